@@ -1,0 +1,14 @@
+#include "base/cg-base.h"
+
+G_DEFINE_QUARK (cg_error, cg_error)
+
+gboolean
+cg_fail (GError **error, CgError code, const char *format, ...)
+{
+  va_list args;
+
+  va_start (args, format);
+  g_propagate_error (error, g_error_new_valist (CG_ERROR, code, format, args));
+  va_end (args);
+  return FALSE;
+}

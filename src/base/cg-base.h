@@ -1,0 +1,28 @@
+/* What every file of the project needs: GLib, gettext, the error domain and the null id. */
+#pragma once
+
+#include "config.h"
+
+#include <gio/gio.h>
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+/* Tables refer to each other by 32-bit index; this is the index of nothing. */
+#define CG_NONE G_MAXUINT32
+
+#define CG_ERROR (cg_error_quark ())
+
+typedef enum
+{
+  CG_ERROR_FAILED, /* a file could not be read or written */
+  CG_ERROR_EMPTY,  /* a file holds no bytes at all */
+  CG_ERROR_USAGE,  /* the request makes no sense, or not for this profile */
+} CgError;
+
+GQuark cg_error_quark (void);
+
+/* Sets @error in the CG_ERROR domain and returns FALSE. */
+gboolean cg_fail (GError **error, CgError code, const char *format, ...) G_GNUC_PRINTF (3, 4);
+
+/* Orders two numbers, for comparison functions. */
+#define CG_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

@@ -1,0 +1,87 @@
+#include "base/cg-strings.h"
+
+typedef struct
+{
+  const CgStrings *strings;
+  const char *text;
+  gsize length;
+} Wanted;
+
+void
+cg_strings_init (CgStrings *strings)
+{
+  *strings = (CgStrings){ .chunk = g_string_chunk_new (64 << 10) };
+  cg_vec_push (&strings->texts, NULL);
+  cg_vec_push (&strings->lengths, 0);
+}
+
+void
+cg_strings_clear (CgStrings *strings)
+{
+  cg_vec_clear (&strings->texts);
+  cg_vec_clear (&strings->lengths);
+  cg_index_clear (&strings->index);
+  g_clear_pointer (&strings->chunk, g_string_chunk_free);
+}
+
+static gboolean
+is_wanted (guint32 id, gconstpointer data)
+{
+  const Wanted *wanted = data;
+
+  return wanted->strings->lengths.data[id] == wanted->length
+         && memcmp (wanted->strings->texts.data[id], wanted->text, wanted->length) == 0;
+}
+
+/* Nearly every name is plain ASCII, which this tells several times sooner than g_utf8_validate().
+ */
+static gboolean
+is_ascii (const char *text, gsize length)
+{
+  const guint64 ones = G_MAXUINT64 / 255;
+  guint64 seen = 0;
+  gsize i = 0;
+
+  for (guint64 word; i + 8 <= length; i += 8)
+    {
+      memcpy (&word, text + i, 8);
+      seen |= word | (word - ones); /* a NUL borrows, and so sets its top bit too */
+    }
+  for (; i < length; i++)
+    seen |= (guint8) text[i] | (guint8) (text[i] - 1);
+  return (seen & ones << 7) == 0;
+}
+
+CgStringId
+cg_strings_intern (CgStrings *strings, const char *text, gssize length)
+{
+  g_autofree char *valid = NULL;
+  Wanted wanted = { strings, text, length };
+  guint32 hash;
+  CgStringId id;
+
+  if (length < 0)
+    wanted.length = text != NULL ? strlen (text) : 0;
+  if (wanted.length == 0)
+    return CG_NO_STRING;
+
+  hash = cg_hash_bytes (text, wanted.length);
+  id = cg_index_intern (&strings->index, hash, is_wanted, &wanted, CG_NONE);
+  if (id != CG_NONE)
+    return id;
+
+  if (!is_ascii (text, wanted.length))
+    {
+      wanted.text = valid = g_utf8_make_valid (text, wanted.length);
+      wanted.length = strlen (valid);
+      hash = cg_hash_bytes (valid, wanted.length);
+    }
+  id = cg_index_intern (&strings->index, hash, is_wanted, &wanted, strings->texts.len);
+  if (id == strings->texts.len)
+    {
+      cg_vec_push (&strings->texts,
+                   g_string_chunk_insert_len (strings->chunk, wanted.text, wanted.length));
+      cg_vec_push (&strings->lengths, wanted.length);
+    }
+  return id;
+}

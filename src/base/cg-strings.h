@@ -1,0 +1,34 @@
+/* A pool that holds each string once, as valid UTF-8, and names it by a small number. */
+#pragma once
+
+#include "base/cg-index.h"
+#include "base/cg-vec.h"
+
+typedef guint32 CgStringId;
+
+/* The id of the empty string, which stands for an unknown name and reads back as NULL. */
+#define CG_NO_STRING 0
+
+typedef struct
+{
+  CG_VEC (const char *) texts;
+  CgIds lengths;
+  GStringChunk *chunk;
+  CgIndex index;
+} CgStrings;
+
+void cg_strings_init (CgStrings *strings);
+void cg_strings_clear (CgStrings *strings);
+
+/* @length is -1 for a terminated string, which may be NULL. Bytes that are not UTF-8 become U+FFFD.
+ */
+CgStringId cg_strings_intern (CgStrings *strings, const char *text, gssize length);
+
+/* The text stays where it is for as long as the pool lives. */
+static inline const char *
+cg_strings_get (const CgStrings *strings, CgStringId id)
+{
+  return strings->texts.data[id];
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgStrings, cg_strings_clear)

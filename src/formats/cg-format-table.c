@@ -1,0 +1,25 @@
+#include "formats/cg-format.h"
+
+extern const CgFormat cg_callgrind_format __attribute__ ((weak));
+extern const CgFormat cg_cpuprofile_format __attribute__ ((weak));
+extern const CgFormat cg_ctf_format __attribute__ ((weak));
+extern const CgFormat cg_dhat_format __attribute__ ((weak));
+extern const CgFormat cg_firefox_format __attribute__ ((weak));
+extern const CgFormat cg_folded_format __attribute__ ((weak));
+extern const CgFormat cg_heaptrack_format;
+extern const CgFormat cg_massif_format __attribute__ ((weak));
+extern const CgFormat cg_perf_data_format __attribute__ ((weak));
+extern const CgFormat cg_perf_script_format __attribute__ ((weak));
+extern const CgFormat cg_perfetto_format __attribute__ ((weak));
+extern const CgFormat cg_pprof_format __attribute__ ((weak));
+extern const CgFormat cg_speedscope_format __attribute__ ((weak));
+extern const CgFormat cg_sysprof_format __attribute__ ((weak));
+extern const CgFormat cg_trace_event_format __attribute__ ((weak));
+
+/* From the surest sign to the least sure: magic numbers, JSON keys, Protocol Buffers, then text. */
+const CgFormat *const cg_formats[] = {
+  &cg_perf_data_format,   &cg_sysprof_format,    &cg_heaptrack_format, &cg_speedscope_format,
+  &cg_firefox_format,     &cg_cpuprofile_format, &cg_dhat_format,      &cg_trace_event_format,
+  &cg_pprof_format,       &cg_perfetto_format,   &cg_callgrind_format, &cg_massif_format,
+  &cg_perf_script_format, &cg_folded_format,     &cg_ctf_format,       NULL,
+};

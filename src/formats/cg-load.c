@@ -1,0 +1,70 @@
+#include "formats/cg-load.h"
+
+#include "formats/cg-format.h"
+
+static CgProfile *
+run_reader (CgReader *reader, const char *name, GError **error)
+{
+  const CgFormat *format = reader->input != NULL ? cg_format_detect (reader->input, error)
+                                                 : cg_format_detect_folder (reader->path, error);
+  g_autoptr (GError) reader_error = NULL;
+  gboolean is_read;
+
+  if (format == NULL)
+    return NULL;
+
+  reader->builder = cg_builder_new ();
+  reader->builder->profile->format = format->name;
+  reader->builder->profile->format_title = _ (format->title);
+  g_ptr_array_add (reader->builder->profile->paths, g_strdup (reader->path));
+  is_read = format->read (reader, &reader_error);
+
+  /* Whatever the reader made of an input that broke off, the break is the cause. */
+  if (g_cancellable_set_error_if_cancelled (reader->cancellable, error)
+      || (reader->input != NULL && !cg_input_check (reader->input, error)))
+    return NULL;
+  if (!is_read)
+    {
+      g_propagate_error (error, g_steal_pointer (&reader_error));
+      return NULL;
+    }
+  if (reader->input != NULL && cg_input_is_cut (reader->input))
+    cg_reader_warn_of_cut (reader);
+  cg_reader_flush_warnings (reader, name);
+  return cg_builder_finish (reader->builder, error);
+}
+
+static char *
+get_display_name (const char *path)
+{
+  return g_str_equal (path, "-") ? g_strdup (_ ("standard input")) : g_filename_display_name (path);
+}
+
+CgProfile *
+cg_load_file (const char *path, CgProgress *progress, GCancellable *cancellable, GError **error)
+{
+  g_auto (CgReader) reader = { .path = path, .progress = progress, .cancellable = cancellable };
+  g_autofree char *name = get_display_name (path);
+  gboolean is_folder = !g_str_equal (path, "-") && g_file_test (path, G_FILE_TEST_IS_DIR);
+  CgProfile *profile = NULL;
+
+  if (!is_folder)
+    reader.input = cg_input_open (path, progress, cancellable, error);
+  if (is_folder || reader.input != NULL)
+    profile = run_reader (&reader, name, error);
+  if (profile == NULL)
+    g_prefix_error (error, "%s: ", name);
+  return profile;
+}
+
+CgProfile *
+cg_load_bytes (const char *path, GBytes *bytes, GError **error)
+{
+  g_autoptr (GInputStream) stream = g_memory_input_stream_new_from_bytes (bytes);
+  g_auto (CgReader) reader = { .path = path, .input = cg_input_new (stream, NULL, NULL) };
+  CgProfile *profile = run_reader (&reader, path, error);
+
+  if (profile == NULL)
+    g_prefix_error (error, "%s: ", path);
+  return profile;
+}

@@ -1,0 +1,13 @@
+/* Reads one file or folder into a profile. Any thread may call these. Errors and warnings begin
+ * with the file's name. */
+#pragma once
+
+#include "base/cg-progress.h"
+#include "model/cg-profile.h"
+
+/* "-" is standard input. */
+CgProfile *cg_load_file (const char *path, CgProgress *progress, GCancellable *cancellable,
+                         GError **error);
+
+/* @path only names the bytes. */
+CgProfile *cg_load_bytes (const char *path, GBytes *bytes, GError **error);

@@ -1,0 +1,190 @@
+/* Strings, code addresses, traces and kinds of allocation. */
+
+#include "formats/heaptrack/cg-heaptrack-private.h"
+
+static const char *const allocators[] = {
+  "operator new(unsigned long)",
+  "operator new[](unsigned long)",
+  "operator new(unsigned int)",
+  "operator new[](unsigned int)",
+  NULL,
+};
+
+static const char *const roots[] = { "main", "__libc_start_main",
+                                     "__static_initialization_and_destruction_0", NULL };
+
+static CgSymbol
+make_symbol (CgHeaptrack *self, CgStringId name, CgStringId module, CgStringId file, guint64 line)
+{
+  CgProfile *profile = self->builder->profile;
+  CgFunctionId function = cg_map_get (&self->functions, cg_pair (name, module));
+
+  if (function == CG_NONE)
+    {
+      CgStringId shown = name != CG_NO_STRING
+                             ? name
+                             : cg_builder_string (self->builder, CG_UNRESOLVED_FUNCTION, -1);
+      const char *text;
+
+      function = cg_reader_function (self->reader, shown, module, CG_NO_STRING, file);
+      cg_map_set (&self->functions, cg_pair (name, module), function);
+      text = cg_profile_string (profile, profile->functions.data[function].name);
+      cg_vec_extend (&self->symbol_flags, profile->functions.len, 0);
+      self->symbol_flags.data[function] = g_strv_contains (allocators, text) ? CG_SYMBOL_SKIPPED
+                                          : g_strv_contains (roots, text)    ? CG_SYMBOL_ROOT
+                                                                             : 0;
+    }
+  if (profile->functions.data[function].file == CG_NO_STRING)
+    profile->functions.data[function].file = file;
+  return (CgSymbol){ function, file, line <= G_MAXUINT32 ? line : 0,
+                     self->symbol_flags.data[function] };
+}
+
+static void
+append_unresolved_frame (CgHeaptrack *self, CgMappingId mapping, guint64 address, CgStringId module)
+{
+  CgSymbol symbol = make_symbol (self, CG_NO_STRING, module, CG_NO_STRING, 0);
+
+  cg_builder_set_symbols (self->builder, cg_builder_append_frame (self->builder, mapping, address),
+                          &symbol, 1);
+}
+
+void
+cg_heaptrack_define_unresolved (CgHeaptrack *self)
+{
+  cg_vec_push (&self->strings, CG_NO_STRING);
+  append_unresolved_frame (self, CG_NONE, 0, CG_NO_STRING);
+  cg_builder_append_site (self->builder, CG_NONE, 0);
+}
+
+gboolean
+cg_heaptrack_get_text (const CgHeaptrack *self, CgText fields, CgText *text)
+{
+  const char *at = fields.data;
+  const char *end = fields.data + fields.length;
+  guint64 size = 0;
+
+  if (self->version >= 3 && !cg_heaptrack_field (&at, &size))
+    return FALSE;
+  if (at < end && *at++ != ' ')
+    return FALSE;
+  /* The size is not held against the text: an editor that recodes the file changes the one alone.
+   */
+  *text = cg_text_between (at, end);
+  return text->length > 0 || size == 0;
+}
+
+void
+cg_heaptrack_read_string (CgHeaptrack *self, CgText fields)
+{
+  CgStringId id = CG_NO_STRING;
+  CgText text;
+
+  if (cg_heaptrack_get_text (self, fields, &text))
+    id = cg_builder_string (self->builder, text.data, text.length);
+  else
+    cg_heaptrack_skip_malformed (self);
+  cg_vec_push (&self->strings, id);
+}
+
+static CgStringId
+look_up_string (CgHeaptrack *self, guint64 number)
+{
+  if (number < self->strings.len)
+    return self->strings.data[number];
+  cg_heaptrack_skip_undefined (self);
+  return CG_NO_STRING;
+}
+
+void
+cg_heaptrack_read_address (CgHeaptrack *self, CgText fields)
+{
+  const char *at = fields.data;
+  guint64 address = 0;
+  guint64 number = 0;
+  CgMappingId mapping = CG_NONE;
+  CgStringId module;
+
+  if (cg_heaptrack_field (&at, &address))
+    cg_heaptrack_field (&at, &number);
+  module = look_up_string (self, number);
+  if (module != CG_NO_STRING)
+    mapping = cg_builder_mapping (self->builder, module, CG_NO_STRING);
+
+  /* Before version 2 there is one triple, and anything after it is a surplus field. */
+  self->chain.len = 0;
+  while ((self->version >= 2 || self->chain.len == 0) && cg_heaptrack_field (&at, &number))
+    {
+      guint64 file = 0;
+      guint64 line = 0;
+      CgSymbol symbol;
+
+      if (cg_heaptrack_field (&at, &file))
+        cg_heaptrack_field (&at, &line);
+      symbol = make_symbol (self, look_up_string (self, number), module,
+                            look_up_string (self, file), line);
+      cg_vec_push (&self->chain, symbol);
+    }
+  if (at == fields.data
+      || ((self->version >= 2 || self->chain.len == 0)
+          && cg_text_strip (cg_text_between (at, fields.data + fields.length)).length > 0))
+    cg_heaptrack_skip_malformed (self);
+
+  if (self->chain.len == 0)
+    {
+      append_unresolved_frame (self, mapping, address, module);
+      return;
+    }
+
+  /* The file has the innermost first. */
+  for (gsize i = 0, j = self->chain.len - 1; i < j; i++, j--)
+    {
+      CgSymbol inner = self->chain.data[i];
+
+      self->chain.data[i] = self->chain.data[j];
+      self->chain.data[j] = inner;
+    }
+  cg_builder_set_symbols (self->builder, cg_builder_append_frame (self->builder, mapping, address),
+                          self->chain.data, self->chain.len);
+}
+
+void
+cg_heaptrack_read_trace (CgHeaptrack *self, CgText fields)
+{
+  const CgProfile *profile = self->builder->profile;
+  guint64 address = 0;
+  guint64 parent = 0;
+
+  if (!cg_heaptrack_field (&fields.data, &address) || !cg_heaptrack_field (&fields.data, &parent))
+    {
+      cg_heaptrack_skip_malformed (self);
+      address = parent = 0;
+    }
+  else if (address >= profile->frames.len || parent >= profile->sites.len)
+    {
+      cg_heaptrack_skip_undefined (self);
+      address = parent = 0;
+    }
+  cg_builder_append_site (self->builder, parent > 0 ? parent : CG_NONE, address);
+}
+
+void
+cg_heaptrack_read_kind (CgHeaptrack *self, CgText fields)
+{
+  guint64 size = 0;
+  guint64 trace = 0;
+
+  if (!cg_heaptrack_field (&fields.data, &size) || !cg_heaptrack_field (&fields.data, &trace))
+    {
+      cg_heaptrack_skip_malformed (self);
+      size = trace = 0;
+    }
+  else if (trace >= self->builder->profile->sites.len)
+    {
+      cg_heaptrack_skip_undefined (self);
+      trace = 0;
+    }
+  self->builder->has_overflowed |= size > G_MAXINT64;
+  cg_heap_recorder_add_kind (&self->recorder, size & G_MAXINT64,
+                             cg_builder_stack (self->builder, trace, self->track));
+}

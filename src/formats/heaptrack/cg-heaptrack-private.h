@@ -1,0 +1,74 @@
+/* The state that the parts of the heaptrack reader share.
+ *
+ * A file is lines of a tag, a space and hexadecimal fields. A record refers only to earlier ones,
+ * so one pass is enough. */
+#pragma once
+
+#include "formats/cg-reader.h"
+#include "model/cg-heap-recorder.h"
+
+typedef struct
+{
+  CgReader *reader;
+  CgBuilder *builder;
+  guint version;
+  gboolean has_command;
+  guint64 page_size;
+  guint64 peak_resident;
+
+  /* Definitions. Address n is frame n and trace n is site n; number 0 is the unresolved one. */
+  CgIds strings;
+  CgMap functions;    /* by name and module, to demangle each once */
+  CgIds symbol_flags; /* of each function */
+  CG_VEC (CgSymbol) chain;
+  CgTrackId track;
+
+  /* Events. */
+  CgHeapRecorder recorder;
+  guint64 previous_allocation; /* its kind, or in version 0 its pointer, if it was the last event */
+  CgMap live_pointers;         /* version 0: the kind of each */
+  CgMap sizes;                 /* version 0: numbers each size */
+  CgMap kinds;                 /* version 0: by size's number and stack */
+} CgHeaptrack;
+
+#define CG_HEAPTRACK_NO_ALLOCATION G_MAXUINT64
+
+/* Takes " hex" from *@cursor. The line's end stops the scan. */
+static inline gboolean
+cg_heaptrack_field (const char **cursor, guint64 *value)
+{
+  const char *at = *cursor + 1;
+
+  if (**cursor != ' ' || !cg_scan_hex (&at, value) || (*at != ' ' && *at != '\n' && *at != '\r'))
+    return FALSE;
+  *cursor = at;
+  return TRUE;
+}
+
+static inline void
+cg_heaptrack_skip_malformed (CgHeaptrack *self)
+{
+  cg_reader_skip (self->reader, _ ("a malformed record was skipped"));
+}
+
+static inline void
+cg_heaptrack_skip_undefined (CgHeaptrack *self)
+{
+  cg_reader_skip (self->reader, _ ("a record that refers to something undefined was skipped"));
+}
+
+/* cg-heaptrack-definitions.c. @fields is a line less its tag. A malformed record still takes its
+ * number. */
+void cg_heaptrack_define_unresolved (CgHeaptrack *self);
+gboolean cg_heaptrack_get_text (const CgHeaptrack *self, CgText fields, CgText *text);
+void cg_heaptrack_read_string (CgHeaptrack *self, CgText fields);
+void cg_heaptrack_read_address (CgHeaptrack *self, CgText fields);
+void cg_heaptrack_read_trace (CgHeaptrack *self, CgText fields);
+void cg_heaptrack_read_kind (CgHeaptrack *self, CgText fields);
+
+/* cg-heaptrack-events.c */
+void cg_heaptrack_read_event (CgHeaptrack *self, guint is_free, CgText fields);
+
+/* The fast path: takes the input's well-formed `+` and `-` lines up to the first line of another
+ * sort, or the end of the window. */
+void cg_heaptrack_read_events (CgHeaptrack *self, CgInput *input);

@@ -1,0 +1,311 @@
+/* heaptrack's interpreted files, versions 0 to 3: the header, the clock and the loop over lines. */
+
+#include "formats/cg-format.h"
+#include "formats/heaptrack/cg-heaptrack-private.h"
+
+#define NEWEST_VERSION 3
+#define MAX_COMMAND_LENGTH 4200
+#define NS_PER_MS 1000000
+/* An event takes four bytes or more, and one window at most is read between two checks. */
+#define MAX_BYTES_PER_TICK ((guint64) CG_HEAP_MAX_EVENTS_PER_TICK * 2)
+
+static gboolean
+is_memory_record (CgText line)
+{
+  const char *at = line.data + 1;
+  guint64 number;
+
+  return cg_text_has_prefix (line, "I ") && cg_heaptrack_field (&at, &number)
+         && cg_heaptrack_field (&at, &number) && at == line.data + line.length;
+}
+
+static gboolean
+is_version_0_record (CgText line)
+{
+  const char *at = line.data + 1;
+  guint64 number;
+
+  return line.length > 2 && strchr ("it+", line.data[0]) != NULL
+         && cg_heaptrack_field (&at, &number) && cg_heaptrack_field (&at, &number);
+}
+
+static CgSniff
+sniff (CgText head, gboolean is_whole)
+{
+  CgText line = { NULL, 0 };
+  const char *at;
+  guint64 number;
+
+  while (cg_text_strip (line).length == 0)
+    if (!cg_text_next_line (&head, &line))
+      return CG_SNIFF_MORE;
+
+  at = line.data + 1;
+  if (cg_text_has_prefix (line, "v ") && cg_heaptrack_field (&at, &number))
+    return CG_SNIFF_YES;
+
+  /* Folded stacks can start like version 0, so that needs a second sign. */
+  if (cg_text_has_prefix (line, "X ") || cg_text_has_prefix (line, "s "))
+    for (guint i = 0; i < 1000 && cg_text_next_line (&head, &line); i++)
+      if (is_memory_record (line) || is_version_0_record (line))
+        return CG_SNIFF_YES;
+  return CG_SNIFF_NO;
+}
+
+static gboolean
+read_version (CgHeaptrack *self, const char *at, GError **error)
+{
+  g_autofree char *text = NULL;
+  guint64 tool, version;
+
+  if (!cg_heaptrack_field (&at, &tool))
+    {
+      cg_heaptrack_skip_malformed (self);
+      return TRUE;
+    }
+  if (!cg_heaptrack_field (&at, &version))
+    version = tool >= 0x10000;
+  if (version > NEWEST_VERSION)
+    return cg_input_fail (
+        self->reader->input, error,
+        _ ("this is version %llu of heaptrack’s format, and Callgrove reads up to version %d"),
+        (unsigned long long) version, NEWEST_VERSION);
+  if (self->has_command)
+    return cg_input_fail (
+        self->reader->input, error,
+        _ ("a second recording starts here; open the files that were joined one by one"));
+
+  self->version = version;
+  text = g_strdup_printf ("heaptrack %u.%u.%u", (guint) (tool >> 16 & 0xff),
+                          (guint) (tool >> 8 & 0xff), (guint) (tool & 0xff));
+  cg_builder_add_fact (self->builder, _ ("Recorded with"), text);
+  return TRUE;
+}
+
+/* The command is written as it is, line breaks and all, and only the record after it shows where it
+ * ends. */
+static gboolean
+read_command (CgHeaptrack *self, CgText fields, GError **error)
+{
+  CgInput *input = self->reader->input;
+  g_autoptr (GString) command = g_string_new_len (fields.data, fields.length);
+  gsize first_line_length = command->len;
+  CgText rest, line;
+
+  if (self->has_command)
+    return cg_input_fail (
+        input, error,
+        _ ("a second recording starts here; open the files that were joined one by one"));
+  self->has_command = TRUE;
+
+  cg_input_need (input, MAX_COMMAND_LENGTH + 64);
+  rest = cg_text_between (input->pos, input->end);
+  for (guint n_lines = 0;; n_lines++)
+    {
+      if (rest.data - input->pos > MAX_COMMAND_LENGTH || !cg_text_next_line (&rest, &line))
+        {
+          g_string_truncate (command, first_line_length);
+          break;
+        }
+      if (is_memory_record (line))
+        {
+          input->pos = line.data;
+          input->line += n_lines;
+          break;
+        }
+      g_string_append_len (g_string_append_c (command, '\n'), line.data, line.length);
+    }
+  line = cg_text_strip ((CgText){ command->str, command->len });
+  self->builder->profile->command = cg_builder_string (self->builder, line.data, line.length);
+  return TRUE;
+}
+
+static void
+add_size_fact (CgHeaptrack *self, const char *label, guint64 bytes)
+{
+  g_autofree char *text = bytes > 0 ? g_format_size (bytes) : NULL;
+
+  cg_builder_add_fact (self->builder, label, text);
+}
+
+/* The records whose fields are plain numbers. FALSE if one is malformed. */
+static gboolean
+read_measurement (CgHeaptrack *self, char tag, const char *at)
+{
+  guint64 value, pages;
+  gint64 product;
+
+  if (!cg_heaptrack_field (&at, &value))
+    return FALSE;
+
+  if (tag == 'c')
+    {
+      if (__builtin_mul_overflow (value, NS_PER_MS, &product) || product > G_MAXINT64 - NS_PER_MS)
+        return FALSE;
+      if (product > self->recorder.tick.time)
+        cg_heap_recorder_end_tick (&self->recorder, product);
+    }
+  else if (tag == 'R')
+    {
+      if (__builtin_mul_overflow (value, self->page_size, &product))
+        return FALSE;
+      self->recorder.tick.resident = product;
+      self->peak_resident = MAX (self->peak_resident, (guint64) product);
+    }
+  else
+    {
+      if (!cg_heaptrack_field (&at, &pages) || __builtin_mul_overflow (value, pages, &product))
+        return FALSE;
+      if (self->page_size == 0)
+        add_size_fact (self, _ ("System memory"), product);
+      self->page_size = value;
+    }
+  return TRUE;
+}
+
+static void
+read_suppression (CgHeaptrack *self, CgText fields)
+{
+  CgText text;
+
+  if (cg_heaptrack_get_text (self, fields, &text))
+    g_ptr_array_add (self->recorder.heap->suppressions, g_utf8_make_valid (text.data, text.length));
+  else
+    cg_heaptrack_skip_malformed (self);
+}
+
+static gboolean
+read_record (CgHeaptrack *self, CgText line, GError **error)
+{
+  CgText fields = { line.data + 1, line.length - 1 };
+
+  switch (line.data[0])
+    {
+    case '+':
+    case '-':
+      cg_heaptrack_read_event (self, line.data[0] == '-', fields);
+      break;
+    case 't':
+      cg_heaptrack_read_trace (self, fields);
+      break;
+    case 'a':
+      cg_heaptrack_read_kind (self, fields);
+      break;
+    case 'i':
+      cg_heaptrack_read_address (self, fields);
+      break;
+    case 's':
+      cg_heaptrack_read_string (self, fields);
+      break;
+    case 'S':
+      read_suppression (self, fields);
+      break;
+    case 'c':
+    case 'R':
+    case 'I':
+      if (!read_measurement (self, line.data[0], fields.data))
+        cg_heaptrack_skip_malformed (self);
+      break;
+    case 'A':
+      cg_builder_add_fact (self->builder, _ ("Recording"), _ ("Attached to a running process"));
+      break;
+    case 'v':
+      return read_version (self, fields.data, error);
+    case 'X':
+      return read_command (self, fields, error);
+    case 'x':
+    case 'm':
+      return cg_input_fail (self->reader->input, error,
+                            _ ("this is a raw recording, which has no function names yet; run "
+                               "“heaptrack --interpret” on it and open the result"));
+    case '#':
+      break;
+    default:
+      if (cg_text_strip (line).length > 0)
+        cg_reader_skip (self->reader, _ ("a record of an unknown kind was skipped"));
+    }
+  return TRUE;
+}
+
+static gboolean
+read_records (CgHeaptrack *self, GError **error)
+{
+  CgInput *input = self->reader->input;
+  guint64 tick_offset = 0;
+  const char *end;
+
+  while ((end = cg_input_need_lines (input)) != NULL)
+    {
+      if (cg_input_get_offset (input) - tick_offset > MAX_BYTES_PER_TICK)
+        {
+          cg_heap_recorder_end_tick (&self->recorder, self->recorder.tick.time);
+          tick_offset = cg_input_get_offset (input);
+        }
+
+      while (input->pos < end)
+        {
+          CgText line = cg_text_between (input->pos, memchr (input->pos, '\n', end - input->pos));
+          char tag = line.data[0];
+
+          input->pos += line.length + 1;
+          input->line++;
+          if (line.length > 0 && line.data[line.length - 1] == '\r')
+            line.length--;
+          if (line.length > 0 && !read_record (self, line, error))
+            return FALSE;
+          if (tag == 'X')
+            break; /* it moves the window */
+          if (*input->pos == '+' || *input->pos == '-')
+            cg_heaptrack_read_events (self, input);
+        }
+    }
+
+  /* "+ b2" may be half of "+ b2f"; a comment loses nothing. */
+  if (cg_text_strip (cg_text_between (input->pos, input->end)).length > 0 && *input->pos != '#')
+    cg_reader_warn_of_cut (self->reader);
+  return TRUE;
+}
+
+static void
+heaptrack_clear (CgHeaptrack *self)
+{
+  cg_heap_recorder_clear (&self->recorder);
+  cg_vec_clear (&self->strings);
+  cg_vec_clear (&self->symbol_flags);
+  cg_vec_clear (&self->chain);
+  cg_map_clear (&self->functions);
+  cg_map_clear (&self->live_pointers);
+  cg_map_clear (&self->sizes);
+  cg_map_clear (&self->kinds);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgHeaptrack, heaptrack_clear)
+
+static gboolean
+read_heaptrack (CgReader *reader, GError **error)
+{
+  g_auto (CgHeaptrack) self = {
+    .reader = reader,
+    .builder = reader->builder,
+    .track = cg_builder_only_track (reader->builder),
+    .previous_allocation = CG_HEAPTRACK_NO_ALLOCATION,
+  };
+
+  cg_heap_recorder_init (&self.recorder, cg_builder_append_heap (self.builder));
+  cg_heaptrack_define_unresolved (&self);
+  if (!read_records (&self, error))
+    return FALSE;
+
+  self.builder->profile->duration = self.recorder.tick.time + NS_PER_MS;
+  cg_heap_recorder_end_tick (&self.recorder, self.builder->profile->duration);
+  self.builder->has_overflowed |= self.recorder.pulse.has_overflowed;
+  add_size_fact (&self, _ ("Peak resident size"), self.peak_resident);
+  return TRUE;
+}
+
+const CgFormat cg_heaptrack_format = {
+  .name = "heaptrack",
+  .title = N_ ("heaptrack"),
+  .sniff = sniff,
+  .read = read_heaptrack,
+};

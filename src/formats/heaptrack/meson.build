@@ -1,0 +1,5 @@
+engine_sources += files(
+  'cg-heaptrack-definitions.c',
+  'cg-heaptrack-events.c',
+  'cg-heaptrack.c',
+)

@@ -1,0 +1,27 @@
+engine_sources = []
+engine_deps = [
+  dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system'),
+  dependency('zlib'),
+  dependency('libzstd'),
+  cc.find_library('iberty'),
+  cc.find_library('m'),
+]
+
+# A folder includes only from those above it.
+subdir('base')
+subdir('model')
+subdir('symbols')
+subdir('formats')
+
+source_includes = include_directories('.', '..')
+engine = static_library(
+  'callgrove',
+  engine_sources,
+  include_directories: source_includes,
+  dependencies: engine_deps,
+)
+engine_dep = declare_dependency(
+  link_with: engine,
+  include_directories: source_includes,
+  dependencies: engine_deps,
+)

@@ -1,0 +1,78 @@
+/* Turns a stream of allocations and frees into a CgHeap, at constant cost for each event. */
+#pragma once
+
+#include "model/cg-heap.h"
+
+/* What one kind did in the current tick; 32 bytes, so that an event touches one cache line. */
+typedef struct
+{
+  gint64 size;
+  guint32 epoch; /* in which it was last touched; 0 if not in this tick */
+  gint32 net;
+  gint32 net_at_rise;
+  guint32 allocations;
+  guint32 temporaries;
+} CgHeapTally;
+
+/* What every event changes. A reader's inner loop keeps a copy of it in registers. */
+typedef struct
+{
+  gint64 level; /* above the start of the tick */
+  gint64 rise;
+  /* Each new maximum starts an epoch. A kind's count at the latest maximum is therefore its count
+   * when it is first touched in the epoch, or its final one if it never is. */
+  guint32 epoch;
+  guint32 n_touched;
+  gboolean has_overflowed;
+} CgHeapPulse;
+
+typedef struct
+{
+  CgHeap *heap;
+  CgHeapPulse pulse;
+  CG_VEC (CgHeapTally) tallies;
+  CgIds touched;
+  CgHeapTick tick;
+} CgHeapRecorder;
+
+/* The tallies are 32 bits wide: end the tick, at the same time, at least this often. */
+#define CG_HEAP_MAX_EVENTS_PER_TICK (1 << 30)
+
+void cg_heap_recorder_init (CgHeapRecorder *recorder, CgHeap *heap);
+void cg_heap_recorder_clear (CgHeapRecorder *recorder);
+
+/* Kinds are numbered from 0. */
+guint32 cg_heap_recorder_add_kind (CgHeapRecorder *recorder, gint64 size, guint32 stack);
+
+/* Writes the current tick to the heap and begins one at @time. */
+void cg_heap_recorder_end_tick (CgHeapRecorder *recorder, gint64 time);
+
+/* Counts one event. @is_free and @is_temporary are 0 or 1. Which of the two events comes next
+ * cannot be predicted, so nothing here branches on it. */
+static inline void
+cg_heap_recorder_count (CgHeapTally *tallies, guint32 *touched, CgHeapPulse *pulse, guint32 kind,
+                        guint is_free, guint is_temporary)
+{
+  CgHeapTally *tally = &tallies[kind];
+  gint64 flip = -(gint64) is_free;
+
+  if (G_UNLIKELY (tally->epoch != pulse->epoch))
+    {
+      touched[pulse->n_touched] = kind;
+      pulse->n_touched += tally->epoch == 0;
+      tally->net_at_rise = tally->net;
+      tally->epoch = pulse->epoch;
+    }
+  tally->net += flip | 1;
+  tally->allocations += is_free ^ 1;
+  tally->temporaries += is_temporary;
+  if (G_UNLIKELY (
+          __builtin_add_overflow (pulse->level, (tally->size ^ flip) - flip, &pulse->level)))
+    pulse->has_overflowed = TRUE;
+  pulse->epoch += pulse->level > pulse->rise;
+  pulse->rise = MAX (pulse->rise, pulse->level);
+}
+
+/* As cg_heap_recorder_count(); the first event of a tick must come through here. */
+void cg_heap_recorder_add_event (CgHeapRecorder *recorder, guint32 kind, guint is_free,
+                                 guint is_temporary);

@@ -1,0 +1,95 @@
+#include "model/cg-profile.h"
+
+CgProfile *
+cg_profile_new (void)
+{
+  CgProfile *profile = g_atomic_rc_box_new0 (CgProfile);
+
+  cg_strings_init (&profile->strings);
+  profile->paths = g_ptr_array_new_with_free_func (g_free);
+  profile->warnings = g_ptr_array_new_with_free_func (g_free);
+  profile->heaps = g_ptr_array_new_with_free_func ((GDestroyNotify) cg_heap_free);
+  return profile;
+}
+
+CgProfile *
+cg_profile_ref (CgProfile *profile)
+{
+  return g_atomic_rc_box_acquire (profile);
+}
+
+static void
+profile_clear (gpointer data)
+{
+  CgProfile *profile = data;
+
+  g_ptr_array_unref (profile->paths);
+  g_ptr_array_unref (profile->warnings);
+  g_ptr_array_unref (profile->heaps);
+  cg_strings_clear (&profile->strings);
+  cg_costs_clear (&profile->stack_costs);
+  cg_costs_clear (&profile->sample_costs);
+  cg_costs_clear (&profile->place_costs);
+  g_free (profile->facts.data);
+  g_free (profile->metrics.data);
+  g_free (profile->functions.data);
+  g_free (profile->tracks.data);
+  g_free (profile->mappings.data);
+  g_free (profile->symbols.data);
+  g_free (profile->frames.data);
+  g_free (profile->sites.data);
+  g_free (profile->stacks.data);
+  g_free (profile->samples.data);
+  g_free (profile->calls.data);
+  g_free (profile->snapshots.data);
+  g_free (profile->snapshot_shares.data);
+  g_free (profile->places.data);
+  g_free (profile->place_calls.data);
+}
+
+void
+cg_profile_unref (CgProfile *profile)
+{
+  g_atomic_rc_box_release_full (profile, profile_clear);
+}
+
+guint
+cg_profile_find_metric (const CgProfile *profile, const char *name)
+{
+  for (guint i = 0; i < profile->metrics.len; i++)
+    if (g_str_equal (profile->metrics.data[i].name, name))
+      return i;
+  return CG_NONE;
+}
+
+char *
+cg_profile_list_metrics (const CgProfile *profile)
+{
+  GString *list = g_string_new (NULL);
+
+  for (guint i = 0; i < profile->metrics.len; i++)
+    g_string_append_printf (list, "%s%s", i > 0 ? ", " : "", profile->metrics.data[i].name);
+  return g_string_free (list, FALSE);
+}
+
+gboolean
+cg_profile_check_shared_metric (const CgProfile *first, const CgProfile *second, GError **error)
+{
+  g_autofree char *first_list = NULL;
+  g_autofree char *second_list = NULL;
+
+  for (guint i = 0; i < first->metrics.len; i++)
+    {
+      guint other = cg_profile_find_metric (second, first->metrics.data[i].name);
+
+      if (other != CG_NONE && first->metrics.data[i].formula == NULL
+          && second->metrics.data[other].formula == NULL)
+        return TRUE;
+    }
+  first_list = cg_profile_list_metrics (first);
+  second_list = cg_profile_list_metrics (second);
+  return cg_fail (error, CG_ERROR_FAILED,
+                  _ ("The profiles have no metric in common: %s has %s, and %s has %s"),
+                  (const char *) first->paths->pdata[0], first_list,
+                  (const char *) second->paths->pdata[0], second_list);
+}

@@ -1,0 +1,214 @@
+/* Everything that was read from one input, or from several that are summed: columns of integers
+ * that refer to each other by index. A CgBuilder makes it. From then on it is frozen, and any
+ * thread may read it.
+ *
+ * Code asks which evidence a profile has, never which format it came from:
+ *
+ *   costs on stacks    `stack_costs`, and the time indexes `heaps`, `samples` and `calls`; a
+ *                      stack's cost is the sum over all four
+ *   costs on a graph   `places` */
+#pragma once
+
+#include "base/cg-strings.h"
+#include "model/cg-costs.h"
+#include "model/cg-heap.h"
+#include "model/cg-metric.h"
+
+typedef guint32 CgFunctionId;
+typedef guint32 CgMappingId;
+typedef guint32 CgFrameId;
+typedef guint32 CgSiteId;
+typedef guint32 CgTrackId;
+typedef guint32 CgStackId;
+
+/* The name of code that has none, in the heap formats. */
+#define CG_UNRESOLVED_FUNCTION "<unresolved function>"
+
+typedef struct
+{
+  /* The identity. `key` is whatever else the format tells functions apart by, as a rule the file.
+   */
+  CgStringId name;
+  CgStringId module;
+  CgStringId key;
+  /* The first that was seen. */
+  CgStringId file;
+  CgStringId mangled; /* the name as the file spells it, where that differs */
+} CgFunction;
+
+typedef struct
+{
+  CgStringId path;
+  CgStringId build_id; /* in lower-case hex */
+} CgMapping;
+
+typedef enum
+{
+  CG_SYMBOL_INLINED = 1 << 0, /* into the symbol outside it */
+  CG_SYMBOL_SKIPPED = 1 << 1, /* no part of any stack */
+  CG_SYMBOL_ROOT = 1 << 2, /* stacks start here: what is outside it counts only for suppressions */
+} CgSymbolFlags;
+
+typedef struct
+{
+  CgFunctionId function;
+  CgStringId file;
+  guint32 line; /* 0 if unknown */
+  guint32 flags;
+} CgSymbol;
+
+/* A code address. Its symbols run outermost first; several are an inline chain. */
+typedef struct
+{
+  guint64 address;
+  CgMappingId mapping; /* CG_NONE if unknown */
+  guint32 first_symbol;
+  guint32 n_symbols;
+} CgFrame;
+
+/* A frame, reached through a particular chain of callers. Parents come first. */
+typedef struct
+{
+  CgSiteId parent; /* CG_NONE at the outermost frame */
+  CgFrameId frame;
+} CgSite;
+
+/* A share of the profile that the user can choose: a thread, a heap of one process, a dump, a set
+ * of labels. What does not apply is 0. */
+typedef struct
+{
+  /* The identity. */
+  CgStringId process; /* ids, as text */
+  CgStringId thread;
+  CgStringId heap;
+  CgStringId labels; /* "key=value" lines, sorted */
+  guint32 part;      /* from 1 */
+  /* For display. */
+  CgStringId process_name;
+  CgStringId name; /* of the thread, or what triggered the dump */
+} CgTrack;
+
+typedef struct
+{
+  CgSiteId site; /* the innermost */
+  CgTrackId track;
+} CgStack;
+
+/* Samples are in no particular order. */
+typedef struct __attribute__ ((packed, aligned (4)))
+{
+  gint64 time;
+  CgStackId stack;
+} CgSample;
+
+/* The calls of one track are adjacent, each before the calls that it makes. */
+typedef struct
+{
+  gint64 start;
+  gint64 end;
+  CgStackId stack;
+  guint32 depth; /* 0 for a call that has no caller */
+} CgCall;
+
+/* A source line of a function, with either its own cost or that of its calls to one function. */
+typedef struct
+{
+  CgFunctionId function;
+  CgFunctionId callee; /* CG_NONE for the function's own cost */
+  CgStringId file;
+  guint32 line;
+  CgTrackId track;
+} CgPlace;
+
+/* The size of the heap at one moment, from a profiler that only looks now and then. Snapshots are
+ * drawn, and add nothing to any cost. */
+typedef struct
+{
+  gint64 time;
+  gint64 total;
+  gsize shares_end; /* its shares are those since the previous snapshot's; most have none */
+} CgSnapshot;
+
+typedef struct
+{
+  gint64 bytes;
+  CgStackId stack;
+} CgSnapshotShare;
+
+/* Something about the recording that is worth showing, such as the machine's memory. */
+typedef struct
+{
+  CgStringId label; /* translated */
+  CgStringId value;
+} CgFact;
+
+typedef struct
+{
+  const char *format; /* its name in JSON */
+  const char *format_title;
+  CgStringId command;
+  CG_VEC (CgFact) facts;
+  GPtrArray *paths;
+  GPtrArray *warnings;
+
+  CgStrings strings;
+  CG_VEC (CgMetric) metrics;
+  guint default_metric;
+  CG_VEC (CgFunction) functions;
+  CG_VEC (CgTrack) tracks;
+
+  CG_VEC (CgMapping) mappings;
+  CG_VEC (CgSymbol) symbols;
+  CG_VEC (CgFrame) frames;
+  CG_VEC (CgSite) sites;
+  CG_VEC (CgStack) stacks;
+  CgCosts stack_costs; /* those that have no time */
+
+  /* Times are nanoseconds since the recording began, and before `duration`, or up to it for the end
+   * of a call. */
+  gint64 duration;
+  GPtrArray *heaps; /* of CgHeap */
+  CG_VEC (CgSample) samples;
+  CgCosts sample_costs;
+  CG_VEC (CgCall) calls;
+  guint call_metric; /* takes the calls' self times */
+
+  CG_VEC (CgSnapshot) snapshots; /* in order of time */
+  CG_VEC (CgSnapshotShare) snapshot_shares;
+  CgUnit snapshot_clock; /* what their times count: instructions, bytes or nanoseconds */
+
+  gboolean is_graph;
+  CG_VEC (CgPlace) places;
+  CgCosts place_costs;
+  CgNumbers place_calls; /* as long as `places` */
+} CgProfile;
+
+CgProfile *cg_profile_new (void);
+CgProfile *cg_profile_ref (CgProfile *profile);
+void cg_profile_unref (CgProfile *profile);
+
+/* NULL for CG_NO_STRING. */
+static inline const char *
+cg_profile_string (const CgProfile *profile, CgStringId id)
+{
+  return cg_strings_get (&profile->strings, id);
+}
+
+/* Whether costs can be chosen by time. */
+static inline gboolean
+cg_profile_has_times (const CgProfile *profile)
+{
+  return profile->heaps->len > 0 || profile->samples.len > 0 || profile->calls.len > 0;
+}
+
+/* The metric's index, or CG_NONE. */
+guint cg_profile_find_metric (const CgProfile *profile, const char *name);
+
+/* The names of the metrics, with commas between them. */
+char *cg_profile_list_metrics (const CgProfile *profile);
+
+/* Fails, naming the metrics of each, if two profiles have none in common. */
+gboolean cg_profile_check_shared_metric (const CgProfile *first, const CgProfile *second,
+                                         GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgProfile, cg_profile_unref)

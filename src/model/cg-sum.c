@@ -1,0 +1,237 @@
+#include "model/cg-sum.h"
+
+/* Each array gives the sum's id for an id of the profile that is being added. */
+typedef struct
+{
+  CgBuilder *sum;
+  const CgProfile *profile;
+  guint32 *strings;
+  guint32 *metrics;
+  guint32 *functions;
+  guint32 *tracks;
+  guint32 *frames;
+  guint32 *sites;
+  guint32 *stacks;
+} Addition;
+
+static gpointer
+copy_string (gconstpointer string, gpointer unused)
+{
+  return g_strdup (string);
+}
+
+static void
+add_description (Addition *self)
+{
+  CgProfile *sum = self->sum->profile;
+  const CgProfile *profile = self->profile;
+
+  if (sum->paths->len == 0)
+    {
+      sum->format = profile->format;
+      sum->format_title = profile->format_title;
+      sum->is_graph = profile->is_graph;
+      sum->command = self->strings[profile->command];
+      sum->default_metric = profile->metrics.len > 0 ? self->metrics[profile->default_metric] : 0;
+      for (gsize i = 0; i < profile->facts.len; i++)
+        cg_vec_push (&sum->facts, (CgFact){ self->strings[profile->facts.data[i].label],
+                                            self->strings[profile->facts.data[i].value] });
+    }
+  sum->duration = MAX (sum->duration, profile->duration);
+  g_ptr_array_extend (sum->paths, profile->paths, copy_string, NULL);
+  g_ptr_array_extend (sum->warnings, profile->warnings, copy_string, NULL);
+}
+
+static void
+add_metrics (Addition *self)
+{
+  for (gsize i = 0; i < self->profile->metrics.len; i++)
+    {
+      const CgMetric *metric = &self->profile->metrics.data[i];
+      gsize n_known = self->sum->profile->metrics.len;
+      CgMetric *summed;
+
+      self->metrics[i] = cg_builder_metric (self->sum, metric->name, metric->unit);
+      summed = &self->sum->profile->metrics.data[self->metrics[i]];
+      /* A real event wins over a formula of its name. */
+      if (self->metrics[i] == n_known || (summed->formula != NULL && metric->formula == NULL))
+        {
+          summed->title = cg_builder_keep (self->sum, metric->title, -1);
+          summed->description = cg_builder_keep (self->sum, metric->description, -1);
+          summed->formula = cg_builder_keep (self->sum, metric->formula, -1);
+          summed->unit = metric->unit;
+          summed->scale = metric->scale;
+        }
+    }
+}
+
+static void
+add_functions_and_tracks (Addition *self)
+{
+  const guint32 *strings = self->strings;
+
+  for (gsize i = 0; i < self->profile->functions.len; i++)
+    {
+      const CgFunction *function = &self->profile->functions.data[i];
+
+      self->functions[i] =
+          cg_builder_function (self->sum, strings[function->name], strings[function->module],
+                               strings[function->key], strings[function->file]);
+      self->sum->profile->functions.data[self->functions[i]].mangled = strings[function->mangled];
+    }
+  for (gsize i = 0; i < self->profile->tracks.len; i++)
+    {
+      const CgTrack *old = &self->profile->tracks.data[i];
+      CgTrack track = { strings[old->process],
+                        strings[old->thread],
+                        strings[old->heap],
+                        strings[old->labels],
+                        old->part,
+                        strings[old->process_name],
+                        strings[old->name] };
+
+      self->tracks[i] = cg_builder_track (self->sum, &track);
+    }
+}
+
+/* Addresses differ from run to run, so each symbol becomes a frame and a site of its own, which
+ * equal symbols of other files share. */
+static void
+add_stacks (Addition *self)
+{
+  const CgProfile *profile = self->profile;
+
+  for (gsize i = 0; i < profile->symbols.len; i++)
+    {
+      CgSymbol symbol = profile->symbols.data[i];
+
+      symbol.function = self->functions[symbol.function];
+      symbol.file = self->strings[symbol.file];
+      self->frames[i] = cg_builder_symbol_frame (self->sum, &symbol);
+    }
+  for (gsize i = 0; i < profile->sites.len; i++)
+    {
+      const CgFrame *frame = &profile->frames.data[profile->sites.data[i].frame];
+      CgSiteId site = profile->sites.data[i].parent;
+
+      if (site != CG_NONE)
+        site = self->sites[site];
+      for (guint32 s = 0; s < frame->n_symbols; s++)
+        site = cg_builder_site (self->sum, site, self->frames[frame->first_symbol + s]);
+      self->sites[i] = site;
+    }
+  for (gsize i = 0; i < profile->stacks.len; i++)
+    self->stacks[i] = cg_builder_stack (self->sum, self->sites[profile->stacks.data[i].site],
+                                        self->tracks[profile->stacks.data[i].track]);
+}
+
+/* Row i of @costs goes to @rows[i], or without @rows to @first_row + i. */
+static void
+add_costs (Addition *self, CgCosts *sum, const CgCosts *costs, const guint32 *rows,
+           guint32 first_row)
+{
+  for (gsize metric = 0; metric < costs->columns.len; metric++)
+    for (gsize i = 0; i < costs->columns.data[metric].len; i++)
+      cg_costs_add (sum, self->metrics[metric], rows != NULL ? rows[i] : first_row + i,
+                    costs->columns.data[metric].data[i]);
+}
+
+static void
+add_heap (Addition *self, const CgHeap *heap)
+{
+  CgHeap *copy = cg_builder_append_heap (self->sum);
+
+  for (gsize i = 0; i < heap->kinds.len; i++)
+    cg_vec_push (&copy->kinds,
+                 (CgHeapKind){ heap->kinds.data[i].size, self->stacks[heap->kinds.data[i].stack] });
+  copy->ticks.len = copy->ticks.capacity = heap->ticks.len;
+  copy->ticks.data = g_memdup2 (heap->ticks.data, heap->ticks.len * sizeof (CgHeapTick));
+  copy->entries.len = copy->entries.capacity = heap->entries.len;
+  copy->entries.data = g_memdup2 (heap->entries.data, heap->entries.len);
+  g_ptr_array_extend (copy->suppressions, heap->suppressions, copy_string, NULL);
+}
+
+static void
+add_time_indexes (Addition *self)
+{
+  const CgProfile *profile = self->profile;
+  CgProfile *sum = self->sum->profile;
+
+  for (guint i = 0; i < profile->heaps->len; i++)
+    add_heap (self, profile->heaps->pdata[i]);
+
+  add_costs (self, &sum->sample_costs, &profile->sample_costs, NULL, sum->samples.len);
+  for (gsize i = 0; i < profile->samples.len; i++)
+    cg_vec_push (&sum->samples, (CgSample){ profile->samples.data[i].time,
+                                            self->stacks[profile->samples.data[i].stack] });
+
+  for (gsize i = 0; i < profile->calls.len; i++)
+    {
+      cg_vec_push (&sum->calls, profile->calls.data[i]);
+      cg_vec_last (&sum->calls).stack = self->stacks[profile->calls.data[i].stack];
+      sum->call_metric = self->metrics[profile->call_metric];
+    }
+}
+
+static void
+add_places (Addition *self)
+{
+  const CgProfile *profile = self->profile;
+  g_autofree guint32 *places = cg_bulk_new (guint32, profile->places.len);
+
+  for (gsize i = 0; i < profile->places.len; i++)
+    {
+      CgPlace place = profile->places.data[i];
+
+      place.function = self->functions[place.function];
+      place.callee = place.callee != CG_NONE ? self->functions[place.callee] : CG_NONE;
+      place.file = self->strings[place.file];
+      place.track = self->tracks[place.track];
+      places[i] = cg_builder_place (self->sum, &place);
+      cg_builder_add_place_calls (self->sum, places[i], profile->place_calls.data[i]);
+    }
+  add_costs (self, &self->sum->profile->place_costs, &profile->place_costs, places, 0);
+}
+
+static gboolean
+check_fit (const CgProfile *sum, const CgProfile *profile, GError **error)
+{
+  if (sum->paths->len == 0)
+    return TRUE;
+  if (!cg_profile_check_shared_metric (sum, profile, error))
+    return FALSE;
+  if (sum->is_graph != profile->is_graph)
+    return cg_fail (error, CG_ERROR_FAILED,
+                    _ ("%s and %s cannot be added up: one holds stacks, and the other only callers "
+                       "and callees"),
+                    (const char *) sum->paths->pdata[0], (const char *) profile->paths->pdata[0]);
+  return TRUE;
+}
+
+gboolean
+cg_sum_add (CgBuilder *sum, const CgProfile *profile, GError **error)
+{
+  g_autofree guint32 *strings = cg_bulk_new (guint32, profile->strings.texts.len);
+  g_autofree guint32 *metrics = cg_bulk_new (guint32, profile->metrics.len);
+  g_autofree guint32 *functions = cg_bulk_new (guint32, profile->functions.len);
+  g_autofree guint32 *tracks = cg_bulk_new (guint32, profile->tracks.len);
+  g_autofree guint32 *frames = cg_bulk_new (guint32, profile->symbols.len);
+  g_autofree guint32 *sites = cg_bulk_new (guint32, profile->sites.len);
+  g_autofree guint32 *stacks = cg_bulk_new (guint32, profile->stacks.len);
+  Addition self = { sum, profile, strings, metrics, functions, tracks, frames, sites, stacks };
+
+  if (!check_fit (sum->profile, profile, error))
+    return FALSE;
+
+  for (gsize i = 0; i < profile->strings.texts.len; i++)
+    strings[i] =
+        cg_builder_string (sum, cg_profile_string (profile, i), profile->strings.lengths.data[i]);
+  add_metrics (&self);
+  add_description (&self);
+  add_functions_and_tracks (&self);
+  add_stacks (&self);
+  add_costs (&self, &sum->profile->stack_costs, &profile->stack_costs, stacks, 0);
+  add_time_indexes (&self);
+  add_places (&self);
+  return TRUE;
+}

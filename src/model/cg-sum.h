@@ -1,0 +1,9 @@
+/* Sums the profiles of several files, by function and by metric name. */
+#pragma once
+
+#include "model/cg-builder.h"
+
+/* Adds @profile to a builder that nothing else fills. The times of each profile count from its own
+ * start. Fails if the profile shares no metric with those before it, or holds another kind of cost.
+ */
+gboolean cg_sum_add (CgBuilder *sum, const CgProfile *profile, GError **error);

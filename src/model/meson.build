@@ -1,0 +1,9 @@
+engine_sources += files(
+  'cg-builder.c',
+  'cg-costs.c',
+  'cg-heap-recorder.c',
+  'cg-heap.c',
+  'cg-metric.c',
+  'cg-profile.c',
+  'cg-sum.c',
+)

@@ -1,0 +1,5 @@
+engine_sources += files(
+  'cg-demangle.c',
+)
+
+subdir('elf')

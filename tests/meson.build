@@ -1,0 +1,38 @@
+test_env = environment()
+test_env.set('G_DEBUG', 'gc-friendly')
+test_env.set('G_SLICE', 'always-malloc')
+test_env.set('LC_ALL', 'C.UTF-8')
+test_env.set('DEBUGINFOD_URLS', '')
+test_env.set('CG_TEST_SOURCES', meson.current_source_dir())
+
+test_includes = include_directories('.')
+test_support = static_library(
+  'test-support',
+  'support/cg-test.c',
+  include_directories: test_includes,
+  dependencies: engine_dep,
+)
+test_dep = declare_dependency(
+  link_with: test_support,
+  include_directories: test_includes,
+  dependencies: engine_dep,
+)
+
+# Each entry: {'name': ..., 'sources': files(...), 'dependencies': [...] (optional)}
+engine_tests = []
+subdir('formats')
+
+foreach entry : engine_tests
+  test(
+    entry['name'],
+    executable(
+      'test-' + entry['name'],
+      entry['sources'],
+      dependencies: [test_dep] + entry.get('dependencies', []),
+    ),
+    env: test_env,
+    protocol: 'tap',
+    suite: 'engine',
+    timeout: 300,
+  )
+endforeach
