@@ -1,0 +1,138 @@
+/* A pull reader of JSON (RFC 8259) that streams from a CgInput. One thread uses it.
+ *
+ *   g_auto (CgJson) json = cg_json_begin (input);
+ *
+ *   cg_json_enter_object (&json);
+ *   while (cg_json_next_key (&json, &key))
+ *     if (cg_text_equal (key, "ids") && cg_json_enter_array (&json))
+ *       while (cg_json_next_item (&json) && cg_json_read_int (&json, &id))
+ *         ...
+ *   return cg_json_finish (&json, error);
+ *
+ * The first fault stops the reader. Every later call returns FALSE, so all loops end and one check
+ * after them is enough. A value of another type than the one asked for is such a fault; peek first
+ * where several are allowed. A value that is not read is skipped, but an object or array that was
+ * entered must be walked to its end.
+ *
+ * A CgText that is handed out, a key too, lives until the next call on the reader. */
+#pragma once
+
+#include "base/cg-input.h"
+#include "base/cg-vec.h"
+
+/* Objects and arrays inside each other. Some formats nest as deep as the program's stacks. */
+#define CG_JSON_MAX_DEPTH 1000000
+
+typedef enum
+{
+  CG_JSON_NOTHING, /* the reader has stopped */
+  CG_JSON_OBJECT,
+  CG_JSON_ARRAY,
+  CG_JSON_STRING,
+  CG_JSON_NUMBER,
+  CG_JSON_BOOLEAN,
+  CG_JSON_NULL,
+} CgJsonType;
+
+typedef enum
+{
+  CG_JSON_AT_VALUE,
+  CG_JSON_AT_FIRST, /* just inside a bracket */
+  CG_JSON_AFTER_VALUE,
+  CG_JSON_CUT, /* the input ended, and was sound until then */
+  CG_JSON_BAD,
+} CgJsonState;
+
+typedef struct
+{
+  /* Private. */
+  CgInput *input;
+  gboolean is_head; /* `input` is a bare window that cannot fetch */
+  CgJsonState state;
+  guint depth;
+  CG_VEC (char) text;     /* a string that had to be copied */
+  CG_VEC (char) brackets; /* those that a skip has yet to close */
+  char *cause;
+} CgJson;
+
+/* The reader keeps the input's line, so that messages name a line, or a byte on the first line. */
+CgJson cg_json_begin (CgInput *input);
+
+/* For sniffers: reads the head of a file, which 64 zero bytes must follow. Where the head ends the
+ * reader is cut. Such a reader makes no messages: do not check or finish it. */
+CgJson cg_json_begin_head (CgText head);
+
+void cg_json_clear (CgJson *json);
+
+static inline gboolean
+cg_json_is_ok (const CgJson *json)
+{
+  return json->state < CG_JSON_CUT;
+}
+
+static inline gboolean
+cg_json_is_cut (const CgJson *json)
+{
+  return json->state == CG_JSON_CUT;
+}
+
+/* Stops the reader for a cause of the caller's, unless it has stopped already. Returns FALSE. */
+gboolean cg_json_fail (CgJson *json, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* FALSE, with the place and the cause, if the reader is bad or cut. */
+gboolean cg_json_check (const CgJson *json, GError **error);
+
+/* As cg_json_check(), and only white space may be left. */
+gboolean cg_json_finish (CgJson *json, GError **error);
+
+/* The type of the value that comes next. */
+static inline CgJsonType cg_json_peek (CgJson *json);
+
+static inline gboolean cg_json_enter_object (CgJson *json);
+static inline gboolean cg_json_enter_array (CgJson *json);
+
+/* Move to the next value of the innermost object or array. At its end they leave it and return
+ * FALSE. */
+static inline gboolean cg_json_next_key (CgJson *json, CgText *key);
+static inline gboolean cg_json_next_item (CgJson *json);
+
+/* As cg_json_next_item(), for an array written as a log: a comma may follow the last item. */
+gboolean cg_json_next_record (CgJson *json);
+
+/* Moves on to the value of @key. If there is none it leaves the object and returns FALSE. */
+gboolean cg_json_find_key (CgJson *json, const char *key);
+
+/* With its escapes undone. It is not terminated, and not checked to be UTF-8. */
+static inline gboolean cg_json_read_string (CgJson *json, CgText *text);
+
+/* The number as it is written. A byte that is no digit follows it. */
+static inline gboolean cg_json_read_number (CgJson *json, CgText *digits);
+
+/* A number times ten to the @power, rounded as by cg_text_to_scaled(). It must fit. */
+gboolean cg_json_read_scaled (CgJson *json, int power, gint64 *value);
+
+/* A number that must be whole and fit; 1.0 and 1e3 will do. */
+gboolean cg_json_read_int (CgJson *json, gint64 *value);
+
+gboolean cg_json_read_boolean (CgJson *json, gboolean *value);
+
+/* Takes the next value if it is null, and says whether it was. Another value is no fault. */
+gboolean cg_json_take_null (CgJson *json);
+
+/* Passes over the next value, checking its syntax and holding none of it. */
+gboolean cg_json_skip (CgJson *json);
+
+typedef enum
+{
+  CG_JSON_KEY_ABSENT, /* or the text is no JSON object */
+  CG_JSON_KEY_FOUND,
+  CG_JSON_KEY_UNSEEN, /* the head ends first */
+} CgJsonSearch;
+
+/* For sniffers: whether the top-level object has @key and, unless @inner_key is NULL, whether its
+ * value is an object that has that one. */
+CgJsonSearch cg_json_search_head (CgText head, const char *key, const char *inner_key);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgJson, cg_json_clear)
+
+#include "base/json/cg-json-inline.h"
