@@ -1,0 +1,1 @@
+engine_tests += {'name': 'elf-symbols', 'sources': files('test-elf-symbols.c', 'pond.c')}

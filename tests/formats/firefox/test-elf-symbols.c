@@ -1,0 +1,166 @@
+#include "pond.h"
+#include "symbols/elf/cg-elf-symbols.h"
+
+#include <sys/stat.h>
+
+static CgElfSymbols *
+open_symbols (const char *path, const char *build_id)
+{
+  g_autoptr (GError) error = NULL;
+  CgElfSymbols *symbols = cg_elf_symbols_open (path, build_id, &error);
+
+  g_assert_no_error (error);
+  return symbols;
+}
+
+static void
+assert_name (const char *path, guint64 address, const char *expected)
+{
+  g_autoptr (CgElfSymbols) symbols = open_symbols (path, NULL);
+
+  g_assert_cmpstr (cg_elf_symbols_lookup (symbols, address), ==, expected);
+}
+
+static void
+assert_refused (const char *path, const char *build_id, const char *message)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (cg_elf_symbols_open (path, build_id, &error));
+  g_assert_cmpstr (error->message, ==, message);
+}
+
+static void
+test_names_the_function_that_holds_an_address (void)
+{
+  g_autofree char *path = pond_build ("pond", NULL);
+  guint64 size, dive = pond_locate (path, "dive", &size);
+  guint64 outer = pond_locate (path, "outer", NULL);
+
+  assert_name (path, dive, "dive");
+  assert_name (path, dive + size - 1, "dive");
+  assert_name (path, pond_locate (path, "__swim", NULL), "swim");
+  assert_name (path, pond_locate (path, "_Z5driftv", NULL), "_Z5driftv");
+  assert_name (path, outer - 1, "bare");
+  assert_name (path, outer + 5, "outer");
+  assert_name (path, outer + 8, "inner");
+  assert_name (path, outer + 16, "outer");
+  assert_name (path, outer + 24, NULL);
+  assert_name (path, pond_locate (path, "depth", NULL), NULL);
+  assert_name (path, 0, NULL);
+  assert_name (path, G_MAXUINT64, NULL);
+}
+
+static void
+test_gives_and_checks_the_build_id (void)
+{
+  g_autofree char *path = pond_build ("pond", NULL);
+  g_autofree char *nameless = pond_build ("nameless", "-Wl,--build-id=none");
+  g_autofree char *upper = g_ascii_strup (POND_BUILD_ID, -1);
+  g_autoptr (CgElfSymbols) symbols = open_symbols (path, upper);
+  g_autoptr (CgElfSymbols) others = open_symbols (nameless, NULL);
+
+  g_assert_cmpstr (cg_elf_symbols_get_build_id (symbols), ==, POND_BUILD_ID);
+  g_assert_null (cg_elf_symbols_get_build_id (others));
+  assert_refused (path, "abcd", "this is not the build that was recorded");
+  assert_refused (nameless, "abcd", "this is not the build that was recorded");
+}
+
+static void
+test_gives_the_base_of_fixed_code (void)
+{
+  g_autofree char *path = pond_build ("fixed", "-Wl,-Ttext-segment=0x500000");
+  g_autoptr (CgElfSymbols) symbols = open_symbols (path, NULL);
+
+  g_assert_cmphex (cg_elf_symbols_get_base (symbols), ==, 0x500000);
+}
+
+static void
+test_stripped_file_uses_its_own_debug_file (gconstpointer flag)
+{
+  g_autofree char *path = pond_build ("stripped", flag);
+  guint64 dive = pond_locate (path, "dive", NULL), swim = pond_locate (path, "swim", NULL);
+
+  g_free (cg_test_run ("objcopy", "--only-keep-debug", path, "pond.debug", NULL));
+  g_free (cg_test_run ("objcopy", "--strip-all", "--add-gnu-debuglink=pond.debug", path, NULL));
+  assert_name (path, dive, "dive");
+
+  /* With the debug file of another build, only the exported names are left. */
+  g_free (pond_build ("pond.debug", "-Wl,--build-id=0xabcd"));
+  assert_name (path, dive, NULL);
+  assert_name (path, swim, "swim");
+  g_free (cg_test_run ("objcopy", "--remove-section=.note.gnu.build-id", "pond.debug", NULL));
+  assert_name (path, dive, NULL);
+}
+
+static void
+test_opens_only_regular_elf_files (void)
+{
+  g_autofree char *folder = cg_test_scratch_path (".");
+  g_autofree char *fifo = cg_test_scratch_path ("fifo");
+  g_autofree char *missing = cg_test_scratch_path ("missing");
+  g_autofree char *text = cg_test_source_path ("formats/firefox/pond.c");
+
+  g_assert_cmpint (mkfifo (fifo, 0600), ==, 0);
+  assert_refused (fifo, NULL, "this is not an ELF file");
+  assert_refused (folder, NULL, "this is not an ELF file");
+  assert_refused (text, NULL, "this is not an ELF file");
+  assert_refused (missing, NULL, g_strerror (ENOENT));
+}
+
+static void
+test_never_asks_a_debuginfod_server (void)
+{
+  g_autofree char *path = pond_build ("bare", "-s");
+  g_autoptr (GSocket) server = g_socket_new (G_SOCKET_FAMILY_IPV4, G_SOCKET_TYPE_STREAM, 0, NULL);
+  g_autoptr (GSocketAddress) wanted = g_inet_socket_address_new_from_string ("127.0.0.1", 0);
+  g_autoptr (GSocketAddress) bound = NULL;
+  g_autofree char *url = NULL;
+
+  g_assert_true (g_socket_bind (server, wanted, FALSE, NULL) && g_socket_listen (server, NULL));
+  bound = g_socket_get_local_address (server, NULL);
+  url = g_strdup_printf ("http://127.0.0.1:%u",
+                         g_inet_socket_address_get_port (G_INET_SOCKET_ADDRESS (bound)));
+  g_setenv ("DEBUGINFOD_URLS", url, TRUE);
+  assert_name (path, 0, NULL);
+  g_setenv ("DEBUGINFOD_URLS", "", TRUE);
+  g_assert_cmpint (g_socket_condition_check (server, G_IO_IN), ==, 0);
+}
+
+static void
+test_survives_a_file_that_is_cut (void)
+{
+  g_autofree char *path = pond_build ("cut", NULL);
+  guint64 swim = pond_locate (path, "swim", NULL);
+  struct stat info;
+
+  g_assert_cmpint (stat (path, &info), ==, 0);
+  for (off_t size = info.st_size; size > 0; size -= 97)
+    {
+      g_autoptr (CgElfSymbols) symbols = NULL;
+      const char *name;
+
+      g_assert_cmpint (truncate (path, size), ==, 0);
+      symbols = cg_elf_symbols_open (path, NULL, NULL);
+      name = symbols != NULL ? cg_elf_symbols_lookup (symbols, swim) : NULL;
+      g_assert_true (name == NULL || g_str_equal (name, "swim"));
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/elf/names-the-function-that-holds-an-address",
+                   test_names_the_function_that_holds_an_address);
+  g_test_add_func ("/elf/gives-and-checks-the-build-id", test_gives_and_checks_the_build_id);
+  g_test_add_func ("/elf/gives-the-base-of-fixed-code", test_gives_the_base_of_fixed_code);
+  g_test_add_data_func ("/elf/finds-debug-file-by-build-id", NULL,
+                        test_stripped_file_uses_its_own_debug_file);
+  g_test_add_data_func ("/elf/finds-debug-file-by-checksum", "-Wl,--build-id=none",
+                        test_stripped_file_uses_its_own_debug_file);
+  g_test_add_func ("/elf/opens-only-regular-elf-files", test_opens_only_regular_elf_files);
+  g_test_add_func ("/elf/never-asks-a-debuginfod-server", test_never_asks_a_debuginfod_server);
+  g_test_add_func ("/elf/survives-a-file-that-is-cut", test_survives_a_file_that_is_cut);
+  return g_test_run ();
+}
