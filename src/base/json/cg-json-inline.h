@@ -13,6 +13,7 @@ CgJsonType cg_json_peek_general (CgJson *json);
 gboolean cg_json_enter_general (CgJson *json, CgJsonType type);
 gboolean cg_json_next_key_general (CgJson *json, CgText *key);
 gboolean cg_json_next_item_general (CgJson *json);
+gboolean cg_json_next_record_general (CgJson *json);
 gboolean cg_json_read_string_general (CgJson *json, CgText *text);
 gboolean cg_json_read_number_general (CgJson *json, CgText *digits);
 
@@ -90,20 +91,33 @@ cg_json_leave (CgJson *json)
   return FALSE;
 }
 
+static inline const char *
+cg_json_peek_member (const CgJson *json)
+{
+  const char *at = json->input->pos;
+
+  if (json->state == CG_JSON_AFTER_VALUE && *at == ',')
+    return at + (at[1] == ' ' ? 2 : 1);
+  return json->state == CG_JSON_AT_FIRST ? at : NULL;
+}
+
+static inline void
+cg_json_take_members (CgJson *json, const char *end)
+{
+  json->input->pos = end;
+  json->state = CG_JSON_AFTER_VALUE;
+}
+
 static inline gboolean
 cg_json_next_key (CgJson *json, CgText *key)
 {
-  const char *at = json->input->pos;
+  const char *at;
   const char *end;
 
-  if (json->state == CG_JSON_AFTER_VALUE && *at == ',')
-    at += at[1] == ' ' ? 2 : 1;
-  else if (json->state == CG_JSON_AFTER_VALUE && *at == '}')
+  if (json->state == CG_JSON_AFTER_VALUE && *json->input->pos == '}')
     return cg_json_leave (json);
-  else if (json->state != CG_JSON_AT_FIRST)
-    return cg_json_next_key_general (json, key);
-
-  if (G_UNLIKELY (*at != '"'))
+  at = cg_json_peek_member (json);
+  if (G_UNLIKELY (at == NULL || *at != '"'))
     return cg_json_next_key_general (json, key);
   end = cg_json_scan_plain (at + 1);
   if (G_UNLIKELY (end[0] != '"' || end[1] != ':'))
@@ -120,6 +134,19 @@ cg_json_next_item (CgJson *json)
   if (json->state != CG_JSON_AFTER_VALUE || *json->input->pos != ',')
     return cg_json_next_item_general (json);
   json->input->pos++;
+  json->state = CG_JSON_AT_VALUE;
+  return TRUE;
+}
+
+static inline gboolean
+cg_json_next_record (CgJson *json)
+{
+  CgInput *input = json->input;
+
+  if (json->state != CG_JSON_AFTER_VALUE || input->line == 0 || memcmp (input->pos, ",\n{", 3) != 0)
+    return cg_json_next_record_general (json);
+  input->pos += 2;
+  input->line++;
   json->state = CG_JSON_AT_VALUE;
   return TRUE;
 }

@@ -441,7 +441,7 @@ cg_json_next_item_general (CgJson *json)
 }
 
 gboolean
-cg_json_next_record (CgJson *json)
+cg_json_next_record_general (CgJson *json)
 {
   return skip_unread_value (json) && next_member (json, ']') && need_token (json)
          && (*json->input->pos != ']' || cg_json_leave (json));
@@ -459,9 +459,15 @@ cg_json_find_key (CgJson *json, const char *key)
 }
 
 gboolean
+cg_json_is_at_end (CgJson *json)
+{
+  return skip_unread_value (json) && cg_json_is_ok (json) && !skip_space (json);
+}
+
+gboolean
 cg_json_finish (CgJson *json, GError **error)
 {
-  if (skip_unread_value (json) && cg_json_is_ok (json) && skip_space (json))
+  if (!cg_json_is_at_end (json))
     cg_json_fail (json, _ ("more text follows the end of the JSON"));
   return cg_json_check (json, error);
 }

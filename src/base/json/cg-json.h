@@ -82,6 +82,9 @@ gboolean cg_json_fail (CgJson *json, const char *format, ...) G_GNUC_PRINTF (2, 
 /* FALSE, with the place and the cause, if the reader is bad or cut. */
 gboolean cg_json_check (const CgJson *json, GError **error);
 
+/* After the top-level value: whether the reader is sound and only white space is left. */
+gboolean cg_json_is_at_end (CgJson *json);
+
 /* As cg_json_check(), and only white space may be left. */
 gboolean cg_json_finish (CgJson *json, GError **error);
 
@@ -97,7 +100,7 @@ static inline gboolean cg_json_next_key (CgJson *json, CgText *key);
 static inline gboolean cg_json_next_item (CgJson *json);
 
 /* As cg_json_next_item(), for an array written as a log: a comma may follow the last item. */
-gboolean cg_json_next_record (CgJson *json);
+static inline gboolean cg_json_next_record (CgJson *json);
 
 /* Moves on to the value of @key. If there is none it leaves the object and returns FALSE. */
 gboolean cg_json_find_key (CgJson *json, const char *key);
@@ -121,6 +124,12 @@ gboolean cg_json_take_null (CgJson *json);
 
 /* Passes over the next value, checking its syntax and holding none of it. */
 gboolean cg_json_skip (CgJson *json);
+
+/* For a hot loop that scans an object's members by itself: where the next one would start in the
+ * window, or NULL. The loop hands back the end of the last value that it took, having checked the
+ * syntax up to there and passed no line break. */
+static inline const char *cg_json_peek_member (const CgJson *json);
+static inline void cg_json_take_members (CgJson *json, const char *end);
 
 typedef enum
 {

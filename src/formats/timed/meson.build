@@ -1,1 +1,1 @@
-engine_sources += files('cg-timed-calls.c')
+engine_sources += files('cg-timed-calls.c', 'cg-trace-event.c')
