@@ -1,0 +1,2 @@
+engine_tests += {'name': 'dhat', 'sources': files('test-dhat.c', 'barn.c')}
+engine_tests += {'name': 'massif', 'sources': files('test-massif.c', 'barn.c')}
