@@ -1,0 +1,1 @@
+engine_tests += {'name': 'sysprof', 'sources': files('test-sysprof.c')}

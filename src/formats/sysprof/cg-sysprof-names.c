@@ -1,0 +1,336 @@
+#include "formats/sysprof/cg-sysprof-names.h"
+
+#define SYMBOL_RECORD_SIZE 32
+#define MAX_NAME_LENGTH                                                                            \
+  (64 << 10)               /* names may overlap, so the file's size does not bound their sum */
+#define MAX_FORK_DEPTH 256 /* a reused pid can make a process its own ancestor */
+
+/* Addresses of one process. Tables of these are sorted by pid and start. */
+typedef struct
+{
+  guint64 start;
+  guint64 last;
+  guint32 pid;
+  guint32 value; /* a map's index, or the offset of a name */
+} Range;
+
+typedef CG_VEC (Range) Ranges;
+
+typedef struct
+{
+  guint64 start;
+  guint64 end;
+  guint32 pid;
+  CgStringId path;
+} Map;
+
+typedef struct
+{
+  GString *bytes;
+  gboolean is_compressed;
+  gboolean is_whole;
+  Ranges symbols;
+} SymbolFile;
+
+struct _CgSysprofNames
+{
+  CgReader *reader;
+  CG_VEC (Map) maps;
+  Ranges segments; /* the maps, cut so that none overlap */
+  CgMap parents;
+  CgMap jit_names;
+  SymbolFile user;
+  SymbolFile kernel;
+};
+
+CgSysprofNames *
+cg_sysprof_names_new (CgReader *reader)
+{
+  CgSysprofNames *self = g_new0 (CgSysprofNames, 1);
+
+  self->reader = reader;
+  self->user.bytes = g_string_new (NULL);
+  self->kernel.bytes = g_string_new (NULL);
+  return self;
+}
+
+void
+cg_sysprof_names_free (CgSysprofNames *self)
+{
+  cg_vec_clear (&self->maps);
+  cg_vec_clear (&self->segments);
+  cg_map_clear (&self->parents);
+  cg_map_clear (&self->jit_names);
+  g_string_free (self->user.bytes, TRUE);
+  g_string_free (self->kernel.bytes, TRUE);
+  cg_vec_clear (&self->user.symbols);
+  cg_vec_clear (&self->kernel.symbols);
+  g_free (self);
+}
+
+void
+cg_sysprof_names_add_map (CgSysprofNames *self, guint32 pid, guint64 start, guint64 end,
+                          CgText path)
+{
+  if (start < end)
+    cg_vec_push (&self->maps,
+                 (Map){ start, end, pid,
+                        cg_builder_string (self->reader->builder, path.data, path.length) });
+}
+
+void
+cg_sysprof_names_add_fork (CgSysprofNames *self, guint32 parent, guint32 child)
+{
+  /* A new thread is recorded as a fork of a process into itself. */
+  if (parent != child && parent != CG_NONE)
+    cg_map_set (&self->parents, child, parent);
+}
+
+void
+cg_sysprof_names_add_jit (CgSysprofNames *self, guint64 address, CgText name)
+{
+  cg_map_set (&self->jit_names, address,
+              cg_builder_string (self->reader->builder, name.data, name.length));
+}
+
+void
+cg_sysprof_names_add_chunk (CgSysprofNames *self, CgText path, CgText data, gboolean is_last)
+{
+  gboolean is_compressed = path.length > 3 && memcmp (path.data + path.length - 3, ".gz", 3) == 0;
+  CgText name = { path.data, path.length - (is_compressed ? 3 : 0) };
+  SymbolFile *file = cg_text_equal (name, "__symbols__")      ? &self->user
+                     : cg_text_equal (name, "/proc/kallsyms") ? &self->kernel
+                                                              : NULL;
+
+  if (file == NULL || file->is_whole)
+    return;
+  g_string_append_len (file->bytes, data.data, data.length);
+  file->is_compressed = is_compressed;
+  file->is_whole = is_last;
+}
+
+static int
+compare_ranges (gconstpointer first, gconstpointer second, gpointer unused)
+{
+  const Range *a = first, *b = second;
+
+  return a->pid != b->pid ? CG_COMPARE (a->pid, b->pid) : CG_COMPARE (a->start, b->start);
+}
+
+/* Equal ranges keep their order. */
+static void
+sort_ranges (Ranges *ranges)
+{
+  g_qsort_with_data (ranges->data, ranges->len, sizeof (Range), compare_ranges, NULL);
+}
+
+/* The last range of @pid that starts at @address or before, if it reaches that far. */
+static const Range *
+find_range (const Ranges *ranges, guint32 pid, guint64 address)
+{
+  const Range wanted = { .start = address, .pid = pid };
+  gsize n_before = 0;
+
+  for (gsize n_open = ranges->len; n_open > 0;)
+    {
+      gsize half = n_open / 2;
+      gboolean is_before = compare_ranges (&ranges->data[n_before + half], &wanted, NULL) <= 0;
+
+      n_before += is_before ? half + 1 : 0;
+      n_open = is_before ? n_open - half - 1 : half;
+    }
+  if (n_before == 0 || ranges->data[n_before - 1].pid != pid
+      || address > ranges->data[n_before - 1].last)
+    return NULL;
+  return &ranges->data[n_before - 1];
+}
+
+/* Cuts the address space at both ends of every map, and gives each piece to the last map that
+ * covers it. The maps are taken backwards, and `next` leads past the pieces that have an owner. */
+static void
+flatten_maps (CgSysprofNames *self)
+{
+  Ranges *segments = &self->segments;
+  g_auto (CgIds) next = { 0 };
+
+  for (gsize i = 0; i < self->maps.len; i++)
+    {
+      const Map *map = &self->maps.data[i];
+
+      cg_vec_push (segments, (Range){ map->start, G_MAXUINT64, map->pid, CG_NONE });
+      cg_vec_push (segments, (Range){ map->end, G_MAXUINT64, map->pid, CG_NONE });
+    }
+  sort_ranges (segments);
+  for (gsize i = 0; i < segments->len; i++)
+    cg_vec_push (&next, i);
+
+  for (gsize i = self->maps.len;
+       i-- > 0 && !g_cancellable_is_cancelled (self->reader->cancellable);)
+    {
+      const Map *map = &self->maps.data[i];
+      guint32 at = find_range (segments, map->pid, map->start) - segments->data;
+      guint32 end = find_range (segments, map->pid, map->end) - segments->data;
+
+      while (at < end)
+        if (next.data[at] == at)
+          {
+            segments->data[at].value = i;
+            next.data[at] = at + 1;
+          }
+        else
+          at = next.data[at] = next.data[next.data[at]];
+    }
+}
+
+static void
+unpack (CgSysprofNames *self, SymbolFile *file)
+{
+  g_autoptr (GBytes) packed = g_string_free_to_bytes (file->bytes);
+  g_autoptr (GInputStream) source = g_memory_input_stream_new_from_bytes (packed);
+  g_autoptr (GZlibDecompressor) gunzip = g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP);
+  g_autoptr (GInputStream) stream = g_converter_input_stream_new (source, G_CONVERTER (gunzip));
+  char buffer[16 << 10];
+  gssize size;
+
+  file->bytes = g_string_new (NULL);
+  do
+    {
+      size = g_input_stream_read (stream, buffer, sizeof buffer, self->reader->cancellable, NULL);
+      g_string_append_len (file->bytes, buffer, MAX (size, 0));
+    }
+  while (size > 0 && file->bytes->len < CG_MAX_WINDOW_SIZE
+         && !g_cancellable_is_cancelled (self->reader->cancellable));
+  file->is_whole = size == 0;
+}
+
+/* Records of first address, last address, pid and the name's offset, up to one that is all zero. */
+static void
+parse_user_symbols (SymbolFile *file)
+{
+  static const char end_mark[SYMBOL_RECORD_SIZE];
+
+  for (gsize offset = 0; offset + SYMBOL_RECORD_SIZE <= file->bytes->len;
+       offset += SYMBOL_RECORD_SIZE)
+    {
+      const char *at = file->bytes->str + offset;
+
+      if (memcmp (at, end_mark, sizeof end_mark) == 0)
+        break;
+      cg_vec_push (&file->symbols,
+                   (Range){ cg_sysprof_number (at, 8), cg_sysprof_number (at + 8, 8),
+                            cg_sysprof_number (at + 16, 4), cg_sysprof_number (at + 20, 4) });
+    }
+}
+
+/* Lines of "ADDRESS TYPE NAME [MODULE]". Each name is terminated in place. */
+static void
+parse_kernel_symbols (SymbolFile *file)
+{
+  CgText rest = { file->bytes->str, file->bytes->len }, line;
+
+  while (cg_text_next_line (&rest, &line))
+    {
+      const char *at = line.data;
+      guint64 address;
+      gsize offset;
+
+      /* The kernel shows zeros to those who may not know its addresses. */
+      if (!cg_scan_hex (&at, &address) || address == 0 || line.data + line.length - at < 4)
+        continue;
+      offset = at + strlen (" T ") - file->bytes->str;
+      file->bytes->str[offset + strcspn (file->bytes->str + offset, " \t\r\n")] = '\0';
+      cg_vec_push (&file->symbols, (Range){ address, G_MAXUINT64, 0, offset });
+    }
+}
+
+static void
+prepare_file (CgSysprofNames *self, SymbolFile *file, void (*parse) (SymbolFile *))
+{
+  if (file->bytes->len == 0)
+    return;
+  if (file->is_compressed)
+    unpack (self, file);
+  if (!file->is_whole)
+    cg_reader_warn (self->reader,
+                    _ ("the embedded symbols are incomplete, so some functions have no name"));
+
+  /* Without the whole list, an address would take the name of some function further down. */
+  if (file->is_whole || file != &self->kernel)
+    parse (file);
+  sort_ranges (&file->symbols);
+}
+
+gboolean
+cg_sysprof_names_prepare (CgSysprofNames *self)
+{
+  flatten_maps (self);
+  prepare_file (self, &self->user, parse_user_symbols);
+  prepare_file (self, &self->kernel, parse_kernel_symbols);
+  return self->user.symbols.len > 0 || self->jit_names.len > 0;
+}
+
+static const Map *
+find_map (const CgSysprofNames *self, guint32 pid, guint64 address)
+{
+  for (guint depth = 0; depth < MAX_FORK_DEPTH; depth++)
+    {
+      const Range *segment = find_range (&self->segments, pid, address);
+
+      if (segment != NULL && segment->value != CG_NONE)
+        return &self->maps.data[segment->value];
+      pid = cg_map_get (&self->parents, pid);
+      if (pid == CG_NONE)
+        break;
+    }
+  return NULL;
+}
+
+static CgStringId
+find_symbol (CgSysprofNames *self, const SymbolFile *file, guint32 pid, guint64 address)
+{
+  const Range *symbol = find_range (&file->symbols, pid, address);
+  CgText name;
+
+  if (symbol == NULL || symbol->value == 0)
+    return CG_NO_STRING;
+  name = cg_sysprof_string (
+      (CgText){ file->bytes->str, MIN (file->bytes->len, (gsize) symbol->value + MAX_NAME_LENGTH) },
+      symbol->value);
+  return cg_builder_string (self->reader->builder, name.data, name.length);
+}
+
+/* CG_NO_STRING where there is none. */
+static CgStringId
+find_name (CgSysprofNames *self, const CgSysprofAddress *place)
+{
+  static const char placeholder[] = "In file ";
+  CgStringId name = cg_map_get (&self->jit_names, place->address);
+
+  if (name == CG_NONE)
+    name = find_symbol (self, &self->user, place->pid, place->address);
+  if (name == CG_NO_STRING && place->is_kernel)
+    name = find_symbol (self, &self->kernel, 0, place->address);
+  if (name != CG_NO_STRING
+      && g_ascii_strncasecmp (cg_profile_string (self->reader->builder->profile, name), placeholder,
+                              strlen (placeholder))
+             == 0)
+    return CG_NO_STRING;
+  return name;
+}
+
+CgFrameId
+cg_sysprof_names_get_frame (CgSysprofNames *self, const CgSysprofAddress *place)
+{
+  CgBuilder *builder = self->reader->builder;
+  const Map *map = place->is_kernel ? NULL : find_map (self, place->pid, place->address);
+  CgStringId module = map != NULL ? map->path : CG_NO_STRING;
+  CgStringId name = find_name (self, place);
+  CgSymbol symbol = { 0 };
+
+  if (place->is_kernel)
+    module = cg_builder_string (builder, "[kernel.kallsyms]", -1);
+  symbol.function = name != CG_NO_STRING ? cg_reader_function (self->reader, name, module,
+                                                               CG_NO_STRING, CG_NO_STRING)
+                                         : cg_reader_unknown_function (self->reader, module);
+  return cg_builder_symbol_frame (builder, &symbol);
+}

@@ -1,0 +1,50 @@
+/* What a Sysprof capture says about addresses: its maps, forks, JIT names and embedded symbols.
+ * They come in any order, so all are gathered first and look-ups follow. */
+#pragma once
+
+#include "formats/cg-reader.h"
+
+typedef struct
+{
+  guint64 address;
+  guint32 pid;
+  guint32 is_kernel;
+} CgSysprofAddress;
+
+typedef struct _CgSysprofNames CgSysprofNames;
+
+CgSysprofNames *cg_sysprof_names_new (CgReader *reader);
+void cg_sysprof_names_free (CgSysprofNames *self);
+
+/* @end is exclusive. */
+void cg_sysprof_names_add_map (CgSysprofNames *self, guint32 pid, guint64 start, guint64 end,
+                               CgText path);
+void cg_sysprof_names_add_fork (CgSysprofNames *self, guint32 parent, guint32 child);
+void cg_sysprof_names_add_jit (CgSysprofNames *self, guint64 address, CgText name);
+
+/* A piece of an embedded file. Files that hold no symbols are ignored. */
+void cg_sysprof_names_add_chunk (CgSysprofNames *self, CgText path, CgText data, gboolean is_last);
+
+/* Ends the gathering. FALSE if the capture holds no names at all. */
+gboolean cg_sysprof_names_prepare (CgSysprofNames *self);
+
+/* The frame of an address, with its symbol. */
+CgFrameId cg_sysprof_names_get_frame (CgSysprofNames *self, const CgSysprofAddress *place);
+
+/* Captures are little-endian, and their numbers are not always aligned. */
+static inline guint64
+cg_sysprof_number (const char *at, gsize size)
+{
+  guint64 value = 0;
+
+  memcpy (&value, at, size);
+  return GUINT64_FROM_LE (value);
+}
+
+/* The string at @offset, up to its NUL or to the end of @bytes. */
+static inline CgText
+cg_sysprof_string (CgText bytes, gsize offset)
+{
+  offset = MIN (offset, bytes.length);
+  return (CgText){ bytes.data + offset, strnlen (bytes.data + offset, bytes.length - offset) };
+}
