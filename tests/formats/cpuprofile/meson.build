@@ -1,0 +1,1 @@
+engine_tests += {'name': 'cpuprofile', 'sources': files('test-cpuprofile.c')}
