@@ -1,0 +1,1 @@
+engine_tests += {'name': 'speedscope', 'sources': files('test-speedscope.c')}
