@@ -1,1 +1,2 @@
 engine_tests += {'name': 'elf-symbols', 'sources': files('test-elf-symbols.c', 'pond.c')}
+engine_tests += {'name': 'firefox', 'sources': files('test-firefox.c', 'pond.c')}
