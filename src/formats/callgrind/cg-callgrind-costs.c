@@ -1,0 +1,317 @@
+/* Cost lines, and the places that they add up in. */
+
+#include "formats/callgrind/cg-callgrind-private.h"
+
+/* Bounds the repeated places that a function's first block can leave. */
+#define MAX_FREE_APPENDS 4096
+
+void
+cg_callgrind_skip_unreadable (CgCallgrind *self)
+{
+  cg_reader_skip (self->reader, _ ("a line that cannot be read was skipped"));
+}
+
+/* Few names belong to more than one function, so the first of each is found by its name alone. */
+static CgFunctionId
+find_function (CgCallgrind *self, CgCallgrindName wanted)
+{
+  CgProfile *profile = self->builder->profile;
+  CgFunctionId *first;
+
+  if (wanted.name == CG_NO_STRING)
+    wanted.name = cg_builder_string (self->builder, "???", -1);
+  cg_vec_extend (&self->first_functions, (gsize) wanted.name + 1, 0xff);
+  first = &self->first_functions.data[wanted.name];
+
+  if (*first == CG_NONE)
+    {
+      *first = profile->functions.len;
+      cg_vec_push (&profile->functions,
+                   (CgFunction){ wanted.name, wanted.module, wanted.file, wanted.file });
+    }
+  if (profile->functions.data[*first].module == wanted.module
+      && profile->functions.data[*first].key == wanted.file)
+    return *first;
+  return cg_builder_function (self->builder, wanted.name, wanted.module, wanted.file, wanted.file);
+}
+
+/* Callgrind writes one block for each function, whose places cannot be known yet. Xdebug writes one
+ * for each call, and those must be looked up, or memory would follow the number of calls. */
+static void
+enter_function (CgCallgrind *self)
+{
+  CgCallgrindName nameless = { CG_NO_STRING, self->module, self->file };
+  CgTrackId *last_track;
+
+  self->function = find_function (self, self->block.name != CG_NO_STRING ? self->block : nameless);
+  cg_vec_extend (&self->last_tracks, (gsize) self->function + 1, 0xff);
+  last_track = &self->last_tracks.data[self->function];
+  self->n_free_appends = *last_track == CG_NONE || *last_track < self->track ? MAX_FREE_APPENDS : 0;
+  if (self->n_free_appends > 0)
+    *last_track = self->track;
+}
+
+static guint32
+find_place (CgCallgrind *self, CgFunctionId callee, guint64 line)
+{
+  CgPlace place = { self->function, callee, self->source, line <= G_MAXUINT32 ? line : 0,
+                    self->track };
+  guint32 hash = place.line + place.function * 61 + place.callee * 397 + place.file * 211;
+  CgCallgrindRecentPlace *recent = &self->recent_places[hash % CG_CALLGRIND_N_RECENT_PLACES];
+
+  if (recent->is_set && recent->place.function == place.function && recent->place.line == place.line
+      && recent->place.callee == place.callee && recent->place.file == place.file
+      && recent->place.track == place.track)
+    return recent->row;
+
+  *recent = (CgCallgrindRecentPlace){ .place = place, .is_set = TRUE };
+  if (self->n_free_appends == 0)
+    return recent->row = cg_builder_place (self->builder, &place);
+  self->n_free_appends--;
+  return recent->row = cg_builder_append_place (self->builder, &place);
+}
+
+void
+cg_callgrind_flush_costs (CgCallgrind *self)
+{
+  guint32 place;
+
+  if (!self->has_pending)
+    return;
+  place = find_place (self, CG_NONE, self->pending_line);
+  for (gsize i = 0; i < self->n_pending; i++)
+    {
+      CgCallgrindColumn *column = &self->columns.data[i];
+
+      cg_builder_add_place_cost (self->builder, place, column->metric, column->pending);
+      self->builder->has_overflowed |=
+          __builtin_add_overflow (column->sum, column->pending, &column->sum);
+      column->pending = 0;
+    }
+  self->n_pending = 0;
+  self->has_pending = FALSE;
+}
+
+/* Moves from the end of a field to the next field or the newline. FALSE if the field goes on. */
+static inline gboolean
+end_field (const char **cursor)
+{
+  const char *at = *cursor;
+
+  while (*at == ' ' || *at == '\t' || *at == '\r')
+    at++;
+  if (at == *cursor && *at != '\n')
+    return FALSE;
+  *cursor = at;
+  return TRUE;
+}
+
+static inline gboolean
+scan_position (const char **at, guint64 *position)
+{
+  char sign = **at;
+  guint64 number = 0;
+
+  *at += sign == '+' || sign == '-' || sign == '*';
+  if (sign != '*' && !cg_callgrind_scan_number (at, &number))
+    return FALSE;
+  *position = sign == '-'                  ? *position - number
+              : sign == '+' || sign == '*' ? *position + number
+                                           : number;
+  return end_field (at);
+}
+
+static inline gboolean
+scan_cost (const char **at, gint64 *cost)
+{
+  char first = **at;
+  guint64 number = 0;
+
+  *at += first == '-' || first == '.';
+  if (first != '.' && !cg_callgrind_scan_number (at, &number))
+    return FALSE;
+  *cost = (gint64) (first == '-' ? -number : number);
+  return number <= (guint64) G_MAXINT64 + (first == '-') && end_field (at);
+}
+
+/* Fills the `value` of the first @n_costs columns. */
+static inline gboolean
+scan_costs (CgCallgrind *self, const char **at, gsize *n_costs)
+{
+  for (*n_costs = 0; **at != '\n' && *n_costs < self->columns.len; ++*n_costs)
+    if (!scan_cost (at, &self->columns.data[*n_costs].value))
+      return FALSE;
+  return TRUE;
+}
+
+static inline gboolean
+scan_cost_line (CgCallgrind *self, const char **at, guint64 *line, gsize *n_costs)
+{
+  *line = 0;
+  for (gsize i = 0; i < self->n_positions; i++)
+    {
+      guint64 position = self->line;
+
+      if (!scan_position (at, &position))
+        return FALSE;
+      if (i == self->line_position)
+        *line = position;
+    }
+  return scan_costs (self, at, n_costs);
+}
+
+static inline void
+add_own_cost (CgCallgrind *self, guint64 line, gsize n_costs)
+{
+  if (!self->has_pending || line != self->pending_line)
+    {
+      cg_callgrind_flush_costs (self);
+      if (self->function == CG_NONE)
+        enter_function (self);
+      self->has_pending = TRUE;
+      self->pending_line = line;
+    }
+  self->n_pending = MAX (self->n_pending, n_costs);
+  for (gsize i = 0; i < n_costs; i++)
+    {
+      CgCallgrindColumn *column = &self->columns.data[i];
+
+      if (G_UNLIKELY (__builtin_add_overflow (column->pending, column->value, &column->pending)))
+        self->builder->has_overflowed = TRUE;
+    }
+  self->line = line;
+}
+
+static void
+add_call (CgCallgrind *self, guint64 line, gsize n_costs)
+{
+  CgCallgrindName callee = {
+    self->callee.name,
+    self->callee.module != CG_NONE ? self->callee.module : self->module,
+    self->callee.file != CG_NONE ? self->callee.file : self->source,
+  };
+  guint32 place;
+
+  if (self->function == CG_NONE)
+    enter_function (self);
+  place = find_place (self, find_function (self, callee), line);
+  cg_builder_add_place_calls (self->builder, place, self->n_calls);
+  for (gsize i = 0; i < n_costs; i++)
+    cg_builder_add_place_cost (self->builder, place, self->columns.data[i].metric,
+                               self->columns.data[i].value);
+}
+
+static void
+end_call (CgCallgrind *self, gboolean is_readable, guint64 line, gsize n_costs)
+{
+  if (is_readable && self->next == CG_NEXT_CALL)
+    add_call (self, line, n_costs);
+  /* Whatever its manual says, Callgrind counts on from the line before the call. */
+  if (is_readable && self->producer != CG_PRODUCER_CALLGRIND)
+    self->line = line;
+  self->callee.module = self->callee.file = CG_NONE;
+  self->next = CG_NEXT_OWN_COST;
+}
+
+/* With --dump-instr=yes, nearly every line is "+3 * 12": another instruction of the same source
+ * line. This takes the run of them at @at, while that line is pending. */
+static inline const char *
+read_instructions (CgCallgrind *self, const char *at, const char *end)
+{
+  char same_line = self->line == 0 ? '0' : '*';
+  gint64 sum = self->columns.data[0].pending;
+  guint64 n_lines = 0;
+
+  for (; at < end && at[0] == '+' && (guint) (at[1] - '0') < 10; n_lines++)
+    {
+      const char *field = at + 2 + ((guint) (at[2] - '0') < 10);
+      guint64 cost;
+      gint64 next_sum;
+
+      if (field[0] != ' ' || field[1] != same_line || field[2] != ' ')
+        break;
+      field += 3;
+      if (!cg_scan_decimal (&field, &cost) || *field != '\n'
+          || __builtin_add_overflow (sum, cost, &next_sum))
+        break;
+      sum = next_sum;
+      at = field + 1;
+    }
+  self->columns.data[0].pending = sum;
+  self->n_pending = 1;
+  self->reader->input->line += n_lines;
+  return at;
+}
+
+const char *
+cg_callgrind_read_costs (CgCallgrind *self, const char *at, const char *end)
+{
+  CgInput *input = self->reader->input;
+  gboolean has_instructions =
+      self->n_positions == 2 && self->line_position == 1 && self->columns.len == 1;
+
+  do
+    {
+      guint64 line;
+      gsize n_costs = 0;
+      gboolean is_readable = scan_cost_line (self, &at, &line, &n_costs);
+
+      input->line++;
+      if (G_UNLIKELY (!is_readable))
+        cg_callgrind_skip_unreadable (self);
+      if (G_UNLIKELY (self->next != CG_NEXT_OWN_COST))
+        end_call (self, is_readable, line, n_costs);
+      else if (is_readable)
+        add_own_cost (self, line, n_costs);
+
+      if (G_UNLIKELY (*at != '\n'))
+        at = memchr (at, '\n', end - at);
+      at++;
+      if (has_instructions && self->has_pending && self->pending_line == self->line)
+        at = read_instructions (self, at, end);
+    }
+  while (at < end && cg_callgrind_starts_cost_line (*at));
+  return at;
+}
+
+void
+cg_callgrind_read_totals (CgCallgrind *self, CgText value)
+{
+  g_autofree char *line = g_strdup_printf ("%.*s\n", CG_TEXT_ARGS (value));
+  const char *at = line;
+  gsize n_costs;
+
+  if (!scan_costs (self, &at, &n_costs))
+    {
+      cg_callgrind_skip_unreadable (self);
+      return;
+    }
+  for (gsize i = 0; i < n_costs; i++)
+    {
+      CgCallgrindColumn *column = &self->columns.data[i];
+
+      self->builder->has_overflowed |=
+          __builtin_add_overflow (column->declared, column->value, &column->declared);
+    }
+  self->has_totals = TRUE;
+}
+
+void
+cg_callgrind_check_totals (CgCallgrind *self)
+{
+  const CgProfile *profile = self->builder->profile;
+
+  for (gsize i = 0; i < self->columns.len && self->has_totals; i++)
+    {
+      const CgCallgrindColumn *column = &self->columns.data[i];
+
+      if (column->sum == column->declared)
+        continue;
+      cg_reader_warn (
+          self->reader,
+          _ ("the costs of part %u add up to %lld %s, but its “totals:” line says %lld"),
+          profile->tracks.data[self->track].part, (long long) column->sum,
+          profile->metrics.data[column->metric].name, (long long) column->declared);
+      return;
+    }
+}

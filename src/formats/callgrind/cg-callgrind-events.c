@@ -1,0 +1,192 @@
+/* The events of a Callgrind file, as metrics: their columns, formulas, titles and units. */
+
+#include "formats/callgrind/cg-callgrind-private.h"
+
+static const struct
+{
+  const char *name;
+  const char *title;
+  const char *description;
+} known_events[] = {
+  { "Ir", N_ ("Instructions"), N_ ("Machine instructions that were executed.") },
+  { "Dr", N_ ("Data Reads"), N_ ("How often memory was read.") },
+  { "Dw", N_ ("Data Writes"), N_ ("How often memory was written.") },
+  { "I1mr", N_ ("L1 Instruction Misses"),
+    N_ ("Instructions that were not in the first-level cache.") },
+  { "D1mr", N_ ("L1 Read Misses"), N_ ("Reads of data that was not in the first-level cache.") },
+  { "D1mw", N_ ("L1 Write Misses"), N_ ("Writes to data that was not in the first-level cache.") },
+  { "ILmr", N_ ("LL Instruction Misses"),
+    N_ ("Instructions that were not in the last-level cache.") },
+  { "DLmr", N_ ("LL Read Misses"), N_ ("Reads of data that was not in the last-level cache.") },
+  { "DLmw", N_ ("LL Write Misses"), N_ ("Writes to data that was not in the last-level cache.") },
+  { "I2mr", N_ ("L2 Instruction Misses"),
+    N_ ("Instructions that were not in the second-level cache.") },
+  { "D2mr", N_ ("L2 Read Misses"), N_ ("Reads of data that was not in the second-level cache.") },
+  { "D2mw", N_ ("L2 Write Misses"), N_ ("Writes to data that was not in the second-level cache.") },
+  { "Bc", N_ ("Conditional Branches"), N_ ("Jumps that depend on a condition, taken or not.") },
+  { "Bcm", N_ ("Conditional Mispredictions"),
+    N_ ("Conditional branches that went another way than predicted.") },
+  { "Bi", N_ ("Indirect Branches"), N_ ("Jumps and calls to a computed address.") },
+  { "Bim", N_ ("Indirect Mispredictions"),
+    N_ ("Indirect branches that went to another address than predicted.") },
+  { "Ge", N_ ("Atomic Operations"), N_ ("Instructions that lock the memory bus.") },
+  { "sysCount", N_ ("System Calls"), N_ ("How often the kernel was called.") },
+  { "sysTime", N_ ("System Call Time"), N_ ("Time that passed in system calls.") },
+  { "sysCpuTime", N_ ("System Call CPU Time"), N_ ("Processor time spent in system calls.") },
+  { "Time", N_ ("Time"), N_ ("Time spent in functions.") },
+  { "Memory", N_ ("Memory"), N_ ("How much the memory in use grew while functions ran.") },
+  { "cpu", N_ ("CPU Time"), N_ ("Processor time, estimated from samples.") },
+  { "Hits", N_ ("Samples"), N_ ("How often the profiler found the program there.") },
+};
+
+static const struct
+{
+  const char *symbol;
+  CgUnit unit;
+  gint64 scale;
+} known_units[] = {
+  { "ns", CG_UNIT_NANOSECONDS, 1 },       { "10ns", CG_UNIT_NANOSECONDS, 10 },
+  { "us", CG_UNIT_NANOSECONDS, 1000 },    { "µs", CG_UNIT_NANOSECONDS, 1000 },
+  { "ms", CG_UNIT_NANOSECONDS, 1000000 }, { "s", CG_UNIT_NANOSECONDS, 1000000000 },
+  { "bytes", CG_UNIT_BYTES, 1 },          { "B", CG_UNIT_BYTES, 1 },
+  { "kB", CG_UNIT_BYTES, 1 << 10 },       { "MB", CG_UNIT_BYTES, 1 << 20 },
+  { "GB", CG_UNIT_BYTES, 1 << 30 },
+};
+
+void
+cg_callgrind_read_events (CgCallgrind *self, CgText value)
+{
+  CgText word;
+
+  self->columns.len = 0;
+  while (cg_callgrind_next_word (&value, &word))
+    {
+      const char *name = cg_builder_keep (self->builder, word.data, word.length);
+
+      cg_vec_push (&self->columns, (CgCallgrindColumn){ .metric = cg_builder_metric (
+                                                            self->builder, name, CG_UNIT_COUNT) });
+    }
+}
+
+/* Cuts @text before @separator, which may be NULL, and returns what follows that. */
+static CgStringId
+cut_at (CgCallgrind *self, CgText *text, const char *separator)
+{
+  CgText rest;
+
+  if (separator == NULL)
+    return CG_NO_STRING;
+  rest = cg_text_strip (cg_text_between (separator + 1, text->data + text->length));
+  *text = cg_text_strip (cg_text_between (text->data, separator));
+  return cg_builder_string (self->builder, rest.data, rest.length);
+}
+
+void
+cg_callgrind_read_event (CgCallgrind *self, CgText value)
+{
+  /* A name such as "cycles:u" can hold a colon of its own. */
+  const char *spaced = memmem (value.data, value.length, " :", 2);
+  CgStringId title =
+      cut_at (self, &value, spaced != NULL ? spaced + 1 : memchr (value.data, ':', value.length));
+  CgStringId formula = cut_at (self, &value, memchr (value.data, '=', value.length));
+  CgCallgrindEvent event = { cg_builder_string (self->builder, value.data, value.length) };
+  guint32 row;
+
+  if (event.name == CG_NO_STRING)
+    {
+      cg_callgrind_skip_unreadable (self);
+      return;
+    }
+  row = cg_map_intern (&self->event_rows, event.name, self->events.len);
+  if (row == self->events.len)
+    cg_vec_push (&self->events, event);
+  if (title != CG_NO_STRING)
+    self->events.data[row].title = title;
+  if (formula != CG_NO_STRING)
+    self->events.data[row].formula = formula;
+}
+
+static gboolean
+set_unit (CgMetric *metric, CgText symbol)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (known_units); i++)
+    if (cg_text_equal (symbol, known_units[i].symbol))
+      {
+        metric->unit = known_units[i].unit;
+        metric->scale = known_units[i].scale;
+        return TRUE;
+      }
+  return FALSE;
+}
+
+/* Finds the unit in "cpu(ms)" or "sysTime (elapsed ms)". */
+static gboolean
+set_unit_from_suffix (CgMetric *metric, const char *text)
+{
+  const char *start = text != NULL ? strrchr (text, '(') : NULL;
+
+  if (start == NULL || !g_str_has_suffix (start, ")"))
+    return FALSE;
+  if (strchr (start, ' ') != NULL)
+    start = strrchr (start, ' ');
+  return set_unit (metric, (CgText){ start + 1, strlen (start) - 2 });
+}
+
+static const char *
+get_implied_unit (CgProducer producer, const char *name)
+{
+  gboolean is_xdebug = producer == CG_PRODUCER_XDEBUG || producer == CG_PRODUCER_OLD_XDEBUG;
+
+  if ((is_xdebug && g_str_equal (name, "Time"))
+      || (producer == CG_PRODUCER_YAPPI && g_str_equal (name, "Ticks")))
+    return "us";
+  if (is_xdebug && g_str_equal (name, "Memory"))
+    return "bytes";
+  return g_str_equal (name, "ns") ? "ns" : "";
+}
+
+static void
+describe (CgMetric *metric, CgProducer producer)
+{
+  CgText stem = cg_text_of (metric->name);
+
+  if (set_unit_from_suffix (metric, metric->name))
+    stem.length = strcspn (metric->name, "(");
+  else if (!set_unit_from_suffix (metric, metric->title))
+    set_unit (metric, cg_text_of (get_implied_unit (producer, metric->name)));
+  if (stem.length > 0 && stem.data[stem.length - 1] == '_')
+    stem.length--;
+
+  for (guint i = 0; i < G_N_ELEMENTS (known_events); i++)
+    if (cg_text_equal (stem, known_events[i].name))
+      {
+        if (metric->title == NULL)
+          metric->title = _ (known_events[i].title);
+        metric->description = _ (known_events[i].description);
+      }
+}
+
+void
+cg_callgrind_describe_metrics (CgCallgrind *self)
+{
+  CgProfile *profile = self->builder->profile;
+  gsize n_real = profile->metrics.len;
+
+  for (gsize i = 0; i < self->events.len && !g_cancellable_is_cancelled (self->reader->cancellable);
+       i++)
+    {
+      const CgCallgrindEvent *event = &self->events.data[i];
+      const char *name = cg_profile_string (profile, event->name);
+      guint metric = event->formula != CG_NO_STRING
+                         ? cg_builder_metric (self->builder, name, CG_UNIT_COUNT)
+                         : cg_profile_find_metric (profile, name);
+
+      if (metric == CG_NONE)
+        continue;
+      profile->metrics.data[metric].title = cg_profile_string (profile, event->title);
+      if (metric >= n_real)
+        profile->metrics.data[metric].formula = cg_profile_string (profile, event->formula);
+    }
+  for (gsize i = 0; i < n_real; i++)
+    describe (&profile->metrics.data[i], self->producer);
+}

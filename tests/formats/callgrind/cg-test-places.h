@@ -1,0 +1,15 @@
+#pragma once
+
+#include "support/cg-test.h"
+
+/* The profile's places, with equal ones summed, are these sorted lines:
+ *
+ *   FUNCTION at FILE:LINE = COST...
+ *   FUNCTION at FILE:LINE calls CALLEE xCOUNT = COST...
+ *
+ * A function is its name, then "@FILE" and "!MODULE" where it has them. There is a cost for each
+ * real event. */
+void cg_test_assert_places (const CgProfile *profile, const char *expected);
+
+/* Loads @text and checks its warnings and places. */
+void cg_test_assert_graph (const char *text, const char *warnings, const char *expected);

@@ -1,0 +1,375 @@
+/* The body of a Callgrind file: names, positions, costs and calls. */
+
+#include "cg-test-places.h"
+
+static const char sample[] = "# callgrind format\n"
+                             "creator: callgrind-3.22.0\n"
+                             "positions: instr line\n"
+                             "event: All = Ir + Dr : Everything\n"
+                             "events: Ir Dr\n"
+                             "\n"
+                             "ob=(1) app\n"
+                             "fl=(1) a.c\n"
+                             "fn=(1) main\n"
+                             "0x10 3 5 1\n"
+                             "cob=(2) lib\n"
+                             "cfi=(2) b.c\n"
+                             "cfn=(2) put\n"
+                             "calls=2 0x80 9\n"
+                             "+2 +1 40 4\n"
+                             "jcnd=1/2 +8 +2\n"
+                             "* * \n"
+                             "\n"
+                             "ob=(2)\n"
+                             "fl=(2)\n"
+                             "fn=(2)\n"
+                             "0x80 9 40 4\n"
+                             "totals: 45 5\n";
+
+static const char sample_places[] = "main@a.c!app at a.c:3 = 5 1\n"
+                                    "main@a.c!app at a.c:4 calls put@b.c!lib x2 = 40 4\n"
+                                    "put@b.c!lib at b.c:9 = 40 4\n";
+
+static void
+test_saved_forms_read_alike (void)
+{
+  const char *const endings[] = { "\n", "\r\n", " \t\n", "\n\n" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (endings); i++)
+    {
+      g_autoptr (GString) text = g_string_new (sample);
+
+      g_string_replace (text, "\n", endings[i], 0);
+      cg_test_assert_graph (text->str, "", sample_places);
+      g_string_prepend (text, "\xef\xbb\xbf\n");
+      cg_test_assert_graph (g_strchomp (text->str), "", sample_places);
+    }
+}
+
+static void
+test_is_recognised_by_its_events_line (void)
+{
+  g_autofree char *command = g_strnfill (400000, 'x');
+  g_autofree char *text =
+      g_strconcat ("==== NEW ====\ncmd: ", command, "\nevents: A\nfn=f\n1 2", NULL);
+
+  cg_test_assert_graph (text, "", "f at :1 = 2\n");
+  cg_test_assert_refused ("Dear diary,\nevents: none\n", -1, "*not a profile*");
+}
+
+static void
+test_costs_take_every_spelling (void)
+{
+  cg_test_assert_graph ("events: A B C\n"
+                        "fn=f\n"
+                        "1 0x1F\t. -3\n"
+                        "2 7\n"
+                        "3 1 2 3 4 5\n"
+                        "4 9007199254740993 -9223372036854775805\n"
+                        "5\n"
+                        "2 1 1\n",
+                        "",
+                        "f at :1 = 31 0 -3\n"
+                        "f at :2 = 8 1 0\n"
+                        "f at :3 = 1 2 3\n"
+                        "f at :4 = 9007199254740993 -9223372036854775805 0\n"
+                        "f at :5 = 0 0 0\n");
+}
+
+static void
+test_ids_stand_for_strings (void)
+{
+  cg_test_assert_graph ("events: A\n"
+                        "fl=(0) a.c\n"
+                        "fn=(0) f\n"
+                        "1 1\n"
+                        "fl=(18446744073709551615) b.c\n"
+                        "fn=(0)\n"
+                        "1 2\n"
+                        "fn=(0) g\n"
+                        "1 4\n"
+                        "jfi=(7) c.c\n"
+                        "jfn=(7) h\n"
+                        "fl=(7)\n"
+                        "fn=(7)\n"
+                        "1 8\n"
+                        "fl=(18446744073709551615)\n"
+                        "fn=(0)\n"
+                        "1 16\n",
+                        "",
+                        "f@a.c at a.c:1 = 1\n"
+                        "f@b.c at b.c:1 = 2\n"
+                        "g@b.c at b.c:1 = 20\n"
+                        "h@c.c at c.c:1 = 8\n");
+}
+
+static void
+test_names_are_kept_as_they_are (void)
+{
+  cg_test_assert_graph ("events: A\n"
+                        "1 1\n"
+                        "ob=?\?\?\n"
+                        "fl=?\?\?\n"
+                        "fn=(below main)\n"
+                        "1 2\n"
+                        "fn=(1)x\n"
+                        "1 3\n"
+                        "fl=\n"
+                        "fn=_Z1fv'2\n"
+                        "1 4\n"
+                        "fn=\n"
+                        "1 5\n"
+                        "fn=caf\xe9\n"
+                        "1 6\n",
+                        "",
+                        "(1)x at :1 = 3\n"
+                        "(below main) at :1 = 2\n"
+                        "?\?\? at :1 = 6\n"
+                        "_Z1fv'2 at :1 = 4\n"
+                        "caf\xef\xbf\xbd at :1 = 6\n");
+}
+
+static void
+test_function_needs_a_cost_line_or_a_call (void)
+{
+  g_autoptr (CgProfile) profile = cg_test_load ("events: A\n"
+                                                "fn=bare\n"
+                                                "jfn=target\n"
+                                                "cfn=uncalled\n"
+                                                "fn=free\n"
+                                                "3 0\n"
+                                                "cfn=leaf\n"
+                                                "calls=1 0\n"
+                                                "3 0\n",
+                                                -1);
+
+  g_assert_cmpuint (profile->functions.len, ==, 2);
+  cg_test_assert_places (profile, "free at :3 = 0\nfree at :3 calls leaf x1 = 0\n");
+}
+
+static void
+test_inlined_code_stays_in_its_function (void)
+{
+  cg_test_assert_graph ("events: A\n"
+                        "fl=a.c\n"
+                        "fn=f\n"
+                        "1 1\n"
+                        "fi=b.h\n"
+                        "1 2\n"
+                        "cfn=g\n"
+                        "calls=1 5\n"
+                        "1 4\n"
+                        "fe=c.h\n"
+                        "1 8\n"
+                        "fn=h\n"
+                        "1 16\n",
+                        "",
+                        "f@a.c at a.c:1 = 1\n"
+                        "f@a.c at b.h:1 = 2\n"
+                        "f@a.c at b.h:1 calls g@b.h x1 = 4\n"
+                        "f@a.c at c.h:1 = 8\n"
+                        "h@a.c at a.c:1 = 16\n");
+}
+
+static void
+test_callee_keeps_only_its_name (void)
+{
+  cg_test_assert_graph ("events: A\n"
+                        "ob=app\n"
+                        "fl=a.c\n"
+                        "fn=f\n"
+                        "cob=lib\n"
+                        "cfl=b.c\n"
+                        "cfn=g\n"
+                        "calls=0 1 2 3\n"
+                        "1 10\n"
+                        "rcalls=2\n"
+                        "2 20\n"
+                        "calls=0x3 1\n"
+                        "2 30\n"
+                        "cob=lib\n"
+                        "cfi=b.c\n"
+                        "fn=h\n"
+                        "calls=1 1\n"
+                        "3 40\n",
+                        "",
+                        "f@a.c!app at a.c:1 calls g@b.c!lib x0 = 10\n"
+                        "f@a.c!app at a.c:2 calls g@a.c!app x5 = 50\n"
+                        "h@a.c!app at a.c:3 calls g@a.c!app x1 = 40\n");
+}
+
+#define RELATIVE_LINES                                                                             \
+  "events: A\n"                                                                                    \
+  "fn=f\n"                                                                                         \
+  "+4 1\n"                                                                                         \
+  "jump=1 +50\n"                                                                                   \
+  "+1\n"                                                                                           \
+  "cfn=g\n"                                                                                        \
+  "calls=1 +70\n"                                                                                  \
+  "+2 9\n"                                                                                         \
+  "fn=g\n"                                                                                         \
+  "-1 2\n"                                                                                         \
+  "* 3\n"
+
+static void
+test_positions_are_relative_to_the_last_cost_line (void)
+{
+  cg_test_assert_graph (RELATIVE_LINES, "",
+                        "f at :4 = 1\n"
+                        "f at :5 = 0\n"
+                        "f at :7 calls g x1 = 9\n"
+                        "g at :6 = 5\n");
+}
+
+static void
+test_calls_by_callgrind_leave_the_base (void)
+{
+  cg_test_assert_graph ("creator: callgrind-3.19.0\n" RELATIVE_LINES "totals: 6\n", "",
+                        "f at :4 = 1\n"
+                        "f at :5 = 0\n"
+                        "f at :7 calls g x1 = 9\n"
+                        "g at :4 = 5\n");
+}
+
+static void
+test_positions_name_the_columns (void)
+{
+  cg_test_assert_graph ("positions: instr\nevents: A\nfn=f\n0x40 1\n+4 2\n", "", "f at :0 = 3\n");
+  cg_test_assert_graph ("positions: instr bb line\nevents: A\nfn=f\n0x40 7 8 1\n+4 * +1 2\n", "",
+                        "f at :8 = 1\nf at :9 = 2\n");
+}
+
+static void
+test_instructions_add_up_by_line (void)
+{
+  cg_test_assert_graph ("positions: instr line\n"
+                        "events: A\n"
+                        "fn=f\n"
+                        "0x40 0\n"
+                        "+1 0 1\n"
+                        "+12 0 2\n"
+                        "+123 0 4\n"
+                        "+1 * 8\n"
+                        "+1 5 16\n"
+                        "+1 * 32\n"
+                        "+1 * 0x40\n"
+                        "+1 0 128\n"
+                        "cfn=g\n"
+                        "calls=1 0 0\n"
+                        "+1 6 1000\n"
+                        "+1 * 256\n"
+                        "+1 * 1x\n",
+                        "input: line 17: a line that cannot be read was skipped",
+                        "f at :0 = 143\n"
+                        "f at :5 = 112\n"
+                        "f at :6 = 256\n"
+                        "f at :6 calls g x1 = 1000\n");
+}
+
+static void
+test_repeated_blocks_share_their_places (void)
+{
+  g_autoptr (GString) text = g_string_new ("events: A\n");
+  g_autoptr (CgProfile) profile = NULL;
+  gint64 sum = 0;
+
+  for (guint i = 0; i < 60000; i++)
+    g_string_append_printf (text, "fn=f%u\n1 1\ncfn=g\ncalls=1 0 0\n2 1\n", i % 1000);
+  profile = cg_test_load (text->str, -1);
+
+  g_assert_cmpuint (profile->places.len, <=, 4000);
+  for (gsize i = 0; i < profile->places.len; i++)
+    sum += cg_costs_get (&profile->place_costs, 0, i);
+  g_assert_cmpint (sum, ==, 120000);
+}
+
+static void
+test_unreadable_lines_change_nothing (void)
+{
+  cg_test_assert_graph ("events: A B\n"
+                        "fn=f\n"
+                        "5 1\n"
+                        "+9 7 x\n"
+                        "what?\n"
+                        "colour=red\n"
+                        "7 9223372036854775808\n"
+                        "cfn=g\n"
+                        "calls=many 1\n"
+                        "* 500\n"
+                        "+1 2\n",
+                        "input: line 4: a line that cannot be read was skipped (and 4 more times)",
+                        "f at :5 = 1 0\nf at :6 = 2 0\n");
+  cg_test_assert_graph ("events: A\nfn=(4)\n1 2\n", "input: line 2: *never defined*",
+                        "?\?\? at :1 = 2\n");
+  cg_test_assert_graph ("events: A\ncalls=1 1\nfn=f\n1 2\n",
+                        "input: line 3: a call without a cost line*", "f at :1 = 2\n");
+}
+
+static void
+test_costs_need_events (void)
+{
+  cg_test_assert_refused ("# callgrind format\nfn=f\n1 2\n", -1, "input: line 3: *events:*");
+  cg_test_assert_refused ("# callgrind format\nversion: 1\n", -1, "input: *events:*");
+}
+
+static void
+test_overflow_is_an_error (void)
+{
+  cg_test_assert_refused ("events: A\n1 9223372036854775807\n1 1\n", -1, "*64 bits*");
+  cg_test_assert_refused ("events: A\n1 9223372036854775807\n2 1\n", -1, "*64 bits*");
+  cg_test_assert_refused ("positions: instr line\nevents: A\n1 1 9223372036854775807\n+1 * 1\n", -1,
+                          "*64 bits*");
+}
+
+static void
+test_cut_off_file_keeps_its_whole_lines (void)
+{
+  const char *places = "f at :1 = 2\n";
+
+  cg_test_assert_graph ("creator: callgrind-3.19.0\nevents: A\nfn=f\n1 2\n2 3", "*cut off*",
+                        places);
+  cg_test_assert_graph ("creator: xdebug 3.2.0\nevents: A\nfn=f\n1 2\n", "*cut off*", places);
+  cg_test_assert_graph ("creator: xdebug 3.2.0\nevents: A\nfn=f\n1 2\nsummary: 9", "", places);
+  cg_test_assert_graph ("events: A\nfn=f\n1 2\ncfn=g\ncalls=1 1\n", "*cut off*", places);
+  cg_test_assert_graph ("creator: callgrind-3.19.0\nevents: A\nfn=f\n1 2\ntotals: 2\npart: 2\n",
+                        "*cut off*", places);
+}
+
+static void
+test_survives_damage (void)
+{
+  cg_test_assert_survives_damage (sample, -1);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/callgrind/saved-forms-read-alike", test_saved_forms_read_alike);
+  g_test_add_func ("/callgrind/is-recognised-by-its-events-line",
+                   test_is_recognised_by_its_events_line);
+  g_test_add_func ("/callgrind/costs-take-every-spelling", test_costs_take_every_spelling);
+  g_test_add_func ("/callgrind/ids-stand-for-strings", test_ids_stand_for_strings);
+  g_test_add_func ("/callgrind/names-are-kept-as-they-are", test_names_are_kept_as_they_are);
+  g_test_add_func ("/callgrind/function-needs-a-cost-line-or-a-call",
+                   test_function_needs_a_cost_line_or_a_call);
+  g_test_add_func ("/callgrind/inlined-code-stays-in-its-function",
+                   test_inlined_code_stays_in_its_function);
+  g_test_add_func ("/callgrind/callee-keeps-only-its-name", test_callee_keeps_only_its_name);
+  g_test_add_func ("/callgrind/positions-are-relative-to-the-last-cost-line",
+                   test_positions_are_relative_to_the_last_cost_line);
+  g_test_add_func ("/callgrind/calls-by-callgrind-leave-the-base",
+                   test_calls_by_callgrind_leave_the_base);
+  g_test_add_func ("/callgrind/positions-name-the-columns", test_positions_name_the_columns);
+  g_test_add_func ("/callgrind/instructions-add-up-by-line", test_instructions_add_up_by_line);
+  g_test_add_func ("/callgrind/repeated-blocks-share-their-places",
+                   test_repeated_blocks_share_their_places);
+  g_test_add_func ("/callgrind/unreadable-lines-change-nothing",
+                   test_unreadable_lines_change_nothing);
+  g_test_add_func ("/callgrind/costs-need-events", test_costs_need_events);
+  g_test_add_func ("/callgrind/overflow-is-an-error", test_overflow_is_an_error);
+  g_test_add_func ("/callgrind/cut-off-file-keeps-its-whole-lines",
+                   test_cut_off_file_keeps_its_whole_lines);
+  g_test_add_func ("/callgrind/survives-damage", test_survives_damage);
+  return g_test_run ();
+}
