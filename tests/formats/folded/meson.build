@@ -1,0 +1,1 @@
+engine_tests += {'name': 'folded', 'sources': files('test-folded.c')}

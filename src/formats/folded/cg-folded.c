@@ -1,0 +1,329 @@
+/* Folded stacks: "outer;inner COUNT" on each line, or "outer;inner BEFORE AFTER" on every line. */
+
+#include "formats/cg-format.h"
+
+/* A frame of the previous line. */
+typedef struct
+{
+  gsize end; /* in that line, just after the frame's semicolon */
+  CgSiteId site;
+} Step;
+
+/* A line whose last frame is "worker 7" or "worker", depending on the lines still to come. */
+typedef struct
+{
+  CgSiteId parent;
+  CgStringId with_number; /* in `held_names` */
+  CgStringId without_number;
+  gint64 before;
+  gint64 after;
+} HeldLine;
+
+typedef struct
+{
+  CgReader *reader;
+  CgBuilder *builder;
+  guint metric;
+  CgTrackId track;
+  CgIds frames; /* for each string */
+
+  /* Neighbouring lines share most of their frames, which are then compared and not looked up. */
+  CG_VEC (char) previous;
+  CG_VEC (Step) steps;
+
+  gboolean may_be_differential;
+  CG_VEC (HeldLine) held;
+  CgStrings held_names;
+  gboolean has_rounded;
+  gboolean has_rounded_before; /* a number that only counts in a differential file */
+} Folded;
+
+static gboolean
+is_blank (char byte)
+{
+  return byte == ' ' || byte == '\t';
+}
+
+static CgText
+strip_end (CgText text)
+{
+  while (text.length > 0
+         && (is_blank (text.data[text.length - 1]) || text.data[text.length - 1] == '\r'))
+    text.length--;
+  return text;
+}
+
+static const char *
+skip_digits_back (const char *start, const char *at)
+{
+  while (at > start && g_ascii_isdigit (at[-1]))
+    at--;
+  return at;
+}
+
+/* Takes a last word of the form -?digits[.digits], and the blanks before it, off @text. */
+static gboolean
+take_number (CgText *text, CgText *number)
+{
+  const char *end = text->data + text->length;
+  const char *at = skip_digits_back (text->data, end);
+
+  if (at == end)
+    return FALSE;
+  if (at > text->data && at[-1] == '.')
+    {
+      const char *point = at - 1;
+
+      at = skip_digits_back (text->data, point);
+      if (at == point)
+        return FALSE;
+    }
+  at -= at > text->data && at[-1] == '-';
+  if (at > text->data && !is_blank (at[-1]))
+    return FALSE;
+  *number = cg_text_between (at, end);
+  *text = strip_end (cg_text_between (text->data, at));
+  return TRUE;
+}
+
+static gboolean
+is_skipped (CgText line)
+{
+  return line.length == 0 || line.data[0] == '#';
+}
+
+static CgSniff
+sniff (CgText head, gboolean is_whole)
+{
+  gsize n_lines = 0, n_data_lines = 0;
+  gboolean has_stack = FALSE;
+  CgText line, count;
+
+  while (cg_text_next_line (&head, &line) && (head.length > 0 || is_whole))
+    {
+      line = strip_end (line);
+      if (is_skipped (line))
+        continue;
+      n_lines++;
+      if (!take_number (&line, &count))
+        continue;
+      n_data_lines++;
+      has_stack |= count.data > line.data; /* a column of numbers is no profile */
+    }
+  if (has_stack && n_data_lines * 2 >= n_lines)
+    return CG_SNIFF_YES;
+  return n_lines < 16 ? CG_SNIFF_MORE : CG_SNIFF_NO;
+}
+
+static CgFrameId
+make_frame (Folded *self, CgFunctionId function)
+{
+  return cg_builder_symbol_frame (self->builder, &(CgSymbol){ .function = function });
+}
+
+/* An empty name is no frame. */
+static CgSiteId
+descend (Folded *self, CgSiteId parent, CgText text)
+{
+  CgStringId name = cg_builder_string (self->builder, text.data, text.length);
+
+  if (name == CG_NO_STRING)
+    return parent;
+  cg_vec_extend (&self->frames, (gsize) name + 1, 0xff);
+  if (self->frames.data[name] == CG_NONE)
+    self->frames.data[name] = make_frame (
+        self, cg_reader_function (self->reader, name, CG_NO_STRING, CG_NO_STRING, CG_NO_STRING));
+  return cg_builder_site (self->builder, parent, self->frames.data[name]);
+}
+
+/* How many of the previous line's steps @stack starts with. */
+static gsize
+count_shared_steps (const Folded *self, CgText stack)
+{
+  gsize low = 0, high = self->steps.len;
+  gsize n_equal = 0;
+
+  while (low < high)
+    {
+      gsize middle = low + (high - low) / 2;
+      gsize end = self->steps.data[middle].end;
+
+      if (end <= stack.length
+          && memcmp (stack.data + n_equal, self->previous.data + n_equal, end - n_equal) == 0)
+        {
+          n_equal = end;
+          low = middle + 1;
+        }
+      else
+        high = middle;
+    }
+  return low;
+}
+
+/* Returns the site of all frames but the last, and leaves that one in @stack. */
+static CgSiteId
+take_callers (Folded *self, CgText *stack)
+{
+  const char *end = stack->data + stack->length;
+  Step shared = { 0, CG_NONE };
+  const char *at;
+  CgSiteId site;
+
+  self->steps.len = count_shared_steps (self, *stack);
+  if (self->steps.len > 0)
+    shared = cg_vec_last (&self->steps);
+  site = shared.site;
+  at = stack->data + shared.end;
+
+  for (const char *next; (next = memchr (at, ';', end - at)) != NULL; at = next + 1)
+    {
+      if (next == at)
+        continue;
+      site = descend (self, site, cg_text_between (at, next));
+      cg_vec_push (&self->steps, (Step){ next + 1 - stack->data, site });
+      if (self->steps.len % 65536 == 0 && g_cancellable_is_cancelled (self->reader->cancellable))
+        break;
+    }
+
+  cg_vec_reserve (&self->previous, stack->length + 1);
+  memcpy (self->previous.data + shared.end, stack->data + shared.end,
+          at - stack->data - shared.end);
+  *stack = cg_text_between (at, end);
+  return site;
+}
+
+static void
+add_cost (Folded *self, CgSiteId parent, CgText last_frame, gint64 cost)
+{
+  CgSiteId site = descend (self, parent, last_frame);
+
+  if (site == CG_NONE)
+    site = descend (self, CG_NONE, cg_text_of ("[unknown]"));
+  cg_builder_add_cost (self->builder, cg_builder_stack (self->builder, site, self->track),
+                       self->metric, cost);
+}
+
+static void
+release_held_lines (Folded *self, gboolean is_differential)
+{
+  for (gsize i = 0; i < self->held.len; i++)
+    {
+      const HeldLine *line = &self->held.data[i];
+      CgStringId name = is_differential ? line->without_number : line->with_number;
+      gint64 cost;
+
+      if (i % 4096 == 0 && g_cancellable_is_cancelled (self->reader->cancellable))
+        break;
+      self->builder->has_overflowed |=
+          __builtin_sub_overflow (line->after, is_differential ? line->before : 0, &cost);
+      add_cost (self, line->parent, cg_text_of (cg_strings_get (&self->held_names, name)), cost);
+    }
+  if (is_differential && self->held.len > 0)
+    {
+      self->has_rounded |= self->has_rounded_before;
+      cg_builder_add_fact (self->builder, _ ("Costs"), _ ("Differences, after minus before"));
+    }
+  cg_vec_clear (&self->held);
+  self->may_be_differential = FALSE;
+}
+
+/* FALSE if no second number ends the line, which settles that the file is not differential. */
+static gboolean
+hold_line (Folded *self, CgSiteId parent, CgText last_frame, gboolean has_callers, gint64 after)
+{
+  HeldLine line = { .parent = parent, .after = after };
+  CgText name = last_frame;
+  gboolean was_rounded;
+  CgText number;
+
+  /* In "main;7 12" the 7 is no word of its own. */
+  if (!take_number (&name, &number) || (has_callers && number.data == last_frame.data)
+      || !cg_text_to_scaled (number, 0, &line.before, &was_rounded))
+    return FALSE;
+  self->has_rounded_before |= was_rounded;
+  line.with_number = cg_strings_intern (&self->held_names, last_frame.data, last_frame.length);
+  line.without_number = cg_strings_intern (&self->held_names, name.data, name.length);
+  cg_vec_push (&self->held, line);
+  return TRUE;
+}
+
+static gboolean
+read_line (Folded *self, CgText line, GError **error)
+{
+  CgInput *input = self->reader->input;
+  CgText stack = line;
+  gboolean was_rounded;
+  CgSiteId parent;
+  CgText number;
+  gint64 count;
+
+  if (!take_number (&stack, &number))
+    {
+      if (input->line_is_unterminated)
+        cg_reader_warn_of_cut (self->reader);
+      else
+        cg_reader_skip (self->reader, _ ("a line that does not end in a count was skipped"));
+      return TRUE;
+    }
+  if (!cg_text_to_scaled (number, 0, &count, &was_rounded))
+    return cg_input_fail (input, error, _ ("the count does not fit into 64 bits"));
+  self->has_rounded |= was_rounded;
+
+  parent = take_callers (self, &stack);
+  if (self->may_be_differential)
+    {
+      if (hold_line (self, parent, stack, stack.data > line.data, count))
+        return TRUE;
+      release_held_lines (self, FALSE);
+    }
+  add_cost (self, parent, stack, count);
+  return TRUE;
+}
+
+static void
+folded_clear (Folded *self)
+{
+  cg_vec_clear (&self->frames);
+  cg_vec_clear (&self->previous);
+  cg_vec_clear (&self->steps);
+  cg_vec_clear (&self->held);
+  cg_strings_clear (&self->held_names);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Folded, folded_clear)
+
+static gboolean
+read_folded (CgReader *reader, GError **error)
+{
+  g_auto (Folded) self = {
+    .reader = reader,
+    .builder = reader->builder,
+    .metric = cg_builder_metric (reader->builder, "samples", CG_UNIT_COUNT),
+    .track = cg_builder_only_track (reader->builder),
+    .may_be_differential = TRUE,
+  };
+  CgInput *input = reader->input;
+  CgText line;
+
+  cg_strings_init (&self.held_names);
+  /* Where a compressed stream breaks off, "main 12" may be half of "main 125". */
+  while (cg_input_next_line (input, &line)
+         && !(input->line_is_unterminated && cg_input_is_cut (input)))
+    {
+      line = strip_end (line);
+      if (!is_skipped (line) && !read_line (&self, line, error))
+        return FALSE;
+    }
+
+  release_held_lines (&self, TRUE);
+  if (self.has_rounded)
+    cg_reader_warn (reader, _ ("counts with a fraction were rounded to whole numbers"));
+  return TRUE;
+}
+
+const CgFormat cg_folded_format = {
+  .name = "folded",
+  .title = N_ ("Folded stacks"),
+  .sniff = sniff,
+  .read = read_folded,
+};

@@ -1,0 +1,158 @@
+#include "support/cg-test.h"
+
+static void
+assert_reads (const char *text, const char *warnings, const char *expected)
+{
+  g_autoptr (CgProfile) profile = cg_test_load (text, -1);
+
+  g_assert_cmpstr (profile->format, ==, "folded");
+  cg_test_assert_warnings (profile, warnings);
+  cg_test_assert_stacks (profile, "samples", expected);
+}
+
+static void
+test_equal_stacks_add_up (void)
+{
+  assert_reads ("a;b;c 1\n"
+                "a;bb;c 2\n"
+                "a;b 4\n"
+                "x 8\n"
+                "a;b;c;d 16\n"
+                "a;b;c 32\n"
+                "a;b -1\n"
+                "x 9007199254740993\n",
+                "",
+                "a;b 3\n"
+                "a;b;c 33\n"
+                "a;b;c;d 16\n"
+                "a;bb;c 2\n"
+                "x 9007199254741001\n");
+}
+
+static void
+test_saved_forms_read_alike (void)
+{
+  assert_reads ("\xef\xbb\xbf\r\n# by hand\r\na;b \t 1 \r\n\r\na\t2", "", "a 2\na;b 1\n");
+}
+
+static void
+test_names_stay_whole (void)
+{
+  assert_reads ("f (a.py:3); g_[k] 1\n"
+                ";;a;;b; 2\n"
+                "_Z4betav;worker 7 12\n"
+                "events::poll 3\n",
+                "",
+                "a;b 2\n"
+                "beta();worker 7 12\n"
+                "events::poll 3\n"
+                "f (a.py:3); g_[k] 1\n");
+  assert_reads ("events::poll;read 3\n", "", "events::poll;read 3\n");
+}
+
+static void
+test_no_frames_are_one_unknown (void)
+{
+  assert_reads (" 3\n;; 4\na 1\n", "", "[unknown] 7\na 1\n");
+}
+
+static void
+test_fractions_round_line_by_line (void)
+{
+  assert_reads ("a 1.5\na 1.5\nb -2.5\nc 0.4\n", "input: *rounded*", "a 4\nb -3\n");
+  assert_reads ("a 2.0\n", "", "a 2\n");
+}
+
+static void
+test_differential_is_after_minus_before (void)
+{
+  assert_reads ("a;b 6 4\n# note\na;worker 7 0 12\na; 1 2\n", "", "a 1\na;b -2\na;worker 7 12\n");
+  assert_reads ("a 0.5 3\n", "input: *rounded*", "a 2\n");
+}
+
+static void
+test_one_plain_line_makes_numbers_names (void)
+{
+  assert_reads ("a;b 6.5 4\na;worker  7 12\nc 1\nd 1 2\n", "",
+                "a;b 6.5 4\na;worker  7 12\nc 1\nd 1 2\n");
+  assert_reads ("a;7 12\n", "", "a;7 12\n");
+}
+
+static void
+test_other_lines_are_skipped (void)
+{
+  assert_reads ("a 1\nb\nc 1.\nd 1e3\ne 2\ne 3\n",
+                "input: line 2: *count was skipped (and 2 more times)", "a 1\ne 5\n");
+  assert_reads ("a 1\na;b", "input: *cut off*", "a 1\n");
+}
+
+static void
+test_half_the_lines_must_be_stacks (void)
+{
+  cg_test_assert_refused ("a 1\nb\nc\n", -1, "*not a profile*");
+  cg_test_assert_refused ("1\n2\n3\n", -1, "*not a profile*");
+}
+
+static void
+test_overflow_is_an_error (void)
+{
+  cg_test_assert_refused ("a 1\na 9223372036854775808\n", -1, "input: line 2: *64 bits");
+  cg_test_assert_refused ("a 1\na 9223372036854775807\n", -1, "*64 bits");
+  cg_test_assert_refused ("a -2 9223372036854775807\n", -1, "*64 bits");
+}
+
+static void
+test_deep_stack_loads_whole (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (CgProfile) profile = NULL;
+
+  for (guint i = 0; i < 200000; i++)
+    g_string_append (text, "again;");
+  g_string_append (text, "leaf 1\n");
+  profile = cg_test_load (text->str, -1);
+
+  g_assert_cmpuint (profile->sites.len, ==, 200001);
+  g_assert_cmpuint (profile->functions.len, ==, 2);
+}
+
+static void
+test_cut_stream_loses_its_half_line (void)
+{
+  /* A gzip header and a stored block of 32 bytes, which breaks off. */
+  static const char data[] = "\x1f\x8b\x08\0\0\0\0\0\0\x03\x01\x20\0\xdf\xff"
+                             "a 1\nb 12";
+  g_autoptr (CgProfile) profile = cg_test_load (data, sizeof data - 1);
+
+  cg_test_assert_warnings (profile, "input: *cut off*");
+  cg_test_assert_stacks (profile, "samples", "a 1\n");
+}
+
+static void
+test_survives_damage (void)
+{
+  cg_test_assert_survives_damage ("main;a;b 1 2\nmain;a;c 3 4.5\n# x\nmain;;d 5 -6\n 7\nmain;a 8\n",
+                                  -1);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/folded/equal-stacks-add-up", test_equal_stacks_add_up);
+  g_test_add_func ("/folded/saved-forms-read-alike", test_saved_forms_read_alike);
+  g_test_add_func ("/folded/names-stay-whole", test_names_stay_whole);
+  g_test_add_func ("/folded/no-frames-are-one-unknown", test_no_frames_are_one_unknown);
+  g_test_add_func ("/folded/fractions-round-line-by-line", test_fractions_round_line_by_line);
+  g_test_add_func ("/folded/differential-is-after-minus-before",
+                   test_differential_is_after_minus_before);
+  g_test_add_func ("/folded/one-plain-line-makes-numbers-names",
+                   test_one_plain_line_makes_numbers_names);
+  g_test_add_func ("/folded/other-lines-are-skipped", test_other_lines_are_skipped);
+  g_test_add_func ("/folded/half-the-lines-must-be-stacks", test_half_the_lines_must_be_stacks);
+  g_test_add_func ("/folded/overflow-is-an-error", test_overflow_is_an_error);
+  g_test_add_func ("/folded/deep-stack-loads-whole", test_deep_stack_loads_whole);
+  g_test_add_func ("/folded/cut-stream-loses-its-half-line", test_cut_stream_loses_its_half_line);
+  g_test_add_func ("/folded/survives-damage", test_survives_damage);
+  return g_test_run ();
+}
