@@ -1,0 +1,2 @@
+engine_tests += {'name': 'perf-script', 'sources': files('test-perf-script.c')}
+engine_tests += {'name': 'perf-data', 'sources': files('test-perf-data.c')}

@@ -1,0 +1,257 @@
+/* perf.data, which the user's own perf turns into text: only it can unwind the stacks and find the
+ * symbols of every version and architecture. */
+
+#include "formats/cg-format.h"
+#include "formats/perf/cg-perf-script.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gio/gunixoutputstream.h>
+#include <glib/gstdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define MAX_MESSAGE_LENGTH 2048
+/* Enough of a file's start to hold its size and events. */
+#define N_COMPARED_BYTES 1024
+/* For progress: perf takes far longer over a byte than reading it does. */
+#define WORK_PER_BYTE 16
+
+/* How a run of perf ended. */
+typedef struct
+{
+  gboolean is_successful;
+  guint64 n_samples;
+  char *message; /* from its standard error, on one line */
+} Outcome;
+
+static void
+outcome_clear (Outcome *outcome)
+{
+  g_clear_pointer (&outcome->message, g_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Outcome, outcome_clear)
+
+static CgSniff
+sniff (CgText head, gboolean is_whole)
+{
+  return cg_text_has_prefix (head, "PERFILE2") || cg_text_has_prefix (head, "2ELIFREP")
+             ? CG_SNIFF_YES
+             : CG_SNIFF_NO;
+}
+
+/* The first bytes of a regular file, or none. */
+static CgText
+read_start (const char *path, char *buffer, gsize size)
+{
+  int fd = g_file_test (path, G_FILE_TEST_IS_REGULAR) ? open (path, O_RDONLY | O_CLOEXEC) : -1;
+  gssize length = 0;
+
+  if (fd >= 0)
+    {
+      length = read (fd, buffer, size);
+      close (fd);
+    }
+  return (CgText){ buffer, MAX (length, 0) };
+}
+
+/* As `perf record --threads` writes it. */
+static gboolean
+sniff_folder (const char *path)
+{
+  g_autofree char *data = g_build_filename (path, "data", NULL);
+  char buffer[8];
+
+  return sniff (read_start (data, buffer, sizeof buffer), TRUE) == CG_SNIFF_YES;
+}
+
+/* Whether perf would find the input's bytes at its path. It needs to seek in them. */
+static gboolean
+is_plain_file (const CgReader *reader)
+{
+  char buffer[N_COMPARED_BYTES];
+  CgText start;
+
+  if (g_str_equal (reader->path, "-"))
+    return FALSE;
+  start = read_start (reader->path, buffer, sizeof buffer);
+  return start.length == MIN (cg_input_available (reader->input), sizeof buffer)
+         && memcmp (start.data, reader->input->pos, start.length) == 0;
+}
+
+/* Sets @path as soon as there is a file to remove. */
+static gboolean
+copy_to_temporary_file (CgReader *reader, char **path, GError **error)
+{
+  CgInput *input = reader->input;
+  int fd = g_file_open_tmp ("callgrove-XXXXXX.perf.data", path, error);
+  g_autoptr (GOutputStream) stream = fd >= 0 ? g_unix_output_stream_new (fd, TRUE) : NULL;
+  gboolean is_written = stream != NULL;
+
+  for (; is_written && !cg_input_at_end (input); input->pos = input->end)
+    is_written = g_output_stream_write_all (stream, input->pos, cg_input_available (input), NULL,
+                                            reader->cancellable, error);
+  if (!is_written)
+    g_prefix_error (error, "%s: ", _ ("a temporary copy for perf could not be written"));
+  return is_written && cg_input_check (input, error);
+}
+
+/* The end of what perf wrote to @fd, where the reason for a failure is. */
+static char *
+read_message (int fd)
+{
+  char buffer[MAX_MESSAGE_LENGTH];
+  off_t size = lseek (fd, 0, SEEK_END);
+  gssize length = pread (fd, buffer, sizeof buffer, MAX (size - (off_t) sizeof buffer, 0));
+  GString *message = g_string_new (NULL);
+  g_autofree char *text = g_utf8_make_valid (buffer, MAX (length, 0));
+
+  for (const char *at = g_strstrip (text); *at != '\0'; at++)
+    if (!g_ascii_isspace (*at) || !g_ascii_isspace (at[1]))
+      g_string_append_c (message, g_ascii_iscntrl (*at) ? ' ' : *at);
+  return g_string_free (message, FALSE);
+}
+
+static GSubprocess *
+start_perf (const char *path, const char *fields, int message_fd, GError **error)
+{
+  g_autoptr (GSubprocessLauncher) launcher =
+      g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE);
+  g_autofree char *program = g_find_program_in_path ("perf");
+
+  if (program == NULL)
+    {
+      cg_fail (error, CG_ERROR_FAILED,
+               _ ("reading perf.data needs the program “perf”, which was not found; install it, or "
+                  "run “perf script” where the file was recorded and open the output"));
+      return NULL;
+    }
+
+  g_subprocess_launcher_setenv (launcher, "LC_ALL", "C", TRUE);
+  g_subprocess_launcher_setenv (launcher, "DEBUGINFOD_URLS", "", TRUE);
+  g_subprocess_launcher_take_stderr_fd (launcher, fcntl (message_fd, F_DUPFD_CLOEXEC, 3));
+  /* perf's own demangling drops the parameters, which would merge overloads. */
+  return g_subprocess_launcher_spawn (launcher, error, program, "script", "-i", path, "--header",
+                                      "--ns", "--no-demangle", "--show-lost-events", "--max-stack",
+                                      "4096", "-F", fields, NULL);
+}
+
+static gboolean
+read_output (CgReader *reader, GSubprocess *perf, guint64 work, Outcome *outcome, GError **error)
+{
+  g_autoptr (CgInput) output =
+      cg_input_new (g_subprocess_get_stdout_pipe (perf), NULL, reader->cancellable);
+  CgInput *file = reader->input;
+
+  reader->input = output;
+  outcome->n_samples = cg_perf_script_read (reader, work);
+  reader->input = file;
+
+  if (cg_input_check (output, error) && g_subprocess_wait (perf, reader->cancellable, error))
+    {
+      outcome->is_successful = g_subprocess_get_successful (perf);
+      return TRUE;
+    }
+  g_subprocess_force_exit (perf);
+  return FALSE;
+}
+
+/* FALSE if perf could not be run to its end. */
+static gboolean
+run_perf (CgReader *reader, const char *path, const char *fields, guint64 work, Outcome *outcome,
+          GError **error)
+{
+  /* Unlike a second pipe, a file cannot fill up and stall perf while its output is being read. */
+  int message_fd = memfd_create ("perf-messages", MFD_CLOEXEC);
+  g_autoptr (GSubprocess) perf = NULL;
+  gboolean has_run;
+
+  if (message_fd < 0)
+    {
+      cg_fail (error, CG_ERROR_FAILED, "%s", g_strerror (errno));
+      return FALSE;
+    }
+  perf = start_perf (path, fields, message_fd, error);
+  has_run = perf != NULL && read_output (reader, perf, work, outcome, error);
+  outcome_clear (outcome);
+  outcome->message = read_message (message_fd);
+  close (message_fd);
+  return has_run;
+}
+
+/* Adds perf's share to the work that the progress counts, and returns it. */
+static guint64
+announce_work (CgProgress *progress, const char *path)
+{
+  GStatBuf info;
+
+  if (progress == NULL || progress->total == 0 || g_stat (path, &info) != 0)
+    return 0;
+  progress->total += (guint64) info.st_size * WORK_PER_BYTE;
+  return (guint64) info.st_size * WORK_PER_BYTE;
+}
+
+/* perf refuses to print a field that was not recorded, and names it. */
+static gboolean
+drop_refused_field (GString *fields, const char *message)
+{
+  return (strstr (message, "do not have TIME attribute") != NULL
+          && g_string_replace (fields, "time,", "", 1) > 0)
+         || (strstr (message, "do not have PERIOD attribute") != NULL
+             && g_string_replace (fields, "period,", "", 1) > 0);
+}
+
+static gboolean
+read_path (CgReader *reader, const char *path, GError **error)
+{
+  g_autoptr (GString) fields = g_string_new ("comm,pid,tid,time,period,event,ip,sym,symoff,dso");
+  guint64 work = announce_work (reader->progress, path);
+  g_auto (Outcome) outcome = { 0 };
+  const char *reason;
+
+  do
+    if (!run_perf (reader, path, fields->str, work, &outcome, error))
+      return FALSE;
+  while (!outcome.is_successful && outcome.n_samples == 0
+         && drop_refused_field (fields, outcome.message));
+
+  if (outcome.is_successful)
+    {
+      if (outcome.message[0] != '\0')
+        cg_reader_warn (reader, _ ("perf says: %s"), outcome.message);
+      return TRUE;
+    }
+  reason = outcome.message[0] != '\0' ? outcome.message : _ ("it gave no reason");
+  if (outcome.n_samples > 0)
+    {
+      cg_reader_warn (
+          reader, _ ("perf failed before the end of the file, so later samples are missing: %s"),
+          reason);
+      return TRUE;
+    }
+  return cg_fail (error, CG_ERROR_FAILED, _ ("perf could not read the file: %s"), reason);
+}
+
+static gboolean
+read_perf_data (CgReader *reader, GError **error)
+{
+  g_autofree char *copy = NULL;
+  gboolean is_read;
+
+  if (reader->input == NULL || is_plain_file (reader))
+    return read_path (reader, reader->path, error);
+
+  is_read = copy_to_temporary_file (reader, &copy, error) && read_path (reader, copy, error);
+  if (copy != NULL)
+    g_unlink (copy);
+  return is_read;
+}
+
+const CgFormat cg_perf_data_format = {
+  .name = "perf-data",
+  .title = N_ ("perf.data"),
+  .sniff = sniff,
+  .sniff_folder = sniff_folder,
+  .read = read_perf_data,
+};

@@ -1,0 +1,54 @@
+/* The kinds of line that `perf script` prints. Lines come without trailing blanks, and some byte
+ * that is no digit follows them. The results point into the line. */
+#pragma once
+
+#include "base/cg-text.h"
+
+/* COMM [PID/]TID [[CPU]] [TIME:] [PERIOD] [EVENT:] [REST]. What is absent is empty. */
+typedef struct
+{
+  CgText comm;
+  CgText pid;
+  CgText tid;
+  CgText event;
+  CgText rest;
+  gint64 time; /* in nanoseconds */
+  gint64 period;
+  gboolean has_time;
+  gboolean has_period;
+  gboolean is_sample; /* else `rest` starts with PERF_RECORD_ */
+} CgPerfHeader;
+
+/* ADDRESS SYMBOL[+0xOFFSET] [(MODULE)]. What is absent or unknown is empty. */
+typedef struct
+{
+  guint64 address;
+  CgText symbol;
+  CgText module;
+  gboolean is_inlined;
+  gboolean is_closed; /* by a module or "(inlined)", so that nothing can be missing */
+} CgPerfFrame;
+
+/* What `-F +srcline` prints below a frame. */
+typedef struct
+{
+  CgText file;
+  guint32 line;
+  gboolean is_inlined;
+} CgPerfSource;
+
+/* A line can have several of these shapes. The first in this order holds. */
+gboolean cg_perf_parse_header (CgText line, CgPerfHeader *header);
+gboolean cg_perf_parse_source (CgText line, CgPerfSource *source);
+gboolean cg_perf_parse_frame (CgText line, CgPerfFrame *frame);
+
+/* Whether @module is a JIT's "perf-PID.map". */
+gboolean cg_perf_is_jit_map (const char *module);
+
+static inline CgText
+cg_perf_strip_end (CgText line)
+{
+  while (line.length > 0 && g_ascii_isspace (line.data[line.length - 1]))
+    line.length--;
+  return line;
+}

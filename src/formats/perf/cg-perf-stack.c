@@ -1,0 +1,252 @@
+#include "formats/perf/cg-perf-stack.h"
+
+#include "formats/perf/cg-perf-lines.h"
+
+/* What a line says about a frame, apart from the function's name. */
+typedef struct
+{
+  CgStringId module;
+  CgStringId file;
+  guint32 line;
+  guint32 flags;
+} Context;
+
+/* A function's name on a frame line, and the frame that it last stood for. */
+typedef struct
+{
+  CgStringId name;
+  CgFrameId frame;
+  Context context;
+} Name;
+
+typedef struct
+{
+  const char *text;
+  guint64 address;
+  guint32 length;
+  guint32 first_name; /* outermost first */
+  guint32 n_names;    /* 0 for a source line */
+  Context context;
+} Line;
+
+typedef struct
+{
+  guint32 line;
+  guint32 source; /* CG_NONE if no source line follows */
+} Entry;
+
+struct _CgPerfStack
+{
+  CgReader *reader;
+  GStringChunk *texts;
+  CG_VEC (Line) lines;
+  CgIndex line_index;
+  CG_VEC (Name) names;
+  CgMap functions; /* by name and module, to demangle once */
+  CG_VEC (Entry) entries;
+  gboolean is_offered;
+};
+
+typedef struct
+{
+  const CgPerfStack *stack;
+  CgText text;
+} Wanted;
+
+CgPerfStack *
+cg_perf_stack_new (CgReader *reader)
+{
+  CgPerfStack *self = g_new0 (CgPerfStack, 1);
+
+  self->reader = reader;
+  self->texts = g_string_chunk_new (64 << 10);
+  return self;
+}
+
+void
+cg_perf_stack_free (CgPerfStack *self)
+{
+  g_string_chunk_free (self->texts);
+  cg_vec_clear (&self->lines);
+  cg_index_clear (&self->line_index);
+  cg_vec_clear (&self->names);
+  cg_map_clear (&self->functions);
+  cg_vec_clear (&self->entries);
+  g_free (self);
+}
+
+static gboolean
+is_wanted (guint32 row, gconstpointer data)
+{
+  const Wanted *wanted = data;
+  const Line *line = &wanted->stack->lines.data[row];
+
+  return line->length == wanted->text.length
+         && memcmp (line->text, wanted->text.data, line->length) == 0;
+}
+
+static inline guint32
+index_line (CgPerfStack *self, CgText text, guint32 new_row)
+{
+  return cg_index_intern (&self->line_index, cg_hash_bytes (text.data, text.length), is_wanted,
+                          &(Wanted){ self, text }, new_row);
+}
+
+guint32
+cg_perf_stack_find_line (CgPerfStack *self, CgText text)
+{
+  return index_line (self, text, CG_NONE);
+}
+
+static CgStringId
+intern (CgPerfStack *self, CgText text)
+{
+  return cg_builder_string (self->reader->builder, text.data, text.length);
+}
+
+static void
+add_name (CgPerfStack *self, CgText text)
+{
+  cg_vec_push (&self->names, (Name){ .name = intern (self, text), .frame = CG_NONE });
+}
+
+static void
+describe_frame (CgPerfStack *self, const CgPerfFrame *frame, Line *line)
+{
+  CgText symbol = frame->symbol;
+  const char *arrow;
+
+  line->address = frame->address;
+  line->context.module = intern (self, frame->module);
+  line->context.flags = frame->is_inlined ? CG_SYMBOL_INLINED : 0;
+  line->first_name = self->names.len;
+  /* Java's agent writes an inline chain as one symbol. Elsewhere an arrow is C++'s operator. */
+  if (cg_perf_is_jit_map (cg_profile_string (self->reader->builder->profile, line->context.module)))
+    while ((arrow = memmem (symbol.data, symbol.length, "->", 2)) != NULL)
+      {
+        add_name (self, cg_text_between (symbol.data, arrow));
+        symbol = cg_text_between (arrow + 2, symbol.data + symbol.length);
+      }
+  add_name (self, symbol);
+  line->n_names = self->names.len - line->first_name;
+}
+
+guint32
+cg_perf_stack_learn_line (CgPerfStack *self, CgText text)
+{
+  guint32 known = cg_perf_stack_find_line (self, text);
+  Line line = { .length = text.length };
+  CgPerfSource source;
+  CgPerfFrame frame;
+
+  if (known != CG_NONE)
+    return known;
+  if (cg_perf_parse_source (text, &source))
+    line.context = (Context){ .file = intern (self, source.file),
+                              .line = source.line,
+                              .flags = source.is_inlined ? CG_SYMBOL_INLINED : 0 };
+  else if (cg_perf_parse_frame (text, &frame))
+    describe_frame (self, &frame, &line);
+  else
+    return CG_NONE;
+
+  line.text = g_string_chunk_insert_len (self->texts, text.data, text.length);
+  cg_vec_push (&self->lines, line);
+  return index_line (self, text, self->lines.len - 1);
+}
+
+gboolean
+cg_perf_stack_push (CgPerfStack *self, guint32 line)
+{
+  if (self->lines.data[line].n_names == 0)
+    {
+      if (self->entries.len == 0 || cg_vec_last (&self->entries).source != CG_NONE)
+        return FALSE;
+      cg_vec_last (&self->entries).source = line;
+      return TRUE;
+    }
+
+  if (self->is_offered)
+    self->entries.len = 0;
+  self->is_offered = FALSE;
+  cg_vec_push (&self->entries, (Entry){ line, CG_NONE });
+  return TRUE;
+}
+
+void
+cg_perf_stack_offer (CgPerfStack *self, guint32 line)
+{
+  self->is_offered = cg_perf_stack_push (self, line);
+}
+
+static CgFrameId
+make_frame (CgPerfStack *self, CgStringId name, const Context *context)
+{
+  CgBuilder *builder = self->reader->builder;
+  guint64 key = cg_pair (name, context->module);
+  CgSymbol symbol = { cg_map_get (&self->functions, key), context->file, context->line,
+                      context->flags };
+
+  if (symbol.function == CG_NONE
+      || (context->file != CG_NO_STRING
+          && builder->profile->functions.data[symbol.function].file == CG_NO_STRING))
+    {
+      symbol.function = name != CG_NO_STRING
+                            ? cg_reader_function (self->reader, name, context->module, CG_NO_STRING,
+                                                  context->file)
+                            : cg_reader_unknown_function (self->reader, context->module);
+      cg_map_set (&self->functions, key, symbol.function);
+    }
+  return cg_builder_symbol_frame (builder, &symbol);
+}
+
+static inline CgSiteId
+descend (CgPerfStack *self, CgSiteId site, const Line *line, Context context)
+{
+  for (guint32 i = 0; i < line->n_names; i++)
+    {
+      Name *name = &self->names.data[line->first_name + i];
+
+      if (G_UNLIKELY (name->frame == CG_NONE
+                      || memcmp (&name->context, &context, sizeof context) != 0))
+        {
+          name->context = context;
+          name->frame = make_frame (self, name->name, &context);
+        }
+      site = cg_builder_site (self->reader->builder, site, name->frame);
+      context.flags |= CG_SYMBOL_INLINED;
+    }
+  return site;
+}
+
+CgSiteId
+cg_perf_stack_take_site (CgPerfStack *self)
+{
+  const Line *host = NULL; /* the nearest frame outwards that is not inlined */
+  CgSiteId site = CG_NONE;
+
+  for (gsize i = self->entries.len; i-- > 0;)
+    {
+      Entry entry = self->entries.data[i];
+      const Line *line = &self->lines.data[entry.line];
+      Context context = line->context;
+
+      if (entry.source != CG_NONE)
+        {
+          context.file = self->lines.data[entry.source].context.file;
+          context.line = self->lines.data[entry.source].context.line;
+          context.flags |= self->lines.data[entry.source].context.flags;
+        }
+      if ((context.flags & CG_SYMBOL_INLINED) == 0)
+        host = line;
+      else if (host != NULL && host->address == line->address)
+        context.module = host->context.module;
+      site = descend (self, site, line, context);
+    }
+
+  self->entries.len = 0;
+  self->is_offered = FALSE;
+  return site != CG_NONE ? site
+                         : cg_builder_site (self->reader->builder, CG_NONE,
+                                            make_frame (self, CG_NO_STRING, &(Context){ 0 }));
+}
