@@ -168,10 +168,12 @@ copy_debug_symbols (CgElfSymbols *self, const char *path, GElf_Word checksum)
     return FALSE;
   if (build_id == NULL)
     {
-      gsize size = 0;
-      const char *bytes = elf_rawfile (file->elf, &size);
+      g_autoptr (GMappedFile) whole = g_mapped_file_new_from_fd (file->fd, FALSE, NULL);
 
-      if (crc32_z (0, (const Bytef *) bytes, size) != checksum)
+      if (whole == NULL
+          || crc32_z (0, (const Bytef *) g_mapped_file_get_contents (whole),
+                      g_mapped_file_get_length (whole))
+                 != checksum)
         return FALSE;
     }
   return copy_symbols (self, file->elf, SHT_SYMTAB);
