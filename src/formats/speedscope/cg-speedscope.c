@@ -93,10 +93,9 @@ read_amount (CgJson *json, Amounts *amounts)
 
   if (!cg_json_read_number (json, &text))
     return;
-  cg_vec_reserve (&amounts->digits, amounts->digits.len + text.length + 1);
-  memcpy (amounts->digits.data + amounts->digits.len, text.data, text.length);
-  amounts->digits.len += text.length;
-  amounts->digits.data[amounts->digits.len++] = '\0';
+  for (gsize i = 0; i < text.length; i++)
+    cg_vec_push (&amounts->digits, text.data[i]);
+  cg_vec_push (&amounts->digits, '\0');
   amounts->len++;
 }
 

@@ -151,7 +151,7 @@ static void
 flatten_maps (CgSysprofNames *self)
 {
   Ranges *segments = &self->segments;
-  g_auto (CgIds) next = { 0 };
+  g_autofree guint32 *next = cg_bulk_new0 (guint32, 2 * self->maps.len);
 
   for (gsize i = 0; i < self->maps.len; i++)
     {
@@ -162,7 +162,7 @@ flatten_maps (CgSysprofNames *self)
     }
   sort_ranges (segments);
   for (gsize i = 0; i < segments->len; i++)
-    cg_vec_push (&next, i);
+    next[i] = i;
 
   for (gsize i = self->maps.len;
        i-- > 0 && !g_cancellable_is_cancelled (self->reader->cancellable);)
@@ -172,13 +172,13 @@ flatten_maps (CgSysprofNames *self)
       guint32 end = find_range (segments, map->pid, map->end) - segments->data;
 
       while (at < end)
-        if (next.data[at] == at)
+        if (next[at] == at)
           {
             segments->data[at].value = i;
-            next.data[at] = at + 1;
+            next[at] = at + 1;
           }
         else
-          at = next.data[at] = next.data[next.data[at]];
+          at = next[at] = next[next[at]];
     }
 }
 

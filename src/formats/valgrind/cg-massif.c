@@ -56,7 +56,7 @@ take_prefix (CgText *text, const char *prefix)
 static CgSniff
 sniff (CgText head, gboolean is_whole)
 {
-  CgText line = { NULL, 0 };
+  CgText line = cg_text_of ("");
 
   while (cg_text_strip (line).length == 0 || line.data[0] == '#')
     if (!cg_text_next_line (&head, &line))
@@ -147,6 +147,11 @@ read_node (Massif *self, CgText line)
   if (self->reader->input->line_is_unterminated && self->path.len > 0 && end[-1] != ')'
       && memcmp (end - 3, "???", 3) != 0)
     return _ ("the line is incomplete");
+
+  /* These trees count different things at one moment, and the largest is no peak. */
+  if (self->path.len == 0 && cg_text_has_prefix (label, "curB :"))
+    return _ ("this is an execution tree, not a series of snapshots; give “--xtree-memory-file” a "
+              "name that ends in “.kcg” and open that");
 
   if (self->path.len == 0)
     node.bytes_left = self->total;

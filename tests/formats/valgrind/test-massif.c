@@ -132,6 +132,8 @@ test_refuses_damage (void)
   cg_test_assert_refused (HEADER ("i") SNAPSHOT (2, 0, "empty") SNAPSHOT (1, 0, "empty"), -1,
                           "*snapshot 1*goes back*");
   cg_test_assert_refused (HEADER ("i") SNAPSHOT (1, x, "empty"), -1, "*line 8*bytes*");
+  cg_test_assert_refused (HEADER ("ms") SNAPSHOT (1, 0, "detailed") "n0: 0 curB : Bytes\n", -1,
+                          "*execution tree*");
   cg_test_assert_refused (HEADER ("h"), -1, "*line 3*time unit*");
   cg_test_assert_refused (HEADER ("i") HEADER ("i"), -1, "*line 5*second recording*");
 }
