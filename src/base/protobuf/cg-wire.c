@@ -65,3 +65,12 @@ cg_wire_find_bytes (CgWire message, guint field)
       bytes = cg_wire_get_bytes (&message);
   return bytes;
 }
+
+gboolean
+cg_wire_is_message (CgText message)
+{
+  gboolean is_damaged = FALSE;
+
+  cg_wire_find_number (cg_wire_open (message, &is_damaged), 1);
+  return !is_damaged;
+}

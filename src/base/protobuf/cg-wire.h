@@ -153,3 +153,6 @@ guint64 cg_wire_find_number (CgWire message, guint field);
 
 /* The last bytes numbered @field in a message. Their `data` is NULL if there are none. */
 CgText cg_wire_find_bytes (CgWire message, guint field);
+
+/* Whether @message parses to its exact end. Nested messages are not looked into. */
+gboolean cg_wire_is_message (CgText message);

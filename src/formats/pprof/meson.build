@@ -1,0 +1,7 @@
+engine_sources += files(
+  'cg-pprof-labels.c',
+  'cg-pprof-metrics.c',
+  'cg-pprof-records.c',
+  'cg-pprof-stacks.c',
+  'cg-pprof.c',
+)

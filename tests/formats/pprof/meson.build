@@ -1,3 +1,4 @@
 test_wire_sources = files('cg-test-wire.c')
 
 engine_tests += {'name': 'wire', 'sources': files('test-wire.c') + test_wire_sources}
+engine_tests += {'name': 'pprof', 'sources': files('test-pprof.c') + test_wire_sources}

@@ -1,0 +1,160 @@
+/* What a pprof profile says about itself: its sample types, their units, and the facts. */
+
+#include "formats/pprof/cg-pprof-private.h"
+
+#define MAX_COMMENTS 100
+
+typedef struct
+{
+  const char *name;
+  const char *abbreviation;
+  CgUnit unit;
+  gint64 factor;
+} Unit;
+
+static const Unit units[] = {
+  { "nanosecond", "ns", CG_UNIT_NANOSECONDS, 1 },
+  { "microsecond", "us", CG_UNIT_NANOSECONDS, 1000 },
+  { "millisecond", "ms", CG_UNIT_NANOSECONDS, 1000000 },
+  { "second", "s", CG_UNIT_NANOSECONDS, 1000000000 },
+  { "byte", "byte", CG_UNIT_BYTES, 1 },
+  { "kilobyte", "kb", CG_UNIT_BYTES, 1 << 10 },
+  { "megabyte", "mb", CG_UNIT_BYTES, 1 << 20 },
+  { "gigabyte", "gb", CG_UNIT_BYTES, 1 << 30 },
+};
+
+static const struct
+{
+  const char *name;
+  const char *title;
+  const char *description;
+} known_types[] = {
+  { "cpu", N_ ("CPU Time"), N_ ("Time spent running on a processor, summed over all threads.") },
+  { "wall", N_ ("Wall Time"), N_ ("Time spent running or waiting, summed over all threads.") },
+  { "alloc_objects", N_ ("Allocated Objects"), N_ ("All objects ever allocated, freed or not.") },
+  { "alloc_space", N_ ("Allocated Memory"), N_ ("All bytes ever asked for, freed or not.") },
+  { "inuse_objects", N_ ("Objects in Use"),
+    N_ ("Objects that had not been freed when the profile was taken.") },
+  { "inuse_space", N_ ("Memory in Use"),
+    N_ ("Memory that had not been freed when the profile was taken.") },
+  { "contentions", N_ ("Contentions"), N_ ("How often a lock or a channel made something wait.") },
+  { "delay", N_ ("Delay"), N_ ("Time spent waiting for locks or channels.") },
+  { "goroutine", N_ ("Goroutines"), N_ ("Goroutines that were there when the profile was taken.") },
+  { "threadcreate", N_ ("Threads Created"), N_ ("How often a new system thread was started.") },
+};
+
+static gboolean
+is_spelling_of (const char *text, const char *word)
+{
+  gsize length = strlen (word);
+
+  return g_ascii_strncasecmp (text, word, length) == 0
+         && (text[length] == '\0' || g_ascii_strcasecmp (text + length, "s") == 0);
+}
+
+static Unit
+find_unit (const char *text)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (units); i++)
+    if (is_spelling_of (text, units[i].name) || is_spelling_of (text, units[i].abbreviation))
+      return units[i];
+  return (Unit){ .unit = CG_UNIT_COUNT, .factor = 1 };
+}
+
+static void
+describe (CgMetric *metric)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (known_types); i++)
+    if (g_str_equal (metric->name, known_types[i].name))
+      {
+        metric->title = _ (known_types[i].title);
+        metric->description = _ (known_types[i].description);
+      }
+}
+
+void
+cg_pprof_add_metrics (CgPprof *self, CgNumbers *factors)
+{
+  CgProfile *profile = self->builder->profile;
+  CgStringId wanted = cg_pprof_string (self, self->numbers[CG_PPROF_DEFAULT_TYPE]);
+  gboolean has_default = FALSE;
+
+  if (self->sample_types.len == 0)
+    cg_pprof_fail (self, _ ("the profile names no sample type"));
+
+  for (guint i = 0; i < self->sample_types.len && cg_pprof_may_continue (self, 0); i++)
+    {
+      CgPprofValueType type = self->sample_types.data[i];
+      Unit unit = find_unit (cg_pprof_text (self, type.unit));
+      g_autoptr (GString) name = g_string_new (cg_pprof_text (self, type.type));
+
+      /* Types may share a name, or have none, and still must not be added together. */
+      if (name->len == 0)
+        g_string_assign (name, "value");
+      while (cg_profile_find_metric (profile, name->str) != CG_NONE)
+        g_string_append_printf (name, "_%u", i + 1);
+      if (cg_builder_metric (self->builder, name->str, unit.unit) != i)
+        {
+          cg_pprof_fail (self, _ ("there are more metrics than the limit of %d"), CG_MAX_METRICS);
+          return;
+        }
+      describe (&profile->metrics.data[i]);
+      cg_vec_push (factors, unit.factor);
+
+      if (!has_default)
+        profile->default_metric = i;
+      has_default |= wanted != CG_NO_STRING && wanted == cg_pprof_string (self, type.type);
+    }
+}
+
+static char *
+format_time_span (double nanoseconds)
+{
+  if (nanoseconds >= 1e9)
+    return g_strdup_printf (_ ("%.2f s"), nanoseconds / 1e9);
+  if (nanoseconds >= 1e6)
+    return g_strdup_printf (_ ("%.4g ms"), nanoseconds / 1e6);
+  return g_strdup_printf (_ ("%.4g µs"), nanoseconds / 1e3);
+}
+
+static char *
+format_period (CgPprof *self)
+{
+  Unit unit = find_unit (cg_pprof_text (self, self->period_type.unit));
+  gint64 period = self->numbers[CG_PPROF_PERIOD];
+
+  if (period <= 0 || __builtin_mul_overflow (period, unit.factor, &period))
+    return NULL;
+  if (unit.unit == CG_UNIT_NANOSECONDS)
+    return format_time_span (period);
+  if (unit.unit == CG_UNIT_BYTES)
+    return g_format_size (period);
+  return g_strchomp (g_strdup_printf ("%" G_GINT64_FORMAT " %s", period,
+                                      cg_pprof_text (self, self->period_type.type)));
+}
+
+void
+cg_pprof_add_facts (CgPprof *self)
+{
+  gint64 time = self->numbers[CG_PPROF_TIME], duration = self->numbers[CG_PPROF_DURATION];
+  g_autoptr (GDateTime) date =
+      time > 0 ? g_date_time_new_from_unix_local (time / 1000000000) : NULL;
+  g_autofree char *date_text = date != NULL ? g_date_time_format (date, "%c") : NULL;
+  g_autofree char *duration_text = duration > 0 ? format_time_span (duration) : NULL;
+  g_autofree char *period_text = format_period (self);
+
+  /* The format puts the main program's mapping first. */
+  if (self->mappings.len > 0)
+    cg_builder_add_fact (self->builder, _ ("Program"),
+                         cg_pprof_text (self, self->mappings.data[0].path));
+  cg_builder_add_fact (self->builder, _ ("Recorded on"), date_text);
+  cg_builder_add_fact (self->builder, _ ("Duration"), duration_text);
+  cg_builder_add_fact (self->builder, _ ("Sampling period"), period_text);
+  cg_builder_add_fact (self->builder, _ ("Documentation"),
+                       cg_pprof_text (self, self->numbers[CG_PPROF_DOC_URL]));
+  for (gsize i = 0; i < MIN (self->comments.len, MAX_COMMENTS); i++)
+    cg_builder_add_fact (self->builder, _ ("Comment"),
+                         cg_pprof_text (self, self->comments.data[i]));
+  if (self->comments.len > MAX_COMMENTS)
+    cg_reader_warn (self->reader, _ ("only the first %d comments are shown"), MAX_COMMENTS);
+}

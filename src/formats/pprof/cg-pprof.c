@@ -1,0 +1,235 @@
+/* pprof's profile.proto: telling it from other files, the loop over its records, and the costs. */
+
+#include "base/protobuf/cg-wire-stream.h"
+#include "formats/cg-format.h"
+#include "formats/pprof/cg-pprof-private.h"
+
+/* Where the sample types come last, this many sound records are proof enough. */
+#define CONVINCING_RECORDS 1000
+
+void
+cg_pprof_fail (CgPprof *self, const char *format, ...)
+{
+  va_list args;
+
+  va_start (args, format);
+  if (self->error == NULL)
+    self->error = g_error_new_valist (CG_ERROR, CG_ERROR_FAILED, format, args);
+  va_end (args);
+}
+
+CgStringId
+cg_pprof_string (CgPprof *self, guint64 index)
+{
+  if (index < self->strings.len)
+    return self->strings.data[index];
+  cg_pprof_fail (self, _ ("string %llu is used, but the string table has no such entry"),
+                 (unsigned long long) index);
+  return CG_NO_STRING;
+}
+
+const char *
+cg_pprof_text (CgPprof *self, guint64 index)
+{
+  CgStringId id = cg_pprof_string (self, index);
+
+  return id != CG_NO_STRING ? cg_profile_string (self->builder->profile, id) : "";
+}
+
+/* The formats that came before profile.proto. Some of them would pass for folded stacks. */
+static gboolean
+is_legacy (CgText head)
+{
+  static const guint64 cpu_header[] = { 0, 3, 0 };
+  static const guint32 cpu_header_32[] = { 0, 3, 0 };
+  static const char *const starts[] = { "heap profile: ",
+                                        "goroutine profile: total ",
+                                        "threadcreate profile: total ",
+                                        "--- contention",
+                                        "--- mutex:",
+                                        "--- heapz ",
+                                        "--- threadz " };
+
+  if (head.length >= sizeof cpu_header
+      && (memcmp (head.data, cpu_header, sizeof cpu_header) == 0
+          || memcmp (head.data, cpu_header_32, sizeof cpu_header_32) == 0))
+    return TRUE;
+  for (guint i = 0; i < G_N_ELEMENTS (starts); i++)
+    if (cg_text_has_prefix (cg_text_strip (head), starts[i]))
+      return TRUE;
+  return FALSE;
+}
+
+static CgSniff
+sniff (CgText head, gboolean is_whole)
+{
+  gboolean is_damaged = FALSE, has_type = FALSE, has_strings = FALSE;
+  CgWire field = cg_wire_open (head, &is_damaged);
+  CgWireStatus status;
+  guint n_records = 0;
+
+  if (is_legacy (head))
+    return CG_SNIFF_YES;
+
+  while ((status = cg_wire_try_next (&field)) == CG_WIRE_WHOLE)
+    {
+      guint64 number = field.key >> 3;
+      CgPprofValueType type;
+
+      if (number > CG_PPROF_STRING)
+        continue;
+      if (field.key != CG_WIRE_BYTES (number)
+          || (number == CG_PPROF_STRING ? !has_strings && field.number > 0
+                                        : !cg_wire_is_message (cg_wire_get_bytes (&field))))
+        return CG_SNIFF_NO;
+
+      if (number == CG_PPROF_SAMPLE_TYPE)
+        {
+          /* The packets of a Perfetto trace are field 1 too, but hold neither of these. */
+          type = cg_pprof_read_value_type (cg_wire_enter (&field));
+          if (field.number > 0 && type.type == 0 && type.unit == 0)
+            return CG_SNIFF_NO;
+          has_type = TRUE;
+        }
+      else
+        n_records++;
+      has_strings |= number == CG_PPROF_STRING;
+      if (n_records >= (has_type ? 1 : CONVINCING_RECORDS))
+        return CG_SNIFF_YES;
+    }
+  return status == CG_WIRE_MALFORMED ? CG_SNIFF_NO : CG_SNIFF_MORE;
+}
+
+static gboolean
+read_fields (CgPprof *self, gboolean *is_cut, GError **error)
+{
+  CgInput *input = self->reader->input;
+  gboolean is_damaged = FALSE;
+  CgWireStatus status;
+  CgWire field;
+
+  while ((status = cg_wire_peek (input, &field, &is_damaged)) == CG_WIRE_WHOLE)
+    {
+      cg_pprof_read_field (self, &field);
+      if (is_damaged)
+        break;
+      if (self->error != NULL)
+        return cg_input_fail (input, error, "%s", self->error->message);
+      input->pos = field.pos;
+    }
+  if (is_damaged || status == CG_WIRE_MALFORMED)
+    return cg_input_fail (input, error, _ ("this record is damaged"));
+  *is_cut = status == CG_WIRE_SHORT || cg_input_is_cut (input);
+  return TRUE;
+}
+
+static CgSiteId
+add_unknown_site (CgPprof *self)
+{
+  CgSymbol symbol = { cg_reader_unknown_function (self->reader, CG_NO_STRING) };
+
+  return cg_builder_append_site (self->builder, CG_NONE,
+                                 cg_builder_symbol_frame (self->builder, &symbol));
+}
+
+static void
+add_costs (CgPprof *self)
+{
+  g_auto (CgNumbers) factors = { 0 };
+  g_auto (CgIds) sites = { 0 };
+  g_auto (CgIds) tracks = { 0 };
+  CgSiteId unknown_site = CG_NONE;
+
+  cg_pprof_add_metrics (self, &factors);
+  cg_pprof_add_sites (self, &sites);
+  cg_pprof_add_tracks (self, &tracks);
+
+  for (gsize i = 0; i < self->samples.len && cg_pprof_may_continue (self, i); i++)
+    {
+      const CgPprofSample *sample = &self->samples.data[i];
+      CgStackId stack;
+
+      if (sample->n_values != factors.len)
+        {
+          cg_pprof_fail (self, _ ("sample %llu does not have one value for each sample type"),
+                         (unsigned long long) i + 1);
+          return;
+        }
+      if (sample->path == CG_NONE && unknown_site == CG_NONE)
+        unknown_site = add_unknown_site (self);
+      stack = cg_builder_stack (self->builder,
+                                sample->path != CG_NONE ? sites.data[sample->path] : unknown_site,
+                                tracks.data[i]);
+
+      for (guint metric = 0; metric < factors.len; metric++)
+        {
+          gint64 cost = self->values.data[i * factors.len + metric];
+
+          self->builder->has_overflowed |=
+              __builtin_mul_overflow (cost, factors.data[metric], &cost);
+          cg_builder_add_cost (self->builder, stack, metric, cost);
+        }
+    }
+}
+
+static void
+pprof_clear (CgPprof *self)
+{
+  g_clear_error (&self->error);
+  cg_vec_clear (&self->strings);
+  cg_vec_clear (&self->comments);
+  cg_vec_clear (&self->sample_types);
+  cg_vec_clear (&self->mappings);
+  cg_vec_clear (&self->functions);
+  cg_vec_clear (&self->locations);
+  cg_vec_clear (&self->lines);
+  cg_map_clear (&self->mapping_rows);
+  cg_map_clear (&self->function_rows);
+  cg_map_clear (&self->location_rows);
+  cg_vec_clear (&self->samples);
+  cg_vec_clear (&self->values);
+  cg_trie_clear (&self->paths);
+  cg_trie_clear (&self->label_sets);
+  cg_vec_clear (&self->labels);
+  cg_index_clear (&self->label_index);
+  cg_vec_clear (&self->stack);
+  cg_vec_clear (&self->previous_stack);
+  cg_vec_clear (&self->previous_path);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgPprof, pprof_clear)
+
+static gboolean
+read_pprof (CgReader *reader, GError **error)
+{
+  g_auto (CgPprof) self = { .reader = reader, .builder = reader->builder };
+  gboolean is_cut = FALSE;
+
+  if (is_legacy (cg_text_between (reader->input->pos, reader->input->end)))
+    return cg_fail (error, CG_ERROR_FAILED,
+                    _ ("this is one of pprof’s older formats; convert it with “pprof -proto "
+                       "PROGRAM FILE” and open the result"));
+  if (!read_fields (&self, &is_cut, error))
+    return FALSE;
+
+  add_costs (&self);
+  cg_pprof_add_facts (&self);
+  if (self.error != NULL && is_cut)
+    return cg_input_fail (reader->input, error,
+                          _ ("the file is cut off before the names that its samples need"));
+  if (self.error != NULL)
+    {
+      g_propagate_error (error, g_steal_pointer (&self.error));
+      return FALSE;
+    }
+  if (is_cut)
+    cg_reader_warn_of_cut (reader);
+  return TRUE;
+}
+
+const CgFormat cg_pprof_format = {
+  .name = "pprof",
+  .title = N_ ("pprof"),
+  .sniff = sniff,
+  .read = read_pprof,
+};
