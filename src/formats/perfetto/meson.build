@@ -1,0 +1,12 @@
+engine_sources += files(
+  'cg-perfetto-clocks.c',
+  'cg-perfetto-heaps.c',
+  'cg-perfetto-interned.c',
+  'cg-perfetto-packets.c',
+  'cg-perfetto-samples.c',
+  'cg-perfetto-slices.c',
+  'cg-perfetto-symbols.c',
+  'cg-perfetto-tracks.c',
+  'cg-perfetto-unpacker.c',
+  'cg-perfetto.c',
+)

@@ -1,0 +1,6 @@
+foreach part : ['heaps', 'samples', 'slices']
+  engine_tests += {
+    'name': 'perfetto-' + part,
+    'sources': files('test-perfetto-' + part + '.c', 'cg-test-perfetto.c', '../pprof/cg-test-wire.c'),
+  }
+endforeach

@@ -1,0 +1,176 @@
+/* Clock snapshots, the sequences' private clocks, and moving times to the trace's clock. */
+
+#include "formats/perfetto/cg-perfetto-private.h"
+
+#define FIRST_PRIVATE_ID 64
+#define FIRST_CUSTOM_ID 128
+
+struct _CgPerfettoClocks
+{
+  /* Clocks from FIRST_CUSTOM_ID on take the numbers that private ones have in the file. */
+  CgMap custom;
+  CgPerfettoClock trace_clock;
+  gboolean has_trace_clock;
+  /* What to add to a time on the second clock to get one on the first. */
+  gint64 offsets[CG_PERFETTO_N_CLOCKS][CG_PERFETTO_N_CLOCKS];
+  guint8 has_offset[CG_PERFETTO_N_CLOCKS][CG_PERFETTO_N_CLOCKS];
+};
+
+CgPerfettoClocks *
+cg_perfetto_clocks_new (void)
+{
+  CgPerfettoClocks *clocks = g_new0 (CgPerfettoClocks, 1);
+
+  clocks->trace_clock = CG_PERFETTO_CLOCK_BOOT;
+  return clocks;
+}
+
+void
+cg_perfetto_clocks_free (CgPerfettoClocks *clocks)
+{
+  cg_map_clear (&clocks->custom);
+  g_free (clocks);
+}
+
+static gboolean
+is_private (guint64 id)
+{
+  return id >= FIRST_PRIVATE_ID && id < FIRST_CUSTOM_ID;
+}
+
+static CgPerfettoClock
+get_shared_clock (CgPerfettoClocks *clocks, guint64 id)
+{
+  guint32 number = id < FIRST_PRIVATE_ID
+                       ? id
+                       : cg_map_intern (&clocks->custom, id, FIRST_PRIVATE_ID + clocks->custom.len);
+
+  return number < CG_PERFETTO_N_CLOCKS ? number : CG_PERFETTO_CLOCK_UNRELATED;
+}
+
+static CgPerfettoPrivateClock *
+find_private_clock (CgPerfettoSequence *sequence, guint64 id)
+{
+  for (gsize i = 0; i < sequence->clocks.len; i++)
+    if (sequence->clocks.data[i].id == id)
+      return &sequence->clocks.data[i];
+  return NULL;
+}
+
+/* @base is the time of the snapshot. */
+static void
+set_private_clock (CgPerfetto *self, const CgWireRecord *record, CgPerfettoTime base)
+{
+  CgPerfettoPrivateClock *known = find_private_clock (self->sequence, record->numbers[1]);
+  CgPerfettoPrivateClock clock = {
+    .id = record->numbers[1],
+    .value = record->numbers[2],
+    .is_incremental = record->numbers[3] != 0,
+    .unit_ns = MAX (record->numbers[4], 1),
+    .time = base,
+  };
+
+  if (base.clock == CG_PERFETTO_CLOCK_UNRELATED)
+    clock.time.ns = cg_perfetto_advance (self, 0, clock.value, clock.unit_ns);
+  if (known != NULL)
+    *known = clock;
+  else
+    cg_vec_push (&self->sequence->clocks, clock);
+}
+
+static void
+relate_clocks (CgPerfettoClocks *clocks, const CgPerfettoTime *readings, guint n)
+{
+  for (const CgPerfettoTime *to = readings; to < readings + n; to++)
+    for (const CgPerfettoTime *from = readings; from < readings + n; from++)
+      if (!clocks->has_offset[to->clock][from->clock])
+        {
+          clocks->has_offset[to->clock][from->clock] = TRUE;
+          clocks->offsets[to->clock][from->clock] = (guint64) to->ns - (guint64) from->ns;
+        }
+}
+
+void
+cg_perfetto_read_snapshot (CgPerfetto *self, CgWire message)
+{
+  CgPerfettoClocks *clocks = self->clocks;
+  CgPerfettoTime readings[CG_PERFETTO_N_CLOCKS], base = { 0, CG_PERFETTO_CLOCK_UNRELATED };
+  guint64 trace_clock = cg_wire_find_number (message, 2);
+  CgWireRecord record;
+  guint n = 0;
+
+  if (trace_clock != 0 && !clocks->has_trace_clock)
+    {
+      clocks->trace_clock = get_shared_clock (clocks, trace_clock);
+      clocks->has_trace_clock = TRUE;
+    }
+
+  for (CgWire field = message; n < G_N_ELEMENTS (readings) && cg_wire_next (&field);)
+    if (field.key == CG_WIRE_BYTES (1))
+      {
+        cg_wire_read_record (cg_wire_enter (&field), &record);
+        if (is_private (record.numbers[1]))
+          continue;
+        readings[n] =
+            (CgPerfettoTime){ record.numbers[2], get_shared_clock (clocks, record.numbers[1]) };
+        if (base.clock == CG_PERFETTO_CLOCK_UNRELATED && record.numbers[1] < FIRST_PRIVATE_ID)
+          base = readings[n];
+        n += readings[n].clock != CG_PERFETTO_CLOCK_UNRELATED;
+      }
+  relate_clocks (clocks, readings, n);
+
+  for (CgWire field = message; cg_wire_next (&field);)
+    if (field.key == CG_WIRE_BYTES (1))
+      {
+        cg_wire_read_record (cg_wire_enter (&field), &record);
+        if (is_private (record.numbers[1]))
+          set_private_clock (self, &record, base);
+      }
+}
+
+gboolean
+cg_perfetto_set_time (CgPerfetto *self, guint64 clock_id, const guint64 *timestamp)
+{
+  CgPerfettoPrivateClock *clock;
+
+  self->time = (CgPerfettoTime){ 0, CG_PERFETTO_NO_TIME };
+  if (!is_private (clock_id))
+    {
+      if (timestamp != NULL)
+        self->time =
+            (CgPerfettoTime){ *timestamp, clock_id != 0 ? get_shared_clock (self->clocks, clock_id)
+                                                        : CG_PERFETTO_CLOCK_BOOT };
+      return TRUE;
+    }
+
+  clock = find_private_clock (self->sequence, clock_id);
+  if (clock == NULL)
+    return timestamp == NULL;
+  if (clock->is_incremental)
+    {
+      clock->time.ns = cg_perfetto_advance (self, clock->time.ns,
+                                            timestamp != NULL ? *timestamp : 0, clock->unit_ns);
+      self->time = clock->time;
+    }
+  else if (timestamp != NULL)
+    self->time = (CgPerfettoTime){ cg_perfetto_advance (self, clock->time.ns,
+                                                        *timestamp - clock->value, clock->unit_ns),
+                                   clock->time.clock };
+  return TRUE;
+}
+
+gboolean
+cg_perfetto_clock_is_settled (const CgPerfetto *self, CgPerfettoClock clock)
+{
+  const CgPerfettoClocks *clocks = self->clocks;
+
+  return clocks->has_trace_clock
+         && (clock == clocks->trace_clock || clocks->has_offset[clocks->trace_clock][clock]);
+}
+
+gint64
+cg_perfetto_convert_time (CgPerfetto *self, CgPerfettoTime time)
+{
+  return cg_perfetto_advance (self, time.ns,
+                              self->clocks->offsets[self->clocks->trace_clock][time.clock], 1);
+}

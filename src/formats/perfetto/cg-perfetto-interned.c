@@ -1,0 +1,289 @@
+/* The tables in which a sequence names things by id. An entry may refer to one that comes after it,
+ * so it is kept as written and resolved when a sample or an event first needs it. */
+
+#include "formats/perfetto/cg-perfetto-private.h"
+
+/* A path's parts are copied into every mapping that names them. */
+#define MAX_PATH_LENGTH 4096
+
+typedef enum
+{
+  EVENT_NAMES,
+  FUNCTION_NAMES, /* and all other strings of Android 10 */
+  BUILD_IDS,
+  PATH_PARTS,
+  SOURCE_PATHS,
+  MAPPINGS,
+  FRAMES,
+  CALLSTACKS,
+  N_TABLES,
+} Table;
+
+/* A frame's numbers, which are its fields from 2 on. */
+enum
+{
+  FRAME_NAME,
+  FRAME_MAPPING,
+  FRAME_ADDRESS,
+  FRAME_FILE,
+  FRAME_LINE,
+  N_FRAME_NUMBERS,
+};
+
+typedef struct
+{
+  CgPerfettoTables *owner;
+  gsize first; /* in the owner's `bytes` for a string, else in its `numbers` */
+  guint32 length;
+  guint32 n_resolved; /* of a callstack: how many frame ids were replaced by frame numbers */
+  guint32 value;      /* the string, mapping, frame number or site; CG_NONE until it is needed */
+} Entry;
+
+struct _CgPerfettoTables
+{
+  CgMap rows[N_TABLES];
+  CG_VEC (Entry) entries;
+  CG_VEC (char) bytes;
+  CgWireNumbers numbers;
+};
+
+typedef struct
+{
+  CgPerfetto *perfetto;
+  CgPerfettoTables *heap_tables; /* tried first; either may be NULL */
+  CgPerfettoTables *interned;
+} Scope;
+
+void
+cg_perfetto_tables_free (CgPerfettoTables *tables)
+{
+  for (Table table = 0; table < N_TABLES; table++)
+    cg_map_clear (&tables->rows[table]);
+  cg_vec_clear (&tables->entries);
+  cg_vec_clear (&tables->bytes);
+  cg_vec_clear (&tables->numbers);
+  g_free (tables);
+}
+
+static void
+keep_numbers (CgWireNumbers *numbers, Table table, CgWire message)
+{
+  CgWireRecord record;
+
+  if (table == FRAMES)
+    {
+      cg_wire_read_record (message, &record);
+      for (guint i = 0; i < N_FRAME_NUMBERS; i++)
+        cg_vec_push (numbers, record.numbers[2 + i]);
+      return;
+    }
+
+  /* A mapping is its build id and its path's parts, and a callstack is its frames. */
+  if (table == MAPPINGS)
+    cg_vec_push (numbers, cg_wire_find_number (message, 2));
+  while (cg_wire_next (&message))
+    if (cg_wire_is_numbers (&message, table == MAPPINGS ? 7 : 2))
+      cg_wire_append_numbers (&message, numbers);
+}
+
+static void
+define (CgPerfettoTables **owner, Table table, CgWire message)
+{
+  CgPerfettoTables *tables = *owner != NULL ? *owner : (*owner = g_new0 (CgPerfettoTables, 1));
+  Entry entry = { .owner = tables, .value = CG_NONE };
+
+  if (table < MAPPINGS)
+    {
+      CgText text = cg_wire_find_bytes (message, 2);
+
+      entry.first = tables->bytes.len;
+      entry.length = text.length;
+      cg_vec_reserve (&tables->bytes, entry.first + text.length + 1);
+      if (text.length > 0)
+        memcpy (tables->bytes.data + entry.first, text.data, text.length);
+      tables->bytes.len += text.length;
+    }
+  else
+    {
+      entry.first = tables->numbers.len;
+      keep_numbers (&tables->numbers, table, message);
+      entry.length = tables->numbers.len - entry.first;
+    }
+  cg_map_set (&tables->rows[table], cg_wire_find_number (message, 1), tables->entries.len);
+  cg_vec_push (&tables->entries, entry);
+}
+
+void
+cg_perfetto_read_interned (CgPerfetto *self, CgWire message)
+{
+  static const guint fields[N_TABLES] = {
+    [EVENT_NAMES] = 2,   [FUNCTION_NAMES] = 5, [BUILD_IDS] = 16, [PATH_PARTS] = 17,
+    [SOURCE_PATHS] = 18, [MAPPINGS] = 19,      [FRAMES] = 6,     [CALLSTACKS] = 7,
+  };
+
+  while (cg_wire_next (&message))
+    for (Table table = 0; table < N_TABLES; table++)
+      if (message.key == CG_WIRE_BYTES (fields[table]))
+        define (&self->sequence->interned, table, cg_wire_enter (&message));
+}
+
+void
+cg_perfetto_read_heap_table (CgPerfetto *self, const CgWire *field)
+{
+  static const Table tables[] = { FUNCTION_NAMES, FRAMES, CALLSTACKS, MAPPINGS };
+
+  for (guint i = 0; i < G_N_ELEMENTS (tables); i++)
+    if (field->key == CG_WIRE_BYTES (i + 1))
+      define (&self->sequence->heap_tables, tables[i], cg_wire_enter (field));
+}
+
+static inline Entry *
+find_in (CgPerfettoTables *tables, Table table, guint64 id)
+{
+  guint32 row = tables != NULL ? cg_map_get (&tables->rows[table], id) : CG_NONE;
+
+  return row != CG_NONE ? &tables->entries.data[row] : NULL;
+}
+
+static inline Entry *
+find (const Scope *scope, Table table, guint64 id)
+{
+  Entry *entry = find_in (scope->heap_tables, table < MAPPINGS ? FUNCTION_NAMES : table, id);
+
+  return entry != NULL ? entry : find_in (scope->interned, table, id);
+}
+
+static CgText
+get_text (const Entry *entry)
+{
+  return (CgText){ entry->owner->bytes.data + entry->first, entry->length };
+}
+
+static gboolean
+find_text (const Scope *scope, Table table, guint64 id, CgText *text)
+{
+  Entry *entry = id != 0 ? find (scope, table, id) : NULL;
+
+  *text = entry != NULL ? get_text (entry) : cg_text_of ("");
+  return entry != NULL || id == 0;
+}
+
+/* Each resolve function gives CG_NONE if an id on the way is not known. */
+
+static inline CgStringId
+resolve_string (const Scope *scope, Table table, guint64 id)
+{
+  Entry *entry;
+
+  if (id == 0)
+    return CG_NO_STRING;
+  if ((entry = find (scope, table, id)) == NULL)
+    return CG_NONE;
+  if (entry->value == CG_NONE)
+    entry->value = cg_perfetto_string (scope->perfetto, get_text (entry));
+  return entry->value;
+}
+
+static CgMappingId
+add_mapping (const Scope *scope, const guint64 *ids, gsize n_ids)
+{
+  g_autoptr (GString) path = g_string_new (NULL);
+  CgText build_id, part;
+
+  if (!find_text (scope, BUILD_IDS, ids[0], &build_id))
+    return CG_NONE;
+  for (gsize i = 1; i < n_ids && path->len < MAX_PATH_LENGTH; i++)
+    {
+      if (!find_text (scope, PATH_PARTS, ids[i], &part))
+        return CG_NONE;
+      g_string_append_len (g_string_append_c (path, '/'), part.data,
+                           MIN (part.length, MAX_PATH_LENGTH));
+    }
+  /* Some writers give a whole path as one part. */
+  if (g_str_has_prefix (path->str, "//"))
+    g_string_erase (path, 0, 1);
+  return cg_perfetto_mapping (scope->perfetto, (CgText){ path->str, path->len }, build_id);
+}
+
+static CgMappingId
+resolve_mapping (const Scope *scope, guint64 id)
+{
+  Entry *entry;
+
+  if (id == 0)
+    return cg_builder_mapping (scope->perfetto->builder, CG_NO_STRING, CG_NO_STRING);
+  if ((entry = find (scope, MAPPINGS, id)) == NULL)
+    return CG_NONE;
+  if (entry->value == CG_NONE)
+    entry->value = add_mapping (scope, entry->owner->numbers.data + entry->first, entry->length);
+  return entry->value;
+}
+
+static guint32
+resolve_frame (const Scope *scope, guint64 id)
+{
+  Entry *entry = find (scope, FRAMES, id);
+
+  if (entry != NULL && entry->value == CG_NONE)
+    {
+      const guint64 *numbers = entry->owner->numbers.data + entry->first;
+      CgPerfettoFrame frame = {
+        .address = numbers[FRAME_ADDRESS],
+        .mapping = resolve_mapping (scope, numbers[FRAME_MAPPING]),
+        .name = resolve_string (scope, FUNCTION_NAMES, numbers[FRAME_NAME]),
+        .file = resolve_string (scope, SOURCE_PATHS, numbers[FRAME_FILE]),
+        .line = numbers[FRAME_LINE],
+      };
+
+      if (frame.mapping != CG_NONE && frame.name != CG_NONE && frame.file != CG_NONE)
+        entry->value = cg_perfetto_intern_frame (scope->perfetto, &frame);
+    }
+  return entry != NULL ? entry->value : CG_NONE;
+}
+
+/* A try that fails keeps its progress, so that many samples of a long, broken stack stay cheap. */
+static void
+resolve_callstack (const Scope *scope, Entry *entry)
+{
+  CgPerfetto *self = scope->perfetto;
+  guint64 *frames = entry->owner->numbers.data + entry->first;
+
+  for (; entry->n_resolved < entry->length; entry->n_resolved++)
+    {
+      guint32 frame = resolve_frame (scope, frames[entry->n_resolved]);
+
+      if (frame == CG_NONE)
+        return;
+      frames[entry->n_resolved] = frame;
+    }
+  for (guint32 i = 0; i < entry->length; i++)
+    entry->value =
+        cg_builder_site (self->builder, entry->value, cg_perfetto_use_frame (self, frames[i]));
+}
+
+CgSiteId
+cg_perfetto_find_callstack (CgPerfetto *self, guint64 id, gboolean is_for_heap)
+{
+  Scope scope = { self, is_for_heap ? self->sequence->heap_tables : NULL,
+                  self->sequence->interned };
+  Entry *entry = find (&scope, CALLSTACKS, id);
+
+  if (entry != NULL && entry->value == CG_NONE && entry->length > 0)
+    resolve_callstack (&scope, entry);
+  if (entry != NULL && entry->value != CG_NONE)
+    return entry->value;
+  cg_reader_skip (self->reader, _ ("a sample’s callstack is unknown or empty, so it was left out"));
+  return CG_NONE;
+}
+
+CgStringId
+cg_perfetto_find_event_name (CgPerfetto *self, guint64 id)
+{
+  Scope scope = { self, NULL, self->sequence->interned };
+  CgStringId name = resolve_string (&scope, EVENT_NAMES, id);
+
+  if (name != CG_NONE)
+    return name;
+  cg_reader_skip (self->reader, _ ("a slice’s name is not defined in the trace"));
+  return CG_NO_STRING;
+}

@@ -1,0 +1,173 @@
+/* Perfetto traces: telling them from other files, and the loop over their packets. */
+
+#include "formats/cg-format.h"
+#include "formats/perfetto/cg-perfetto-private.h"
+#include "formats/perfetto/cg-perfetto-unpacker.h"
+
+#define PACKET CG_WIRE_BYTES (1)
+#define MAX_NESTING 4
+
+static gboolean
+has_control_byte (CgText bytes)
+{
+  for (gsize i = 0; i < bytes.length; i++)
+    if (g_ascii_iscntrl (bytes.data[i]) && !g_ascii_isspace (bytes.data[i]))
+      return TRUE;
+  return FALSE;
+}
+
+/* A packet's key is a newline, and a line of text can parse as a message by chance. */
+static CgSniff
+sniff (CgText head, gboolean is_whole)
+{
+  gboolean is_damaged = FALSE;
+  CgWire packet = cg_wire_open (head, &is_damaged);
+  CgWireStatus status;
+
+  if (!cg_text_has_prefix (head, "\n"))
+    return CG_SNIFF_NO;
+  while ((status = cg_wire_try_next (&packet)) == CG_WIRE_WHOLE)
+    {
+      CgWire field = cg_wire_enter (&packet);
+
+      while (cg_wire_next (&field))
+        if (field.key == CG_WIRE_VARINT (1) || field.key == CG_WIRE_VARINT (2))
+          return CG_SNIFF_NO; /* pprof */
+      if (packet.key != PACKET || is_damaged)
+        return CG_SNIFF_NO;
+      if (has_control_byte (cg_wire_get_bytes (&packet)))
+        return CG_SNIFF_YES;
+    }
+  return status == CG_WIRE_MALFORMED ? CG_SNIFF_NO : CG_SNIFF_MORE;
+}
+
+/* Reads the packets in a compressed one. FALSE if that is damaged. */
+static gboolean
+read_compressed (CgPerfetto *self, CgPerfettoUnpacker *unpackers, CgWire compressed)
+{
+  guint depth = 0;
+
+  do
+    {
+      CgWireStatus status;
+      CgWire field;
+
+      if (compressed.key != 0)
+        {
+          if (depth == MAX_NESTING)
+            return FALSE;
+          cg_perfetto_unpacker_start (&unpackers[depth++], &compressed);
+          compressed.key = 0;
+        }
+      status = cg_perfetto_unpacker_next (&unpackers[depth - 1], &field, &self->is_damaged,
+                                          self->reader->cancellable);
+      if (status == CG_WIRE_END)
+        depth--;
+      else if (status != CG_WIRE_WHOLE)
+        return FALSE;
+      else if (field.key == PACKET)
+        cg_perfetto_read_packet (self, cg_wire_get_bytes (&field), &compressed);
+    }
+  while (depth > 0 && !self->is_damaged);
+  return !self->is_damaged;
+}
+
+static gboolean
+read_packets (CgPerfetto *self, GError **error)
+{
+  CgPerfettoUnpacker unpackers[MAX_NESTING] = { 0 };
+  CgInput *input = self->reader->input;
+  CgWireStatus status;
+  CgWire field;
+
+  while ((status = cg_wire_peek (input, &field, &self->is_damaged)) == CG_WIRE_WHOLE)
+    {
+      CgWire compressed = { 0 };
+
+      if (field.key == PACKET)
+        cg_perfetto_read_packet (self, cg_wire_get_bytes (&field), &compressed);
+      if (compressed.key != 0 && !read_compressed (self, unpackers, compressed))
+        self->is_damaged = TRUE;
+      if (self->is_damaged)
+        break;
+      input->pos = field.pos;
+    }
+  for (guint i = 0; i < MAX_NESTING; i++)
+    cg_perfetto_unpacker_clear (&unpackers[i]);
+
+  if (self->is_damaged || status == CG_WIRE_MALFORMED)
+    return cg_input_fail (input, error, _ ("this packet is damaged"));
+  if (status == CG_WIRE_SHORT)
+    cg_reader_warn_of_cut (self->reader);
+  return TRUE;
+}
+
+static gboolean
+refuse_as_empty (CgPerfetto *self, GError **error)
+{
+  CgInput *input = self->reader->input;
+
+  if (self->has_skipped_packets)
+    return cg_fail (error, CG_ERROR_FAILED,
+                    _ ("there is no profile data that can be read, as the packets that the others "
+                       "depend on were lost; record again with a larger buffer"));
+  if (cg_input_available (input) > 0 || cg_input_is_cut (input))
+    return cg_input_fail (input, error,
+                          _ ("the trace is cut off, and has no profile data until here"));
+  return cg_fail (
+      error, CG_ERROR_FAILED,
+      _ ("this Perfetto trace has no profile data: no heap profile, stack samples or track event "
+         "slices; record with the data source “android.heapprofd”, “linux.perf” or “track_event”"));
+}
+
+static gboolean
+finish (CgPerfetto *self, GError **error)
+{
+  guint heap_metric = cg_perfetto_finish_heaps (self);
+  guint sample_metric = cg_perfetto_finish_samples (self);
+  guint slice_metric = cg_perfetto_finish_slices (self);
+  guint metric = heap_metric != CG_NONE    ? heap_metric
+                 : slice_metric != CG_NONE ? slice_metric
+                                           : sample_metric;
+
+  if (metric == CG_NONE)
+    return refuse_as_empty (self, error);
+  self->builder->profile->default_metric = metric;
+  cg_perfetto_finish_symbols (self);
+  cg_perfetto_finish_tracks (self);
+  return TRUE;
+}
+
+static gboolean
+read_perfetto (CgReader *reader, GError **error)
+{
+  CgPerfetto self = {
+    .reader = reader,
+    .builder = reader->builder,
+    .sequences = g_ptr_array_new_with_free_func ((GDestroyNotify) cg_perfetto_sequence_free),
+    .clocks = cg_perfetto_clocks_new (),
+    .heaps = cg_perfetto_heaps_new (),
+    .samples = cg_perfetto_samples_new (),
+    .slices = cg_perfetto_slices_new (reader),
+    .symbols = cg_perfetto_symbols_new (),
+    .tracks = cg_perfetto_tracks_new (),
+  };
+  gboolean is_read = read_packets (&self, error) && finish (&self, error);
+
+  g_ptr_array_unref (self.sequences);
+  cg_map_clear (&self.sequence_rows);
+  cg_perfetto_clocks_free (self.clocks);
+  cg_perfetto_heaps_free (self.heaps);
+  cg_perfetto_samples_free (self.samples);
+  cg_perfetto_slices_free (self.slices);
+  cg_perfetto_symbols_free (self.symbols);
+  cg_perfetto_tracks_free (self.tracks);
+  return is_read;
+}
+
+const CgFormat cg_perfetto_format = {
+  .name = "perfetto",
+  .title = N_ ("Perfetto"),
+  .sniff = sniff,
+  .read = read_perfetto,
+};
