@@ -12,10 +12,41 @@ typedef enum
   CG_WIRE_MALFORMED,
 } CgWireStatus;
 
+/* Why cg_wire_take_header() failed at @pos. */
+CgWireStatus cg_wire_explain_bad_header (const char *pos, const char *end);
+
 /* As cg_wire_next(), but it tells why there is no field, and then takes nothing and flags nothing.
  */
-CgWireStatus cg_wire_try_next (CgWire *wire);
+static inline CgWireStatus
+cg_wire_try_next (CgWire *wire)
+{
+  const char *start = wire->pos;
+
+  if (start == wire->end)
+    return CG_WIRE_END;
+  if (!cg_wire_take_header (wire))
+    return cg_wire_explain_bad_header (start, wire->end);
+  if (cg_wire_get_length (wire) > (guint64) (wire->end - wire->pos))
+    {
+      wire->pos = start;
+      return CG_WIRE_SHORT;
+    }
+  wire->pos += cg_wire_get_length (wire);
+  return CG_WIRE_WHOLE;
+}
 
 /* Fetches until the next field of @input is whole, and makes it the current one of @field. It takes
  * no bytes, so that errors name the field's start: move the input's `pos` to that of @field. */
-CgWireStatus cg_wire_peek (CgInput *input, CgWire *field, gboolean *is_damaged);
+static inline CgWireStatus
+cg_wire_peek (CgInput *input, CgWire *field, gboolean *is_damaged)
+{
+  CgWireStatus status;
+
+  do
+    {
+      *field = cg_wire_open (cg_text_between (input->pos, input->end), is_damaged);
+      status = cg_wire_try_next (field);
+    }
+  while ((status == CG_WIRE_END || status == CG_WIRE_SHORT) && cg_input_fetch (input));
+  return status;
+}

@@ -9,22 +9,12 @@ cg_wire_append_numbers (const CgWire *wire, CgWireNumbers *numbers)
   if ((wire->key & 7) == CG_WIRE_TYPE_VARINT)
     cg_vec_push (numbers, wire->number);
 
-  while (pos < end)
-    {
-      /* Room for a batch at a time spares a check for each number. */
-      gsize n_bytes = MIN (end - pos, 4096);
-      const char *batch_end = pos + n_bytes;
-      guint64 *next;
-
-      cg_vec_reserve (numbers, numbers->len + n_bytes);
-      for (next = numbers->data + numbers->len; pos < batch_end; next++)
-        if (G_UNLIKELY ((pos = cg_wire_scan_varint (pos, end, next)) == NULL))
-          {
-            *wire->is_damaged = TRUE;
-            return;
-          }
-      numbers->len = next - numbers->data;
-    }
+  for (guint64 number; pos < end; cg_vec_push (numbers, number))
+    if ((pos = cg_wire_scan_varint (pos, end, &number)) == NULL)
+      {
+        *wire->is_damaged = TRUE;
+        return;
+      }
 }
 
 void

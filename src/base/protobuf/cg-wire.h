@@ -37,20 +37,19 @@ typedef struct
 typedef CG_VEC (guint64) CgWireNumbers;
 
 /* Returns the byte after the varint at @pos, or NULL if it is too long or does not end by @end. */
-static inline const char *
+static inline __attribute__ ((always_inline)) const char *
 cg_wire_scan_varint (const char *pos, const char *end, guint64 *value)
 {
   guint64 sum = 0;
 
-  if (G_LIKELY (pos < end && (guint8) *pos < 0x80))
+#pragma GCC unroll 10
+  for (guint shift = 0; shift < 64; shift += 7)
     {
-      *value = (guint8) *pos;
-      return pos + 1;
-    }
-  for (guint shift = 0; pos < end && shift < 64; shift += 7)
-    {
-      guint8 byte = *pos++;
+      guint8 byte;
 
+      if (G_UNLIKELY (pos == end))
+        break;
+      byte = *pos++;
       sum |= (guint64) (byte & 0x7f) << shift;
       if (byte < 0x80)
         {

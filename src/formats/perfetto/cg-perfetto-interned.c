@@ -32,16 +32,15 @@ enum
 
 typedef struct
 {
-  CgPerfettoTables *owner;
-  gsize first; /* in the owner's `bytes` for a string, else in its `numbers` */
+  gsize first; /* in `bytes` for a string, else in `numbers` */
   guint32 length;
   guint32 n_resolved; /* of a callstack: how many frame ids were replaced by frame numbers */
-  guint32 value;      /* the string, mapping, frame number or site; CG_NONE until it is needed */
 } Entry;
 
 struct _CgPerfettoTables
 {
-  CgMap rows[N_TABLES];
+  CgIdMap rows[N_TABLES];
+  CgIdMap values[N_TABLES]; /* the string, mapping, frame number or site, once it is resolved */
   CG_VEC (Entry) entries;
   CG_VEC (char) bytes;
   CgWireNumbers numbers;
@@ -58,7 +57,10 @@ void
 cg_perfetto_tables_free (CgPerfettoTables *tables)
 {
   for (Table table = 0; table < N_TABLES; table++)
-    cg_map_clear (&tables->rows[table]);
+    {
+      cg_id_map_clear (&tables->rows[table]);
+      cg_id_map_clear (&tables->values[table]);
+    }
   cg_vec_clear (&tables->entries);
   cg_vec_clear (&tables->bytes);
   cg_vec_clear (&tables->numbers);
@@ -90,7 +92,8 @@ static void
 define (CgPerfettoTables **owner, Table table, CgWire message)
 {
   CgPerfettoTables *tables = *owner != NULL ? *owner : (*owner = g_new0 (CgPerfettoTables, 1));
-  Entry entry = { .owner = tables, .value = CG_NONE };
+  guint64 id = cg_wire_find_number (message, 1);
+  Entry entry = { 0 };
 
   if (table < MAPPINGS)
     {
@@ -109,7 +112,8 @@ define (CgPerfettoTables **owner, Table table, CgWire message)
       keep_numbers (&tables->numbers, table, message);
       entry.length = tables->numbers.len - entry.first;
     }
-  cg_map_set (&tables->rows[table], cg_wire_find_number (message, 1), tables->entries.len);
+  cg_id_map_set (&tables->rows[table], id, tables->entries.len);
+  cg_id_map_set (&tables->values[table], id, CG_NONE);
   cg_vec_push (&tables->entries, entry);
 }
 
@@ -137,62 +141,90 @@ cg_perfetto_read_heap_table (CgPerfetto *self, const CgWire *field)
       define (&self->sequence->heap_tables, tables[i], cg_wire_enter (field));
 }
 
-static inline Entry *
-find_in (CgPerfettoTables *tables, Table table, guint64 id)
+/* The tables that define @id, or NULL. *@table becomes the one among them. */
+static CgPerfettoTables *
+find_owner (const Scope *scope, Table *table, guint64 id)
 {
-  guint32 row = tables != NULL ? cg_map_get (&tables->rows[table], id) : CG_NONE;
+  Table heap_table = *table < MAPPINGS ? FUNCTION_NAMES : *table;
 
-  return row != CG_NONE ? &tables->entries.data[row] : NULL;
+  if (scope->heap_tables != NULL
+      && cg_id_map_get (&scope->heap_tables->rows[heap_table], id) != CG_NONE)
+    {
+      *table = heap_table;
+      return scope->heap_tables;
+    }
+  return scope->interned != NULL && cg_id_map_get (&scope->interned->rows[*table], id) != CG_NONE
+             ? scope->interned
+             : NULL;
 }
 
-static inline Entry *
-find (const Scope *scope, Table table, guint64 id)
+static Entry *
+get_entry (CgPerfettoTables *tables, Table table, guint64 id)
 {
-  Entry *entry = find_in (scope->heap_tables, table < MAPPINGS ? FUNCTION_NAMES : table, id);
-
-  return entry != NULL ? entry : find_in (scope->interned, table, id);
-}
-
-static CgText
-get_text (const Entry *entry)
-{
-  return (CgText){ entry->owner->bytes.data + entry->first, entry->length };
+  return &tables->entries.data[cg_id_map_get (&tables->rows[table], id)];
 }
 
 static gboolean
 find_text (const Scope *scope, Table table, guint64 id, CgText *text)
 {
-  Entry *entry = id != 0 ? find (scope, table, id) : NULL;
+  CgPerfettoTables *tables = id != 0 ? find_owner (scope, &table, id) : NULL;
+  const Entry *entry = tables != NULL ? get_entry (tables, table, id) : NULL;
 
-  *text = entry != NULL ? get_text (entry) : cg_text_of ("");
+  *text = entry != NULL ? (CgText){ tables->bytes.data + entry->first, entry->length }
+                        : cg_text_of ("");
   return entry != NULL || id == 0;
 }
 
-/* Each resolve function gives CG_NONE if an id on the way is not known. */
+/* Works out an entry's value, which is CG_NONE if an id on the way is not known. */
+typedef guint32 (*Resolve) (const Scope *scope, CgPerfettoTables *tables, Entry *entry);
+
+static guint32
+resolve_slowly (const Scope *scope, Table table, guint64 id, Resolve resolve)
+{
+  CgPerfettoTables *tables = find_owner (scope, &table, id);
+  guint32 value = tables != NULL ? cg_id_map_get (&tables->values[table], id) : CG_NONE;
+
+  if (tables != NULL && value == CG_NONE)
+    {
+      value = resolve (scope, tables, get_entry (tables, table, id));
+      cg_id_map_set (&tables->values[table], id, value);
+    }
+  return value;
+}
+
+static inline guint32
+look_up (const Scope *scope, Table table, guint64 id, Resolve resolve)
+{
+  guint32 value = scope->heap_tables == NULL && scope->interned != NULL
+                      ? cg_id_map_get (&scope->interned->values[table], id)
+                      : CG_NONE;
+
+  return G_LIKELY (value != CG_NONE) ? value : resolve_slowly (scope, table, id, resolve);
+}
+
+static CgStringId
+resolve_string (const Scope *scope, CgPerfettoTables *tables, Entry *entry)
+{
+  return cg_builder_string (scope->perfetto->builder, tables->bytes.data + entry->first,
+                            entry->length);
+}
 
 static inline CgStringId
-resolve_string (const Scope *scope, Table table, guint64 id)
+look_up_string (const Scope *scope, Table table, guint64 id)
 {
-  Entry *entry;
-
-  if (id == 0)
-    return CG_NO_STRING;
-  if ((entry = find (scope, table, id)) == NULL)
-    return CG_NONE;
-  if (entry->value == CG_NONE)
-    entry->value = cg_perfetto_string (scope->perfetto, get_text (entry));
-  return entry->value;
+  return id != 0 ? look_up (scope, table, id, resolve_string) : CG_NO_STRING;
 }
 
 static CgMappingId
-add_mapping (const Scope *scope, const guint64 *ids, gsize n_ids)
+resolve_mapping (const Scope *scope, CgPerfettoTables *tables, Entry *entry)
 {
+  const guint64 *ids = tables->numbers.data + entry->first;
   g_autoptr (GString) path = g_string_new (NULL);
   CgText build_id, part;
 
   if (!find_text (scope, BUILD_IDS, ids[0], &build_id))
     return CG_NONE;
-  for (gsize i = 1; i < n_ids && path->len < MAX_PATH_LENGTH; i++)
+  for (gsize i = 1; i < entry->length && path->len < MAX_PATH_LENGTH; i++)
     {
       if (!find_text (scope, PATH_PARTS, ids[i], &part))
         return CG_NONE;
@@ -205,60 +237,45 @@ add_mapping (const Scope *scope, const guint64 *ids, gsize n_ids)
   return cg_perfetto_mapping (scope->perfetto, (CgText){ path->str, path->len }, build_id);
 }
 
-static CgMappingId
-resolve_mapping (const Scope *scope, guint64 id)
-{
-  Entry *entry;
-
-  if (id == 0)
-    return cg_builder_mapping (scope->perfetto->builder, CG_NO_STRING, CG_NO_STRING);
-  if ((entry = find (scope, MAPPINGS, id)) == NULL)
-    return CG_NONE;
-  if (entry->value == CG_NONE)
-    entry->value = add_mapping (scope, entry->owner->numbers.data + entry->first, entry->length);
-  return entry->value;
-}
-
 static guint32
-resolve_frame (const Scope *scope, guint64 id)
+resolve_frame (const Scope *scope, CgPerfettoTables *tables, Entry *entry)
 {
-  Entry *entry = find (scope, FRAMES, id);
+  const guint64 *numbers = tables->numbers.data + entry->first;
+  CgPerfettoFrame frame = {
+    .address = numbers[FRAME_ADDRESS],
+    .mapping = numbers[FRAME_MAPPING] != 0
+                   ? look_up (scope, MAPPINGS, numbers[FRAME_MAPPING], resolve_mapping)
+                   : cg_builder_mapping (scope->perfetto->builder, CG_NO_STRING, CG_NO_STRING),
+    .name = look_up_string (scope, FUNCTION_NAMES, numbers[FRAME_NAME]),
+    .file = look_up_string (scope, SOURCE_PATHS, numbers[FRAME_FILE]),
+    .line = numbers[FRAME_LINE],
+  };
 
-  if (entry != NULL && entry->value == CG_NONE)
-    {
-      const guint64 *numbers = entry->owner->numbers.data + entry->first;
-      CgPerfettoFrame frame = {
-        .address = numbers[FRAME_ADDRESS],
-        .mapping = resolve_mapping (scope, numbers[FRAME_MAPPING]),
-        .name = resolve_string (scope, FUNCTION_NAMES, numbers[FRAME_NAME]),
-        .file = resolve_string (scope, SOURCE_PATHS, numbers[FRAME_FILE]),
-        .line = numbers[FRAME_LINE],
-      };
-
-      if (frame.mapping != CG_NONE && frame.name != CG_NONE && frame.file != CG_NONE)
-        entry->value = cg_perfetto_intern_frame (scope->perfetto, &frame);
-    }
-  return entry != NULL ? entry->value : CG_NONE;
+  if (frame.mapping == CG_NONE || frame.name == CG_NONE || frame.file == CG_NONE)
+    return CG_NONE;
+  return cg_perfetto_intern_frame (scope->perfetto, &frame);
 }
 
 /* A try that fails keeps its progress, so that many samples of a long, broken stack stay cheap. */
-static void
-resolve_callstack (const Scope *scope, Entry *entry)
+static CgSiteId
+resolve_callstack (const Scope *scope, CgPerfettoTables *tables, Entry *entry)
 {
   CgPerfetto *self = scope->perfetto;
-  guint64 *frames = entry->owner->numbers.data + entry->first;
+  CgSiteId site = CG_NONE;
 
   for (; entry->n_resolved < entry->length; entry->n_resolved++)
     {
-      guint32 frame = resolve_frame (scope, frames[entry->n_resolved]);
+      guint64 *id = &tables->numbers.data[entry->first + entry->n_resolved];
+      guint32 frame = look_up (scope, FRAMES, *id, resolve_frame);
 
       if (frame == CG_NONE)
-        return;
-      frames[entry->n_resolved] = frame;
+        return CG_NONE;
+      *id = frame;
     }
   for (guint32 i = 0; i < entry->length; i++)
-    entry->value =
-        cg_builder_site (self->builder, entry->value, cg_perfetto_use_frame (self, frames[i]));
+    site = cg_builder_site (self->builder, site,
+                            cg_perfetto_use_frame (self, tables->numbers.data[entry->first + i]));
+  return site;
 }
 
 CgSiteId
@@ -266,21 +283,19 @@ cg_perfetto_find_callstack (CgPerfetto *self, guint64 id, gboolean is_for_heap)
 {
   Scope scope = { self, is_for_heap ? self->sequence->heap_tables : NULL,
                   self->sequence->interned };
-  Entry *entry = find (&scope, CALLSTACKS, id);
+  CgSiteId site = look_up (&scope, CALLSTACKS, id, resolve_callstack);
 
-  if (entry != NULL && entry->value == CG_NONE && entry->length > 0)
-    resolve_callstack (&scope, entry);
-  if (entry != NULL && entry->value != CG_NONE)
-    return entry->value;
-  cg_reader_skip (self->reader, _ ("a sample’s callstack is unknown or empty, so it was left out"));
-  return CG_NONE;
+  if (site == CG_NONE)
+    cg_reader_skip (self->reader,
+                    _ ("a sample’s callstack is unknown or empty, so it was left out"));
+  return site;
 }
 
 CgStringId
 cg_perfetto_find_event_name (CgPerfetto *self, guint64 id)
 {
   Scope scope = { self, NULL, self->sequence->interned };
-  CgStringId name = resolve_string (&scope, EVENT_NAMES, id);
+  CgStringId name = look_up_string (&scope, EVENT_NAMES, id);
 
   if (name != CG_NONE)
     return name;

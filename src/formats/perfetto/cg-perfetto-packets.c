@@ -123,12 +123,14 @@ read_header (CgWire field, Header *header, CgWire *compressed)
 static CgPerfettoSequence *
 get_sequence (CgPerfetto *self, guint64 id)
 {
-  guint32 row = cg_map_intern (&self->sequence_rows, id, self->sequences->len);
+  guint32 row = cg_id_map_get (&self->sequence_rows, id);
 
-  if (row == self->sequences->len)
+  if (row == CG_NONE)
     {
       CgPerfettoSequence fresh = { .id = id, .default_lane = CG_NONE };
 
+      row = self->sequences->len;
+      cg_id_map_set (&self->sequence_rows, id, row);
       g_ptr_array_add (self->sequences, g_memdup2 (&fresh, sizeof fresh));
     }
   return self->sequences->pdata[row];

@@ -1,6 +1,7 @@
 /* The state of the Perfetto reader. Each part's state is private to the file of that name. */
 #pragma once
 
+#include "base/protobuf/cg-id-map.h"
 #include "base/protobuf/cg-wire.h"
 #include "formats/cg-reader.h"
 
@@ -81,7 +82,7 @@ typedef struct
   gboolean has_skipped_packets;
 
   GPtrArray *sequences;
-  CgMap sequence_rows;
+  CgIdMap sequence_rows;
   CgPerfettoSequence *sequence; /* of the packet being read */
   CgPerfettoTime time;          /* likewise */
 

@@ -155,7 +155,7 @@ read_perfetto (CgReader *reader, GError **error)
   gboolean is_read = read_packets (&self, error) && finish (&self, error);
 
   g_ptr_array_unref (self.sequences);
-  cg_map_clear (&self.sequence_rows);
+  cg_id_map_clear (&self.sequence_rows);
   cg_perfetto_clocks_free (self.clocks);
   cg_perfetto_heaps_free (self.heaps);
   cg_perfetto_samples_free (self.samples);

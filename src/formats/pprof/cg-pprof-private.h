@@ -2,6 +2,7 @@
  * the file's own ids and string indices, and resolved when the file has ended. */
 #pragma once
 
+#include "base/protobuf/cg-id-map.h"
 #include "base/protobuf/cg-wire.h"
 #include "formats/cg-reader.h"
 
@@ -68,6 +69,12 @@ typedef struct
 
 typedef struct
 {
+  guint32 node;
+  guint32 n_bytes; /* of this location's id and those outside it */
+} CgPprofStep;
+
+typedef struct
+{
   CgReader *reader;
   CgBuilder *builder;
   GError *error; /* the first fault; see cg_pprof_fail() */
@@ -81,7 +88,7 @@ typedef struct
   CG_VEC (CgPprofFunction) functions;
   CG_VEC (CgPprofLocation) locations;
   CG_VEC (CgPprofLine) lines;
-  CgMap mapping_rows, function_rows, location_rows; /* by id */
+  CgIdMap mapping_rows, function_rows, location_rows; /* by id */
 
   CG_VEC (CgPprofSample) samples;
   CgWireNumbers values; /* of all samples, one after the other */
@@ -90,9 +97,10 @@ typedef struct
   CG_VEC (CgPprofLabel) labels;
   CgIndex label_index;
 
-  /* The location ids of this sample and the last, and the last one's nodes, outermost first. */
-  CgWireNumbers stack, previous_stack;
-  CgIds previous_path;
+  CgWireNumbers stack; /* location ids, innermost first */
+  GString
+      *last_packed; /* the last sample's stack as it was written, if that was one packed field */
+  CG_VEC (CgPprofStep) last_path; /* and its steps, outermost first */
 } CgPprof;
 
 /* Notes a fault, unless there is one already. The caller goes on with harmless values. */

@@ -2,39 +2,77 @@
 
 #include "formats/pprof/cg-pprof-private.h"
 
-static guint32
+static inline guint32
 get_location_row (CgPprof *self, guint64 id)
 {
-  guint32 row = cg_map_get (&self->location_rows, id);
+  guint32 row = cg_id_map_get (&self->location_rows, id);
 
   if (G_LIKELY (row != CG_NONE))
     return row;
-  cg_map_set (&self->location_rows, id, self->locations.len);
+  cg_id_map_set (&self->location_rows, id, self->locations.len);
   cg_vec_push (&self->locations, (CgPprofLocation){ .id = id });
   return self->locations.len - 1;
 }
 
-/* Neighbouring samples mostly share their outer frames, which then need no look-up. */
-static guint32
-intern_stack (CgPprof *self)
+static gsize
+count_common_tail (CgText a, CgText b)
 {
-  CgWireNumbers stack = self->stack, previous = self->previous_stack;
-  gsize depth = 0, limit = MIN (stack.len, previous.len);
-  guint32 node;
+  gsize n = 0, limit = MIN (a.length, b.length);
 
-  while (depth < limit
-         && stack.data[stack.len - 1 - depth] == previous.data[previous.len - 1 - depth])
-    depth++;
-  node = depth > 0 ? self->previous_path.data[depth - 1] : CG_NONE;
+  while (n + 8 <= limit && memcmp (a.data + a.length - n - 8, b.data + b.length - n - 8, 8) == 0)
+    n += 8;
+  while (n < limit && a.data[a.length - n - 1] == b.data[b.length - n - 1])
+    n++;
+  return n;
+}
 
-  for (self->previous_path.len = depth; depth < stack.len; depth++)
+/* Neighbouring samples mostly share their outer frames. Those are the last bytes of a packed stack,
+ * and need not even be decoded. */
+static guint32
+intern_packed_stack (CgPprof *self, CgText packed, gboolean *is_damaged)
+{
+  gsize n_common =
+      count_common_tail (packed, (CgText){ self->last_packed->str, self->last_packed->len });
+  CgPprofStep step = { CG_NONE, 0 };
+
+  /* The byte before an id has to match too, as it tells where the id starts. */
+  while (self->last_path.len > 0 && cg_vec_last (&self->last_path).n_bytes >= n_common)
+    self->last_path.len--;
+  if (self->last_path.len > 0)
+    step = cg_vec_last (&self->last_path);
+
+  while (step.n_bytes < packed.length)
     {
-      node = cg_trie_child (&self->paths, node,
-                            get_location_row (self, stack.data[stack.len - 1 - depth]));
-      cg_vec_push (&self->previous_path, node);
+      const char *end = packed.data + packed.length - step.n_bytes, *start = end - 1;
+      guint64 id;
+
+      while (start > packed.data && (guint8) start[-1] >= 0x80)
+        start--;
+      if (G_UNLIKELY (cg_wire_scan_varint (start, end, &id) == NULL))
+        {
+          *is_damaged = TRUE;
+          break;
+        }
+      step.node = cg_trie_child (&self->paths, step.node, get_location_row (self, id));
+      step.n_bytes += end - start;
+      cg_vec_push (&self->last_path, step);
     }
-  self->previous_stack = stack;
-  self->stack = previous;
+  g_string_append_len (g_string_truncate (self->last_packed, 0), packed.data, packed.length);
+  return step.node;
+}
+
+/* For a sample whose stack is spread over several fields. */
+static guint32
+intern_spread_stack (CgPprof *self, CgWire field)
+{
+  guint32 node = CG_NONE;
+
+  while (cg_wire_next (&field))
+    if (cg_wire_is_numbers (&field, 1))
+      cg_wire_append_numbers (&field, &self->stack);
+  while (self->stack.len > 0)
+    node = cg_trie_child (&self->paths, node,
+                          get_location_row (self, self->stack.data[--self->stack.len]));
   return node;
 }
 
@@ -52,22 +90,26 @@ intern_label (CgPprof *self, CgWire message)
 }
 
 static void
-read_sample (CgPprof *self, CgWire field)
+read_sample (CgPprof *self, CgWire message)
 {
   CgPprofSample sample = { .label_set = CG_NONE };
   gsize first_value = self->values.len;
+  gboolean is_spread = FALSE;
+  CgText packed = { NULL, 0 };
 
-  self->stack.len = 0;
-  while (cg_wire_next (&field))
-    if (cg_wire_is_numbers (&field, 1))
-      cg_wire_append_numbers (&field, &self->stack);
+  for (CgWire field = message; cg_wire_next (&field);)
+    if (field.key == CG_WIRE_BYTES (1) && packed.data == NULL)
+      packed = cg_wire_get_bytes (&field);
+    else if (cg_wire_is_numbers (&field, 1))
+      is_spread = TRUE;
     else if (cg_wire_is_numbers (&field, 2))
       cg_wire_append_numbers (&field, &self->values);
     else if (field.key == CG_WIRE_BYTES (3))
       sample.label_set = cg_trie_child (&self->label_sets, sample.label_set,
                                         intern_label (self, cg_wire_enter (&field)));
 
-  sample.path = intern_stack (self);
+  sample.path = is_spread ? intern_spread_stack (self, message)
+                          : intern_packed_stack (self, packed, message.is_damaged);
   sample.n_values = self->values.len - first_value;
   cg_vec_push (&self->samples, sample);
 }
@@ -116,9 +158,10 @@ read_location (CgPprof *self, CgWire field)
 }
 
 static void
-define_row (CgPprof *self, CgMap *rows, guint64 id, guint32 row)
+define_row (CgPprof *self, CgIdMap *rows, guint64 id, guint32 row)
 {
-  check_id (self, id, cg_map_intern (rows, id, row) == row);
+  check_id (self, id, cg_id_map_get (rows, id) == CG_NONE);
+  cg_id_map_set (rows, id, row);
 }
 
 static void

@@ -117,7 +117,7 @@ static CgSymbol
 resolve_line (Resolver *self, const CgPprofLine *line, CgStringId module)
 {
   CgPprof *pprof = self->pprof;
-  guint32 row = cg_map_get (&pprof->function_rows, line->function_id);
+  guint32 row = cg_id_map_get (&pprof->function_rows, line->function_id);
   const CgPprofFunction *function = &pprof->functions.data[row];
   CgSymbol symbol = {
     .function = cg_map_get (&self->functions, cg_pair (row, module)),
@@ -145,7 +145,7 @@ resolve_location (Resolver *self, const CgPprofLocation *location, Phase phase)
   CgPprof *pprof = self->pprof;
   CgMappingId mapping =
       location->mapping_id != 0
-          ? self->mappings.data[cg_map_get (&pprof->mapping_rows, location->mapping_id)]
+          ? self->mappings.data[cg_id_map_get (&pprof->mapping_rows, location->mapping_id)]
           : CG_NONE;
   CgStringId module =
       mapping != CG_NONE ? pprof->builder->profile->mappings.data[mapping].path : CG_NO_STRING;
@@ -184,14 +184,14 @@ check_location (CgPprof *self, const CgPprofLocation *location)
   if (!location->is_defined)
     cg_pprof_fail (self, _ ("a sample refers to location %llu, which is not defined"), id);
   if (location->mapping_id != 0
-      && cg_map_get (&self->mapping_rows, location->mapping_id) == CG_NONE)
+      && cg_id_map_get (&self->mapping_rows, location->mapping_id) == CG_NONE)
     cg_pprof_fail (self, _ ("location %llu refers to mapping %llu, which is not defined"), id,
                    (unsigned long long) location->mapping_id);
   for (guint32 i = 0; i < location->n_lines; i++)
     {
       guint64 function = self->lines.data[location->first_line + i].function_id;
 
-      if (cg_map_get (&self->function_rows, function) == CG_NONE)
+      if (cg_id_map_get (&self->function_rows, function) == CG_NONE)
         cg_pprof_fail (self, _ ("location %llu refers to function %llu, which is not defined"), id,
                        (unsigned long long) function);
     }

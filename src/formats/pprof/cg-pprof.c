@@ -183,9 +183,9 @@ pprof_clear (CgPprof *self)
   cg_vec_clear (&self->functions);
   cg_vec_clear (&self->locations);
   cg_vec_clear (&self->lines);
-  cg_map_clear (&self->mapping_rows);
-  cg_map_clear (&self->function_rows);
-  cg_map_clear (&self->location_rows);
+  cg_id_map_clear (&self->mapping_rows);
+  cg_id_map_clear (&self->function_rows);
+  cg_id_map_clear (&self->location_rows);
   cg_vec_clear (&self->samples);
   cg_vec_clear (&self->values);
   cg_trie_clear (&self->paths);
@@ -193,8 +193,8 @@ pprof_clear (CgPprof *self)
   cg_vec_clear (&self->labels);
   cg_index_clear (&self->label_index);
   cg_vec_clear (&self->stack);
-  cg_vec_clear (&self->previous_stack);
-  cg_vec_clear (&self->previous_path);
+  g_string_free (self->last_packed, TRUE);
+  cg_vec_clear (&self->last_path);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgPprof, pprof_clear)
@@ -202,7 +202,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgPprof, pprof_clear)
 static gboolean
 read_pprof (CgReader *reader, GError **error)
 {
-  g_auto (CgPprof) self = { .reader = reader, .builder = reader->builder };
+  g_auto (CgPprof) self = { .reader = reader,
+                            .builder = reader->builder,
+                            .last_packed = g_string_new (NULL) };
   gboolean is_cut = FALSE;
 
   if (is_legacy (cg_text_between (reader->input->pos, reader->input->end)))

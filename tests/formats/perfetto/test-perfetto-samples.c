@@ -59,6 +59,14 @@ test_sequences_have_their_own_ids (void)
 }
 
 static void
+test_later_definition_wins (void)
+{
+  assert_samples (START SAMPLE (1) "1{10:1 12{7{1:1 2:3} 7{1:-1 2:2}}}" SAMPLE (1)
+                      SAMPLE (-1) "1{10:1 12{7{1:-1 2[3 3]}}}" SAMPLE (-1),
+                  "leaf 1\nleaf;leaf 1\nmain 1\nwork 1\n", "");
+}
+
+static void
 test_lost_state_skips_packets (void)
 {
   assert_samples ("1{10:1 13:1 42:1" STACKS "}" SAMPLE (1), "main 1\n", "");
@@ -230,5 +238,6 @@ main (int argc, char **argv)
   g_test_add_func ("/perfetto/samples/framing-is-checked", test_framing_is_checked);
   g_test_add_func ("/perfetto/samples/text-is-no-trace", test_text_is_no_trace);
   g_test_add_func ("/perfetto/samples/survives-damage", test_survives_damage);
+  g_test_add_func ("/perfetto/samples/later-definition-wins", test_later_definition_wins);
   return g_test_run ();
 }

@@ -38,6 +38,18 @@ test_fields_come_in_any_order_and_form (void)
 }
 
 static void
+test_ids_that_end_alike_differ (void)
+{
+  /* 130 is written as 82 01, and so ends with the byte that is 1. */
+  assert_stacks (
+      PROFILE (
+          "2{1[2 1 1] 2:1} 2{1[130 1] 2:2} 2{1[1 1] 2:4} 2{1:3 2:8} 2{1[1 1] 2:16} 2{1[1] 2:32}",
+          "4{1:130 4{1:3}}"),
+      "leaf 8\nmain 32\nmain;leaf 2\nmain;main 20\nmain;main;work 1\n");
+  cg_test_wire_assert_refused (PROFILE ("2{1{<01 82>} 2:1}", ""), "*damaged");
+}
+
+static void
 test_sample_types_may_lie_beyond_the_head (void)
 {
   g_autoptr (GString) notation = g_string_new (NULL);
@@ -308,6 +320,7 @@ main (int argc, char **argv)
   g_test_add_func ("/pprof/equal-stacks-add-up", test_equal_stacks_add_up);
   g_test_add_func ("/pprof/fields-come-in-any-order-and-form",
                    test_fields_come_in_any_order_and_form);
+  g_test_add_func ("/pprof/ids-that-end-alike-differ", test_ids_that_end_alike_differ);
   g_test_add_func ("/pprof/sample-types-may-lie-beyond-the-head",
                    test_sample_types_may_lie_beyond_the_head);
   g_test_add_func ("/pprof/locations-become-symbols", test_locations_become_symbols);

@@ -1,3 +1,4 @@
+#include "base/protobuf/cg-id-map.h"
 #include "formats/pprof/cg-test-wire.h"
 
 static CgWire
@@ -95,6 +96,25 @@ test_damage_is_flagged (void)
     }
 }
 
+static void
+test_id_map_follows_the_number_of_ids (void)
+{
+  g_auto (CgIdMap) map = { 0 };
+
+  cg_id_map_set (&map, G_MAXUINT64, 7);
+  for (guint id = 1000; id > 0; id--)
+    cg_id_map_set (&map, id, id * 2);
+  cg_id_map_set (&map, 1000, 5);
+
+  for (guint id = 1; id < 1000; id++)
+    g_assert_cmpuint (cg_id_map_get (&map, id), ==, id * 2);
+  g_assert_cmpuint (cg_id_map_get (&map, 1000), ==, 5);
+  g_assert_cmpuint (cg_id_map_get (&map, G_MAXUINT64), ==, 7);
+  g_assert_cmpuint (cg_id_map_get (&map, 0), ==, CG_NONE);
+  g_assert_cmpuint (cg_id_map_get (&map, 1001), ==, CG_NONE);
+  g_assert_cmpuint (map.low.len, <=, 2000);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -104,5 +124,6 @@ main (int argc, char **argv)
   g_test_add_func ("/wire/record-holds-the-last-of-each-field",
                    test_record_holds_the_last_of_each_field);
   g_test_add_func ("/wire/damage-is-flagged", test_damage_is_flagged);
+  g_test_add_func ("/wire/id-map-follows-the-number-of-ids", test_id_map_follows_the_number_of_ids);
   return g_test_run ();
 }
