@@ -450,7 +450,7 @@ cg_json_next_record_general (CgJson *json)
 gboolean
 cg_json_find_key (CgJson *json, const char *key)
 {
-  CgText found = { NULL };
+  CgText found = { "" };
 
   while (cg_json_next_key (json, &found))
     if (cg_text_equal (found, key))
