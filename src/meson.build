@@ -12,6 +12,9 @@ subdir('base')
 subdir('model')
 subdir('symbols')
 subdir('formats')
+subdir('analysis')
+subdir('export')
+subdir('jobs')
 
 source_includes = include_directories('.', '..')
 engine = static_library(
@@ -25,3 +28,5 @@ engine_dep = declare_dependency(
   include_directories: source_includes,
   dependencies: engine_deps,
 )
+
+subdir('cli')

@@ -12,3 +12,9 @@ cg_fail (GError **error, CgError code, const char *format, ...)
   va_end (args);
   return FALSE;
 }
+
+gpointer
+cg_copy_string (gconstpointer string, gpointer unused)
+{
+  return g_strdup (string);
+}

@@ -26,3 +26,6 @@ gboolean cg_fail (GError **error, CgError code, const char *format, ...) G_GNUC_
 
 /* Orders two numbers, for comparison functions. */
 #define CG_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* g_strdup() as a GCopyFunc. */
+gpointer cg_copy_string (gconstpointer string, gpointer unused);

@@ -24,3 +24,11 @@ cg_bulk_filled (gsize n, gsize size, int byte)
 {
   return memset (cg_bulk_realloc (NULL, n, size), byte, n * size);
 }
+
+void
+cg_columns_free (gint64 **columns)
+{
+  for (gsize i = 0; columns != NULL && columns[i] != NULL; i++)
+    g_free (columns[i]);
+  g_free (columns);
+}

@@ -14,12 +14,6 @@ typedef struct
   guint32 *stacks;
 } Addition;
 
-static gpointer
-copy_string (gconstpointer string, gpointer unused)
-{
-  return g_strdup (string);
-}
-
 static void
 add_description (Addition *self)
 {
@@ -38,8 +32,8 @@ add_description (Addition *self)
                                             self->strings[profile->facts.data[i].value] });
     }
   sum->duration = MAX (sum->duration, profile->duration);
-  g_ptr_array_extend (sum->paths, profile->paths, copy_string, NULL);
-  g_ptr_array_extend (sum->warnings, profile->warnings, copy_string, NULL);
+  g_ptr_array_extend (sum->paths, profile->paths, cg_copy_string, NULL);
+  g_ptr_array_extend (sum->warnings, profile->warnings, cg_copy_string, NULL);
 }
 
 static void
@@ -148,7 +142,7 @@ add_heap (Addition *self, const CgHeap *heap)
   copy->ticks.data = g_memdup2 (heap->ticks.data, heap->ticks.len * sizeof (CgHeapTick));
   copy->entries.len = copy->entries.capacity = heap->entries.len;
   copy->entries.data = g_memdup2 (heap->entries.data, heap->entries.len);
-  g_ptr_array_extend (copy->suppressions, heap->suppressions, copy_string, NULL);
+  g_ptr_array_extend (copy->suppressions, heap->suppressions, cg_copy_string, NULL);
 }
 
 static void

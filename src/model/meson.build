@@ -6,4 +6,5 @@ engine_sources += files(
   'cg-metric.c',
   'cg-profile.c',
   'cg-sum.c',
+  'cg-units.c',
 )

@@ -1,0 +1,63 @@
+#include "analysis/cg-call-walk.h"
+
+#include "analysis/cg-stacks.h"
+#include "analysis/cg-tally.h"
+
+typedef struct
+{
+  CgShownCall shown; /* so far only what its callees brought */
+  gint64 own_time;   /* its time less that of its callees */
+  gboolean is_kept;
+  gboolean counts; /* it is kept, or one of its callees counts */
+} OpenCall;
+
+static inline void
+close_call (OpenCall *call, OpenCall *caller, const CgStacks *stacks, CgCallFunc visit,
+            gpointer data)
+{
+  CgShownCall *shown = &call->shown;
+
+  if (!call->counts || shown->node == CG_NONE)
+    return;
+  shown->self += call->is_kept ? call->own_time : 0;
+  shown->duration += call->is_kept ? call->own_time : 0;
+
+  if (caller != NULL
+      && (caller->shown.node == shown->node || caller->shown.node == stacks->parents[shown->node]))
+    {
+      caller->counts = TRUE;
+      caller->shown.duration += shown->duration;
+    }
+  if (caller != NULL && caller->shown.node == shown->node)
+    caller->shown.self += shown->self;
+  else
+    visit (shown, data);
+}
+
+void
+cg_call_walk (const CgPart *part, const CgStacks *stacks, CgCallFunc visit, gpointer data)
+{
+  const CgProfile *profile = part->profile;
+  CG_VEC (OpenCall) open = { 0 };
+
+  for (gsize i = 0; i <= profile->calls.len; i++)
+    {
+      const CgCall *call = i < profile->calls.len ? &profile->calls.data[i] : NULL;
+      CgRange cut;
+
+      for (; open.len > (call != NULL ? call->depth : 0); open.len--)
+        close_call (&cg_vec_last (&open), open.len > 1 ? &open.data[open.len - 2] : NULL, stacks,
+                    visit, data);
+      if (call == NULL || open.len < call->depth || !cg_call_cut (call, part->range, &cut))
+        continue;
+
+      if (open.len > 0)
+        cg_vec_last (&open).own_time -= cut.until - cut.from;
+      cg_vec_push (&open, (OpenCall){ { part->stack_nodes[call->stack],
+                                        profile->stacks.data[call->stack].track, cut },
+                                      cut.until - cut.from,
+                                      part->kept_stacks[call->stack],
+                                      part->kept_stacks[call->stack] });
+    }
+  cg_vec_clear (&open);
+}

@@ -1,0 +1,233 @@
+#include "analysis/cg-column.h"
+
+#include "analysis/cg-estimate.h"
+#include "base/cg-text.h"
+#include "symbols/cg-short-name.h"
+
+#include <math.h>
+
+static double
+get_side_ratio (CgColumn column, CgRows *rows, guint32 row, CgSide side)
+{
+  const CgCallStats *stats;
+  const CgMoments *moments;
+
+  if (column.measure == CG_MEASURE_PER_CALL)
+    {
+      gint64 calls = cg_rows_get (rows, row, CG_CALLS, side, 0);
+
+      return calls > 0 && !(rows->flags[row] & CG_ROW_NO_TOTAL)
+                 ? (double) cg_rows_get (rows, row, CG_INCLUSIVE, side, column.metric) / calls
+                 : NAN;
+    }
+
+  stats = cg_rows_get_stats (rows, row, side);
+  if (stats == NULL)
+    return NAN;
+  moments = column.measure >= CG_MEASURE_SELF_MIN ? &stats->self : &stats->duration;
+  switch ((column.measure - CG_MEASURE_MIN) % 4 + CG_MEASURE_MIN)
+    {
+    case CG_MEASURE_MIN:
+      return moments->min;
+    case CG_MEASURE_MAX:
+      return moments->max;
+    case CG_MEASURE_MEAN:
+      return moments->mean;
+    default:
+      return cg_moments_get_deviation (moments, stats->count);
+    }
+}
+
+double
+cg_column_get_real (CgColumn column, CgRows *rows, guint32 row)
+{
+  if (column.measure <= CG_MEASURE_CALLS)
+    return cg_rows_get (rows, row, (CgValue) column.measure, column.side, column.metric);
+  if (column.measure == CG_MEASURE_PERCENT_CHANGE)
+    return 100.0 * cg_rows_get (rows, row, CG_INCLUSIVE, CG_NET, column.metric)
+           / (double) cg_magnitude (
+               cg_rows_get (rows, row, CG_INCLUSIVE, CG_BEFORE, column.metric));
+  if (column.side == CG_NET && cg_merged_is_comparison (rows->merged))
+    return get_side_ratio (column, rows, row, CG_AFTER)
+           - get_side_ratio (column, rows, row, CG_BEFORE);
+  return get_side_ratio (column, rows, row, column.side == CG_NET ? CG_AFTER : column.side);
+}
+
+char *
+cg_column_format (CgColumn column, CgRows *rows, guint32 row, CgStyle style)
+{
+  const CgMetric *metric = cg_merged_get_metric (rows->merged, column.metric);
+  double real = cg_column_get_real (column, rows, row);
+
+  if (real == 0 || !isfinite (real))
+    return NULL;
+  if (column.side == CG_NET && cg_merged_is_comparison (rows->merged))
+    style |= CG_STYLE_SIGNED;
+  if (column.measure <= CG_MEASURE_CALLS)
+    return cg_units_format (
+        column.measure == CG_MEASURE_CALLS ? &cg_count_metric : metric,
+        cg_rows_get (rows, row, (CgValue) column.measure, column.side, column.metric), style);
+  if (column.measure == CG_MEASURE_PERCENT_CHANGE)
+    return cg_units_format_percent (cg_rows_get (rows, row, CG_INCLUSIVE, CG_NET, column.metric),
+                                    cg_rows_get (rows, row, CG_INCLUSIVE, CG_BEFORE, column.metric),
+                                    style);
+  return cg_units_format_real (column.measure == CG_MEASURE_PER_CALL ? metric : &cg_time_metric,
+                               real, style);
+}
+
+char *
+cg_rows_dup_name (const CgRows *rows, guint32 row)
+{
+  if (rows->labels != NULL)
+    return g_strdup (rows->labels->pdata[row]);
+  if (rows->lines == NULL)
+    return g_strdup (cg_merged_get_function (rows->merged, rows->functions[row])->name);
+  if (rows->lines[row].line == 0)
+    return g_strdup (rows->lines[row].file ?: _ ("Unknown line"));
+  return g_strdup_printf ("%s:%u", rows->lines[row].file ?: "?", rows->lines[row].line);
+}
+
+typedef struct
+{
+  union
+  {
+    guint64 number;
+    char *text;
+  };
+  guint64 tie; /* larger first */
+  guint32 row;
+} Key;
+
+static int
+compare_numbers (const void *a, const void *b)
+{
+  const Key *first = a;
+  const Key *second = b;
+
+  return CG_COMPARE (second->number, first->number) ?: CG_COMPARE (second->tie, first->tie) ?: CG_COMPARE (first->row, second->row);
+}
+
+static int
+compare_texts (const void *a, const void *b)
+{
+  const Key *first = a;
+  const Key *second = b;
+
+  return strverscmp (second->text, first->text) ?: CG_COMPARE (first->tie, second->tie);
+}
+
+static char *
+make_text_key (CgMeasure measure, const CgRows *rows, guint32 row)
+{
+  const CgFunctionInfo *function = rows->functions[row] != CG_NONE && rows->labels == NULL
+                                       ? cg_merged_get_function (rows->merged, rows->functions[row])
+                                       : NULL;
+  char *text;
+
+  if (function == NULL)
+    text = cg_rows_dup_name (rows, row);
+  else if (measure == CG_MEASURE_MODULE)
+    text = g_strdup (cg_path_get_base (function->module) ?: "");
+  else
+    text = cg_short_name (function->name, CG_NAME_SHORTEST);
+  for (char *at = text; *at != '\0'; at++)
+    *at = g_ascii_tolower (*at);
+  return text;
+}
+
+static guint64
+make_number_key (CgColumn column, CgRows *rows, guint32 row)
+{
+  double size;
+  guint64 bits;
+
+  if (column.measure <= CG_MEASURE_CALLS)
+    return cg_magnitude (
+        cg_rows_get (rows, row, (CgValue) column.measure, column.side, column.metric));
+  /* The bits of a positive double are in the order of its value. */
+  size = fabs (cg_column_get_real (column, rows, row));
+  memcpy (&bits, &size, sizeof bits);
+  return isnan (size) ? 0 : bits;
+}
+
+CgIds
+cg_order_sort (const CgOrder *order, CgRows *rows)
+{
+  CgColumn column = order->column;
+  gboolean is_text = column.measure >= CG_MEASURE_NAME;
+  gboolean is_cut_off = rows->is_estimated && !order->has_min_share;
+  const gint64 *costs = cg_rows_get_column (rows, CG_INCLUSIVE, CG_NET, column.metric);
+  const gint64 *sizes = is_cut_off ? cg_rows_get_spans (rows, column.metric) : costs;
+  const gint64 *ties = column.measure == CG_MEASURE_INCLUSIVE
+                           ? cg_rows_get_column (rows, CG_SELF, CG_NET, column.metric)
+                           : costs;
+  double share = is_cut_off ? CG_ESTIMATE_CUT_OFF : order->min_share;
+  double least = MAX (share * cg_merged_get_whole (rows->merged, CG_NET, column.metric),
+                      rows->is_estimated || share > 0);
+  g_autofree Key *keys = cg_bulk_new (Key, rows->n);
+  CgIds sorted = { 0 };
+  gsize n_keys = 0;
+
+  for (guint32 row = 0; row < rows->n; row++)
+    {
+      Key *key = &keys[n_keys];
+
+      if (!cg_rows_is_listed (rows, row) || cg_magnitude (sizes[row]) < least)
+        continue;
+      *key = (Key){ .tie = cg_magnitude (ties[row]), .row = row };
+      if (is_text)
+        key->text = make_text_key (column.measure, rows, row);
+      else
+        key->number = make_number_key (column, rows, row);
+      n_keys++;
+    }
+
+  qsort (keys, n_keys, sizeof *keys, is_text ? compare_texts : compare_numbers);
+  cg_vec_reserve (&sorted, n_keys);
+  for (gsize i = 0; i < n_keys; i++)
+    {
+      sorted.data[sorted.len++] = keys[order->is_ascending ? n_keys - 1 - i : i].row;
+      if (is_text)
+        g_free (keys[i].text);
+    }
+  return sorted;
+}
+
+typedef struct
+{
+  CgRows *rows;
+  CgIds sorted;
+  gsize next;
+} Level;
+
+void
+cg_order_walk (const CgOrder *order, CgRows *roots, CgWalkFunc visit, gpointer data)
+{
+  CG_VEC (Level) path = { 0 };
+  CgWalkStep step = CG_WALK_DESCEND;
+
+  cg_vec_push (&path, (Level){ cg_rows_ref (roots), cg_order_sort (order, roots) });
+  while (path.len > 0)
+    {
+      Level *level = &cg_vec_last (&path);
+      guint32 row;
+
+      if (step == CG_WALK_STOP || level->next == level->sorted.len)
+        {
+          cg_rows_unref (level->rows);
+          cg_vec_clear (&level->sorted);
+          path.len--;
+          continue;
+        }
+
+      row = level->sorted.data[level->next++];
+      step = visit (level->rows, row, path.len - 1, data);
+      if (step == CG_WALK_DESCEND && (level->rows->flags[row] & CG_ROW_HAS_CHILDREN))
+        {
+          CgRows *children = cg_rows_expand (level->rows, row);
+
+          cg_vec_push (&path, (Level){ children, cg_order_sort (order, children) });
+        }
+    }
+  cg_vec_clear (&path);
+}

@@ -1,0 +1,394 @@
+#include "analysis/cg-estimate.h"
+
+#include "analysis/cg-flows.h"
+#include "analysis/cg-search.h"
+#include "analysis/cg-tables.h"
+#include "base/cg-map.h"
+
+#include <math.h>
+
+/* What all levels of one tree share. Reference counted. */
+typedef struct
+{
+  CgDirection direction;
+  guint n_sides;
+  guint n_metrics;
+  CgFlows flows[2];
+} Tree;
+
+/* One side of one row. Top-down, its amounts are shares of its unit's weight; bottom-up, costs. */
+typedef struct
+{
+  CgCycleLayout *layout; /* top-down, within a cycle that was entered further up; else NULL */
+  guint32 place;
+} Branch;
+
+typedef CG_VEC (Branch) Branches;
+typedef CG_VEC (double) Amounts;
+
+typedef struct
+{
+  CgRows rows;
+  Tree *tree;
+  Branches branches; /* n_sides to a row */
+  Amounts amounts;   /* n_metrics to a branch */
+  gboolean is_root;
+} Level;
+
+/* A level in the making. */
+typedef struct
+{
+  Tree *tree;
+  CgMap rows;
+  CgIds functions;
+  CgIds flags;
+  Branches branches;
+  Amounts amounts;
+} Draft;
+
+static const CgRowsClass level_class;
+
+/* Returns the number of the function's branch on that side. */
+static gsize
+draft_branch (Draft *draft, CgFunctionId function, CgSide side)
+{
+  guint32 row = cg_map_intern (&draft->rows, function, draft->functions.len);
+
+  if (row == draft->functions.len)
+    {
+      cg_vec_push (&draft->functions, function);
+      cg_vec_push (&draft->flags, 0);
+      cg_vec_extend (&draft->branches, draft->functions.len * draft->tree->n_sides, 0);
+      cg_vec_extend (&draft->amounts, draft->branches.len * draft->tree->n_metrics, 0);
+    }
+  draft->flags.data[row] |= 1 << side;
+  return (gsize) row * draft->tree->n_sides + side;
+}
+
+static double *
+draft_amounts (Draft *draft, CgFunctionId function, CgSide side)
+{
+  gsize branch = draft_branch (draft, function, side);
+
+  return draft->amounts.data + branch * draft->tree->n_metrics;
+}
+
+static gboolean
+branch_continues (const Tree *tree, CgSide side, CgFunctionId function, const Branch *branch)
+{
+  const CgGraph *graph = tree->flows[side].graph;
+
+  if (branch->layout != NULL
+      && branch->layout->first_children[branch->place + 1]
+             > branch->layout->first_children[branch->place])
+    return TRUE;
+  if (branch->layout == NULL && cg_graph_is_in_cycle (graph, function))
+    return TRUE;
+  if (tree->direction == CG_BOTTOM_UP)
+    {
+      guint32 n_callers = graph->first_in[function + 1] - graph->first_in[function];
+
+      return n_callers > 1
+             || (n_callers == 1
+                 && !cg_graph_is_inner (graph, graph->in_edges[graph->first_in[function]]));
+    }
+  for (guint32 edge = graph->first_out[function]; edge < graph->first_out[function + 1]; edge++)
+    if (!cg_graph_is_inner (graph, edge))
+      return TRUE;
+  return FALSE;
+}
+
+static Level *
+draft_finish (Draft *draft, CgMerged *merged, gboolean is_root)
+{
+  Level *level = cg_rows_new (&level_class, merged, draft->functions.len);
+  Tree *tree = draft->tree;
+
+  level->tree = g_atomic_rc_box_acquire (tree);
+  level->branches = draft->branches;
+  level->amounts = draft->amounts;
+  level->is_root = is_root;
+  level->rows.has_calls = FALSE;
+  level->rows.is_estimated = TRUE;
+  for (guint32 row = 0; row < level->rows.n; row++)
+    {
+      CgFunctionId function = level->rows.functions[row] = draft->functions.data[row];
+
+      level->rows.flags[row] = draft->flags.data[row];
+      for (CgSide side = 0; side < tree->n_sides; side++)
+        {
+          if (!(level->rows.flags[row] & 1 << side))
+            continue;
+          if (branch_continues (tree, side, function,
+                                &level->branches.data[row * tree->n_sides + side]))
+            level->rows.flags[row] |= CG_ROW_HAS_CHILDREN;
+          if (cg_graph_is_in_cycle (tree->flows[side].graph, function))
+            level->rows.flags[row] |= CG_ROW_IN_CYCLE;
+        }
+    }
+  cg_rows_mark_changes (&level->rows);
+
+  cg_map_clear (&draft->rows);
+  cg_vec_clear (&draft->functions);
+  cg_vec_clear (&draft->flags);
+  return level;
+}
+
+static double
+divide (double amount, double weight)
+{
+  return weight > 0 ? amount / weight : 0;
+}
+
+static void
+add_callees (Draft *draft, CgSide side, CgFunctionId function, const Branch *branch,
+             const double *shares)
+{
+  const CgFlows *flows = &draft->tree->flows[side];
+  const CgGraph *graph = flows->graph;
+
+  if (cg_graph_is_in_cycle (graph, function))
+    {
+      CgCycleLayout *layout = branch->layout != NULL ? g_atomic_rc_box_acquire (branch->layout)
+                                                     : cg_cycle_layout_new (flows, function);
+
+      for (guint32 place = layout->first_children[branch->place];
+           place < layout->first_children[branch->place + 1]; place++)
+        {
+          gsize child = draft_branch (draft, layout->members[place], side);
+
+          draft->branches.data[child] = (Branch){ g_atomic_rc_box_acquire (layout), place };
+          memcpy (draft->amounts.data + child * flows->n_metrics, shares,
+                  flows->n_metrics * sizeof *shares);
+        }
+      cg_cycle_layout_unref (layout);
+    }
+
+  for (guint32 edge = graph->first_out[function]; edge < graph->first_out[function + 1]; edge++)
+    {
+      double *child = cg_graph_is_inner (graph, edge)
+                          ? NULL
+                          : draft_amounts (draft, graph->callees[edge], side);
+
+      for (guint metric = 0; metric < flows->n_metrics && child != NULL; metric++)
+        child[metric] = divide (shares[metric] * cg_flows_get_flow (flows, edge, metric),
+                                cg_flows_get_weight (flows, graph->callees[edge], metric));
+    }
+}
+
+/* A cycle is crossed in one step, from any member to the callers of all. */
+static void
+add_callers (Draft *draft, CgSide side, CgFunctionId function, const double *amounts)
+{
+  const CgFlows *flows = &draft->tree->flows[side];
+  const CgGraph *graph = flows->graph;
+  guint32 unit = graph->units[function];
+
+  for (guint32 i = graph->first_member[unit]; i < graph->first_member[unit + 1]; i++)
+    for (guint32 at = graph->first_in[graph->members[i]];
+         at < graph->first_in[graph->members[i] + 1]; at++)
+      {
+        guint32 edge = graph->in_edges[at];
+        double *child = cg_graph_is_inner (graph, edge)
+                            ? NULL
+                            : draft_amounts (draft, graph->callers[edge], side);
+
+        for (guint metric = 0; metric < flows->n_metrics && child != NULL; metric++)
+          child[metric] += divide (amounts[metric] * cg_flows_get_flow (flows, edge, metric),
+                                   cg_flows_get_weight (flows, function, metric));
+      }
+}
+
+static Level *
+expand_level (const Level *level, guint32 row)
+{
+  Draft draft = { level->tree };
+
+  for (CgSide side = 0; side < level->tree->n_sides; side++)
+    {
+      gsize branch = (gsize) row * level->tree->n_sides + side;
+      const double *amounts = level->amounts.data + branch * level->tree->n_metrics;
+
+      if (!(level->rows.flags[row] & 1 << side))
+        continue;
+      if (level->tree->direction == CG_TOP_DOWN)
+        add_callees (&draft, side, level->rows.functions[row], &level->branches.data[branch],
+                     amounts);
+      else
+        add_callers (&draft, side, level->rows.functions[row], amounts);
+    }
+  return draft_finish (&draft, level->rows.merged, FALSE);
+}
+
+static gboolean
+is_above_cut_off (Level *level, guint32 row)
+{
+  for (guint metric = 0; metric < level->tree->n_metrics; metric++)
+    {
+      gint64 span = cg_rows_get_spans (&level->rows, metric)[row];
+
+      if (span > 0
+          && span >= CG_ESTIMATE_CUT_OFF * cg_merged_get_whole (level->rows.merged, CG_NET, metric))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static gboolean
+changes_below (const Level *top, guint32 top_row)
+{
+  g_autoptr (GPtrArray) pending = g_ptr_array_new_with_free_func ((GDestroyNotify) cg_rows_unref);
+
+  g_ptr_array_add (pending, expand_level (top, top_row));
+  while (pending->len > 0)
+    {
+      g_autoptr (CgRows) rows = g_ptr_array_steal_index (pending, pending->len - 1);
+
+      for (guint32 row = 0; row < rows->n; row++)
+        {
+          if (!is_above_cut_off ((Level *) rows, row))
+            continue;
+          if (rows->flags[row] & CG_ROW_CHANGED)
+            return TRUE;
+          if (rows->flags[row] & CG_ROW_HAS_CHILDREN)
+            g_ptr_array_add (pending, expand_level ((Level *) rows, row));
+        }
+    }
+  return FALSE;
+}
+
+/* A row that holds still stays listed if cost moved beneath it. */
+static CgRows *
+mark_changes_below (Level *level)
+{
+  for (guint32 row = 0; row < level->rows.n && level->tree->n_sides == 2; row++)
+    if ((level->rows.flags[row] & (CG_ROW_CHANGED | CG_ROW_HAS_CHILDREN)) == CG_ROW_HAS_CHILDREN
+        && is_above_cut_off (level, row) && changes_below (level, row))
+      level->rows.flags[row] |= CG_ROW_CHANGED;
+  return &level->rows;
+}
+
+static CgRows *
+expand (CgRows *rows, guint32 row)
+{
+  return mark_changes_below (expand_level ((Level *) rows, row));
+}
+
+static gint64
+round_cost (double cost)
+{
+  return llround (MIN (cost, 9.2e18));
+}
+
+static void
+fill (CgRows *rows, CgValue value, CgSide side, guint metric, gint64 *column)
+{
+  const Level *level = (Level *) rows;
+  const CgFlows *flows = &level->tree->flows[side];
+
+  for (guint32 row = 0; row < rows->n; row++)
+    {
+      gsize at = (gsize) row * level->tree->n_sides + side;
+      const Branch *branch = &level->branches.data[at];
+      double amount = level->amounts.data[at * flows->n_metrics + metric];
+      gint64 self = flows->graph->self[metric][rows->functions[row]];
+
+      if (level->tree->direction == CG_BOTTOM_UP)
+        column[row] = level->is_root ? self : value == CG_INCLUSIVE ? round_cost (amount) : 0;
+      else if (value == CG_SELF)
+        column[row] = round_cost (amount * MAX (self, 0));
+      else if (branch->layout != NULL)
+        column[row] = round_cost (
+            amount * branch->layout->inclusive[(gsize) branch->place * flows->n_metrics + metric]);
+      else
+        column[row] =
+            round_cost (amount * cg_flows_get_weight (flows, rows->functions[row], metric));
+    }
+}
+
+static gboolean
+leads_to (CgRows *rows, guint32 row, const CgSearch *search)
+{
+  return search->reach[rows->functions[row]]
+         & (((Level *) rows)->tree->direction == CG_TOP_DOWN ? CG_HIT_BELOW : CG_HIT_ABOVE);
+}
+
+static void
+tree_clear (gpointer data)
+{
+  Tree *tree = data;
+
+  for (CgSide side = 0; side < tree->n_sides; side++)
+    cg_flows_clear (&tree->flows[side]);
+}
+
+static void
+clear (CgRows *rows)
+{
+  Level *level = (Level *) rows;
+
+  for (gsize i = 0; i < level->branches.len; i++)
+    g_clear_pointer (&level->branches.data[i].layout, cg_cycle_layout_unref);
+  cg_vec_clear (&level->branches);
+  cg_vec_clear (&level->amounts);
+  g_atomic_rc_box_release_full (level->tree, tree_clear);
+}
+
+static const CgRowsClass level_class = {
+  .size = sizeof (Level), .fill = fill, .expand = expand, .leads_to = leads_to, .clear = clear
+};
+
+static void
+add_top_roots (Draft *draft, CgMerged *merged, CgSide side)
+{
+  const CgFlows *flows = &draft->tree->flows[side];
+
+  for (guint32 unit = 0; unit < flows->graph->n_units; unit++)
+    for (guint metric = 0; metric < flows->n_metrics; metric++)
+      {
+        double amount = cg_flows_get_root (flows, unit, metric);
+        CgFunctionId entry =
+            amount > 0 ? cg_graph_find_heaviest_member (flows->graph, merged->subject, unit, metric)
+                       : CG_NONE;
+
+        if (entry != CG_NONE)
+          draft_amounts (draft, entry, side)[metric] =
+              amount / cg_flows_get_weight (flows, entry, metric);
+      }
+}
+
+static void
+add_bottom_roots (Draft *draft, CgSide side)
+{
+  const CgGraph *graph = draft->tree->flows[side].graph;
+
+  for (CgFunctionId function = 0; function < graph->n_functions; function++)
+    for (guint metric = 0; metric < draft->tree->n_metrics; metric++)
+      if (graph->self[metric][function] != 0)
+        draft_amounts (draft, function, side)[metric] = MAX (graph->self[metric][function], 0);
+}
+
+CgRows *
+cg_estimate_new (CgMerged *merged, CgDirection direction)
+{
+  Draft draft = { NULL };
+  Level *roots;
+
+  /* Without calls there is nothing to estimate: each function is a root. */
+  if (!cg_merged_is_estimated (merged))
+    return cg_function_table_new (merged);
+
+  draft.tree = g_atomic_rc_box_new0 (Tree);
+  *draft.tree = (Tree){ direction, merged->n_sides, merged->metrics.n_real };
+  for (CgSide side = 0; side < merged->n_sides; side++)
+    {
+      cg_flows_init (&draft.tree->flows[side], merged, side);
+      if (direction == CG_TOP_DOWN)
+        add_top_roots (&draft, merged, side);
+      else
+        add_bottom_roots (&draft, side);
+    }
+  roots = draft_finish (&draft, merged, TRUE);
+  g_atomic_rc_box_release_full (draft.tree, tree_clear);
+  return mark_changes_below (roots);
+}

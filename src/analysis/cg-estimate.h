@@ -1,0 +1,9 @@
+/* Trees worked out from a call graph, one level at a time. */
+#pragma once
+
+#include "analysis/cg-trees.h"
+
+/* A graph has exponentially many paths, so walks leave out nodes below this share of the total. */
+#define CG_ESTIMATE_CUT_OFF 0.0001
+
+CgRows *cg_estimate_new (CgMerged *merged, CgDirection direction);

@@ -1,0 +1,105 @@
+#include "analysis/cg-function-filters.h"
+
+#include "analysis/cg-system-code.h"
+
+/* A stack's marks: one bit for each Focus that it satisfies, and this one. */
+#define EXCLUDED (1U << 31)
+#define MAX_FOCUSES 31
+
+static gboolean
+mark_functions (const CgSubject *subject, const CgFilter *filter, guint32 mark, guint32 *marks,
+                GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+  g_autoptr (GRegex) regex = NULL;
+
+  if (filter->match == CG_MATCH_PATTERN
+      && (regex = g_regex_new (filter->text, G_REGEX_OPTIMIZE, 0, &cause)) == NULL)
+    return cg_fail (error, CG_ERROR_USAGE, "%s", cause->message);
+
+  for (CgFunctionId id = 0; id < subject->functions.len; id++)
+    {
+      const CgFunctionInfo *function = cg_subject_get_function (subject, id);
+
+      if (regex != NULL
+              ? g_regex_match (regex, function->name, 0, NULL)
+              : g_strcmp0 (filter->match == CG_MATCH_NAME ? function->name : function->module,
+                           filter->text)
+                    == 0)
+        marks[id] |= mark;
+    }
+  return TRUE;
+}
+
+static void
+keep_stacks (CgPart *part, const guint32 *function_marks, guint32 wanted)
+{
+  const CgProfile *profile = part->profile;
+  g_autofree guint32 *site_marks =
+      function_marks != NULL ? cg_bulk_new (guint32, profile->sites.len) : NULL;
+
+  for (CgSiteId site = 0; site < profile->sites.len && site_marks != NULL; site++)
+    {
+      const CgFrame *frame = &profile->frames.data[profile->sites.data[site].frame];
+      guint32 marks = profile->sites.data[site].parent != CG_NONE
+                          ? site_marks[profile->sites.data[site].parent]
+                          : 0;
+
+      for (guint32 i = 0; i < frame->n_symbols; i++)
+        {
+          const CgSymbol *symbol = &profile->symbols.data[frame->first_symbol + i];
+
+          if (!(symbol->flags & CG_SYMBOL_SKIPPED))
+            marks = (symbol->flags & CG_SYMBOL_ROOT ? 0 : marks)
+                    | function_marks[part->joined[symbol->function]];
+        }
+      site_marks[site] = marks;
+    }
+
+  part->kept_stacks = cg_bulk_new (guint8, profile->stacks.len);
+  for (CgStackId i = 0; i < profile->stacks.len; i++)
+    part->kept_stacks[i] =
+        part->chosen_tracks[profile->stacks.data[i].track]
+        && (site_marks == NULL || site_marks[profile->stacks.data[i].site] == wanted);
+}
+
+gboolean
+cg_function_filters_apply (CgMerged *merged, GError **error)
+{
+  const CgQuery *query = merged->query;
+  gsize n_functions = merged->subject->functions.len;
+  g_autofree guint32 *marks = NULL;
+  g_autofree guint32 *hidden = NULL;
+  guint n_focuses = 0;
+
+  for (guint i = 0; i < query->filters->len; i++)
+    {
+      const CgFilter *filter = cg_query_get_filter (query, i);
+      guint32 **column = filter->kind == CG_FILTER_HIDE ? &hidden : &marks;
+
+      if (cg_filter_is_by_track (filter))
+        continue;
+      if (filter->kind == CG_FILTER_FOCUS && n_focuses == MAX_FOCUSES)
+        return cg_fail (error, CG_ERROR_USAGE, _ ("At most %d focus filters can apply at once"),
+                        MAX_FOCUSES);
+      if (*column == NULL)
+        *column = cg_bulk_new0 (guint32, n_functions);
+      if (!mark_functions (merged->subject, filter,
+                           filter->kind == CG_FILTER_FOCUS ? 1U << n_focuses++ : EXCLUDED, *column,
+                           error))
+        return FALSE;
+    }
+
+  if (hidden != NULL || query->hides_system)
+    {
+      g_autoptr (CgSystemCode) system = cg_system_code_new (merged->subject, query->system_rules);
+
+      merged->hidden = cg_bulk_new (guint8, n_functions);
+      for (CgFunctionId id = 0; id < n_functions; id++)
+        merged->hidden[id] = (hidden != NULL && hidden[id] != 0)
+                             || (query->hides_system && cg_system_code_holds (system, id));
+    }
+  for (CgSide side = 0; side < merged->n_sides; side++)
+    keep_stacks (&merged->sides[side], marks, (1U << n_focuses) - 1);
+  return TRUE;
+}

@@ -1,0 +1,266 @@
+#include "analysis/cg-graph.h"
+
+#include "analysis/cg-components.h"
+#include "analysis/cg-stacks.h"
+#include "base/cg-buckets.h"
+#include "base/cg-map.h"
+#include "model/cg-units.h"
+
+/* Makes the edges for a list of calls, and returns the edge of each. A caller of CG_NONE is no
+ * call. */
+static guint32 *
+link_functions (CgGraph *graph, const CgFunctionId *callers, const CgFunctionId *callees,
+                guint32 n_calls)
+{
+  g_autofree guint32 *first_call = NULL;
+  g_autofree guint32 *calls = cg_buckets_sort (callers, n_calls, graph->n_functions, &first_call);
+  g_autofree guint32 *latest_edges = cg_bulk_new_ids (graph->n_functions);
+  guint32 *edges = cg_bulk_new_ids (n_calls);
+  CgIds edge_callers = { 0 };
+  CgIds edge_callees = { 0 };
+
+  graph->first_out = cg_bulk_new (guint32, graph->n_functions + 1);
+  for (CgFunctionId caller = 0; caller < graph->n_functions; caller++)
+    {
+      graph->first_out[caller] = edge_callers.len;
+      for (guint32 i = first_call[caller]; i < first_call[caller + 1]; i++)
+        {
+          guint32 *edge = &latest_edges[callees[calls[i]]];
+
+          if (*edge == CG_NONE || *edge < graph->first_out[caller])
+            {
+              *edge = edge_callers.len;
+              cg_vec_push (&edge_callers, caller);
+              cg_vec_push (&edge_callees, callees[calls[i]]);
+            }
+          edges[calls[i]] = *edge;
+        }
+    }
+
+  graph->n_edges = graph->first_out[graph->n_functions] = edge_callers.len;
+  graph->callers = edge_callers.data;
+  graph->callees = edge_callees.data;
+  graph->counts = cg_bulk_new0 (gint64, graph->n_edges);
+  graph->in_edges =
+      cg_buckets_sort (graph->callees, graph->n_edges, graph->n_functions, &graph->first_in);
+  graph->units =
+      cg_components_find (graph->n_functions, graph->first_out, graph->callees, &graph->n_units);
+  graph->members =
+      cg_buckets_sort (graph->units, graph->n_functions, graph->n_units, &graph->first_member);
+  for (CgFunctionId function = 0; function < graph->n_functions; function++)
+    graph->n_present += graph->is_present[function];
+  return edges;
+}
+
+static CgGraph *
+graph_new (const CgMerged *merged)
+{
+  CgGraph *graph = g_new0 (CgGraph, 1);
+
+  graph->n_functions = merged->subject->functions.len;
+  graph->is_present = cg_bulk_new0 (guint8, graph->n_functions);
+  graph->self = g_new0 (gint64 *, merged->metrics.n_real + 1);
+  graph->edge_costs = g_new0 (gint64 *, merged->metrics.n_real + 1);
+  graph->caps = g_new (gint64, merged->metrics.n_real);
+  return graph;
+}
+
+static void
+add_columns (CgGraph *graph, guint metric)
+{
+  graph->self[metric] = cg_bulk_new0 (gint64, graph->n_functions);
+  graph->edge_costs[metric] = cg_bulk_new0 (gint64, graph->n_edges);
+  graph->caps[metric] = G_MAXINT64;
+}
+
+/* Some producers leave out a callee's module or file. A callee that has no line of its own is
+ * therefore its namesake that has, if there is exactly one. */
+static CgFunctionId *
+find_aliases (const CgPart *part)
+{
+  const guint32 several = CG_NONE - 1;
+  const CgProfile *profile = part->profile;
+  CgFunctionId *aliases = cg_bulk_new_ids (profile->functions.len);
+  g_autofree CgFunctionId *owners = cg_bulk_new_ids (profile->strings.texts.len);
+
+  for (gsize i = 0; i < profile->places.len; i++)
+    aliases[profile->places.data[i].function] = part->joined[profile->places.data[i].function];
+  for (CgFunctionId i = 0; i < profile->functions.len; i++)
+    {
+      CgFunctionId *owner = &owners[profile->functions.data[i].name];
+
+      if (aliases[i] != CG_NONE)
+        *owner = *owner == CG_NONE ? aliases[i] : several;
+    }
+  for (CgFunctionId i = 0; i < profile->functions.len; i++)
+    if (aliases[i] == CG_NONE)
+      aliases[i] = owners[profile->functions.data[i].name] < several
+                       ? owners[profile->functions.data[i].name]
+                       : part->joined[i];
+  return aliases;
+}
+
+static gboolean
+add_place_costs (CgGraph *graph, CgPart *part, guint metric, const guint32 *edges)
+{
+  const CgPlace *places = part->profile->places.data;
+  CgNumbers column = cg_costs_get_column (&part->profile->place_costs, part->columns[metric]);
+  gboolean has_negatives = FALSE;
+  gboolean has_overflowed = FALSE;
+
+  add_columns (graph, metric);
+  for (gsize i = 0; i < column.len; i++)
+    {
+      gint64 *sum;
+
+      has_negatives |= column.data[i] < 0;
+      if (!part->chosen_tracks[places[i].track]
+          || (edges[i] != CG_NONE && cg_graph_is_inner (graph, edges[i])))
+        continue;
+      sum = edges[i] != CG_NONE ? &graph->edge_costs[metric][edges[i]]
+                                : &graph->self[metric][graph->aliases[places[i].function]];
+      has_overflowed |= __builtin_add_overflow (*sum, column.data[i], sum);
+    }
+  for (CgFunctionId function = 0; function < graph->n_functions; function++)
+    {
+      has_overflowed |= __builtin_add_overflow (part->totals[metric], graph->self[metric][function],
+                                                &part->totals[metric]);
+      has_overflowed |= __builtin_add_overflow (part->magnitudes[metric],
+                                                cg_magnitude (graph->self[metric][function]),
+                                                &part->magnitudes[metric]);
+    }
+  if (!has_negatives)
+    graph->caps[metric] = part->totals[metric];
+  return !has_overflowed;
+}
+
+CgGraph *
+cg_graph_new_from_places (CgMerged *merged, CgSide side, GError **error)
+{
+  CgPart *part = &merged->sides[side];
+  const CgProfile *profile = part->profile;
+  CgGraph *graph = graph_new (merged);
+  g_autofree CgFunctionId *callers = cg_bulk_new_ids (profile->places.len);
+  g_autofree CgFunctionId *callees = cg_bulk_new (CgFunctionId, profile->places.len);
+  g_autofree guint32 *edges = NULL;
+  gboolean fits = TRUE;
+  gint64 all_calls = 0;
+
+  graph->aliases = find_aliases (part);
+  for (gsize i = 0; i < profile->places.len; i++)
+    {
+      const CgPlace *place = &profile->places.data[i];
+
+      if (!part->chosen_tracks[place->track])
+        continue;
+      graph->is_present[graph->aliases[place->function]] = TRUE;
+      if (place->callee != CG_NONE)
+        {
+          callers[i] = graph->aliases[place->function];
+          callees[i] = graph->aliases[place->callee];
+          graph->is_present[callees[i]] = TRUE;
+        }
+    }
+
+  edges = link_functions (graph, callers, callees, profile->places.len);
+  for (gsize i = 0; i < profile->places.len && fits; i++)
+    if (edges[i] != CG_NONE
+        && (fits = !__builtin_add_overflow (all_calls, cg_magnitude (profile->place_calls.data[i]),
+                                            &all_calls)))
+      graph->counts[edges[i]] += profile->place_calls.data[i];
+  graph->has_calls = all_calls > 0;
+  for (guint metric = 0; metric < merged->metrics.n_real && fits; metric++)
+    fits = add_place_costs (graph, part, metric, edges);
+
+  if (!fits)
+    {
+      cg_fail_overflow (error);
+      g_clear_pointer (&graph, cg_graph_free);
+    }
+  return graph;
+}
+
+/* A stack crosses an outer edge once at most, so these sums need no recursion guard. */
+CgGraph *
+cg_graph_new_from_stacks (const CgMerged *merged, CgSide side)
+{
+  const CgStacks *stacks = merged->stacks;
+  CgGraph *graph = graph_new (merged);
+  g_autofree CgFunctionId *callers = cg_bulk_new_ids (stacks->n_nodes);
+  g_autofree guint32 *edges = NULL;
+
+  for (guint32 node = 0; node < stacks->n_nodes; node++)
+    {
+      if (!(cg_stacks_get_marks (stacks, node) & 1 << side))
+        continue;
+      graph->is_present[stacks->functions[node]] = TRUE;
+      if (stacks->parents[node] != CG_NONE)
+        callers[node] = stacks->functions[stacks->parents[node]];
+    }
+
+  edges = link_functions (graph, callers, stacks->functions, stacks->n_nodes);
+  graph->has_calls = stacks->stats[side] != NULL;
+  for (guint metric = 0; metric < merged->metrics.n_real; metric++)
+    add_columns (graph, metric);
+  for (guint32 node = 0; node < stacks->n_nodes; node++)
+    {
+      gboolean is_outer = edges[node] != CG_NONE && !cg_graph_is_inner (graph, edges[node]);
+
+      if (edges[node] != CG_NONE)
+        graph->counts[edges[node]] += cg_stacks_get_calls (stacks, side, node);
+      for (guint metric = 0; metric < merged->metrics.n_real; metric++)
+        {
+          graph->self[metric][stacks->functions[node]] +=
+              cg_stacks_get_self (stacks, stacks->sums[side][metric], node);
+          if (is_outer)
+            graph->edge_costs[metric][edges[node]] +=
+                cg_stacks_get_inclusive (stacks, stacks->sums[side][metric], node);
+        }
+    }
+  return graph;
+}
+
+void
+cg_graph_free (CgGraph *graph)
+{
+  g_free (graph->is_present);
+  g_free (graph->aliases);
+  g_free (graph->callers);
+  g_free (graph->callees);
+  g_free (graph->counts);
+  g_free (graph->first_out);
+  g_free (graph->first_in);
+  g_free (graph->in_edges);
+  cg_columns_free (graph->self);
+  cg_columns_free (graph->edge_costs);
+  g_free (graph->caps);
+  g_free (graph->units);
+  g_free (graph->first_member);
+  g_free (graph->members);
+  g_free (graph);
+}
+
+CgFunctionId
+cg_graph_find_heaviest_member (const CgGraph *graph, const CgSubject *subject, guint32 unit,
+                               guint metric)
+{
+  CgFunctionId heaviest = CG_NONE;
+  gint64 most = 0;
+
+  for (guint32 i = graph->first_member[unit]; i < graph->first_member[unit + 1]; i++)
+    {
+      CgFunctionId member = graph->members[i];
+      gint64 cost = cg_graph_cap (graph, metric, cg_graph_sum_inclusive (graph, metric, member));
+
+      if (heaviest == CG_NONE || cost > most
+          || (cost == most
+              && strcmp (cg_subject_get_function (subject, member)->name,
+                         cg_subject_get_function (subject, heaviest)->name)
+                     < 0))
+        {
+          heaviest = member;
+          most = cost;
+        }
+    }
+  return heaviest;
+}

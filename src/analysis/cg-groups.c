@@ -1,0 +1,90 @@
+#include "analysis/cg-sums.h"
+#include "analysis/cg-tables.h"
+#include "base/cg-buckets.h"
+#include "symbols/cg-short-name.h"
+
+static CgStringId
+intern_group (CgStrings *names, const CgFunctionInfo *function, CgGrouping grouping)
+{
+  g_autofree char *name = NULL;
+  const char *last;
+
+  if (grouping != CG_GROUP_CLASS)
+    return cg_strings_intern (names,
+                              grouping == CG_GROUP_MODULE ? function->module : function->file, -1);
+  name = cg_short_name (function->name, CG_NAME_SHORTEST);
+  last = cg_short_name_get_last (name);
+  return cg_strings_intern (names, name, last > name ? last - name - strlen ("::") : 0);
+}
+
+static const char *
+get_nameless_label (CgGrouping grouping)
+{
+  return grouping == CG_GROUP_MODULE ? _ ("Unknown Module")
+         : grouping == CG_GROUP_FILE ? _ ("Unknown File")
+                                     : _ ("No Class");
+}
+
+static void
+add_costs (CgRowsBuilder *builder, const CgRows *functions, const guint32 *function_groups)
+{
+  const CgMerged *merged = builder->merged;
+  g_auto (CgIds) open_until = { 0 };
+
+  for (guint32 node = 0; !merged->is_graph && node < merged->stacks->n_nodes; node++)
+    {
+      guint32 group = function_groups[merged->stacks->functions[node]];
+
+      cg_sums_add_node_once (builder, group, node, &open_until);
+      cg_sums_add_node (builder, group, CG_SELF, node);
+    }
+  for (guint32 row = 0; merged->is_graph && row < functions->n; row++)
+    {
+      guint32 group = function_groups[functions->functions[row]];
+
+      builder->flags.data[group] |= CG_ROW_NO_TOTAL;
+      for (CgSide side = 0; side < merged->n_sides; side++)
+        for (guint metric = 0; metric < merged->metrics.n_real; metric++)
+          cg_rows_builder_add (builder, group, CG_SELF, side, metric,
+                               merged->graphs[side]->self[metric][functions->functions[row]]);
+    }
+}
+
+CgRows *
+cg_groups_new (CgRows *functions, CgGrouping grouping)
+{
+  CgRowsBuilder builder = { functions->merged };
+  g_autofree guint32 *function_groups =
+      cg_bulk_new (guint32, functions->merged->subject->functions.len);
+  g_autofree guint32 *row_groups = cg_bulk_new (guint32, functions->n);
+  g_autofree guint32 *starts = NULL;
+  g_autofree guint32 *members = NULL;
+  GPtrArray *labels = g_ptr_array_new_with_free_func (g_free);
+  g_auto (CgStrings) names;
+  CgRows *groups;
+
+  cg_strings_init (&names);
+  for (guint32 row = 0; row < functions->n; row++)
+    {
+      CgStringId name = intern_group (
+          &names, cg_merged_get_function (functions->merged, functions->functions[row]), grouping);
+      guint32 group = cg_rows_builder_row (
+          &builder, name, CG_NONE, functions->flags[row] & CG_ROW_AFTER ? CG_AFTER : CG_BEFORE);
+
+      builder.flags.data[group] |= functions->flags[row] & CG_ROW_BEFORE;
+      function_groups[functions->functions[row]] = row_groups[row] = group;
+      if (group == labels->len)
+        g_ptr_array_add (labels,
+                         g_strdup (cg_strings_get (&names, name) ?: get_nameless_label (grouping)));
+    }
+
+  add_costs (&builder, functions, function_groups);
+  members = cg_buckets_sort (row_groups, functions->n, labels->len, &starts);
+  for (guint32 group = 0; group < labels->len; group++)
+    cg_rows_builder_set_children (
+        &builder, group,
+        cg_rows_new_subset (functions, members + starts[group], starts[group + 1] - starts[group]));
+  groups = cg_rows_builder_finish (&builder, TRUE, FALSE);
+  groups->labels = labels;
+  return groups;
+}

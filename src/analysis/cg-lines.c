@@ -1,0 +1,269 @@
+/* Lines are merged away in the stacks, so these costs come from the profile's own sites and places.
+ */
+
+#include "analysis/cg-function-filters.h"
+#include "analysis/cg-graph.h"
+#include "analysis/cg-rows-builder.h"
+#include "analysis/cg-tables.h"
+#include "analysis/cg-tally.h"
+#include "base/cg-buckets.h"
+#include "base/cg-trie.h"
+
+/* A line, or one of the functions that it calls. */
+typedef struct
+{
+  guint32 line;
+  CgFunctionId callee;
+} Item;
+
+typedef struct
+{
+  CgMerged *merged;
+  CgFunctionId function;
+  CgStrings files; /* both sides' */
+  CgRowsBuilder builder;
+  CG_VEC (CgLine) lines;
+  CG_VEC (CgRowsBuilder) callees; /* of each line */
+  CgMap item_numbers;
+  CG_VEC (Item) items;
+} Lines;
+
+static guint32
+get_line (Lines *self, CgSide side, CgStringId file, guint32 number)
+{
+  const char *path = cg_profile_string (self->merged->sides[side].profile, file);
+  guint32 line = cg_rows_builder_row (
+      &self->builder, cg_pair (cg_strings_intern (&self->files, path, -1), number), CG_NONE, side);
+
+  if (line == self->lines.len)
+    {
+      cg_vec_push (&self->lines, (CgLine){ path, number });
+      cg_vec_push (&self->callees, (CgRowsBuilder){ self->merged });
+    }
+  return line;
+}
+
+static void
+add_places (Lines *self, CgSide side)
+{
+  const CgPart *part = &self->merged->sides[side];
+  const CgGraph *graph = self->merged->graphs[side];
+
+  for (gsize i = 0; i < part->profile->places.len; i++)
+    {
+      const CgPlace *place = &part->profile->places.data[i];
+      CgRowsBuilder *callees = NULL;
+      guint32 line, call = 0;
+
+      if (graph->aliases[place->function] != self->function || !part->chosen_tracks[place->track])
+        continue;
+      line = get_line (self, side, place->file, place->line);
+      if (place->callee != CG_NONE)
+        {
+          CgFunctionId callee = graph->aliases[place->callee];
+
+          callees = &self->callees.data[line];
+          call = cg_rows_builder_row (callees, callee, callee, side);
+          cg_rows_builder_add (callees, call, CG_CALLS, side, 0,
+                               part->profile->place_calls.data[i]);
+          if (graph->units[callee] == graph->units[self->function])
+            {
+              callees->flags.data[call] |= CG_ROW_NO_TOTAL;
+              continue;
+            }
+        }
+
+      for (guint metric = 0; metric < self->merged->metrics.n_real; metric++)
+        {
+          gint64 cost = cg_costs_get (&part->profile->place_costs, part->columns[metric], i);
+
+          cg_rows_builder_add (&self->builder, line, CG_INCLUSIVE, side, metric, cost);
+          if (callees != NULL)
+            cg_rows_builder_add (callees, call, CG_INCLUSIVE, side, metric, cost);
+          else
+            cg_rows_builder_add (&self->builder, line, CG_SELF, side, metric, cost);
+        }
+    }
+}
+
+/* For stacks, a small tree holds the items that each stack passes, in order. A site stands at a
+ * node of it, and is on a line of the function itself exactly if that node's item has no callee. */
+
+static guint32
+enter_item (Lines *self, CgTrie *tree, guint32 node, Item item)
+{
+  guint32 number =
+      cg_map_intern (&self->item_numbers, cg_pair (item.line, item.callee), self->items.len);
+
+  if (number == self->items.len)
+    cg_vec_push (&self->items, item);
+  return cg_trie_child (tree, node, number);
+}
+
+static guint32
+enter_frame (Lines *self, CgSide side, CgTrie *tree, guint32 node, const CgFrame *frame)
+{
+  const CgPart *part = &self->merged->sides[side];
+
+  for (guint32 i = 0; i < frame->n_symbols; i++)
+    {
+      const CgSymbol *symbol = &part->profile->symbols.data[frame->first_symbol + i];
+      CgFunctionId function = part->joined[symbol->function];
+
+      if (symbol->flags & CG_SYMBOL_ROOT)
+        node = CG_NONE;
+      if (!cg_symbol_is_shown (self->merged, part, symbol))
+        continue;
+      if (node != CG_NONE && self->items.data[tree->nodes.data[node].key].callee == CG_NONE)
+        node = enter_item (self, tree, node,
+                           (Item){ self->items.data[tree->nodes.data[node].key].line, function });
+      if (function == self->function)
+        node = enter_item (self, tree, node,
+                           (Item){ get_line (self, side, symbol->file, symbol->line), CG_NONE });
+    }
+  return node;
+}
+
+static guint32 *
+place_sites (Lines *self, CgSide side, CgTrie *tree, const CgTally *tally)
+{
+  const CgPart *part = &self->merged->sides[side];
+  const CgProfile *profile = part->profile;
+  const CgSite *sites = profile->sites.data;
+  g_autofree guint8 *is_needed = cg_tally_find_sites (tally, profile);
+  g_autofree guint8 *matters = cg_bulk_new0 (guint8, profile->frames.len);
+  guint32 *nodes = cg_bulk_new (guint32, profile->sites.len);
+
+  for (CgFrameId i = 0; i < profile->frames.len; i++)
+    for (guint32 s = 0; s < profile->frames.data[i].n_symbols; s++)
+      {
+        const CgSymbol *symbol = &profile->symbols.data[profile->frames.data[i].first_symbol + s];
+
+        matters[i] |=
+            part->joined[symbol->function] == self->function || (symbol->flags & CG_SYMBOL_ROOT);
+      }
+
+  for (CgSiteId site = 0; site < profile->sites.len; site++)
+    {
+      guint32 node = sites[site].parent != CG_NONE ? nodes[sites[site].parent] : CG_NONE;
+
+      if (is_needed[site]
+          && (matters[sites[site].frame]
+              || (node != CG_NONE
+                  && self->items.data[tree->nodes.data[node].key].callee == CG_NONE)))
+        node = enter_frame (self, side, tree, node, &profile->frames.data[sites[site].frame]);
+      nodes[site] = node;
+    }
+  return nodes;
+}
+
+/* For each node, whether no node above it has its item. */
+static guint8 *
+find_outermost (const Lines *self, const CgTrie *tree)
+{
+  guint32 n_nodes = tree->nodes.len;
+  guint8 *is_outermost = cg_bulk_new (guint8, n_nodes);
+  g_autofree guint32 *n_open = cg_bulk_new0 (guint32, self->items.len);
+  g_autofree guint32 *parents = cg_bulk_new (guint32, n_nodes);
+  g_autofree guint32 *starts = NULL;
+  g_autofree guint32 *children = NULL;
+  g_autofree guint32 *next = NULL;
+
+  /* Roots count as the children of one node more. */
+  for (guint32 node = 0; node < n_nodes; node++)
+    parents[node] = MIN (tree->nodes.data[node].parent, n_nodes);
+  children = cg_buckets_sort (parents, n_nodes, n_nodes + 1, &starts);
+  next = g_memdup2 (starts, (n_nodes + 1) * sizeof *starts);
+
+  for (guint32 node = n_nodes; node < n_nodes || next[node] < starts[node + 1];)
+    if (next[node] < starts[node + 1])
+      {
+        node = children[next[node]++];
+        is_outermost[node] = n_open[tree->nodes.data[node].key]++ == 0;
+      }
+    else
+      {
+        n_open[tree->nodes.data[node].key]--;
+        node = parents[node];
+      }
+  return is_outermost;
+}
+
+static void
+add_tree_costs (Lines *self, CgSide side, guint metric, const CgTrie *tree,
+                const guint8 *is_outermost, gint64 *costs)
+{
+  for (guint32 node = 0; node < tree->nodes.len; node++)
+    if (self->items.data[tree->nodes.data[node].key].callee == CG_NONE)
+      cg_rows_builder_add (&self->builder, self->items.data[tree->nodes.data[node].key].line,
+                           CG_SELF, side, metric, costs[node]);
+
+  for (guint32 node = tree->nodes.len; node-- > 0;)
+    {
+      Item item = self->items.data[tree->nodes.data[node].key];
+      CgRowsBuilder *builder =
+          item.callee != CG_NONE ? &self->callees.data[item.line] : &self->builder;
+
+      if (tree->nodes.data[node].parent != CG_NONE)
+        costs[tree->nodes.data[node].parent] += costs[node];
+      if (is_outermost[node])
+        cg_rows_builder_add (builder,
+                             item.callee != CG_NONE
+                                 ? cg_rows_builder_row (builder, item.callee, item.callee, side)
+                                 : item.line,
+                             CG_INCLUSIVE, side, metric, costs[node]);
+    }
+}
+
+static void
+add_stacks (Lines *self, CgSide side)
+{
+  const CgPart *part = &self->merged->sides[side];
+  g_auto (CgTrie) tree = { 0 };
+  g_auto (CgTally) tally;
+  g_autofree guint32 *site_nodes = NULL;
+  g_autofree guint8 *is_outermost = NULL;
+
+  cg_tally_init (&tally, self->merged, side);
+  site_nodes = place_sites (self, side, &tree, &tally);
+  is_outermost = find_outermost (self, &tree);
+  for (guint metric = 0; metric < self->merged->metrics.n_real; metric++)
+    {
+      CgNumbers column = cg_costs_get_column (&tally.costs, part->columns[metric]);
+      g_autofree gint64 *costs = cg_bulk_new0 (gint64, tree.nodes.len);
+
+      for (gsize i = 0; i < column.len; i++)
+        if (tally.is_used[i] && site_nodes[part->profile->stacks.data[i].site] != CG_NONE)
+          costs[site_nodes[part->profile->stacks.data[i].site]] += column.data[i];
+      add_tree_costs (self, side, metric, &tree, is_outermost, costs);
+    }
+}
+
+CgRows *
+cg_lines_new (CgMerged *merged, CgFunctionId function)
+{
+  Lines self = { merged, function, .builder = { merged } };
+  CgRows *rows;
+
+  cg_strings_init (&self.files);
+  for (CgSide side = 0; side < merged->n_sides; side++)
+    if (merged->sides[side].profile->is_graph)
+      add_places (&self, side);
+    else
+      add_stacks (&self, side);
+
+  for (guint32 line = 0; line < self.lines.len; line++)
+    if (self.callees.data[line].functions.len > 0)
+      cg_rows_builder_set_children (
+          &self.builder, line,
+          cg_rows_builder_finish (&self.callees.data[line], FALSE, merged->is_graph));
+  rows = cg_rows_builder_finish (&self.builder, TRUE, FALSE);
+  cg_vec_reserve (&self.lines, 1);
+  rows->lines = self.lines.data;
+
+  cg_strings_clear (&self.files);
+  cg_vec_clear (&self.callees);
+  cg_vec_clear (&self.items);
+  cg_map_clear (&self.item_numbers);
+  return rows;
+}

@@ -1,0 +1,373 @@
+/* Modules are paired first, then functions, each by ever looser keys. Only what is still unpaired
+ * takes part in a round, and only a key that is unique on both sides pairs anything. */
+
+#include "analysis/cg-matching.h"
+
+#include "base/cg-map.h"
+#include "base/cg-text.h"
+#include "symbols/cg-short-name.h"
+
+#define AMBIGUOUS (CG_NONE - 1)
+
+typedef struct _Matching Matching;
+
+/* Writes the key of an item. An empty key pairs with nothing. */
+typedef void (*KeyFunc) (const Matching *self, CgSide side, guint32 item, GString *key);
+
+typedef struct
+{
+  gsize n[2];
+  guint32 *partners[2]; /* CG_NONE while unpaired */
+} Items;
+
+struct _Matching
+{
+  CgSubject *subject;
+  CgIds module_paths[2];
+  guint32 *module_of_string[2];
+  Items modules;
+  Items functions;
+};
+
+static void
+items_init (Items *items, gsize n_after, gsize n_before)
+{
+  *items =
+      (Items){ { n_after, n_before }, { cg_bulk_new_ids (n_after), cg_bulk_new_ids (n_before) } };
+}
+
+static void
+pair (Items *items, guint32 after, guint32 before)
+{
+  items->partners[CG_AFTER][after] = before;
+  items->partners[CG_BEFORE][before] = after;
+}
+
+static void
+pair_unique (const Matching *self, Items *items, KeyFunc make_key)
+{
+  g_autoptr (GString) key = g_string_new (NULL);
+  g_auto (CgStrings) keys;
+  CgIds owners[2] = { { 0 } };
+
+  cg_strings_init (&keys);
+  for (CgSide side = CG_AFTER; side <= CG_BEFORE && (side == CG_AFTER || owners[CG_AFTER].len > 0);
+       side++)
+    for (guint32 item = 0; item < items->n[side]; item++)
+      {
+        CgStringId id;
+
+        if (items->partners[side][item] != CG_NONE)
+          continue;
+        make_key (self, side, item, g_string_truncate (key, 0));
+        id = cg_strings_intern (&keys, key->str, key->len);
+        cg_vec_extend (&owners[side], id + 1, 0xff);
+        owners[side].data[id] = owners[side].data[id] == CG_NONE ? item : AMBIGUOUS;
+      }
+
+  for (gsize id = 1; id < MIN (owners[CG_AFTER].len, owners[CG_BEFORE].len); id++)
+    if (owners[CG_AFTER].data[id] < AMBIGUOUS && owners[CG_BEFORE].data[id] < AMBIGUOUS)
+      pair (items, owners[CG_AFTER].data[id], owners[CG_BEFORE].data[id]);
+  cg_vec_clear (&owners[CG_AFTER]);
+  cg_vec_clear (&owners[CG_BEFORE]);
+}
+
+/* Modules */
+
+static const char *
+get_path (const Matching *self, CgSide side, guint32 module)
+{
+  return cg_profile_string (self->subject->profiles[side], self->module_paths[side].data[module]);
+}
+
+static void
+by_path (const Matching *self, CgSide side, guint32 module, GString *key)
+{
+  g_string_append (key, get_path (self, side, module));
+}
+
+static void
+by_file_name (const Matching *self, CgSide side, guint32 module, GString *key)
+{
+  g_string_append (key, cg_path_get_base (get_path (self, side, module)));
+}
+
+/* "libfoo-1.2.so.3" is "libfoo.so", and Cargo's "app-0123456789abcdef" is "app". */
+static void
+by_unversioned_name (const Matching *self, CgSide side, guint32 module, GString *key)
+{
+  const char *at = cg_path_get_base (get_path (self, side, module));
+  gboolean is_library = strstr (at, ".so") != NULL || strstr (at, ".dylib") != NULL;
+
+  while (*at != '\0')
+    if (*at == '-' && strspn (at + 1, "0123456789abcdef") == 16)
+      at += 17;
+    else if (is_library && (*at == '.' || *at == '-' || g_ascii_isdigit (*at))
+             && g_ascii_isdigit (at[!g_ascii_isdigit (*at)]))
+      at += 1 + strspn (at + 1, "0123456789");
+    else
+      g_string_append_c (key, *at++);
+}
+
+static void
+list_modules (Matching *self, CgSide side)
+{
+  const CgProfile *profile = self->subject->profiles[side];
+
+  self->module_of_string[side] = cg_bulk_new_ids (profile->strings.texts.len);
+  for (gsize i = 0; i < profile->functions.len; i++)
+    {
+      CgStringId path = profile->functions.data[i].module;
+
+      if (path != CG_NO_STRING && self->module_of_string[side][path] == CG_NONE)
+        {
+          self->module_of_string[side][path] = self->module_paths[side].len;
+          cg_vec_push (&self->module_paths[side], path);
+        }
+    }
+}
+
+static guint32
+find_unpaired_module (const Matching *self, CgSide side, const char *name)
+{
+  for (guint32 module = 0; module < self->modules.n[side]; module++)
+    {
+      const char *path = get_path (self, side, module);
+
+      if (self->modules.partners[side][module] == CG_NONE
+          && (g_str_equal (path, name) || g_str_equal (cg_path_get_base (path), name)))
+        return module;
+    }
+  return CG_NONE;
+}
+
+static gboolean
+pair_renamed (Matching *self, const char *rename, GError **error)
+{
+  /* Either name may hold the sign too. */
+  for (const char *sign = strchr (rename, '='); sign != NULL; sign = strchr (sign + 1, '='))
+    {
+      g_autofree char *old_name = g_strndup (rename, sign - rename);
+      guint32 before = find_unpaired_module (self, CG_BEFORE, old_name);
+      guint32 after = find_unpaired_module (self, CG_AFTER, sign + 1);
+
+      if (before != CG_NONE && after != CG_NONE)
+        {
+          pair (&self->modules, after, before);
+          return TRUE;
+        }
+    }
+  return cg_fail (error, CG_ERROR_USAGE,
+                  _ ("“%s” is not OLD=NEW, with a module of the base and one of the profile"),
+                  rename);
+}
+
+/* Functions */
+
+static const CgFunction *
+get_function (const Matching *self, CgSide side, guint32 function)
+{
+  return &self->subject->profiles[side]->functions.data[function];
+}
+
+static const char *
+get_text (const Matching *self, CgSide side, CgStringId id)
+{
+  return cg_profile_string (self->subject->profiles[side], id) ?: "";
+}
+
+static guint32
+get_module (const Matching *self, CgSide side, guint32 function)
+{
+  return self->module_of_string[side][get_function (self, side, function)->module];
+}
+
+/* Leaves the key empty where the module has no partner, and returns FALSE. */
+static gboolean
+begin_with_module (const Matching *self, CgSide side, guint32 function, GString *key)
+{
+  guint32 module = get_module (self, side, function);
+
+  if (module != CG_NONE && self->modules.partners[side][module] == CG_NONE)
+    return FALSE;
+  if (module != CG_NONE && side == CG_BEFORE)
+    module = self->modules.partners[side][module];
+  for (guint shift = 0; shift < 32; shift += 4)
+    g_string_append_c (key, 'a' + (module >> shift & 15));
+  return TRUE;
+}
+
+static void
+append_two (GString *key, const char *first, const char *second)
+{
+  g_string_append (g_string_append_c (g_string_append (key, first), '\n'), second);
+}
+
+/* Only where the format tells functions apart by their file. */
+static const char *
+get_file_name (const Matching *self, CgSide side, const CgFunction *function)
+{
+  return function->key != CG_NO_STRING ? cg_path_get_base (get_text (self, side, function->file))
+                                       : "";
+}
+
+static void
+by_identity (const Matching *self, CgSide side, guint32 id, GString *key)
+{
+  const CgFunction *function = get_function (self, side, id);
+
+  if (begin_with_module (self, side, id, key))
+    append_two (key, get_text (self, side, function->name), get_text (self, side, function->key));
+}
+
+static void
+by_name_and_file_name (const Matching *self, CgSide side, guint32 id, GString *key)
+{
+  const CgFunction *function = get_function (self, side, id);
+
+  if (begin_with_module (self, side, id, key))
+    append_two (key, get_text (self, side, function->name), get_file_name (self, side, function));
+}
+
+static void
+by_stable_name (const Matching *self, CgSide side, guint32 id, GString *key)
+{
+  const CgFunction *function = get_function (self, side, id);
+
+  if (begin_with_module (self, side, id, key))
+    {
+      g_autofree char *name = cg_stable_name (get_text (self, side, function->name));
+
+      append_two (key, name, get_file_name (self, side, function));
+    }
+}
+
+static void
+by_name_and_module (const Matching *self, CgSide side, guint32 id, GString *key)
+{
+  if (begin_with_module (self, side, id, key))
+    g_string_append (key, get_text (self, side, get_function (self, side, id)->name));
+}
+
+static void
+by_name (const Matching *self, CgSide side, guint32 id, GString *key)
+{
+  g_string_append (key, get_text (self, side, get_function (self, side, id)->name));
+}
+
+static void
+by_name_in_unpaired_module (const Matching *self, CgSide side, guint32 id, GString *key)
+{
+  guint32 module = get_module (self, side, id);
+
+  if (module != CG_NONE && self->modules.partners[side][module] == CG_NONE)
+    by_name (self, side, id, key);
+  if (g_str_equal (key->str, CG_UNRESOLVED_FUNCTION))
+    g_string_truncate (key, 0);
+}
+
+static void
+record_pairs (Matching *self)
+{
+  CgSubject *subject = self->subject;
+
+  for (guint32 before = 0; before < self->modules.n[CG_BEFORE]; before++)
+    {
+      guint32 after = self->modules.partners[CG_BEFORE][before];
+
+      if (after != CG_NONE
+          && !g_str_equal (get_path (self, CG_BEFORE, before), get_path (self, CG_AFTER, after)))
+        cg_vec_push (&subject->paired_modules, (CgPairing){ get_path (self, CG_BEFORE, before),
+                                                            get_path (self, CG_AFTER, after) });
+    }
+  for (guint32 before = 0; before < self->functions.n[CG_BEFORE]; before++)
+    {
+      guint32 after = subject->joined[CG_BEFORE][before] =
+          self->functions.partners[CG_BEFORE][before];
+      const char *name = get_text (self, CG_BEFORE, get_function (self, CG_BEFORE, before)->name);
+
+      if (after != CG_NONE && !g_str_equal (name, subject->functions.data[after].name))
+        cg_vec_push (&subject->paired_functions,
+                     (CgPairing){ name, subject->functions.data[after].name });
+    }
+}
+
+/* The two unpaired modules that share the most names, if that is half of the base's or more. This
+ * pairs functions on trial, so it comes after record_pairs(). */
+static void
+find_likely_rename (Matching *self)
+{
+  g_autofree guint32 *n_functions = cg_bulk_new0 (guint32, self->modules.n[CG_BEFORE]);
+  g_auto (CgMap) n_shared = { 0 };
+  guint32 most = 0;
+
+  for (guint32 id = 0; id < self->functions.n[CG_BEFORE]; id++)
+    if (get_module (self, CG_BEFORE, id) != CG_NONE)
+      n_functions[get_module (self, CG_BEFORE, id)]++;
+
+  pair_unique (self, &self->functions, by_name_in_unpaired_module);
+  for (guint32 id = 0; id < self->functions.n[CG_BEFORE]; id++)
+    {
+      guint32 partner = self->functions.partners[CG_BEFORE][id];
+      guint32 before, after, count;
+
+      if (partner == CG_NONE || self->subject->joined[CG_BEFORE][id] != CG_NONE)
+        continue;
+      before = get_module (self, CG_BEFORE, id);
+      after = get_module (self, CG_AFTER, partner);
+      count = cg_map_intern (&n_shared, cg_pair (before, after), 0) + 1;
+      cg_map_set (&n_shared, cg_pair (before, after), count);
+      if (count > most && count * 2 >= n_functions[before])
+        {
+          most = count;
+          self->subject->likely_rename =
+              (CgPairing){ get_path (self, CG_BEFORE, before), get_path (self, CG_AFTER, after) };
+        }
+    }
+}
+
+static void
+matching_clear (Matching *self)
+{
+  for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
+    {
+      cg_vec_clear (&self->module_paths[side]);
+      g_free (self->module_of_string[side]);
+      g_free (self->modules.partners[side]);
+      g_free (self->functions.partners[side]);
+    }
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Matching, matching_clear)
+
+gboolean
+cg_matching_run (CgSubject *subject, const char *const *renames, GError **error)
+{
+  const CgProfile *after = subject->profiles[CG_AFTER];
+  const CgProfile *before = subject->profiles[CG_BEFORE];
+  g_auto (Matching) self = { subject };
+
+  list_modules (&self, CG_AFTER);
+  list_modules (&self, CG_BEFORE);
+  items_init (&self.modules, self.module_paths[CG_AFTER].len, self.module_paths[CG_BEFORE].len);
+  for (guint i = 0; renames != NULL && renames[i] != NULL; i++)
+    if (!pair_renamed (&self, renames[i], error))
+      return FALSE;
+  pair_unique (&self, &self.modules, by_path);
+  pair_unique (&self, &self.modules, by_file_name);
+  pair_unique (&self, &self.modules, by_unversioned_name);
+
+  items_init (&self.functions, after->functions.len, before->functions.len);
+  pair_unique (&self, &self.functions, by_identity);
+  pair_unique (&self, &self.functions, by_name_and_file_name);
+  pair_unique (&self, &self.functions, by_stable_name);
+  if (!g_str_equal (after->format, before->format))
+    {
+      /* One format may know files or modules that the other does not. */
+      pair_unique (&self, &self.functions, by_name_and_module);
+      pair_unique (&self, &self.functions, by_name);
+    }
+  record_pairs (&self);
+  find_likely_rename (&self);
+  return TRUE;
+}

@@ -1,0 +1,193 @@
+#include "analysis/cg-rows.h"
+
+#include "model/cg-units.h"
+
+/* For each metric: three values on three sides, and the spans. */
+#define SLOTS_PER_METRIC 10
+#define SPANS_SLOT 9
+
+gpointer
+cg_rows_new (const CgRowsClass *class, CgMerged *merged, guint32 n)
+{
+  CgRows *rows = g_atomic_rc_box_alloc0 (class->size);
+
+  rows->class = class;
+  rows->merged = cg_merged_ref (merged);
+  rows->n = n;
+  rows->functions = cg_bulk_new (CgFunctionId, n);
+  rows->flags = cg_bulk_new0 (guint8, n);
+  rows->has_self = TRUE;
+  rows->has_calls = merged->has_calls;
+  rows->columns = g_new0 (gint64 *, merged->metrics.list.len * SLOTS_PER_METRIC);
+  return rows;
+}
+
+CgRows *
+cg_rows_ref (CgRows *rows)
+{
+  return g_atomic_rc_box_acquire (rows);
+}
+
+static void
+rows_clear (gpointer data)
+{
+  CgRows *rows = data;
+
+  if (rows->class->clear != NULL)
+    rows->class->clear (rows);
+  for (gsize i = 0; i < rows->merged->metrics.list.len * SLOTS_PER_METRIC; i++)
+    if (rows->columns[i] != NULL)
+      g_free (rows->columns[i]);
+  g_free (rows->columns);
+  g_free (rows->functions);
+  g_free (rows->flags);
+  g_free (rows->lines);
+  g_clear_pointer (&rows->labels, g_ptr_array_unref);
+  cg_merged_unref (rows->merged);
+}
+
+void
+cg_rows_unref (CgRows *rows)
+{
+  g_atomic_rc_box_release_full (rows, rows_clear);
+}
+
+/* Two threads may make the same column at once; the first to finish wins. */
+static const gint64 *
+keep (gint64 **slot, gint64 *column)
+{
+  if (!g_atomic_pointer_compare_and_exchange (slot, NULL, column))
+    g_free (column);
+  return g_atomic_pointer_get (slot);
+}
+
+static gint64 **
+get_slot (CgRows *rows, CgValue value, CgSide side, guint metric)
+{
+  return &rows->columns[metric * SLOTS_PER_METRIC + value * 3 + side];
+}
+
+static const gint64 *
+get_real_column (CgRows *rows, CgValue value, CgSide side, guint metric)
+{
+  gint64 **slot = get_slot (rows, value, side, metric);
+  gint64 *column = g_atomic_pointer_get (slot);
+
+  if (column != NULL)
+    return column;
+  column = cg_bulk_new0 (gint64, rows->n);
+  if (side < rows->merged->n_sides
+      && (value == CG_INCLUSIVE || (value == CG_SELF ? rows->has_self : rows->has_calls)))
+    {
+      rows->class->fill (rows, value, side, metric, column);
+      for (guint32 row = 0; row < rows->n && value != CG_CALLS && rows->merged->query->normalizes
+                            && !rows->class->is_scaled;
+           row++)
+        column[row] = cg_merged_scale (rows->merged, side, metric, column[row]);
+    }
+  return keep (slot, column);
+}
+
+static void
+add_side (CgRows *rows, CgValue value, CgSide side, guint metric, gint64 sign, gint64 *column)
+{
+  for (guint real = 0; real < rows->merged->metrics.n_real; real++)
+    {
+      guint64 weight =
+          (guint64) sign * cg_metrics_get_weight (&rows->merged->metrics, metric, real);
+      const gint64 *term = weight != 0 ? get_real_column (rows, value, side, real) : NULL;
+
+      for (guint32 row = 0; row < rows->n && term != NULL; row++)
+        column[row] += weight * term[row];
+    }
+}
+
+const gint64 *
+cg_rows_get_column (CgRows *rows, CgValue value, CgSide side, guint metric)
+{
+  gint64 **slot;
+  gint64 *column;
+
+  if (value == CG_CALLS)
+    metric = 0;
+  if (side == CG_NET && !cg_merged_is_comparison (rows->merged))
+    side = CG_AFTER;
+  if (side != CG_NET && metric < rows->merged->metrics.n_real)
+    return get_real_column (rows, value, side, metric);
+
+  slot = get_slot (rows, value, side, metric);
+  column = g_atomic_pointer_get (slot);
+  if (column != NULL)
+    return column;
+  column = cg_bulk_new0 (gint64, rows->n);
+  add_side (rows, value, side == CG_NET ? CG_AFTER : side, metric, 1, column);
+  if (side == CG_NET)
+    add_side (rows, value, CG_BEFORE, metric, -1, column);
+  return keep (slot, column);
+}
+
+const gint64 *
+cg_rows_get_spans (CgRows *rows, guint metric)
+{
+  gint64 **slot = &rows->columns[metric * SLOTS_PER_METRIC + SPANS_SLOT];
+  gint64 *column = g_atomic_pointer_get (slot);
+
+  if (column != NULL)
+    return column;
+  column = cg_bulk_new0 (gint64, rows->n);
+  if (rows->class->fill_spans != NULL)
+    rows->class->fill_spans (rows, metric, column);
+  else
+    for (CgSide side = 0; side < rows->merged->n_sides; side++)
+      {
+        const gint64 *costs = cg_rows_get_column (rows, CG_INCLUSIVE, side, metric);
+
+        for (guint32 row = 0; row < rows->n; row++)
+          column[row] = MAX (column[row], (gint64) cg_magnitude (costs[row]));
+      }
+  return keep (slot, column);
+}
+
+CgRows *
+cg_rows_expand (CgRows *rows, guint32 row)
+{
+  return rows->class->expand (rows, row);
+}
+
+const CgCallStats *
+cg_rows_get_stats (CgRows *rows, guint32 row, CgSide side)
+{
+  const CgCallStats *stats =
+      rows->class->get_stats != NULL && rows->merged->has_stats && side < rows->merged->n_sides
+          ? rows->class->get_stats (rows, row, side)
+          : NULL;
+
+  return stats != NULL && stats->count > 0 ? stats : NULL;
+}
+
+guint32
+cg_rows_find (const CgRows *rows, CgFunctionId function)
+{
+  for (guint32 row = 0; row < rows->n; row++)
+    if (rows->functions[row] == function)
+      return row;
+  return CG_NONE;
+}
+
+void
+cg_rows_mark_changes (CgRows *rows)
+{
+  if (!cg_merged_is_comparison (rows->merged))
+    return;
+  for (CgValue value = CG_SELF; value <= CG_CALLS; value++)
+    for (guint metric = 0; metric < (value == CG_CALLS ? 1 : rows->merged->metrics.n_real);
+         metric++)
+      {
+        const gint64 *after = get_real_column (rows, value, CG_AFTER, metric);
+        const gint64 *before = get_real_column (rows, value, CG_BEFORE, metric);
+
+        for (guint32 row = 0; row < rows->n; row++)
+          if (after[row] != before[row])
+            rows->flags[row] |= CG_ROW_CHANGED;
+      }
+}

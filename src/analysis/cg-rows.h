@@ -1,0 +1,104 @@
+/* A list of functions with costs. It is every table, and one level of every tree: top-down,
+ * bottom-up, exact, estimated or compared. A tree is its roots, and a row's children are more rows.
+ *
+ * Rows are frozen and any thread may use them. A column is worked out on first use and kept. */
+#pragma once
+
+#include "analysis/cg-call-stats.h"
+
+typedef enum
+{
+  CG_SELF,
+  CG_INCLUSIVE, /* for a caller or callee, the cost through it */
+  CG_CALLS,     /* the same for every metric */
+} CgValue;
+
+typedef enum
+{
+  /* In a comparison. */
+  CG_ROW_AFTER = 1 << CG_AFTER, /* it occurs on that side */
+  CG_ROW_BEFORE = 1 << CG_BEFORE,
+  CG_ROW_CHANGED = 1 << 2, /* in some metric, itself or below */
+
+  CG_ROW_HAS_CHILDREN = 1 << 3,
+  CG_ROW_NO_TOTAL =
+      1 << 4, /* it has no inclusive cost that means anything, as a call within a cycle */
+  CG_ROW_IN_CYCLE = 1 << 5,
+  CG_ROW_CYCLE = 1 << 6, /* its function is its heaviest member, and its children are all members */
+} CgRowFlags;
+
+typedef struct
+{
+  const char *file; /* NULL if unknown */
+  guint32 line;     /* 0 if unknown */
+} CgLine;
+
+typedef struct _CgRows CgRows;
+typedef struct _CgSearch CgSearch;
+
+/* All but `fill` may be NULL. */
+typedef struct
+{
+  gsize size;
+  /* Adds one side's unscaled costs in a real metric to a zeroed column. */
+  void (*fill) (CgRows *rows, CgValue value, CgSide side, guint metric, gint64 *column);
+  gboolean is_scaled; /* unless they come from other rows, which have scaled them */
+  void (*fill_spans) (CgRows *rows, guint metric, gint64 *column);
+  CgRows *(*expand) (CgRows *rows, guint32 row);
+  const CgCallStats *(*get_stats) (CgRows *rows, guint32 row, CgSide side);
+  gboolean (*leads_to) (CgRows *rows, guint32 row, const CgSearch *search);
+  void (*clear) (CgRows *rows);
+} CgRowsClass;
+
+struct _CgRows
+{
+  const CgRowsClass *class;
+  CgMerged *merged;
+  guint32 n;
+  CgFunctionId *functions; /* CG_NONE for a row that is a line or a group */
+  guint8 *flags;
+  GPtrArray *labels; /* of groups and cycles, or NULL */
+  CgLine *lines;     /* of source lines, or NULL */
+  gboolean has_self;
+  gboolean has_calls;
+  gboolean is_estimated;
+  gint64 **columns;
+};
+
+CgRows *cg_rows_ref (CgRows *rows);
+void cg_rows_unref (CgRows *rows);
+
+const gint64 *cg_rows_get_column (CgRows *rows, CgValue value, CgSide side, guint metric);
+
+static inline gint64
+cg_rows_get (CgRows *rows, guint32 row, CgValue value, CgSide side, guint metric)
+{
+  return cg_rows_get_column (rows, value, side, metric)[row];
+}
+
+/* How wide each row is drawn: never negative, and in a comparison wide enough for both sides. */
+const gint64 *cg_rows_get_spans (CgRows *rows, guint metric);
+
+/* The children of a row that has CG_ROW_HAS_CHILDREN. They are made anew at each call. */
+CgRows *cg_rows_expand (CgRows *rows, guint32 row);
+
+/* NULL unless the row has timed calls on that side. */
+const CgCallStats *cg_rows_get_stats (CgRows *rows, guint32 row, CgSide side);
+
+/* The row of a function, or CG_NONE. */
+guint32 cg_rows_find (const CgRows *rows, CgFunctionId function);
+
+/* Whether a row is listed at all: one that a comparison finds unchanged is not. */
+static inline gboolean
+cg_rows_is_listed (const CgRows *rows, guint32 row)
+{
+  return !cg_merged_is_comparison (rows->merged) || (rows->flags[row] & CG_ROW_CHANGED);
+}
+
+/* For the classes: makes @n rows with no flags, whose functions are still to be set. */
+gpointer cg_rows_new (const CgRowsClass *class, CgMerged *merged, guint32 n);
+
+/* In a comparison, flags each row whose own costs differ. */
+void cg_rows_mark_changes (CgRows *rows);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgRows, cg_rows_unref)

@@ -1,0 +1,192 @@
+#include "analysis/cg-search.h"
+
+#include "analysis/cg-graph.h"
+#include "analysis/cg-stacks.h"
+#include "symbols/cg-short-name.h"
+
+static gboolean
+matches (const GRegex *regex, const char *text)
+{
+  return text != NULL && g_regex_match (regex, text, 0, NULL);
+}
+
+/* What the user sees of a name, such as "std::string", need not occur in its full form. */
+static gboolean
+matches_short_name (const GRegex *regex, const char *name)
+{
+  g_autofree char *short_name = cg_short_name (name, CG_NAME_SHORTEST);
+
+  return matches (regex, short_name);
+}
+
+static gboolean
+find_hits (CgSearch *search, const char *text, gboolean is_regex, GCancellable *cancellable,
+           GError **error)
+{
+  gboolean only_module = g_str_has_prefix (text, "module:");
+  gboolean only_file = g_str_has_prefix (text, "file:");
+  const char *wanted = only_module || only_file ? strchr (text, ':') + 1 : text;
+  gboolean tries_short = strstr (wanted, "::") != NULL || strstr (wanted, "…") != NULL;
+  g_autofree char *pattern = is_regex ? g_strdup (wanted) : g_regex_escape_string (wanted, -1);
+  g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_CASELESS | G_REGEX_OPTIMIZE, 0, error);
+
+  for (CgFunctionId id = 0; regex != NULL && id < search->merged->subject->functions.len; id++)
+    {
+      const CgFunctionInfo *function = cg_merged_get_function (search->merged, id);
+
+      if (id % 1024 == 0 && g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
+      search->hits[id] = (!only_module && !only_file
+                          && (matches (regex, function->name)
+                              || (tries_short && matches_short_name (regex, function->name))))
+                         || (!only_file && matches (regex, function->module))
+                         || (!only_module && matches (regex, function->file));
+    }
+  return regex != NULL;
+}
+
+static void
+trace_stacks (CgSearch *search, guint8 *occurs)
+{
+  const CgStacks *stacks = search->merged->stacks;
+
+  search->reach = cg_bulk_new0 (guint8, stacks->n_nodes);
+  for (guint32 node = 0; node < stacks->n_nodes; node++)
+    {
+      guint32 parent = stacks->parents[node];
+
+      occurs[stacks->functions[node]] = TRUE;
+      if (parent != CG_NONE && (search->reach[parent] || search->hits[stacks->functions[parent]]))
+        search->reach[node] = CG_HIT_ABOVE;
+    }
+  for (guint32 node = stacks->n_nodes; node-- > 0;)
+    if (stacks->parents[node] != CG_NONE
+        && ((search->reach[node] & CG_HIT_BELOW) || search->hits[stacks->functions[node]]))
+      search->reach[stacks->parents[node]] |= CG_HIT_BELOW;
+}
+
+static void
+spread (CgSearch *search, CgReach reach)
+{
+  g_auto (CgIds) pending = { 0 };
+
+  for (CgFunctionId function = 0; function < search->merged->subject->functions.len; function++)
+    if (search->hits[function])
+      cg_vec_push (&pending, function);
+  while (pending.len > 0)
+    {
+      CgFunctionId function = pending.data[--pending.len];
+
+      for (CgSide side = 0; side < search->merged->n_sides; side++)
+        {
+          const CgGraph *graph = search->merged->graphs[side];
+          const guint32 *first = reach == CG_HIT_ABOVE ? graph->first_out : graph->first_in;
+
+          for (guint32 i = first[function]; i < first[function + 1]; i++)
+            {
+              CgFunctionId next =
+                  reach == CG_HIT_ABOVE ? graph->callees[i] : graph->callers[graph->in_edges[i]];
+
+              if (!(search->reach[next] & reach))
+                cg_vec_push (&pending, next);
+              search->reach[next] |= reach;
+            }
+        }
+    }
+}
+
+static void
+trace_graphs (CgSearch *search, guint8 *occurs)
+{
+  gsize n_functions = search->merged->subject->functions.len;
+
+  search->reach = cg_bulk_new0 (guint8, n_functions);
+  spread (search, CG_HIT_ABOVE);
+  spread (search, CG_HIT_BELOW);
+  for (CgSide side = 0; side < search->merged->n_sides; side++)
+    for (CgFunctionId function = 0; function < n_functions; function++)
+      occurs[function] |= search->merged->graphs[side]->is_present[function];
+}
+
+CgSearch *
+cg_search_new (CgMerged *merged, const char *text, gboolean is_regex, GCancellable *cancellable,
+               GError **error)
+{
+  gsize n_functions = merged->subject->functions.len;
+  g_autoptr (CgSearch) search = g_atomic_rc_box_new0 (CgSearch);
+  g_autofree guint8 *occurs = cg_bulk_new0 (guint8, n_functions);
+
+  search->merged = cg_merged_ref (merged);
+  search->hits = cg_bulk_new0 (guint8, n_functions);
+  if (!find_hits (search, text, is_regex, cancellable, error))
+    return NULL;
+  if (merged->is_graph)
+    trace_graphs (search, occurs);
+  else
+    trace_stacks (search, occurs);
+  for (CgFunctionId function = 0; function < n_functions; function++)
+    search->n_hits += search->hits[function] && occurs[function];
+  return g_steal_pointer (&search);
+}
+
+CgSearch *
+cg_search_ref (CgSearch *search)
+{
+  return g_atomic_rc_box_acquire (search);
+}
+
+static void
+search_clear (gpointer data)
+{
+  CgSearch *search = data;
+
+  g_free (search->hits);
+  g_free (search->reach);
+  cg_merged_unref (search->merged);
+}
+
+void
+cg_search_unref (CgSearch *search)
+{
+  g_atomic_rc_box_release_full (search, search_clear);
+}
+
+static gint64
+sum_real (const CgSearch *search, CgSide side, guint metric)
+{
+  const CgMerged *merged = search->merged;
+  gint64 sum = 0;
+
+  for (CgFunctionId function = 0; merged->is_graph && function < merged->subject->functions.len;
+       function++)
+    sum += search->hits[function] ? merged->graphs[side]->self[metric][function] : 0;
+  for (guint32 node = 0; !merged->is_graph && node < merged->stacks->n_nodes;)
+    {
+      gboolean is_hit = search->hits[merged->stacks->functions[node]];
+
+      sum += is_hit ? cg_stacks_get_inclusive (merged->stacks, merged->stacks->sums[side][metric],
+                                               node)
+                    : 0;
+      node =
+          !is_hit && (search->reach[node] & CG_HIT_BELOW) ? node + 1 : merged->stacks->ends[node];
+    }
+  return cg_merged_scale (merged, side, metric, sum);
+}
+
+gint64
+cg_search_get_cost (const CgSearch *search, CgSide side, guint metric)
+{
+  guint64 cost = 0;
+
+  for (CgSide part = 0; part < search->merged->n_sides; part++)
+    for (guint real = 0; real < search->merged->metrics.n_real && (side == CG_NET || side == part);
+         real++)
+      {
+        guint64 weight = cg_metrics_get_weight (&search->merged->metrics, metric, real);
+
+        if (weight != 0)
+          cost += (side == CG_NET && part == CG_BEFORE ? -weight : weight)
+                  * sum_real (search, part, real);
+      }
+  return cost;
+}

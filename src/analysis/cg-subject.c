@@ -1,0 +1,100 @@
+#include "analysis/cg-subject.h"
+
+#include "analysis/cg-matching.h"
+
+/* Gives each function of a side that has no id yet a new one. */
+static void
+add_functions (CgSubject *subject, CgSide side)
+{
+  const CgProfile *profile = subject->profiles[side];
+
+  for (gsize i = 0; i < profile->functions.len; i++)
+    {
+      const CgFunction *function = &profile->functions.data[i];
+
+      if (subject->joined[side][i] != CG_NONE)
+        continue;
+      subject->joined[side][i] = subject->functions.len;
+      cg_vec_push (&subject->functions,
+                   (CgFunctionInfo){ cg_profile_string (profile, function->name),
+                                     cg_profile_string (profile, function->module),
+                                     cg_profile_string (profile, function->file) });
+    }
+}
+
+CgSubject *
+cg_subject_new (CgProfile *after, CgProfile *before, const char *const *renames, GError **error)
+{
+  g_autoptr (CgSubject) subject = g_atomic_rc_box_new0 (CgSubject);
+
+  subject->profiles[CG_AFTER] = cg_profile_ref (after);
+  subject->joined[CG_AFTER] = cg_bulk_new_ids (after->functions.len);
+  add_functions (subject, CG_AFTER);
+  if (before != NULL)
+    {
+      subject->profiles[CG_BEFORE] = cg_profile_ref (before);
+      subject->joined[CG_BEFORE] = cg_bulk_new_ids (before->functions.len);
+      if (!cg_profile_check_shared_metric (before, after, error)
+          || !cg_matching_run (subject, renames, error))
+        return NULL;
+      add_functions (subject, CG_BEFORE);
+    }
+  return g_steal_pointer (&subject);
+}
+
+CgSubject *
+cg_subject_ref (CgSubject *subject)
+{
+  return g_atomic_rc_box_acquire (subject);
+}
+
+static void
+subject_clear (gpointer data)
+{
+  CgSubject *subject = data;
+
+  for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
+    {
+      g_clear_pointer (&subject->profiles[side], cg_profile_unref);
+      g_free (subject->joined[side]);
+    }
+  g_free (subject->functions.data);
+  g_free (subject->paired_modules.data);
+  g_free (subject->paired_functions.data);
+}
+
+void
+cg_subject_unref (CgSubject *subject)
+{
+  g_atomic_rc_box_release_full (subject, subject_clear);
+}
+
+const char *
+cg_subject_get_spelling (const CgSubject *subject, CgFunctionId function)
+{
+  const CgProfile *profile = subject->profiles[CG_AFTER];
+  CgStringId mangled =
+      function < profile->functions.len ? profile->functions.data[function].mangled : CG_NO_STRING;
+
+  return mangled != CG_NO_STRING ? cg_profile_string (profile, mangled)
+                                 : cg_subject_get_function (subject, function)->name;
+}
+
+CgFunctionId
+cg_subject_translate (const CgSubject *subject, const CgSubject *other, CgFunctionId function)
+{
+  const CgFunctionInfo *wanted = cg_subject_get_function (other, function);
+  CgFunctionId namesake = CG_NONE;
+
+  for (CgFunctionId id = 0; id < subject->functions.len; id++)
+    {
+      const CgFunctionInfo *candidate = cg_subject_get_function (subject, id);
+
+      if (strcmp (candidate->name, wanted->name) != 0)
+        continue;
+      if (g_strcmp0 (candidate->module, wanted->module) == 0)
+        return id;
+      namesake = id;
+    }
+  return namesake;
+}

@@ -1,0 +1,56 @@
+/* What is being looked at: one profile, or two that are joined by function. It is frozen.
+ *
+ * From here on a CgFunctionId is an index into `functions`. Those of the newer profile keep their
+ * ids, so a selection outlives every change of filters and of base. */
+#pragma once
+
+#include "analysis/cg-query.h"
+
+typedef struct
+{
+  const char *name;
+  const char *module; /* NULL if unknown */
+  const char *file;
+} CgFunctionInfo;
+
+/* Two names that stand for the same thing. The strings belong to the profiles. */
+typedef struct
+{
+  const char *before;
+  const char *after;
+} CgPairing;
+
+typedef struct
+{
+  CgProfile *profiles[2];  /* by side; there is no CG_BEFORE without a comparison */
+  CgFunctionId *joined[2]; /* the id of each of a profile's functions */
+  CG_VEC (CgFunctionInfo) functions;
+
+  /* What was paired although it is spelt differently. */
+  CG_VEC (CgPairing) paired_modules;
+  CG_VEC (CgPairing) paired_functions;
+  /* Two modules that were not paired, but hold the same functions: a renamed build? Or NULLs. */
+  CgPairing likely_rename;
+} CgSubject;
+
+/* @before may be NULL. @renames, which may be NULL too, pairs modules by file name, as "OLD=NEW".
+ */
+CgSubject *cg_subject_new (CgProfile *after, CgProfile *before, const char *const *renames,
+                           GError **error);
+CgSubject *cg_subject_ref (CgSubject *subject);
+void cg_subject_unref (CgSubject *subject);
+
+static inline const CgFunctionInfo *
+cg_subject_get_function (const CgSubject *subject, CgFunctionId function)
+{
+  return &subject->functions.data[function];
+}
+
+/* The name that a suppression must use for a function: as its profile spells it. */
+const char *cg_subject_get_spelling (const CgSubject *subject, CgFunctionId function);
+
+/* The function of @subject with the name and module that @function has in @other, or CG_NONE. */
+CgFunctionId cg_subject_translate (const CgSubject *subject, const CgSubject *other,
+                                   CgFunctionId function);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgSubject, cg_subject_unref)

@@ -1,0 +1,24 @@
+/* Adds the costs of a node or an edge, in all real metrics, to a row that is being built. */
+#pragma once
+
+#include "analysis/cg-graph.h"
+#include "analysis/cg-rows-builder.h"
+#include "analysis/cg-stacks.h"
+
+/* The row with this key, noted as occurring on the sides that @node does. */
+guint32 cg_sums_node_row (CgRowsBuilder *builder, guint64 key, CgFunctionId function, guint32 node);
+
+/* On every side. */
+void cg_sums_add_node (CgRowsBuilder *builder, guint32 row, CgValue value, guint32 node);
+
+/* Adds a node's inclusive cost unless it lies within the last one that the row took. Nodes must
+ * come in order; @open_until is the guard, and begins empty. */
+void cg_sums_add_node_once (CgRowsBuilder *builder, guint32 row, guint32 node, CgIds *open_until);
+
+/* Its cost as the inclusive one. */
+void cg_sums_add_edge_cost (CgRowsBuilder *builder, guint32 row, CgSide side, const CgGraph *graph,
+                            guint32 edge);
+
+/* Its cost and calls, to the row of the function at its far end. Returns that row. */
+guint32 cg_sums_add_neighbour (CgRowsBuilder *builder, CgSide side, const CgGraph *graph,
+                               guint32 edge, CgFunctionId neighbour);

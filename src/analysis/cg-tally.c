@@ -1,0 +1,232 @@
+#include "analysis/cg-tally.h"
+
+#include "analysis/cg-suppressions.h"
+
+typedef struct
+{
+  const CgHeap *heap;
+  gint64 *columns[CG_HEAP_N_METRICS];
+  gboolean has_overflowed;
+} Replay;
+
+static inline void
+add_bytes (Replay *self, gint64 *sum, gint64 count, gint64 size)
+{
+  gint64 bytes;
+
+  self->has_overflowed |= __builtin_mul_overflow (count, size, &bytes);
+  self->has_overflowed |= __builtin_add_overflow (*sum, bytes, sum);
+}
+
+static void
+replay_ticks (Replay *self, gsize first, gsize end)
+{
+  CgHeapCursor cursor = cg_heap_get_entries (self->heap, first, end);
+  CgHeapEntry entry;
+
+  while (cg_heap_next_entry (&cursor, &entry))
+    {
+      const CgHeapKind *kind = &self->heap->kinds.data[entry.kind];
+
+      self->columns[CG_HEAP_ALLOCATIONS][kind->stack] += entry.allocations;
+      self->columns[CG_HEAP_TEMPORARY][kind->stack] += entry.temporaries;
+      add_bytes (self, &self->columns[CG_HEAP_ALLOCATED][kind->stack], entry.allocations,
+                 kind->size);
+      add_bytes (self, &self->columns[CG_HEAP_LEAKED][kind->stack],
+                 (gint64) entry.allocations - entry.frees, kind->size);
+    }
+}
+
+/* The tick in which the heap first stood highest above its level at @first, or @end if it never
+ * rose. */
+static gsize
+find_peak_tick (Replay *self, gsize first, gsize end)
+{
+  gsize peak_tick = end;
+  gint64 level = 0;
+  gint64 peak = 0;
+
+  for (gsize i = first; i < end; i++)
+    {
+      gint64 highest;
+
+      self->has_overflowed |=
+          __builtin_add_overflow (level, self->heap->ticks.data[i].rise, &highest);
+      self->has_overflowed |=
+          __builtin_add_overflow (level, self->heap->ticks.data[i].change, &level);
+      if (highest > peak)
+        {
+          peak = highest;
+          peak_tick = i;
+        }
+    }
+  return peak_tick;
+}
+
+static void
+replay_range (Replay *self, const CgPart *part, gint64 *peak_time)
+{
+  const CgHeap *heap = self->heap;
+  gsize first, end, peak_tick;
+
+  cg_heap_find_ticks (heap, part->range.from, part->range.until, &first, &end);
+  while (first < end
+         && cg_heap_get_entries (heap, first, first + 1).at
+                == cg_heap_get_entries (heap, first, first + 1).end)
+    first++;
+  if (first < end && heap->ticks.data[first].split_temporary != CG_NONE)
+    self->columns[CG_HEAP_TEMPORARY]
+                 [heap->kinds.data[heap->ticks.data[first].split_temporary].stack]--;
+
+  peak_tick = find_peak_tick (self, first, end);
+  replay_ticks (self, first, peak_tick);
+  if (peak_tick < end)
+    {
+      CgHeapCursor cursor = cg_heap_get_entries (heap, peak_tick, peak_tick + 1);
+      CgHeapEntry entry;
+
+      memcpy (self->columns[CG_HEAP_PEAK], self->columns[CG_HEAP_LEAKED],
+              part->profile->stacks.len * sizeof (gint64));
+      while (cg_heap_next_entry (&cursor, &entry))
+        add_bytes (self, &self->columns[CG_HEAP_PEAK][heap->kinds.data[entry.kind].stack],
+                   entry.net_at_rise, heap->kinds.data[entry.kind].size);
+      replay_ticks (self, peak_tick, end);
+      *peak_time = part->profile->heaps->len == 1 ? heap->ticks.data[peak_tick].time : -1;
+    }
+}
+
+/* Adds a column for every stack, and frees it. */
+static void
+take_column (CgTally *tally, guint metric, gint64 *column, gsize n_stacks)
+{
+  cg_vec_extend (&tally->costs.columns, metric + 1, 0);
+  if (tally->costs.columns.data[metric].data == NULL)
+    {
+      tally->costs.columns.data[metric] = (CgNumbers){ column, n_stacks, n_stacks };
+      return;
+    }
+  for (gsize i = 0; i < n_stacks; i++)
+    cg_costs_add (&tally->costs, metric, i, column[i]);
+  g_free (column);
+}
+
+static void
+add_heap (CgTally *tally, const CgMerged *merged, const CgPart *part, const CgHeap *heap)
+{
+  gsize n_stacks = part->profile->stacks.len;
+  Replay self = { heap };
+
+  for (guint i = 0; i < CG_HEAP_N_METRICS; i++)
+    self.columns[i] = cg_bulk_new0 (gint64, n_stacks);
+  replay_range (&self, part, &tally->peak_time);
+  tally->costs.has_overflowed |= self.has_overflowed;
+  if (!self.has_overflowed)
+    cg_suppressions_apply (part->profile, heap, merged->query, self.columns[CG_HEAP_LEAKED],
+                           tally->suppressions, tally->warnings);
+  for (guint i = 0; i < CG_HEAP_N_METRICS; i++)
+    take_column (tally, heap->metrics[i], self.columns[i], n_stacks);
+}
+
+static void
+add_samples (CgTally *tally, const CgPart *part)
+{
+  const CgProfile *profile = part->profile;
+
+  for (guint metric = 0; metric < profile->sample_costs.columns.len; metric++)
+    {
+      CgNumbers column = cg_costs_get_column (&profile->sample_costs, metric);
+
+      for (gsize i = 0; i < column.len; i++)
+        if (profile->samples.data[i].time >= part->range.from
+            && profile->samples.data[i].time < part->range.until)
+          cg_costs_add (&tally->costs, metric, profile->samples.data[i].stack, column.data[i]);
+    }
+}
+
+static void
+add_calls (CgTally *tally, const CgPart *part)
+{
+  const CgProfile *profile = part->profile;
+  gint64 *self_times = cg_bulk_new0 (gint64, profile->stacks.len);
+  g_auto (CgIds) callers = { 0 };
+
+  for (gsize i = 0; i < profile->calls.len; i++)
+    {
+      const CgCall *call = &profile->calls.data[i];
+      CgRange cut;
+
+      /* A call whose caller is outside the range goes with it. */
+      callers.len = MIN (callers.len, call->depth);
+      if (callers.len < call->depth || !cg_call_cut (call, part->range, &cut))
+        continue;
+      tally->costs.has_overflowed |= __builtin_add_overflow (
+          self_times[call->stack], cut.until - cut.from, &self_times[call->stack]);
+      if (call->depth > 0)
+        tally->costs.has_overflowed |=
+            __builtin_sub_overflow (self_times[cg_vec_last (&callers)], cut.until - cut.from,
+                                    &self_times[cg_vec_last (&callers)]);
+      cg_vec_push (&callers, call->stack);
+      tally->is_used[call->stack] = TRUE;
+    }
+  take_column (tally, profile->call_metric, self_times, profile->stacks.len);
+}
+
+gboolean
+cg_tally_init (CgTally *tally, const CgMerged *merged, CgSide side)
+{
+  const CgPart *part = &merged->sides[side];
+  const CgProfile *profile = part->profile;
+
+  *tally = (CgTally){ .is_used = cg_bulk_new0 (guint8, profile->stacks.len),
+                      .peak_time = -1,
+                      .suppressions = cg_suppressions_new_report (),
+                      .warnings = g_ptr_array_new_with_free_func (g_free) };
+  for (guint metric = 0;
+       metric < profile->stack_costs.columns.len && cg_range_is_whole (part->range); metric++)
+    {
+      CgNumbers column = cg_costs_get_column (&profile->stack_costs, metric);
+
+      if (column.len > 0)
+        take_column (tally, metric, g_memdup2 (column.data, column.len * sizeof (gint64)),
+                     column.len);
+    }
+  for (guint i = 0; i < profile->heaps->len; i++)
+    add_heap (tally, merged, part, profile->heaps->pdata[i]);
+  add_samples (tally, part);
+  if (profile->calls.len > 0)
+    add_calls (tally, part);
+
+  for (guint metric = 0; metric < merged->metrics.n_real; metric++)
+    {
+      CgNumbers column = cg_costs_get_column (&tally->costs, part->columns[metric]);
+
+      for (gsize i = 0; i < column.len; i++)
+        tally->is_used[i] |= column.data[i] != 0;
+    }
+  for (CgStackId i = 0; i < profile->stacks.len; i++)
+    tally->is_used[i] &= part->kept_stacks[i];
+  return !tally->costs.has_overflowed;
+}
+
+void
+cg_tally_clear (CgTally *tally)
+{
+  cg_costs_clear (&tally->costs);
+  g_clear_pointer (&tally->is_used, g_free);
+  g_clear_pointer (&tally->suppressions, g_array_unref);
+  g_clear_pointer (&tally->warnings, g_ptr_array_unref);
+}
+
+guint8 *
+cg_tally_find_sites (const CgTally *tally, const CgProfile *profile)
+{
+  const CgSite *sites = profile->sites.data;
+  guint8 *is_passed = cg_bulk_new0 (guint8, profile->sites.len);
+
+  for (CgStackId i = 0; i < profile->stacks.len; i++)
+    is_passed[profile->stacks.data[i].site] |= tally->is_used[i];
+  for (CgSiteId site = profile->sites.len; site-- > 0;)
+    if (sites[site].parent != CG_NONE)
+      is_passed[sites[site].parent] |= is_passed[site];
+  return is_passed;
+}

@@ -1,0 +1,122 @@
+#include "base/cg-escape.h"
+
+void
+cg_escape_json (GString *out, const char *text)
+{
+  static const char specials[] = "\"\\\x7f\1\2\3\4\5\6\7\10\11\12\13\14\15\16\17\20\21\22\23\24\25"
+                                 "\26\27\30\31\32\33\34\35\36\37";
+
+  if (text == NULL)
+    {
+      g_string_append (out, "null");
+      return;
+    }
+  g_string_append_c (out, '"');
+  for (;; text++)
+    {
+      gsize length = strcspn (text, specials);
+
+      g_string_append_len (out, text, length);
+      text += length;
+      if (*text == '\0')
+        break;
+      g_string_append_printf (out, *text == '"' || *text == '\\' ? "\\%c" : "\\u%04x", *text);
+    }
+  g_string_append_c (out, '"');
+}
+
+/* A control character's picture from Unicode, U+FFFD for the controls that have none, or 0. */
+static gunichar
+get_stand_in (gunichar c)
+{
+  if (c < 0x20)
+    return 0x2400 + c;
+  /* The overrides of text direction can make a line read as something else. */
+  return (c >= 0x7f && c < 0xa0) || (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069)
+                 || c == 0xfffe || c == 0xffff
+             ? 0xfffd
+             : 0;
+}
+
+static void
+append_without_controls (GString *out, const char *text, const char *allowed)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+
+  for (const char *at = valid; *at != '\0'; at = g_utf8_next_char (at))
+    {
+      gunichar c = g_utf8_get_char (at);
+
+      g_string_append_unichar (out, strchr (allowed, *at) != NULL ? c : get_stand_in (c) ?: c);
+    }
+}
+
+void
+cg_escape_controls (GString *out, const char *text)
+{
+  append_without_controls (out, text, "");
+}
+
+char *
+cg_escape_controls_dup (const char *text)
+{
+  GString *out = g_string_new (NULL);
+
+  cg_escape_controls (out, text);
+  return g_string_free (out, FALSE);
+}
+
+void
+cg_escape_csv (GString *out, const char *text)
+{
+  g_autoptr (GString) field = NULL;
+
+  if (text == NULL || *text == '\0')
+    return;
+  field = g_string_new (strchr ("=+-@\t\r", *text) != NULL ? "'" : "");
+  append_without_controls (field, text, "\t\n");
+  if (strpbrk (field->str, ",;\"\n\t") == NULL)
+    {
+      g_string_append (out, field->str);
+      return;
+    }
+  g_string_replace (field, "\"", "\"\"", 0);
+  g_string_append_printf (out, "\"%s\"", field->str);
+}
+
+void
+cg_escape_xml (GString *out, const char *text)
+{
+  g_autofree char *plain = cg_escape_controls_dup (text);
+  g_autofree char *escaped = g_markup_escape_text (plain, -1);
+
+  g_string_append (out, escaped);
+}
+
+void
+cg_escape_markdown (GString *out, const char *text)
+{
+  g_autofree char *plain = cg_escape_controls_dup (text);
+
+  for (const char *at = plain; *at != '\0'; at++)
+    {
+      if (strchr ("\\`*_[]<>|&~#!$@:", *at) != NULL)
+        g_string_append_c (out, '\\');
+      g_string_append_c (out, *at);
+    }
+}
+
+void
+cg_append_number (GString *out, gint64 number)
+{
+  guint64 rest = number < 0 ? -(guint64) number : (guint64) number;
+  char digits[24];
+  char *at = digits + sizeof digits;
+
+  do
+    *--at = '0' + rest % 10;
+  while ((rest /= 10) > 0);
+  if (number < 0)
+    *--at = '-';
+  g_string_append_len (out, at, digits + sizeof digits - at);
+}

@@ -1,0 +1,82 @@
+#include "base/cg-escape.h"
+#include "base/cg-text.h"
+#include "cli/cg-cli.h"
+#include "symbols/cg-short-name.h"
+
+#define MAX_LISTED 20
+
+static gboolean
+is_whole_name (const char *name, const char *wanted)
+{
+  return g_str_equal (name, wanted);
+}
+
+static gboolean
+is_part (const char *name, const char *wanted)
+{
+  return strstr (name, wanted) != NULL;
+}
+
+/* As the text output shows it. */
+static gboolean
+is_short_name (const char *name, const char *wanted)
+{
+  g_autofree char *short_name = cg_short_name (name, CG_NAME_SHORTEST);
+
+  return g_str_equal (short_name, wanted);
+}
+
+static gboolean
+path_fits (const char *path, const char *wanted)
+{
+  return wanted == NULL || g_str_equal (path ?: "", wanted)
+         || g_strcmp0 (cg_path_get_base (path), wanted) == 0;
+}
+
+static void
+list_candidates (const CgRows *functions, const CgIds *rows, const char *name, GError **error)
+{
+  g_autoptr (GString) list = g_string_new (NULL);
+
+  for (gsize i = 0; i < MIN (rows->len, MAX_LISTED); i++)
+    {
+      const CgFunctionInfo *function =
+          cg_merged_get_function (functions->merged, functions->functions[rows->data[i]]);
+      const char *const places[] = { function->module, function->file };
+
+      cg_escape_controls (g_string_append (list, "\n  "), function->name);
+      for (guint p = 0; p < G_N_ELEMENTS (places); p++)
+        if (places[p] != NULL)
+          cg_escape_controls (g_string_append (list, "  "), places[p]);
+    }
+  cg_fail (error, CG_ERROR_USAGE,
+           _ ("“%s” fits %u functions; give more of the name, --module or --file:%s%s"), name,
+           (guint) rows->len, list->str, rows->len > MAX_LISTED ? "\n  …" : "");
+}
+
+guint32
+cg_cli_find_function (const CgCli *cli, const CgRows *functions, const char *name, GError **error)
+{
+  static gboolean (*const tests[]) (const char *, const char *) = { is_whole_name, is_short_name,
+                                                                    is_part };
+  g_auto (CgIds) rows = { 0 };
+
+  for (guint t = 0; t < G_N_ELEMENTS (tests) && rows.len == 0; t++)
+    for (guint32 row = 0; row < functions->n; row++)
+      {
+        const CgFunctionInfo *function =
+            cg_merged_get_function (functions->merged, functions->functions[row]);
+
+        if (path_fits (function->module, cli->module_name)
+            && path_fits (function->file, cli->file_name) && tests[t](function->name, name))
+          cg_vec_push (&rows, row);
+      }
+
+  if (rows.len == 1)
+    return rows.data[0];
+  if (rows.len == 0)
+    cg_fail (error, CG_ERROR_USAGE, _ ("No function fits “%s”"), name);
+  else
+    list_candidates (functions, &rows, name, error);
+  return CG_NONE;
+}

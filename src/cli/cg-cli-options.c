@@ -1,0 +1,268 @@
+#include "analysis/cg-suppressions.h"
+#include "cli/cg-cli.h"
+
+/* The options that need a second look, as they were typed. Texts are taken as file names, so that
+ * GLib leaves their bytes alone in any locale. */
+typedef struct
+{
+  gboolean shows_version;
+  char *format;
+  char *sort;
+  char *min_percent;
+  char *times[2][2]; /* by side: from and until */
+  GStrv suppressions;
+  GStrv formulas;
+  GStrv filters[CG_FILTER_LABEL + 1];
+  GStrv words;
+} Typed;
+
+static void
+typed_clear (Typed *typed)
+{
+  g_free (typed->format);
+  g_free (typed->sort);
+  g_free (typed->min_percent);
+  for (guint i = 0; i < 4; i++)
+    g_free (typed->times[i / 2][i % 2]);
+  for (guint i = 0; i < G_N_ELEMENTS (typed->filters); i++)
+    g_strfreev (typed->filters[i]);
+  g_strfreev (typed->suppressions);
+  g_strfreev (typed->formulas);
+  g_strfreev (typed->words);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Typed, typed_clear)
+
+#define FLAG G_OPTION_ARG_NONE
+#define TEXT G_OPTION_ARG_FILENAME
+#define TEXTS G_OPTION_ARG_FILENAME_ARRAY
+
+static void
+add_options (GOptionContext *context, CgCli *cli, Typed *typed)
+{
+  CgQuery *query = cli->query;
+  const GOptionEntry entries[] = {
+    { "format", 0, 0, TEXT, &typed->format,
+      N_ ("text (the default), json or csv; check also has markdown"), N_ ("FORMAT") },
+    { "metric", 'm', 0, TEXT, &cli->metric_name, N_ ("The metric to sort and prune by"),
+      N_ ("NAME") },
+    { "sort", 0, 0, TEXT, &typed->sort, N_ ("By inclusive (the default) or self cost"),
+      N_ ("COST") },
+    { "limit", 'n', 0, G_OPTION_ARG_INT64, &cli->limit, N_ ("At most N rows; 0 is all"), "N" },
+    { "depth", 0, 0, G_OPTION_ARG_INT64, &cli->depth, N_ ("At most N levels of a tree"), "N" },
+    { "min-percent", 0, 0, TEXT, &typed->min_percent, N_ ("Leave out rows below P% of the total"),
+      "P" },
+    { "full-names", 0, 0, FLAG, &cli->shows_full_names, N_ ("Do not shorten names in text") },
+    { "module", 0, 0, TEXT, &cli->module_name,
+      N_ ("The module of FUNCTION, to tell equal names apart"), N_ ("NAME") },
+    { "file", 0, 0, TEXT, &cli->file_name, N_ ("The source file of FUNCTION, likewise"),
+      N_ ("NAME") },
+    { "define", 0, 0, TEXTS, &typed->formulas, N_ ("A derived metric, as L1m=I1mr+D1mr+D1mw"),
+      N_ ("NAME=FORMULA") },
+    { "base", 'b', 0, TEXTS, &cli->sources.paths[CG_BEFORE],
+      N_ ("Compare: every cost is FILE’s minus the base’s"), N_ ("FILE") },
+    { "normalize", 0, 0, FLAG, &query->normalizes, N_ ("Scale the base to the same total first") },
+    { "pair-module", 0, 0, TEXTS, &cli->sources.renames,
+      N_ ("Treat a renamed program or library as the same"), N_ ("OLD=NEW") },
+    { "from", 0, 0, TEXT, &typed->times[CG_AFTER][0],
+      N_ ("Start of a time range, as 1.5s or 200ms"), N_ ("TIME") },
+    { "until", 0, 0, TEXT, &typed->times[CG_AFTER][1], N_ ("End of the time range"), N_ ("TIME") },
+    { "base-from", 0, 0, TEXT, &typed->times[CG_BEFORE][0],
+      N_ ("Start of the base’s range; without --base, in FILE itself"), N_ ("TIME") },
+    { "base-until", 0, 0, TEXT, &typed->times[CG_BEFORE][1], N_ ("End of the base’s range"),
+      N_ ("TIME") },
+    { "focus", 0, 0, TEXTS, &typed->filters[CG_FILTER_FOCUS],
+      N_ ("Keep the stacks that hold a matching function"), N_ ("REGEX") },
+    { "exclude", 0, 0, TEXTS, &typed->filters[CG_FILTER_EXCLUDE],
+      N_ ("Drop the stacks that hold a matching function"), N_ ("REGEX") },
+    { "hide", 0, 0, TEXTS, &typed->filters[CG_FILTER_HIDE],
+      N_ ("Charge matching functions to their callers"), N_ ("REGEX") },
+    { "hide-system", 0, 0, FLAG, &query->hides_system, N_ ("Charge system code to its callers") },
+    { "merge-inlined", 0, 0, FLAG, &query->merges_inlined,
+      N_ ("Charge inlined functions to those that hold them") },
+    { "collapse-recursion", 0, 0, FLAG, &query->collapses_recursion,
+      N_ ("Merge a function’s calls to itself") },
+    { "thread", 0, 0, TEXTS, &typed->filters[CG_FILTER_THREAD],
+      N_ ("Only this thread, by id or name; may be repeated"), N_ ("ID") },
+    { "process", 0, 0, TEXTS, &typed->filters[CG_FILTER_PROCESS],
+      N_ ("Only this process, likewise"), N_ ("ID") },
+    { "heap", 0, 0, TEXTS, &typed->filters[CG_FILTER_HEAP],
+      N_ ("Only this heap of a Perfetto trace"), N_ ("NAME") },
+    { "part", 0, 0, TEXTS, &typed->filters[CG_FILTER_PART], N_ ("Only this Callgrind dump"), "N" },
+    { "label", 0, 0, TEXTS, &typed->filters[CG_FILTER_LABEL],
+      N_ ("Only the samples with this pprof label"), N_ ("KEY=VALUE") },
+    { "suppressions", 0, 0, TEXTS, &typed->suppressions,
+      N_ ("Leak suppressions, leak:PATTERN on each line"), N_ ("FILE") },
+    { "no-builtin-suppressions", 0, 0, FLAG, &query->ignores_builtin_suppressions,
+      N_ ("Count the known leaks of glibc and GLib") },
+    { "no-embedded-suppressions", 0, 0, FLAG, &query->ignores_embedded_suppressions,
+      N_ ("Ignore the suppressions in the recording") },
+    { "max-increase", 0, 0, TEXTS, &cli->limits,
+      N_ ("For check: a limit, as peak=5% or parse:duration=10ms"), N_ ("LIMIT") },
+    { "to", 0, 0, TEXT, &cli->export_kind,
+      N_ ("For export: folded, pprof, callgrind, sqlite, svg or dot"), N_ ("KIND") },
+    { "output", 'o', 0, TEXT, &cli->output_path,
+      N_ ("For export: the file to write; - is standard output"), N_ ("FILE") },
+    { "version", 0, 0, FLAG, &typed->shows_version, N_ ("Show the version") },
+    { G_OPTION_REMAINING, 0, 0, TEXTS, &typed->words },
+    { NULL },
+  };
+
+  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+}
+
+static void
+describe (GOptionContext *context, const CgCommand *commands)
+{
+  g_autoptr (GString) summary =
+      g_string_new (_ ("Shows where a profile’s time or memory goes. Several FILEs are summed; - "
+                       "is standard input.\n\nCommands:"));
+
+  for (const CgCommand *command = commands; command->name != NULL; command++)
+    {
+      g_autofree char *usage =
+          g_strconcat (command->name, command->takes_function ? " FUNCTION" : "", NULL);
+
+      g_string_append_printf (summary, "\n  %-18s %s", usage, _ (command->summary));
+    }
+  g_option_context_set_summary (context, summary->str);
+  g_option_context_set_description (
+      context, _ ("FUNCTION is a whole name, or a part that only one name has.\n\n"
+                  "Examples:\n"
+                  "  callgrove-cli functions --metric leaked heaptrack.app.zst\n"
+                  "  callgrove-cli callers parse_line callgrind.out.1234\n"
+                  "  callgrove-cli bottom-up --base before.zst after.zst\n"
+                  "  callgrove-cli check --base before.zst --max-increase peak=5% after.zst\n\n"
+                  "Exit status: 0 done, 1 a file could not be read or written, 2 bad usage, 3 "
+                  "check found a regression.\n"));
+}
+
+static gboolean
+read_words (CgCli *cli, const CgCommand *commands, GStrv words, GError **error)
+{
+  guint n_stdin = 0;
+
+  if (words == NULL || words[0] == NULL)
+    return cg_fail (error, CG_ERROR_USAGE,
+                    _ ("Name a command, as in “callgrove-cli functions FILE”; --help lists them"));
+  for (const CgCommand *command = commands; command->name != NULL; command++)
+    if (g_str_equal (command->name, words[0]))
+      cli->command = command;
+  if (cli->command == NULL)
+    return cg_fail (error, CG_ERROR_USAGE, _ ("There is no command “%s”; --help lists them"),
+                    words[0]);
+  if (g_strv_length (words) < 2U + cli->command->takes_function)
+    return cg_fail (error, CG_ERROR_USAGE,
+                    cli->command->takes_function ? _ ("“%s” needs a function and a file")
+                                                 : _ ("“%s” needs a file"),
+                    words[0]);
+
+  cli->function_name = cli->command->takes_function ? g_strdup (words[1]) : NULL;
+  cli->sources.paths[CG_AFTER] = g_strdupv (words + 1 + cli->command->takes_function);
+  for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
+    for (guint i = 0; cli->sources.paths[side] != NULL && cli->sources.paths[side][i] != NULL; i++)
+      n_stdin += g_str_equal (cli->sources.paths[side][i], "-");
+  return n_stdin <= 1
+         || cg_fail (error, CG_ERROR_USAGE, _ ("Standard input can be read only once"));
+}
+
+static gboolean
+read_output_options (CgCli *cli, const Typed *typed, GError **error)
+{
+  static const char *const formats[] = { "text", "json", "csv", "markdown" };
+  gboolean is_check = g_str_equal (cli->command->name, "check");
+  gint64 millionths = 0;
+
+  while (typed->format != NULL && cli->format < G_N_ELEMENTS (formats)
+         && !g_str_equal (typed->format, formats[cli->format]))
+    cli->format++;
+  if (cli->format > (is_check ? CG_CLI_MARKDOWN : CG_CLI_CSV))
+    return cg_fail (error, CG_ERROR_USAGE, _ ("“%s” has no format “%s”; choose text, json or csv"),
+                    cli->command->name, typed->format);
+
+  cli->sorts_by_self = g_strcmp0 (typed->sort, "self") == 0;
+  if (typed->sort != NULL && !cli->sorts_by_self && !g_str_equal (typed->sort, "inclusive"))
+    return cg_fail (error, CG_ERROR_USAGE, _ ("--sort takes inclusive or self"));
+  if ((cli->limit < 0 && cli->limit != G_MININT64) || cli->depth < 0)
+    return cg_fail (error, CG_ERROR_USAGE, _ ("--limit and --depth cannot be negative"));
+  if (typed->min_percent != NULL
+      && (!cg_text_to_scaled ((CgText){ typed->min_percent, strcspn (typed->min_percent, "%") }, 6,
+                              &millionths, NULL)
+          || millionths < 0))
+    return cg_fail (error, CG_ERROR_USAGE, _ ("--min-percent takes a number such as 0.5"));
+  cli->min_percent = typed->min_percent != NULL ? millionths / 1e6 : -1;
+
+  if (cli->limits != NULL && !is_check)
+    return cg_fail (error, CG_ERROR_USAGE, _ ("--max-increase belongs to the command “check”"));
+  if ((cli->export_kind != NULL || cli->output_path != NULL)
+      && !g_str_equal (cli->command->name, "export"))
+    return cg_fail (error, CG_ERROR_USAGE, _ ("--to and --output belong to the command “export”"));
+  return TRUE;
+}
+
+static gboolean
+read_ranges (CgCli *cli, const Typed *typed, GError **error)
+{
+  gboolean has_base_range =
+      typed->times[CG_BEFORE][0] != NULL || typed->times[CG_BEFORE][1] != NULL;
+
+  for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
+    {
+      char *const *times = typed->times[has_base_range ? side : CG_AFTER];
+
+      if ((times[0] != NULL
+           && !cg_units_parse_time (times[0], &cli->query->ranges[side].from, error))
+          || (times[1] != NULL
+              && !cg_units_parse_time (times[1], &cli->query->ranges[side].until, error)))
+        return FALSE;
+    }
+  cli->sources.compares_with_itself = has_base_range && cli->sources.paths[CG_BEFORE] == NULL;
+  return TRUE;
+}
+
+static gboolean
+read_query (CgCli *cli, const Typed *typed, GError **error)
+{
+  if (!read_ranges (cli, typed, error))
+    return FALSE;
+  if ((cli->query->normalizes || cli->sources.renames != NULL)
+      && !cg_sources_is_comparison (&cli->sources))
+    return cg_fail (error, CG_ERROR_USAGE, _ ("--normalize and --pair-module need --base"));
+
+  for (CgFilterKind kind = 0; kind <= CG_FILTER_LABEL; kind++)
+    for (guint i = 0; typed->filters[kind] != NULL && typed->filters[kind][i] != NULL; i++)
+      {
+        g_autofree char *text = g_utf8_make_valid (typed->filters[kind][i], -1);
+
+        cg_query_add_filter (cli->query, kind, CG_MATCH_PATTERN, text);
+      }
+  for (guint i = 0; typed->formulas != NULL && typed->formulas[i] != NULL; i++)
+    g_ptr_array_add (cli->query->formulas, g_utf8_make_valid (typed->formulas[i], -1));
+  for (guint i = 0; typed->suppressions != NULL && typed->suppressions[i] != NULL; i++)
+    if (!cg_suppressions_read (typed->suppressions[i], cli->query->suppressions, cli->warnings,
+                               error))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+cg_cli_parse (CgCli *cli, const CgCommand *commands, GStrv *arguments, GError **error)
+{
+  g_autoptr (GOptionContext) context = g_option_context_new (_ ("COMMAND FILE…"));
+  g_auto (Typed) typed = { 0 };
+
+  cli->query = cg_query_new ();
+  cli->warnings = g_ptr_array_new_with_free_func (g_free);
+  cli->limit = G_MININT64;
+  add_options (context, cli, &typed);
+  describe (context, commands);
+  if (!g_option_context_parse_strv (context, arguments, error))
+    return FALSE;
+  if (typed.shows_version)
+    {
+      g_string_append (cli->output.buffer, "callgrove-cli " CG_VERSION "\n");
+      return TRUE;
+    }
+  return read_words (cli, commands, typed.words, error) && read_output_options (cli, &typed, error)
+         && read_query (cli, &typed, error);
+}

@@ -1,0 +1,190 @@
+/* Tables and trees for people. */
+
+#include "analysis/cg-names.h"
+#include "base/cg-text.h"
+#include "cli/cg-cli.h"
+#include "cli/cg-grid.h"
+
+#define MAX_INDENT 40
+
+typedef struct
+{
+  const char *title;
+  CgColumn column;
+  gboolean is_share; /* its percentage of the total */
+} TextColumn;
+
+typedef struct
+{
+  CgCli *cli;
+  CG_VEC (TextColumn) columns;
+  CG_VEC (CgListed) listed;
+  CgIds functions;
+} Writer;
+
+static void
+add_column (Writer *self, const char *title, CgMeasure measure, CgSide side)
+{
+  cg_vec_push (&self->columns, (TextColumn){ title, { measure, side, self->cli->metric } });
+}
+
+static void
+add_share (Writer *self, CgMeasure measure)
+{
+  cg_vec_push (&self->columns, (TextColumn){ "%", { measure, CG_NET, self->cli->metric }, TRUE });
+}
+
+static void
+choose_columns (Writer *self, const CgRows *rows)
+{
+  gboolean has_stats = rows->merged->has_stats && rows->class->get_stats != NULL;
+
+  if (cg_merged_is_comparison (rows->merged))
+    {
+      add_column (self, _ ("Before"), CG_MEASURE_INCLUSIVE, CG_BEFORE);
+      add_column (self, _ ("After"), CG_MEASURE_INCLUSIVE, CG_AFTER);
+      add_column (self, _ ("Change"), CG_MEASURE_INCLUSIVE, CG_NET);
+      add_column (self, "%", CG_MEASURE_PERCENT_CHANGE, CG_NET);
+    }
+  else
+    {
+      add_column (self,
+                  cg_metric_get_title (cg_merged_get_metric (rows->merged, self->cli->metric)),
+                  CG_MEASURE_INCLUSIVE, CG_NET);
+      add_share (self, CG_MEASURE_INCLUSIVE);
+    }
+  if (rows->has_self)
+    add_column (self, _ ("Self"), CG_MEASURE_SELF, CG_NET);
+  if (rows->has_self && !cg_merged_is_comparison (rows->merged))
+    add_share (self, CG_MEASURE_SELF);
+  if (rows->has_calls)
+    add_column (self, _ ("Calls"), CG_MEASURE_CALLS, CG_NET);
+  if (has_stats)
+    add_column (self, _ ("Mean"), CG_MEASURE_MEAN, CG_NET);
+  if (has_stats && !cg_merged_is_comparison (rows->merged))
+    add_column (self, _ ("Max"), CG_MEASURE_MAX, CG_NET);
+}
+
+static gboolean
+collect (const CgListed *listed, gpointer data)
+{
+  Writer *self = data;
+
+  cg_vec_push (&self->listed, *listed);
+  cg_rows_ref (listed->rows);
+  if (listed->rows->functions[listed->row] != CG_NONE)
+    cg_vec_push (&self->functions, listed->rows->functions[listed->row]);
+  return TRUE;
+}
+
+static char *
+name_row (const Writer *self, const CgNames *names, const CgListed *listed)
+{
+  const CgRows *rows = listed->rows;
+  guint flags = rows->flags[listed->row];
+  gboolean is_short = rows->lines == NULL && rows->labels == NULL && !self->cli->shows_full_names;
+  g_autofree char *name =
+      is_short ? cg_names_dup (names, rows->merged->subject, rows->functions[listed->row])
+               : cg_rows_dup_name (rows, listed->row);
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text, "%*s", (int) MIN (listed->depth, MAX_INDENT) * 2, "");
+  if (listed->depth > MAX_INDENT)
+    g_string_append_printf (text, "[%u] ", listed->depth + 1);
+  g_string_append (text, name);
+  if (flags & CG_ROW_IN_CYCLE)
+    g_string_append_printf (text, " [%s]", _ ("cycle"));
+  if (cg_merged_is_comparison (rows->merged)
+      && (!(flags & CG_ROW_AFTER) || !(flags & CG_ROW_BEFORE)))
+    g_string_append_printf (text, " [%s]", flags & CG_ROW_AFTER ? _ ("new") : _ ("gone"));
+  return g_string_free (text, FALSE);
+}
+
+static void
+add_row (const Writer *self, CgGrid *grid, const CgNames *names, const CgListed *listed)
+{
+  CgRows *rows = listed->rows;
+  CgFunctionId function = rows->functions[listed->row];
+
+  for (gsize i = 0; i < self->columns.len; i++)
+    {
+      CgColumn column = self->columns.data[i].column;
+      gint64 share =
+          self->columns.data[i].is_share
+              ? cg_rows_get (rows, listed->row, (CgValue) column.measure, CG_NET, column.metric)
+              : 0;
+
+      if (!self->columns.data[i].is_share)
+        cg_grid_take (grid, cg_column_format (column, rows, listed->row, CG_STYLE_PLAIN)
+                                ?: g_strdup ("–"));
+      else
+        cg_grid_take (grid, share != 0 ? cg_units_format_percent (
+                                share, cg_merged_get_whole (rows->merged, CG_NET, column.metric),
+                                CG_STYLE_PLAIN)
+                                       : NULL);
+    }
+  cg_grid_take (grid, name_row (self, names, listed));
+  cg_grid_add (grid, function != CG_NONE && rows->labels == NULL ? cg_path_get_base (
+                         cg_merged_get_function (rows->merged, function)->module)
+                                                                 : NULL);
+}
+
+static void
+write_footnotes (const Writer *self, const CgListing *listing)
+{
+  GString *out = self->cli->output.buffer;
+  guint32 n_listed = 0;
+
+  for (guint32 row = 0; row < listing->rows->n; row++)
+    n_listed += cg_rows_is_listed (listing->rows, row);
+  if (!listing->is_tree && n_listed > self->listed.len && self->cli->limit < 0
+      && self->cli->min_percent < 0)
+    g_string_append_printf (out, _ ("\n%u of %u rows; --limit 0 shows all.\n"),
+                            (guint) self->listed.len, n_listed);
+  if (listing->is_tree && listing->order.has_min_share && self->cli->min_percent < 0)
+    g_string_append (out, _ ("\nSmall rows are left out; --min-percent 0 shows all.\n"));
+  if (listing->rows->is_estimated)
+    g_string_append (
+        out,
+        _ ("\nThis tree is estimated: the profile holds callers and callees, but no stacks.\n"));
+}
+
+void
+cg_cli_write_text (CgCli *cli, const CgListing *listing)
+{
+  Writer self = { cli };
+  g_autoptr (GString) alignments = g_string_new (NULL);
+  g_autoptr (CgGrid) grid = NULL;
+  g_autoptr (CgNames) names = NULL;
+
+  cg_listing_each (listing, collect, &self);
+  if (self.listed.len == 0)
+    {
+      g_string_append_printf (cli->output.buffer, "%s\n",
+                              cg_merged_is_empty (cli->merged)        ? _ ("The profile is empty.")
+                              : cg_merged_is_comparison (cli->merged) ? _ ("Nothing changed.")
+                                                                      : _ ("There are none."));
+      return;
+    }
+
+  names = cg_names_new (cli->merged->subject, &self.functions, NULL);
+  choose_columns (&self, listing->rows);
+  for (gsize i = 0; i < self.columns.len; i++)
+    g_string_append_c (alignments, 'r');
+  grid = cg_grid_new (g_string_append (alignments, "ll")->str);
+  for (gsize i = 0; i < self.columns.len; i++)
+    cg_grid_add (grid, self.columns.data[i].title);
+  cg_grid_add (grid, listing->rows->lines != NULL ? _ ("Line") : _ ("Function"));
+  cg_grid_add (grid, listing->rows->lines != NULL ? NULL : _ ("Module"));
+  for (gsize i = 0; i < self.listed.len; i++)
+    {
+      add_row (&self, grid, names, &self.listed.data[i]);
+      cg_rows_unref (self.listed.data[i].rows);
+    }
+
+  cg_grid_write (grid, &cli->output);
+  write_footnotes (&self, listing);
+  cg_vec_clear (&self.columns);
+  cg_vec_clear (&self.listed);
+  cg_vec_clear (&self.functions);
+}

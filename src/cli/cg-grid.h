@@ -1,0 +1,19 @@
+/* Text in aligned columns, for a terminal. */
+#pragma once
+
+#include "base/cg-output.h"
+#include "base/cg-vec.h"
+
+typedef struct _CgGrid CgGrid;
+
+/* @alignments has an l or an r for each column. */
+CgGrid *cg_grid_new (const char *alignments);
+void cg_grid_free (CgGrid *grid);
+
+/* Cells come row by row. Control characters are made harmless; NULL is an empty cell. */
+void cg_grid_add (CgGrid *grid, const char *text);
+void cg_grid_take (CgGrid *grid, char *text);
+
+void cg_grid_write (const CgGrid *grid, CgOutput *output);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgGrid, cg_grid_free)

@@ -1,0 +1,97 @@
+#include "base/cg-escape.h"
+#include "base/cg-text.h"
+#include "cli/cg-cli.h"
+
+#include <gio/gunixoutputstream.h>
+#include <locale.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static const CgCommand commands[] = {
+  { "info", FALSE, N_ ("Format, command, totals, threads and warnings"), NULL, cg_cli_run_info },
+  { "functions", FALSE, N_ ("Self and inclusive cost of each function"), NULL,
+    cg_cli_run_functions },
+  { "callers", TRUE, N_ ("Who calls a function, and the cost through each"), NULL,
+    cg_cli_run_callers },
+  { "callees", TRUE, N_ ("What a function calls, and the cost through each"), NULL,
+    cg_cli_run_callees },
+  { "lines", TRUE, N_ ("A function’s cost by source line"), NULL, cg_cli_run_lines },
+  { "top-down", FALSE, N_ ("The call tree from the outermost functions"), NULL,
+    cg_cli_run_top_down },
+  { "bottom-up", FALSE, N_ ("The call tree from where the cost arises"), NULL,
+    cg_cli_run_bottom_up },
+  { "cycles", FALSE, N_ ("Groups of mutually recursive functions"), NULL, cg_cli_run_cycles },
+  { NULL },
+};
+
+/* Only an error may run over several lines; what it quotes from a profile is escaped already. */
+static void
+complain (const char *heading, const char *message, gboolean has_lines)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  cg_escape_controls (text, message);
+  if (has_lines)
+    g_string_replace (text, "␊", "\n", 0);
+  fprintf (stderr, "callgrove-cli: %s%s\n", heading, text->str);
+}
+
+static gboolean
+run (CgCli *cli, GStrv *arguments, GError **error)
+{
+  g_autoptr (CgSubject) subject = NULL;
+
+  if (!cg_cli_parse (cli, commands, arguments, error))
+    return FALSE;
+  if (cli->command == NULL)
+    return TRUE;
+  if ((cli->command->prepare != NULL && !cli->command->prepare (cli, error))
+      || (subject = cg_cli_load (cli, error)) == NULL
+      || (cli->merged = cg_merged_new (subject, cli->query, NULL, error)) == NULL
+      || (cli->metric = cg_metrics_choose (&cli->merged->metrics, cli->metric_name, error))
+             == CG_NONE)
+    return FALSE;
+
+  g_ptr_array_extend (cli->warnings, cli->merged->warnings, cg_copy_string, NULL);
+  for (guint i = 0; i < cli->warnings->len; i++)
+    complain (_ ("warning: "), cli->warnings->pdata[i], FALSE);
+  if (subject->likely_rename.before != NULL)
+    {
+      g_autofree char *hint =
+          g_strdup_printf (_ ("If the program was renamed, add --pair-module %s=%s"),
+                           cg_path_get_base (subject->likely_rename.before),
+                           cg_path_get_base (subject->likely_rename.after));
+
+      complain (_ ("note: "), hint, FALSE);
+    }
+  return cli->command->run (cli, error);
+}
+
+int
+main (int argc, char **argv)
+{
+  /* Static, and never freed: taking a large profile apart would only delay the exit. */
+  static CgCli cli;
+  g_autoptr (GOutputStream) standard_output = g_unix_output_stream_new (STDOUT_FILENO, FALSE);
+  g_auto (GStrv) arguments = g_strdupv (argv);
+  g_autoptr (GError) error = NULL;
+
+  setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, CG_LOCALEDIR);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+  signal (SIGPIPE, SIG_IGN);
+
+  cg_output_init (&cli.output, standard_output, NULL);
+  if (run (&cli, &arguments, &error) && cg_output_finish (&cli.output, &error))
+    return cli.status;
+  /* A reader such as `head` has seen enough. */
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_BROKEN_PIPE))
+    return cli.status;
+
+  complain ("", error->message, TRUE);
+  return error->domain == G_OPTION_ERROR || g_error_matches (error, CG_ERROR, CG_ERROR_USAGE)
+             ? CG_EXIT_USAGE
+             : CG_EXIT_FAILED;
+}

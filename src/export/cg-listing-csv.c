@@ -1,0 +1,121 @@
+#include "base/cg-escape.h"
+#include "export/cg-listing.h"
+
+typedef struct
+{
+  const CgListing *listing;
+  CgOutput *output;
+  CG_VEC (CgColumn) columns;
+} Writer;
+
+static const char *const measure_names[] = {
+  "self",         "inclusive",     "calls",           NULL,       NULL,       "duration_min",
+  "duration_max", "duration_mean", "duration_stddev", "self_min", "self_max", "self_mean",
+  "self_stddev",
+};
+
+static void
+add_column (Writer *self, CgColumn column)
+{
+  static const char *const prefixes[] = { "after_", "before_", "" };
+  const CgRows *rows = self->listing->rows;
+  gboolean has_metric = column.measure <= CG_MEASURE_INCLUSIVE;
+  g_autofree char *title = g_strconcat (
+      prefixes[column.side], has_metric && !rows->has_self ? "cost" : measure_names[column.measure],
+      has_metric ? "_" : "",
+      has_metric ? cg_merged_get_metric (rows->merged, column.metric)->name : "", NULL);
+
+  cg_escape_csv (g_string_append_c (self->output->buffer, ','), title);
+  cg_vec_push (&self->columns, column);
+}
+
+static void
+add_side (Writer *self, CgSide side)
+{
+  const CgRows *rows = self->listing->rows;
+
+  for (CgMeasure measure = rows->has_self ? CG_MEASURE_SELF : CG_MEASURE_INCLUSIVE;
+       measure <= CG_MEASURE_INCLUSIVE; measure++)
+    for (guint metric = 0; metric < rows->merged->metrics.list.len; metric++)
+      add_column (self, (CgColumn){ measure, side, metric });
+  if (rows->has_calls)
+    add_column (self, (CgColumn){ CG_MEASURE_CALLS, side });
+  for (CgMeasure measure = CG_MEASURE_MIN;
+       measure <= CG_MEASURE_SELF_DEVIATION && rows->merged->has_stats
+       && rows->class->get_stats != NULL;
+       measure++)
+    add_column (self, (CgColumn){ measure, side });
+}
+
+static void
+append_identity (GString *out, const CgListed *listed)
+{
+  const CgRows *rows = listed->rows;
+  const CgFunctionInfo *function;
+
+  if (rows->lines != NULL)
+    {
+      cg_escape_csv (out, rows->lines[listed->row].file);
+      cg_append_number (g_string_append_c (out, ','), rows->lines[listed->row].line);
+    }
+  else if (rows->labels != NULL)
+    {
+      cg_escape_csv (out, rows->labels->pdata[listed->row]);
+      g_string_append (out, ",,");
+    }
+  else
+    {
+      function = cg_merged_get_function (rows->merged, rows->functions[listed->row]);
+      cg_escape_csv (out, function->name);
+      cg_escape_csv (g_string_append_c (out, ','), function->module);
+      cg_escape_csv (g_string_append_c (out, ','), function->file);
+    }
+}
+
+static gboolean
+write_row (const CgListed *listed, gpointer data)
+{
+  const Writer *self = data;
+  GString *out = self->output->buffer;
+
+  if (self->listing->is_tree)
+    {
+      cg_append_number (out, listed->id);
+      g_string_append_c (out, ',');
+      if (listed->parent >= 0)
+        cg_append_number (out, listed->parent);
+      g_string_append_c (out, ',');
+    }
+  append_identity (out, listed);
+  for (gsize i = 0; i < self->columns.len; i++)
+    {
+      CgColumn column = self->columns.data[i];
+
+      g_string_append_c (out, ',');
+      if (column.measure <= CG_MEASURE_CALLS)
+        cg_append_number (out, cg_rows_get (listed->rows, listed->row, (CgValue) column.measure,
+                                            column.side, column.metric));
+      else
+        cg_append_real (out, cg_column_get_real (column, listed->rows, listed->row), "");
+    }
+  g_string_append (out, listed->rows->is_estimated ? ",true\n" : "\n");
+  return cg_output_pass (self->output);
+}
+
+void
+cg_listing_write_csv (const CgListing *listing, CgOutput *output)
+{
+  Writer self = { listing, output };
+
+  g_string_append (output->buffer, listing->is_tree ? "id,parent," : "");
+  g_string_append (output->buffer, listing->rows->lines != NULL ? "file,line" : "name,module,file");
+  add_side (&self, CG_NET);
+  if (cg_merged_is_comparison (listing->rows->merged))
+    {
+      add_side (&self, CG_BEFORE);
+      add_side (&self, CG_AFTER);
+    }
+  g_string_append (output->buffer, listing->rows->is_estimated ? ",estimated\n" : "\n");
+  cg_listing_each (listing, write_row, &self);
+  cg_vec_clear (&self.columns);
+}
