@@ -34,6 +34,7 @@ typedef struct
   CG_VEC (Node) nodes;
   CG_VEC (Link) links;
   CgMap nodes_by_id;
+  gsize n_tops; /* nodes without a parent */
   CgIds chain;
   gboolean has_samples;
   CgNumbers samples;
@@ -220,6 +221,8 @@ link_nodes (CpuProfile *self, GError **error)
                         (long long) nodes[child].id);
       nodes[child].parent = parent;
     }
+  for (gsize i = 0; i < self->nodes.len; i++)
+    self->n_tops += nodes[i].parent == CG_NONE;
   return TRUE;
 }
 
@@ -251,11 +254,13 @@ get_frame (CpuProfile *self, const Node *node)
   return cg_builder_symbol_frame (self->builder, &symbol);
 }
 
+/* The top node is no function. Where some nodes have lost their parent, its name tells which. */
 static gboolean
 is_root (const CpuProfile *self, const Node *node)
 {
-  return node->parent == CG_NONE
-         && g_strcmp0 (cg_profile_string (self->builder->profile, node->name), "(root)") == 0;
+  const char *name = cg_profile_string (self->builder->profile, node->name);
+
+  return node->parent == CG_NONE && (self->n_tops == 1 || g_strcmp0 (name, "(root)") == 0);
 }
 
 /* Makes the sites of a node and its callers. CG_NONE if they form a loop. */

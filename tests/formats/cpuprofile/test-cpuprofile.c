@@ -76,7 +76,16 @@ test_reads_a_deep_old_form (void)
   for (guint id = 1; id <= 100000; id++)
     g_string_append (text, "]}");
   profile = cg_test_load_json (g_string_append_c (text, '}')->str);
-  g_assert_cmpuint (profile->sites.len, ==, 100000);
+  g_assert_cmpuint (profile->sites.len, ==, 99999); /* the top is left out by any name */
+}
+
+static void
+test_keeps_a_node_that_lost_its_parent (void)
+{
+  g_autoptr (CgProfile) profile =
+      cg_test_load_json ("{'samples':[2],'nodes':[" ROOT ("") "," NODE (2, "f", "", 0, "") "]}");
+
+  cg_test_assert_stacks (profile, "samples", "f 1\n");
 }
 
 static void
@@ -170,5 +179,7 @@ main (int argc, char **argv)
   g_test_add_func ("/cpuprofile/refuses-damage", test_refuses_damage);
   g_test_add_func ("/cpuprofile/leaves-similar-formats-alone", test_leaves_similar_formats_alone);
   g_test_add_func ("/cpuprofile/reads-what-node-writes", test_reads_what_node_writes);
+  g_test_add_func ("/cpuprofile/keeps-a-node-that-lost-its-parent",
+                   test_keeps_a_node_that_lost_its_parent);
   return g_test_run ();
 }
