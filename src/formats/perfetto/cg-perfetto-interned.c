@@ -42,7 +42,7 @@ struct _CgPerfettoTables
   CgIdMap rows[N_TABLES];
   CgIdMap values[N_TABLES]; /* the string, mapping, frame number or site, once it is resolved */
   CG_VEC (Entry) entries;
-  CG_VEC (char) bytes;
+  GString *bytes;
   CgWireNumbers numbers;
 };
 
@@ -53,6 +53,15 @@ typedef struct
   CgPerfettoTables *interned;
 } Scope;
 
+static CgPerfettoTables *
+tables_new (void)
+{
+  CgPerfettoTables *tables = g_new0 (CgPerfettoTables, 1);
+
+  tables->bytes = g_string_new (NULL);
+  return tables;
+}
+
 void
 cg_perfetto_tables_free (CgPerfettoTables *tables)
 {
@@ -62,7 +71,7 @@ cg_perfetto_tables_free (CgPerfettoTables *tables)
       cg_id_map_clear (&tables->values[table]);
     }
   cg_vec_clear (&tables->entries);
-  cg_vec_clear (&tables->bytes);
+  g_string_free (tables->bytes, TRUE);
   cg_vec_clear (&tables->numbers);
   g_free (tables);
 }
@@ -91,7 +100,7 @@ keep_numbers (CgWireNumbers *numbers, Table table, CgWire message)
 static void
 define (CgPerfettoTables **owner, Table table, CgWire message)
 {
-  CgPerfettoTables *tables = *owner != NULL ? *owner : (*owner = g_new0 (CgPerfettoTables, 1));
+  CgPerfettoTables *tables = *owner != NULL ? *owner : (*owner = tables_new ());
   guint64 id = cg_wire_find_number (message, 1);
   Entry entry = { 0 };
 
@@ -99,12 +108,9 @@ define (CgPerfettoTables **owner, Table table, CgWire message)
     {
       CgText text = cg_wire_find_bytes (message, 2);
 
-      entry.first = tables->bytes.len;
+      entry.first = tables->bytes->len;
       entry.length = text.length;
-      cg_vec_reserve (&tables->bytes, entry.first + text.length + 1);
-      if (text.length > 0)
-        memcpy (tables->bytes.data + entry.first, text.data, text.length);
-      tables->bytes.len += text.length;
+      g_string_append_len (tables->bytes, text.data, text.length);
     }
   else
     {
@@ -170,7 +176,7 @@ find_text (const Scope *scope, Table table, guint64 id, CgText *text)
   CgPerfettoTables *tables = id != 0 ? find_owner (scope, &table, id) : NULL;
   const Entry *entry = tables != NULL ? get_entry (tables, table, id) : NULL;
 
-  *text = entry != NULL ? (CgText){ tables->bytes.data + entry->first, entry->length }
+  *text = entry != NULL ? (CgText){ tables->bytes->str + entry->first, entry->length }
                         : cg_text_of ("");
   return entry != NULL || id == 0;
 }
@@ -205,7 +211,7 @@ look_up (const Scope *scope, Table table, guint64 id, Resolve resolve)
 static CgStringId
 resolve_string (const Scope *scope, CgPerfettoTables *tables, Entry *entry)
 {
-  return cg_builder_string (scope->perfetto->builder, tables->bytes.data + entry->first,
+  return cg_builder_string (scope->perfetto->builder, tables->bytes->str + entry->first,
                             entry->length);
 }
 
@@ -278,6 +284,12 @@ resolve_callstack (const Scope *scope, CgPerfettoTables *tables, Entry *entry)
   return site;
 }
 
+void
+cg_perfetto_warn_of_callstack (CgPerfetto *self)
+{
+  cg_reader_skip (self->reader, _ ("a sample’s callstack is unknown or empty, so it was left out"));
+}
+
 CgSiteId
 cg_perfetto_find_callstack (CgPerfetto *self, guint64 id, gboolean is_for_heap)
 {
@@ -286,8 +298,7 @@ cg_perfetto_find_callstack (CgPerfetto *self, guint64 id, gboolean is_for_heap)
   CgSiteId site = look_up (&scope, CALLSTACKS, id, resolve_callstack);
 
   if (site == CG_NONE)
-    cg_reader_skip (self->reader,
-                    _ ("a sample’s callstack is unknown or empty, so it was left out"));
+    cg_perfetto_warn_of_callstack (self);
   return site;
 }
 

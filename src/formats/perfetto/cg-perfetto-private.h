@@ -159,9 +159,10 @@ void cg_perfetto_read_interned (CgPerfetto *self, CgWire message);
 /* Takes a field of a heap packet, if it is a table's entry. */
 void cg_perfetto_read_heap_table (CgPerfetto *self, const CgWire *field);
 
-/* These warn of an id that is not known, and then give CG_NO_STRING and CG_NONE. */
+/* The first two warn of an id that is not known, and then give CG_NO_STRING and CG_NONE. */
 CgStringId cg_perfetto_find_event_name (CgPerfetto *self, guint64 id);
 CgSiteId cg_perfetto_find_callstack (CgPerfetto *self, guint64 id, gboolean is_for_heap);
+void cg_perfetto_warn_of_callstack (CgPerfetto *self);
 
 /* Frames and their symbols */
 

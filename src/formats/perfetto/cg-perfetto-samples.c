@@ -109,8 +109,7 @@ read_spelt_out_callstack (CgPerfetto *self, CgWire field)
             cg_builder_site (self->builder, site, cg_builder_symbol_frame (self->builder, &symbol));
       }
   if (site == CG_NONE)
-    cg_reader_skip (self->reader,
-                    _ ("a sample’s callstack is unknown or empty, so it was left out"));
+    cg_perfetto_warn_of_callstack (self);
   return site;
 }
 
