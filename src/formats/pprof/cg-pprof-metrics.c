@@ -1,6 +1,7 @@
 /* What a pprof profile says about itself: its sample types, their units, and the facts. */
 
 #include "formats/pprof/cg-pprof-private.h"
+#include "model/cg-units.h"
 
 #define MAX_COMMENTS 100
 
@@ -108,16 +109,6 @@ cg_pprof_add_metrics (CgPprof *self, CgNumbers *factors)
 }
 
 static char *
-format_time_span (double nanoseconds)
-{
-  if (nanoseconds >= 1e9)
-    return g_strdup_printf (_ ("%.2f s"), nanoseconds / 1e9);
-  if (nanoseconds >= 1e6)
-    return g_strdup_printf (_ ("%.4g ms"), nanoseconds / 1e6);
-  return g_strdup_printf (_ ("%.4g µs"), nanoseconds / 1e3);
-}
-
-static char *
 format_period (CgPprof *self)
 {
   Unit unit = find_unit (cg_pprof_text (self, self->period_type.unit));
@@ -125,10 +116,8 @@ format_period (CgPprof *self)
 
   if (period <= 0 || __builtin_mul_overflow (period, unit.factor, &period))
     return NULL;
-  if (unit.unit == CG_UNIT_NANOSECONDS)
-    return format_time_span (period);
-  if (unit.unit == CG_UNIT_BYTES)
-    return g_format_size (period);
+  if (unit.unit != CG_UNIT_COUNT)
+    return cg_units_format (&(CgMetric){ .unit = unit.unit, .scale = 1 }, period, CG_STYLE_PLAIN);
   return g_strchomp (g_strdup_printf ("%" G_GINT64_FORMAT " %s", period,
                                       cg_pprof_text (self, self->period_type.type)));
 }
@@ -140,7 +129,8 @@ cg_pprof_add_facts (CgPprof *self)
   g_autoptr (GDateTime) date =
       time > 0 ? g_date_time_new_from_unix_local (time / 1000000000) : NULL;
   g_autofree char *date_text = date != NULL ? g_date_time_format (date, "%c") : NULL;
-  g_autofree char *duration_text = duration > 0 ? format_time_span (duration) : NULL;
+  g_autofree char *duration_text =
+      duration > 0 ? cg_units_format (&cg_time_metric, duration, CG_STYLE_PLAIN) : NULL;
   g_autofree char *period_text = format_period (self);
 
   /* The format puts the main program's mapping first. */

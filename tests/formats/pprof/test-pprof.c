@@ -140,9 +140,10 @@ test_facts_describe_the_recording (void)
     g_string_append_printf (facts, "%s: %s\n",
                             cg_profile_string (profile, profile->facts.data[i].label),
                             cg_profile_string (profile, profile->facts.data[i].value));
-  g_assert_cmpstr (facts->str, ==,
-                   "Program: /bin/app\nDuration: 2.50 s\nSampling period: 10 ms\nComment: "
-                   "main\nComment: work\nComment: leaf\n");
+  g_assert_cmpstr (
+      facts->str, ==,
+      "Program: /bin/app\nDuration: 2.50\u00a0s\nSampling period: 10.0\u00a0ms\nComment: "
+      "main\nComment: work\nComment: leaf\n");
 }
 
 static gint64
