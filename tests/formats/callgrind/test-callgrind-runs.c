@@ -1,5 +1,6 @@
 /* Whole runs: the files that belong to one, and recordings by the real Valgrind. */
 
+#include "analysis/cg-tables.h"
 #include "formats/callgrind/cg-callgrind-siblings.h"
 #include "support/cg-test.h"
 
@@ -110,6 +111,31 @@ sum_places (const CgProfile *profile, const char *function, const char *callee, 
   return cost;
 }
 
+/* The C library has cycles of its own. */
+static void
+assert_cycle (CgProfile *profile, gint64 cost)
+{
+  g_autoptr (CgSubject) subject = cg_subject_new (profile, NULL, NULL, NULL);
+  g_autoptr (CgQuery) query = cg_query_new ();
+  g_autoptr (CgMerged) merged = cg_merged_new (subject, query, NULL, NULL);
+  g_autoptr (CgRows) functions = cg_function_table_new (merged);
+  g_autoptr (CgRows) cycles = cg_cycles_new (functions, 0);
+  g_autoptr (CgRows) members = NULL;
+  guint32 row = 0;
+
+  while (row < cycles->n && !g_str_has_prefix (get_name (profile, cycles->functions[row]), "is_"))
+    row++;
+  g_assert_cmpuint (row, <, cycles->n);
+  g_assert_cmpint (cg_rows_get (cycles, row, CG_SELF, CG_AFTER, 0), ==, cost);
+  g_assert_cmpint (cg_rows_get (cycles, row, CG_INCLUSIVE, CG_AFTER, 0), ==, cost);
+  g_assert_cmpint (cg_rows_get (cycles, row, CG_CALLS, CG_AFTER, 0), ==, 1);
+
+  members = cg_rows_expand (cycles, row);
+  g_assert_cmpuint (members->n, ==, 2);
+  for (guint32 i = 0; i < members->n; i++)
+    g_assert_true (g_str_has_prefix (get_name (profile, members->functions[i]), "is_"));
+}
+
 static void
 test_records_mutual_recursion (void)
 {
@@ -125,6 +151,7 @@ test_records_mutual_recursion (void)
   g_assert_cmpint (sum_places (profile, "main", "is_even", 1), ==,
                    sum_places (profile, "is_even", NULL, 0)
                        + sum_places (profile, "is_odd", NULL, 0));
+  assert_cycle (profile, sum_places (profile, "main", "is_even", 1));
 }
 
 static void
