@@ -105,7 +105,8 @@ sniff (CgText head, gboolean is_whole)
       if (is_skipped (line))
         continue;
       n_lines++;
-      if (!take_number (&line, &count))
+      /* Lines that end in a lone CR would pass for one long stack. */
+      if (!take_number (&line, &count) || memchr (line.data, '\r', line.length) != NULL)
         continue;
       n_data_lines++;
       has_stack |= count.data > line.data; /* a column of numbers is no profile */

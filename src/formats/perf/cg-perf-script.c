@@ -76,6 +76,9 @@ sniff (CgText head, gboolean is_whole)
         return cg_perf_parse_frame (line, &frame) ? CG_SNIFF_YES : CG_SNIFF_NO;
       else if (cg_perf_parse_header (line, &header))
         {
+          /* Lines that end in a lone CR would pass for one sample. */
+          if (memchr (line.data, '\r', line.length) != NULL)
+            return CG_SNIFF_NO;
           if (header.has_time || header.rest.length > 0)
             return CG_SNIFF_YES;
           needs_frame = TRUE;

@@ -90,6 +90,7 @@ static void
 test_half_the_lines_must_be_stacks (void)
 {
   cg_test_assert_refused ("a 1\nb\nc\n", -1, "*not a profile*");
+  cg_test_assert_refused ("a 1\rb 2\r", -1, "input: *");
   cg_test_assert_refused ("1\n2\n3\n", -1, "*not a profile*");
 }
 

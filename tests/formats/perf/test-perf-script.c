@@ -232,6 +232,7 @@ test_saved_forms_read_alike (void)
   g_string_replace (text, "\n", "\r\n", 0);
   g_string_prepend (text, "\xef\xbb\xbf\r\n");
   assert_reads (g_strchomp (text->str), "", "main;[libc.so.6] 1\nmain;leaf(int) 1\n");
+  cg_test_assert_refused ("a 1 1.1: e: \r\t1 f (m)\r", -1, "input: *");
 }
 
 static void
