@@ -108,25 +108,48 @@ trace_graphs (CgSearch *search, guint8 *occurs)
       occurs[function] |= search->merged->graphs[side]->is_present[function];
 }
 
-CgSearch *
-cg_search_new (CgMerged *merged, const char *text, gboolean is_regex, GCancellable *cancellable,
-               GError **error)
+static CgSearch *
+search_new (CgMerged *merged)
 {
-  gsize n_functions = merged->subject->functions.len;
-  g_autoptr (CgSearch) search = g_atomic_rc_box_new0 (CgSearch);
-  g_autofree guint8 *occurs = cg_bulk_new0 (guint8, n_functions);
+  CgSearch *search = g_atomic_rc_box_new0 (CgSearch);
 
   search->merged = cg_merged_ref (merged);
-  search->hits = cg_bulk_new0 (guint8, n_functions);
-  if (!find_hits (search, text, is_regex, cancellable, error))
-    return NULL;
-  if (merged->is_graph)
+  search->hits = cg_bulk_new0 (guint8, merged->subject->functions.len);
+  return search;
+}
+
+static CgSearch *
+trace (CgSearch *search)
+{
+  gsize n_functions = search->merged->subject->functions.len;
+  g_autofree guint8 *occurs = cg_bulk_new0 (guint8, n_functions);
+
+  if (search->merged->is_graph)
     trace_graphs (search, occurs);
   else
     trace_stacks (search, occurs);
   for (CgFunctionId function = 0; function < n_functions; function++)
     search->n_hits += search->hits[function] && occurs[function];
-  return g_steal_pointer (&search);
+  return search;
+}
+
+CgSearch *
+cg_search_new (CgMerged *merged, const char *text, gboolean is_regex, GCancellable *cancellable,
+               GError **error)
+{
+  g_autoptr (CgSearch) search = search_new (merged);
+
+  return find_hits (search, text, is_regex, cancellable, error) ? trace (g_steal_pointer (&search))
+                                                                : NULL;
+}
+
+CgSearch *
+cg_search_new_for_function (CgMerged *merged, CgFunctionId function)
+{
+  CgSearch *search = search_new (merged);
+
+  search->hits[function] = TRUE;
+  return trace (search);
 }
 
 CgSearch *

@@ -21,6 +21,10 @@ struct _CgSearch
  * Fails on a bad regular expression. */
 CgSearch *cg_search_new (CgMerged *merged, const char *text, gboolean is_regex,
                          GCancellable *cancellable, GError **error);
+
+/* A search whose one hit is this function. */
+CgSearch *cg_search_new_for_function (CgMerged *merged, CgFunctionId function);
+
 CgSearch *cg_search_ref (CgSearch *search);
 void cg_search_unref (CgSearch *search);
 

@@ -60,3 +60,10 @@ cg_numbers_clear (CgNumbers *numbers)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgIds, cg_ids_clear)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgNumbers, cg_numbers_clear)
+
+void cg_ids_reverse (CgIds *ids);
+
+/* Replaces the contents of @ids. @source may be NULL. */
+void cg_ids_assign (CgIds *ids, const CgIds *source);
+
+gboolean cg_ids_equal (const CgIds *a, const CgIds *b);

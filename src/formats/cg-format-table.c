@@ -1,20 +1,20 @@
 #include "formats/cg-format.h"
 
-extern const CgFormat cg_callgrind_format __attribute__ ((weak));
-extern const CgFormat cg_cpuprofile_format __attribute__ ((weak));
-extern const CgFormat cg_ctf_format __attribute__ ((weak));
-extern const CgFormat cg_dhat_format __attribute__ ((weak));
-extern const CgFormat cg_firefox_format __attribute__ ((weak));
-extern const CgFormat cg_folded_format __attribute__ ((weak));
+extern const CgFormat cg_callgrind_format;
+extern const CgFormat cg_cpuprofile_format;
+extern const CgFormat cg_ctf_format;
+extern const CgFormat cg_dhat_format;
+extern const CgFormat cg_firefox_format;
+extern const CgFormat cg_folded_format;
 extern const CgFormat cg_heaptrack_format;
-extern const CgFormat cg_massif_format __attribute__ ((weak));
-extern const CgFormat cg_perf_data_format __attribute__ ((weak));
-extern const CgFormat cg_perf_script_format __attribute__ ((weak));
-extern const CgFormat cg_perfetto_format __attribute__ ((weak));
-extern const CgFormat cg_pprof_format __attribute__ ((weak));
-extern const CgFormat cg_speedscope_format __attribute__ ((weak));
-extern const CgFormat cg_sysprof_format __attribute__ ((weak));
-extern const CgFormat cg_trace_event_format __attribute__ ((weak));
+extern const CgFormat cg_massif_format;
+extern const CgFormat cg_perf_data_format;
+extern const CgFormat cg_perf_script_format;
+extern const CgFormat cg_perfetto_format;
+extern const CgFormat cg_pprof_format;
+extern const CgFormat cg_speedscope_format;
+extern const CgFormat cg_sysprof_format;
+extern const CgFormat cg_trace_event_format;
 
 /* From the surest sign to the least sure: magic numbers, JSON keys, Protocol Buffers, then text. */
 const CgFormat *const cg_formats[] = {

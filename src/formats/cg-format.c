@@ -28,6 +28,10 @@ refuse (CgText head, GError **error)
                _ ("the file is empty; the profiler may have stopped before it wrote anything"));
       return;
     }
+  if (g_utf8_validate_len (head.data, MIN (head.length, 64), NULL)
+      && memchr (head.data, '\r', head.length) != NULL
+      && memchr (head.data, '\n', head.length) == NULL)
+    message = _ ("its lines end with a lone carriage return; save it with LF or CRLF line ends");
   for (guint i = 0; i < G_N_ELEMENTS (strangers); i++)
     if (cg_text_has_prefix (head, strangers[i].magic))
       message = _ (strangers[i].message);
@@ -43,11 +47,10 @@ cg_format_detect (CgInput *input, GError **error)
       CgText head = cg_text_between (input->pos, input->end);
       gboolean wants_more = FALSE;
 
-      for (guint i = 0; i < 15 && head.length > 0; i++)
+      for (guint i = 0; cg_formats[i] != NULL && head.length > 0; i++)
         {
-          CgSniff answer = cg_formats[i] != NULL && cg_formats[i]->sniff != NULL
-                               ? cg_formats[i]->sniff (head, is_whole)
-                               : CG_SNIFF_NO;
+          CgSniff answer =
+              cg_formats[i]->sniff != NULL ? cg_formats[i]->sniff (head, is_whole) : CG_SNIFF_NO;
 
           if (answer == CG_SNIFF_YES)
             return cg_formats[i];
@@ -65,9 +68,8 @@ cg_format_detect (CgInput *input, GError **error)
 const CgFormat *
 cg_format_detect_folder (const char *path, GError **error)
 {
-  for (guint i = 0; i < 15; i++)
-    if (cg_formats[i] != NULL && cg_formats[i]->sniff_folder != NULL
-        && cg_formats[i]->sniff_folder (path))
+  for (guint i = 0; cg_formats[i] != NULL; i++)
+    if (cg_formats[i]->sniff_folder != NULL && cg_formats[i]->sniff_folder (path))
       return cg_formats[i];
   cg_fail (error, CG_ERROR_FAILED,
            _ ("this folder holds no trace; open one of the files in it instead"));

@@ -36,7 +36,7 @@ cg_reader_skip (CgReader *reader, const char *message)
   Warning warning = { message };
 
   for (guint i = 0; i < warnings->len; i++)
-    if (g_array_index (warnings, Warning, i).kind == message)
+    if (g_strcmp0 (g_array_index (warnings, Warning, i).kind, message) == 0)
       {
         g_array_index (warnings, Warning, i).n_repeats++;
         return;

@@ -1,4 +1,1 @@
 engine_sources += files('cg-cpuprofile.c')
-
-# The format table's weak references do not pull a reader out of the archive.
-engine_deps += declare_dependency(link_args: ['-Wl,-u,cg_cpuprofile_format'])

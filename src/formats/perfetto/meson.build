@@ -10,6 +10,3 @@ engine_sources += files(
   'cg-perfetto-unpacker.c',
   'cg-perfetto.c',
 )
-
-# The format table's reference is weak, and would not pull the reader out of the library.
-engine_deps += declare_dependency(link_args: ['-Wl,-u,cg_perfetto_format'])

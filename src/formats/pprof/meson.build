@@ -5,6 +5,3 @@ engine_sources += files(
   'cg-pprof-stacks.c',
   'cg-pprof.c',
 )
-
-# The format table's reference is weak, and would not pull the reader out of the library.
-engine_deps += declare_dependency(link_args: ['-Wl,-u,cg_pprof_format'])

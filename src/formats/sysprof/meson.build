@@ -2,6 +2,3 @@ engine_sources += files(
   'cg-sysprof-names.c',
   'cg-sysprof.c',
 )
-
-# The format table's weak references do not pull a reader out of the archive.
-engine_deps += declare_dependency(link_args: ['-Wl,-u,cg_sysprof_format'])

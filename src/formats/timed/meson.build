@@ -22,8 +22,3 @@ if babeltrace_dep.found()
   config.set_quoted('CG_UNINSTALLED_CTF_DECODER', ctf_decoder.full_path())
   config.set_quoted('CG_BUILD_FOLDER', meson.project_build_root())
 endif
-
-# A weak reference, as in the format table, takes nothing out of a static library.
-engine_deps += declare_dependency(
-  link_args: ['-Wl,--undefined=cg_ctf_format', '-Wl,--undefined=cg_trace_event_format'],
-)

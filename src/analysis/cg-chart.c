@@ -1,0 +1,292 @@
+#include "analysis/cg-chart.h"
+
+#include "analysis/cg-call-walk.h"
+#include "analysis/cg-stacks.h"
+#include "analysis/cg-tracks.h"
+#include "base/cg-buckets.h"
+
+typedef struct
+{
+  CgChart *chart;
+  const CgPart *part;
+  guint32 *depths; /* of each node */
+} Builder;
+
+static gboolean
+is_on_thread (const CgProfile *profile, CgStackId stack)
+{
+  return profile->tracks.data[profile->stacks.data[stack].track].heap == CG_NO_STRING;
+}
+
+gboolean
+cg_chart_is_possible (const CgProfile *profile)
+{
+  for (gsize i = 0; i < profile->samples.len; i++)
+    if (is_on_thread (profile, profile->samples.data[i].stack))
+      return TRUE;
+  return profile->calls.len > 0;
+}
+
+/* While it is built there is a lane for each track. */
+static CgChartRow *
+get_row (const Builder *self, CgTrackId track, guint32 node)
+{
+  CgChartLane *lane = &self->chart->lanes.data[track];
+
+  cg_vec_extend (&lane->rows, self->depths[node] + 1, 0);
+  return &lane->rows.data[self->depths[node]];
+}
+
+static void
+add_call (const CgShownCall *call, gpointer data)
+{
+  CgChartRow *row = get_row (data, call->track, call->node);
+
+  cg_vec_push (row, (CgChartCall){ call->time.from, call->time.until, call->node });
+}
+
+static int
+compare_sample_times (const void *a, const void *b, void *samples)
+{
+  return CG_COMPARE (((CgSample *) samples)[*(const guint32 *) a].time,
+                     ((CgSample *) samples)[*(const guint32 *) b].time)
+             ?: CG_COMPARE (*(const guint32 *) a, *(const guint32 *) b);
+}
+
+static int
+compare_numbers (const void *a, const void *b)
+{
+  return CG_COMPARE (*(const gint64 *) a, *(const gint64 *) b);
+}
+
+/* The usual time from one sample to the next: the median of some gaps. */
+static gint64
+find_interval (const CgSample *samples, const guint32 *order, gsize n)
+{
+  gint64 gaps[512];
+  gsize n_gaps = 0;
+
+  for (gsize i = 1; i < n && n_gaps < G_N_ELEMENTS (gaps); i += n / G_N_ELEMENTS (gaps) + 1)
+    gaps[n_gaps++] = samples[order[i]].time - samples[order[i - 1]].time;
+  qsort (gaps, n_gaps, sizeof *gaps, compare_numbers);
+  return n_gaps > 0 ? MAX (gaps[n_gaps / 2], 1) : 1;
+}
+
+/* Ends the open calls from @node outwards that do not hold @next, which may be CG_NONE. */
+static guint32
+close_calls (const Builder *self, CgTrackId track, guint32 node, guint32 next, gint64 end)
+{
+  const CgStacks *stacks = self->chart->merged->stacks;
+
+  for (; node != CG_NONE && (next < node || next >= stacks->ends[node]);
+       node = stacks->parents[node])
+    {
+      CgChartRow *row = get_row (self, track, node);
+
+      cg_vec_last (row).end = end;
+    }
+  return node;
+}
+
+/* A sample lasts for its duration, if it has one, and else until the next unless that is long in
+ * coming. */
+static void
+add_samples (const Builder *self, CgTrackId track, guint32 *order, gsize n)
+{
+  const CgProfile *profile = self->part->profile;
+  const CgSample *samples = profile->samples.data;
+  guint duration_metric = cg_profile_find_metric (profile, "duration");
+  guint32 open = CG_NONE;
+  gint64 end = 0;
+  gint64 interval;
+
+  qsort_r (order, n, sizeof *order, compare_sample_times, (void *) samples);
+  interval = find_interval (samples, order, n);
+  for (gsize i = 0; i < n; i++)
+    {
+      CgSample sample = samples[order[i]];
+      guint32 node = self->part->stack_nodes[sample.stack];
+      gint64 gap = (i + 1 < n ? samples[order[i + 1]].time
+                              : MIN (profile->duration, self->part->range.until))
+                   - sample.time;
+      gint64 length = cg_costs_get (&profile->sample_costs, duration_metric, order[i]);
+
+      if (!self->part->kept_stacks[sample.stack] || node == CG_NONE)
+        continue;
+      open = close_calls (self, track, open, sample.time == end ? node : CG_NONE, end);
+      for (guint32 at = node; at != open; at = self->chart->merged->stacks->parents[at])
+        {
+          CgChartRow *row = get_row (self, track, at);
+
+          cg_vec_push (row, (CgChartCall){ sample.time, sample.time, at });
+        }
+      open = node;
+      length = length > 0 ? length : interval;
+      end = sample.time + (gap / 2 <= length ? gap : length);
+    }
+  close_calls (self, track, open, CG_NONE, end);
+}
+
+static void
+add_all_samples (const Builder *self)
+{
+  const CgProfile *profile = self->part->profile;
+  g_autofree guint32 *tracks = cg_bulk_new_ids (profile->samples.len);
+  g_autofree guint32 *starts = NULL;
+  g_autofree guint32 *order = NULL;
+
+  for (gsize i = 0; i < profile->samples.len; i++)
+    {
+      CgSample sample = profile->samples.data[i];
+
+      if (sample.time >= self->part->range.from && sample.time < self->part->range.until
+          && is_on_thread (profile, sample.stack))
+        tracks[i] = profile->stacks.data[sample.stack].track;
+    }
+  order = cg_buckets_sort (tracks, profile->samples.len, profile->tracks.len, &starts);
+  /* A thread's real calls say more than its samples, and the two would overlap. */
+  for (CgTrackId track = 0; track < profile->tracks.len; track++)
+    if (self->chart->lanes.data[track].rows.len == 0)
+      add_samples (self, track, order + starts[track], starts[track + 1] - starts[track]);
+}
+
+static int
+compare_calls (const void *a, const void *b)
+{
+  return CG_COMPARE (((const CgChartCall *) a)->end, ((const CgChartCall *) b)->end);
+}
+
+static int
+compare_lanes (const void *a, const void *b)
+{
+  const CgChartLane *first = a;
+  const CgChartLane *second = b;
+
+  return CG_COMPARE (second->busy_time, first->busy_time)
+             ?: CG_COMPARE (first->track, second->track);
+}
+
+static void
+finish_lane (CgChart *chart, CgChartLane *lane)
+{
+  for (gsize depth = 0; depth < lane->rows.len; depth++)
+    {
+      CgChartRow *row = &lane->rows.data[depth];
+      gboolean is_sorted = TRUE;
+
+      for (gsize i = 0; i < row->len; i++)
+        {
+          is_sorted &= i == 0 || row->data[i - 1].end <= row->data[i].end;
+          if (depth > 0)
+            continue;
+          lane->busy_time += row->data[i].end - row->data[i].start;
+          chart->extent = (CgRange){ MIN (chart->extent.from, row->data[i].start),
+                                     MAX (chart->extent.until, row->data[i].end) };
+        }
+      /* Summed files can have a thread in common. */
+      if (!is_sorted)
+        qsort (row->data, row->len, sizeof *row->data, compare_calls);
+    }
+  lane->title = cg_track_get_title (chart->merged->sides[0].profile, lane->track);
+}
+
+CgChart *
+cg_chart_new (CgMerged *merged)
+{
+  const CgStacks *stacks = merged->stacks;
+  g_autofree guint32 *depths = cg_bulk_new (guint32, stacks->n_nodes);
+  CgChart *chart = g_new0 (CgChart, 1);
+  Builder self = { chart, &merged->sides[0], depths };
+  gsize n_lanes = 0;
+
+  chart->merged = cg_merged_ref (merged);
+  chart->extent = (CgRange){ G_MAXINT64, 0 };
+  for (guint32 node = 0; node < stacks->n_nodes; node++)
+    depths[node] = stacks->parents[node] != CG_NONE ? depths[stacks->parents[node]] + 1 : 0;
+  cg_vec_extend (&chart->lanes, self.part->profile->tracks.len, 0);
+  cg_call_walk (self.part, stacks, add_call, &self);
+  add_all_samples (&self);
+
+  for (CgTrackId track = 0; track < chart->lanes.len; track++)
+    if (chart->lanes.data[track].rows.len > 0)
+      {
+        chart->lanes.data[n_lanes] = chart->lanes.data[track];
+        chart->lanes.data[n_lanes].track = track;
+        finish_lane (chart, &chart->lanes.data[n_lanes++]);
+      }
+  chart->lanes.len = n_lanes;
+  if (n_lanes > 1)
+    qsort (chart->lanes.data, n_lanes, sizeof (CgChartLane), compare_lanes);
+  chart->extent.from = MIN (chart->extent.from, chart->extent.until);
+  chart->extent.until = MAX (chart->extent.until, chart->extent.from + 1);
+  return chart;
+}
+
+void
+cg_chart_free (CgChart *chart)
+{
+  for (gsize i = 0; i < chart->lanes.len; i++)
+    {
+      CgChartLane *lane = &chart->lanes.data[i];
+
+      for (gsize depth = 0; depth < lane->rows.len; depth++)
+        cg_vec_clear (&lane->rows.data[depth]);
+      cg_vec_clear (&lane->rows);
+      g_free (lane->title);
+    }
+  cg_vec_clear (&chart->lanes);
+  cg_merged_unref (chart->merged);
+  g_free (chart);
+}
+
+/* The answer is mostly near @low, so the step grows from there before the search halves it. */
+static gsize
+find_from (const CgChartRow *row, gsize low, gint64 time)
+{
+  gsize high = low;
+
+  for (gsize step = 1; high < row->len && row->data[high].end < time; step *= 2)
+    {
+      low = high + 1;
+      high = MIN (high + step, row->len);
+    }
+  while (low < high)
+    {
+      gsize middle = low + (high - low) / 2;
+
+      if (row->data[middle].end < time)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+gsize
+cg_chart_row_find (const CgChartRow *row, gint64 time)
+{
+  return find_from (row, 0, time);
+}
+
+gboolean
+cg_chart_row_next_box (const CgChartRow *row, gsize *next, gint64 until, gint64 min_length,
+                       CgChartBox *box)
+{
+  if (*next >= row->len || row->data[*next].start > until)
+    return FALSE;
+
+  *box = (CgChartBox){ row->data[*next].start, row->data[*next].end, *next };
+  (*next)++;
+  if (box->end - box->start >= min_length)
+    return TRUE;
+
+  /* Every call that ends within @min_length of the run is short, and joins it. */
+  for (gsize end; box->end <= until && box->end < G_MAXINT64 - min_length
+                  && (end = find_from (row, *next, box->end + min_length)) > *next;
+       *next = end)
+    {
+      box->end = row->data[end - 1].end;
+      box->is_run = TRUE;
+    }
+  return TRUE;
+}

@@ -1,0 +1,219 @@
+#include "analysis/cg-timeline.h"
+
+#include "analysis/cg-owners.h"
+#include "analysis/cg-tracks.h"
+
+/* Bands are chosen among this many owners, by their own series. */
+#define MAX_CANDIDATES 48
+
+static gint64
+get_length (const CgMerged *merged)
+{
+  return MAX (cg_series_get_length (merged->sides[0].profile),
+              cg_merged_is_comparison (merged) ? cg_series_get_length (merged->sides[1].profile)
+                                               : 0);
+}
+
+gboolean
+cg_timeline_is_possible (const CgMerged *merged)
+{
+  return !merged->is_graph && cg_series_get_length (merged->sides[0].profile) > 0;
+}
+
+static void
+weigh_heap (const CgHeap *heap, const guint32 *keys, gsize n_keys, gboolean is_level,
+            gboolean is_bytes, double *weights)
+{
+  CgHeapCursor cursor = cg_heap_get_entries (heap, 0, heap->ticks.len);
+  g_autofree double *live = cg_bulk_new0 (double, n_keys);
+  CgHeapEntry entry;
+
+  while (cg_heap_next_entry (&cursor, &entry))
+    {
+      const CgHeapKind *kind = &heap->kinds.data[entry.kind];
+      guint32 key = keys[kind->stack];
+
+      if (key == CG_NONE)
+        continue;
+      if (is_level)
+        weights[key] = MAX (weights[key], live[key] + (double) entry.net_at_rise * kind->size);
+      else
+        weights[key] += entry.allocations * (is_bytes ? (double) kind->size : 1);
+      live[key] += ((double) entry.allocations - entry.frees) * kind->size;
+      if (is_level)
+        weights[key] = MAX (weights[key], live[key]);
+    }
+}
+
+/* Roughly how large each key's series gets; enough to pick the candidates. */
+static double *
+weigh_keys (const CgTimeline *timeline, const guint32 *keys, gsize n_keys)
+{
+  const CgMerged *merged = timeline->merged;
+  const CgProfile *profile = merged->sides[0].profile;
+  CgNumbers costs = cg_costs_get_column (
+      &profile->sample_costs,
+      merged->sides[0].columns[timeline->metric < merged->metrics.n_real ? timeline->metric : 0]);
+  double *weights = cg_bulk_new0 (double, n_keys + 1);
+
+#define WEIGHT(stack) weights[MIN (keys[stack], n_keys)]
+  for (guint i = 0; i < profile->heaps->len; i++)
+    weigh_heap (profile->heaps->pdata[i], keys, n_keys, timeline->is_level,
+                cg_merged_get_metric (merged, timeline->metric)->unit == CG_UNIT_BYTES, weights);
+  for (gsize i = 0; i < costs.len; i++)
+    WEIGHT (profile->samples.data[i].stack) += MAX (costs.data[i], 0);
+  for (gsize i = 0; i < profile->calls.len; i++)
+    if (profile->calls.data[i].depth == 0 || keys[profile->calls.data[i - 1].stack] == CG_NONE)
+      WEIGHT (profile->calls.data[i].stack) +=
+          profile->calls.data[i].end - profile->calls.data[i].start;
+  for (gsize i = 0; i < profile->snapshot_shares.len; i++)
+    WEIGHT (profile->snapshot_shares.data[i].stack) += profile->snapshot_shares.data[i].bytes;
+#undef WEIGHT
+  return weights;
+}
+
+/* The place of the largest weight above 0, which is then used up; or CG_NONE. */
+static guint32
+take_largest (double *weights, gsize n)
+{
+  guint32 largest = CG_NONE;
+
+  for (guint32 i = 0; i < n; i++)
+    if (weights[i] > (largest != CG_NONE ? weights[largest] : 0))
+      largest = i;
+  if (largest != CG_NONE)
+    weights[largest] = 0;
+  return largest;
+}
+
+static void
+add_series (CgSeries *sum, const CgSeries *series)
+{
+  for (guint point = 0; point < CG_SERIES_POINTS; point++)
+    sum->points[point] += series->points[point];
+}
+
+/* @keys holds each stack's function or track, and is used up. */
+static void
+add_bands (CgTimeline *timeline, guint32 *keys, gsize n_keys)
+{
+  const CgPart *part = &timeline->merged->sides[0];
+  g_autofree double *weights = weigh_keys (timeline, keys, n_keys);
+  g_autofree guint32 *classes = cg_bulk_new_ids (n_keys);
+  g_autofree CgSeries *series = NULL;
+  guint32 candidates[MAX_CANDIDATES];
+  double sizes[MAX_CANDIDATES + 1] = { 0 };
+  CgBand rest = { CG_NONE };
+  guint n = 0;
+
+  for (guint32 key; n < MAX_CANDIDATES && (key = take_largest (weights, n_keys)) != CG_NONE; n++)
+    {
+      candidates[n] = key;
+      classes[key] = n;
+    }
+  for (CgStackId i = 0; i < part->profile->stacks.len; i++)
+    keys[i] = !part->kept_stacks[i] ? CG_NONE : keys[i] != CG_NONE ? MIN (classes[keys[i]], n) : n;
+  series = cg_series_new (timeline->merged, 0, timeline->metric, timeline->length, keys, n + 1);
+
+  /* A level is judged by its own highest point, so that a late leak gets a name. */
+  for (guint i = 0; i <= n; i++)
+    {
+      add_series (&timeline->totals[0], &series[i]);
+      for (guint point = 0; point < CG_SERIES_POINTS; point++)
+        sizes[i] = timeline->is_level ? MAX (sizes[i], series[i].points[point])
+                                      : sizes[i] + series[i].points[point];
+    }
+  for (guint32 i;
+       timeline->bands.len < (timeline->has_lanes ? CG_TIMELINE_MAX_LANES : CG_TIMELINE_MAX_BANDS)
+       && (i = take_largest (sizes, n)) < n;)
+    cg_vec_push (
+        &timeline->bands,
+        (CgBand){ timeline->has_lanes ? CG_NONE : candidates[i],
+                  timeline->has_lanes ? cg_track_get_title (part->profile, candidates[i]) : NULL,
+                  series[i] });
+  for (guint i = 0; i <= n; i++)
+    if (sizes[i] > 0)
+      add_series (&rest.series, &series[i]);
+  if (cg_series_get_max (&rest.series) > 0)
+    {
+      rest.title = g_strdup (_ ("Other"));
+      cg_vec_push (&timeline->bands, rest);
+    }
+}
+
+/* Each kept stack's track, or with @are_alike 0. */
+static guint32 *
+classify_by_track (const CgPart *part, gboolean are_alike)
+{
+  guint32 *classes = cg_bulk_new (guint32, part->profile->stacks.len);
+
+  for (CgStackId i = 0; i < part->profile->stacks.len; i++)
+    classes[i] = !part->kept_stacks[i] ? CG_NONE
+                 : are_alike           ? 0
+                                       : part->profile->stacks.data[i].track;
+  return classes;
+}
+
+static gint64
+find_peak_time (const CgTimeline *timeline)
+{
+  double peak = cg_series_get_max (&timeline->totals[0]);
+
+  for (guint point = 0; point < CG_SERIES_POINTS && timeline->is_level && peak > 0; point++)
+    if (timeline->totals[0].points[point] == peak)
+      return (point + 0.5) / CG_SERIES_POINTS * timeline->length;
+  return -1;
+}
+
+CgTimeline *
+cg_timeline_new (CgMerged *merged, guint metric)
+{
+  const CgProfile *profile = merged->sides[0].profile;
+  const CgMetric *shown = cg_merged_get_metric (merged, metric);
+  CgTimeline *timeline = g_new0 (CgTimeline, 1);
+  g_autofree guint32 *keys = NULL;
+
+  timeline->merged = cg_merged_ref (merged);
+  timeline->metric = metric;
+  timeline->length = get_length (merged);
+  timeline->clock = profile->snapshots.len > 0 ? profile->snapshot_clock : CG_UNIT_NANOSECONDS;
+  timeline->is_level = cg_series_is_level (shown);
+  timeline->has_lanes =
+      profile->heaps->len == 0 && !timeline->is_level && !g_str_has_prefix (shown->name, "alloc");
+  timeline->has_resident =
+      timeline->is_level && cg_series_get_resident (profile, timeline->length, &timeline->resident);
+
+  keys = timeline->has_lanes ? classify_by_track (&merged->sides[0], FALSE)
+                             : cg_owners_find_for_stacks (merged, 0);
+  add_bands (timeline, keys,
+             timeline->has_lanes ? profile->tracks.len : merged->subject->functions.len);
+  timeline->peak_time = find_peak_time (timeline);
+
+  if (cg_merged_is_comparison (merged))
+    {
+      g_autofree guint32 *classes = classify_by_track (&merged->sides[CG_BEFORE], TRUE);
+      g_autofree CgSeries *before =
+          cg_series_new (merged, CG_BEFORE, metric, timeline->length, classes, 1);
+
+      timeline->totals[CG_BEFORE] = *before;
+    }
+  return timeline;
+}
+
+void
+cg_timeline_free (CgTimeline *timeline)
+{
+  for (gsize i = 0; i < timeline->bands.len; i++)
+    g_free (timeline->bands.data[i].title);
+  cg_vec_clear (&timeline->bands);
+  cg_merged_unref (timeline->merged);
+  g_free (timeline);
+}
+
+CgSeries *
+cg_timeline_new_share (const CgMerged *merged, guint metric, CgFunctionId function)
+{
+  g_autofree guint32 *classes = cg_owners_mark_holders (merged, 0, function);
+
+  return cg_series_new (merged, 0, metric, get_length (merged), classes, 1);
+}

@@ -1,0 +1,200 @@
+#include "jobs/cg-pipeline.h"
+
+#include "analysis/cg-tables.h"
+#include "jobs/cg-job.h"
+
+/* Reference counted: the owner holds it, and so does each task. */
+struct _CgPipeline
+{
+  CgSources sources;
+  CgSubject *subject;
+  CgQuery *query;
+  CgProgress progress;
+  GCancellable *cancellable;
+
+  /* A worker writes its stage's result before its task returns. */
+  CgRows *results[CG_N_STAGES];
+  GError *error;
+
+  /* The main loop's. */
+  CgPipelineFunc deliver;
+  gpointer owner;
+  gboolean has_arrived[CG_N_STAGES];
+  gboolean is_delivered[CG_N_STAGES];
+};
+
+static void
+pipeline_clear (gpointer data)
+{
+  CgPipeline *pipeline = data;
+
+  for (CgStage stage = 0; stage < CG_N_STAGES; stage++)
+    g_clear_pointer (&pipeline->results[stage], cg_rows_unref);
+  g_clear_pointer (&pipeline->subject, cg_subject_unref);
+  g_clear_error (&pipeline->error);
+  cg_sources_clear (&pipeline->sources);
+  cg_query_free (pipeline->query);
+  g_object_unref (pipeline->cancellable);
+}
+
+static void
+pipeline_unref (gpointer pipeline)
+{
+  g_atomic_rc_box_release_full (pipeline, pipeline_clear);
+}
+
+static void
+discard_pipeline (gpointer pipeline)
+{
+  cg_job_discard (pipeline, pipeline_unref);
+}
+
+static void
+deliver_arrived (CgPipeline *pipeline)
+{
+  g_atomic_rc_box_acquire (pipeline);
+  for (CgStage stage = 0; stage < CG_N_STAGES && pipeline->has_arrived[CG_STAGE_BOTTOM_UP]
+                          && pipeline->deliver != NULL;
+       stage++)
+    if (pipeline->has_arrived[stage] && !pipeline->is_delivered[stage])
+      {
+        pipeline->is_delivered[stage] = TRUE;
+        pipeline->deliver (pipeline->owner, stage, pipeline->results[stage], pipeline->error);
+      }
+  discard_pipeline (pipeline);
+}
+
+static void
+stage_done (GObject *source, GAsyncResult *task, gpointer stage)
+{
+  CgPipeline *pipeline = g_task_get_task_data (G_TASK (task));
+
+  pipeline->has_arrived[GPOINTER_TO_UINT (stage)] = g_task_propagate_boolean (G_TASK (task), NULL);
+  deliver_arrived (pipeline);
+}
+
+static void
+start_stage (CgPipeline *pipeline, CgStage stage, GTaskThreadFunc run)
+{
+  g_autoptr (GTask) task =
+      g_task_new (NULL, pipeline->cancellable, stage_done, GUINT_TO_POINTER (stage));
+
+  cg_jobs_count_task (task);
+  g_task_set_task_data (task, g_atomic_rc_box_acquire (pipeline), discard_pipeline);
+  g_task_run_in_thread (task, run);
+}
+
+static void
+top_down_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  CgPipeline *pipeline = data;
+
+  pipeline->results[CG_STAGE_TOP_DOWN] =
+      cg_top_down_new (pipeline->results[CG_STAGE_BOTTOM_UP]->merged);
+  g_task_return_boolean (task, TRUE);
+}
+
+static void
+functions_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  CgPipeline *pipeline = data;
+
+  pipeline->results[CG_STAGE_FUNCTIONS] =
+      cg_function_table_new (pipeline->results[CG_STAGE_BOTTOM_UP]->merged);
+  g_task_return_boolean (task, TRUE);
+}
+
+static CgMerged *
+read_and_merge (CgPipeline *pipeline, GCancellable *cancellable, GError **error)
+{
+  CgMerged *merged;
+
+  if (pipeline->subject != NULL)
+    return cg_merged_new (pipeline->subject, pipeline->query, cancellable, error);
+
+  pipeline->subject = cg_sources_load (&pipeline->sources, &pipeline->progress, cancellable, error);
+  if (pipeline->subject == NULL)
+    return NULL;
+  merged = cg_merged_new (pipeline->subject, pipeline->query, cancellable, error);
+  if (merged != NULL || !g_error_matches (*error, CG_ERROR, CG_ERROR_USAGE))
+    return merged;
+
+  /* The filters were chosen for other files: a thread may be gone, or an event of a formula. */
+  g_clear_error (error);
+  cg_query_clear_filters (pipeline->query);
+  g_ptr_array_set_size (pipeline->query->formulas, 0);
+  return cg_merged_new (pipeline->subject, pipeline->query, cancellable, error);
+}
+
+static void
+load_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  CgPipeline *pipeline = data;
+  g_autoptr (CgMerged) merged = read_and_merge (pipeline, cancellable, &pipeline->error);
+
+  if (merged != NULL)
+    {
+      pipeline->results[CG_STAGE_BOTTOM_UP] = cg_bottom_up_new (merged);
+      start_stage (pipeline, CG_STAGE_TOP_DOWN, top_down_job);
+      start_stage (pipeline, CG_STAGE_FUNCTIONS, functions_job);
+    }
+  g_task_return_boolean (task, TRUE);
+}
+
+static CgPipeline *
+pipeline_new (const CgQuery *query)
+{
+  CgPipeline *pipeline = g_atomic_rc_box_new0 (CgPipeline);
+
+  pipeline->query = cg_query_copy (query);
+  pipeline->cancellable = g_cancellable_new ();
+  return pipeline;
+}
+
+CgPipeline *
+cg_pipeline_load (const CgSources *sources, const CgQuery *query)
+{
+  CgPipeline *pipeline = pipeline_new (query);
+
+  cg_sources_copy (&pipeline->sources, sources);
+  start_stage (pipeline, CG_STAGE_BOTTOM_UP, load_job);
+  return pipeline;
+}
+
+CgPipeline *
+cg_pipeline_requery (CgSubject *subject, const CgQuery *query)
+{
+  CgPipeline *pipeline = pipeline_new (query);
+
+  pipeline->subject = cg_subject_ref (subject);
+  start_stage (pipeline, CG_STAGE_BOTTOM_UP, load_job);
+  return pipeline;
+}
+
+void
+cg_pipeline_listen (CgPipeline *pipeline, CgPipelineFunc deliver, gpointer owner)
+{
+  pipeline->deliver = deliver;
+  pipeline->owner = owner;
+  deliver_arrived (pipeline);
+}
+
+void
+cg_pipeline_end (CgPipeline *pipeline)
+{
+  pipeline->deliver = NULL;
+  g_cancellable_cancel (pipeline->cancellable);
+  discard_pipeline (pipeline);
+}
+
+CgProgress *
+cg_pipeline_get_progress (CgPipeline *pipeline)
+{
+  return &pipeline->progress;
+}
+
+const CgSources *
+cg_pipeline_get_sources (const CgPipeline *pipeline)
+{
+  return &pipeline->sources;
+}
