@@ -21,6 +21,8 @@ test_dep = declare_dependency(
 # Each entry: {'name': ..., 'sources': files(...), 'dependencies': [...] (optional)}
 engine_tests = []
 subdir('formats')
+subdir('unit')
+subdir('fuzz')
 
 foreach entry : engine_tests
   test(
