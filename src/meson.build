@@ -3,6 +3,7 @@ engine_deps = [
   dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system'),
   dependency('zlib'),
   dependency('libzstd'),
+  dependency('sqlite3'),
   cc.find_library('iberty'),
   cc.find_library('m'),
 ]

@@ -84,3 +84,7 @@ gboolean cg_cli_run_lines (CgCli *cli, GError **error);
 gboolean cg_cli_run_top_down (CgCli *cli, GError **error);
 gboolean cg_cli_run_bottom_up (CgCli *cli, GError **error);
 gboolean cg_cli_run_cycles (CgCli *cli, GError **error);
+gboolean cg_cli_prepare_export (CgCli *cli, GError **error);
+gboolean cg_cli_run_export (CgCli *cli, GError **error);
+gboolean cg_cli_prepare_check (CgCli *cli, GError **error);
+gboolean cg_cli_run_check (CgCli *cli, GError **error);

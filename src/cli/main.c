@@ -22,6 +22,10 @@ static const CgCommand commands[] = {
   { "bottom-up", FALSE, N_ ("The call tree from where the cost arises"), NULL,
     cg_cli_run_bottom_up },
   { "cycles", FALSE, N_ ("Groups of mutually recursive functions"), NULL, cg_cli_run_cycles },
+  { "export", FALSE, N_ ("Write the profile for another tool: --to KIND -o OUT"),
+    cg_cli_prepare_export, cg_cli_run_export },
+  { "check", FALSE, N_ ("Fail on a regression: --base OLD --max-increase METRIC=LIMIT"),
+    cg_cli_prepare_check, cg_cli_run_check },
   { NULL },
 };
 

@@ -1,5 +1,7 @@
 cli = executable(
   'callgrove-cli',
+  'cg-cli-check.c',
+  'cg-cli-export.c',
   'cg-cli-info.c',
   'cg-cli-lists.c',
   'cg-cli-lookup.c',
@@ -7,6 +9,7 @@ cli = executable(
   'cg-cli-progress.c',
   'cg-cli-text.c',
   'cg-grid.c',
+  'cg-verdict.c',
   'main.c',
   dependencies: engine_dep,
   install: true,

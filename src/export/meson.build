@@ -1,5 +1,15 @@
 engine_sources += files(
+  'cg-describe.c',
+  'cg-each-stack.c',
+  'cg-export-callgrind.c',
+  'cg-export-dot.c',
+  'cg-export-folded.c',
+  'cg-export-pprof.c',
+  'cg-export-sqlite.c',
+  'cg-export-svg.c',
+  'cg-export.c',
   'cg-listing-csv.c',
   'cg-listing-json.c',
   'cg-listing.c',
+  'cg-palette.c',
 )

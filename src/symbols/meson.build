@@ -1,5 +1,6 @@
 engine_sources += files(
   'cg-demangle.c',
+  'cg-fit-name.c',
   'cg-short-name.c',
 )
 

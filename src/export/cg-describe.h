@@ -1,0 +1,17 @@
+/* Costs in words, alike in the window and in exported drawings. */
+#pragma once
+
+#include "analysis/cg-rows.h"
+#include "model/cg-units.h"
+
+/* "1.2 MB → 2.0 MB, +800.0 kB (+66.7%)" */
+char *cg_describe_change (const CgMetric *metric, gint64 before, gint64 after, CgStyle style);
+
+/* A row's inclusive cost: "5.6 MB (98.7%)", or in a comparison its change as above. */
+char *cg_describe_row (CgRows *rows, guint32 row, guint metric, CgStyle style);
+
+/* What a drawing shows: the file, the metric and its total, and whether it is an estimate. */
+char *cg_describe_drawing (CgMerged *merged, guint metric, gboolean is_estimated);
+
+/* A profile's first file, and how many more were added to it. */
+char *cg_describe_files (const CgProfile *profile);

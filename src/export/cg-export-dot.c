@@ -1,0 +1,92 @@
+/* The heaviest functions and the calls between them, for Graphviz. */
+
+#include "analysis/cg-names.h"
+#include "analysis/cg-neighbourhood.h"
+#include "analysis/cg-tables.h"
+#include "base/cg-escape.h"
+#include "export/cg-describe.h"
+#include "export/cg-export.h"
+#include "export/cg-palette.h"
+#include "symbols/cg-fit-name.h"
+
+#define LIMITS ((CgNeighbourhoodLimits){ .min_share = 0.005, .max_nodes = 80 })
+#define MAX_LABEL_LENGTH 60
+#define MAX_TOOLTIP_LENGTH 2000 /* Graphviz refuses a string of more than 16 KiB */
+
+/* Within quotes Graphviz reads backslash escapes and HTML entities. */
+static void
+put_text (GString *out, const char *text, glong max_length)
+{
+  g_autofree char *fitted = cg_fit_name (text, max_length);
+  g_autofree char *plain = cg_escape_controls_dup (fitted);
+
+  for (const char *at = plain; *at != '\0'; at++)
+    {
+      if (*at == '"' || *at == '\\')
+        g_string_append_c (out, '\\');
+      g_string_append_c (out, *at);
+      if (*at == '&')
+        g_string_append (out, "amp;");
+    }
+}
+
+static void
+put_node (GString *out, const CgNeighbourhood *graph, guint32 node, CgSystemCode *system)
+{
+  const CgMerged *merged = graph->functions->merged;
+  CgFunctionId function = cg_neighbourhood_get_function (graph, node);
+  g_autofree char *name = cg_names_dup (NULL, merged->subject, function);
+  g_autofree char *cost = cg_describe_row (graph->functions, graph->nodes.data[node].row,
+                                           graph->metric, CG_STYLE_PLAIN);
+
+  g_string_append_printf (out, "  n%u [label=\"", node);
+  put_text (out, name, MAX_LABEL_LENGTH);
+  put_text (g_string_append (out, "\\n"), cost, MAX_LABEL_LENGTH);
+  put_text (g_string_append (out, "\", tooltip=\""),
+            cg_merged_get_function (merged, function)->name, MAX_TOOLTIP_LENGTH);
+  cg_color_append (g_string_append (out, "\", fillcolor=\""),
+                   cg_palette_row ((CgScheme){ FALSE }, system, graph->functions,
+                                   graph->nodes.data[node].row, graph->metric));
+  g_string_append (out, "\"];\n");
+  if (graph->nodes.data[node].cycle != CG_NONE)
+    g_string_append_printf (out, "  subgraph cluster%u { label=\"\"; style=dashed; n%u; }\n",
+                            graph->nodes.data[node].cycle, node);
+}
+
+static void
+put_edge (GString *out, const CgNeighbourhood *graph, const CgGraphEdge *edge)
+{
+  const CgMerged *merged = graph->functions->merged;
+  g_autofree char *cost =
+      cg_units_format (cg_merged_get_metric (merged, graph->metric), edge->cost,
+                       cg_merged_is_comparison (merged) ? CG_STYLE_SIGNED : CG_STYLE_PLAIN);
+
+  g_string_append_printf (
+      out, "  n%u -> n%u [penwidth=%d, %s=\"", edge->caller, edge->callee,
+      (int) (1.5 + 5.0 * edge->span / MAX (cg_merged_get_whole (merged, CG_NET, graph->metric), 1)),
+      edge->has_cost ? "label" : "style");
+  put_text (out, edge->has_cost ? cost : "dashed", MAX_LABEL_LENGTH);
+  g_string_append (out, "\"];\n");
+}
+
+void
+cg_export_write_dot (const CgExport *export, CgOutput *output)
+{
+  g_autoptr (CgRows) functions = cg_function_table_new (export->merged);
+  g_autoptr (CgNeighbourhood) graph =
+      cg_neighbourhood_new (functions, CG_NONE, export->metric, LIMITS, output->cancellable);
+  g_autoptr (CgSystemCode) system =
+      cg_system_code_new (export->merged->subject, export->merged->query->system_rules);
+  g_autofree char *title = cg_describe_drawing (export->merged, export->metric, FALSE);
+  GString *out = output->buffer;
+
+  put_text (g_string_append (out, "digraph calls {\n  label=\""), title, MAX_TOOLTIP_LENGTH);
+  g_string_append (out, "\";\n  labelloc=t;\n  fontname=\"sans-serif\";\n  node [shape=box, "
+                        "style=\"filled,rounded\", fontname=\"sans-serif\"];\n  edge "
+                        "[fontname=\"sans-serif\", fontsize=11];\n");
+  for (guint32 node = 0; node < graph->nodes.len; node++)
+    put_node (out, graph, node, system);
+  for (gsize i = 0; i < graph->edges.len; i++)
+    put_edge (out, graph, &graph->edges.data[i]);
+  g_string_append (out, "}\n");
+}

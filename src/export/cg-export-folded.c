@@ -1,0 +1,73 @@
+/* "outer;inner COST" on each line, or for a comparison "outer;inner BEFORE AFTER". */
+
+#include "base/cg-escape.h"
+#include "export/cg-each-stack.h"
+
+typedef struct
+{
+  const CgExport *export;
+  CgOutput *output;
+  GPtrArray *names; /* by function, made on first use */
+  GString *line;
+  CgNumbers frame_ends; /* in `line` */
+} Writer;
+
+static const char *
+get_name (Writer *self, CgFunctionId function)
+{
+  GString *name;
+
+  if (function == CG_NONE)
+    return CG_SMALL_CALLEES;
+  if (self->names->pdata[function] != NULL)
+    return self->names->pdata[function];
+
+  name = g_string_new (NULL);
+  cg_escape_controls (name, cg_merged_get_function (self->export->merged, function)->name);
+  /* The format has no escapes, so what would split a frame or start a comment gets its full-width
+   * twin. */
+  g_string_replace (name, ";", "；", 0);
+  if (name->str[0] == '#')
+    g_string_replace (name, "#", "＃", 1);
+  return self->names->pdata[function] = g_string_free (name, FALSE);
+}
+
+static gboolean
+write_stack (const CgExportedStack *stack, gpointer data)
+{
+  Writer *self = data;
+  guint metric = self->export->metric;
+  GString *out = self->output->buffer;
+
+  self->frame_ends.len = stack->n_shared;
+  g_string_truncate (self->line, stack->n_shared > 0 ? cg_vec_last (&self->frame_ends) : 0);
+  for (gsize depth = stack->n_shared; depth < stack->path.len; depth++)
+    {
+      g_string_append (g_string_append (self->line, depth > 0 ? ";" : ""),
+                       get_name (self, stack->path.data[depth]));
+      cg_vec_push (&self->frame_ends, self->line->len);
+    }
+  if (stack->costs[CG_AFTER][metric] == 0 && stack->costs[CG_BEFORE][metric] == 0)
+    return TRUE;
+
+  g_string_append_len (out, self->line->str, self->line->len);
+  if (cg_merged_is_comparison (self->export->merged))
+    cg_append_number (g_string_append_c (out, ' '), stack->costs[CG_BEFORE][metric]);
+  cg_append_number (g_string_append_c (out, ' '), stack->costs[CG_AFTER][metric]);
+  g_string_append_c (out, '\n');
+  return cg_output_pass (self->output);
+}
+
+void
+cg_export_write_folded (const CgExport *export, CgOutput *output)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GString) line = g_string_new (NULL);
+  Writer self = { export, output, names, line };
+
+  g_ptr_array_set_size (names, export->merged->subject->functions.len);
+  if (cg_merged_is_estimated (export->merged))
+    g_string_append (output->buffer, "# These stacks are estimated from callers and callees.\n");
+  cg_each_stack (export, write_stack, &self);
+  cg_vec_clear (&self.frame_ends);
+}

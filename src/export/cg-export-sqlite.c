@@ -1,0 +1,312 @@
+/* The merged tables as a database; docs/exports.md describes the schema. */
+
+#include "analysis/cg-graph.h"
+#include "analysis/cg-stacks.h"
+#include "analysis/cg-sums.h"
+#include "analysis/cg-tables.h"
+#include "export/cg-export.h"
+
+#include <sqlite3.h>
+
+/* Within a version, tables and columns are only ever added. */
+#define SCHEMA_VERSION "1"
+
+static const char schema[] =
+    "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA user_version = " SCHEMA_VERSION
+    "; BEGIN;\n"
+    "CREATE TABLE info (key TEXT PRIMARY KEY, value TEXT);\n"
+    "CREATE TABLE metrics (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, unit TEXT NOT NULL, "
+    "formula TEXT, total INTEGER NOT NULL, base_total INTEGER);\n"
+    "CREATE TABLE functions (id INTEGER PRIMARY KEY, name TEXT NOT NULL, module TEXT, file TEXT, "
+    "calls INTEGER, base_calls INTEGER);\n"
+    "CREATE TABLE function_costs (function INTEGER REFERENCES functions, metric INTEGER REFERENCES "
+    "metrics, self INTEGER NOT NULL, base_self INTEGER, inclusive INTEGER NOT NULL, base_inclusive "
+    "INTEGER, PRIMARY KEY (function, metric)) WITHOUT ROWID;\n"
+    "CREATE TABLE edges (id INTEGER PRIMARY KEY, caller INTEGER NOT NULL REFERENCES functions, "
+    "callee INTEGER NOT NULL REFERENCES functions, calls INTEGER, base_calls INTEGER);\n"
+    "CREATE TABLE edge_costs (edge INTEGER REFERENCES edges, metric INTEGER REFERENCES metrics, "
+    "cost INTEGER NOT NULL, base_cost INTEGER, PRIMARY KEY (edge, metric)) WITHOUT ROWID;\n"
+    "CREATE TABLE nodes (id INTEGER PRIMARY KEY, parent INTEGER REFERENCES nodes, function INTEGER "
+    "NOT NULL REFERENCES functions, last_descendant INTEGER NOT NULL, calls INTEGER, base_calls "
+    "INTEGER);\n"
+    "CREATE TABLE node_costs (node INTEGER REFERENCES nodes, metric INTEGER REFERENCES metrics, "
+    "self INTEGER NOT NULL, base_self INTEGER, PRIMARY KEY (node, metric)) WITHOUT ROWID;\n"
+    "CREATE VIEW function_table AS SELECT f.name, f.module, f.file, m.name AS metric, c.self, "
+    "c.inclusive, f.calls, c.base_self, c.base_inclusive, f.base_calls"
+    " FROM function_costs c JOIN functions f ON f.id = c.function JOIN metrics m ON m.id = "
+    "c.metric;\n"
+    "CREATE VIEW edge_table AS SELECT a.name AS caller, b.name AS callee, m.name AS metric, "
+    "c.cost, e.calls, c.base_cost, e.base_calls"
+    " FROM edge_costs c JOIN edges e ON e.id = c.edge JOIN functions a ON a.id = e.caller JOIN "
+    "functions b ON b.id = e.callee JOIN metrics m ON m.id = c.metric;\n";
+
+typedef enum
+{
+  INFO,
+  METRICS,
+  FUNCTIONS,
+  FUNCTION_COSTS,
+  EDGES,
+  EDGE_COSTS,
+  NODES,
+  NODE_COSTS,
+  N_TABLES
+} Table;
+
+static const char *const inserts[N_TABLES] = {
+  "INSERT INTO info VALUES (?, ?)",
+  "INSERT INTO metrics VALUES (?, ?, ?, ?, ?, ?)",
+  "INSERT INTO functions VALUES (?, ?, ?, ?, ?, ?)",
+  "INSERT INTO function_costs VALUES (?, ?, ?, ?, ?, ?)",
+  "INSERT INTO edges VALUES (?, ?, ?, ?, ?)",
+  "INSERT INTO edge_costs VALUES (?, ?, ?, ?)",
+  "INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?)",
+  "INSERT INTO node_costs VALUES (?, ?, ?, ?)",
+};
+
+typedef struct
+{
+  CgMerged *merged;
+  GCancellable *cancellable;
+  sqlite3 *database;
+  sqlite3_stmt *statements[N_TABLES];
+  sqlite3_stmt *row; /* the one that is being filled */
+  int n_bound;
+  int status; /* the first that is not SQLITE_OK */
+} Writer;
+
+static void
+begin_row (Writer *self, Table table)
+{
+  self->row = self->statements[table];
+  self->n_bound = 0;
+}
+
+static void
+bind_number (Writer *self, gint64 number, gboolean is_known)
+{
+  if (is_known)
+    sqlite3_bind_int64 (self->row, ++self->n_bound, number);
+  else
+    sqlite3_bind_null (self->row, ++self->n_bound);
+}
+
+static void
+bind_text (Writer *self, const char *text)
+{
+  sqlite3_bind_text (self->row, ++self->n_bound, text, -1, SQLITE_STATIC);
+}
+
+static void
+bind_sides (Writer *self, gint64 after, gint64 before, gboolean is_known)
+{
+  bind_number (self, after, is_known);
+  bind_number (self, before, is_known && cg_merged_is_comparison (self->merged));
+}
+
+static void
+bind_value (Writer *self, CgRows *rows, guint32 row, CgValue value, guint metric)
+{
+  bind_sides (self, cg_rows_get (rows, row, value, CG_AFTER, metric),
+              cg_rows_get (rows, row, value, CG_BEFORE, metric),
+              value != CG_CALLS || rows->has_calls);
+}
+
+static void
+end_row (Writer *self)
+{
+  if (self->status != SQLITE_OK)
+    return;
+  sqlite3_step (self->row);
+  self->status =
+      g_cancellable_is_cancelled (self->cancellable) ? SQLITE_INTERRUPT : sqlite3_reset (self->row);
+}
+
+static void
+write_description (Writer *self)
+{
+  const CgMerged *merged = self->merged;
+  const CgProfile *profile = merged->sides[0].profile;
+  const char *const info[][2] = {
+    { "schema_version", SCHEMA_VERSION },
+    { "callgrove_version", CG_VERSION },
+    { "format", profile->format },
+    { "command", cg_profile_string (profile, profile->command) },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (info); i++)
+    {
+      begin_row (self, INFO);
+      bind_text (self, info[i][0]);
+      bind_text (self, info[i][1]);
+      end_row (self);
+    }
+  for (guint i = 0; i < merged->metrics.list.len; i++)
+    {
+      begin_row (self, METRICS);
+      bind_number (self, i, TRUE);
+      bind_text (self, cg_merged_get_metric (merged, i)->name);
+      bind_text (self, cg_metric_get_unit_name (cg_merged_get_metric (merged, i)));
+      bind_text (self, cg_merged_get_metric (merged, i)->formula);
+      bind_sides (self, cg_merged_get_total (merged, CG_AFTER, i),
+                  cg_merged_get_total (merged, CG_BEFORE, i), TRUE);
+      end_row (self);
+    }
+}
+
+static void
+write_costs (Writer *self, Table table, guint32 id, CgRows *rows, guint32 row)
+{
+  for (guint metric = 0; metric < self->merged->metrics.list.len; metric++)
+    {
+      begin_row (self, table);
+      bind_number (self, id, TRUE);
+      bind_number (self, metric, TRUE);
+      if (rows->has_self)
+        bind_value (self, rows, row, CG_SELF, metric);
+      bind_value (self, rows, row, CG_INCLUSIVE, metric);
+      end_row (self);
+    }
+}
+
+static void
+write_functions (Writer *self)
+{
+  g_autoptr (CgRows) rows = cg_function_table_new (self->merged);
+
+  for (guint32 row = 0; row < rows->n && self->status == SQLITE_OK; row++)
+    {
+      const CgFunctionInfo *function = cg_merged_get_function (self->merged, rows->functions[row]);
+
+      begin_row (self, FUNCTIONS);
+      bind_number (self, rows->functions[row], TRUE);
+      bind_text (self, function->name);
+      bind_text (self, function->module);
+      bind_text (self, function->file);
+      bind_value (self, rows, row, CG_CALLS, 0);
+      end_row (self);
+      write_costs (self, FUNCTION_COSTS, rows->functions[row], rows, row);
+    }
+}
+
+/* All caller-callee pairs at once: a row's function is the callee, and @callers has the other end.
+ */
+static CgRows *
+list_edges (CgMerged *merged, CgIds *callers)
+{
+  CgRowsBuilder builder = { merged };
+  g_auto (CgIds) open_until = { 0 };
+
+  for (guint32 node = 0; !merged->is_graph && node < merged->stacks->n_nodes; node++)
+    {
+      const CgStacks *stacks = merged->stacks;
+      CgFunctionId caller =
+          stacks->parents[node] != CG_NONE ? stacks->functions[stacks->parents[node]] : CG_NONE;
+      guint32 row;
+
+      if (caller == CG_NONE)
+        continue;
+      row = cg_sums_node_row (&builder, cg_pair (caller, stacks->functions[node]),
+                              stacks->functions[node], node);
+      cg_sums_add_node_once (&builder, row, node, &open_until);
+      cg_sums_add_node (&builder, row, CG_CALLS, node);
+      if (row == callers->len)
+        cg_vec_push (callers, caller);
+    }
+  for (CgSide side = 0; merged->is_graph && side < merged->n_sides; side++)
+    for (guint32 edge = 0; edge < merged->graphs[side]->n_edges; edge++)
+      {
+        const CgGraph *graph = merged->graphs[side];
+        guint32 row =
+            cg_rows_builder_row (&builder, cg_pair (graph->callers[edge], graph->callees[edge]),
+                                 graph->callees[edge], side);
+
+        cg_sums_add_edge_cost (&builder, row, side, graph, edge);
+        cg_rows_builder_add (&builder, row, CG_CALLS, side, 0, graph->counts[edge]);
+        if (row == callers->len)
+          cg_vec_push (callers, graph->callers[edge]);
+      }
+  return cg_rows_builder_finish (&builder, FALSE, TRUE);
+}
+
+static void
+write_edges (Writer *self)
+{
+  g_auto (CgIds) callers = { 0 };
+  g_autoptr (CgRows) rows = list_edges (self->merged, &callers);
+
+  for (guint32 row = 0; row < callers.len && self->status == SQLITE_OK; row++)
+    {
+      begin_row (self, EDGES);
+      bind_number (self, row, TRUE);
+      bind_number (self, callers.data[row], TRUE);
+      bind_number (self, rows->functions[row], TRUE);
+      bind_value (self, rows, row, CG_CALLS, 0);
+      end_row (self);
+      write_costs (self, EDGE_COSTS, row, rows, row);
+    }
+}
+
+static void
+write_nodes (Writer *self)
+{
+  const CgStacks *stacks = self->merged->stacks;
+
+  for (guint32 node = 0; node < stacks->n_nodes && self->status == SQLITE_OK; node++)
+    {
+      begin_row (self, NODES);
+      bind_number (self, node, TRUE);
+      bind_number (self, stacks->parents[node], stacks->parents[node] != CG_NONE);
+      bind_number (self, stacks->functions[node], TRUE);
+      bind_number (self, stacks->ends[node] - 1, TRUE);
+      bind_sides (self, cg_stacks_get_calls (stacks, CG_AFTER, node),
+                  cg_stacks_get_calls (stacks, CG_BEFORE, node), self->merged->has_calls);
+      end_row (self);
+    }
+  for (guint32 leaf = 0; leaf < stacks->n_leaves && self->status == SQLITE_OK; leaf++)
+    for (guint metric = 0; metric < self->merged->metrics.list.len; metric++)
+      {
+        gint64 after = cg_stacks_get_leaf_cost (self->merged, CG_AFTER, metric, leaf);
+        gint64 before = cg_stacks_get_leaf_cost (self->merged, CG_BEFORE, metric, leaf);
+
+        if (after == 0 && before == 0)
+          continue;
+        begin_row (self, NODE_COSTS);
+        bind_number (self, stacks->leaf_nodes[leaf], TRUE);
+        bind_number (self, metric, TRUE);
+        bind_sides (self, after, before, TRUE);
+        end_row (self);
+      }
+}
+
+gboolean
+cg_export_write_sqlite (const CgExport *export, const char *path, GCancellable *cancellable,
+                        GError **error)
+{
+  /* An absolute path is never taken for a URI. */
+  g_autofree char *absolute = g_canonicalize_filename (path, NULL);
+  Writer self = { export->merged, cancellable };
+
+  self.status =
+      sqlite3_open_v2 (absolute, &self.database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL)
+          ?: sqlite3_exec (self.database, schema, NULL, NULL, NULL);
+  for (Table table = 0; table < N_TABLES && self.status == SQLITE_OK; table++)
+    self.status =
+        sqlite3_prepare_v2 (self.database, inserts[table], -1, &self.statements[table], NULL);
+  if (self.status == SQLITE_OK)
+    {
+      write_description (&self);
+      write_functions (&self);
+      write_edges (&self);
+      if (!export->merged->is_graph)
+        write_nodes (&self);
+    }
+  self.status = self.status ?: sqlite3_exec (self.database, "COMMIT", NULL, NULL, NULL);
+
+  for (Table table = 0; table < N_TABLES; table++)
+    sqlite3_finalize (self.statements[table]);
+  sqlite3_close (self.database);
+  return !g_cancellable_set_error_if_cancelled (cancellable, error)
+         && (self.status == SQLITE_OK
+             || cg_fail (error, CG_ERROR_FAILED, "%s", sqlite3_errstr (self.status)));
+}

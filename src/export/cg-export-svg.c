@@ -1,0 +1,107 @@
+/* A flame graph that needs no script: each box has its details as a tooltip. */
+
+#include "analysis/cg-flame.h"
+#include "analysis/cg-names.h"
+#include "base/cg-escape.h"
+#include "export/cg-describe.h"
+#include "export/cg-export.h"
+#include "export/cg-palette.h"
+#include "symbols/cg-fit-name.h"
+
+#define WIDTH 1600
+#define MARGIN 10
+#define TOP 36
+#define ROW_HEIGHT 18
+#define CHARACTER_WIDTH 7.3 /* of the 12-pixel monospace font */
+#define MIN_BOX_WIDTH 0.5
+#define SCHEME ((CgScheme){ FALSE, FALSE })
+
+static void
+put_attribute (GString *out, const char *name, double value)
+{
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  g_string_append_printf (out, " %s=\"%s\"", name,
+                          g_ascii_formatd (text, sizeof text, "%.1f", value));
+}
+
+static void
+put_label (GString *out, const char *name, double x, double y, double width)
+{
+  glong n_fitting = (width - 6) / CHARACTER_WIDTH;
+  g_autofree char *label = NULL;
+
+  if (n_fitting < 3)
+    return;
+  label = cg_fit_name (name, n_fitting);
+  g_string_append (out, "<text");
+  put_attribute (out, "x", x + 3);
+  put_attribute (out, "y", y + ROW_HEIGHT - 5);
+  cg_escape_xml (g_string_append_c (out, '>'), label);
+  g_string_append (out, "</text>");
+}
+
+static void
+put_box (GString *out, const CgFlame *flame, const CgFlameBox *box, CgSystemCode *system)
+{
+  double x = MARGIN + box->left * (WIDTH - 2 * MARGIN);
+  double y = TOP + (double) box->depth * ROW_HEIGHT;
+  double width = (box->right - box->left) * (WIDTH - 2 * MARGIN);
+  g_autofree char *cost = box->rows != NULL
+                              ? cg_describe_row (box->rows, box->row, flame->metric, CG_STYLE_EXACT)
+                              : NULL;
+  g_autofree char *name = box->rows != NULL ? cg_names_dup (NULL, flame->merged->subject,
+                                                            cg_flame_box_get_function (box))
+                                            : NULL;
+
+  g_string_append (out, "<g>");
+  if (box->rows != NULL)
+    {
+      cg_escape_xml (g_string_append (out, "<title>"),
+                     cg_merged_get_function (flame->merged, cg_flame_box_get_function (box))->name);
+      cg_escape_xml (g_string_append_c (out, '\n'), cost);
+      g_string_append (out, "</title>");
+    }
+  g_string_append (out, "<rect");
+  put_attribute (out, "x", x);
+  put_attribute (out, "y", y);
+  put_attribute (out, "width", width > 2 ? width - 1 : width);
+  put_attribute (out, "height", ROW_HEIGHT - 1);
+  cg_color_append (g_string_append (out, " fill=\""),
+                   box->rows != NULL
+                       ? cg_palette_row (SCHEME, system, box->rows, box->row, flame->metric)
+                       : cg_palette_neutral (SCHEME));
+  g_string_append (out, "\"/>");
+  if (name != NULL)
+    put_label (out, name, x, y, width);
+  g_string_append (out, "</g>\n");
+}
+
+void
+cg_export_write_svg (const CgExport *export, CgOutput *output)
+{
+  CgMerged *merged = export->merged;
+  g_autoptr (CgRows) roots =
+      export->direction == CG_TOP_DOWN ? cg_top_down_new (merged) : cg_bottom_up_new (merged);
+  g_autoptr (CgFlame) flame = cg_flame_new (roots, export->metric, export->zoom ?: &(CgIds){ 0 },
+                                            MIN_BOX_WIDTH / WIDTH, output->cancellable);
+  g_autoptr (CgSystemCode) system =
+      cg_system_code_new (merged->subject, merged->query->system_rules);
+  g_autofree char *title = cg_describe_drawing (merged, export->metric, roots->is_estimated);
+  guint height = TOP + cg_flame_count_depths (flame) * ROW_HEIGHT + MARGIN;
+  GString *out = output->buffer;
+
+  g_string_append_printf (
+      out,
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+      "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%u\" viewBox=\"0 0 %d %u\" "
+      "font-family=\"monospace\" font-size=\"12\">\n"
+      "<rect width=\"100%%\" height=\"100%%\" fill=\"#ffffff\"/>\n<text x=\"%d\" y=\"22\" "
+      "font-size=\"15\" font-family=\"sans-serif\" font-weight=\"bold\">",
+      WIDTH, height, WIDTH, height, MARGIN);
+  cg_escape_xml (out, title);
+  g_string_append (out, "</text>\n");
+  for (gsize i = 0; i < flame->boxes.len && cg_output_pass (output); i++)
+    put_box (out, flame, &flame->boxes.data[i], system);
+  g_string_append (out, "</svg>\n");
+}
