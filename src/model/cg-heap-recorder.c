@@ -53,10 +53,11 @@ cg_heap_recorder_end_tick (CgHeapRecorder *recorder, gint64 time)
       CgHeapTally *tally = &recorder->tallies.data[kind];
       CgHeapEntry entry = {
         .kind = kind,
-        .allocations = tally->allocations,
-        .frees = tally->allocations - tally->net,
-        .temporaries = tally->temporaries,
-        .net_at_rise = tally->epoch == pulse->epoch ? tally->net_at_rise : tally->net,
+        .allocations = tally->counts[CG_HEAP_EVENT_ALLOCATION],
+        .frees = tally->counts[CG_HEAP_EVENT_FREE] + tally->counts[CG_HEAP_EVENT_TEMPORARY],
+        .temporaries = tally->counts[CG_HEAP_EVENT_TEMPORARY],
+        .net_at_rise =
+            tally->epoch == pulse->epoch ? tally->net_at_rise : cg_heap_tally_get_net (tally),
       };
 
       cg_heap_append_entry (recorder->heap, &entry);

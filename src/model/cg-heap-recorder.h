@@ -3,15 +3,21 @@
 
 #include "model/cg-heap.h"
 
+typedef enum
+{
+  CG_HEAP_EVENT_ALLOCATION,
+  CG_HEAP_EVENT_FREE,
+  CG_HEAP_EVENT_TEMPORARY, /* a free too */
+  CG_HEAP_N_EVENTS,
+} CgHeapEvent;
+
 /* What one kind did in the current tick; 32 bytes, so that an event touches one cache line. */
 typedef struct
 {
   gint64 size;
   guint32 epoch; /* in which it was last touched; 0 if not in this tick */
-  gint32 net;
   gint32 net_at_rise;
-  guint32 allocations;
-  guint32 temporaries;
+  guint32 counts[CG_HEAP_N_EVENTS];
 } CgHeapTally;
 
 /* What every event changes. A reader's inner loop keeps a copy of it in registers. */
@@ -47,6 +53,14 @@ guint32 cg_heap_recorder_add_kind (CgHeapRecorder *recorder, gint64 size, guint3
 /* Writes the current tick to the heap and begins one at @time. */
 void cg_heap_recorder_end_tick (CgHeapRecorder *recorder, gint64 time);
 
+/* Allocations less frees. */
+static inline gint32
+cg_heap_tally_get_net (const CgHeapTally *tally)
+{
+  return (gint32) (tally->counts[CG_HEAP_EVENT_ALLOCATION] - tally->counts[CG_HEAP_EVENT_FREE]
+                   - tally->counts[CG_HEAP_EVENT_TEMPORARY]);
+}
+
 /* Counts one event. @is_free and @is_temporary are 0 or 1. Which of the two events comes next
  * cannot be predicted, so nothing here branches on it. */
 static inline void
@@ -54,23 +68,23 @@ cg_heap_recorder_count (CgHeapTally *tallies, guint32 *touched, CgHeapPulse *pul
                         guint is_free, guint is_temporary)
 {
   CgHeapTally *tally = &tallies[kind];
-  gint64 flip = -(gint64) is_free;
+  gint64 change = tally->size * (1 - 2 * (gint64) is_free);
 
   if (G_UNLIKELY (tally->epoch != pulse->epoch))
     {
       touched[pulse->n_touched] = kind;
       pulse->n_touched += tally->epoch == 0;
-      tally->net_at_rise = tally->net;
+      tally->net_at_rise = cg_heap_tally_get_net (tally);
       tally->epoch = pulse->epoch;
     }
-  tally->net += flip | 1;
-  tally->allocations += is_free ^ 1;
-  tally->temporaries += is_temporary;
-  if (G_UNLIKELY (
-          __builtin_add_overflow (pulse->level, (tally->size ^ flip) - flip, &pulse->level)))
+  tally->counts[is_free + is_temporary]++;
+  if (G_UNLIKELY (__builtin_add_overflow (pulse->level, change, &pulse->level)))
     pulse->has_overflowed = TRUE;
-  pulse->epoch += pulse->level > pulse->rise;
-  pulse->rise = MAX (pulse->rise, pulse->level);
+  if (G_UNLIKELY (pulse->level > pulse->rise))
+    {
+      pulse->epoch++;
+      pulse->rise = pulse->level;
+    }
 }
 
 /* As cg_heap_recorder_count(); the first event of a tick must come through here. */

@@ -65,42 +65,99 @@ cg_heaptrack_read_event (CgHeaptrack *self, guint is_free, CgText fields)
     add_event (self, number, is_free, number);
 }
 
-void
-cg_heaptrack_read_events (CgHeaptrack *self, CgInput *input)
+/* The fast path scans a batch of lines and then counts it. In one loop, each load of the scan would
+ * wait for the counting's stores on processors that do not let loads pass them. */
+
+#define BATCH_SIZE 256
+
+/* An event is twice its kind, plus 1 for a free. */
+typedef struct
+{
+  const char *line;
+  guint32 *next;
+  const guint32 *end;
+  guint32 n_kinds;
+} Batch;
+
+/* Takes the lines whose number has @n_digits. Such runs are long, and within one, no line's place
+ * depends on the bytes before it. */
+G_ALWAYS_INLINE static inline void
+scan_run (Batch *batch, guint n_digits)
+{
+  for (; batch->next < batch->end; batch->line += n_digits + 3)
+    {
+      const guint8 *line = (const guint8 *) batch->line;
+      guint tag = (line[0] | line[1] << 8) - ('+' | ' ' << 8); /* 0 for "+ ", 2 for "- " */
+      guint32 kind = 0;
+
+      /* A byte that is no digit sets the top bits, and so gives no kind. */
+#pragma GCC unroll 6
+      for (guint i = 0; i < n_digits; i++)
+        kind = kind << 4 | (guint32) (gint8) cg_digit_values[line[2 + i]];
+      if (G_UNLIKELY ((tag & ~2U) != 0 || kind >= batch->n_kinds || line[2 + n_digits] != '\n'))
+        break;
+      *batch->next++ = 2 * kind + tag / 2;
+    }
+}
+
+static gsize
+scan_batch (CgInput *input, guint32 n_kinds, guint32 *events)
+{
+  Batch batch = { input->pos, events, events + BATCH_SIZE, n_kinds };
+  const char *start;
+
+  do
+    {
+      start = batch.line;
+      if (start[3] == '\n')
+        scan_run (&batch, 1);
+      else if (start[4] == '\n')
+        scan_run (&batch, 2);
+      else if (start[5] == '\n')
+        scan_run (&batch, 3);
+      else if (start[6] == '\n')
+        scan_run (&batch, 4);
+      else if (start[7] == '\n')
+        scan_run (&batch, 5);
+      else
+        scan_run (&batch, 6);
+    }
+  while (batch.line != start && (*batch.line == '+' || *batch.line == '-'));
+
+  input->pos = batch.line;
+  input->line += batch.next - events;
+  return batch.next - events;
+}
+
+G_NO_INLINE static void
+count_batch (CgHeaptrack *self, const guint32 *events, gsize n_events)
 {
   CgHeapTally *tallies = self->recorder.tallies.data;
   guint32 *touched = self->recorder.touched.data;
-  const guint64 n_kinds = self->recorder.tallies.len;
   CgHeapPulse pulse = self->recorder.pulse;
-  guint64 previous = self->previous_allocation;
-  const guint8 *line = (const guint8 *) input->pos;
-  guint64 n_lines = 0;
+  guint32 previous =
+      self->previous_allocation != CG_HEAPTRACK_NO_ALLOCATION ? 2 * self->previous_allocation : 1;
 
-  if (self->version == 0 || pulse.n_touched == 0)
-    return;
-
-  for (;; n_lines++)
-    {
-      guint tag = (line[0] | line[1] << 8) - ('+' | ' ' << 8); /* 0 for "+ ", 2 for "- " */
-      guint64 kind = cg_digit_values[line[2]];
-      const guint8 *at = line + 3;
-      guint is_free = tag >> 1;
-
-      if (G_UNLIKELY ((tag & ~2U) != 0 || kind > 15))
-        break;
-      for (guint digit; (digit = cg_digit_values[*at]) < 16; at++)
-        kind = kind << 4 | digit;
-      if (G_UNLIKELY (*at != '\n' || kind >= n_kinds || at - line > 18))
-        break;
-
-      cg_heap_recorder_count (tallies, touched, &pulse, kind, is_free,
-                              is_free & (previous == kind));
-      previous = kind | -(guint64) is_free;
-      line = at + 1;
-    }
+  for (const guint32 *event = events; event < events + n_events; previous = *event++)
+    cg_heap_recorder_count (tallies, touched, &pulse, *event / 2, *event % 2,
+                            (*event == previous + 1) & *event);
 
   self->recorder.pulse = pulse;
-  self->previous_allocation = previous;
-  input->pos = (const char *) line;
-  input->line += n_lines;
+  self->previous_allocation = previous % 2 == 0 ? previous / 2 : CG_HEAPTRACK_NO_ALLOCATION;
+}
+
+void
+cg_heaptrack_read_events (CgHeaptrack *self, CgInput *input)
+{
+  guint32 events[BATCH_SIZE];
+  gsize n_events = BATCH_SIZE;
+
+  if (self->version == 0 || self->recorder.pulse.n_touched == 0
+      || self->recorder.tallies.len > G_MAXINT32)
+    return;
+  while (n_events == BATCH_SIZE)
+    {
+      n_events = scan_batch (input, self->recorder.tallies.len, events);
+      count_batch (self, events, n_events);
+    }
 }

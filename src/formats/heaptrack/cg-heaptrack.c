@@ -70,7 +70,7 @@ read_version (CgHeaptrack *self, const char *at, GError **error)
         self->reader->input, error,
         _ ("this is version %llu of heaptrack’s format, and Callgrove reads up to version %d"),
         (unsigned long long) version, NEWEST_VERSION);
-  if (self->has_command)
+  if (self->has_command || self->strings.len > 1 || self->recorder.tallies.len > 0)
     return cg_input_fail (
         self->reader->input, error,
         _ ("a second recording starts here; open the files that were joined one by one"));
