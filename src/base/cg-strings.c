@@ -1,5 +1,8 @@
 #include "base/cg-strings.h"
 
+#define MIN_BLOCK_SIZE (4 << 10)
+#define MAX_BLOCK_SIZE (32 << 20)
+
 typedef struct
 {
   const CgStrings *strings;
@@ -10,7 +13,7 @@ typedef struct
 void
 cg_strings_init (CgStrings *strings)
 {
-  *strings = (CgStrings){ .chunk = g_string_chunk_new (64 << 10) };
+  *strings = (CgStrings){ 0 };
   cg_vec_push (&strings->texts, NULL);
   cg_vec_push (&strings->lengths, 0);
 }
@@ -21,7 +24,29 @@ cg_strings_clear (CgStrings *strings)
   cg_vec_clear (&strings->texts);
   cg_vec_clear (&strings->lengths);
   cg_index_clear (&strings->index);
-  g_clear_pointer (&strings->chunk, g_string_chunk_free);
+  for (gsize i = 0; i < strings->blocks.len; i++)
+    g_free (strings->blocks.data[i]);
+  cg_vec_clear (&strings->blocks);
+  strings->block_size = strings->block_used = 0;
+}
+
+/* Unlike those of a GStringChunk, the blocks grow until they are bulk memory. */
+static const char *
+keep (CgStrings *strings, const char *text, gsize length)
+{
+  char *copy;
+
+  if (length >= strings->block_size - strings->block_used)
+    {
+      strings->block_size =
+          MAX (CLAMP (strings->block_size * 4, MIN_BLOCK_SIZE, MAX_BLOCK_SIZE), length + 1);
+      strings->block_used = 0;
+      cg_vec_push (&strings->blocks, cg_bulk_new (char, strings->block_size));
+    }
+  copy = memcpy (cg_vec_last (&strings->blocks) + strings->block_used, text, length);
+  copy[length] = '\0';
+  strings->block_used += length + 1;
+  return copy;
 }
 
 static gboolean
@@ -79,8 +104,7 @@ cg_strings_intern (CgStrings *strings, const char *text, gssize length)
   id = cg_index_intern (&strings->index, hash, is_wanted, &wanted, strings->texts.len);
   if (id == strings->texts.len)
     {
-      cg_vec_push (&strings->texts,
-                   g_string_chunk_insert_len (strings->chunk, wanted.text, wanted.length));
+      cg_vec_push (&strings->texts, keep (strings, wanted.text, wanted.length));
       cg_vec_push (&strings->lengths, wanted.length);
     }
   return id;

@@ -13,7 +13,9 @@ typedef struct
 {
   CG_VEC (const char *) texts;
   CgIds lengths;
-  GStringChunk *chunk;
+  CG_VEC (char *) blocks; /* they hold the texts */
+  gsize block_size;       /* of the last */
+  gsize block_used;
   CgIndex index;
 } CgStrings;
 

@@ -22,9 +22,9 @@ cg_builder_free (CgBuilder *builder)
   cg_index_clear (&builder->track_index);
   cg_index_clear (&builder->place_index);
   cg_vec_clear (&builder->symbol_frames);
-  cg_vec_clear (&builder->first_stacks);
+  cg_vec_clear (&builder->latest_stacks);
   cg_trie_clear (&builder->sites);
-  cg_map_clear (&builder->other_stacks);
+  cg_map_clear (&builder->shared_stacks);
   g_free (builder);
 }
 
@@ -128,6 +128,14 @@ cg_builder_function (CgBuilder *builder, CgStringId name, CgStringId module, CgS
   return id;
 }
 
+CgFunctionId
+cg_builder_append_function (CgBuilder *builder, CgStringId name, CgStringId module, CgStringId key,
+                            CgStringId file)
+{
+  cg_vec_push (&builder->profile->functions, (CgFunction){ name, module, key, file });
+  return builder->profile->functions.len - 1;
+}
+
 CgTrackId
 cg_builder_track (CgBuilder *builder, const CgTrack *track)
 {
@@ -221,16 +229,21 @@ CgStackId
 cg_builder_stack (CgBuilder *builder, CgSiteId site, CgTrackId track)
 {
   CgProfile *profile = builder->profile;
-  CgStackId stack;
+  CgStackId latest, stack;
 
-  /* Most sites occur on one track only, and need no hashing. */
-  cg_vec_extend (&builder->first_stacks, (gsize) site + 1, 0xff);
-  stack = builder->first_stacks.data[site];
-  if (stack == CG_NONE)
-    stack = builder->first_stacks.data[site] = profile->stacks.len;
-  else if (profile->stacks.data[stack].track != track)
-    stack = cg_map_intern (&builder->other_stacks, cg_pair (site, track), profile->stacks.len);
+  /* Most sites occur on one track, or on one after the other, and need no hashing. */
+  cg_vec_extend (&builder->latest_stacks, (gsize) site + 1, 0xff);
+  latest = builder->latest_stacks.data[site];
+  if (latest != CG_NONE && profile->stacks.data[latest].track == track)
+    return latest;
 
+  stack = profile->stacks.len;
+  if (latest != CG_NONE)
+    stack = cg_map_intern (&builder->shared_stacks, cg_pair (site, track), stack);
+  if (latest != CG_NONE && stack == profile->stacks.len)
+    cg_map_set (&builder->shared_stacks, cg_pair (site, profile->stacks.data[latest].track),
+                latest);
+  builder->latest_stacks.data[site] = stack;
   if (stack == profile->stacks.len)
     cg_vec_push (&profile->stacks, (CgStack){ site, track });
   return stack;

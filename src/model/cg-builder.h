@@ -23,8 +23,8 @@ typedef struct
   CgIndex track_index;
   CgIndex place_index;
   CgTrie sites;
-  CgIds first_stacks; /* of each site */
-  CgMap other_stacks;
+  CgIds latest_stacks; /* of each site */
+  CgMap shared_stacks; /* those of the sites that are on several tracks */
   gint64 start;
   gint64 end;
   gboolean has_too_many_metrics;
@@ -55,6 +55,11 @@ guint cg_builder_metric (CgBuilder *builder, const char *name, CgUnit unit);
 /* @key is CG_NO_STRING where name and module are the whole identity. */
 CgFunctionId cg_builder_function (CgBuilder *builder, CgStringId name, CgStringId module,
                                   CgStringId key, CgStringId file);
+
+/* For a reader that finds functions again by an index of its own: cg_builder_function() does not
+ * know this one, and must not be asked for it. It must have a name. */
+CgFunctionId cg_builder_append_function (CgBuilder *builder, CgStringId name, CgStringId module,
+                                         CgStringId key, CgStringId file);
 
 /* Finds a track by its identity. Names that are given replace those that it had. */
 CgTrackId cg_builder_track (CgBuilder *builder, const CgTrack *track);

@@ -24,11 +24,8 @@ find_function (CgCallgrind *self, CgCallgrindName wanted)
   first = &self->first_functions.data[wanted.name];
 
   if (*first == CG_NONE)
-    {
-      *first = profile->functions.len;
-      cg_vec_push (&profile->functions,
-                   (CgFunction){ wanted.name, wanted.module, wanted.file, wanted.file });
-    }
+    *first = cg_builder_append_function (self->builder, wanted.name, wanted.module, wanted.file,
+                                         wanted.file);
   if (profile->functions.data[*first].module == wanted.module
       && profile->functions.data[*first].key == wanted.file)
     return *first;
