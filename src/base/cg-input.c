@@ -1,5 +1,6 @@
 #include "base/cg-input.h"
 
+#include "base/cg-memory.h"
 #include "base/cg-read-ahead.h"
 
 #include <errno.h>
@@ -7,12 +8,15 @@
 #include <gio/gunixinputstream.h>
 #include <unistd.h>
 
+#define CHUNKS_PER_MEMORY_CHECK 16
+
 typedef struct
 {
   CgInput public;
   CgReadAhead *ahead;
   GCancellable *cancellable;
   guint64 end_offset;
+  guint64 n_chunks;
   char *spill; /* holds the window while it is longer than a chunk and its headroom */
   gsize spill_size;
   gboolean is_spilled;
@@ -111,6 +115,8 @@ cg_input_fetch (CgInput *input)
   if (n_unread > CG_MAX_WINDOW_SIZE)
     return stop (self, _ ("a record is longer than the limit of 1 GiB"));
 
+  if (++self->n_chunks % CHUNKS_PER_MEMORY_CHECK == 0)
+    cg_memory_check (0);
   chunk = cg_read_ahead_next (self->ahead);
   if (n_unread > CG_CHUNK_HEADROOM)
     {

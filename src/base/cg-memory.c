@@ -1,15 +1,22 @@
 #include "base/cg-memory.h"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define HUGE_BLOCK (4 << 20)
+#define RESERVE (32 << 20)
+
+static _Thread_local CgMemoryWatch *current_watch;
 
 gpointer
 cg_bulk_realloc (gpointer block, gsize n, gsize size)
 {
-  char *bytes = g_realloc_n (block, MAX (n, 1), size);
+  char *bytes;
 
+  if (n * size >= HUGE_BLOCK)
+    cg_memory_check (n * size);
+  bytes = g_realloc_n (block, MAX (n, 1), size);
   if (n * size >= HUGE_BLOCK)
     {
       gsize into_page = (guintptr) bytes % getpagesize ();
@@ -31,4 +38,81 @@ cg_columns_free (gint64 **columns)
   for (gsize i = 0; columns != NULL && columns[i] != NULL; i++)
     g_free (columns[i]);
   g_free (columns);
+}
+
+static void
+forward_cancel (GCancellable *outer, gpointer inner)
+{
+  g_cancellable_cancel (inner);
+}
+
+void
+cg_memory_watch_begin (CgMemoryWatch *watch, GCancellable *cancellable)
+{
+  g_assert (current_watch == NULL);
+  *watch = (CgMemoryWatch){ g_cancellable_new (), cancellable };
+  if (cancellable != NULL)
+    watch->handler =
+        g_cancellable_connect (cancellable, G_CALLBACK (forward_cancel), watch->cancellable, NULL);
+  current_watch = watch;
+}
+
+gboolean
+cg_memory_watch_end (CgMemoryWatch *watch, GError **error)
+{
+  current_watch = NULL;
+  g_cancellable_disconnect (watch->outer, watch->handler);
+  g_clear_object (&watch->cancellable);
+  if (!watch->is_short)
+    return TRUE;
+  g_clear_error (error);
+  return cg_fail (error, CG_ERROR_FAILED,
+                  _ ("there is not enough memory for a profile this large"));
+}
+
+/* A "Key: 12 kB" line of a file in /proc, as bytes. */
+static guint64
+get_bytes (const char *text, const char *key, guint64 fallback)
+{
+  const char *line = text != NULL ? strstr (text, key) : NULL;
+
+  return line != NULL ? g_ascii_strtoull (line + strlen (key), NULL, 10) << 10 : fallback;
+}
+
+/* Only half counts: arrays reserve up to twice what they hold, and to pass a limit is fatal. */
+static guint64
+get_room_below_limit (int resource, guint64 used)
+{
+  struct rlimit limit = { RLIM_INFINITY };
+
+  getrlimit (resource, &limit);
+  return limit.rlim_cur == RLIM_INFINITY ? G_MAXUINT64
+                                         : (limit.rlim_cur - MIN (used, limit.rlim_cur)) / 2;
+}
+
+/* It asks for figures, since a trial allocation could make a real one fail on another thread. */
+void
+cg_memory_check (gsize size)
+{
+  CgMemoryWatch *watch = current_watch;
+  g_autofree char *process = NULL;
+  g_autofree char *system = NULL;
+  guint64 resident, wanted;
+
+  if (watch == NULL || watch->is_short)
+    return;
+  g_file_get_contents ("/proc/self/status", &process, NULL, NULL);
+  g_file_get_contents ("/proc/meminfo", &system, NULL, NULL);
+  resident = get_bytes (process, "\nVmRSS:", 0);
+  if (watch->first_resident == 0 || resident < watch->first_resident)
+    watch->first_resident = resident;
+
+  wanted = resident - watch->first_resident + size + RESERVE;
+  watch->is_short =
+      wanted
+          > get_bytes (system, "\nMemAvailable:", G_MAXINT64) + get_bytes (system, "\nSwapFree:", 0)
+      || wanted > get_room_below_limit (RLIMIT_AS, get_bytes (process, "\nVmSize:", 0))
+      || wanted > get_room_below_limit (RLIMIT_DATA, get_bytes (process, "\nVmData:", 0));
+  if (watch->is_short)
+    g_cancellable_cancel (watch->cancellable);
 }

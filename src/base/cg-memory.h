@@ -1,4 +1,4 @@
-/* Allocation of bulk arrays. Free them with g_free(). */
+/* Allocation of bulk arrays, and a watch on the memory that is left. Free them with g_free(). */
 #pragma once
 
 #include "base/cg-base.h"
@@ -12,9 +12,32 @@ gpointer cg_bulk_filled (gsize n, gsize size, int byte);
 
 #define cg_bulk_new(type, n) ((type *) cg_bulk_realloc (NULL, (n), sizeof (type)))
 #define cg_bulk_new0(type, n) ((type *) cg_bulk_filled ((n), sizeof (type), 0))
-#define cg_bulk_new_ids(n)                                                                         \
-  ((guint32 *) cg_bulk_filled ((n), sizeof (guint32), 0xff)) /* CG_NONE                            \
-                                                              */
+/* All CG_NONE. */
+#define cg_bulk_new_ids(n) ((guint32 *) cg_bulk_filled ((n), sizeof (guint32), 0xff))
 
 /* Frees a list of columns that ends with NULL, and the columns. */
 void cg_columns_free (gint64 **columns);
+
+/* No allocation here fails. Instead, work that a file can make arbitrarily large runs under a
+ * watch, which cancels it while there is still room to wind down: as soon as the memory that it has
+ * taken could not be had once more. A thread has one watch at a time. */
+typedef struct
+{
+  GCancellable *cancellable; /* for the work to heed; follows the caller's */
+
+  /* Private. */
+  GCancellable *outer;
+  gulong handler;
+  guint64 first_resident;
+  gboolean is_short;
+} CgMemoryWatch;
+
+/* @cancellable may be NULL. */
+void cg_memory_watch_begin (CgMemoryWatch *watch, GCancellable *cancellable);
+
+/* If memory ran short, this returns FALSE and makes that the @error, in place of any other. */
+gboolean cg_memory_watch_end (CgMemoryWatch *watch, GError **error);
+
+/* Has the thread's watch, if any, look whether @size more bytes can be spared. Each large bulk
+ * allocation does so; other work should now and then. */
+void cg_memory_check (gsize size);

@@ -2,6 +2,7 @@
 
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #define BUFFER_SIZE (128 << 10)
 #define MAGIC_SIZE 4
@@ -115,6 +116,9 @@ zstd_step (Layer *layer, Output *output, GError **error)
   if (layer->is_whole && layer->start == layer->end)
     return TRUE;
   status = ZSTD_decompressStream (layer->zstd, &out, &in);
+  if (ZSTD_getErrorCode (status) == ZSTD_error_memory_allocation)
+    return cg_fail (error, CG_ERROR_FAILED,
+                    _ ("there is not enough memory to unpack the zstd data"));
   if (ZSTD_isError (status))
     return cg_fail (error, CG_ERROR_FAILED, _ ("the zstd data is damaged (%s)"),
                     ZSTD_getErrorName (status));

@@ -1,6 +1,9 @@
 #include "formats/cg-load.h"
 
 #include "formats/cg-format.h"
+#include "formats/timed/cg-ctf-folder.h"
+
+#include <sys/stat.h>
 
 static CgProfile *
 run_reader (CgReader *reader, const char *name, GError **error)
@@ -40,31 +43,58 @@ get_display_name (const char *path)
   return g_str_equal (path, "-") ? g_strdup (_ ("standard input")) : g_filename_display_name (path);
 }
 
-CgProfile *
-cg_load_file (const char *path, CgProgress *progress, GCancellable *cancellable, GError **error)
+/* Ends the watch that the load ran under, and puts the file's name before an error. */
+static CgProfile *
+end_load (CgMemoryWatch *watch, CgProfile *profile, const char *name, GError **error)
 {
-  g_auto (CgReader) reader = { .path = path, .progress = progress, .cancellable = cancellable };
-  g_autofree char *name = get_display_name (path);
-  gboolean is_folder = !g_str_equal (path, "-") && g_file_test (path, G_FILE_TEST_IS_DIR);
-  CgProfile *profile = NULL;
-
-  if (!is_folder)
-    reader.input = cg_input_open (path, progress, cancellable, error);
-  if (is_folder || reader.input != NULL)
-    profile = run_reader (&reader, name, error);
+  if (!cg_memory_watch_end (watch, error))
+    g_clear_pointer (&profile, cg_profile_unref);
   if (profile == NULL)
     g_prefix_error (error, "%s: ", name);
   return profile;
 }
 
 CgProfile *
+cg_load_file (const char *path, CgProgress *progress, GCancellable *cancellable, GError **error)
+{
+  g_auto (CgReader) reader = { .path = path, .progress = progress };
+  g_autofree char *name = get_display_name (path);
+  gboolean is_folder = !g_str_equal (path, "-") && g_file_test (path, G_FILE_TEST_IS_DIR);
+  CgProfile *profile = NULL;
+  CgMemoryWatch watch;
+
+  cg_memory_watch_begin (&watch, cancellable);
+  reader.cancellable = watch.cancellable;
+  if (!is_folder)
+    reader.input = cg_input_open (path, progress, reader.cancellable, error);
+  if (is_folder || reader.input != NULL)
+    profile = run_reader (&reader, name, error);
+  return end_load (&watch, profile, name, error);
+}
+
+CgProfile *
 cg_load_bytes (const char *path, GBytes *bytes, GError **error)
 {
   g_autoptr (GInputStream) stream = g_memory_input_stream_new_from_bytes (bytes);
-  g_auto (CgReader) reader = { .path = path, .input = cg_input_new (stream, NULL, NULL) };
-  CgProfile *profile = run_reader (&reader, path, error);
+  g_auto (CgReader) reader = { .path = path };
+  CgMemoryWatch watch;
 
-  if (profile == NULL)
-    g_prefix_error (error, "%s: ", path);
-  return profile;
+  cg_memory_watch_begin (&watch, NULL);
+  reader.cancellable = watch.cancellable;
+  reader.input = cg_input_new (stream, NULL, reader.cancellable);
+  return end_load (&watch, run_reader (&reader, path, error), path, error);
+}
+
+guint64
+cg_load_get_size (const char *path, GCancellable *cancellable)
+{
+  g_auto (CgCtfTraces) traces = { NULL };
+  struct stat info;
+
+  if (g_str_equal (path, "-") || stat (path, &info) != 0)
+    return 0;
+  if (!S_ISDIR (info.st_mode))
+    return S_ISREG (info.st_mode) ? info.st_size : 0;
+  traces = cg_ctf_folder_find_traces (path, cancellable);
+  return traces.n_bytes;
 }

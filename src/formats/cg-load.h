@@ -11,3 +11,6 @@ CgProfile *cg_load_file (const char *path, CgProgress *progress, GCancellable *c
 
 /* @path only names the bytes. */
 CgProfile *cg_load_bytes (const char *path, GBytes *bytes, GError **error);
+
+/* What loading a file or folder adds to a progress's `done`, or 0 if there is no telling. */
+guint64 cg_load_get_size (const char *path, GCancellable *cancellable);

@@ -36,8 +36,8 @@ decode (CgReader *reader, const CgCtfTraces *traces, GError **error)
   if (decoder == NULL)
     return FALSE;
 
-  if (reader->progress != NULL)
-    reader->progress->total += traces->n_bytes;
+  if (reader->progress != NULL && reader->progress->total == 0)
+    reader->progress->total = traces->n_bytes;
   records = cg_input_new (g_subprocess_get_stdout_pipe (decoder), NULL, reader->cancellable);
   is_read = cg_ctf_read_calls (reader, records, traces->n_bytes, error);
   g_subprocess_force_exit (decoder);
