@@ -7,8 +7,10 @@ static void
 add_event (CgHeaptrack *self, guint32 kind, guint is_free, guint64 identity)
 {
   cg_heap_recorder_add_event (&self->recorder, kind, is_free,
-                              is_free && self->previous_allocation == identity);
-  self->previous_allocation = is_free ? CG_HEAPTRACK_NO_ALLOCATION : identity;
+                              is_free && self->follows_allocation
+                                  && self->previous_block == identity);
+  self->previous_block = identity;
+  self->follows_allocation = !is_free;
 }
 
 /* Version 0 has no kinds, so they are made up from the sizes and traces that occur. */
@@ -135,15 +137,15 @@ count_batch (CgHeaptrack *self, const guint32 *events, gsize n_events)
   CgHeapTally *tallies = self->recorder.tallies.data;
   guint32 *touched = self->recorder.touched.data;
   CgHeapPulse pulse = self->recorder.pulse;
-  guint32 previous =
-      self->previous_allocation != CG_HEAPTRACK_NO_ALLOCATION ? 2 * self->previous_allocation : 1;
+  guint32 previous = 2 * self->previous_block + !self->follows_allocation;
 
   for (const guint32 *event = events; event < events + n_events; previous = *event++)
     cg_heap_recorder_count (tallies, touched, &pulse, *event / 2, *event % 2,
                             (*event == previous + 1) & *event);
 
   self->recorder.pulse = pulse;
-  self->previous_allocation = previous % 2 == 0 ? previous / 2 : CG_HEAPTRACK_NO_ALLOCATION;
+  self->previous_block = previous / 2;
+  self->follows_allocation = previous % 2 == 0;
 }
 
 void

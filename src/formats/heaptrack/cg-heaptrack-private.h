@@ -25,13 +25,12 @@ typedef struct
 
   /* Events. */
   CgHeapRecorder recorder;
-  guint64 previous_allocation; /* its kind, or in version 0 its pointer, if it was the last event */
-  CgMap live_pointers;         /* version 0: the kind of each */
-  CgMap sizes;                 /* version 0: numbers each size */
-  CgMap kinds;                 /* version 0: by size's number and stack */
+  guint64 previous_block; /* the last event's kind, or in version 0 its pointer */
+  gboolean follows_allocation;
+  CgMap live_pointers; /* version 0: the kind of each */
+  CgMap sizes;         /* version 0: numbers each size */
+  CgMap kinds;         /* version 0: by size's number and stack */
 } CgHeaptrack;
-
-#define CG_HEAPTRACK_NO_ALLOCATION G_MAXUINT64
 
 /* Takes " hex" from *@cursor. The line's end stops the scan. */
 static inline gboolean

@@ -288,7 +288,6 @@ read_heaptrack (CgReader *reader, GError **error)
     .reader = reader,
     .builder = reader->builder,
     .track = cg_builder_only_track (reader->builder),
-    .previous_allocation = CG_HEAPTRACK_NO_ALLOCATION,
   };
 
   cg_heap_recorder_init (&self.recorder, cg_builder_append_heap (self.builder));

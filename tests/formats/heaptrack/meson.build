@@ -1,0 +1,3 @@
+foreach name : ['heaptrack', 'heaptrack-costs']
+  engine_tests += {'name': name, 'sources': files('test-' + name + '.c', 'cg-test-heap.c')}
+endforeach

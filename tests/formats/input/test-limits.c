@@ -1,0 +1,165 @@
+/* Files that ask for any amount of memory, loaded with 2 GB of address space. */
+#include "formats/cg-load.h"
+#include "formats/input/cg-test-pack.h"
+#include "formats/pprof/cg-test-wire.h"
+
+#include <sys/resource.h>
+
+#define PIECE_SIZE (4 << 20)
+#define N_PIECES 2000
+#define NO_MEMORY "input: there is not enough memory for a profile this large"
+
+static gboolean is_capped;
+
+/* @head, and then @unit over and over, in zstd. All pieces make 8 GB. */
+static GString *
+make_bomb (CgText head, CgText unit, guint n_pieces)
+{
+  g_autoptr (GString) piece = g_string_new (NULL);
+  g_autoptr (GString) frame = g_string_new (NULL);
+  GString *bomb = g_string_new (NULL);
+
+  while (piece->len < PIECE_SIZE)
+    g_string_append_len (piece, unit.data, unit.length);
+  cg_test_append_zstd (frame, piece->str, piece->len);
+  cg_test_append_zstd (bomb, head.data, head.length);
+  for (guint i = 0; i < n_pieces; i++)
+    g_string_append_len (bomb, frame->str, frame->len);
+  return bomb;
+}
+
+static void
+assert_bomb_is_refused (const char *head, const char *unit, guint n_pieces, const char *pattern)
+{
+  g_autoptr (GString) bomb = make_bomb (cg_text_of (head), cg_text_of (unit), n_pieces);
+
+  if (is_capped)
+    cg_test_assert_refused (bomb->str, bomb->len, pattern);
+  else
+    g_test_skip ("a sanitizer needs more address space");
+}
+
+static void
+test_bomb_of_records_is_refused (void)
+{
+  assert_bomb_is_refused ("v 10400 3\n", "t 0 0\n", N_PIECES, NO_MEMORY);
+  assert_bomb_is_refused ("v 10400 3\n", "S 1 x\n", N_PIECES, NO_MEMORY);
+  assert_bomb_is_refused ("[", "{\"ph\":\"B\",\"ts\":1},", N_PIECES, NO_MEMORY);
+}
+
+/* These begins fit, but the calls that they become after the reading do not. */
+static void
+test_growth_after_reading_is_refused (void)
+{
+  assert_bomb_is_refused ("[", "{\"ph\":\"B\",\"ts\":1},", 70, NO_MEMORY);
+}
+
+static void
+test_endless_line_is_refused (void)
+{
+  assert_bomb_is_refused ("v 10400 3\n", "s", N_PIECES, "input: line 1: *limit of 256 MiB");
+  assert_bomb_is_refused ("[{\"ph\":\"B\",\"name\":\"", "x", N_PIECES, "input: *limit of 256 MiB");
+  assert_bomb_is_refused ("[{\"ph\":\"B\",\"args\":", "[", N_PIECES,
+                          "input: *limit of 1000000 levels");
+  assert_bomb_is_refused ("x", "x", N_PIECES, "input: this is not a profile*");
+}
+
+static void
+test_false_length_takes_no_memory (void)
+{
+  /* A pprof sample and Perfetto packets that claim 4 GB, and a zstd window of 2 TB. */
+  g_autoptr (CgProfile) pprof =
+      cg_test_wire_load ("1{1:1 2:2} 6'' 6'cpu' 6'count' <12 ff ff ff ff 0f 00>");
+
+  cg_test_assert_warnings (pprof, "input: *cut off*");
+  cg_test_wire_assert_refused ("1{10:1 8:1} <0a ff ff ff ff 0f 00>", "input: *cut off*");
+  cg_test_assert_refused ("\x28\xb5\x2f\xfd\x00\xf8\x01\x00\x00", 9, "input: *zstd data*");
+  assert_bomb_is_refused ("\n\4\x50\1\x40\1\n\xff\xff\xff\xff\x0f", "x", N_PIECES,
+                          "input: *not enough memory*");
+}
+
+static void
+test_bomb_inside_a_packet_is_refused (void)
+{
+  g_autoptr (GString) bomb =
+      make_bomb (cg_text_of ("\n\xff\xff\xff\xff\x0f"), cg_text_of ("x"), N_PIECES);
+  g_autoptr (GString) notation = g_string_new ("1{10:1 8:1} 1{133{<");
+
+  for (gsize i = 0; i < bomb->len; i++)
+    g_string_append_printf (notation, "%s%02x", i > 0 ? " " : "", (guint8) bomb->str[i]);
+  g_string_append (notation, ">}}");
+  if (is_capped)
+    cg_test_wire_assert_refused (notation->str, NO_MEMORY);
+  else
+    g_test_skip ("a sanitizer needs more address space");
+}
+
+static void
+test_huge_ids_take_no_memory (void)
+{
+  g_autoptr (CgProfile) callgrind =
+      cg_test_load ("events: A\npart: 4000000000\nfn=(4000000000) f\n4000000000 "
+                    "1\nfn=(18446744073709551615) g\n1 1\n",
+                    -1);
+  g_autoptr (CgProfile) heaptrack =
+      cg_test_load ("v 10400 3\nt fffffff0 fffffff0\na 1 fffffff0\n+ fffffff0\n", -1);
+  g_autoptr (CgProfile) v8 =
+      cg_test_load ("{\"nodes\":[{\"id\":1,\"callFrame\":{\"functionName\":\"(root)\"},"
+                    "\"children\":[4000000000]},"
+                    "{\"id\":4000000000,\"callFrame\":{\"functionName\":\"f\"}}],\"startTime\":0,"
+                    "\"endTime\":2,\"samples\":[4000000000],\"timeDeltas\":[1]}",
+                    -1);
+  g_autoptr (CgProfile) pprof = cg_test_wire_load ("1{1:1 2:2} 2{1:4000000000 2:5} 4{1:4000000000 "
+                                                   "4{1:-1}} 5{1:-1 2:3} 6'' 6'cpu' 6'count' 6'f'");
+  g_autoptr (CgProfile) perfetto = cg_test_wire_load (
+      "1{10:4000000000 8:1 12{5{1:-1 2'f'} 6{1:4000000000 2:-1} 7{1:-2 2:4000000000}} 66{4:-2}}");
+
+  g_assert_cmpuint (callgrind->functions.len, ==, 2);
+  cg_test_assert_warnings (heaptrack, "input: line 2: *undefined* (and 2 more times)");
+  cg_test_assert_stacks (v8, "samples", "f 1\n");
+  cg_test_assert_stacks (pprof, "cpu", "f 5\n");
+  cg_test_assert_stacks (perfetto, "samples", "f 1\n");
+}
+
+static void
+test_too_many_metrics_are_refused (void)
+{
+  g_autoptr (GString) text = g_string_new ("events:");
+  g_autoptr (CgProfile) profile = NULL;
+
+  for (guint i = 0; i < CG_MAX_METRICS; i++)
+    g_string_append_printf (text, " e%u", i);
+  profile = cg_test_load (text->str, -1);
+  g_assert_cmpuint (profile->metrics.len, ==, 1024);
+  cg_test_assert_refused (g_string_append (text, " more")->str, -1,
+                          "input: *more metrics than the limit of 1024");
+}
+
+/* A sanitizer has reserved terabytes already. */
+static gboolean
+cap_address_space (void)
+{
+  const struct rlimit cap = { (rlim_t) 2 << 30, (rlim_t) 2 << 30 };
+  g_autofree char *sizes = NULL;
+
+  g_assert_true (g_file_get_contents ("/proc/self/statm", &sizes, NULL, NULL));
+  if (g_ascii_strtoull (sizes, NULL, 10) * getpagesize () > cap.rlim_max)
+    return FALSE;
+  g_assert_no_errno (setrlimit (RLIMIT_AS, &cap));
+  return TRUE;
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  is_capped = cap_address_space ();
+  g_test_add_func ("/limits/bomb-of-records-is-refused", test_bomb_of_records_is_refused);
+  g_test_add_func ("/limits/growth-after-reading-is-refused", test_growth_after_reading_is_refused);
+  g_test_add_func ("/limits/endless-line-is-refused", test_endless_line_is_refused);
+  g_test_add_func ("/limits/false-length-takes-no-memory", test_false_length_takes_no_memory);
+  g_test_add_func ("/limits/bomb-inside-a-packet-is-refused", test_bomb_inside_a_packet_is_refused);
+  g_test_add_func ("/limits/huge-ids-take-no-memory", test_huge_ids_take_no_memory);
+  g_test_add_func ("/limits/too-many-metrics-are-refused", test_too_many_metrics_are_refused);
+  return g_test_run ();
+}

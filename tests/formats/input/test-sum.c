@@ -1,0 +1,96 @@
+/* Several files as one profile. */
+#include "formats/heaptrack/cg-test-heap.h"
+#include "model/cg-sum.h"
+
+#define CALL(name, ts, dur) "{\"ph\":\"X\",\"name\":\"" #name "\",\"ts\":" #ts ",\"dur\":" #dur "}"
+
+static CgProfile *
+add (const char *first_text, const char *second_text, GError **error)
+{
+  g_autoptr (CgProfile) first = cg_test_load (first_text, -1);
+  g_autoptr (CgProfile) second = cg_test_load (second_text, -1);
+  g_autoptr (CgBuilder) sum = cg_builder_new ();
+
+  return cg_sum_add (sum, first, error) && cg_sum_add (sum, second, error)
+             ? cg_builder_finish (sum, error)
+             : NULL;
+}
+
+static void
+assert_refused (const char *first, const char *second, const char *pattern)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (add (first, second, &error));
+  g_assert_true (g_pattern_match_simple (pattern, error->message));
+}
+
+static void
+test_stacks_add_up_by_function (void)
+{
+  g_autoptr (CgProfile) sum = add ("main;f 1\nmain;g 2\n", "h 8\nmain;g 4\nmain", NULL);
+
+  cg_test_assert_stacks (sum, "samples", "h 8\nmain;f 1\nmain;g 6\n");
+  g_assert_cmpuint (sum->functions.len, ==, 4);
+  g_assert_cmpuint (sum->paths->len, ==, 2);
+  cg_test_assert_warnings (sum, "input: *cut*");
+}
+
+static void
+test_events_add_up_by_name (void)
+{
+  g_autoptr (CgProfile) sum =
+      add ("events: A B\nfn=f\n1 1 2\n", "events: C A\nfn=g\n1 4 8\nfn=f\n1 16 32\n", NULL);
+  g_autoptr (CgMerged) merged = cg_test_heap_merge (sum, NULL, NULL);
+  g_autoptr (CgRows) table = cg_function_table_new (merged);
+  g_autofree char *metrics = cg_profile_list_metrics (sum);
+  guint32 f = cg_rows_find (table, 0);
+
+  g_assert_cmpstr (metrics, ==, "A, B, C");
+  g_assert_cmpuint (table->n, ==, 2);
+  g_assert_cmpint (cg_rows_get (table, f, CG_SELF, CG_NET, 0), ==, 33);
+  g_assert_cmpint (cg_rows_get (table, f, CG_SELF, CG_NET, 1), ==, 2);
+  g_assert_cmpint (cg_rows_get (table, f, CG_SELF, CG_NET, 2), ==, 16);
+}
+
+static void
+test_calls_count_from_their_own_start (void)
+{
+  g_autoptr (CgProfile) sum =
+      add ("[" CALL (f, 100, 5) "," CALL (g, 101, 2) "]", "[" CALL (g, 900, 7) "]", NULL);
+
+  cg_test_assert_stacks (sum, "duration", "f 3000\nf;g 2000\ng 7000\n");
+  g_assert_cmpint (sum->duration, ==, 7000);
+}
+
+static void
+test_heaps_keep_their_own_peaks_and_rules (void)
+{
+  g_autoptr (CgProfile) sum =
+      add (HEAD "+ 0\n- 0\n+ 1\n", HEAD "S leak:^g$\nc a\n+ 1\n+ 1\n", NULL);
+  g_autoptr (CgMerged) merged = cg_test_heap_merge (sum, NULL, NULL);
+  g_autofree char *folded = cg_test_heap_fold (merged);
+
+  g_assert_cmpstr (folded, ==, "main;f 1 1 16 16 0\nmain;g 3 0 30 20 10\n");
+}
+
+static void
+test_unlike_files_are_refused (void)
+{
+  assert_refused ("main 1\n", HEAD, "*samples*allocations*");
+  assert_refused ("main 1\n", "events: samples\nfn=main\n1 1\n", "*cannot be added up*");
+  assert_refused ("main 9223372036854775807\n", "main 1\n", "*does not fit into 64 bits");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/sum/stacks-add-up-by-function", test_stacks_add_up_by_function);
+  g_test_add_func ("/sum/events-add-up-by-name", test_events_add_up_by_name);
+  g_test_add_func ("/sum/calls-count-from-their-own-start", test_calls_count_from_their_own_start);
+  g_test_add_func ("/sum/heaps-keep-their-own-peaks-and-rules",
+                   test_heaps_keep_their_own_peaks_and_rules);
+  g_test_add_func ("/sum/unlike-files-are-refused", test_unlike_files_are_refused);
+  return g_test_run ();
+}
