@@ -1,0 +1,7 @@
+fuzz_sources = files('cg-fuzz-explore.c', 'cg-fuzz-targets.c')
+engine_tests += {'name': 'fuzz', 'sources': files('test-fuzz.c') + fuzz_sources}
+
+# The script `run` sets up such a build.
+if '-fsanitize=fuzzer-no-link' in get_option('c_args')
+  executable('fuzzer', 'fuzzer.c', fuzz_sources, dependencies: test_dep, link_args: '-fsanitize=fuzzer')
+endif

@@ -5,12 +5,29 @@
 #include <ftw.h>
 #include <stdio.h>
 
+#define MAX_SEED_SIZE 8192
+
 static CgProfile *
 try_load (const void *data, gssize length, GError **error)
 {
   g_autoptr (GBytes) bytes = g_bytes_new (data, length < 0 ? strlen (data) : (gsize) length);
 
   return cg_load_bytes ("input", bytes, error);
+}
+
+/* The fuzzer's script has the small inputs of all tests saved, as seeds. */
+static void
+save_seed (const CgProfile *profile, const void *data, gsize size)
+{
+  g_autofree char *folder = NULL;
+  g_autofree char *path = NULL;
+
+  if (g_getenv ("CG_TEST_SEEDS") == NULL || size > MAX_SEED_SIZE)
+    return;
+  folder = g_build_filename (g_getenv ("CG_TEST_SEEDS"), profile->format, NULL);
+  path = g_strdup_printf ("%s/%" G_GINT64_MODIFIER "x", folder, cg_hash_bytes (data, size));
+  g_mkdir_with_parents (folder, 0777);
+  g_assert_true (g_file_set_contents (path, data, size, NULL));
 }
 
 CgProfile *
@@ -20,6 +37,7 @@ cg_test_load (const void *data, gssize length)
   CgProfile *profile = try_load (data, length, &error);
 
   g_assert_no_error (error);
+  save_seed (profile, data, length < 0 ? strlen (data) : (gsize) length);
   return profile;
 }
 
@@ -158,7 +176,10 @@ cg_test_assert_survives_damage (const void *data, gssize length)
 {
   gsize size = length < 0 ? strlen (data) : (gsize) length;
   g_autoptr (GRand) dice = g_rand_new_with_seed (size);
+  g_autoptr (CgProfile) whole = try_load (data, size, NULL);
 
+  if (whole != NULL)
+    save_seed (whole, data, size);
   for (gsize cut = 0; cut < size; cut += size / 200 + 1)
     assert_survives (data, cut);
   for (guint round = 0; round < 300; round++)

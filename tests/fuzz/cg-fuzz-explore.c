@@ -1,0 +1,131 @@
+#include "analysis/cg-chart.h"
+#include "analysis/cg-histogram.h"
+#include "analysis/cg-tables.h"
+#include "analysis/cg-timeline.h"
+#include "export/cg-export.h"
+#include "fuzz/cg-fuzz.h"
+#include "model/cg-sum.h"
+
+#define MAX_ROWS 40
+
+/* Takes a number below @n from the choice. */
+static guint32
+pick (guint32 *choice, guint32 n)
+{
+  *choice = cg_hash_number (*choice + 1);
+  return *choice % n;
+}
+
+static void
+list (CgRows *taken_rows, guint metric, gboolean is_tree, CgOutput *output)
+{
+  g_autoptr (CgRows) rows = taken_rows;
+  CgListing listing = { rows, cg_order_by_cost (metric), is_tree, 0, MAX_ROWS };
+
+  g_string_truncate (output->buffer, 0);
+  /* Only the window has groups, and it writes no JSON. */
+  if (metric % 2 == 0 && !(is_tree && rows->labels != NULL))
+    cg_listing_write_json (&listing, "rows", output);
+  else
+    cg_listing_write_csv (&listing, output);
+}
+
+static void
+list_details (CgMerged *merged, guint metric, guint32 *choice, CgOutput *output)
+{
+  g_autoptr (CgRows) functions = cg_function_table_new (merged);
+  CgFunctionId function;
+
+  if (functions->n == 0)
+    return;
+  function = functions->functions[pick (choice, functions->n)];
+  list (cg_neighbours_new (merged, function, pick (choice, 2)), metric, FALSE, output);
+  list (cg_lines_new (merged, function), metric, FALSE, output);
+  list (cg_cycles_new (functions, metric), metric, FALSE, output);
+  list (cg_groups_new (functions, CG_GROUP_MODULE + pick (choice, 3)), metric, TRUE, output);
+}
+
+static void
+draw (CgMerged *merged, guint metric)
+{
+  if (cg_timeline_is_possible (merged))
+    cg_timeline_free (cg_timeline_new (merged, metric));
+  if (cg_histogram_is_possible (merged))
+    cg_histogram_free (cg_histogram_new (merged));
+  if (cg_chart_is_possible (merged->sides[0].profile))
+    cg_chart_free (cg_chart_new (merged));
+}
+
+static void export(CgMerged *merged, guint metric, guint32 *choice, CgOutput *output)
+{
+  CgExport what = { merged, metric, pick (choice, 2) };
+  const CgExportKind *kind;
+  guint n_kinds = 1;
+
+  while (cg_export_kinds[n_kinds].name != NULL)
+    n_kinds++;
+  kind = &cg_export_kinds[pick (choice, n_kinds)];
+  if (kind->write != NULL)
+    kind->write (&what, output);
+  else
+    kind->write_file (&what, ":memory:", NULL, NULL);
+}
+
+static void
+look_at (CgMerged *merged, guint32 *choice)
+{
+  g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
+  guint metric = pick (choice, merged->metrics.list.len);
+  g_auto (CgOutput) output = { NULL };
+
+  cg_output_init (&output, stream, NULL);
+  switch (pick (choice, 6))
+    {
+    case 0:
+      list (cg_top_down_new (merged), metric, TRUE, &output);
+      list (cg_bottom_up_new (merged), metric, TRUE, &output);
+      break;
+    case 1:
+      list (cg_function_table_new (merged), metric, FALSE, &output);
+      break;
+    case 2:
+      list_details (merged, metric, choice, &output);
+      break;
+    case 3:
+      draw (merged, metric);
+      break;
+    default:
+      export(merged, metric, choice, &output);
+    }
+}
+
+static CgProfile *
+add_to_itself (const CgProfile *profile)
+{
+  g_autoptr (CgBuilder) sum = cg_builder_new ();
+
+  for (guint i = 0; i < 2; i++)
+    g_assert_true (cg_sum_add (sum, profile, NULL));
+  return cg_builder_finish (sum, NULL);
+}
+
+void
+cg_fuzz_explore (CgProfile *profile, guint32 choice)
+{
+  g_autoptr (CgProfile) base = pick (&choice, 3) == 0 ? add_to_itself (profile) : NULL;
+  g_autoptr (CgSubject) subject = cg_subject_new (profile, base, NULL, NULL);
+  g_autoptr (CgQuery) query = cg_query_new ();
+  g_autoptr (CgMerged) merged = NULL;
+
+  if (cg_profile_has_times (profile) && pick (&choice, 3) == 0)
+    query->ranges[CG_AFTER] = (CgRange){ profile->duration / 3, profile->duration };
+  if (pick (&choice, 4) == 0)
+    cg_query_add_filter (query, pick (&choice, CG_FILTER_HIDE + 1), CG_MATCH_PATTERN, "a");
+  query->hides_system = pick (&choice, 8) == 0;
+  query->merges_inlined = pick (&choice, 8) == 0;
+  query->collapses_recursion = pick (&choice, 8) == 0;
+  query->normalizes = base != NULL && pick (&choice, 4) == 0;
+
+  if (subject != NULL && (merged = cg_merged_new (subject, query, NULL, NULL)) != NULL)
+    look_at (merged, &choice);
+}

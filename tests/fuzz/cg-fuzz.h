@@ -1,0 +1,22 @@
+/* What the fuzzer and the replay test feed bytes to. A target returns for any input, and aborts
+ * where a promise is broken. */
+#pragma once
+
+#include "analysis/cg-merged.h"
+#include "base/cg-text.h"
+
+typedef struct
+{
+  const char *name;
+  void (*run) (const char *name, CgText bytes);
+} CgFuzzTarget;
+
+/* Ends with a zeroed one. */
+extern const CgFuzzTarget cg_fuzz_targets[];
+
+/* Runs a target on a copy of the bytes, which zeros follow as they do a window of an input. */
+void cg_fuzz_run (const CgFuzzTarget *target, const void *data, gsize size);
+
+/* Makes trees, tables, drawings and exports of a profile, alone or compared. @choice picks the
+ * query and the views, so that an input takes the same way each time. */
+void cg_fuzz_explore (CgProfile *profile, guint32 choice);
