@@ -14,7 +14,11 @@ intern_group (CgStrings *names, const CgFunctionInfo *function, CgGrouping group
                               grouping == CG_GROUP_MODULE ? function->module : function->file, -1);
   name = cg_short_name (function->name, CG_NAME_SHORTEST);
   last = cg_short_name_get_last (name);
-  return cg_strings_intern (names, name, last > name ? last - name - strlen ("::") : 0);
+  if (last - name > 2 && g_str_has_prefix (last - 2, "->"))
+    last -= 2;
+  while (last > name && strchr (":./", last[-1]) != NULL)
+    last--;
+  return cg_strings_intern (names, name, last - name);
 }
 
 static const char *

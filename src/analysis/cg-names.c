@@ -1,11 +1,11 @@
 #include "analysis/cg-names.h"
 
+#include "base/cg-buckets.h"
 #include "base/cg-text.h"
 #include "symbols/cg-short-name.h"
 
-/* Tried in turn, until a name is unlike all others. */
-static const CgNameDetail details[] = { { 0, FALSE }, { 0, TRUE }, { 1, FALSE },       { 1, TRUE },
-                                        { 2, FALSE }, { 2, TRUE }, { G_MAXUINT, TRUE } };
+#define RUST_HASH "::h0123456789abcdef"
+#define RUST_HASH_SHOWN "::h01234567"
 
 struct _CgNames
 {
@@ -24,64 +24,121 @@ shorten (const CgFunctionInfo *function, CgNameDetail detail)
              : g_strdup (_ ("Unknown"));
 }
 
-/* Names the pending functions in more detail, and leaves pending those that still look like another
- * function of a different full name. */
-static void
-try_detail (CgNames *names, CgIds *pending, CgNameDetail detail, GCancellable *cancellable)
+/* One of the functions that have the same shortest name. */
+typedef struct
 {
-  g_autofree CgStringId *ids = cg_bulk_new (CgStringId, pending->len);
-  g_autofree guint8 *is_shared = NULL;
-  g_autofree const char **owners = NULL;
-  g_auto (CgStrings) tried;
-  gsize n_left = 0;
+  CgFunctionId function;
+  const char *full;
+  char *longest;
+  guint8 *marks; /* where `longest` parts from some other's */
+} Namesake;
 
-  cg_strings_init (&tried);
-  for (gsize i = 0; i < pending->len; i++)
+static int
+compare_namesakes (const void *a, const void *b)
+{
+  return strcmp (((const Namesake *) a)->longest, ((const Namesake *) b)->longest);
+}
+
+/* In sorted order, a name parts from those on one side of it at the running minima of the places
+ * where neighbours part. */
+static void
+mark_differences (Namesake *first, gsize n, int step)
+{
+  g_auto (CgIds) minima = { 0 };
+
+  for (Namesake *at = first + step; n-- > 1; at += step)
     {
-      g_autofree char *name = NULL;
+      gsize place = 0;
 
-      if (i % 256 == 0 && g_cancellable_is_cancelled (cancellable))
-        return;
-      name = shorten (cg_subject_get_function (names->subject, pending->data[i]), detail);
-      ids[i] = cg_strings_intern (&tried, name, -1);
+      while (at->longest[place] != '\0' && at->longest[place] == at[-step].longest[place])
+        place++;
+      if (at->longest[place] != at[-step].longest[place])
+        {
+          while (minima.len > 0 && cg_vec_last (&minima) >= place)
+            minima.len--;
+          cg_vec_push (&minima, place);
+        }
+      for (gsize i = 0; i < minima.len; i++)
+        at->marks[minima.data[i]] = TRUE;
     }
+}
 
-  is_shared = cg_bulk_new0 (guint8, tried.texts.len);
-  owners = cg_bulk_new0 (const char *, tried.texts.len);
-  for (gsize i = 0; i < pending->len; i++)
+/* The difference is in something that no short form keeps, such as the return type. */
+static char *
+restore_dropped (const char *folded, const char *full)
+{
+  const char *hash = g_strrstr (full, "::h");
+
+  if (hash != NULL && strlen (hash) == strlen (RUST_HASH) && strstr (folded, hash) == NULL)
+    return g_strdup_printf ("%s%.*s", folded, (int) strlen (RUST_HASH_SHOWN), hash);
+  return g_strdup (full);
+}
+
+static void
+tell_apart (CgNames *names, const CgFunctionId *functions, gsize n)
+{
+  g_autofree Namesake *all = g_new (Namesake, n);
+
+  for (gsize i = 0; i < n; i++)
     {
-      const char *full = cg_subject_get_function (names->subject, pending->data[i])->name;
+      const CgFunctionInfo *function = cg_subject_get_function (names->subject, functions[i]);
+      char *longest = shorten (function, CG_NAME_LONGEST);
 
-      is_shared[ids[i]] |= owners[ids[i]] != NULL && strcmp (owners[ids[i]], full) != 0;
-      owners[ids[i]] = full;
+      all[i] =
+          (Namesake){ functions[i], function->name, longest, g_malloc0 (strlen (longest) + 1) };
     }
-  for (gsize i = 0; i < pending->len; i++)
+  qsort (all, n, sizeof *all, compare_namesakes);
+  mark_differences (all, n, 1);
+  mark_differences (all + n - 1, n, -1);
+
+  for (gsize first = 0, end = 0; first < n; first = end)
     {
-      CgFunctionId function = pending->data[i];
+      g_autofree char *folded = cg_short_name_fold (all[first].longest, all[first].marks);
+      gboolean differ = FALSE;
 
-      /* The shortest form stays if no other does better. */
-      if (!is_shared[ids[i]] || names->ids[function] == CG_NO_STRING)
-        names->ids[function] = cg_strings_intern (&names->texts, cg_strings_get (&tried, ids[i]),
-                                                  tried.lengths.data[ids[i]]);
-      if (is_shared[ids[i]])
-        pending->data[n_left++] = function;
+      for (; end < n && g_str_equal (all[end].longest, all[first].longest); end++)
+        differ |= !g_str_equal (all[end].full, all[first].full);
+      for (gsize i = first; i < end; i++)
+        {
+          g_autofree char *restored = differ ? restore_dropped (folded, all[i].full) : NULL;
+
+          names->ids[all[i].function] = cg_strings_intern (&names->texts, restored ?: folded, -1);
+          g_free (all[i].longest);
+          g_free (all[i].marks);
+        }
     }
-  pending->len = n_left;
 }
 
 CgNames *
 cg_names_new (CgSubject *subject, const CgIds *functions, GCancellable *cancellable)
 {
   g_autoptr (CgNames) names = g_atomic_rc_box_new0 (CgNames);
-  g_auto (CgIds) pending = { 0 };
+  g_autofree guint32 *keys = cg_bulk_new_ids (subject->functions.len);
+  g_autofree guint32 *starts = NULL;
+  g_autofree CgFunctionId *sorted = NULL;
+  gsize n_shortest;
 
   names->subject = cg_subject_ref (subject);
   names->ids = cg_bulk_new0 (CgStringId, subject->functions.len);
   cg_strings_init (&names->texts);
   for (gsize i = 0; i < (functions != NULL ? functions->len : subject->functions.len); i++)
-    cg_vec_push (&pending, functions != NULL ? functions->data[i] : i);
-  for (guint i = 0; i < G_N_ELEMENTS (details); i++)
-    try_detail (names, &pending, details[i], cancellable);
+    {
+      CgFunctionId function = functions != NULL ? functions->data[i] : i;
+      g_autofree char *name = NULL;
+
+      if (i % 256 == 0 && g_cancellable_is_cancelled (cancellable))
+        return NULL;
+      if (keys[function] != CG_NONE)
+        continue;
+      name = shorten (cg_subject_get_function (subject, function), CG_NAME_SHORTEST);
+      keys[function] = names->ids[function] = cg_strings_intern (&names->texts, name, -1);
+    }
+
+  n_shortest = names->texts.texts.len;
+  sorted = cg_buckets_sort (keys, subject->functions.len, n_shortest, &starts);
+  for (gsize key = 0; key < n_shortest && !g_cancellable_is_cancelled (cancellable); key++)
+    if (starts[key + 1] - starts[key] > 1)
+      tell_apart (names, sorted + starts[key], starts[key + 1] - starts[key]);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&names);
 }
 

@@ -1,7 +1,10 @@
 #include "symbols/cg-short-name.h"
 
 #include "base/cg-text.h"
+#include "base/cg-vec.h"
 
+/* How far past a dot to look for a sign that it is none between scopes. */
+#define MAX_SCOPE_LENGTH 200
 #define RUST_HASH_LENGTH (sizeof "::h0123456789abcdef" - 1)
 
 static gboolean
@@ -126,6 +129,13 @@ match_noise (const char *name, const char *at, const char **instead)
   *instead = "";
   if (starts (at, "__cxx11::") || starts (at, "__1::"))
     return strchr (at, ':') + 2 - at;
+  /* Callgrind pads the addresses that stand for names to 16 digits. */
+  if (starts (at, "0x0") && (at == name || at[-1] == '\'')
+      && strspn (at + 2, "0123456789abcdef") == 16)
+    {
+      *instead = "0x";
+      return 2 + MIN (strspn (at + 2, "0"), 15);
+    }
   if (starts (at, "[abi:"))
     return skip_brackets (name, at) - at;
   for (guint i = 0; *at == 'b' && i < G_N_ELEMENTS (aliases); i++)
@@ -167,13 +177,13 @@ static const char *
 take_round_bracket (Shortener *self, const char *at)
 {
   char before = self->out->len > self->start ? self->out->str[self->out->len - 1] : ' ';
-  const char *end = skip_brackets (self->name, at);
 
   if (starts (at, "(anonymous namespace)::"))
-    return end + 2;
+    return at + strlen ("(anonymous namespace)::");
   if (self->n_open == 0 && before != ' ' && before != '.' && before != ':')
     {
       /* Parameters. Those of a function that only encloses this one never show. */
+      const char *end = skip_brackets (self->name, at);
       gboolean encloses = starts (skip_qualifiers (end), "::");
 
       self->is_named = TRUE;
@@ -185,12 +195,26 @@ take_round_bracket (Shortener *self, const char *at)
   return at + 1;
 }
 
+/* Whether the bracket at @at is part of the name itself, and no list of arguments: Rust's
+ * "<Type as Trait>::method", Java's "<init>", GCC's "<lambda()>". @name is what came before it. */
+static gboolean
+opens_path (CgText name, const char *at)
+{
+  char before = name.length > 0 ? name.data[name.length - 1] : '.';
+
+  if (before == '<')
+    return name.data[0] == '<';
+  return before == '.' || before == '\''
+         || (before == ':'
+             && (starts (at, "<impl ") || starts (at, "<init>") || starts (at, "<clinit>")
+                 || starts (at, "<lambda")));
+}
+
 static const char *
 take_angle_bracket (Shortener *self, const char *at)
 {
-  /* Rust's "<Type as Trait>::method" is the name itself, and no list of arguments. */
   gboolean is_path =
-      self->out->len == self->start || (ends (self->out, "::") && starts (at, "<impl "));
+      opens_path ((CgText){ self->out->str + self->start, self->out->len - self->start }, at);
 
   if (!is_path && self->n_templates >= self->detail.template_depth)
     {
@@ -210,6 +234,8 @@ ends_return_type (const Shortener *self, const char *at)
     return FALSE;
   if (at[1] == '(')
     return starts (at, " (anonymous namespace)") || ends (self->out, "decltype");
+  if (at > self->name && (at[-1] == '*' || at[-1] == '&'))
+    return TRUE;
   return at < self->last_bracket && !starts (at, " thunk to ") && !ends (self->out, "thunk")
          && !ends (self->out, "thunk to");
 }
@@ -273,7 +299,8 @@ is_native (const char *name)
 {
   const char *bracket = strpbrk (name, "(<");
 
-  return strstr (name, "::") != NULL || starts (name, "operator")
+  return strstr (name, "::") != NULL || starts (name, "operator") || starts (name, "decltype (")
+         || starts (name, "0x0") || strstr (name, "'0x0") != NULL
          || (bracket != NULL && bracket > name && (is_word (bracket[-1]) || bracket[-1] == ']'));
 }
 
@@ -299,17 +326,138 @@ cg_short_name (const char *name, CgNameDetail detail)
   return g_string_free (self.out, FALSE);
 }
 
+/* A bracket that is open while a name is folded. The offsets are in the output. */
+typedef struct
+{
+  char closer;
+  gboolean is_list; /* of template arguments or parameters */
+  gboolean is_parameters;
+  gboolean is_marked;
+  gboolean is_item_marked;
+  gboolean follows_fold;
+  gsize start;
+  gsize item_start;
+} Bracket;
+
+static void
+end_item (Bracket *bracket, GString *out)
+{
+  gboolean folds = !bracket->is_item_marked && out->len > bracket->item_start;
+
+  if (folds && bracket->follows_fold)
+    g_string_truncate (out, bracket->item_start - strlen (", "));
+  else if (folds)
+    g_string_append (g_string_truncate (out, bracket->item_start), "…");
+  bracket->is_marked |= bracket->is_item_marked;
+  bracket->is_item_marked = FALSE;
+  bracket->follows_fold = folds;
+}
+
+/* Writes the closer at @at, and returns where to go on. @marks is the mark of @at. */
+static const char *
+close_bracket (Bracket *bracket, GString *out, const char *at, const guint8 *marks)
+{
+  const char *end = skip_qualifiers (at + 1);
+
+  if (bracket->is_list)
+    end_item (bracket, out);
+  bracket->is_marked |= bracket->is_item_marked;
+  if (bracket->is_parameters && !bracket->is_marked
+      && memchr (marks, TRUE, end - at + (*end == '\0')) == NULL)
+    {
+      g_string_truncate (out, bracket->start);
+      return end;
+    }
+  g_string_append_c (out, *at);
+  return at + 1;
+}
+
+char *
+cg_short_name_fold (const char *name, const guint8 *marks)
+{
+  CG_VEC (Bracket) open = { 0 };
+  GString *out = g_string_new (NULL);
+
+  cg_vec_push (&open, (Bracket){ 0 });
+  for (const char *at = name; *at != '\0';)
+    {
+      Bracket *top = &cg_vec_last (&open);
+      const char *next = MAX (skip_operator (name, at), at + 1);
+      const char *kind = memchr ("<([{>)]}", *at, 4);
+
+      top->is_item_marked |= memchr (marks + (at - name), TRUE, next - at) != NULL;
+      if (*at == top->closer && (*at != '>' || at[-1] != '-'))
+        {
+          next = close_bracket (top, out, at, marks + (at - name));
+          open.data[--open.len - 1].is_item_marked |= top->is_marked;
+        }
+      else if (top->is_list && starts (at, ", "))
+        {
+          end_item (top, out);
+          top->item_start = g_string_append (out, ", ")->len;
+          top->is_item_marked = marks[++next - 1 - name];
+        }
+      else
+        g_string_append_len (out, at, next - at);
+
+      if (kind != NULL)
+        {
+          gboolean is_parameters =
+              *at == '(' && open.len == 1 && at > name && strchr (" .:'", at[-1]) == NULL;
+
+          cg_vec_push (
+              &open, (Bracket){ kind[4],
+                                is_parameters
+                                    || (*at == '<' && !opens_path (cg_text_between (name, at), at)),
+                                is_parameters, marks[at - name], .start = out->len - 1,
+                                .item_start = out->len });
+        }
+      at = next;
+    }
+  cg_vec_clear (&open);
+  return g_string_free (out, FALSE);
+}
+
+/* Go, Java and Python put dots between scopes, but so do file names and a compiler's suffixes. */
+static gboolean
+is_dot_between_scopes (const char *at)
+{
+  static const char *const suffixes[] = { "isra",     "constprop",  "part", "cold", "llvm",
+                                          "lto_priv", "localalias", "so",   "dll",  "dylib",
+                                          "exe",      "py",         "js",   "php",  "rb" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (suffixes); i++)
+    if (starts (at + 1, suffixes[i]) && !is_word (at[1 + strlen (suffixes[i])]))
+      return FALSE;
+  /* Go numbers the closures of a function, and the number alone says nothing. */
+  if (starts (at, ".func") && g_ascii_isdigit (at[5]))
+    return FALSE;
+  return g_ascii_isalpha (at[1]) || (at[1] != '\0' && strchr ("_(<", at[1]) != NULL);
+}
+
 const char *
 cg_short_name_skip_scope (const char *short_name)
 {
+  const char *dot = NULL;
+
   for (const char *at = short_name;
        *at != '\0' && *at != '\'' && skip_operator (short_name, at) == at;)
     {
-      if (starts (at, "::") && at[2] != '\0' && at[2] != '<')
+      if ((starts (at, "::") || starts (at, "->")) && at[2] != '\0'
+          && (at[2] != '<' || opens_path (cg_text_between (short_name, at + 2), at + 2)))
         return at + 2;
+      /* The dots of a Go import path are not those of scopes. */
+      if (*at == '/' && at > short_name && g_ascii_isalpha (at[1]))
+        return at + 1;
+      if (*at == ' ' || *at == '@' || *at == '+' || *at == '/')
+        return *at == '+' ? NULL : dot;
+      if (*at == '.' && dot == NULL && at > short_name && is_dot_between_scopes (at))
+        dot = at + 1;
+      if (dot != NULL && at - dot > MAX_SCOPE_LENGTH)
+        break;
       at = strchr ("(<[{", *at) != NULL ? skip_brackets (short_name, at) : at + 1;
     }
-  return NULL;
+  return dot;
 }
 
 const char *

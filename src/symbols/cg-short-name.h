@@ -11,15 +11,21 @@ typedef struct
 } CgNameDetail;
 
 #define CG_NAME_SHORTEST ((CgNameDetail){ 0, FALSE })
+#define CG_NAME_LONGEST ((CgNameDetail){ G_MAXUINT, TRUE })
 
 /* Without return type, Rust hash and default template arguments, and with the standard aliases.
  * A name of any other language comes back as it is. */
 char *cg_short_name (const char *name, CgNameDetail detail);
 
+/* Folds each template argument and parameter of a name in CG_NAME_LONGEST that holds no mark.
+ * @marks is TRUE or FALSE for each byte, the terminator included. */
+char *cg_short_name_fold (const char *name, const guint8 *marks);
+
 /* Where the last component of a short name begins: "push_back" in "std::vector<…>::push_back". */
 const char *cg_short_name_get_last (const char *short_name);
 
-/* Past the first scope of a short name, or NULL if it has none. */
+/* Past the first scope of a short name, or NULL if it has none. Dots, slashes and arrows count
+ * as well as "::". */
 const char *cg_short_name_skip_scope (const char *short_name);
 
 /* Without what changes from build to build: Rust hashes, and suffixes such as ".isra.0". */
