@@ -1,11 +1,15 @@
 /* The whole bottom-up tree can be many times the size of the top-down one, so it is never built. A
  * row is a set of cursors into the merged stacks, and expanding it moves each one to its caller. */
 
+#include "analysis/cg-deep-bottom-up.h"
 #include "analysis/cg-estimate.h"
 #include "analysis/cg-search.h"
 #include "analysis/cg-stacks.h"
 #include "base/cg-buckets.h"
 #include "base/cg-map.h"
+
+/* How many moves of a cursor, for each node, the whole tree may take. */
+#define MAX_MOVES_PER_NODE 256
 
 typedef struct
 {
@@ -25,8 +29,10 @@ static CgRows *level_new (CgMerged *merged, const Cursor *cursors, guint32 n_cur
                           gboolean is_root);
 
 static void
-sum_leaves (const Level *level, const gint64 *sums, gint64 *column)
+fill_sums (CgRows *rows, const gint64 *sums, gint64 *column)
 {
+  const Level *level = (Level *) rows;
+
   for (guint32 row = 0; row < level->rows.n; row++)
     for (guint32 i = level->starts[row]; i < level->starts[row + 1]; i++)
       column[row] += sums[level->cursors[i].leaf + 1] - sums[level->cursors[i].leaf];
@@ -39,7 +45,7 @@ fill (CgRows *rows, CgValue value, CgSide side, guint metric, gint64 *column)
   const Level *level = (Level *) rows;
 
   if (value == CG_INCLUSIVE || (value == CG_SELF && level->is_root))
-    sum_leaves (level, stacks->sums[side][metric], column);
+    fill_sums (rows, stacks->sums[side][metric], column);
   for (guint32 row = 0; row < rows->n && value == CG_CALLS; row++)
     for (guint32 i = level->starts[row]; i < level->starts[row + 1]; i++)
       column[row] += cg_stacks_get_calls (stacks, side, stacks->leaf_nodes[level->cursors[i].leaf]);
@@ -48,7 +54,13 @@ fill (CgRows *rows, CgValue value, CgSide side, guint metric, gint64 *column)
 static void
 fill_spans (CgRows *rows, guint metric, gint64 *column)
 {
-  sum_leaves ((Level *) rows, cg_stacks_get_spans (rows->merged, metric), column);
+  fill_sums (rows, cg_stacks_get_spans (rows->merged, metric), column);
+}
+
+static void
+fill_changes (CgRows *rows, guint metric, gint64 *column)
+{
+  fill_sums (rows, cg_stacks_get_changes (rows->merged, metric), column);
 }
 
 static CgRows *
@@ -89,6 +101,7 @@ clear (CgRows *rows)
 static const CgRowsClass level_class = { .size = sizeof (Level),
                                          .fill = fill,
                                          .fill_spans = fill_spans,
+                                         .fill_changes = fill_changes,
                                          .expand = expand,
                                          .leads_to = leads_to,
                                          .clear = clear };
@@ -129,6 +142,16 @@ level_new (CgMerged *merged, const Cursor *cursors, guint32 n_cursors, gboolean 
   return &level->rows;
 }
 
+static guint64
+count_moves (const CgStacks *stacks)
+{
+  guint64 n_moves = 0;
+
+  for (guint32 node = 0; node < stacks->n_nodes; node++)
+    n_moves += stacks->first_leaves[stacks->ends[node]] - stacks->first_leaves[node];
+  return n_moves;
+}
+
 CgRows *
 cg_bottom_up_new (CgMerged *merged)
 {
@@ -136,6 +159,8 @@ cg_bottom_up_new (CgMerged *merged)
 
   if (merged->is_graph)
     return cg_estimate_new (merged, CG_BOTTOM_UP);
+  if (count_moves (merged->stacks) > (guint64) merged->stacks->n_nodes * MAX_MOVES_PER_NODE)
+    return cg_deep_bottom_up_new (merged);
 
   cursors = cg_bulk_new (Cursor, merged->stacks->n_leaves);
   for (guint32 leaf = 0; leaf < merged->stacks->n_leaves; leaf++)

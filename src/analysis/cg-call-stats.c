@@ -18,16 +18,19 @@ pool_moments (CgMoments *pool, const CgMoments *more, double n_pooled, double sh
   pool->squares += more->squares + distance * distance * n_pooled * share;
 }
 
-static inline void
-pool_stats (CgCallStats *pool, const CgCallStats *stats)
+void
+cg_call_stats_pool (CgCallStats *pool, const CgCallStats *stats)
 {
-  double share = (double) stats->count / (pool->count + stats->count);
+  double share;
 
+  if (stats->count == 0)
+    return;
   if (pool->count == 0)
     {
       *pool = *stats;
       return;
     }
+  share = (double) stats->count / (pool->count + stats->count);
   if (stats->duration.min < pool->duration.min)
     pool->shortest = stats->shortest;
   if (stats->duration.max > pool->duration.max)
@@ -37,24 +40,30 @@ pool_stats (CgCallStats *pool, const CgCallStats *stats)
   pool->count += stats->count;
 }
 
-void
-cg_call_stats_pool (CgCallStats *pool, const CgCallStats *stats)
+static inline void
+add_time (CgMoments *moments, gint64 time, gint64 n_before, double share)
 {
-  if (stats->count > 0)
-    pool_stats (pool, stats);
+  pool_moments (moments, &(CgMoments){ time, time, time }, n_before, share);
 }
 
 static void
 add_call (const CgShownCall *call, gpointer all_stats)
 {
-  CgCallPlace place = { call->time.from, call->track };
-  CgCallStats one = { 1,
-                      { call->duration, call->duration, call->duration },
-                      { call->self, call->self, call->self },
-                      place,
-                      place };
+  CgCallStats *stats = (CgCallStats *) all_stats + call->node;
+  double share = 1.0 / (stats->count + 1);
 
-  pool_stats ((CgCallStats *) all_stats + call->node, &one);
+  if (G_UNLIKELY (stats->count == 0))
+    {
+      stats->duration.min = stats->self.min = G_MAXINT64;
+      stats->duration.max = stats->self.max = G_MININT64;
+    }
+  if (call->duration < stats->duration.min)
+    stats->shortest = (CgCallPlace){ call->time.from, call->track };
+  if (call->duration > stats->duration.max)
+    stats->longest = (CgCallPlace){ call->time.from, call->track };
+  add_time (&stats->duration, call->duration, stats->count, share);
+  add_time (&stats->self, call->self, stats->count, share);
+  stats->count++;
 }
 
 CgCallStats *

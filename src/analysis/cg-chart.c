@@ -37,12 +37,38 @@ get_row (const Builder *self, CgTrackId track, guint32 node)
   return &lane->rows.data[self->depths[node]];
 }
 
+/* A hidden call that has no caller keeps its own time, and its callees move up beside it. They are
+ * in the row already, so it fills the gaps between them. */
+static void
+add_between (CgChartRow *row, const CgShownCall *call)
+{
+  gint64 until = call->time.until;
+
+  for (gsize i = row->len;
+       i-- > 0 && row->data[i].start >= call->time.from && row->data[i].end <= until;)
+    {
+      CgChartCall callee = row->data[i];
+
+      if (callee.node == call->node)
+        break;
+      if (callee.end < until)
+        cg_vec_push (row, (CgChartCall){ callee.end, until, call->node });
+      until = callee.start;
+    }
+  if (call->time.from < until || call->time.from == call->time.until)
+    cg_vec_push (row, (CgChartCall){ call->time.from, until, call->node });
+}
+
 static void
 add_call (const CgShownCall *call, gpointer data)
 {
+  const CgMerged *merged = ((Builder *) data)->chart->merged;
   CgChartRow *row = get_row (data, call->track, call->node);
 
-  cg_vec_push (row, (CgChartCall){ call->time.from, call->time.until, call->node });
+  if (merged->hidden != NULL && merged->hidden[merged->stacks->functions[call->node]])
+    add_between (row, call);
+  else
+    cg_vec_push (row, (CgChartCall){ call->time.from, call->time.until, call->node });
 }
 
 static int
@@ -153,7 +179,8 @@ add_all_samples (const Builder *self)
 static int
 compare_calls (const void *a, const void *b)
 {
-  return CG_COMPARE (((const CgChartCall *) a)->end, ((const CgChartCall *) b)->end);
+  return CG_COMPARE (((const CgChartCall *) a)->end, ((const CgChartCall *) b)->end)
+             ?: CG_COMPARE (((const CgChartCall *) a)->start, ((const CgChartCall *) b)->start);
 }
 
 static int
@@ -176,7 +203,7 @@ finish_lane (CgChart *chart, CgChartLane *lane)
 
       for (gsize i = 0; i < row->len; i++)
         {
-          is_sorted &= i == 0 || row->data[i - 1].end <= row->data[i].end;
+          is_sorted &= i == 0 || compare_calls (&row->data[i - 1], &row->data[i]) <= 0;
           if (depth > 0)
             continue;
           lane->busy_time += row->data[i].end - row->data[i].start;
@@ -194,15 +221,13 @@ CgChart *
 cg_chart_new (CgMerged *merged)
 {
   const CgStacks *stacks = merged->stacks;
-  g_autofree guint32 *depths = cg_bulk_new (guint32, stacks->n_nodes);
+  g_autofree guint32 *depths = cg_stacks_find_depths (stacks);
   CgChart *chart = g_new0 (CgChart, 1);
   Builder self = { chart, &merged->sides[0], depths };
   gsize n_lanes = 0;
 
   chart->merged = cg_merged_ref (merged);
   chart->extent = (CgRange){ G_MAXINT64, 0 };
-  for (guint32 node = 0; node < stacks->n_nodes; node++)
-    depths[node] = stacks->parents[node] != CG_NONE ? depths[stacks->parents[node]] + 1 : 0;
   cg_vec_extend (&chart->lanes, self.part->profile->tracks.len, 0);
   cg_call_walk (self.part, stacks, add_call, &self);
   add_all_samples (&self);

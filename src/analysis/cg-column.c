@@ -157,7 +157,11 @@ cg_order_sort (const CgOrder *order, CgRows *rows)
   gboolean is_text = column.measure >= CG_MEASURE_NAME;
   gboolean is_cut_off = rows->is_estimated && !order->has_min_share;
   const gint64 *costs = cg_rows_get_column (rows, CG_INCLUSIVE, CG_NET, column.metric);
-  const gint64 *sizes = is_cut_off ? cg_rows_get_spans (rows, column.metric) : costs;
+  /* A row that holds still can have large changes below it. */
+  const gint64 *sizes = is_cut_off || (rows->is_estimated && order->min_share == 0)
+                            ? cg_rows_get_spans (rows, column.metric)
+                        : order->min_share > 0 ? cg_rows_get_changes (rows, column.metric)
+                                               : costs;
   const gint64 *ties = column.measure == CG_MEASURE_INCLUSIVE
                            ? cg_rows_get_column (rows, CG_SELF, CG_NET, column.metric)
                            : costs;

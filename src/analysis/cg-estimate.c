@@ -23,6 +23,14 @@ typedef struct
   guint32 place;
 } Branch;
 
+/* The way from a row that holds still to one below it that changed. The rows on the way inherit it,
+ * and need not search again. */
+typedef struct
+{
+  GArray *functions; /* the last step first */
+  guint n_left;
+} Witness;
+
 typedef CG_VEC (Branch) Branches;
 typedef CG_VEC (double) Amounts;
 
@@ -30,8 +38,9 @@ typedef struct
 {
   CgRows rows;
   Tree *tree;
-  Branches branches; /* n_sides to a row */
-  Amounts amounts;   /* n_metrics to a branch */
+  Branches branches;  /* n_sides to a row */
+  Amounts amounts;    /* n_metrics to a branch */
+  Witness *witnesses; /* by row, in a comparison */
   gboolean is_root;
 } Level;
 
@@ -74,6 +83,15 @@ draft_amounts (Draft *draft, CgFunctionId function, CgSide side)
 }
 
 static gboolean
+is_entered (const CgFlows *flows, guint32 unit)
+{
+  for (guint metric = 0; metric < flows->n_metrics; metric++)
+    if (flows->entering[(gsize) unit * flows->n_metrics + metric] > 0)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
 branch_continues (const Tree *tree, CgSide side, CgFunctionId function, const Branch *branch)
 {
   const CgGraph *graph = tree->flows[side].graph;
@@ -83,7 +101,8 @@ branch_continues (const Tree *tree, CgSide side, CgFunctionId function, const Br
              > branch->layout->first_children[branch->place])
     return TRUE;
   if (branch->layout == NULL && cg_graph_is_in_cycle (graph, function))
-    return TRUE;
+    return tree->direction == CG_TOP_DOWN
+           || is_entered (&tree->flows[side], graph->units[function]);
   if (tree->direction == CG_BOTTOM_UP)
     {
       guint32 n_callers = graph->first_in[function + 1] - graph->first_in[function];
@@ -234,44 +253,81 @@ is_above_cut_off (Level *level, guint32 row)
   return FALSE;
 }
 
-static gboolean
-changes_below (const Level *top, guint32 top_row)
+typedef struct
+{
+  guint32 parent;
+  CgFunctionId function;
+} Step;
+
+static Witness
+find_change_below (const Level *top, guint32 top_row)
 {
   g_autoptr (GPtrArray) pending = g_ptr_array_new_with_free_func ((GDestroyNotify) cg_rows_unref);
+  g_autoptr (GArray) steps = g_array_new (FALSE, FALSE, sizeof (Step));
+  g_auto (CgIds) pending_steps = { 0 };
 
   g_ptr_array_add (pending, expand_level (top, top_row));
+  cg_vec_push (&pending_steps, CG_NONE);
   while (pending->len > 0)
     {
       g_autoptr (CgRows) rows = g_ptr_array_steal_index (pending, pending->len - 1);
+      guint32 parent = pending_steps.data[--pending_steps.len];
 
       for (guint32 row = 0; row < rows->n; row++)
         {
           if (!is_above_cut_off ((Level *) rows, row))
             continue;
+          g_array_append_vals (steps, &(Step){ parent, rows->functions[row] }, 1);
           if (rows->flags[row] & CG_ROW_CHANGED)
-            return TRUE;
+            {
+              GArray *way = g_array_new (FALSE, FALSE, sizeof (CgFunctionId));
+
+              for (guint32 at = steps->len - 1; at != CG_NONE;
+                   at = g_array_index (steps, Step, at).parent)
+                g_array_append_val (way, g_array_index (steps, Step, at).function);
+              return (Witness){ way, way->len };
+            }
           if (rows->flags[row] & CG_ROW_HAS_CHILDREN)
-            g_ptr_array_add (pending, expand_level ((Level *) rows, row));
+            {
+              g_ptr_array_add (pending, expand_level ((Level *) rows, row));
+              cg_vec_push (&pending_steps, steps->len - 1);
+            }
         }
     }
-  return FALSE;
+  return (Witness){ NULL };
 }
 
 /* A row that holds still stays listed if cost moved beneath it. */
 static CgRows *
-mark_changes_below (Level *level)
+mark_changes_below (Level *level, Witness above)
 {
-  for (guint32 row = 0; row < level->rows.n && level->tree->n_sides == 2; row++)
-    if ((level->rows.flags[row] & (CG_ROW_CHANGED | CG_ROW_HAS_CHILDREN)) == CG_ROW_HAS_CHILDREN
-        && is_above_cut_off (level, row) && changes_below (level, row))
-      level->rows.flags[row] |= CG_ROW_CHANGED;
+  if (level->tree->n_sides < 2)
+    return &level->rows;
+  level->witnesses = g_new0 (Witness, level->rows.n);
+  for (guint32 row = 0; row < level->rows.n; row++)
+    {
+      if ((level->rows.flags[row] & (CG_ROW_CHANGED | CG_ROW_HAS_CHILDREN)) != CG_ROW_HAS_CHILDREN
+          || !is_above_cut_off (level, row))
+        continue;
+      if (above.n_left > 0
+          && g_array_index (above.functions, CgFunctionId, above.n_left - 1)
+                 == level->rows.functions[row])
+        level->witnesses[row] = (Witness){ g_array_ref (above.functions), above.n_left - 1 };
+      else
+        level->witnesses[row] = find_change_below (level, row);
+      if (level->witnesses[row].functions != NULL)
+        level->rows.flags[row] |= CG_ROW_CHANGED;
+    }
   return &level->rows;
 }
 
 static CgRows *
 expand (CgRows *rows, guint32 row)
 {
-  return mark_changes_below (expand_level ((Level *) rows, row));
+  const Level *level = (Level *) rows;
+
+  return mark_changes_below (expand_level (level, row),
+                             level->witnesses != NULL ? level->witnesses[row] : (Witness){ NULL });
 }
 
 static gint64
@@ -329,6 +385,9 @@ clear (CgRows *rows)
 
   for (gsize i = 0; i < level->branches.len; i++)
     g_clear_pointer (&level->branches.data[i].layout, cg_cycle_layout_unref);
+  for (guint32 row = 0; row < rows->n && level->witnesses != NULL; row++)
+    g_clear_pointer (&level->witnesses[row].functions, g_array_unref);
+  g_free (level->witnesses);
   cg_vec_clear (&level->branches);
   cg_vec_clear (&level->amounts);
   g_atomic_rc_box_release_full (level->tree, tree_clear);
@@ -390,5 +449,5 @@ cg_estimate_new (CgMerged *merged, CgDirection direction)
     }
   roots = draft_finish (&draft, merged, TRUE);
   g_atomic_rc_box_release_full (draft.tree, tree_clear);
-  return mark_changes_below (roots);
+  return mark_changes_below (roots, (Witness){ NULL });
 }

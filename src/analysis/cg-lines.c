@@ -7,7 +7,11 @@
 #include "analysis/cg-tables.h"
 #include "analysis/cg-tally.h"
 #include "base/cg-buckets.h"
+#include "base/cg-text.h"
 #include "base/cg-trie.h"
+
+/* A function is inlined from a few files, so they are compared one by one. */
+#define MAX_MOVED_FILES 1000
 
 /* A line, or one of the functions that it calls. */
 typedef struct
@@ -20,7 +24,10 @@ typedef struct
 {
   CgMerged *merged;
   CgFunctionId function;
-  CgStrings files; /* both sides' */
+  CgStrings files;             /* both sides' */
+  CG_VEC (const char *) paths; /* the same, as the profiles hold them */
+  gsize n_newer_files;
+  CgMap file_numbers;
   CgRowsBuilder builder;
   CG_VEC (CgLine) lines;
   CG_VEC (CgRowsBuilder) callees; /* of each line */
@@ -28,16 +35,56 @@ typedef struct
   CG_VEC (Item) items;
 } Lines;
 
+/* A file of the base goes by the path that the newer profile has for it, if the folder has moved:
+ * the only one of its name among the function's files there. */
+static const char *
+follow_move (const Lines *self, const char *path)
+{
+  const char *moved = NULL;
+
+  for (CgStringId id = 1;
+       id < self->n_newer_files && self->n_newer_files <= MAX_MOVED_FILES && path != NULL; id++)
+    {
+      const char *newer = self->paths.data[id];
+
+      if (!g_str_equal (cg_path_get_base (newer), cg_path_get_base (path)))
+        continue;
+      if (moved != NULL)
+        return path;
+      moved = newer;
+    }
+  return moved ?: path;
+}
+
+/* The file's number among those of both sides. */
+static CgStringId
+intern_file (Lines *self, CgSide side, CgStringId file)
+{
+  guint32 id = cg_map_get (&self->file_numbers, cg_pair (side, file));
+
+  if (id == CG_NONE)
+    {
+      const char *path = cg_profile_string (self->merged->sides[side].profile, file);
+
+      path = side == CG_BEFORE ? follow_move (self, path) : path;
+      id = cg_strings_intern (&self->files, path, -1);
+      cg_vec_extend (&self->paths, id + 1, 0);
+      self->paths.data[id] = path;
+      self->n_newer_files = side == CG_AFTER ? self->paths.len : self->n_newer_files;
+      cg_map_set (&self->file_numbers, cg_pair (side, file), id);
+    }
+  return id;
+}
+
 static guint32
 get_line (Lines *self, CgSide side, CgStringId file, guint32 number)
 {
-  const char *path = cg_profile_string (self->merged->sides[side].profile, file);
-  guint32 line = cg_rows_builder_row (
-      &self->builder, cg_pair (cg_strings_intern (&self->files, path, -1), number), CG_NONE, side);
+  CgStringId id = intern_file (self, side, file);
+  guint32 line = cg_rows_builder_row (&self->builder, cg_pair (id, number), CG_NONE, side);
 
   if (line == self->lines.len)
     {
-      cg_vec_push (&self->lines, (CgLine){ path, number });
+      cg_vec_push (&self->lines, (CgLine){ self->paths.data[id], number });
       cg_vec_push (&self->callees, (CgRowsBuilder){ self->merged });
     }
   return line;
@@ -262,6 +309,8 @@ cg_lines_new (CgMerged *merged, CgFunctionId function)
   rows->lines = self.lines.data;
 
   cg_strings_clear (&self.files);
+  cg_vec_clear (&self.paths);
+  cg_map_clear (&self.file_numbers);
   cg_vec_clear (&self.callees);
   cg_vec_clear (&self.items);
   cg_map_clear (&self.item_numbers);

@@ -242,6 +242,18 @@ by_stable_name (const Matching *self, CgSide side, guint32 id, GString *key)
     }
 }
 
+/* A function and the pieces that the compiler split off it have one stable name. */
+static void
+by_stable_name_and_piece (const Matching *self, CgSide side, guint32 id, GString *key)
+{
+  const char *name = get_text (self, side, get_function (self, side, id)->name);
+
+  by_stable_name (self, side, id, key);
+  if (key->len > 0)
+    append_two (key, strstr (name, ".part.") != NULL ? "\npart" : "\n",
+                strstr (name, ".cold") != NULL ? "cold" : "");
+}
+
 static void
 by_name_and_module (const Matching *self, CgSide side, guint32 id, GString *key)
 {
@@ -360,6 +372,7 @@ cg_matching_run (CgSubject *subject, const char *const *renames, GError **error)
   items_init (&self.functions, after->functions.len, before->functions.len);
   pair_unique (&self, &self.functions, by_identity);
   pair_unique (&self, &self.functions, by_name_and_file_name);
+  pair_unique (&self, &self.functions, by_stable_name_and_piece);
   pair_unique (&self, &self.functions, by_stable_name);
   if (!g_str_equal (after->format, before->format))
     {

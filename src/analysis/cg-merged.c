@@ -116,6 +116,44 @@ fits_64_bits (const CgMerged *merged)
   return TRUE;
 }
 
+static gint64
+get_self_cost (const CgMerged *merged, CgSide side, guint metric, CgFunctionId function)
+{
+  guint64 cost = 0;
+
+  for (guint real = 0; real < merged->metrics.n_real; real++)
+    cost += (guint64) cg_metrics_get_weight (&merged->metrics, metric, real)
+            * cg_merged_scale (merged, side, real, merged->graphs[side]->self[real][function]);
+  return cost;
+}
+
+static guint64
+measure_whole (const CgMerged *merged, CgSide side, guint metric)
+{
+  const CgPart *part = &merged->sides[side];
+  gboolean has_negatives = FALSE;
+  guint64 sum = 0;
+
+  if (metric < merged->metrics.n_real)
+    return cg_magnitude (cg_merged_scale (merged, side, metric, part->magnitudes[metric]));
+  for (guint real = 0; real < merged->metrics.n_real; real++)
+    {
+      gint64 weight = cg_metrics_get_weight (&merged->metrics, metric, real);
+
+      has_negatives |=
+          weight < 0 || (weight > 0 && part->magnitudes[real] != (guint64) part->totals[real]);
+    }
+  if (!has_negatives)
+    return cg_magnitude (cg_merged_get_total (merged, side, metric));
+
+  /* The terms of a formula cancel within each cost, so the sizes of its terms do not tell. */
+  for (guint32 i = 0;
+       i < (merged->is_graph ? merged->graphs[side]->n_functions : merged->stacks->n_leaves); i++)
+    sum += cg_magnitude (merged->is_graph ? get_self_cost (merged, side, metric, i)
+                                          : cg_stacks_get_leaf_cost (merged, side, metric, i));
+  return sum;
+}
+
 static gboolean
 merge (CgMerged *merged, GCancellable *cancellable, GError **error)
 {
@@ -140,8 +178,15 @@ merge (CgMerged *merged, GCancellable *cancellable, GError **error)
       merged->has_calls |=
           merged->is_graph ? cg_merged_get_graph (merged, side)->has_calls : merged->has_stats;
     }
-  return !g_cancellable_set_error_if_cancelled (cancellable, error)
-         && (fits_64_bits (merged) || cg_fail_overflow (error));
+  if (!fits_64_bits (merged))
+    return cg_fail_overflow (error);
+  for (CgSide side = 0; side < merged->n_sides; side++)
+    {
+      merged->wholes[side] = g_new (guint64, merged->metrics.list.len);
+      for (guint metric = 0; metric < merged->metrics.list.len; metric++)
+        merged->wholes[side][metric] = measure_whole (merged, side, metric);
+    }
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 
 CgMerged *
@@ -181,6 +226,7 @@ merged_clear (gpointer data)
     {
       CgPart *part = &merged->sides[side];
 
+      g_free (merged->wholes[side]);
       g_free (part->columns);
       g_free (part->chosen_tracks);
       g_free (part->totals);
@@ -219,18 +265,13 @@ cg_merged_scale (const CgMerged *merged, CgSide side, guint metric, gint64 cost)
 }
 
 static gint64
-sum_side (const CgMerged *merged, CgSide side, guint metric, gboolean counts_sizes)
+sum_side (const CgMerged *merged, CgSide side, guint metric)
 {
   guint64 sum = 0;
 
   for (guint real = 0; real < merged->metrics.n_real && side < merged->n_sides; real++)
-    {
-      const CgPart *part = &merged->sides[side];
-      gint64 cost = cg_merged_scale (
-          merged, side, real, counts_sizes ? (gint64) part->magnitudes[real] : part->totals[real]);
-
-      sum += (guint64) cg_metrics_get_weight (&merged->metrics, metric, real) * cost;
-    }
+    sum += (guint64) cg_metrics_get_weight (&merged->metrics, metric, real)
+           * cg_merged_scale (merged, side, real, merged->sides[side].totals[real]);
   return sum;
 }
 
@@ -238,16 +279,16 @@ gint64
 cg_merged_get_total (const CgMerged *merged, CgSide side, guint metric)
 {
   if (side != CG_NET)
-    return sum_side (merged, side, metric, FALSE);
-  return (guint64) sum_side (merged, CG_AFTER, metric, FALSE)
-         - sum_side (merged, CG_BEFORE, metric, FALSE);
+    return sum_side (merged, side, metric);
+  return (guint64) sum_side (merged, CG_AFTER, metric) - sum_side (merged, CG_BEFORE, metric);
 }
 
 gint64
 cg_merged_get_whole (const CgMerged *merged, CgSide side, guint metric)
 {
-  guint64 after = side != CG_BEFORE ? cg_magnitude (sum_side (merged, CG_AFTER, metric, TRUE)) : 0;
-  guint64 before = side != CG_AFTER ? cg_magnitude (sum_side (merged, CG_BEFORE, metric, TRUE)) : 0;
+  guint64 after = side != CG_BEFORE ? merged->wholes[CG_AFTER][metric] : 0;
+  guint64 before =
+      side != CG_AFTER && cg_merged_is_comparison (merged) ? merged->wholes[CG_BEFORE][metric] : 0;
 
   return MAX (after, before);
 }

@@ -43,6 +43,7 @@ typedef struct
   gboolean has_stats; /* and timed one by one */
   CgStacks *stacks;   /* NULL if no side has any */
   CgGraph *graphs[2]; /* see cg_merged_get_graph() */
+  guint64 *wholes[2]; /* by side and metric; see cg_merged_get_whole() */
 } CgMerged;
 
 /* Fails if the query does not suit the subject, or a sum leaves 64 bits. */

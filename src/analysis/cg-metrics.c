@@ -108,20 +108,27 @@ add_real (CgMetrics *metrics, const CgProfile *after, const CgProfile *before)
 static void
 retitle_for_range (CgMetrics *metrics)
 {
-  guint peak = cg_metrics_find (metrics, "peak");
-  guint leaked = cg_metrics_find (metrics, "leaked");
+  static const struct
+  {
+    const char *name;
+    const char *title;
+    const char *description;
+  } changes[] = {
+    { "peak", N_ ("Peak Growth"),
+      N_ ("How far the heap rose above its size at the start of the range.") },
+    { "leaked", N_ ("Net Change"), N_ ("Memory allocated less memory freed within the range.") },
+    { "leaked_allocations", N_ ("Net Allocations"),
+      N_ ("Blocks allocated less blocks freed within the range.") },
+  };
 
-  if (peak != CG_NONE)
+  for (guint i = 0; i < G_N_ELEMENTS (changes); i++)
     {
-      metrics->list.data[peak].title = _ ("Peak Growth");
-      metrics->list.data[peak].description =
-          _ ("How far the heap rose above its size at the start of the range.");
-    }
-  if (leaked != CG_NONE)
-    {
-      metrics->list.data[leaked].title = _ ("Net Change");
-      metrics->list.data[leaked].description =
-          _ ("Memory allocated less memory freed within the range.");
+      guint metric = cg_metrics_find (metrics, changes[i].name);
+
+      if (metric == CG_NONE)
+        continue;
+      metrics->list.data[metric].title = _ (changes[i].title);
+      metrics->list.data[metric].description = _ (changes[i].description);
     }
 }
 
@@ -165,7 +172,8 @@ cg_metrics_init (CgMetrics *metrics, const CgProfile *after, const CgProfile *be
 
   *metrics = (CgMetrics){ .texts = g_string_chunk_new (256) };
   add_real (metrics, after, before);
-  if (!cg_range_is_whole (query->ranges[CG_AFTER]))
+  if (!cg_range_is_whole (
+          query->ranges[before != NULL && query->side == CG_BEFORE ? CG_BEFORE : CG_AFTER]))
     retitle_for_range (metrics);
 
   weights = g_new (gint64, metrics->n_real);

@@ -25,7 +25,6 @@ typedef struct
   CgOutlinePlan *plan;
   CG_VEC (Level) levels;
   guint32 first_depth;
-  gsize n_noted; /* the plan's open rows; looking others up adds nodes after them */
   guint n_opened_for_search;
   double least_heavy;
 } Builder;
@@ -111,7 +110,7 @@ add_next_row (Builder *self)
   gboolean has_children = (level->rows->flags[row] & CG_ROW_HAS_CHILDREN) != 0;
   Level below = {
     .open_node = level->has_open && has_children
-                     ? cg_trie_child (&plan->open, level->open_node, get_key (level->rows, row))
+                     ? cg_trie_find (&plan->open, level->open_node, get_key (level->rows, row))
                      : CG_NONE,
     .n_matched = match_path (self, level, row),
     .is_within_hit =
@@ -123,7 +122,7 @@ add_next_row (Builder *self)
   };
   gboolean opens;
 
-  below.has_open = below.open_node < self->n_noted;
+  below.has_open = below.open_node != CG_NONE;
   opens =
       has_children
       && (below.has_open || below.n_matched < plan->path.len || below.is_heaviest || below.is_in_run
@@ -144,8 +143,7 @@ add_next_row (Builder *self)
 static CgOutline *
 build (Level first, guint32 first_depth, CgOutlinePlan *plan, GCancellable *cancellable)
 {
-  Builder self = { g_new0 (CgOutline, 1), plan, .first_depth = first_depth,
-                   .n_noted = plan->open.nodes.len };
+  Builder self = { g_new0 (CgOutline, 1), plan, .first_depth = first_depth };
 
   self.outline->levels = g_ptr_array_new_with_free_func ((GDestroyNotify) cg_rows_unref);
   self.outline->revealed = CG_NONE;

@@ -124,30 +124,19 @@ find_node (const CgStacks *stacks, const CgIds *path)
   return node;
 }
 
-void
-cg_paths_find_stack (CgRows *top_down, CgFunctionId function, const CgIds *within, guint metric,
-                     CgIds *path, GCancellable *cancellable)
+/* Of the stacks through the nodes from @first to before @end that hold @function, or with CG_NONE
+ * of them all: the node where the heaviest ends, or CG_NONE. */
+static guint32
+find_heaviest (const CgMerged *merged, guint32 first, guint32 end, CgFunctionId function,
+               guint metric)
 {
-  const CgMerged *merged = top_down->merged;
   const CgStacks *stacks = merged->stacks;
   guint32 heaviest = CG_NONE;
   guint64 most = 0;
-  guint32 start;
 
-  if (merged->is_graph)
+  for (guint32 node = first; node < end; node++)
     {
-      cg_ids_assign (path, within);
-      if (path->len == 0)
-        cg_paths_find_in_tree (top_down, function, metric, path, cancellable);
-      extend_estimate (top_down, metric, path);
-      return;
-    }
-
-  start = find_node (stacks, within);
-  for (guint32 node = start != CG_NONE ? start : 0;
-       node < (start != CG_NONE ? start + 1 : stacks->n_nodes); node++)
-    {
-      if (stacks->functions[node] != function)
+      if (function != CG_NONE && stacks->functions[node] != function)
         continue;
       for (guint32 leaf = stacks->first_leaves[node];
            leaf < stacks->first_leaves[stacks->ends[node]]; leaf++)
@@ -162,5 +151,41 @@ cg_paths_find_stack (CgRows *top_down, CgFunctionId function, const CgIds *withi
         }
       node = stacks->ends[node] - 1;
     }
+  return heaviest;
+}
+
+static gboolean
+holds (const CgIds *path, CgFunctionId function)
+{
+  for (gsize i = 0; i < path->len; i++)
+    if (path->data[i] == function)
+      return TRUE;
+  return FALSE;
+}
+
+void
+cg_paths_find_stack (CgRows *top_down, CgFunctionId function, const CgIds *within, guint metric,
+                     CgIds *path, GCancellable *cancellable)
+{
+  const CgMerged *merged = top_down->merged;
+  const CgStacks *stacks = merged->stacks;
+  guint32 heaviest = CG_NONE;
+  guint32 start;
+
+  if (merged->is_graph)
+    {
+      cg_ids_assign (path, within);
+      if (!holds (path, function) || cg_rows_find (top_down, path->data[0]) == CG_NONE)
+        cg_paths_find_in_tree (top_down, function, metric, path, cancellable);
+      extend_estimate (top_down, metric, path);
+      return;
+    }
+
+  start = find_node (stacks, within);
+  if (start != CG_NONE)
+    heaviest = find_heaviest (merged, start, stacks->ends[start],
+                              holds (within, function) ? CG_NONE : function, metric);
+  if (heaviest == CG_NONE)
+    heaviest = find_heaviest (merged, 0, stacks->n_nodes, function, metric);
   cg_stacks_get_path (stacks, heaviest, path);
 }

@@ -10,7 +10,8 @@
 struct _CgRanker
 {
   CgRows *functions;
-  guint32 *owners; /* by node; NULL where self costs are ranked */
+  guint32 *owners;    /* by node; NULL where self costs are ranked */
+  CgFunctionId *vias; /* by node: what its owner called on the way to it, or CG_NONE */
 };
 
 static gboolean
@@ -22,6 +23,20 @@ is_about_memory (const CgMerged *merged)
   return FALSE;
 }
 
+static void
+find_owners (CgRanker *ranker, const CgMerged *merged)
+{
+  const CgStacks *stacks = merged->stacks;
+
+  ranker->owners = cg_owners_find_nodes (merged);
+  ranker->vias = cg_bulk_new (CgFunctionId, stacks->n_nodes);
+  for (guint32 node = 0; node < stacks->n_nodes; node++)
+    ranker->vias[node] = ranker->owners[node] == node ? CG_NONE
+                         : ranker->owners[node] == stacks->parents[node]
+                             ? stacks->functions[node]
+                             : ranker->vias[stacks->parents[node]];
+}
+
 CgRanker *
 cg_ranker_new (CgRows *functions)
 {
@@ -30,7 +45,7 @@ cg_ranker_new (CgRows *functions)
 
   ranker->functions = cg_rows_ref (functions);
   if (!merged->is_graph && (cg_merged_is_comparison (merged) || is_about_memory (merged)))
-    ranker->owners = cg_owners_find_nodes (merged);
+    find_owners (ranker, merged);
   return ranker;
 }
 
@@ -39,6 +54,7 @@ cg_ranker_free (CgRanker *ranker)
 {
   cg_rows_unref (ranker->functions);
   g_free (ranker->owners);
+  g_free (ranker->vias);
   g_free (ranker);
 }
 
@@ -94,7 +110,7 @@ sum_costs (const CgRanker *ranker, CgSide side, guint metric, const CgSearch *se
 /* Of the system functions that each ranked function calls, the one that brought most of its cost.
  */
 static void
-find_vias (const CgRanker *ranker, guint metric, GArray *ranks)
+find_vias (const CgRanker *ranker, guint metric, const CgSearch *search, GArray *ranks)
 {
   const CgMerged *merged = ranker->functions->merged;
   const CgStacks *stacks = merged->stacks;
@@ -102,7 +118,6 @@ find_vias (const CgRanker *ranker, guint metric, GArray *ranks)
   g_autofree guint64 *most = g_new0 (guint64, ranks->len + 1);
   g_auto (CgNumbers) sums = { 0 };
   g_auto (CgMap) sum_numbers = { 0 };
-  guint32 step = 0;
 
   for (guint i = 0; i < ranks->len; i++)
     places[g_array_index (ranks, CgRank, i).function] = i;
@@ -111,18 +126,11 @@ find_vias (const CgRanker *ranker, guint metric, GArray *ranks)
       guint32 node = stacks->leaf_nodes[leaf];
       guint32 owner = ranker->owners[node];
       guint32 place = places[stacks->functions[owner]];
-      CgFunctionId via;
       guint32 number;
 
-      if (place == CG_NONE)
+      if (place == CG_NONE || !is_leaf_within (search, stacks, leaf))
         continue;
-      /* Neighbouring leaves mostly lie below the same child of their owner. */
-      if (node != owner
-          && (stacks->parents[step] != owner || node < step || node >= stacks->ends[step]))
-        for (step = node; stacks->parents[step] != owner;)
-          step = stacks->parents[step];
-      via = node != owner ? stacks->functions[step] : CG_NONE;
-      number = cg_map_intern (&sum_numbers, cg_pair (place, via), sums.len);
+      number = cg_map_intern (&sum_numbers, cg_pair (place, ranker->vias[node]), sums.len);
       cg_vec_extend (&sums, number + 1, 0);
       sums.data[number] += cg_stacks_get_leaf_cost (merged, CG_NET, metric, leaf);
     }
@@ -176,7 +184,7 @@ cg_ranker_rank (CgRanker *ranker, guint metric, CgRankKind kind, CgFunctionId wi
           1);
     }
   if (ranker->owners != NULL)
-    find_vias (ranker, metric, ranks);
+    find_vias (ranker, metric, search, ranks);
   return ranks;
 }
 

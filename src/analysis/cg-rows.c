@@ -2,9 +2,10 @@
 
 #include "model/cg-units.h"
 
-/* For each metric: three values on three sides, and the spans. */
-#define SLOTS_PER_METRIC 10
+/* For each metric: three values on three sides, the spans and the changes. */
+#define SLOTS_PER_METRIC 11
 #define SPANS_SLOT 9
+#define CHANGES_SLOT 10
 
 gpointer
 cg_rows_new (const CgRowsClass *class, CgMerged *merged, guint32 n)
@@ -145,6 +146,27 @@ cg_rows_get_spans (CgRows *rows, guint metric)
         for (guint32 row = 0; row < rows->n; row++)
           column[row] = MAX (column[row], (gint64) cg_magnitude (costs[row]));
       }
+  return keep (slot, column);
+}
+
+const gint64 *
+cg_rows_get_changes (CgRows *rows, guint metric)
+{
+  gint64 **slot = &rows->columns[metric * SLOTS_PER_METRIC + CHANGES_SLOT];
+  gint64 *column = g_atomic_pointer_get (slot);
+
+  if (column != NULL)
+    return column;
+  column = cg_bulk_new0 (gint64, rows->n);
+  if (rows->class->fill_changes != NULL && cg_merged_is_comparison (rows->merged))
+    rows->class->fill_changes (rows, metric, column);
+  else
+    {
+      const gint64 *costs = cg_rows_get_column (rows, CG_INCLUSIVE, CG_NET, metric);
+
+      for (guint32 row = 0; row < rows->n; row++)
+        column[row] = cg_magnitude (costs[row]);
+    }
   return keep (slot, column);
 }
 

@@ -44,6 +44,7 @@ typedef struct
   void (*fill) (CgRows *rows, CgValue value, CgSide side, guint metric, gint64 *column);
   gboolean is_scaled; /* unless they come from other rows, which have scaled them */
   void (*fill_spans) (CgRows *rows, guint metric, gint64 *column);
+  void (*fill_changes) (CgRows *rows, guint metric, gint64 *column);
   CgRows *(*expand) (CgRows *rows, guint32 row);
   const CgCallStats *(*get_stats) (CgRows *rows, guint32 row, CgSide side);
   gboolean (*leads_to) (CgRows *rows, guint32 row, const CgSearch *search);
@@ -78,6 +79,10 @@ cg_rows_get (CgRows *rows, guint32 row, CgValue value, CgSide side, guint metric
 
 /* How wide each row is drawn: never negative, and in a comparison wide enough for both sides. */
 const gint64 *cg_rows_get_spans (CgRows *rows, guint metric);
+
+/* How much changed in each row and below it, so that a gain and a loss do not cancel. Only an exact
+ * tree can tell; for other rows it is the size of the change, or of the cost. */
+const gint64 *cg_rows_get_changes (CgRows *rows, guint metric);
 
 /* The children of a row that has CG_ROW_HAS_CHILDREN. They are made anew at each call. */
 CgRows *cg_rows_expand (CgRows *rows, guint32 row);

@@ -115,9 +115,9 @@ graft (Merger *self, CgSide side, GCancellable *cancellable, GError **error)
       if (node == CG_NONE && is_used[i] && unresolved == CG_NONE)
         unresolved = find_unresolved (part);
       if (node & NO_NODE_YET)
-        node = is_used[i] ? cg_trie_child (&self->trie, CG_NONE,
-                                           node == CG_NONE ? unresolved : node & ~NO_NODE_YET)
-                          : CG_NONE;
+        node = is_used[i] || node != CG_NONE ? cg_trie_child (
+                   &self->trie, CG_NONE, node == CG_NONE ? unresolved : node & ~NO_NODE_YET)
+                                             : CG_NONE;
       part->stack_nodes[i] = node;
     }
   return TRUE;
@@ -269,14 +269,17 @@ mark_changes (const CgMerged *merged, CgStacks *stacks)
     }
 
   stacks->node_marks = cg_bulk_new0 (guint8, stacks->n_nodes);
+  for (guint32 node = 0; node < stacks->n_nodes
+                         && (stacks->stats[CG_AFTER] != NULL || stacks->stats[CG_BEFORE] != NULL);
+       node++)
+    if (cg_stacks_get_calls (stacks, CG_AFTER, node)
+        != cg_stacks_get_calls (stacks, CG_BEFORE, node))
+      stacks->node_marks[node] = CG_MARK_CHANGED;
   for (guint32 leaf = 0; leaf < stacks->n_leaves; leaf++)
     {
-      guint32 node = stacks->leaf_nodes[leaf];
+      guint8 *marks = &stacks->node_marks[stacks->leaf_nodes[leaf]];
 
-      if (cg_stacks_get_calls (stacks, CG_AFTER, node)
-          != cg_stacks_get_calls (stacks, CG_BEFORE, node))
-        stacks->leaf_marks[leaf] |= CG_MARK_CHANGED;
-      stacks->node_marks[node] = stacks->leaf_marks[leaf];
+      *marks = stacks->leaf_marks[leaf] |= *marks;
     }
   for (guint32 node = stacks->n_nodes; node-- > 0;)
     if (stacks->parents[node] != CG_NONE)
@@ -326,7 +329,7 @@ cg_stacks_new (CgMerged *merged, GCancellable *cancellable, GError **error)
   Merger self = { merged };
 
   stacks->n_metrics = merged->metrics.list.len;
-  stacks->spans = g_new0 (gint64 *, stacks->n_metrics);
+  stacks->spans = g_new0 (gint64 *, stacks->n_metrics * 2);
   if (!build (&self, stacks, cancellable, error))
     g_clear_pointer (&stacks, cg_stacks_free);
   cg_trie_clear (&self.trie);
@@ -343,7 +346,7 @@ cg_stacks_free (CgStacks *stacks)
       cg_columns_free (stacks->sums[side]);
       g_free (stacks->stats[side]);
     }
-  for (guint i = 0; i < stacks->n_metrics; i++)
+  for (guint i = 0; i < stacks->n_metrics * 2; i++)
     g_free (stacks->spans[i]);
   g_free (stacks->spans);
   g_free (stacks->parents);
@@ -382,26 +385,51 @@ cg_stacks_get_leaf_cost (const CgMerged *merged, CgSide side, guint metric, guin
          - get_side_cost (merged, CG_BEFORE, metric, leaf);
 }
 
+static const gint64 *
+get_running_sizes (const CgMerged *merged, guint metric, gboolean is_change)
+{
+  CgStacks *stacks = merged->stacks;
+  gint64 **slot = &stacks->spans[metric * 2 + is_change];
+
+  if (g_once_init_enter (slot))
+    {
+      gint64 *sums = cg_bulk_new (gint64, stacks->n_leaves + 1);
+
+      sums[0] = 0;
+      for (guint32 leaf = 0; leaf < stacks->n_leaves; leaf++)
+        {
+          guint64 after = get_side_cost (merged, CG_AFTER, metric, leaf);
+          guint64 before = get_side_cost (merged, CG_BEFORE, metric, leaf);
+          guint64 size = is_change ? cg_magnitude (after - before)
+                                   : MAX (cg_magnitude (after), cg_magnitude (before));
+
+          sums[leaf + 1] = MIN (sums[leaf] + size, G_MAXINT64);
+        }
+      g_once_init_leave (slot, sums);
+    }
+  return *slot;
+}
+
 const gint64 *
 cg_stacks_get_spans (const CgMerged *merged, guint metric)
 {
-  CgStacks *stacks = merged->stacks;
+  return get_running_sizes (merged, metric, FALSE);
+}
 
-  if (g_once_init_enter (&stacks->spans[metric]))
-    {
-      gint64 *spans = cg_bulk_new (gint64, stacks->n_leaves + 1);
+const gint64 *
+cg_stacks_get_changes (const CgMerged *merged, guint metric)
+{
+  return get_running_sizes (merged, metric, TRUE);
+}
 
-      spans[0] = 0;
-      for (guint32 leaf = 0; leaf < stacks->n_leaves; leaf++)
-        {
-          guint64 after = cg_magnitude (get_side_cost (merged, CG_AFTER, metric, leaf));
-          guint64 before = cg_magnitude (get_side_cost (merged, CG_BEFORE, metric, leaf));
+guint32 *
+cg_stacks_find_depths (const CgStacks *stacks)
+{
+  guint32 *depths = cg_bulk_new (guint32, stacks->n_nodes);
 
-          spans[leaf + 1] = MIN (spans[leaf] + MAX (after, before), G_MAXINT64);
-        }
-      g_once_init_leave (&stacks->spans[metric], spans);
-    }
-  return stacks->spans[metric];
+  for (guint32 node = 0; node < stacks->n_nodes; node++)
+    depths[node] = stacks->parents[node] != CG_NONE ? depths[stacks->parents[node]] + 1 : 0;
+  return depths;
 }
 
 void

@@ -71,5 +71,11 @@ gint64 cg_stacks_get_leaf_cost (const CgMerged *merged, CgSide side, guint metri
  * where that is larger. They are made on first use. */
 const gint64 *cg_stacks_get_spans (const CgMerged *merged, guint metric);
 
+/* Likewise, of the size of each leaf's change. */
+const gint64 *cg_stacks_get_changes (const CgMerged *merged, guint metric);
+
+/* Of each node; 0 at a root. */
+guint32 *cg_stacks_find_depths (const CgStacks *stacks);
+
 /* The functions from a root to @node. */
 void cg_stacks_get_path (const CgStacks *stacks, guint32 node, CgIds *path);

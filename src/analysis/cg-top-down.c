@@ -27,13 +27,23 @@ fill (CgRows *rows, CgValue value, CgSide side, guint metric, gint64 *column)
 }
 
 static void
-fill_spans (CgRows *rows, guint metric, gint64 *column)
+fill_sums (CgRows *rows, const gint64 *sums, gint64 *column)
 {
-  const gint64 *spans = cg_stacks_get_spans (rows->merged, metric);
-
   for (guint32 row = 0; row < rows->n; row++)
     column[row] =
-        cg_stacks_get_inclusive (rows->merged->stacks, spans, ((Level *) rows)->nodes[row]);
+        cg_stacks_get_inclusive (rows->merged->stacks, sums, ((Level *) rows)->nodes[row]);
+}
+
+static void
+fill_spans (CgRows *rows, guint metric, gint64 *column)
+{
+  fill_sums (rows, cg_stacks_get_spans (rows->merged, metric), column);
+}
+
+static void
+fill_changes (CgRows *rows, guint metric, gint64 *column)
+{
+  fill_sums (rows, cg_stacks_get_changes (rows->merged, metric), column);
 }
 
 static CgRows *
@@ -67,6 +77,7 @@ clear (CgRows *rows)
 static const CgRowsClass level_class = { .size = sizeof (Level),
                                          .fill = fill,
                                          .fill_spans = fill_spans,
+                                         .fill_changes = fill_changes,
                                          .expand = expand,
                                          .get_stats = get_stats,
                                          .leads_to = leads_to,

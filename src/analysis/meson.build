@@ -7,6 +7,7 @@ engine_sources += files(
   'cg-column.c',
   'cg-components.c',
   'cg-cycles.c',
+  'cg-deep-bottom-up.c',
   'cg-estimate.c',
   'cg-flame.c',
   'cg-flows.c',

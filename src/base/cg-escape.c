@@ -80,8 +80,10 @@ cg_escape_csv (GString *out, const char *text)
       g_string_append (out, field->str);
       return;
     }
-  g_string_replace (field, "\"", "\"\"", 0);
-  g_string_append_printf (out, "\"%s\"", field->str);
+  g_string_append_c (out, '"');
+  for (const char *at = field->str; *at != '\0'; at++)
+    g_string_append_len (out, *at == '"' ? "\"\"" : at, 1 + (*at == '"'));
+  g_string_append_c (out, '"');
 }
 
 void

@@ -53,6 +53,17 @@ cg_trie_child (CgTrie *trie, guint32 parent, guint32 key)
   return fresh;
 }
 
+/* As cg_trie_child(), but CG_NONE if there is no such node. */
+static inline guint32
+cg_trie_find (const CgTrie *trie, guint32 parent, guint32 key)
+{
+  for (guint32 node = parent != CG_NONE ? trie->nodes.data[parent].first_child : CG_NONE;
+       node != CG_NONE; node = trie->nodes.data[node].next_sibling)
+    if (trie->nodes.data[node].key == key)
+      return node;
+  return cg_map_get (&trie->overflow, cg_pair (parent, key));
+}
+
 static inline void
 cg_trie_clear (CgTrie *trie)
 {

@@ -235,7 +235,9 @@ write_totals (CgCli *cli)
   g_string_append_c (cli->output.buffer, '\n');
   cg_grid_write (grid, &cli->output);
   if (cg_merged_is_empty (merged))
-    g_string_append_printf (cli->output.buffer, "\n%s\n", _ ("The profile is empty."));
+    g_string_append_printf (cli->output.buffer, "\n%s\n",
+                            cg_query_is_partial (merged->query) ? _ ("The filters leave nothing.")
+                                                                : _ ("The profile is empty."));
 }
 
 static void

@@ -15,23 +15,24 @@ print (CgCli *cli, CgRows *taken_rows, const char *key, gboolean is_tree)
   CgListing listing = { rows, cg_order_by_cost (cli->metric), is_tree, cli->depth,
                         MAX (cli->limit, 0) };
   double min_percent = cli->min_percent;
+  gboolean prunes = cli->format == CG_CLI_TEXT && cli->limit < 0 && min_percent < 0;
+  gboolean is_call_tree = is_tree && rows->labels == NULL;
 
-  if (cli->format == CG_CLI_TEXT && cli->limit < 0 && min_percent < 0)
+  if (prunes)
     {
-      min_percent = is_tree && !cg_merged_is_comparison (cli->merged) ? TEXT_TREE_PERCENT : -1;
-      listing.max_rows = is_tree ? 0 : TEXT_ROWS;
+      min_percent = is_call_tree && !cg_merged_is_comparison (cli->merged) ? TEXT_TREE_PERCENT : -1;
+      listing.max_rows = is_call_tree ? 0 : is_tree ? TEXT_ROWS * 2 : TEXT_ROWS;
     }
   listing.order.has_min_share = min_percent >= 0;
   listing.order.min_share = MAX (min_percent, 0) / 100;
-  if (cli->format == CG_CLI_TEXT && cli->limit < 0 && min_percent < 0 && is_tree)
+  if (prunes && is_call_tree && cg_merged_is_comparison (cli->merged))
     {
       /* A change is small beside the total, so it is measured against the largest change. */
-      g_auto (CgIds) sorted = cg_order_sort (&listing.order, rows);
-      double largest =
-          sorted.len > 0
-              ? cg_magnitude (cg_rows_get (rows, sorted.data[0], CG_INCLUSIVE, CG_NET, cli->metric))
-              : 0;
+      const gint64 *changes = cg_rows_get_changes (rows, cli->metric);
+      double largest = 0;
 
+      for (guint32 row = 0; row < rows->n; row++)
+        largest = MAX (largest, changes[row]);
       listing.order.min_share = largest * TEXT_TREE_PERCENT / 100
                                 / MAX (cg_merged_get_whole (cli->merged, CG_NET, cli->metric), 1);
       listing.order.has_min_share =
@@ -110,7 +111,5 @@ cg_cli_run_cycles (CgCli *cli, GError **error)
   g_autoptr (CgRows) functions = cg_function_table_new (cli->merged);
 
   /* In text, each cycle's members follow it. */
-  if (cli->format == CG_CLI_TEXT && cli->min_percent < 0 && cli->limit < 0)
-    cli->limit = TEXT_ROWS * 2;
   return print (cli, cg_cycles_new (functions, cli->metric), "cycles", cli->format == CG_CLI_TEXT);
 }

@@ -129,18 +129,40 @@ add_row (const Writer *self, CgGrid *grid, const CgNames *names, const CgListed 
                                                                  : NULL);
 }
 
+static guint32
+count_listed (const CgRows *rows)
+{
+  guint32 n_listed = 0;
+
+  for (guint32 row = 0; row < rows->n; row++)
+    n_listed += cg_rows_is_listed (rows, row);
+  return n_listed;
+}
+
+static const char *
+explain_nothing (const CgRows *rows)
+{
+  if (cg_merged_is_empty (rows->merged))
+    return cg_query_is_partial (rows->merged->query) ? _ ("The filters leave nothing.")
+                                                     : _ ("The profile is empty.");
+  if (count_listed (rows) > 0)
+    return _ ("All rows are too small to show; see --min-percent and --metric.");
+  return cg_merged_is_comparison (rows->merged) ? _ ("Nothing changed.") : _ ("There are none.");
+}
+
 static void
 write_footnotes (const Writer *self, const CgListing *listing)
 {
   GString *out = self->cli->output.buffer;
-  guint32 n_listed = 0;
+  guint32 n_listed = count_listed (listing->rows);
 
-  for (guint32 row = 0; row < listing->rows->n; row++)
-    n_listed += cg_rows_is_listed (listing->rows, row);
   if (!listing->is_tree && n_listed > self->listed.len && self->cli->limit < 0
       && self->cli->min_percent < 0)
     g_string_append_printf (out, _ ("\n%u of %u rows; --limit 0 shows all.\n"),
                             (guint) self->listed.len, n_listed);
+  if (listing->is_tree && self->listed.len == listing->max_rows && self->cli->limit < 0)
+    g_string_append_printf (out, _ ("\nThe first %u rows; --limit 0 shows all.\n"),
+                            (guint) self->listed.len);
   if (listing->is_tree && listing->order.has_min_share && self->cli->min_percent < 0)
     g_string_append (out, _ ("\nSmall rows are left out; --min-percent 0 shows all.\n"));
   if (listing->rows->is_estimated)
@@ -160,10 +182,7 @@ cg_cli_write_text (CgCli *cli, const CgListing *listing)
   cg_listing_each (listing, collect, &self);
   if (self.listed.len == 0)
     {
-      g_string_append_printf (cli->output.buffer, "%s\n",
-                              cg_merged_is_empty (cli->merged)        ? _ ("The profile is empty.")
-                              : cg_merged_is_comparison (cli->merged) ? _ ("Nothing changed.")
-                                                                      : _ ("There are none."));
+      g_string_append_printf (cli->output.buffer, "%s\n", explain_nothing (listing->rows));
       return;
     }
 

@@ -131,6 +131,9 @@ cg_units_parse (const CgMetric *metric, const char *text, gint64 *value, GError 
   CgText suffix = cg_text_strip (cg_text_between (all.data + number.length, all.data + all.length));
   gboolean was_rounded;
 
+  /* As cg_units_format() writes it, so that a figure can be pasted. */
+  if (cg_text_has_prefix (suffix, "\u00a0") && suffix.length > strlen ("\u00a0"))
+    suffix = cg_text_between (suffix.data + strlen ("\u00a0"), all.data + all.length);
   if (suffix.length == 0)
     return (cg_text_to_scaled (number, 0, value, &was_rounded) && !was_rounded)
            || refuse (metric, text, error);
@@ -163,6 +166,6 @@ cg_units_parse_time (const char *text, gint64 *nanoseconds, GError **error)
 {
   if (!cg_units_parse (&cg_time_metric, text, nanoseconds, error))
     return FALSE;
-  return *nanoseconds == 0 || text[strspn (text, "0123456789. ")] != '\0'
+  return *nanoseconds == 0 || text[strspn (text, "0123456789. \t\n\v\f\r")] != '\0'
          || refuse (&cg_time_metric, text, error);
 }
