@@ -1,0 +1,380 @@
+/* The layouts behind the flame graph, the chart, the timeline, the histogram, the summary and the
+ * call graph. */
+
+#include "analysis/cg-chart.h"
+#include "analysis/cg-flame.h"
+#include "analysis/cg-histogram.h"
+#include "analysis/cg-ranking.h"
+#include "analysis/cg-stacks.h"
+#include "analysis/cg-timeline.h"
+#include "jobs/cg-graph-layout.h"
+#include "unit/cg-test-engine.h"
+
+#define CALLS "1 main 0 600; 1 f 100 300; 1 g 150 200; 1 f 400 420; 2 h 200 260"
+
+static const char *
+name_of (const CgMerged *merged, CgFunctionId function)
+{
+  return function != CG_NONE ? cg_merged_get_function (merged, function)->name : "-";
+}
+
+static CgMerged *
+merge_calls (const char *calls, const CgQuery *query)
+{
+  g_autofree char *json = cg_test_trace (calls);
+
+  return cg_test_merge_text (json, NULL, query);
+}
+
+/* Boxes read "DEPTH NAME LEFT-RIGHT", in percent. */
+static void
+assert_flame (CgRows *roots, const char *zoom, double min_width, const char *expected)
+{
+  g_auto (CgIds) path = cg_test_path (roots->merged, zoom);
+  g_autoptr (CgFlame) flame = cg_flame_new (roots, 0, &path, min_width, NULL);
+  GString *text = g_string_new (NULL);
+
+  for (guint32 i = 0; i < flame->boxes.len; i++)
+    {
+      const CgFlameBox *box = &flame->boxes.data[i];
+
+      g_string_append_printf (text, "%u %s %.0f-%.0f;", box->depth,
+                              name_of (roots->merged, cg_flame_box_get_function (box)),
+                              box->left * 100, box->right * 100);
+      g_assert_cmpuint (cg_flame_find_at (flame, box->depth, (box->left + box->right) / 2), ==, i);
+      cg_flame_get_path (flame, i, &path);
+      g_assert_cmpuint (cg_flame_find_path (flame, &path), ==, i);
+    }
+  cg_test_assert_text (g_string_free (text, FALSE), expected);
+}
+
+static void
+test_flame_puts_the_heaviest_left (void)
+{
+  g_autoptr (CgMerged) merged =
+      cg_test_merge_text ("m 14\nm;a 20\nm;b;c 30\nm;b 30\nm;x 3\nm;y 3\n", NULL, NULL);
+  g_autoptr (CgRows) roots = cg_top_down_new (merged);
+
+  assert_flame (roots, "", 0.05, "0 m 0-100;1 b 0-60;1 a 60-80;1 - 80-86;2 c 0-30;");
+  assert_flame (roots, "m;b", 0.05, "0 m 0-100;1 b 0-100;2 c 0-50;");
+  assert_flame (roots, "m;a;c", 0.05, "0 m 0-100;1 a 0-100;");
+}
+
+static void
+test_flame_keeps_removed_code (void)
+{
+  g_autoptr (CgMerged) merged =
+      cg_test_merge_text ("m;kept 50\nm;new 20\n", "m;kept 10\nm;gone 30\n", NULL);
+  g_autoptr (CgRows) roots = cg_top_down_new (merged);
+
+  assert_flame (roots, "", 0.01, "0 m 0-100;1 kept 0-50;1 gone 50-80;1 new 80-100;");
+}
+
+/* Takes @merged. */
+static void
+assert_chart (CgMerged *merged, const char *expected)
+{
+  g_autoptr (CgChart) chart = cg_chart_new (merged);
+  GString *text = g_string_new (NULL);
+
+  for (gsize lane = 0; lane < chart->lanes.len; lane++)
+    {
+      g_string_append_printf (text, "%s:", chart->lanes.data[lane].title);
+      for (gsize depth = 0; depth < chart->lanes.data[lane].rows.len; depth++)
+        {
+          const CgChartRow *row = &chart->lanes.data[lane].rows.data[depth];
+
+          for (gsize i = 0; i < row->len; i++)
+            g_string_append_printf (text, " %s %d-%d",
+                                    name_of (merged, merged->stacks->functions[row->data[i].node]),
+                                    (int) row->data[i].start, (int) row->data[i].end);
+          g_string_append_c (text, ';');
+        }
+    }
+  cg_test_assert_text (g_string_free (text, FALSE), expected);
+  cg_merged_unref (merged);
+}
+
+static void
+test_chart_follows_the_query (void)
+{
+  g_autoptr (CgQuery) query = cg_query_new ();
+
+  assert_chart (merge_calls (CALLS, NULL),
+                "Thread 1: main 0-600; f 100-300 f 400-420; g 150-200;Thread 2: h 200-260;");
+  query->ranges[CG_AFTER] = (CgRange){ 260, 410 };
+  assert_chart (merge_calls (CALLS, query), "Thread 1: main 260-410; f 260-300 f 400-410;");
+  cg_query_clear_filters (query);
+  cg_query_add_filter (query, CG_FILTER_HIDE, CG_MATCH_NAME, "main");
+  assert_chart (merge_calls (CALLS, query), "Thread 1: main 0-100 f 100-300 main 300-400 f 400-420 "
+                                            "main 420-600; g 150-200;Thread 2: h 200-260;");
+}
+
+static void
+test_chart_joins_samples (void)
+{
+  static const struct
+  {
+    gint64 time;
+    const char *stack;
+  } samples[] = {
+    { 20, "mb" }, { 0, "ma" }, { 10, "ma" }, { 30, "m" }, { 100, "mb" }, { 110, "mb" }
+  };
+  CgBuilder *builder = cg_builder_new ();
+  g_autoptr (CgProfile) profile = NULL;
+
+  cg_builder_metric (builder, "samples", CG_UNIT_COUNT);
+  cg_builder_note_time (builder, 120);
+  for (guint i = 0; i < G_N_ELEMENTS (samples); i++)
+    {
+      CgSiteId site = CG_NONE;
+
+      for (const char *name = samples[i].stack; *name != '\0'; name++)
+        site = cg_builder_site (
+            builder, site,
+            cg_builder_symbol_frame (
+                builder, &(CgSymbol){ cg_builder_function (
+                             builder, cg_builder_string (builder, name, 1), 0, 0, 0) }));
+      cg_builder_add_sample_cost (
+          builder,
+          cg_builder_append_sample (
+              builder, cg_builder_stack (builder, site, cg_builder_only_track (builder)),
+              samples[i].time),
+          0, 1);
+    }
+  profile = cg_test_finish (builder);
+  assert_chart (cg_test_merge (profile, NULL, NULL),
+                "Main Thread: m 0-40 m 100-120; a 0-20 b 20-30 b 100-120;");
+}
+
+static void
+test_chart_merges_short_calls (void)
+{
+  CgChartCall calls[] = { { 0, 1 }, { 2, 3 }, { 4, 5 }, { 6, 100 }, { 200, 201 }, { 300, 400 } };
+  const CgChartRow row = { calls, G_N_ELEMENTS (calls) };
+  GString *text = g_string_new (NULL);
+  CgChartBox box;
+
+  for (gsize next = 0; cg_chart_row_next_box (&row, &next, 250, 10, &box);)
+    g_string_append_printf (text, "%d-%d%s ", (int) box.start, (int) box.end,
+                            box.is_run ? "*" : "");
+  cg_test_assert_text (g_string_free (text, FALSE), "0-5* 6-100 200-201 ");
+  g_assert_cmpuint (cg_chart_row_find (&row, 50), ==, 3);
+  g_assert_cmpuint (cg_chart_row_find (&row, 401), ==, 6);
+}
+
+static void
+assert_area (const CgSeries *series, double expected)
+{
+  double sum = 0;
+
+  for (guint point = 0; point < CG_SERIES_POINTS; point++)
+    sum += series->points[point];
+  g_assert_cmpfloat_with_epsilon (sum, expected, 1e-6);
+}
+
+static void
+test_timeline_names_the_holders (void)
+{
+  g_autoptr (CgMerged) merged = cg_test_merge_text (cg_test_heap, NULL, NULL);
+  g_autoptr (CgTimeline) levels = cg_timeline_new (merged, CG_HEAP_PEAK);
+  g_autoptr (CgTimeline) rates = cg_timeline_new (merged, CG_HEAP_ALLOCATED);
+  g_autofree CgSeries *share =
+      cg_timeline_new_share (merged, CG_HEAP_PEAK, cg_test_function (merged, "std::alloc"));
+
+  g_assert_true (levels->is_level && !levels->has_lanes);
+  g_assert_cmpint (levels->length, ==, 30000000);
+  g_assert_cmpfloat (levels->totals[0].points[100], ==, 100);
+  g_assert_cmpfloat (levels->totals[0].points[300], ==, 2100);
+  g_assert_cmpfloat (levels->totals[0].points[599], ==, 100);
+  g_assert_cmpint (levels->peak_time / 1000000, ==, 10);
+  g_assert_cmpuint (levels->bands.len, ==, 2);
+  g_assert_cmpstr (name_of (merged, levels->bands.data[0].function), ==, "churn");
+  g_assert_cmpstr (name_of (merged, levels->bands.data[1].function), ==, "keep");
+  g_assert_cmpfloat (cg_series_get_max (&levels->resident), ==, 8192);
+  assert_area (share, 100 * CG_SERIES_POINTS);
+  assert_area (&rates->totals[0], 2100);
+}
+
+static void
+test_timeline_has_a_lane_for_each_thread (void)
+{
+  g_autoptr (CgMerged) merged = merge_calls (CALLS, NULL);
+  g_autoptr (CgTimeline) timeline = cg_timeline_new (merged, 0);
+  g_autofree CgSeries *share = cg_timeline_new_share (merged, 0, cg_test_function (merged, "f"));
+
+  g_assert_true (timeline->has_lanes);
+  g_assert_cmpuint (timeline->bands.len, ==, 2);
+  g_assert_cmpstr (timeline->bands.data[1].title, ==, "Thread 2");
+  assert_area (&timeline->bands.data[1].series, 60);
+  assert_area (&timeline->totals[0], 660);
+  assert_area (share, 220);
+  g_assert_cmpfloat (share->points[160], ==, 1);
+  g_assert_cmpfloat (share->points[350], ==, 0);
+}
+
+static void
+test_histogram_of_sizes (void)
+{
+  g_autoptr (CgMerged) merged = cg_test_merge_text (cg_test_heap, NULL, NULL);
+  g_autoptr (CgHistogram) histogram = cg_histogram_new (merged);
+  CgOrder order = cg_order_by_cost (histogram->amount_metric);
+
+  g_assert_cmpint (histogram->least, ==, 65);
+  g_assert_cmpuint (histogram->bars.len, ==, 4);
+  g_assert_cmpint (histogram->bars.data[3].most, ==, 1024);
+  g_assert_cmpint (histogram->bars.data[3].counts[CG_AFTER], ==, 2);
+  cg_test_assert_ordered (cg_rows_ref (histogram->bars.data[0].functions), &order, "keep 100/0");
+  cg_test_assert_ordered (cg_rows_ref (histogram->bars.data[1].functions), &order, "");
+  cg_test_assert_ordered (cg_rows_ref (histogram->bars.data[3].functions), &order, "churn 2000/0");
+}
+
+static void
+test_histogram_of_durations (void)
+{
+  g_autoptr (CgMerged) merged = merge_calls (CALLS, NULL);
+  g_autoptr (CgHistogram) histogram = cg_histogram_new (merged);
+  g_autoptr (CgRows) table = cg_function_table_new (merged);
+  const CgCallStats *stats =
+      cg_rows_get_stats (table, cg_rows_find (table, cg_test_function (merged, "f")), CG_AFTER);
+
+  g_assert_cmpint (histogram->least, ==, 11);
+  g_assert_cmpuint (histogram->bars.len, ==, 4);
+  g_assert_cmpint (histogram->bars.data[1].most, ==, 100);
+  cg_test_assert_rows (cg_rows_ref (histogram->bars.data[1].functions), "h 60/0 g 50/0");
+  g_assert_cmpint (stats->longest.start, ==, 100);
+  g_assert_cmpint (stats->shortest.start, ==, 400);
+}
+
+/* Ranks read "NAME VIA CHANGE". */
+static void
+assert_ranks (CgMerged *merged, CgRankKind kind, const char *within, const char *expected)
+{
+  g_autoptr (CgRows) table = cg_function_table_new (merged);
+  g_autoptr (CgRanker) ranker = cg_ranker_new (table);
+  g_autoptr (GArray) ranks =
+      cg_ranker_rank (ranker, merged->metrics.preferred, kind,
+                      within != NULL ? cg_test_function (merged, within) : CG_NONE, 2);
+  GString *text = g_string_new (NULL);
+
+  for (const CgRank *rank = (CgRank *) ranks->data; rank < (CgRank *) ranks->data + ranks->len;
+       rank++)
+    g_string_append_printf (text, "%s %s %d;", name_of (merged, rank->function),
+                            name_of (merged, rank->via), (int) rank->costs[CG_NET]);
+  cg_test_assert_text (g_string_free (text, FALSE), expected);
+}
+
+static void
+test_ranking_names_own_code (void)
+{
+  g_autoptr (CgMerged) heap = cg_test_merge_text (cg_test_heap, NULL, NULL);
+  g_autoptr (CgMerged) merged =
+      cg_test_merge_text ("p;f;std::sort;std::swap 50\nq;f;std::find 20\np;g 5\np;h 6\n",
+                          "p;f;std::sort 10\np;g 99\n", NULL);
+
+  assert_ranks (heap, CG_RANK_LARGEST, NULL, "churn - 2000;keep std::alloc 100;");
+  assert_ranks (merged, CG_RANK_LARGEST, NULL, "g - -94;f std::sort 60;");
+  assert_ranks (merged, CG_RANK_INCREASES, NULL, "f std::sort 60;h - 6;");
+  assert_ranks (merged, CG_RANK_DECREASES, NULL, "g - -94;");
+  assert_ranks (merged, CG_RANK_INCREASES, "q", "f std::find 20;");
+}
+
+static CgNeighbourhood *
+find_neighbourhood (const char *centre, CgNeighbourhoodLimits limits)
+{
+  g_autoptr (CgMerged) merged =
+      cg_test_merge_text ("r;m;c;a;b 600\nr;m;c;d 300\nr;m;c;tiny 1\nr;m;e 50\n", NULL, NULL);
+  g_autoptr (CgRows) table = cg_function_table_new (merged);
+
+  return cg_neighbourhood_new (table, centre != NULL ? cg_test_function (merged, centre) : CG_NONE,
+                               0, limits, NULL);
+}
+
+static void
+assert_edges (const char *centre, CgNeighbourhoodLimits limits, const char *expected)
+{
+  g_autoptr (CgNeighbourhood) graph = find_neighbourhood (centre, limits);
+  const CgMerged *merged = graph->functions->merged;
+  GString *text = g_string_new (NULL);
+
+  for (gsize i = 0; i < graph->edges.len; i++)
+    g_string_append_printf (
+        text, "%s>%s %d;",
+        name_of (merged, cg_neighbourhood_get_function (graph, graph->edges.data[i].caller)),
+        name_of (merged, cg_neighbourhood_get_function (graph, graph->edges.data[i].callee)),
+        (int) graph->edges.data[i].cost);
+  cg_test_assert_text (g_string_free (text, FALSE), expected);
+}
+
+static void
+test_neighbourhood_keeps_its_limits (void)
+{
+  assert_edges ("c", (CgNeighbourhoodLimits){ 1, 0.01, 60 }, "c>a 600;c>d 300;m>c 901;");
+  assert_edges ("c", (CgNeighbourhoodLimits){ 2, 0.5, 60 }, "c>a 600;m>c 901;r>m 951;a>b 600;");
+  assert_edges ("c", (CgNeighbourhoodLimits){ 2, 0, 2 }, "m>c 901;");
+  assert_edges (NULL, (CgNeighbourhoodLimits){ 2, 0.9, 60 }, "r>m 951;m>c 901;");
+}
+
+static void
+test_graphviz_puts_callers_above (void)
+{
+  g_autofree char *dot = g_find_program_in_path ("dot");
+  g_autoptr (GError) error = NULL;
+  g_autoptr (CgGraphLayout) layout =
+      cg_graph_layout_new (find_neighbourhood ("c", (CgNeighbourhoodLimits){ 2, 0, 60 }),
+                           (CgPoint){ 120, 40 }, NULL, &error);
+
+  if (dot == NULL)
+    {
+      g_test_skip (error->message);
+      return;
+    }
+  g_assert_no_error (error);
+  g_assert_cmpuint (layout->neighbourhood->edges.len, ==, 6);
+  for (gsize i = 0; i < layout->neighbourhood->edges.len; i++)
+    {
+      CgPoint from = layout->centres[layout->neighbourhood->edges.data[i].caller];
+      CgPoint to = layout->centres[layout->neighbourhood->edges.data[i].callee];
+
+      g_assert_cmpfloat (from.y + 40, <, to.y);
+      g_assert_cmpfloat (to.x + 59, <=, layout->size.x);
+      g_assert_true (from.y < layout->labels[i].y && layout->labels[i].y < to.y);
+      g_assert_cmpuint (layout->curves[i].len % 3, ==, 1);
+      g_assert_cmpfloat_with_epsilon (layout->curves[i].data[0].y, from.y, 22);
+    }
+}
+
+static void
+test_missing_graphviz_is_named (void)
+{
+  g_autofree char *path = g_strdup (g_getenv ("PATH"));
+  g_autofree char *empty = cg_test_scratch_path (".");
+  g_autoptr (GError) error = NULL;
+
+  g_setenv ("PATH", empty, TRUE);
+  g_assert_null (cg_graph_layout_new (find_neighbourhood ("c", (CgNeighbourhoodLimits){ 1, 0, 60 }),
+                                      (CgPoint){ 120, 40 }, NULL, &error));
+  g_setenv ("PATH", path, TRUE);
+  g_assert_nonnull (strstr (error->message, "Install Graphviz"));
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/drawings/flame-puts-the-heaviest-left", test_flame_puts_the_heaviest_left);
+  g_test_add_func ("/drawings/flame-keeps-removed-code", test_flame_keeps_removed_code);
+  g_test_add_func ("/drawings/chart-follows-the-query", test_chart_follows_the_query);
+  g_test_add_func ("/drawings/chart-joins-samples", test_chart_joins_samples);
+  g_test_add_func ("/drawings/chart-merges-short-calls", test_chart_merges_short_calls);
+  g_test_add_func ("/drawings/timeline-names-the-holders", test_timeline_names_the_holders);
+  g_test_add_func ("/drawings/timeline-has-a-lane-for-each-thread",
+                   test_timeline_has_a_lane_for_each_thread);
+  g_test_add_func ("/drawings/histogram-of-sizes", test_histogram_of_sizes);
+  g_test_add_func ("/drawings/histogram-of-durations", test_histogram_of_durations);
+  g_test_add_func ("/drawings/ranking-names-own-code", test_ranking_names_own_code);
+  g_test_add_func ("/drawings/neighbourhood-keeps-its-limits", test_neighbourhood_keeps_its_limits);
+  g_test_add_func ("/drawings/graphviz-puts-callers-above", test_graphviz_puts_callers_above);
+  g_test_add_func ("/drawings/missing-graphviz-is-named", test_missing_graphviz_is_named);
+  return g_test_run ();
+}

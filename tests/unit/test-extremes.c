@@ -1,0 +1,293 @@
+/* Shapes on which recursion would overflow the stack, and quadratic work would never end. */
+
+#include "analysis/cg-chart.h"
+#include "analysis/cg-flame.h"
+#include "analysis/cg-histogram.h"
+#include "analysis/cg-names.h"
+#include "analysis/cg-neighbourhood.h"
+#include "analysis/cg-outline.h"
+#include "analysis/cg-paths.h"
+#include "analysis/cg-ranking.h"
+#include "analysis/cg-timeline.h"
+#include "unit/cg-test-engine.h"
+
+#define DEPTH 100000
+#define WIDTH 1000000
+
+static CgFunctionId
+add_function (CgBuilder *builder, const char *prefix, guint number)
+{
+  char name[32];
+
+  return cg_builder_function (
+      builder,
+      cg_builder_string (builder, name, g_snprintf (name, sizeof name, "%s%u", prefix, number)),
+      CG_NO_STRING, CG_NO_STRING, CG_NO_STRING);
+}
+
+static CgSiteId
+add_call (CgBuilder *builder, CgSiteId caller, CgFunctionId function, CgCall call)
+{
+  CgSiteId site = cg_builder_site (
+      builder, caller, cg_builder_symbol_frame (builder, &(CgSymbol){ function, .line = 1 }));
+
+  call.stack = cg_builder_stack (builder, site, cg_builder_only_track (builder));
+  cg_builder_append_call (builder, &call);
+  return site;
+}
+
+static CgBuilder *
+begin_calls (void)
+{
+  CgBuilder *builder = cg_builder_new ();
+
+  builder->profile->call_metric = cg_builder_metric (builder, "duration", CG_UNIT_NANOSECONDS);
+  return builder;
+}
+
+/* "main0" leads through DEPTH calls of @n_functions system functions to "end0". Each call has 1 ns
+ * of its own, and the last @end. */
+static CgProfile *
+make_chain (guint n_functions, gint64 end)
+{
+  CgBuilder *builder = begin_calls ();
+  CgSiteId site = CG_NONE;
+
+  for (guint32 depth = 0; depth < DEPTH + 2; depth++)
+    site = add_call (builder, site,
+                     depth == 0      ? add_function (builder, "main", 0)
+                     : depth > DEPTH ? add_function (builder, "end", 0)
+                                     : add_function (builder, "std::f", depth % n_functions),
+                     (CgCall){ depth, DEPTH + 1 + end, .depth = depth });
+  return cg_test_finish (builder);
+}
+
+static CgWalkStep
+count_row (CgRows *rows, guint32 row, guint32 depth, gpointer count)
+{
+  (*(gsize *) count)++;
+  return CG_WALK_DESCEND;
+}
+
+/* The way to @function is @length rows long. */
+static void
+check_tree (CgRows *roots, CgFunctionId function, gsize length)
+{
+  g_auto (CgOutlinePlan) plan = { cg_order_by_cost (0), .opens_heaviest = TRUE };
+  g_autoptr (CgOutline) outline = NULL;
+  g_autoptr (CgFlame) flame = cg_flame_new (roots, 0, &plan.path, 0.001, NULL);
+  g_auto (CgIds) path = { 0 };
+
+  g_assert_cmpuint (cg_flame_count_depths (flame), >=, MIN (length, DEPTH / 2));
+  cg_paths_find_in_tree (roots, function, 0, &plan.path, NULL);
+  g_assert_cmpuint (plan.path.len, ==, length);
+  outline = cg_outline_new (roots, &plan, NULL);
+  cg_outline_get_path (outline, outline->revealed, &path);
+  g_assert_true (cg_ids_equal (&path, &plan.path));
+  cg_outline_note_open (outline, &plan.open);
+  cg_flame_free (flame);
+  flame = cg_flame_new (roots, 0, &path, 0.001, NULL);
+  g_assert_cmpuint (flame->n_ancestors, ==, length - 1);
+}
+
+static void
+check_tables (CgMerged *merged, gsize n_nodes, gsize end_depth)
+{
+  CgFunctionId end = cg_test_function (merged, "end0");
+  g_autoptr (CgRows) roots = cg_top_down_new (merged);
+  g_autoptr (CgRows) table = cg_function_table_new (merged);
+  g_autoptr (CgRows) groups = cg_groups_new (table, CG_GROUP_CLASS);
+  g_autoptr (CgRows) cycles = cg_cycles_new (table, 0);
+  g_autoptr (CgRows) lines = cg_lines_new (merged, cg_test_function (merged, "main0"));
+  g_autoptr (CgSearch) search = cg_search_new (merged, "end", FALSE, NULL, NULL);
+  g_autoptr (CgRanker) ranker = cg_ranker_new (table);
+  g_autoptr (GArray) ranks = cg_ranker_rank (ranker, 0, CG_RANK_LARGEST, end, 5);
+  g_autoptr (CgNeighbourhood) around = cg_neighbourhood_new (
+      table, cg_test_function (merged, "main0"), 0, (CgNeighbourhoodLimits){ 2, 0, 10 }, NULL);
+  CgOrder order = cg_order_by_cost (0);
+  g_auto (CgIds) path = { 0 };
+  gsize count = 0;
+
+  cg_order_walk (&order, roots, count_row, &count);
+  g_assert_cmpuint (count, ==, n_nodes);
+  check_tree (roots, end, end_depth);
+  cg_paths_find_stack (roots, end, &(CgIds){ 0 }, 0, &path, NULL);
+  g_assert_cmpuint (path.len, ==, end_depth);
+  g_assert_cmpuint (groups->n, ==, 2);
+  g_assert_cmpuint (cycles->n, <=, 1);
+  g_assert_cmpint (cg_rows_get (lines, 0, CG_INCLUSIVE, CG_NET, 0), ==,
+                   cg_merged_get_total (merged, CG_NET, 0));
+  g_assert_cmpuint (search->n_hits, ==, 1);
+  g_assert_cmpuint (g_array_index (ranks, CgRank, 0).function, ==, end);
+  g_assert_cmpuint (around->nodes.len, >=, 3);
+}
+
+static void
+check_times (CgMerged *merged, gsize n_calls, gsize n_depths)
+{
+  g_autoptr (CgChart) chart = cg_chart_new (merged);
+  g_autoptr (CgTimeline) timeline = cg_timeline_new (merged, 0);
+  g_autoptr (CgHistogram) histogram = cg_histogram_new (merged);
+
+  g_assert_cmpuint (chart->lanes.data[0].rows.len, ==, n_depths);
+  g_assert_cmpuint (timeline->bands.len, ==, 1);
+  for (gsize i = 0; i < histogram->bars.len; i++)
+    n_calls -= histogram->bars.data[i].counts[CG_AFTER];
+  g_assert_cmpuint (n_calls, ==, 0);
+}
+
+static void
+test_deep_calls (void)
+{
+  static const guint n_functions[] = { 2, DEPTH };
+
+  for (guint i = 0; i < G_N_ELEMENTS (n_functions); i++)
+    {
+      g_autoptr (CgProfile) after = make_chain (n_functions[i], 3 * DEPTH);
+      g_autoptr (CgProfile) before = make_chain (n_functions[i], DEPTH);
+      g_autoptr (CgMerged) merged = cg_test_merge (after, i == 0 ? NULL : before, NULL);
+      g_autoptr (CgRows) bottom_up = cg_bottom_up_new (merged);
+      g_autoptr (CgFlame) flame = cg_flame_new (bottom_up, 0, &(CgIds){ 0 }, 0.001, NULL);
+
+      check_tables (merged, DEPTH + 2, DEPTH + 2);
+      check_times (merged, DEPTH + 2, DEPTH + 2);
+      g_assert_cmpuint (cg_flame_count_depths (flame), ==, DEPTH + 2);
+    }
+}
+
+/* Each level calls back into the program's own code, so the owner of the costs keeps changing. */
+static void
+test_deep_callbacks (void)
+{
+  CgBuilder *builder = begin_calls ();
+  CgSiteId site =
+      add_call (builder, CG_NONE, add_function (builder, "main", 0), (CgCall){ 0, 2 * DEPTH });
+  g_autoptr (CgProfile) profile = NULL;
+  g_autoptr (CgMerged) merged = NULL;
+  g_autoptr (CgRows) table = NULL;
+  g_autoptr (CgRanker) ranker = NULL;
+  g_autoptr (GArray) ranks = NULL;
+
+  cg_builder_metric (builder, "bytes", CG_UNIT_BYTES);
+  for (guint32 depth = 1; depth <= DEPTH; depth++)
+    {
+      CgCall call = { 2 * depth - 1, 2 * depth, .depth = depth + 1 };
+      CgSiteId callback;
+
+      site = add_call (builder, site, add_function (builder, "std::f", 0),
+                       (CgCall){ 2 * depth - 2, 2 * DEPTH, .depth = depth });
+      callback = add_call (builder, site, add_function (builder, "callback", 0), call);
+      call.depth++;
+      add_call (builder, callback, add_function (builder, "std::g", 0), call);
+    }
+  profile = cg_test_finish (builder);
+  merged = cg_test_merge (profile, NULL, NULL);
+  table = cg_function_table_new (merged);
+  ranker = cg_ranker_new (table);
+  ranks = cg_ranker_rank (ranker, 0, CG_RANK_LARGEST, CG_NONE, 5);
+  g_assert_cmpuint (g_array_index (ranks, CgRank, 0).via, ==, cg_test_function (merged, "std::f0"));
+  g_assert_cmpuint (g_array_index (ranks, CgRank, 1).via, ==, cg_test_function (merged, "std::g0"));
+}
+
+static void
+test_a_million_children (void)
+{
+  CgBuilder *builder = begin_calls ();
+  CgSiteId root =
+      add_call (builder, CG_NONE, add_function (builder, "main", 0), (CgCall){ 0, 2 * WIDTH });
+  g_autoptr (CgProfile) profile = NULL;
+  g_autoptr (CgMerged) merged = NULL;
+  g_autoptr (CgRows) bottom_up = NULL;
+
+  for (guint i = 0; i < WIDTH; i++)
+    add_call (builder, root, add_function (builder, "std::f", i), (CgCall){ i, i + 1, .depth = 1 });
+  add_call (builder, root, add_function (builder, "end", 0),
+            (CgCall){ WIDTH, 3 * WIDTH / 2, .depth = 1 });
+  profile = cg_test_finish (builder);
+  merged = cg_test_merge (profile, NULL, NULL);
+  bottom_up = cg_bottom_up_new (merged);
+  check_tables (merged, WIDTH + 2, 2);
+  check_times (merged, WIDTH + 2, 2);
+  check_tree (bottom_up, cg_test_function (merged, "end0"), 1);
+}
+
+/* As make_chain(), but a call graph in which "end0" shares its cost with "end1". */
+static CgProfile *
+make_graph (gboolean is_cycle, gint64 end)
+{
+  CgBuilder *builder = cg_builder_new ();
+  CgFunctionId caller = add_function (builder, "main", 0);
+  CgTrackId track = cg_builder_only_track (builder);
+
+  builder->profile->is_graph = TRUE;
+  cg_builder_metric (builder, "Ir", CG_UNIT_COUNT);
+  for (guint32 depth = 0; depth < DEPTH + 2; depth++)
+    {
+      CgFunctionId callee = add_function (builder, depth < DEPTH ? "std::f" : "end", depth % DEPTH);
+      gint64 cost = depth < DEPTH ? 100 : depth == DEPTH ? end : 100 - end;
+
+      cg_builder_add_place_cost (
+          builder, cg_builder_place (builder, &(CgPlace){ caller, callee, .track = track }), 0,
+          cost);
+      cg_builder_add_place_cost (
+          builder, cg_builder_place (builder, &(CgPlace){ callee, CG_NONE, .track = track }), 0,
+          depth < DEPTH ? 0 : cost);
+      caller = depth < DEPTH ? callee : caller;
+    }
+  if (is_cycle)
+    cg_builder_place (builder, &(CgPlace){ caller, 1, .track = track });
+  return cg_test_finish (builder);
+}
+
+static void
+test_deep_call_graph (void)
+{
+  for (guint i = 0; i < 3; i++)
+    {
+      g_autoptr (CgProfile) after = make_graph (i == 1, 70);
+      g_autoptr (CgProfile) before = i == 2 ? make_graph (FALSE, 40) : NULL;
+      g_autoptr (CgMerged) merged = cg_test_merge (after, before, NULL);
+      g_autoptr (CgRows) roots = cg_top_down_new (merged);
+      g_autoptr (CgRows) table = cg_function_table_new (merged);
+      g_autoptr (CgRows) cycles = cg_cycles_new (table, 0);
+      CgOrder order = cg_order_by_cost (0);
+      gsize count = 0;
+
+      cg_order_walk (&order, roots, count_row, &count);
+      g_assert_cmpuint (count, ==, DEPTH + 3);
+      g_assert_cmpuint (cycles->n, ==, i == 1);
+    }
+}
+
+static void
+test_many_names_alike (void)
+{
+  CgBuilder *builder = begin_calls ();
+  g_autoptr (CgProfile) profile = NULL;
+  g_autoptr (CgSubject) subject = NULL;
+  g_autoptr (CgNames) names = NULL;
+
+  for (guint i = 0; i < DEPTH; i++)
+    {
+      g_autofree char *name = g_strdup_printf ("V<%u, int>::f(int)", i);
+
+      cg_builder_function (builder, cg_builder_string (builder, name, -1), CG_NO_STRING,
+                           CG_NO_STRING, CG_NO_STRING);
+    }
+  profile = cg_test_finish (builder);
+  subject = cg_subject_new (profile, NULL, NULL, NULL);
+  names = cg_names_new (subject, NULL, NULL);
+  cg_test_assert_text (cg_names_dup (names, subject, 123), "V<123, …>::f");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/extremes/deep-calls", test_deep_calls);
+  g_test_add_func ("/extremes/deep-callbacks", test_deep_callbacks);
+  g_test_add_func ("/extremes/a-million-children", test_a_million_children);
+  g_test_add_func ("/extremes/deep-call-graph", test_deep_call_graph);
+  g_test_add_func ("/extremes/many-names-alike", test_many_names_alike);
+  return g_test_run ();
+}

@@ -1,0 +1,162 @@
+/* Which functions of two builds are the same. */
+
+#include "unit/cg-test-engine.h"
+
+/* Functions are written "MODULE|FILE|NAME", with ";" between. A file is part of the identity. */
+static CgProfile *
+make_profile (const char *functions)
+{
+  g_auto (GStrv) each = g_strsplit (functions, ";", -1);
+  CgBuilder *builder = cg_builder_new ();
+
+  cg_builder_metric (builder, "samples", CG_UNIT_COUNT);
+  for (guint i = 0; each[i] != NULL; i++)
+    {
+      g_auto (GStrv) fields = g_strsplit (each[i], "|", 3);
+      CgStringId file = cg_builder_string (builder, fields[1], -1);
+
+      cg_builder_function (builder, cg_builder_string (builder, fields[2], -1),
+                           cg_builder_string (builder, fields[0], -1), file, file);
+    }
+  return cg_test_finish (builder);
+}
+
+static CgSubject *
+join (const char *before, const char *after, const char *rename, GError **error)
+{
+  g_autoptr (CgProfile) old = make_profile (before);
+  g_autoptr (CgProfile) new = make_profile (after);
+
+  return cg_subject_new (new, old, (const char *[]){ rename, NULL }, error);
+}
+
+/* @partners has, for each function of the base, the number of its partner or "-". */
+static void
+assert_partners (const CgSubject *subject, const char *partners)
+{
+  g_autoptr (GString) found = g_string_new (NULL);
+
+  for (gsize i = 0; i < subject->profiles[CG_BEFORE]->functions.len; i++)
+    g_string_append_c (found,
+                       subject->joined[CG_BEFORE][i] < subject->profiles[CG_AFTER]->functions.len
+                           ? '0' + subject->joined[CG_BEFORE][i]
+                           : '-');
+  g_assert_cmpstr (found->str, ==, partners);
+}
+
+static void
+assert_pairs (const char *before, const char *after, const char *partners)
+{
+  g_autoptr (CgSubject) subject = join (before, after, NULL, NULL);
+
+  assert_partners (subject, partners);
+}
+
+static void
+test_moved_folder (void)
+{
+  assert_pairs ("/old/app|/old/a.c|init;/old/app|/old/b.c|init;/old/app|/old/a.c|gone",
+                "/new/app|/new/b.c|init;/new/app|/new/a.c|init", "10-");
+  assert_pairs ("C:\\old\\app.exe||f", "D:\\new\\app.exe||f", "0");
+}
+
+static void
+test_library_versions (void)
+{
+  assert_pairs ("/lib/libfoo.so.1.2||f;/lib/libc-2.31.so||f;/lib/libpython3.11.so.1.0||f;/t/"
+                "app-0123456789abcdef||f;/l/libz.1.dylib||f",
+                "/l/libz.1.3.dylib||f;/t/app-fedcba9876543210||f;/lib/libpython3.12.so.1.0||f;/lib/"
+                "libc.so.6||f;/lib/libfoo.so.2||f",
+                "43210");
+  assert_pairs ("/bin/test1||f;/lib/libfoo.so||f", "/bin/test2||f;/lib/libbar.so||f", "--");
+}
+
+static void
+test_rust_hashes (void)
+{
+  assert_pairs ("app||a::f::h0123456789abcdef;app||core[0123456789abcdef]::g;app||a::h1",
+                "app||a::h2;app||core[fedcba9876543210]::g;app||a::f::hfedcba9876543210", "21-");
+}
+
+static void
+test_compiler_suffixes (void)
+{
+  assert_pairs ("app||a.isra.0;app||b;app||c.llvm.123;app||d(int) [clone "
+                ".constprop.1];app||e.part.0.cold;app||v1.2",
+                "app||a;app||b.constprop.1.isra.0;app||c.llvm.98765;app||d(int);app||e;app||v1.3",
+                "01234-");
+  assert_pairs ("app||f.isra.0;app||f.isra.0.cold;app||f.part.0",
+                "app||f.part.3;app||f.isra.1.cold;app||f.isra.1", "210");
+}
+
+static void
+test_ambiguity_pairs_nothing (void)
+{
+  assert_pairs ("app||f.constprop.0;app||f.constprop.1", "app||f.constprop.2", "--");
+  assert_pairs ("app||f.constprop.0;app||f.constprop.1", "app||f.constprop.2;app||f.constprop.0",
+                "10");
+  assert_pairs ("/a/lib.so||f;/b/lib.so||f", "/c/lib.so||f", "--");
+  assert_pairs ("app|/x/a.c|f", "app|/y/a.c|f;app|/z/a.c|f", "-");
+  assert_pairs ("app||f;lib.so||g", "app||g;lib.so||f", "--");
+}
+
+static void
+test_pairings_are_listed (void)
+{
+  g_autoptr (CgSubject) subject = join ("/old/app||f.isra.0;/old/app||g;same||h",
+                                        "/new/app||f;/new/app||g;same||h", NULL, NULL);
+
+  g_assert_cmpuint (subject->paired_modules.len, ==, 1);
+  g_assert_cmpstr (subject->paired_modules.data[0].before, ==, "/old/app");
+  g_assert_cmpstr (subject->paired_modules.data[0].after, ==, "/new/app");
+  g_assert_cmpuint (subject->paired_functions.len, ==, 1);
+  g_assert_cmpstr (subject->paired_functions.data[0].before, ==, "f.isra.0");
+  g_assert_cmpstr (subject->paired_functions.data[0].after, ==, "f");
+  g_assert_null (subject->likely_rename.before);
+}
+
+static void
+test_renamed_binary (void)
+{
+  const char *before = "/b/old||main;/b/old||work;/b/old||gone";
+  const char *after = "/b/new=2||work;/b/new=2||main";
+  g_autoptr (CgSubject) offered = join (before, after, NULL, NULL);
+  g_autoptr (CgSubject) paired = join (before, after, "old=new=2", NULL);
+  g_autoptr (CgSubject) unrelated = join (before, "/b/other||main;/b/other||play", NULL, NULL);
+  g_autoptr (GError) error = NULL;
+
+  assert_partners (offered, "---");
+  g_assert_cmpstr (offered->likely_rename.before, ==, "/b/old");
+  g_assert_cmpstr (offered->likely_rename.after, ==, "/b/new=2");
+  assert_partners (paired, "10-");
+  g_assert_null (paired->likely_rename.before);
+  g_assert_null (unrelated->likely_rename.before);
+  g_assert_null (join (before, after, "old=nothing", &error));
+  g_assert_error (error, CG_ERROR, CG_ERROR_USAGE);
+}
+
+static void
+test_lines_follow_a_moved_file (void)
+{
+  g_autoptr (CgMerged) merged =
+      cg_test_merge_text ("events: Ir\nfl=/new/a.c\nfn=f\n1 10\n2 25\n",
+                          "events: Ir\nfl=/old/a.c\nfn=f\n1 10\n2 20\nfi=/old/b.h\n1 3\n", NULL);
+
+  cg_test_assert_rows (cg_lines_new (merged, cg_test_function (merged, "f")),
+                       "/new/a.c:2 5/5 /old/b.h:1 -3/-3");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/matching/moved-folder", test_moved_folder);
+  g_test_add_func ("/matching/library-versions", test_library_versions);
+  g_test_add_func ("/matching/rust-hashes", test_rust_hashes);
+  g_test_add_func ("/matching/compiler-suffixes", test_compiler_suffixes);
+  g_test_add_func ("/matching/ambiguity-pairs-nothing", test_ambiguity_pairs_nothing);
+  g_test_add_func ("/matching/pairings-are-listed", test_pairings_are_listed);
+  g_test_add_func ("/matching/renamed-binary", test_renamed_binary);
+  g_test_add_func ("/matching/lines-follow-a-moved-file", test_lines_follow_a_moved_file);
+  return g_test_run ();
+}

@@ -1,0 +1,199 @@
+#include "analysis/cg-names.h"
+#include "symbols/cg-short-name.h"
+#include "unit/cg-test-engine.h"
+
+#define STRING "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >"
+#define ASSERT_SHORT(name, expected)                                                               \
+  cg_test_assert_text (cg_short_name (name, CG_NAME_SHORTEST), expected)
+#define ASSERT_KEPT(name) ASSERT_SHORT (name, name)
+/* Pairs of a full name and how it shows among the others. */
+#define ASSERT_APART(...) assert_apart ((const char *[]){ __VA_ARGS__, NULL })
+
+static void
+test_cpp (void)
+{
+  ASSERT_SHORT ("void std::vector<int, std::allocator<int> >::_M_realloc_insert<int const&>(int*, "
+                "int const&)",
+                "std::vector<…>::_M_realloc_insert<…>");
+  ASSERT_SHORT (STRING "::append(char const*)", "std::string::append");
+  ASSERT_SHORT ("a::(anonymous namespace)::B::get[abi:cxx11](int) const &", "a::B::get");
+  ASSERT_SHORT ("unsigned long (anonymous namespace)::f<3>(void (*)(int))", "f<…>");
+  ASSERT_SHORT ("Node* Heap::copy<false>", "Heap::copy<…>");
+  ASSERT_SHORT ("decltype (g({parm#1})) f<int>(int)", "f<…>");
+  ASSERT_SHORT ("main(int)::{lambda(int, long)#2}::operator()(int, long) const",
+                "main::{lambda#2}::operator()");
+  ASSERT_SHORT ("non-virtual thunk to A::~A()", "non-virtual thunk to A::~A");
+  ASSERT_SHORT ("f(int) [clone .cold]", "f [clone .cold]");
+}
+
+static void
+test_operators (void)
+{
+  ASSERT_SHORT ("operator new[](unsigned long)", "operator new[]");
+  ASSERT_SHORT ("bool operator< <int>(A<int>, A<int>)", "operator< <…>");
+  ASSERT_SHORT ("std::ostream& operator<<<char>(std::ostream&, char)", "operator<<<…>");
+  ASSERT_SHORT ("P<int>::operator->() const", "P<…>::operator->");
+  ASSERT_SHORT ("A::operator char const*() const", "A::operator char const*");
+  ASSERT_SHORT ("B<&A::operator> >::run(int)", "B<…>::run");
+}
+
+static void
+test_rust (void)
+{
+  ASSERT_SHORT ("alloc::vec::Vec$LT$T$C$A$GT$::push::h30b8872890c0c508",
+                "alloc::vec::Vec<…>::push");
+  ASSERT_SHORT ("_$LT$a..B$u20$as$u20$c..D$GT$::f::_$u7b$$u7b$closure$u7d$$u7d$::h30b8872890c0c508",
+                "<a::B as c::D>::f::{{closure}}");
+  ASSERT_SHORT ("<<a::Box<str> as From<&str>>::from as FnOnce<(&str,)>>::call_once",
+                "<<a::Box<…> as From<…>>::from as FnOnce<…>>::call_once");
+  ASSERT_SHORT ("core::ptr::drop_in_place::<fn() -> u8>", "core::ptr::drop_in_place::<…>");
+  ASSERT_KEPT ("core::str::<impl str>::find");
+}
+
+static void
+test_other_languages (void)
+{
+  ASSERT_KEPT ("example.org/x/pkg.(*Server).Serve.func1");
+  ASSERT_KEPT ("Ljava/lang/String;::<init>");
+  ASSERT_KEPT ("java.util.HashMap.<init>");
+  ASSERT_SHORT ("int java.lang.String.indexOf(int)", "java.lang.String.indexOf");
+  ASSERT_KEPT ("<module> (app.py:12)");
+  ASSERT_KEPT ("load.<locals>.parse (app.py:3)");
+  ASSERT_KEPT ("-[View(Extras) drawRect:]");
+  ASSERT_KEPT ("(garbage collector)");
+  ASSERT_KEPT ("Parse a file");
+}
+
+static void
+test_callgrind_suffixes (void)
+{
+  ASSERT_SHORT ("a::f(int)'2", "a::f'2");
+  ASSERT_SHORT ("f(int) const'void g<int>(int)'(below main)", "f'g<…>'(below main)");
+  ASSERT_SHORT ("0x0000000000401a20'2'main'0x0000000000000000", "0x401a20'2'main'0x0");
+  ASSERT_KEPT ("0x0401");
+}
+
+static void
+test_broken_and_huge_names (void)
+{
+  static const char *const pieces[] = { "(",  "<",   "{lambda(", "a::",
+                                        "a.", "x<(", "f<a, ",    "operator" };
+
+  ASSERT_SHORT ("a::f<int", "a::f<…>");
+  ASSERT_SHORT ("a::f(int", "a::f");
+  ASSERT_KEPT ("::>)");
+  for (guint i = 0; i < G_N_ELEMENTS (pieces); i++)
+    {
+      g_autoptr (GString) name = g_string_new ("a::b::");
+      g_autofree char *longest = NULL;
+      g_autofree guint8 *marks = NULL;
+      g_autofree char *folded = NULL;
+
+      while (name->len < 300000)
+        g_string_append (name, pieces[i]);
+      longest = cg_short_name (name->str, CG_NAME_LONGEST);
+      marks = cg_bulk_filled (strlen (longest) + 1, 1, TRUE);
+      g_assert_true (g_str_has_prefix (longest, "a::b::"));
+      g_assert_true (cg_short_name_get_last (longest) >= longest + strlen ("a::"));
+      folded = cg_short_name_fold (longest, marks);
+      g_assert_true (g_str_equal (folded, longest));
+    }
+}
+
+static void
+test_last_component (void)
+{
+  static const char *const cases[][2] = {
+    { "std::vector<a::b>::push_back", "push_back" },
+    { "A::operator a::b", "operator a::b" },
+    { "<a::B as c::D>::f::<…>", "f::<…>" },
+    { "a::f'b::g", "f'b::g" },
+    { "example.org/x/pkg.(*Server).Serve.func1", "Serve.func1" },
+    { "java.util.HashMap.<init>", "<init>" },
+    { "Store->save", "save" },
+    { "a::f.isra.0", "f.isra.0" },
+    { "libfoo.so.1+0x1a2b", "libfoo.so.1+0x1a2b" },
+    { "run (lib/app.py:3)", "run (lib/app.py:3)" },
+    { "[kernel.kallsyms]", "[kernel.kallsyms]" },
+    { "memcpy@GLIBC_2.2.5", "memcpy@GLIBC_2.2.5" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    g_assert_cmpstr (cg_short_name_get_last (cases[i][0]), ==, cases[i][1]);
+  g_assert_cmpstr (cg_short_name_skip_scope ("example.org/x/pkg.F"), ==, "x/pkg.F");
+}
+
+static void
+test_classes (void)
+{
+  g_autoptr (CgMerged) merged =
+      cg_test_merge_text ("a::B<int>::f(int) 16\na::B<long>::g() 8\nnet/http.(*Server).Serve "
+                          "4\nStore->save 2\nmain 1\n",
+                          NULL, NULL);
+  g_autoptr (CgRows) table = cg_function_table_new (merged);
+
+  cg_test_assert_rows (
+      cg_groups_new (table, CG_GROUP_CLASS),
+      "a::B<…> 24/24 (a::B<int>::f(int) 16/16 a::B<long>::g() 8/8) net/http.(*Server) 4/4 "
+      "(net/http.(*Server).Serve 4/4) Store 2/2 (Store->save 2/2) No Class 1/1 (main 1/1)");
+}
+
+static void
+assert_apart (const char *const *pairs)
+{
+  CgBuilder *builder = cg_builder_new ();
+  g_autoptr (CgProfile) profile = NULL;
+  g_autoptr (CgSubject) subject = NULL;
+  g_autoptr (CgNames) names = NULL;
+
+  for (guint i = 0; pairs[i] != NULL; i += 2)
+    cg_builder_function (builder, cg_builder_string (builder, pairs[i], -1),
+                         cg_builder_string (builder, i == 0 ? "/lib/a.so" : "b.so", -1),
+                         CG_NO_STRING, CG_NO_STRING);
+  profile = cg_test_finish (builder);
+  subject = cg_subject_new (profile, NULL, NULL, NULL);
+  names = cg_names_new (subject, NULL, NULL);
+  for (guint i = 0; pairs[i] != NULL; i += 2)
+    cg_test_assert_text (cg_names_dup (names, subject, i / 2), pairs[i + 1]);
+}
+
+static void
+test_only_the_difference_is_restored (void)
+{
+  ASSERT_APART ("f(int)", "f(int)", "f(" STRING " const&)", "f(std::string const&)", "f()", "f()",
+                "g(int)", "g");
+  ASSERT_APART ("f(A, B, int, C, D)", "f(…, int, …)", "f(A, B, long, C, D)", "f(…, long, …)");
+  ASSERT_APART ("f(A, B)", "f(…, B)", "f(A, B, C)", "f(…, B, …)");
+  ASSERT_APART ("A::get(B) const", "A::get(…) const", "A::get(B)", "A::get(…)");
+  ASSERT_APART ("M<K, P<A, int> >::put<X>(K, int)", "M<…, P<…, int>>::put<…>",
+                "M<K, P<A, long> >::put<X>(K, long)", "M<…, P<…, long>>::put<…>");
+  ASSERT_APART ("V<a>::f(x)", "V<a>::f(x)", "V<a>::f(y)", "V<a>::f(y)", "V<b>::f(x)", "V<b>::f");
+  ASSERT_APART ("a::f::h0123456789abcdef", "a::f::h01234567", "a::f::hfedcba9876543210",
+                "a::f::hfedcba98");
+  ASSERT_APART ("Load a::f(x)", "Load a::f(x)", "Save a::f(x)", "Save a::f(x)");
+}
+
+static void
+test_equal_names_stay_short (void)
+{
+  ASSERT_APART ("V<int>::f(int)", "V<…>::f", "V<int>::f(int)", "V<…>::f");
+  ASSERT_APART (CG_UNRESOLVED_FUNCTION, "Unknown in a.so", CG_UNRESOLVED_FUNCTION,
+                "Unknown in b.so");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/names/cpp", test_cpp);
+  g_test_add_func ("/names/operators", test_operators);
+  g_test_add_func ("/names/rust", test_rust);
+  g_test_add_func ("/names/other-languages", test_other_languages);
+  g_test_add_func ("/names/callgrind-suffixes", test_callgrind_suffixes);
+  g_test_add_func ("/names/broken-and-huge-names", test_broken_and_huge_names);
+  g_test_add_func ("/names/last-component", test_last_component);
+  g_test_add_func ("/names/classes", test_classes);
+  g_test_add_func ("/names/only-the-difference-is-restored", test_only_the_difference_is_restored);
+  g_test_add_func ("/names/equal-names-stay-short", test_equal_names_stay_short);
+  return g_test_run ();
+}

@@ -1,0 +1,174 @@
+/* Formulas, and queries that do not suit a profile. */
+
+#include "unit/cg-test-engine.h"
+
+#define CACHE                                                                                      \
+  "events: Ir I1mr D1mr D1mw cpu-clock Time_(10ns)\nevent: Two = 2 Ir + Absent\nfn=a\n0 100 1 2 "  \
+  "3 7 5\nfn=b\n0 10 0 0 20 0 1\n"
+
+static gint64
+get_total (const CgMerged *merged, const char *name)
+{
+  g_assert_cmpuint (cg_metrics_find (&merged->metrics, name), !=, CG_NONE);
+  return cg_merged_get_total (merged, CG_NET, cg_metrics_find (&merged->metrics, name));
+}
+
+static void
+assert_refused (const char *text, const CgQuery *query, const char *pattern)
+{
+  g_autoptr (CgProfile) profile = cg_test_load (text, -1);
+  g_autoptr (CgSubject) subject = cg_subject_new (profile, NULL, NULL, NULL);
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (cg_merged_new (subject, query, NULL, &error));
+  if (!g_pattern_match_simple (pattern, error->message))
+    g_error ("\"%s\" does not match \"%s\"", error->message, pattern);
+}
+
+static void
+test_presets_follow_the_events (void)
+{
+  g_autoptr (CgMerged) merged = cg_test_merge_text (CACHE, NULL, NULL);
+
+  g_assert_cmpint (get_total (merged, "Two"), ==, 220);
+  g_assert_cmpint (get_total (merged, "L1m"), ==, 26);
+  g_assert_cmpint (get_total (merged, "CEst"), ==, 370);
+  g_assert_cmpuint (cg_metrics_find (&merged->metrics, "LLm"), ==, CG_NONE);
+}
+
+static void
+test_formulas_are_summed (void)
+{
+  static const struct
+  {
+    const char *formula;
+    gint64 total;
+  } cases[] = {
+    { "x=Ir", 110 },           { " x = -Ir + 2 * D1mw ", -64 }, { "x=3L1m-Two", -142 },
+    { "x=cpu-clock-I1mr", 6 }, { "x=2 Time_(10ns)", 12 },       { "x=Ir-Ir", 0 },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (CgQuery) query = cg_query_new ();
+      g_autoptr (CgMerged) merged = NULL;
+
+      g_ptr_array_add (query->formulas, g_strdup (cases[i].formula));
+      merged = cg_test_merge_text (CACHE, NULL, query);
+      g_assert_cmpint (get_total (merged, "x"), ==, cases[i].total);
+    }
+}
+
+static void
+test_difference_is_measured_by_its_sizes (void)
+{
+  g_autoptr (CgQuery) query = cg_query_new ();
+  g_autoptr (CgMerged) merged = NULL;
+
+  /* 85 in one function and -90 in the other. */
+  g_ptr_array_add (query->formulas, g_strdup ("L1m=Ir-5 D1mw"));
+  merged = cg_test_merge_text (CACHE, NULL, query);
+  g_assert_cmpint (get_total (merged, "L1m"), ==, -5);
+  g_assert_cmpint (cg_merged_get_whole (merged, CG_NET, cg_metrics_find (&merged->metrics, "L1m")),
+                   ==, 175);
+}
+
+static void
+test_formula_keeps_a_common_unit (void)
+{
+  g_autoptr (CgQuery) query = cg_query_new ();
+  g_autoptr (CgMerged) merged = NULL;
+
+  g_ptr_array_add (query->formulas, g_strdup ("freed=allocated-leaked"));
+  g_ptr_array_add (query->formulas, g_strdup ("mixed=freed+allocations"));
+  merged = cg_test_merge_text (cg_test_heap, NULL, query);
+  g_assert_cmpint (get_total (merged, "mixed"), ==, 2003);
+  g_assert_cmpint (cg_merged_get_metric (merged, 5)->unit, ==, CG_UNIT_BYTES);
+  g_assert_cmpint (cg_merged_get_metric (merged, 6)->unit, ==, CG_UNIT_COUNT);
+}
+
+static void
+test_bad_formula_names_the_cause (void)
+{
+  static const char *const cases[][2] = {
+    { "Ir+Dr", "*needs a name and a formula*" },
+    { "=Ir", "*needs a name and a formula*" },
+    { "Ir=D1mr", "The profile measures “Ir” itself*" },
+    { "x=", "*character 1: expected the name of a metric" },
+    { "x=Ir +", "*character 5: expected the name of a metric" },
+    { "x=Ir + Drr", "Formula “Ir + Drr”, character 6: there is no metric “Drr”" },
+    { "x=x", "*there is no metric “x”" },
+    { "x=Ir*2", "*character 3: expected + or -; a factor goes before its metric" },
+    { "x=1.5 Ir", "*character 2: a factor must be a whole number" },
+    { "x=99999999999999999999 Ir", "*the factor is too large" },
+    { "x=9223372036854775807 Two", "*the factor is too large" },
+    { "x=9223372036854775807 Ir", "*does not fit into 64 bits" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (CgQuery) query = cg_query_new ();
+
+      g_ptr_array_add (query->formulas, g_strdup (cases[i][0]));
+      assert_refused (CACHE, query, cases[i][1]);
+    }
+}
+
+static void
+test_unsuitable_filter_is_refused (void)
+{
+  g_autoptr (CgQuery) query = cg_query_new ();
+
+  query->ranges[CG_AFTER].until = 5;
+  assert_refused ("a;b 1\n", query, "*holds no times*");
+  query->ranges[CG_AFTER].from = 5;
+  assert_refused (cg_test_heap, query, "*ends before it begins");
+  cg_query_clear_filters (query);
+  cg_query_add_filter (query, CG_FILTER_FOCUS, CG_MATCH_PATTERN, "a(");
+  assert_refused (CACHE, query, "*need whole stacks*");
+  assert_refused ("a;b 1\n", query, "*a(*");
+  cg_query_clear_filters (query);
+  cg_query_add_filter (query, CG_FILTER_THREAD, CG_MATCH_NAME, "7");
+  assert_refused ("a;b 1\n", query, "The profile has no thread “7”");
+}
+
+static void
+test_levels_are_changes_in_a_range (void)
+{
+  static const char *const titles[][3] = { { "peak", "Peak", "Peak Growth" },
+                                           { "leaked", "Leaked", "Net Change" },
+                                           { "leaked_allocations", "Leaked Allocations",
+                                             "Net Allocations" } };
+  CgBuilder *builder = cg_builder_new ();
+  g_autoptr (CgProfile) profile = NULL;
+  g_autoptr (CgQuery) query = cg_query_new ();
+
+  cg_builder_append_heap (builder);
+  cg_builder_metric (builder, "leaked_allocations", CG_UNIT_COUNT);
+  profile = cg_test_finish (builder);
+  query->ranges[CG_BEFORE].from = 1;
+  for (query->side = CG_AFTER; query->side <= CG_BEFORE; query->side++)
+    {
+      g_autoptr (CgMerged) merged = cg_test_merge (profile, profile, query);
+
+      for (guint i = 0; i < G_N_ELEMENTS (titles); i++)
+        g_assert_cmpstr (
+            cg_merged_get_metric (merged, cg_metrics_find (&merged->metrics, titles[i][0]))->title,
+            ==, titles[i][1 + query->side]);
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/queries/presets-follow-the-events", test_presets_follow_the_events);
+  g_test_add_func ("/queries/formulas-are-summed", test_formulas_are_summed);
+  g_test_add_func ("/queries/difference-is-measured-by-its-sizes",
+                   test_difference_is_measured_by_its_sizes);
+  g_test_add_func ("/queries/formula-keeps-a-common-unit", test_formula_keeps_a_common_unit);
+  g_test_add_func ("/queries/bad-formula-names-the-cause", test_bad_formula_names_the_cause);
+  g_test_add_func ("/queries/unsuitable-filter-is-refused", test_unsuitable_filter_is_refused);
+  g_test_add_func ("/queries/levels-are-changes-in-a-range", test_levels_are_changes_in_a_range);
+  return g_test_run ();
+}
