@@ -8,15 +8,12 @@
 #include <gio/gunixinputstream.h>
 #include <unistd.h>
 
-#define CHUNKS_PER_MEMORY_CHECK 16
-
 typedef struct
 {
   CgInput public;
   CgReadAhead *ahead;
   GCancellable *cancellable;
   guint64 end_offset;
-  guint64 n_chunks;
   char *spill; /* holds the window while it is longer than a chunk and its headroom */
   gsize spill_size;
   gboolean is_spilled;
@@ -115,8 +112,8 @@ cg_input_fetch (CgInput *input)
   if (n_unread > CG_MAX_WINDOW_SIZE)
     return stop (self, _ ("a record is longer than the limit of 1 GiB"));
 
-  if (++self->n_chunks % CHUNKS_PER_MEMORY_CHECK == 0)
-    cg_memory_check (0);
+  /* For what a reader makes of the chunk outside bulk arrays. */
+  cg_memory_announce (CG_CHUNK_SIZE, 1);
   chunk = cg_read_ahead_next (self->ahead);
   if (n_unread > CG_CHUNK_HEADROOM)
     {

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #define HUGE_BLOCK (4 << 20)
+#define CHECK_INTERVAL (4 << 20)
 #define RESERVE (32 << 20)
 
 static _Thread_local CgMemoryWatch *current_watch;
@@ -14,8 +15,7 @@ cg_bulk_realloc (gpointer block, gsize n, gsize size)
 {
   char *bytes;
 
-  if (n * size >= HUGE_BLOCK)
-    cg_memory_check (n * size);
+  cg_memory_announce (n, size);
   bytes = g_realloc_n (block, MAX (n, 1), size);
   if (n * size >= HUGE_BLOCK)
     {
@@ -63,11 +63,10 @@ cg_memory_watch_end (CgMemoryWatch *watch, GError **error)
   current_watch = NULL;
   g_cancellable_disconnect (watch->outer, watch->handler);
   g_clear_object (&watch->cancellable);
-  if (!watch->is_short)
+  if (watch->cause == NULL)
     return TRUE;
   g_clear_error (error);
-  return cg_fail (error, CG_ERROR_FAILED,
-                  _ ("there is not enough memory for a profile this large"));
+  return cg_fail (error, CG_ERROR_FAILED, "%s", watch->cause);
 }
 
 /* A "Key: 12 kB" line of a file in /proc, as bytes. */
@@ -91,16 +90,13 @@ get_room_below_limit (int resource, guint64 used)
 }
 
 /* It asks for figures, since a trial allocation could make a real one fail on another thread. */
-void
-cg_memory_check (gsize size)
+static gboolean
+can_spare (CgMemoryWatch *watch, gsize size)
 {
-  CgMemoryWatch *watch = current_watch;
   g_autofree char *process = NULL;
   g_autofree char *system = NULL;
   guint64 resident, wanted;
 
-  if (watch == NULL || watch->is_short)
-    return;
   g_file_get_contents ("/proc/self/status", &process, NULL, NULL);
   g_file_get_contents ("/proc/meminfo", &system, NULL, NULL);
   resident = get_bytes (process, "\nVmRSS:", 0);
@@ -108,11 +104,31 @@ cg_memory_check (gsize size)
     watch->first_resident = resident;
 
   wanted = resident - watch->first_resident + size + RESERVE;
-  watch->is_short =
-      wanted
-          > get_bytes (system, "\nMemAvailable:", G_MAXINT64) + get_bytes (system, "\nSwapFree:", 0)
-      || wanted > get_room_below_limit (RLIMIT_AS, get_bytes (process, "\nVmSize:", 0))
-      || wanted > get_room_below_limit (RLIMIT_DATA, get_bytes (process, "\nVmData:", 0));
-  if (watch->is_short)
+  return wanted <= get_bytes (system, "\nMemAvailable:", G_MAXINT64)
+                       + get_bytes (system, "\nSwapFree:", 0)
+         && wanted <= get_room_below_limit (RLIMIT_AS, get_bytes (process, "\nVmSize:", 0))
+         && wanted <= get_room_below_limit (RLIMIT_DATA, get_bytes (process, "\nVmData:", 0));
+}
+
+void
+cg_memory_announce (gsize n, gsize size)
+{
+  CgMemoryWatch *watch = current_watch;
+
+  if (watch == NULL || watch->cause != NULL || (watch->n_unchecked += n * size) < CHECK_INTERVAL)
+    return;
+  watch->n_unchecked = 0;
+  /* Rows have 32-bit ids, and an index has up to four slots for each. */
+  if (size > 1 && n > G_MAXUINT32)
+    watch->cause = _ ("a table is larger than the limit of a billion rows");
+  else if (!can_spare (watch, n * size))
+    watch->cause = _ ("there is not enough memory for a profile this large");
+  if (watch->cause != NULL)
     g_cancellable_cancel (watch->cancellable);
+}
+
+gboolean
+cg_memory_is_short (void)
+{
+  return current_watch != NULL && current_watch->cause != NULL;
 }

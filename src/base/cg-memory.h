@@ -29,7 +29,8 @@ typedef struct
   GCancellable *outer;
   gulong handler;
   guint64 first_resident;
-  gboolean is_short;
+  gsize n_unchecked; /* bytes */
+  const char *cause; /* once it has cancelled the work */
 } CgMemoryWatch;
 
 /* @cancellable may be NULL. */
@@ -38,6 +39,9 @@ void cg_memory_watch_begin (CgMemoryWatch *watch, GCancellable *cancellable);
 /* If memory ran short, this returns FALSE and makes that the @error, in place of any other. */
 gboolean cg_memory_watch_end (CgMemoryWatch *watch, GError **error);
 
-/* Has the thread's watch, if any, look whether @size more bytes can be spared. Each large bulk
- * allocation does so; other work should now and then. */
-void cg_memory_check (gsize size);
+/* Tells the thread's watch, if any, that an array of @n elements is about to be taken. Each bulk
+ * allocation does so; other work should now and then, with an estimate. */
+void cg_memory_announce (gsize n, gsize size);
+
+/* For a step that could take much memory before it next heeds the cancellable. */
+gboolean cg_memory_is_short (void);

@@ -119,6 +119,9 @@ zstd_step (Layer *layer, Output *output, GError **error)
   if (ZSTD_getErrorCode (status) == ZSTD_error_memory_allocation)
     return cg_fail (error, CG_ERROR_FAILED,
                     _ ("there is not enough memory to unpack the zstd data"));
+  if (ZSTD_getErrorCode (status) == ZSTD_error_frameParameter_windowTooLarge)
+    return cg_fail (error, CG_ERROR_FAILED,
+                    _ ("the zstd data has a window above the limit of 1 GiB"));
   if (ZSTD_isError (status))
     return cg_fail (error, CG_ERROR_FAILED, _ ("the zstd data is damaged (%s)"),
                     ZSTD_getErrorName (status));

@@ -67,6 +67,13 @@ cg_builder_finish (CgBuilder *builder, GError **error)
                CG_MAX_METRICS);
       return NULL;
     }
+  if (builder->has_too_many_symbols)
+    {
+      cg_fail (error, CG_ERROR_FAILED,
+               _ ("an address has more inlined functions than the limit of %d"),
+               CG_MAX_SYMBOLS_PER_FRAME);
+      return NULL;
+    }
   if (builder->has_overflowed || profile->stack_costs.has_overflowed
       || profile->sample_costs.has_overflowed || profile->place_costs.has_overflowed)
     {
@@ -215,6 +222,8 @@ cg_builder_set_symbols (CgBuilder *builder, CgFrameId frame, const CgSymbol *sym
 {
   CgProfile *profile = builder->profile;
 
+  builder->has_too_many_symbols |= n_symbols > CG_MAX_SYMBOLS_PER_FRAME;
+  n_symbols = MIN (n_symbols, CG_MAX_SYMBOLS_PER_FRAME);
   profile->frames.data[frame].first_symbol = profile->symbols.len;
   profile->frames.data[frame].n_symbols = n_symbols;
   for (guint i = 0; i < n_symbols; i++)

@@ -8,6 +8,10 @@
 #include "base/cg-trie.h"
 #include "model/cg-profile.h"
 
+/* Each site of a frame stands for all its symbols, so without a limit a file could ask for work
+ * that grows with the square of its size. */
+#define CG_MAX_SYMBOLS_PER_FRAME 1024
+
 typedef struct
 {
   /* The profile so far. A reader may read all of it, and set what has no setter here: the command,
@@ -28,6 +32,7 @@ typedef struct
   gint64 start;
   gint64 end;
   gboolean has_too_many_metrics;
+  gboolean has_too_many_symbols;
   gboolean has_overflowed;
 } CgBuilder;
 
@@ -112,11 +117,20 @@ cg_builder_site (CgBuilder *builder, CgSiteId parent, CgFrameId frame)
 
 CgStackId cg_builder_stack (CgBuilder *builder, CgSiteId site, CgTrackId track);
 
+/* For the model itself. One record can lengthen a thousand columns, so none grows once memory is
+ * short. */
+static inline void
+cg_builder_add_to (CgCosts *costs, guint metric, guint32 row, gint64 value)
+{
+  if (row < cg_costs_get_column (costs, metric).len || !cg_memory_is_short ())
+    cg_costs_add (costs, metric, row, value);
+}
+
 /* A cost that has no time. */
 static inline void
 cg_builder_add_cost (CgBuilder *builder, CgStackId stack, guint metric, gint64 value)
 {
-  cg_costs_add (&builder->profile->stack_costs, metric, stack, value);
+  cg_builder_add_to (&builder->profile->stack_costs, metric, stack, value);
 }
 
 /* Times are nanoseconds on any one clock. The recording runs from the earliest to the latest of
@@ -136,7 +150,7 @@ guint32 cg_builder_append_sample (CgBuilder *builder, CgStackId stack, gint64 ti
 static inline void
 cg_builder_add_sample_cost (CgBuilder *builder, guint32 sample, guint metric, gint64 value)
 {
-  cg_costs_add (&builder->profile->sample_costs, metric, sample, value);
+  cg_builder_add_to (&builder->profile->sample_costs, metric, sample, value);
 }
 
 /* Calls come track by track, in order of their start, each within its caller and before its
@@ -162,7 +176,7 @@ guint32 cg_builder_append_place (CgBuilder *builder, const CgPlace *place);
 static inline void
 cg_builder_add_place_cost (CgBuilder *builder, guint32 place, guint metric, gint64 value)
 {
-  cg_costs_add (&builder->profile->place_costs, metric, place, value);
+  cg_builder_add_to (&builder->profile->place_costs, metric, place, value);
 }
 
 static inline void

@@ -89,8 +89,8 @@ add_functions_and_tracks (Addition *self)
 }
 
 /* Addresses differ from run to run, so each symbol becomes a frame and a site of its own, which
- * equal symbols of other files share. */
-static void
+ * equal symbols of other files share. FALSE if memory runs short. */
+static gboolean
 add_stacks (Addition *self)
 {
   const CgProfile *profile = self->profile;
@@ -113,10 +113,13 @@ add_stacks (Addition *self)
       for (guint32 s = 0; s < frame->n_symbols; s++)
         site = cg_builder_site (self->sum, site, self->frames[frame->first_symbol + s]);
       self->sites[i] = site;
+      if (cg_memory_is_short ())
+        return FALSE;
     }
   for (gsize i = 0; i < profile->stacks.len; i++)
     self->stacks[i] = cg_builder_stack (self->sum, self->sites[profile->stacks.data[i].site],
                                         self->tracks[profile->stacks.data[i].track]);
+  return TRUE;
 }
 
 /* Row i of @costs goes to @rows[i], or without @rows to @first_row + i. */
@@ -126,8 +129,8 @@ add_costs (Addition *self, CgCosts *sum, const CgCosts *costs, const guint32 *ro
 {
   for (gsize metric = 0; metric < costs->columns.len; metric++)
     for (gsize i = 0; i < costs->columns.data[metric].len; i++)
-      cg_costs_add (sum, self->metrics[metric], rows != NULL ? rows[i] : first_row + i,
-                    costs->columns.data[metric].data[i]);
+      cg_builder_add_to (sum, self->metrics[metric], rows != NULL ? rows[i] : first_row + i,
+                         costs->columns.data[metric].data[i]);
 }
 
 static void
@@ -213,19 +216,23 @@ cg_sum_add (CgBuilder *sum, const CgProfile *profile, GError **error)
   g_autofree guint32 *sites = cg_bulk_new (guint32, profile->sites.len);
   g_autofree guint32 *stacks = cg_bulk_new (guint32, profile->stacks.len);
   Addition self = { sum, profile, strings, metrics, functions, tracks, frames, sites, stacks };
+  CgMemoryWatch watch;
 
   if (!check_fit (sum->profile, profile, error))
     return FALSE;
 
+  cg_memory_watch_begin (&watch, NULL);
   for (gsize i = 0; i < profile->strings.texts.len; i++)
     strings[i] =
         cg_builder_string (sum, cg_profile_string (profile, i), profile->strings.lengths.data[i]);
   add_metrics (&self);
   add_description (&self);
   add_functions_and_tracks (&self);
-  add_stacks (&self);
-  add_costs (&self, &sum->profile->stack_costs, &profile->stack_costs, stacks, 0);
-  add_time_indexes (&self);
-  add_places (&self);
-  return TRUE;
+  if (add_stacks (&self))
+    {
+      add_costs (&self, &sum->profile->stack_costs, &profile->stack_costs, stacks, 0);
+      add_time_indexes (&self);
+      add_places (&self);
+    }
+  return cg_memory_watch_end (&watch, error);
 }

@@ -4,6 +4,6 @@
 #include "model/cg-builder.h"
 
 /* Adds @profile to a builder that nothing else fills. The times of each profile count from its own
- * start. Fails if the profile shares no metric with those before it, or holds another kind of cost.
- */
+ * start. Fails if the profile shares no metric with those before it, or holds another kind of cost,
+ * or if memory runs short. */
 gboolean cg_sum_add (CgBuilder *sum, const CgProfile *profile, GError **error);

@@ -68,8 +68,10 @@ cg_heaptrack_get_text (const CgHeaptrack *self, CgText fields, CgText *text)
     return FALSE;
   if (at < end && *at++ != ' ')
     return FALSE;
-  /* The size is not held against the text: an editor that recodes the file changes the one alone.
+  /* An editor that recodes the file changes the text alone, so the size only tells trailing blanks.
    */
+  while (self->version >= 3 && (guint64) (end - at) > size && g_ascii_isspace (end[-1]))
+    end--;
   *text = cg_text_between (at, end);
   return text->length > 0 || size == 0;
 }

@@ -40,6 +40,10 @@ sniff (CgText head, gboolean is_whole)
     if (!cg_text_next_line (&head, &line))
       return CG_SNIFF_MORE;
 
+  /* Lines that end in a lone CR would all pass for surplus fields of the first. */
+  if (memchr (line.data, '\r', line.length) != NULL && head.length == 0)
+    return CG_SNIFF_NO;
+
   at = line.data + 1;
   if (cg_text_has_prefix (line, "v ") && cg_heaptrack_field (&at, &number))
     return CG_SNIFF_YES;

@@ -41,8 +41,8 @@ sniff (CgText head, gboolean is_whole)
   return status == CG_WIRE_MALFORMED ? CG_SNIFF_NO : CG_SNIFF_MORE;
 }
 
-/* Reads the packets in a compressed one. FALSE if that is damaged. */
-static gboolean
+/* Reads the packets in a compressed one. It returns the limit that was passed, or NULL. */
+static const char *
 read_compressed (CgPerfetto *self, CgPerfettoUnpacker *unpackers, CgWire compressed)
 {
   guint depth = 0;
@@ -55,7 +55,7 @@ read_compressed (CgPerfetto *self, CgPerfettoUnpacker *unpackers, CgWire compres
       if (compressed.key != 0)
         {
           if (depth == MAX_NESTING)
-            return FALSE;
+            return _ ("compressed packets are nested deeper than the limit of 4 levels");
           cg_perfetto_unpacker_start (&unpackers[depth++], &compressed);
           compressed.key = 0;
         }
@@ -63,13 +63,15 @@ read_compressed (CgPerfetto *self, CgPerfettoUnpacker *unpackers, CgWire compres
                                           self->reader->cancellable);
       if (status == CG_WIRE_END)
         depth--;
+      else if (status != CG_WIRE_WHOLE && unpackers[depth - 1].buffer.len > CG_MAX_WINDOW_SIZE)
+        return _ ("a record is longer than the limit of 1 GiB");
       else if (status != CG_WIRE_WHOLE)
-        return FALSE;
+        self->is_damaged = TRUE;
       else if (field.key == PACKET)
         cg_perfetto_read_packet (self, cg_wire_get_bytes (&field), &compressed);
     }
   while (depth > 0 && !self->is_damaged);
-  return !self->is_damaged;
+  return NULL;
 }
 
 static gboolean
@@ -77,6 +79,7 @@ read_packets (CgPerfetto *self, GError **error)
 {
   CgPerfettoUnpacker unpackers[MAX_NESTING] = { 0 };
   CgInput *input = self->reader->input;
+  const char *passed_limit = NULL;
   CgWireStatus status;
   CgWire field;
 
@@ -86,15 +89,17 @@ read_packets (CgPerfetto *self, GError **error)
 
       if (field.key == PACKET)
         cg_perfetto_read_packet (self, cg_wire_get_bytes (&field), &compressed);
-      if (compressed.key != 0 && !read_compressed (self, unpackers, compressed))
-        self->is_damaged = TRUE;
-      if (self->is_damaged)
+      if (compressed.key != 0)
+        passed_limit = read_compressed (self, unpackers, compressed);
+      if (self->is_damaged || passed_limit != NULL)
         break;
       input->pos = field.pos;
     }
   for (guint i = 0; i < MAX_NESTING; i++)
     cg_perfetto_unpacker_clear (&unpackers[i]);
 
+  if (passed_limit != NULL)
+    return cg_input_fail (input, error, "%s", passed_limit);
   if (self->is_damaged || status == CG_WIRE_MALFORMED)
     return cg_input_fail (input, error, _ ("this packet is damaged"));
   if (status == CG_WIRE_SHORT)

@@ -205,6 +205,10 @@ test_saved_forms_agree (void)
 
   g_string_replace (text, "\n", "\r\n", 0);
   cg_test_heap_assert (text->str, NULL, STACKS, "");
+  g_string_replace (text, "\r", "  \r", 0);
+  cg_test_heap_assert (text->str, NULL, STACKS, "");
+  g_string_replace (text, "\n", "", 0);
+  cg_test_assert_refused (text->str, -1, "input: its lines end with a lone carriage return*");
   cg_test_heap_assert (HEAD "+ 0 7\n\n+ 1\n# note\n- 1\nt 1 0 7\na 1 1 7\nc 1 7\n+ 0\n- 0\n# ips",
                        NULL, STACKS, "");
 }

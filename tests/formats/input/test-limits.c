@@ -1,7 +1,7 @@
 /* Files that ask for any amount of memory, loaded with 2 GB of address space. */
-#include "formats/cg-load.h"
 #include "formats/input/cg-test-pack.h"
 #include "formats/pprof/cg-test-wire.h"
+#include "model/cg-sum.h"
 
 #include <sys/resource.h>
 
@@ -10,6 +10,14 @@
 #define NO_MEMORY "input: there is not enough memory for a profile this large"
 
 static gboolean is_capped;
+
+static gboolean
+skip_unless_capped (void)
+{
+  if (!is_capped)
+    g_test_skip ("a sanitizer needs more address space");
+  return !is_capped;
+}
 
 /* @head, and then @unit over and over, in zstd. All pieces make 8 GB. */
 static GString *
@@ -33,10 +41,8 @@ assert_bomb_is_refused (const char *head, const char *unit, guint n_pieces, cons
 {
   g_autoptr (GString) bomb = make_bomb (cg_text_of (head), cg_text_of (unit), n_pieces);
 
-  if (is_capped)
+  if (!skip_unless_capped ())
     cg_test_assert_refused (bomb->str, bomb->len, pattern);
-  else
-    g_test_skip ("a sanitizer needs more address space");
 }
 
 static void
@@ -73,7 +79,8 @@ test_false_length_takes_no_memory (void)
 
   cg_test_assert_warnings (pprof, "input: *cut off*");
   cg_test_wire_assert_refused ("1{10:1 8:1} <0a ff ff ff ff 0f 00>", "input: *cut off*");
-  cg_test_assert_refused ("\x28\xb5\x2f\xfd\x00\xf8\x01\x00\x00", 9, "input: *zstd data*");
+  cg_test_assert_refused ("\x28\xb5\x2f\xfd\x00\xf8\x01\x00\x00", 9,
+                          "input: *zstd data*limit of 1 GiB");
   assert_bomb_is_refused ("\n\4\x50\1\x40\1\n\xff\xff\xff\xff\x0f", "x", N_PIECES,
                           "input: *not enough memory*");
 }
@@ -88,10 +95,8 @@ test_bomb_inside_a_packet_is_refused (void)
   for (gsize i = 0; i < bomb->len; i++)
     g_string_append_printf (notation, "%s%02x", i > 0 ? " " : "", (guint8) bomb->str[i]);
   g_string_append (notation, ">}}");
-  if (is_capped)
+  if (!skip_unless_capped ())
     cg_test_wire_assert_refused (notation->str, NO_MEMORY);
-  else
-    g_test_skip ("a sanitizer needs more address space");
 }
 
 static void
@@ -135,6 +140,72 @@ test_too_many_metrics_are_refused (void)
                           "input: *more metrics than the limit of 1024");
 }
 
+/* The last line lengthens a thousand columns to 3 MB each. */
+static void
+test_growth_in_one_line_is_refused (void)
+{
+  g_autoptr (GString) text = g_string_new ("events:");
+
+  for (guint i = 0; i < 1000; i++)
+    g_string_append_printf (text, " e%u", i);
+  g_string_append (text, "\nfn=f\n");
+  for (guint i = 0; i < 400000; i++)
+    g_string_append (text, "\n+1 1");
+  for (guint i = 1; i < 1000; i++)
+    g_string_append (text, " 1");
+  if (!skip_unless_capped ())
+    cg_test_assert_refused (g_string_append_c (text, '\n')->str, -1, NO_MEMORY);
+}
+
+static GString *
+make_inline_chain (guint length)
+{
+  GString *text = g_string_new ("v 10200 2\ns f\ni 1 0");
+
+  for (guint i = 0; i < length; i++)
+    g_string_append (text, " 1 0 0");
+  return g_string_append_c (text, '\n');
+}
+
+static void
+test_too_many_inlined_functions_are_refused (void)
+{
+  g_autoptr (GString) text = make_inline_chain (1025);
+
+  cg_test_assert_refused (text->str, -1, "input: *more inlined functions than the limit of 1024");
+}
+
+/* A sum spells out the inlined frames at each of 200,000 levels. */
+static void
+test_growth_in_a_sum_is_refused (void)
+{
+  g_autoptr (GString) text = make_inline_chain (1024);
+  g_autoptr (CgBuilder) sum = cg_builder_new ();
+  g_autoptr (CgProfile) profile = NULL;
+  g_autoptr (GError) error = NULL;
+
+  if (skip_unless_capped ())
+    return;
+  for (guint i = 0; i < 200000; i++)
+    g_string_append_printf (text, "t 1 %x\n", i);
+  profile = cg_test_load (text->str, -1);
+  g_assert_false (cg_sum_add (sum, profile, &error));
+  g_assert_cmpstr (error->message, ==, "there is not enough memory for a profile this large");
+}
+
+static void
+test_too_many_rows_are_refused (void)
+{
+  g_autoptr (GError) error = NULL;
+  CgMemoryWatch watch;
+
+  cg_memory_watch_begin (&watch, NULL);
+  cg_memory_announce ((gsize) G_MAXUINT32 + 1, sizeof (guint32));
+  g_assert_true (g_cancellable_is_cancelled (watch.cancellable));
+  g_assert_false (cg_memory_watch_end (&watch, &error));
+  g_assert_cmpstr (error->message, ==, "a table is larger than the limit of a billion rows");
+}
+
 /* A sanitizer has reserved terabytes already. */
 static gboolean
 cap_address_space (void)
@@ -161,5 +232,10 @@ main (int argc, char **argv)
   g_test_add_func ("/limits/bomb-inside-a-packet-is-refused", test_bomb_inside_a_packet_is_refused);
   g_test_add_func ("/limits/huge-ids-take-no-memory", test_huge_ids_take_no_memory);
   g_test_add_func ("/limits/too-many-metrics-are-refused", test_too_many_metrics_are_refused);
+  g_test_add_func ("/limits/growth-in-one-line-is-refused", test_growth_in_one_line_is_refused);
+  g_test_add_func ("/limits/too-many-inlined-functions-are-refused",
+                   test_too_many_inlined_functions_are_refused);
+  g_test_add_func ("/limits/growth-in-a-sum-is-refused", test_growth_in_a_sum_is_refused);
+  g_test_add_func ("/limits/too-many-rows-are-refused", test_too_many_rows_are_refused);
   return g_test_run ();
 }

@@ -186,7 +186,7 @@ test_damaged_compressed_packet_is_refused (void)
       cg_test_assert_survives_damage (deep->str, deep->len);
       for (guint i = 0; i < 4; i++)
         compress_packets (deep, is_zstd, 0);
-      cg_test_assert_refused (deep->str, deep->len, "input: byte 0: this packet is damaged");
+      cg_test_assert_refused (deep->str, deep->len, "input: byte 0: *the limit of 4 levels");
     }
 }
 
