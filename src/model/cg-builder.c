@@ -22,9 +22,9 @@ cg_builder_free (CgBuilder *builder)
   cg_index_clear (&builder->track_index);
   cg_index_clear (&builder->place_index);
   cg_vec_clear (&builder->symbol_frames);
-  cg_vec_clear (&builder->latest_stacks);
+  cg_vec_clear (&builder->first_stacks);
   cg_trie_clear (&builder->sites);
-  cg_map_clear (&builder->shared_stacks);
+  cg_map_clear (&builder->other_stacks);
   g_free (builder);
 }
 
@@ -238,21 +238,18 @@ CgStackId
 cg_builder_stack (CgBuilder *builder, CgSiteId site, CgTrackId track)
 {
   CgProfile *profile = builder->profile;
-  CgStackId latest, stack;
+  CgFirstStack *first;
+  CgStackId stack;
 
-  /* Most sites occur on one track, or on one after the other, and need no hashing. */
-  cg_vec_extend (&builder->latest_stacks, (gsize) site + 1, 0xff);
-  latest = builder->latest_stacks.data[site];
-  if (latest != CG_NONE && profile->stacks.data[latest].track == track)
-    return latest;
+  /* Most sites occur on one track only, and need no hashing. */
+  cg_vec_extend (&builder->first_stacks, (gsize) site + 1, 0xff);
+  first = &builder->first_stacks.data[site];
+  if (first->stack == CG_NONE)
+    *first = (CgFirstStack){ profile->stacks.len, track };
+  stack = first->track == track
+              ? first->stack
+              : cg_map_intern (&builder->other_stacks, cg_pair (site, track), profile->stacks.len);
 
-  stack = profile->stacks.len;
-  if (latest != CG_NONE)
-    stack = cg_map_intern (&builder->shared_stacks, cg_pair (site, track), stack);
-  if (latest != CG_NONE && stack == profile->stacks.len)
-    cg_map_set (&builder->shared_stacks, cg_pair (site, profile->stacks.data[latest].track),
-                latest);
-  builder->latest_stacks.data[site] = stack;
   if (stack == profile->stacks.len)
     cg_vec_push (&profile->stacks, (CgStack){ site, track });
   return stack;

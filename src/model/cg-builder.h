@@ -12,6 +12,13 @@
  * that grows with the square of its size. */
 #define CG_MAX_SYMBOLS_PER_FRAME 1024
 
+/* The track is repeated here to spare a cache miss. */
+typedef struct
+{
+  CgStackId stack;
+  CgTrackId track;
+} CgFirstStack;
+
 typedef struct
 {
   /* The profile so far. A reader may read all of it, and set what has no setter here: the command,
@@ -27,8 +34,8 @@ typedef struct
   CgIndex track_index;
   CgIndex place_index;
   CgTrie sites;
-  CgIds latest_stacks; /* of each site */
-  CgMap shared_stacks; /* those of the sites that are on several tracks */
+  CG_VEC (CgFirstStack) first_stacks; /* of each site */
+  CgMap other_stacks;
   gint64 start;
   gint64 end;
   gboolean has_too_many_metrics;
