@@ -20,3 +20,6 @@ void cg_fuzz_run (const CgFuzzTarget *target, const void *data, gsize size);
 /* Makes trees, tables, drawings and exports of a profile, alone or compared. @choice picks the
  * query and the views, so that an input takes the same way each time. */
 void cg_fuzz_explore (CgProfile *profile, guint32 choice);
+
+/* Makes one random change to some bytes, as a rule one that leaves a text's syntax intact. */
+void cg_fuzz_mutate (GString *bytes, GRand *dice);

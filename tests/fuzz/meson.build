@@ -1,4 +1,4 @@
-fuzz_sources = files('cg-fuzz-explore.c', 'cg-fuzz-targets.c')
+fuzz_sources = files('cg-fuzz-explore.c', 'cg-fuzz-mutate.c', 'cg-fuzz-targets.c')
 engine_tests += {'name': 'fuzz', 'sources': files('test-fuzz.c') + fuzz_sources}
 
 # The script `run` sets up such a build.

@@ -5,38 +5,6 @@
 #define N_MUTATIONS 150 /* of each input */
 
 static void
-mutate (GString *bytes, GRand *dice)
-{
-  static const char *const extremes[] = { "-",
-                                          "0",
-                                          "4294967295",
-                                          "9223372036854775807",
-                                          "7fffffffffffffff",
-                                          "\xff\xff\xff\xff\xff\xff\xff\xff\x7f" };
-  gsize at = g_rand_int_range (dice, 0, bytes->len);
-  gsize from = g_rand_int_range (dice, 0, bytes->len);
-  gsize length = g_rand_int_range (dice, 1, 32);
-
-  switch (g_rand_int_range (dice, 0, 5))
-    {
-    case 0:
-      bytes->str[at] ^= 1 << length % 8;
-      break;
-    case 1:
-      bytes->str[at] = bytes->str[from];
-      break;
-    case 2:
-      g_string_erase (bytes, at, MIN (length, bytes->len - at));
-      break;
-    case 3:
-      g_string_insert_len (bytes, at, bytes->str + from, MIN (length, bytes->len - from));
-      break;
-    default:
-      g_string_insert (bytes, at, extremes[length % G_N_ELEMENTS (extremes)]);
-    }
-}
-
-static void
 replay (const CgFuzzTarget *target, const char *path)
 {
   g_autoptr (GRand) dice = NULL;
@@ -53,7 +21,7 @@ replay (const CgFuzzTarget *target, const char *path)
       g_autoptr (GString) bytes = g_string_new_len (original, size);
 
       for (guint i = 0; i <= round % 3 && bytes->len > 0; i++)
-        mutate (bytes, dice);
+        cg_fuzz_mutate (bytes, dice);
       cg_fuzz_run (target, bytes->str, bytes->len);
     }
 }
