@@ -32,7 +32,7 @@ is_version_0_record (CgText line)
 static CgSniff
 sniff (CgText head, gboolean is_whole)
 {
-  CgText line = { NULL, 0 };
+  CgText line = cg_text_of ("");
   const char *at;
   guint64 number;
 
