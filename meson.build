@@ -45,6 +45,9 @@ config.set_quoted('CG_LOCALEDIR', prefix / get_option('localedir'))
 config.set_quoted('CG_PKGDATADIR', prefix / pkgdatadir)
 config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
 
+if get_option('window')
+  subdir('data')
+endif
 subdir('src')
 subdir('tests')
 

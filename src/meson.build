@@ -31,3 +31,10 @@ engine_dep = declare_dependency(
 )
 
 subdir('cli')
+if get_option('window')
+  subdir('app')
+endif
+
+# What "./dev run" builds: everything but the tests.
+programs = [cli] + (babeltrace_dep.found() ? [ctf_decoder] : [])
+alias_target('programs', programs + (get_option('window') ? [app, schemas] : []))

@@ -62,3 +62,13 @@ cg_describe_drawing (CgMerged *merged, guint metric, gboolean is_estimated)
                                        : _ ("%s: %s %s"),
                           files, cg_metric_get_title (shown), amount);
 }
+
+char *
+cg_describe_range (CgRange range, const CgProfile *profile)
+{
+  g_autofree char *from = cg_units_format (&cg_time_metric, range.from, CG_STYLE_PLAIN);
+  g_autofree char *until = cg_units_format (
+      &cg_time_metric, range.until < G_MAXINT64 ? range.until : profile->duration, CG_STYLE_PLAIN);
+
+  return g_strdup_printf ("%s – %s", range.from > 0 ? from : "0", until);
+}

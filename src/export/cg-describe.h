@@ -15,3 +15,6 @@ char *cg_describe_drawing (CgMerged *merged, guint metric, gboolean is_estimated
 
 /* A profile's first file, and how many more were added to it. */
 char *cg_describe_files (const CgProfile *profile);
+
+/* "200 ms – 1.50 s" */
+char *cg_describe_range (CgRange range, const CgProfile *profile);

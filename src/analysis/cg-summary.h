@@ -1,0 +1,30 @@
+/* What the summary says beyond the totals. It is frozen. */
+#pragma once
+
+#include "analysis/cg-ranking.h"
+
+#define CG_SUMMARY_MAX_LISTS 6
+#define CG_SUMMARY_LIST_LENGTH 5
+
+typedef struct
+{
+  guint metric;
+  CgRankKind kind;
+  GArray *ranks; /* of CgRank */
+} CgSummaryList;
+
+typedef struct
+{
+  CgRows *functions;
+  guint metric;
+  /* The chosen metric's first. A comparison has its increases and its decreases. */
+  CgSummaryList lists[CG_SUMMARY_MAX_LISTS];
+  guint n_lists;
+  GArray *unnamed; /* of CgUnnamed */
+  CgRows *cycles;
+} CgSummary;
+
+CgSummary *cg_summary_new (CgRows *functions, guint metric, GCancellable *cancellable);
+void cg_summary_free (CgSummary *summary);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgSummary, cg_summary_free)

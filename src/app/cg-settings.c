@@ -1,0 +1,147 @@
+#include "app/cg-settings.h"
+
+#define MAX_RECENT 8
+
+/* In the build folder the program lies two levels below the data folder's parent. */
+static char *
+find_uninstalled_data (void)
+{
+  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
+  g_autofree char *folder =
+      program != NULL ? g_canonicalize_filename ("../../../data", program) : NULL;
+  g_autofree char *schemas =
+      folder != NULL ? g_build_filename (folder, "gschemas.compiled", NULL) : NULL;
+
+  return schemas != NULL && g_file_test (schemas, G_FILE_TEST_EXISTS) ? g_steal_pointer (&folder)
+                                                                      : NULL;
+}
+
+char *
+cg_settings_find_data (const char *name)
+{
+  g_autofree char *uninstalled = find_uninstalled_data ();
+
+  return g_build_filename (uninstalled ?: CG_PKGDATADIR, name, NULL);
+}
+
+GSettings *
+cg_settings_get (void)
+{
+  static GSettings *settings;
+
+  if (settings == NULL)
+    {
+      g_autofree char *folder =
+          find_uninstalled_data ()
+              ?: g_build_filename (CG_PKGDATADIR, "..", "glib-2.0", "schemas", NULL);
+      g_autoptr (GSettingsSchemaSource) source = g_settings_schema_source_new_from_directory (
+          folder, g_settings_schema_source_get_default (), FALSE, NULL);
+      g_autoptr (GSettingsSchema) schema =
+          source != NULL ? g_settings_schema_source_lookup (source, CG_APP_ID, TRUE) : NULL;
+
+      settings =
+          schema != NULL ? g_settings_new_full (schema, NULL, NULL) : g_settings_new (CG_APP_ID);
+    }
+  return settings;
+}
+
+void
+cg_settings_fill_query (CgQuery *query)
+{
+  GSettings *settings = cg_settings_get ();
+  g_auto (GStrv) patterns = g_settings_get_strv (settings, "suppressions");
+
+  g_ptr_array_set_size (query->suppressions, 0);
+  for (guint i = 0; patterns[i] != NULL; i++)
+    g_ptr_array_add (query->suppressions, g_strdup (patterns[i]));
+  query->ignores_builtin_suppressions = !g_settings_get_boolean (settings, "builtin-suppressions");
+  query->ignores_embedded_suppressions =
+      !g_settings_get_boolean (settings, "embedded-suppressions");
+
+  g_strfreev (query->system_rules);
+  query->system_rules = g_settings_get_strv (settings, "system-code");
+  if (query->system_rules[0] == NULL)
+    g_clear_pointer (&query->system_rules, g_strfreev);
+}
+
+CgStyle
+cg_settings_get_style (void)
+{
+  return g_settings_get_boolean (cg_settings_get (), "binary-units") ? CG_STYLE_BINARY
+                                                                     : CG_STYLE_PLAIN;
+}
+
+GVariant *
+cg_settings_lookup (const char *key, const char *entry)
+{
+  g_autoptr (GVariant) dictionary = g_settings_get_value (cg_settings_get (), key);
+
+  return g_variant_lookup_value (dictionary, entry, NULL);
+}
+
+void
+cg_settings_store (const char *key, const char *entry, GVariant *value)
+{
+  g_autoptr (GVariant) old = g_settings_get_value (cg_settings_get (), key);
+  GVariantBuilder builder;
+
+  g_variant_builder_init (&builder, g_variant_get_type (old));
+  g_variant_builder_add_value (&builder,
+                               g_variant_new_dict_entry (g_variant_new_string (entry), value));
+  for (gsize i = 0; i < g_variant_n_children (old); i++)
+    {
+      g_autoptr (GVariant) pair = g_variant_get_child_value (old, i);
+      const char *name;
+
+      g_variant_get_child (pair, 0, "&s", &name);
+      if (!g_str_equal (name, entry))
+        g_variant_builder_add_value (&builder, pair);
+    }
+  g_settings_set_value (cg_settings_get (), key, g_variant_builder_end (&builder));
+}
+
+GStrv
+cg_settings_get_source_folders (void)
+{
+  g_autoptr (GVariant) pairs = g_settings_get_value (cg_settings_get (), "source-folders");
+  GStrv folders = g_new0 (char *, 2 * g_variant_n_children (pairs) + 1);
+
+  for (gsize i = 0; i < g_variant_n_children (pairs); i++)
+    g_variant_get_child (pairs, i, "{ss}", &folders[2 * i], &folders[2 * i + 1]);
+  return folders;
+}
+
+void
+cg_settings_add_recent (const CgProfile *profile)
+{
+  g_autoptr (GVariant) old = NULL;
+  g_autoptr (GFile) file = NULL;
+  g_autofree char *uri = NULL;
+  g_autofree char *command = NULL;
+  GVariantBuilder builder;
+
+  if (profile->paths->len != 1 || g_str_equal (profile->paths->pdata[0], "-"))
+    return;
+  old = g_settings_get_value (cg_settings_get (), "recent-files");
+  file = g_file_new_for_path (profile->paths->pdata[0]);
+  uri = g_file_get_uri (file);
+  command = g_utf8_make_valid (cg_profile_string (profile, profile->command) ?: "",
+                               MIN (profile->strings.lengths.data[profile->command], 200));
+
+  g_variant_builder_init (&builder, g_variant_get_type (old));
+  g_variant_builder_add (&builder, "(sssx)", uri, command, profile->format_title,
+                         g_get_real_time () / G_USEC_PER_SEC);
+  for (gsize i = 0, n_kept = 1; i < g_variant_n_children (old) && n_kept < MAX_RECENT; i++)
+    {
+      g_autoptr (GVariant) entry = g_variant_get_child_value (old, i);
+      const char *old_uri;
+
+      g_variant_get_child (entry, 0, "&s", &old_uri);
+      if (!g_str_equal (old_uri, uri))
+        {
+          g_variant_builder_add_value (&builder, entry);
+          n_kept++;
+        }
+    }
+  g_settings_set_value (cg_settings_get (), "recent-files", g_variant_builder_end (&builder));
+}

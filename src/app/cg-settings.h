@@ -1,0 +1,26 @@
+/* The user's preferences, and where the application's own files are. */
+#pragma once
+
+#include "analysis/cg-query.h"
+#include "model/cg-units.h"
+
+/* The one settings object; it is only lent. */
+GSettings *cg_settings_get (void);
+
+/* A file of the data folder, installed or in the build folder. */
+char *cg_settings_find_data (const char *name);
+
+/* Sets the parts of a query that are preferences. */
+void cg_settings_fill_query (CgQuery *query);
+
+CgStyle cg_settings_get_style (void);
+
+/* One entry of a key that is a dictionary, or NULL. Setting takes a floating @value. */
+GVariant *cg_settings_lookup (const char *key, const char *entry);
+void cg_settings_store (const char *key, const char *entry, GVariant *value);
+
+/* Pairs of an old source folder and its new place, the latest first. */
+GStrv cg_settings_get_source_folders (void);
+
+/* Puts a profile that was read from one file at the top of the recent files. */
+void cg_settings_add_recent (const CgProfile *profile);

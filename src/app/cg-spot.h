@@ -1,0 +1,70 @@
+/* Where the user is in a profile: all that Back and Forward restore. */
+#pragma once
+
+#include "analysis/cg-trees.h"
+
+typedef enum
+{
+  CG_PAGE_SUMMARY,
+  CG_PAGE_SIZES,
+  CG_PAGE_BOTTOM_UP,
+  CG_PAGE_TOP_DOWN,
+  CG_PAGE_CALLS,
+  CG_PAGE_SOURCE,
+  CG_PAGE_CALL_GRAPH,
+  CG_PAGE_FLAME_GRAPH,
+  CG_PAGE_FLAME_BOTTOM_UP,
+  CG_PAGE_FLAME_CHART,
+  CG_N_PAGES
+} CgPage;
+
+typedef struct
+{
+  CgFunctionId function; /* CG_NONE for nothing */
+  CgIds path;            /* from a root to it, if it was picked in a tree; else empty */
+  CgDirection direction; /* of that tree */
+  gboolean is_cycle;     /* the cycle that the function is a member of is meant */
+} CgSelection;
+
+typedef struct
+{
+  CgPage page;
+  CgQuery *query;
+  char *metric; /* NULL for the profile's default */
+  CgSelection selection;
+  CgIds zoom;           /* the flame graph's path */
+  CgRange time_zoom;    /* the flame chart's; empty for all */
+  CgTrackId call_track; /* with `call_time`: one call of the selection to show, or CG_NONE */
+  gint64 call_time;
+} CgSpot;
+
+/* As `--view` takes it. */
+const char *cg_page_get_name (CgPage page);
+
+/* CG_N_PAGES if there is none of that name. */
+CgPage cg_page_find (const char *name);
+
+/* Whether the data has anything to show on a page. */
+gboolean cg_page_is_possible (CgPage page, const CgMerged *merged);
+
+CgSpot *cg_spot_new (void);
+CgSpot *cg_spot_copy (const CgSpot *spot);
+void cg_spot_free (CgSpot *spot);
+
+/* Selects a function without a path. */
+void cg_spot_select (CgSpot *spot, CgFunctionId function);
+void cg_spot_set_metric (CgSpot *spot, const char *name);
+
+/* Turns the functions of @from into their namesakes in @to, and drops those that have none. */
+void cg_spot_translate (CgSpot *spot, const CgSubject *from, const CgSubject *to);
+
+gboolean cg_selection_equal (const CgSelection *a, const CgSelection *b);
+
+/* The selection's path if it was picked in a tree of this direction; else NULL. */
+static inline const CgIds *
+cg_selection_get_path (const CgSelection *selection, CgDirection direction)
+{
+  return selection->path.len > 0 && selection->direction == direction ? &selection->path : NULL;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgSpot, cg_spot_free)

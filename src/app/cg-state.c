@@ -1,0 +1,584 @@
+#include "app/cg-state.h"
+
+#include "app/cg-settings.h"
+#include "base/cg-escape.h"
+
+#define MAX_HISTORY 100
+#define MAX_SHOWN_NAME 400
+
+enum
+{
+  BACK,
+  FORWARD
+};
+
+G_DEFINE_FINAL_TYPE (CgState, cg_state, G_TYPE_OBJECT)
+
+static guint changed_signal;
+static guint message_signal;
+
+static void renew_details (CgState *self);
+
+void
+cg_state_notify (CgState *self, CgChanges changes)
+{
+  if (changes
+      & (CG_CHANGE_DATA | CG_CHANGE_TOP_DOWN | CG_CHANGE_FUNCTIONS | CG_CHANGE_METRIC
+         | CG_CHANGE_SELECTION))
+    renew_details (self);
+  if (changes != 0)
+    g_signal_emit (self, changed_signal, 0, changes);
+}
+
+void
+cg_state_tell (CgState *self, const char *format, ...)
+{
+  g_autofree char *message = NULL;
+  va_list args;
+
+  va_start (args, format);
+  message = g_strdup_vprintf (format, args);
+  va_end (args);
+  g_signal_emit (self, message_signal, 0, message);
+}
+
+/* Names, search and details, which follow the data in jobs of their own */
+
+typedef struct
+{
+  CgMerged *merged;
+  char *text;
+  gboolean is_regex;
+} Request;
+
+static void
+request_clear (gpointer data)
+{
+  cg_merged_unref (((Request *) data)->merged);
+  g_free (((Request *) data)->text);
+}
+
+static gpointer
+run_names (gpointer data, GCancellable *cancellable, GError **error)
+{
+  return cg_names_new (((Request *) data)->merged->subject, NULL, cancellable);
+}
+
+static void
+deliver_names (gpointer owner, gpointer names, const GError *error)
+{
+  ((CgState *) owner)->names = names;
+  cg_state_notify (owner, CG_CHANGE_LOOKS);
+}
+
+static gpointer
+run_search (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Request *request = data;
+
+  return cg_search_new (request->merged, request->text, request->is_regex, cancellable, error);
+}
+
+static void
+deliver_search (gpointer owner, gpointer search, const GError *error)
+{
+  CgState *self = owner;
+
+  cg_job_clear (&self->search, cg_search_unref);
+  self->search = search;
+  self->is_search_bad = error != NULL;
+  cg_state_notify (self, CG_CHANGE_SEARCH);
+}
+
+static const CgJobKind names_job = { run_names, request_clear, (GDestroyNotify) cg_names_unref,
+                                     deliver_names };
+static const CgJobKind search_job = { run_search, request_clear, (GDestroyNotify) cg_search_unref,
+                                      deliver_search };
+
+typedef struct
+{
+  CgRows *functions;
+  CgRows *top_down;
+  CgFunctionId function;
+  CgIds path;
+  guint metric;
+} DetailsRequest;
+
+static void
+details_request_clear (gpointer data)
+{
+  DetailsRequest *request = data;
+
+  cg_rows_unref (request->functions);
+  cg_rows_unref (request->top_down);
+  cg_vec_clear (&request->path);
+}
+
+static gpointer
+run_details (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const DetailsRequest *request = data;
+
+  return cg_details_new (request->functions, request->top_down, request->function, &request->path,
+                         request->metric, cancellable);
+}
+
+static void
+deliver_details (gpointer owner, gpointer details, const GError *error)
+{
+  ((CgState *) owner)->details = details;
+  cg_state_notify (owner, CG_CHANGE_DETAILS);
+}
+
+static const CgJobKind details_job = { run_details, details_request_clear,
+                                       (GDestroyNotify) cg_details_free, deliver_details };
+
+static void
+renew_details (CgState *self)
+{
+  DetailsRequest request = { self->rows[CG_STAGE_FUNCTIONS], self->rows[CG_STAGE_TOP_DOWN],
+                             self->spot->selection.function, .metric = self->metric };
+
+  cg_job_cancel (&self->details_job);
+  cg_job_clear (&self->details, cg_details_free);
+  if (request.functions == NULL || request.top_down == NULL || request.function == CG_NONE)
+    return;
+  cg_rows_ref (request.functions);
+  cg_rows_ref (request.top_down);
+  cg_ids_assign (&request.path, cg_selection_get_path (&self->spot->selection, CG_TOP_DOWN));
+  cg_job_start (&self->details_job, &details_job, self, &request);
+}
+
+static void
+start_search (CgState *self)
+{
+  if (self->merged != NULL && self->search_text != NULL)
+    cg_job_start (&self->search_job, &search_job, self,
+                  (&(Request){ cg_merged_ref (self->merged), g_strdup (self->search_text),
+                               self->search_is_regex }));
+}
+
+void
+cg_state_set_search (CgState *self, const char *text, gboolean is_regex)
+{
+  g_free (self->search_text);
+  self->search_text = *text != '\0' ? g_strdup (text) : NULL;
+  self->search_is_regex = is_regex;
+  cg_job_cancel (&self->search_job);
+  start_search (self);
+  if (self->search_text == NULL && (self->search != NULL || self->is_search_bad))
+    deliver_search (self, NULL, NULL);
+}
+
+/* Results */
+
+static void
+drop_results (CgState *self)
+{
+  for (CgStage stage = 0; stage < CG_N_STAGES; stage++)
+    cg_job_clear (&self->rows[stage], cg_rows_unref);
+  renew_details (self);
+  cg_job_cancel (&self->search_job);
+  cg_job_clear (&self->search, cg_search_unref);
+  cg_job_clear (&self->merged, cg_merged_unref);
+}
+
+static void
+drop_subject (CgState *self)
+{
+  cg_job_cancel (&self->names_job);
+  cg_job_clear (&self->names, cg_names_unref);
+  for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
+    cg_job_clear (&self->sources.profiles[side], cg_profile_unref);
+  cg_sources_clear (&self->sources);
+  cg_job_clear (&self->subject, cg_subject_unref);
+  g_ptr_array_set_size (self->history[BACK], 0);
+  g_ptr_array_set_size (self->history[FORWARD], 0);
+}
+
+static void
+take_subject (CgState *self, CgMerged *merged)
+{
+  CgSubject *subject = merged->subject;
+  gboolean is_same_run = self->subject != NULL
+                         && self->subject->profiles[CG_AFTER] == subject->profiles[CG_AFTER]
+                         && self->merged->metrics.n_real == merged->metrics.n_real;
+
+  if (self->subject != NULL && self->keeps_spot)
+    cg_spot_translate (self->spot, self->subject, subject);
+  else if (self->subject != NULL)
+    {
+      cg_spot_free (self->spot);
+      self->spot = cg_spot_new ();
+    }
+  cg_query_free (self->spot->query);
+  self->spot->query = cg_query_copy (merged->query);
+
+  drop_subject (self);
+  if (!is_same_run)
+    self->whole_totals.len = 0;
+  self->subject = cg_subject_ref (subject);
+  cg_sources_copy (&self->sources, cg_pipeline_get_sources (self->pipeline));
+  for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
+    if (self->sources.profiles[side] == NULL && self->sources.paths[side] != NULL)
+      self->sources.profiles[side] = cg_profile_ref (subject->profiles[side]);
+  cg_settings_add_recent (subject->profiles[CG_AFTER]);
+}
+
+static void
+choose_metric (CgState *self)
+{
+  self->metric = cg_metrics_choose (&self->merged->metrics, self->spot->metric, NULL);
+  if (self->metric == CG_NONE)
+    self->metric = self->merged->metrics.preferred;
+}
+
+static CgChanges
+take_merged (CgState *self, CgMerged *merged)
+{
+  CgChanges changes = CG_CHANGE_DATA;
+
+  if (merged->subject != self->subject)
+    {
+      take_subject (self, merged);
+      changes = CG_CHANGE_ALL;
+    }
+  drop_results (self);
+  self->merged = cg_merged_ref (merged);
+  self->status = CG_STATUS_READY;
+  choose_metric (self);
+  start_search (self);
+
+  if (!cg_query_is_partial (merged->query))
+    {
+      self->whole_totals.len = 0;
+      for (guint metric = 0; metric < merged->metrics.n_real; metric++)
+        cg_vec_push (&self->whole_totals, merged->sides[0].totals[metric]);
+    }
+  for (CgPage page = 0; page < CG_N_PAGES; page++)
+    self->pages[page] = cg_page_is_possible (page, merged);
+  if (!self->pages[self->spot->page])
+    self->spot->page = self->spot->page == CG_PAGE_SOURCE  ? CG_PAGE_CALLS
+                       : self->spot->page == CG_PAGE_SIZES ? CG_PAGE_SUMMARY
+                                                           : CG_PAGE_FLAME_GRAPH;
+  return changes | CG_CHANGE_PAGE;
+}
+
+static void
+fail (CgState *self, const GError *error)
+{
+  g_clear_pointer (&self->pipeline, cg_pipeline_end);
+  if (self->status == CG_STATUS_LOADING)
+    {
+      g_free (self->error);
+      self->error = g_utf8_make_valid (error->message, -1);
+      self->status = CG_STATUS_FAILED;
+    }
+  else
+    {
+      cg_query_free (self->spot->query);
+      self->spot->query = cg_query_copy (self->merged->query);
+      cg_state_tell (self, "%s", error->message);
+    }
+  cg_state_notify (self, CG_CHANGE_STATUS | CG_CHANGE_QUERY);
+}
+
+static void
+receive (gpointer owner, CgStage stage, CgRows *rows, const GError *error)
+{
+  CgState *self = owner;
+  CgChanges changes = stage == CG_STAGE_TOP_DOWN ? CG_CHANGE_TOP_DOWN : CG_CHANGE_FUNCTIONS;
+
+  if (rows == NULL)
+    {
+      fail (self, error);
+      return;
+    }
+  if (stage == CG_STAGE_BOTTOM_UP)
+    changes = take_merged (self, rows->merged);
+  self->rows[stage] = cg_rows_ref (rows);
+
+  if (self->rows[CG_STAGE_TOP_DOWN] != NULL && self->rows[CG_STAGE_FUNCTIONS] != NULL)
+    {
+      g_clear_pointer (&self->pipeline, cg_pipeline_end);
+      if (self->names == NULL && !cg_job_is_running (&self->names_job))
+        cg_job_start (&self->names_job, &names_job, self,
+                      (&(Request){ cg_merged_ref (self->merged) }));
+    }
+  cg_state_notify (self, changes | CG_CHANGE_STATUS);
+}
+
+static void
+follow (CgState *self, CgPipeline *pipeline, CgChanges changes)
+{
+  g_clear_pointer (&self->pipeline, cg_pipeline_end);
+  self->pipeline = pipeline;
+  cg_state_notify (self, changes | CG_CHANGE_STATUS);
+  cg_pipeline_listen (pipeline, receive, self);
+}
+
+void
+cg_state_adopt (CgState *self, CgPipeline *pipeline)
+{
+  self->status = CG_STATUS_LOADING;
+  follow (self, pipeline, 0);
+}
+
+void
+cg_state_open (CgState *self, const CgSources *sources, gboolean keeps_spot)
+{
+  g_autoptr (CgQuery) query = keeps_spot ? cg_query_copy (self->spot->query) : cg_query_new ();
+
+  cg_settings_fill_query (query);
+  query->side = CG_NET;
+  /* A range that becomes the base is first held against the time after it. */
+  query->ranges[CG_BEFORE] = sources->compares_with_itself && self->sources.compares_with_itself
+                                 ? query->ranges[CG_BEFORE]
+                                 : query->ranges[CG_AFTER];
+  if (sources->compares_with_itself && !self->sources.compares_with_itself)
+    query->ranges[CG_AFTER] =
+        query->ranges[CG_AFTER].until < self->subject->profiles[CG_AFTER]->duration
+            ? (CgRange){ query->ranges[CG_AFTER].until, G_MAXINT64 }
+            : CG_WHOLE_RANGE;
+  query->normalizes &= cg_sources_is_comparison (sources);
+  self->keeps_spot = keeps_spot;
+  cg_state_adopt (self, cg_pipeline_load (sources, query));
+}
+
+void
+cg_state_cancel (CgState *self)
+{
+  g_clear_pointer (&self->pipeline, cg_pipeline_end);
+  self->status = self->merged != NULL ? CG_STATUS_READY : CG_STATUS_EMPTY;
+  /* The load may have cut the last results short. */
+  if (self->merged != NULL
+      && (self->rows[CG_STAGE_TOP_DOWN] == NULL || self->rows[CG_STAGE_FUNCTIONS] == NULL
+          || !cg_query_equal (self->spot->query, self->merged->query)))
+    follow (self, cg_pipeline_requery (self->subject, self->spot->query), 0);
+  else
+    cg_state_notify (self, CG_CHANGE_STATUS);
+}
+
+/* Moving about */
+
+static CgChanges
+compare_spots (const CgSpot *a, const CgSpot *b)
+{
+  return (a->page != b->page ? CG_CHANGE_PAGE : 0)
+         | (cg_query_equal (a->query, b->query) ? 0 : CG_CHANGE_QUERY)
+         | (g_strcmp0 (a->metric, b->metric) != 0 ? CG_CHANGE_METRIC : 0)
+         | (cg_selection_equal (&a->selection, &b->selection) && a->call_track == b->call_track
+                    && a->call_time == b->call_time
+                ? 0
+                : CG_CHANGE_SELECTION)
+         | (cg_ids_equal (&a->zoom, &b->zoom)
+                    && memcmp (&a->time_zoom, &b->time_zoom, sizeof (CgRange)) == 0
+                ? 0
+                : CG_CHANGE_ZOOM);
+}
+
+/* Takes @spot, and gives the old one to @history unless that is NULL. */
+static void
+move (CgState *self, CgSpot *spot, GPtrArray *history)
+{
+  CgChanges changes = compare_spots (self->spot, spot);
+
+  if (history != NULL && history->len == MAX_HISTORY)
+    g_ptr_array_remove_index (history, 0);
+  if (history != NULL)
+    g_ptr_array_add (history, self->spot);
+  else
+    cg_spot_free (self->spot);
+  self->spot = spot;
+
+  if (self->merged != NULL)
+    choose_metric (self);
+  if ((changes & CG_CHANGE_QUERY) && self->status == CG_STATUS_READY)
+    follow (self, cg_pipeline_requery (self->subject, spot->query), changes);
+  else
+    cg_state_notify (self, changes | (history != NULL ? CG_CHANGE_STATUS : 0));
+}
+
+void
+cg_state_shift (CgState *self, CgSpot *spot)
+{
+  move (self, spot, NULL);
+}
+
+void
+cg_state_go (CgState *self, CgSpot *spot)
+{
+  gboolean is_step = compare_spots (self->spot, spot) != 0;
+
+  if (is_step)
+    g_ptr_array_set_size (self->history[FORWARD], 0);
+  move (self, spot, is_step ? self->history[BACK] : NULL);
+}
+
+gboolean
+cg_state_can_travel (const CgState *self, gboolean is_forward)
+{
+  return self->status == CG_STATUS_READY && self->history[is_forward]->len > 0;
+}
+
+void
+cg_state_travel (CgState *self, gboolean is_forward)
+{
+  CgSpot *spot;
+
+  if (!cg_state_can_travel (self, is_forward))
+    return;
+  spot = g_ptr_array_steal_index (self->history[is_forward], self->history[is_forward]->len - 1);
+  cg_settings_fill_query (spot->query);
+  move (self, spot, self->history[!is_forward]);
+}
+
+void
+cg_state_select (CgState *self, CgFunctionId function, const CgIds *path, CgDirection direction)
+{
+  CgSpot *spot = cg_state_edit (self);
+
+  cg_spot_select (spot, function);
+  cg_ids_assign (&spot->selection.path, path);
+  spot->selection.direction = direction;
+  cg_state_shift (self, spot);
+}
+
+void
+cg_state_show (CgState *self, CgPage page)
+{
+  CgSpot *spot = cg_state_edit (self);
+
+  if (self->pages[page])
+    spot->page = page;
+  cg_state_go (self, spot);
+}
+
+void
+cg_state_visit (CgState *self, CgFunctionId function)
+{
+  CgSpot *spot = cg_state_edit (self);
+
+  if (function != spot->selection.function || spot->selection.is_cycle)
+    cg_spot_select (spot, function);
+  spot->page = CG_PAGE_CALLS;
+  cg_state_go (self, spot);
+}
+
+static CgSide
+get_explored_side (const CgState *self)
+{
+  return self->spot->query->side == CG_BEFORE ? CG_BEFORE : CG_AFTER;
+}
+
+CgRange
+cg_state_get_range (const CgState *self)
+{
+  return self->spot->query->ranges[get_explored_side (self)];
+}
+
+void
+cg_state_set_range (CgState *self, CgRange range)
+{
+  CgSpot *spot = cg_state_edit (self);
+
+  for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
+    if (side == get_explored_side (self) || !self->sources.compares_with_itself)
+      spot->query->ranges[side] = range;
+  spot->time_zoom = (CgRange){ 0, 0 };
+  cg_state_go (self, spot);
+}
+
+gint64
+cg_state_get_whole_total (const CgState *self)
+{
+  guint64 total = 0;
+
+  for (guint real = 0; real < MIN (self->whole_totals.len, self->merged->metrics.n_real); real++)
+    total += (guint64) cg_metrics_get_weight (&self->merged->metrics, self->metric, real)
+             * self->whole_totals.data[real];
+  return total;
+}
+
+char *
+cg_state_dup_name (const CgState *self, const CgMerged *merged, CgFunctionId function)
+{
+  g_autofree char *name = self->shows_full_names
+                              ? g_strdup (cg_merged_get_function (merged, function)->name)
+                              : cg_names_dup (self->names, merged->subject, function);
+
+  if (strnlen (name, MAX_SHOWN_NAME + 1) > MAX_SHOWN_NAME)
+    *g_utf8_find_prev_char (name, name + MAX_SHOWN_NAME + 1) = '\0';
+  return cg_escape_controls_dup (name);
+}
+
+static void
+read_settings (CgState *self, const char *key)
+{
+  CgSpot *spot;
+
+  if (key != NULL
+      && (g_str_has_prefix (key, "window-") || g_str_equal (key, "recent-files")
+          || g_str_equal (key, "panes")))
+    return;
+  self->style = cg_settings_get_style ();
+  self->shows_full_names = g_settings_get_boolean (cg_settings_get (), "full-names");
+  spot = cg_state_edit (self);
+  cg_settings_fill_query (spot->query);
+  cg_state_shift (self, spot);
+  cg_state_notify (self, CG_CHANGE_LOOKS | CG_CHANGE_COLUMNS);
+}
+
+static void
+cg_state_dispose (GObject *object)
+{
+  CgState *self = CG_STATE (object);
+
+  g_clear_pointer (&self->pipeline, cg_pipeline_end);
+  self->status = CG_STATUS_EMPTY;
+  drop_results (self);
+  drop_subject (self);
+  G_OBJECT_CLASS (cg_state_parent_class)->dispose (object);
+}
+
+static void
+cg_state_finalize (GObject *object)
+{
+  CgState *self = CG_STATE (object);
+
+  cg_spot_free (self->spot);
+  cg_vec_clear (&self->whole_totals);
+  g_ptr_array_unref (self->history[BACK]);
+  g_ptr_array_unref (self->history[FORWARD]);
+  g_free (self->search_text);
+  g_free (self->error);
+  G_OBJECT_CLASS (cg_state_parent_class)->finalize (object);
+}
+
+static void
+cg_state_class_init (CgStateClass *class)
+{
+  G_OBJECT_CLASS (class)->dispose = cg_state_dispose;
+  G_OBJECT_CLASS (class)->finalize = cg_state_finalize;
+  changed_signal = g_signal_new ("changed", CG_TYPE_STATE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 1, G_TYPE_UINT);
+  message_signal = g_signal_new ("message", CG_TYPE_STATE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 1, G_TYPE_STRING);
+}
+
+static void
+cg_state_init (CgState *self)
+{
+  self->spot = cg_spot_new ();
+  self->history[BACK] = g_ptr_array_new_with_free_func ((GDestroyNotify) cg_spot_free);
+  self->history[FORWARD] = g_ptr_array_new_with_free_func ((GDestroyNotify) cg_spot_free);
+  g_signal_connect_object (cg_settings_get (), "changed", G_CALLBACK (read_settings), self,
+                           G_CONNECT_SWAPPED);
+  read_settings (self, NULL);
+}
+
+CgState *
+cg_state_new (void)
+{
+  return g_object_new (CG_TYPE_STATE, NULL);
+}

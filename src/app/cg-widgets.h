@@ -1,0 +1,33 @@
+/* Small widgets that are made from data. Their texts are always plain, never markup. */
+#pragma once
+
+#include <adwaita.h>
+
+typedef enum
+{
+  CG_LABEL_PLAIN = 0,
+  CG_LABEL_SHRINKS = 1 << 0, /* loses its end where space is short, and takes what is spare */
+  CG_LABEL_NAME = 1 << 1,    /* likewise, but loses its start */
+  CG_LABEL_WRAPS = 1 << 2,
+  CG_LABEL_NUMBER = 1 << 3,
+} CgLabelFlags;
+
+/* @classes are CSS classes with blanks between them, or NULL. */
+GtkWidget *cg_label_new (const char *text, const char *classes, CgLabelFlags flags);
+
+/* The same, and frees @text. */
+GtkWidget *cg_label_take (char *text, const char *classes, CgLabelFlags flags);
+
+/* A box of these children; the list ends with NULL. */
+GtkWidget *cg_box_new (GtkOrientation orientation, int spacing, ...) G_GNUC_NULL_TERMINATED;
+
+/* Empties a box, a list box, a flow box or a grid. */
+void cg_widget_remove_children (gpointer container);
+
+void cg_widget_set_label (gpointer widget, const char *label);
+
+/* For an icon button: its tooltip and its accessible label. */
+void cg_widget_set_tip (gpointer widget, const char *tip);
+
+/* Dims a widget whose contents are about to be replaced. */
+void cg_widget_set_stale (gpointer widget, gboolean is_stale);

@@ -1,0 +1,323 @@
+#include "app/cg-settings.h"
+#include "app/cg-window-private.h"
+#include "app/dialogs/cg-chooser.h"
+
+#include <glib/gstdio.h>
+
+void
+cg_window_open (CgWindow *self, const char *const *paths, const char *const *base_paths)
+{
+  cg_state_open (self->state, &(CgSources){ { (GStrv) paths, (GStrv) base_paths } }, FALSE);
+}
+
+static void
+on_chosen (GtkWidget *window, GStrv paths, gpointer base_paths)
+{
+  cg_window_open (CG_WINDOW (window), (const char *const *) paths, base_paths);
+}
+
+static void
+open_files (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  cg_chooser_run (self, &(CgChooser){ _ ("Open Profile"), GTK_FILE_CHOOSER_ACTION_OPEN, TRUE,
+                                      .chosen = on_chosen });
+}
+
+static void
+open_folder (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  cg_chooser_run (self, &(CgChooser){ _ ("Open Trace Folder"),
+                                      GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, .chosen = on_chosen });
+}
+
+static void
+open_recent (GSimpleAction *action, GVariant *uri, gpointer self)
+{
+  g_autofree char *path = g_filename_from_uri (g_variant_get_string (uri, NULL), NULL, NULL);
+
+  if (path != NULL)
+    cg_window_open (self, CG_NAMES (path), NULL);
+}
+
+static void
+open_example (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  g_autofree char *before = cg_settings_find_data ("examples/wordcount-before.zst");
+  g_autofree char *after = cg_settings_find_data ("examples/wordcount-after.zst");
+
+  cg_window_open (self, CG_NAMES (after), CG_NAMES (before));
+}
+
+/* Changing what is open. Each of these keeps page, selection and filters. */
+
+/* The open profile without its base. */
+static CgSources
+borrow_after (const CgWindow *self)
+{
+  return (CgSources){ { self->state->sources.paths[CG_AFTER] },
+                      { self->state->sources.profiles[CG_AFTER] } };
+}
+
+static void
+on_base_chosen (GtkWidget *window, GStrv paths, gpointer unused)
+{
+  CgWindow *self = CG_WINDOW (window);
+  CgSources sources = borrow_after (self);
+
+  sources.paths[CG_BEFORE] = paths;
+  if (self->state->subject != NULL)
+    cg_state_open (self->state, &sources, TRUE);
+}
+
+static void
+on_first_chosen (GtkWidget *window, GStrv paths, gpointer unused)
+{
+  cg_chooser_run (window, &(CgChooser){ _ ("Compare: Choose the Profile After"),
+                                        GTK_FILE_CHOOSER_ACTION_OPEN, TRUE, .beside = paths[0],
+                                        .chosen = on_chosen, g_strdupv (paths),
+                                        (GDestroyNotify) g_strfreev });
+}
+
+static void
+compare (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  CgWindow *self = data;
+  gboolean is_open = self->state->status == CG_STATUS_READY;
+
+  cg_chooser_run (
+      data, &(CgChooser){ _ ("Compare: Choose the Profile Before"), GTK_FILE_CHOOSER_ACTION_OPEN,
+                          TRUE, .beside = is_open ? self->state->sources.paths[CG_AFTER][0] : NULL,
+                          .chosen = is_open ? on_base_chosen : on_first_chosen });
+}
+
+static void
+compare_with_previous (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  const CgSources *old = &CG_WINDOW (data)->state->sources;
+
+  cg_state_open (CG_WINDOW (data)->state,
+                 &(CgSources){ { old->paths[CG_AFTER], old->paths[CG_AFTER] },
+                               { NULL, old->profiles[CG_AFTER] } },
+                 TRUE);
+}
+
+static void
+compare_ranges (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  CgSources sources = borrow_after (self);
+
+  sources.compares_with_itself = TRUE;
+  cg_state_open (CG_WINDOW (self)->state, &sources, TRUE);
+}
+
+static void
+close_comparison (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  CgSources sources = borrow_after (self);
+
+  cg_state_open (CG_WINDOW (self)->state, &sources, TRUE);
+}
+
+static void
+reload (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  CgSources sources = CG_WINDOW (data)->state->sources;
+
+  sources.profiles[CG_AFTER] = NULL;
+  cg_state_open (CG_WINDOW (data)->state, &sources, TRUE);
+}
+
+/* The module pairs that are in force, or with @adds_likely the likely one too. */
+static GStrv
+list_renames (const CgState *state, gboolean is_swapped, gboolean adds_likely)
+{
+  g_autoptr (GStrvBuilder) renames = g_strv_builder_new ();
+
+  for (gsize i = 0; i < state->subject->paired_modules.len + adds_likely; i++)
+    {
+      CgPairing pair = i < state->subject->paired_modules.len
+                           ? state->subject->paired_modules.data[i]
+                           : state->subject->likely_rename;
+      g_autofree char *rename = g_strconcat (is_swapped ? pair.after : pair.before, "=",
+                                             is_swapped ? pair.before : pair.after, NULL);
+
+      g_strv_builder_add (renames, rename);
+    }
+  return g_strv_builder_end (renames);
+}
+
+static void
+pair_modules (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  CgState *state = CG_WINDOW (data)->state;
+  g_auto (GStrv) renames = list_renames (state, FALSE, TRUE);
+  CgSources sources = state->sources;
+
+  sources.renames = renames;
+  cg_state_open (state, &sources, TRUE);
+}
+
+static void
+swap (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  CgState *state = CG_WINDOW (data)->state;
+  const CgSources *old = &state->sources;
+  g_auto (GStrv) renames = old->renames != NULL ? list_renames (state, TRUE, FALSE) : NULL;
+  CgSpot *spot;
+
+  if (!old->compares_with_itself)
+    {
+      cg_state_open (state,
+                     &(CgSources){ { old->paths[CG_BEFORE], old->paths[CG_AFTER] },
+                                   { old->profiles[CG_BEFORE], old->profiles[CG_AFTER] },
+                                   renames },
+                     TRUE);
+      return;
+    }
+  spot = cg_state_edit (state);
+  spot->query->ranges[CG_AFTER] = state->spot->query->ranges[CG_BEFORE];
+  spot->query->ranges[CG_BEFORE] = state->spot->query->ranges[CG_AFTER];
+  cg_state_go (state, spot);
+}
+
+static void
+cancel (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  cg_state_cancel (CG_WINDOW (self)->state);
+}
+
+/* Dropped files */
+
+static void
+on_drop_answered (AdwMessageDialog *dialog, const char *response, CgWindow *self)
+{
+  const char *const *paths = g_object_get_data (G_OBJECT (dialog), "cg-paths");
+
+  if (g_str_equal (response, "add"))
+    cg_window_open (self, paths, NULL);
+  else if (g_str_equal (response, "compare"))
+    cg_window_open (self, CG_NAMES (paths[1]), CG_NAMES (paths[0]));
+}
+
+/* Takes @paths. The older file is the base. */
+static void
+ask_about_two (CgWindow *self, GStrv paths)
+{
+  GStatBuf first, second;
+  GtkWidget *dialog =
+      adw_message_dialog_new (GTK_WINDOW (self), _ ("Compare or Add Up?"),
+                              _ ("A comparison shows what changed from the older file to the "
+                                 "newer. Adding up shows both as one profile."));
+
+  if (g_stat (paths[0], &first) == 0 && g_stat (paths[1], &second) == 0
+      && first.st_mtime > second.st_mtime)
+    {
+      char *newer = paths[0];
+
+      paths[0] = paths[1];
+      paths[1] = newer;
+    }
+  adw_message_dialog_add_responses (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Cancel"), "add",
+                                    _ ("_Add Up"), "compare", _ ("C_ompare"), NULL);
+  adw_message_dialog_set_response_appearance (ADW_MESSAGE_DIALOG (dialog), "compare",
+                                              ADW_RESPONSE_SUGGESTED);
+  adw_message_dialog_set_default_response (ADW_MESSAGE_DIALOG (dialog), "compare");
+  g_object_set_data_full (G_OBJECT (dialog), "cg-paths", paths, (GDestroyNotify) g_strfreev);
+  g_signal_connect_object (dialog, "response", G_CALLBACK (on_drop_answered), self, 0);
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+static gboolean
+on_drop (CgWindow *self, const GValue *value)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_auto (GStrv) paths = NULL;
+
+  for (GSList *file = g_value_get_boxed (value); file != NULL; file = file->next)
+    if (g_file_peek_path (file->data) != NULL)
+      g_strv_builder_add (builder, g_file_peek_path (file->data));
+  paths = g_strv_builder_end (builder);
+  if (paths[0] == NULL)
+    cg_state_tell (self->state, _ ("Only files on this computer can be opened"));
+  else if (g_strv_length (paths) == 2)
+    ask_about_two (self, g_steal_pointer (&paths));
+  else
+    cg_window_open (self, (const char *const *) paths, NULL);
+  return TRUE;
+}
+
+static void
+show_recent_files (CgWindow *self)
+{
+  g_autoptr (GVariant) recent = g_settings_get_value (cg_settings_get (), "recent-files");
+  g_autoptr (GMenu) files = g_menu_new ();
+  g_autoptr (GMenu) menu = g_menu_new ();
+
+  for (gsize i = 0; i < g_variant_n_children (recent); i++)
+    {
+      g_autoptr (GMenuItem) item = g_menu_item_new (NULL, NULL);
+      g_autoptr (GString) label = NULL;
+      g_autofree char *name = NULL;
+      g_autofree char *path = NULL;
+      const char *uri;
+
+      g_variant_get_child (recent, i, "(&s&s&sx)", &uri, NULL, NULL, NULL);
+      path = g_filename_from_uri (uri, NULL, NULL);
+      name = g_filename_display_basename (path ?: uri);
+      label = g_string_new (name);
+      g_string_replace (label, "_", "__", 0);
+      g_menu_item_set_label (item, label->str);
+      g_menu_item_set_action_and_target (item, "win.open-recent", "s", uri);
+      g_menu_append_item (files, item);
+    }
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (files));
+  g_menu_append (menu, _ ("Open _Folder…"), "win.open-folder");
+  g_menu_append (menu, _ ("Open _Example"), "win.open-example");
+  adw_split_button_set_menu_model (self->open_button, G_MENU_MODEL (menu));
+}
+
+void
+cg_window_files_update (CgWindow *self)
+{
+  const CgState *state = self->state;
+  gboolean is_ready = state->status == CG_STATUS_READY;
+  gboolean compares = is_ready && cg_sources_is_comparison (&state->sources);
+
+  cg_window_enable_actions (
+      self,
+      is_ready && !g_strv_contains ((const char *const *) state->sources.paths[CG_AFTER], "-"),
+      CG_NAMES ("reload", "compare-with-previous"));
+  cg_window_enable_actions (self, compares, CG_NAMES ("swap", "close-comparison"));
+  cg_window_enable_actions (self, compares && state->subject->likely_rename.before != NULL,
+                            CG_NAMES ("pair-modules"));
+  cg_window_enable_actions (
+      self, is_ready && !compares && !cg_range_is_whole (cg_state_get_range (state)),
+      CG_NAMES ("compare-ranges"));
+}
+
+void
+cg_window_files_init (CgWindow *self)
+{
+  static const GActionEntry actions[] = {
+    { "open", open_files },
+    { "open-folder", open_folder },
+    { "open-recent", open_recent, "s" },
+    { "open-example", open_example },
+    { "compare", compare },
+    { "compare-with-previous", compare_with_previous },
+    { "compare-ranges", compare_ranges },
+    { "close-comparison", close_comparison },
+    { "reload", reload },
+    { "pair-modules", pair_modules },
+    { "swap", swap },
+    { "cancel", cancel },
+  };
+  GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  g_signal_connect_swapped (target, "drop", G_CALLBACK (on_drop), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (target));
+  g_signal_connect_object (cg_settings_get (), "changed::recent-files",
+                           G_CALLBACK (show_recent_files), self, G_CONNECT_SWAPPED);
+  show_recent_files (self);
+}

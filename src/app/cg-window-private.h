@@ -1,0 +1,62 @@
+/* What the parts of the window share. */
+#pragma once
+
+#include "app/cg-pages.h"
+#include "app/cg-window.h"
+#include "app/views/cg-views.h"
+
+struct _CgWindow
+{
+  AdwApplicationWindow parent_instance;
+
+  AdwToastOverlay *toasts;
+  AdwSplitButton *open_button;
+  GtkWidget *history_buttons;
+  AdwViewSwitcherTitle *switcher;
+  GtkWidget *sidebar_button;
+  GtkWidget *search_button;
+  GtkStack *stack;
+  GtkWidget *blank;
+  GtkWidget *profile;
+  CgFilterBar *filter_bar;
+  GtkSearchBar *search_bar;
+  GtkEditable *search_entry;
+  GtkToggleButton *regex_button;
+  GtkLabel *search_result;
+  GtkPaned *paned;
+  GtkWidget *timeline;
+  AdwFlap *flap;
+  CgPages *pages;
+  AdwViewSwitcherBar *switcher_bar;
+
+  CgState *state;
+  AdwToast *toast;
+  guint delay_source; /* until a load is slow enough for its progress to show */
+  guint fit_source;
+  gboolean is_narrow;
+  gboolean wants_sidebar[2]; /* by `is_narrow` */
+  CgJobSlot editor_job;
+};
+
+/* Each part adds its actions, and keeps them in step with the state. */
+
+/* cg-window-files.c: opening, comparing, reloading and dropping. */
+void cg_window_files_init (CgWindow *self);
+void cg_window_files_update (CgWindow *self);
+
+/* cg-window-query.c: the page, the metric and the filters. */
+void cg_window_query_init (CgWindow *self);
+void cg_window_query_update (CgWindow *self);
+
+/* cg-window-selection.c: what the context menu does with the selection. */
+void cg_window_selection_init (CgWindow *self);
+
+/* cg-window-commands.c: search, panes and dialogs. */
+void cg_window_commands_init (CgWindow *self);
+
+/* cg-window.c. @names ends with NULL. */
+void cg_window_enable_actions (CgWindow *self, gboolean is_enabled, const char *const *names);
+void cg_window_set_action_state (CgWindow *self, const char *name, GVariant *value);
+void cg_window_show_sidebar (CgWindow *self);
+
+#define CG_NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })

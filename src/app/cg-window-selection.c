@@ -1,0 +1,188 @@
+#include "analysis/cg-source-file.h"
+#include "app/cg-editor.h"
+#include "app/cg-settings.h"
+#include "app/cg-window-private.h"
+#include "base/cg-escape.h"
+
+static void
+copy (CgWindow *self, const char *text, const char *message)
+{
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), text);
+  cg_state_tell (self->state, "%s", message);
+}
+
+static void
+copy_text (GSimpleAction *action, GVariant *text, gpointer self)
+{
+  copy (self, g_variant_get_string (text, NULL), _ ("Copied"));
+}
+
+static void
+copy_name (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  const CgState *state = CG_WINDOW (self)->state;
+  g_autofree char *name = NULL;
+
+  if (state->spot->selection.function == CG_NONE)
+    return;
+  name = cg_escape_controls_dup (
+      cg_merged_get_function (state->merged, state->spot->selection.function)->name);
+  copy (self, name, _ ("Copied the name"));
+}
+
+static void
+copy_stack (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  const CgState *state = CG_WINDOW (self)->state;
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (state->details == NULL)
+    return;
+  for (gsize depth = state->details->stack.len; depth-- > 0;)
+    {
+      cg_escape_controls (
+          text, cg_merged_get_function (state->merged, state->details->stack.data[depth])->name);
+      g_string_append_c (text, '\n');
+    }
+  copy (self, text->str, _ ("Copied the stack"));
+}
+
+static void
+copy_suppression (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  const CgState *state = CG_WINDOW (self)->state;
+  g_autoptr (GString) rule = g_string_new ("leak:^");
+  const CgFunctionInfo *function;
+  const char *name;
+
+  if (state->spot->selection.function == CG_NONE)
+    return;
+  function = cg_merged_get_function (state->merged, state->spot->selection.function);
+  /* Code without a name can only be matched by its module. */
+  name = g_str_equal (function->name, CG_UNRESOLVED_FUNCTION) && function->module != NULL
+             ? function->module
+             : cg_subject_get_spelling (state->subject, state->spot->selection.function);
+  /* A name with the pattern's own signs in it matches only as a whole, without anchors. */
+  if (strpbrk (name, "$*") != NULL)
+    g_string_truncate (rule, strlen ("leak:"));
+  cg_escape_controls (rule, name);
+  copy (self, g_string_append (rule, strpbrk (name, "$*") != NULL ? "" : "$")->str,
+        _ ("Copied the suppression"));
+}
+
+static void
+show_call (GSimpleAction *action, GVariant *which, gpointer self)
+{
+  CgState *state = CG_WINDOW (self)->state;
+  const CgCallStats *stats =
+      state->details != NULL && state->details->row != CG_NONE
+          ? cg_rows_get_stats (state->details->rows, state->details->row, CG_AFTER)
+          : NULL;
+  CgCallPlace place;
+  CgSpot *spot;
+
+  if (stats == NULL)
+    return;
+  place = g_str_equal (g_variant_get_string (which, NULL), "longest") ? stats->longest
+                                                                      : stats->shortest;
+  /* The same call may be asked for again, after the chart has been moved. */
+  state->spot->call_track = CG_NONE;
+  spot = cg_state_edit (state);
+  spot->page = CG_PAGE_FLAME_CHART;
+  spot->call_track = place.track;
+  spot->call_time = place.start;
+  cg_state_go (state, spot);
+}
+
+static void
+show_cycle (GSimpleAction *action, GVariant *member, gpointer self)
+{
+  CgState *state = CG_WINDOW (self)->state;
+  CgSpot *spot;
+
+  if (g_variant_get_uint32 (member) >= state->subject->functions.len)
+    return;
+  spot = cg_state_edit (state);
+  cg_spot_select (spot, g_variant_get_uint32 (member));
+  spot->selection.is_cycle = TRUE;
+  spot->page = CG_PAGE_CALLS;
+  cg_state_go (state, spot);
+}
+
+typedef struct
+{
+  CgMerged *merged;
+  CgLine line;
+  GStrv folders;
+} Request;
+
+typedef struct
+{
+  guint line;
+  char path[];
+} Found;
+
+static void
+request_clear (gpointer data)
+{
+  cg_merged_unref (((Request *) data)->merged);
+  g_strfreev (((Request *) data)->folders);
+}
+
+static gpointer
+find_file (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Request *request = data;
+  g_autofree char *path =
+      cg_source_file_find (request->merged->sides[0].profile, request->line.file,
+                           (const char *const *) request->folders);
+  Found *found;
+
+  if (path == NULL)
+    {
+      cg_fail (error, CG_ERROR_FAILED, _ ("“%s” was not found; the Source page can locate it"),
+               request->line.file);
+      return NULL;
+    }
+  found = g_malloc (sizeof *found + strlen (path) + 1);
+  found->line = request->line.line;
+  memcpy (found->path, path, strlen (path) + 1);
+  return found;
+}
+
+static void
+launch_editor (gpointer self, gpointer result, const GError *error)
+{
+  g_autofree Found *found = result;
+  g_autoptr (GError) launch_error = NULL;
+
+  if (found == NULL || !cg_editor_open (found->path, found->line, &launch_error))
+    cg_state_tell (CG_WINDOW (self)->state, "%s", (error ?: launch_error)->message);
+}
+
+static const CgJobKind editor_job = { find_file, request_clear, g_free, launch_editor };
+
+static void
+open_in_editor (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  CgWindow *self = data;
+  const CgDetails *details = self->state->details;
+
+  if (details != NULL && details->line.file != NULL)
+    cg_job_start (&self->editor_job, &editor_job, self,
+                  (&(Request){ cg_merged_ref (self->state->merged), details->line,
+                               cg_settings_get_source_folders () }));
+}
+
+void
+cg_window_selection_init (CgWindow *self)
+{
+  static const GActionEntry actions[] = {
+    { "copy-text", copy_text, "s" },      { "copy-name", copy_name },
+    { "copy-stack", copy_stack },         { "copy-suppression", copy_suppression },
+    { "show-call", show_call, "s" },      { "show-cycle", show_cycle, "u" },
+    { "open-in-editor", open_in_editor },
+  };
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+}

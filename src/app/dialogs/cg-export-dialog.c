@@ -1,0 +1,164 @@
+#include "app/dialogs/cg-chooser.h"
+#include "app/dialogs/cg-dialogs.h"
+#include "app/drawing/cg-canvas.h"
+#include "export/cg-export.h"
+
+static const CgExportKind picture_kind = { "png", N_ ("This Drawing as PNG"), "png" };
+
+/* All that an export needs, taken when the dialog opens. Reference counted. */
+typedef struct
+{
+  CgMerged *merged;
+  guint metric;
+  CgDirection direction;
+  CgIds zoom;
+  CgListing table; /* without rows if the page has none */
+  GBytes *picture; /* may be NULL */
+  const CgExportKind *kind;
+  char *path;
+} Order;
+
+static void
+order_clear (gpointer data)
+{
+  Order *order = data;
+
+  cg_merged_unref (order->merged);
+  cg_vec_clear (&order->zoom);
+  g_clear_pointer (&order->table.rows, cg_rows_unref);
+  g_clear_pointer (&order->picture, g_bytes_unref);
+  g_free (order->path);
+}
+
+static void
+order_unref (gpointer order)
+{
+  g_atomic_rc_box_release_full (order, order_clear);
+}
+
+static void
+request_clear (gpointer order)
+{
+  order_unref (*(Order **) order);
+}
+
+static gpointer
+run (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Order *order = *(Order **) data;
+  CgExport export = { order->merged, order->metric, order->direction, &order->zoom, &order->table };
+
+  if (order->kind == &picture_kind
+          ? cg_export_save_bytes (order->merged, order->picture, order->path, cancellable, error)
+          : cg_export_save (order->kind, &export, order->path, cancellable, error))
+    return g_filename_display_basename (order->path);
+  return NULL;
+}
+
+/* An export is never cancelled: it holds the application until it ends, even if its window closes.
+ */
+typedef struct
+{
+  CgJobSlot slot;
+  CgState *state;
+  GApplication *application;
+} Running;
+
+static void
+deliver (gpointer owner, gpointer result, const GError *error)
+{
+  g_autofree Running *running = owner;
+  g_autofree char *name = result;
+
+  if (error != NULL)
+    cg_state_tell (running->state, _ ("The export failed: %s"), error->message);
+  else
+    cg_state_tell (running->state, _ ("Exported “%s”"), name);
+  g_object_unref (running->state);
+  g_application_release (running->application);
+}
+
+static const CgJobKind job = { run, request_clear, g_free, deliver };
+
+static void
+on_path_chosen (GtkWidget *window, GStrv paths, gpointer data)
+{
+  Order *order = g_atomic_rc_box_acquire (data);
+  Running *running = g_new0 (Running, 1);
+
+  order->path = g_strdup (paths[0]);
+  running->state = g_object_ref (cg_view_get_state (window));
+  running->application = G_APPLICATION (gtk_window_get_application (GTK_WINDOW (window)));
+  g_application_hold (running->application);
+  cg_job_start (&running->slot, &job, running, &order);
+}
+
+static void
+ask_for_path (GtkWindow *dialog)
+{
+  Order *order = cg_dialog_get (dialog, "cg-order");
+  const char *source = order->merged->sides[0].profile->paths->pdata[0];
+  g_autofree char *stem = g_filename_display_basename (source);
+  g_autofree char *name =
+      g_strconcat (g_str_equal (stem, "-") ? "profile" : stem, ".", order->kind->extension, NULL);
+
+  cg_chooser_run (GTK_WIDGET (gtk_window_get_transient_for (dialog)),
+                  &(CgChooser){ _ ("Export"), GTK_FILE_CHOOSER_ACTION_SAVE, FALSE, source, name,
+                                on_path_chosen, g_atomic_rc_box_acquire (order), order_unref });
+}
+
+static void
+on_kind_toggled (GtkCheckButton *check, Order *order)
+{
+  if (gtk_check_button_get_active (check))
+    order->kind = g_object_get_data (G_OBJECT (check), "cg-kind");
+}
+
+static void
+offer (GtkWindow *dialog, Order *order, const CgExportKind *kind)
+{
+  GtkWidget *first = gtk_widget_get_first_child (cg_dialog_get (dialog, "kinds"));
+  GtkWidget *check =
+      g_object_new (GTK_TYPE_CHECK_BUTTON, "label", _ (kind->title), "group", first, NULL);
+
+  g_object_set_data (G_OBJECT (check), "cg-kind", (gpointer) kind);
+  g_signal_connect (check, "toggled", G_CALLBACK (on_kind_toggled), order);
+  gtk_check_button_set_active (GTK_CHECK_BUTTON (check), first == NULL);
+  gtk_box_append (cg_dialog_get (dialog, "kinds"), check);
+}
+
+void
+cg_export_dialog_show (GtkWindow *parent, GtkWidget *page)
+{
+  GtkWindow *dialog = cg_dialog_new (parent, "cg-export-dialog");
+  const CgState *state = cg_dialog_get_state (dialog);
+  CgCanvas *canvas =
+      state->spot->page != CG_PAGE_SOURCE ? cg_view_find (page, CG_TYPE_CANVAS) : NULL;
+  Order *order = g_atomic_rc_box_new0 (Order);
+
+  order->merged = cg_merged_ref (state->merged);
+  order->metric = state->metric;
+  order->direction =
+      state->spot->page == CG_PAGE_FLAME_BOTTOM_UP || state->spot->page == CG_PAGE_BOTTOM_UP
+          ? CG_BOTTOM_UP
+          : CG_TOP_DOWN;
+  if (state->spot->page == CG_PAGE_FLAME_GRAPH || state->spot->page == CG_PAGE_FLAME_BOTTOM_UP)
+    cg_ids_assign (&order->zoom, &state->spot->zoom);
+  g_object_set_data_full (G_OBJECT (dialog), "cg-order", order, order_unref);
+
+  if (canvas != NULL)
+    {
+      order->picture = cg_canvas_render_png (canvas);
+      offer (dialog, order, &picture_kind);
+    }
+  if (cg_view_get_listing (page, &order->table))
+    {
+      cg_rows_ref (order->table.rows);
+      offer (dialog, order, &cg_export_table_kind);
+    }
+  for (const CgExportKind *kind = cg_export_kinds; kind->name != NULL; kind++)
+    offer (dialog, order, kind);
+  cg_dialog_add_responses (dialog, _ ("_Export…"));
+  g_signal_connect (dialog, "response::apply", G_CALLBACK (ask_for_path), NULL);
+  gtk_window_present (dialog);
+}

@@ -1,0 +1,63 @@
+#include "app/dialogs/cg-dialogs.h"
+
+/* The state's spot with the typed formula. */
+static CgSpot *
+make_spot (GtkWindow *dialog)
+{
+  g_autofree char *name =
+      g_strstrip (g_strdup (gtk_editable_get_text (cg_dialog_get (dialog, "name"))));
+  CgSpot *spot = cg_state_edit (cg_dialog_get_state (dialog));
+
+  g_ptr_array_add (
+      spot->query->formulas,
+      g_strconcat (name, "=", gtk_editable_get_text (cg_dialog_get (dialog, "formula")), NULL));
+  cg_spot_set_metric (spot, name);
+  return spot;
+}
+
+static void
+check (GtkWindow *dialog)
+{
+  const CgSubject *subject = cg_dialog_get_state (dialog)->subject;
+  g_autoptr (CgSpot) spot = make_spot (dialog);
+  g_autoptr (GError) error = NULL;
+  g_auto (CgMetrics) metrics;
+
+  cg_metrics_init (&metrics, subject->profiles[CG_AFTER], subject->profiles[CG_BEFORE], spot->query,
+                   &error);
+  cg_dialog_set_trouble (dialog, error);
+  if (*gtk_editable_get_text (cg_dialog_get (dialog, "formula")) == '\0')
+    gtk_widget_set_visible (cg_dialog_get (dialog, "trouble"), FALSE);
+}
+
+static void
+apply (GtkWindow *dialog)
+{
+  cg_state_go (cg_dialog_get_state (dialog), make_spot (dialog));
+}
+
+void
+cg_formula_dialog_show (GtkWindow *parent)
+{
+  GtkWindow *dialog = cg_dialog_new (parent, "cg-formula-dialog");
+  const CgMerged *merged = cg_dialog_get_state (dialog)->merged;
+  g_autoptr (GString) names = g_string_new (NULL);
+  g_autofree char *hint = NULL;
+
+  for (guint i = 0; i < merged->metrics.list.len; i++)
+    g_string_append (g_string_append (names, i > 0 ? ", " : ""),
+                     cg_merged_get_metric (merged, i)->name);
+  hint = g_strdup_printf (
+      _ ("For example: %s + 10 %s\nMetrics: %s"), cg_merged_get_metric (merged, 0)->name,
+      cg_merged_get_metric (merged, merged->metrics.n_real > 1)->name, names->str);
+  gtk_label_set_text (cg_dialog_get (dialog, "metrics"), hint);
+
+  cg_dialog_add_responses (dialog, _ ("_Add"));
+  g_signal_connect_swapped (cg_dialog_get (dialog, "name"), "changed", G_CALLBACK (check), dialog);
+  g_signal_connect_swapped (cg_dialog_get (dialog, "formula"), "changed", G_CALLBACK (check),
+                            dialog);
+  g_signal_connect (dialog, "response::apply", G_CALLBACK (apply), NULL);
+  check (dialog);
+  gtk_window_present (dialog);
+  gtk_widget_grab_focus (cg_dialog_get (dialog, "name"));
+}

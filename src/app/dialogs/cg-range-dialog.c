@@ -1,0 +1,73 @@
+#include "app/dialogs/cg-dialogs.h"
+
+/* An empty field is the start, or the end. */
+static gboolean
+read_range (GtkWindow *dialog, CgRange *range, GError **error)
+{
+  const char *from = gtk_editable_get_text (cg_dialog_get (dialog, "from"));
+  const char *until = gtk_editable_get_text (cg_dialog_get (dialog, "until"));
+
+  *range = CG_WHOLE_RANGE;
+  if ((*from != '\0' && !cg_units_parse_time (from, &range->from, error))
+      || (*until != '\0' && !cg_units_parse_time (until, &range->until, error)))
+    return FALSE;
+  return range->from < range->until
+         || cg_fail (error, CG_ERROR_USAGE, _ ("The time range ends before it begins"));
+}
+
+static void
+check (GtkWindow *dialog)
+{
+  g_autoptr (GError) error = NULL;
+  CgRange range;
+
+  read_range (dialog, &range, &error);
+  cg_dialog_set_trouble (dialog, error);
+}
+
+static void
+apply (GtkWindow *dialog)
+{
+  CgRange range;
+
+  if (!read_range (dialog, &range, NULL))
+    return;
+  cg_state_set_range (cg_dialog_get_state (dialog), range);
+  if (gtk_check_button_get_active (cg_dialog_get (dialog, "as_base")))
+    gtk_widget_activate_action (GTK_WIDGET (gtk_window_get_transient_for (dialog)),
+                                "win.compare-ranges", NULL);
+}
+
+/* With every digit, so that applying it unchanged changes nothing. */
+static void
+show_time (GtkWindow *dialog, const char *id, gint64 time)
+{
+  gint64 unit = time >= 1000000000 ? 1000000000 : 1000000;
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  g_string_printf (text, "%" G_GINT64_FORMAT ".%0*" G_GINT64_FORMAT, time / unit,
+                   unit > 1000000 ? 9 : 6, time % unit);
+  while (text->str[text->len - 1] == '0')
+    g_string_truncate (text, text->len - 1);
+  g_string_truncate (text, text->len - (text->str[text->len - 1] == '.'));
+  gtk_editable_set_text (
+      cg_dialog_get (dialog, id),
+      time < G_MAXINT64 ? g_string_append (text, unit > 1000000 ? "s" : "ms")->str : "");
+  g_signal_connect_swapped (cg_dialog_get (dialog, id), "changed", G_CALLBACK (check), dialog);
+}
+
+void
+cg_range_dialog_show (GtkWindow *parent)
+{
+  GtkWindow *dialog = cg_dialog_new (parent, "cg-range-dialog");
+  const CgState *state = cg_dialog_get_state (dialog);
+
+  cg_dialog_add_responses (dialog, _ ("_Apply"));
+  show_time (dialog, "from", cg_state_get_range (state).from);
+  show_time (dialog, "until", cg_state_get_range (state).until);
+  gtk_widget_set_visible (cg_dialog_get (dialog, "as_base"),
+                          !cg_sources_is_comparison (&state->sources));
+  g_signal_connect (dialog, "response::apply", G_CALLBACK (apply), NULL);
+  gtk_window_present (dialog);
+  gtk_widget_grab_focus (cg_dialog_get (dialog, "from"));
+}

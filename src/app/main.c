@@ -1,0 +1,115 @@
+#include "app/cg-application.h"
+#include "app/cg-settings.h"
+#include "app/cg-window.h"
+
+#include <locale.h>
+
+#define EXIT_USAGE 2
+
+typedef struct
+{
+  CgSources sources;
+  char *view;
+  char *metric;
+  gboolean shows_version;
+  CgPipeline *pipeline;
+} Start;
+
+static gboolean
+parse (Start *start, GStrv *arguments, GError **error)
+{
+  const GOptionEntry entries[] = {
+    { "base", 'b', 0, G_OPTION_ARG_FILENAME_ARRAY, &start->sources.paths[CG_BEFORE],
+      N_ ("Compare with this earlier profile"), N_ ("FILE") },
+    { "view", 0, 0, G_OPTION_ARG_STRING, &start->view, N_ ("The page to open"), N_ ("NAME") },
+    { "metric", 'm', 0, G_OPTION_ARG_STRING, &start->metric, N_ ("The metric to show"),
+      N_ ("NAME") },
+    { "version", 0, 0, G_OPTION_ARG_NONE, &start->shows_version, N_ ("Show the version") },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &start->sources.paths[CG_AFTER] },
+    { NULL },
+  };
+  g_autoptr (GOptionContext) context = g_option_context_new (_ ("[FILE…]"));
+
+  g_option_context_set_summary (context, _ ("Shows where a profile’s time or memory goes. Several "
+                                            "FILEs are summed; - is standard input."));
+  g_option_context_set_description (
+      context, _ ("Pages: summary, sizes, bottom-up, top-down, caller-callee, source, call-graph, "
+                  "flame-graph, flame-chart, timeline.\nFor scripts there is callgrove-cli.\n"));
+  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+  if (!g_option_context_parse_strv (context, arguments, error))
+    return FALSE;
+  if (start->view != NULL && !g_str_equal (start->view, "timeline")
+      && cg_page_find (start->view) == CG_N_PAGES)
+    return cg_fail (error, CG_ERROR_USAGE, _ ("There is no page “%s”; --help lists them"),
+                    start->view);
+  if (start->sources.paths[CG_BEFORE] != NULL && start->sources.paths[CG_AFTER] == NULL)
+    return cg_fail (error, CG_ERROR_USAGE, _ ("--base needs a FILE to compare with"));
+  return TRUE;
+}
+
+static void
+check_metric (CgState *state, CgChanges changes, const char *name)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (state->merged == NULL)
+    return;
+  g_signal_handlers_disconnect_by_data (state, (gpointer) name);
+  if (cg_metrics_choose (&state->merged->metrics, name, &error) == CG_NONE)
+    cg_state_tell (state, "%s", error->message);
+}
+
+static void
+on_activate (GtkApplication *application, Start *start)
+{
+  CgWindow *window = cg_window_new (application);
+  CgState *state = cg_window_get_state (window);
+  CgSpot *spot = cg_state_edit (state);
+
+  if (g_strcmp0 (start->view, "timeline") == 0)
+    cg_window_open_timeline (window, TRUE);
+  else if (start->view != NULL)
+    spot->page = cg_page_find (start->view);
+  cg_spot_set_metric (spot, start->metric);
+  cg_state_shift (state, spot);
+  if (start->metric != NULL)
+    g_signal_connect (state, "changed", G_CALLBACK (check_metric), start->metric);
+  if (start->pipeline != NULL)
+    cg_state_adopt (state, g_steal_pointer (&start->pipeline));
+  gtk_window_present (GTK_WINDOW (window));
+}
+
+int
+main (int argc, char **argv)
+{
+  static Start start;
+  g_auto (GStrv) arguments = g_strdupv (argv);
+  g_autoptr (AdwApplication) application = NULL;
+  g_autoptr (CgQuery) query = cg_query_new ();
+  g_autoptr (GError) error = NULL;
+
+  setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, CG_LOCALEDIR);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+  if (!parse (&start, &arguments, &error))
+    {
+      g_printerr ("callgrove: %s\n", error->message);
+      return EXIT_USAGE;
+    }
+  if (start.shows_version)
+    {
+      g_print ("callgrove " CG_VERSION "\n");
+      return EXIT_SUCCESS;
+    }
+
+  /* GTK takes as long to start as most files take to read, so the reading comes first. */
+  gtk_disable_setlocale ();
+  cg_settings_fill_query (query);
+  if (start.sources.paths[CG_AFTER] != NULL)
+    start.pipeline = cg_pipeline_load (&start.sources, query);
+
+  application = cg_application_new ();
+  g_signal_connect (application, "activate", G_CALLBACK (on_activate), &start);
+  return g_application_run (G_APPLICATION (application), 1, argv);
+}

@@ -1,0 +1,436 @@
+#include "app/table/cg-cell.h"
+
+#include "app/drawing/cg-painter.h"
+#include "base/cg-escape.h"
+#include "base/cg-text.h"
+#include "export/cg-describe.h"
+
+#define PADDING 6
+#define INDENT 14
+#define ARROW_WIDTH 20
+#define MAX_TOOLTIP_NAME 1000
+
+struct _CgCell
+{
+  GtkWidget parent_instance;
+
+  CgCellContext *context;
+  CgTableColumn column;
+  GtkListItem *list_item; /* while it is bound */
+};
+
+G_DEFINE_FINAL_TYPE (CgCell, cg_cell, GTK_TYPE_WIDGET)
+
+guint32
+cg_cell_get_position (CgCell *self)
+{
+  return self->list_item != NULL ? gtk_list_item_get_position (self->list_item) : CG_NONE;
+}
+
+static const CgOutlineItem *
+get_item (CgCell *self)
+{
+  return self->context->model != NULL
+             ? cg_row_model_get (self->context->model, cg_cell_get_position (self))
+             : NULL;
+}
+
+static CgColumn
+get_column (const CgCell *self)
+{
+  return cg_table_column_resolve (&self->column, self->context->metric);
+}
+
+static gboolean
+is_function (const CgOutlineItem *item)
+{
+  return item->rows->labels == NULL && item->rows->lines == NULL;
+}
+
+static gboolean
+is_right_to_left (CgCell *self)
+{
+  return gtk_widget_get_direction (GTK_WIDGET (self)) == GTK_TEXT_DIR_RTL;
+}
+
+/* Texts */
+
+static char *
+dup_name (CgCell *self, const CgOutlineItem *item)
+{
+  g_autofree char *name = NULL;
+
+  if (is_function (item))
+    return cg_state_dup_name (self->context->state, item->rows->merged,
+                              item->rows->functions[item->row]);
+  name = cg_rows_dup_name (item->rows, item->row);
+  return cg_escape_controls_dup (
+      item->rows->flags[item->row] & CG_ROW_CYCLE ? name : cg_path_get_base (name));
+}
+
+static const char *
+get_module (const CgOutlineItem *item)
+{
+  return is_function (item)
+             ? cg_merged_get_function (item->rows->merged, item->rows->functions[item->row])->module
+             : NULL;
+}
+
+/* NULL for a dash. */
+static char *
+dup_text (CgCell *self, const CgOutlineItem *item, CgStyle style)
+{
+  CgColumn column = get_column (self);
+
+  if (column.measure == CG_MEASURE_NAME)
+    return dup_name (self, item);
+  if (column.measure == CG_MEASURE_MODULE)
+    return cg_escape_controls_dup (cg_path_get_base (get_module (item)) ?: "");
+  return cg_column_format (column, item->rows, item->row, style | self->context->state->style);
+}
+
+static const char *
+get_badge (const CgOutlineItem *item)
+{
+  guint flags = item->rows->flags[item->row];
+
+  if (cg_merged_is_comparison (item->rows->merged)
+      && (!(flags & CG_ROW_AFTER) || !(flags & CG_ROW_BEFORE)))
+    return flags & CG_ROW_AFTER ? _ ("New") : _ ("Gone");
+  return flags & CG_ROW_IN_CYCLE ? _ ("Cycle") : NULL;
+}
+
+/* Painting */
+
+/* Indentation stops at a third of the column, and a number tells the depth from there. */
+static guint
+count_indents (CgCell *self, const CgOutlineItem *item)
+{
+  return MIN (item->depth, (guint) gtk_widget_get_width (GTK_WIDGET (self)) / 3 / INDENT);
+}
+
+gboolean
+cg_cell_has_arrow_at (CgCell *self, double x)
+{
+  const CgOutlineItem *item = get_item (self);
+
+  if (item == NULL || self->column.column.measure != CG_MEASURE_NAME
+      || !(item->rows->flags[item->row] & CG_ROW_HAS_CHILDREN))
+    return FALSE;
+  x = (is_right_to_left (self) ? gtk_widget_get_width (GTK_WIDGET (self)) - x : x)
+      - count_indents (self, item) * INDENT;
+  return x >= -PADDING && x < PADDING + ARROW_WIDTH;
+}
+
+/* The cell is laid out from its start; this mirrors a box of it where text runs leftwards. */
+static float
+place (CgCell *self, const CgPainter *painter, float x, float width)
+{
+  return is_right_to_left (self) ? painter->width - x - width : x;
+}
+
+static float
+paint_start (CgCell *self, const CgPainter *painter, const char *text, CgTextFlags flags,
+             GdkRGBA color, float x, float width)
+{
+  return cg_paint_text (painter, text, flags | (is_right_to_left (self) ? CG_TEXT_END : 0), color,
+                        place (self, painter, x, width), 0, width, painter->height);
+}
+
+static void
+paint_name (CgCell *self, const CgPainter *painter, const CgOutlineItem *item)
+{
+  const CgSearch *search = self->context->state->search;
+  g_autofree char *name = dup_name (self, item);
+  const char *badge = get_badge (item);
+  float badge_width =
+      badge != NULL ? cg_painter_measure (painter, badge, CG_TEXT_SMALL) + 2 * PADDING : 0;
+  gboolean is_hit = search != NULL && search->merged == item->rows->merged
+                    && cg_search_hits (search, item->rows->functions[item->row]);
+  float x = PADDING + count_indents (self, item) * INDENT;
+
+  if (item->rows->flags[item->row] & CG_ROW_HAS_CHILDREN)
+    cg_paint_icon (painter, item->is_open ? "pan-down-symbolic" : "pan-end-symbolic",
+                   cg_painter_get_dim (painter), place (self, painter, x, 16),
+                   (painter->height - 16) / 2);
+  x += self->context->is_tree ? ARROW_WIDTH : 0;
+  if (item->depth > count_indents (self, item))
+    {
+      g_autofree char *depth = g_strdup_printf ("%u", item->depth + 1);
+
+      x += paint_start (self, painter, depth, CG_TEXT_SMALL, cg_painter_get_dim (painter), x,
+                        painter->width - x)
+           + PADDING;
+    }
+
+  x += paint_start (self, painter, name, CG_TEXT_NAME | (is_hit ? CG_TEXT_BOLD : 0), painter->text,
+                    x, painter->width - x - PADDING - (badge != NULL ? badge_width + PADDING : 0))
+       + PADDING;
+  if (badge != NULL)
+    {
+      x = place (self, painter, x, badge_width);
+      cg_paint_rounded (painter, cg_faded (painter->text, 0.12F), painter->line_height / 2, x,
+                        (painter->height - painter->line_height) / 2, badge_width,
+                        painter->line_height);
+      cg_paint_text (painter, badge, CG_TEXT_SMALL | CG_TEXT_CENTRE, painter->text, x, 0,
+                     badge_width, painter->height);
+    }
+}
+
+static void
+paint_bar (CgCell *self, const CgPainter *painter, const CgOutlineItem *item, double cost)
+{
+  float room = painter->width - PADDING;
+  float length = MIN (ABS (cost) / MAX (self->context->bar_whole, 1), 1) * room;
+  float x = (painter->width + room) / 2 - length;
+  GdkRGBA color = cg_faded (cg_painter_get_accent (painter), 0.22F);
+
+  if (cg_merged_is_comparison (item->rows->merged))
+    {
+      length /= 2;
+      x = painter->width / 2 - (cost < 0 ? length : 0);
+      color = cg_faded (cg_rgba (cg_palette_band (painter->scheme, cost > 0)), 0.4F);
+    }
+  if (length >= 0.5F)
+    cg_paint_rect (painter, color, x, 3, length, painter->height - 6);
+}
+
+static void
+paint_value (CgCell *self, const CgPainter *painter, const CgOutlineItem *item)
+{
+  CgColumn column = get_column (self);
+  g_autofree char *text = dup_text (self, item, CG_STYLE_PLAIN);
+  float percent_width = self->column.has_percent ? painter->character_width * 7 : 0;
+  float width = painter->width - 2 * PADDING;
+
+  if (text != NULL && self->column.has_bar)
+    paint_bar (self, painter, item, cg_column_get_real (column, item->rows, item->row));
+  cg_paint_text (painter, text ?: "–", CG_TEXT_END,
+                 text != NULL ? painter->text : cg_faded (painter->text, 0.45F), PADDING, 0,
+                 width - percent_width, painter->height);
+  if (text != NULL && self->column.has_percent)
+    {
+      g_autofree char *percent = cg_units_format_percent (
+          cg_rows_get (item->rows, item->row, CG_INCLUSIVE, CG_NET, column.metric),
+          cg_merged_get_whole (item->rows->merged, CG_NET, column.metric), CG_STYLE_PLAIN);
+
+      cg_paint_text (painter, percent, CG_TEXT_END | CG_TEXT_SMALL, cg_painter_get_dim (painter),
+                     PADDING, 0, width, painter->height);
+    }
+}
+
+static void
+cg_cell_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  CgCell *self = CG_CELL (widget);
+  const CgOutlineItem *item = get_item (self);
+  CgPainter painter = cg_painter_new (widget, snapshot);
+
+  if (item == NULL)
+    return;
+  if (self->column.column.measure == CG_MEASURE_NAME)
+    paint_name (self, &painter, item);
+  else if (self->column.column.measure == CG_MEASURE_MODULE)
+    {
+      g_autofree char *module = dup_text (self, item, CG_STYLE_PLAIN);
+
+      paint_start (self, &painter, module, 0, cg_painter_get_dim (&painter), PADDING,
+                   painter.width - 2 * PADDING);
+    }
+  else
+    paint_value (self, &painter, item);
+}
+
+static void
+cg_cell_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
+                 int *natural, int *minimum_baseline, int *natural_baseline)
+{
+  *minimum = *natural = orientation == GTK_ORIENTATION_VERTICAL
+                            ? cg_painter_new (widget, NULL).line_height * 1.4F
+                            : 0;
+}
+
+/* Tooltips and screen readers */
+
+static char *
+dup_tooltip (CgCell *self, const CgOutlineItem *item)
+{
+  CgColumn column = get_column (self);
+  g_autofree char *name = NULL;
+
+  if (column.measure == CG_MEASURE_MODULE)
+    return g_strdup (get_module (item));
+  if (column.measure == CG_MEASURE_INCLUSIVE && (item->rows->flags[item->row] & CG_ROW_NO_TOTAL))
+    return g_strdup (item->rows->labels != NULL
+                         ? _ ("Callers and callees alone do not tell a group’s total")
+                         : _ ("Calls within a recursion have no cost of their own: each level "
+                              "would count the deeper ones again"));
+  if (column.measure != CG_MEASURE_NAME)
+    return dup_text (self, item, CG_STYLE_EXACT);
+  name = cg_rows_dup_name (item->rows, item->row);
+  return g_utf8_substring (name, 0, MIN (g_utf8_strlen (name, -1), MAX_TOOLTIP_NAME));
+}
+
+static gboolean
+cg_cell_query_tooltip (GtkWidget *widget, int x, int y, gboolean is_keyboard, GtkTooltip *tooltip)
+{
+  const CgOutlineItem *item = get_item (CG_CELL (widget));
+  g_autofree char *text = item != NULL ? dup_tooltip (CG_CELL (widget), item) : NULL;
+
+  gtk_tooltip_set_text (tooltip, text);
+  return text != NULL;
+}
+
+static void
+refresh (CgCell *self)
+{
+  const CgOutlineItem *item = get_item (self);
+  g_autofree char *text = item != NULL ? dup_text (self, item, CG_STYLE_PLAIN) : NULL;
+
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+  if (item != NULL && self->column.column.measure == CG_MEASURE_NAME)
+    {
+      g_autofree char *name = g_steal_pointer (&text);
+      g_autofree char *cost = cg_describe_row (item->rows, item->row, self->context->metric,
+                                               self->context->state->style);
+
+      text = self->context->is_tree
+                 ? g_strdup_printf (_ ("%s, %s, level %u"), name, cost, item->depth + 1)
+                 : g_strdup_printf ("%s, %s", name, cost);
+      gtk_accessible_update_state (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_STATE_EXPANDED,
+                                   item->rows->flags[item->row] & CG_ROW_HAS_CHILDREN
+                                       ? (int) item->is_open
+                                       : GTK_ACCESSIBLE_VALUE_UNDEFINED,
+                                   -1);
+    }
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, text ?: "0",
+                                  -1);
+}
+
+/* Life */
+
+static void
+cg_cell_finalize (GObject *object)
+{
+  g_hash_table_remove (CG_CELL (object)->context->cells, object);
+  cg_cell_context_unref (CG_CELL (object)->context);
+  G_OBJECT_CLASS (cg_cell_parent_class)->finalize (object);
+}
+
+static void
+cg_cell_class_init (CgCellClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->finalize = cg_cell_finalize;
+  widget_class->snapshot = cg_cell_snapshot;
+  widget_class->measure = cg_cell_measure;
+  widget_class->query_tooltip = cg_cell_query_tooltip;
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_LABEL);
+}
+
+static void
+cg_cell_init (CgCell *self)
+{
+  gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
+}
+
+typedef struct
+{
+  CgCellContext *context;
+  CgTableColumn column;
+} Recipe;
+
+static void
+recipe_free (gpointer recipe, GClosure *closure)
+{
+  cg_cell_context_unref (((Recipe *) recipe)->context);
+  g_free (recipe);
+}
+
+static void
+on_setup (GtkListItemFactory *factory, GtkListItem *list_item, const Recipe *recipe)
+{
+  CgCell *cell = g_object_new (CG_TYPE_CELL, NULL);
+
+  cell->context = g_rc_box_acquire (recipe->context);
+  cell->column = recipe->column;
+  g_hash_table_add (cell->context->cells, cell);
+  gtk_list_item_set_child (list_item, GTK_WIDGET (cell));
+}
+
+static void
+on_bind (GtkListItemFactory *factory, GtkListItem *list_item)
+{
+  CgCell *cell = CG_CELL (gtk_list_item_get_child (list_item));
+
+  cell->list_item = list_item;
+  refresh (cell);
+}
+
+static void
+on_unbind (GtkListItemFactory *factory, GtkListItem *list_item)
+{
+  if (gtk_list_item_get_child (list_item) != NULL)
+    CG_CELL (gtk_list_item_get_child (list_item))->list_item = NULL;
+}
+
+GtkListItemFactory *
+cg_cell_factory_new (CgCellContext *context, const CgTableColumn *column)
+{
+  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
+  Recipe recipe = { g_rc_box_acquire (context), *column };
+
+  g_signal_connect_data (factory, "setup", G_CALLBACK (on_setup),
+                         g_memdup2 (&recipe, sizeof recipe), recipe_free, 0);
+  g_signal_connect (factory, "bind", G_CALLBACK (on_bind), NULL);
+  g_signal_connect (factory, "unbind", G_CALLBACK (on_unbind), NULL);
+  return factory;
+}
+
+CgCellContext *
+cg_cell_context_new (CgRowModel *model)
+{
+  CgCellContext *context = g_rc_box_new0 (CgCellContext);
+
+  context->model = model;
+  context->cells = g_hash_table_new (NULL, NULL);
+  return context;
+}
+
+static void
+context_clear (gpointer context)
+{
+  g_hash_table_unref (((CgCellContext *) context)->cells);
+}
+
+void
+cg_cell_context_unref (CgCellContext *context)
+{
+  g_rc_box_release_full (context, context_clear);
+}
+
+static void
+refresh_entry (gpointer cell, gpointer value, gpointer unused)
+{
+  refresh (cell);
+}
+
+void
+cg_cell_context_refresh (CgCellContext *context)
+{
+  g_hash_table_foreach (context->cells, refresh_entry, NULL);
+}
+
+static gboolean
+is_name_at (gpointer cell, gpointer value, gpointer position)
+{
+  return CG_CELL (cell)->column.column.measure == CG_MEASURE_NAME
+         && cg_cell_get_position (cell) == *(guint32 *) position;
+}
+
+CgCell *
+cg_cell_context_find (CgCellContext *context, guint32 position)
+{
+  return g_hash_table_find (context->cells, is_name_at, &position);
+}

@@ -1,0 +1,153 @@
+#include "analysis/cg-tables.h"
+#include "app/table/cg-table.h"
+#include "app/views/cg-views.h"
+
+struct _CgNeighboursView
+{
+  CgView parent_instance;
+
+  CgTable *callers;
+  CgTable *callees;
+  CgTable *third; /* a function's lines, or a cycle's members */
+  CgJobSlot job;
+};
+
+G_DEFINE_FINAL_TYPE (CgNeighboursView, cg_neighbours_view, CG_TYPE_VIEW)
+
+typedef struct
+{
+  CgRows *functions;
+  CgFunctionId function;
+  gboolean is_cycle;
+  guint metric;
+} Request;
+
+typedef struct
+{
+  CgRows *callers;
+  CgRows *callees;
+  CgRows *members; /* NULL unless it is about a cycle */
+} Result;
+
+static void
+request_clear (gpointer data)
+{
+  cg_rows_unref (((Request *) data)->functions);
+}
+
+static void
+result_free (gpointer data)
+{
+  g_autofree Result *result = data;
+
+  cg_rows_unref (result->callers);
+  cg_rows_unref (result->callees);
+  g_clear_pointer (&result->members, cg_rows_unref);
+}
+
+static CgRows *
+find_members (const Request *request)
+{
+  g_autoptr (CgRows) cycles = cg_cycles_new (request->functions, request->metric);
+
+  for (guint32 row = 0; row < cycles->n; row++)
+    {
+      g_autoptr (CgRows) members = cg_rows_expand (cycles, row);
+
+      if (cg_rows_find (members, request->function) != CG_NONE)
+        return g_steal_pointer (&members);
+    }
+  return NULL;
+}
+
+static gpointer
+run (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Request *request = data;
+  Result *result = g_new0 (Result, 1);
+  CgRows *(*list) (CgMerged *, CgFunctionId, CgDirection);
+
+  result->members = request->is_cycle ? find_members (request) : NULL;
+  list = result->members != NULL ? cg_cycle_neighbours_new : cg_neighbours_new;
+  result->callers = list (request->functions->merged, request->function, CG_BOTTOM_UP);
+  result->callees = list (request->functions->merged, request->function, CG_TOP_DOWN);
+  return result;
+}
+
+static void
+deliver (gpointer owner, gpointer data, const GError *error)
+{
+  CgNeighboursView *self = owner;
+  Result *result = data;
+  gboolean is_cycle = result->members != NULL;
+
+  cg_table_set_texts (self->callers, is_cycle ? _ ("Ways In") : _ ("Callers"),
+                      _ ("Nothing calls it"));
+  cg_table_set_texts (self->callees, is_cycle ? _ ("Ways Out") : _ ("Callees"),
+                      _ ("It calls nothing that has a cost"));
+  cg_table_set_rows (self->callers, result->callers);
+  cg_table_set_rows (self->callees, result->callees);
+  if (is_cycle)
+    {
+      cg_table_set_texts (self->third, _ ("Members"), NULL);
+      cg_table_set_rows (self->third, result->members);
+      gtk_widget_set_visible (GTK_WIDGET (self->third), TRUE);
+    }
+  result_free (result);
+}
+
+static const CgJobKind job = { run, request_clear, result_free, deliver };
+
+static void
+cg_neighbours_view_update (CgView *view, CgState *state, CgChanges changes)
+{
+  CgNeighboursView *self = CG_NEIGHBOURS_VIEW (view);
+  const CgSelection *selection = &state->spot->selection;
+
+  if ((changes & (CG_CHANGE_SELECTION | CG_CHANGE_FUNCTIONS)) && selection->function == CG_NONE)
+    {
+      cg_job_cancel (&self->job);
+      cg_table_set_rows (self->callers, NULL);
+      cg_table_set_rows (self->callees, NULL);
+      cg_table_set_rows (self->third, NULL);
+    }
+  else if ((changes & (CG_CHANGE_SELECTION | CG_CHANGE_FUNCTIONS))
+           && state->rows[CG_STAGE_FUNCTIONS] != NULL)
+    cg_job_start (&self->job, &job, self,
+                  (&(Request){ cg_rows_ref (state->rows[CG_STAGE_FUNCTIONS]), selection->function,
+                               selection->is_cycle, state->metric }));
+
+  if (selection->is_cycle)
+    return;
+  gtk_widget_set_visible (GTK_WIDGET (self->third), state->pages[CG_PAGE_SOURCE]);
+  if (state->details != NULL)
+    {
+      cg_table_set_texts (self->third, _ ("Lines"), NULL);
+      cg_table_set_rows (self->third, state->details->lines);
+    }
+}
+
+static void
+cg_neighbours_view_dispose (GObject *object)
+{
+  cg_job_cancel (&CG_NEIGHBOURS_VIEW (object)->job);
+  G_OBJECT_CLASS (cg_neighbours_view_parent_class)->dispose (object);
+}
+
+static void
+cg_neighbours_view_class_init (CgNeighboursViewClass *class)
+{
+  G_OBJECT_CLASS (class)->dispose = cg_neighbours_view_dispose;
+  CG_VIEW_CLASS (class)->update = cg_neighbours_view_update;
+  g_type_ensure (CG_TYPE_TABLE);
+  cg_view_class_set_template (class, "views/cg-neighbours-view");
+  CG_BIND (class, CgNeighboursView, callers);
+  CG_BIND (class, CgNeighboursView, callees);
+  CG_BIND (class, CgNeighboursView, third);
+}
+
+static void
+cg_neighbours_view_init (CgNeighboursView *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

@@ -1,0 +1,411 @@
+#include "app/cg-widgets.h"
+#include "app/views/cg-summary-notes.h"
+#include "app/views/cg-views.h"
+#include "base/cg-escape.h"
+#include "base/cg-text.h"
+#include "export/cg-describe.h"
+
+/* With more metrics than this the cards become a list, and that lists no more than the second. */
+#define MAX_CARDS 6
+#define MAX_LISTED_METRICS 48
+#define PART_INTERVAL_MS 20
+
+struct _CgSummaryView
+{
+  CgView parent_instance;
+
+  GtkLabel *command;
+  GtkLabel *subtitle;
+  GtkFlowBox *cards;
+  GtkGrid *lists;
+  GtkListBox *notes;
+  CgSummary *summary;
+  CgJobSlot job;
+  gboolean selects_first; /* a card was clicked, and waits for its list */
+  CgStyle style;
+  guint n_parts_shown;
+  guint part_source;
+};
+
+G_DEFINE_FINAL_TYPE (CgSummaryView, cg_summary_view, CG_TYPE_VIEW)
+
+static void
+show_heading (CgSummaryView *self, const CgMerged *merged)
+{
+  const CgPart *part = &merged->sides[0];
+  g_autofree char *files = cg_describe_files (part->profile);
+  g_autofree char *command =
+      cg_escape_controls_dup (cg_profile_string (part->profile, part->profile->command) ?: files);
+  g_autofree char *duration =
+      cg_units_format (&cg_time_metric, part->profile->duration, CG_STYLE_PLAIN);
+  g_autofree char *peak_time = cg_units_format (&cg_time_metric, part->peak_time, CG_STYLE_PLAIN);
+  g_autoptr (GString) subtitle = g_string_new (part->profile->format_title);
+
+  if (part->profile->duration > 0)
+    g_string_append_printf (g_string_append (subtitle, " · "), _ ("ran for %s"), duration);
+  if (part->peak_time >= 0)
+    g_string_append_printf (g_string_append (subtitle, " · "), _ ("peak at %s"), peak_time);
+  gtk_label_set_text (self->command, command);
+  gtk_label_set_text (self->subtitle, subtitle->str);
+}
+
+/* Cards */
+
+static GtkWidget *
+make_change_label (const CgMetric *metric, gint64 before, gint64 after, CgStyle style,
+                   const char *classes)
+{
+  g_autofree char *all_classes = g_strconcat (classes,
+                                              after > before   ? " grew"
+                                              : after < before ? " shrank"
+                                                               : " dim-label",
+                                              NULL);
+
+  return cg_label_take (after != before
+                            ? cg_units_format (metric, after - before, style | CG_STYLE_SIGNED)
+                            : g_strdup (_ ("Unchanged")),
+                        all_classes, CG_LABEL_NUMBER);
+}
+
+static char *
+describe_sides (const CgMetric *metric, gint64 before, gint64 after, CgStyle style)
+{
+  g_autofree char *old = cg_units_format (metric, before, style);
+  g_autofree char *new = cg_units_format (metric, after, style);
+  g_autofree char *percent = cg_units_format_percent (after - before, before, CG_STYLE_SIGNED);
+
+  if (before == after)
+    return g_steal_pointer (&new);
+  return g_strdup_printf ("%s → %s (%s)", old, new, before != 0 ? percent : _ ("new"));
+}
+
+static void
+add_card (CgSummaryView *self, const CgState *state, guint index, gboolean is_compact)
+{
+  const CgMetric *metric = cg_merged_get_metric (state->merged, index);
+  gboolean compares = cg_merged_is_comparison (state->merged);
+  gint64 before = cg_merged_get_total (state->merged, CG_BEFORE, index);
+  gint64 after = cg_merged_get_total (state->merged, CG_AFTER, index);
+  const char *value_class = is_compact ? "heading" : "title-2";
+  const char *meaning = metric->description ?: metric->formula;
+  g_autofree char *exact = compares ? cg_describe_change (metric, before, after, CG_STYLE_EXACT)
+                                    : cg_units_format (metric, after, CG_STYLE_EXACT);
+  g_autofree char *label = g_strdup_printf ("%s, %s", cg_metric_get_title (metric), exact);
+  g_autofree char *tip =
+      g_strconcat (metric->name, ": ", exact,
+                   meaning != NULL && (is_compact || compares) ? "\n" : NULL, meaning, NULL);
+  GtkWidget *value = compares ? make_change_label (metric, before, after, state->style, value_class)
+                              : cg_label_take (cg_units_format (metric, after, state->style),
+                                               value_class, CG_LABEL_NUMBER);
+  GtkWidget *box = cg_box_new (
+      is_compact ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL, is_compact ? 12 : 3,
+      cg_label_new (cg_metric_get_title (metric), is_compact ? NULL : "heading", CG_LABEL_SHRINKS),
+      value, NULL);
+  GtkWidget *card = g_object_new (GTK_TYPE_FLOW_BOX_CHILD, "child", box, "tooltip-text", tip,
+                                  "width-request", is_compact ? 330 : 136, NULL);
+
+  gtk_label_set_xalign (GTK_LABEL (value), 0);
+  if (!is_compact)
+    gtk_box_append (GTK_BOX (box),
+                    cg_label_take (compares ? describe_sides (metric, before, after, state->style)
+                                            : g_strdup (meaning),
+                                   "caption dim-label", CG_LABEL_WRAPS));
+  gtk_widget_add_css_class (card, "card");
+  gtk_widget_add_css_class (card, "activatable");
+  gtk_widget_add_css_class (card, is_compact ? "compact" : "roomy");
+  cg_widget_set_label (card, label);
+  gtk_flow_box_insert (self->cards, card, -1);
+}
+
+static void
+show_cards (CgSummaryView *self, const CgState *state)
+{
+  guint n_metrics = MIN (state->merged->metrics.list.len, MAX_LISTED_METRICS);
+
+  cg_widget_remove_children (self->cards);
+  gtk_flow_box_set_max_children_per_line (self->cards, n_metrics > MAX_CARDS ? 3 : n_metrics);
+  for (guint i = 0; i < n_metrics; i++)
+    add_card (self, state, i, n_metrics > MAX_CARDS);
+}
+
+static void
+mark_chosen_card (CgSummaryView *self, guint metric)
+{
+  GtkFlowBoxChild *card;
+
+  for (guint i = 0; (card = gtk_flow_box_get_child_at_index (self->cards, i)) != NULL; i++)
+    if (i == metric)
+      gtk_widget_add_css_class (GTK_WIDGET (card), "chosen");
+    else
+      gtk_widget_remove_css_class (GTK_WIDGET (card), "chosen");
+}
+
+static void
+select_first (CgSummaryView *self)
+{
+  for (guint i = 0; i < self->summary->n_lists && self->selects_first; i++)
+    if (self->summary->lists[i].ranks->len > 0
+        && self->summary->lists[i].metric == self->summary->metric)
+      {
+        self->selects_first = FALSE;
+        cg_state_select (cg_view_get_state (self),
+                         g_array_index (self->summary->lists[i].ranks, CgRank, 0).function, NULL,
+                         CG_TOP_DOWN);
+      }
+  self->selects_first = FALSE;
+}
+
+static void
+on_card_activated (CgSummaryView *self, GtkFlowBoxChild *card)
+{
+  CgState *state = cg_view_get_state (self);
+  CgSpot *spot = cg_state_edit (state);
+
+  cg_spot_set_metric (
+      spot, cg_merged_get_metric (state->merged, gtk_flow_box_child_get_index (card))->name);
+  self->selects_first = TRUE;
+  cg_state_go (state, spot);
+  if (!cg_job_is_running (&self->job) && self->summary != NULL
+      && self->summary->functions->merged == state->merged)
+    select_first (self);
+}
+
+/* Lists */
+
+static gboolean
+follow_row (CgSummaryView *self, GtkListBox *box, GtkListBoxRow *row, CgPage page)
+{
+  CgState *state = cg_view_get_state (self);
+  const CgSummaryList *list = g_object_get_data (G_OBJECT (box), "cg-list");
+  const CgMerged *merged = self->summary->functions->merged;
+  CgSpot *spot;
+
+  if (row == NULL || !gtk_list_box_row_get_activatable (row) || !cg_state_is_about (state, merged))
+    return FALSE;
+  spot = cg_state_edit (state);
+  cg_spot_select (spot,
+                  g_array_index (list->ranks, CgRank, gtk_list_box_row_get_index (row)).function);
+  spot->page = page;
+  cg_spot_set_metric (spot, cg_merged_get_metric (merged, list->metric)->name);
+  cg_state_go (state, spot);
+  return TRUE;
+}
+
+static void
+on_row_activated (GtkListBox *box, GtkListBoxRow *row, CgSummaryView *self)
+{
+  follow_row (self, box, row, CG_PAGE_CALLS);
+}
+
+static void
+on_row_menu (GtkGesture *gesture, int n_presses, double x, double y, CgSummaryView *self)
+{
+  GtkWidget *box = gtk_event_controller_get_widget (GTK_EVENT_CONTROLLER (gesture));
+
+  if (follow_row (self, GTK_LIST_BOX (box), gtk_list_box_get_row_at_y (GTK_LIST_BOX (box), y),
+                  CG_PAGE_SUMMARY))
+    cg_view_open_menu (CG_VIEW (self), box, x, y, NULL);
+}
+
+static char *
+describe_origin (const CgState *state, const CgMerged *merged, const CgRank *rank)
+{
+  const CgFunctionInfo *function = cg_merged_get_function (merged, rank->function);
+  g_autofree char *via =
+      rank->via != CG_NONE ? cg_names_dup (NULL, merged->subject, rank->via) : NULL;
+  g_autofree char *text =
+      via != NULL ? g_strdup_printf (_ ("via %s"), via)
+                  : g_strdup (cg_path_get_base (function->file ?: function->module) ?: "");
+
+  return cg_escape_controls_dup (text);
+}
+
+static GtkWidget *
+make_row (const CgState *state, const CgMerged *merged, guint metric_index, const CgRank *rank)
+{
+  const CgMetric *metric = cg_merged_get_metric (merged, metric_index);
+  gboolean compares = cg_merged_is_comparison (merged);
+  g_autofree char *name = cg_state_dup_name (state, merged, rank->function);
+  g_autofree char *origin = describe_origin (state, merged, rank);
+  GtkWidget *value =
+      compares ? make_change_label (metric, rank->costs[CG_BEFORE], rank->costs[CG_AFTER],
+                                    state->style, "heading")
+               : cg_label_take (cg_units_format (metric, rank->costs[CG_AFTER], state->style), NULL,
+                                CG_LABEL_NUMBER);
+  g_autofree char *share =
+      compares
+          ? describe_sides (metric, rank->costs[CG_BEFORE], rank->costs[CG_AFTER], state->style)
+          : cg_units_format_percent (rank->costs[CG_AFTER],
+                                     cg_merged_get_whole (merged, CG_NET, metric_index),
+                                     CG_STYLE_PLAIN);
+  g_autofree char *label =
+      g_strjoin (", ", name, origin, gtk_label_get_text (GTK_LABEL (value)), share, NULL);
+  g_autofree char *tip =
+      g_utf8_make_valid (cg_merged_get_function (merged, rank->function)->name,
+                         strnlen (cg_merged_get_function (merged, rank->function)->name, 1000));
+  GtkWidget *names = cg_box_new (
+      GTK_ORIENTATION_VERTICAL, 0, cg_label_new (name, NULL, CG_LABEL_NAME),
+      *origin != '\0' ? cg_label_new (origin, "caption dim-label", CG_LABEL_SHRINKS) : NULL, NULL);
+  GtkWidget *row = g_object_new (
+      GTK_TYPE_LIST_BOX_ROW, "tooltip-text", tip, "child",
+      cg_box_new (GTK_ORIENTATION_HORIZONTAL, 12, names,
+                  cg_box_new (GTK_ORIENTATION_VERTICAL, 0, value,
+                              cg_label_new (share, "caption dim-label", CG_LABEL_NUMBER), NULL),
+                  NULL),
+      NULL);
+
+  gtk_widget_set_valign (names, GTK_ALIGN_CENTER);
+  gtk_widget_add_css_class (row, "rank");
+  cg_widget_set_label (row, label);
+  return row;
+}
+
+static GtkWidget *
+make_list (CgSummaryView *self, const CgState *state, const CgSummaryList *list)
+{
+  const CgMerged *merged = self->summary->functions->merged;
+  const char *metric = cg_metric_get_title (cg_merged_get_metric (merged, list->metric));
+  g_autofree char *title =
+      g_strdup_printf (list->kind == CG_RANK_LARGEST     ? _ ("%s: Top Functions")
+                       : list->kind == CG_RANK_INCREASES ? _ ("%s: Largest Increases")
+                                                         : _ ("%s: Largest Decreases"),
+                       metric);
+  GtkWidget *box = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
+  GtkGesture *click = gtk_gesture_click_new ();
+
+  for (guint i = 0; i < list->ranks->len; i++)
+    gtk_list_box_append (GTK_LIST_BOX (box), make_row (state, merged, list->metric,
+                                                       &g_array_index (list->ranks, CgRank, i)));
+  if (list->ranks->len == 0)
+    gtk_list_box_append (
+        GTK_LIST_BOX (box),
+        g_object_new (GTK_TYPE_LIST_BOX_ROW, "activatable", FALSE, "child",
+                      cg_label_new (C_ ("functions", "None"), "dim-label note", CG_LABEL_PLAIN),
+                      NULL));
+  gtk_widget_add_css_class (box, "boxed-list");
+  cg_widget_set_label (box, title);
+  g_object_set_data (G_OBJECT (box), "cg-list", (gpointer) list);
+  g_signal_connect (box, "row-activated", G_CALLBACK (on_row_activated), self);
+  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), GDK_BUTTON_SECONDARY);
+  g_signal_connect (click, "pressed", G_CALLBACK (on_row_menu), self);
+  gtk_widget_add_controller (box, GTK_EVENT_CONTROLLER (click));
+  return cg_box_new (GTK_ORIENTATION_VERTICAL, 8, cg_label_new (title, "heading", CG_LABEL_SHRINKS),
+                     box, NULL);
+}
+
+/* Laying out text is slow, so the page is made a part at a time: each list, then the notes. */
+static gboolean
+show_next_part (gpointer data)
+{
+  CgSummaryView *self = data;
+  const CgState *state = cg_view_get_state (self);
+  guint part = self->n_parts_shown++;
+
+  if (part < self->summary->n_lists)
+    {
+      gtk_grid_attach (self->lists, make_list (self, state, &self->summary->lists[part]), part % 2,
+                       part / 2, 1, 1);
+      return G_SOURCE_CONTINUE;
+    }
+  cg_summary_notes_fill (self->notes, self->summary, state);
+  gtk_widget_set_visible (GTK_WIDGET (self->notes), TRUE);
+  self->part_source = 0;
+  return G_SOURCE_REMOVE;
+}
+
+static void
+show_lists (CgSummaryView *self)
+{
+  g_clear_handle_id (&self->part_source, g_source_remove);
+  cg_widget_remove_children (self->lists);
+  gtk_widget_set_visible (GTK_WIDGET (self->notes), FALSE);
+  self->n_parts_shown = 0;
+  while (self->n_parts_shown < MIN (self->summary->n_lists, 2))
+    show_next_part (self);
+  self->part_source =
+      g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, PART_INTERVAL_MS, show_next_part, self, NULL);
+}
+
+typedef struct
+{
+  CgRows *functions;
+  guint metric;
+} Request;
+
+static void
+request_clear (gpointer data)
+{
+  cg_rows_unref (((Request *) data)->functions);
+}
+
+static gpointer
+run (gpointer data, GCancellable *cancellable, GError **error)
+{
+  return cg_summary_new (((Request *) data)->functions, ((Request *) data)->metric, cancellable);
+}
+
+static void
+deliver (gpointer owner, gpointer summary, const GError *error)
+{
+  CgSummaryView *self = owner;
+
+  cg_job_clear (&self->summary, cg_summary_free);
+  self->summary = summary;
+  show_lists (self);
+  if (self->summary->functions->merged == cg_view_get_state (self)->merged)
+    select_first (self);
+}
+
+static const CgJobKind job = { run, request_clear, (GDestroyNotify) cg_summary_free, deliver };
+
+static void
+cg_summary_view_update (CgView *view, CgState *state, CgChanges changes)
+{
+  CgSummaryView *self = CG_SUMMARY_VIEW (view);
+
+  if ((changes & CG_CHANGE_DATA) || state->style != self->style)
+    {
+      self->style = state->style;
+      show_heading (self, state->merged);
+      show_cards (self, state);
+    }
+  mark_chosen_card (self, state->metric);
+  if ((changes & (CG_CHANGE_FUNCTIONS | CG_CHANGE_METRIC))
+      && state->rows[CG_STAGE_FUNCTIONS] != NULL)
+    cg_job_start (&self->job, &job, self,
+                  (&(Request){ cg_rows_ref (state->rows[CG_STAGE_FUNCTIONS]), state->metric }));
+  else if ((changes & CG_CHANGE_LOOKS) && self->summary != NULL && !cg_job_is_running (&self->job))
+    show_lists (self);
+}
+
+static void
+cg_summary_view_dispose (GObject *object)
+{
+  CgSummaryView *self = CG_SUMMARY_VIEW (object);
+
+  cg_job_cancel (&self->job);
+  g_clear_handle_id (&self->part_source, g_source_remove);
+  cg_job_clear (&self->summary, cg_summary_free);
+  G_OBJECT_CLASS (cg_summary_view_parent_class)->dispose (object);
+}
+
+static void
+cg_summary_view_class_init (CgSummaryViewClass *class)
+{
+  G_OBJECT_CLASS (class)->dispose = cg_summary_view_dispose;
+  CG_VIEW_CLASS (class)->update = cg_summary_view_update;
+  cg_view_class_set_template (class, "views/cg-summary-view");
+  CG_BIND (class, CgSummaryView, command);
+  CG_BIND (class, CgSummaryView, subtitle);
+  CG_BIND (class, CgSummaryView, cards);
+  CG_BIND (class, CgSummaryView, lists);
+  CG_BIND (class, CgSummaryView, notes);
+  CG_BIND_CALLBACK (class, on_card_activated);
+}
+
+static void
+cg_summary_view_init (CgSummaryView *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_widget_set_visible (GTK_WIDGET (self->notes), FALSE);
+}
