@@ -22,6 +22,7 @@ test_dep = declare_dependency(
 engine_tests = []
 subdir('formats')
 subdir('unit')
+subdir('export')
 subdir('fuzz')
 
 foreach entry : engine_tests
