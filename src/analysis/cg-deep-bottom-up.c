@@ -125,12 +125,13 @@ fill_from (CgRows *rows, const gint64 *sums, const CgCallStats *stats, gint64 *c
 {
   const Level *level = (Level *) rows;
   Index *index = level->index;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&index->mutex);
   gpointer source = sums != NULL ? (gpointer) sums : (gpointer) stats;
-  gint64 *sorted = g_hash_table_lookup (index->sums, source);
+  gint64 *sorted;
 
   if (source == NULL)
     return;
+  g_mutex_lock (&index->mutex);
+  sorted = g_hash_table_lookup (index->sums, source);
   if (sorted == NULL)
     {
       sorted = cg_bulk_new0 (gint64, index->stacks->n_leaves + 1);
@@ -140,6 +141,7 @@ fill_from (CgRows *rows, const gint64 *sums, const CgCallStats *stats, gint64 *c
                                         : stats[index->order[i]].count);
       g_hash_table_insert (index->sums, source, sorted);
     }
+  g_mutex_unlock (&index->mutex);
   for (guint32 row = 0; row < rows->n; row++)
     column[row] = sorted[level->starts.data[row + 1]] - sorted[level->starts.data[row]];
 }

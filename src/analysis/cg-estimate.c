@@ -123,6 +123,9 @@ draft_finish (Draft *draft, CgMerged *merged, gboolean is_root)
   Level *level = cg_rows_new (&level_class, merged, draft->functions.len);
   Tree *tree = draft->tree;
 
+  g_assert (level->rows.n == 0
+            || (draft->functions.data != NULL && draft->flags.data != NULL
+                && draft->branches.data != NULL));
   level->tree = g_atomic_rc_box_acquire (tree);
   level->branches = draft->branches;
   level->amounts = draft->amounts;

@@ -161,6 +161,7 @@ enter_frame (Lines *self, CgSide side, CgTrie *tree, guint32 node, const CgFrame
         node = CG_NONE;
       if (!cg_symbol_is_shown (self->merged, part, symbol))
         continue;
+      g_assert (node == CG_NONE || (tree->nodes.data != NULL && self->items.data != NULL));
       if (node != CG_NONE && self->items.data[tree->nodes.data[node].key].callee == CG_NONE)
         node = enter_item (self, tree, node,
                            (Item){ self->items.data[tree->nodes.data[node].key].line, function });
@@ -216,6 +217,8 @@ find_outermost (const Lines *self, const CgTrie *tree)
   g_autofree guint32 *children = NULL;
   g_autofree guint32 *next = NULL;
 
+  if (n_nodes == 0)
+    return is_outermost;
   /* Roots count as the children of one node more. */
   for (guint32 node = 0; node < n_nodes; node++)
     parents[node] = MIN (tree->nodes.data[node].parent, n_nodes);

@@ -62,6 +62,7 @@ pair_unique (const Matching *self, Items *items, KeyFunc make_key)
         make_key (self, side, item, g_string_truncate (key, 0));
         id = cg_strings_intern (&keys, key->str, key->len);
         cg_vec_extend (&owners[side], id + 1, 0xff);
+        g_assert (owners[side].data != NULL);
         owners[side].data[id] = owners[side].data[id] == CG_NONE ? item : AMBIGUOUS;
       }
 

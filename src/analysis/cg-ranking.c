@@ -64,7 +64,8 @@ pick_highest (const gint64 *scores, gsize n_scores, guint n)
 {
   CgIds picked = { 0 };
 
-  cg_vec_reserve (&picked, n + 1);
+  cg_vec_reserve (&picked, (gsize) n + 1);
+  g_assert (picked.data != NULL);
   for (guint32 i = 0; i < n_scores; i++)
     {
       gsize at = picked.len;

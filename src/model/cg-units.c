@@ -95,20 +95,20 @@ cg_units_format_percent (gint64 part, gint64 whole, CgStyle style)
 
 static const struct
 {
-  CgUnit unit;
   const char *suffix;
+  CgUnit unit;
   int power;
   gint64 factor;
 } suffixes[] = {
-  { CG_UNIT_NANOSECONDS, "ns", 0, 1 },   { CG_UNIT_NANOSECONDS, "us", 3, 1 },
-  { CG_UNIT_NANOSECONDS, "µs", 3, 1 },   { CG_UNIT_NANOSECONDS, "ms", 6, 1 },
-  { CG_UNIT_NANOSECONDS, "s", 9, 1 },    { CG_UNIT_NANOSECONDS, "min", 9, 60 },
-  { CG_UNIT_NANOSECONDS, "h", 9, 3600 }, { CG_UNIT_BYTES, "B", 0, 1 },
-  { CG_UNIT_BYTES, "kB", 3, 1 },         { CG_UNIT_BYTES, "MB", 6, 1 },
-  { CG_UNIT_BYTES, "GB", 9, 1 },         { CG_UNIT_BYTES, "KiB", 0, 1 << 10 },
-  { CG_UNIT_BYTES, "MiB", 0, 1 << 20 },  { CG_UNIT_BYTES, "GiB", 0, 1 << 30 },
-  { CG_UNIT_COUNT, "k", 3, 1 },          { CG_UNIT_COUNT, "M", 6, 1 },
-  { CG_UNIT_COUNT, "G", 9, 1 },
+  { "ns", CG_UNIT_NANOSECONDS, 0, 1 },   { "us", CG_UNIT_NANOSECONDS, 3, 1 },
+  { "µs", CG_UNIT_NANOSECONDS, 3, 1 },   { "ms", CG_UNIT_NANOSECONDS, 6, 1 },
+  { "s", CG_UNIT_NANOSECONDS, 9, 1 },    { "min", CG_UNIT_NANOSECONDS, 9, 60 },
+  { "h", CG_UNIT_NANOSECONDS, 9, 3600 }, { "B", CG_UNIT_BYTES, 0, 1 },
+  { "kB", CG_UNIT_BYTES, 3, 1 },         { "MB", CG_UNIT_BYTES, 6, 1 },
+  { "GB", CG_UNIT_BYTES, 9, 1 },         { "KiB", CG_UNIT_BYTES, 0, 1 << 10 },
+  { "MiB", CG_UNIT_BYTES, 0, 1 << 20 },  { "GiB", CG_UNIT_BYTES, 0, 1 << 30 },
+  { "k", CG_UNIT_COUNT, 3, 1 },          { "M", CG_UNIT_COUNT, 6, 1 },
+  { "G", CG_UNIT_COUNT, 9, 1 },
 };
 
 static gboolean

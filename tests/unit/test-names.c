@@ -160,7 +160,7 @@ assert_apart (const char *const *pairs)
 static void
 test_only_the_difference_is_restored (void)
 {
-  ASSERT_APART ("f(int)", "f(int)", "f(" STRING " const&)", "f(std::string const&)", "f()", "f()",
+  ASSERT_APART ("f(int)", "f(int)", ("f(" STRING " const&)"), "f(std::string const&)", "f()", "f()",
                 "g(int)", "g");
   ASSERT_APART ("f(A, B, int, C, D)", "f(…, int, …)", "f(A, B, long, C, D)", "f(…, long, …)");
   ASSERT_APART ("f(A, B)", "f(…, B)", "f(A, B, C)", "f(…, B, …)");

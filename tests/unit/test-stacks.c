@@ -85,6 +85,7 @@ roll_calls (Calls *calls, GRand *dice)
       call.next = call.time.from = *next + g_rand_int_range (dice, 0, 12);
       if (call.time.from >= limit || strlen (call.path.names) == NAIVE_DEPTH)
         {
+          g_assert (open != CG_NONE);
           open = calls->data[open].caller;
           continue;
         }
