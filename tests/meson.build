@@ -24,6 +24,10 @@ subdir('formats')
 subdir('unit')
 subdir('export')
 subdir('fuzz')
+if get_option('window')
+  subdir('window')
+  subdir('bench')
+endif
 
 foreach entry : engine_tests
   test(

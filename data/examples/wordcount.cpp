@@ -29,21 +29,23 @@ using Word = std::string_view;
 using Word = std::string;
 #endif
 
-KEEP std::vector<Word> split_words(const std::string &text)
+struct Words : std::vector<Word> {};
+
+KEEP Words split_words(const std::string &text)
 {
-  std::vector<Word> words;
+  Words words;
   for (size_t start = 0, end; (end = text.find(' ', start)) != text.npos; start = end + 1)
     words.emplace_back(text.data() + start, end - start);
   return words;
 }
 
-KEEP void count_words(const std::vector<Word> &words, Counts &counts)
+KEEP void count_words(const Words &words, Counts &counts)
 {
   for (const Word &word : words)
-    if (auto known = counts.find(word); known != counts.end())
+    if (auto known = counts.find(std::string_view(word)); known != counts.end())
       known->second++;
     else
-      counts.emplace(word, 1);
+      counts.emplace(std::string_view(word), 1);
 }
 
 char *latest_preview;

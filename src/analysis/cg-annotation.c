@@ -50,7 +50,7 @@ add_calls (CgAnnotation *self, guint32 row)
 static void
 add_line (CgAnnotation *self, GStrv text, guint32 n_lines, guint32 number)
 {
-  const char *line = number <= n_lines ? text[number - 1] : "";
+  const char *line = text != NULL && number <= n_lines ? text[number - 1] : "";
   g_autofree char *start =
       g_utf8_substring (line, 0, MIN (g_utf8_strlen (line, -1), MAX_LINE_LENGTH));
   g_autoptr (GString) shown = g_string_new (NULL);
@@ -82,8 +82,9 @@ add_file (CgAnnotation *self, const guint32 *rows, gsize n_rows, GStrv text, gui
 
       if (from > next && text != NULL && (i > 0 || context > INLINED_CONTEXT))
         cg_vec_push (&self->entries, (CgEntry){ CG_ENTRY_GAP, .callee = CG_NONE });
-      for (next = from; next <= number; next++)
+      for (next = from; next < number; next++)
         add_line (self, text, n_lines, next);
+      add_line (self, text, n_lines, next++);
       cg_vec_last (&self->entries).cost =
           cg_rows_get (self->lines, rows[i], CG_INCLUSIVE, CG_AFTER, self->metric);
       sum += cg_vec_last (&self->entries).cost;

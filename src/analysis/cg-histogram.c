@@ -132,7 +132,15 @@ cg_histogram_new (CgMerged *merged)
   histogram->least = first > 0 ? self->bars[first - 1].most + 1 : 0;
   for (guint bar = first; bar < end; bar++)
     {
-      self->bars[bar].functions = cg_rows_builder_finish (&self->builders[bar], FALSE, TRUE);
+      CgBar *done = &self->bars[bar];
+
+      if (cg_merged_is_comparison (merged))
+        done->amounts[CG_BEFORE] =
+            cg_merged_scale (merged, CG_BEFORE, histogram->amount_metric, done->amounts[CG_BEFORE]);
+      if (cg_merged_is_comparison (merged) && !histogram->is_durations)
+        done->counts[CG_BEFORE] =
+            cg_merged_scale (merged, CG_BEFORE, histogram->count_metric, done->counts[CG_BEFORE]);
+      done->functions = cg_rows_builder_finish (&self->builders[bar], FALSE, TRUE);
       cg_vec_push (&histogram->bars, self->bars[bar]);
     }
   return histogram;

@@ -195,6 +195,8 @@ cg_merged_new (CgSubject *subject, const CgQuery *query, GCancellable *cancellab
   g_autoptr (CgMerged) merged = g_atomic_rc_box_new0 (CgMerged);
   const CgProfile *after = subject->profiles[CG_AFTER];
   const CgProfile *before = subject->profiles[CG_BEFORE];
+  CgMemoryWatch watch;
+  gboolean is_merged;
 
   merged->subject = cg_subject_ref (subject);
   merged->query = cg_query_copy (query);
@@ -208,7 +210,11 @@ cg_merged_new (CgSubject *subject, const CgQuery *query, GCancellable *cancellab
     add_side (merged, CG_AFTER);
   if (before != NULL && query->side != CG_AFTER)
     add_side (merged, CG_BEFORE);
-  return merge (merged, cancellable, error) ? g_steal_pointer (&merged) : NULL;
+
+  /* Inline chains can make the merged stacks far larger than the file. */
+  cg_memory_watch_begin (&watch, cancellable);
+  is_merged = merge (merged, watch.cancellable, error);
+  return cg_memory_watch_end (&watch, error) && is_merged ? g_steal_pointer (&merged) : NULL;
 }
 
 CgMerged *

@@ -8,7 +8,7 @@
 /* While all frames of a site are hidden it has no node, and holds this bit with the outermost of
  * them: the function that takes the cost if the stack ends there. CG_NONE has the bit too. */
 #define NO_NODE_YET (1U << 31)
-#define CANCEL_INTERVAL 0xfffff
+#define CANCEL_INTERVAL 0x3ff
 
 typedef struct
 {

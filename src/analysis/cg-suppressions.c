@@ -77,6 +77,11 @@ cg_suppressions_read (const char *path, GPtrArray *patterns, GPtrArray *warnings
       g_prefix_error (error, "%s: ", name);
       return FALSE;
     }
+  if (memchr (input->pos, '\n', cg_input_available (input)) == NULL
+      && memchr (input->pos, '\r', cg_input_available (input)) != NULL)
+    return cg_fail (
+        error, CG_ERROR_FAILED, "%s: %s", name,
+        _ ("its lines end with a lone carriage return; save it with LF or CRLF line ends"));
   cg_suppressions_parse (cg_text_between (input->pos, input->end), name, patterns, warnings);
   return TRUE;
 }

@@ -195,7 +195,13 @@ cg_timeline_new (CgMerged *merged, guint metric)
       g_autofree CgSeries *before =
           cg_series_new (merged, CG_BEFORE, metric, timeline->length, classes, 1);
 
-      timeline->totals[CG_BEFORE] = *before;
+      gint64 unscaled =
+          metric < merged->metrics.n_real ? merged->sides[CG_BEFORE].totals[metric] : 0;
+      double scale =
+          unscaled != 0 ? (double) cg_merged_get_total (merged, CG_BEFORE, metric) / unscaled : 1;
+
+      for (guint point = 0; point < CG_SERIES_POINTS; point++)
+        timeline->totals[CG_BEFORE].points[point] = before->points[point] * scale;
     }
   return timeline;
 }

@@ -11,10 +11,9 @@ cg_label_new (const char *text, const char *classes, CgLabelFlags flags)
   gtk_label_set_xalign (label, flags & CG_LABEL_NUMBER ? 1 : 0);
   if (flags & CG_LABEL_NUMBER)
     gtk_widget_add_css_class (GTK_WIDGET (label), "numeric");
-  if (flags & (CG_LABEL_SHRINKS | CG_LABEL_NAME))
+  if (flags & CG_LABEL_SHRINKS)
     {
-      gtk_label_set_ellipsize (label,
-                               flags & CG_LABEL_NAME ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_END);
+      gtk_label_set_ellipsize (label, PANGO_ELLIPSIZE_END);
       gtk_label_set_max_width_chars (label, 10);
       gtk_widget_set_hexpand (GTK_WIDGET (label), TRUE);
     }

@@ -7,9 +7,8 @@ typedef enum
 {
   CG_LABEL_PLAIN = 0,
   CG_LABEL_SHRINKS = 1 << 0, /* loses its end where space is short, and takes what is spare */
-  CG_LABEL_NAME = 1 << 1,    /* likewise, but loses its start */
-  CG_LABEL_WRAPS = 1 << 2,
-  CG_LABEL_NUMBER = 1 << 3,
+  CG_LABEL_WRAPS = 1 << 1,
+  CG_LABEL_NUMBER = 1 << 2,
 } CgLabelFlags;
 
 /* @classes are CSS classes with blanks between them, or NULL. */

@@ -156,8 +156,10 @@ launch_editor (gpointer self, gpointer result, const GError *error)
   g_autofree Found *found = result;
   g_autoptr (GError) launch_error = NULL;
 
-  if (found == NULL || !cg_editor_open (found->path, found->line, &launch_error))
-    cg_state_tell (CG_WINDOW (self)->state, "%s", (error ?: launch_error)->message);
+  if (found != NULL && !cg_editor_open (found->path, found->line, &launch_error))
+    error = launch_error;
+  if (error != NULL)
+    cg_state_tell (CG_WINDOW (self)->state, "%s", error->message);
 }
 
 static const CgJobKind editor_job = { find_file, request_clear, g_free, launch_editor };

@@ -83,7 +83,7 @@ void
 cg_window_show_sidebar (CgWindow *self)
 {
   adw_flap_set_fold_policy (self->flap, self->is_narrow ? ADW_FLAP_FOLD_POLICY_ALWAYS
-                                                        : ADW_FLAP_FOLD_POLICY_NEVER);
+                                                        : ADW_FLAP_FOLD_POLICY_AUTO);
   adw_flap_set_reveal_flap (self->flap,
                             self->wants_sidebar[self->is_narrow] && page_takes_sidebar (self));
   cg_window_set_action_state (self, "sidebar",
@@ -331,6 +331,7 @@ cg_window_init (CgWindow *self)
   gtk_window_set_default_size (GTK_WINDOW (self), width, height);
   if (g_settings_get_boolean (settings, "window-maximized"))
     gtk_window_maximize (GTK_WINDOW (self));
+  self->is_narrow = width < NARROW_WIDTH;
   self->wants_sidebar[FALSE] = g_settings_get_boolean (settings, "window-sidebar");
 
   cg_window_files_init (self);

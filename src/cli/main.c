@@ -34,10 +34,10 @@ static void
 complain (const char *heading, const char *message, gboolean has_lines)
 {
   g_autoptr (GString) text = g_string_new (NULL);
+  g_auto (GStrv) lines = g_strsplit (message, "\n", has_lines ? -1 : 1);
 
-  cg_escape_controls (text, message);
-  if (has_lines)
-    g_string_replace (text, "␊", "\n", 0);
+  for (guint i = 0; lines[i] != NULL; i++)
+    cg_escape_controls (g_string_append (text, i > 0 ? "\n" : ""), lines[i]);
   fprintf (stderr, "callgrove-cli: %s%s\n", heading, text->str);
 }
 

@@ -3,8 +3,6 @@
 #include "formats/cg-load.h"
 #include "model/cg-sum.h"
 
-#include <sys/stat.h>
-
 #define MAX_READERS 8
 
 /* One side's files. Each reader takes the next, and adds it to the sum when its turn comes, so the
@@ -111,11 +109,11 @@ sum_sizes (const Side *sides)
   for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
     for (guint i = 0; sides[side].paths != NULL && sides[side].paths[i] != NULL; i++)
       {
-        struct stat info;
+        guint64 size = cg_load_get_size (sides[side].paths[i], sides[side].stop);
 
-        if (stat (sides[side].paths[i], &info) != 0 || !S_ISREG (info.st_mode))
+        if (size == 0)
           return 0;
-        total += info.st_size;
+        total += size;
       }
   return total;
 }

@@ -271,7 +271,7 @@ take (Shortener *self, const char *at)
 
   if (ends_return_type (self, at))
     {
-      if (ends (self->out, "decltype"))
+      if (ends (self->out, "decltype") && at[1] == '(')
         at = skip_brackets (self->name, at + 1) - 1;
       g_string_truncate (self->out, self->start);
       return at + 1;

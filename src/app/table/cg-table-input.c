@@ -165,12 +165,11 @@ on_key (CgTable *self, guint key, guint code, GdkModifierType modifiers)
   const CgOutlineItem *item = cg_row_model_get (self->model, self->model->current);
   CgCell *cell;
 
-  if (item == NULL || (modifiers & GDK_ALT_MASK))
+  if (item == NULL || (modifiers & GDK_ALT_MASK)
+      || ((modifiers & GDK_CONTROL_MASK) && key != GDK_KEY_c))
     return GDK_EVENT_PROPAGATE;
   if ((modifiers & GDK_CONTROL_MASK) && key == GDK_KEY_c)
     copy_rows (NULL, NULL, self);
-  else if (modifiers & GDK_CONTROL_MASK)
-    return GDK_EVENT_PROPAGATE;
   else if (key == GDK_KEY_Left || key == GDK_KEY_Right)
     step_sideways (self, item,
                    (key == GDK_KEY_Right)

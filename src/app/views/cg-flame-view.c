@@ -314,6 +314,8 @@ deliver (gpointer owner, gpointer result, const GError *error)
   gtk_widget_set_visible (self->legend, cg_merged_is_comparison (flame->merged));
   cg_canvas_set_extent (self->canvas, 0,
                         cg_flame_count_depths (flame) * get_row_height (self) + 2 * MARGIN);
+  if (cg_view_get_state (self)->spot->selection.function == CG_NONE && flame->boxes.len > 0)
+    pick (self, 0, FALSE);
   find_selection (self);
 }
 

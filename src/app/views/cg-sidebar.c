@@ -4,9 +4,11 @@
 #include "app/views/cg-views.h"
 #include "base/cg-escape.h"
 #include "base/cg-text.h"
+#include "symbols/cg-fit-name.h"
 
 #define MAX_METRICS 14
 #define MAX_FRAMES 40
+#define FRAME_LENGTH 38
 #define MAX_NAME_LENGTH 600
 
 struct _CgSidebar
@@ -188,18 +190,20 @@ show_stack (CgSidebar *self, const CgState *state)
       g_autofree char *name =
           i < stack->len ? cg_state_dup_name (state, state->merged, stack->data[stack->len - 1 - i])
                          : NULL;
+      g_autofree char *fitted = NULL;
       GtkWidget *label;
 
       if (row == NULL && name == NULL)
         break;
       if (row == NULL)
-        gtk_list_box_append (self->frames, cg_label_new (NULL, NULL, CG_LABEL_NAME));
+        gtk_list_box_append (self->frames, cg_label_new (NULL, NULL, CG_LABEL_SHRINKS));
       row = gtk_list_box_get_row_at_index (self->frames, i);
       label = gtk_list_box_row_get_child (row);
       gtk_widget_set_visible (GTK_WIDGET (row), name != NULL);
       if (name == NULL)
         continue;
-      gtk_label_set_text (GTK_LABEL (label), name);
+      fitted = cg_fit_name (name, FRAME_LENGTH);
+      gtk_label_set_text (GTK_LABEL (label), fitted);
       gtk_widget_set_tooltip_text (label, name);
       cg_widget_set_label (row, name);
       if (stack->data[stack->len - 1 - i] == state->details->function)

@@ -4,10 +4,12 @@
 #include "base/cg-escape.h"
 #include "base/cg-text.h"
 #include "export/cg-describe.h"
+#include "symbols/cg-fit-name.h"
 
 /* With more metrics than this the cards become a list, and that lists no more than the second. */
 #define MAX_CARDS 6
 #define MAX_LISTED_METRICS 48
+#define NAME_LENGTH 52
 #define PART_INTERVAL_MS 20
 
 struct _CgSummaryView
@@ -244,7 +246,8 @@ make_row (const CgState *state, const CgMerged *merged, guint metric_index, cons
       g_utf8_make_valid (cg_merged_get_function (merged, rank->function)->name,
                          strnlen (cg_merged_get_function (merged, rank->function)->name, 1000));
   GtkWidget *names = cg_box_new (
-      GTK_ORIENTATION_VERTICAL, 0, cg_label_new (name, NULL, CG_LABEL_NAME),
+      GTK_ORIENTATION_VERTICAL, 0,
+      cg_label_take (cg_fit_name (name, NAME_LENGTH), NULL, CG_LABEL_SHRINKS),
       *origin != '\0' ? cg_label_new (origin, "caption dim-label", CG_LABEL_SHRINKS) : NULL, NULL);
   GtkWidget *row = g_object_new (
       GTK_TYPE_LIST_BOX_ROW, "tooltip-text", tip, "child",

@@ -2,9 +2,11 @@
 #include "app/drawing/cg-canvas.h"
 #include "app/views/cg-timeline-drawing.h"
 #include "app/views/cg-views.h"
+#include "symbols/cg-fit-name.h"
 
 #include <math.h>
 
+#define LEGEND_LENGTH 34
 #define HANDLE_REACH 6
 #define STEPS_PER_LENGTH 50
 
@@ -239,9 +241,12 @@ add_legend_row (CgTimelineView *self, const char *sign, GdkRGBA color, char *nam
                                                                  color.blue * G_MAXUINT16));
   gtk_label_set_attributes (GTK_LABEL (swatch), attributes);
   cg_widget_set_label (row, name);
-  gtk_list_box_row_set_child (GTK_LIST_BOX_ROW (row),
-                              cg_box_new (GTK_ORIENTATION_HORIZONTAL, 6, swatch,
-                                          cg_label_take (name, "caption", CG_LABEL_NAME), NULL));
+  gtk_list_box_row_set_child (
+      GTK_LIST_BOX_ROW (row),
+      cg_box_new (GTK_ORIENTATION_HORIZONTAL, 6, swatch,
+                  cg_label_take (cg_fit_name (name, LEGEND_LENGTH), "caption", CG_LABEL_SHRINKS),
+                  NULL));
+  g_free (name);
   gtk_list_box_append (self->legend, row);
 }
 

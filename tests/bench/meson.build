@@ -1,0 +1,1 @@
+executable('bench-window', 'bench-window.c', dependencies: drive_dep)

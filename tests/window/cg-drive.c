@@ -1,0 +1,283 @@
+#include "window/cg-drive.h"
+
+#include "app/cg-application.h"
+
+#define TIME_LIMIT (120 * G_TIME_SPAN_SECOND)
+/* Longer than the pauses that views take between the parts of a page. */
+#define QUIET_TIME (90 * G_TIME_SPAN_MILLISECOND)
+
+static gint64 last_paint;
+
+static gboolean
+keep_waking (gpointer unused)
+{
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+iterate (gint64 start)
+{
+  guint waker = g_timeout_add (5, keep_waking, NULL);
+
+  g_assert_cmpint (g_get_monotonic_time () - start, <, TIME_LIMIT);
+  g_main_context_iteration (NULL, TRUE);
+  g_source_remove (waker);
+}
+
+void
+cg_drive_settle (void)
+{
+  gint64 start = g_get_monotonic_time ();
+  gint64 last_busy = start;
+
+  /* A blinking cursor or a spinner paints for ever, so painting counts only for a while. */
+  while (cg_jobs_are_busy () || g_main_context_pending (NULL)
+         || g_get_monotonic_time () - MAX (last_busy, MIN (last_paint, last_busy + 10 * QUIET_TIME))
+                < QUIET_TIME)
+    {
+      if (cg_jobs_are_busy ())
+        last_busy = g_get_monotonic_time ();
+      iterate (start);
+      if (g_get_monotonic_time () - last_busy > 50 * QUIET_TIME)
+        break;
+    }
+}
+
+static void
+note_paint (void)
+{
+  last_paint = g_get_monotonic_time ();
+}
+
+void
+cg_drive_paint (gpointer window)
+{
+  gint64 start = g_get_monotonic_time ();
+
+  gdk_frame_clock_request_phase (gtk_widget_get_frame_clock (window),
+                                 GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
+  while (last_paint <= start)
+    iterate (start);
+}
+
+CgWindow *
+cg_drive_new_window_for (CgPipeline *pipeline)
+{
+  static AdwApplication *application;
+  CgWindow *window;
+
+  if (application == NULL)
+    {
+      application = cg_application_new ();
+      g_assert_true (g_application_register (G_APPLICATION (application), NULL, NULL));
+      g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, "gtk-cursor-blink",
+                    FALSE, NULL);
+    }
+  window = cg_window_new (GTK_APPLICATION (application));
+  if (pipeline != NULL)
+    cg_state_adopt (cg_window_get_state (window), pipeline);
+  gtk_window_present (GTK_WINDOW (window));
+  g_signal_connect (gtk_widget_get_frame_clock (GTK_WIDGET (window)), "after-paint", note_paint,
+                    NULL);
+  return window;
+}
+
+CgWindow *
+cg_drive_new_window (void)
+{
+  return cg_drive_new_window_for (NULL);
+}
+
+CgWindow *
+cg_drive_open (const char *path, const char *base)
+{
+  CgWindow *window = cg_drive_new_window ();
+
+  cg_window_open (window, CG_PATHS (path), base != NULL ? CG_PATHS (base) : NULL);
+  cg_drive_settle ();
+  g_assert_cmpstr (cg_window_get_state (window)->error, ==, NULL);
+  g_assert_cmpint (cg_window_get_state (window)->status, ==, CG_STATUS_READY);
+  return window;
+}
+
+void
+cg_drive_close (CgWindow *window)
+{
+  gpointer state = cg_window_get_state (window);
+
+  g_object_add_weak_pointer (G_OBJECT (window), (gpointer *) &window);
+  g_object_add_weak_pointer (state, &state);
+  gtk_window_destroy (GTK_WINDOW (window));
+  cg_drive_settle ();
+  g_assert_null (window);
+  g_assert_null (state);
+}
+
+void
+cg_drive_act (gpointer window, const char *detailed_action)
+{
+  g_autoptr (GVariant) target = NULL;
+  g_autofree char *name = NULL;
+
+  g_assert_true (g_action_parse_detailed_name (detailed_action, &name, &target, NULL));
+  g_assert_true (!g_str_has_prefix (name, "win.")
+                 || g_action_group_get_action_enabled (window, name + strlen ("win.")));
+  g_assert_true (gtk_widget_activate_action_variant (window, name, target));
+  cg_drive_settle ();
+}
+
+gpointer
+cg_drive_find (gpointer top, GType type, guint index)
+{
+  for (GtkWidget *widget = top; widget != NULL;)
+    {
+      GtkWidget *next = gtk_widget_get_mapped (widget) ? gtk_widget_get_first_child (widget) : NULL;
+
+      if (gtk_widget_get_mapped (widget) && G_TYPE_CHECK_INSTANCE_TYPE (widget, type)
+          && index-- == 0)
+        return widget;
+      for (; next == NULL && widget != top; widget = gtk_widget_get_parent (widget))
+        next = gtk_widget_get_next_sibling (widget);
+      widget = next;
+    }
+  return NULL;
+}
+
+GtkWidget *
+cg_drive_find_label (gpointer top, const char *pattern)
+{
+  GtkLabel *label;
+
+  for (guint i = 0; (label = cg_drive_find (top, GTK_TYPE_LABEL, i)) != NULL; i++)
+    if (g_pattern_match_simple (pattern, gtk_label_get_text (label)))
+      break;
+  return GTK_WIDGET (label);
+}
+
+void
+cg_drive_press (gpointer top, const char *pattern)
+{
+  GtkWidget *widget = cg_drive_find_label (top, pattern);
+
+  if (widget == NULL)
+    g_error ("Nothing on screen says \"%s\"", pattern);
+  while (!GTK_IS_LIST_BOX_ROW (widget) && !GTK_IS_FLOW_BOX_CHILD (widget) && !GTK_IS_BUTTON (widget)
+         && !GTK_IS_CHECK_BUTTON (widget))
+    widget = gtk_widget_get_parent (widget);
+  g_signal_emit_by_name (widget, GTK_IS_BUTTON (widget) ? "clicked" : "activate");
+  cg_drive_settle ();
+}
+
+/* The application's own controllers are added last, and listed first. */
+gpointer
+cg_drive_get_controller (gpointer widget, GType type)
+{
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (widget);
+
+  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++)
+    {
+      g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
+
+      if (G_OBJECT_TYPE (controller) == type)
+        return controller;
+    }
+  g_assert_not_reached ();
+}
+
+void
+cg_drive_key (gpointer widget, guint key, GdkModifierType modifiers)
+{
+  gboolean is_handled = FALSE;
+
+  g_signal_emit_by_name (cg_drive_get_controller (widget, GTK_TYPE_EVENT_CONTROLLER_KEY),
+                         "key-pressed", key, 0, modifiers, &is_handled);
+  g_assert_true (is_handled);
+  cg_drive_settle ();
+}
+
+gpointer
+cg_drive_find_dialog (GType type)
+{
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+
+  for (GList *window = windows; window != NULL; window = window->next)
+    if (G_TYPE_CHECK_INSTANCE_TYPE (window->data, type) && gtk_widget_get_mapped (window->data))
+      return window->data;
+  return NULL;
+}
+
+static gboolean
+has_chosen (GtkFileChooser *chooser, GFile *wanted)
+{
+  g_autoptr (GListModel) files = gtk_file_chooser_get_files (chooser);
+  g_autoptr (GFile) file = g_list_model_get_item (files, 0);
+
+  return file != NULL && g_file_equal (file, wanted);
+}
+
+void
+cg_drive_choose (const char *path)
+{
+  GtkFileChooser *chooser = cg_drive_find_dialog (GTK_TYPE_FILE_CHOOSER_DIALOG);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  gint64 start = g_get_monotonic_time ();
+
+  g_assert_nonnull (chooser);
+  /* The chooser reads its first folder by itself, and may drop a choice that comes meanwhile. */
+  while (!has_chosen (chooser, file))
+    {
+      g_autoptr (GFile) folder = g_file_get_parent (file);
+      g_autofree char *name = g_file_get_basename (file);
+
+      if (gtk_file_chooser_get_action (chooser) == GTK_FILE_CHOOSER_ACTION_SAVE)
+        {
+          gtk_file_chooser_set_current_folder (chooser, folder, NULL);
+          gtk_file_chooser_set_current_name (chooser, name);
+        }
+      else
+        gtk_file_chooser_set_file (chooser, file, NULL);
+      for (gint64 asked = g_get_monotonic_time ();
+           g_get_monotonic_time () - asked < G_TIME_SPAN_SECOND && !has_chosen (chooser, file);)
+        iterate (start);
+    }
+  g_object_add_weak_pointer (G_OBJECT (chooser), (gpointer *) &chooser);
+  gtk_dialog_response (GTK_DIALOG (chooser), GTK_RESPONSE_ACCEPT);
+  while (chooser != NULL && gtk_widget_get_mapped (GTK_WIDGET (chooser)))
+    iterate (start);
+  g_clear_weak_pointer (&chooser);
+  cg_drive_settle ();
+}
+
+char *
+cg_drive_dump_table (gpointer top, guint index)
+{
+  CgTable *table = cg_drive_find (top, CG_TYPE_TABLE, index);
+  const CgState *state = cg_view_get_state (top);
+  GString *text = g_string_new (NULL);
+  CgListing listing;
+
+  g_assert_nonnull (table);
+  g_assert_true (cg_view_get_listing (GTK_WIDGET (table), &listing));
+  for (guint i = 0; i < g_list_model_get_n_items (G_LIST_MODEL (cg_table_get_model (table))); i++)
+    {
+      const CgOutlineItem *item = cg_row_model_get (cg_table_get_model (table), i);
+      gboolean is_function = item->rows->labels == NULL && item->rows->lines == NULL;
+      g_autofree char *name = is_function ? cg_state_dup_name (state, item->rows->merged,
+                                                               item->rows->functions[item->row])
+                                          : cg_rows_dup_name (item->rows, item->row);
+
+      g_string_append_printf (
+          text, "%*s%s %" G_GINT64_FORMAT "\n", item->depth, "", name,
+          cg_rows_get (item->rows, item->row, CG_INCLUSIVE, CG_NET, listing.order.column.metric));
+    }
+  return g_string_free (text, FALSE);
+}
+
+char *
+cg_drive_dup_selection (CgWindow *window)
+{
+  const CgState *state = cg_window_get_state (window);
+
+  g_assert_cmpuint (state->spot->selection.function, !=, CG_NONE);
+  return cg_state_dup_name (state, state->merged, state->spot->selection.function);
+}

@@ -1,0 +1,55 @@
+/* Drives the real window in process, for the tests and the benchmark. */
+#pragma once
+
+#include "app/cg-window.h"
+#include "app/table/cg-table.h"
+
+#define CG_PATHS(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+/* A new window on screen. The first call starts the application. */
+CgWindow *cg_drive_new_window (void);
+
+/* The same, for a load that has begun. */
+CgWindow *cg_drive_new_window_for (CgPipeline *pipeline);
+
+/* A new window with these files open. @base may be NULL. */
+CgWindow *cg_drive_open (const char *path, const char *base);
+
+/* Closes the window, and asserts that it and its state are freed. */
+void cg_drive_close (CgWindow *window);
+
+/* Runs the main loop until no job is left and the window has nothing more to draw. */
+void cg_drive_settle (void);
+
+/* Runs the main loop until one more frame has been painted. */
+void cg_drive_paint (gpointer window);
+
+/* Activates a detailed action such as "win.show::source", and settles. */
+void cg_drive_act (gpointer window, const char *detailed_action);
+
+/* The widget of a type on screen that comes @index-th, or NULL. */
+gpointer cg_drive_find (gpointer top, GType type, guint index);
+
+/* The first label on screen whose text matches a glob, or NULL. */
+GtkWidget *cg_drive_find_label (gpointer top, const char *pattern);
+
+/* Activates the row, card or button that holds such a label, and settles. */
+void cg_drive_press (gpointer top, const char *pattern);
+
+/* Sends a key to the key controllers of a widget, and settles. */
+void cg_drive_key (gpointer widget, guint key, GdkModifierType modifiers);
+
+/* The controller of a type on a widget; it is only lent. */
+gpointer cg_drive_get_controller (gpointer widget, GType type);
+
+/* The toplevel of a type that is on screen, or NULL. */
+gpointer cg_drive_find_dialog (GType type);
+
+/* Answers the file chooser that is open, and settles. */
+void cg_drive_choose (const char *path);
+
+/* The @index-th table on screen as lines of "NAME COST", indented by depth. */
+char *cg_drive_dump_table (gpointer top, guint index);
+
+/* The short name of the selected function. */
+char *cg_drive_dup_selection (CgWindow *window);

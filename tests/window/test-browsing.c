@@ -1,0 +1,376 @@
+/* Opening, browsing and comparing, on profiles small enough to check by eye. */
+
+#include "app/cg-editor.h"
+#include "app/cg-settings.h"
+#include "app/drawing/cg-canvas.h"
+#include "window/cg-window-test.h"
+
+#define HEADER                                                                                     \
+  "v 10400 3\nX demo\nI 1000 100\ns 4 demo\ns 4 main\ns 5 parse\ns 4 load\ns 4 grow\ns 6 demo.c\n" \
+  "i 10 1 2 6 a\ni 20 1 3 6 14\ni 30 1 4 6 1e\ni 40 1 5 6 28\nt 1 0\nt 2 1\nt 3 1\nt 4 2\nt 4 3\n"
+
+/* main > parse > grow takes 100 bytes, and main > load > grow 300. Later, parse takes 500 itself.
+ */
+static const char before[] = HEADER "a 64 4\na 12c 5\n+ 0\nc a\n+ 1\nc 14\n";
+static const char after[] = HEADER "a 64 4\na 12c 5\na 1f4 2\n+ 0\nc a\n+ 1\n+ 2\nc 14\n";
+
+static CgWindow *
+open_text (const char *name, const char *text)
+{
+  g_autofree char *path = cg_window_test_write (name, text);
+
+  return cg_drive_open (path, NULL);
+}
+
+static GtkColumnView *
+get_view (CgWindow *window, guint index)
+{
+  return cg_table_get_column_view (cg_drive_find (window, CG_TYPE_TABLE, index));
+}
+
+static void
+select_row (CgWindow *window, guint position)
+{
+  gtk_selection_model_select_item (gtk_column_view_get_model (get_view (window, 0)), position,
+                                   TRUE);
+  cg_drive_settle ();
+}
+
+static void
+assert_clipboard (CgWindow *window, const char *expected)
+{
+  g_auto (GValue) value = G_VALUE_INIT;
+
+  g_value_init (&value, G_TYPE_STRING);
+  g_assert_true (gdk_content_provider_get_value (
+      gdk_clipboard_get_content (gtk_widget_get_clipboard (GTK_WIDGET (window))), &value, NULL));
+  g_assert_cmpstr (g_value_get_string (&value), ==, expected);
+}
+
+static void
+test_chooser_tabs_and_comparison (void)
+{
+  g_autofree char *old_path = cg_window_test_write ("before.txt", before);
+  g_autofree char *new_path = cg_window_test_write ("after.txt", after);
+  CgWindow *window = cg_drive_new_window ();
+
+  cg_drive_settle ();
+  cg_drive_press (window, "Open…");
+  cg_drive_choose (new_path);
+  cg_drive_act (window, "win.tab(1)");
+  cg_assert_table (window, 0, "parse 500\ngrow 400\n");
+  select_row (window, 1);
+  cg_drive_key (get_view (window, 0), GDK_KEY_Right, 0);
+  cg_assert_table (window, 0, "parse 500\ngrow 400\n load 300\n parse 100\n");
+
+  cg_drive_act (window, "win.tab(2)");
+  cg_assert_table (window, 0, "main 900\n parse 600\n  grow 100\n load 300\n  grow 300\n");
+  cg_assert_selection (window, "grow");
+
+  cg_drive_act (window, "win.tab(3)");
+  cg_assert_table (window, 0, "main 900\nparse 600\ngrow 400\nload 300\n");
+  cg_assert_table (window, 1, "load 300\nparse 100\n");
+  cg_assert_table (window, 2, "");
+  cg_assert_table (window, 3, "demo.c:40 400\n");
+
+  cg_drive_act (window, "win.compare");
+  cg_drive_choose (old_path);
+  cg_assert_table (window, 0, "parse 500\nmain 500\n");
+  cg_drive_act (window, "win.side::before");
+  cg_assert_table (window, 0, "grow 400\nmain 400\nload 300\nparse 100\n");
+  cg_assert_selection (window, "grow");
+  cg_drive_act (window, "win.swap");
+  cg_assert_table (window, 0, "parse -500\nmain -500\n");
+  cg_drive_act (window, "win.close-comparison");
+  cg_assert_table (window, 0, "grow 400\nmain 400\n*");
+  cg_drive_close (window);
+}
+
+static void
+test_sorting_search_and_copying (void)
+{
+  CgWindow *window = open_text ("sorted.txt", after);
+  GtkEditable *entry;
+
+  cg_drive_act (window, "win.show::caller-callee");
+  cg_drive_act (get_view (window, 0), "table.sort(uint32 0)");
+  cg_assert_table (window, 0, "grow 400\nload 300\nmain 900\nparse 600\n");
+  cg_drive_act (get_view (window, 0), "table.sort(uint32 0)");
+  cg_assert_table (window, 0, "parse 600\nmain 900\nload 300\ngrow 400\n");
+
+  cg_drive_act (window, "win.show::top-down");
+  cg_drive_act (window, "win.search");
+  entry = cg_drive_find (window, GTK_TYPE_SEARCH_ENTRY, 0);
+  gtk_editable_set_text (entry, "GRO");
+  g_signal_emit_by_name (entry, "search-changed");
+  cg_drive_settle ();
+  cg_assert_shows (window, "1 function, 44.4%");
+  cg_assert_table (window, 0, "main 900\n parse 600\n  grow 100\n load 300\n  grow 300\n");
+  cg_drive_act (window, "win.find::previous");
+  cg_drive_act (window, "win.copy-stack");
+  assert_clipboard (window, "grow\nload\nmain\n");
+  cg_drive_key (get_view (window, 0), GDK_KEY_c, GDK_CONTROL_MASK);
+  assert_clipboard (window, "Function\tModule\tPeak\tSelf\n    grow\tdemo\t300\t300\n");
+  cg_drive_act (window, "win.copy-suppression");
+  assert_clipboard (window, "leak:^grow$");
+
+  cg_drive_key (get_view (window, 0), GDK_KEY_Menu, 0);
+  cg_assert_shows (cg_drive_find (window, GTK_TYPE_POPOVER_MENU, 0), "Charge to Caller");
+  cg_drive_close (window);
+}
+
+static void
+test_filters_and_history (void)
+{
+  CgWindow *window = open_text ("filtered.txt", after);
+
+  cg_drive_act (window, "win.show::caller-callee");
+  select_row (window, 1);
+  cg_drive_act (window, "win.filter-function::focus");
+  cg_assert_table (window, 0, "parse 600\nmain 600\ngrow 100\n");
+  cg_assert_shows (window, "Focus: parse");
+  cg_assert_shows (window, "66.7% of total");
+  cg_drive_act (window, "win.metric::allocations");
+  cg_assert_table (window, 0, "parse 2\nmain 2\ngrow 1\n");
+  cg_drive_act (window, "win.filter-function::exclude");
+  cg_assert_shows (window, "The Filters Leave Nothing");
+
+  cg_drive_act (window, "win.back");
+  cg_drive_act (window, "win.back");
+  cg_drive_act (window, "win.back");
+  cg_assert_table (window, 0, "main 900\nparse 600\ngrow 400\nload 300\n");
+  cg_drive_act (window, "win.forward");
+  cg_assert_selection (window, "parse");
+  cg_drive_act (window, "win.remove-filter(uint32 0)");
+
+  cg_state_set_range (cg_window_get_state (window), (CgRange){ 0, 10000000 });
+  cg_drive_settle ();
+  cg_assert_table (window, 0, "grow 100\n* 100\n* 100\n");
+  cg_drive_act (window, "win.compare-ranges");
+  cg_assert_table (window, 0, "main 700\nparse 400\nload 300\ngrow 200\n");
+  cg_drive_close (window);
+}
+
+static void
+test_flame_graph_by_keyboard (void)
+{
+  CgWindow *window = open_text ("flame.txt", after);
+  CgCanvas *canvas;
+
+  cg_drive_act (window, "win.show::flame-graph");
+  canvas = cg_drive_find (window, CG_TYPE_CANVAS, 1);
+  cg_assert_selection (window, "main");
+  cg_drive_key (canvas, GDK_KEY_Down, 0);
+  cg_drive_key (canvas, GDK_KEY_Right, 0);
+  cg_assert_shows (window, "load, 300*B (33.3%)");
+  cg_drive_key (canvas, GDK_KEY_Return, 0);
+  g_assert_cmpuint (cg_window_get_state (window)->spot->zoom.len, ==, 2);
+  cg_drive_press (window, "Show All");
+  g_assert_cmpuint (cg_window_get_state (window)->spot->zoom.len, ==, 0);
+  cg_drive_close (window);
+}
+
+static void
+test_trouble_is_explained (void)
+{
+  g_autofree char *bad = cg_window_test_write ("<b>new.txt", "v 10400 9\n");
+  g_autofree char *cut = cg_window_test_write ("cut.txt", HEADER "a 64 4\n+ 0\n+ 0");
+  CgWindow *window = cg_drive_open (cut, NULL);
+
+  cg_assert_shows (window, "*cut.txt: the file is cut off*");
+  cg_window_open (window, CG_PATHS (bad), NULL);
+  cg_drive_settle ();
+  cg_assert_shows (window, "*<b>new.txt: line 1: this is version 9*");
+  cg_drive_press (window, "Back");
+  cg_assert_shows (window, "Peak: Top Functions");
+  cg_drive_close (window);
+}
+
+static void
+test_changed_file (void)
+{
+  CgWindow *window = open_text ("again.txt", before);
+
+  cg_drive_act (window, "win.show::bottom-up");
+  g_free (cg_window_test_write ("again.txt", after));
+  for (guint i = 0; i < 100 && cg_drive_find_label (window, "The file has changed on disk") == NULL;
+       i++)
+    cg_drive_settle ();
+  cg_drive_press (window, "Compare With Previous");
+  cg_assert_table (window, 0, "parse 500\n*");
+  cg_drive_act (window, "win.close-comparison");
+  cg_drive_act (window, "win.reload");
+  cg_assert_table (window, 0, "parse 500\n*grow 400\n*");
+  cg_drive_close (window);
+}
+
+static void
+test_example_and_dropped_files (void)
+{
+  g_autofree char *path = cg_window_test_write ("dropped.txt", before);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_auto (GValue) files = G_VALUE_INIT;
+  CgWindow *window = cg_drive_new_window ();
+  gboolean is_taken;
+
+  cg_drive_settle ();
+  cg_drive_press (window, "Open Example");
+  cg_assert_shows (window, "cache_preview");
+
+  g_value_take_boxed (g_value_init (&files, GDK_TYPE_FILE_LIST),
+                      gdk_file_list_new_from_array ((GFile *[]){ file, file }, 2));
+  g_signal_emit_by_name (cg_drive_get_controller (window, GTK_TYPE_DROP_TARGET), "drop", &files,
+                         0.0, 0.0, &is_taken);
+  cg_drive_settle ();
+  cg_drive_press (cg_drive_find_dialog (ADW_TYPE_MESSAGE_DIALOG), "Add Up");
+  cg_drive_act (window, "win.show::bottom-up");
+  cg_assert_table (window, 0, "grow 800\n");
+  cg_drive_close (window);
+}
+
+static void
+test_dialogs (void)
+{
+  static const char *const plain[] = { "win.preferences", "win.shortcuts", "win.help", "win.about",
+                                       "win.edit-range" };
+  g_autofree char *table_path = cg_test_scratch_path ("table.csv");
+  g_autofree char *picture_path = cg_test_scratch_path ("flame.png");
+  g_autofree char *csv = NULL;
+  g_autoptr (GdkTexture) picture = NULL;
+  CgWindow *window = open_text ("dialogs.txt", after);
+  GtkWindow *dialog;
+
+  for (guint i = 0; i < G_N_ELEMENTS (plain); i++)
+    {
+      cg_drive_act (window, plain[i]);
+      dialog = cg_drive_find_dialog (ADW_TYPE_WINDOW) ?: cg_drive_find_dialog (GTK_TYPE_SHORTCUTS_WINDOW) ?: cg_drive_find_dialog (ADW_TYPE_MESSAGE_DIALOG);
+      g_assert_nonnull (dialog);
+      gtk_window_close (dialog);
+    }
+
+  cg_drive_act (window, "win.show::bottom-up");
+  cg_drive_act (window, "win.new-formula");
+  dialog = cg_drive_find_dialog (ADW_TYPE_MESSAGE_DIALOG);
+  gtk_editable_set_text (cg_drive_find (dialog, ADW_TYPE_ENTRY_ROW, 0), "mine");
+  gtk_editable_set_text (cg_drive_find (dialog, ADW_TYPE_ENTRY_ROW, 1), "2 peak + nope");
+  cg_assert_shows (dialog, "*character 10: there is no metric “nope”");
+  gtk_editable_set_text (cg_drive_find (dialog, ADW_TYPE_ENTRY_ROW, 1), "2 peak + allocations");
+  cg_drive_press (dialog, "Add");
+  cg_assert_table (window, 0, "parse 1001\ngrow 802\n");
+
+  cg_drive_act (window, "win.metric::leaked");
+  cg_drive_act (window, "win.suppressions");
+  dialog = cg_drive_find_dialog (ADW_TYPE_MESSAGE_DIALOG);
+  gtk_text_buffer_set_text (
+      gtk_text_view_get_buffer (cg_drive_find (dialog, GTK_TYPE_TEXT_VIEW, 0)), "leak:^load$", -1);
+  cg_drive_press (dialog, "Apply");
+  cg_assert_table (window, 0, "parse 500\ngrow 100\n");
+  g_settings_reset (cg_settings_get (), "suppressions");
+  cg_drive_settle ();
+
+  cg_drive_act (window, "win.export");
+  cg_drive_press (cg_drive_find_dialog (ADW_TYPE_MESSAGE_DIALOG), "Export…");
+  cg_drive_choose (table_path);
+  g_assert_true (g_file_get_contents (table_path, &csv, NULL, NULL));
+  g_assert_true (g_pattern_match_simple ("id,parent,name,*\n0,,parse,demo,demo.c,1,0,500,*", csv));
+
+  cg_drive_act (window, "win.show::flame-graph");
+  cg_drive_act (window, "win.export");
+  cg_drive_press (cg_drive_find_dialog (ADW_TYPE_MESSAGE_DIALOG), "Export…");
+  cg_drive_choose (picture_path);
+  picture = gdk_texture_new_from_filename (picture_path, NULL);
+  g_assert_cmpint (gdk_texture_get_width (picture), ==,
+                   gtk_widget_get_width (cg_drive_find (window, CG_TYPE_CANVAS, 1)));
+  cg_drive_close (window);
+}
+
+static void
+test_editor_gets_words_and_no_shell (void)
+{
+  g_auto (GStrv) words =
+      cg_editor_make_arguments ("code --goto '%f:%l'", "/a b/$(x) %l;.c", 7, NULL);
+
+  g_assert_cmpstrv (words, CG_PATHS ("code", "--goto", "/a b/$(x) %l;.c:7"));
+}
+
+/* Opens, cancels, compares, filters, reloads and closes without waiting for anything. */
+static void
+test_acting_in_mid_load (void)
+{
+  static const char *const actions[] = {
+    "cancel",
+    "reload",
+    "swap",
+    "close-comparison",
+    "compare-with-previous",
+    "hide-system",
+    "back",
+    "forward",
+    "filter-function::focus",
+    "filter-function::hide",
+    "clear-filters",
+    "side::before",
+    "side::difference",
+    "metric::leaked",
+    "metric::nope",
+    "show::summary",
+    "show::sizes",
+    "show::bottom-up",
+    "show::top-down",
+    "show::caller-callee",
+    "show::source",
+    "show::flame-graph",
+    "show::flame-chart",
+  };
+  g_autofree char *example = cg_settings_find_data ("examples/wordcount-before.zst");
+  g_autofree char *small = cg_window_test_write ("small.txt", after);
+  g_autofree char *graph = cg_window_test_write (
+      "graph.out", "events: Ir\nfn=a\n1 5\ncfn=b\ncalls=1 1\n1 7\nfn=b\n1 7\n");
+  g_autofree char *timed =
+      cg_window_test_write ("timed.json", "[{\"ph\":\"X\",\"name\":\"a\",\"ts\":1,\"dur\":9}]");
+  const char *const paths[] = { example, small, graph, timed, "missing" };
+  g_autoptr (GRand) dice = g_rand_new_with_seed (1);
+
+  for (guint round = 0; round < 4; round++)
+    {
+      CgWindow *window = cg_drive_new_window ();
+
+      for (guint step = 0; step < 500; step++)
+        {
+          guint choice = g_rand_int_range (dice, 0, G_N_ELEMENTS (actions) + 2);
+          g_autoptr (GVariant) target = NULL;
+          g_autofree char *name = NULL;
+
+          if (choice >= G_N_ELEMENTS (actions))
+            cg_window_open (window,
+                            CG_PATHS (paths[g_rand_int_range (dice, 0, G_N_ELEMENTS (paths))]),
+                            g_rand_int_range (dice, 0, 4) == 0 ? CG_PATHS (small) : NULL);
+          else if (g_action_parse_detailed_name (actions[choice], &name, &target, NULL))
+            g_action_group_activate_action (G_ACTION_GROUP (window), name, target);
+          for (int turn = g_rand_int_range (dice, -2, 5); turn > 0; turn--)
+            {
+              g_usleep (300);
+              g_main_context_iteration (NULL, FALSE);
+            }
+        }
+      cg_window_open (window, CG_PATHS (example), NULL);
+      cg_drive_close (window);
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  cg_window_test_init (&argc, &argv);
+  g_test_add_func ("/window/chooser-tabs-and-comparison", test_chooser_tabs_and_comparison);
+  g_test_add_func ("/window/sorting-search-and-copying", test_sorting_search_and_copying);
+  g_test_add_func ("/window/filters-and-history", test_filters_and_history);
+  g_test_add_func ("/window/flame-graph-by-keyboard", test_flame_graph_by_keyboard);
+  g_test_add_func ("/window/trouble-is-explained", test_trouble_is_explained);
+  g_test_add_func ("/window/changed-file", test_changed_file);
+  g_test_add_func ("/window/example-and-dropped-files", test_example_and_dropped_files);
+  g_test_add_func ("/window/dialogs", test_dialogs);
+  g_test_add_func ("/window/editor-gets-words-and-no-shell", test_editor_gets_words_and_no_shell);
+  g_test_add_func ("/window/acting-in-mid-load", test_acting_in_mid_load);
+  return g_test_run ();
+}

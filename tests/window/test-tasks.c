@@ -1,0 +1,311 @@
+/* Each task of the guide, in at most three actions from the opened file, on real recordings of
+ * programs/faults.c. */
+
+#include "app/cg-settings.h"
+#include "app/drawing/cg-canvas.h"
+#include "window/cg-window-test.h"
+
+static void
+compile (const char *name, const char *option)
+{
+  g_autofree char *source = cg_test_source_path ("window/programs/faults.c");
+
+  g_free (cg_test_run ("cc", "-O0", "-gdwarf-4", option, source, "-o", name, NULL));
+}
+
+static char *
+record_heap (const char *name, const char *option)
+{
+  g_autofree char *file = g_strconcat (name, ".zst", NULL);
+  g_autofree char *program = g_strconcat ("./", name, NULL);
+  char *path = cg_test_scratch_path (file);
+
+  if (!g_file_test (path, G_FILE_TEST_EXISTS))
+    {
+      compile (name, option);
+      /* heaptrack opens its viewer afterwards, unless Qt cannot start. */
+      g_free (cg_test_run ("env", "QT_QPA_PLATFORM=none", "heaptrack", "-o", name, program, NULL));
+    }
+  return path;
+}
+
+static char *
+record_instructions (void)
+{
+  char *path = cg_test_scratch_path ("faults.callgrind");
+
+  if (!g_file_test (path, G_FILE_TEST_EXISTS))
+    {
+      compile ("counted", "-g");
+      g_free (cg_test_run ("valgrind", "-q", "--tool=callgrind", "--separate-recs=1",
+                           "--callgrind-out-file=faults.callgrind", "./counted", NULL));
+    }
+  return path;
+}
+
+static char *
+record_calls (void)
+{
+  g_autofree char *json = NULL;
+
+  compile ("traced", "-pg");
+  g_free (cg_test_run ("uftrace", "record", "--no-event", "--no-libcall", "-d", "traced.data",
+                       "./traced", NULL));
+  json = cg_test_run ("uftrace", "dump", "--chrome", "-d", "traced.data", NULL);
+  return cg_window_test_write ("faults.json", json);
+}
+
+static CgWindow *
+open_taken (char *taken_path)
+{
+  g_autofree char *path = taken_path;
+
+  return cg_drive_open (path, NULL);
+}
+
+/* The first row of the summary's list with this title. */
+static void
+press_first_of (CgWindow *window, const char *title)
+{
+  GtkWidget *list = gtk_widget_get_next_sibling (cg_drive_find_label (window, title));
+
+  cg_drive_press (list, "*");
+}
+
+static GtkTextBuffer *
+get_source (CgWindow *window)
+{
+  return gtk_text_view_get_buffer (cg_drive_find (window, GTK_TYPE_TEXT_VIEW, 0));
+}
+
+static void
+assert_source_line (CgWindow *window, int offset, const char *part)
+{
+  g_autofree char *text = NULL;
+  GtkTextIter start, end;
+
+  gtk_text_buffer_get_iter_at_mark (get_source (window), &start,
+                                    gtk_text_buffer_get_insert (get_source (window)));
+  gtk_text_iter_forward_lines (&start, offset);
+  end = start;
+  gtk_text_iter_forward_line (&end);
+  text = gtk_text_iter_get_text (&start, &end);
+  if (strstr (text, part) == NULL)
+    g_assert_cmpstr (text, ==, part);
+}
+
+static void
+test_find_a_leak_and_its_line (void)
+{
+  CgWindow *window = open_taken (record_heap ("faults", "-g"));
+
+  press_first_of (window, "Leaked: Top Functions");
+  cg_assert_selection (window, "forget_buffer");
+  cg_assert_table (window, 3, "*faults.c:* 50000\n");
+  cg_drive_press (window, "Source");
+  assert_source_line (window, 0, "the leak");
+  cg_drive_close (window);
+}
+
+static void
+test_find_who_holds_the_peak (void)
+{
+  CgWindow *window = open_taken (record_heap ("faults", "-g"));
+
+  press_first_of (window, "Peak: Top Functions");
+  cg_assert_selection (window, "hold_peak");
+  cg_assert_table (window, 1, "main 4000000\n");
+  cg_drive_close (window);
+}
+
+static void
+test_find_the_temporaries_of_a_range (void)
+{
+  CgWindow *window = open_taken (record_heap ("faults", "-g"));
+  const CgProfile *profile = cg_window_get_state (window)->subject->profiles[CG_AFTER];
+  const CgHeap *heap = profile->heaps->pdata[0];
+  CgCanvas *strip = cg_drive_find (window, CG_TYPE_CANVAS, 0);
+  gpointer drag = cg_drive_get_controller (strip, GTK_TYPE_GESTURE_DRAG);
+  double width = gtk_widget_get_width (GTK_WIDGET (strip));
+  gsize last = heap->ticks.len - 1;
+
+  /* The drag ends in the long wait before the late temporaries, however slow the machine is. */
+  while (cg_heap_get_entries (heap, last, last + 1).end
+             - cg_heap_get_entries (heap, last, last + 1).at
+         == 0)
+    last--;
+  g_signal_emit_by_name (
+      drag, "drag-end", width * (heap->ticks.data[last].time - 150000000) / profile->duration, 0.0);
+  cg_drive_settle ();
+  press_first_of (window, "Temporary: Top Functions");
+  cg_assert_selection (window, "churn_early");
+  cg_assert_table (window, 1, "main 9000\n");
+  g_assert_cmpint (cg_merged_get_total (cg_window_get_state (window)->merged, CG_AFTER,
+                                        cg_window_get_state (window)->metric),
+                   ==, 9000 + 1 + 1000);
+  cg_drive_close (window);
+}
+
+static void
+test_find_the_slowest_call_in_the_chart (void)
+{
+  CgWindow *window = open_taken (record_calls ());
+  const CgSpot *spot;
+
+  cg_drive_press (window, "wait_for_reply");
+  cg_drive_press (window, "Go to Longest Call");
+  spot = cg_window_get_state (window)->spot;
+  g_assert_cmpint (spot->page, ==, CG_PAGE_FLAME_CHART);
+  g_assert_cmpint (spot->call_time, ==,
+                   cg_rows_get_stats (cg_window_get_state (window)->details->rows,
+                                      cg_window_get_state (window)->details->row, CG_AFTER)
+                       ->longest.start);
+  g_assert_cmpint (cg_rows_get_stats (cg_window_get_state (window)->details->rows,
+                                      cg_window_get_state (window)->details->row, CG_AFTER)
+                       ->duration.max,
+                   >=, 300000000);
+  cg_assert_shows (window, "wait_for_reply, *s long, at *");
+  cg_drive_close (window);
+}
+
+static void
+test_find_a_hot_functions_callers (void)
+{
+  CgWindow *window = open_taken (record_instructions ());
+
+  press_first_of (window, "*: Top Functions");
+  cg_assert_selection (window, "hash_block");
+  cg_assert_table (window, 1, "parse_item *\nmain *\n");
+  cg_drive_close (window);
+}
+
+static void
+test_cycle_source_and_graph (void)
+{
+  CgWindow *window = open_taken (record_instructions ());
+  GtkTextView *text_view;
+
+  press_first_of (window, "*: Top Functions");
+  g_signal_emit_by_name (cg_table_get_column_view (cg_drive_find (window, CG_TYPE_TABLE, 1)),
+                         "activate", 0);
+  cg_drive_settle ();
+  cg_drive_press (window, "Show Cycle");
+  cg_assert_table (window, 0, "Cycle: parse_item and 1 more *");
+  cg_assert_table (window, 1, "main *\n");
+  cg_assert_table (window, 2, "hash_block *\n");
+  cg_assert_table (window, 3, "parse_item *\nparse_list *\n");
+
+  cg_drive_press (window, "Source");
+  text_view = cg_drive_find (window, GTK_TYPE_TEXT_VIEW, 0);
+  assert_source_line (window, 0, "hash_block (400000)");
+  assert_source_line (window, 1, "hash_block, 6 calls");
+  cg_drive_key (text_view, GDK_KEY_Return, 0);
+  assert_source_line (window, 1, "if (depth > 0)");
+
+  cg_drive_press (window, "Graph");
+  cg_assert_shows (window, "parse_item, *%)");
+  cg_drive_key (cg_drive_find (window, CG_TYPE_CANVAS, 0), GDK_KEY_Down, 0);
+  g_assert_null (cg_drive_find_label (window, "parse_item, *%)"));
+  cg_drive_press (window, "Top-Down");
+  cg_assert_shows (window, "Estimated");
+  cg_drive_close (window);
+}
+
+static void
+test_moved_source_and_sibling_dumps (void)
+{
+  g_autofree char *first = cg_window_test_write (
+      "callgrind.out.7.1", "pid: 7\ncmd: x\npart: 1\nevents: Ir\nfl=/gone/src/x.c\nfn=f\n2 5\n");
+  g_autofree char *second = cg_window_test_write (
+      "callgrind.out.7", "pid: 7\ncmd: x\npart: 2\nevents: Ir\nfl=/gone/src/x.c\nfn=f\n2 30\n");
+  g_autofree char *source = cg_window_test_write ("x.c", "one\r\ntwo\r\n");
+  CgWindow *window = cg_drive_open (second, NULL);
+
+  cg_drive_press (window, "Add All");
+  cg_drive_act (window, "win.show::source");
+  cg_assert_table (window, 0, "f 35\n");
+  cg_drive_press (window, "Locate File…");
+  cg_drive_choose (source);
+  assert_source_line (window, 0, "two");
+
+  cg_drive_press (window, "All Parts");
+  cg_assert_shows (window, "Largest in Ir");
+  cg_drive_press (window, "Part 1");
+  cg_assert_table (window, 0, "f 5\n");
+  g_settings_reset (cg_settings_get (), "source-folders");
+  cg_drive_close (window);
+}
+
+static void
+test_regression_in_a_renamed_build (void)
+{
+  g_autofree char *before = record_heap ("faults", "-g");
+  g_autofree char *after = record_heap ("renamed", "-DINDEX_SIZE=3000");
+  CgWindow *window = cg_drive_open (after, before);
+
+  cg_drive_press (window, "Treat as One");
+  cg_drive_press (window, "Allocations");
+  press_first_of (window, "Allocations: Largest Increases");
+  cg_assert_selection (window, "build_index");
+  cg_assert_table (window, 0, "build_index 2000\nmain 2000\n");
+  cg_drive_close (window);
+}
+
+/* A warning from GTK ends the test program. */
+static void
+test_every_page_of_every_kind (void)
+{
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
+  static const char *const expected[] = { "1111111110", "1011111110", "1111101111",
+                                          "1011101111", "1011101110", "1011111110" };
+
+  g_ptr_array_add (paths, record_heap ("faults", "-g"));
+  g_ptr_array_add (paths, record_instructions ());
+  g_ptr_array_add (paths, record_calls ());
+  g_ptr_array_add (paths,
+                   cg_window_test_write ("perf.txt",
+                                         "app 7 1.000: 10 cycles:\n\t10 <b>&leaf (/app)\n\t20 main "
+                                         "(/app)\n\napp 8 1.001: 10 cycles:\n\t20 main (/app)\n"));
+  g_ptr_array_add (paths, cg_window_test_write ("stacks.folded", "a;b 2\na 1\n"));
+  g_free (cg_test_run ("valgrind", "-q", "--tool=massif", "--massif-out-file=faults.massif",
+                       "./counted", NULL));
+  g_ptr_array_add (paths, cg_test_scratch_path ("faults.massif"));
+
+  for (guint i = 0; i < paths->len + 3; i++)
+    {
+      gboolean compares = i >= paths->len;
+      CgWindow *window = cg_drive_open (paths->pdata[i % paths->len],
+                                        compares ? paths->pdata[i % paths->len] : NULL);
+      CgState *state = cg_window_get_state (window);
+
+      adw_style_manager_set_color_scheme (adw_style_manager_get_default (),
+                                          i % 2 == 0 ? ADW_COLOR_SCHEME_FORCE_LIGHT
+                                                     : ADW_COLOR_SCHEME_FORCE_DARK);
+      cg_window_open_timeline (window, TRUE);
+      for (CgPage page = 0; page < CG_N_PAGES; page++)
+        {
+          g_assert_cmpint (state->pages[page], ==, expected[i % paths->len][page] == '1');
+          cg_state_show (state, page);
+          cg_drive_settle ();
+          g_assert_true (state->spot->page == page || !state->pages[page]);
+        }
+      cg_drive_close (window);
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  cg_window_test_init (&argc, &argv);
+  g_test_add_func ("/tasks/find-a-leak-and-its-line", test_find_a_leak_and_its_line);
+  g_test_add_func ("/tasks/find-who-holds-the-peak", test_find_who_holds_the_peak);
+  g_test_add_func ("/tasks/find-the-temporaries-of-a-range", test_find_the_temporaries_of_a_range);
+  g_test_add_func ("/tasks/find-the-slowest-call-in-the-chart",
+                   test_find_the_slowest_call_in_the_chart);
+  g_test_add_func ("/tasks/find-a-hot-functions-callers", test_find_a_hot_functions_callers);
+  g_test_add_func ("/tasks/cycle-source-and-graph", test_cycle_source_and_graph);
+  g_test_add_func ("/tasks/moved-source-and-sibling-dumps", test_moved_source_and_sibling_dumps);
+  g_test_add_func ("/tasks/regression-in-a-renamed-build", test_regression_in_a_renamed_build);
+  g_test_add_func ("/tasks/every-page-of-every-kind", test_every_page_of_every_kind);
+  return g_test_run ();
+}
