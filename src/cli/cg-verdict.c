@@ -19,6 +19,11 @@ find_target (CgVerdict *verdict, const CgCli *cli, CgRows *functions, char *targ
   verdict->metric = cg_metrics_find (metrics, target);
   if (verdict->metric != CG_NONE)
     {
+      if (cli->merged->query->normalizes)
+        return cg_fail (error, CG_ERROR_USAGE,
+                        _ ("--normalize makes the totals equal, so “%s” could never fail; "
+                           "limit a function, as in FUNCTION:METRIC=LIMIT"),
+                        verdict->text);
       verdict->before = cg_merged_get_total (cli->merged, CG_BEFORE, verdict->metric);
       verdict->after = cg_merged_get_total (cli->merged, CG_AFTER, verdict->metric);
       return TRUE;
