@@ -21,16 +21,18 @@ typedef struct
   gint64 *costs; /* of the line that is written next */
 } Writer;
 
-/* Every name has a number, so none can be mistaken for one. */
+/* Every name has a number, so none can be mistaken for one. A blank name would leave its number
+ * undefined. */
 static void
 put_name (Writer *self, const char *key, guint table, const char *name)
 {
   gsize n_known = self->tables[table].texts.len;
-  CgStringId id = cg_strings_intern (&self->tables[table], name ?: "???", -1);
+  const char *text = name != NULL && name[strspn (name, " ")] != '\0' ? name : "???";
+  CgStringId id = cg_strings_intern (&self->tables[table], text, -1);
 
   g_string_append_printf (self->out, "%s=(%u)", key, id);
   if (id == n_known)
-    cg_escape_controls (g_string_append_c (self->out, ' '), name ?: "???");
+    cg_escape_controls (g_string_append_c (self->out, ' '), text);
   g_string_append_c (self->out, '\n');
 }
 

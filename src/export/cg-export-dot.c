@@ -30,6 +30,17 @@ put_text (GString *out, const char *text, glong max_length)
     }
 }
 
+/* Graphviz reads the backslashes of a tooltip twice. */
+static void
+put_tooltip (GString *out, const char *text)
+{
+  g_autoptr (GString) escaped = g_string_new (NULL);
+
+  put_text (escaped, text, MAX_TOOLTIP_LENGTH);
+  g_string_replace (escaped, "\\\\", "\\\\\\\\", 0);
+  g_string_append (out, escaped->str);
+}
+
 static void
 put_node (GString *out, const CgNeighbourhood *graph, guint32 node, CgSystemCode *system)
 {
@@ -42,8 +53,8 @@ put_node (GString *out, const CgNeighbourhood *graph, guint32 node, CgSystemCode
   g_string_append_printf (out, "  n%u [label=\"", node);
   put_text (out, name, MAX_LABEL_LENGTH);
   put_text (g_string_append (out, "\\n"), cost, MAX_LABEL_LENGTH);
-  put_text (g_string_append (out, "\", tooltip=\""),
-            cg_merged_get_function (merged, function)->name, MAX_TOOLTIP_LENGTH);
+  put_tooltip (g_string_append (out, "\", tooltip=\""),
+               cg_merged_get_function (merged, function)->name);
   cg_color_append (g_string_append (out, "\", fillcolor=\""),
                    cg_palette_row ((CgScheme){ FALSE }, system, graph->functions,
                                    graph->nodes.data[node].row, graph->metric));

@@ -12,6 +12,22 @@ typedef struct
   CgNumbers frame_ends; /* in `line` */
 } Writer;
 
+/* Readers take "frame 1 40" for a comparison of 1 with 40, so a number that ends a name is tied on
+ * with a no-break space. */
+static void
+tie_last_number (GString *name)
+{
+  gsize end = name->len;
+  gsize start;
+
+  while (end > 0 && name->str[end - 1] == ' ')
+    end--;
+  for (start = end; start > 0 && strchr ("0123456789.+-eE", name->str[start - 1]) != NULL;)
+    start--;
+  if (start > 0 && name->str[start - 1] == ' ' && strpbrk (name->str + start, "0123456789") != NULL)
+    g_string_insert (g_string_erase (name, start - 1, 1), start - 1, "\u00a0");
+}
+
 static const char *
 get_name (Writer *self, CgFunctionId function)
 {
@@ -29,6 +45,7 @@ get_name (Writer *self, CgFunctionId function)
   g_string_replace (name, ";", "；", 0);
   if (name->str[0] == '#')
     g_string_replace (name, "#", "＃", 1);
+  tie_last_number (name);
   return self->names->pdata[function] = g_string_free (name, FALSE);
 }
 

@@ -41,7 +41,7 @@ fail_with_errno (GError **error)
 }
 
 static gboolean
-is_input (const CgSubject *subject, const struct stat *target)
+was_read (const CgSubject *subject, const struct stat *target)
 {
   for (CgSide side = CG_AFTER; side <= CG_BEFORE && subject->profiles[side] != NULL; side++)
     for (guint i = 0; i < subject->profiles[side]->paths->len; i++)
@@ -54,6 +54,22 @@ is_input (const CgSubject *subject, const struct stat *target)
           return TRUE;
       }
   return FALSE;
+}
+
+/* Whether an existing file was read, or lies in a folder that was. */
+static gboolean
+is_input (const CgSubject *subject, const char *path, const struct stat *file)
+{
+  g_autofree char *folder = realpath (path, NULL);
+  struct stat status;
+
+  for (char *slash; folder != NULL && (slash = strrchr (folder, '/')) != NULL;)
+    {
+      *slash = '\0';
+      if (stat (folder, &status) == 0 && was_read (subject, &status))
+        return TRUE;
+    }
+  return was_read (subject, file);
 }
 
 typedef struct
@@ -124,7 +140,7 @@ save (const Content *content, const CgSubject *subject, const char *path, GError
   gboolean exists = stat (path, &old) == 0;
   gboolean is_saved;
 
-  if (exists && S_ISREG (old.st_mode) && is_input (subject, &old))
+  if (exists && S_ISREG (old.st_mode) && is_input (subject, path, &old))
     is_saved = cg_fail (error, CG_ERROR_FAILED,
                         _ ("this is the profile that was read; choose another name"));
   else if (exists && !S_ISREG (old.st_mode))
