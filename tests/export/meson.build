@@ -1,0 +1,17 @@
+engine_tests += {'name': 'palette', 'sources': files('test-palette.c')}
+
+foreach name : ['check', 'exports']
+  test(
+    name,
+    executable(
+      'test-' + name,
+      ['test-' + name + '.c', 'shell.c'],
+      dependencies: [test_dep, unit_dep],
+    ),
+    depends: cli,
+    env: cli_env,
+    protocol: 'tap',
+    suite: 'cli',
+    timeout: 300,
+  )
+endforeach

@@ -1,0 +1,42 @@
+#include "shell.h"
+
+void
+shell_write (const char *name, const char *text)
+{
+  g_autofree char *path = cg_test_scratch_path (name);
+
+  g_assert_true (g_file_set_contents (path, text, -1, NULL));
+}
+
+static char *
+run (const char *command, int status)
+{
+  g_autofree char *script = g_strdup_printf (
+      "cli () { \"$CG_TEST_CLI\" \"$@\"; }; (set -eo pipefail; %s) 2>&1; echo \"exit $?\"",
+      command);
+  g_autofree char *ending = g_strdup_printf ("exit %d\n", status);
+  char *output = cg_test_run ("bash", "-c", script, NULL);
+
+  g_test_message ("%s", command);
+  if (!g_str_has_suffix (output, ending))
+    g_error ("%s printed\n%sand not %s", command, output, ending);
+  output[strlen (output) - strlen (ending)] = '\0';
+  return output;
+}
+
+void
+shell_assert_ends (const char *command, int status, const char *pattern)
+{
+  g_autofree char *output = run (command, status);
+
+  if (!g_pattern_match_simple (pattern, output))
+    g_assert_cmpstr (output, ==, pattern);
+}
+
+void
+shell_assert_prints (const char *command, const char *expected)
+{
+  g_autofree char *output = run (command, 0);
+
+  g_assert_cmpstr (output, ==, expected);
+}

@@ -1,0 +1,198 @@
+/* The regression gate of the real callgrove-cli. */
+
+#include "shell.h"
+
+#define CHECK "cli check --base old new --max-increase "
+
+static void
+test_limits_are_exact (void)
+{
+  shell_assert_ends (CHECK "samples=20%", 0,
+                     "Passed  samples  100 → 120, +20 (+20.0%); the limit is 20%\n");
+  shell_assert_ends (CHECK "samples=19.999%", 3, "FAILED*");
+  shell_assert_ends (CHECK "samples=20", 0, "Passed*");
+  shell_assert_ends (CHECK "samples=19", 3, "FAILED*");
+  shell_assert_ends ("cli check --base new old --max-increase samples=0", 0, "Passed*");
+}
+
+static void
+test_amounts_have_units (void)
+{
+  shell_assert_ends ("cli check timed --base-until 4us --from 4us --max-increase duration=2us", 0,
+                     "Passed*");
+  shell_assert_ends ("cli check timed --base-until 4us --from 4us --max-increase duration=1999ns",
+                     3, "FAILED*");
+  shell_assert_ends (CHECK "samples=2MB", 2, "*“2MB” is not a count*");
+}
+
+static void
+test_one_function (void)
+{
+  shell_assert_ends (CHECK "parse:samples=50%", 0, "Passed  parse: samples  40 → 60, *");
+  shell_assert_ends (CHECK "parse:samples=19", 3,
+                     "FAILED  parse: samples  40 → 60, +20 (+50.0%); the limit is 19\n"
+                     "\n"
+                     "  Functions that grew most:\n"
+                     "    +20  parse\n"
+                     "\n"
+                     "  Stacks that grew most:\n"
+                     "    +20  main → parse\n"
+                     "\n");
+  shell_assert_ends ("cli check --base old scoped --max-increase ns::get:samples=4", 3,
+                     "FAILED  ns::get: samples  0 → 5*");
+}
+
+static void
+test_text_names_the_causes (void)
+{
+  shell_assert_ends (CHECK "samples=5%", 3,
+                     "FAILED  samples  100 → 120, +20 (+20.0%); the limit is 5%\n"
+                     "\n"
+                     "  Functions that grew most:\n"
+                     "    +60  sort\n"
+                     "    +20  parse\n"
+                     "\n"
+                     "  Stacks that grew most:\n"
+                     "    +60  main → sort\n"
+                     "    +20  main → parse\n"
+                     "\n");
+  shell_assert_ends ("cli check --base fast slow --max-increase Ir=1", 3,
+                     "FAILED*Functions that grew most:\n"
+                     "    +2  f\n"
+                     "\n");
+}
+
+static void
+test_several_limits (void)
+{
+  shell_assert_ends (
+      CHECK "lex:samples=0 --max-increase samples=5% --max-increase parse:samples=20 --format csv",
+      3,
+      "metric,function,before,after,change,allowed,passed\n"
+      "samples,lex,10,10,0,0,true\n"
+      "samples,,100,120,20,5,false\n"
+      "samples,parse,40,60,20,20,true\n");
+}
+
+static void
+test_json (void)
+{
+  shell_assert_ends (
+      CHECK "parse:samples=5% --max-increase samples=20 --format json", 3,
+      "{\"passed\": false, \"checks\": [\n"
+      " {\"limit\": \"parse:samples=5%\", \"metric\": \"samples\", \"function\": \"parse\", "
+      "\"before\": 40, \"after\": 60, \"change\": 20, \"allowed\": 2, \"passed\": false,\n"
+      "  \"functions\": [\n"
+      "   {\"name\": \"parse\", \"module\": null, \"via\": null, \"before\": 30, \"after\": 50, "
+      "\"change\": 20}],\n"
+      "  \"stacks\": [\n"
+      "   {\"path\": [\"main\", \"parse\"], \"before\": 30, \"after\": 50, \"change\": 20}]},\n"
+      " {\"limit\": \"samples=20\", \"metric\": \"samples\", \"function\": null, \"before\": 100, "
+      "\"after\": 120, \"change\": 20, \"allowed\": 20, \"passed\": true,\n"
+      "  \"functions\": [],\n"
+      "  \"stacks\": []}\n"
+      "]}\n");
+}
+
+static void
+test_markdown (void)
+{
+  shell_assert_prints (CHECK
+                       "samples=5% --max-increase parse:samples=20 --format markdown || echo $?",
+                       "### Profile check failed\n"
+                       "\n"
+                       "| | Metric | Change | Limit |\n"
+                       "|---|---|---|---|\n"
+                       "| **Failed** | samples | 100 → 120, +20 (+20.0%) | 5% |\n"
+                       "| Passed | parse: samples | 40 → 60, +20 (+50.0%) | 20 |\n"
+                       "\n"
+                       "#### samples\n"
+                       "\n"
+                       "Functions that grew most:\n"
+                       "- +60  sort\n"
+                       "- +20  parse\n"
+                       "\n"
+                       "Stacks that grew most:\n"
+                       "- +60  main → sort\n"
+                       "- +20  main → parse\n"
+                       "3\n");
+}
+
+static void
+test_names_stay_text (void)
+{
+  shell_assert_prints ("(cli check --base timed odd --max-increase =a:duration=0 --format markdown "
+                       "|| true) | sed -n 's/^#### //p'",
+                       "=a\\<…\\>';b␊c\\\\N\\|\\*\\&lt;\\\\: duration\n");
+  shell_assert_prints (
+      "(cli check --base timed odd --max-increase =a:duration=0 --format csv || true) | tail -n +2",
+      "duration,\"'=a<&\"\">';b\n"
+      "c\\N|*&lt;\\\",0,1000,1000,0,false\n");
+}
+
+static void
+test_base_of_zero (void)
+{
+  shell_assert_ends (CHECK "sort:samples=1000%", 3, "FAILED  sort: samples  0 → 60, new*");
+  shell_assert_ends (CHECK "sort:samples=60", 0, "Passed*");
+  shell_assert_ends ("cli check --base zero new --max-increase samples=1000%", 3,
+                     "FAILED  samples  0 → 120, new*");
+}
+
+static void
+test_nothing_passes_by_accident (void)
+{
+  shell_assert_ends (CHECK "peak=5%", 2, "*no metric “peak”; the profile has samples\n");
+  shell_assert_ends (CHECK "parse:peak=5%", 2, "*no metric “peak”*");
+  shell_assert_ends (CHECK "absent:samples=5%", 2, "*No function fits “absent”\n");
+  shell_assert_ends (CHECK "samples", 2, "*is not a limit*");
+  shell_assert_ends (CHECK "samples=-5%", 2, "*is not a percentage*");
+  shell_assert_ends (CHECK "samples=5% --focus absent", 1, "*nothing to check\n");
+  shell_assert_ends ("cli check --base old new", 2, "*at least one --max-increase*");
+}
+
+static void
+test_scaled_totals_are_refused (void)
+{
+  shell_assert_ends (CHECK "samples=0 --normalize", 2, "*could never fail*");
+  shell_assert_ends (CHECK "parse:samples=11 --normalize", 3, "FAILED  parse: samples  48 → 60*");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  shell_write ("old", "main;parse 30\n"
+                      "main;parse;lex 10\n"
+                      "main;print 60\n");
+  shell_write ("new", "main;parse 50\n"
+                      "main;parse;lex 10\n"
+                      "main;sort 60\n");
+  shell_write ("timed",
+               "[{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"ts\":0,\"dur\":10,\"name\":\"main\"},\n"
+               "{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"ts\":1,\"dur\":2,\"name\":\"load\"},\n"
+               "{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"ts\":5,\"dur\":4,\"name\":\"draw\"}]");
+  shell_write ("odd", "[{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"ts\":0,\"dur\":1,\"name\":\"=a<&\\\">';"
+                      "b\\nc\\\\N|*&lt;\\\\\"}]");
+  shell_write ("zero", "main 0\n");
+  shell_write ("scoped", "main;ns::get 5\n");
+  shell_write ("slow", "events: Ir\n"
+                       "fn=f\n"
+                       "1 12\n");
+  shell_write ("fast", "events: Ir\n"
+                       "fn=f\n"
+                       "1 10\n");
+
+  g_test_add_func ("/check/limits-are-exact", test_limits_are_exact);
+  g_test_add_func ("/check/amounts-have-units", test_amounts_have_units);
+  g_test_add_func ("/check/one-function", test_one_function);
+  g_test_add_func ("/check/text-names-the-causes", test_text_names_the_causes);
+  g_test_add_func ("/check/several-limits", test_several_limits);
+  g_test_add_func ("/check/json", test_json);
+  g_test_add_func ("/check/markdown", test_markdown);
+  g_test_add_func ("/check/names-stay-text", test_names_stay_text);
+  g_test_add_func ("/check/base-of-zero", test_base_of_zero);
+  g_test_add_func ("/check/nothing-passes-by-accident", test_nothing_passes_by_accident);
+  g_test_add_func ("/check/scaled-totals-are-refused", test_scaled_totals_are_refused);
+  return g_test_run ();
+}
