@@ -49,6 +49,7 @@ if get_option('window')
   subdir('data')
 endif
 subdir('src')
+subdir('po')
 subdir('tests')
 
 configure_file(output: 'config.h', configuration: config)

@@ -43,3 +43,5 @@ foreach entry : engine_tests
     timeout: 300,
   )
 endforeach
+
+test('layers', find_program('check-layers'), suite: 'engine')

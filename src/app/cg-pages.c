@@ -1,6 +1,5 @@
 #include "app/cg-pages.h"
 
-#include "app/cg-widgets.h"
 #include "app/views/cg-views.h"
 
 static const struct
@@ -38,6 +37,7 @@ struct _CgPages
   CgView parent_instance;
 
   AdwViewStack *stack;
+  GtkWidget *veil; /* dims results that are about to be replaced */
   GtkWidget *empty;
   GtkLabel *empty_title;
   GtkWidget *clear_button;
@@ -124,10 +124,10 @@ cg_pages_update (CgView *view, CgState *state, CgChanges changes)
       gtk_label_set_text (self->empty_title, is_filtered ? _ ("The Filters Leave Nothing")
                                                          : _ ("The Profile Is Empty"));
     }
-  cg_widget_set_stale (self->stack,
-                       state->pipeline != NULL
-                           && (state->status == CG_STATUS_LOADING
-                               || !cg_query_equal (state->spot->query, state->merged->query)));
+  gtk_widget_set_visible (self->veil,
+                          state->pipeline != NULL
+                              && (state->status == CG_STATUS_LOADING
+                                  || !cg_query_equal (state->spot->query, state->merged->query)));
 }
 
 static void
@@ -136,6 +136,7 @@ cg_pages_class_init (CgPagesClass *class)
   CG_VIEW_CLASS (class)->update = cg_pages_update;
   cg_view_class_set_template (class, "cg-pages");
   CG_BIND (class, CgPages, stack);
+  CG_BIND (class, CgPages, veil);
   CG_BIND (class, CgPages, empty);
   CG_BIND (class, CgPages, empty_title);
   CG_BIND (class, CgPages, clear_button);

@@ -71,12 +71,3 @@ cg_widget_set_tip (gpointer widget, const char *tip)
   gtk_widget_set_tooltip_text (widget, tip);
   cg_widget_set_label (widget, tip);
 }
-
-void
-cg_widget_set_stale (gpointer widget, gboolean is_stale)
-{
-  if (is_stale)
-    gtk_widget_add_css_class (widget, "stale");
-  else
-    gtk_widget_remove_css_class (widget, "stale");
-}

@@ -27,6 +27,3 @@ void cg_widget_set_label (gpointer widget, const char *label);
 
 /* For an icon button: its tooltip and its accessible label. */
 void cg_widget_set_tip (gpointer widget, const char *tip);
-
-/* Dims a widget whose contents are about to be replaced. */
-void cg_widget_set_stale (gpointer widget, gboolean is_stale);

@@ -64,6 +64,8 @@ use_table (CgWindow *window, CgPage page)
   report_stall ("open-page");
   view = cg_table_get_column_view (cg_drive_find (window, CG_TYPE_TABLE, 0));
   scroll = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (view));
+  gtk_selection_model_select_item (gtk_column_view_get_model (view), 0, TRUE);
+  cg_drive_settle ();
   cg_drive_key (view, GDK_KEY_asterisk, 0);
   report_stall ("expand");
   cg_drive_act (view, "table.sort(uint32 0)");

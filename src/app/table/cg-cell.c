@@ -288,7 +288,9 @@ refresh (CgCell *self)
   g_autofree char *text = item != NULL ? dup_text (self, item, CG_STYLE_PLAIN) : NULL;
 
   gtk_widget_queue_draw (GTK_WIDGET (self));
-  if (item != NULL && self->column.column.measure == CG_MEASURE_NAME)
+  if (item == NULL)
+    return;
+  if (self->column.column.measure == CG_MEASURE_NAME)
     {
       g_autofree char *name = g_steal_pointer (&text);
       g_autofree char *cost = cg_describe_row (item->rows, item->row, self->context->metric,

@@ -1,6 +1,8 @@
 #include "analysis/cg-paths.h"
 #include "app/table/cg-table-private.h"
 
+#define ROWS_BELOW_CURRENT 3
+
 G_DEFINE_FINAL_TYPE (CgTable, cg_table, CG_TYPE_VIEW)
 
 static CgDirection
@@ -25,6 +27,16 @@ cg_table_get_order (const CgTable *self, guint metric)
 
 /* The current row */
 
+/* GTK 4.8 has no call for this, only an action of the list inside the view. */
+static void
+scroll_to (CgTable *self, guint32 position)
+{
+  if (self->model->n_announced > 0)
+    gtk_widget_activate_action (gtk_widget_get_last_child (GTK_WIDGET (self->view)),
+                                "list.scroll-to-item", "u",
+                                MIN (position, self->model->n_announced - 1));
+}
+
 static void
 show_current (CgTable *self)
 {
@@ -33,15 +45,10 @@ show_current (CgTable *self)
 
   if (position != CG_NONE && position >= self->model->n_announced)
     return;
-  if (self->wants_scroll && self->model->n_announced > 0)
+  if (self->wants_scroll)
     {
-      /* GTK 4.8 has no call for this, only an action of the list inside the view. */
-      GtkWidget *list = gtk_widget_get_last_child (GTK_WIDGET (self->view));
-      guint32 target = position != CG_NONE ? position : 0;
-
-      gtk_widget_activate_action (list, "list.scroll-to-item", "u",
-                                  MIN (target + 3, self->model->n_announced - 1));
-      gtk_widget_activate_action (list, "list.scroll-to-item", "u", target);
+      scroll_to (self, position != CG_NONE ? position + ROWS_BELOW_CURRENT : 0);
+      scroll_to (self, position != CG_NONE ? position : 0);
     }
   cell = self->wants_focus ? cg_cell_context_find (self->cells, position != CG_NONE ? position : 0)
                            : NULL;
@@ -269,7 +276,12 @@ deliver_outline (gpointer owner, gpointer data, const GError *error)
   self->cells->state = state;
   self->cells->metric = result->metric;
   self->shows_search = result->has_search;
+  /* Rows that fall off the end lose their widgets; moving those to the top first is far cheaper. */
+  if (result->outline->items.len < self->model->n_announced)
+    scroll_to (self, 0);
   cg_row_model_set_outline (self->model, result->outline);
+  if (position < self->model->n_announced)
+    scroll_to (self, position);
   self->cells->model = self->model;
   describe_rows (self);
   cg_cell_context_refresh (self->cells);
