@@ -1,6 +1,7 @@
 #include "app/cg-state.h"
 
 #include "app/cg-settings.h"
+#include "app/cg-state-jobs.h"
 #include "base/cg-escape.h"
 
 #define MAX_HISTORY 100
@@ -17,15 +18,13 @@ G_DEFINE_FINAL_TYPE (CgState, cg_state, G_TYPE_OBJECT)
 static guint changed_signal;
 static guint message_signal;
 
-static void renew_details (CgState *self);
-
 void
 cg_state_notify (CgState *self, CgChanges changes)
 {
   if (changes
       & (CG_CHANGE_DATA | CG_CHANGE_TOP_DOWN | CG_CHANGE_FUNCTIONS | CG_CHANGE_METRIC
          | CG_CHANGE_SELECTION))
-    renew_details (self);
+    cg_state_renew_details (self);
   if (changes != 0)
     g_signal_emit (self, changed_signal, 0, changes);
 }
@@ -42,134 +41,6 @@ cg_state_tell (CgState *self, const char *format, ...)
   g_signal_emit (self, message_signal, 0, message);
 }
 
-/* Names, search and details, which follow the data in jobs of their own */
-
-typedef struct
-{
-  CgMerged *merged;
-  char *text;
-  gboolean is_regex;
-} Request;
-
-static void
-request_clear (gpointer data)
-{
-  cg_merged_unref (((Request *) data)->merged);
-  g_free (((Request *) data)->text);
-}
-
-static gpointer
-run_names (gpointer data, GCancellable *cancellable, GError **error)
-{
-  return cg_names_new (((Request *) data)->merged->subject, NULL, cancellable);
-}
-
-static void
-deliver_names (gpointer owner, gpointer names, const GError *error)
-{
-  ((CgState *) owner)->names = names;
-  cg_state_notify (owner, CG_CHANGE_LOOKS);
-}
-
-static gpointer
-run_search (gpointer data, GCancellable *cancellable, GError **error)
-{
-  const Request *request = data;
-
-  return cg_search_new (request->merged, request->text, request->is_regex, cancellable, error);
-}
-
-static void
-deliver_search (gpointer owner, gpointer search, const GError *error)
-{
-  CgState *self = owner;
-
-  cg_job_clear (&self->search, cg_search_unref);
-  self->search = search;
-  self->is_search_bad = error != NULL;
-  cg_state_notify (self, CG_CHANGE_SEARCH);
-}
-
-static const CgJobKind names_job = { run_names, request_clear, (GDestroyNotify) cg_names_unref,
-                                     deliver_names };
-static const CgJobKind search_job = { run_search, request_clear, (GDestroyNotify) cg_search_unref,
-                                      deliver_search };
-
-typedef struct
-{
-  CgRows *functions;
-  CgRows *top_down;
-  CgFunctionId function;
-  CgIds path;
-  guint metric;
-} DetailsRequest;
-
-static void
-details_request_clear (gpointer data)
-{
-  DetailsRequest *request = data;
-
-  cg_rows_unref (request->functions);
-  cg_rows_unref (request->top_down);
-  cg_vec_clear (&request->path);
-}
-
-static gpointer
-run_details (gpointer data, GCancellable *cancellable, GError **error)
-{
-  const DetailsRequest *request = data;
-
-  return cg_details_new (request->functions, request->top_down, request->function, &request->path,
-                         request->metric, cancellable);
-}
-
-static void
-deliver_details (gpointer owner, gpointer details, const GError *error)
-{
-  ((CgState *) owner)->details = details;
-  cg_state_notify (owner, CG_CHANGE_DETAILS);
-}
-
-static const CgJobKind details_job = { run_details, details_request_clear,
-                                       (GDestroyNotify) cg_details_free, deliver_details };
-
-static void
-renew_details (CgState *self)
-{
-  DetailsRequest request = { self->rows[CG_STAGE_FUNCTIONS], self->rows[CG_STAGE_TOP_DOWN],
-                             self->spot->selection.function, .metric = self->metric };
-
-  cg_job_cancel (&self->details_job);
-  cg_job_clear (&self->details, cg_details_free);
-  if (request.functions == NULL || request.top_down == NULL || request.function == CG_NONE)
-    return;
-  cg_rows_ref (request.functions);
-  cg_rows_ref (request.top_down);
-  cg_ids_assign (&request.path, cg_selection_get_path (&self->spot->selection, CG_TOP_DOWN));
-  cg_job_start (&self->details_job, &details_job, self, &request);
-}
-
-static void
-start_search (CgState *self)
-{
-  if (self->merged != NULL && self->search_text != NULL)
-    cg_job_start (&self->search_job, &search_job, self,
-                  (&(Request){ cg_merged_ref (self->merged), g_strdup (self->search_text),
-                               self->search_is_regex }));
-}
-
-void
-cg_state_set_search (CgState *self, const char *text, gboolean is_regex)
-{
-  g_free (self->search_text);
-  self->search_text = *text != '\0' ? g_strdup (text) : NULL;
-  self->search_is_regex = is_regex;
-  cg_job_cancel (&self->search_job);
-  start_search (self);
-  if (self->search_text == NULL && (self->search != NULL || self->is_search_bad))
-    deliver_search (self, NULL, NULL);
-}
-
 /* Results */
 
 static void
@@ -177,7 +48,7 @@ drop_results (CgState *self)
 {
   for (CgStage stage = 0; stage < CG_N_STAGES; stage++)
     cg_job_clear (&self->rows[stage], cg_rows_unref);
-  renew_details (self);
+  cg_state_renew_details (self);
   cg_job_cancel (&self->search_job);
   cg_job_clear (&self->search, cg_search_unref);
   cg_job_clear (&self->merged, cg_merged_unref);
@@ -247,7 +118,7 @@ take_merged (CgState *self, CgMerged *merged)
   self->merged = cg_merged_ref (merged);
   self->status = CG_STATUS_READY;
   choose_metric (self);
-  start_search (self);
+  cg_state_renew_search (self);
 
   if (!cg_query_is_partial (merged->query))
     {
@@ -267,6 +138,13 @@ take_merged (CgState *self, CgMerged *merged)
 static void
 fail (CgState *self, const GError *error)
 {
+  const CgSources *sources = cg_pipeline_get_sources (self->pipeline);
+
+  g_free (self->empty_path);
+  self->empty_path =
+      g_error_matches (error, CG_ERROR, CG_ERROR_EMPTY) && !cg_sources_is_comparison (sources)
+          ? g_strdup (sources->paths[CG_AFTER][0])
+          : NULL;
   g_clear_pointer (&self->pipeline, cg_pipeline_end);
   if (self->status == CG_STATUS_LOADING)
     {
@@ -301,9 +179,7 @@ receive (gpointer owner, CgStage stage, CgRows *rows, const GError *error)
   if (self->rows[CG_STAGE_TOP_DOWN] != NULL && self->rows[CG_STAGE_FUNCTIONS] != NULL)
     {
       g_clear_pointer (&self->pipeline, cg_pipeline_end);
-      if (self->names == NULL && !cg_job_is_running (&self->names_job))
-        cg_job_start (&self->names_job, &names_job, self,
-                      (&(Request){ cg_merged_ref (self->merged) }));
+      cg_state_want_names (self);
     }
   cg_state_notify (self, changes | CG_CHANGE_STATUS);
 }
@@ -552,6 +428,7 @@ cg_state_finalize (GObject *object)
   g_ptr_array_unref (self->history[FORWARD]);
   g_free (self->search_text);
   g_free (self->error);
+  g_free (self->empty_path);
   G_OBJECT_CLASS (cg_state_parent_class)->finalize (object);
 }
 

@@ -47,6 +47,7 @@ struct _CgState
 
   CgStatus status;
   char *error;          /* why it failed */
+  char *empty_path;     /* the file, if it failed for being empty */
   CgPipeline *pipeline; /* while results are on their way */
   CgSpot *spot;
 

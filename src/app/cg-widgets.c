@@ -21,7 +21,7 @@ cg_label_new (const char *text, const char *classes, CgLabelFlags flags)
     {
       gtk_label_set_wrap (label, TRUE);
       gtk_label_set_wrap_mode (label, PANGO_WRAP_WORD_CHAR);
-      gtk_label_set_max_width_chars (label, 18);
+      gtk_label_set_max_width_chars (label, 13);
     }
   return GTK_WIDGET (label);
 }

@@ -214,13 +214,15 @@ test_cycle_source_and_graph (void)
 static void
 test_moved_source_and_sibling_dumps (void)
 {
-  g_autofree char *first = cg_window_test_write (
-      "callgrind.out.7.1", "pid: 7\ncmd: x\npart: 1\nevents: Ir\nfl=/gone/src/x.c\nfn=f\n2 5\n");
+
   g_autofree char *second = cg_window_test_write (
       "callgrind.out.7", "pid: 7\ncmd: x\npart: 2\nevents: Ir\nfl=/gone/src/x.c\nfn=f\n2 30\n");
   g_autofree char *source = cg_window_test_write ("x.c", "one\r\ntwo\r\n");
-  CgWindow *window = cg_drive_open (second, NULL);
+  CgWindow *window;
 
+  g_free (cg_window_test_write (
+      "callgrind.out.7.1", "pid: 7\ncmd: x\npart: 1\nevents: Ir\nfl=/gone/src/x.c\nfn=f\n2 5\n"));
+  window = cg_drive_open (second, NULL);
   cg_drive_press (window, "Add All");
   cg_drive_act (window, "win.show::source");
   cg_assert_table (window, 0, "f 35\n");
@@ -233,6 +235,13 @@ test_moved_source_and_sibling_dumps (void)
   cg_drive_press (window, "Part 1");
   cg_assert_table (window, 0, "f 5\n");
   g_settings_reset (cg_settings_get (), "source-folders");
+
+  g_free (cg_window_test_write ("callgrind.out.7", ""));
+  cg_window_open (window, CG_PATHS (second), NULL);
+  cg_drive_settle ();
+  cg_drive_press (window, "Open the Dumps Beside It");
+  cg_drive_act (window, "win.show::bottom-up");
+  cg_assert_table (window, 0, "f 5\n");
   cg_drive_close (window);
 }
 
@@ -271,11 +280,11 @@ test_every_page_of_every_kind (void)
                        "./counted", NULL));
   g_ptr_array_add (paths, cg_test_scratch_path ("faults.massif"));
 
-  for (guint i = 0; i < paths->len + 3; i++)
+  /* The first three come again, each compared with itself. */
+  for (guint i = 0; i < G_N_ELEMENTS (expected) + 3; i++)
     {
-      gboolean compares = i >= paths->len;
-      CgWindow *window = cg_drive_open (paths->pdata[i % paths->len],
-                                        compares ? paths->pdata[i % paths->len] : NULL);
+      guint kind = i % G_N_ELEMENTS (expected);
+      CgWindow *window = cg_drive_open (paths->pdata[kind], i != kind ? paths->pdata[kind] : NULL);
       CgState *state = cg_window_get_state (window);
 
       adw_style_manager_set_color_scheme (adw_style_manager_get_default (),
@@ -284,7 +293,7 @@ test_every_page_of_every_kind (void)
       cg_window_open_timeline (window, TRUE);
       for (CgPage page = 0; page < CG_N_PAGES; page++)
         {
-          g_assert_cmpint (state->pages[page], ==, expected[i % paths->len][page] == '1');
+          g_assert_cmpint (state->pages[page], ==, expected[kind][page] == '1');
           cg_state_show (state, page);
           cg_drive_settle ();
           g_assert_true (state->spot->page == page || !state->pages[page]);

@@ -44,12 +44,34 @@ cg_table_get_shown (const CgTable *self)
   return self->model->outline != NULL ? self->model->outline->levels->pdata[0] : NULL;
 }
 
-/* cg-table.c */
+static inline CgDirection
+cg_table_get_direction (const CgTable *self)
+{
+  return self->role == CG_TABLE_BOTTOM_UP ? CG_BOTTOM_UP : CG_TOP_DOWN;
+}
+
+static inline gboolean
+cg_table_is_call_tree (const CgTable *self)
+{
+  return self->role == CG_TABLE_TOP_DOWN || self->role == CG_TABLE_BOTTOM_UP;
+}
+
+CgOrder cg_table_get_order (const CgTable *self, guint metric);
+
+/* cg-table-outline.c: sorting, searching and opening rows, in jobs. */
 void cg_table_rebuild (CgTable *self);
 void cg_table_set_open (CgTable *self, guint32 position, gboolean is_open, gboolean opens_heaviest);
+
+/* cg-table-current.c: the current row, and its ties to the state's selection. */
 void cg_table_move_to (CgTable *self, guint32 position);
 void cg_table_activate (CgTable *self, guint32 position);
-CgOrder cg_table_get_order (const CgTable *self, guint metric);
+void cg_table_scroll_to (CgTable *self, guint32 position);
+void cg_table_show_current (CgTable *self);
+gboolean cg_table_has_focus (CgTable *self);
+void cg_table_set_current (CgTable *self, guint32 position);
+void cg_table_publish_current (CgTable *self);
+guint32 cg_table_find_selection (const CgTable *self, const CgSelection *selection);
+guint32 cg_table_find_hit (const CgTable *self, guint32 start, int step);
 
 /* cg-table-header.c: the columns, their titles and the sort arrow. */
 void cg_table_header_init (CgTable *self);

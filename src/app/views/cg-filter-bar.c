@@ -36,7 +36,15 @@ title_metric (const CgMetric *metric)
   g_autofree char *text =
       is_event ? g_strdup_printf ("%s (%s)", title, metric->name) : g_strdup (title);
 
-  return cg_escape_controls_dup (text);
+  const char *unit = metric->unit == CG_UNIT_BYTES         ? _ ("bytes")
+                     : metric->unit == CG_UNIT_NANOSECONDS ? _ ("time")
+                                                           : NULL;
+  /* A name that the file made up says little without its unit. */
+  g_autofree char *whole = unit != NULL && metric->description == NULL
+                               ? g_strdup_printf ("%s · %s", text, unit)
+                               : g_strdup (text);
+
+  return cg_escape_controls_dup (whole);
 }
 
 static void

@@ -1,4 +1,5 @@
 #include "app/views/cg-views.h"
+#include "jobs/cg-siblings-job.h"
 
 #define TICK_MS 60
 
@@ -14,6 +15,9 @@ struct _CgLoadPage
   GtkWidget *failure;
   GtkLabel *cause;
   GtkActionable *copy_button;
+  GtkWidget *siblings_button;
+  GStrv siblings;
+  CgJobSlot job;
   guint tick_source;
 };
 
@@ -48,6 +52,25 @@ tick (gpointer data)
   return G_SOURCE_CONTINUE;
 }
 
+/* With separate threads, Callgrind leaves the file that bears the run's name empty. */
+static void
+deliver_siblings (gpointer owner, gpointer siblings, const GError *error)
+{
+  CgLoadPage *self = owner;
+
+  g_strfreev (self->siblings);
+  self->siblings = siblings;
+  gtk_widget_set_visible (self->siblings_button, self->siblings[0] != NULL);
+}
+
+static const CgJobKind siblings_job = CG_SIBLINGS_JOB (deliver_siblings);
+
+static void
+open_siblings (CgLoadPage *self)
+{
+  cg_state_open (cg_view_get_state (self), &(CgSources){ { self->siblings } }, FALSE);
+}
+
 static void
 cg_load_page_update (CgView *view, CgState *state, CgChanges changes)
 {
@@ -55,6 +78,10 @@ cg_load_page_update (CgView *view, CgState *state, CgChanges changes)
 
   if (state->status == CG_STATUS_FAILED)
     {
+      cg_job_cancel (&self->job);
+      gtk_widget_set_visible (self->siblings_button, FALSE);
+      if (state->empty_path != NULL)
+        cg_job_start (&self->job, &siblings_job, self, &(char *){ g_strdup (state->empty_path) });
       gtk_label_set_text (self->cause, state->error);
       gtk_actionable_set_action_target (self->copy_button, "s", state->error);
       gtk_stack_set_visible_child (self->stack, self->failure);
@@ -78,6 +105,8 @@ static void
 cg_load_page_dispose (GObject *object)
 {
   g_clear_handle_id (&CG_LOAD_PAGE (object)->tick_source, g_source_remove);
+  cg_job_cancel (&CG_LOAD_PAGE (object)->job);
+  g_clear_pointer (&CG_LOAD_PAGE (object)->siblings, g_strfreev);
   G_OBJECT_CLASS (cg_load_page_parent_class)->dispose (object);
 }
 
@@ -96,6 +125,8 @@ cg_load_page_class_init (CgLoadPageClass *class)
   CG_BIND (class, CgLoadPage, failure);
   CG_BIND (class, CgLoadPage, cause);
   CG_BIND (class, CgLoadPage, copy_button);
+  CG_BIND (class, CgLoadPage, siblings_button);
+  CG_BIND_CALLBACK (class, open_siblings);
 }
 
 static void

@@ -1,7 +1,7 @@
 #include "app/views/cg-views.h"
 #include "base/cg-escape.h"
 #include "base/cg-text.h"
-#include "formats/callgrind/cg-callgrind-siblings.h"
+#include "jobs/cg-siblings-job.h"
 
 #define MAX_MONITORS 16
 
@@ -113,18 +113,6 @@ add_siblings (CgNotices *self)
 }
 
 static void
-request_clear (gpointer path)
-{
-  g_free (*(char **) path);
-}
-
-static gpointer
-run (gpointer path, GCancellable *cancellable, GError **error)
-{
-  return cg_callgrind_find_siblings (*(char **) path);
-}
-
-static void
 deliver (gpointer owner, gpointer siblings, const GError *error)
 {
   CgNotices *self = owner;
@@ -140,7 +128,7 @@ deliver (gpointer owner, gpointer siblings, const GError *error)
   gtk_widget_set_visible (self->siblings_bar, n > 0);
 }
 
-static const CgJobKind job = { run, request_clear, (GDestroyNotify) g_strfreev, deliver };
+static const CgJobKind job = CG_SIBLINGS_JOB (deliver);
 
 static void
 cg_notices_update (CgView *view, CgState *state, CgChanges changes)

@@ -104,7 +104,7 @@ add_card (CgSummaryView *self, const CgState *state, guint index, gboolean is_co
       cg_label_new (cg_metric_get_title (metric), is_compact ? NULL : "heading", CG_LABEL_SHRINKS),
       value, NULL);
   GtkWidget *card = g_object_new (GTK_TYPE_FLOW_BOX_CHILD, "child", box, "tooltip-text", tip,
-                                  "width-request", is_compact ? 330 : 136, NULL);
+                                  "width-request", is_compact ? 330 : 120, NULL);
 
   gtk_label_set_xalign (GTK_LABEL (value), 0);
   if (!is_compact)

@@ -1,0 +1,134 @@
+#include "app/cg-state-jobs.h"
+
+typedef struct
+{
+  CgMerged *merged;
+  char *text;
+  gboolean is_regex;
+} Request;
+
+static void
+request_clear (gpointer data)
+{
+  cg_merged_unref (((Request *) data)->merged);
+  g_free (((Request *) data)->text);
+}
+
+static gpointer
+run_names (gpointer data, GCancellable *cancellable, GError **error)
+{
+  return cg_names_new (((Request *) data)->merged->subject, NULL, cancellable);
+}
+
+static void
+deliver_names (gpointer owner, gpointer names, const GError *error)
+{
+  ((CgState *) owner)->names = names;
+  cg_state_notify (owner, CG_CHANGE_LOOKS);
+}
+
+static gpointer
+run_search (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Request *request = data;
+
+  return cg_search_new (request->merged, request->text, request->is_regex, cancellable, error);
+}
+
+static void
+deliver_search (gpointer owner, gpointer search, const GError *error)
+{
+  CgState *self = owner;
+
+  cg_job_clear (&self->search, cg_search_unref);
+  self->search = search;
+  self->is_search_bad = error != NULL;
+  cg_state_notify (self, CG_CHANGE_SEARCH);
+}
+
+static const CgJobKind names_job = { run_names, request_clear, (GDestroyNotify) cg_names_unref,
+                                     deliver_names };
+static const CgJobKind search_job = { run_search, request_clear, (GDestroyNotify) cg_search_unref,
+                                      deliver_search };
+
+typedef struct
+{
+  CgRows *functions;
+  CgRows *top_down;
+  CgFunctionId function;
+  CgIds path;
+  guint metric;
+} DetailsRequest;
+
+static void
+details_request_clear (gpointer data)
+{
+  DetailsRequest *request = data;
+
+  cg_rows_unref (request->functions);
+  cg_rows_unref (request->top_down);
+  cg_vec_clear (&request->path);
+}
+
+static gpointer
+run_details (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const DetailsRequest *request = data;
+
+  return cg_details_new (request->functions, request->top_down, request->function, &request->path,
+                         request->metric, cancellable);
+}
+
+static void
+deliver_details (gpointer owner, gpointer details, const GError *error)
+{
+  ((CgState *) owner)->details = details;
+  cg_state_notify (owner, CG_CHANGE_DETAILS);
+}
+
+static const CgJobKind details_job = { run_details, details_request_clear,
+                                       (GDestroyNotify) cg_details_free, deliver_details };
+
+void
+cg_state_renew_details (CgState *self)
+{
+  DetailsRequest request = { self->rows[CG_STAGE_FUNCTIONS], self->rows[CG_STAGE_TOP_DOWN],
+                             self->spot->selection.function, .metric = self->metric };
+
+  cg_job_cancel (&self->details_job);
+  cg_job_clear (&self->details, cg_details_free);
+  if (request.functions == NULL || request.top_down == NULL || request.function == CG_NONE)
+    return;
+  cg_rows_ref (request.functions);
+  cg_rows_ref (request.top_down);
+  cg_ids_assign (&request.path, cg_selection_get_path (&self->spot->selection, CG_TOP_DOWN));
+  cg_job_start (&self->details_job, &details_job, self, &request);
+}
+
+void
+cg_state_renew_search (CgState *self)
+{
+  if (self->merged != NULL && self->search_text != NULL)
+    cg_job_start (&self->search_job, &search_job, self,
+                  (&(Request){ cg_merged_ref (self->merged), g_strdup (self->search_text),
+                               self->search_is_regex }));
+}
+
+void
+cg_state_set_search (CgState *self, const char *text, gboolean is_regex)
+{
+  g_free (self->search_text);
+  self->search_text = *text != '\0' ? g_strdup (text) : NULL;
+  self->search_is_regex = is_regex;
+  cg_job_cancel (&self->search_job);
+  cg_state_renew_search (self);
+  if (self->search_text == NULL && (self->search != NULL || self->is_search_bad))
+    deliver_search (self, NULL, NULL);
+}
+
+void
+cg_state_want_names (CgState *self)
+{
+  if (self->names == NULL && !cg_job_is_running (&self->names_job))
+    cg_job_start (&self->names_job, &names_job, self, (&(Request){ cg_merged_ref (self->merged) }));
+}
