@@ -23,6 +23,11 @@ i18n.merge_file(
 )
 install_data(app_id + '.mime.xml', rename: app_id + '.xml', install_dir: datadir / 'mime/packages')
 
+install_man('man/callgrove.1', 'man/callgrove-cli.1')
+foreach program : ['callgrove', 'callgrove-cli']
+  install_data('completion/callgrove.bash', rename: program, install_dir: datadir / 'bash-completion/completions')
+endforeach
+
 gnome.post_install(
   glib_compile_schemas: true,
   gtk_update_icon_cache: true,

@@ -8,6 +8,7 @@
 /* While all frames of a site are hidden it has no node, and holds this bit with the outermost of
  * them: the function that takes the cost if the stack ends there. CG_NONE has the bit too. */
 #define NO_NODE_YET (1U << 31)
+#define PASSED_OVER (CG_NONE - 1)
 #define CANCEL_INTERVAL 0x3ff
 
 typedef struct
@@ -41,7 +42,8 @@ enter_frame (Merger *self, const CgPart *part, guint32 node, const CgFrame *fram
   return node;
 }
 
-/* For each frame, its function if it is one plain symbol, and else CG_NONE. */
+/* For each frame: its function if it is one plain symbol, PASSED_OVER if it is one that does not
+ * show, and else CG_NONE. */
 static CgFunctionId *
 find_plain_frames (const Merger *self, const CgPart *part)
 {
@@ -54,9 +56,9 @@ find_plain_frames (const Merger *self, const CgPart *part)
                                    ? &profile->symbols.data[profile->frames.data[i].first_symbol]
                                    : NULL;
 
-      if (symbol != NULL && !(symbol->flags & CG_SYMBOL_ROOT)
-          && cg_symbol_is_shown (self->merged, part, symbol))
-        plain[i] = part->joined[symbol->function];
+      if (symbol != NULL && !(symbol->flags & CG_SYMBOL_ROOT))
+        plain[i] = cg_symbol_is_shown (self->merged, part, symbol) ? part->joined[symbol->function]
+                                                                   : PASSED_OVER;
     }
   return plain;
 }
@@ -101,7 +103,9 @@ graft (Merger *self, CgSide side, GCancellable *cancellable, GError **error)
         continue;
       node = sites[site].parent != CG_NONE ? site_nodes[sites[site].parent] : CG_NONE;
       if (G_LIKELY (plain[sites[site].frame] != CG_NONE && !(node & NO_NODE_YET)))
-        site_nodes[site] = cg_trie_child (&self->trie, node, plain[sites[site].frame]);
+        site_nodes[site] = plain[sites[site].frame] == PASSED_OVER
+                               ? node
+                               : cg_trie_child (&self->trie, node, plain[sites[site].frame]);
       else
         site_nodes[site] = enter_frame (self, part, node, &profile->frames.data[sites[site].frame]);
     }

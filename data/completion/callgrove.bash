@@ -1,0 +1,20 @@
+# shellcheck shell=bash
+# Completes callgrove and callgrove-cli. Commands and options come from the program's own --help.
+_callgrove() {
+  local current=${COMP_WORDS[COMP_CWORD]} words=''
+  case ${COMP_WORDS[COMP_CWORD - 1]} in
+    --format) words='text json csv markdown' ;;
+    --sort) words='inclusive self' ;;
+    --to) words='folded pprof callgrind sqlite svg dot' ;;
+    --view) words='summary sizes bottom-up top-down caller-callee source call-graph flame-graph flame-chart timeline' ;;
+    *)
+      if [[ $current == -* ]]; then
+        words=$(LC_ALL=C "$1" --help | sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p')
+      elif [[ $COMP_CWORD == 1 && $1 == *-cli ]]; then
+        words=$(LC_ALL=C "$1" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z-]*\).*/\1/p')
+      fi
+      ;;
+  esac
+  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
+}
+complete -o default -F _callgrove callgrove callgrove-cli
