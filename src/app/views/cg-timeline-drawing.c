@@ -27,14 +27,22 @@ compares (const CgTimeline *timeline)
   return cg_merged_is_comparison (timeline->merged);
 }
 
+gboolean
+cg_timeline_drawing_scales_resident_apart (const CgTimeline *timeline)
+{
+  return cg_series_get_max (&timeline->resident)
+         > 1.6 * cg_series_get_max (&timeline->totals[CG_AFTER]);
+}
+
 static Plot
 get_plot (const CgTimeline *timeline, const CgPainter *painter)
 {
   double most = MAX (cg_series_get_max (&timeline->totals[CG_AFTER]),
                      cg_series_get_max (&timeline->totals[CG_BEFORE]));
 
-  if (is_open (painter) && timeline->has_resident && !compares (timeline))
-    most = MAX (most, MIN (cg_series_get_max (&timeline->resident), most * 2));
+  if (is_open (painter) && timeline->has_resident && !compares (timeline)
+      && !cg_timeline_drawing_scales_resident_apart (timeline))
+    most = MAX (most, cg_series_get_max (&timeline->resident));
   return (Plot){ TOP_MARGIN + (is_open (painter) ? painter->line_height : 0),
                  painter->height - painter->line_height * (is_open (painter) ? 1 : 0),
                  MAX (most, 1e-9) };
@@ -181,8 +189,10 @@ cg_timeline_drawing_paint (const CgTimelineDrawing *self, const CgPainter *paint
     paint_area (painter, plot, &timeline->totals[CG_BEFORE], &timeline->totals[CG_BEFORE],
                 cg_faded (painter->text, 0.7F));
   else if (is_open (painter) && timeline->has_resident)
-    paint_area (painter, plot, &timeline->resident, &timeline->resident,
-                cg_faded (painter->text, 0.45F));
+    paint_area (
+        painter,
+        (Plot){ plot.top, plot.bottom, MAX (plot.most, cg_series_get_max (&timeline->resident)) },
+        &timeline->resident, &timeline->resident, cg_faded (painter->text, 0.45F));
 
   if (is_open (painter) && !(shows_parts && timeline->has_lanes))
     paint_highest (self, painter, plot);

@@ -21,6 +21,9 @@ void cg_timeline_drawing_paint_range (const CgPainter *painter, float left, floa
 
 GdkRGBA cg_timeline_drawing_get_color (const CgTimeline *timeline, CgScheme scheme, guint band);
 
+/* A resident size far above the heap would flatten the bands, so it gets a scale of its own. */
+gboolean cg_timeline_drawing_scales_resident_apart (const CgTimeline *timeline);
+
 /* The value of a point for people: a level, or a rate for each second. */
 char *cg_timeline_drawing_format (const CgTimelineDrawing *drawing, double value);
 

@@ -250,6 +250,19 @@ add_legend_row (CgTimelineView *self, const char *sign, GdkRGBA color, char *nam
   gtk_list_box_append (self->legend, row);
 }
 
+static char *
+describe_resident (const CgTimelineView *self)
+{
+  const CgTimeline *timeline = self->drawing.timeline;
+  g_autofree char *most = cg_units_format (
+      &cg_bytes_metric, cg_series_get_max (&timeline->resident), self->drawing.style);
+
+  return g_strdup_printf (cg_timeline_drawing_scales_resident_apart (timeline)
+                              ? _ ("Resident, own scale to %s")
+                              : _ ("Resident, up to %s"),
+                          most);
+}
+
 static gboolean
 show_legend (gpointer data)
 {
@@ -273,7 +286,7 @@ show_legend (gpointer data)
                         timeline, cg_painter_new (GTK_WIDGET (self), NULL).scheme, band),
                     name_band (self, band), timeline->bands.data[band].function != CG_NONE);
   if (compares || timeline->has_resident)
-    add_legend_row (self, "━", grey, g_strdup (compares ? _ ("Before") : _ ("Resident size")),
+    add_legend_row (self, "━", grey, compares ? g_strdup (_ ("Before")) : describe_resident (self),
                     FALSE);
   if (compares)
     add_legend_row (self, "■", grey, g_strdup (_ ("After")), FALSE);
