@@ -111,7 +111,7 @@ sum_sizes (const Side *sides)
       {
         guint64 size = cg_load_get_size (sides[side].paths[i], sides[side].stop);
 
-        if (size == 0)
+        if (size == 0 && !g_file_test (sides[side].paths[i], G_FILE_TEST_IS_REGULAR))
           return 0;
         total += size;
       }

@@ -24,7 +24,7 @@ foreach name : ['browsing', 'tasks']
       '-screen 0 1400x900x24',
       executable('test-' + name, 'test-' + name + '.c', dependencies: drive_dep),
     ],
-    depends: schemas,
+    depends: [schemas] + examples,
     env: window_env,
     priority: 10,
     protocol: 'tap',

@@ -1,7 +1,7 @@
 /* LTTng-UST function traces: a folder of CTF, which callgrove-ctf-decoder reads for us. */
 #include "formats/cg-format.h"
 #include "formats/timed/cg-ctf-calls.h"
-#include "formats/timed/cg-ctf-folder.h"
+#include "formats/timed/cg-ctf-trim.h"
 
 #ifdef CG_CTF_DECODER
 
@@ -61,6 +61,7 @@ static gboolean
 read_folder (CgReader *reader, GError **error)
 {
   g_auto (CgCtfTraces) traces = { NULL };
+  g_auto (CgCtfTrimmed) trimmed = { 0 };
 
   if (reader->input != NULL)
     return cg_fail (error, CG_ERROR_FAILED,
@@ -72,7 +73,19 @@ read_folder (CgReader *reader, GError **error)
   if (traces.paths->len == 0)
     return cg_fail (error, CG_ERROR_FAILED,
                     _ ("this folder holds no trace; open one of the files in it instead"));
-  return decode (reader, &traces, error);
+  if (decode (reader, &traces, error))
+    return TRUE;
+
+  /* Babeltrace finds a cut before it hands over any event, so nothing is counted twice. */
+  if (reader->builder->profile->frames.len > 0 || g_cancellable_is_cancelled (reader->cancellable)
+      || !cg_ctf_trim (&trimmed, &traces, reader->cancellable))
+    return FALSE;
+  g_clear_error (error);
+  cg_reader_warn_of_cut (reader);
+  if (decode (reader, &trimmed.traces, error))
+    return TRUE;
+  g_prefix_error (error, "%s: ", _ ("a stream is cut off, and what comes before is not enough"));
+  return FALSE;
 }
 
 /* The metadata or a stream, only to say what to open instead. */

@@ -1,5 +1,6 @@
 engine_sources += files(
   'cg-ctf-folder.c',
+  'cg-ctf-trim.c',
   'cg-ctf.c',
   'cg-timed-calls.c',
   'cg-trace-event.c',

@@ -1,7 +1,7 @@
 #include "cg-test-ctf.h"
 
 #define PACKET_MAGIC 0xc1fc1fc1
-#define PACKET_HEADER_SIZE (4 + 5 * 8)
+#define PACKET_HEADER_SIZE (32 + 5 * 8)
 
 static const struct
 {
@@ -40,7 +40,8 @@ write_metadata (const char *folder, gboolean has_context)
       "typealias integer { size = 32; align = 8; } := u32;\n"
       "typealias integer { size = 64; align = 8; } := u64;\n"
       "typealias integer { size = 64; align = 8; signed = 1; } := i64;\n"
-      "trace { major = 1; minor = 8; byte_order = le; packet.header := struct { u32 magic; }; };\n"
+      "trace { major = 1; minor = 8; byte_order = le; \n"
+      "  packet.header := struct { u32 magic; u32 a; u64 b; u64 c; u64 d; }; };\n"
       "clock { name = monotonic; freq = 1000000000; absolute = true; };\n"
       "typealias integer { size = 64; align = 8; map = clock.monotonic.value; } := time;\n"
       "stream {\n"
@@ -94,7 +95,10 @@ append_packet (GString *stream, char **words, const GString *context, guint n_lo
       }
   g_assert_cmpuint (event->len, >, 0);
 
+  /* As long as LTTng's header, whose other fields play no part. */
   append_number (stream, PACKET_MAGIC, 4);
+  for (guint i = 0; i < 7; i++)
+    append_number (stream, 0, 4);
   append_number (stream, time, 8);
   append_number (stream, time, 8);
   append_number (stream, 8 * (PACKET_HEADER_SIZE + event->len), 8);

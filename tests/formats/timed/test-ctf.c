@@ -240,6 +240,26 @@ test_a_load_can_be_cancelled (void)
 }
 
 static void
+test_cut_stream_gives_its_whole_packets (void)
+{
+  g_autofree char *folder =
+      cg_test_write_ctf ("cut", "thread 1 1 a, 5 entry 0x10, 9 exit 0x10, 20 entry 0x20");
+  g_autoptr (GDir) entries = g_dir_open (folder, 0, NULL);
+  g_autoptr (CgProfile) profile = NULL;
+
+  for (const char *name; (name = g_dir_read_name (entries)) != NULL;)
+    {
+      g_autofree char *path = g_build_filename (folder, name, NULL);
+
+      if (!g_str_equal (name, "metadata"))
+        g_free (cg_test_run ("truncate", "--size=-3", path, NULL));
+    }
+  profile = cg_test_load_file (folder);
+  cg_test_assert_stacks (profile, "duration", "0x10 4\n");
+  cg_test_assert_warnings (profile, "*the file is cut off*");
+}
+
+static void
 test_damage_is_survived (void)
 {
   g_autoptr (GRand) dice = g_rand_new_with_seed (1);
@@ -333,6 +353,8 @@ main (int argc, char **argv)
   g_test_add_func ("/ctf/a-decoder-that-gets-stuck-is-stopped",
                    test_a_decoder_that_gets_stuck_is_stopped);
   g_test_add_func ("/ctf/a-load-can-be-cancelled", test_a_load_can_be_cancelled);
+  g_test_add_func ("/ctf/cut-stream-gives-its-whole-packets",
+                   test_cut_stream_gives_its_whole_packets);
   g_test_add_func ("/ctf/damage-is-survived", test_damage_is_survived);
   g_test_add_func ("/ctf/lttng-is-read", test_lttng_is_read);
 #endif
