@@ -2,7 +2,8 @@
 
 #include "app/cg-settings.h"
 
-#define MIN_NAME_WIDTH 26
+#define MIN_NAME_WIDTH 20
+#define MIN_TREE_NAME_WIDTH 30
 #define VALUE_WIDTH 12
 #define PERCENT_WIDTH 7
 #define METRIC_KEY "metric:"
@@ -100,12 +101,12 @@ add_optional (CgTableColumns *columns, CgRows *rows, guint metric)
 }
 
 static void
-drop_until_fit (CgTableColumns *columns, guint width)
+drop_until_fit (CgTableColumns *columns, guint name_width, guint width)
 {
   for (;;)
     {
       CgTableColumn *last = NULL;
-      guint needed = MIN_NAME_WIDTH;
+      guint needed = name_width;
 
       for (gsize i = 0; i < columns->len; i++)
         {
@@ -147,7 +148,8 @@ cg_table_columns_choose (CgRows *rows, CgTableRole role, guint metric, guint wid
     add (&columns, CG_MEASURE_CALLS, CG_NET, VALUE_WIDTH, 2);
   if (role != CG_TABLE_SIDE)
     add_optional (&columns, rows, metric);
-  drop_until_fit (&columns, width);
+  drop_until_fit (&columns, role <= CG_TABLE_BOTTOM_UP ? MIN_TREE_NAME_WIDTH : MIN_NAME_WIDTH,
+                  width);
   return columns;
 }
 

@@ -128,7 +128,7 @@ cg_calls_page_update (CgView *view, CgState *state, CgChanges changes)
               ? g_variant_get_int32 (position)
               : MAX (gtk_widget_get_width (GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self)))),
                      1000)
-                    * 0.36);
+                    * 0.4);
     }
   if ((changes & CG_CHANGE_SELECTION) && state->spot->selection.is_cycle)
     gtk_drop_down_set_selected (self->grouping, GROUP_CYCLES);
