@@ -50,6 +50,7 @@ add_options (GOptionContext *context, CgCli *cli, Typed *typed)
       N_ ("COST") },
     { "limit", 'n', 0, G_OPTION_ARG_INT64, &cli->limit, N_ ("At most N rows; 0 is all"), "N" },
     { "depth", 0, 0, G_OPTION_ARG_INT64, &cli->depth, N_ ("At most N levels of a tree"), "N" },
+    /* xgettext:no-c-format */
     { "min-percent", 0, 0, TEXT, &typed->min_percent, N_ ("Leave out rows below P% of the total"),
       "P" },
     { "full-names", 0, 0, FLAG, &cli->shows_full_names, N_ ("Do not shorten names in text") },
