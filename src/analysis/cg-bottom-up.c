@@ -51,18 +51,6 @@ fill (CgRows *rows, CgValue value, CgSide side, guint metric, gint64 *column)
       column[row] += cg_stacks_get_calls (stacks, side, stacks->leaf_nodes[level->cursors[i].leaf]);
 }
 
-static void
-fill_spans (CgRows *rows, guint metric, gint64 *column)
-{
-  fill_sums (rows, cg_stacks_get_spans (rows->merged, metric), column);
-}
-
-static void
-fill_changes (CgRows *rows, guint metric, gint64 *column)
-{
-  fill_sums (rows, cg_stacks_get_changes (rows->merged, metric), column);
-}
-
 static CgRows *
 expand (CgRows *rows, guint32 row)
 {
@@ -100,8 +88,7 @@ clear (CgRows *rows)
 
 static const CgRowsClass level_class = { .size = sizeof (Level),
                                          .fill = fill,
-                                         .fill_spans = fill_spans,
-                                         .fill_changes = fill_changes,
+                                         .fill_sums = fill_sums,
                                          .expand = expand,
                                          .leads_to = leads_to,
                                          .clear = clear };

@@ -156,15 +156,9 @@ fill (CgRows *rows, CgValue value, CgSide side, guint metric, gint64 *column)
 }
 
 static void
-fill_spans (CgRows *rows, guint metric, gint64 *column)
+fill_sums (CgRows *rows, const gint64 *sums, gint64 *column)
 {
-  fill_from (rows, cg_stacks_get_spans (rows->merged, metric), NULL, column);
-}
-
-static void
-fill_changes (CgRows *rows, guint metric, gint64 *column)
-{
-  fill_from (rows, cg_stacks_get_changes (rows->merged, metric), NULL, column);
+  fill_from (rows, sums, NULL, column);
 }
 
 static CgRows *
@@ -211,8 +205,7 @@ clear (CgRows *rows)
 
 static const CgRowsClass level_class = { .size = sizeof (Level),
                                          .fill = fill,
-                                         .fill_spans = fill_spans,
-                                         .fill_changes = fill_changes,
+                                         .fill_sums = fill_sums,
                                          .expand = expand,
                                          .leads_to = leads_to,
                                          .clear = clear };

@@ -1,5 +1,6 @@
 #include "analysis/cg-rows.h"
 
+#include "analysis/cg-stacks.h"
 #include "model/cg-units.h"
 
 /* For each metric: three values on three sides, the spans and the changes. */
@@ -136,8 +137,8 @@ cg_rows_get_spans (CgRows *rows, guint metric)
   if (column != NULL)
     return column;
   column = cg_bulk_new0 (gint64, rows->n);
-  if (rows->class->fill_spans != NULL)
-    rows->class->fill_spans (rows, metric, column);
+  if (rows->class->fill_sums != NULL)
+    rows->class->fill_sums (rows, cg_stacks_get_spans (rows->merged, metric), column);
   else
     for (CgSide side = 0; side < rows->merged->n_sides; side++)
       {
@@ -158,8 +159,8 @@ cg_rows_get_changes (CgRows *rows, guint metric)
   if (column != NULL)
     return column;
   column = cg_bulk_new0 (gint64, rows->n);
-  if (rows->class->fill_changes != NULL && cg_merged_is_comparison (rows->merged))
-    rows->class->fill_changes (rows, metric, column);
+  if (rows->class->fill_sums != NULL && cg_merged_is_comparison (rows->merged))
+    rows->class->fill_sums (rows, cg_stacks_get_changes (rows->merged, metric), column);
   else
     {
       const gint64 *costs = cg_rows_get_column (rows, CG_INCLUSIVE, CG_NET, metric);

@@ -43,8 +43,8 @@ typedef struct
   /* Adds one side's unscaled costs in a real metric to a zeroed column. */
   void (*fill) (CgRows *rows, CgValue value, CgSide side, guint metric, gint64 *column);
   gboolean is_scaled; /* unless they come from other rows, which have scaled them */
-  void (*fill_spans) (CgRows *rows, guint metric, gint64 *column);
-  void (*fill_changes) (CgRows *rows, guint metric, gint64 *column);
+  /* For rows of stacks: their inclusive part of any running sums over the leaves. */
+  void (*fill_sums) (CgRows *rows, const gint64 *sums, gint64 *column);
   CgRows *(*expand) (CgRows *rows, guint32 row);
   const CgCallStats *(*get_stats) (CgRows *rows, guint32 row, CgSide side);
   gboolean (*leads_to) (CgRows *rows, guint32 row, const CgSearch *search);

@@ -34,18 +34,6 @@ fill_sums (CgRows *rows, const gint64 *sums, gint64 *column)
         cg_stacks_get_inclusive (rows->merged->stacks, sums, ((Level *) rows)->nodes[row]);
 }
 
-static void
-fill_spans (CgRows *rows, guint metric, gint64 *column)
-{
-  fill_sums (rows, cg_stacks_get_spans (rows->merged, metric), column);
-}
-
-static void
-fill_changes (CgRows *rows, guint metric, gint64 *column)
-{
-  fill_sums (rows, cg_stacks_get_changes (rows->merged, metric), column);
-}
-
 static CgRows *
 expand (CgRows *rows, guint32 row)
 {
@@ -76,8 +64,7 @@ clear (CgRows *rows)
 
 static const CgRowsClass level_class = { .size = sizeof (Level),
                                          .fill = fill,
-                                         .fill_spans = fill_spans,
-                                         .fill_changes = fill_changes,
+                                         .fill_sums = fill_sums,
                                          .expand = expand,
                                          .get_stats = get_stats,
                                          .leads_to = leads_to,
