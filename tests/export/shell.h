@@ -5,6 +5,9 @@
 
 void shell_write (const char *name, const char *text);
 
+/* "old" and "new" are folded stacks, "timed" is a trace, and "odd" one with an awkward name. */
+void shell_write_profiles (void);
+
 /* Standard output and standard error together match the glob @pattern. */
 void shell_assert_ends (const char *command, int status, const char *pattern);
 

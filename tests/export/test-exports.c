@@ -173,18 +173,7 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  shell_write ("old", "main;parse 30\n"
-                      "main;parse;lex 10\n"
-                      "main;print 60\n");
-  shell_write ("new", "main;parse 50\n"
-                      "main;parse;lex 10\n"
-                      "main;sort 60\n");
-  shell_write ("timed",
-               "[{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"ts\":0,\"dur\":10,\"name\":\"main\"},\n"
-               "{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"ts\":1,\"dur\":2,\"name\":\"load\"},\n"
-               "{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"ts\":5,\"dur\":4,\"name\":\"draw\"}]");
-  shell_write ("odd", "[{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"ts\":0,\"dur\":1,\"name\":\"=a<&\\\">';"
-                      "b\\nc\\\\N|*&lt;\\\\\"}]");
+  shell_write_profiles ();
   shell_write ("double", "main;parse 100\n"
                          "main;parse;lex 20\n"
                          "main;print 80\n");
