@@ -1,1 +1,3 @@
+executable('bench-engine', 'bench-engine.c', dependencies: engine_dep)
 executable('bench-window', 'bench-window.c', dependencies: drive_dep)
+executable('generate', 'generate.c', dependencies: engine_dep)

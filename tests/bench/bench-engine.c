@@ -1,0 +1,121 @@
+/* Times the pipeline without a window.
+ *
+ * usage: bench-engine open|cancel FILE [BASE]
+ *
+ * "open" prints the seconds and the peak MiB for a load and for what every page first shows.
+ * "cancel" ends loads at even steps from their start to their end, and prints the longest wait, in
+ * milliseconds, until all their work has stopped and their memory is free. */
+
+#include "analysis/cg-chart.h"
+#include "analysis/cg-flame.h"
+#include "analysis/cg-histogram.h"
+#include "analysis/cg-names.h"
+#include "analysis/cg-outline.h"
+#include "analysis/cg-summary.h"
+#include "analysis/cg-timeline.h"
+#include "jobs/cg-job.h"
+#include "jobs/cg-pipeline.h"
+
+#define N_CANCELS 20
+
+static CgRows *results[CG_N_STAGES];
+
+static void
+keep_result (gpointer owner, CgStage stage, CgRows *rows, const GError *error)
+{
+  g_assert_no_error (error);
+  results[stage] = cg_rows_ref (rows);
+}
+
+static double
+wait_for_jobs (gint64 start)
+{
+  while (cg_jobs_are_busy ())
+    g_main_context_iteration (NULL, TRUE);
+  return (g_get_monotonic_time () - start) / 1e6;
+}
+
+static void
+make_pages (void)
+{
+  CgMerged *merged = results[CG_STAGE_FUNCTIONS]->merged;
+  guint metric = merged->metrics.preferred;
+  CgOutlinePlan plan = { cg_order_by_cost (metric), .opens_heaviest = TRUE };
+
+  cg_names_unref (cg_names_new (merged->subject, NULL, NULL));
+  for (CgStage stage = 0; stage < CG_N_STAGES; stage++)
+    cg_outline_free (cg_outline_new (results[stage], &plan, NULL));
+  cg_summary_free (cg_summary_new (results[CG_STAGE_FUNCTIONS], metric, NULL));
+  cg_flame_free (cg_flame_new (results[CG_STAGE_TOP_DOWN], metric, &(CgIds){ 0 }, 0.002, NULL));
+  if (cg_timeline_is_possible (merged))
+    cg_timeline_free (cg_timeline_new (merged, metric));
+  if (cg_histogram_is_possible (merged))
+    cg_histogram_free (cg_histogram_new (merged));
+  if (cg_chart_is_possible (merged->sides[0].profile))
+    cg_chart_free (cg_chart_new (merged));
+}
+
+/* getrusage() would count the peak of the program that started this one. */
+static double
+get_peak_mebibytes (void)
+{
+  g_autofree char *status = NULL;
+
+  g_assert_true (g_file_get_contents ("/proc/self/status", &status, NULL, NULL));
+  return g_ascii_strtod (strstr (status, "VmHWM:") + strlen ("VmHWM:"), NULL) / 1024;
+}
+
+static void
+time_open (const CgSources *sources, const CgQuery *query)
+{
+  gint64 start = g_get_monotonic_time ();
+  CgPipeline *pipeline = cg_pipeline_load (sources, query);
+
+  cg_pipeline_listen (pipeline, keep_result, NULL);
+  wait_for_jobs (start);
+  make_pages ();
+  g_print ("%.4f %.1f\n", wait_for_jobs (start), get_peak_mebibytes ());
+  cg_pipeline_end (pipeline);
+}
+
+static void
+time_cancel (const CgSources *sources, const CgQuery *query)
+{
+  gint64 start = g_get_monotonic_time ();
+  CgPipeline *pipeline = cg_pipeline_load (sources, query);
+  double whole = wait_for_jobs (start);
+  double longest = 0;
+
+  cg_pipeline_end (pipeline);
+  wait_for_jobs (start);
+  for (guint i = 0; i < N_CANCELS; i++)
+    {
+      double wait;
+
+      pipeline = cg_pipeline_load (sources, query);
+      g_usleep (whole * 1e6 * (i + 0.5) / N_CANCELS);
+      start = g_get_monotonic_time ();
+      cg_pipeline_end (pipeline);
+      wait = wait_for_jobs (start);
+      g_debug ("at %.2f of %.2f s: %.0f ms", whole * (i + 0.5) / N_CANCELS, whole, wait * 1e3);
+      longest = MAX (longest, wait);
+    }
+  g_print ("%.0f\n", longest * 1e3);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autoptr (CgQuery) query = cg_query_new ();
+
+  if (argc < 3)
+    {
+      g_printerr ("usage: bench-engine open|cancel FILE [BASE]\n");
+      return EXIT_FAILURE;
+    }
+  (g_str_equal (argv[1], "cancel") ? time_cancel : time_open) (
+      &(CgSources){
+          { (char *[]){ argv[2], NULL }, argc > 3 ? (char *[]){ argv[3], NULL } : NULL } },
+      query);
+  return EXIT_SUCCESS;
+}
