@@ -126,7 +126,7 @@ cg_names_new (CgSubject *subject, const CgIds *functions, GCancellable *cancella
       CgFunctionId function = functions != NULL ? functions->data[i] : i;
       g_autofree char *name = NULL;
 
-      if (i % 256 == 0 && g_cancellable_is_cancelled (cancellable))
+      if (cg_is_cancelled_at (cancellable, i))
         return NULL;
       if (keys[function] != CG_NONE)
         continue;

@@ -9,7 +9,6 @@
  * them: the function that takes the cost if the stack ends there. CG_NONE has the bit too. */
 #define NO_NODE_YET (1U << 31)
 #define PASSED_OVER (CG_NONE - 1)
-#define CANCEL_INTERVAL 0x3ff
 
 typedef struct
 {
@@ -96,9 +95,8 @@ graft (Merger *self, CgSide side, GCancellable *cancellable, GError **error)
     {
       guint32 node;
 
-      if ((site & CANCEL_INTERVAL) == 0
-          && g_cancellable_set_error_if_cancelled (cancellable, error))
-        return FALSE;
+      if (cg_is_cancelled_at (cancellable, site))
+        return !g_cancellable_set_error_if_cancelled (cancellable, error);
       if (!is_needed[site])
         continue;
       node = sites[site].parent != CG_NONE ? site_nodes[sites[site].parent] : CG_NONE;

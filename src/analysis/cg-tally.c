@@ -1,6 +1,7 @@
 #include "analysis/cg-tally.h"
 
 #include "analysis/cg-suppressions.h"
+#include "model/cg-units.h"
 
 typedef struct
 {
@@ -91,7 +92,7 @@ replay_range (Replay *self, const CgPart *part, gint64 *peak_time)
         add_bytes (self, &self->columns[CG_HEAP_PEAK][heap->kinds.data[entry.kind].stack],
                    entry.net_at_rise, heap->kinds.data[entry.kind].size);
       replay_ticks (self, peak_tick, end);
-      *peak_time = part->profile->heaps->len == 1 ? heap->ticks.data[peak_tick].time : -1;
+      *peak_time = part->profile->heaps->len == 1 ? heap->ticks.data[peak_tick].rise_time : -1;
     }
 }
 
@@ -110,6 +111,28 @@ take_column (CgTally *tally, guint metric, gint64 *column, gsize n_stacks)
   g_free (column);
 }
 
+/* Whether a range's edge at @time parts ticks that were joined. */
+static gboolean
+is_within_step (const CgPart *part, const CgHeap *heap, gint64 time)
+{
+  return heap->step > 0 && time < part->profile->duration && time % heap->step != 0;
+}
+
+static void
+warn_of_rounding (CgTally *tally, const CgPart *part, const CgHeap *heap)
+{
+  g_autofree char *step = NULL;
+
+  if (!is_within_step (part, heap, part->range.from)
+      && !is_within_step (part, heap, part->range.until))
+    return;
+  step = cg_units_format (&cg_time_metric, heap->step, CG_STYLE_PLAIN);
+  g_ptr_array_add (tally->warnings,
+                   g_strdup_printf (_ ("A recording this long is kept in steps of %s, so the time "
+                                       "range may begin and end up to one step late"),
+                                    step));
+}
+
 static void
 add_heap (CgTally *tally, const CgMerged *merged, const CgPart *part, const CgHeap *heap)
 {
@@ -119,6 +142,7 @@ add_heap (CgTally *tally, const CgMerged *merged, const CgPart *part, const CgHe
   for (guint i = 0; i < CG_HEAP_N_METRICS; i++)
     self.columns[i] = cg_bulk_new0 (gint64, n_stacks);
   replay_range (&self, part, &tally->peak_time);
+  warn_of_rounding (tally, part, heap);
   tally->costs.has_overflowed |= self.has_overflowed;
   if (!self.has_overflowed)
     cg_suppressions_apply (part->profile, heap, merged->query, self.columns[CG_HEAP_LEAKED],

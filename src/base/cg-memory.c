@@ -40,20 +40,12 @@ cg_columns_free (gint64 **columns)
   g_free (columns);
 }
 
-static void
-forward_cancel (GCancellable *outer, gpointer inner)
-{
-  g_cancellable_cancel (inner);
-}
-
 void
 cg_memory_watch_begin (CgMemoryWatch *watch, GCancellable *cancellable)
 {
   g_assert (current_watch == NULL);
-  *watch = (CgMemoryWatch){ g_cancellable_new (), cancellable };
-  if (cancellable != NULL)
-    watch->handler =
-        g_cancellable_connect (cancellable, G_CALLBACK (forward_cancel), watch->cancellable, NULL);
+  *watch = (CgMemoryWatch){ .link = cg_cancel_link (cancellable) };
+  watch->cancellable = watch->link.cancellable;
   current_watch = watch;
 }
 
@@ -61,8 +53,7 @@ gboolean
 cg_memory_watch_end (CgMemoryWatch *watch, GError **error)
 {
   current_watch = NULL;
-  g_cancellable_disconnect (watch->outer, watch->handler);
-  g_clear_object (&watch->cancellable);
+  cg_cancel_link_clear (&watch->link);
   if (watch->cause == NULL)
     return TRUE;
   g_clear_error (error);

@@ -1,7 +1,7 @@
 /* Allocation of bulk arrays, and a watch on the memory that is left. Free them with g_free(). */
 #pragma once
 
-#include "base/cg-base.h"
+#include "base/cg-cancel.h"
 
 /* As g_realloc_n(), and asks for huge pages where the block is large: page faults are otherwise a
  * third of the time that a large profile takes to load. */
@@ -26,8 +26,7 @@ typedef struct
   GCancellable *cancellable; /* for the work to heed; follows the caller's */
 
   /* Private. */
-  GCancellable *outer;
-  gulong handler;
+  CgCancelLink link;
   guint64 first_resident;
   gsize n_unchecked; /* bytes */
   const char *cause; /* once it has cancelled the work */

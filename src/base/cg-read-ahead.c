@@ -1,5 +1,6 @@
 #include "base/cg-read-ahead.h"
 
+#include "base/cg-cancel.h"
 #include "base/cg-unwrap.h"
 
 #define N_CHUNKS 12
@@ -13,9 +14,7 @@
 struct _CgReadAhead
 {
   CgUnwrap *unwrap;
-  GCancellable *stop;
-  GCancellable *cancellable;
-  gulong cancel_handler;
+  CgCancelLink stop;
   GThread *thread;
   GMutex mutex;
   GCond changed;
@@ -37,7 +36,7 @@ fill (CgReadAhead *ahead, CgChunk *chunk)
     {
       gssize n_read = -1;
 
-      if (!g_cancellable_set_error_if_cancelled (ahead->stop, &chunk->error))
+      if (!g_cancellable_set_error_if_cancelled (ahead->stop.cancellable, &chunk->error))
         n_read = cg_unwrap_read (ahead->unwrap, chunk->data + chunk->size,
                                  CG_CHUNK_SIZE - chunk->size, &chunk->error);
       chunk->size += MAX (n_read, 0);
@@ -76,22 +75,14 @@ fill_all (gpointer data)
   return NULL;
 }
 
-static void
-forward_cancel (GCancellable *cancellable, gpointer stop)
-{
-  g_cancellable_cancel (stop);
-}
-
 CgReadAhead *
 cg_read_ahead_new (GInputStream *stream, CgProgress *progress, GCancellable *cancellable)
 {
   CgReadAhead *ahead = g_new0 (CgReadAhead, 1);
 
-  ahead->stop = g_cancellable_new ();
-  ahead->unwrap = cg_unwrap_new (stream, progress, ahead->stop);
-  if (g_set_object (&ahead->cancellable, cancellable))
-    ahead->cancel_handler =
-        g_cancellable_connect (cancellable, G_CALLBACK (forward_cancel), ahead->stop, NULL);
+  ahead->stop = cg_cancel_link (cancellable);
+  ahead->unwrap = cg_unwrap_new (stream, progress, ahead->stop.cancellable);
+
   g_mutex_init (&ahead->mutex);
   g_cond_init (&ahead->changed);
   return ahead;
@@ -106,7 +97,7 @@ cg_read_ahead_free (CgReadAhead *ahead)
       ahead->is_closing = TRUE;
       g_cond_signal (&ahead->changed);
       g_mutex_unlock (&ahead->mutex);
-      g_cancellable_cancel (ahead->stop);
+      g_cancellable_cancel (ahead->stop.cancellable);
       g_thread_join (ahead->thread);
     }
   for (guint i = 0; i < N_CHUNKS && ahead->chunks[i].data != NULL; i++)
@@ -114,10 +105,9 @@ cg_read_ahead_free (CgReadAhead *ahead)
       g_free (ahead->chunks[i].data - CG_CHUNK_HEADROOM);
       g_clear_error (&ahead->chunks[i].error);
     }
-  g_cancellable_disconnect (ahead->cancellable, ahead->cancel_handler);
-  g_clear_object (&ahead->cancellable);
+
   cg_unwrap_free (ahead->unwrap);
-  g_object_unref (ahead->stop);
+  cg_cancel_link_clear (&ahead->stop);
   g_mutex_clear (&ahead->mutex);
   g_cond_clear (&ahead->changed);
   g_free (ahead);

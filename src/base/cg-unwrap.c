@@ -21,6 +21,7 @@ typedef struct
 {
   const char *magic;
   guint magic_size;
+  guint8 free_bits; /* of the first byte */
   gboolean keeps_magic;
   void (*open) (Layer *layer);
   /* Moves what it can from the layer's buffer to the output, and notes whether it may end here. */
@@ -53,6 +54,13 @@ struct _CgUnwrap
   guint n_layers;
 };
 
+static gboolean
+fail_for_memory (GError **error)
+{
+  return cg_fail (error, CG_ERROR_FAILED,
+                  _ ("there is not enough memory for a profile this large"));
+}
+
 static void
 gzip_open (Layer *layer)
 {
@@ -84,6 +92,8 @@ gzip_step (Layer *layer, Output *output, GError **error)
   layer->start = layer->end - gzip->avail_in;
   output->used = output->size - gzip->avail_out;
   layer->is_whole = status == Z_STREAM_END;
+  if (status == Z_MEM_ERROR)
+    return fail_for_memory (error);
   if (status != Z_OK && status != Z_STREAM_END && status != Z_BUF_ERROR)
     return cg_fail (error, CG_ERROR_FAILED, _ ("the gzip data is damaged (%s)"),
                     gzip->msg != NULL ? gzip->msg : zError (status));
@@ -117,8 +127,7 @@ zstd_step (Layer *layer, Output *output, GError **error)
     return TRUE;
   status = ZSTD_decompressStream (layer->zstd, &out, &in);
   if (ZSTD_getErrorCode (status) == ZSTD_error_memory_allocation)
-    return cg_fail (error, CG_ERROR_FAILED,
-                    _ ("there is not enough memory to unpack the zstd data"));
+    return fail_for_memory (error);
   if (ZSTD_getErrorCode (status) == ZSTD_error_frameParameter_windowTooLarge)
     return cg_fail (error, CG_ERROR_FAILED,
                     _ ("the zstd data has a window above the limit of 1 GiB"));
@@ -170,11 +179,11 @@ utf16_close (Layer *layer)
 }
 
 static const Wrapper wrappers[] = {
-  { "\x1f\x8b\x08", 3, TRUE, gzip_open, gzip_step, gzip_close },
-  { "\x28\xb5\x2f\xfd", 4, TRUE, zstd_open, zstd_step, zstd_close },
-  { "\x50\x2a\x4d\x18", 4, TRUE, zstd_open, zstd_step, zstd_close }, /* pzstd's skippable frame */
-  { "\xff\xfe", 2, FALSE, utf16_open, utf16_step, utf16_close },
-  { "\xfe\xff", 2, FALSE, utf16_open, utf16_step, utf16_close },
+  { "\x1f\x8b\x08", 3, 0, TRUE, gzip_open, gzip_step, gzip_close },
+  { "\x28\xb5\x2f\xfd", 4, 0, TRUE, zstd_open, zstd_step, zstd_close },
+  { "\x50\x2a\x4d\x18", 4, 0x0f, TRUE, zstd_open, zstd_step, zstd_close }, /* a skippable frame */
+  { "\xff\xfe", 2, 0, FALSE, utf16_open, utf16_step, utf16_close },
+  { "\xfe\xff", 2, 0, FALSE, utf16_open, utf16_step, utf16_close },
 };
 
 /* A layer reads from the one before it, so these two recurse at most MAX_WRAPPERS deep. */
@@ -202,7 +211,9 @@ read_source (CgUnwrap *unwrap, guint level, char *buffer, gsize size, GError **e
     {
       gsize start = source->start;
 
-      if (!source->wrapper->step (source, &output, error))
+      /* Padding and skippable frames can go on for gigabytes without any output. */
+      if (g_cancellable_set_error_if_cancelled (unwrap->cancellable, error)
+          || !source->wrapper->step (source, &output, error))
         return -1;
       if (output.used > 0)
         return output.used;
@@ -232,9 +243,10 @@ refill (CgUnwrap *unwrap, guint level, GError **error)
 // NOLINTEND(misc-no-recursion)
 
 static gboolean
-starts_with (const Layer *layer, const char *magic, gsize size)
+starts_with (const Layer *layer, const char *magic, gsize size, guint8 free_bits)
 {
-  return layer->end >= size && memcmp (layer->buffer, magic, size) == 0;
+  return layer->end >= size && (layer->buffer[0] & ~free_bits) == magic[0]
+         && memcmp (layer->buffer + 1, magic + 1, size - 1) == 0;
 }
 
 static gboolean
@@ -249,11 +261,11 @@ add_layers (CgUnwrap *unwrap, GError **error)
           return FALSE;
 
       for (guint i = 0; i < G_N_ELEMENTS (wrappers) && level < MAX_WRAPPERS; i++)
-        if (starts_with (layer, wrappers[i].magic, wrappers[i].magic_size))
+        if (starts_with (layer, wrappers[i].magic, wrappers[i].magic_size, wrappers[i].free_bits))
           layer->wrapper = &wrappers[i];
       if (layer->wrapper == NULL)
         {
-          layer->start = starts_with (layer, "\xef\xbb\xbf", 3) ? 3 : 0;
+          layer->start = starts_with (layer, "\xef\xbb\xbf", 3, 0) ? 3 : 0;
           return TRUE;
         }
       layer->wrapper->open (layer);

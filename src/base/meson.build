@@ -1,6 +1,7 @@
 engine_sources += files(
   'cg-base.c',
   'cg-buckets.c',
+  'cg-cancel.c',
   'cg-escape.c',
   'cg-index.c',
   'cg-input.c',

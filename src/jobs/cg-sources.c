@@ -119,12 +119,6 @@ sum_sizes (const Side *sides)
 }
 
 static void
-forward_cancel (GCancellable *cancellable, gpointer stop)
-{
-  g_cancellable_cancel (stop);
-}
-
-static void
 side_clear (Side *side)
 {
   g_clear_pointer (&side->profile, cg_profile_unref);
@@ -137,19 +131,15 @@ CgSubject *
 cg_sources_load (const CgSources *sources, CgProgress *progress, GCancellable *cancellable,
                  GError **error)
 {
-  g_autoptr (GCancellable) stop = g_cancellable_new ();
-  gulong handler =
-      cancellable != NULL
-          ? g_cancellable_connect (cancellable, G_CALLBACK (forward_cancel), stop, NULL)
-          : 0;
+  g_auto (CgCancelLink) stop = cg_cancel_link (cancellable);
   Side sides[2];
   GThread *base_reader = NULL;
   CgSubject *subject = NULL;
 
   for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
     {
-      sides[side] =
-          (Side){ sources->profiles[side] == NULL ? sources->paths[side] : NULL, progress, stop };
+      sides[side] = (Side){ sources->profiles[side] == NULL ? sources->paths[side] : NULL, progress,
+                            stop.cancellable };
       sides[side].profile =
           sources->profiles[side] != NULL ? cg_profile_ref (sources->profiles[side]) : NULL;
       g_mutex_init (&sides[side].mutex);
@@ -164,7 +154,6 @@ cg_sources_load (const CgSources *sources, CgProgress *progress, GCancellable *c
     read_side (&sides[CG_AFTER]);
   if (base_reader != NULL)
     g_thread_join (base_reader);
-  g_cancellable_disconnect (cancellable, handler);
 
   cg_progress_set_phase (progress, CG_PHASE_MERGING);
   if (sides[CG_AFTER].error == NULL && sides[CG_BEFORE].error == NULL)

@@ -1,11 +1,16 @@
 #include "model/cg-heap-recorder.h"
 
+/* Ticks are joined once the index passes both. Half as many still nearly fill a timeline. */
+#define MAX_INDEX_SIZE (16 << 20)
+#define MAX_TICKS 1100
+/* Doubling it leads to whole seconds. */
+#define FIRST_STEP (G_GINT64_CONSTANT (1000000000) / 64)
+
 static void
 begin_tick (CgHeapRecorder *recorder, gint64 time)
 {
   recorder->pulse = (CgHeapPulse){ .epoch = 1, .has_overflowed = recorder->pulse.has_overflowed };
-  recorder->tick =
-      (CgHeapTick){ .time = time, .resident = recorder->tick.resident, .split_temporary = CG_NONE };
+  recorder->tick = (CgHeapTick){ .time = time, .split_temporary = CG_NONE };
 }
 
 void
@@ -42,8 +47,8 @@ cg_heap_recorder_add_event (CgHeapRecorder *recorder, guint32 kind, guint is_fre
                           is_free, is_temporary);
 }
 
-void
-cg_heap_recorder_end_tick (CgHeapRecorder *recorder, gint64 time)
+static void
+write_tick (CgHeapRecorder *recorder)
 {
   const CgHeapPulse *pulse = &recorder->pulse;
 
@@ -61,11 +66,129 @@ cg_heap_recorder_end_tick (CgHeapRecorder *recorder, gint64 time)
       };
 
       cg_heap_append_entry (recorder->heap, &entry);
+      recorder->tick.n_events += entry.allocations + entry.frees;
       *tally = (CgHeapTally){ .size = tally->size };
     }
-  recorder->tick.rise = pulse->rise;
   recorder->tick.change = pulse->level;
   recorder->tick.entries_end = recorder->heap->entries.len;
   cg_vec_push (&recorder->heap->ticks, recorder->tick);
+}
+
+/* Notes what happened since the clock last moved, which was to @time. */
+static void
+note_interval (CgHeapRecorder *recorder, gint64 time, gint64 resident)
+{
+  if (recorder->pulse.rise > recorder->tick.rise)
+    {
+      recorder->tick.rise = recorder->pulse.rise;
+      recorder->tick.rise_time = time;
+    }
+  recorder->tick.resident = MAX (recorder->tick.resident, resident);
+}
+
+/* Adds a finished tick to the current one, as if its events came again. */
+static void
+repeat_tick (CgHeapRecorder *recorder, const CgHeapTick *tick, CgHeapCursor entries)
+{
+  CgHeapPulse *pulse = &recorder->pulse;
+  CgHeapEntry entry;
+  gboolean rises;
+  gint64 highest;
+
+  pulse->has_overflowed |= __builtin_add_overflow (pulse->level, tick->rise, &highest);
+  pulse->has_overflowed |= __builtin_add_overflow (pulse->level, tick->change, &pulse->level);
+  rises = highest > pulse->rise;
+  pulse->epoch += rises;
+  pulse->rise = MAX (pulse->rise, highest);
+  note_interval (recorder, tick->rise_time, tick->resident);
+  if (pulse->n_touched == 0)
+    recorder->tick.split_temporary = tick->split_temporary;
+
+  while (cg_heap_next_entry (&entries, &entry))
+    {
+      CgHeapTally *tally = cg_heap_recorder_touch (recorder->tallies.data, recorder->touched.data,
+                                                   pulse, entry.kind);
+
+      tally->net_at_rise += rises ? entry.net_at_rise : 0;
+      tally->counts[CG_HEAP_EVENT_ALLOCATION] += entry.allocations;
+      tally->counts[CG_HEAP_EVENT_FREE] += entry.frees - entry.temporaries;
+      tally->counts[CG_HEAP_EVENT_TEMPORARY] += entry.temporaries;
+    }
+}
+
+static gboolean
+is_same_step (gint64 step, gint64 time, gint64 other)
+{
+  return step > 0 && time / step == other / step;
+}
+
+/* The shortest step that leaves three quarters of the ticks at most, so that all joins together
+ * take linear time. */
+static gint64
+choose_step (const CgHeap *heap)
+{
+  gint64 step = heap->step;
+  gsize n_steps = heap->ticks.len;
+
+  while (n_steps > heap->ticks.len * 3 / 4 && step <= G_MAXINT64 / 2)
+    {
+      step = MAX (step * 2, FIRST_STEP);
+      n_steps = 1;
+      for (gsize i = 1; i < heap->ticks.len; i++)
+        n_steps += !is_same_step (step, heap->ticks.data[i - 1].time, heap->ticks.data[i].time);
+    }
+  return step;
+}
+
+static void
+join_ticks (CgHeapRecorder *recorder)
+{
+  CgHeap *heap = recorder->heap;
+  CgHeap fine = *heap;
+
+  heap->step = choose_step (heap);
+  heap->ticks = (typeof (heap->ticks)){ 0 };
+  heap->entries = (typeof (heap->entries)){ 0 };
+  for (gsize i = 0; i < fine.ticks.len; write_tick (recorder))
+    {
+      guint64 n_events = 0;
+
+      begin_tick (recorder, fine.ticks.data[i].time);
+      do
+        {
+          n_events += fine.ticks.data[i].n_events;
+          repeat_tick (recorder, &fine.ticks.data[i], cg_heap_get_entries (&fine, i, i + 1));
+        }
+      while (++i < fine.ticks.len
+             && is_same_step (heap->step, recorder->tick.time, fine.ticks.data[i].time)
+             && n_events + fine.ticks.data[i].n_events <= CG_HEAP_MAX_EVENTS_PER_TICK);
+    }
+  cg_vec_clear (&fine.ticks);
+  cg_vec_clear (&fine.entries);
+}
+
+void
+cg_heap_recorder_end_tick (CgHeapRecorder *recorder)
+{
+  note_interval (recorder, recorder->now, recorder->resident);
+  write_tick (recorder);
+  begin_tick (recorder, recorder->now);
+}
+
+void
+cg_heap_recorder_advance (CgHeapRecorder *recorder, gint64 time)
+{
+  const CgHeap *heap = recorder->heap;
+
+  if (time <= recorder->now)
+    return;
+  note_interval (recorder, recorder->now, recorder->resident);
+  recorder->now = time;
+  if (is_same_step (heap->step, recorder->tick.time, time))
+    return;
+  write_tick (recorder);
+  if (heap->ticks.len > MAX_TICKS
+      && heap->entries.len + heap->ticks.len * sizeof (CgHeapTick) > MAX_INDEX_SIZE)
+    join_ticks (recorder);
   begin_tick (recorder, time);
 }

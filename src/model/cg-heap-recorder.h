@@ -39,9 +39,11 @@ typedef struct
   CG_VEC (CgHeapTally) tallies;
   CgIds touched;
   CgHeapTick tick;
+  gint64 now;
+  gint64 resident; /* the reader sets it */
 } CgHeapRecorder;
 
-/* The tallies are 32 bits wide: end the tick, at the same time, at least this often. */
+/* The tallies are 32 bits wide: end the tick at least this often. */
 #define CG_HEAP_MAX_EVENTS_PER_TICK (1 << 30)
 
 void cg_heap_recorder_init (CgHeapRecorder *recorder, CgHeap *heap);
@@ -50,8 +52,12 @@ void cg_heap_recorder_clear (CgHeapRecorder *recorder);
 /* Kinds are numbered from 0. */
 guint32 cg_heap_recorder_add_kind (CgHeapRecorder *recorder, gint64 size, guint32 stack);
 
-/* Writes the current tick to the heap and begins one at @time. */
-void cg_heap_recorder_end_tick (CgHeapRecorder *recorder, gint64 time);
+/* Moves the clock, but never back. In a long recording, this joins neighbouring ticks to bound the
+ * heap's memory. */
+void cg_heap_recorder_advance (CgHeapRecorder *recorder, gint64 time);
+
+/* Writes the current tick to the heap, and begins another without moving the clock. */
+void cg_heap_recorder_end_tick (CgHeapRecorder *recorder);
 
 /* Allocations less frees. */
 static inline gint32
@@ -61,14 +67,11 @@ cg_heap_tally_get_net (const CgHeapTally *tally)
                    - tally->counts[CG_HEAP_EVENT_TEMPORARY]);
 }
 
-/* Counts one event. @is_free and @is_temporary are 0 or 1. Which of the two events comes next
- * cannot be predicted, so nothing here branches on it. */
-static inline void
-cg_heap_recorder_count (CgHeapTally *tallies, guint32 *touched, CgHeapPulse *pulse, guint32 kind,
-                        guint is_free, guint is_temporary)
+/* The tally of a kind that is about to change. */
+static inline CgHeapTally *
+cg_heap_recorder_touch (CgHeapTally *tallies, guint32 *touched, CgHeapPulse *pulse, guint32 kind)
 {
   CgHeapTally *tally = &tallies[kind];
-  gint64 change = tally->size * (1 - 2 * (gint64) is_free);
 
   if (G_UNLIKELY (tally->epoch != pulse->epoch))
     {
@@ -77,6 +80,18 @@ cg_heap_recorder_count (CgHeapTally *tallies, guint32 *touched, CgHeapPulse *pul
       tally->net_at_rise = cg_heap_tally_get_net (tally);
       tally->epoch = pulse->epoch;
     }
+  return tally;
+}
+
+/* Counts one event. @is_free and @is_temporary are 0 or 1. Which of the two events comes next
+ * cannot be predicted, so nothing here branches on it. */
+static inline void
+cg_heap_recorder_count (CgHeapTally *tallies, guint32 *touched, CgHeapPulse *pulse, guint32 kind,
+                        guint is_free, guint is_temporary)
+{
+  CgHeapTally *tally = cg_heap_recorder_touch (tallies, touched, pulse, kind);
+  gint64 change = tally->size * (1 - 2 * (gint64) is_free);
+
   tally->counts[is_free + is_temporary]++;
   if (G_UNLIKELY (__builtin_add_overflow (pulse->level, change, &pulse->level)))
     pulse->has_overflowed = TRUE;

@@ -16,11 +16,13 @@ typedef struct
 
 typedef struct
 {
-  gint64 time;     /* nanoseconds since the recording began */
-  gint64 rise;     /* how far above its starting level the heap got in this tick */
-  gint64 change;   /* how far above that level it ended */
-  gint64 resident; /* bytes, or 0 if unknown */
+  gint64 time;      /* nanoseconds since the recording began */
+  gint64 rise;      /* how far above its starting level the heap got in this tick */
+  gint64 rise_time; /* when it first did; later than `time` only where ticks were joined */
+  gint64 change;    /* how far above that level it ended */
+  gint64 resident;  /* bytes, or 0 if unknown */
   gsize entries_end;
+  guint32 n_events;
   /* The kind of a temporary whose allocation was the previous tick's last event, or CG_NONE. A
    * range that starts here holds only the free. */
   guint32 split_temporary;
@@ -50,6 +52,7 @@ typedef struct
   CG_VEC (CgHeapKind) kinds;
   CG_VEC (CgHeapTick) ticks;
   CG_VEC (guint8) entries;
+  gint64 step; /* 0, or how long the steps are within each of which ticks were joined */
   guint metrics[CG_HEAP_N_METRICS]; /* the profile's index of each */
   GPtrArray *suppressions;          /* lines of the suppression file that the recording embeds */
 } CgHeap;

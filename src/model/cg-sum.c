@@ -141,6 +141,7 @@ add_heap (Addition *self, const CgHeap *heap)
   for (gsize i = 0; i < heap->kinds.len; i++)
     cg_vec_push (&copy->kinds,
                  (CgHeapKind){ heap->kinds.data[i].size, self->stacks[heap->kinds.data[i].stack] });
+  copy->step = heap->step;
   copy->ticks.len = copy->ticks.capacity = heap->ticks.len;
   copy->ticks.data = g_memdup2 (heap->ticks.data, heap->ticks.len * sizeof (CgHeapTick));
   copy->entries.len = copy->entries.capacity = heap->entries.len;

@@ -182,7 +182,7 @@ take_callers (Folded *self, CgText *stack)
         continue;
       site = descend (self, site, cg_text_between (at, next));
       cg_vec_push (&self->steps, (Step){ next + 1 - stack->data, site });
-      if (self->steps.len % 65536 == 0 && g_cancellable_is_cancelled (self->reader->cancellable))
+      if (cg_is_cancelled_at (self->reader->cancellable, self->steps.len))
         break;
     }
 
@@ -213,7 +213,7 @@ release_held_lines (Folded *self, gboolean is_differential)
       CgStringId name = is_differential ? line->without_number : line->with_number;
       gint64 cost;
 
-      if (i % 4096 == 0 && g_cancellable_is_cancelled (self->reader->cancellable))
+      if (cg_is_cancelled_at (self->reader->cancellable, i))
         break;
       self->builder->has_overflowed |=
           __builtin_sub_overflow (line->after, is_differential ? line->before : 0, &cost);

@@ -146,14 +146,13 @@ read_measurement (CgHeaptrack *self, char tag, const char *at)
     {
       if (__builtin_mul_overflow (value, NS_PER_MS, &product) || product > G_MAXINT64 - NS_PER_MS)
         return FALSE;
-      if (product > self->recorder.tick.time)
-        cg_heap_recorder_end_tick (&self->recorder, product);
+      cg_heap_recorder_advance (&self->recorder, product);
     }
   else if (tag == 'R')
     {
       if (__builtin_mul_overflow (value, self->page_size, &product))
         return FALSE;
-      self->recorder.tick.resident = product;
+      self->recorder.resident = product;
       self->peak_resident = MAX (self->peak_resident, (guint64) product);
     }
   else
@@ -242,7 +241,7 @@ read_records (CgHeaptrack *self, GError **error)
     {
       if (cg_input_get_offset (input) - tick_offset > MAX_BYTES_PER_TICK)
         {
-          cg_heap_recorder_end_tick (&self->recorder, self->recorder.tick.time);
+          cg_heap_recorder_end_tick (&self->recorder);
           tick_offset = cg_input_get_offset (input);
         }
 
@@ -299,8 +298,8 @@ read_heaptrack (CgReader *reader, GError **error)
   if (!read_records (&self, error))
     return FALSE;
 
-  self.builder->profile->duration = self.recorder.tick.time + NS_PER_MS;
-  cg_heap_recorder_end_tick (&self.recorder, self.builder->profile->duration);
+  self.builder->profile->duration = self.recorder.now + NS_PER_MS;
+  cg_heap_recorder_end_tick (&self.recorder);
   self.builder->has_overflowed |= self.recorder.pulse.has_overflowed;
   add_size_fact (&self, _ ("Peak resident size"), self.peak_resident);
   return TRUE;

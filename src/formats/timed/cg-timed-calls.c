@@ -259,7 +259,7 @@ pair_events (CgTimedCalls *self, CgTrackId id)
       const Event *event = &track->events.data[position];
       gsize n_closed;
 
-      if (cg_timed_is_cancelled (cancellable, i))
+      if (cg_is_cancelled_at (cancellable, i))
         return FALSE;
       if (event->frame != CG_NONE)
         {
@@ -355,7 +355,7 @@ nest_spans (CgTimedCalls *self, CgTrackId id)
     {
       Span span = track->spans.data[order[i]];
 
-      if (cg_timed_is_cancelled (cancellable, i))
+      if (cg_is_cancelled_at (cancellable, i))
         return FALSE;
       find_caller (self, &span);
       open_call (self, id, &span, CG_NO_STRING);

@@ -4,13 +4,6 @@
 
 #include "base/cg-memory.h"
 
-/* Whether a pass over many rows should stop, asked at every @step. */
-static inline gboolean
-cg_timed_is_cancelled (GCancellable *cancellable, gsize step)
-{
-  return G_UNLIKELY (step % 0x4000 == 0) && g_cancellable_is_cancelled (cancellable);
-}
-
 typedef gboolean (*CgTimedIsBefore) (gconstpointer rows, guint32 a, guint32 b);
 
 /* The numbers of @n rows in their order, or NULL if cancelled. */
@@ -29,7 +22,7 @@ cg_timed_order (gconstpointer rows, gsize n, CgTimedIsBefore is_before, GCancell
         gsize end = MIN (middle + width, n);
         gsize to = middle - width;
 
-        if (cg_timed_is_cancelled (cancellable, ++n_steps))
+        if (cg_is_cancelled_at (cancellable, ++n_steps))
           return NULL;
         if (!is_before (rows, order[middle], order[middle - 1]))
           continue;
@@ -37,7 +30,7 @@ cg_timed_order (gconstpointer rows, gsize n, CgTimedIsBefore is_before, GCancell
         for (gsize l = 0, r = middle; l < width; to++)
           {
             order[to] = r < end && is_before (rows, order[r], left[l]) ? order[r++] : left[l++];
-            if (cg_timed_is_cancelled (cancellable, ++n_steps))
+            if (cg_is_cancelled_at (cancellable, ++n_steps))
               return NULL;
           }
       }

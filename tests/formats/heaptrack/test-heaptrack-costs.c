@@ -183,19 +183,27 @@ get_size (guint kind)
 }
 
 /* Kind k belongs to the function k % N_FUNCTIONS. The sizes are small, so that maxima often tie. */
-static char *
-make_recording (GRand *dice, Event *events, guint n_events)
+static GString *
+make_definitions (guint n_kinds)
 {
-  guint n_kinds = g_rand_int_range (dice, 1, g_rand_boolean (dice) ? 8 : 5000);
-  guint events_per_tick = g_rand_boolean (dice) ? 5 : 700;
   GString *text = g_string_new ("v 10200 2\n");
-  g_auto (CgIds) live = { NULL };
-  guint time = 0;
 
   for (guint i = 1; i <= N_FUNCTIONS; i++)
     g_string_append_printf (text, "s f%u\ni 1 0 %x\nt %x 0\n", i - 1, i, i);
   for (guint kind = 0; kind < n_kinds; kind++)
     g_string_append_printf (text, "a %x %x\n", get_size (kind), kind % N_FUNCTIONS + 1);
+  return text;
+}
+
+static char *
+make_recording (GRand *dice, Event *events, guint n_events)
+{
+  guint n_kinds = g_rand_int_range (dice, 1, g_rand_boolean (dice) ? 8 : 5000);
+  guint events_per_tick = g_rand_boolean (dice) ? 5 : 700;
+  GString *text = make_definitions (n_kinds);
+  g_auto (CgIds) live = { NULL };
+  guint time = 0;
+
   for (Event *event = events; event < events + n_events; event++)
     {
       while (g_rand_int_range (dice, 0, events_per_tick) == 0)
@@ -286,6 +294,62 @@ test_costs_equal_those_of_a_naive_replay (void)
     }
 }
 
+/* Ticks of 1 to 3 ms with a few events each, and now and then none for seconds. */
+static char *
+make_long_recording (GRand *dice, Event *events, guint n_events)
+{
+  GString *text = make_definitions (7);
+  guint time = 0;
+
+  for (Event *event = events; event < events + n_events; event++)
+    {
+      while (g_rand_boolean (dice))
+        {
+          time += g_rand_int_range (dice, 0, 5000) > 0 ? g_rand_int_range (dice, 1, 4) : 3000;
+          g_string_append_printf (text, "c %x\n", time);
+        }
+      *event = (Event){ g_rand_int_range (dice, 0, 7), g_rand_boolean (dice), time * MS };
+      g_string_append_printf (text, "%c %x\n", event->is_free ? '-' : '+', event->kind);
+    }
+  return g_string_free (text, FALSE);
+}
+
+static void
+test_long_recording_is_exact_in_whole_steps (void)
+{
+  const guint n_events = 1200000;
+  g_autoptr (GRand) dice = g_rand_new_with_seed (3);
+  g_autofree Event *events = g_new (Event, n_events);
+  g_autofree char *text = make_long_recording (dice, events, n_events);
+  g_autoptr (CgProfile) profile = cg_test_load (text, -1);
+  const CgHeap *heap = profile->heaps->pdata[0];
+  g_autoptr (CgQuery) query = cg_query_new ();
+  g_autoptr (CgMerged) rounded = NULL;
+
+  g_assert_cmpint (heap->step, ==, 15625000);
+  g_assert_cmpuint (heap->entries.len + heap->ticks.len * sizeof (CgHeapTick), <=, 16 << 20);
+  for (guint round = 0; round < 40; round++)
+    {
+      gint64 peak_time = -1;
+      g_autofree char *expected =
+          replay_naively (events, n_events, query->ranges[CG_AFTER], &peak_time);
+      g_autoptr (CgMerged) merged = cg_test_heap_merge (profile, NULL, query);
+      g_autofree char *folded = cg_test_heap_fold (merged);
+      gint64 from = g_rand_int_range (dice, 0, profile->duration / heap->step);
+
+      g_assert_cmpstr (folded, ==, expected);
+      g_assert_cmpint (merged->sides[0].peak_time, ==, peak_time);
+      g_assert_cmpuint (merged->warnings->len, ==, 0);
+      query->ranges[CG_AFTER] =
+          (CgRange){ from * heap->step, (from + (1 << round % 16)) * heap->step };
+    }
+
+  query->ranges[CG_AFTER] = (CgRange){ 10 * MS, G_MAXINT64 };
+  rounded = cg_test_heap_merge (profile, NULL, query);
+  g_assert_cmpuint (rounded->warnings->len, ==, 1);
+  g_assert_true (g_pattern_match_simple ("*steps of 15.6?ms*", rounded->warnings->pdata[0]));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -306,5 +370,7 @@ main (int argc, char **argv)
                    test_each_side_of_a_comparison_stands_alone);
   g_test_add_func ("/heaptrack/costs-equal-those-of-a-naive-replay",
                    test_costs_equal_those_of_a_naive_replay);
+  g_test_add_func ("/heaptrack/long-recording-is-exact-in-whole-steps",
+                   test_long_recording_is_exact_in_whole_steps);
   return g_test_run ();
 }

@@ -80,6 +80,9 @@ test_padding_and_skippable_frames_mean_nothing (void)
   assert_reads_as (g_string_append_len (gzip, "\0\0\0", 3), STACKS, FALSE);
   cg_test_append_zstd (zstd, STACKS, -1);
   assert_reads_as (zstd, STACKS, FALSE);
+  /* Skippable frames have sixteen magic numbers. */
+  zstd->str[0] = '\x5e';
+  assert_reads_as (zstd, STACKS, FALSE);
 }
 
 static void
