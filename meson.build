@@ -13,6 +13,7 @@ datadir = get_option('datadir')
 pkgdatadir = datadir / 'callgrove'
 
 cc = meson.get_compiler('c')
+fs = import('fs')
 gnome = import('gnome')
 i18n = import('i18n')
 
@@ -45,11 +46,11 @@ config.set_quoted('CG_LOCALEDIR', prefix / get_option('localedir'))
 config.set_quoted('CG_PKGDATADIR', prefix / pkgdatadir)
 config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
 
-if get_option('window')
-  subdir('data')
-endif
-subdir('src')
 subdir('po')
-subdir('tests')
+subdir('data')
+subdir('src')
+if get_option('tests')
+  subdir('tests')
+endif
 
 configure_file(output: 'config.h', configuration: config)

@@ -1,31 +1,37 @@
 subdir('examples')
 
+foreach program : get_option('window') ? ['callgrove-cli', 'callgrove'] : ['callgrove-cli']
+  install_man('man' / program + '.1')
+  install_data('completion/callgrove.bash', rename: program, install_dir: datadir / 'bash-completion/completions')
+endforeach
+install_data('completion/callgrove.zsh', rename: '_callgrove', install_dir: datadir / 'zsh/site-functions')
+
+if not get_option('window')
+  subdir_done()
+endif
+
 install_data(app_id + '.gschema.xml', install_dir: datadir / 'glib-2.0/schemas')
 schemas = gnome.compile_schemas(build_by_default: true, depend_files: app_id + '.gschema.xml')
 
 install_data('icons' / app_id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
 install_data('icons' / app_id + '-symbolic.svg', install_dir: datadir / 'icons/hicolor/symbolic/apps')
 
-i18n.merge_file(
-  input: app_id + '.desktop.in',
-  output: app_id + '.desktop',
-  type: 'desktop',
-  po_dir: '../po',
-  install: true,
-  install_dir: datadir / 'applications',
-)
-i18n.merge_file(
-  input: app_id + '.metainfo.xml.in',
-  output: app_id + '.metainfo.xml',
-  po_dir: '../po',
-  install: true,
-  install_dir: datadir / 'metainfo',
-)
-install_data(app_id + '.mime.xml', rename: app_id + '.xml', install_dir: datadir / 'mime/packages')
-
-install_man('man/callgrove.1', 'man/callgrove-cli.1')
-foreach program : ['callgrove', 'callgrove-cli']
-  install_data('completion/callgrove.bash', rename: program, install_dir: datadir / 'bash-completion/completions')
+# Not i18n.merge_file, whose output stays as it is when a translation changes.
+msgfmt = find_program('msgfmt')
+desktop_files = []
+foreach ending, entry : {
+  '.desktop': {'kind': '--desktop', 'folder': 'applications'},
+  '.metainfo.xml': {'kind': '--xml', 'folder': 'metainfo'},
+  '.mime.xml': {'kind': '--xml', 'folder': 'mime/packages'},
+}
+  desktop_files += custom_target(
+    input: app_id + ending + '.in',
+    output: app_id + ending,
+    command: [msgfmt, entry['kind'], '--template=@INPUT@', '-d', meson.project_source_root() / 'po', '-o', '@OUTPUT@'],
+    depend_files: translations,
+    install: true,
+    install_dir: datadir / entry['folder'],
+  )
 endforeach
 
 gnome.post_install(

@@ -1,1 +1,8 @@
-i18n.gettext(meson.project_name(), preset: 'glib')
+catalogues = i18n.gettext(meson.project_name(), preset: 'glib')[0]
+
+translations = files('LINGUAS')
+foreach line : fs.read('LINGUAS').strip().split('\n')
+  if not line.startswith('#')
+    translations += files(line + '.po')
+  endif
+endforeach

@@ -1,17 +1,19 @@
 # shellcheck shell=bash
 # Completes callgrove and callgrove-cli. Commands and options come from the program's own --help.
 _callgrove() {
-  local current=${COMP_WORDS[COMP_CWORD]} words=''
-  case ${COMP_WORDS[COMP_CWORD - 1]} in
+  local program=${1/#\~/$HOME} current=$2 option=$3 words=''
+  # Bash splits --format=json at the sign.
+  [[ $option != = ]] || option=${COMP_WORDS[COMP_CWORD - 2]}
+  case $option in
     --format) words='text json csv markdown' ;;
     --sort) words='inclusive self' ;;
     --to) words='folded pprof callgrind sqlite svg dot' ;;
     --view) words='summary sizes bottom-up top-down caller-callee source call-graph flame-graph flame-chart timeline' ;;
     *)
       if [[ $current == -* ]]; then
-        words=$(LC_ALL=C "$1" --help | sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p')
-      elif [[ $COMP_CWORD == 1 && $1 == *-cli ]]; then
-        words=$(LC_ALL=C "$1" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z-]*\).*/\1/p')
+        words=$(LC_ALL=C "$program" --help | sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p')
+      elif [[ $COMP_CWORD == 1 ]]; then
+        words=$(LC_ALL=C "$program" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z-]*\).*/\1/p')
       fi
       ;;
   esac

@@ -1,5 +1,5 @@
 # Copied, so that the program finds them in the build folder as it does once installed.
 examples = []
 foreach name : ['wordcount-after.zst', 'wordcount-before.zst', 'wordcount.cpp']
-  examples += import('fs').copyfile(name, install: true, install_dir: pkgdatadir / 'examples')
+  examples += fs.copyfile(name, install: true, install_dir: pkgdatadir / 'examples')
 endforeach
