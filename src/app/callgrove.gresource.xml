@@ -28,7 +28,6 @@
     <file>views/cg-summary-view.ui</file>
     <file>views/cg-timeline-view.ui</file>
     <file>guide.md</file>
-    <file>style-dark.css</file>
     <file>style.css</file>
     <file alias="icons/scalable/actions/cg-bottom-up-symbolic.svg">icons/cg-bottom-up-symbolic.svg</file>
     <file alias="icons/scalable/actions/cg-caller-callee-symbolic.svg">icons/cg-caller-callee-symbolic.svg</file>

@@ -60,6 +60,25 @@ cg_drive_paint (gpointer window)
     iterate (start);
 }
 
+static void (*show_popover) (GtkWidget *popover);
+
+static void
+show_popover_without_grab (GtkWidget *popover)
+{
+  gtk_popover_set_autohide (GTK_POPOVER (popover), FALSE);
+  show_popover (popover);
+}
+
+/* A headless compositor has no seat, and without one it shows no popup that grabs the input. */
+static void
+do_without_seat (void)
+{
+  GtkWidgetClass *class = g_type_class_ref (GTK_TYPE_POPOVER);
+
+  show_popover = class->show;
+  class->show = show_popover_without_grab;
+}
+
 CgWindow *
 cg_drive_new_window_for (CgPipeline *pipeline)
 {
@@ -72,6 +91,8 @@ cg_drive_new_window_for (CgPipeline *pipeline)
       g_assert_true (g_application_register (G_APPLICATION (application), NULL, NULL));
       g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, "gtk-cursor-blink",
                     FALSE, NULL);
+      if (gdk_display_get_default_seat (gdk_display_get_default ()) == NULL)
+        do_without_seat ();
     }
   window = cg_window_new (GTK_APPLICATION (application));
   if (pipeline != NULL)
@@ -240,6 +261,8 @@ cg_drive_choose (const char *path)
            g_get_monotonic_time () - asked < G_TIME_SPAN_SECOND && !has_chosen (chooser, file);)
         iterate (start);
     }
+  /* GTK's path bar must not be destroyed while it still looks up its folders. */
+  cg_drive_settle ();
   g_object_add_weak_pointer (G_OBJECT (chooser), (gpointer *) &chooser);
   gtk_dialog_response (GTK_DIALOG (chooser), GTK_RESPONSE_ACCEPT);
   while (chooser != NULL && gtk_widget_get_mapped (GTK_WIDGET (chooser)))

@@ -2,7 +2,6 @@ drive = static_library('drive', 'cg-drive.c', include_directories: test_includes
 drive_dep = declare_dependency(link_with: drive, dependencies: [window_dep, test_dep])
 
 window_env = test_env
-window_env.set('GDK_BACKEND', 'x11')
 window_env.set('GSK_RENDERER', 'cairo')
 window_env.set('GSETTINGS_BACKEND', 'memory')
 window_env.set('GIO_USE_VFS', 'local')
@@ -11,19 +10,12 @@ window_env.set('DBUS_SESSION_BUS_ADDRESS', 'disabled:')
 # GTK and Fontconfig keep their caches until the end; the tests check that each window is freed.
 window_env.set('ASAN_OPTIONS', 'detect_leaks=0')
 
-xvfb_run = find_program('xvfb-run', required: false, disabler: true)
+with_display = find_program('with-display')
 foreach name : ['browsing', 'tasks']
   test(
     name,
-    xvfb_run,
-    args: [
-      '-a',
-      '-n',
-      name == 'tasks' ? '150' : '100',
-      '-s',
-      '-screen 0 1400x900x24',
-      executable('test-' + name, 'test-' + name + '.c', dependencies: drive_dep),
-    ],
+    with_display,
+    args: executable('test-' + name, 'test-' + name + '.c', dependencies: drive_dep),
     depends: [schemas] + examples,
     env: window_env,
     priority: 10,
