@@ -99,9 +99,5 @@ cg_choices_free (CgChoices *choices)
 gint64
 cg_choice_get_total (const CgChoice *choice, const CgMetrics *metrics, guint metric)
 {
-  guint64 total = 0;
-
-  for (guint real = 0; real < metrics->n_real; real++)
-    total += (guint64) cg_metrics_get_weight (metrics, metric, real) * choice->totals[real];
-  return total;
+  return cg_metrics_weigh (metrics, metric, real, choice->totals[real]);
 }

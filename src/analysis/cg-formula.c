@@ -31,6 +31,17 @@ match_metric (const CgMetrics *metrics, const char *at, gsize *length)
   return found;
 }
 
+/* FALSE if a weight leaves 64 bits. */
+static gboolean
+add_terms (const CgTerm *term, gint64 factor, gint64 *weights)
+{
+  for (gint64 weight; term->weight != 0; term++)
+    if (__builtin_mul_overflow (factor, term->weight, &weight)
+        || __builtin_add_overflow (weights[term->real], weight, &weights[term->real]))
+      return FALSE;
+  return TRUE;
+}
+
 static gboolean
 fail_at (const char *formula, const char *at, const char *cause, GError **error)
 {
@@ -80,15 +91,9 @@ cg_formula_parse (const CgMetrics *metrics, const char *formula, gboolean is_str
           return fail_at (formula, at, cause, error);
         }
 
-      for (guint i = 0; i < metrics->n_real && metric != CG_NONE; i++)
-        {
-          gint64 term;
-
-          if (__builtin_mul_overflow (sign * (gint64) factor,
-                                      cg_metrics_get_weight (metrics, metric, i), &term)
-              || __builtin_add_overflow (weights[i], term, &weights[i]))
-            return fail_at (formula, at, _ ("the factor is too large"), error);
-        }
+      if (metric != CG_NONE
+          && !add_terms (cg_metrics_get_terms (metrics, metric), sign * (gint64) factor, weights))
+        return fail_at (formula, at, _ ("the factor is too large"), error);
       at = skip_blanks (at + length);
     }
   return TRUE;

@@ -45,10 +45,8 @@ keep_stacks (CgPart *part, const guint32 *function_marks, guint32 wanted)
                           ? site_marks[profile->sites.data[site].parent]
                           : 0;
 
-      for (guint32 i = 0; i < frame->n_symbols; i++)
+      CG_FOR_EACH_SYMBOL (symbol, profile, frame)
         {
-          const CgSymbol *symbol = &profile->symbols.data[frame->first_symbol + i];
-
           if (!(symbol->flags & CG_SYMBOL_SKIPPED))
             marks = (symbol->flags & CG_SYMBOL_ROOT ? 0 : marks)
                     | function_marks[part->joined[symbol->function]];

@@ -152,9 +152,8 @@ enter_frame (Lines *self, CgSide side, CgTrie *tree, guint32 node, const CgFrame
 {
   const CgPart *part = &self->merged->sides[side];
 
-  for (guint32 i = 0; i < frame->n_symbols; i++)
+  CG_FOR_EACH_SYMBOL (symbol, part->profile, frame)
     {
-      const CgSymbol *symbol = &part->profile->symbols.data[frame->first_symbol + i];
       CgFunctionId function = part->joined[symbol->function];
 
       if (symbol->flags & CG_SYMBOL_ROOT)
@@ -183,13 +182,9 @@ place_sites (Lines *self, CgSide side, CgTrie *tree, const CgTally *tally)
   guint32 *nodes = cg_bulk_new (guint32, profile->sites.len);
 
   for (CgFrameId i = 0; i < profile->frames.len; i++)
-    for (guint32 s = 0; s < profile->frames.data[i].n_symbols; s++)
-      {
-        const CgSymbol *symbol = &profile->symbols.data[profile->frames.data[i].first_symbol + s];
-
-        matters[i] |=
-            part->joined[symbol->function] == self->function || (symbol->flags & CG_SYMBOL_ROOT);
-      }
+    CG_FOR_EACH_SYMBOL (symbol, profile, &profile->frames.data[i])
+      matters[i] |=
+          part->joined[symbol->function] == self->function || (symbol->flags & CG_SYMBOL_ROOT);
 
   for (CgSiteId site = 0; site < profile->sites.len; site++)
     {

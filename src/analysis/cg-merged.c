@@ -93,14 +93,15 @@ fits_64_bits (const CgMerged *merged)
     {
       unsigned __int128 bound = 0;
 
-      for (guint real = 0; real < merged->metrics.n_real; real++)
+      for (const CgTerm *term = cg_metrics_get_terms (&merged->metrics, metric); term->weight != 0;
+           term++)
         {
-          guint64 weight = cg_magnitude (cg_metrics_get_weight (&merged->metrics, metric, real));
+          guint real = term->real;
           unsigned __int128 largest = 0;
           unsigned __int128 both = 0;
           gboolean has_negatives = FALSE;
 
-          for (CgSide side = 0; side < merged->n_sides && weight > 0; side++)
+          for (CgSide side = 0; side < merged->n_sides; side++)
             {
               const CgPart *part = &merged->sides[side];
 
@@ -108,7 +109,7 @@ fits_64_bits (const CgMerged *merged)
               both += part->magnitudes[real];
               has_negatives |= part->magnitudes[real] != (guint64) part->totals[real];
             }
-          bound += weight * (has_negatives ? both : largest);
+          bound += cg_magnitude (term->weight) * (has_negatives ? both : largest);
           if (bound > G_MAXINT64)
             return FALSE;
         }
@@ -119,12 +120,7 @@ fits_64_bits (const CgMerged *merged)
 static gint64
 get_self_cost (const CgMerged *merged, CgSide side, guint metric, CgFunctionId function)
 {
-  guint64 cost = 0;
-
-  for (guint real = 0; real < merged->metrics.n_real; real++)
-    cost += (guint64) cg_metrics_get_weight (&merged->metrics, metric, real)
-            * cg_merged_scale (merged, side, real, merged->graphs[side]->self[real][function]);
-  return cost;
+  return cg_merged_weigh (merged, side, metric, real, merged->graphs[side]->self[real][function]);
 }
 
 static guint64
@@ -136,13 +132,10 @@ measure_whole (const CgMerged *merged, CgSide side, guint metric)
 
   if (metric < merged->metrics.n_real)
     return cg_magnitude (cg_merged_scale (merged, side, metric, part->magnitudes[metric]));
-  for (guint real = 0; real < merged->metrics.n_real; real++)
-    {
-      gint64 weight = cg_metrics_get_weight (&merged->metrics, metric, real);
-
-      has_negatives |=
-          weight < 0 || (weight > 0 && part->magnitudes[real] != (guint64) part->totals[real]);
-    }
+  for (const CgTerm *term = cg_metrics_get_terms (&merged->metrics, metric); term->weight != 0;
+       term++)
+    has_negatives |=
+        term->weight < 0 || part->magnitudes[term->real] != (guint64) part->totals[term->real];
   if (!has_negatives)
     return cg_magnitude (cg_merged_get_total (merged, side, metric));
 
@@ -270,15 +263,10 @@ cg_merged_scale (const CgMerged *merged, CgSide side, guint metric, gint64 cost)
   return CLAMP (product, -G_MAXINT64, G_MAXINT64);
 }
 
-static gint64
+static guint64
 sum_side (const CgMerged *merged, CgSide side, guint metric)
 {
-  guint64 sum = 0;
-
-  for (guint real = 0; real < merged->metrics.n_real && side < merged->n_sides; real++)
-    sum += (guint64) cg_metrics_get_weight (&merged->metrics, metric, real)
-           * cg_merged_scale (merged, side, real, merged->sides[side].totals[real]);
-  return sum;
+  return cg_merged_weigh (merged, side, metric, real, merged->sides[side].totals[real]);
 }
 
 gint64
@@ -286,7 +274,7 @@ cg_merged_get_total (const CgMerged *merged, CgSide side, guint metric)
 {
   if (side != CG_NET)
     return sum_side (merged, side, metric);
-  return (guint64) sum_side (merged, CG_AFTER, metric) - sum_side (merged, CG_BEFORE, metric);
+  return sum_side (merged, CG_AFTER, metric) - sum_side (merged, CG_BEFORE, metric);
 }
 
 gint64

@@ -79,6 +79,12 @@ gint64 cg_merged_get_whole (const CgMerged *merged, CgSide side, guint metric);
 /* A cost of the base in a real metric, scaled to the same total if the query asks for that. */
 gint64 cg_merged_scale (const CgMerged *merged, CgSide side, guint metric, gint64 cost);
 
+/* As cg_metrics_weigh(), for unscaled costs of one side. It is 0 for a side that is not there. */
+#define cg_merged_weigh(merged, side, metric, name, cost)                                          \
+  ((side) < (merged)->n_sides ? cg_metrics_weigh (&(merged)->metrics, metric, name,                \
+                                                  cg_merged_scale (merged, side, name, cost))      \
+                              : 0)
+
 /* Whether no cost and no call is left. */
 gboolean cg_merged_is_empty (const CgMerged *merged);
 

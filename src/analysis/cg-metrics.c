@@ -49,31 +49,32 @@ static void
 add_derived (CgMetrics *metrics, CgMetric metric, const gint64 *weights)
 {
   guint index = cg_metrics_find (metrics, metric.name);
-  gboolean is_first = TRUE;
+  gsize first_term = metrics->terms.len;
 
   metric.unit = CG_UNIT_COUNT;
   metric.scale = 1;
   for (guint i = 0; i < metrics->n_real; i++)
     {
       const CgMetric *term = &metrics->list.data[i];
-      gboolean agrees = is_first || (term->unit == metric.unit && term->scale == metric.scale);
+      gboolean agrees = metrics->terms.len == first_term
+                        || (term->unit == metric.unit && term->scale == metric.scale);
 
       if (weights[i] == 0)
         continue;
       metric.unit = agrees ? term->unit : CG_UNIT_COUNT;
       metric.scale = agrees ? term->scale : 1;
-      is_first = FALSE;
+      cg_vec_push (&metrics->terms, (CgTerm){ i, weights[i] });
     }
 
+  cg_vec_push (&metrics->terms, (CgTerm){ 0 });
   if (index == CG_NONE)
     {
       index = metrics->list.len;
       cg_vec_push (&metrics->list, metric);
-      cg_vec_extend (&metrics->weights, metrics->weights.len + metrics->n_real, 0);
+      cg_vec_push (&metrics->first_terms, 0);
     }
   metrics->list.data[index] = metric;
-  memcpy (metrics->weights.data + (index - metrics->n_real) * metrics->n_real, weights,
-          metrics->n_real * sizeof (gint64));
+  metrics->first_terms.data[index] = first_term;
 }
 
 static gboolean
@@ -102,6 +103,12 @@ add_real (CgMetrics *metrics, const CgProfile *after, const CgProfile *before)
     cg_vec_push (&metrics->list,
                  (CgMetric){ .name = "samples", .title = _ ("Samples"), .scale = 1 });
   metrics->n_real = metrics->list.len;
+  for (guint i = 0; i < metrics->n_real; i++)
+    {
+      cg_vec_push (&metrics->first_terms, metrics->terms.len);
+      cg_vec_push (&metrics->terms, (CgTerm){ i, 1 });
+      cg_vec_push (&metrics->terms, (CgTerm){ 0 });
+    }
 }
 
 /* Over a range, a heap's levels are changes from where the range begins. */
@@ -203,6 +210,7 @@ void
 cg_metrics_clear (CgMetrics *metrics)
 {
   cg_vec_clear (&metrics->list);
-  cg_vec_clear (&metrics->weights);
+  cg_vec_clear (&metrics->terms);
+  cg_vec_clear (&metrics->first_terms);
   g_clear_pointer (&metrics->texts, g_string_chunk_free);
 }

@@ -4,12 +4,20 @@
 
 #include "analysis/cg-query.h"
 
+/* How much of one real metric goes into a metric. */
+typedef struct
+{
+  guint real;
+  gint64 weight;
+} CgTerm;
+
 typedef struct
 {
   CG_VEC (CgMetric) list;
   guint n_real;
   guint preferred;
-  CgNumbers weights; /* n_real for each derived metric */
+  CG_VEC (CgTerm) terms;
+  CgIds first_terms; /* of each metric */
   GStringChunk *texts;
 } CgMetrics;
 
@@ -26,13 +34,32 @@ guint cg_metrics_find (const CgMetrics *metrics, const char *name);
 /* As cg_metrics_find(), with an error that lists the metrics. NULL names the preferred one. */
 guint cg_metrics_choose (const CgMetrics *metrics, const char *name, GError **error);
 
+/* They end with a weight of 0. A real metric is its own only term. */
+static inline const CgTerm *
+cg_metrics_get_terms (const CgMetrics *metrics, guint metric)
+{
+  return metrics->terms.data + metrics->first_terms.data[metric];
+}
+
+/* The sum over a metric's terms of @cost, an expression in which @name is the term's real metric.
+ * It wraps around; merged data is checked to fit as a whole. */
+#define cg_metrics_weigh(metrics, metric, name, cost)                                              \
+  ({                                                                                               \
+    guint64 sum_ = 0;                                                                              \
+    for (const CgTerm *term_ = cg_metrics_get_terms (metrics, metric); term_->weight != 0;         \
+         term_++)                                                                                  \
+      {                                                                                            \
+        guint name = term_->real;                                                                  \
+        sum_ += (guint64) term_->weight * (guint64) (cost);                                        \
+      }                                                                                            \
+    sum_;                                                                                          \
+  })
+
 /* How much of the real metric @real goes into @metric. */
 static inline gint64
 cg_metrics_get_weight (const CgMetrics *metrics, guint metric, guint real)
 {
-  if (metric < metrics->n_real)
-    return metric == real;
-  return metrics->weights.data[(metric - metrics->n_real) * metrics->n_real + real];
+  return cg_metrics_weigh (metrics, metric, term, term == real);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgMetrics, cg_metrics_clear)

@@ -36,11 +36,8 @@ find_innermost (const CgMerged *merged, const CgPart *part,
   for (CgFrameId frame = 0; frame < profile->frames.len; frame++)
     {
       by_frame[frame] = inherit;
-      for (guint32 i = 0; i < profile->frames.data[frame].n_symbols; i++)
+      CG_FOR_EACH_SYMBOL (symbol, profile, &profile->frames.data[frame])
         {
-          const CgSymbol *symbol =
-              &profile->symbols.data[profile->frames.data[frame].first_symbol + i];
-
           if (cg_symbol_is_shown (merged, part, symbol)
               && is_wanted (part->joined[symbol->function], data))
             by_frame[frame] = part->joined[symbol->function];

@@ -93,14 +93,14 @@ get_real_column (CgRows *rows, CgValue value, CgSide side, guint metric)
 static void
 add_side (CgRows *rows, CgValue value, CgSide side, guint metric, gint64 sign, gint64 *column)
 {
-  for (guint real = 0; real < rows->merged->metrics.n_real; real++)
+  for (const CgTerm *term = cg_metrics_get_terms (&rows->merged->metrics, metric);
+       term->weight != 0; term++)
     {
-      guint64 weight =
-          (guint64) sign * cg_metrics_get_weight (&rows->merged->metrics, metric, real);
-      const gint64 *term = weight != 0 ? get_real_column (rows, value, side, real) : NULL;
+      guint64 weight = (guint64) sign * term->weight;
+      const gint64 *costs = get_real_column (rows, value, side, term->real);
 
-      for (guint32 row = 0; row < rows->n && term != NULL; row++)
-        column[row] += weight * term[row];
+      for (guint32 row = 0; row < rows->n; row++)
+        column[row] += weight * costs[row];
     }
 }
 

@@ -34,8 +34,8 @@ find_hits (CgSearch *search, const char *text, gboolean is_regex, GCancellable *
     {
       const CgFunctionInfo *function = cg_merged_get_function (search->merged, id);
 
-      if (id % 1024 == 0 && g_cancellable_set_error_if_cancelled (cancellable, error))
-        return FALSE;
+      if (cg_is_cancelled_at (cancellable, id))
+        return !g_cancellable_set_error_if_cancelled (cancellable, error);
       search->hits[id] = (!only_module && !only_file
                           && (matches (regex, function->name)
                               || (tries_short && matches_short_name (regex, function->name))))
@@ -193,23 +193,19 @@ sum_real (const CgSearch *search, CgSide side, guint metric)
       node =
           !is_hit && (search->reach[node] & CG_HIT_BELOW) ? node + 1 : merged->stacks->ends[node];
     }
-  return cg_merged_scale (merged, side, metric, sum);
+  return sum;
+}
+
+static guint64
+sum_side (const CgSearch *search, CgSide side, guint metric)
+{
+  return cg_merged_weigh (search->merged, side, metric, real, sum_real (search, side, real));
 }
 
 gint64
 cg_search_get_cost (const CgSearch *search, CgSide side, guint metric)
 {
-  guint64 cost = 0;
-
-  for (CgSide part = 0; part < search->merged->n_sides; part++)
-    for (guint real = 0; real < search->merged->metrics.n_real && (side == CG_NET || side == part);
-         real++)
-      {
-        guint64 weight = cg_metrics_get_weight (&search->merged->metrics, metric, real);
-
-        if (weight != 0)
-          cost += (side == CG_NET && part == CG_BEFORE ? -weight : weight)
-                  * sum_real (search, part, real);
-      }
-  return cost;
+  if (side != CG_NET)
+    return sum_side (search, side, metric);
+  return sum_side (search, CG_AFTER, metric) - sum_side (search, CG_BEFORE, metric);
 }

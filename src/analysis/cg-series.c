@@ -264,11 +264,12 @@ cg_series_new (const CgMerged *merged, CgSide side, guint metric, gint64 length,
   Plot plot = { part->profile, classes, n_classes, (double) N / MAX (length, 1),
                 g_new0 (CgSeries, n_classes) };
 
-  for (guint real = 0; real < merged->metrics.n_real; real++)
+  for (const CgTerm *term = cg_metrics_get_terms (&merged->metrics, metric); term->weight != 0;
+       term++)
     {
-      plot.weight = cg_metrics_get_weight (&merged->metrics, metric, real);
-      if (plot.weight != 0 && part->columns[real] != CG_NONE)
-        add_metric (&plot, part->columns[real]);
+      plot.weight = term->weight;
+      if (part->columns[term->real] != CG_NONE)
+        add_metric (&plot, part->columns[term->real]);
     }
   return plot.series;
 }

@@ -20,9 +20,8 @@ typedef struct
 static guint32
 enter_frame (Merger *self, const CgPart *part, guint32 node, const CgFrame *frame)
 {
-  for (guint32 i = 0; i < frame->n_symbols; i++)
+  CG_FOR_EACH_SYMBOL (symbol, part->profile, frame)
     {
-      const CgSymbol *symbol = &part->profile->symbols.data[frame->first_symbol + i];
       CgFunctionId function = part->joined[symbol->function];
 
       if (symbol->flags & CG_SYMBOL_ROOT)
@@ -52,7 +51,7 @@ find_plain_frames (const Merger *self, const CgPart *part)
   for (CgFrameId i = 0; i < profile->frames.len && !self->merged->query->collapses_recursion; i++)
     {
       const CgSymbol *symbol = profile->frames.data[i].n_symbols == 1
-                                   ? &profile->symbols.data[profile->frames.data[i].first_symbol]
+                                   ? cg_profile_get_symbols (profile, &profile->frames.data[i])
                                    : NULL;
 
       if (symbol != NULL && !(symbol->flags & CG_SYMBOL_ROOT))
@@ -364,18 +363,9 @@ cg_stacks_free (CgStacks *stacks)
 static inline guint64
 get_side_cost (const CgMerged *merged, CgSide side, guint metric, guint32 leaf)
 {
-  gboolean is_real = metric < merged->metrics.n_real;
-  guint64 cost = 0;
+  gint64 **sums = merged->stacks->sums[side];
 
-  for (guint real = is_real ? metric : 0;
-       real < (is_real ? metric + 1 : merged->metrics.n_real) && side < merged->n_sides; real++)
-    {
-      const gint64 *sums = merged->stacks->sums[side][real];
-
-      cost += (guint64) cg_metrics_get_weight (&merged->metrics, metric, real)
-              * cg_merged_scale (merged, side, real, sums[leaf + 1] - sums[leaf]);
-    }
-  return cost;
+  return cg_merged_weigh (merged, side, metric, real, sums[real][leaf + 1] - sums[real][leaf]);
 }
 
 gint64

@@ -154,9 +154,8 @@ judge_string (Judge *self, CgStringId id)
 static guint32
 judge_frame (Judge *self, const CgFrame *frame, guint32 verdict)
 {
-  for (guint32 i = 0; i < frame->n_symbols; i++)
+  CG_FOR_EACH_SYMBOL (symbol, self->profile, frame)
     {
-      const CgSymbol *symbol = &self->profile->symbols.data[frame->first_symbol + i];
       const CgFunction *function = &self->profile->functions.data[symbol->function];
       const CgStringId texts[] = { function->mangled != CG_NO_STRING ? function->mangled
                                                                      : function->name,

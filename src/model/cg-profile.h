@@ -194,6 +194,19 @@ cg_profile_string (const CgProfile *profile, CgStringId id)
   return cg_strings_get (&profile->strings, id);
 }
 
+/* The first of a frame's `n_symbols`, which is the outermost. */
+static inline const CgSymbol *
+cg_profile_get_symbols (const CgProfile *profile, const CgFrame *frame)
+{
+  return profile->symbols.data + frame->first_symbol;
+}
+
+/* The head of a loop over the symbols of a frame, outermost first. */
+#define CG_FOR_EACH_SYMBOL(symbol, profile, frame)                                                 \
+  for (const CgSymbol *symbol = cg_profile_get_symbols (profile, frame),                           \
+                      *end_ = symbol + (frame)->n_symbols;                                         \
+       symbol < end_; symbol++)
+
 /* Whether costs can be chosen by time. */
 static inline gboolean
 cg_profile_has_times (const CgProfile *profile)
