@@ -32,3 +32,38 @@ test(
   suite: 'cli',
   timeout: 300,
 )
+
+# Under ThreadSanitizer, calls to these go through cg-test-races.c.
+stress_sources = files('test-stress.c')
+stress_link_args = []
+if get_option('b_sanitize') == 'thread'
+  stress_sources += files('../support/cg-test-races.c')
+  foreach name : [
+    'g_atomic_rc_box_release_full',
+    'g_cond_wait',
+    'g_mutex_lock',
+    'g_mutex_unlock',
+    'g_once_init_enter',
+    'g_once_init_leave',
+    'g_task_propagate_boolean',
+    'g_task_return_boolean',
+    'g_task_run_in_thread',
+    'g_thread_pool_new',
+    'g_thread_pool_push',
+  ]
+    stress_link_args += '-Wl,--wrap=' + name
+  endforeach
+endif
+test(
+  'stress',
+  executable(
+    'test-stress',
+    stress_sources,
+    dependencies: [test_dep, unit_dep],
+    link_args: stress_link_args,
+  ),
+  env: test_env,
+  protocol: 'tap',
+  suite: 'threads',
+  timeout: 300,
+)
