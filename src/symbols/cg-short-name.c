@@ -1,23 +1,8 @@
 #include "symbols/cg-short-name.h"
 
-#include "base/cg-text.h"
-#include "base/cg-vec.h"
+#include "symbols/cg-name-syntax.h"
 
-/* How far past a dot to look for a sign that it is none between scopes. */
-#define MAX_SCOPE_LENGTH 200
 #define RUST_HASH_LENGTH (sizeof "::h0123456789abcdef" - 1)
-
-static gboolean
-is_word (char c)
-{
-  return g_ascii_isalnum (c) || c == '_';
-}
-
-static gboolean
-starts (const char *text, const char *prefix)
-{
-  return *text == *prefix && strncmp (text, prefix, strlen (prefix)) == 0;
-}
 
 static gboolean
 ends (const GString *text, const char *suffix)
@@ -66,53 +51,6 @@ unescape_rust (GString *name)
     }
 }
 
-/* Past "operator" and its symbols, whose brackets pair with nothing; @at itself if it is no
- * operator. */
-static const char *
-skip_operator (const char *name, const char *at)
-{
-  static const char *const symbols[] = { "()", "[]", "<=>", "<<=", ">>=", "->*", "<<",
-                                         ">>", "<=", ">=",  "->",  "<",   ">" };
-
-  if (!starts (at, "operator") || (at > name && is_word (at[-1])) || is_word (at[8]))
-    return at;
-  for (guint i = 0; i < G_N_ELEMENTS (symbols); i++)
-    if (starts (at + 8, symbols[i]))
-      return at + 8 + strlen (symbols[i]);
-  return at + 8;
-}
-
-/* Past the bracket that closes the one at @at, or at the end of a name that lacks it. */
-static const char *
-skip_brackets (const char *name, const char *at)
-{
-  gboolean is_angle = *at == '<';
-  gsize n_round = 0;
-  gsize n_angle = 0;
-
-  do
-    {
-      const char *after = *at == 'o' ? skip_operator (name, at) : at;
-
-      if (after > at)
-        {
-          at = after;
-          continue;
-        }
-      if (*at == '(' || *at == '[' || *at == '{')
-        n_round++;
-      else if ((*at == ')' || *at == ']' || *at == '}') && n_round > 0)
-        n_round--;
-      else if (is_angle && n_round == 0 && *at == '<')
-        n_angle++;
-      else if (is_angle && n_round == 0 && *at == '>' && at[-1] != '-')
-        n_angle--;
-      at++;
-    }
-  while (*at != '\0' && n_round + n_angle > 0);
-  return at;
-}
-
 /* How much to leave out at @at because it says nothing to a reader, and what to write instead. */
 static gsize
 match_noise (const char *name, const char *at, const char **instead)
@@ -150,21 +88,11 @@ match_noise (const char *name, const char *at, const char **instead)
   return *at == ' ' && at[1] == '>';
 }
 
-static const char *
-skip_qualifiers (const char *at)
-{
-  static const char *const qualifiers[] = { " const", " volatile", " &&", " &" };
-
-  for (guint i = 0; i < G_N_ELEMENTS (qualifiers); i++)
-    if (starts (at, qualifiers[i]))
-      at += strlen (qualifiers[i]);
-  return at;
-}
-
 typedef struct
 {
   const char *name;
-  const char *last_bracket; /* only a name with parameters has a return type */
+  const char *last_bracket;   /* only a name with parameters has a return type */
+  const char *parameters_end; /* of the last that were looked at */
   CgNameDetail detail;
   GString *out;
   gsize start;  /* where the name that is being written began; Callgrind chains several with ' */
@@ -180,34 +108,21 @@ take_round_bracket (Shortener *self, const char *at)
 
   if (starts (at, "(anonymous namespace)::"))
     return at + strlen ("(anonymous namespace)::");
-  if (self->n_open == 0 && before != ' ' && before != '.' && before != ':')
+  if (self->n_open == 0 && at >= self->parameters_end && before != ' ' && before != '.'
+      && before != ':')
     {
       /* Parameters. Those of a function that only encloses this one never show. */
       const char *end = skip_brackets (self->name, at);
       gboolean encloses = starts (skip_qualifiers (end), "::");
 
       self->is_named = TRUE;
+      self->parameters_end = end;
       if (encloses || !self->detail.has_parameters)
         return skip_qualifiers (end);
     }
   self->n_open++;
   g_string_append_c (self->out, '(');
   return at + 1;
-}
-
-/* Whether the bracket at @at is part of the name itself, and no list of arguments: Rust's
- * "<Type as Trait>::method", Java's "<init>", GCC's "<lambda()>". @name is what came before it. */
-static gboolean
-opens_path (CgText name, const char *at)
-{
-  char before = name.length > 0 ? name.data[name.length - 1] : '.';
-
-  if (before == '<')
-    return name.data[0] == '<';
-  return before == '.' || before == '\''
-         || (before == ':'
-             && (starts (at, "<impl ") || starts (at, "<init>") || starts (at, "<clinit>")
-                 || starts (at, "<lambda")));
 }
 
 static const char *
@@ -316,7 +231,7 @@ cg_short_name (const char *name, CgNameDetail detail)
   tidy = g_string_new (name);
   if (cut_rust_hash (tidy))
     unescape_rust (tidy);
-  self.name = tidy->str;
+  self.name = self.parameters_end = tidy->str;
   self.last_bracket = strrchr (self.name, '(') ?: self.name;
   self.out = g_string_sized_new (64);
   for (const char *at = self.name; *at != '\0';)
@@ -324,164 +239,4 @@ cg_short_name (const char *name, CgNameDetail detail)
   if (self.out->len == 0)
     g_string_append (self.out, name);
   return g_string_free (self.out, FALSE);
-}
-
-/* A bracket that is open while a name is folded. The offsets are in the output. */
-typedef struct
-{
-  char closer;
-  gboolean is_list; /* of template arguments or parameters */
-  gboolean is_parameters;
-  gboolean is_marked;
-  gboolean is_item_marked;
-  gboolean follows_fold;
-  gsize start;
-  gsize item_start;
-} Bracket;
-
-static void
-end_item (Bracket *bracket, GString *out)
-{
-  gboolean folds = !bracket->is_item_marked && out->len > bracket->item_start;
-
-  if (folds && bracket->follows_fold)
-    g_string_truncate (out, bracket->item_start - strlen (", "));
-  else if (folds)
-    g_string_append (g_string_truncate (out, bracket->item_start), "…");
-  bracket->is_marked |= bracket->is_item_marked;
-  bracket->is_item_marked = FALSE;
-  bracket->follows_fold = folds;
-}
-
-/* Writes the closer at @at, and returns where to go on. @marks is the mark of @at. */
-static const char *
-close_bracket (Bracket *bracket, GString *out, const char *at, const guint8 *marks)
-{
-  const char *end = skip_qualifiers (at + 1);
-
-  if (bracket->is_list)
-    end_item (bracket, out);
-  bracket->is_marked |= bracket->is_item_marked;
-  if (bracket->is_parameters && !bracket->is_marked
-      && memchr (marks, TRUE, end - at + (*end == '\0')) == NULL)
-    {
-      g_string_truncate (out, bracket->start);
-      return end;
-    }
-  g_string_append_c (out, *at);
-  return at + 1;
-}
-
-char *
-cg_short_name_fold (const char *name, const guint8 *marks)
-{
-  CG_VEC (Bracket) open = { 0 };
-  GString *out = g_string_new (NULL);
-
-  cg_vec_push (&open, (Bracket){ 0 });
-  for (const char *at = name; *at != '\0';)
-    {
-      Bracket *top = &cg_vec_last (&open);
-      const char *next = MAX (skip_operator (name, at), at + 1);
-      const char *kind = memchr ("<([{>)]}", *at, 4);
-
-      top->is_item_marked |= memchr (marks + (at - name), TRUE, next - at) != NULL;
-      if (*at == top->closer && (*at != '>' || at[-1] != '-'))
-        {
-          next = close_bracket (top, out, at, marks + (at - name));
-          open.data[--open.len - 1].is_item_marked |= top->is_marked;
-        }
-      else if (top->is_list && starts (at, ", "))
-        {
-          end_item (top, out);
-          top->item_start = g_string_append (out, ", ")->len;
-          top->is_item_marked = marks[++next - 1 - name];
-        }
-      else
-        g_string_append_len (out, at, next - at);
-
-      if (kind != NULL)
-        {
-          gboolean is_parameters =
-              *at == '(' && open.len == 1 && at > name && strchr (" .:'", at[-1]) == NULL;
-
-          cg_vec_push (
-              &open, (Bracket){ kind[4],
-                                is_parameters
-                                    || (*at == '<' && !opens_path (cg_text_between (name, at), at)),
-                                is_parameters, marks[at - name], .start = out->len - 1,
-                                .item_start = out->len });
-        }
-      at = next;
-    }
-  cg_vec_clear (&open);
-  return g_string_free (out, FALSE);
-}
-
-/* Go, Java and Python put dots between scopes, but so do file names and a compiler's suffixes. */
-static gboolean
-is_dot_between_scopes (const char *at)
-{
-  static const char *const suffixes[] = { "isra",     "constprop",  "part", "cold", "llvm",
-                                          "lto_priv", "localalias", "so",   "dll",  "dylib",
-                                          "exe",      "py",         "js",   "php",  "rb" };
-
-  for (guint i = 0; i < G_N_ELEMENTS (suffixes); i++)
-    if (starts (at + 1, suffixes[i]) && !is_word (at[1 + strlen (suffixes[i])]))
-      return FALSE;
-  /* Go numbers the closures of a function, and the number alone says nothing. */
-  if (starts (at, ".func") && g_ascii_isdigit (at[5]))
-    return FALSE;
-  return g_ascii_isalpha (at[1]) || (at[1] != '\0' && strchr ("_(<", at[1]) != NULL);
-}
-
-const char *
-cg_short_name_skip_scope (const char *short_name)
-{
-  const char *dot = NULL;
-
-  for (const char *at = short_name;
-       *at != '\0' && *at != '\'' && skip_operator (short_name, at) == at;)
-    {
-      if ((starts (at, "::") || starts (at, "->")) && at[2] != '\0'
-          && (at[2] != '<' || opens_path (cg_text_between (short_name, at + 2), at + 2)))
-        return at + 2;
-      /* The dots of a Go import path are not those of scopes. */
-      if (*at == '/' && at > short_name && g_ascii_isalpha (at[1]))
-        return at + 1;
-      if (*at == ' ' || *at == '@' || *at == '+' || *at == '/')
-        return *at == '+' ? NULL : dot;
-      if (*at == '.' && dot == NULL && at > short_name && is_dot_between_scopes (at))
-        dot = at + 1;
-      if (dot != NULL && at - dot > MAX_SCOPE_LENGTH)
-        break;
-      at = strchr ("(<[{", *at) != NULL ? skip_brackets (short_name, at) : at + 1;
-    }
-  return dot;
-}
-
-const char *
-cg_short_name_get_last (const char *short_name)
-{
-  for (const char *rest; (rest = cg_short_name_skip_scope (short_name)) != NULL;)
-    short_name = rest;
-  return short_name;
-}
-
-char *
-cg_stable_name (const char *name)
-{
-  static GRegex *volatile_parts;
-
-  if (strpbrk (name, ".:[") == NULL)
-    return g_strdup (name);
-  if (g_once_init_enter (&volatile_parts))
-    g_once_init_leave (
-        &volatile_parts,
-        g_regex_new (" \\[clone [^\\]]*\\]"
-                     "|\\.(?:isra|constprop|part|lto_priv|llvm|__uniq|specialized|cold)\\.[0-9A-F]+"
-                     "|\\.(?:cold|localalias)$"
-                     "|::h[0-9a-f]{16}\\b|\\[[0-9a-f]{12,16}\\]|(?<=^\\(anonymous )([^:]*):\\d+",
-                     G_REGEX_OPTIMIZE, 0, NULL));
-  return g_regex_replace (volatile_parts, name, -1, 0, "\\1", 0, NULL) ?: g_strdup (name);
 }

@@ -1,4 +1,5 @@
 #include "analysis/cg-names.h"
+#include "symbols/cg-fit-name.h"
 #include "symbols/cg-short-name.h"
 #include "unit/cg-test-engine.h"
 
@@ -76,8 +77,8 @@ test_callgrind_suffixes (void)
 static void
 test_broken_and_huge_names (void)
 {
-  static const char *const pieces[] = { "(",  "<",   "{lambda(", "a::",
-                                        "a.", "x<(", "f<a, ",    "operator" };
+  static const char *const pieces[] = { "(",   "<",     "{lambda(", "a::", "a.",
+                                        "x<(", "f<a, ", "operator", "a(>" };
 
   ASSERT_SHORT ("a::f<int", "a::f<…>");
   ASSERT_SHORT ("a::f(int", "a::f");
@@ -88,6 +89,7 @@ test_broken_and_huge_names (void)
       g_autofree char *longest = NULL;
       g_autofree guint8 *marks = NULL;
       g_autofree char *folded = NULL;
+      g_autofree char *fitted = NULL;
 
       while (name->len < 300000)
         g_string_append (name, pieces[i]);
@@ -97,6 +99,8 @@ test_broken_and_huge_names (void)
       g_assert_true (cg_short_name_get_last (longest) >= longest + strlen ("a::"));
       folded = cg_short_name_fold (longest, marks);
       g_assert_true (g_str_equal (folded, longest));
+      fitted = cg_fit_name (longest, 20);
+      g_assert_cmpint (g_utf8_strlen (fitted, -1), <=, 20);
     }
 }
 
