@@ -38,11 +38,12 @@ static void
 read_edge (CgGraphLayout *layout, char **words, guint n_words)
 {
   const CgNeighbourhood *graph = layout->neighbourhood;
+  guint64 caller = g_ascii_strtoull (words[1], NULL, 10);
+  guint64 callee = g_ascii_strtoull (words[2], NULL, 10);
   guint64 n_points = g_ascii_strtoull (words[3], NULL, 10);
 
   for (gsize i = 0; i < graph->edges.len && n_points < n_words && n_words >= 7 + 2 * n_points; i++)
-    if (graph->edges.data[i].caller == g_ascii_strtoull (words[1], NULL, 10)
-        && graph->edges.data[i].callee == g_ascii_strtoull (words[2], NULL, 10))
+    if (graph->edges.data[i].caller == caller && graph->edges.data[i].callee == callee)
       {
         for (guint point = 0; point < n_points; point++)
           cg_vec_push (&layout->curves[i], read_point (layout, words + 4 + 2 * point));
@@ -98,7 +99,11 @@ cg_graph_layout_new (CgNeighbourhood *neighbourhood, CgPoint node_size, GCancell
   if (dot == NULL)
     {
       cg_fail (error, CG_ERROR_FAILED,
-               _ ("The graph is laid out by the program “dot”. Install Graphviz to get it."));
+               g_getenv ("FLATPAK_ID") != NULL
+                   ? _ ("The graph is laid out by the program “dot”. This Flatpak does not include "
+                        "it, and "
+                        "its sandbox hides the programs that are installed on the system.")
+                   : _ ("The graph is laid out by the program “dot”. Install Graphviz to get it."));
       return NULL;
     }
   if (!g_subprocess_communicate_utf8 (dot, input, cancellable, &output, &complaint, error))

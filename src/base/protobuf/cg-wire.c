@@ -10,7 +10,7 @@ cg_wire_append_numbers (const CgWire *wire, CgWireNumbers *numbers)
     cg_vec_push (numbers, wire->number);
 
   for (guint64 number; pos < end; cg_vec_push (numbers, number))
-    if ((pos = cg_wire_scan_varint (pos, end, &number)) == NULL)
+    if (cg_wire_is_cancelled (end - pos) || (pos = cg_wire_scan_varint (pos, end, &number)) == NULL)
       {
         *wire->is_damaged = TRUE;
         return;

@@ -5,13 +5,16 @@
  *       id = field.number;
  *
  * A field of an unexpected type has another key, and so is passed over like any unknown field.
- * Damage ends the loop and sets a flag that nested messages share, so one check covers a record. */
+ * Damage ends the loop and sets a flag that nested messages share, so one check covers a record.
+ * One record can take seconds and gigabytes, so a long one counts as damaged from the moment that
+ * the thread's current GCancellable is cancelled. */
 #pragma once
 
 #include "base/cg-text.h"
 #include "base/cg-vec.h"
 
 #define CG_WIRE_MAX_VARINT_SIZE 10
+#define CG_WIRE_LONG_RECORD (64 << 10)
 
 typedef enum
 {
@@ -95,13 +98,21 @@ cg_wire_get_length (const CgWire *wire)
   return (wire->key & 7) == CG_WIRE_TYPE_VARINT ? 0 : wire->number;
 }
 
+/* Whether to give up on a record of which @n_left bytes are unread. */
+static inline gboolean
+cg_wire_is_cancelled (gsize n_left)
+{
+  return G_UNLIKELY (n_left > CG_WIRE_LONG_RECORD)
+         && g_cancellable_is_cancelled (g_cancellable_get_current ());
+}
+
 /* Moves to the next field. FALSE at the end of the message, and at damage. */
 static inline __attribute__ ((always_inline)) gboolean
 cg_wire_next (CgWire *wire)
 {
   if (wire->pos == wire->end)
     return FALSE;
-  if (G_UNLIKELY (!cg_wire_take_header (wire)
+  if (G_UNLIKELY (cg_wire_is_cancelled (wire->end - wire->pos) || !cg_wire_take_header (wire)
                   || cg_wire_get_length (wire) > (guint64) (wire->end - wire->pos)))
     {
       *wire->is_damaged = TRUE;

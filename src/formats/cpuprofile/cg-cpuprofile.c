@@ -2,6 +2,7 @@
  * them by id. */
 
 #include "formats/cg-json-fields.h"
+#include "formats/cg-sampled.h"
 
 #define NO_ID G_MININT64
 #define MICROSECONDS 3 /* as a power of ten of nanoseconds */
@@ -263,7 +264,8 @@ is_root (const CpuProfile *self, const Node *node)
   return node->parent == CG_NONE && (self->n_tops == 1 || g_strcmp0 (name, "(root)") == 0);
 }
 
-/* Makes the sites of a node and its callers. CG_NONE if they form a loop. */
+/* Makes the sites of a node and its callers. CG_NONE if they form a loop; anything if the load is
+ * cancelled. */
 static CgSiteId
 add_sites (CpuProfile *self, guint32 index)
 {
@@ -271,12 +273,8 @@ add_sites (CpuProfile *self, guint32 index)
   CgSiteId site = CG_NONE;
 
   if (is_root (self, &nodes[index]))
-    {
-      CgSymbol symbol = { cg_reader_unknown_function (self->reader, CG_NO_STRING) };
-
-      return nodes[index].site = cg_builder_append_site (
-                 self->builder, CG_NONE, cg_builder_symbol_frame (self->builder, &symbol));
-    }
+    return nodes[index].site = cg_builder_append_site (self->builder, CG_NONE,
+                                                       cg_sampled_unknown_frame (self->reader));
 
   for (; index != CG_NONE && !is_root (self, &nodes[index]); index = nodes[index].parent)
     {
@@ -289,7 +287,7 @@ add_sites (CpuProfile *self, guint32 index)
   if (site == SITE_PENDING)
     return CG_NONE;
 
-  while (self->chain.len > 0)
+  while (self->chain.len > 0 && !g_cancellable_is_cancelled (self->reader->cancellable))
     {
       Node *node = &nodes[self->chain.data[--self->chain.len]];
 

@@ -205,7 +205,8 @@ find_elf (CgFirefoxSymbols *self, const CgFirefoxLib *lib)
 
   for (guint i = 0; i < G_N_ELEMENTS (paths) && elf == NULL; i++)
     if (paths[i] != CG_NO_STRING)
-      elf = cg_elf_symbols_open (cg_strings_get (&self->file->pool, paths[i]), code_id, NULL);
+      elf = cg_elf_symbols_open (cg_strings_get (&self->file->pool, paths[i]), code_id,
+                                 self->reader->cancellable, NULL);
   if (elf != NULL)
     g_hash_table_insert (self->elf_files, g_steal_pointer (&code_id), elf);
   return elf;

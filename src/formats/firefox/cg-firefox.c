@@ -2,6 +2,7 @@
  * tables. Only rows that some sample reaches become sites and frames. */
 
 #include "formats/cg-json-fields.h"
+#include "formats/cg-sampled.h"
 #include "formats/firefox/cg-firefox-symbols.h"
 
 #define OLDEST_VERSION 41
@@ -22,6 +23,7 @@ typedef struct
   CgFirefoxSymbols *symbols;
   CgIds strings; /* the profile's id for each one of the file's pool */
   CgIds chain;
+  CgMap functions;
   Rows shared_rows;
   Rows thread_rows;
   const CgFirefoxTables *thread;
@@ -160,7 +162,6 @@ static CgFrameId
 add_frame (Firefox *self, gint64 frame)
 {
   gint64 func = get_cell (self, CG_FIREFOX_FRAME_FUNC, frame);
-  gint64 line = get_cell (self, CG_FIREFOX_FRAME_LINE, frame);
   gint64 lib = find_lib (self, frame, func);
   CgStringId module = lib >= 0 ? copy_string (self, self->file.libs.data[lib].path) : CG_NO_STRING;
   CgStringId name = has_row (self, "funcTable", CG_FIREFOX_FUNC_NAME, func)
@@ -168,13 +169,11 @@ add_frame (Firefox *self, gint64 frame)
                         : CG_NO_STRING;
   CgSymbol symbol = {
     .file = find_file (self, func),
-    .line = line > 0 && line <= G_MAXUINT32 ? line : 0,
+    .line = cg_sampled_line (get_cell (self, CG_FIREFOX_FRAME_LINE, frame)),
     .flags = get_cell (self, CG_FIREFOX_FRAME_INLINE_DEPTH, frame) > 0 ? CG_SYMBOL_INLINED : 0,
   };
 
-  symbol.function = name != CG_NO_STRING
-                        ? cg_reader_function (self->reader, name, module, CG_NO_STRING, symbol.file)
-                        : cg_reader_unknown_function (self->reader, module);
+  symbol.function = cg_sampled_function (self->reader, &self->functions, name, module, symbol.file);
   return cg_builder_symbol_frame (self->builder, &symbol);
 }
 
@@ -236,11 +235,10 @@ static CgTrackId
 add_track (Firefox *self, gsize index)
 {
   const CgFirefoxTables *thread = self->thread;
-  g_autofree char *number = g_strdup_printf ("%llu", (unsigned long long) index + 1);
   CgTrack track = {
     .process = copy_string (self, thread->pid),
     .thread = thread->tid != CG_NO_STRING ? copy_string (self, thread->tid)
-                                          : cg_builder_string (self->builder, number, -1),
+                                          : cg_sampled_id (self->reader, index + 1),
     .process_name = copy_string (self, thread->process_name),
     .name = copy_string (self, thread->name),
   };
@@ -352,6 +350,7 @@ firefox_clear (Firefox *self)
   cg_firefox_file_clear (&self->file);
   cg_vec_clear (&self->strings);
   cg_vec_clear (&self->chain);
+  cg_map_clear (&self->functions);
   cg_vec_clear (&self->shared_rows.sites);
   cg_vec_clear (&self->shared_rows.frames);
   cg_vec_clear (&self->thread_rows.sites);

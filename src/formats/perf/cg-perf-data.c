@@ -122,9 +122,15 @@ start_perf (const char *path, const char *fields, int message_fd, GError **error
 
   if (program == NULL)
     {
-      cg_fail (error, CG_ERROR_FAILED,
-               _ ("reading perf.data needs the program “perf”, which was not found; install it, or "
-                  "run “perf script” where the file was recorded and open the output"));
+      cg_fail (
+          error, CG_ERROR_FAILED,
+          g_getenv ("FLATPAK_ID") != NULL ? _ (
+              "reading perf.data needs the program “perf”, which the Flatpak sandbox hides even "
+              "where it is installed; run “perf script” outside the sandbox and open the output")
+                                          : _ ("reading perf.data needs the program “perf”, which "
+                                               "was not found; install it, or "
+                                               "run “perf script” where the file was recorded and "
+                                               "open the output"));
       return NULL;
     }
 

@@ -1,5 +1,6 @@
 #include "formats/perf/cg-perf-stack.h"
 
+#include "formats/cg-sampled.h"
 #include "formats/perf/cg-perf-lines.h"
 
 /* What a line says about a frame, apart from the function's name. */
@@ -42,7 +43,7 @@ struct _CgPerfStack
   CG_VEC (Line) lines;
   CgIndex line_index;
   CG_VEC (Name) names;
-  CgMap functions; /* by name and module, to demangle once */
+  CgMap functions;
   CG_VEC (Entry) entries;
   gboolean is_offered;
 };
@@ -122,13 +123,15 @@ describe_frame (CgPerfStack *self, const CgPerfFrame *frame, Line *line)
   line->first_name = self->names.len;
   /* Java's agent writes an inline chain as one symbol. Elsewhere an arrow is C++'s operator. */
   if (cg_perf_is_jit_map (cg_profile_string (self->reader->builder->profile, line->context.module)))
-    while ((arrow = memmem (symbol.data, symbol.length, "->", 2)) != NULL)
+    while (self->names.len - line->first_name < CG_MAX_SYMBOLS_PER_FRAME
+           && (arrow = memmem (symbol.data, symbol.length, "->", 2)) != NULL)
       {
         add_name (self, cg_text_between (symbol.data, arrow));
         symbol = cg_text_between (arrow + 2, symbol.data + symbol.length);
       }
   add_name (self, symbol);
   line->n_names = self->names.len - line->first_name;
+  self->reader->builder->has_too_many_symbols |= line->n_names > CG_MAX_SYMBOLS_PER_FRAME;
 }
 
 guint32
@@ -182,22 +185,11 @@ cg_perf_stack_offer (CgPerfStack *self, guint32 line)
 static CgFrameId
 make_frame (CgPerfStack *self, CgStringId name, const Context *context)
 {
-  CgBuilder *builder = self->reader->builder;
-  guint64 key = cg_pair (name, context->module);
-  CgSymbol symbol = { cg_map_get (&self->functions, key), context->file, context->line,
-                      context->flags };
+  CgSymbol symbol = { cg_sampled_function (self->reader, &self->functions, name, context->module,
+                                           context->file),
+                      context->file, context->line, context->flags };
 
-  if (symbol.function == CG_NONE
-      || (context->file != CG_NO_STRING
-          && builder->profile->functions.data[symbol.function].file == CG_NO_STRING))
-    {
-      symbol.function = name != CG_NO_STRING
-                            ? cg_reader_function (self->reader, name, context->module, CG_NO_STRING,
-                                                  context->file)
-                            : cg_reader_unknown_function (self->reader, context->module);
-      cg_map_set (&self->functions, key, symbol.function);
-    }
-  return cg_builder_symbol_frame (builder, &symbol);
+  return cg_builder_symbol_frame (self->reader->builder, &symbol);
 }
 
 static inline CgSiteId
@@ -231,6 +223,8 @@ cg_perf_stack_take_site (CgPerfStack *self)
       const Line *line = &self->lines.data[entry.line];
       Context context = line->context;
 
+      if (cg_is_cancelled_at (self->reader->cancellable, i + 1))
+        break;
       if (entry.source != CG_NONE)
         {
           context.file = self->lines.data[entry.source].context.file;
@@ -248,5 +242,5 @@ cg_perf_stack_take_site (CgPerfStack *self)
   self->is_offered = FALSE;
   return site != CG_NONE ? site
                          : cg_builder_site (self->reader->builder, CG_NONE,
-                                            make_frame (self, CG_NO_STRING, &(Context){ 0 }));
+                                            cg_sampled_unknown_frame (self->reader));
 }

@@ -217,7 +217,7 @@ cg_perfetto_finish_heaps (CgPerfetto *self)
   metrics[LEAKED] = cg_builder_metric (builder, "leaked", CG_UNIT_BYTES);
   metrics[LEAKED_ALLOCATIONS] = cg_builder_metric (builder, "leaked_allocations", CG_UNIT_COUNT);
 
-  for (guint i = 0; i < self->sequences->len; i++)
+  for (guint i = 0; i < self->sequences->len && cg_perfetto_may_continue (self, i); i++)
     {
       self->sequence = self->sequences->pdata[i];
       if (self->sequence->held.len > 0)

@@ -274,11 +274,11 @@ resolve_callstack (const Scope *scope, CgPerfettoTables *tables, Entry *entry)
       guint64 *id = &tables->numbers.data[entry->first + entry->n_resolved];
       guint32 frame = look_up (scope, FRAMES, *id, resolve_frame);
 
-      if (frame == CG_NONE)
+      if (frame == CG_NONE || !cg_perfetto_may_continue (self, entry->n_resolved + 1))
         return CG_NONE;
       *id = frame;
     }
-  for (guint32 i = 0; i < entry->length; i++)
+  for (guint32 i = 0; i < entry->length && cg_perfetto_may_continue (self, i + 1); i++)
     site = cg_builder_site (self->builder, site,
                             cg_perfetto_use_frame (self, tables->numbers.data[entry->first + i]));
   return site;

@@ -67,6 +67,7 @@ typedef struct
   CG_VEC (CgPerfettoHeldSample) held;
 } CgPerfettoSequence;
 
+typedef struct _CgPerfettoClearNames CgPerfettoClearNames;
 typedef struct _CgPerfettoClocks CgPerfettoClocks;
 typedef struct _CgPerfettoHeaps CgPerfettoHeaps;
 typedef struct _CgPerfettoSamples CgPerfettoSamples;
@@ -86,6 +87,7 @@ typedef struct
   CgPerfettoSequence *sequence; /* of the packet being read */
   CgPerfettoTime time;          /* likewise */
 
+  CgPerfettoClearNames *clear_names;
   CgPerfettoClocks *clocks;
   CgPerfettoHeaps *heaps;
   CgPerfettoSamples *samples;
@@ -98,13 +100,20 @@ typedef struct
 static inline gboolean
 cg_perfetto_may_continue (const CgPerfetto *self, gsize step)
 {
-  return step % 1024 != 0 || !g_cancellable_is_cancelled (self->reader->cancellable);
+  return !cg_is_cancelled_at (self->reader->cancellable, step);
 }
 
 static inline CgStringId
 cg_perfetto_string (CgPerfetto *self, CgText text)
 {
   return cg_builder_string (self->builder, text.data, text.length);
+}
+
+/* Never NULL. */
+static inline const char *
+cg_perfetto_spell (const CgPerfetto *self, CgStringId id)
+{
+  return cg_profile_string (self->builder->profile, id) ?: "";
 }
 
 /* @time + @count * @unit. The load fails if that leaves 64 bits. */
@@ -189,8 +198,16 @@ CgFrameId cg_perfetto_use_frame (CgPerfetto *self, guint32 number);
 /* The name, file and line of a Line message. */
 CgPerfettoFrame cg_perfetto_read_line (CgPerfetto *self, CgWire message);
 void cg_perfetto_read_module_symbols (CgPerfetto *self, CgWire message);
-void cg_perfetto_read_deobfuscation (CgPerfetto *self, CgWire message);
 void cg_perfetto_finish_symbols (CgPerfetto *self);
+
+/* The clear names of obfuscated Java methods */
+
+CgPerfettoClearNames *cg_perfetto_clear_names_new (void);
+void cg_perfetto_clear_names_free (CgPerfettoClearNames *names);
+void cg_perfetto_read_deobfuscation (CgPerfetto *self, CgWire message);
+
+/* Once the file has ended. A name that has no clear one comes back as it is. */
+CgStringId cg_perfetto_deobfuscate (CgPerfetto *self, CgStringId name, CgStringId module);
 
 /* Tracks. A lane is a row of slices: one of the file's tracks, or a sequence's thread. */
 

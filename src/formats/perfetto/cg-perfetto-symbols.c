@@ -1,6 +1,7 @@
 /* Frames and their names. Symbols and deobfuscation maps are appended to a finished trace, so no
  * frame is named before the file has ended. */
 
+#include "formats/cg-sampled.h"
 #include "formats/perfetto/cg-perfetto-private.h"
 
 #define MAX_BUILD_ID_LENGTH 256
@@ -20,23 +21,13 @@ typedef struct
   gsize first_line; /* the innermost */
 } Address;
 
-/* One answer to an obfuscated class and method. */
-typedef struct
-{
-  CgStringId package, class_name, method;
-  guint32 next; /* another answer, or CG_NONE */
-} ClearName;
-
 struct _CgPerfettoSymbols
 {
   CG_VEC (Frame) frames;
   CgIndex frame_index;
   CG_VEC (Address) addresses;
   CG_VEC (CgPerfettoFrame) lines;
-  CG_VEC (ClearName) clear_names;
-  CgMap first_clear_names; /* by obfuscated class and method */
-  CgMap deobfuscated;      /* by name and module */
-  CgMap functions;         /* likewise */
+  CgMap functions;
   CG_VEC (CgSymbol) chain;
 };
 
@@ -53,9 +44,6 @@ cg_perfetto_symbols_free (CgPerfettoSymbols *symbols)
   cg_index_clear (&symbols->frame_index);
   cg_vec_clear (&symbols->addresses);
   cg_vec_clear (&symbols->lines);
-  cg_vec_clear (&symbols->clear_names);
-  cg_map_clear (&symbols->first_clear_names);
-  cg_map_clear (&symbols->deobfuscated);
   cg_map_clear (&symbols->functions);
   cg_vec_clear (&symbols->chain);
   g_free (symbols);
@@ -134,102 +122,9 @@ cg_perfetto_read_module_symbols (CgPerfetto *self, CgWire message)
   CgMappingId mapping =
       cg_perfetto_mapping (self, cg_wire_find_bytes (message, 1), cg_wire_find_bytes (message, 2));
 
-  for (gsize i = 1; cg_perfetto_may_continue (self, i) && cg_wire_next (&message); i++)
+  while (cg_wire_next (&message))
     if (message.key == CG_WIRE_BYTES (3))
       read_address (self, mapping, cg_wire_enter (&message));
-}
-
-static CgStringId
-find_string (CgPerfetto *self, CgWire message, guint field)
-{
-  return cg_perfetto_string (self, cg_wire_find_bytes (message, field));
-}
-
-static void
-read_class (CgPerfetto *self, CgStringId package, CgWire field)
-{
-  CgPerfettoSymbols *symbols = self->symbols;
-  CgStringId obfuscated = find_string (self, field, 1), clear = find_string (self, field, 2);
-
-  while (cg_wire_next (&field))
-    if (field.key == CG_WIRE_BYTES (4))
-      {
-        guint64 key = cg_pair (obfuscated, find_string (self, cg_wire_enter (&field), 1));
-        ClearName name = { package, clear, find_string (self, cg_wire_enter (&field), 2),
-                           cg_map_get (&symbols->first_clear_names, key) };
-
-        cg_map_set (&symbols->first_clear_names, key, symbols->clear_names.len);
-        cg_vec_push (&symbols->clear_names, name);
-      }
-}
-
-void
-cg_perfetto_read_deobfuscation (CgPerfetto *self, CgWire message)
-{
-  CgStringId package = find_string (self, message, 1);
-
-  for (gsize i = 1; cg_perfetto_may_continue (self, i) && cg_wire_next (&message); i++)
-    if (message.key == CG_WIRE_BYTES (3))
-      read_class (self, package, cg_wire_enter (&message));
-}
-
-static const char *
-spell (CgPerfetto *self, CgStringId id)
-{
-  return id != CG_NO_STRING ? cg_profile_string (self->builder->profile, id) : "";
-}
-
-static int
-compare_names (gconstpointer a, gconstpointer b)
-{
-  return strcmp (*(char *const *) a, *(char *const *) b);
-}
-
-/* The clear names from @row on that apply to code in @path, joined. */
-static CgStringId
-join_clear_names (CgPerfetto *self, guint32 row, const char *path)
-{
-  g_autoptr (GPtrArray) answers = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GString) joined = g_string_new (NULL);
-
-  for (; row != CG_NONE; row = self->symbols->clear_names.data[row].next)
-    {
-      const ClearName *clear = &self->symbols->clear_names.data[row];
-      g_autofree char *folder = g_strconcat ("/", spell (self, clear->package), "-", NULL);
-      const char *method = spell (self, clear->method);
-
-      if (strstr (path, folder) != NULL || g_str_has_prefix (path, "/memfd:"))
-        g_ptr_array_add (answers,
-                         strchr (method, '.') != NULL
-                             ? g_strdup (method)
-                             : g_strconcat (spell (self, clear->class_name), ".", method, NULL));
-    }
-  g_ptr_array_sort (answers, compare_names);
-  for (guint i = 0; i < answers->len; i++)
-    if (i == 0 || !g_str_equal (answers->pdata[i], answers->pdata[i - 1]))
-      g_string_append (g_string_append (joined, i > 0 ? " | " : ""), answers->pdata[i]);
-  return cg_builder_string (self->builder, joined->str, joined->len);
-}
-
-static CgStringId
-deobfuscate (CgPerfetto *self, CgStringId name, CgStringId module)
-{
-  CgPerfettoSymbols *symbols = self->symbols;
-  const char *text = spell (self, name), *dot = strrchr (text, '.');
-  CgStringId clear = cg_map_get (&symbols->deobfuscated, cg_pair (name, module));
-
-  if (dot == NULL)
-    return name;
-  if (clear == CG_NONE)
-    {
-      guint64 key = cg_pair (cg_perfetto_string (self, cg_text_between (text, dot)),
-                             cg_builder_string (self->builder, dot + 1, -1));
-
-      clear = join_clear_names (self, cg_map_get (&symbols->first_clear_names, key),
-                                spell (self, module));
-      cg_map_set (&symbols->deobfuscated, cg_pair (name, module), clear);
-    }
-  return clear != CG_NO_STRING ? clear : name;
 }
 
 /* The name that a frame has without late symbols. */
@@ -239,9 +134,9 @@ get_own_name (CgPerfetto *self, const CgPerfettoFrame *frame, CgStringId module)
   g_autofree char *name = NULL;
 
   if (frame->name != CG_NO_STRING)
-    return self->symbols->clear_names.len > 0 ? deobfuscate (self, frame->name, module)
-                                              : frame->name;
-  name = g_strdup_printf ("%s%s0x%" G_GINT64_MODIFIER "x", cg_path_get_base (spell (self, module)),
+    return cg_perfetto_deobfuscate (self, frame->name, module);
+  name = g_strdup_printf ("%s%s0x%" G_GINT64_MODIFIER "x",
+                          cg_path_get_base (cg_perfetto_spell (self, module)),
                           module != CG_NO_STRING ? "+" : "", frame->address);
   return cg_builder_string (self->builder, name, -1);
 }
@@ -249,16 +144,7 @@ get_own_name (CgPerfetto *self, const CgPerfettoFrame *frame, CgStringId module)
 CgFunctionId
 cg_perfetto_function (CgPerfetto *self, CgStringId name, CgStringId module, CgStringId file)
 {
-  CgFunctionId function = cg_map_get (&self->symbols->functions, cg_pair (name, module));
-
-  /* The map spares demangling a name again for each of the function's addresses. */
-  if (function != CG_NONE)
-    return cg_builder_function (self->builder,
-                                self->builder->profile->functions.data[function].name, module,
-                                CG_NO_STRING, file);
-  function = cg_reader_function (self->reader, name, module, CG_NO_STRING, file);
-  cg_map_set (&self->symbols->functions, cg_pair (name, module), function);
-  return function;
+  return cg_sampled_function (self->reader, &self->symbols->functions, name, module, file);
 }
 
 /* @late may be NULL. */
@@ -270,7 +156,8 @@ name_frame (CgPerfetto *self, const Frame *frame, const Address *late)
   CgPerfettoFrame own = { .file = frame->recorded.file, .line = frame->recorded.line };
 
   symbols->chain.len = 0;
-  for (guint32 i = late != NULL ? late->n_lines : 1; i-- > 0;)
+  for (guint32 i = late != NULL ? late->n_lines : 1;
+       i-- > 0 && symbols->chain.len <= CG_MAX_SYMBOLS_PER_FRAME;)
     {
       const CgPerfettoFrame *line =
           late != NULL ? &symbols->lines.data[late->first_line + i] : &own;
@@ -299,7 +186,9 @@ cg_perfetto_finish_symbols (CgPerfetto *self)
         late_rows[frame] = i;
     }
 
-  for (gsize i = 0; i < symbols->frames.len && cg_perfetto_may_continue (self, i); i++)
+  for (gsize i = 0; i < symbols->frames.len && !self->builder->has_too_many_symbols
+                    && !g_cancellable_is_cancelled (self->reader->cancellable);
+       i++)
     {
       const Frame *frame = &symbols->frames.data[i];
       guint32 row;

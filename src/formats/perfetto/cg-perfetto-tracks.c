@@ -1,5 +1,6 @@
 /* The profile's tracks, and the descriptions of processes, threads and tracks that name them. */
 
+#include "formats/cg-sampled.h"
 #include "formats/perfetto/cg-perfetto-private.h"
 
 /* A file can make its tracks each other's parents. */
@@ -57,7 +58,7 @@ spell_number (CgPerfetto *self, const char *prefix, guint64 number)
 static CgStringId
 spell_id (CgPerfetto *self, guint32 id)
 {
-  return id != 0 ? spell_number (self, "", id) : CG_NO_STRING;
+  return id != 0 ? cg_sampled_id (self->reader, id) : CG_NO_STRING;
 }
 
 static void
@@ -250,7 +251,7 @@ cg_perfetto_finish_tracks (CgPerfetto *self)
     if (tracks->lanes.data[i].track != CG_NONE)
       profile->tracks.data[tracks->lanes.data[i].track].name = tracks->lanes.data[i].name;
 
-  for (gsize i = 0; i < profile->tracks.len; i++)
+  for (gsize i = 0; i < profile->tracks.len && cg_perfetto_may_continue (self, i); i++)
     {
       CgTrack *track = &profile->tracks.data[i];
       CgStringId process = cg_map_get (&tracks->process_names, track->process);

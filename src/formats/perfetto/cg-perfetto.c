@@ -83,6 +83,7 @@ read_packets (CgPerfetto *self, GError **error)
   CgWireStatus status;
   CgWire field;
 
+  g_cancellable_push_current (self->reader->cancellable);
   while ((status = cg_wire_peek (input, &field, &self->is_damaged)) == CG_WIRE_WHOLE)
     {
       CgWire compressed = { 0 };
@@ -95,6 +96,7 @@ read_packets (CgPerfetto *self, GError **error)
         break;
       input->pos = field.pos;
     }
+  g_cancellable_pop_current (self->reader->cancellable);
   for (guint i = 0; i < MAX_NESTING; i++)
     cg_perfetto_unpacker_clear (&unpackers[i]);
 
@@ -151,6 +153,7 @@ read_perfetto (CgReader *reader, GError **error)
     .builder = reader->builder,
     .sequences = g_ptr_array_new_with_free_func ((GDestroyNotify) cg_perfetto_sequence_free),
     .clocks = cg_perfetto_clocks_new (),
+    .clear_names = cg_perfetto_clear_names_new (),
     .heaps = cg_perfetto_heaps_new (),
     .samples = cg_perfetto_samples_new (),
     .slices = cg_perfetto_slices_new (reader),
@@ -162,6 +165,7 @@ read_perfetto (CgReader *reader, GError **error)
   g_ptr_array_unref (self.sequences);
   cg_id_map_clear (&self.sequence_rows);
   cg_perfetto_clocks_free (self.clocks);
+  cg_perfetto_clear_names_free (self.clear_names);
   cg_perfetto_heaps_free (self.heaps);
   cg_perfetto_samples_free (self.samples);
   cg_perfetto_slices_free (self.slices);

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'cg-perfetto-clear-names.c',
   'cg-perfetto-clocks.c',
   'cg-perfetto-heaps.c',
   'cg-perfetto-interned.c',

@@ -48,7 +48,8 @@ intern_packed_stack (CgPprof *self, CgText packed, gboolean *is_damaged)
 
       while (start > packed.data && (guint8) start[-1] >= 0x80)
         start--;
-      if (G_UNLIKELY (cg_wire_scan_varint (start, end, &id) == NULL))
+      if (G_UNLIKELY (cg_wire_is_cancelled (end - packed.data)
+                      || cg_wire_scan_varint (start, end, &id) == NULL))
         {
           *is_damaged = TRUE;
           break;
@@ -70,7 +71,7 @@ intern_spread_stack (CgPprof *self, CgWire field)
   while (cg_wire_next (&field))
     if (cg_wire_is_numbers (&field, 1))
       cg_wire_append_numbers (&field, &self->stack);
-  while (self->stack.len > 0)
+  while (self->stack.len > 0 && !cg_wire_is_cancelled (self->stack.len))
     node = cg_trie_child (&self->paths, node,
                           get_location_row (self, self->stack.data[--self->stack.len]));
   return node;

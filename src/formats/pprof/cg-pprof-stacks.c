@@ -1,5 +1,6 @@
 /* Turns pprof's locations into frames and its stacks into sites, less what `drop_frames` cuts. */
 
+#include "formats/cg-sampled.h"
 #include "formats/pprof/cg-pprof-private.h"
 
 #define ANONYMOUS "(anonymous namespace)"
@@ -26,7 +27,7 @@ typedef struct
   CgPprof *pprof;
   GRegex *drop, *keep;
   CgMap droppable; /* by name */
-  CgMap functions; /* by the file's function and the module */
+  CgMap functions;
   CgIds mappings;
   CG_VEC (CgSymbol) chain;
   Step *steps; /* for each location, LEADING and KEEPING */
@@ -119,24 +120,12 @@ resolve_line (Resolver *self, const CgPprofLine *line, CgStringId module)
   CgPprof *pprof = self->pprof;
   guint32 row = cg_id_map_get (&pprof->function_rows, line->function_id);
   const CgPprofFunction *function = &pprof->functions.data[row];
-  CgSymbol symbol = {
-    .function = cg_map_get (&self->functions, cg_pair (row, module)),
-    .file = cg_pprof_string (pprof, function->file),
-    .line = line->number <= G_MAXUINT32 ? line->number : 0,
-  };
+  CgStringId name =
+      cg_pprof_string (pprof, function->name) ?: cg_pprof_string (pprof, function->system_name);
+  CgStringId file = cg_pprof_string (pprof, function->file);
 
-  if (symbol.function == CG_NONE)
-    {
-      CgStringId name = cg_pprof_string (pprof, function->name);
-
-      if (name == CG_NO_STRING)
-        name = cg_pprof_string (pprof, function->system_name);
-      symbol.function = name != CG_NO_STRING ? cg_reader_function (pprof->reader, name, module,
-                                                                   CG_NO_STRING, symbol.file)
-                                             : cg_reader_unknown_function (pprof->reader, module);
-      cg_map_set (&self->functions, cg_pair (row, module), symbol.function);
-    }
-  return symbol;
+  return (CgSymbol){ cg_sampled_function (pprof->reader, &self->functions, name, module, file),
+                     file, cg_sampled_line (line->number) };
 }
 
 static Step
@@ -157,7 +146,8 @@ resolve_location (Resolver *self, const CgPprofLocation *location, Phase phase)
       cg_vec_push (&self->chain, (CgSymbol){ cg_reader_unknown_function (pprof->reader, module) });
       phase = KEEPING;
     }
-  for (guint32 i = location->n_lines; i-- > 0 && phase != DROPPING;)
+  for (guint32 i = location->n_lines;
+       i-- > 0 && phase != DROPPING && self->chain.len <= CG_MAX_SYMBOLS_PER_FRAME;)
     {
       CgSymbol symbol = resolve_line (self, &pprof->lines.data[location->first_line + i], module);
 

@@ -2,6 +2,7 @@
 
 #include "base/protobuf/cg-wire-stream.h"
 #include "formats/cg-format.h"
+#include "formats/cg-sampled.h"
 #include "formats/pprof/cg-pprof-private.h"
 
 /* Where the sample types come last, this many sound records are proof enough. */
@@ -123,15 +124,6 @@ read_fields (CgPprof *self, gboolean *is_cut, GError **error)
   return TRUE;
 }
 
-static CgSiteId
-add_unknown_site (CgPprof *self)
-{
-  CgSymbol symbol = { cg_reader_unknown_function (self->reader, CG_NO_STRING) };
-
-  return cg_builder_append_site (self->builder, CG_NONE,
-                                 cg_builder_symbol_frame (self->builder, &symbol));
-}
-
 static void
 add_costs (CgPprof *self)
 {
@@ -156,7 +148,8 @@ add_costs (CgPprof *self)
           return;
         }
       if (sample->path == CG_NONE && unknown_site == CG_NONE)
-        unknown_site = add_unknown_site (self);
+        unknown_site = cg_builder_append_site (self->builder, CG_NONE,
+                                               cg_sampled_unknown_frame (self->reader));
       stack = cg_builder_stack (self->builder,
                                 sample->path != CG_NONE ? sites.data[sample->path] : unknown_site,
                                 tracks.data[i]);
@@ -205,13 +198,16 @@ read_pprof (CgReader *reader, GError **error)
   g_auto (CgPprof) self = { .reader = reader,
                             .builder = reader->builder,
                             .last_packed = g_string_new (NULL) };
-  gboolean is_cut = FALSE;
+  gboolean is_cut = FALSE, is_read;
 
   if (is_legacy (cg_text_between (reader->input->pos, reader->input->end)))
     return cg_fail (error, CG_ERROR_FAILED,
                     _ ("this is one of pprof’s older formats; convert it with “pprof -proto "
                        "PROGRAM FILE” and open the result"));
-  if (!read_fields (&self, &is_cut, error))
+  g_cancellable_push_current (reader->cancellable);
+  is_read = read_fields (&self, &is_cut, error);
+  g_cancellable_pop_current (reader->cancellable);
+  if (!is_read)
     return FALSE;
 
   add_costs (&self);

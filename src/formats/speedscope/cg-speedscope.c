@@ -2,6 +2,7 @@
  * file's index where its frame will be. */
 
 #include "formats/cg-json-fields.h"
+#include "formats/cg-sampled.h"
 
 #define SCHEMA "https://www.speedscope.app/file-format-schema.json"
 
@@ -316,7 +317,6 @@ add_thread (Speedscope *self, Thread *thread, GError **error)
 {
   const char *type = cg_profile_string (self->builder->profile, thread->type);
   gboolean is_sampled = g_strcmp0 (type, "sampled") == 0;
-  g_autofree char *id = g_strdup_printf ("%u", thread->number);
 
   if (thread->unit == NULL || (!is_sampled && g_strcmp0 (type, "evented") != 0))
     return cg_json_is_cut (&self->json)
@@ -329,7 +329,7 @@ add_thread (Speedscope *self, Thread *thread, GError **error)
     self->builder->profile->default_metric = thread->metric;
   thread->track = cg_builder_track (
       self->builder,
-      &(CgTrack){ .thread = cg_builder_string (self->builder, id, -1), .name = thread->name });
+      &(CgTrack){ .thread = cg_sampled_id (self->reader, thread->number), .name = thread->name });
   return is_sampled ? add_samples (self, thread, error) : add_events (self, thread, error);
 }
 
@@ -358,7 +358,6 @@ read_frame (Speedscope *self)
   CgStrings *strings = &self->builder->profile->strings;
   CgJson *json = &self->json;
   Frame frame = { .id = CG_NONE };
-  gint64 line = 0;
   CgText key;
 
   cg_json_enter_object (json);
@@ -368,8 +367,7 @@ read_frame (Speedscope *self)
     else if (cg_text_equal (key, "file"))
       frame.file = cg_json_intern (json, strings);
     else if (cg_text_equal (key, "line"))
-      line = cg_json_get_scaled (json, 0, 0);
-  frame.line = line > 0 && line <= G_MAXUINT32 ? line : 0;
+      frame.line = cg_sampled_line (cg_json_get_scaled (json, 0, 0));
   if (cg_json_is_ok (json))
     cg_vec_push (&self->frames, frame);
 }

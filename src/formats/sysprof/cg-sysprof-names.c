@@ -1,9 +1,13 @@
 #include "formats/sysprof/cg-sysprof-names.h"
 
+#include "formats/cg-sampled.h"
+#include "formats/timed/cg-timed-order.h"
+
 #define SYMBOL_RECORD_SIZE 32
-#define MAX_NAME_LENGTH                                                                            \
-  (64 << 10)               /* names may overlap, so the file's size does not bound their sum */
-#define MAX_FORK_DEPTH 256 /* a reused pid can make a process its own ancestor */
+/* Names may overlap, so the file's size does not bound their sum. */
+#define MAX_NAME_LENGTH (64 << 10)
+/* A reused pid can make a process its own ancestor. */
+#define MAX_FORK_DEPTH 256
 
 /* Addresses of one process. Tables of these are sorted by pid and start. */
 typedef struct
@@ -39,6 +43,7 @@ struct _CgSysprofNames
   Ranges segments; /* the maps, cut so that none overlap */
   CgMap parents;
   CgMap jit_names;
+  CgMap functions;
   SymbolFile user;
   SymbolFile kernel;
 };
@@ -61,6 +66,7 @@ cg_sysprof_names_free (CgSysprofNames *self)
   cg_vec_clear (&self->segments);
   cg_map_clear (&self->parents);
   cg_map_clear (&self->jit_names);
+  cg_map_clear (&self->functions);
   g_string_free (self->user.bytes, TRUE);
   g_string_free (self->kernel.bytes, TRUE);
   cg_vec_clear (&self->user.symbols);
@@ -109,32 +115,39 @@ cg_sysprof_names_add_chunk (CgSysprofNames *self, CgText path, CgText data, gboo
   file->is_whole = is_last;
 }
 
-static int
-compare_ranges (gconstpointer first, gconstpointer second, gpointer unused)
+static inline gboolean
+is_range_before (gconstpointer rows, guint32 first, guint32 second)
 {
-  const Range *a = first, *b = second;
+  const Range *a = (const Range *) rows + first, *b = (const Range *) rows + second;
 
-  return a->pid != b->pid ? CG_COMPARE (a->pid, b->pid) : CG_COMPARE (a->start, b->start);
+  return a->pid != b->pid ? a->pid < b->pid : a->start < b->start;
 }
 
-/* Equal ranges keep their order. */
+/* Equal ranges keep their order. Some are missing if the load is cancelled. */
 static void
-sort_ranges (Ranges *ranges)
+sort_ranges (Ranges *ranges, GCancellable *cancellable)
 {
-  g_qsort_with_data (ranges->data, ranges->len, sizeof (Range), compare_ranges, NULL);
+  g_autofree guint32 *order =
+      cg_timed_order (ranges->data, ranges->len, is_range_before, cancellable);
+  Ranges sorted = { 0 };
+
+  for (gsize i = 0; order != NULL && i < ranges->len && !cg_is_cancelled_at (cancellable, i); i++)
+    cg_vec_push (&sorted, ranges->data[order[i]]);
+  cg_vec_clear (ranges);
+  *ranges = sorted;
 }
 
 /* The last range of @pid that starts at @address or before, if it reaches that far. */
 static const Range *
 find_range (const Ranges *ranges, guint32 pid, guint64 address)
 {
-  const Range wanted = { .start = address, .pid = pid };
   gsize n_before = 0;
 
   for (gsize n_open = ranges->len; n_open > 0;)
     {
       gsize half = n_open / 2;
-      gboolean is_before = compare_ranges (&ranges->data[n_before + half], &wanted, NULL) <= 0;
+      const Range *middle = &ranges->data[n_before + half];
+      gboolean is_before = middle->pid != pid ? middle->pid < pid : middle->start <= address;
 
       n_before += is_before ? half + 1 : 0;
       n_open = is_before ? n_open - half - 1 : half;
@@ -160,7 +173,7 @@ flatten_maps (CgSysprofNames *self)
       cg_vec_push (segments, (Range){ map->start, G_MAXUINT64, map->pid, CG_NONE });
       cg_vec_push (segments, (Range){ map->end, G_MAXUINT64, map->pid, CG_NONE });
     }
-  sort_ranges (segments);
+  sort_ranges (segments, self->reader->cancellable);
   for (gsize i = 0; i < segments->len; i++)
     next[i] = i;
 
@@ -197,6 +210,7 @@ unpack (CgSysprofNames *self, SymbolFile *file)
     {
       size = g_input_stream_read (stream, buffer, sizeof buffer, self->reader->cancellable, NULL);
       g_string_append_len (file->bytes, buffer, MAX (size, 0));
+      cg_memory_announce (sizeof buffer, 1);
     }
   while (size > 0 && file->bytes->len < CG_MAX_WINDOW_SIZE
          && !g_cancellable_is_cancelled (self->reader->cancellable));
@@ -205,7 +219,7 @@ unpack (CgSysprofNames *self, SymbolFile *file)
 
 /* Records of first address, last address, pid and the name's offset, up to one that is all zero. */
 static void
-parse_user_symbols (SymbolFile *file)
+parse_user_symbols (SymbolFile *file, GCancellable *cancellable)
 {
   static const char end_mark[SYMBOL_RECORD_SIZE];
 
@@ -214,7 +228,7 @@ parse_user_symbols (SymbolFile *file)
     {
       const char *at = file->bytes->str + offset;
 
-      if (memcmp (at, end_mark, sizeof end_mark) == 0)
+      if (memcmp (at, end_mark, sizeof end_mark) == 0 || g_cancellable_is_cancelled (cancellable))
         break;
       cg_vec_push (&file->symbols,
                    (Range){ cg_sysprof_number (at, 8), cg_sysprof_number (at + 8, 8),
@@ -224,11 +238,11 @@ parse_user_symbols (SymbolFile *file)
 
 /* Lines of "ADDRESS TYPE NAME [MODULE]". Each name is terminated in place. */
 static void
-parse_kernel_symbols (SymbolFile *file)
+parse_kernel_symbols (SymbolFile *file, GCancellable *cancellable)
 {
   CgText rest = { file->bytes->str, file->bytes->len }, line;
 
-  while (cg_text_next_line (&rest, &line))
+  while (cg_text_next_line (&rest, &line) && !g_cancellable_is_cancelled (cancellable))
     {
       const char *at = line.data;
       guint64 address;
@@ -244,7 +258,7 @@ parse_kernel_symbols (SymbolFile *file)
 }
 
 static void
-prepare_file (CgSysprofNames *self, SymbolFile *file, void (*parse) (SymbolFile *))
+prepare_file (CgSysprofNames *self, SymbolFile *file, void (*parse) (SymbolFile *, GCancellable *))
 {
   if (file->bytes->len == 0)
     return;
@@ -256,8 +270,8 @@ prepare_file (CgSysprofNames *self, SymbolFile *file, void (*parse) (SymbolFile 
 
   /* Without the whole list, an address would take the name of some function further down. */
   if (file->is_whole || file != &self->kernel)
-    parse (file);
-  sort_ranges (&file->symbols);
+    parse (file, self->reader->cancellable);
+  sort_ranges (&file->symbols, self->reader->cancellable);
 }
 
 gboolean
@@ -329,8 +343,7 @@ cg_sysprof_names_get_frame (CgSysprofNames *self, const CgSysprofAddress *place)
 
   if (place->is_kernel)
     module = cg_builder_string (builder, "[kernel.kallsyms]", -1);
-  symbol.function = name != CG_NO_STRING ? cg_reader_function (self->reader, name, module,
-                                                               CG_NO_STRING, CG_NO_STRING)
-                                         : cg_reader_unknown_function (self->reader, module);
+  symbol.function =
+      cg_sampled_function (self->reader, &self->functions, name, module, CG_NO_STRING);
   return cg_builder_symbol_frame (builder, &symbol);
 }

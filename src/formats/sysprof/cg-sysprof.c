@@ -2,6 +2,7 @@
  * holds the number of an address where its frame will be. */
 
 #include "formats/cg-format.h"
+#include "formats/cg-sampled.h"
 #include "formats/sysprof/cg-sysprof-names.h"
 
 #define MAGIC 0xfdca975e
@@ -84,14 +85,6 @@ read_header (Sysprof *self, GError **error)
   return TRUE;
 }
 
-static CgStringId
-intern_id (Sysprof *self, guint32 id)
-{
-  char text[16];
-
-  return cg_builder_string (self->builder, text, g_snprintf (text, sizeof text, "%d", (gint32) id));
-}
-
 static CgTrackId
 get_track (Sysprof *self, guint32 pid, guint32 tid)
 {
@@ -99,8 +92,9 @@ get_track (Sysprof *self, guint32 pid, guint32 tid)
 
   if (track == self->track_pids.len)
     {
-      cg_builder_track (self->builder, &(CgTrack){ .process = intern_id (self, pid),
-                                                   .thread = intern_id (self, tid) });
+      cg_builder_track (self->builder,
+                        &(CgTrack){ .process = cg_sampled_id (self->reader, (gint32) pid),
+                                    .thread = cg_sampled_id (self->reader, (gint32) tid) });
       cg_vec_push (&self->track_pids, pid);
     }
   return track;
@@ -271,7 +265,8 @@ name_sites (Sysprof *self)
   for (gsize i = 0;
        i < self->addresses.len && !g_cancellable_is_cancelled (self->reader->cancellable); i++)
     frames[i] = cg_sysprof_names_get_frame (self->names, &self->addresses.data[i]);
-  for (gsize i = 0; i < profile->sites.len; i++)
+  for (gsize i = 0;
+       i < profile->sites.len && !g_cancellable_is_cancelled (self->reader->cancellable); i++)
     profile->sites.data[i].frame = frames[profile->sites.data[i].frame];
 }
 

@@ -1,5 +1,7 @@
 #include "formats/timed/cg-ctf-calls.h"
 
+#include "formats/cg-sampled.h"
+#include "formats/timed/cg-ctf-names.h"
 #include "formats/timed/cg-ctf-records.h"
 #include "formats/timed/cg-ctf-space.h"
 #include "formats/timed/cg-timed-calls.h"
@@ -63,14 +65,6 @@ switch_thread (Parser *self, const CgCtfRecord *record, CgStringId name)
     }
 }
 
-static CgStringId
-spell_id (Parser *self, gint64 id)
-{
-  g_autofree char *text = g_strdup_printf ("%" G_GINT64_FORMAT, id);
-
-  return cg_builder_string (self->reader->builder, text, -1);
-}
-
 static CgTrackId
 get_track (Parser *self)
 {
@@ -79,10 +73,10 @@ get_track (Parser *self)
 
   if (G_UNLIKELY (thread->track == CG_NONE))
     {
-      CgStringId process = spell_id (self, thread->process);
+      CgStringId process = cg_sampled_id (self->reader, thread->process);
 
-      thread->track =
-          cg_builder_track (builder, &(CgTrack){ process, spell_id (self, thread->thread) });
+      thread->track = cg_builder_track (
+          builder, &(CgTrack){ process, cg_sampled_id (self->reader, thread->thread) });
       if (self->lacks_thread)
         cg_reader_warn (self->reader,
                         _ ("the trace does not tell threads apart, so their calls may be mixed up; "

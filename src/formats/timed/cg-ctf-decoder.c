@@ -97,20 +97,28 @@ get_element (const bt_value *array, guint64 i)
              : NULL;
 }
 
+/* NULL if the library has no answer. */
+static const bt_value *
+ask (const bt_component_class_source *source_class, const char *question, const bt_value *params)
+{
+  bt_query_executor *query = bt_query_executor_create (
+      bt_component_class_source_as_component_class_const (source_class), question, params);
+  const bt_value *answer = NULL;
+
+  check (query == NULL);
+  if (bt_query_executor_query (query, &answer) != BT_QUERY_EXECUTOR_QUERY_STATUS_OK)
+    bt_current_thread_clear_error ();
+  bt_query_executor_put_ref (query);
+  return answer;
+}
+
 /* The streams' times serve only to tell the progress, so a trace may well lack them. */
 static void
 note_range (Decoder *self, const bt_component_class_source *source_class, const bt_value *params)
 {
-  bt_query_executor *query =
-      bt_query_executor_create (bt_component_class_source_as_component_class_const (source_class),
-                                "babeltrace.trace-infos", params);
-  const bt_value *traces = NULL;
-  const bt_value *streams;
+  const bt_value *traces = ask (source_class, "babeltrace.trace-infos", params);
+  const bt_value *streams = get_entry (get_element (traces, 0), "stream-infos");
 
-  check (query == NULL);
-  if (bt_query_executor_query (query, &traces) != BT_QUERY_EXECUTOR_QUERY_STATUS_OK)
-    bt_current_thread_clear_error ();
-  streams = get_entry (get_element (traces, 0), "stream-infos");
   for (guint64 i = 0; get_element (streams, i) != NULL; i++)
     {
       const bt_value *range = get_entry (get_element (streams, i), "range-ns");
@@ -124,12 +132,31 @@ note_range (Decoder *self, const bt_component_class_source *source_class, const 
         }
     }
   bt_value_put_ref (traces);
-  bt_query_executor_put_ref (query);
+}
+
+/* The snapshots and rotated chunks of one session are folders of one trace, and have one name. */
+static char *
+name_trace (const bt_component_class_source *source_class, const char *folder)
+{
+  bt_value *params = bt_value_map_create ();
+  const bt_value *answer, *group;
+  char *name;
+
+  check (params == NULL);
+  check (bt_value_map_insert_string_entry (params, "input", folder));
+  check (bt_value_map_insert_string_entry (params, "type", "directory"));
+  answer = ask (source_class, "babeltrace.support-info", params);
+  group = get_entry (answer, "group");
+  name =
+      g_strdup (group != NULL && bt_value_is_string (group) ? bt_value_string_get (group) : folder);
+  bt_value_put_ref (answer);
+  bt_value_put_ref (params);
+  return name;
 }
 
 /* A thread's events are spread over one stream for each CPU, so all go through the muxer. */
 static void
-add_trace (Decoder *self, const bt_component_class_source *source_class, const char *path)
+add_trace (Decoder *self, const bt_component_class_source *source_class, const GPtrArray *folders)
 {
   const bt_component_source *source = NULL;
   bt_value *params = bt_value_map_create ();
@@ -138,8 +165,9 @@ add_trace (Decoder *self, const bt_component_class_source *source_class, const c
   renew_patience (self);
   check (params == NULL);
   check (bt_value_map_insert_empty_array_entry (params, "inputs", &inputs));
-  check (bt_value_array_append_string_element (inputs, path));
-  check (bt_graph_add_source_component (self->graph, source_class, path, params,
+  for (guint i = 0; i < folders->len; i++)
+    check (bt_value_array_append_string_element (inputs, folders->pdata[i]));
+  check (bt_graph_add_source_component (self->graph, source_class, folders->pdata[0], params,
                                         BT_LOGGING_LEVEL_NONE, &source));
   note_range (self, source_class, params);
   bt_value_put_ref (params);
@@ -149,6 +177,34 @@ add_trace (Decoder *self, const bt_component_class_source *source_class, const c
         self->graph, bt_component_source_borrow_output_port_by_index_const (source, i),
         bt_component_filter_borrow_input_port_by_index_const (self->muxer, self->n_streams++),
         NULL));
+}
+
+/* Only a source that has all folders of a trace drops the packets that two of them share. */
+static void
+add_traces (Decoder *self, const bt_component_class_source *source_class, char **folders)
+{
+  g_autoptr (GPtrArray) traces =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+  g_autoptr (GHashTable) by_name = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  for (; *folders != NULL; folders++)
+    {
+      g_autofree char *name = NULL;
+      GPtrArray *trace;
+
+      renew_patience (self);
+      name = name_trace (source_class, *folders);
+      trace = g_hash_table_lookup (by_name, name);
+      if (trace == NULL)
+        {
+          trace = g_ptr_array_new ();
+          g_ptr_array_add (traces, trace);
+          g_hash_table_insert (by_name, g_steal_pointer (&name), trace);
+        }
+      g_ptr_array_add (trace, *folders);
+    }
+  for (guint i = 0; i < traces->len; i++)
+    add_trace (self, source_class, traces->pdata[i]);
 }
 
 static void
@@ -208,12 +264,12 @@ main (int argc, char **argv)
   source_class = bt_plugin_borrow_source_component_class_by_name_const (find_plugin ("ctf"), "fs");
   muxer_class =
       bt_plugin_borrow_filter_component_class_by_name_const (find_plugin ("utils"), "muxer");
-  self.graph = bt_graph_create (0);
+  /* CTF 2 is read only under version 1 of the message protocol, which came with Babeltrace 2.1. */
+  self.graph = bt_graph_create (MIN (bt_get_maximal_mip_version (), 1));
   check (self.graph == NULL || source_class == NULL || muxer_class == NULL);
   check (bt_graph_add_filter_component (self.graph, muxer_class, "muxer", NULL,
                                         BT_LOGGING_LEVEL_NONE, &self.muxer));
-  for (int i = 2; i < argc; i++)
-    add_trace (&self, source_class, argv[i]);
+  add_traces (&self, source_class, argv + 2);
   check (
       bt_graph_add_simple_sink_component (self.graph, "sink", NULL, consume, NULL, &self, &sink));
   check (bt_graph_connect_ports (

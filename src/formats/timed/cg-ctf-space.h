@@ -20,6 +20,3 @@ void cg_ctf_space_unload_all (CgCtfSpace *self);
 /* A frame at the address in the file that covers @address, or at @address itself with no mapping.
  */
 CgFrameId cg_ctf_space_get_frame (CgCtfSpace *self, guint64 address);
-
-/* Gives all of the builder's frames their symbols, from the files on this machine. */
-gboolean cg_ctf_name_frames (CgReader *reader, GError **error);

@@ -9,7 +9,7 @@ engine_sources += files(
 # Only the decoder links the library, so no other format pays for loading it.
 babeltrace_dep = dependency('babeltrace2', required: get_option('ctf'), include_type: 'system')
 if babeltrace_dep.found()
-  engine_sources += files('cg-ctf-calls.c', 'cg-ctf-space.c')
+  engine_sources += files('cg-ctf-calls.c', 'cg-ctf-names.c', 'cg-ctf-space.c')
   ctf_decoder = executable(
     'callgrove-ctf-decoder',
     'cg-ctf-decoder-events.c',

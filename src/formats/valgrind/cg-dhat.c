@@ -215,7 +215,8 @@ charge_points (Dhat *self, GError **error)
 
       while (first < point->frames_end && is_replacement[MIN (indices[first], self->texts.len)])
         first++;
-      for (gsize i = point->frames_end; i-- > first;)
+      for (gsize i = point->frames_end;
+           i-- > first && !g_cancellable_is_cancelled (self->reader->cancellable);)
         site = cg_builder_site (builder, site, get_frame (self, indices[i]));
       if (site == CG_NONE)
         site = cg_builder_site (builder, CG_NONE, get_frame (self, self->texts.len));

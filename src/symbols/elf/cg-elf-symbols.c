@@ -31,6 +31,7 @@ struct _CgElfSymbols
   GStringChunk *names;
   char *build_id;
   guint64 base;
+  GCancellable *cancellable; /* while it is being opened */
 };
 
 typedef struct
@@ -129,7 +130,9 @@ copy_symbols (CgElfSymbols *self, Elf *elf, GElf_Word type)
   if (section == NULL || data == NULL || gelf_getehdr (elf, &header) == NULL)
     return FALSE;
 
-  for (int i = 0; gelf_getsym (data, i, &entry) != NULL; i++)
+  for (int i = 0;
+       gelf_getsym (data, i, &entry) != NULL && !g_cancellable_is_cancelled (self->cancellable);
+       i++)
     {
       int kind = GELF_ST_TYPE (entry.st_info);
       int binding = GELF_ST_BIND (entry.st_info);
@@ -206,11 +209,13 @@ find_debug_symbols (CgElfSymbols *self, Elf *elf, const char *path)
 
 /* Of several names for one address, the public one comes first: malloc before __libc_malloc. */
 static int
-compare_symbols (const void *first, const void *second)
+compare_symbols (gconstpointer first, gconstpointer second, gpointer cancellable)
 {
   const Symbol *a = first, *b = second;
   int order = CG_COMPARE (a->start, b->start);
 
+  if (g_cancellable_is_cancelled (cancellable))
+    return 0; /* which ends a merge sort soonest */
   if (order == 0)
     order = CG_COMPARE (b->has_size, a->has_size);
   if (order == 0)
@@ -238,9 +243,9 @@ sort_symbols (CgElfSymbols *self)
   guint32 last = CG_NONE;
   gsize n_kept = 0;
 
-  if (self->symbols.len > 0)
-    qsort (symbols, self->symbols.len, sizeof *symbols, compare_symbols);
-  for (gsize i = 0; i < self->symbols.len; i++)
+  g_qsort_with_data (symbols, self->symbols.len, sizeof *symbols, compare_symbols,
+                     self->cancellable);
+  for (gsize i = 0; i < self->symbols.len && !g_cancellable_is_cancelled (self->cancellable); i++)
     {
       Symbol symbol = symbols[i];
 
@@ -258,7 +263,8 @@ sort_symbols (CgElfSymbols *self)
 }
 
 CgElfSymbols *
-cg_elf_symbols_open (const char *path, const char *build_id, GError **error)
+cg_elf_symbols_open (const char *path, const char *build_id, GCancellable *cancellable,
+                     GError **error)
 {
   g_autoptr (CgElfSymbols) self = g_new0 (CgElfSymbols, 1);
   g_autoptr (ElfFile) file = NULL;
@@ -283,11 +289,13 @@ cg_elf_symbols_open (const char *path, const char *build_id, GError **error)
       return NULL;
     }
 
+  self->cancellable = cancellable;
   self->base = read_base (file->elf);
   if (!copy_symbols (self, file->elf, SHT_SYMTAB) && !find_debug_symbols (self, file->elf, path))
     copy_symbols (self, file->elf, SHT_DYNSYM);
   sort_symbols (self);
-  return g_steal_pointer (&self);
+  self->cancellable = NULL;
+  return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&self);
 }
 
 void

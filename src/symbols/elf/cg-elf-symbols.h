@@ -10,7 +10,8 @@ typedef struct _CgElfSymbols CgElfSymbols;
 /* Reads the file's .symtab, or else that of its separate debug file, or else its .dynsym. @path may
  * come from a profile: anything but a regular ELF file fails. So does a file whose build id is not
  * @build_id, in hex, unless that is NULL. An error gives the cause, and not the path. */
-CgElfSymbols *cg_elf_symbols_open (const char *path, const char *build_id, GError **error);
+CgElfSymbols *cg_elf_symbols_open (const char *path, const char *build_id,
+                                   GCancellable *cancellable, GError **error);
 void cg_elf_symbols_free (CgElfSymbols *self);
 
 /* In lower-case hex, or NULL if the file has none. */

@@ -7,7 +7,7 @@ static CgElfSymbols *
 open_symbols (const char *path, const char *build_id)
 {
   g_autoptr (GError) error = NULL;
-  CgElfSymbols *symbols = cg_elf_symbols_open (path, build_id, &error);
+  CgElfSymbols *symbols = cg_elf_symbols_open (path, build_id, NULL, &error);
 
   g_assert_no_error (error);
   return symbols;
@@ -26,7 +26,7 @@ assert_refused (const char *path, const char *build_id, const char *message)
 {
   g_autoptr (GError) error = NULL;
 
-  g_assert_null (cg_elf_symbols_open (path, build_id, &error));
+  g_assert_null (cg_elf_symbols_open (path, build_id, NULL, &error));
   g_assert_cmpstr (error->message, ==, message);
 }
 
@@ -141,10 +141,21 @@ test_survives_a_file_that_is_cut (void)
       const char *name;
 
       g_assert_cmpint (truncate (path, size), ==, 0);
-      symbols = cg_elf_symbols_open (path, NULL, NULL);
+      symbols = cg_elf_symbols_open (path, NULL, NULL, NULL);
       name = symbols != NULL ? cg_elf_symbols_lookup (symbols, swim) : NULL;
       g_assert_true (name == NULL || g_str_equal (name, "swim"));
     }
+}
+
+static void
+test_opening_can_be_cancelled (void)
+{
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GError) error = NULL;
+
+  g_cancellable_cancel (cancellable);
+  g_assert_null (cg_elf_symbols_open ("/proc/self/exe", NULL, cancellable, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
 int
@@ -162,5 +173,6 @@ main (int argc, char **argv)
   g_test_add_func ("/elf/opens-only-regular-elf-files", test_opens_only_regular_elf_files);
   g_test_add_func ("/elf/never-asks-a-debuginfod-server", test_never_asks_a_debuginfod_server);
   g_test_add_func ("/elf/survives-a-file-that-is-cut", test_survives_a_file_that_is_cut);
+  g_test_add_func ("/elf-symbols/opening-can-be-cancelled", test_opening_can_be_cancelled);
   return g_test_run ();
 }

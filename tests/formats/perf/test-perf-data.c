@@ -65,7 +65,10 @@ assert_refused (const char *script, const char *pattern)
 static void
 test_missing_perf_is_named (void)
 {
-  assert_refused (NULL, "input: *needs the program “perf”*");
+  g_setenv ("FLATPAK_ID", CG_APP_ID, TRUE);
+  assert_refused (NULL, "input: *needs the program “perf”*outside the sandbox*");
+  g_unsetenv ("FLATPAK_ID");
+  assert_refused (NULL, "input: *needs the program “perf”*install it*");
 }
 
 static void

@@ -243,6 +243,17 @@ test_survives_damage (void)
       "j 1 c:\n1 a->b (/perf-1.map)\n  a.c:1 (inlined)\n2 c (inlined)\n  m[2]\n", -1);
 }
 
+static void
+test_endless_inline_chain_is_refused (void)
+{
+  g_autoptr (GString) text = g_string_new ("java 1 1.0: 1 e:\n\t10 ");
+
+  for (guint i = 0; i < 1024; i++)
+    g_string_append (text, "f->");
+  g_string_append (text, "g (/tmp/perf-1.map)\n\n");
+  cg_test_assert_refused (text->str, -1, "input: *more inlined functions than the limit of 1024");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -270,5 +281,7 @@ main (int argc, char **argv)
                    test_header_alone_is_an_empty_profile);
   g_test_add_func ("/perf-script/saved-forms-read-alike", test_saved_forms_read_alike);
   g_test_add_func ("/perf-script/survives-damage", test_survives_damage);
+  g_test_add_func ("/perf-script/endless-inline-chain-is-refused",
+                   test_endless_inline_chain_is_refused);
   return g_test_run ();
 }

@@ -215,6 +215,19 @@ test_survives_damage (void)
   cg_test_wire_assert_survives_damage (OBFUSCATED);
 }
 
+static void
+test_too_ambiguous_name_stays_obfuscated (void)
+{
+  g_autoptr (GString) trace = g_string_new (
+      "1{10:1 12{5{1:1 2'a.b'} 17{1:1 2'p-1'} 19{1:1 7:1} 6{1:1 2:1 3:1} 7{1:1 2:1}} 66{4:1}}");
+
+  for (guint i = 0; i < 1024; i++)
+    g_string_append (trace, "1{64{1'p' 3{1'a' 2'Tree' 4{1'b' 2'grow'}}}}");
+  assert_samples (trace->str, "Tree.grow 1\n", "");
+  g_string_append (trace, "1{64{1'p' 3{1'a' 2'Tree' 4{1'b' 2'fall'}}}}");
+  assert_samples (trace->str, "a.b 1\n", "*more than 1024 methods stay obfuscated");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -239,5 +252,7 @@ main (int argc, char **argv)
   g_test_add_func ("/perfetto/samples/text-is-no-trace", test_text_is_no_trace);
   g_test_add_func ("/perfetto/samples/survives-damage", test_survives_damage);
   g_test_add_func ("/perfetto/samples/later-definition-wins", test_later_definition_wins);
+  g_test_add_func ("/perfetto/samples/too-ambiguous-name-stays-obfuscated",
+                   test_too_ambiguous_name_stays_obfuscated);
   return g_test_run ();
 }

@@ -297,6 +297,7 @@ assert_records (const char *kind, const char *library)
   g_autofree char *folder = cg_test_scratch_path (library);
   const char *argv[] = { recorder, folder, library, program, "3", NULL };
   g_autofree char *complaint = NULL;
+  g_autoptr (CgProfile) overlapping = NULL;
   g_autoptr (CgProfile) profile = NULL;
   g_autoptr (GError) error = NULL;
   int status;
@@ -307,6 +308,11 @@ assert_records (const char *kind, const char *library)
     {
       profile = cg_test_load_file (folder);
       cg_test_assert_garden (profile);
+
+      /* Two snapshots of a session may hold the same packets. */
+      g_free (cg_test_run ("sh", "-c", "cp -r \"$0/ust\" \"$0/again\"", folder, NULL));
+      overlapping = cg_test_load_file (folder);
+      cg_test_assert_garden (overlapping);
     }
   else if (g_error_matches (error, G_SPAWN_EXIT_ERROR, 77))
     g_test_skip (g_strchomp (complaint));
