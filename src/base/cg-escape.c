@@ -1,30 +1,5 @@
 #include "base/cg-escape.h"
 
-void
-cg_escape_json (GString *out, const char *text)
-{
-  static const char specials[] = "\"\\\x7f\1\2\3\4\5\6\7\10\11\12\13\14\15\16\17\20\21\22\23\24\25"
-                                 "\26\27\30\31\32\33\34\35\36\37";
-
-  if (text == NULL)
-    {
-      g_string_append (out, "null");
-      return;
-    }
-  g_string_append_c (out, '"');
-  for (;; text++)
-    {
-      gsize length = strcspn (text, specials);
-
-      g_string_append_len (out, text, length);
-      text += length;
-      if (*text == '\0')
-        break;
-      g_string_append_printf (out, *text == '"' || *text == '\\' ? "\\%c" : "\\u%04x", *text);
-    }
-  g_string_append_c (out, '"');
-}
-
 /* A control character's picture from Unicode, U+FFFD for the controls that have none, or 0. */
 static gunichar
 get_stand_in (gunichar c)
@@ -36,6 +11,44 @@ get_stand_in (gunichar c)
                  || c == 0xfffe || c == 0xffff
              ? 0xfffd
              : 0;
+}
+
+static gboolean
+is_plain_in_json (guchar byte)
+{
+  return byte >= ' ' && byte < 0x7f && byte != '"' && byte != '\\';
+}
+
+/* JSON allows the C1 controls as they are, but a terminal that shows it would obey them. */
+void
+cg_escape_json (GString *out, const char *text)
+{
+  if (text == NULL)
+    {
+      g_string_append (out, "null");
+      return;
+    }
+  g_string_append_c (out, '"');
+  for (;;)
+    {
+      const char *plain = text;
+      gunichar c;
+
+      while (is_plain_in_json (*text))
+        text++;
+      g_string_append_len (out, plain, text - plain);
+      if (*text == '\0')
+        break;
+      c = g_utf8_get_char_validated (text, -1);
+      text = g_unichar_validate (c) ? g_utf8_next_char (text) : text + 1;
+      if (c == '"' || c == '\\')
+        g_string_append_c (g_string_append_c (out, '\\'), c);
+      else if (get_stand_in (c) != 0)
+        g_string_append_printf (out, "\\u%04x", c);
+      else
+        g_string_append_unichar (out, g_unichar_validate (c) ? c : 0xfffd);
+    }
+  g_string_append_c (out, '"');
 }
 
 static void
@@ -73,7 +86,8 @@ cg_escape_csv (GString *out, const char *text)
 
   if (text == NULL || *text == '\0')
     return;
-  field = g_string_new (strchr ("=+-@\t\r", *text) != NULL ? "'" : "");
+  /* A spreadsheet may trim a field before it looks for a formula. */
+  field = g_string_new (strspn (text + strspn (text, " \n"), "=+-@\t\r") > 0 ? "'" : "");
   append_without_controls (field, text, "\t\n");
   if (strpbrk (field->str, ",;\"\n\t") == NULL)
     {
@@ -102,7 +116,9 @@ cg_escape_markdown (GString *out, const char *text)
 
   for (const char *at = plain; *at != '\0'; at++)
     {
-      if (strchr ("\\`*_[]<>|&~#!$@:", *at) != NULL)
+      /* GitHub makes a link of whatever follows "www.". */
+      if (strchr ("\\`*_[]<>|&~#!$@:", *at) != NULL
+          || (at - plain >= 3 && g_ascii_strncasecmp (at - 3, "www.", 4) == 0))
         g_string_append_c (out, '\\');
       g_string_append_c (out, *at);
     }

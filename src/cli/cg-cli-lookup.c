@@ -37,6 +37,7 @@ static void
 list_candidates (const CgRows *functions, const CgIds *rows, const char *name, GError **error)
 {
   g_autoptr (GString) list = g_string_new (NULL);
+  g_autofree char *quoted = cg_escape_controls_dup (name);
 
   for (gsize i = 0; i < MIN (rows->len, MAX_LISTED); i++)
     {
@@ -49,9 +50,9 @@ list_candidates (const CgRows *functions, const CgIds *rows, const char *name, G
         if (places[p] != NULL)
           cg_escape_controls (g_string_append (list, "  "), places[p]);
     }
-  cg_fail (error, CG_ERROR_USAGE,
-           _ ("“%s” fits %u functions; give more of the name, --module or --file:%s%s"), name,
-           (guint) rows->len, list->str, rows->len > MAX_LISTED ? "\n  …" : "");
+  g_set_error (error, CG_CLI_LIST_ERROR, 0,
+               _ ("“%s” fits %u functions; give more of the name, --module or --file:%s%s"), quoted,
+               (guint) rows->len, list->str, rows->len > MAX_LISTED ? "\n  …" : "");
 }
 
 guint32

@@ -1,6 +1,8 @@
 #include "analysis/cg-suppressions.h"
 #include "cli/cg-cli.h"
 
+#include <locale.h>
+
 /* The options that need a second look, as they were typed. Texts are taken as file names, so that
  * GLib leaves their bytes alone in any locale. */
 typedef struct
@@ -180,6 +182,9 @@ read_output_options (CgCli *cli, const Typed *typed, GError **error)
   if (cli->format > (is_check ? CG_CLI_MARKDOWN : CG_CLI_CSV))
     return cg_fail (error, CG_ERROR_USAGE, _ ("“%s” has no format “%s”; choose text, json or csv"),
                     cli->command->name, typed->format);
+  /* These hold warnings and the names of groups too, and are the same for every user. */
+  if (cli->format == CG_CLI_JSON || cli->format == CG_CLI_CSV)
+    setlocale (LC_ALL, "C");
 
   cli->sorts_by_self = g_strcmp0 (typed->sort, "self") == 0;
   if (typed->sort != NULL && !cli->sorts_by_self && !g_str_equal (typed->sort, "inclusive"))

@@ -21,6 +21,9 @@ typedef enum
   CG_CLI_MARKDOWN,
 } CgCliFormat;
 
+/* Bad usage, in a message of several lines. */
+#define CG_CLI_LIST_ERROR (g_quark_from_static_string ("cg-cli-list-error"))
+
 typedef struct _CgCli CgCli;
 
 typedef struct

@@ -29,7 +29,7 @@ static const CgCommand commands[] = {
   { NULL },
 };
 
-/* Only an error may run over several lines; what it quotes from a profile is escaped already. */
+/* A message that @has_lines has escaped the line breaks in what it quotes. */
 static void
 complain (const char *heading, const char *message, gboolean has_lines)
 {
@@ -82,20 +82,25 @@ main (int argc, char **argv)
   g_autoptr (GError) error = NULL;
 
   setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, CG_LOCALEDIR);
+  bindtextdomain (GETTEXT_PACKAGE, g_getenv ("TEXTDOMAINDIR") ?: CG_LOCALEDIR);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
   textdomain (GETTEXT_PACKAGE);
+  /* These become errors of the write, so that an export can remove its temporary file. */
   signal (SIGPIPE, SIG_IGN);
+  signal (SIGXFSZ, SIG_IGN);
 
   cg_output_init (&cli.output, standard_output, NULL);
-  if (run (&cli, &arguments, &error) && cg_output_finish (&cli.output, &error))
+  if (run (&cli, &arguments, &error) && !cg_output_finish (&cli.output, &error))
+    g_prefix_error (&error, "%s: ", _ ("standard output"));
+  if (error == NULL)
     return cli.status;
   /* A reader such as `head` has seen enough. */
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_BROKEN_PIPE))
     return cli.status;
 
-  complain ("", error->message, TRUE);
-  return error->domain == G_OPTION_ERROR || g_error_matches (error, CG_ERROR, CG_ERROR_USAGE)
+  complain ("", error->message, error->domain == CG_CLI_LIST_ERROR);
+  return error->domain == G_OPTION_ERROR || error->domain == CG_CLI_LIST_ERROR
+                 || g_error_matches (error, CG_ERROR, CG_ERROR_USAGE)
              ? CG_EXIT_USAGE
              : CG_EXIT_FAILED;
 }

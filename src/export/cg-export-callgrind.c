@@ -142,6 +142,8 @@ write_header (Writer *self)
                           cg_profile_string (profile, profile->command));
       g_string_append_c (self->out, '\n');
     }
+  if (!self->merged->has_calls)
+    g_string_append (self->out, "desc: Calls: not counted, and written as 1\n");
   g_string_append (self->out, "positions: line\nevents:");
   for (guint metric = 0; metric < self->merged->metrics.n_real; metric++)
     {

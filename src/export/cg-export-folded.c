@@ -12,6 +12,8 @@ typedef struct
   CgNumbers frame_ends; /* in `line` */
 } Writer;
 
+#define NUMBER_BYTES "0123456789.+-eE"
+
 /* Readers take "frame 1 40" for a comparison of 1 with 40, so a number that ends a name is tied on
  * with a no-break space. */
 static void
@@ -22,7 +24,7 @@ tie_last_number (GString *name)
 
   while (end > 0 && name->str[end - 1] == ' ')
     end--;
-  for (start = end; start > 0 && strchr ("0123456789.+-eE", name->str[start - 1]) != NULL;)
+  for (start = end; start > 0 && strchr (NUMBER_BYTES, name->str[start - 1]) != NULL;)
     start--;
   if (start > 0 && name->str[start - 1] == ' ' && strpbrk (name->str + start, "0123456789") != NULL)
     g_string_insert (g_string_erase (name, start - 1, 1), start - 1, "\u00a0");
@@ -50,6 +52,12 @@ get_name (Writer *self, CgFunctionId function)
 }
 
 static gboolean
+is_number (const char *text)
+{
+  return text[strspn (text, NUMBER_BYTES " ")] == '\0' && strpbrk (text, "0123456789") != NULL;
+}
+
+static gboolean
 write_stack (const CgExportedStack *stack, gpointer data)
 {
   Writer *self = data;
@@ -68,6 +76,9 @@ write_stack (const CgExportedStack *stack, gpointer data)
     return TRUE;
 
   g_string_append_len (out, self->line->str, self->line->len);
+  /* "7 40" would be a comparison of no stack. Readers drop the empty frame of "7; 40". */
+  if (is_number (self->line->str))
+    g_string_append_c (out, ';');
   if (cg_merged_is_comparison (self->export->merged))
     cg_append_number (g_string_append_c (out, ' '), stack->costs[CG_BEFORE][metric]);
   cg_append_number (g_string_append_c (out, ' '), stack->costs[CG_AFTER][metric]);

@@ -192,12 +192,14 @@ write_functions (Writer *self)
 /* All caller-callee pairs at once: a row's function is the callee, and @callers has the other end.
  */
 static CgRows *
-list_edges (CgMerged *merged, CgIds *callers)
+list_edges (CgMerged *merged, CgIds *callers, GCancellable *cancellable)
 {
   CgRowsBuilder builder = { merged };
   g_auto (CgIds) open_until = { 0 };
 
-  for (guint32 node = 0; !merged->is_graph && node < merged->stacks->n_nodes; node++)
+  for (guint32 node = 0; !merged->is_graph && node < merged->stacks->n_nodes
+                         && !g_cancellable_is_cancelled (cancellable);
+       node++)
     {
       const CgStacks *stacks = merged->stacks;
       CgFunctionId caller =
@@ -233,7 +235,7 @@ static void
 write_edges (Writer *self)
 {
   g_auto (CgIds) callers = { 0 };
-  g_autoptr (CgRows) rows = list_edges (self->merged, &callers);
+  g_autoptr (CgRows) rows = list_edges (self->merged, &callers, self->cancellable);
 
   for (guint32 row = 0; row < callers.len && self->status == SQLITE_OK; row++)
     {

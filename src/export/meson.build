@@ -5,6 +5,7 @@ engine_sources += files(
   'cg-export-dot.c',
   'cg-export-folded.c',
   'cg-export-pprof.c',
+  'cg-export-save.c',
   'cg-export-sqlite.c',
   'cg-export-svg.c',
   'cg-export.c',

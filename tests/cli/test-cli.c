@@ -15,6 +15,8 @@ static const char *const files[][2] = {
   { "twins",
     "events: Ir\nob=/x/a.so\nfn=init\n1 1\nob=/x/b.so\nfn=init\n2 2\nfn=V<int>::get(int)\n3 4\n" },
   { "hostile", "main;\033[2J\033]0\007x 2\nmain;=cmd(\"a\",b) 1\n" },
+  { "controls",
+    "events: Ir\xc2\x9b\033[2J\ncmd: \033]0;x\a\nob=\033c\nfl=\xc2\x9d\nfn=\xc2\x90z\n1 5\n" },
   { "heap", cg_test_heap },
   { "leaks", "leak:keep\n" },
   { "cut", "events: Ir\nfn=f\n1 5\ncfn=g\ncalls=1 1\n" },
@@ -357,23 +359,71 @@ test_names_stay_text (void)
                  "*\"\\u001b[2J\\u001b]0\\u0007x\"*\"=cmd(\\\"a\\\",b)\"*");
   assert_prints (CLI "functions --format csv hostile", "*␛[2J␛]0␇x,*\"'=cmd(\"\"a\"\",b)\",*");
   assert_ends (CLI "callers '' hostile", 2, "", "*\n  ␛[2J␛]0␇x\n*");
+  assert_ends (CLI "info 'a\nb\033c'", 1, "", "callgrove-cli: a␊b␛c: *");
+  assert_ends ("cp cut 'a\nb\033c'; " CLI "info 'a\nb\033c'", 0, "*", "*warning: a␊b␛c: *");
+  assert_ends (CLI "info controls --metric x", 2, "", "*Ir\ufffd␛[2J*");
+  assert_prints (
+      "for format in text json csv; do for command in info functions top-down 'lines z'; do " CLI
+      "$command --format $format controls; done; done >all; "
+      "for format in text json csv markdown; do " CLI "check controls --base controls "
+      "--max-increase \"$(sed -n 's/^events: //p' controls)=0\" --format $format; done >>all; "
+      "grep -c 2J all; grep -cP '[\\x00-\\x1f\\x7f-\\x9f]' all || :",
+      "??\n0\n");
 }
 
-#define GERMAN "LOCPATH=. LC_ALL=comma " CLI
+#define GERMAN "LOCPATH=. LC_ALL=comma LANGUAGE=de TEXTDOMAINDIR=. " CLI
 
 static void
 test_only_text_follows_the_locale (void)
 {
+  static const char *const commands[] = {
+    "info heap --suppressions leaks",
+    "info calls",
+    "info cut",
+    "functions calls",
+    "bottom-up heap",
+    "top-down graph",
+    "cycles graph",
+    "lines main graph",
+    "callers even graph",
+    "functions --base old --normalize new",
+    "check --base old new --max-increase parse:samples=0.5%",
+  };
+
   if (!g_file_test ("/usr/share/i18n/locales/de_DE", G_FILE_TEST_EXISTS))
     {
       g_test_skip ("the sources of the locales are not installed");
       return;
     }
-  assert_prints ("localedef -i de_DE -f UTF-8 ./comma", "");
-  assert_prints (GERMAN "functions --min-percent 99.5 many", "* 20.000  100,0% *");
+  assert_prints ("localedef -i de_DE -f UTF-8 ./comma && mkdir -p de/LC_MESSAGES && "
+                 "msgfmt -o de/LC_MESSAGES/callgrove.mo \"$CG_TEST_SOURCES/../po/de.po\"",
+                 "");
+  assert_prints (GERMAN "functions graph", "* Funktion *");
+  assert_ends (GERMAN "info cut", 0, "*", "*Warnung*");
+  assert_prints (GERMAN "functions --min-percent 99.5 many", "* 20.000  100,0*% *");
   assert_prints (GERMAN "functions --format json --until 0.9us --min-percent 0.5 calls",
                  "*\"mean\": 150.5,*");
   assert_prints (GERMAN "functions --format csv calls", "*,150.5,*");
+
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    {
+      g_autofree char *script = g_strdup_printf (
+          "for format in json csv; do " CLI "%s --format $format >plain 2>log; " GERMAN
+          "%s --format $format >german 2>log; test -s plain && cmp plain german || exit; done",
+          commands[i], commands[i]);
+
+      assert_prints (script, "");
+    }
+}
+
+static void
+test_paths_may_hold_any_character (void)
+{
+  assert_prints ("mkdir 'ö 目' && cp old 'ö 目/é \xff' && for locale in C C.UTF-8; do export "
+                 "LC_ALL=$locale; " CLI "export 'ö 目/é \xff' --to sqlite -o 'ö 目/?a b' && " CLI
+                 "export 'ö 目/é \xff' --to folded -o 'ö 目/ü x' && " CLI
+                 "info 'ö 目/ü x' --format csv; done",
+                 "*,100\n*,100\n");
 }
 
 int
@@ -407,5 +457,6 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/full-disk-is-an-error", test_full_disk_is_an_error);
   g_test_add_func ("/cli/names-stay-text", test_names_stay_text);
   g_test_add_func ("/cli/only-text-follows-the-locale", test_only_text_follows_the_locale);
+  g_test_add_func ("/cli/paths-may-hold-any-character", test_paths_may_hold_any_character);
   return g_test_run ();
 }

@@ -122,6 +122,9 @@ test_names_are_not_taken_for_syntax (void)
   shell_assert_prints (
       "cli export --to callgrind -o - blank | cli functions - --format csv | tail -n +2",
       "?\?\?,,,4000,4000\n");
+  shell_assert_prints (
+      "echo '7; 40' | cli export --to folded -o - - | cli functions - --format csv | tail -n +2",
+      "7,,,40,40\n");
 }
 
 static void
@@ -129,9 +132,15 @@ test_failure_spoils_nothing (void)
 {
   shell_assert_prints (
       "mkdir full; for kind in folded pprof callgrind sqlite svg dot; do echo kept >full/out; "
-      "(trap '' XFSZ; ulimit -f 0; cli export --to $kind -o full/out old 2>&1) | grep -c full/out: "
+      "(ulimit -f 0; cli export --to $kind -o full/out old 2>&1) | grep -c full/out: "
       "|| echo \"$? $(ls -A full) $(cat full/out)\"; done | paste -s -d ' '",
       "1 1 out kept 1 1 out kept 1 1 out kept 1 1 out kept 1 1 out kept 1 1 out kept\n");
+  shell_assert_prints ("for kind in folded pprof callgrind svg dot; do for out in - /dev/full; do "
+                       "cli export --to $kind -o $out old 2>log >/dev/full || echo $? $(grep -c "
+                       "'No space left' log); "
+                       "done; done | uniq -c | tr -s ' '",
+                       " 10 1 1\n");
+  shell_assert_ends ("cli export --to sqlite -o /dev/full old", 1, "*only to a regular file\n");
   shell_assert_ends ("cli export --to svg -o absent/out old", 1,
                      "*absent/out: No such file or directory\n");
 }
@@ -167,6 +176,35 @@ test_input_folder_is_kept (void)
   g_assert_false (cg_export_save (cg_export_kinds, &(CgExport){ merged }, path, NULL, &error));
   g_assert_error (error, CG_ERROR, CG_ERROR_FAILED);
   shell_assert_prints ("cat trace/cpu/stream", "kept\n");
+}
+
+static void
+test_invented_call_counts_are_declared (void)
+{
+  shell_assert_prints ("cli export --to callgrind -o out old; callgrind_annotate out | grep ^Calls",
+                       "Calls: not counted, and written as 1\n");
+  shell_assert_prints ("cli export --to callgrind -o - timed | grep -c -e ^desc: -e ^calls=1",
+                       "2\n");
+}
+
+static void
+test_no_control_character_gets_out (void)
+{
+  shell_write ("controls", "main;a\033[2J\xc2\x9b\x7f\a"
+                           "b\xff 5\n");
+  shell_assert_prints (
+      "for kind in folded callgrind svg dot; do cli export --to $kind -o - controls | "
+      "grep -o 'a␛[^b]*b.' | sort -u; done | uniq -c | tr -s ' '",
+      " 4 a␛[2J\ufffd\ufffd␇b\ufffd\n");
+}
+
+static void
+test_closed_pipe_is_no_error (void)
+{
+  shell_assert_prints (
+      "mkfifo pipe; exec 3<>pipe 4>pipe 3<&-; for kind in folded pprof callgrind svg dot; do "
+      "cli export --to $kind -o - old >&4; done",
+      "");
 }
 
 int
@@ -228,5 +266,9 @@ main (int argc, char **argv)
 
       g_test_add_data_func (path, &cases[i], test_same_costs);
     }
+  g_test_add_func ("/exports/invented-call-counts-are-declared",
+                   test_invented_call_counts_are_declared);
+  g_test_add_func ("/exports/no-control-character-gets-out", test_no_control_character_gets_out);
+  g_test_add_func ("/exports/closed-pipe-is-no-error", test_closed_pipe_is_no_error);
   return g_test_run ();
 }

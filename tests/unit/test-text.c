@@ -137,6 +137,9 @@ test_text_stays_text (void)
   } cases[] = {
     { cg_escape_json, NULL, "null" },
     { cg_escape_json, "a\"\\\n\033é", "\"a\\\"\\\\\\u000a\\u001bé\"" },
+    { cg_escape_json, "\xc2\x9b\x7f\xff\xe2", "\"\\u009b\\u007f\ufffd\ufffd\"" },
+    { cg_escape_csv, " \n=1", "\"' \n=1\"" },
+    { cg_escape_markdown, "www.a.b", "www\\.a.b" },
     { cg_escape_csv, "f(int)", "f(int)" },
     { cg_escape_csv, "a,\"b\"\nc", "\"a,\"\"b\"\"\nc\"" },
     { cg_escape_csv, "=1+2", "'=1+2" },
