@@ -9,9 +9,6 @@ test(
 )
 
 foreach shell : ['bash', 'zsh']
-  if not find_program(shell, required: false).found()
-    continue
-  endif
   test(
     shell + '-completion',
     find_program('check-completion'),
