@@ -15,11 +15,14 @@ cg_json_sniff_key (CgText head, const char *key, const char *inner_key)
                                         : CG_SNIFF_NO;
 }
 
-/* A Trace Event file may have any other key beside its own, so the other formats ask this first. */
-static inline gboolean
-cg_json_is_trace_event (CgText head)
+/* A Trace Event file may have any other key beside its own, so the other formats ask this last. */
+static inline CgSniff
+cg_json_unless_trace_event (CgText head, CgSniff answer)
 {
-  return cg_json_search_head (head, "traceEvents", NULL) == CG_JSON_KEY_FOUND;
+  return answer == CG_SNIFF_YES
+                 && cg_json_search_head (head, "traceEvents", NULL) == CG_JSON_KEY_FOUND
+             ? CG_SNIFF_NO
+             : answer;
 }
 
 /* Reads a string or a null into a pool. */

@@ -406,9 +406,19 @@ skip_token (CgJson *json)
     cg_vec_push (&json->brackets, type == CG_JSON_OBJECT ? '}' : ']');
 }
 
+/* An input ends when its load is cancelled, but a head is there whole. */
+static inline void
+heed_cancel (CgJson *json)
+{
+  if (json->is_head && ++json->n_skipped % 4096 == 0
+      && g_cancellable_is_cancelled (g_cancellable_get_current ()))
+    json->state = CG_JSON_BAD;
+}
+
 gboolean
 cg_json_skip (CgJson *json)
 {
+  heed_cancel (json);
   skip_token (json);
   while (json->brackets.len > 0 && cg_json_is_ok (json))
     {
@@ -418,6 +428,7 @@ cg_json_skip (CgJson *json)
         json->brackets.len--;
       else if (bracket == ']' || take_key (json, NULL))
         skip_token (json);
+      heed_cancel (json);
     }
   return cg_json_is_ok (json);
 }

@@ -50,6 +50,7 @@ typedef struct
   gboolean is_head; /* `input` is a bare window that cannot fetch */
   CgJsonState state;
   guint depth;
+  guint n_skipped;
   CG_VEC (char) text;     /* a string that had to be copied */
   CG_VEC (char) brackets; /* those that a skip has yet to close */
   char *cause;
@@ -59,7 +60,8 @@ typedef struct
 CgJson cg_json_begin (CgInput *input);
 
 /* For sniffers: reads the head of a file, which 64 zero bytes must follow. Where the head ends the
- * reader is cut. Such a reader makes no messages: do not check or finish it. */
+ * reader is cut, and it stops if the thread's current GCancellable is cancelled. Such a reader
+ * makes no messages: do not check or finish it. */
 CgJson cg_json_begin_head (CgText head);
 
 void cg_json_clear (CgJson *json);

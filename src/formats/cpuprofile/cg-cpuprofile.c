@@ -50,16 +50,15 @@ static CgSniff
 sniff (CgText head, gboolean is_whole)
 {
   g_auto (CgJson) json = cg_json_begin_head (head);
+  CgSniff answer;
 
-  if (cg_json_is_trace_event (head))
-    return CG_SNIFF_NO;
   if (cg_json_enter_object (&json) && cg_json_find_key (&json, "nodes")
       && cg_json_enter_array (&json) && cg_json_next_item (&json) && cg_json_enter_object (&json)
       && cg_json_find_key (&json, "callFrame"))
-    return CG_SNIFF_YES;
-  if (cg_json_sniff_key (head, "timeDeltas", NULL) == CG_SNIFF_YES)
-    return CG_SNIFF_YES;
-  return cg_json_sniff_key (head, "head", "functionName");
+    answer = CG_SNIFF_YES;
+  else if ((answer = cg_json_sniff_key (head, "timeDeltas", NULL)) != CG_SNIFF_YES)
+    answer = cg_json_sniff_key (head, "head", "functionName");
+  return cg_json_unless_trace_event (head, answer);
 }
 
 static guint32

@@ -37,14 +37,11 @@ typedef struct
 static CgSniff
 sniff (CgText head, gboolean is_whole)
 {
-  CgSniff has_interval;
+  CgSniff answer = cg_json_sniff_key (head, "meta", "preprocessedProfileVersion");
 
-  if (cg_json_is_trace_event (head))
-    return CG_SNIFF_NO;
-  if (cg_json_sniff_key (head, "meta", "preprocessedProfileVersion") == CG_SNIFF_YES)
-    return CG_SNIFF_YES;
-  has_interval = cg_json_sniff_key (head, "meta", "interval");
-  return has_interval == CG_SNIFF_YES ? cg_json_sniff_key (head, "threads", NULL) : has_interval;
+  if (answer != CG_SNIFF_YES && cg_json_sniff_key (head, "meta", "interval") == CG_SNIFF_YES)
+    answer = cg_json_sniff_key (head, "threads", NULL);
+  return cg_json_unless_trace_event (head, answer);
 }
 
 /* Over the versions, one table after another has moved from the threads to "shared". */

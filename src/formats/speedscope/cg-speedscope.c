@@ -75,16 +75,15 @@ static CgSniff
 sniff (CgText head, gboolean is_whole)
 {
   g_auto (CgJson) json = cg_json_begin_head (head);
-  CgSniff has_frames;
+  CgSniff answer;
   CgText schema;
 
-  if (cg_json_is_trace_event (head))
-    return CG_SNIFF_NO;
   if (cg_json_enter_object (&json) && cg_json_find_key (&json, "$schema")
       && cg_json_read_string (&json, &schema) && cg_text_equal (schema, SCHEMA))
-    return CG_SNIFF_YES;
-  has_frames = cg_json_sniff_key (head, "shared", "frames");
-  return has_frames == CG_SNIFF_YES ? cg_json_sniff_key (head, "profiles", NULL) : has_frames;
+    answer = CG_SNIFF_YES;
+  else if ((answer = cg_json_sniff_key (head, "shared", "frames")) == CG_SNIFF_YES)
+    answer = cg_json_sniff_key (head, "profiles", NULL);
+  return cg_json_unless_trace_event (head, answer);
 }
 
 static void

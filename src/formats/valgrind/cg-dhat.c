@@ -47,8 +47,7 @@ typedef struct
 static CgSniff
 sniff (CgText head, gboolean is_whole)
 {
-  return cg_json_is_trace_event (head) ? CG_SNIFF_NO
-                                       : cg_json_sniff_key (head, "dhatFileVersion", NULL);
+  return cg_json_unless_trace_event (head, cg_json_sniff_key (head, "dhatFileVersion", NULL));
 }
 
 static void

@@ -359,6 +359,25 @@ test_heads_are_searched_at_the_top_level (void)
                      ==, cases[i].expected);
 }
 
+static void
+test_search_of_a_head_can_be_cancelled (void)
+{
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GString) text = g_string_new ("{\"a\":[");
+  CgText head;
+
+  for (guint i = 0; i < 10000; i++)
+    g_string_append (text, "1,");
+  head.length = g_string_append (text, "1],\"b\":2}")->len;
+  head.data = g_string_append_len (text, (char[64]){ 0 }, 64)->str;
+
+  g_cancellable_push_current (cancellable);
+  g_assert_cmpint (cg_json_search_head (head, "b", NULL), ==, CG_JSON_KEY_FOUND);
+  g_cancellable_cancel (cancellable);
+  g_assert_cmpint (cg_json_search_head (head, "b", NULL), ==, CG_JSON_KEY_ABSENT);
+  g_cancellable_pop_current (cancellable);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -375,5 +394,7 @@ main (int argc, char **argv)
   g_test_add_func ("/json/the-first-fault-stops-the-reader", test_the_first_fault_stops_the_reader);
   g_test_add_func ("/json/heads-are-searched-at-the-top-level",
                    test_heads_are_searched_at_the_top_level);
+  g_test_add_func ("/json/search-of-a-head-can-be-cancelled",
+                   test_search_of_a_head_can_be_cancelled);
   return g_test_run ();
 }
