@@ -43,7 +43,8 @@ cg_demangle (CgText name)
   g_autofree char *mangled = NULL;
   Output output;
 
-  if (!cg_demangle_is_needed (name) || name.length > MAX_MANGLED_LENGTH)
+  if (!(cg_text_has_prefix (name, "_Z") || cg_text_has_prefix (name, "_R"))
+      || name.length > MAX_MANGLED_LENGTH)
     return NULL;
   mangled = g_strndup (name.data, name.length);
   output.text = g_string_new (NULL);

@@ -309,12 +309,6 @@ cg_elf_symbols_free (CgElfSymbols *self)
   g_free (self);
 }
 
-const char *
-cg_elf_symbols_get_build_id (const CgElfSymbols *self)
-{
-  return self->build_id;
-}
-
 guint64
 cg_elf_symbols_get_base (const CgElfSymbols *self)
 {

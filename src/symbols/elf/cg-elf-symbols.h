@@ -14,9 +14,6 @@ CgElfSymbols *cg_elf_symbols_open (const char *path, const char *build_id,
                                    GCancellable *cancellable, GError **error);
 void cg_elf_symbols_free (CgElfSymbols *self);
 
-/* In lower-case hex, or NULL if the file has none. */
-const char *cg_elf_symbols_get_build_id (const CgElfSymbols *self);
-
 /* The address of the first loaded segment: as a rule 0, unless the code has a fixed position. */
 guint64 cg_elf_symbols_get_base (const CgElfSymbols *self);
 
