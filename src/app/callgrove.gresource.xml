@@ -21,6 +21,7 @@
     <file>views/cg-load-page.ui</file>
     <file>views/cg-neighbours-view.ui</file>
     <file>views/cg-notices.ui</file>
+    <file>views/cg-search-bar.ui</file>
     <file>views/cg-sidebar.ui</file>
     <file>views/cg-sizes-view.ui</file>
     <file>views/cg-source-view.ui</file>

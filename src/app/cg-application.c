@@ -15,8 +15,6 @@ static const char *const accelerators[][4] = {
   { "win.tab(2)", "<Alt>3" },
   { "win.tab(3)", "<Alt>4" },
   { "win.tab(4)", "<Alt>5" },
-  { "win.back", "<Alt>Left", "Back" },
-  { "win.forward", "<Alt>Right", "Forward" },
   { "win.choose-metric", "<Control>m" },
   { "win.timeline", "<Control>t" },
   { "win.sidebar", "F9" },
@@ -51,11 +49,18 @@ static void
 on_startup (GtkApplication *application)
 {
   static const GActionEntry actions[] = { { "new-window", new_window }, { "quit", quit } };
+  gboolean is_mirrored = gtk_widget_get_default_direction () == GTK_TEXT_DIR_RTL;
 
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
                                    application);
   for (guint i = 0; i < G_N_ELEMENTS (accelerators); i++)
     gtk_application_set_accels_for_action (application, accelerators[i][0], &accelerators[i][1]);
+  gtk_application_set_accels_for_action (
+      application, "win.back",
+      (const char *[]){ is_mirrored ? "<Alt>Right" : "<Alt>Left", "Back", NULL });
+  gtk_application_set_accels_for_action (
+      application, "win.forward",
+      (const char *[]){ is_mirrored ? "<Alt>Left" : "<Alt>Right", "Forward", NULL });
   gtk_window_set_default_icon_name (CG_APP_ID);
 }
 

@@ -1,6 +1,11 @@
 #include "app/cg-editor.h"
 
+#include "analysis/cg-source-file.h"
+#include "app/cg-installation.h"
+#include "app/cg-request.h"
 #include "app/cg-settings.h"
+
+#include <gtk/gtk.h>
 
 GStrv
 cg_editor_make_arguments (const char *command, const char *path, guint line, GError **error)
@@ -25,8 +30,9 @@ cg_editor_make_arguments (const char *command, const char *path, guint line, GEr
   return g_strv_builder_end (arguments);
 }
 
-gboolean
-cg_editor_open (const char *path, guint line, GError **error)
+/* @path is absolute, so no editor takes it for an option. */
+static gboolean
+launch (const char *path, guint line, GError **error)
 {
   g_autofree char *command = g_settings_get_string (cg_settings_get (), "editor");
   g_autoptr (GFile) file = g_file_new_for_path (path);
@@ -43,4 +49,77 @@ cg_editor_open (const char *path, guint line, GError **error)
     return cg_fail (error, CG_ERROR_FAILED,
                     _ ("No text editor was found; name one in Preferences"));
   return g_app_info_launch (editor, &(GList){ file }, NULL, error);
+}
+
+/* The editor is outside the sandbox, and the user can carry the place there. */
+static void
+copy_place (CgState *state, const char *path, guint line)
+{
+  g_autofree char *name = g_filename_display_name (path);
+  g_autofree char *place = g_strdup_printf ("%s:%u", name, MAX (line, 1));
+
+  gdk_clipboard_set_text (gdk_display_get_clipboard (gdk_display_get_default ()), place);
+  cg_state_tell (state, _ ("The Flatpak sandbox cannot start an editor; copied the file and line"));
+}
+
+typedef struct
+{
+  CgRequest common;
+  CgLine line;
+} Request;
+
+typedef struct
+{
+  char *path;
+  guint line;
+} Found;
+
+static void
+found_free (Found *found)
+{
+  g_free (found->path);
+  g_free (found);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Found, found_free)
+
+static gpointer
+find_file (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Request *request = data;
+  Found found = { cg_source_file_find (request->common.merged->sides[0].profile, request->line.file,
+                                       (const char *const *) request->common.folders),
+                  request->line.line };
+
+  if (found.path != NULL)
+    return g_memdup2 (&found, sizeof found);
+  cg_fail (error, CG_ERROR_FAILED, _ ("“%s” was not found; the Source page can locate it"),
+           request->line.file);
+  return NULL;
+}
+
+static void
+deliver (gpointer state, gpointer result, const GError *error)
+{
+  g_autoptr (Found) found = result;
+  g_autoptr (GError) launch_error = NULL;
+
+  if (found != NULL && cg_installation_is_sandboxed ())
+    copy_place (state, found->path, found->line);
+  else if (found == NULL || !launch (found->path, found->line, &launch_error))
+    cg_state_tell (state, "%s", (launch_error ?: error)->message);
+}
+
+static const CgJobKind job = { find_file, cg_request_clear, (GDestroyNotify) found_free, deliver };
+
+void
+cg_editor_open (CgJobSlot *slot, CgState *state)
+{
+  Request request;
+
+  if (state->details == NULL || state->details->line.file == NULL)
+    return;
+  request = (Request){ cg_request_new (state, NULL), state->details->line };
+  request.common.folders = cg_settings_get_source_folders ();
+  cg_job_start (slot, &job, state, &request);
 }

@@ -1,28 +1,9 @@
 #include "app/cg-settings.h"
 
+#include "app/cg-excerpt.h"
+#include "app/cg-installation.h"
+
 #define MAX_RECENT 8
-
-/* In the build folder the program lies two levels below the data folder's parent. */
-static char *
-find_uninstalled_data (void)
-{
-  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
-  g_autofree char *folder =
-      program != NULL ? g_canonicalize_filename ("../../../data", program) : NULL;
-  g_autofree char *schemas =
-      folder != NULL ? g_build_filename (folder, "gschemas.compiled", NULL) : NULL;
-
-  return schemas != NULL && g_file_test (schemas, G_FILE_TEST_EXISTS) ? g_steal_pointer (&folder)
-                                                                      : NULL;
-}
-
-char *
-cg_settings_find_data (const char *name)
-{
-  g_autofree char *uninstalled = find_uninstalled_data ();
-
-  return g_build_filename (uninstalled ?: CG_PKGDATADIR, name, NULL);
-}
 
 GSettings *
 cg_settings_get (void)
@@ -31,9 +12,7 @@ cg_settings_get (void)
 
   if (settings == NULL)
     {
-      g_autofree char *folder =
-          find_uninstalled_data ()
-              ?: g_build_filename (CG_PKGDATADIR, "..", "glib-2.0", "schemas", NULL);
+      g_autofree char *folder = cg_installation_find_schemas ();
       g_autoptr (GSettingsSchemaSource) source = g_settings_schema_source_new_from_directory (
           folder, g_settings_schema_source_get_default (), FALSE, NULL);
       g_autoptr (GSettingsSchema) schema =
@@ -125,8 +104,7 @@ cg_settings_add_recent (const CgProfile *profile)
   old = g_settings_get_value (cg_settings_get (), "recent-files");
   file = g_file_new_for_path (profile->paths->pdata[0]);
   uri = g_file_get_uri (file);
-  command = g_utf8_make_valid (cg_profile_string (profile, profile->command) ?: "",
-                               MIN (profile->strings.lengths.data[profile->command], 200));
+  command = cg_excerpt (cg_profile_string (profile, profile->command) ?: "", CG_EXCERPT_NAME);
 
   g_variant_builder_init (&builder, g_variant_get_type (old));
   g_variant_builder_add (&builder, "(sssx)", uri, command, profile->format_title,

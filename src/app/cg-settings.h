@@ -1,4 +1,4 @@
-/* The user's preferences, and where the application's own files are. */
+/* The user's preferences, and what the application remembers. */
 #pragma once
 
 #include "analysis/cg-query.h"
@@ -6,9 +6,6 @@
 
 /* The one settings object; it is only lent. */
 GSettings *cg_settings_get (void);
-
-/* A file of the data folder, installed or in the build folder. */
-char *cg_settings_find_data (const char *name);
 
 /* Sets the parts of a query that are preferences. */
 void cg_settings_fill_query (CgQuery *query);

@@ -32,9 +32,10 @@ typedef struct
   CgQuery *query;
   char *metric; /* NULL for the profile's default */
   CgSelection selection;
-  CgIds zoom;           /* the flame graph's path */
-  CgRange time_zoom;    /* the flame chart's; empty for all */
-  CgTrackId call_track; /* with `call_time`: one call of the selection to show, or CG_NONE */
+  CgIds zoom;                 /* the flame graph's path */
+  CgDirection zoom_direction; /* of that graph */
+  CgRange time_zoom;          /* the flame chart's; empty for all */
+  CgTrackId call_track;       /* with `call_time`: one call of the selection to show, or CG_NONE */
   gint64 call_time;
 } CgSpot;
 
@@ -43,6 +44,12 @@ const char *cg_page_get_name (CgPage page);
 
 /* CG_N_PAGES if there is none of that name. */
 CgPage cg_page_find (const char *name);
+
+static inline CgDirection
+cg_page_get_direction (CgPage page)
+{
+  return page == CG_PAGE_BOTTOM_UP || page == CG_PAGE_FLAME_BOTTOM_UP ? CG_BOTTOM_UP : CG_TOP_DOWN;
+}
 
 /* Whether the data has anything to show on a page. */
 gboolean cg_page_is_possible (CgPage page, const CgMerged *merged);
@@ -65,6 +72,13 @@ static inline const CgIds *
 cg_selection_get_path (const CgSelection *selection, CgDirection direction)
 {
   return selection->path.len > 0 && selection->direction == direction ? &selection->path : NULL;
+}
+
+/* The path that the flame graph of this direction is zoomed to, or NULL. */
+static inline const CgIds *
+cg_spot_get_zoom (const CgSpot *spot, CgDirection direction)
+{
+  return spot->zoom.len > 0 && spot->zoom_direction == direction ? &spot->zoom : NULL;
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgSpot, cg_spot_free)

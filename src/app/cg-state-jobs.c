@@ -1,23 +1,10 @@
-#include "app/cg-state-jobs.h"
-
-typedef struct
-{
-  CgMerged *merged;
-  char *text;
-  gboolean is_regex;
-} Request;
-
-static void
-request_clear (gpointer data)
-{
-  cg_merged_unref (((Request *) data)->merged);
-  g_free (((Request *) data)->text);
-}
+#include "app/cg-request.h"
+#include "app/cg-state-private.h"
 
 static gpointer
 run_names (gpointer data, GCancellable *cancellable, GError **error)
 {
-  return cg_names_new (((Request *) data)->merged->subject, NULL, cancellable);
+  return cg_names_new (((CgRequest *) data)->merged->subject, NULL, cancellable);
 }
 
 static void
@@ -27,12 +14,27 @@ deliver_names (gpointer owner, gpointer names, const GError *error)
   cg_state_notify (owner, CG_CHANGE_LOOKS);
 }
 
+typedef struct
+{
+  CgRequest common;
+  char *text;
+  gboolean is_regex;
+} SearchRequest;
+
+static void
+search_request_clear (gpointer request)
+{
+  cg_request_clear (request);
+  g_free (((SearchRequest *) request)->text);
+}
+
 static gpointer
 run_search (gpointer data, GCancellable *cancellable, GError **error)
 {
-  const Request *request = data;
+  const SearchRequest *request = data;
 
-  return cg_search_new (request->merged, request->text, request->is_regex, cancellable, error);
+  return cg_search_new (request->common.merged, request->text, request->is_regex, cancellable,
+                        error);
 }
 
 static void
@@ -46,37 +48,31 @@ deliver_search (gpointer owner, gpointer search, const GError *error)
   cg_state_notify (self, CG_CHANGE_SEARCH);
 }
 
-static const CgJobKind names_job = { run_names, request_clear, (GDestroyNotify) cg_names_unref,
+static const CgJobKind names_job = { run_names, cg_request_clear, (GDestroyNotify) cg_names_unref,
                                      deliver_names };
-static const CgJobKind search_job = { run_search, request_clear, (GDestroyNotify) cg_search_unref,
-                                      deliver_search };
+static const CgJobKind search_job = { run_search, search_request_clear,
+                                      (GDestroyNotify) cg_search_unref, deliver_search };
 
 typedef struct
 {
-  CgRows *functions;
+  CgRequest common;
   CgRows *top_down;
-  CgFunctionId function;
-  CgIds path;
-  guint metric;
 } DetailsRequest;
 
 static void
-details_request_clear (gpointer data)
+details_request_clear (gpointer request)
 {
-  DetailsRequest *request = data;
-
-  cg_rows_unref (request->functions);
-  cg_rows_unref (request->top_down);
-  cg_vec_clear (&request->path);
+  cg_request_clear (request);
+  cg_rows_unref (((DetailsRequest *) request)->top_down);
 }
 
 static gpointer
 run_details (gpointer data, GCancellable *cancellable, GError **error)
 {
-  const DetailsRequest *request = data;
+  const CgRequest *request = data;
 
-  return cg_details_new (request->functions, request->top_down, request->function, &request->path,
-                         request->metric, cancellable);
+  return cg_details_new (request->rows, ((DetailsRequest *) data)->top_down, request->function,
+                         &request->path, request->metric, cancellable);
 }
 
 static void
@@ -92,16 +88,16 @@ static const CgJobKind details_job = { run_details, details_request_clear,
 void
 cg_state_renew_details (CgState *self)
 {
-  DetailsRequest request = { self->rows[CG_STAGE_FUNCTIONS], self->rows[CG_STAGE_TOP_DOWN],
-                             self->spot->selection.function, .metric = self->metric };
+  DetailsRequest request;
 
   cg_job_cancel (&self->details_job);
   cg_job_clear (&self->details, cg_details_free);
-  if (request.functions == NULL || request.top_down == NULL || request.function == CG_NONE)
+  if (self->rows[CG_STAGE_FUNCTIONS] == NULL || self->rows[CG_STAGE_TOP_DOWN] == NULL
+      || self->spot->selection.function == CG_NONE)
     return;
-  cg_rows_ref (request.functions);
-  cg_rows_ref (request.top_down);
-  cg_ids_assign (&request.path, cg_selection_get_path (&self->spot->selection, CG_TOP_DOWN));
+  request = (DetailsRequest){ cg_request_new (self, self->rows[CG_STAGE_FUNCTIONS]),
+                              cg_rows_ref (self->rows[CG_STAGE_TOP_DOWN]) };
+  cg_ids_assign (&request.common.path, cg_selection_get_path (&self->spot->selection, CG_TOP_DOWN));
   cg_job_start (&self->details_job, &details_job, self, &request);
 }
 
@@ -110,8 +106,8 @@ cg_state_renew_search (CgState *self)
 {
   if (self->merged != NULL && self->search_text != NULL)
     cg_job_start (&self->search_job, &search_job, self,
-                  (&(Request){ cg_merged_ref (self->merged), g_strdup (self->search_text),
-                               self->search_is_regex }));
+                  (&(SearchRequest){ cg_request_new (self, NULL), g_strdup (self->search_text),
+                                     self->search_is_regex }));
 }
 
 void
@@ -130,5 +126,5 @@ void
 cg_state_want_names (CgState *self)
 {
   if (self->names == NULL && !cg_job_is_running (&self->names_job))
-    cg_job_start (&self->names_job, &names_job, self, (&(Request){ cg_merged_ref (self->merged) }));
+    cg_request_start (&self->names_job, &names_job, self, self, NULL);
 }

@@ -1,17 +1,8 @@
 #include "app/cg-state.h"
 
+#include "app/cg-excerpt.h"
 #include "app/cg-settings.h"
-#include "app/cg-state-jobs.h"
-#include "base/cg-escape.h"
-
-#define MAX_HISTORY 100
-#define MAX_SHOWN_NAME 400
-
-enum
-{
-  BACK,
-  FORWARD
-};
+#include "app/cg-state-private.h"
 
 G_DEFINE_FINAL_TYPE (CgState, cg_state, G_TYPE_OBJECT)
 
@@ -41,8 +32,6 @@ cg_state_tell (CgState *self, const char *format, ...)
   g_signal_emit (self, message_signal, 0, message);
 }
 
-/* Results */
-
 static void
 drop_results (CgState *self)
 {
@@ -63,8 +52,8 @@ drop_subject (CgState *self)
     cg_job_clear (&self->sources.profiles[side], cg_profile_unref);
   cg_sources_clear (&self->sources);
   cg_job_clear (&self->subject, cg_subject_unref);
-  g_ptr_array_set_size (self->history[BACK], 0);
-  g_ptr_array_set_size (self->history[FORWARD], 0);
+  g_ptr_array_set_size (self->history[CG_BACK], 0);
+  g_ptr_array_set_size (self->history[CG_FORWARD], 0);
 }
 
 static void
@@ -96,8 +85,8 @@ take_subject (CgState *self, CgMerged *merged)
   cg_settings_add_recent (subject->profiles[CG_AFTER]);
 }
 
-static void
-choose_metric (CgState *self)
+void
+cg_state_choose_metric (CgState *self)
 {
   self->metric = cg_metrics_choose (&self->merged->metrics, self->spot->metric, NULL);
   if (self->metric == CG_NONE)
@@ -117,7 +106,7 @@ take_merged (CgState *self, CgMerged *merged)
   drop_results (self);
   self->merged = cg_merged_ref (merged);
   self->status = CG_STATUS_READY;
-  choose_metric (self);
+  cg_state_choose_metric (self);
   cg_state_renew_search (self);
 
   if (!cg_query_is_partial (merged->query))
@@ -184,8 +173,8 @@ receive (gpointer owner, CgStage stage, CgRows *rows, const GError *error)
   cg_state_notify (self, changes | CG_CHANGE_STATUS);
 }
 
-static void
-follow (CgState *self, CgPipeline *pipeline, CgChanges changes)
+void
+cg_state_follow (CgState *self, CgPipeline *pipeline, CgChanges changes)
 {
   g_clear_pointer (&self->pipeline, cg_pipeline_end);
   self->pipeline = pipeline;
@@ -197,7 +186,7 @@ void
 cg_state_adopt (CgState *self, CgPipeline *pipeline)
 {
   self->status = CG_STATUS_LOADING;
-  follow (self, pipeline, 0);
+  cg_state_follow (self, pipeline, 0);
 }
 
 void
@@ -230,139 +219,9 @@ cg_state_cancel (CgState *self)
   if (self->merged != NULL
       && (self->rows[CG_STAGE_TOP_DOWN] == NULL || self->rows[CG_STAGE_FUNCTIONS] == NULL
           || !cg_query_equal (self->spot->query, self->merged->query)))
-    follow (self, cg_pipeline_requery (self->subject, self->spot->query), 0);
+    cg_state_follow (self, cg_pipeline_requery (self->subject, self->spot->query), 0);
   else
     cg_state_notify (self, CG_CHANGE_STATUS);
-}
-
-/* Moving about */
-
-static CgChanges
-compare_spots (const CgSpot *a, const CgSpot *b)
-{
-  return (a->page != b->page ? CG_CHANGE_PAGE : 0)
-         | (cg_query_equal (a->query, b->query) ? 0 : CG_CHANGE_QUERY)
-         | (g_strcmp0 (a->metric, b->metric) != 0 ? CG_CHANGE_METRIC : 0)
-         | (cg_selection_equal (&a->selection, &b->selection) && a->call_track == b->call_track
-                    && a->call_time == b->call_time
-                ? 0
-                : CG_CHANGE_SELECTION)
-         | (cg_ids_equal (&a->zoom, &b->zoom)
-                    && memcmp (&a->time_zoom, &b->time_zoom, sizeof (CgRange)) == 0
-                ? 0
-                : CG_CHANGE_ZOOM);
-}
-
-/* Takes @spot, and gives the old one to @history unless that is NULL. */
-static void
-move (CgState *self, CgSpot *spot, GPtrArray *history)
-{
-  CgChanges changes = compare_spots (self->spot, spot);
-
-  if (history != NULL && history->len == MAX_HISTORY)
-    g_ptr_array_remove_index (history, 0);
-  if (history != NULL)
-    g_ptr_array_add (history, self->spot);
-  else
-    cg_spot_free (self->spot);
-  self->spot = spot;
-
-  if (self->merged != NULL)
-    choose_metric (self);
-  if ((changes & CG_CHANGE_QUERY) && self->status == CG_STATUS_READY)
-    follow (self, cg_pipeline_requery (self->subject, spot->query), changes);
-  else
-    cg_state_notify (self, changes | (history != NULL ? CG_CHANGE_STATUS : 0));
-}
-
-void
-cg_state_shift (CgState *self, CgSpot *spot)
-{
-  move (self, spot, NULL);
-}
-
-void
-cg_state_go (CgState *self, CgSpot *spot)
-{
-  gboolean is_step = compare_spots (self->spot, spot) != 0;
-
-  if (is_step)
-    g_ptr_array_set_size (self->history[FORWARD], 0);
-  move (self, spot, is_step ? self->history[BACK] : NULL);
-}
-
-gboolean
-cg_state_can_travel (const CgState *self, gboolean is_forward)
-{
-  return self->status == CG_STATUS_READY && self->history[is_forward]->len > 0;
-}
-
-void
-cg_state_travel (CgState *self, gboolean is_forward)
-{
-  CgSpot *spot;
-
-  if (!cg_state_can_travel (self, is_forward))
-    return;
-  spot = g_ptr_array_steal_index (self->history[is_forward], self->history[is_forward]->len - 1);
-  cg_settings_fill_query (spot->query);
-  move (self, spot, self->history[!is_forward]);
-}
-
-void
-cg_state_select (CgState *self, CgFunctionId function, const CgIds *path, CgDirection direction)
-{
-  CgSpot *spot = cg_state_edit (self);
-
-  cg_spot_select (spot, function);
-  cg_ids_assign (&spot->selection.path, path);
-  spot->selection.direction = direction;
-  cg_state_shift (self, spot);
-}
-
-void
-cg_state_show (CgState *self, CgPage page)
-{
-  CgSpot *spot = cg_state_edit (self);
-
-  if (self->pages[page])
-    spot->page = page;
-  cg_state_go (self, spot);
-}
-
-void
-cg_state_visit (CgState *self, CgFunctionId function)
-{
-  CgSpot *spot = cg_state_edit (self);
-
-  if (function != spot->selection.function || spot->selection.is_cycle)
-    cg_spot_select (spot, function);
-  spot->page = CG_PAGE_CALLS;
-  cg_state_go (self, spot);
-}
-
-static CgSide
-get_explored_side (const CgState *self)
-{
-  return self->spot->query->side == CG_BEFORE ? CG_BEFORE : CG_AFTER;
-}
-
-CgRange
-cg_state_get_range (const CgState *self)
-{
-  return self->spot->query->ranges[get_explored_side (self)];
-}
-
-void
-cg_state_set_range (CgState *self, CgRange range)
-{
-  CgSpot *spot = cg_state_edit (self);
-
-  for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
-    if (side == get_explored_side (self) || !self->sources.compares_with_itself)
-      spot->query->ranges[side] = range;
-  spot->time_zoom = (CgRange){ 0, 0 };
-  cg_state_go (self, spot);
 }
 
 gint64
@@ -383,9 +242,7 @@ cg_state_dup_name (const CgState *self, const CgMerged *merged, CgFunctionId fun
                               ? g_strdup (cg_merged_get_function (merged, function)->name)
                               : cg_names_dup (self->names, merged->subject, function);
 
-  if (strnlen (name, MAX_SHOWN_NAME + 1) > MAX_SHOWN_NAME)
-    *g_utf8_find_prev_char (name, name + MAX_SHOWN_NAME + 1) = '\0';
-  return cg_escape_controls_dup (name);
+  return cg_excerpt (name, CG_EXCERPT_NAME);
 }
 
 static void
@@ -424,8 +281,8 @@ cg_state_finalize (GObject *object)
 
   cg_spot_free (self->spot);
   cg_vec_clear (&self->whole_totals);
-  g_ptr_array_unref (self->history[BACK]);
-  g_ptr_array_unref (self->history[FORWARD]);
+  g_ptr_array_unref (self->history[CG_BACK]);
+  g_ptr_array_unref (self->history[CG_FORWARD]);
   g_free (self->search_text);
   g_free (self->error);
   g_free (self->empty_path);
@@ -447,8 +304,8 @@ static void
 cg_state_init (CgState *self)
 {
   self->spot = cg_spot_new ();
-  self->history[BACK] = g_ptr_array_new_with_free_func ((GDestroyNotify) cg_spot_free);
-  self->history[FORWARD] = g_ptr_array_new_with_free_func ((GDestroyNotify) cg_spot_free);
+  self->history[CG_BACK] = g_ptr_array_new_with_free_func ((GDestroyNotify) cg_spot_free);
+  self->history[CG_FORWARD] = g_ptr_array_new_with_free_func ((GDestroyNotify) cg_spot_free);
   g_signal_connect_object (cg_settings_get (), "changed", G_CALLBACK (read_settings), self,
                            G_CONNECT_SWAPPED);
   read_settings (self, NULL);

@@ -61,6 +61,17 @@ cg_view_map (GtkWidget *widget)
   catch_up (CG_VIEW (widget), 0);
 }
 
+/* GTK 4.8 never frees a menu that is still open when its window is destroyed. */
+static void
+cg_view_unmap (GtkWidget *widget)
+{
+  CgViewPrivate *priv = cg_view_get_instance_private (CG_VIEW (widget));
+
+  if (priv->menu != NULL)
+    gtk_popover_popdown (GTK_POPOVER (priv->menu));
+  GTK_WIDGET_CLASS (cg_view_parent_class)->unmap (widget);
+}
+
 static void
 cg_view_dispose (GObject *object)
 {
@@ -78,6 +89,7 @@ cg_view_class_init (CgViewClass *class)
 {
   G_OBJECT_CLASS (class)->dispose = cg_view_dispose;
   GTK_WIDGET_CLASS (class)->map = cg_view_map;
+  GTK_WIDGET_CLASS (class)->unmap = cg_view_unmap;
 }
 
 static void

@@ -50,6 +50,12 @@ gpointer cg_view_find (GtkWidget *widget, GType type);
 /* Opens the one context menu, for the selection, at a point of @widget. @extra may be NULL. */
 void cg_view_open_menu (CgView *view, GtkWidget *widget, double x, double y, GMenuModel *extra);
 
+static inline gboolean
+cg_is_menu_key (guint key, GdkModifierType modifiers)
+{
+  return key == GDK_KEY_Menu || (key == GDK_KEY_F10 && (modifiers & GDK_SHIFT_MASK));
+}
+
 /* For a class's init: its template is NAME.ui among the application's resources. */
 void cg_view_class_set_template (gpointer class, const char *name);
 

@@ -1,9 +1,18 @@
 #include "app/cg-widgets.h"
 
+#include "app/cg-excerpt.h"
+
+#define LEFT_TO_RIGHT_MARK "\u200e"
+
 GtkWidget *
 cg_label_new (const char *text, const char *classes, CgLabelFlags flags)
 {
-  GtkLabel *label = GTK_LABEL (gtk_label_new (text));
+  g_autofree char *excerpt = cg_excerpt (text, CG_EXCERPT_PARAGRAPH);
+  /* Without the mark, a sign would follow its number, and “1 → 2” would read “2 → 1”. */
+  gboolean needs_mark = (flags & (CG_LABEL_NUMBER | CG_LABEL_FIGURES))
+                        && gtk_widget_get_default_direction () == GTK_TEXT_DIR_RTL;
+  g_autofree char *marked = g_strconcat (needs_mark ? LEFT_TO_RIGHT_MARK : "", excerpt, NULL);
+  GtkLabel *label = GTK_LABEL (gtk_label_new (marked));
   g_auto (GStrv) names = g_strsplit (classes ?: "", " ", -1);
 
   for (guint i = 0; names[i] != NULL; i++)
@@ -34,6 +43,14 @@ cg_label_take (char *text, const char *classes, CgLabelFlags flags)
   return cg_label_new (taken, classes, flags);
 }
 
+void
+cg_label_set_excerpt (GtkLabel *label, const char *text)
+{
+  g_autofree char *excerpt = cg_excerpt (text ?: "", CG_EXCERPT_PARAGRAPH);
+
+  gtk_label_set_text (label, excerpt);
+}
+
 GtkWidget *
 cg_box_new (GtkOrientation orientation, int spacing, ...)
 {
@@ -57,6 +74,15 @@ cg_widget_remove_children (gpointer container)
       gtk_flow_box_remove (container, child);
     else
       gtk_widget_unparent (child);
+}
+
+void
+cg_widget_set_class (gpointer widget, const char *class, gboolean is_set)
+{
+  if (is_set)
+    gtk_widget_add_css_class (widget, class);
+  else
+    gtk_widget_remove_css_class (widget, class);
 }
 
 void

@@ -3,13 +3,9 @@
 #include "app/views/cg-timeline-drawing.h"
 
 static void
-search (GSimpleAction *action, GVariant *parameter, gpointer data)
+search (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  CgWindow *self = data;
-
-  gtk_search_bar_set_search_mode (self->search_bar, TRUE);
-  gtk_widget_grab_focus (GTK_WIDGET (self->search_entry));
-  gtk_editable_select_region (self->search_entry, 0, -1);
+  cg_search_bar_open (CG_WINDOW (self)->search_bar);
 }
 
 static void
@@ -40,12 +36,7 @@ escape (GtkWidget *widget, GVariant *arguments, gpointer unused)
 
   if (self->state->status == CG_STATUS_LOADING)
     cg_state_cancel (self->state);
-  else if (gtk_search_bar_get_search_mode (self->search_bar))
-    {
-      gtk_search_bar_set_search_mode (self->search_bar, FALSE);
-      cg_view_command (GTK_WIDGET (self->pages), CG_COMMAND_FOCUS);
-    }
-  else
+  else if (!cg_search_bar_close (self->search_bar))
     return cg_view_command (GTK_WIDGET (self->pages), CG_COMMAND_ZOOM_FIT);
   return TRUE;
 }
@@ -72,7 +63,8 @@ toggle_timeline (GSimpleAction *action, GVariant *parameter, gpointer self)
                                      < CG_TIMELINE_OPEN_HEIGHT);
 }
 
-static void export(GSimpleAction *action, GVariant *parameter, gpointer self)
+static void
+show_export (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   cg_export_dialog_show (self, GTK_WIDGET (CG_WINDOW (self)->pages));
 }
@@ -109,7 +101,7 @@ cg_window_commands_init (CgWindow *self)
     { "choose-metric", choose_metric },
     { "sidebar", NULL, NULL, "false", set_sidebar },
     { "timeline", toggle_timeline },
-    { "export", export },
+    { "export", show_export },
   };
   GtkEventController *keys = gtk_shortcut_controller_new ();
 

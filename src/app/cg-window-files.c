@@ -1,8 +1,8 @@
+#include "app/cg-excerpt.h"
+#include "app/cg-installation.h"
 #include "app/cg-settings.h"
 #include "app/cg-window-private.h"
 #include "app/dialogs/cg-chooser.h"
-
-#include <glib/gstdio.h>
 
 void
 cg_window_open (CgWindow *self, const char *const *paths, const char *const *base_paths)
@@ -42,8 +42,8 @@ open_recent (GSimpleAction *action, GVariant *uri, gpointer self)
 static void
 open_example (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  g_autofree char *before = cg_settings_find_data ("examples/wordcount-before.zst");
-  g_autofree char *after = cg_settings_find_data ("examples/wordcount-after.zst");
+  g_autofree char *before = cg_installation_find_data ("examples/wordcount-before.zst");
+  g_autofree char *after = cg_installation_find_data ("examples/wordcount-after.zst");
 
   cg_window_open (self, CG_NAMES (after), CG_NAMES (before));
 }
@@ -186,66 +186,6 @@ cancel (GSimpleAction *action, GVariant *parameter, gpointer self)
   cg_state_cancel (CG_WINDOW (self)->state);
 }
 
-/* Dropped files */
-
-static void
-on_drop_answered (AdwMessageDialog *dialog, const char *response, CgWindow *self)
-{
-  const char *const *paths = g_object_get_data (G_OBJECT (dialog), "cg-paths");
-
-  if (g_str_equal (response, "add"))
-    cg_window_open (self, paths, NULL);
-  else if (g_str_equal (response, "compare"))
-    cg_window_open (self, CG_NAMES (paths[1]), CG_NAMES (paths[0]));
-}
-
-/* Takes @paths. The older file is the base. */
-static void
-ask_about_two (CgWindow *self, GStrv paths)
-{
-  GStatBuf first, second;
-  GtkWidget *dialog =
-      adw_message_dialog_new (GTK_WINDOW (self), _ ("Compare or Add Up?"),
-                              _ ("A comparison shows what changed from the older file to the "
-                                 "newer. Adding up shows both as one profile."));
-
-  if (g_stat (paths[0], &first) == 0 && g_stat (paths[1], &second) == 0
-      && first.st_mtime > second.st_mtime)
-    {
-      char *newer = paths[0];
-
-      paths[0] = paths[1];
-      paths[1] = newer;
-    }
-  adw_message_dialog_add_responses (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Cancel"), "add",
-                                    _ ("_Add Up"), "compare", _ ("C_ompare"), NULL);
-  adw_message_dialog_set_response_appearance (ADW_MESSAGE_DIALOG (dialog), "compare",
-                                              ADW_RESPONSE_SUGGESTED);
-  adw_message_dialog_set_default_response (ADW_MESSAGE_DIALOG (dialog), "compare");
-  g_object_set_data_full (G_OBJECT (dialog), "cg-paths", paths, (GDestroyNotify) g_strfreev);
-  g_signal_connect_object (dialog, "response", G_CALLBACK (on_drop_answered), self, 0);
-  gtk_window_present (GTK_WINDOW (dialog));
-}
-
-static gboolean
-on_drop (CgWindow *self, const GValue *value)
-{
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_auto (GStrv) paths = NULL;
-
-  for (GSList *file = g_value_get_boxed (value); file != NULL; file = file->next)
-    if (g_file_peek_path (file->data) != NULL)
-      g_strv_builder_add (builder, g_file_peek_path (file->data));
-  paths = g_strv_builder_end (builder);
-  if (paths[0] == NULL)
-    cg_state_tell (self->state, _ ("Only files on this computer can be opened"));
-  else if (g_strv_length (paths) == 2)
-    ask_about_two (self, g_steal_pointer (&paths));
-  else
-    cg_window_open (self, (const char *const *) paths, NULL);
-  return TRUE;
-}
-
 static void
 show_recent_files (CgWindow *self)
 {
@@ -256,7 +196,7 @@ show_recent_files (CgWindow *self)
   for (gsize i = 0; i < g_variant_n_children (recent); i++)
     {
       g_autoptr (GMenuItem) item = g_menu_item_new (NULL, NULL);
-      g_autoptr (GString) label = NULL;
+      g_autofree char *label = NULL;
       g_autofree char *name = NULL;
       g_autofree char *path = NULL;
       const char *uri;
@@ -264,9 +204,8 @@ show_recent_files (CgWindow *self)
       g_variant_get_child (recent, i, "(&s&s&sx)", &uri, NULL, NULL, NULL);
       path = g_filename_from_uri (uri, NULL, NULL);
       name = g_filename_display_basename (path ?: uri);
-      label = g_string_new (name);
-      g_string_replace (label, "_", "__", 0);
-      g_menu_item_set_label (item, label->str);
+      label = cg_excerpt_for_menu (name);
+      g_menu_item_set_label (item, label);
       g_menu_item_set_action_and_target (item, "win.open-recent", "s", uri);
       g_menu_append_item (files, item);
     }
@@ -312,11 +251,8 @@ cg_window_files_init (CgWindow *self)
     { "swap", swap },
     { "cancel", cancel },
   };
-  GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
-  g_signal_connect_swapped (target, "drop", G_CALLBACK (on_drop), self);
-  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (target));
   g_signal_connect_object (cg_settings_get (), "changed::recent-files",
                            G_CALLBACK (show_recent_files), self, G_CONNECT_SWAPPED);
   show_recent_files (self);

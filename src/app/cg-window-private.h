@@ -19,10 +19,7 @@ struct _CgWindow
   GtkWidget *blank;
   GtkWidget *profile;
   CgFilterBar *filter_bar;
-  GtkSearchBar *search_bar;
-  GtkEditable *search_entry;
-  GtkToggleButton *regex_button;
-  GtkLabel *search_result;
+  CgSearchBar *search_bar;
   GtkPaned *paned;
   GtkWidget *timeline;
   AdwFlap *flap;
@@ -40,9 +37,12 @@ struct _CgWindow
 
 /* Each part adds its actions, and keeps them in step with the state. */
 
-/* cg-window-files.c: opening, comparing, reloading and dropping. */
+/* cg-window-files.c: opening, comparing and reloading. */
 void cg_window_files_init (CgWindow *self);
 void cg_window_files_update (CgWindow *self);
+
+/* cg-window-drop.c: files that are dropped on it. */
+void cg_window_drop_init (CgWindow *self);
 
 /* cg-window-query.c: the page, the metric and the filters. */
 void cg_window_query_init (CgWindow *self);

@@ -1,3 +1,4 @@
+#include "analysis/cg-timeline.h"
 #include "app/cg-window-private.h"
 
 static const char *const side_names[] = { "after", "before", "difference" };
@@ -23,17 +24,9 @@ static void
 show (GSimpleAction *action, GVariant *name, gpointer self)
 {
   CgPage page = cg_page_find (g_variant_get_string (name, NULL));
-  CgSpot *spot;
 
-  if (page == CG_N_PAGES || !get_state (self)->pages[page])
-    return;
-  spot = cg_state_edit (get_state (self));
-  /* A zoom is a path of one direction. */
-  if (page != spot->page
-      && (page == CG_PAGE_FLAME_BOTTOM_UP || spot->page == CG_PAGE_FLAME_BOTTOM_UP))
-    spot->zoom.len = 0;
-  spot->page = page;
-  cg_state_go (get_state (self), spot);
+  if (page < CG_N_PAGES)
+    cg_state_show (get_state (self), page);
 }
 
 static void
@@ -142,7 +135,7 @@ cg_window_query_update (CgWindow *self)
                             CG_NAMES ("show", "show-in", "tab", "metric", "side", "normalize",
                                       "remove-filter", "clear-filters", "clear-range", "search",
                                       "find", "zoom", "choose-metric", "new-formula", "export",
-                                      "timeline", "copy-name", "copy-stack", "copy-suppression",
+                                      "copy-name", "copy-stack", "copy-suppression",
                                       "open-in-editor", "show-call", "show-cycle"));
   cg_window_enable_actions (self, is_ready && !state->merged->is_graph,
                             CG_NAMES ("hide-system", "merge-inlined", "collapse-recursion",
@@ -150,6 +143,8 @@ cg_window_query_update (CgWindow *self)
   cg_window_enable_actions (self,
                             is_ready && cg_profile_has_times (state->merged->sides[0].profile),
                             CG_NAMES ("edit-range"));
+  cg_window_enable_actions (self, is_ready && cg_timeline_is_possible (state->merged),
+                            CG_NAMES ("timeline"));
   cg_window_enable_actions (self, cg_state_can_travel (state, FALSE), CG_NAMES ("back"));
   cg_window_enable_actions (self, cg_state_can_travel (state, TRUE), CG_NAMES ("forward"));
 

@@ -1,6 +1,4 @@
-#include "analysis/cg-source-file.h"
 #include "app/cg-editor.h"
-#include "app/cg-settings.h"
 #include "app/cg-window-private.h"
 #include "base/cg-escape.h"
 
@@ -109,71 +107,10 @@ show_cycle (GSimpleAction *action, GVariant *member, gpointer self)
   cg_state_go (state, spot);
 }
 
-typedef struct
-{
-  CgMerged *merged;
-  CgLine line;
-  GStrv folders;
-} Request;
-
-typedef struct
-{
-  guint line;
-  char path[];
-} Found;
-
 static void
-request_clear (gpointer data)
+open_in_editor (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  cg_merged_unref (((Request *) data)->merged);
-  g_strfreev (((Request *) data)->folders);
-}
-
-static gpointer
-find_file (gpointer data, GCancellable *cancellable, GError **error)
-{
-  const Request *request = data;
-  g_autofree char *path =
-      cg_source_file_find (request->merged->sides[0].profile, request->line.file,
-                           (const char *const *) request->folders);
-  Found *found;
-
-  if (path == NULL)
-    {
-      cg_fail (error, CG_ERROR_FAILED, _ ("“%s” was not found; the Source page can locate it"),
-               request->line.file);
-      return NULL;
-    }
-  found = g_malloc (sizeof *found + strlen (path) + 1);
-  found->line = request->line.line;
-  memcpy (found->path, path, strlen (path) + 1);
-  return found;
-}
-
-static void
-launch_editor (gpointer self, gpointer result, const GError *error)
-{
-  g_autofree Found *found = result;
-  g_autoptr (GError) launch_error = NULL;
-
-  if (found != NULL && !cg_editor_open (found->path, found->line, &launch_error))
-    error = launch_error;
-  if (error != NULL)
-    cg_state_tell (CG_WINDOW (self)->state, "%s", error->message);
-}
-
-static const CgJobKind editor_job = { find_file, request_clear, g_free, launch_editor };
-
-static void
-open_in_editor (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  CgWindow *self = data;
-  const CgDetails *details = self->state->details;
-
-  if (details != NULL && details->line.file != NULL)
-    cg_job_start (&self->editor_job, &editor_job, self,
-                  (&(Request){ cg_merged_ref (self->state->merged), details->line,
-                               cg_settings_get_source_folders () }));
+  cg_editor_open (&CG_WINDOW (self)->editor_job, CG_WINDOW (self)->state);
 }
 
 void

@@ -1,4 +1,5 @@
 #include "analysis/cg-timeline.h"
+#include "app/cg-excerpt.h"
 #include "app/cg-settings.h"
 #include "app/cg-window-private.h"
 #include "export/cg-describe.h"
@@ -132,54 +133,6 @@ cg_window_open_timeline (CgWindow *self, gboolean is_open)
   gtk_paned_set_position (self->paned, is_open ? TIMELINE_HEIGHT : STRIP_HEIGHT);
 }
 
-/* Search */
-
-static void
-on_search_changed (CgWindow *self)
-{
-  if (self->state != NULL)
-    cg_state_set_search (self->state,
-                         gtk_search_bar_get_search_mode (self->search_bar)
-                             ? gtk_editable_get_text (self->search_entry)
-                             : "",
-                         gtk_toggle_button_get_active (self->regex_button));
-}
-
-static void
-on_search_activated (CgWindow *self)
-{
-  cg_view_command (GTK_WIDGET (self->pages), CG_COMMAND_FOCUS);
-}
-
-static char *
-describe_search (const CgState *state)
-{
-  const CgSearch *search = state->search;
-  g_autofree char *count = NULL;
-  g_autofree char *cost = NULL;
-
-  if (search == NULL)
-    return g_strdup (state->is_search_bad ? _ ("Not a regular expression") : "");
-  if (search->n_hits == 0)
-    return g_strdup (_ ("No functions"));
-  count = cg_units_format (&cg_count_metric, search->n_hits, CG_STYLE_PLAIN);
-  if (cg_merged_is_comparison (search->merged))
-    cost = cg_units_format (cg_state_get_metric (state),
-                            cg_search_get_cost (search, CG_NET, state->metric),
-                            state->style | CG_STYLE_SIGNED);
-  else
-    cost = cg_units_format_percent (cg_search_get_cost (search, CG_NET, state->metric),
-                                    cg_merged_get_whole (search->merged, CG_NET, state->metric),
-                                    CG_STYLE_PLAIN);
-  if (search->merged->is_graph)
-    return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s function, %s self",
-                                         "%s functions, %s self", search->n_hits),
-                            count, cost);
-  return g_strdup_printf (
-      g_dngettext (GETTEXT_PACKAGE, "%s function, %s", "%s functions, %s", search->n_hits), count,
-      cost);
-}
-
 /* The state */
 
 static void
@@ -195,12 +148,6 @@ on_state_changed (CgWindow *self, CgChanges changes)
     }
   if ((changes & CG_CHANGE_DATA) && state->merged != NULL)
     gtk_widget_set_visible (self->timeline, cg_timeline_is_possible (state->merged));
-  if (changes & (CG_CHANGE_SEARCH | CG_CHANGE_METRIC))
-    {
-      g_autofree char *text = describe_search (state);
-
-      gtk_label_set_text (self->search_result, text);
-    }
   if (changes & (CG_CHANGE_STATUS | CG_CHANGE_PAGE | CG_CHANGE_QUERY))
     {
       cg_window_query_update (self);
@@ -214,7 +161,8 @@ on_state_changed (CgWindow *self, CgChanges changes)
 static void
 on_message (CgWindow *self, const char *message)
 {
-  g_autofree char *markup = g_markup_escape_text (message, -1);
+  g_autofree char *excerpt = cg_excerpt (message, CG_EXCERPT_NAME);
+  g_autofree char *markup = g_markup_escape_text (excerpt, -1);
 
   if (self->toast != NULL)
     adw_toast_dismiss (self->toast);
@@ -271,8 +219,9 @@ cg_window_dispose (GObject *object)
 static void
 cg_window_class_init (CgWindowClass *class)
 {
-  const GType parts[] = { CG_TYPE_NOTICES,       CG_TYPE_COMPARE_BAR, CG_TYPE_FILTER_BAR,
-                          CG_TYPE_TIMELINE_VIEW, CG_TYPE_PAGES,       CG_TYPE_SIDEBAR };
+  const GType parts[] = { CG_TYPE_NOTICES,    CG_TYPE_COMPARE_BAR,   CG_TYPE_FILTER_BAR,
+                          CG_TYPE_SEARCH_BAR, CG_TYPE_TIMELINE_VIEW, CG_TYPE_PAGES,
+                          CG_TYPE_SIDEBAR };
 
   G_OBJECT_CLASS (class)->dispose = cg_window_dispose;
   GTK_WIDGET_CLASS (class)->map = cg_window_map;
@@ -291,17 +240,12 @@ cg_window_class_init (CgWindowClass *class)
   CG_BIND (class, CgWindow, profile);
   CG_BIND (class, CgWindow, filter_bar);
   CG_BIND (class, CgWindow, search_bar);
-  CG_BIND (class, CgWindow, search_entry);
-  CG_BIND (class, CgWindow, regex_button);
-  CG_BIND (class, CgWindow, search_result);
   CG_BIND (class, CgWindow, paned);
   CG_BIND (class, CgWindow, timeline);
   CG_BIND (class, CgWindow, flap);
   CG_BIND (class, CgWindow, pages);
   CG_BIND (class, CgWindow, switcher_bar);
   CG_BIND (class, CgWindow, blank);
-  CG_BIND_CALLBACK (class, on_search_changed);
-  CG_BIND_CALLBACK (class, on_search_activated);
   CG_BIND_CALLBACK (class, on_flap_changed);
 }
 
@@ -323,7 +267,8 @@ cg_window_init (CgWindow *self)
   g_object_bind_property (self, "title", self->switcher, "title", G_BINDING_SYNC_CREATE);
   adw_view_switcher_title_set_stack (self->switcher, cg_pages_get_stack (self->pages));
   adw_view_switcher_bar_set_stack (self->switcher_bar, cg_pages_get_stack (self->pages));
-  gtk_search_bar_connect_entry (self->search_bar, self->search_entry);
+  cg_search_bar_set_button (self->search_bar, self->search_button);
+  cg_filter_bar_stand_in_for_title (self->filter_bar, self->switcher);
   /* A sliding sidebar would lay the page out anew in every frame. */
   adw_flap_set_reveal_params (self->flap, at_once);
 
@@ -335,6 +280,7 @@ cg_window_init (CgWindow *self)
   self->wants_sidebar[FALSE] = g_settings_get_boolean (settings, "window-sidebar");
 
   cg_window_files_init (self);
+  cg_window_drop_init (self);
   cg_window_query_init (self);
   cg_window_selection_init (self);
   cg_window_commands_init (self);

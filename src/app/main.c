@@ -1,8 +1,7 @@
 #include "app/cg-application.h"
+#include "app/cg-installation.h"
 #include "app/cg-settings.h"
 #include "app/cg-window.h"
-
-#include <locale.h>
 
 #define EXIT_USAGE 2
 
@@ -88,10 +87,7 @@ main (int argc, char **argv)
   g_autoptr (CgQuery) query = cg_query_new ();
   g_autoptr (GError) error = NULL;
 
-  setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, CG_LOCALEDIR);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  textdomain (GETTEXT_PACKAGE);
+  cg_installation_set_locale ();
   if (!parse (&start, &arguments, &error))
     {
       g_printerr ("callgrove: %s\n", error->message);

@@ -14,8 +14,8 @@ keep_waking (gpointer unused)
   return G_SOURCE_CONTINUE;
 }
 
-static void
-iterate (gint64 start)
+void
+cg_drive_iterate (gint64 start)
 {
   guint waker = g_timeout_add (5, keep_waking, NULL);
 
@@ -37,7 +37,7 @@ cg_drive_settle (void)
     {
       if (cg_jobs_are_busy ())
         last_busy = g_get_monotonic_time ();
-      iterate (start);
+      cg_drive_iterate (start);
       if (g_get_monotonic_time () - last_busy > 50 * QUIET_TIME)
         break;
     }
@@ -57,7 +57,7 @@ cg_drive_paint (gpointer window)
   gdk_frame_clock_request_phase (gtk_widget_get_frame_clock (window),
                                  GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
   while (last_paint <= start)
-    iterate (start);
+    cg_drive_iterate (start);
 }
 
 static void (*show_popover) (GtkWidget *popover);
@@ -182,10 +182,13 @@ cg_drive_press (gpointer top, const char *pattern)
 
   if (widget == NULL)
     g_error ("Nothing on screen says \"%s\"", pattern);
-  while (!GTK_IS_LIST_BOX_ROW (widget) && !GTK_IS_FLOW_BOX_CHILD (widget) && !GTK_IS_BUTTON (widget)
-         && !GTK_IS_CHECK_BUTTON (widget))
+  while (gtk_widget_class_get_activate_signal (GTK_WIDGET_GET_CLASS (widget)) == 0)
     widget = gtk_widget_get_parent (widget);
-  g_signal_emit_by_name (widget, GTK_IS_BUTTON (widget) ? "clicked" : "activate");
+  /* An activated button clicks only after a pause. */
+  if (GTK_IS_BUTTON (widget))
+    g_signal_emit_by_name (widget, "clicked");
+  else
+    gtk_widget_activate (widget);
   cg_drive_settle ();
 }
 
@@ -227,48 +230,29 @@ cg_drive_find_dialog (GType type)
   return NULL;
 }
 
-static gboolean
-has_chosen (GtkFileChooser *chooser, GFile *wanted)
+GtkColumnView *
+cg_drive_get_view (gpointer top, guint index)
 {
-  g_autoptr (GListModel) files = gtk_file_chooser_get_files (chooser);
-  g_autoptr (GFile) file = g_list_model_get_item (files, 0);
-
-  return file != NULL && g_file_equal (file, wanted);
+  return cg_table_get_column_view (cg_drive_find (top, CG_TYPE_TABLE, index));
 }
 
 void
-cg_drive_choose (const char *path)
+cg_drive_select_row (gpointer top, guint position)
 {
-  GtkFileChooser *chooser = cg_drive_find_dialog (GTK_TYPE_FILE_CHOOSER_DIALOG);
-  g_autoptr (GFile) file = g_file_new_for_path (path);
-  gint64 start = g_get_monotonic_time ();
-
-  g_assert_nonnull (chooser);
-  /* The chooser reads its first folder by itself, and may drop a choice that comes meanwhile. */
-  while (!has_chosen (chooser, file))
-    {
-      g_autoptr (GFile) folder = g_file_get_parent (file);
-      g_autofree char *name = g_file_get_basename (file);
-
-      if (gtk_file_chooser_get_action (chooser) == GTK_FILE_CHOOSER_ACTION_SAVE)
-        {
-          gtk_file_chooser_set_current_folder (chooser, folder, NULL);
-          gtk_file_chooser_set_current_name (chooser, name);
-        }
-      else
-        gtk_file_chooser_set_file (chooser, file, NULL);
-      for (gint64 asked = g_get_monotonic_time ();
-           g_get_monotonic_time () - asked < G_TIME_SPAN_SECOND && !has_chosen (chooser, file);)
-        iterate (start);
-    }
-  /* GTK's path bar must not be destroyed while it still looks up its folders. */
+  gtk_selection_model_select_item (gtk_column_view_get_model (cg_drive_get_view (top, 0)), position,
+                                   TRUE);
   cg_drive_settle ();
-  g_object_add_weak_pointer (G_OBJECT (chooser), (gpointer *) &chooser);
-  gtk_dialog_response (GTK_DIALOG (chooser), GTK_RESPONSE_ACCEPT);
-  while (chooser != NULL && gtk_widget_get_mapped (GTK_WIDGET (chooser)))
-    iterate (start);
-  g_clear_weak_pointer (&chooser);
-  cg_drive_settle ();
+}
+
+char *
+cg_drive_dup_clipboard (gpointer widget)
+{
+  g_auto (GValue) value = G_VALUE_INIT;
+
+  g_value_init (&value, G_TYPE_STRING);
+  g_assert_true (gdk_content_provider_get_value (
+      gdk_clipboard_get_content (gtk_widget_get_clipboard (widget)), &value, NULL));
+  return g_value_dup_string (&value);
 }
 
 char *

@@ -18,6 +18,9 @@ CgWindow *cg_drive_open (const char *path, const char *base);
 /* Closes the window, and asserts that it and its state are freed. */
 void cg_drive_close (CgWindow *window);
 
+/* One turn of the main loop, in a wait that began at @start. It fails if that is long ago. */
+void cg_drive_iterate (gint64 start);
+
 /* Runs the main loop until no job is left and the window has nothing more to draw. */
 void cg_drive_settle (void);
 
@@ -47,6 +50,15 @@ gpointer cg_drive_find_dialog (GType type);
 
 /* Answers the file chooser that is open, and settles. */
 void cg_drive_choose (const char *path);
+
+/* Of the @index-th table on screen. */
+GtkColumnView *cg_drive_get_view (gpointer top, guint index);
+
+/* Selects a row of the first table on screen, and settles. */
+void cg_drive_select_row (gpointer top, guint position);
+
+/* The text that the application last copied. */
+char *cg_drive_dup_clipboard (gpointer widget);
 
 /* The @index-th table on screen as lines of "NAME COST", indented by depth. */
 char *cg_drive_dump_table (gpointer top, guint index);

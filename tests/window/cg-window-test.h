@@ -14,25 +14,44 @@ cg_window_test_write (const char *name, const char *text)
   return path;
 }
 
-/* The @index-th table on screen matches a glob; see cg_drive_dump_table(). */
+/* Writes a profile, and opens it in a new window. */
+static inline CgWindow *
+cg_window_test_open (const char *name, const char *text)
+{
+  g_autofree char *path = cg_window_test_write (name, text);
+
+  return cg_drive_open (path, NULL);
+}
+
+/* A text, which this frees, matches a glob. */
+#define cg_assert_matches(taken, pattern)                                                          \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    g_autofree char *text_ = (taken);                                                              \
+    if (!g_pattern_match_simple (pattern, text_))                                                  \
+      g_assert_cmpstr (text_, ==, pattern);                                                        \
+  }                                                                                                \
+  G_STMT_END
+
+/* For the @index-th table on screen see cg_drive_dump_table(). */
 #define cg_assert_table(window, index, pattern)                                                    \
-  G_STMT_START                                                                                     \
-  {                                                                                                \
-    g_autofree char *dump_ = cg_drive_dump_table (window, index);                                  \
-    if (!g_pattern_match_simple (pattern, dump_))                                                  \
-      g_assert_cmpstr (dump_, ==, pattern);                                                        \
-  }                                                                                                \
-  G_STMT_END
-
-#define cg_assert_selection(window, name)                                                          \
-  G_STMT_START                                                                                     \
-  {                                                                                                \
-    g_autofree char *selection_ = cg_drive_dup_selection (window);                                 \
-    g_assert_cmpstr (selection_, ==, name);                                                        \
-  }                                                                                                \
-  G_STMT_END
-
+  cg_assert_matches (cg_drive_dump_table (window, index), pattern)
+#define cg_assert_selection(window, name) cg_assert_matches (cg_drive_dup_selection (window), name)
+#define cg_assert_clipboard(window, pattern)                                                       \
+  cg_assert_matches (cg_drive_dup_clipboard (window), pattern)
 #define cg_assert_shows(top, pattern) g_assert_nonnull (cg_drive_find_label (top, pattern))
+
+#ifdef CG_COUNTS_LEAKS
+#include <sanitizer/lsan_interface.h>
+
+/* GLib makes its table of quarks before main(), and abandons it on purpose when it is full. No
+ * suppression can name that, since stacks end at g_malloc(). So leaks count from main() on. */
+__attribute__ ((used, section (".preinit_array"))) static void (*const before_libraries) (void) =
+    __lsan_disable;
+#define begin_counting_leaks() __lsan_enable ()
+#else
+#define begin_counting_leaks()
+#endif
 
 /* GTK keeps its own settings and recent files under the home folder, so the test gets one. */
 static inline void
@@ -40,6 +59,7 @@ cg_window_test_init (int *argc, char ***argv)
 {
   g_autofree char *home = cg_test_scratch_path ("home");
 
+  begin_counting_leaks ();
   g_setenv ("XDG_DATA_HOME", home, TRUE);
   g_setenv ("XDG_CONFIG_HOME", home, TRUE);
   g_mkdir_with_parents (home, 0700);

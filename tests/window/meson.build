@@ -1,22 +1,41 @@
-drive = static_library('drive', 'cg-drive.c', include_directories: test_includes, dependencies: window_deps)
-drive_dep = declare_dependency(link_with: drive, dependencies: [window_dep, test_dep])
+counts_leaks = get_option('b_sanitize').contains('address')
+drive_args = counts_leaks ? ['-DCG_COUNTS_LEAKS'] : []
+drive = static_library(
+  'drive',
+  'cg-drive-chooser.c',
+  'cg-drive.c',
+  c_args: drive_args,
+  include_directories: test_includes,
+  dependencies: window_deps,
+)
+drive_dep = declare_dependency(
+  link_whole: drive,
+  compile_args: drive_args,
+  link_args: counts_leaks ? ['-Wl,--wrap=cg_chooser_run'] : [],
+  dependencies: [window_dep, test_dep],
+)
 
 window_env = test_env
 window_env.set('GSK_RENDERER', 'cairo')
+# The search for an OpenGL driver takes time, and leaks what the drivers that it unloads had kept.
+if dependency('gtk4').version().version_compare('>= 4.16')
+  window_env.set('GDK_DISABLE', 'gl,vulkan')
+else
+  window_env.set('GDK_DEBUG', 'gl-disable')
+endif
 window_env.set('GSETTINGS_BACKEND', 'memory')
 window_env.set('GIO_USE_VFS', 'local')
 window_env.set('GTK_A11Y', 'none')
 window_env.set('DBUS_SESSION_BUS_ADDRESS', 'disabled:')
-# GTK and Fontconfig keep their caches until the end; the tests check that each window is freed.
-window_env.set('ASAN_OPTIONS', 'detect_leaks=0')
+window_env.set('LSAN_OPTIONS', 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp')
 
 with_display = find_program('with-display')
-foreach name : ['browsing', 'tasks']
+foreach name : ['browsing', 'limits', 'locale', 'stress', 'tasks', 'text']
   test(
     name,
     with_display,
     args: executable('test-' + name, 'test-' + name + '.c', dependencies: drive_dep),
-    depends: [schemas] + examples,
+    depends: [schemas] + examples + catalogues,
     env: window_env,
     priority: 10,
     protocol: 'tap',

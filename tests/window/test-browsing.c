@@ -1,6 +1,5 @@
 /* Opening, browsing and comparing, on profiles small enough to check by eye. */
 
-#include "app/cg-editor.h"
 #include "app/cg-settings.h"
 #include "app/drawing/cg-canvas.h"
 #include "window/cg-window-test.h"
@@ -14,39 +13,6 @@
 static const char before[] = HEADER "a 64 4\na 12c 5\n+ 0\nc a\n+ 1\nc 14\n";
 static const char after[] = HEADER "a 64 4\na 12c 5\na 1f4 2\n+ 0\nc a\n+ 1\n+ 2\nc 14\n";
 
-static CgWindow *
-open_text (const char *name, const char *text)
-{
-  g_autofree char *path = cg_window_test_write (name, text);
-
-  return cg_drive_open (path, NULL);
-}
-
-static GtkColumnView *
-get_view (CgWindow *window, guint index)
-{
-  return cg_table_get_column_view (cg_drive_find (window, CG_TYPE_TABLE, index));
-}
-
-static void
-select_row (CgWindow *window, guint position)
-{
-  gtk_selection_model_select_item (gtk_column_view_get_model (get_view (window, 0)), position,
-                                   TRUE);
-  cg_drive_settle ();
-}
-
-static void
-assert_clipboard (CgWindow *window, const char *expected)
-{
-  g_auto (GValue) value = G_VALUE_INIT;
-
-  g_value_init (&value, G_TYPE_STRING);
-  g_assert_true (gdk_content_provider_get_value (
-      gdk_clipboard_get_content (gtk_widget_get_clipboard (GTK_WIDGET (window))), &value, NULL));
-  g_assert_cmpstr (g_value_get_string (&value), ==, expected);
-}
-
 static void
 test_chooser_tabs_and_comparison (void)
 {
@@ -59,8 +25,8 @@ test_chooser_tabs_and_comparison (void)
   cg_drive_choose (new_path);
   cg_drive_act (window, "win.tab(1)");
   cg_assert_table (window, 0, "parse 500\ngrow 400\n");
-  select_row (window, 1);
-  cg_drive_key (get_view (window, 0), GDK_KEY_Right, 0);
+  cg_drive_select_row (window, 1);
+  cg_drive_key (cg_drive_get_view (window, 0), GDK_KEY_Right, 0);
   cg_assert_table (window, 0, "parse 500\ngrow 400\n load 300\n parse 100\n");
 
   cg_drive_act (window, "win.tab(2)");
@@ -89,13 +55,13 @@ test_chooser_tabs_and_comparison (void)
 static void
 test_sorting_search_and_copying (void)
 {
-  CgWindow *window = open_text ("sorted.txt", after);
+  CgWindow *window = cg_window_test_open ("sorted.txt", after);
   GtkEditable *entry;
 
   cg_drive_act (window, "win.show::caller-callee");
-  cg_drive_act (get_view (window, 0), "table.sort(uint32 0)");
+  cg_drive_act (cg_drive_get_view (window, 0), "table.sort(uint32 0)");
   cg_assert_table (window, 0, "grow 400\nload 300\nmain 900\nparse 600\n");
-  cg_drive_act (get_view (window, 0), "table.sort(uint32 0)");
+  cg_drive_act (cg_drive_get_view (window, 0), "table.sort(uint32 0)");
   cg_assert_table (window, 0, "parse 600\nmain 900\nload 300\ngrow 400\n");
 
   cg_drive_act (window, "win.show::top-down");
@@ -108,13 +74,13 @@ test_sorting_search_and_copying (void)
   cg_assert_table (window, 0, "main 900\n parse 600\n  grow 100\n load 300\n  grow 300\n");
   cg_drive_act (window, "win.find::previous");
   cg_drive_act (window, "win.copy-stack");
-  assert_clipboard (window, "grow\nload\nmain\n");
-  cg_drive_key (get_view (window, 0), GDK_KEY_c, GDK_CONTROL_MASK);
-  assert_clipboard (window, "Function\tModule\tPeak\tSelf\n    grow\tdemo\t300\t300\n");
+  cg_assert_clipboard (window, "grow\nload\nmain\n");
+  cg_drive_key (cg_drive_get_view (window, 0), GDK_KEY_c, GDK_CONTROL_MASK);
+  cg_assert_clipboard (window, "Function\tModule\tPeak\tSelf\n    grow\tdemo\t300\t300\n");
   cg_drive_act (window, "win.copy-suppression");
-  assert_clipboard (window, "leak:^grow$");
+  cg_assert_clipboard (window, "leak:^grow$");
 
-  cg_drive_key (get_view (window, 0), GDK_KEY_Menu, 0);
+  cg_drive_key (cg_drive_get_view (window, 0), GDK_KEY_Menu, 0);
   cg_assert_shows (cg_drive_find (window, GTK_TYPE_POPOVER_MENU, 0), "Charge to Caller");
   cg_drive_close (window);
 }
@@ -122,10 +88,10 @@ test_sorting_search_and_copying (void)
 static void
 test_filters_and_history (void)
 {
-  CgWindow *window = open_text ("filtered.txt", after);
+  CgWindow *window = cg_window_test_open ("filtered.txt", after);
 
   cg_drive_act (window, "win.show::caller-callee");
-  select_row (window, 1);
+  cg_drive_select_row (window, 1);
   cg_drive_act (window, "win.filter-function::focus");
   cg_assert_table (window, 0, "parse 600\nmain 600\ngrow 100\n");
   cg_assert_shows (window, "Focus: parse");
@@ -154,7 +120,7 @@ test_filters_and_history (void)
 static void
 test_flame_graph_by_keyboard (void)
 {
-  CgWindow *window = open_text ("flame.txt", after);
+  CgWindow *window = cg_window_test_open ("flame.txt", after);
   CgCanvas *canvas;
 
   cg_drive_act (window, "win.show::flame-graph");
@@ -165,8 +131,95 @@ test_flame_graph_by_keyboard (void)
   cg_assert_shows (window, "load, 300*B (33.3%)");
   cg_drive_key (canvas, GDK_KEY_Return, 0);
   g_assert_cmpuint (cg_window_get_state (window)->spot->zoom.len, ==, 2);
+  cg_drive_act (window, "win.show::flame-graph-bottom-up");
+  g_assert_null (cg_drive_find_label (window, "Show All"));
+  cg_drive_act (window, "win.show::flame-graph");
   cg_drive_press (window, "Show All");
   g_assert_cmpuint (cg_window_get_state (window)->spot->zoom.len, ==, 0);
+  cg_drive_close (window);
+}
+
+static void
+test_summary_by_keyboard (void)
+{
+  CgWindow *window = cg_window_test_open ("summary.txt", after);
+  GtkWidget *list =
+      gtk_widget_get_next_sibling (cg_drive_find_label (window, "Peak: Top Functions"));
+
+  gtk_widget_grab_focus (cg_drive_find (list, GTK_TYPE_LIST_BOX_ROW, 1));
+  cg_drive_key (list, GDK_KEY_F10, GDK_SHIFT_MASK);
+  cg_assert_selection (window, "grow");
+  cg_assert_shows (cg_drive_find (window, GTK_TYPE_POPOVER_MENU, 0), "Copy Stack");
+  cg_drive_close (window);
+}
+
+/* main calls f1 to f@n, which cost as much as their number. */
+static CgWindow *
+open_fan (guint n)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 1; i <= n; i++)
+    g_string_append_printf (text, "main;f%u %u\n", i, i);
+  return cg_window_test_open ("fan.folded", text->str);
+}
+
+static void
+test_list_model_contract (void)
+{
+  CgWindow *window = open_fan (300);
+  g_autoptr (GObject) held = NULL;
+  g_autoptr (GObject) again = NULL;
+  g_autoptr (GObject) renewed = NULL;
+  g_autoptr (GtkBitset) selected = NULL;
+  GtkSelectionModel *model;
+
+  cg_drive_act (window, "win.show::top-down");
+  model = gtk_column_view_get_model (cg_drive_get_view (window, 0));
+  held = g_list_model_get_item (G_LIST_MODEL (model), 300);
+  again = g_list_model_get_item (G_LIST_MODEL (model), 300);
+  g_assert_true (held != NULL && held == again);
+  g_assert_null (g_list_model_get_item (G_LIST_MODEL (model), 301));
+
+  gtk_selection_model_select_range (model, 299, 10, TRUE);
+  selected = gtk_selection_model_get_selection (model);
+  g_assert_cmpuint (gtk_bitset_get_size (selected), ==, 2);
+  g_assert_false (gtk_selection_model_is_selected (model, 301));
+
+  cg_drive_select_row (window, 0);
+  cg_drive_key (cg_drive_get_view (window, 0), GDK_KEY_Left, 0);
+  g_assert_cmpuint (g_list_model_get_n_items (G_LIST_MODEL (model)), ==, 1);
+  cg_drive_key (cg_drive_get_view (window, 0), GDK_KEY_Right, 0);
+  renewed = g_list_model_get_item (G_LIST_MODEL (model), 300);
+  g_assert_true (renewed != NULL && renewed != held);
+  cg_drive_close (window);
+}
+
+/* Each point down the middle of a table that first shows on a selection has a row. */
+static void
+test_new_table_has_no_gap (void)
+{
+  CgWindow *window = open_fan (300);
+  GtkWidget *view;
+
+  cg_drive_act (window, "win.show::bottom-up");
+  cg_drive_select_row (window, 10);
+  cg_drive_act (window, "win.tab(3)");
+  view = GTK_WIDGET (cg_drive_get_view (window, 0));
+  for (int y = 50; y < gtk_widget_get_height (view); y += 10)
+    g_assert_false (GTK_IS_LIST_VIEW (gtk_widget_pick (view, 40, y, GTK_PICK_DEFAULT)));
+  cg_drive_close (window);
+}
+
+static void
+test_neighbours_share_by_need (void)
+{
+  CgWindow *window = open_fan (300);
+
+  cg_drive_act (window, "win.show::caller-callee");
+  cg_assert_selection (window, "main");
+  g_assert_cmpint (gtk_widget_get_height (cg_drive_find (window, CG_TYPE_TABLE, 2)), >,
+                   4 * gtk_widget_get_height (cg_drive_find (window, CG_TYPE_TABLE, 1)));
   cg_drive_close (window);
 }
 
@@ -189,7 +242,7 @@ test_trouble_is_explained (void)
 static void
 test_changed_file (void)
 {
-  CgWindow *window = open_text ("again.txt", before);
+  CgWindow *window = cg_window_test_open ("again.txt", before);
 
   cg_drive_act (window, "win.show::bottom-up");
   g_free (cg_window_test_write ("again.txt", after));
@@ -237,13 +290,15 @@ test_dialogs (void)
   g_autofree char *picture_path = cg_test_scratch_path ("flame.png");
   g_autofree char *csv = NULL;
   g_autoptr (GdkTexture) picture = NULL;
-  CgWindow *window = open_text ("dialogs.txt", after);
+  CgWindow *window = cg_window_test_open ("dialogs.txt", after);
   GtkWindow *dialog;
 
   for (guint i = 0; i < G_N_ELEMENTS (plain); i++)
     {
       cg_drive_act (window, plain[i]);
-      dialog = cg_drive_find_dialog (ADW_TYPE_WINDOW) ?: cg_drive_find_dialog (GTK_TYPE_SHORTCUTS_WINDOW) ?: cg_drive_find_dialog (ADW_TYPE_MESSAGE_DIALOG);
+      dialog = cg_drive_find_dialog (ADW_TYPE_WINDOW);
+      dialog = dialog ?: cg_drive_find_dialog (GTK_TYPE_SHORTCUTS_WINDOW);
+      dialog = dialog ?: cg_drive_find_dialog (ADW_TYPE_MESSAGE_DIALOG);
       g_assert_nonnull (dialog);
       gtk_window_close (dialog);
     }
@@ -284,80 +339,6 @@ test_dialogs (void)
   cg_drive_close (window);
 }
 
-static void
-test_editor_gets_words_and_no_shell (void)
-{
-  g_auto (GStrv) words =
-      cg_editor_make_arguments ("code --goto '%f:%l'", "/a b/$(x) %l;.c", 7, NULL);
-
-  g_assert_cmpstrv (words, CG_PATHS ("code", "--goto", "/a b/$(x) %l;.c:7"));
-}
-
-/* Opens, cancels, compares, filters, reloads and closes without waiting for anything. */
-static void
-test_acting_in_mid_load (void)
-{
-  static const char *const actions[] = {
-    "cancel",
-    "reload",
-    "swap",
-    "close-comparison",
-    "compare-with-previous",
-    "hide-system",
-    "back",
-    "forward",
-    "filter-function::focus",
-    "filter-function::hide",
-    "clear-filters",
-    "side::before",
-    "side::difference",
-    "metric::leaked",
-    "metric::nope",
-    "show::summary",
-    "show::sizes",
-    "show::bottom-up",
-    "show::top-down",
-    "show::caller-callee",
-    "show::source",
-    "show::flame-graph",
-    "show::flame-chart",
-  };
-  g_autofree char *example = cg_settings_find_data ("examples/wordcount-before.zst");
-  g_autofree char *small = cg_window_test_write ("small.txt", after);
-  g_autofree char *graph = cg_window_test_write (
-      "graph.out", "events: Ir\nfn=a\n1 5\ncfn=b\ncalls=1 1\n1 7\nfn=b\n1 7\n");
-  g_autofree char *timed =
-      cg_window_test_write ("timed.json", "[{\"ph\":\"X\",\"name\":\"a\",\"ts\":1,\"dur\":9}]");
-  const char *const paths[] = { example, small, graph, timed, "missing" };
-  g_autoptr (GRand) dice = g_rand_new_with_seed (1);
-
-  for (guint round = 0; round < 4; round++)
-    {
-      CgWindow *window = cg_drive_new_window ();
-
-      for (guint step = 0; step < 500; step++)
-        {
-          guint choice = g_rand_int_range (dice, 0, G_N_ELEMENTS (actions) + 2);
-          g_autoptr (GVariant) target = NULL;
-          g_autofree char *name = NULL;
-
-          if (choice >= G_N_ELEMENTS (actions))
-            cg_window_open (window,
-                            CG_PATHS (paths[g_rand_int_range (dice, 0, G_N_ELEMENTS (paths))]),
-                            g_rand_int_range (dice, 0, 4) == 0 ? CG_PATHS (small) : NULL);
-          else if (g_action_parse_detailed_name (actions[choice], &name, &target, NULL))
-            g_action_group_activate_action (G_ACTION_GROUP (window), name, target);
-          for (int turn = g_rand_int_range (dice, -2, 5); turn > 0; turn--)
-            {
-              g_usleep (300);
-              g_main_context_iteration (NULL, FALSE);
-            }
-        }
-      cg_window_open (window, CG_PATHS (example), NULL);
-      cg_drive_close (window);
-    }
-}
-
 int
 main (int argc, char **argv)
 {
@@ -366,11 +347,13 @@ main (int argc, char **argv)
   g_test_add_func ("/window/sorting-search-and-copying", test_sorting_search_and_copying);
   g_test_add_func ("/window/filters-and-history", test_filters_and_history);
   g_test_add_func ("/window/flame-graph-by-keyboard", test_flame_graph_by_keyboard);
+  g_test_add_func ("/window/summary-by-keyboard", test_summary_by_keyboard);
+  g_test_add_func ("/window/list-model-contract", test_list_model_contract);
+  g_test_add_func ("/window/new-table-has-no-gap", test_new_table_has_no_gap);
+  g_test_add_func ("/window/neighbours-share-by-need", test_neighbours_share_by_need);
   g_test_add_func ("/window/trouble-is-explained", test_trouble_is_explained);
   g_test_add_func ("/window/changed-file", test_changed_file);
   g_test_add_func ("/window/example-and-dropped-files", test_example_and_dropped_files);
   g_test_add_func ("/window/dialogs", test_dialogs);
-  g_test_add_func ("/window/editor-gets-words-and-no-shell", test_editor_gets_words_and_no_shell);
-  g_test_add_func ("/window/acting-in-mid-load", test_acting_in_mid_load);
   return g_test_run ();
 }

@@ -186,8 +186,7 @@ test_cycle_source_and_graph (void)
   GtkTextView *text_view;
 
   press_first_of (window, "*: Top Functions");
-  g_signal_emit_by_name (cg_table_get_column_view (cg_drive_find (window, CG_TYPE_TABLE, 1)),
-                         "activate", 0);
+  g_signal_emit_by_name (cg_drive_get_view (window, 1), "activate", 0);
   cg_drive_settle ();
   cg_drive_press (window, "Show Cycle");
   cg_assert_table (window, 0, "Cycle: parse_item and 1 more *");
@@ -214,7 +213,6 @@ test_cycle_source_and_graph (void)
 static void
 test_moved_source_and_sibling_dumps (void)
 {
-
   g_autofree char *second = cg_window_test_write (
       "callgrind.out.7", "pid: 7\ncmd: x\npart: 2\nevents: Ir\nfl=/gone/src/x.c\nfn=f\n2 30\n");
   g_autofree char *source = cg_window_test_write ("x.c", "one\r\ntwo\r\n");
@@ -242,6 +240,52 @@ test_moved_source_and_sibling_dumps (void)
   cg_drive_press (window, "Open the Dumps Beside It");
   cg_drive_act (window, "win.show::bottom-up");
   cg_assert_table (window, 0, "f 5\n");
+  cg_drive_close (window);
+}
+
+/* A carriage return or a paragraph separator inside a line does not move the costs. */
+static void
+test_hot_line_is_on_screen (void)
+{
+  g_autoptr (GString) code = g_string_new ("one\rline\u2029only\n");
+  CgWindow *window;
+  GdkRectangle visible, line;
+  GtkTextView *view;
+
+  for (guint number = 2; number <= 400; number++)
+    g_string_append_printf (code, "line %u;\n", number);
+  g_free (cg_window_test_write ("long.c", code->str));
+  window = cg_window_test_open ("long.out", "events: Ir\nfl=long.c\nfn=f\n1 5\n300 30\n");
+  cg_drive_act (window, "win.show::source");
+  assert_source_line (window, 0, "line 300;");
+  view = cg_drive_find (window, GTK_TYPE_TEXT_VIEW, 0);
+  gtk_text_view_get_visible_rect (view, &visible);
+  gtk_text_view_get_cursor_locations (view, NULL, &line, NULL);
+  g_assert_cmpint (line.y, >, visible.y);
+  g_assert_cmpint (line.y, <, visible.y + visible.height);
+  cg_drive_close (window);
+}
+
+static void
+test_sandbox_is_explained (void)
+{
+  g_autofree char *source = cg_window_test_write ("here.c", "one\ntwo\n");
+  g_autofree char *place = g_strconcat (source, ":2", NULL);
+  CgWindow *window = cg_window_test_open (
+      "boxed.out", "events: Ir\nfl=here.c\nfn=f\n2 30\nfl=/gone/y.c\nfn=g\n1 5\n");
+
+  g_setenv ("FLATPAK_ID", CG_APP_ID, TRUE);
+  cg_drive_act (window, "win.show::source");
+  g_assert_null (cg_drive_find_label (window, "*sandbox*"));
+  cg_drive_act (window, "win.open-in-editor");
+  cg_assert_shows (window, "*sandbox cannot start an editor*");
+  cg_assert_clipboard (window, place);
+  cg_drive_select_row (window, 1);
+  cg_assert_shows (window, "*sandbox hides source files*");
+  cg_drive_act (window, "win.preferences");
+  cg_assert_shows (cg_drive_find_dialog (ADW_TYPE_PREFERENCES_WINDOW),
+                   "*sandbox cannot start an editor*");
+  g_unsetenv ("FLATPAK_ID");
   cg_drive_close (window);
 }
 
@@ -314,6 +358,8 @@ main (int argc, char **argv)
   g_test_add_func ("/tasks/find-a-hot-functions-callers", test_find_a_hot_functions_callers);
   g_test_add_func ("/tasks/cycle-source-and-graph", test_cycle_source_and_graph);
   g_test_add_func ("/tasks/moved-source-and-sibling-dumps", test_moved_source_and_sibling_dumps);
+  g_test_add_func ("/tasks/hot-line-is-on-screen", test_hot_line_is_on_screen);
+  g_test_add_func ("/tasks/sandbox-is-explained", test_sandbox_is_explained);
   g_test_add_func ("/tasks/regression-in-a-renamed-build", test_regression_in_a_renamed_build);
   g_test_add_func ("/tasks/every-page-of-every-kind", test_every_page_of_every_kind);
   return g_test_run ();

@@ -138,12 +138,9 @@ cg_export_dialog_show (GtkWindow *parent, GtkWidget *page)
 
   order->merged = cg_merged_ref (state->merged);
   order->metric = state->metric;
-  order->direction =
-      state->spot->page == CG_PAGE_FLAME_BOTTOM_UP || state->spot->page == CG_PAGE_BOTTOM_UP
-          ? CG_BOTTOM_UP
-          : CG_TOP_DOWN;
+  order->direction = cg_page_get_direction (state->spot->page);
   if (state->spot->page == CG_PAGE_FLAME_GRAPH || state->spot->page == CG_PAGE_FLAME_BOTTOM_UP)
-    cg_ids_assign (&order->zoom, &state->spot->zoom);
+    cg_ids_assign (&order->zoom, cg_spot_get_zoom (state->spot, order->direction));
   g_object_set_data_full (G_OBJECT (dialog), "cg-order", order, order_unref);
 
   if (canvas != NULL)

@@ -1,3 +1,4 @@
+#include "app/cg-excerpt.h"
 #include "app/dialogs/cg-dialogs.h"
 
 /* The state's spot with the typed formula. */
@@ -42,14 +43,19 @@ cg_formula_dialog_show (GtkWindow *parent)
   GtkWindow *dialog = cg_dialog_new (parent, "cg-formula-dialog");
   const CgMerged *merged = cg_dialog_get_state (dialog)->merged;
   g_autoptr (GString) names = g_string_new (NULL);
+  g_autofree char *first = NULL;
+  g_autofree char *second = NULL;
+  g_autofree char *all = NULL;
   g_autofree char *hint = NULL;
 
   for (guint i = 0; i < merged->metrics.list.len; i++)
     g_string_append (g_string_append (names, i > 0 ? ", " : ""),
                      cg_merged_get_metric (merged, i)->name);
-  hint = g_strdup_printf (
-      _ ("For example: %s + 10 %s\nMetrics: %s"), cg_merged_get_metric (merged, 0)->name,
-      cg_merged_get_metric (merged, merged->metrics.n_real > 1)->name, names->str);
+  first = cg_excerpt (cg_merged_get_metric (merged, 0)->name, CG_EXCERPT_TITLE);
+  second = cg_excerpt (cg_merged_get_metric (merged, merged->metrics.n_real > 1)->name,
+                       CG_EXCERPT_TITLE);
+  all = cg_excerpt (names->str, CG_EXCERPT_NAME);
+  hint = g_strdup_printf (_ ("For example: %s + 10 %s\nMetrics: %s"), first, second, all);
   gtk_label_set_text (cg_dialog_get (dialog, "metrics"), hint);
 
   cg_dialog_add_responses (dialog, _ ("_Add"));

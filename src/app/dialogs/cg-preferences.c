@@ -1,4 +1,5 @@
 #include "analysis/cg-system-code.h"
+#include "app/cg-installation.h"
 #include "app/cg-settings.h"
 #include "app/dialogs/cg-dialogs.h"
 
@@ -57,6 +58,13 @@ cg_preferences_show (GtkWindow *parent)
                    G_SETTINGS_BIND_DEFAULT);
   g_settings_bind (settings, "editor", cg_dialog_get (dialog, "editor"), "text",
                    G_SETTINGS_BIND_DEFAULT);
+  if (cg_installation_is_sandboxed ())
+    {
+      adw_preferences_group_set_description (cg_dialog_get (dialog, "editor_group"),
+                                             _ ("The Flatpak sandbox cannot start an editor. Open "
+                                                "in Editor copies the file and line instead."));
+      gtk_widget_set_visible (cg_dialog_get (dialog, "editor"), FALSE);
+    }
   g_signal_connect (dialog, "close-request", G_CALLBACK (store_lists), NULL);
   gtk_window_present (dialog);
 }

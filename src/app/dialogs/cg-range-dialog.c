@@ -1,15 +1,23 @@
 #include "app/dialogs/cg-dialogs.h"
 
-/* An empty field is the start, or the end. */
+#include <langinfo.h>
+
+/* The locale's decimal sign will do as well as a point. An empty field leaves @time as it is. */
+static gboolean
+read_time (GtkWindow *dialog, const char *id, gint64 *time, GError **error)
+{
+  g_autoptr (GString) text = g_string_new (gtk_editable_get_text (cg_dialog_get (dialog, id)));
+
+  g_string_replace (text, nl_langinfo (RADIXCHAR), ".", 1);
+  return text->len == 0 || cg_units_parse_time (text->str, time, error);
+}
+
 static gboolean
 read_range (GtkWindow *dialog, CgRange *range, GError **error)
 {
-  const char *from = gtk_editable_get_text (cg_dialog_get (dialog, "from"));
-  const char *until = gtk_editable_get_text (cg_dialog_get (dialog, "until"));
-
   *range = CG_WHOLE_RANGE;
-  if ((*from != '\0' && !cg_units_parse_time (from, &range->from, error))
-      || (*until != '\0' && !cg_units_parse_time (until, &range->until, error)))
+  if (!read_time (dialog, "from", &range->from, error)
+      || !read_time (dialog, "until", &range->until, error))
     return FALSE;
   return range->from < range->until
          || cg_fail (error, CG_ERROR_USAGE, _ ("The time range ends before it begins"));
@@ -50,6 +58,7 @@ show_time (GtkWindow *dialog, const char *id, gint64 time)
   while (text->str[text->len - 1] == '0')
     g_string_truncate (text, text->len - 1);
   g_string_truncate (text, text->len - (text->str[text->len - 1] == '.'));
+  g_string_replace (text, ".", nl_langinfo (RADIXCHAR), 1);
   gtk_editable_set_text (
       cg_dialog_get (dialog, id),
       time < G_MAXINT64 ? g_string_append (text, unit > 1000000 ? "s" : "ms")->str : "");

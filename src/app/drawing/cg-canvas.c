@@ -130,12 +130,6 @@ cg_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   self->handlers->draw (self->owner, &painter);
 }
 
-void
-cg_canvas_set_label (CgCanvas *self, const char *label)
-{
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
-}
-
 GBytes *
 cg_canvas_render_png (CgCanvas *self)
 {
@@ -257,7 +251,7 @@ on_key (CgCanvas *self, guint key, guint code, GdkModifierType modifiers)
 {
   if (modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK))
     return GDK_EVENT_PROPAGATE;
-  if (key == GDK_KEY_Menu || (key == GDK_KEY_F10 && (modifiers & GDK_SHIFT_MASK)))
+  if (cg_is_menu_key (key, modifiers))
     {
       cg_view_open_menu (self->owner, GTK_WIDGET (self), self->size[0] / 3.0, self->size[1] / 3.0,
                          NULL);
@@ -320,6 +314,8 @@ cg_canvas_init (CgCanvas *self)
   gpointer drag = add_controller (self, gtk_gesture_drag_new ());
   gpointer motion = add_controller (self, gtk_event_controller_motion_new ());
 
+  /* Time and cost run to the right in every language. */
+  gtk_widget_set_direction (GTK_WIDGET (self), GTK_TEXT_DIR_LTR);
   gtk_widget_set_focusable (GTK_WIDGET (self), TRUE);
   gtk_widget_set_overflow (GTK_WIDGET (self), GTK_OVERFLOW_HIDDEN);
   gtk_gesture_single_set_button (click, 0);

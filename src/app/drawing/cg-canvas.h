@@ -44,8 +44,5 @@ void cg_canvas_set_scroll (CgCanvas *canvas, GtkOrientation orientation, double 
 /* Scrolls as little as it takes to show from @start to @end of the extent. */
 void cg_canvas_reveal (CgCanvas *canvas, GtkOrientation orientation, double start, double end);
 
-/* What a screen reader says for it: its current item. */
-void cg_canvas_set_label (CgCanvas *canvas, const char *label);
-
 /* What it shows now, on the view's background. */
 GBytes *cg_canvas_render_png (CgCanvas *canvas);

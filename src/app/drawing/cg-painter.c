@@ -12,8 +12,9 @@
  * serves the widgets of a window, which share its font. */
 typedef struct
 {
-  PangoContext *context;
+  PangoContext *source; /* the window's, which `context` is like at `serial` */
   guint serial;
+  PangoContext *context;
   GHashTable *layouts; /* by flags and text */
   float line_height;
   float character_width;
@@ -23,6 +24,7 @@ static void
 shaper_free (gpointer data)
 {
   g_hash_table_unref (((Shaper *) data)->layouts);
+  g_object_unref (((Shaper *) data)->context);
   g_free (data);
 }
 
@@ -62,15 +64,19 @@ get_shaper (GtkWidget *widget)
 
   key = key ?: g_quark_from_static_string ("cg-shaper");
   shaper = g_object_get_qdata (G_OBJECT (owner), key);
-  if (shaper == NULL || shaper->context != gtk_widget_get_pango_context (owner)
-      || shaper->serial != pango_context_get_serial (shaper->context))
+  if (shaper == NULL || shaper->source != gtk_widget_get_pango_context (owner)
+      || shaper->serial != pango_context_get_serial (shaper->source))
     {
       static const char sample[] = "std::vector<Token>::parse_name 0123";
       int width, height;
 
       shaper = g_new0 (Shaper, 1);
-      shaper->context = gtk_widget_get_pango_context (owner);
-      shaper->serial = pango_context_get_serial (shaper->context);
+      shaper->source = gtk_widget_get_pango_context (owner);
+      shaper->serial = pango_context_get_serial (shaper->source);
+      shaper->context = gtk_widget_create_pango_context (owner);
+      /* Text without letters would else take the window's direction, and a sign follow its number.
+       */
+      pango_context_set_base_dir (shaper->context, PANGO_DIRECTION_LTR);
       shaper->layouts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref);
       pango_layout_get_pixel_size (shape (shaper, sample, 0), &width, &height);
       shaper->line_height = height;

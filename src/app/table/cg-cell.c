@@ -1,14 +1,14 @@
 #include "app/table/cg-cell.h"
 
+#include "app/cg-excerpt.h"
+#include "app/cg-widgets.h"
 #include "app/drawing/cg-painter.h"
-#include "base/cg-escape.h"
 #include "base/cg-text.h"
 #include "export/cg-describe.h"
 
 #define PADDING 6
 #define INDENT 14
 #define ARROW_WIDTH 20
-#define MAX_TOOLTIP_NAME 1000
 
 struct _CgCell
 {
@@ -64,8 +64,8 @@ dup_name (CgCell *self, const CgOutlineItem *item)
     return cg_state_dup_name (self->context->state, item->rows->merged,
                               item->rows->functions[item->row]);
   name = cg_rows_dup_name (item->rows, item->row);
-  return cg_escape_controls_dup (
-      item->rows->flags[item->row] & CG_ROW_CYCLE ? name : cg_path_get_base (name));
+  return cg_excerpt (item->rows->flags[item->row] & CG_ROW_CYCLE ? name : cg_path_get_base (name),
+                     CG_EXCERPT_NAME);
 }
 
 static const char *
@@ -85,7 +85,7 @@ dup_text (CgCell *self, const CgOutlineItem *item, CgStyle style)
   if (column.measure == CG_MEASURE_NAME)
     return dup_name (self, item);
   if (column.measure == CG_MEASURE_MODULE)
-    return cg_escape_controls_dup (cg_path_get_base (get_module (item)) ?: "");
+    return cg_excerpt (cg_path_get_base (get_module (item)) ?: "", CG_EXCERPT_NAME);
   return cg_column_format (column, item->rows, item->row, style | self->context->state->style);
 }
 
@@ -259,7 +259,7 @@ dup_tooltip (CgCell *self, const CgOutlineItem *item)
   g_autofree char *name = NULL;
 
   if (column.measure == CG_MEASURE_MODULE)
-    return g_strdup (get_module (item));
+    return cg_excerpt (get_module (item), CG_EXCERPT_NAME);
   if (column.measure == CG_MEASURE_INCLUSIVE && (item->rows->flags[item->row] & CG_ROW_NO_TOTAL))
     return g_strdup (item->rows->labels != NULL
                          ? _ ("Callers and callees alone do not tell a group’s total")
@@ -268,7 +268,7 @@ dup_tooltip (CgCell *self, const CgOutlineItem *item)
   if (column.measure != CG_MEASURE_NAME)
     return dup_text (self, item, CG_STYLE_EXACT);
   name = cg_rows_dup_name (item->rows, item->row);
-  return g_utf8_substring (name, 0, MIN (g_utf8_strlen (name, -1), MAX_TOOLTIP_NAME));
+  return cg_excerpt (name, CG_EXCERPT_PARAGRAPH);
 }
 
 static gboolean
@@ -305,8 +305,7 @@ refresh (CgCell *self)
                                        : GTK_ACCESSIBLE_VALUE_UNDEFINED,
                                    -1);
     }
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, text ?: "0",
-                                  -1);
+  cg_widget_set_label (self, text ?: "0");
 }
 
 /* Life */
@@ -435,4 +434,16 @@ CgCell *
 cg_cell_context_find (CgCellContext *context, guint32 position)
 {
   return g_hash_table_find (context->cells, is_name_at, &position);
+}
+
+static gboolean
+has_height (gpointer cell, gpointer value, gpointer unused)
+{
+  return gtk_widget_get_height (cell) > 0;
+}
+
+gboolean
+cg_cell_context_is_laid_out (CgCellContext *context)
+{
+  return g_hash_table_find (context->cells, has_height, NULL) != NULL;
 }

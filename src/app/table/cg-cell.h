@@ -32,6 +32,9 @@ void cg_cell_context_refresh (CgCellContext *context);
 /* The name cell of a row, if that has widgets now; else NULL. */
 CgCell *cg_cell_context_find (CgCellContext *context, guint32 position);
 
+/* Whether any row has been given its place yet. */
+gboolean cg_cell_context_is_laid_out (CgCellContext *context);
+
 /* CG_NONE while it shows no row. */
 guint32 cg_cell_get_position (CgCell *cell);
 

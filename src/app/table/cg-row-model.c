@@ -11,6 +11,41 @@
 static guint picked_signal;
 static guint filled_signal;
 
+/* A list must give the same item for a position for as long as anyone holds that item. */
+G_DECLARE_FINAL_TYPE (CgBlank, cg_blank, CG, BLANK, GObject)
+
+struct _CgBlank
+{
+  GObject parent_instance;
+
+  GHashTable *blanks;
+  gpointer position;
+};
+
+G_DEFINE_FINAL_TYPE (CgBlank, cg_blank, G_TYPE_OBJECT)
+
+static void
+cg_blank_finalize (GObject *object)
+{
+  CgBlank *self = CG_BLANK (object);
+
+  if (g_hash_table_lookup (self->blanks, self->position) == self)
+    g_hash_table_remove (self->blanks, self->position);
+  g_hash_table_unref (self->blanks);
+  G_OBJECT_CLASS (cg_blank_parent_class)->finalize (object);
+}
+
+static void
+cg_blank_class_init (CgBlankClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = cg_blank_finalize;
+}
+
+static void
+cg_blank_init (CgBlank *self)
+{
+}
+
 static GType
 get_item_type (GListModel *model)
 {
@@ -26,7 +61,18 @@ get_n_items (GListModel *model)
 static gpointer
 get_item (GListModel *model, guint position)
 {
-  return position < get_n_items (model) ? g_object_new (G_TYPE_OBJECT, NULL) : NULL;
+  GHashTable *blanks = CG_ROW_MODEL (model)->blanks;
+  CgBlank *blank = g_hash_table_lookup (blanks, GUINT_TO_POINTER (position));
+
+  if (position >= get_n_items (model))
+    return NULL;
+  if (blank != NULL)
+    return g_object_ref (blank);
+  blank = g_object_new (cg_blank_get_type (), NULL);
+  blank->blanks = g_hash_table_ref (blanks);
+  blank->position = GUINT_TO_POINTER (position);
+  g_hash_table_insert (blanks, blank->position, blank);
+  return blank;
 }
 
 static void
@@ -40,24 +86,36 @@ list_model_init (GListModelInterface *interface)
 static gboolean
 is_selected (GtkSelectionModel *model, guint position)
 {
-  return gtk_bitset_contains (CG_ROW_MODEL (model)->selected, position);
+  return position < CG_ROW_MODEL (model)->n_announced
+         && gtk_bitset_contains (CG_ROW_MODEL (model)->selected, position);
+}
+
+/* A copy of those @positions that the list has. */
+static GtkBitset *
+copy_listed (const CgRowModel *self, const GtkBitset *positions)
+{
+  GtkBitset *listed = gtk_bitset_new_range (0, self->n_announced);
+
+  gtk_bitset_intersect (listed, positions);
+  return listed;
 }
 
 static GtkBitset *
 get_selection_in_range (GtkSelectionModel *model, guint position, guint n_items)
 {
-  return gtk_bitset_copy (CG_ROW_MODEL (model)->selected);
+  return copy_listed (CG_ROW_MODEL (model), CG_ROW_MODEL (model)->selected);
 }
 
 /* Takes @selected. */
 static void
 replace_selection (CgRowModel *self, GtkBitset *selected)
 {
-  g_autoptr (GtkBitset) changes = self->selected;
+  g_autoptr (GtkBitset) old = self->selected;
+  g_autoptr (GtkBitset) changes = NULL;
 
   self->selected = selected;
-  gtk_bitset_difference (changes, selected);
-  gtk_bitset_remove_range_closed (changes, self->n_announced, G_MAXUINT);
+  gtk_bitset_difference (old, selected);
+  changes = copy_listed (self, old);
   if (!gtk_bitset_is_empty (changes))
     gtk_selection_model_selection_changed (
         GTK_SELECTION_MODEL (self), gtk_bitset_get_minimum (changes),
@@ -68,7 +126,7 @@ static gboolean
 set_selection (GtkSelectionModel *model, GtkBitset *selected, GtkBitset *mask)
 {
   CgRowModel *self = CG_ROW_MODEL (model);
-  g_autoptr (GtkBitset) added = gtk_bitset_copy (selected);
+  g_autoptr (GtkBitset) added = copy_listed (self, selected);
   GtkBitset *result = gtk_bitset_copy (self->selected);
 
   gtk_bitset_intersect (added, mask);
@@ -103,6 +161,12 @@ count_rows (const CgRowModel *self)
 }
 
 static gboolean
+is_past (gpointer position, gpointer blank, gpointer n_items)
+{
+  return GPOINTER_TO_UINT (position) >= GPOINTER_TO_UINT (n_items);
+}
+
+static gboolean
 announce_step (gpointer data)
 {
   CgRowModel *self = data;
@@ -112,6 +176,7 @@ announce_step (gpointer data)
   self->n_announced =
       old < ROWS_WITH_WIDGETS ? MIN (count_rows (self), old + ROWS_PER_STEP) : count_rows (self);
   common = MIN (old, self->n_announced);
+  g_hash_table_foreach_remove (self->blanks, is_past, GUINT_TO_POINTER (common));
   if (old != self->n_announced)
     g_list_model_items_changed (G_LIST_MODEL (self), common, old - common,
                                 self->n_announced - common);
@@ -154,6 +219,7 @@ cg_row_model_finalize (GObject *object)
 
   g_clear_handle_id (&self->step_source, g_source_remove);
   cg_job_clear (&self->outline, cg_outline_free);
+  g_hash_table_unref (self->blanks);
   gtk_bitset_unref (self->selected);
   G_OBJECT_CLASS (cg_row_model_parent_class)->finalize (object);
 }
@@ -171,6 +237,7 @@ cg_row_model_class_init (CgRowModelClass *class)
 static void
 cg_row_model_init (CgRowModel *self)
 {
+  self->blanks = g_hash_table_new (NULL, NULL);
   self->selected = gtk_bitset_new_empty ();
   self->current = CG_NONE;
 }

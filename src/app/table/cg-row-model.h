@@ -18,8 +18,9 @@ struct _CgRowModel
   CgOutline *outline; /* may be NULL */
   guint n_announced;  /* the list may lag behind a longer outline for a few frames */
   guint step_source;
-  GtkBitset *selected;
-  guint32 current; /* the selected row that was picked last, or CG_NONE */
+  GHashTable *blanks;  /* by position: the items that someone holds */
+  GtkBitset *selected; /* of the outline, so it may reach past the list */
+  guint32 current;     /* the selected row that was picked last, or CG_NONE */
 };
 
 /* Its signal "picked" says that the user changed `current`, and "filled" that the list has caught

@@ -1,9 +1,12 @@
 #include "app/table/cg-table-columns.h"
 
+#include "app/cg-excerpt.h"
 #include "app/cg-settings.h"
 
-#define MIN_NAME_WIDTH 20
+#define MIN_NAME_WIDTH 24
 #define MIN_TREE_NAME_WIDTH 30
+#define ROOMY_NAME_EXTRA 8 /* what the name must have on top for the sides to show */
+#define SIDES_PRIORITY 4
 #define VALUE_WIDTH 12
 #define PERCENT_WIDTH 7
 #define METRIC_KEY "metric:"
@@ -114,7 +117,10 @@ drop_until_fit (CgTableColumns *columns, guint name_width, guint width)
           if (columns->data[i].priority >= (last != NULL ? last->priority : 1))
             last = &columns->data[i];
         }
-      if (needed <= width || last == NULL)
+      /* Before and After go together. */
+      if (last == NULL
+          || (needed + (last->priority == SIDES_PRIORITY ? ROOMY_NAME_EXTRA : 0) <= width
+              && last->column.side != CG_BEFORE))
         return;
       memmove (last, last + 1, (columns->data + --columns->len - last) * sizeof *last);
     }
@@ -133,8 +139,8 @@ cg_table_columns_choose (CgRows *rows, CgTableRole role, guint metric, guint wid
     add (&columns, CG_MEASURE_MODULE, CG_NET, 20, 6);
   if (compares)
     {
-      add (&columns, CG_MEASURE_INCLUSIVE, CG_BEFORE, value_width, 4);
-      add (&columns, CG_MEASURE_INCLUSIVE, CG_AFTER, value_width, 4);
+      add (&columns, CG_MEASURE_INCLUSIVE, CG_BEFORE, value_width, SIDES_PRIORITY);
+      add (&columns, CG_MEASURE_INCLUSIVE, CG_AFTER, value_width, SIDES_PRIORITY);
     }
   add (&columns, CG_MEASURE_INCLUSIVE, CG_NET, value_width + (compares ? 2 : PERCENT_WIDTH), 0);
   cg_vec_last (&columns).has_bar = TRUE;
@@ -159,6 +165,7 @@ cg_table_column_dup_title (const CgTableColumn *self, const CgRows *rows, guint 
   CgColumn column = cg_table_column_resolve (self, metric);
   const CgMetric *shown = cg_merged_get_metric (rows->merged, column.metric);
   gboolean compares = cg_merged_is_comparison (rows->merged);
+  g_autofree char *title = NULL;
 
   if (column.measure == CG_MEASURE_NAME && rows->lines != NULL)
     return g_strdup (_ ("Line"));
@@ -173,11 +180,11 @@ cg_table_column_dup_title (const CgTableColumn *self, const CgRows *rows, guint 
     return g_strdup (column.side == CG_BEFORE  ? _ ("Before")
                      : column.side == CG_AFTER ? _ ("After")
                                                : _ ("Change"));
-  return g_strconcat (compares ? "Δ " : "",
-                      g_utf8_strlen (cg_metric_get_title (shown), -1) <= 14
+  title = cg_excerpt (g_utf8_strlen (cg_metric_get_title (shown), -1) <= 14
                           ? cg_metric_get_title (shown)
                           : shown->name,
-                      NULL);
+                      CG_EXCERPT_TITLE);
+  return g_strconcat (compares ? "Δ " : "", title, NULL);
 }
 
 static void
@@ -212,14 +219,13 @@ offer (GMenu *menu, GActionMap *actions, const char *format, const char *key, co
   g_autofree char *detailed = g_strconcat ("table.", action_name, NULL);
   g_autoptr (GSimpleAction) action = g_simple_action_new_stateful (
       action_name, NULL, g_variant_new_boolean (g_strv_contains ((const char *const *) keys, key)));
-  g_autoptr (GString) label = g_string_new (title);
+  g_autofree char *label = cg_excerpt_for_menu (title);
 
   g_signal_connect_data (action, "change-state", G_CALLBACK (toggle_column),
                          g_strdupv ((char *[]){ (char *) format, (char *) key, NULL }),
                          free_strings, 0);
   g_action_map_add_action (actions, G_ACTION (action));
-  g_string_replace (label, "_", "__", 0);
-  g_menu_append (menu, label->str, detailed);
+  g_menu_append (menu, label, detailed);
 }
 
 GMenuModel *

@@ -2,14 +2,23 @@
 
 #define ROWS_BELOW_CURRENT 3
 
-/* GTK 4.8 has no call for this, only an action of the list inside the view. */
+/* GTK 4.8 has no call for this, only an action of the list inside the view. Before the rows are
+ * laid out, that divides by a height of zero, and rows then stay blank. */
 void
 cg_table_scroll_to (CgTable *self, guint32 position)
 {
-  if (self->model->n_announced > 0)
+  if (self->model->n_announced > 0 && cg_cell_context_is_laid_out (self->cells))
     gtk_widget_activate_action (gtk_widget_get_last_child (GTK_WIDGET (self->view)),
                                 "list.scroll-to-item", "u",
                                 MIN (position, self->model->n_announced - 1));
+}
+
+static gboolean
+retry_after_layout (GtkWidget *table, GdkFrameClock *clock, gpointer unused)
+{
+  CG_TABLE (table)->layout_tick = 0;
+  cg_table_show_current (CG_TABLE (table));
+  return G_SOURCE_REMOVE;
 }
 
 void
@@ -20,6 +29,13 @@ cg_table_show_current (CgTable *self)
 
   if (position != CG_NONE && position >= self->model->n_announced)
     return;
+  if (self->model->n_announced > 0 && !cg_cell_context_is_laid_out (self->cells))
+    {
+      if (self->layout_tick == 0 && gtk_widget_get_mapped (GTK_WIDGET (self)))
+        self->layout_tick =
+            gtk_widget_add_tick_callback (GTK_WIDGET (self), retry_after_layout, NULL, NULL);
+      return;
+    }
   if (self->wants_scroll)
     {
       cg_table_scroll_to (self, position != CG_NONE ? position + ROWS_BELOW_CURRENT : 0);

@@ -23,7 +23,7 @@ static int
 note_column (gconstpointer a, gconstpointer b, gpointer column)
 {
   ((CgTable *) g_object_get_data (column, TABLE_KEY))->asked_column = get_spec (column);
-  return GTK_ORDERING_SMALLER;
+  return CG_COMPARE ((guintptr) a, (guintptr) b);
 }
 
 static void
@@ -34,7 +34,8 @@ on_sorter_changed (CgTable *self, GtkSorterChange change, GtkSorter *sorter)
   if (self->is_setting_header)
     return;
   self->asked_column = NULL;
-  ordering = gtk_sorter_compare (sorter, self, self->view);
+  ordering = gtk_sorter_compare (sorter, (gpointer) MIN ((guintptr) self, (guintptr) sorter),
+                                 (gpointer) MAX ((guintptr) self, (guintptr) sorter));
   if (self->asked_column == NULL)
     return;
 
@@ -92,19 +93,20 @@ replace_columns (CgTable *self, const CgTableColumns *specs)
     }
 }
 
-/* Titles stand over their numbers, at the end of the column. */
+/* Titles stand over their numbers, which are on the right in every language. */
 static void
 align_titles (CgTable *self)
 {
   GtkWidget *header = gtk_widget_get_first_child (GTK_WIDGET (self->view));
+  GtkAlign right =
+      gtk_widget_get_direction (header) == GTK_TEXT_DIR_RTL ? GTK_ALIGN_START : GTK_ALIGN_END;
   guint i = 0;
 
   for (GtkWidget *title = gtk_widget_get_first_child (header);
        title != NULL && i < self->columns.len; title = gtk_widget_get_next_sibling (title))
-    gtk_widget_set_halign (gtk_widget_get_first_child (title),
-                           self->columns.data[i++].column.measure >= CG_MEASURE_NAME
-                               ? GTK_ALIGN_START
-                               : GTK_ALIGN_END);
+    gtk_widget_set_halign (
+        gtk_widget_get_first_child (title),
+        self->columns.data[i++].column.measure >= CG_MEASURE_NAME ? GTK_ALIGN_START : right);
 }
 
 void

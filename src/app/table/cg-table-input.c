@@ -1,7 +1,18 @@
+#include "app/cg-excerpt.h"
 #include "app/table/cg-table-private.h"
 #include "base/cg-escape.h"
 
 #define MAX_COPIED_ROWS 10000
+
+/* A leading blank also keeps a spreadsheet from taking the text for a formula. */
+static void
+append_text (GString *out, const char *text, guint depth)
+{
+  gboolean is_risky = *text != '\0' && strchr ("=+-@\"", *text) != NULL;
+
+  g_string_append_printf (out, "%*s", (int) MAX (MIN (depth, 100) * 2, (guint) is_risky), "");
+  cg_escape_controls (out, text);
+}
 
 /* Tab-separated, with whole names and exact numbers. */
 static void
@@ -17,16 +28,14 @@ append_row (const CgTable *self, GString *text, const CgOutlineItem *item)
         {
           g_autofree char *name = cg_rows_dup_name (item->rows, item->row);
 
-          /* A leading blank also keeps a spreadsheet from taking the name for a formula. */
-          g_string_append_printf (
-              text, "%*s",
-              (int) MAX (MIN (item->depth, 100) * 2, strchr ("=+-@\"", name[0]) != NULL), "");
-          cg_escape_controls (text, name);
+          append_text (text, name, item->depth);
         }
       else if (column.measure == CG_MEASURE_MODULE)
-        cg_escape_csv (text, function != CG_NONE
-                                 ? cg_merged_get_function (item->rows->merged, function)->module
-                                 : NULL);
+        append_text (text,
+                     function != CG_NONE
+                         ? cg_merged_get_function (item->rows->merged, function)->module ?: ""
+                         : "",
+                     0);
       else if (column.measure <= CG_MEASURE_CALLS)
         cg_append_number (text, cg_rows_get (item->rows, item->row, (CgValue) column.measure,
                                              column.side, column.metric));
@@ -52,7 +61,8 @@ copy_rows (GSimpleAction *action, GVariant *parameter, gpointer data)
       g_autofree char *title = cg_table_column_dup_title (
           &self->columns.data[i], cg_table_get_shown (self), self->cells->metric);
 
-      g_string_append_c (g_string_append (text, title), i + 1 < self->columns.len ? '\t' : '\n');
+      append_text (text, title, 0);
+      g_string_append_c (text, i + 1 < self->columns.len ? '\t' : '\n');
     }
   for (gboolean has_row = gtk_bitset_iter_init_first (&selected, self->model->selected, &position);
        has_row && n_rows < MAX_COPIED_ROWS && cg_row_model_get (self->model, position) != NULL;
@@ -95,9 +105,10 @@ open_menu (CgTable *self, GtkWidget *widget, double x, double y)
     {
       g_autofree char *title = cg_table_column_dup_title (
           &self->columns.data[i], cg_table_get_shown (self), self->cells->metric);
+      g_autofree char *label = cg_excerpt_for_menu (title);
       g_autofree char *action = g_strdup_printf ("table.sort(uint32 %u)", i);
 
-      g_menu_append (sorting, g_strdelimit (title, "_", ' '), action);
+      g_menu_append (sorting, label, action);
     }
   g_menu_append_submenu (extra, _ ("Sort _By"), G_MENU_MODEL (sorting));
   columns = cg_table_columns_new_menu (cg_table_get_shown (self), G_ACTION_MAP (self->actions));
@@ -122,8 +133,9 @@ on_pressed (CgTable *self, int n_presses, double x, double y, GtkGesture *gestur
   if (gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (gesture)) == GDK_BUTTON_SECONDARY)
     {
       gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
-      if (!gtk_bitset_contains (self->model->selected, position))
-        gtk_selection_model_select_item (GTK_SELECTION_MODEL (self->model), position, TRUE);
+      /* The menu is for this row; others that are selected with it stay so. */
+      gtk_selection_model_select_item (GTK_SELECTION_MODEL (self->model), position,
+                                       !gtk_bitset_contains (self->model->selected, position));
       open_menu (self, GTK_WIDGET (self->view), x, y);
     }
   else if (cg_cell_has_arrow_at (CG_CELL (picked), point.x))
@@ -179,7 +191,7 @@ on_key (CgTable *self, guint key, guint code, GdkModifierType modifiers)
   else if (key == GDK_KEY_Tab || key == GDK_KEY_ISO_Left_Tab)
     return leave (self, key == GDK_KEY_Tab && !(modifiers & GDK_SHIFT_MASK) ? GTK_DIR_TAB_FORWARD
                                                                             : GTK_DIR_TAB_BACKWARD);
-  else if ((key == GDK_KEY_Menu || (key == GDK_KEY_F10 && (modifiers & GDK_SHIFT_MASK)))
+  else if (cg_is_menu_key (key, modifiers)
            && (cell = cg_cell_context_find (self->cells, self->model->current)) != NULL)
     open_menu (self, GTK_WIDGET (cell), gtk_widget_get_width (GTK_WIDGET (cell)) / 3.0,
                gtk_widget_get_height (GTK_WIDGET (cell)));

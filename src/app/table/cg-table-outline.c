@@ -89,7 +89,12 @@ describe_rows (CgTable *self)
         self->cells->bar_whole = MAX (self->cells->bar_whole, cg_magnitude (costs[row]));
     }
   gtk_widget_set_visible (GTK_WIDGET (self->empty_label), outline->items.len == 0);
-  gtk_label_set_text (self->empty_label, self->shows_search ? _("No matching functions") : compares && rows->n > 0 ? _("No changes") : self->when_empty ?: _("Nothing to show"));
+  if (self->shows_search)
+    gtk_label_set_text (self->empty_label, _ ("No matching functions"));
+  else if (compares && rows->n > 0)
+    gtk_label_set_text (self->empty_label, _ ("No changes"));
+  else
+    gtk_label_set_text (self->empty_label, self->when_empty ?: _ ("Nothing to show"));
 }
 
 static void

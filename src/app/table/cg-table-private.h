@@ -24,6 +24,7 @@ struct _CgTable
   gboolean is_picking;   /* it is setting the state's selection itself */
   gboolean wants_scroll; /* to the current row, once the list holds it */
   gboolean wants_focus;  /* likewise */
+  guint layout_tick;     /* while those two wait for the first layout */
   gboolean shows_search; /* the outline was opened for one */
   CgTrie open_before_search;
 

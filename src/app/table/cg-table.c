@@ -1,3 +1,4 @@
+#include "app/cg-widgets.h"
 #include "app/table/cg-table-private.h"
 
 G_DEFINE_FINAL_TYPE (CgTable, cg_table, CG_TYPE_VIEW)
@@ -99,12 +100,20 @@ cg_table_map (GtkWidget *widget)
 {
   GTK_WIDGET_CLASS (cg_table_parent_class)->map (widget);
   cg_table_update (CG_VIEW (widget), cg_view_get_state (widget), 0);
+  cg_table_show_current (CG_TABLE (widget));
 }
 
 void
 cg_table_set_role (CgTable *self, CgTableRole role)
 {
   self->role = role;
+}
+
+void
+cg_table_fit_height (CgTable *self)
+{
+  gtk_scrolled_window_set_propagate_natural_height (
+      GTK_SCROLLED_WINDOW (gtk_widget_get_parent (GTK_WIDGET (self->view))), TRUE);
 }
 
 void
@@ -126,8 +135,7 @@ cg_table_set_texts (CgTable *self, const char *title, const char *when_empty)
   g_free (self->when_empty);
   self->title = g_strdup (title);
   self->when_empty = g_strdup (when_empty);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL, title,
-                                  -1);
+  cg_widget_set_label (self->view, title);
 }
 
 CgRowModel *

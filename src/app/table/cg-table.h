@@ -11,6 +11,9 @@ G_DECLARE_FINAL_TYPE (CgTable, cg_table, CG, TABLE, CgView)
 
 void cg_table_set_role (CgTable *table, CgTableRole role);
 
+/* Has it ask for the height of its rows, so that tables above each other share by need. */
+void cg_table_fit_height (CgTable *table);
+
 /* What the first column and the table as a whole are called, and what it says when it has no rows.
  */
 void cg_table_set_texts (CgTable *table, const char *title, const char *when_empty);

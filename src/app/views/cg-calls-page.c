@@ -1,4 +1,5 @@
 #include "analysis/cg-tables.h"
+#include "app/cg-request.h"
 #include "app/cg-settings.h"
 #include "app/table/cg-table.h"
 #include "app/views/cg-views.h"
@@ -22,24 +23,18 @@ G_DEFINE_FINAL_TYPE (CgCallsPage, cg_calls_page, CG_TYPE_VIEW)
 
 typedef struct
 {
-  CgRows *functions;
+  CgRequest common;
   guint grouping;
-  guint metric;
 } Request;
-
-static void
-request_clear (gpointer data)
-{
-  cg_rows_unref (((Request *) data)->functions);
-}
 
 static gpointer
 run (gpointer data, GCancellable *cancellable, GError **error)
 {
   const Request *request = data;
 
-  return request->grouping == GROUP_CYCLES ? cg_cycles_new (request->functions, request->metric)
-                                           : cg_groups_new (request->functions, request->grouping);
+  return request->grouping == GROUP_CYCLES
+             ? cg_cycles_new (request->common.rows, request->common.metric)
+             : cg_groups_new (request->common.rows, request->grouping);
 }
 
 static void
@@ -49,7 +44,7 @@ deliver (gpointer owner, gpointer rows, const GError *error)
   cg_rows_unref (rows);
 }
 
-static const CgJobKind job = { run, request_clear, (GDestroyNotify) cg_rows_unref, deliver };
+static const CgJobKind job = { run, cg_request_clear, (GDestroyNotify) cg_rows_unref, deliver };
 
 static void
 regroup (CgCallsPage *self)
@@ -68,7 +63,7 @@ regroup (CgCallsPage *self)
   else
     cg_job_start (
         &self->job, &job, self,
-        (&(Request){ cg_rows_ref (state->rows[CG_STAGE_FUNCTIONS]), grouping, state->metric }));
+        (&(Request){ cg_request_new (state, state->rows[CG_STAGE_FUNCTIONS]), grouping }));
 }
 
 static void
@@ -112,24 +107,26 @@ show_mode (CgCallsPage *self, CgPage page)
   gtk_stack_set_visible_child_name (self->stack, cg_page_get_name (page));
 }
 
+/* A place that was chosen in a wider window must leave the selection its share of this one. */
+static void
+restore_divider (CgCallsPage *self, const CgState *state)
+{
+  g_autoptr (GVariant) position =
+      cg_settings_lookup ("panes", state->merged->sides[0].profile->format);
+  int width = gtk_widget_get_width (GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self)))) ?: 1000;
+
+  gtk_paned_set_position (
+      self->paned, MIN (position != NULL ? g_variant_get_int32 (position) : MAX (width, 1000) * 0.4,
+                        width * 0.55));
+}
+
 static void
 cg_calls_page_update (CgView *view, CgState *state, CgChanges changes)
 {
   CgCallsPage *self = CG_CALLS_PAGE (view);
 
   if (changes & CG_CHANGE_SUBJECT)
-    {
-      g_autoptr (GVariant) position =
-          cg_settings_lookup ("panes", state->merged->sides[0].profile->format);
-
-      gtk_paned_set_position (
-          self->paned,
-          position != NULL
-              ? g_variant_get_int32 (position)
-              : MAX (gtk_widget_get_width (GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self)))),
-                     1000)
-                    * 0.4);
-    }
+    restore_divider (self, state);
   if ((changes & CG_CHANGE_SELECTION) && state->spot->selection.is_cycle)
     gtk_drop_down_set_selected (self->grouping, GROUP_CYCLES);
   if ((changes & CG_CHANGE_FUNCTIONS)

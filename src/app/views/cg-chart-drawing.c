@@ -1,7 +1,7 @@
 #include "app/views/cg-chart-drawing.h"
 
 #include "analysis/cg-stacks.h"
-#include "base/cg-escape.h"
+#include "app/cg-excerpt.h"
 
 #include <math.h>
 
@@ -119,7 +119,7 @@ paint_row (const CgChartDrawing *self, const CgPainter *painter, const CgState *
 static void
 paint_heading (const CgChartDrawing *self, const CgPainter *painter, guint32 lane, float y)
 {
-  g_autofree char *title = cg_escape_controls_dup (self->chart->lanes.data[lane].title);
+  g_autofree char *title = cg_excerpt (self->chart->lanes.data[lane].title, CG_EXCERPT_NAME);
   float height = round (self->row_height * HEADING_ROWS) - 2;
 
   cg_paint_rect (painter, cg_faded (painter->text, 0.06F), 0, y + 1, painter->width, height);

@@ -1,4 +1,7 @@
 #include "analysis/cg-stacks.h"
+#include "app/cg-excerpt.h"
+#include "app/cg-request.h"
+#include "app/cg-widgets.h"
 #include "app/drawing/cg-canvas.h"
 #include "app/views/cg-chart-drawing.h"
 #include "app/views/cg-views.h"
@@ -133,7 +136,7 @@ describe_item (CgChartView *self, CgChartItem item)
   g_autofree char *start = NULL;
 
   if (call == NULL)
-    return g_strdup (self->drawing.chart->lanes.data[item.lane].title);
+    return cg_excerpt (self->drawing.chart->lanes.data[item.lane].title, CG_EXCERPT_NAME);
   name =
       cg_state_dup_name (cg_view_get_state (self), merged, merged->stacks->functions[call->node]);
   length = cg_units_format (&cg_time_metric, call->end - call->start, CG_STYLE_PLAIN);
@@ -155,7 +158,7 @@ hover (gpointer owner, double x, double y)
   gtk_label_set_text (
       self->caption, text ?: _ ("Ctrl+scroll zooms, dragging pans, and Shift+drag sets the range"));
   if (item.lane == CG_NONE)
-    cg_canvas_set_label (self->canvas, text ?: _ ("Flame Chart"));
+    cg_widget_set_label (self->canvas, text ?: _ ("Flame Chart"));
 }
 
 static void
@@ -297,16 +300,10 @@ show_wanted_call (CgChartView *self)
       }
 }
 
-static void
-request_clear (gpointer merged)
-{
-  cg_merged_unref (*(CgMerged **) merged);
-}
-
 static gpointer
-run (gpointer merged, GCancellable *cancellable, GError **error)
+run (gpointer data, GCancellable *cancellable, GError **error)
 {
-  return cg_chart_new (*(CgMerged **) merged);
+  return cg_chart_new (((CgRequest *) data)->merged);
 }
 
 static void
@@ -336,7 +333,7 @@ deliver (gpointer owner, gpointer result, const GError *error)
   show_wanted_call (self);
 }
 
-static const CgJobKind job = { run, request_clear, (GDestroyNotify) cg_chart_free, deliver };
+static const CgJobKind job = { run, cg_request_clear, (GDestroyNotify) cg_chart_free, deliver };
 
 static void
 cg_chart_view_update (CgView *view, CgState *state, CgChanges changes)
@@ -344,7 +341,7 @@ cg_chart_view_update (CgView *view, CgState *state, CgChanges changes)
   CgChartView *self = CG_CHART_VIEW (view);
 
   if ((changes & CG_CHANGE_DATA) && state->pages[CG_PAGE_FLAME_CHART])
-    cg_job_start (&self->job, &job, self, &(CgMerged *){ cg_merged_ref (state->merged) });
+    cg_request_start (&self->job, &job, self, state, NULL);
   if (changes & CG_CHANGE_SELECTION)
     show_wanted_call (self);
   gtk_widget_set_visible (self->longest_button,

@@ -1,8 +1,8 @@
 #include "app/views/cg-chips.h"
 
 #include "analysis/cg-tracks.h"
+#include "app/cg-excerpt.h"
 #include "app/cg-widgets.h"
-#include "base/cg-escape.h"
 #include "base/cg-text.h"
 #include "export/cg-describe.h"
 #include "symbols/cg-fit-name.h"
@@ -72,7 +72,7 @@ cg_chips_fill (GtkBox *box, const CgState *state)
   for (guint i = 0; i < query->filters->len; i++)
     {
       g_autofree char *description = describe_filter (profile, cg_query_get_filter (query, i));
-      g_autofree char *text = cg_escape_controls_dup (description);
+      g_autofree char *text = cg_excerpt (description, CG_EXCERPT_NAME);
       g_autofree char *action = g_strdup_printf ("win.remove-filter(uint32 %u)", i);
 
       add_text_chip (box, text, action);

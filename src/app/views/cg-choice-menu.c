@@ -1,7 +1,8 @@
 #include "analysis/cg-choices.h"
+#include "app/cg-excerpt.h"
+#include "app/cg-request.h"
 #include "app/cg-widgets.h"
 #include "app/views/cg-views.h"
-#include "base/cg-escape.h"
 
 #define MAX_CHOICES 100 /* of each kind: the costliest */
 
@@ -89,7 +90,7 @@ add_choice (CgChoiceMenu *self, const CgState *state, CgFilterKind kind, const C
           ? cg_profile_string (self->merged->sides[0].profile, track->name)
           : NULL;
   CgFilter filter = { kind, CG_MATCH_PATTERN, g_strdup (name ?: choice->key) };
-  g_autofree char *title = cg_escape_controls_dup (choice->title);
+  g_autofree char *title = cg_excerpt (choice->title, CG_EXCERPT_NAME);
   g_autofree char *largest =
       kind == CG_FILTER_PART ? list_largest (self, self->choices->lists[kind], choice) : NULL;
   GtkWidget *check = g_object_new (
@@ -189,16 +190,10 @@ typedef struct
   CgChoices *choices;
 } Result;
 
-static void
-request_clear (gpointer merged)
-{
-  cg_merged_unref (*(CgMerged **) merged);
-}
-
 static gpointer
 run (gpointer data, GCancellable *cancellable, GError **error)
 {
-  CgMerged *merged = *(CgMerged **) data;
+  CgMerged *merged = ((CgRequest *) data)->merged;
 
   return g_memdup2 (&(Result){ cg_merged_ref (merged), cg_choices_new (merged) }, sizeof (Result));
 }
@@ -232,7 +227,7 @@ deliver (gpointer owner, gpointer data, const GError *error)
   show_label (self);
 }
 
-static const CgJobKind job = { run, request_clear, result_free, deliver };
+static const CgJobKind job = { run, cg_request_clear, result_free, deliver };
 
 static void
 cg_choice_menu_update (CgView *view, CgState *state, CgChanges changes)
@@ -242,7 +237,7 @@ cg_choice_menu_update (CgView *view, CgState *state, CgChanges changes)
   if (changes & CG_CHANGE_SUBJECT)
     drop_choices (self);
   if ((changes & CG_CHANGE_FUNCTIONS) && state->merged->sides[0].profile->tracks.len > 1)
-    cg_job_start (&self->job, &job, self, &(CgMerged *){ cg_merged_ref (state->merged) });
+    cg_request_start (&self->job, &job, self, state, NULL);
   if (changes & (CG_CHANGE_SUBJECT | CG_CHANGE_QUERY))
     show_label (self);
 }

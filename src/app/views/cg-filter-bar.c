@@ -1,14 +1,15 @@
+#include "app/cg-excerpt.h"
 #include "app/cg-pages.h"
 #include "app/cg-widgets.h"
 #include "app/views/cg-chips.h"
 #include "app/views/cg-views.h"
-#include "base/cg-escape.h"
 #include "export/cg-describe.h"
 
 struct _CgFilterBar
 {
   CgView parent_instance;
 
+  GtkWidget *files_holder;
   GtkLabel *files;
   GtkDropDown *metric;
   GtkStringList *metric_titles;
@@ -27,15 +28,13 @@ G_DEFINE_FINAL_TYPE (CgFilterBar, cg_filter_bar, CG_TYPE_VIEW)
 static char *
 title_metric (const CgMetric *metric)
 {
-  g_autofree char *title = g_utf8_substring (
-      cg_metric_get_title (metric), 0, MIN (g_utf8_strlen (cg_metric_get_title (metric), -1), 40));
+  g_autofree char *title = cg_excerpt (cg_metric_get_title (metric), CG_EXCERPT_TITLE);
   /* Formulas use the short names of Callgrind's events, so those show too. */
   gboolean is_event = metric->title != NULL && g_ascii_isupper (metric->name[0])
                       && strlen (metric->name) <= 6
                       && g_ascii_strcasecmp (metric->name, metric->title) != 0;
   g_autofree char *text =
       is_event ? g_strdup_printf ("%s (%s)", title, metric->name) : g_strdup (title);
-
   const char *unit = metric->unit == CG_UNIT_BYTES         ? _ ("bytes")
                      : metric->unit == CG_UNIT_NANOSECONDS ? _ ("time")
                                                            : NULL;
@@ -44,7 +43,7 @@ title_metric (const CgMetric *metric)
                                ? g_strdup_printf ("%s · %s", text, unit)
                                : g_strdup (text);
 
-  return cg_escape_controls_dup (whole);
+  return cg_excerpt (whole, CG_EXCERPT_NAME);
 }
 
 static void
@@ -130,7 +129,7 @@ cg_filter_bar_update (CgView *view, CgState *state, CgChanges changes)
     {
       g_autofree char *files = cg_describe_files (state->subject->profiles[CG_AFTER]);
 
-      gtk_label_set_text (self->files, files);
+      cg_label_set_excerpt (self->files, files);
       gtk_widget_set_visible (GTK_WIDGET (self->files),
                               !cg_sources_is_comparison (&state->sources));
       gtk_widget_set_visible (self->filter_button, !state->merged->is_graph);
@@ -154,12 +153,20 @@ cg_filter_bar_open_metrics (CgFilterBar *self)
   gtk_widget_activate (GTK_WIDGET (self->metric));
 }
 
+void
+cg_filter_bar_stand_in_for_title (CgFilterBar *self, AdwViewSwitcherTitle *title)
+{
+  g_object_bind_property (title, "title-visible", self->files_holder, "visible",
+                          G_BINDING_SYNC_CREATE | G_BINDING_INVERT_BOOLEAN);
+}
+
 static void
 cg_filter_bar_class_init (CgFilterBarClass *class)
 {
   CG_VIEW_CLASS (class)->update = cg_filter_bar_update;
   g_type_ensure (CG_TYPE_CHOICE_MENU);
   cg_view_class_set_template (class, "views/cg-filter-bar");
+  CG_BIND (class, CgFilterBar, files_holder);
   CG_BIND (class, CgFilterBar, files);
   CG_BIND (class, CgFilterBar, metric);
   CG_BIND (class, CgFilterBar, metric_titles);

@@ -1,4 +1,6 @@
 #include "analysis/cg-flame.h"
+#include "app/cg-request.h"
+#include "app/cg-widgets.h"
 #include "app/drawing/cg-canvas.h"
 #include "app/views/cg-views.h"
 #include "export/cg-describe.h"
@@ -25,12 +27,6 @@ struct _CgFlameView
 };
 
 G_DEFINE_FINAL_TYPE (CgFlameView, cg_flame_view, CG_TYPE_VIEW)
-
-static CgDirection
-get_direction (const CgState *state)
-{
-  return state->spot->page == CG_PAGE_FLAME_BOTTOM_UP ? CG_BOTTOM_UP : CG_TOP_DOWN;
-}
 
 static double
 get_row_height (CgFlameView *self)
@@ -155,7 +151,7 @@ hover (gpointer owner, double x, double y)
   gtk_label_set_text (self->caption,
                       text ?: _ ("Click a box to select it, and double-click to zoom"));
   if (index == CG_NONE)
-    cg_canvas_set_label (self->canvas, text ?: _ ("Flame Graph"));
+    cg_widget_set_label (self->canvas, text ?: _ ("Flame Graph"));
 }
 
 static void
@@ -198,6 +194,7 @@ pick (CgFlameView *self, guint32 index, gboolean zooms)
   if (zooms)
     {
       cg_ids_assign (&spot->zoom, &spot->selection.path);
+      spot->zoom_direction = self->direction;
       cg_state_go (state, spot);
     }
   else
@@ -217,7 +214,7 @@ zoom_out (CgFlameView *self, gboolean is_all_the_way)
   CgState *state = cg_view_get_state (self);
   CgSpot *spot;
 
-  if (state->spot->zoom.len == 0)
+  if (cg_spot_get_zoom (state->spot, self->direction) == NULL)
     return FALSE;
   spot = cg_state_edit (state);
   spot->zoom.len = is_all_the_way ? 0 : spot->zoom.len - 1;
@@ -271,25 +268,16 @@ press_key (gpointer owner, guint key, gboolean is_shifted)
 
 typedef struct
 {
-  CgRows *roots;
-  guint metric;
-  CgIds zoom;
+  CgRequest common;
   double min_width;
 } Request;
-
-static void
-request_clear (gpointer data)
-{
-  cg_rows_unref (((Request *) data)->roots);
-  cg_vec_clear (&((Request *) data)->zoom);
-}
 
 static gpointer
 run (gpointer data, GCancellable *cancellable, GError **error)
 {
-  const Request *request = data;
-  CgFlame *flame = cg_flame_new (request->roots, request->metric, &request->zoom,
-                                 request->min_width, cancellable);
+  const CgRequest *request = data;
+  CgFlame *flame = cg_flame_new (request->rows, request->metric, &request->path,
+                                 ((Request *) data)->min_width, cancellable);
 
   /* Painting and hovering ask for these, and should find them ready. */
   for (guint i = 0; i < flame->levels->len && !g_cancellable_is_cancelled (cancellable); i++)
@@ -319,7 +307,7 @@ deliver (gpointer owner, gpointer result, const GError *error)
   find_selection (self);
 }
 
-static const CgJobKind job = { run, request_clear, (GDestroyNotify) cg_flame_free, deliver };
+static const CgJobKind job = { run, cg_request_clear, (GDestroyNotify) cg_flame_free, deliver };
 
 static void
 load (gpointer owner)
@@ -328,12 +316,12 @@ load (gpointer owner)
   const CgState *state = cg_view_get_state (self);
   CgRows *roots =
       state->rows[self->direction == CG_TOP_DOWN ? CG_STAGE_TOP_DOWN : CG_STAGE_BOTTOM_UP];
-  Request request = { roots, state->metric, .min_width = MIN_BOX_WIDTH / get_width (self) };
+  Request request;
 
   if (roots == NULL || get_width (self) <= 1)
     return;
-  cg_rows_ref (roots);
-  cg_ids_assign (&request.zoom, &state->spot->zoom);
+  request = (Request){ cg_request_new (state, roots), MIN_BOX_WIDTH / get_width (self) };
+  cg_ids_assign (&request.common.path, cg_spot_get_zoom (state->spot, self->direction));
   cg_job_start (&self->job, &job, self, &request);
 }
 
@@ -348,14 +336,15 @@ cg_flame_view_update (CgView *view, CgState *state, CgChanges changes)
 
   /* Each direction has a view of its own. */
   if (self->flame == NULL && !cg_job_is_running (&self->job))
-    self->direction = get_direction (state);
+    self->direction = cg_page_get_direction (state->spot->page);
   if (changes
       & ((self->direction == CG_TOP_DOWN ? CG_CHANGE_TOP_DOWN : CG_CHANGE_DATA) | CG_CHANGE_METRIC
          | CG_CHANGE_ZOOM))
     load (self);
   if (changes & (CG_CHANGE_SELECTION | CG_CHANGE_LOOKS))
     find_selection (self);
-  gtk_widget_set_visible (self->unzoom_button, state->spot->zoom.len > 0);
+  gtk_widget_set_visible (self->unzoom_button,
+                          cg_spot_get_zoom (state->spot, self->direction) != NULL);
   if (changes & (CG_CHANGE_SELECTION | CG_CHANGE_LOOKS | CG_CHANGE_SEARCH))
     gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
 }

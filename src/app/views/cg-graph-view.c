@@ -1,3 +1,5 @@
+#include "app/cg-request.h"
+#include "app/cg-widgets.h"
 #include "app/drawing/cg-canvas.h"
 #include "app/views/cg-graph-drawing.h"
 #include "app/views/cg-views.h"
@@ -148,31 +150,25 @@ hover (gpointer owner, double x, double y)
   node = node != CG_NONE ? node : find_selected (self);
   text = node != CG_NONE ? describe_node (self, node) : NULL;
   gtk_label_set_text (self->caption, text ?: "");
-  cg_canvas_set_label (self->canvas, text ?: _ ("Call Graph"));
+  cg_widget_set_label (self->canvas, text ?: _ ("Call Graph"));
 }
 
 typedef struct
 {
-  CgRows *functions;
+  CgRequest common;
   CgFunctionId centre;
-  guint metric;
   CgNeighbourhoodLimits limits;
   CgPoint node_size;
 } Request;
-
-static void
-request_clear (gpointer data)
-{
-  cg_rows_unref (((Request *) data)->functions);
-}
 
 static gpointer
 run (gpointer data, GCancellable *cancellable, GError **error)
 {
   const Request *request = data;
 
-  return cg_graph_layout_new (cg_neighbourhood_new (request->functions, request->centre,
-                                                    request->metric, request->limits, cancellable),
+  return cg_graph_layout_new (cg_neighbourhood_new (request->common.rows, request->centre,
+                                                    request->common.metric, request->limits,
+                                                    cancellable),
                               request->node_size, cancellable, error);
 }
 
@@ -192,7 +188,8 @@ deliver (gpointer owner, gpointer layout, const GError *error)
   hover (self, -1, -1);
 }
 
-static const CgJobKind job = { run, request_clear, (GDestroyNotify) cg_graph_layout_free, deliver };
+static const CgJobKind job = { run, cg_request_clear, (GDestroyNotify) cg_graph_layout_free,
+                               deliver };
 
 static void
 load (CgGraphView *self)
@@ -205,8 +202,8 @@ load (CgGraphView *self)
 
   if (state != NULL && state->rows[CG_STAGE_FUNCTIONS] != NULL)
     cg_job_start (&self->job, &job, self,
-                  (&(Request){ cg_rows_ref (state->rows[CG_STAGE_FUNCTIONS]), self->centre,
-                               state->metric, limits, cg_graph_drawing_get_node_size (&painter) }));
+                  (&(Request){ cg_request_new (state, state->rows[CG_STAGE_FUNCTIONS]),
+                               self->centre, limits, cg_graph_drawing_get_node_size (&painter) }));
 }
 
 static gboolean
@@ -319,6 +316,8 @@ cg_graph_view_obey (CgView *view, CgViewCommand command)
 {
   CgGraphView *self = CG_GRAPH_VIEW (view);
 
+  if (command == CG_COMMAND_FOCUS)
+    return gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
   if (command == CG_COMMAND_ZOOM_FIT)
     fit (self, MIN_SCALE);
   else if (command == CG_COMMAND_ZOOM_IN || command == CG_COMMAND_ZOOM_OUT)

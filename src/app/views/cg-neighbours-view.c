@@ -1,4 +1,5 @@
 #include "analysis/cg-tables.h"
+#include "app/cg-request.h"
 #include "app/table/cg-table.h"
 #include "app/views/cg-views.h"
 
@@ -16,10 +17,8 @@ G_DEFINE_FINAL_TYPE (CgNeighboursView, cg_neighbours_view, CG_TYPE_VIEW)
 
 typedef struct
 {
-  CgRows *functions;
-  CgFunctionId function;
+  CgRequest common;
   gboolean is_cycle;
-  guint metric;
 } Request;
 
 typedef struct
@@ -28,12 +27,6 @@ typedef struct
   CgRows *callees;
   CgRows *members; /* NULL unless it is about a cycle */
 } Result;
-
-static void
-request_clear (gpointer data)
-{
-  cg_rows_unref (((Request *) data)->functions);
-}
 
 static void
 result_free (gpointer data)
@@ -46,9 +39,9 @@ result_free (gpointer data)
 }
 
 static CgRows *
-find_members (const Request *request)
+find_members (const CgRequest *request)
 {
-  g_autoptr (CgRows) cycles = cg_cycles_new (request->functions, request->metric);
+  g_autoptr (CgRows) cycles = cg_cycles_new (request->rows, request->metric);
 
   for (guint32 row = 0; row < cycles->n; row++)
     {
@@ -63,14 +56,14 @@ find_members (const Request *request)
 static gpointer
 run (gpointer data, GCancellable *cancellable, GError **error)
 {
-  const Request *request = data;
+  const CgRequest *request = data;
   Result *result = g_new0 (Result, 1);
   CgRows *(*list) (CgMerged *, CgFunctionId, CgDirection);
 
-  result->members = request->is_cycle ? find_members (request) : NULL;
+  result->members = ((Request *) data)->is_cycle ? find_members (request) : NULL;
   list = result->members != NULL ? cg_cycle_neighbours_new : cg_neighbours_new;
-  result->callers = list (request->functions->merged, request->function, CG_BOTTOM_UP);
-  result->callees = list (request->functions->merged, request->function, CG_TOP_DOWN);
+  result->callers = list (request->merged, request->function, CG_BOTTOM_UP);
+  result->callees = list (request->merged, request->function, CG_TOP_DOWN);
   return result;
 }
 
@@ -96,7 +89,7 @@ deliver (gpointer owner, gpointer data, const GError *error)
   result_free (result);
 }
 
-static const CgJobKind job = { run, request_clear, result_free, deliver };
+static const CgJobKind job = { run, cg_request_clear, result_free, deliver };
 
 static void
 cg_neighbours_view_update (CgView *view, CgState *state, CgChanges changes)
@@ -114,8 +107,8 @@ cg_neighbours_view_update (CgView *view, CgState *state, CgChanges changes)
   else if ((changes & (CG_CHANGE_SELECTION | CG_CHANGE_FUNCTIONS))
            && state->rows[CG_STAGE_FUNCTIONS] != NULL)
     cg_job_start (&self->job, &job, self,
-                  (&(Request){ cg_rows_ref (state->rows[CG_STAGE_FUNCTIONS]), selection->function,
-                               selection->is_cycle, state->metric }));
+                  (&(Request){ cg_request_new (state, state->rows[CG_STAGE_FUNCTIONS]),
+                               selection->is_cycle }));
 
   if (selection->is_cycle)
     return;
@@ -150,4 +143,7 @@ static void
 cg_neighbours_view_init (CgNeighboursView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  cg_table_fit_height (self->callers);
+  cg_table_fit_height (self->callees);
+  cg_table_fit_height (self->third);
 }

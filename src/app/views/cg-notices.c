@@ -1,5 +1,5 @@
+#include "app/cg-widgets.h"
 #include "app/views/cg-views.h"
-#include "base/cg-escape.h"
 #include "base/cg-text.h"
 #include "jobs/cg-siblings-job.h"
 
@@ -38,13 +38,13 @@ show_warning (CgNotices *self, const CgMerged *merged)
   gtk_widget_set_visible (self->warning_bar, n_warnings > 0);
   if (n_warnings == 0)
     return;
-  cg_escape_controls (text, merged->warnings->pdata[0]);
+  g_string_append (text, merged->warnings->pdata[0]);
   if (n_warnings > 1)
     g_string_append_printf (text,
                             g_dngettext (GETTEXT_PACKAGE, ". The Summary lists %u more warning.",
                                          ". The Summary lists %u more warnings.", n_warnings - 1),
                             n_warnings - 1);
-  gtk_label_set_text (self->warning, text->str);
+  cg_label_set_excerpt (self->warning, text->str);
 }
 
 static void
@@ -56,7 +56,7 @@ show_rename (CgNotices *self, CgPairing rename)
                              cg_path_get_base (rename.after), cg_path_get_base (rename.before))
           : NULL;
 
-  gtk_label_set_text (self->rename_label, text ?: "");
+  cg_label_set_excerpt (self->rename_label, text);
   gtk_widget_set_visible (self->rename_bar, text != NULL);
 }
 

@@ -1,15 +1,14 @@
 #include "analysis/cg-column.h"
 #include "analysis/cg-tracks.h"
+#include "app/cg-excerpt.h"
 #include "app/cg-widgets.h"
 #include "app/views/cg-views.h"
-#include "base/cg-escape.h"
 #include "base/cg-text.h"
 #include "symbols/cg-fit-name.h"
 
 #define MAX_METRICS 14
 #define MAX_FRAMES 40
 #define FRAME_LENGTH 38
-#define MAX_NAME_LENGTH 600
 
 struct _CgSidebar
 {
@@ -38,19 +37,16 @@ show_identity (CgSidebar *self, const CgState *state)
   const CgDetails *details = state->details;
   const CgFunctionInfo *function = cg_merged_get_function (state->merged, details->function);
   g_autofree char *name = cg_state_dup_name (state, state->merged, details->function);
-  g_autofree char *start =
-      g_utf8_make_valid (function->name, strnlen (function->name, MAX_NAME_LENGTH));
-  g_autofree char *full_name = cg_escape_controls_dup (start);
-  g_autoptr (GString) place = g_string_new (NULL);
+  g_autofree char *full_name = cg_excerpt (function->name, CG_EXCERPT_NAME);
+  g_autoptr (GString) place = g_string_new (cg_path_get_base (details->line.file));
 
-  cg_escape_controls (place, cg_path_get_base (details->line.file) ?: "");
   if (details->line.line > 0)
     g_string_append_printf (place, ":%u", details->line.line);
   if (function->module != NULL)
-    cg_escape_controls (g_string_append (place, place->len > 0 ? " · " : ""),
-                        cg_path_get_base (function->module));
+    g_string_append (g_string_append (place, place->len > 0 ? " · " : ""),
+                     cg_path_get_base (function->module));
   gtk_label_set_text (self->name, name);
-  gtk_label_set_text (self->place, place->str);
+  cg_label_set_excerpt (self->place, place->str);
   gtk_widget_set_visible (GTK_WIDGET (self->place), place->len > 0);
   gtk_label_set_text (self->full_name, full_name);
   gtk_widget_set_visible (GTK_WIDGET (self->full_name),
@@ -206,10 +202,8 @@ show_stack (CgSidebar *self, const CgState *state)
       gtk_label_set_text (GTK_LABEL (label), fitted);
       gtk_widget_set_tooltip_text (label, name);
       cg_widget_set_label (row, name);
-      if (stack->data[stack->len - 1 - i] == state->details->function)
-        gtk_widget_add_css_class (label, "heading");
-      else
-        gtk_widget_remove_css_class (label, "heading");
+      cg_widget_set_class (label, "heading",
+                           stack->data[stack->len - 1 - i] == state->details->function);
     }
   gtk_label_set_text (self->stack_title, state->merged->is_graph ? _ ("Heaviest Stack (estimated)")
                                          : n_hidden > 0          ? _ ("Heaviest Stack (in part)")

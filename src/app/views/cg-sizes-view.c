@@ -1,4 +1,6 @@
 #include "analysis/cg-histogram.h"
+#include "app/cg-request.h"
+#include "app/cg-widgets.h"
 #include "app/drawing/cg-canvas.h"
 #include "app/table/cg-table.h"
 #include "app/views/cg-views.h"
@@ -144,7 +146,7 @@ show_bar (CgSizesView *self)
   if (self->current >= count_bars (self))
     return;
   text = describe_bar (self, self->current);
-  cg_canvas_set_label (self->canvas, text);
+  cg_widget_set_label (self->canvas, text);
   cg_table_set_texts (self->table, text, _ ("Nothing of this size"));
   cg_table_set_metric (self->table,
                        gtk_toggle_button_get_active (self->by_count) && !histogram->is_durations
@@ -194,16 +196,10 @@ describe (gpointer owner, double x, double y)
 static const CgCanvasHandlers handlers = { draw, .click = click, .key = press_key,
                                            .describe = describe };
 
-static void
-request_clear (gpointer merged)
-{
-  cg_merged_unref (*(CgMerged **) merged);
-}
-
 static gpointer
-run (gpointer merged, GCancellable *cancellable, GError **error)
+run (gpointer data, GCancellable *cancellable, GError **error)
 {
-  return cg_histogram_new (*(CgMerged **) merged);
+  return cg_histogram_new (((CgRequest *) data)->merged);
 }
 
 static void
@@ -228,7 +224,7 @@ deliver (gpointer owner, gpointer result, const GError *error)
   show_bar (self);
 }
 
-static const CgJobKind job = { run, request_clear, (GDestroyNotify) cg_histogram_free, deliver };
+static const CgJobKind job = { run, cg_request_clear, (GDestroyNotify) cg_histogram_free, deliver };
 
 static void
 cg_sizes_view_update (CgView *view, CgState *state, CgChanges changes)
@@ -236,7 +232,7 @@ cg_sizes_view_update (CgView *view, CgState *state, CgChanges changes)
   CgSizesView *self = CG_SIZES_VIEW (view);
 
   if ((changes & CG_CHANGE_DATA) && state->pages[CG_PAGE_SIZES])
-    cg_job_start (&self->job, &job, self, &(CgMerged *){ cg_merged_ref (state->merged) });
+    cg_request_start (&self->job, &job, self, state, NULL);
   if (changes & CG_CHANGE_LOOKS)
     gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
 }

@@ -1,9 +1,15 @@
 #include "analysis/cg-source-file.h"
+#include "app/cg-excerpt.h"
+#include "app/cg-installation.h"
+#include "app/cg-request.h"
 #include "app/cg-settings.h"
+#include "app/cg-widgets.h"
 #include "app/dialogs/cg-chooser.h"
 #include "app/drawing/cg-canvas.h"
 #include "app/views/cg-cost-gutter.h"
 #include "app/views/cg-views.h"
+
+#define CURSOR_HEIGHT 0.35 /* of the view, from its top */
 
 struct _CgSourceView
 {
@@ -12,12 +18,15 @@ struct _CgSourceView
   GtkLabel *file_label;
   GtkLabel *remark;
   GtkWidget *locate_button;
+  GtkWidget *editor_button;
+  GtkWidget *sandbox_note;
   GtkTextView *text_view;
   CgCanvas *ticks;
   GtkTextBuffer *buffer;
   GtkTextTag *aside_tag; /* on what is no part of the file */
   CgSourceText text;
   CgJobSlot job;
+  guint scroll_source;
 };
 
 G_DEFINE_FINAL_TYPE (CgSourceView, cg_source_view, CG_TYPE_VIEW)
@@ -33,7 +42,10 @@ describe_entry (CgSourceView *self, const CgEntry *entry)
   if (entry->kind == CG_ENTRY_GAP)
     return g_strdup ("⋯");
   if (entry->kind == CG_ENTRY_SECTION)
-    return g_strdup_printf (_ ("Inlined from %s"), entry->text);
+    {
+      name = cg_excerpt (entry->text, CG_EXCERPT_NAME);
+      return g_strdup_printf (_ ("Inlined from %s"), name);
+    }
   name = cg_state_dup_name (cg_view_get_state (self), self->text.annotation->lines->merged,
                             entry->callee);
   count = cg_units_format (&cg_count_metric, entry->calls, CG_STYLE_PLAIN);
@@ -42,6 +54,26 @@ describe_entry (CgSourceView *self, const CgEntry *entry)
   return g_strdup_printf (
       g_dngettext (GETTEXT_PACKAGE, "    ↳ %s, %s call", "    ↳ %s, %s calls", entry->calls), name,
       count);
+}
+
+/* The buffer would end a line at these too, and every cost after it would stand beside the wrong
+ * line. */
+static void
+append_as_one_line (GString *run, const char *text)
+{
+  g_autoptr (GString) line = g_string_new (text);
+
+  g_string_replace (line, "\r", " ", 0);
+  g_string_replace (line, "\u2029", " ", 0);
+  g_string_append (run, line->str);
+}
+
+/* @tag may be NULL. */
+static void
+flush_run (CgSourceView *self, GtkTextIter *iter, GString *run, GtkTextTag *tag)
+{
+  gtk_text_buffer_insert_with_tags (self->buffer, iter, run->str, run->len, tag, NULL);
+  g_string_truncate (run, 0);
 }
 
 /* Inserts what shows of the entries from @first to before @end, after the line @after (-1 in an
@@ -65,16 +97,15 @@ insert_entries (CgSourceView *self, int after, guint32 first, guint32 end)
       g_autofree char *aside =
           entries[i].kind != CG_ENTRY_LINE ? describe_entry (self, &entries[i]) : NULL;
 
-      g_string_append (g_string_append (run, lines.len > 0 ? "\n" : ""),
-                       aside == NULL ? entries[i].text : "");
+      g_string_append (run, lines.len > 0 ? "\n" : "");
       cg_vec_push (&lines, i);
-      if (aside == NULL)
-        continue;
-      gtk_text_buffer_insert (self->buffer, &iter, run->str, run->len);
-      gtk_text_buffer_insert_with_tags (self->buffer, &iter, aside, -1, self->aside_tag, NULL);
-      g_string_truncate (run, 0);
+      if (aside != NULL)
+        flush_run (self, &iter, run, NULL);
+      append_as_one_line (run, aside ?: entries[i].text);
+      if (aside != NULL)
+        flush_run (self, &iter, run, self->aside_tag);
     }
-  gtk_text_buffer_insert (self->buffer, &iter, run->str, run->len);
+  flush_run (self, &iter, run, NULL);
 
   for (gsize line = after + 1; line < self->text.entries.len; line++)
     cg_vec_push (&lines, self->text.entries.data[line]);
@@ -102,6 +133,25 @@ remove_entries (CgSourceView *self, guint after, guint32 end)
   lines->len -= last - after;
 }
 
+/* The view's own scrolling aims before it has measured the lines above, and falls short. It
+ * measures them at a higher priority than this. */
+static gboolean
+finish_scroll (gpointer data)
+{
+  CgSourceView *self = data;
+  GtkAdjustment *scroll = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->text_view));
+  GtkTextIter iter;
+  int y;
+
+  if (gtk_adjustment_get_page_size (scroll) == 0 && gtk_widget_get_mapped (GTK_WIDGET (self)))
+    return G_SOURCE_CONTINUE;
+  gtk_text_buffer_get_iter_at_mark (self->buffer, &iter, gtk_text_buffer_get_insert (self->buffer));
+  gtk_text_view_get_line_yrange (self->text_view, &iter, &y, NULL);
+  gtk_adjustment_set_value (scroll, y - gtk_adjustment_get_page_size (scroll) * CURSOR_HEIGHT);
+  self->scroll_source = 0;
+  return G_SOURCE_REMOVE;
+}
+
 static void
 move_to (CgSourceView *self, guint line)
 {
@@ -110,7 +160,9 @@ move_to (CgSourceView *self, guint line)
   gtk_text_buffer_get_iter_at_line (self->buffer, &iter, line);
   gtk_text_buffer_place_cursor (self->buffer, &iter);
   gtk_text_view_scroll_to_mark (self->text_view, gtk_text_buffer_get_insert (self->buffer), 0, TRUE,
-                                0, 0.35);
+                                0, CURSOR_HEIGHT);
+  if (self->scroll_source == 0)
+    self->scroll_source = g_timeout_add_full (G_PRIORITY_LOW, 20, finish_scroll, self, NULL);
 }
 
 static void
@@ -188,28 +240,23 @@ static const CgCanvasHandlers tick_handlers = { draw_ticks, .click = click_ticks
 
 /* Loading */
 
-typedef struct
-{
-  CgRows *lines;
-  CgFunctionId function;
-  guint metric;
-  GStrv folders;
-} Request;
-
-static void
-request_clear (gpointer data)
-{
-  cg_rows_unref (((Request *) data)->lines);
-  g_strfreev (((Request *) data)->folders);
-}
-
 static gpointer
 run (gpointer data, GCancellable *cancellable, GError **error)
 {
-  const Request *request = data;
+  const CgRequest *request = data;
 
-  return cg_annotation_new (request->lines, request->function, request->metric,
+  return cg_annotation_new (request->rows, request->function, request->metric,
                             (const char *const *) request->folders);
+}
+
+/* A comparison shows the source of the side after. */
+static gboolean
+is_gone (const CgState *state)
+{
+  const CgDetails *details = state->details;
+
+  return details != NULL && details->row != CG_NONE && cg_merged_is_comparison (state->merged)
+         && !(details->rows->flags[details->row] & CG_ROW_AFTER);
 }
 
 static void
@@ -220,12 +267,17 @@ describe_file (CgSourceView *self, const CgAnnotation *annotation)
                               : NULL;
   gboolean is_missing = annotation->file != NULL && annotation->path == NULL;
 
-  gtk_label_set_text (self->file_label,
-                      name ?: _ ("The profile has no source lines for this function"));
+  cg_label_set_excerpt (self->file_label,
+                        name
+                            ?: is_gone (cg_view_get_state (self))
+                               ? _ ("The function is gone; choose Before to see its source")
+                               : _ ("The profile has no source lines for this function"));
   gtk_label_set_text (self->remark, is_missing             ? _ ("Not found")
                                     : annotation->is_newer ? _ ("Changed since it was profiled")
                                                            : "");
   gtk_widget_set_visible (self->locate_button, is_missing);
+  gtk_widget_set_visible (self->editor_button, annotation->path != NULL);
+  gtk_widget_set_visible (self->sandbox_note, is_missing && cg_installation_is_sandboxed ());
   gtk_source_buffer_set_language (
       GTK_SOURCE_BUFFER (self->buffer),
       annotation->path != NULL ? gtk_source_language_manager_guess_language (
@@ -257,17 +309,20 @@ deliver (gpointer owner, gpointer result, const GError *error)
   gtk_widget_queue_draw (GTK_WIDGET (self->ticks));
 }
 
-static const CgJobKind job = { run, request_clear, (GDestroyNotify) cg_annotation_free, deliver };
+static const CgJobKind job = { run, cg_request_clear, (GDestroyNotify) cg_annotation_free,
+                               deliver };
 
 static void
 load (CgSourceView *self)
 {
   const CgState *state = cg_view_get_state (self);
+  CgRequest request;
 
-  if (state != NULL && state->details != NULL)
-    cg_job_start (&self->job, &job, self,
-                  (&(Request){ cg_rows_ref (state->details->lines), state->details->function,
-                               state->metric, cg_settings_get_source_folders () }));
+  if (state == NULL || state->details == NULL)
+    return;
+  request = cg_request_new (state, state->details->lines);
+  request.folders = cg_settings_get_source_folders ();
+  cg_job_start (&self->job, &job, self, &request);
 }
 
 static void
@@ -311,12 +366,20 @@ cg_source_view_update (CgView *view, CgState *state, CgChanges changes)
     load (self);
 }
 
+static gboolean
+cg_source_view_obey (CgView *view, CgViewCommand command)
+{
+  return command == CG_COMMAND_FOCUS
+         && gtk_widget_grab_focus (GTK_WIDGET (CG_SOURCE_VIEW (view)->text_view));
+}
+
 static void
 cg_source_view_dispose (GObject *object)
 {
   CgSourceView *self = CG_SOURCE_VIEW (object);
 
   cg_job_cancel (&self->job);
+  g_clear_handle_id (&self->scroll_source, g_source_remove);
   G_OBJECT_CLASS (cg_source_view_parent_class)->dispose (object);
   cg_job_clear (&self->text.annotation, cg_annotation_free);
   cg_vec_clear (&self->text.entries);
@@ -328,6 +391,7 @@ cg_source_view_class_init (CgSourceViewClass *class)
 {
   G_OBJECT_CLASS (class)->dispose = cg_source_view_dispose;
   CG_VIEW_CLASS (class)->update = cg_source_view_update;
+  CG_VIEW_CLASS (class)->obey = cg_source_view_obey;
   gtk_source_init ();
   g_type_ensure (GTK_SOURCE_TYPE_VIEW);
   g_type_ensure (CG_TYPE_CANVAS);
@@ -335,6 +399,8 @@ cg_source_view_class_init (CgSourceViewClass *class)
   CG_BIND (class, CgSourceView, file_label);
   CG_BIND (class, CgSourceView, remark);
   CG_BIND (class, CgSourceView, locate_button);
+  CG_BIND (class, CgSourceView, editor_button);
+  CG_BIND (class, CgSourceView, sandbox_note);
   CG_BIND (class, CgSourceView, text_view);
   CG_BIND (class, CgSourceView, ticks);
   CG_BIND_CALLBACK (class, locate);
@@ -347,6 +413,10 @@ cg_source_view_init (CgSourceView *self)
   GtkEventController *keys = gtk_event_controller_key_new ();
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  /* Code runs to the right in every language. */
+  gtk_widget_set_direction (GTK_WIDGET (self->text_view), GTK_TEXT_DIR_LTR);
+  gtk_widget_set_direction (gtk_widget_get_parent (GTK_WIDGET (self->text_view)), GTK_TEXT_DIR_LTR);
+  gtk_widget_set_direction (gtk_widget_get_parent (GTK_WIDGET (self->ticks)), GTK_TEXT_DIR_LTR);
   self->buffer = gtk_text_view_get_buffer (self->text_view);
   self->aside_tag = gtk_text_buffer_create_tag (self->buffer, NULL, "style", PANGO_STYLE_ITALIC,
                                                 "family", "Sans", "paragraph-background-rgba",

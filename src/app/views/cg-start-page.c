@@ -1,7 +1,6 @@
 #include "app/cg-settings.h"
 #include "app/cg-widgets.h"
 #include "app/views/cg-views.h"
-#include "base/cg-escape.h"
 
 #define MAX_RECENT_SHOWN 5
 
@@ -83,8 +82,7 @@ add_recent (CgStartPage *self, const char *uri, const char *command, const char 
   g_autofree char *name = g_filename_display_basename (path);
   GtkWidget *row = make_row (
       cg_label_new (name, NULL, CG_LABEL_SHRINKS),
-      cg_label_take (cg_escape_controls_dup (*command != '\0' ? command : path),
-                     "caption dim-label", CG_LABEL_SHRINKS),
+      cg_label_new (*command != '\0' ? command : path, "caption dim-label", CG_LABEL_SHRINKS),
       cg_label_take (g_strjoin (" · ", format, day, NULL), "caption dim-label", CG_LABEL_PLAIN));
 
   gtk_widget_set_tooltip_text (row, path);

@@ -3,7 +3,6 @@
 #include "analysis/cg-column.h"
 #include "analysis/cg-suppressions.h"
 #include "app/cg-widgets.h"
-#include "base/cg-escape.h"
 #include "export/cg-describe.h"
 
 #define MAX_ROWS 50
@@ -35,7 +34,7 @@ notes_new (void)
 static void
 add (GArray *notes, const char *text, char *value)
 {
-  g_array_append_vals (notes, &(Note){ cg_escape_controls_dup (text), value, CG_NONE }, 1);
+  g_array_append_vals (notes, &(Note){ g_strdup (text), value, CG_NONE }, 1);
 }
 
 /* Most notes are never opened, so their rows are made only then. */

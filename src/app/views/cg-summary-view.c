@@ -1,14 +1,13 @@
+#include "app/cg-excerpt.h"
+#include "app/cg-request.h"
 #include "app/cg-widgets.h"
+#include "app/views/cg-summary-cards.h"
 #include "app/views/cg-summary-notes.h"
 #include "app/views/cg-views.h"
-#include "base/cg-escape.h"
 #include "base/cg-text.h"
 #include "export/cg-describe.h"
 #include "symbols/cg-fit-name.h"
 
-/* With more metrics than this the cards become a list, and that lists no more than the second. */
-#define MAX_CARDS 6
-#define MAX_LISTED_METRICS 48
 #define NAME_LENGTH 52
 #define PART_INTERVAL_MS 20
 
@@ -36,8 +35,6 @@ show_heading (CgSummaryView *self, const CgMerged *merged)
 {
   const CgPart *part = &merged->sides[0];
   g_autofree char *files = cg_describe_files (part->profile);
-  g_autofree char *command =
-      cg_escape_controls_dup (cg_profile_string (part->profile, part->profile->command) ?: files);
   g_autofree char *duration =
       cg_units_format (&cg_time_metric, part->profile->duration, CG_STYLE_PLAIN);
   g_autofree char *peak_time = cg_units_format (&cg_time_metric, part->peak_time, CG_STYLE_PLAIN);
@@ -47,99 +44,9 @@ show_heading (CgSummaryView *self, const CgMerged *merged)
     g_string_append_printf (g_string_append (subtitle, " · "), _ ("ran for %s"), duration);
   if (part->peak_time >= 0)
     g_string_append_printf (g_string_append (subtitle, " · "), _ ("peak at %s"), peak_time);
-  gtk_label_set_text (self->command, command);
+  cg_label_set_excerpt (self->command,
+                        cg_profile_string (part->profile, part->profile->command) ?: files);
   gtk_label_set_text (self->subtitle, subtitle->str);
-}
-
-/* Cards */
-
-static GtkWidget *
-make_change_label (const CgMetric *metric, gint64 before, gint64 after, CgStyle style,
-                   const char *classes)
-{
-  g_autofree char *all_classes = g_strconcat (classes,
-                                              after > before   ? " grew"
-                                              : after < before ? " shrank"
-                                                               : " dim-label",
-                                              NULL);
-
-  return cg_label_take (after != before
-                            ? cg_units_format (metric, after - before, style | CG_STYLE_SIGNED)
-                            : g_strdup (_ ("Unchanged")),
-                        all_classes, CG_LABEL_NUMBER);
-}
-
-static char *
-describe_sides (const CgMetric *metric, gint64 before, gint64 after, CgStyle style)
-{
-  g_autofree char *old = cg_units_format (metric, before, style);
-  g_autofree char *new = cg_units_format (metric, after, style);
-  g_autofree char *percent = cg_units_format_percent (after - before, before, CG_STYLE_SIGNED);
-
-  if (before == after)
-    return g_steal_pointer (&new);
-  return g_strdup_printf ("%s → %s (%s)", old, new, before != 0 ? percent : _ ("new"));
-}
-
-static void
-add_card (CgSummaryView *self, const CgState *state, guint index, gboolean is_compact)
-{
-  const CgMetric *metric = cg_merged_get_metric (state->merged, index);
-  gboolean compares = cg_merged_is_comparison (state->merged);
-  gint64 before = cg_merged_get_total (state->merged, CG_BEFORE, index);
-  gint64 after = cg_merged_get_total (state->merged, CG_AFTER, index);
-  const char *value_class = is_compact ? "heading" : "title-2";
-  const char *meaning = metric->description ?: metric->formula;
-  g_autofree char *exact = compares ? cg_describe_change (metric, before, after, CG_STYLE_EXACT)
-                                    : cg_units_format (metric, after, CG_STYLE_EXACT);
-  g_autofree char *label = g_strdup_printf ("%s, %s", cg_metric_get_title (metric), exact);
-  g_autofree char *tip =
-      g_strconcat (metric->name, ": ", exact,
-                   meaning != NULL && (is_compact || compares) ? "\n" : NULL, meaning, NULL);
-  GtkWidget *value = compares ? make_change_label (metric, before, after, state->style, value_class)
-                              : cg_label_take (cg_units_format (metric, after, state->style),
-                                               value_class, CG_LABEL_NUMBER);
-  GtkWidget *box = cg_box_new (
-      is_compact ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL, is_compact ? 12 : 3,
-      cg_label_new (cg_metric_get_title (metric), is_compact ? NULL : "heading", CG_LABEL_SHRINKS),
-      value, NULL);
-  GtkWidget *card = g_object_new (GTK_TYPE_FLOW_BOX_CHILD, "child", box, "tooltip-text", tip,
-                                  "width-request", is_compact ? 330 : 120, NULL);
-
-  gtk_label_set_xalign (GTK_LABEL (value), 0);
-  if (!is_compact)
-    gtk_box_append (GTK_BOX (box),
-                    cg_label_take (compares ? describe_sides (metric, before, after, state->style)
-                                            : g_strdup (meaning),
-                                   "caption dim-label", CG_LABEL_WRAPS));
-  gtk_widget_add_css_class (card, "card");
-  gtk_widget_add_css_class (card, "activatable");
-  gtk_widget_add_css_class (card, is_compact ? "compact" : "roomy");
-  cg_widget_set_label (card, label);
-  gtk_flow_box_insert (self->cards, card, -1);
-}
-
-static void
-show_cards (CgSummaryView *self, const CgState *state)
-{
-  guint n_metrics = MIN (state->merged->metrics.list.len, MAX_LISTED_METRICS);
-
-  cg_widget_remove_children (self->cards);
-  gtk_flow_box_set_max_children_per_line (self->cards, n_metrics > MAX_CARDS ? 3 : n_metrics);
-  for (guint i = 0; i < n_metrics; i++)
-    add_card (self, state, i, n_metrics > MAX_CARDS);
-}
-
-static void
-mark_chosen_card (CgSummaryView *self, guint metric)
-{
-  GtkFlowBoxChild *card;
-
-  for (guint i = 0; (card = gtk_flow_box_get_child_at_index (self->cards, i)) != NULL; i++)
-    if (i == metric)
-      gtk_widget_add_css_class (GTK_WIDGET (card), "chosen");
-    else
-      gtk_widget_remove_css_class (GTK_WIDGET (card), "chosen");
 }
 
 static void
@@ -209,6 +116,21 @@ on_row_menu (GtkGesture *gesture, int n_presses, double x, double y, CgSummaryVi
     cg_view_open_menu (CG_VIEW (self), box, x, y, NULL);
 }
 
+static gboolean
+on_row_key (GtkEventController *keys, guint key, guint code, GdkModifierType modifiers,
+            CgSummaryView *self)
+{
+  GtkWidget *box = gtk_event_controller_get_widget (keys);
+  GtkWidget *row = gtk_widget_get_focus_child (box);
+
+  if (!cg_is_menu_key (key, modifiers)
+      || !follow_row (self, GTK_LIST_BOX (box), GTK_LIST_BOX_ROW (row), CG_PAGE_SUMMARY))
+    return GDK_EVENT_PROPAGATE;
+  cg_view_open_menu (CG_VIEW (self), row, gtk_widget_get_width (row) / 3.0,
+                     gtk_widget_get_height (row), NULL);
+  return GDK_EVENT_STOP;
+}
+
 static char *
 describe_origin (const CgState *state, const CgMerged *merged, const CgRank *rank)
 {
@@ -219,7 +141,7 @@ describe_origin (const CgState *state, const CgMerged *merged, const CgRank *ran
       via != NULL ? g_strdup_printf (_ ("via %s"), via)
                   : g_strdup (cg_path_get_base (function->file ?: function->module) ?: "");
 
-  return cg_escape_controls_dup (text);
+  return cg_excerpt (text, CG_EXCERPT_NAME);
 }
 
 static GtkWidget *
@@ -230,21 +152,20 @@ make_row (const CgState *state, const CgMerged *merged, guint metric_index, cons
   g_autofree char *name = cg_state_dup_name (state, merged, rank->function);
   g_autofree char *origin = describe_origin (state, merged, rank);
   GtkWidget *value =
-      compares ? make_change_label (metric, rank->costs[CG_BEFORE], rank->costs[CG_AFTER],
-                                    state->style, "heading")
+      compares ? cg_change_label_new (metric, rank->costs[CG_BEFORE], rank->costs[CG_AFTER],
+                                      state->style, "heading")
                : cg_label_take (cg_units_format (metric, rank->costs[CG_AFTER], state->style), NULL,
                                 CG_LABEL_NUMBER);
   g_autofree char *share =
-      compares
-          ? describe_sides (metric, rank->costs[CG_BEFORE], rank->costs[CG_AFTER], state->style)
-          : cg_units_format_percent (rank->costs[CG_AFTER],
-                                     cg_merged_get_whole (merged, CG_NET, metric_index),
-                                     CG_STYLE_PLAIN);
+      compares ? cg_change_describe_sides (metric, rank->costs[CG_BEFORE], rank->costs[CG_AFTER],
+                                           state->style)
+               : cg_units_format_percent (rank->costs[CG_AFTER],
+                                          cg_merged_get_whole (merged, CG_NET, metric_index),
+                                          CG_STYLE_PLAIN);
   g_autofree char *label =
       g_strjoin (", ", name, origin, gtk_label_get_text (GTK_LABEL (value)), share, NULL);
   g_autofree char *tip =
-      g_utf8_make_valid (cg_merged_get_function (merged, rank->function)->name,
-                         strnlen (cg_merged_get_function (merged, rank->function)->name, 1000));
+      cg_excerpt (cg_merged_get_function (merged, rank->function)->name, CG_EXCERPT_PARAGRAPH);
   GtkWidget *names = cg_box_new (
       GTK_ORIENTATION_VERTICAL, 0,
       cg_label_take (cg_fit_name (name, NAME_LENGTH), NULL, CG_LABEL_SHRINKS),
@@ -275,6 +196,7 @@ make_list (CgSummaryView *self, const CgState *state, const CgSummaryList *list)
                        metric);
   GtkWidget *box = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
   GtkGesture *click = gtk_gesture_click_new ();
+  GtkEventController *keys = gtk_event_controller_key_new ();
 
   for (guint i = 0; i < list->ranks->len; i++)
     gtk_list_box_append (GTK_LIST_BOX (box), make_row (state, merged, list->metric,
@@ -292,6 +214,8 @@ make_list (CgSummaryView *self, const CgState *state, const CgSummaryList *list)
   gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), GDK_BUTTON_SECONDARY);
   g_signal_connect (click, "pressed", G_CALLBACK (on_row_menu), self);
   gtk_widget_add_controller (box, GTK_EVENT_CONTROLLER (click));
+  g_signal_connect (keys, "key-pressed", G_CALLBACK (on_row_key), self);
+  gtk_widget_add_controller (box, keys);
   return cg_box_new (GTK_ORIENTATION_VERTICAL, 8, cg_label_new (title, "heading", CG_LABEL_SHRINKS),
                      box, NULL);
 }
@@ -329,22 +253,10 @@ show_lists (CgSummaryView *self)
       g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, PART_INTERVAL_MS, show_next_part, self, NULL);
 }
 
-typedef struct
-{
-  CgRows *functions;
-  guint metric;
-} Request;
-
-static void
-request_clear (gpointer data)
-{
-  cg_rows_unref (((Request *) data)->functions);
-}
-
 static gpointer
 run (gpointer data, GCancellable *cancellable, GError **error)
 {
-  return cg_summary_new (((Request *) data)->functions, ((Request *) data)->metric, cancellable);
+  return cg_summary_new (((CgRequest *) data)->rows, ((CgRequest *) data)->metric, cancellable);
 }
 
 static void
@@ -359,7 +271,7 @@ deliver (gpointer owner, gpointer summary, const GError *error)
     select_first (self);
 }
 
-static const CgJobKind job = { run, request_clear, (GDestroyNotify) cg_summary_free, deliver };
+static const CgJobKind job = { run, cg_request_clear, (GDestroyNotify) cg_summary_free, deliver };
 
 static void
 cg_summary_view_update (CgView *view, CgState *state, CgChanges changes)
@@ -370,15 +282,23 @@ cg_summary_view_update (CgView *view, CgState *state, CgChanges changes)
     {
       self->style = state->style;
       show_heading (self, state->merged);
-      show_cards (self, state);
+      cg_summary_cards_fill (self->cards, state);
     }
-  mark_chosen_card (self, state->metric);
+  cg_summary_cards_mark (self->cards, state->metric);
   if ((changes & (CG_CHANGE_FUNCTIONS | CG_CHANGE_METRIC))
       && state->rows[CG_STAGE_FUNCTIONS] != NULL)
-    cg_job_start (&self->job, &job, self,
-                  (&(Request){ cg_rows_ref (state->rows[CG_STAGE_FUNCTIONS]), state->metric }));
+    cg_request_start (&self->job, &job, self, state, state->rows[CG_STAGE_FUNCTIONS]);
   else if ((changes & CG_CHANGE_LOOKS) && self->summary != NULL && !cg_job_is_running (&self->job))
     show_lists (self);
+}
+
+static gboolean
+cg_summary_view_obey (CgView *view, CgViewCommand command)
+{
+  GtkFlowBoxChild *card = gtk_flow_box_get_child_at_index (CG_SUMMARY_VIEW (view)->cards,
+                                                           cg_view_get_state (view)->metric);
+
+  return command == CG_COMMAND_FOCUS && card != NULL && gtk_widget_grab_focus (GTK_WIDGET (card));
 }
 
 static void
@@ -397,6 +317,7 @@ cg_summary_view_class_init (CgSummaryViewClass *class)
 {
   G_OBJECT_CLASS (class)->dispose = cg_summary_view_dispose;
   CG_VIEW_CLASS (class)->update = cg_summary_view_update;
+  CG_VIEW_CLASS (class)->obey = cg_summary_view_obey;
   cg_view_class_set_template (class, "views/cg-summary-view");
   CG_BIND (class, CgSummaryView, command);
   CG_BIND (class, CgSummaryView, subtitle);

@@ -1,6 +1,6 @@
 #include "app/views/cg-timeline-drawing.h"
 
-#include "base/cg-escape.h"
+#include "app/cg-excerpt.h"
 
 #include <math.h>
 
@@ -121,7 +121,7 @@ paint_lanes (const CgTimeline *timeline, const CgPainter *painter, Plot plot)
     most = MAX (most, cg_series_get_max (&timeline->bands.data[lane].series));
   for (guint lane = 0; lane < n_lanes; lane++)
     {
-      g_autofree char *title = cg_escape_controls_dup (timeline->bands.data[lane].title);
+      g_autofree char *title = cg_excerpt (timeline->bands.data[lane].title, CG_EXCERPT_NAME);
       Plot own = { TOP_MARGIN + lane * height + 1, roundf (TOP_MARGIN + (lane + 1) * height) - 1,
                    most };
 

@@ -1,12 +1,11 @@
+#include "app/cg-request.h"
 #include "app/cg-widgets.h"
 #include "app/drawing/cg-canvas.h"
-#include "app/views/cg-timeline-drawing.h"
+#include "app/views/cg-timeline-legend.h"
 #include "app/views/cg-views.h"
-#include "symbols/cg-fit-name.h"
 
 #include <math.h>
 
-#define LEGEND_LENGTH 34
 #define HANDLE_REACH 6
 #define STEPS_PER_LENGTH 50
 
@@ -114,8 +113,9 @@ drag (gpointer owner, const CgDrag *drag)
   gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
   if (drag->has_ended)
     set_range (self, to_time (self, MIN (self->anchor, self->pointer)),
-               self->pointer < get_width (self) ? to_time (self, MAX (self->anchor, self->pointer))
-                                                : G_MAXINT64);
+               MAX (self->anchor, self->pointer) < get_width (self)
+                   ? to_time (self, MAX (self->anchor, self->pointer))
+                   : G_MAXINT64);
 }
 
 static void
@@ -188,16 +188,6 @@ click (gpointer owner, double x, double y, int n_presses)
 }
 
 static char *
-name_band (CgTimelineView *self, guint band)
-{
-  const CgTimeline *timeline = self->drawing.timeline;
-
-  return g_strdup (timeline->bands.data[band].title)
-             ?: cg_state_dup_name (cg_view_get_state (self), timeline->merged,
-                                   timeline->bands.data[band].function);
-}
-
-static char *
 describe (gpointer owner, double x, double y)
 {
   CgTimelineView *self = owner;
@@ -216,7 +206,7 @@ describe (gpointer owner, double x, double y)
   total = cg_timeline_drawing_format (&self->drawing, timeline->totals[CG_AFTER].points[point]);
   if (band == CG_NONE)
     return g_strdup_printf ("%s: %s", time, total);
-  name = name_band (self, band);
+  name = cg_timeline_legend_name_band (timeline, cg_view_get_state (self), band);
   part =
       cg_timeline_drawing_format (&self->drawing, timeline->bands.data[band].series.points[point]);
   return g_strdup_printf ("%s: %s\n%s: %s", time, total, name, part);
@@ -228,45 +218,9 @@ on_legend_activated (CgTimelineView *self, GtkListBoxRow *row)
   select_band (self, gtk_list_box_row_get_index (row));
 }
 
-static void
-add_legend_row (CgTimelineView *self, const char *sign, GdkRGBA color, char *name, gboolean selects)
-{
-  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
-  GtkWidget *swatch = cg_label_new (sign, NULL, CG_LABEL_PLAIN);
-  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "activatable", selects, "focusable",
-                                 selects, "tooltip-text", name, NULL);
-
-  pango_attr_list_insert (attributes, pango_attr_foreground_new (color.red * G_MAXUINT16,
-                                                                 color.green * G_MAXUINT16,
-                                                                 color.blue * G_MAXUINT16));
-  gtk_label_set_attributes (GTK_LABEL (swatch), attributes);
-  cg_widget_set_label (row, name);
-  gtk_list_box_row_set_child (
-      GTK_LIST_BOX_ROW (row),
-      cg_box_new (GTK_ORIENTATION_HORIZONTAL, 6, swatch,
-                  cg_label_take (cg_fit_name (name, LEGEND_LENGTH), "caption", CG_LABEL_SHRINKS),
-                  NULL));
-  g_free (name);
-  gtk_list_box_append (self->legend, row);
-}
-
-static char *
-describe_resident (const CgTimelineView *self)
-{
-  const CgTimeline *timeline = self->drawing.timeline;
-  g_autofree char *most = cg_units_format (
-      &cg_bytes_metric, cg_series_get_max (&timeline->resident), self->drawing.style);
-
-  return g_strdup_printf (cg_timeline_drawing_scales_resident_apart (timeline)
-                              ? _ ("Resident, own scale to %s")
-                              : _ ("Resident, up to %s"),
-                          most);
-}
-
 static gboolean
 show_legend (gpointer data)
 {
-  static const GdkRGBA grey = { 0.55F, 0.55F, 0.55F, 1 };
   CgTimelineView *self = data;
   const CgTimeline *timeline = self->drawing.timeline;
   gboolean is_open = gtk_widget_get_height (GTK_WIDGET (self->canvas)) >= CG_TIMELINE_OPEN_HEIGHT;
@@ -276,20 +230,8 @@ show_legend (gpointer data)
   gtk_button_set_icon_name (self->toggle, is_open ? "pan-down-symbolic" : "pan-end-symbolic");
   gtk_widget_set_visible (self->legend_window,
                           is_open && timeline != NULL && (compares || !timeline->has_lanes));
-  cg_widget_remove_children (self->legend);
-  if (timeline == NULL || !gtk_widget_get_visible (self->legend_window))
-    return G_SOURCE_REMOVE;
-
-  for (guint band = 0; band < timeline->bands.len && !compares; band++)
-    add_legend_row (self, "■",
-                    cg_timeline_drawing_get_color (
-                        timeline, cg_painter_new (GTK_WIDGET (self), NULL).scheme, band),
-                    name_band (self, band), timeline->bands.data[band].function != CG_NONE);
-  if (compares || timeline->has_resident)
-    add_legend_row (self, "━", grey, compares ? g_strdup (_ ("Before")) : describe_resident (self),
-                    FALSE);
-  if (compares)
-    add_legend_row (self, "■", grey, g_strdup (_ ("After")), FALSE);
+  if (gtk_widget_get_visible (self->legend_window))
+    cg_timeline_legend_fill (self->legend, &self->drawing, cg_view_get_state (self));
   return G_SOURCE_REMOVE;
 }
 
@@ -308,29 +250,16 @@ static const CgCanvasHandlers handlers = {
 
 /* Loading */
 
-typedef struct
-{
-  CgMerged *merged;
-  guint metric;
-  CgFunctionId function;
-} Request;
-
-static void
-request_clear (gpointer data)
-{
-  cg_merged_unref (((Request *) data)->merged);
-}
-
 static gpointer
 run_timeline (gpointer data, GCancellable *cancellable, GError **error)
 {
-  return cg_timeline_new (((Request *) data)->merged, ((Request *) data)->metric);
+  return cg_timeline_new (((CgRequest *) data)->merged, ((CgRequest *) data)->metric);
 }
 
 static gpointer
 run_share (gpointer data, GCancellable *cancellable, GError **error)
 {
-  const Request *request = data;
+  const CgRequest *request = data;
 
   return request->function != CG_NONE
              ? cg_timeline_new_share (request->merged, request->metric, request->function)
@@ -347,7 +276,7 @@ deliver_share (gpointer owner, gpointer share, const GError *error)
   gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
 }
 
-static const CgJobKind share_job = { run_share, request_clear, g_free, deliver_share };
+static const CgJobKind share_job = { run_share, cg_request_clear, g_free, deliver_share };
 
 static void
 load_share (CgTimelineView *self)
@@ -357,8 +286,8 @@ load_share (CgTimelineView *self)
 
   if (timeline != NULL && cg_state_is_about (state, timeline->merged))
     cg_job_start (&self->share_job, &share_job, self,
-                  (&(Request){ cg_merged_ref (timeline->merged), timeline->metric,
-                               state->spot->selection.function }));
+                  (&(CgRequest){ cg_merged_ref (timeline->merged), NULL,
+                                 state->spot->selection.function, timeline->metric }));
 }
 
 static void
@@ -373,7 +302,7 @@ deliver_timeline (gpointer owner, gpointer timeline, const GError *error)
   show_legend (self);
 }
 
-static const CgJobKind timeline_job = { run_timeline, request_clear,
+static const CgJobKind timeline_job = { run_timeline, cg_request_clear,
                                         (GDestroyNotify) cg_timeline_free, deliver_timeline };
 
 /* A new range leaves the timeline as it is. */
@@ -395,8 +324,7 @@ cg_timeline_view_update (CgView *view, CgState *state, CgChanges changes)
 
   if ((is_stale || (changes & (CG_CHANGE_SUBJECT | CG_CHANGE_METRIC)))
       && cg_timeline_is_possible (state->merged))
-    cg_job_start (&self->timeline_job, &timeline_job, self,
-                  (&(Request){ cg_merged_ref (state->merged), state->metric }));
+    cg_request_start (&self->timeline_job, &timeline_job, self, state, NULL);
   else if (changes & CG_CHANGE_SELECTION)
     load_share (self);
   self->drawing.style = state->style;
@@ -439,6 +367,6 @@ cg_timeline_view_init (CgTimelineView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   cg_canvas_set_handlers (self->canvas, &handlers, self);
-  cg_canvas_set_label (self->canvas,
+  cg_widget_set_label (self->canvas,
                        _ ("Timeline. Arrows move the range, and Shift with arrows extends it."));
 }

@@ -24,6 +24,16 @@ G_DECLARE_FINAL_TYPE (CgCompareBar, cg_compare_bar, CG, COMPARE_BAR, CgView)
 #define CG_TYPE_FILTER_BAR (cg_filter_bar_get_type ())
 G_DECLARE_FINAL_TYPE (CgFilterBar, cg_filter_bar, CG, FILTER_BAR, CgView)
 void cg_filter_bar_open_metrics (CgFilterBar *bar);
+/* The bar names the file only while the tabs take the place of the window's title. */
+void cg_filter_bar_stand_in_for_title (CgFilterBar *bar, AdwViewSwitcherTitle *title);
+
+/* The search's entry, and what it found. */
+#define CG_TYPE_SEARCH_BAR (cg_search_bar_get_type ())
+G_DECLARE_FINAL_TYPE (CgSearchBar, cg_search_bar, CG, SEARCH_BAR, CgView)
+void cg_search_bar_set_button (CgSearchBar *bar, GtkWidget *toggle_button);
+void cg_search_bar_open (CgSearchBar *bar);
+/* FALSE if it was not open. */
+gboolean cg_search_bar_close (CgSearchBar *bar);
 
 /* A menu of the threads, parts or labels to count. */
 #define CG_TYPE_CHOICE_MENU (cg_choice_menu_get_type ())

@@ -1,0 +1,16 @@
+/* Text from a profile as a widget may show it. */
+#pragma once
+
+#include "base/cg-base.h"
+
+/* Lengths in bytes. Laying out a text of megabytes would hold up the window. */
+#define CG_EXCERPT_TITLE 60
+#define CG_EXCERPT_NAME 400
+#define CG_EXCERPT_PARAGRAPH 2000
+
+/* Valid UTF-8 on one line. If @text is longer than @length, an ellipsis stands for the rest. NULL
+ * stays NULL. */
+char *cg_excerpt (const char *text, gsize length);
+
+/* The same for a menu, where an underscore would mark a mnemonic. */
+char *cg_excerpt_for_menu (const char *text);

@@ -1,0 +1,11 @@
+/* The names of an open timeline's bands and lines. */
+#pragma once
+
+#include "app/cg-state.h"
+#include "app/views/cg-timeline-drawing.h"
+
+/* Replaces the rows of @list. Those of the bands come first, in their order. */
+void cg_timeline_legend_fill (GtkListBox *list, const CgTimelineDrawing *drawing,
+                              const CgState *state);
+
+char *cg_timeline_legend_name_band (const CgTimeline *timeline, const CgState *state, guint band);
