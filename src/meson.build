@@ -37,4 +37,4 @@ endif
 
 # What "./dev run" builds: everything but the tests.
 programs = [cli] + (babeltrace_dep.found() ? [ctf_decoder] : [])
-alias_target('programs', programs + (get_option('window') ? [app, schemas] + examples : []))
+alias_target('programs', programs + catalogues + (get_option('window') ? [app, schemas] + examples : []))
