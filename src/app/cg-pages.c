@@ -1,5 +1,6 @@
 #include "app/cg-pages.h"
 
+#include "app/cg-widgets.h"
 #include "app/views/cg-views.h"
 
 static const struct
@@ -115,6 +116,9 @@ cg_pages_update (CgView *view, CgState *state, CgChanges changes)
 
   if (changes & CG_CHANGE_PAGE)
     show_page (self, state->spot->page);
+  /* Each hidden page would keep the profile that it last showed in memory. */
+  for (guint tab = 0; tab < CG_N_TABS && (changes & CG_CHANGE_SUBJECT); tab++)
+    cg_stack_remove_hidden (self->tabs[tab]);
   if (changes & CG_CHANGE_DATA)
     {
       gboolean is_filtered = cg_query_is_partial (state->merged->query);

@@ -1,4 +1,5 @@
-/* The five tabs and the pages in them. A page is built when it is first shown. */
+/* The five tabs and the pages in them. A page is built when it is first shown, and dropped if it is
+ * hidden when other files open. */
 #pragma once
 
 #include "app/cg-view.h"

@@ -1,6 +1,17 @@
 #include "app/cg-request.h"
 #include "app/cg-state-private.h"
 
+#include <malloc.h>
+
+/* The C library would keep what a load has freed, which can be as much as the profile itself. */
+static void
+return_free_memory (gpointer unused)
+{
+#ifdef __GLIBC__
+  malloc_trim (0);
+#endif
+}
+
 static gpointer
 run_names (gpointer data, GCancellable *cancellable, GError **error)
 {
@@ -12,6 +23,8 @@ deliver_names (gpointer owner, gpointer names, const GError *error)
 {
   ((CgState *) owner)->names = names;
   cg_state_notify (owner, CG_CHANGE_LOOKS);
+  /* The names end a load. This waits its turn behind what the load has replaced. */
+  cg_job_discard (owner, return_free_memory);
 }
 
 typedef struct

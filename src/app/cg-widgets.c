@@ -77,6 +77,18 @@ cg_widget_remove_children (gpointer container)
 }
 
 void
+cg_stack_remove_hidden (GtkStack *stack)
+{
+  for (GtkWidget *child = gtk_widget_get_first_child (GTK_WIDGET (stack)), *next; child != NULL;
+       child = next)
+    {
+      next = gtk_widget_get_next_sibling (child);
+      if (!gtk_widget_get_mapped (child))
+        gtk_stack_remove (stack, child);
+    }
+}
+
+void
 cg_widget_set_class (gpointer widget, const char *class, gboolean is_set)
 {
   if (is_set)

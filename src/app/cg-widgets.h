@@ -26,6 +26,9 @@ GtkWidget *cg_box_new (GtkOrientation orientation, int spacing, ...) G_GNUC_NULL
 /* Empties a box, a list box, a flow box or a grid. */
 void cg_widget_remove_children (gpointer container);
 
+/* Removes the children that are not on screen. */
+void cg_stack_remove_hidden (GtkStack *stack);
+
 void cg_widget_set_class (gpointer widget, const char *class, gboolean is_set);
 
 /* What a screen reader says for it. */

@@ -148,6 +148,30 @@ test_memory_returns_to_its_level (void)
 }
 
 static void
+test_hidden_pages_let_go (void)
+{
+  const gint64 size = 32 << 20;
+  g_autofree char *command = g_strnfill (size, 'x');
+  g_autofree char *text =
+      g_strconcat ("v 10400 3\nX ", command,
+                   "\nI 1000 100\ns 1 f\ns 3 f.c\ni 1 1 1 2 1\nt 1 0\na 64 1\n+ 0\nc a\n", NULL);
+  g_autofree char *small = cg_window_test_write ("small.folded", "a;b 2\n");
+  gint64 empty = get_bytes_in_use ();
+  CgWindow *window = cg_window_test_open ("large.txt", text);
+
+  for (CgPage page = CG_N_PAGES; page-- > 0;)
+    {
+      cg_state_show (cg_window_get_state (window), page);
+      cg_drive_settle ();
+    }
+  g_assert_cmpint (get_bytes_in_use () - empty, >, size);
+  cg_window_open (window, CG_PATHS (small), NULL);
+  cg_drive_settle ();
+  g_assert_cmpint (get_bytes_in_use () - empty, <, size);
+  cg_drive_close (window);
+}
+
+static void
 test_memory_runs_out (void)
 {
   g_autofree char *large = write_functions (2000000);
@@ -181,6 +205,7 @@ main (int argc, char **argv)
   cg_window_test_init (&argc, &argv);
   g_test_add_func ("/limits/memory-runs-out", test_memory_runs_out);
   g_test_add_func ("/limits/memory-returns-to-its-level", test_memory_returns_to_its_level);
+  g_test_add_func ("/limits/hidden-pages-let-go", test_hidden_pages_let_go);
   g_test_add_func ("/limits/deep-stack", test_deep_stack);
   g_test_add_func ("/limits/deep-recursion", test_deep_recursion);
   return g_test_run ();

@@ -1,6 +1,7 @@
 #include "analysis/cg-tables.h"
 #include "app/cg-request.h"
 #include "app/cg-settings.h"
+#include "app/cg-widgets.h"
 #include "app/table/cg-table.h"
 #include "app/views/cg-views.h"
 
@@ -137,6 +138,8 @@ cg_calls_page_update (CgView *view, CgState *state, CgChanges changes)
     show_title (self, state);
   if (state->spot->page >= CG_PAGE_CALLS && state->spot->page <= CG_PAGE_CALL_GRAPH)
     show_mode (self, state->spot->page);
+  if (changes & CG_CHANGE_SUBJECT)
+    cg_stack_remove_hidden (self->stack);
 }
 
 static void

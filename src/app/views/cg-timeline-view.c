@@ -215,7 +215,8 @@ describe (gpointer owner, double x, double y)
 static void
 on_legend_activated (CgTimelineView *self, GtkListBoxRow *row)
 {
-  select_band (self, gtk_list_box_row_get_index (row));
+  if (self->drawing.timeline != NULL)
+    select_band (self, gtk_list_box_row_get_index (row));
 }
 
 static gboolean
@@ -335,16 +336,28 @@ cg_timeline_view_update (CgView *view, CgState *state, CgChanges changes)
 }
 
 static void
-cg_timeline_view_dispose (GObject *object)
+drop_timeline (CgTimelineView *self)
 {
-  CgTimelineView *self = CG_TIMELINE_VIEW (object);
-
   cg_job_cancel (&self->timeline_job);
   cg_job_cancel (&self->share_job);
-  g_clear_handle_id (&self->resize_source, g_source_remove);
   cg_job_clear (&self->drawing.timeline, cg_timeline_free);
   g_clear_pointer (&self->drawing.share, g_free);
   g_clear_pointer (&self->asked_query, cg_query_free);
+}
+
+/* It hides for data without times, and should not keep the data before in memory. */
+static void
+cg_timeline_view_hide (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (cg_timeline_view_parent_class)->hide (widget);
+  drop_timeline (CG_TIMELINE_VIEW (widget));
+}
+
+static void
+cg_timeline_view_dispose (GObject *object)
+{
+  drop_timeline (CG_TIMELINE_VIEW (object));
+  g_clear_handle_id (&CG_TIMELINE_VIEW (object)->resize_source, g_source_remove);
   G_OBJECT_CLASS (cg_timeline_view_parent_class)->dispose (object);
 }
 
@@ -352,6 +365,7 @@ static void
 cg_timeline_view_class_init (CgTimelineViewClass *class)
 {
   G_OBJECT_CLASS (class)->dispose = cg_timeline_view_dispose;
+  GTK_WIDGET_CLASS (class)->hide = cg_timeline_view_hide;
   CG_VIEW_CLASS (class)->update = cg_timeline_view_update;
   g_type_ensure (CG_TYPE_CANVAS);
   cg_view_class_set_template (class, "views/cg-timeline-view");
