@@ -105,11 +105,22 @@ cg_view_class_set_template (gpointer class, const char *name)
   gtk_widget_class_set_template_from_resource (class, path);
 }
 
+/* In libadwaita 1.9, the tab that was just left stays mapped for one more frame. */
+static gboolean
+is_on_screen (GtkWidget *widget)
+{
+  GtkWidget *parent = gtk_widget_get_parent (widget);
+
+  return gtk_widget_get_mapped (widget)
+         && (!ADW_IS_VIEW_STACK (parent)
+             || adw_view_stack_get_visible_child (ADW_VIEW_STACK (parent)) == widget);
+}
+
 /* The next widget on screen below @top, depth first. */
 static GtkWidget *
 step (GtkWidget *widget, GtkWidget *top)
 {
-  GtkWidget *next = gtk_widget_get_mapped (widget) && !GTK_IS_COLUMN_VIEW (widget)
+  GtkWidget *next = is_on_screen (widget) && !GTK_IS_COLUMN_VIEW (widget)
                         ? gtk_widget_get_first_child (widget)
                         : NULL;
 
@@ -121,8 +132,7 @@ step (GtkWidget *widget, GtkWidget *top)
 static gpointer
 find_from (GtkWidget *widget, GtkWidget *top, GType type)
 {
-  while (widget != NULL
-         && !(G_TYPE_CHECK_INSTANCE_TYPE (widget, type) && gtk_widget_get_mapped (widget)))
+  while (widget != NULL && !(G_TYPE_CHECK_INSTANCE_TYPE (widget, type) && is_on_screen (widget)))
     widget = step (widget, top);
   return widget;
 }

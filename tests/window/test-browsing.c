@@ -153,6 +153,27 @@ test_summary_by_keyboard (void)
   cg_drive_close (window);
 }
 
+static void
+test_tabs_take_the_focus (void)
+{
+  static const char *const tabs[] = { "win.tab(3)", "win.tab(1)", "win.tab(2)", "win.tab(3)" };
+  CgWindow *window = cg_window_test_open ("focus.txt", after);
+
+  g_object_set (gtk_settings_get_default (), "gtk-enable-animations", TRUE, NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (tabs); i++)
+    {
+      GtkWidget *focus;
+
+      cg_drive_act (window, tabs[i]);
+      focus = gtk_root_get_focus (GTK_ROOT (window));
+      g_assert_nonnull (focus);
+      g_assert_cmpstr (gtk_widget_get_css_name (focus), ==, "row");
+      g_assert_true (gtk_widget_is_ancestor (focus, cg_drive_find (window, CG_TYPE_TABLE, 0)));
+    }
+  g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, NULL);
+  cg_drive_close (window);
+}
+
 /* main calls f1 to f@n, which cost as much as their number. */
 static CgWindow *
 open_fan (guint n)
@@ -348,6 +369,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/filters-and-history", test_filters_and_history);
   g_test_add_func ("/window/flame-graph-by-keyboard", test_flame_graph_by_keyboard);
   g_test_add_func ("/window/summary-by-keyboard", test_summary_by_keyboard);
+  g_test_add_func ("/window/tabs-take-the-focus", test_tabs_take_the_focus);
   g_test_add_func ("/window/list-model-contract", test_list_model_contract);
   g_test_add_func ("/window/new-table-has-no-gap", test_new_table_has_no_gap);
   g_test_add_func ("/window/neighbours-share-by-need", test_neighbours_share_by_need);

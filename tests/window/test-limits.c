@@ -53,6 +53,7 @@ visit_every_page (CgWindow *window, const char *innermost, CgPage missing)
       cg_vec_push (&path, level->functions[0]);
       rows = level->flags[0] & CG_ROW_HAS_CHILDREN ? cg_rows_expand (level, 0) : NULL;
     }
+  g_assert (path.data != NULL);
   cg_state_select (state, cg_vec_last (&path), &path, CG_TOP_DOWN);
   cg_drive_act (window, "win.show::top-down");
   g_assert_cmpuint (count_rows (window), ==, DEPTH);
