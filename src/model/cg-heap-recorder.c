@@ -37,14 +37,88 @@ cg_heap_recorder_add_kind (CgHeapRecorder *recorder, gint64 size, guint32 stack)
   return recorder->tallies.len - 1;
 }
 
-void
-cg_heap_recorder_add_event (CgHeapRecorder *recorder, guint32 kind, guint is_free,
-                            guint is_temporary)
+/* Allocations less frees. */
+static inline gint32
+get_net (const CgHeapTally *tally)
 {
-  if (is_temporary && recorder->pulse.n_touched == 0)
+  return (gint32) (tally->counts[CG_HEAP_EVENT_ALLOCATION] - tally->counts[CG_HEAP_EVENT_FREE]
+                   - tally->counts[CG_HEAP_EVENT_TEMPORARY]);
+}
+
+/* The tally of a kind that is about to change. */
+static inline CgHeapTally *
+touch (CgHeapTally *tallies, guint32 *touched, CgHeapPulse *pulse, guint32 kind)
+{
+  CgHeapTally *tally = &tallies[kind];
+
+  if (G_UNLIKELY (tally->epoch != pulse->epoch))
+    {
+      touched[pulse->n_touched] = kind;
+      pulse->n_touched += tally->epoch == 0;
+      tally->net_at_rise = get_net (tally);
+      tally->epoch = pulse->epoch;
+    }
+  return tally;
+}
+
+/* Which event comes next cannot be predicted, so nothing here branches on it. */
+static inline void
+count (CgHeapTally *tally, CgHeapPulse *pulse, guint is_free, guint is_temporary)
+{
+  tally->counts[is_free + is_temporary]++;
+  if (G_UNLIKELY (__builtin_add_overflow (pulse->level, tally->size * (1 - 2 * (gint64) is_free),
+                                          &pulse->level)))
+    pulse->has_overflowed = TRUE;
+}
+
+void
+cg_heap_recorder_add_event (CgHeapRecorder *recorder, guint32 kind, CgHeapEvent event)
+{
+  CgHeapPulse *pulse = &recorder->pulse;
+
+  if (event == CG_HEAP_EVENT_TEMPORARY && pulse->n_touched == 0)
     recorder->tick.split_temporary = kind;
-  cg_heap_recorder_count (recorder->tallies.data, recorder->touched.data, &recorder->pulse, kind,
-                          is_free, is_temporary);
+  count (touch (recorder->tallies.data, recorder->touched.data, pulse, kind), pulse,
+         event != CG_HEAP_EVENT_ALLOCATION, event == CG_HEAP_EVENT_TEMPORARY);
+  pulse->epoch += pulse->level > pulse->rise;
+  pulse->rise = MAX (pulse->rise, pulse->level);
+}
+
+/* A growing heap reaches a new maximum every few events. Only the batch's last one starts an epoch,
+ * and what came after it is then taken back from the counts at that moment. */
+void
+cg_heap_recorder_add_batch (CgHeapRecorder *recorder, const guint32 events[CG_HEAP_BATCH_SIZE],
+                            gsize n_events, guint32 previous)
+{
+  CgHeapTally *tallies = recorder->tallies.data;
+  guint32 *touched = recorder->touched.data;
+  CgHeapPulse pulse = recorder->pulse;
+  gsize last_rise = n_events;
+
+  for (gsize first = 0; first < n_events; first += 4)
+    {
+      /* Four are loaded at once. Where loads may not pass stores, as in many virtual machines, each
+       * would else wait for the counter that the one before it chose. */
+      const guint32 four[] = { events[first], events[first + 1], events[first + 2],
+                               events[first + 3] };
+
+#pragma GCC unroll 4
+      for (gsize i = 0; i < 4; i++)
+        {
+          if (G_UNLIKELY (first + i == n_events))
+            break;
+          count (touch (tallies, touched, &pulse, four[i] / 2), &pulse, four[i] % 2,
+                 (four[i] == previous + 1) & four[i]);
+          previous = four[i];
+          last_rise = pulse.level > pulse.rise ? first + i : last_rise;
+          pulse.rise = MAX (pulse.rise, pulse.level);
+        }
+    }
+  pulse.epoch += last_rise < n_events;
+  for (gsize i = last_rise + 1; i < n_events; i++)
+    touch (tallies, touched, &pulse, events[i] / 2)->net_at_rise +=
+        (gint32) (events[i] % 2) * 2 - 1;
+  recorder->pulse = pulse;
 }
 
 static void
@@ -61,8 +135,7 @@ write_tick (CgHeapRecorder *recorder)
         .allocations = tally->counts[CG_HEAP_EVENT_ALLOCATION],
         .frees = tally->counts[CG_HEAP_EVENT_FREE] + tally->counts[CG_HEAP_EVENT_TEMPORARY],
         .temporaries = tally->counts[CG_HEAP_EVENT_TEMPORARY],
-        .net_at_rise =
-            tally->epoch == pulse->epoch ? tally->net_at_rise : cg_heap_tally_get_net (tally),
+        .net_at_rise = tally->epoch == pulse->epoch ? tally->net_at_rise : get_net (tally),
       };
 
       cg_heap_append_entry (recorder->heap, &entry);
@@ -106,8 +179,8 @@ repeat_tick (CgHeapRecorder *recorder, const CgHeapTick *tick, CgHeapCursor entr
 
   while (cg_heap_next_entry (&entries, &entry))
     {
-      CgHeapTally *tally = cg_heap_recorder_touch (recorder->tallies.data, recorder->touched.data,
-                                                   pulse, entry.kind);
+      CgHeapTally *tally =
+          touch (recorder->tallies.data, recorder->touched.data, pulse, entry.kind);
 
       tally->net_at_rise += rises ? entry.net_at_rise : 0;
       tally->counts[CG_HEAP_EVENT_ALLOCATION] += entry.allocations;

@@ -20,7 +20,7 @@ typedef struct
   guint32 counts[CG_HEAP_N_EVENTS];
 } CgHeapTally;
 
-/* What every event changes. A reader's inner loop keeps a copy of it in registers. */
+/* What every event changes. The inner loop keeps a copy of it in registers. */
 typedef struct
 {
   gint64 level; /* above the start of the tick */
@@ -59,49 +59,12 @@ void cg_heap_recorder_advance (CgHeapRecorder *recorder, gint64 time);
 /* Writes the current tick to the heap, and begins another without moving the clock. */
 void cg_heap_recorder_end_tick (CgHeapRecorder *recorder);
 
-/* Allocations less frees. */
-static inline gint32
-cg_heap_tally_get_net (const CgHeapTally *tally)
-{
-  return (gint32) (tally->counts[CG_HEAP_EVENT_ALLOCATION] - tally->counts[CG_HEAP_EVENT_FREE]
-                   - tally->counts[CG_HEAP_EVENT_TEMPORARY]);
-}
+void cg_heap_recorder_add_event (CgHeapRecorder *recorder, guint32 kind, CgHeapEvent event);
 
-/* The tally of a kind that is about to change. */
-static inline CgHeapTally *
-cg_heap_recorder_touch (CgHeapTally *tallies, guint32 *touched, CgHeapPulse *pulse, guint32 kind)
-{
-  CgHeapTally *tally = &tallies[kind];
+#define CG_HEAP_BATCH_SIZE 1024
 
-  if (G_UNLIKELY (tally->epoch != pulse->epoch))
-    {
-      touched[pulse->n_touched] = kind;
-      pulse->n_touched += tally->epoch == 0;
-      tally->net_at_rise = cg_heap_tally_get_net (tally);
-      tally->epoch = pulse->epoch;
-    }
-  return tally;
-}
-
-/* Counts one event. @is_free and @is_temporary are 0 or 1. Which of the two events comes next
- * cannot be predicted, so nothing here branches on it. */
-static inline void
-cg_heap_recorder_count (CgHeapTally *tallies, guint32 *touched, CgHeapPulse *pulse, guint32 kind,
-                        guint is_free, guint is_temporary)
-{
-  CgHeapTally *tally = cg_heap_recorder_touch (tallies, touched, pulse, kind);
-  gint64 change = tally->size * (1 - 2 * (gint64) is_free);
-
-  tally->counts[is_free + is_temporary]++;
-  if (G_UNLIKELY (__builtin_add_overflow (pulse->level, change, &pulse->level)))
-    pulse->has_overflowed = TRUE;
-  if (G_UNLIKELY (pulse->level > pulse->rise))
-    {
-      pulse->epoch++;
-      pulse->rise = pulse->level;
-    }
-}
-
-/* As cg_heap_recorder_count(); the first event of a tick must come through here. */
-void cg_heap_recorder_add_event (CgHeapRecorder *recorder, guint32 kind, guint is_free,
-                                 guint is_temporary);
+/* Several times quicker, where a free is temporary if the event before it allocated its kind. Each
+ * event, and the @previous one, is twice its kind, plus 1 for a free. The first event of a tick
+ * cannot come through here. */
+void cg_heap_recorder_add_batch (CgHeapRecorder *recorder, const guint32 events[CG_HEAP_BATCH_SIZE],
+                                 gsize n_events, guint32 previous);

@@ -6,9 +6,12 @@
 static void
 add_event (CgHeaptrack *self, guint32 kind, guint is_free, guint64 identity)
 {
-  cg_heap_recorder_add_event (&self->recorder, kind, is_free,
-                              is_free && self->follows_allocation
-                                  && self->previous_block == identity);
+  gboolean follows_own = self->follows_allocation && self->previous_block == identity;
+
+  cg_heap_recorder_add_event (&self->recorder, kind,
+                              !is_free      ? CG_HEAP_EVENT_ALLOCATION
+                              : follows_own ? CG_HEAP_EVENT_TEMPORARY
+                                            : CG_HEAP_EVENT_FREE);
   self->previous_block = identity;
   self->follows_allocation = !is_free;
 }
@@ -70,8 +73,6 @@ cg_heaptrack_read_event (CgHeaptrack *self, guint is_free, CgText fields)
 /* The fast path scans a batch of lines and then counts it. In one loop, each load of the scan would
  * wait for the counting's stores on processors that do not let loads pass them. */
 
-#define BATCH_SIZE 256
-
 /* An event is twice its kind, plus 1 for a free. */
 typedef struct
 {
@@ -79,7 +80,40 @@ typedef struct
   guint32 *next;
   const guint32 *end;
   guint32 n_kinds;
+  const gint16 *pairs;
 } Batch;
+
+static gpointer
+make_pairs (void)
+{
+  static gint16 pairs[1 << 16];
+
+  for (guint bytes = 0; bytes < G_N_ELEMENTS (pairs); bytes++)
+    {
+      guint high = cg_digit_values[bytes & 0xff];
+      guint low = cg_digit_values[bytes >> 8];
+
+      pairs[bytes] = (high | low) < 16 ? (gint16) (high << 4 | low) : -1;
+    }
+  return pairs;
+}
+
+/* The value of any two bytes, the first in the low bits, as hexadecimal digits; or -1. */
+static const gint16 *
+get_pairs (void)
+{
+  static gpointer pairs;
+
+  if (g_once_init_enter (&pairs))
+    g_once_init_leave (&pairs, make_pairs ());
+  return pairs;
+}
+
+static inline guint
+load_pair (const guint8 *bytes)
+{
+  return bytes[0] | bytes[1] << 8;
+}
 
 /* Takes the lines whose number has @n_digits. Such runs are long, and within one, no line's place
  * depends on the bytes before it. */
@@ -89,13 +123,13 @@ scan_run (Batch *batch, guint n_digits)
   for (; batch->next < batch->end; batch->line += n_digits + 3)
     {
       const guint8 *line = (const guint8 *) batch->line;
-      guint tag = (line[0] | line[1] << 8) - ('+' | ' ' << 8); /* 0 for "+ ", 2 for "- " */
-      guint32 kind = 0;
-
+      guint tag = load_pair (line) - ('+' | ' ' << 8); /* 0 for "+ ", 2 for "- " */
       /* A byte that is no digit sets the top bits, and so gives no kind. */
-#pragma GCC unroll 6
-      for (guint i = 0; i < n_digits; i++)
-        kind = kind << 4 | (guint32) (gint8) cg_digit_values[line[2 + i]];
+      guint32 kind = n_digits % 2 ? (guint32) (gint8) cg_digit_values[line[2]] : 0;
+
+#pragma GCC unroll 3
+      for (guint i = n_digits % 2; i < n_digits; i += 2)
+        kind = kind << 8 | (guint32) batch->pairs[load_pair (line + 2 + i)];
       if (G_UNLIKELY ((tag & ~2U) != 0 || kind >= batch->n_kinds || line[2 + n_digits] != '\n'))
         break;
       *batch->next++ = 2 * kind + tag / 2;
@@ -105,7 +139,7 @@ scan_run (Batch *batch, guint n_digits)
 static gsize
 scan_batch (CgInput *input, guint32 n_kinds, guint32 *events)
 {
-  Batch batch = { input->pos, events, events + BATCH_SIZE, n_kinds };
+  Batch batch = { input->pos, events, events + CG_HEAP_BATCH_SIZE, n_kinds, get_pairs () };
   const char *start;
 
   do
@@ -131,35 +165,22 @@ scan_batch (CgInput *input, guint32 n_kinds, guint32 *events)
   return batch.next - events;
 }
 
-G_NO_INLINE static void
-count_batch (CgHeaptrack *self, const guint32 *events, gsize n_events)
-{
-  CgHeapTally *tallies = self->recorder.tallies.data;
-  guint32 *touched = self->recorder.touched.data;
-  CgHeapPulse pulse = self->recorder.pulse;
-  guint32 previous = 2 * self->previous_block + !self->follows_allocation;
-
-  for (const guint32 *event = events; event < events + n_events; previous = *event++)
-    cg_heap_recorder_count (tallies, touched, &pulse, *event / 2, *event % 2,
-                            (*event == previous + 1) & *event);
-
-  self->recorder.pulse = pulse;
-  self->previous_block = previous / 2;
-  self->follows_allocation = previous % 2 == 0;
-}
-
 void
 cg_heaptrack_read_events (CgHeaptrack *self, CgInput *input)
 {
-  guint32 events[BATCH_SIZE];
-  gsize n_events = BATCH_SIZE;
+  guint32 events[CG_HEAP_BATCH_SIZE];
+  guint32 previous = 2 * self->previous_block + !self->follows_allocation;
+  gsize n_events = CG_HEAP_BATCH_SIZE;
 
   if (self->version == 0 || self->recorder.pulse.n_touched == 0
       || self->recorder.tallies.len > G_MAXINT32)
     return;
-  while (n_events == BATCH_SIZE)
+  while (n_events == CG_HEAP_BATCH_SIZE
+         && (n_events = scan_batch (input, self->recorder.tallies.len, events)) > 0)
     {
-      n_events = scan_batch (input, self->recorder.tallies.len, events);
-      count_batch (self, events, n_events);
+      cg_heap_recorder_add_batch (&self->recorder, events, n_events, previous);
+      previous = events[n_events - 1];
     }
+  self->previous_block = previous / 2;
+  self->follows_allocation = previous % 2 == 0;
 }
