@@ -1,6 +1,11 @@
 #include "base/cg-base.h"
 
-G_DEFINE_QUARK (cg_error, cg_error)
+/* G_DEFINE_QUARK() caches it without a lock, and errors are made on many threads. */
+GQuark
+cg_error_quark (void)
+{
+  return g_quark_from_static_string ("cg-error-quark");
+}
 
 gboolean
 cg_fail (GError **error, CgError code, const char *format, ...)

@@ -76,18 +76,17 @@ WRAP (void, g_atomic_rc_box_release_full, gpointer box, GDestroyNotify clear)
 
 /* Starting a task comes before its function, and its return before the taking of its result. */
 
-static G_DEFINE_QUARK (task_function, task_function)
-
-    static void run_task (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static void
+run_task (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   __tsan_acquire (task);
-  ((GTaskThreadFunc) g_object_get_qdata (G_OBJECT (task), task_function_quark ())) (
-      task, source, data, cancellable);
+  ((GTaskThreadFunc) g_object_get_data (G_OBJECT (task), "function")) (task, source, data,
+                                                                       cancellable);
 }
 
 WRAP (void, g_task_run_in_thread, GTask *task, GTaskThreadFunc run)
 {
-  g_object_set_qdata (G_OBJECT (task), task_function_quark (), run);
+  g_object_set_data (G_OBJECT (task), "function", run);
   __tsan_release (task);
   __real_g_task_run_in_thread (task, run_task);
 }
