@@ -5,11 +5,19 @@
 #include "analysis/cg-tracks.h"
 #include "base/cg-buckets.h"
 
+/* Samples that alternate between deep stacks would make calls without bound. A thread's may make
+ * this many each, and then use up the spare ones; beyond that its lane has only this many levels.
+ */
+#define CALLS_PER_SAMPLE 128
+#define SPARE_CALLS (4 << 20)
+
 typedef struct
 {
   CgChart *chart;
   const CgPart *part;
   guint32 *depths; /* of each node */
+  guint32 *outer;  /* its innermost ancestor within those levels; made on first use */
+  gsize n_spare;
 } Builder;
 
 static gboolean
@@ -115,19 +123,18 @@ close_calls (const Builder *self, CgTrackId track, guint32 node, guint32 next, g
 }
 
 /* A sample lasts for its duration, if it has one, and else until the next unless that is long in
- * coming. */
-static void
-add_samples (const Builder *self, CgTrackId track, guint32 *order, gsize n)
+ * coming. It stands at the node that @stand_ins gives, if any. FALSE once @room is used up. */
+static gboolean
+add_samples (const Builder *self, CgTrackId track, const guint32 *order, gsize n,
+             const guint32 *stand_ins, gsize *room)
 {
   const CgProfile *profile = self->part->profile;
   const CgSample *samples = profile->samples.data;
   guint duration_metric = cg_profile_find_metric (profile, "duration");
   guint32 open = CG_NONE;
   gint64 end = 0;
-  gint64 interval;
+  gint64 interval = find_interval (samples, order, n);
 
-  qsort_r (order, n, sizeof *order, compare_sample_times, (void *) samples);
-  interval = find_interval (samples, order, n);
   for (gsize i = 0; i < n; i++)
     {
       CgSample sample = samples[order[i]];
@@ -139,11 +146,14 @@ add_samples (const Builder *self, CgTrackId track, guint32 *order, gsize n)
 
       if (!self->part->kept_stacks[sample.stack] || node == CG_NONE)
         continue;
+      node = stand_ins != NULL ? stand_ins[node] : node;
       open = close_calls (self, track, open, sample.time == end ? node : CG_NONE, end);
       for (guint32 at = node; at != open; at = self->chart->merged->stacks->parents[at])
         {
           CgChartRow *row = get_row (self, track, at);
 
+          if ((*room)-- == 0)
+            return FALSE;
           cg_vec_push (row, (CgChartCall){ sample.time, sample.time, at });
         }
       open = node;
@@ -151,10 +161,50 @@ add_samples (const Builder *self, CgTrackId track, guint32 *order, gsize n)
       end = sample.time + (gap / 2 <= length ? gap : length);
     }
   close_calls (self, track, open, CG_NONE, end);
+  return TRUE;
 }
 
 static void
-add_all_samples (const Builder *self)
+clear_rows (CgChartLane *lane)
+{
+  for (gsize depth = 0; depth < lane->rows.len; depth++)
+    cg_vec_clear (&lane->rows.data[depth]);
+  cg_vec_clear (&lane->rows);
+}
+
+static const guint32 *
+get_outer (Builder *self)
+{
+  const CgStacks *stacks = self->chart->merged->stacks;
+
+  if (self->outer != NULL)
+    return self->outer;
+  self->outer = cg_bulk_new (guint32, stacks->n_nodes);
+  for (guint32 node = 0; node < stacks->n_nodes; node++)
+    self->outer[node] =
+        self->depths[node] < CALLS_PER_SAMPLE ? node : self->outer[stacks->parents[node]];
+  return self->outer;
+}
+
+static void
+add_thread (Builder *self, CgTrackId track, guint32 *order, gsize n)
+{
+  gsize room = n * CALLS_PER_SAMPLE + self->n_spare;
+
+  qsort_r (order, n, sizeof *order, compare_sample_times, self->part->profile->samples.data);
+  if (!add_samples (self, track, order, n, NULL, &room))
+    {
+      room = n * CALLS_PER_SAMPLE;
+      self->n_spare = 0;
+      self->chart->lanes.data[track].is_shortened = TRUE;
+      clear_rows (&self->chart->lanes.data[track]);
+      add_samples (self, track, order, n, get_outer (self), &room);
+    }
+  self->n_spare = MIN (self->n_spare, room);
+}
+
+static void
+add_all_samples (Builder *self)
 {
   const CgProfile *profile = self->part->profile;
   g_autofree guint32 *tracks = cg_bulk_new_ids (profile->samples.len);
@@ -173,7 +223,7 @@ add_all_samples (const Builder *self)
   /* A thread's real calls say more than its samples, and the two would overlap. */
   for (CgTrackId track = 0; track < profile->tracks.len; track++)
     if (self->chart->lanes.data[track].rows.len == 0)
-      add_samples (self, track, order + starts[track], starts[track + 1] - starts[track]);
+      add_thread (self, track, order + starts[track], starts[track + 1] - starts[track]);
 }
 
 static int
@@ -196,6 +246,8 @@ compare_lanes (const void *a, const void *b)
 static void
 finish_lane (CgChart *chart, CgChartLane *lane)
 {
+  g_autofree char *title = cg_track_get_title (chart->merged->sides[0].profile, lane->track);
+
   for (gsize depth = 0; depth < lane->rows.len; depth++)
     {
       CgChartRow *row = &lane->rows.data[depth];
@@ -214,7 +266,9 @@ finish_lane (CgChart *chart, CgChartLane *lane)
       if (!is_sorted)
         qsort (row->data, row->len, sizeof *row->data, compare_calls);
     }
-  lane->title = cg_track_get_title (chart->merged->sides[0].profile, lane->track);
+  /* Translators: %s is a thread, whose deeper calls are too many to draw. */
+  lane->title = lane->is_shortened ? g_strdup_printf (_ ("%s, outer levels only"), title)
+                                   : g_steal_pointer (&title);
 }
 
 CgChart *
@@ -223,7 +277,7 @@ cg_chart_new (CgMerged *merged)
   const CgStacks *stacks = merged->stacks;
   g_autofree guint32 *depths = cg_stacks_find_depths (stacks);
   CgChart *chart = g_new0 (CgChart, 1);
-  Builder self = { chart, &merged->sides[0], depths };
+  Builder self = { chart, &merged->sides[0], depths, .n_spare = SPARE_CALLS + stacks->n_nodes };
   gsize n_lanes = 0;
 
   chart->merged = cg_merged_ref (merged);
@@ -231,6 +285,7 @@ cg_chart_new (CgMerged *merged)
   cg_vec_extend (&chart->lanes, self.part->profile->tracks.len, 0);
   cg_call_walk (self.part, stacks, add_call, &self);
   add_all_samples (&self);
+  g_free (self.outer);
 
   for (CgTrackId track = 0; track < chart->lanes.len; track++)
     if (chart->lanes.data[track].rows.len > 0)
@@ -252,12 +307,8 @@ cg_chart_free (CgChart *chart)
 {
   for (gsize i = 0; i < chart->lanes.len; i++)
     {
-      CgChartLane *lane = &chart->lanes.data[i];
-
-      for (gsize depth = 0; depth < lane->rows.len; depth++)
-        cg_vec_clear (&lane->rows.data[depth]);
-      cg_vec_clear (&lane->rows);
-      g_free (lane->title);
+      clear_rows (&chart->lanes.data[i]);
+      g_free (chart->lanes.data[i].title);
     }
   cg_vec_clear (&chart->lanes);
   cg_merged_unref (chart->merged);

@@ -18,6 +18,7 @@ typedef struct
   CgTrackId track;
   char *title;
   double busy_time;
+  gboolean is_shortened;    /* to its outer levels */
   CG_VEC (CgChartRow) rows; /* by depth */
 } CgChartLane;
 

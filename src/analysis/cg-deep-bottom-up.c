@@ -49,6 +49,7 @@ sort_nodes (const CgStacks *stacks, guint32 n_functions, guint32 n_depths)
       g_autofree guint32 *head_starts = NULL;
       g_autofree guint32 *by_tail = NULL;
       g_autofree guint32 *sorted = NULL;
+      guint32 n_coarser_ranks;
 
       for (guint32 node = n; node-- > 0;)
         {
@@ -60,6 +61,7 @@ sort_nodes (const CgStacks *stacks, guint32 n_functions, guint32 n_depths)
         heads[i] = ranks[by_tail[i]];
       sorted = cg_buckets_sort (heads, n, n_ranks, &head_starts);
 
+      n_coarser_ranks = length > 2 ? n_ranks : 0;
       n_ranks = 0;
       for (guint32 i = 0, last = 0; i < n; i++)
         {
@@ -71,7 +73,8 @@ sort_nodes (const CgStacks *stacks, guint32 n_functions, guint32 n_depths)
           sorted[i] = by_tail[at];
           last = at;
         }
-      if (length >= n_depths)
+      /* Once a round tells no more nodes apart, no later one will. */
+      if (length >= n_depths || n_ranks == n || n_ranks == n_coarser_ranks)
         return g_steal_pointer (&sorted);
     }
 }

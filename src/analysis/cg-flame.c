@@ -81,7 +81,9 @@ cg_flame_new (CgRows *roots, guint metric, const CgIds *zoom, double min_width,
     add_children (flame, cg_rows_ref (roots), CG_NONE, 0, min_width);
 
   for (guint32 i = flame->n_ancestors;
-       i < flame->boxes.len && !g_cancellable_is_cancelled (cancellable); i++)
+       i < flame->boxes.len && flame->boxes.len - flame->n_ancestors < CG_FLAME_MAX_BOXES
+       && !g_cancellable_is_cancelled (cancellable);
+       i++)
     {
       CgFlameBox box = flame->boxes.data[i];
 

@@ -3,6 +3,10 @@
 
 #include "analysis/cg-rows.h"
 
+/* A bottom-up tree repeats a deep stack below each of its ends, so a small file could ask for any
+ * number of boxes. The levels after these show once a box is zoomed into. */
+#define CG_FLAME_MAX_BOXES 500000
+
 typedef struct
 {
   double left; /* from 0 to 1 */

@@ -135,7 +135,7 @@ add_place_costs (CgGraph *graph, CgPart *part, guint metric, const guint32 *edge
 }
 
 CgGraph *
-cg_graph_new_from_places (CgMerged *merged, CgSide side, GError **error)
+cg_graph_new_from_places (CgMerged *merged, CgSide side, GCancellable *cancellable, GError **error)
 {
   CgPart *part = &merged->sides[side];
   const CgProfile *profile = part->profile;
@@ -162,7 +162,13 @@ cg_graph_new_from_places (CgMerged *merged, CgSide side, GError **error)
         }
     }
 
-  edges = link_functions (graph, callers, callees, profile->places.len);
+  if (!g_cancellable_is_cancelled (cancellable))
+    edges = link_functions (graph, callers, callees, profile->places.len);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    {
+      cg_graph_free (graph);
+      return NULL;
+    }
   for (gsize i = 0; i < profile->places.len && fits; i++)
     if (edges[i] != CG_NONE
         && (fits = !__builtin_add_overflow (all_calls, cg_magnitude (profile->place_calls.data[i]),

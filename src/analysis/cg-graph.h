@@ -35,7 +35,8 @@ struct _CgGraph
 };
 
 /* Also sets the side's totals. */
-CgGraph *cg_graph_new_from_places (CgMerged *merged, CgSide side, GError **error);
+CgGraph *cg_graph_new_from_places (CgMerged *merged, CgSide side, GCancellable *cancellable,
+                                   GError **error);
 CgGraph *cg_graph_new_from_stacks (const CgMerged *merged, CgSide side);
 void cg_graph_free (CgGraph *graph);
 

@@ -12,6 +12,7 @@ typedef struct
   CgHistogram *histogram;
   CgSide side;
   CgBar bars[MAX_BARS];
+  gint64 amounts[MAX_BARS][2]; /* parts of a total, so they fit */
   CgRowsBuilder builders[MAX_BARS];
   guint8 first_bars[65]; /* by the number of bits of a value: no earlier bar takes it */
 } Counter;
@@ -56,7 +57,7 @@ count (Counter *self, gint64 value, CgFunctionId function, gint64 n, gint64 amou
   while (value > self->bars[bar].most)
     bar++;
   self->bars[bar].counts[self->side] += n;
-  self->bars[bar].amounts[self->side] += amount;
+  self->amounts[bar][self->side] += amount;
   row = cg_rows_builder_row (&self->builders[bar], function, function, self->side);
   cg_rows_builder_add (&self->builders[bar], row, CG_INCLUSIVE, self->side,
                        histogram->amount_metric, amount);
@@ -134,9 +135,9 @@ cg_histogram_new (CgMerged *merged)
     {
       CgBar *done = &self->bars[bar];
 
-      if (cg_merged_is_comparison (merged))
-        done->amounts[CG_BEFORE] =
-            cg_merged_scale (merged, CG_BEFORE, histogram->amount_metric, done->amounts[CG_BEFORE]);
+      for (CgSide side = 0; side < merged->n_sides; side++)
+        done->amounts[side] =
+            cg_merged_scale (merged, side, histogram->amount_metric, self->amounts[bar][side]);
       if (cg_merged_is_comparison (merged) && !histogram->is_durations)
         done->counts[CG_BEFORE] =
             cg_merged_scale (merged, CG_BEFORE, histogram->count_metric, done->counts[CG_BEFORE]);

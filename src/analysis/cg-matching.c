@@ -23,6 +23,7 @@ typedef struct
 struct _Matching
 {
   CgSubject *subject;
+  GCancellable *cancellable; /* once it is cancelled, nothing more is paired */
   CgIds module_paths[2];
   guint32 *module_of_string[2];
   Items modules;
@@ -53,7 +54,8 @@ pair_unique (const Matching *self, Items *items, KeyFunc make_key)
   cg_strings_init (&keys);
   for (CgSide side = CG_AFTER; side <= CG_BEFORE && (side == CG_AFTER || owners[CG_AFTER].len > 0);
        side++)
-    for (guint32 item = 0; item < items->n[side]; item++)
+    for (guint32 item = 0; item < items->n[side] && !cg_is_cancelled_at (self->cancellable, item);
+         item++)
       {
         CgStringId id;
 
@@ -354,11 +356,12 @@ matching_clear (Matching *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Matching, matching_clear)
 
 gboolean
-cg_matching_run (CgSubject *subject, const char *const *renames, GError **error)
+cg_matching_run (CgSubject *subject, const char *const *renames, GCancellable *cancellable,
+                 GError **error)
 {
   const CgProfile *after = subject->profiles[CG_AFTER];
   const CgProfile *before = subject->profiles[CG_BEFORE];
-  g_auto (Matching) self = { subject };
+  g_auto (Matching) self = { subject, cancellable };
 
   list_modules (&self, CG_AFTER);
   list_modules (&self, CG_BEFORE);
@@ -383,5 +386,5 @@ cg_matching_run (CgSubject *subject, const char *const *renames, GError **error)
     }
   record_pairs (&self);
   find_likely_rename (&self);
-  return TRUE;
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }

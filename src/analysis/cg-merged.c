@@ -160,7 +160,8 @@ merge (CgMerged *merged, GCancellable *cancellable, GError **error)
     }
   for (CgSide side = 0; side < merged->n_sides; side++)
     if (merged->sides[side].profile->is_graph
-        && (merged->graphs[side] = cg_graph_new_from_places (merged, side, error)) == NULL)
+        && (merged->graphs[side] = cg_graph_new_from_places (merged, side, cancellable, error))
+               == NULL)
       return FALSE;
   if (has_stacks && (merged->stacks = cg_stacks_new (merged, cancellable, error)) == NULL)
     return FALSE;

@@ -20,7 +20,7 @@ cg_rows_new (const CgRowsClass *class, CgMerged *merged, guint32 n)
   rows->flags = cg_bulk_new0 (guint8, n);
   rows->has_self = TRUE;
   rows->has_calls = merged->has_calls;
-  rows->columns = g_new0 (gint64 *, merged->metrics.list.len * SLOTS_PER_METRIC);
+  rows->columns = g_new0 (gint64 **, merged->metrics.list.len);
   return rows;
 }
 
@@ -37,9 +37,12 @@ rows_clear (gpointer data)
 
   if (rows->class->clear != NULL)
     rows->class->clear (rows);
-  for (gsize i = 0; i < rows->merged->metrics.list.len * SLOTS_PER_METRIC; i++)
-    if (rows->columns[i] != NULL)
-      g_free (rows->columns[i]);
+  for (guint metric = 0; metric < rows->merged->metrics.list.len; metric++)
+    {
+      for (guint slot = 0; slot < SLOTS_PER_METRIC && rows->columns[metric] != NULL; slot++)
+        g_free (rows->columns[metric][slot]);
+      g_free (rows->columns[metric]);
+    }
   g_free (rows->columns);
   g_free (rows->functions);
   g_free (rows->flags);
@@ -54,19 +57,27 @@ cg_rows_unref (CgRows *rows)
   g_atomic_rc_box_release_full (rows, rows_clear);
 }
 
-/* Two threads may make the same column at once; the first to finish wins. */
-static const gint64 *
-keep (gint64 **slot, gint64 *column)
+/* Two threads may make the same array at once; the first to finish wins. */
+static gpointer
+keep (gpointer slot, gpointer array)
 {
-  if (!g_atomic_pointer_compare_and_exchange (slot, NULL, column))
-    g_free (column);
-  return g_atomic_pointer_get (slot);
+  if (!g_atomic_pointer_compare_and_exchange ((gpointer *) slot, NULL, array))
+    g_free (array);
+  return g_atomic_pointer_get ((gpointer *) slot);
+}
+
+/* A tree has many levels, and most are asked for one metric only. */
+static gint64 **
+get_slots (CgRows *rows, guint metric)
+{
+  return g_atomic_pointer_get (&rows->columns[metric])
+             ?: keep (&rows->columns[metric], g_new0 (gint64 *, SLOTS_PER_METRIC));
 }
 
 static gint64 **
 get_slot (CgRows *rows, CgValue value, CgSide side, guint metric)
 {
-  return &rows->columns[metric * SLOTS_PER_METRIC + value * 3 + side];
+  return &get_slots (rows, metric)[value * 3 + side];
 }
 
 static const gint64 *
@@ -131,7 +142,7 @@ cg_rows_get_column (CgRows *rows, CgValue value, CgSide side, guint metric)
 const gint64 *
 cg_rows_get_spans (CgRows *rows, guint metric)
 {
-  gint64 **slot = &rows->columns[metric * SLOTS_PER_METRIC + SPANS_SLOT];
+  gint64 **slot = &get_slots (rows, metric)[SPANS_SLOT];
   gint64 *column = g_atomic_pointer_get (slot);
 
   if (column != NULL)
@@ -153,7 +164,7 @@ cg_rows_get_spans (CgRows *rows, guint metric)
 const gint64 *
 cg_rows_get_changes (CgRows *rows, guint metric)
 {
-  gint64 **slot = &rows->columns[metric * SLOTS_PER_METRIC + CHANGES_SLOT];
+  gint64 **slot = &get_slots (rows, metric)[CHANGES_SLOT];
   gint64 *column = g_atomic_pointer_get (slot);
 
   if (column != NULL)

@@ -63,7 +63,7 @@ struct _CgRows
   gboolean has_self;
   gboolean has_calls;
   gboolean is_estimated;
-  gint64 **columns;
+  gint64 ***columns; /* by metric, then by slot */
 };
 
 CgRows *cg_rows_ref (CgRows *rows);

@@ -302,12 +302,15 @@ build (Merger *self, CgStacks *stacks, GCancellable *cancellable, GError **error
       merged->sides[side].suppressions = g_steal_pointer (&self->tallies[side].suppressions);
       g_ptr_array_extend_and_steal (merged->warnings,
                                     g_steal_pointer (&self->tallies[side].warnings));
-      if (!graft (self, side, cancellable, error))
+      if (g_cancellable_set_error_if_cancelled (cancellable, error)
+          || !graft (self, side, cancellable, error))
         return FALSE;
     }
 
   renumber (self, stacks);
   cg_trie_clear (&self->trie);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return FALSE;
   number_leaves (stacks);
   if (cg_merged_is_comparison (merged))
     stacks->leaf_marks = cg_bulk_new0 (guint8, stacks->n_leaves);
@@ -315,6 +318,8 @@ build (Merger *self, CgStacks *stacks, GCancellable *cancellable, GError **error
     {
       if (!sum_costs (self, stacks, side))
         return cg_fail_overflow (error);
+      if (g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
       if (merged->sides[side].profile->calls.len > 0)
         stacks->stats[side] = cg_call_stats_collect (&merged->sides[side], stacks);
     }

@@ -23,7 +23,8 @@ add_functions (CgSubject *subject, CgSide side)
 }
 
 CgSubject *
-cg_subject_new (CgProfile *after, CgProfile *before, const char *const *renames, GError **error)
+cg_subject_new (CgProfile *after, CgProfile *before, const char *const *renames,
+                GCancellable *cancellable, GError **error)
 {
   g_autoptr (CgSubject) subject = g_atomic_rc_box_new0 (CgSubject);
 
@@ -35,7 +36,7 @@ cg_subject_new (CgProfile *after, CgProfile *before, const char *const *renames,
       subject->profiles[CG_BEFORE] = cg_profile_ref (before);
       subject->joined[CG_BEFORE] = cg_bulk_new_ids (before->functions.len);
       if (!cg_profile_check_shared_metric (before, after, error)
-          || !cg_matching_run (subject, renames, error))
+          || !cg_matching_run (subject, renames, cancellable, error))
         return NULL;
       add_functions (subject, CG_BEFORE);
     }

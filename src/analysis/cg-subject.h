@@ -36,7 +36,7 @@ typedef struct
 /* @before may be NULL. @renames, which may be NULL too, pairs modules by file name, as "OLD=NEW".
  */
 CgSubject *cg_subject_new (CgProfile *after, CgProfile *before, const char *const *renames,
-                           GError **error);
+                           GCancellable *cancellable, GError **error);
 CgSubject *cg_subject_ref (CgSubject *subject);
 void cg_subject_unref (CgSubject *subject);
 

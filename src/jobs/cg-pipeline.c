@@ -89,8 +89,9 @@ top_down_job (GTask *task, gpointer source, gpointer data, GCancellable *cancell
 {
   CgPipeline *pipeline = data;
 
-  pipeline->results[CG_STAGE_TOP_DOWN] =
-      cg_top_down_new (pipeline->results[CG_STAGE_BOTTOM_UP]->merged);
+  if (!g_cancellable_is_cancelled (cancellable))
+    pipeline->results[CG_STAGE_TOP_DOWN] =
+        cg_top_down_new (pipeline->results[CG_STAGE_BOTTOM_UP]->merged);
   g_task_return_boolean (task, TRUE);
 }
 
@@ -99,8 +100,9 @@ functions_job (GTask *task, gpointer source, gpointer data, GCancellable *cancel
 {
   CgPipeline *pipeline = data;
 
-  pipeline->results[CG_STAGE_FUNCTIONS] =
-      cg_function_table_new (pipeline->results[CG_STAGE_BOTTOM_UP]->merged);
+  if (!g_cancellable_is_cancelled (cancellable))
+    pipeline->results[CG_STAGE_FUNCTIONS] =
+        cg_function_table_new (pipeline->results[CG_STAGE_BOTTOM_UP]->merged);
   g_task_return_boolean (task, TRUE);
 }
 

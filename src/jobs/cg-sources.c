@@ -28,7 +28,7 @@ add_to_sum (Side *side, const CgProfile *profile, GError *error)
   if (side->error != NULL)
     return;
   if (profile != NULL)
-    cg_sum_add (side->sum, profile, &side->error);
+    cg_sum_add (side->sum, profile, side->stop, &side->error);
   else if (g_error_matches (error, CG_ERROR, CG_ERROR_EMPTY))
     /* Callgrind leaves an empty file beside the dumps of its threads. */
     g_ptr_array_add (side->warnings, g_strdup (error->message));
@@ -159,7 +159,7 @@ cg_sources_load (const CgSources *sources, CgProgress *progress, GCancellable *c
   if (sides[CG_AFTER].error == NULL && sides[CG_BEFORE].error == NULL)
     subject = cg_subject_new (sides[CG_AFTER].profile,
                               sides[sources->compares_with_itself ? CG_AFTER : CG_BEFORE].profile,
-                              (const char *const *) sources->renames, error);
+                              (const char *const *) sources->renames, cancellable, error);
   else
     {
       /* The side that failed stopped the other. */

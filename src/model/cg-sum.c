@@ -12,6 +12,7 @@ typedef struct
   guint32 *frames;
   guint32 *sites;
   guint32 *stacks;
+  GCancellable *cancellable;
 } Addition;
 
 static void
@@ -89,7 +90,7 @@ add_functions_and_tracks (Addition *self)
 }
 
 /* Addresses differ from run to run, so each symbol becomes a frame and a site of its own, which
- * equal symbols of other files share. FALSE if memory runs short. */
+ * equal symbols of other files share. FALSE if it was stopped. */
 static gboolean
 add_stacks (Addition *self)
 {
@@ -113,7 +114,7 @@ add_stacks (Addition *self)
       for (guint32 s = 0; s < frame->n_symbols; s++)
         site = cg_builder_site (self->sum, site, self->frames[frame->first_symbol + s]);
       self->sites[i] = site;
-      if (cg_memory_is_short ())
+      if (cg_memory_is_short () || cg_is_cancelled_at (self->cancellable, i))
         return FALSE;
     }
   for (gsize i = 0; i < profile->stacks.len; i++)
@@ -181,6 +182,8 @@ add_places (Addition *self)
     {
       CgPlace place = profile->places.data[i];
 
+      if (cg_is_cancelled_at (self->cancellable, i))
+        return;
       place.function = self->functions[place.function];
       place.callee = place.callee != CG_NONE ? self->functions[place.callee] : CG_NONE;
       place.file = self->strings[place.file];
@@ -189,6 +192,28 @@ add_places (Addition *self)
       cg_builder_add_place_calls (self->sum, places[i], profile->place_calls.data[i]);
     }
   add_costs (self, &self->sum->profile->place_costs, &profile->place_costs, places, 0);
+}
+
+static void
+add_all (Addition *self)
+{
+  const CgProfile *profile = self->profile;
+
+  for (gsize i = 0; i < profile->strings.texts.len; i++)
+    {
+      if (cg_is_cancelled_at (self->cancellable, i))
+        return;
+      self->strings[i] = cg_builder_string (self->sum, cg_profile_string (profile, i),
+                                            profile->strings.lengths.data[i]);
+    }
+  add_metrics (self);
+  add_description (self);
+  add_functions_and_tracks (self);
+  if (!add_stacks (self))
+    return;
+  add_costs (self, &self->sum->profile->stack_costs, &profile->stack_costs, self->stacks, 0);
+  add_time_indexes (self);
+  add_places (self);
 }
 
 static gboolean
@@ -207,7 +232,7 @@ check_fit (const CgProfile *sum, const CgProfile *profile, GError **error)
 }
 
 gboolean
-cg_sum_add (CgBuilder *sum, const CgProfile *profile, GError **error)
+cg_sum_add (CgBuilder *sum, const CgProfile *profile, GCancellable *cancellable, GError **error)
 {
   g_autofree guint32 *strings = cg_bulk_new (guint32, profile->strings.texts.len);
   g_autofree guint32 *metrics = cg_bulk_new (guint32, profile->metrics.len);
@@ -222,18 +247,9 @@ cg_sum_add (CgBuilder *sum, const CgProfile *profile, GError **error)
   if (!check_fit (sum->profile, profile, error))
     return FALSE;
 
-  cg_memory_watch_begin (&watch, NULL);
-  for (gsize i = 0; i < profile->strings.texts.len; i++)
-    strings[i] =
-        cg_builder_string (sum, cg_profile_string (profile, i), profile->strings.lengths.data[i]);
-  add_metrics (&self);
-  add_description (&self);
-  add_functions_and_tracks (&self);
-  if (add_stacks (&self))
-    {
-      add_costs (&self, &sum->profile->stack_costs, &profile->stack_costs, stacks, 0);
-      add_time_indexes (&self);
-      add_places (&self);
-    }
-  return cg_memory_watch_end (&watch, error);
+  cg_memory_watch_begin (&watch, cancellable);
+  self.cancellable = watch.cancellable;
+  add_all (&self);
+  return cg_memory_watch_end (&watch, error)
+         && !g_cancellable_set_error_if_cancelled (cancellable, error);
 }

@@ -5,5 +5,6 @@
 
 /* Adds @profile to a builder that nothing else fills. The times of each profile count from its own
  * start. Fails if the profile shares no metric with those before it, or holds another kind of cost,
- * or if memory runs short. */
-gboolean cg_sum_add (CgBuilder *sum, const CgProfile *profile, GError **error);
+ * or if memory runs short. The sum is of no use after a failure. */
+gboolean cg_sum_add (CgBuilder *sum, const CgProfile *profile, GCancellable *cancellable,
+                     GError **error);

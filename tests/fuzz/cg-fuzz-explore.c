@@ -105,7 +105,7 @@ add_to_itself (const CgProfile *profile)
   g_autoptr (CgBuilder) sum = cg_builder_new ();
 
   for (guint i = 0; i < 2; i++)
-    g_assert_true (cg_sum_add (sum, profile, NULL));
+    g_assert_true (cg_sum_add (sum, profile, NULL, NULL));
   return cg_builder_finish (sum, NULL);
 }
 
@@ -113,7 +113,7 @@ void
 cg_fuzz_explore (CgProfile *profile, guint32 choice)
 {
   g_autoptr (CgProfile) base = pick (&choice, 3) == 0 ? add_to_itself (profile) : NULL;
-  g_autoptr (CgSubject) subject = cg_subject_new (profile, base, NULL, NULL);
+  g_autoptr (CgSubject) subject = cg_subject_new (profile, base, NULL, NULL, NULL);
   g_autoptr (CgQuery) query = cg_query_new ();
   g_autoptr (CgMerged) merged = NULL;
 

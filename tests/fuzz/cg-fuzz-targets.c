@@ -137,7 +137,7 @@ static CgMerged *
 merge (const char *file, const CgQuery *query)
 {
   g_autoptr (CgProfile) profile = load (cg_text_of (file));
-  g_autoptr (CgSubject) subject = cg_subject_new (profile, NULL, NULL, NULL);
+  g_autoptr (CgSubject) subject = cg_subject_new (profile, NULL, NULL, NULL, NULL);
   g_autoptr (GError) error = NULL;
   CgMerged *merged = cg_merged_new (subject, query, NULL, &error);
 

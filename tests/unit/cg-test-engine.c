@@ -25,7 +25,7 @@ cg_test_merge (CgProfile *after, CgProfile *before, const CgQuery *query)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (CgQuery) plain = cg_query_new ();
-  g_autoptr (CgSubject) subject = cg_subject_new (after, before, NULL, &error);
+  g_autoptr (CgSubject) subject = cg_subject_new (after, before, NULL, NULL, &error);
   CgMerged *merged;
 
   g_assert_no_error (error);

@@ -26,10 +26,16 @@ add_function (CgBuilder *builder, const char *prefix, guint number)
 }
 
 static CgSiteId
+add_site (CgBuilder *builder, CgSiteId caller, CgFunctionId function)
+{
+  return cg_builder_site (builder, caller,
+                          cg_builder_symbol_frame (builder, &(CgSymbol){ function, .line = 1 }));
+}
+
+static CgSiteId
 add_call (CgBuilder *builder, CgSiteId caller, CgFunctionId function, CgCall call)
 {
-  CgSiteId site = cg_builder_site (
-      builder, caller, cg_builder_symbol_frame (builder, &(CgSymbol){ function, .line = 1 }));
+  CgSiteId site = add_site (builder, caller, function);
 
   call.stack = cg_builder_stack (builder, site, cg_builder_only_track (builder));
   cg_builder_append_call (builder, &call);
@@ -275,9 +281,50 @@ test_many_names_alike (void)
                            CG_NO_STRING, CG_NO_STRING);
     }
   profile = cg_test_finish (builder);
-  subject = cg_subject_new (profile, NULL, NULL, NULL);
+  subject = cg_subject_new (profile, NULL, NULL, NULL, NULL);
   names = cg_names_new (subject, NULL, NULL);
   cg_test_assert_text (cg_names_dup (names, subject, 123), "V<123, …>::f");
+}
+
+/* Each of 100 functions ends a stack of DEPTH frames, or one of 2, in turn. */
+static CgProfile *
+make_alternating_samples (guint n_samples)
+{
+  CgBuilder *builder = cg_builder_new ();
+  guint metric = cg_builder_metric (builder, "samples", CG_UNIT_COUNT);
+  CgSiteId callers[2] = { CG_NONE, CG_NONE };
+
+  for (guint32 depth = 1; depth <= DEPTH; depth++)
+    callers[depth == DEPTH] =
+        add_site (builder, callers[depth == DEPTH], add_function (builder, "f", depth));
+  for (guint i = 0; i < n_samples; i++)
+    {
+      CgSiteId site = add_site (builder, callers[i % 2], add_function (builder, "end", i % 100));
+      CgStackId stack = cg_builder_stack (builder, site, cg_builder_only_track (builder));
+
+      cg_builder_add_sample_cost (builder, cg_builder_append_sample (builder, stack, i), metric, 1);
+    }
+  return cg_test_finish (builder);
+}
+
+static void
+test_drawings_of_deep_samples_are_bounded (void)
+{
+  g_autoptr (CgProfile) few = make_alternating_samples (4);
+  g_autoptr (CgProfile) many = make_alternating_samples (4000);
+  g_autoptr (CgMerged) few_merged = cg_test_merge (few, NULL, NULL);
+  g_autoptr (CgMerged) merged = cg_test_merge (many, NULL, NULL);
+  g_autoptr (CgChart) whole = cg_chart_new (few_merged);
+  g_autoptr (CgChart) shortened = cg_chart_new (merged);
+  g_autoptr (CgRows) roots = cg_bottom_up_new (merged);
+  g_autoptr (CgFlame) flame = cg_flame_new (roots, 0, &(CgIds){ 0 }, 0.001, NULL);
+
+  g_assert_cmpuint (whole->lanes.data[0].rows.len, ==, DEPTH);
+  g_assert_cmpstr (whole->lanes.data[0].title, ==, "Main Thread");
+  g_assert_cmpuint (shortened->lanes.data[0].rows.len, ==, 128);
+  g_assert_cmpuint (shortened->lanes.data[0].rows.data[127].len, ==, 2000);
+  g_assert_cmpstr (shortened->lanes.data[0].title, ==, "Main Thread, outer levels only");
+  g_assert_cmpuint (flame->boxes.len, ==, CG_FLAME_MAX_BOXES);
 }
 
 int
@@ -289,5 +336,7 @@ main (int argc, char **argv)
   g_test_add_func ("/extremes/a-million-children", test_a_million_children);
   g_test_add_func ("/extremes/deep-call-graph", test_deep_call_graph);
   g_test_add_func ("/extremes/many-names-alike", test_many_names_alike);
+  g_test_add_func ("/extremes/drawings-of-deep-samples-are-bounded",
+                   test_drawings_of_deep_samples_are_bounded);
   return g_test_run ();
 }

@@ -27,7 +27,7 @@ join (const char *before, const char *after, const char *rename, GError **error)
   g_autoptr (CgProfile) old = make_profile (before);
   g_autoptr (CgProfile) new = make_profile (after);
 
-  return cg_subject_new (new, old, (const char *[]){ rename, NULL }, error);
+  return cg_subject_new (new, old, (const char *[]){ rename, NULL }, NULL, error);
 }
 
 /* @partners has, for each function of the base, the number of its partner or "-". */
@@ -146,6 +146,18 @@ test_lines_follow_a_moved_file (void)
                        "/new/a.c:2 5/5 /old/b.h:1 -3/-3");
 }
 
+static void
+test_cancel_ends_it (void)
+{
+  g_autoptr (CgProfile) profile = cg_test_load ("a;b 1\n", -1);
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GError) error = NULL;
+
+  g_cancellable_cancel (cancellable);
+  g_assert_null (cg_subject_new (profile, profile, NULL, cancellable, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -158,5 +170,6 @@ main (int argc, char **argv)
   g_test_add_func ("/matching/pairings-are-listed", test_pairings_are_listed);
   g_test_add_func ("/matching/renamed-binary", test_renamed_binary);
   g_test_add_func ("/matching/lines-follow-a-moved-file", test_lines_follow_a_moved_file);
+  g_test_add_func ("/matching/cancel-ends-it", test_cancel_ends_it);
   return g_test_run ();
 }

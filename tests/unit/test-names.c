@@ -155,7 +155,7 @@ assert_apart (const char *const *pairs)
                          cg_builder_string (builder, i == 0 ? "/lib/a.so" : "b.so", -1),
                          CG_NO_STRING, CG_NO_STRING);
   profile = cg_test_finish (builder);
-  subject = cg_subject_new (profile, NULL, NULL, NULL);
+  subject = cg_subject_new (profile, NULL, NULL, NULL, NULL);
   names = cg_names_new (subject, NULL, NULL);
   for (guint i = 0; pairs[i] != NULL; i += 2)
     cg_test_assert_text (cg_names_dup (names, subject, i / 2), pairs[i + 1]);

@@ -17,7 +17,7 @@ static void
 assert_refused (const char *text, const CgQuery *query, const char *pattern)
 {
   g_autoptr (CgProfile) profile = cg_test_load (text, -1);
-  g_autoptr (CgSubject) subject = cg_subject_new (profile, NULL, NULL, NULL);
+  g_autoptr (CgSubject) subject = cg_subject_new (profile, NULL, NULL, NULL, NULL);
   g_autoptr (GError) error = NULL;
 
   g_assert_null (cg_merged_new (subject, query, NULL, &error));

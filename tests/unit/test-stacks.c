@@ -226,7 +226,7 @@ test_files_pool (gconstpointer add)
         {
           g_autoptr (CgProfile) profile = generate (&naive, add, seed + file * N_SEEDS, CG_AFTER);
 
-          g_assert_true (cg_sum_add (builder, profile, NULL));
+          g_assert_true (cg_sum_add (builder, profile, NULL, NULL));
         }
       sum = cg_builder_finish (builder, NULL);
       cg_merged_unref (merge_and_check (&naive, sum, NULL));

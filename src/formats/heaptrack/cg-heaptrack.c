@@ -5,6 +5,7 @@
 
 #define NEWEST_VERSION 3
 #define MAX_COMMAND_LENGTH 4200
+#define MAX_SUPPRESSIONS 4096 /* each is tried on every name */
 #define NS_PER_MS 1000000
 /* An event takes four bytes or more, and one window at most is read between two checks. */
 #define MAX_BYTES_PER_TICK ((guint64) CG_HEAP_MAX_EVENTS_PER_TICK * 2)
@@ -166,15 +167,20 @@ read_measurement (CgHeaptrack *self, char tag, const char *at)
   return TRUE;
 }
 
-static void
-read_suppression (CgHeaptrack *self, CgText fields)
+static gboolean
+read_suppression (CgHeaptrack *self, CgText fields, GError **error)
 {
   CgText text;
 
+  if (self->recorder.heap->suppressions->len == MAX_SUPPRESSIONS)
+    return cg_input_fail (self->reader->input, error,
+                          _ ("the recording has more suppressions than the limit of %d"),
+                          MAX_SUPPRESSIONS);
   if (cg_heaptrack_get_text (self, fields, &text))
     g_ptr_array_add (self->recorder.heap->suppressions, g_utf8_make_valid (text.data, text.length));
   else
     cg_heaptrack_skip_malformed (self);
+  return TRUE;
 }
 
 static gboolean
@@ -201,8 +207,7 @@ read_record (CgHeaptrack *self, CgText line, GError **error)
       cg_heaptrack_read_string (self, fields);
       break;
     case 'S':
-      read_suppression (self, fields);
-      break;
+      return read_suppression (self, fields, error);
     case 'c':
     case 'R':
     case 'I':

@@ -115,7 +115,7 @@ sum_places (const CgProfile *profile, const char *function, const char *callee, 
 static void
 assert_cycle (CgProfile *profile, gint64 cost)
 {
-  g_autoptr (CgSubject) subject = cg_subject_new (profile, NULL, NULL, NULL);
+  g_autoptr (CgSubject) subject = cg_subject_new (profile, NULL, NULL, NULL, NULL);
   g_autoptr (CgQuery) query = cg_query_new ();
   g_autoptr (CgMerged) merged = cg_merged_new (subject, query, NULL, NULL);
   g_autoptr (CgRows) functions = cg_function_table_new (merged);

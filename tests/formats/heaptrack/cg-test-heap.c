@@ -15,7 +15,7 @@ cg_test_heap_merge (CgProfile *profile, CgProfile *base, const CgQuery *query)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (CgQuery) plain = cg_query_new ();
-  g_autoptr (CgSubject) subject = cg_subject_new (profile, base, NULL, NULL);
+  g_autoptr (CgSubject) subject = cg_subject_new (profile, base, NULL, NULL, NULL);
   CgMerged *merged = cg_merged_new (subject, query != NULL ? query : plain, NULL, &error);
 
   g_assert_no_error (error);

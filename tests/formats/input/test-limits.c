@@ -49,7 +49,7 @@ static void
 test_bomb_of_records_is_refused (void)
 {
   assert_bomb_is_refused ("v 10400 3\n", "t 0 0\n", N_PIECES, NO_MEMORY);
-  assert_bomb_is_refused ("v 10400 3\n", "S 1 x\n", N_PIECES, NO_MEMORY);
+  assert_bomb_is_refused ("v 10400 3\n", "S 1 x\n", N_PIECES, "input: line 4098: *limit of 4096");
   assert_bomb_is_refused ("[", "{\"ph\":\"B\",\"ts\":1},", N_PIECES, NO_MEMORY);
 }
 
@@ -189,7 +189,7 @@ test_growth_in_a_sum_is_refused (void)
   for (guint i = 0; i < 200000; i++)
     g_string_append_printf (text, "t 1 %x\n", i);
   profile = cg_test_load (text->str, -1);
-  g_assert_false (cg_sum_add (sum, profile, &error));
+  g_assert_false (cg_sum_add (sum, profile, NULL, &error));
   g_assert_cmpstr (error->message, ==, "there is not enough memory for a profile this large");
 }
 

@@ -11,7 +11,7 @@ add (const char *first_text, const char *second_text, GError **error)
   g_autoptr (CgProfile) second = cg_test_load (second_text, -1);
   g_autoptr (CgBuilder) sum = cg_builder_new ();
 
-  return cg_sum_add (sum, first, error) && cg_sum_add (sum, second, error)
+  return cg_sum_add (sum, first, NULL, error) && cg_sum_add (sum, second, NULL, error)
              ? cg_builder_finish (sum, error)
              : NULL;
 }
@@ -23,6 +23,20 @@ assert_refused (const char *first, const char *second, const char *pattern)
 
   g_assert_null (add (first, second, &error));
   g_assert_true (g_pattern_match_simple (pattern, error->message));
+}
+
+static void
+test_cancel_ends_it (void)
+{
+  g_autoptr (CgProfile) profile = cg_test_load ("a;b 1\n", -1);
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (CgBuilder) sum = cg_builder_new ();
+  g_autoptr (GError) error = NULL;
+
+  g_cancellable_cancel (cancellable);
+  g_assert_false (cg_sum_add (sum, profile, cancellable, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+  g_assert_cmpuint (sum->profile->sites.len, ==, 0);
 }
 
 static void
@@ -92,5 +106,6 @@ main (int argc, char **argv)
   g_test_add_func ("/sum/heaps-keep-their-own-peaks-and-rules",
                    test_heaps_keep_their_own_peaks_and_rules);
   g_test_add_func ("/sum/unlike-files-are-refused", test_unlike_files_are_refused);
+  g_test_add_func ("/sum/cancel-ends-it", test_cancel_ends_it);
   return g_test_run ();
 }
