@@ -1,5 +1,7 @@
 #include "formats/cg-format.h"
 
+#include "base/json/cg-json.h"
+
 #define MAX_HEAD_SIZE (64 << 20)
 
 static const struct
@@ -38,6 +40,19 @@ refuse (CgText head, GError **error)
   cg_fail (error, CG_ERROR_FAILED, "%s", message);
 }
 
+/* A fault in front of the keys that tell a JSON format would hide which one it is. */
+static gboolean
+check_json (CgInput *input, CgText head, GError **error)
+{
+  g_auto (CgJson) trial = cg_json_begin_head (head);
+  g_auto (CgJson) json = cg_json_begin (input);
+
+  if (cg_json_peek (&trial) != CG_JSON_OBJECT || cg_json_skip (&trial) || cg_json_is_cut (&trial))
+    return TRUE;
+  cg_json_skip (&json);
+  return cg_json_check (&json, error);
+}
+
 const CgFormat *
 cg_format_detect (CgInput *input, GError **error)
 {
@@ -58,7 +73,7 @@ cg_format_detect (CgInput *input, GError **error)
         }
       if (!wants_more || is_whole || size >= MAX_HEAD_SIZE)
         {
-          if (cg_input_check (input, error))
+          if (cg_input_check (input, error) && check_json (input, head, error))
             refuse (head, error);
           return NULL;
         }

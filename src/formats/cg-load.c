@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 static CgProfile *
-run_reader (CgReader *reader, const char *name, GError **error)
+detect_and_read (CgReader *reader, const char *name, GError **error)
 {
   const CgFormat *format = reader->input != NULL ? cg_format_detect (reader->input, error)
                                                  : cg_format_detect_folder (reader->path, error);
@@ -35,6 +35,18 @@ run_reader (CgReader *reader, const char *name, GError **error)
     cg_reader_warn_of_cut (reader);
   cg_reader_flush_warnings (reader, name);
   return cg_builder_finish (reader->builder, error);
+}
+
+/* Sniffers and the wire reader are given no cancellable, and heed the thread's current one. */
+static CgProfile *
+run_reader (CgReader *reader, const char *name, GError **error)
+{
+  CgProfile *profile;
+
+  g_cancellable_push_current (reader->cancellable);
+  profile = detect_and_read (reader, name, error);
+  g_cancellable_pop_current (reader->cancellable);
+  return profile;
 }
 
 static char *

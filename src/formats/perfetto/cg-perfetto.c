@@ -83,7 +83,6 @@ read_packets (CgPerfetto *self, GError **error)
   CgWireStatus status;
   CgWire field;
 
-  g_cancellable_push_current (self->reader->cancellable);
   while ((status = cg_wire_peek (input, &field, &self->is_damaged)) == CG_WIRE_WHOLE)
     {
       CgWire compressed = { 0 };
@@ -96,7 +95,6 @@ read_packets (CgPerfetto *self, GError **error)
         break;
       input->pos = field.pos;
     }
-  g_cancellable_pop_current (self->reader->cancellable);
   for (guint i = 0; i < MAX_NESTING; i++)
     cg_perfetto_unpacker_clear (&unpackers[i]);
 

@@ -198,16 +198,13 @@ read_pprof (CgReader *reader, GError **error)
   g_auto (CgPprof) self = { .reader = reader,
                             .builder = reader->builder,
                             .last_packed = g_string_new (NULL) };
-  gboolean is_cut = FALSE, is_read;
+  gboolean is_cut = FALSE;
 
   if (is_legacy (cg_text_between (reader->input->pos, reader->input->end)))
     return cg_fail (error, CG_ERROR_FAILED,
                     _ ("this is one of pprof’s older formats; convert it with “pprof -proto "
                        "PROGRAM FILE” and open the result"));
-  g_cancellable_push_current (reader->cancellable);
-  is_read = read_fields (&self, &is_cut, error);
-  g_cancellable_pop_current (reader->cancellable);
-  if (!is_read)
+  if (!read_fields (&self, &is_cut, error))
     return FALSE;
 
   add_costs (&self);

@@ -210,6 +210,17 @@ open_call (CgTimedCalls *self, CgTrackId track, const Span *span, guint32 key)
   cg_builder_append_call (builder, &call);
 }
 
+/* uftrace writes no begin for the time that a thread was preempted, but it writes the end. */
+static gboolean
+is_end_of_preemption (const CgTimedCalls *self, CgStringId name)
+{
+  const CgProfile *profile = self->reader->builder->profile;
+  const char *innermost = cg_profile_string (profile, cg_vec_last (&self->open).key) ?: "";
+
+  return g_str_equal (cg_profile_string (profile, name), "linux:schedule")
+         && !g_str_has_prefix (innermost, "linux:schedule");
+}
+
 /* How many open calls an end closes. */
 static inline gsize
 count_closed (const CgTimedCalls *self, guint32 key)
@@ -221,7 +232,7 @@ count_closed (const CgTimedCalls *self, guint32 key)
   if (key == CG_NO_STRING)
     return 1;
   if (key >= self->n_open.len || self->n_open.data[key] == 0)
-    return self->strange_end == CG_STRANGE_END_CLOSES ? 1 : 0;
+    return self->strange_end == CG_STRANGE_END_CLOSES && !is_end_of_preemption (self, key);
   while (self->open.data[self->open.len - n].key != key)
     n++;
   return n;

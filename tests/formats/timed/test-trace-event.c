@@ -254,6 +254,25 @@ test_clang_is_read (void)
   g_assert_cmpuint (cg_test_count_calls (profile, NULL, "Total Backend"), ==, 0);
 }
 
+static void
+test_end_of_preemption_closes_nothing (void)
+{
+  g_autoptr (CgProfile) profile =
+      cg_test_load ("[{\"ph\":\"B\",\"ts\":0,\"name\":\"work\"},"
+                    "{\"ph\":\"E\",\"ts\":1,\"name\":\"linux:schedule\"},"
+                    "{\"ph\":\"E\",\"ts\":5,\"name\":\"work\"}]",
+                    -1);
+
+  cg_test_assert_stacks (profile, "duration", "work 5000\n");
+}
+
+static void
+test_fault_before_the_events_is_named (void)
+{
+  cg_test_assert_refused ("{\"a\":NaN,\"traceEvents\":[]}", -1,
+                          "input: byte 5: expected a JSON value");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -284,5 +303,9 @@ main (int argc, char **argv)
   g_test_add_func ("/trace-event/damage-is-survived", test_damage_is_survived);
   g_test_add_func ("/trace-event/uftrace-is-read", test_uftrace_is_read);
   g_test_add_func ("/trace-event/clang-is-read", test_clang_is_read);
+  g_test_add_func ("/trace-event/end-of-preemption-closes-nothing",
+                   test_end_of_preemption_closes_nothing);
+  g_test_add_func ("/trace-event/fault-before-the-events-is-named",
+                   test_fault_before_the_events_is_named);
   return g_test_run ();
 }
