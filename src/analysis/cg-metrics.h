@@ -55,11 +55,4 @@ cg_metrics_get_terms (const CgMetrics *metrics, guint metric)
     sum_;                                                                                          \
   })
 
-/* How much of the real metric @real goes into @metric. */
-static inline gint64
-cg_metrics_get_weight (const CgMetrics *metrics, guint metric, guint real)
-{
-  return cg_metrics_weigh (metrics, metric, term, term == real);
-}
-
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgMetrics, cg_metrics_clear)

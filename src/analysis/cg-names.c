@@ -17,6 +17,12 @@ struct _CgNames
 static char *
 shorten (const CgFunctionInfo *function, CgNameDetail detail)
 {
+  if (g_str_has_prefix (function->name, "0x") && function->module != NULL)
+    {
+      g_autofree char *address = cg_short_name (function->name, detail);
+
+      return g_strconcat (cg_path_get_base (function->module), "+", address, NULL);
+    }
   if (!g_str_equal (function->name, CG_UNRESOLVED_FUNCTION))
     return cg_short_name (function->name, detail);
   return function->module != NULL

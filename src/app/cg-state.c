@@ -227,12 +227,8 @@ cg_state_cancel (CgState *self)
 gint64
 cg_state_get_whole_total (const CgState *self)
 {
-  guint64 total = 0;
-
-  for (guint real = 0; real < MIN (self->whole_totals.len, self->merged->metrics.n_real); real++)
-    total += (guint64) cg_metrics_get_weight (&self->merged->metrics, self->metric, real)
-             * self->whole_totals.data[real];
-  return total;
+  return cg_metrics_weigh (&self->merged->metrics, self->metric, real,
+                           real < self->whole_totals.len ? self->whole_totals.data[real] : 0);
 }
 
 char *

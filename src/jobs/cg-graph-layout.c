@@ -99,11 +99,7 @@ cg_graph_layout_new (CgNeighbourhood *neighbourhood, CgPoint node_size, GCancell
   if (dot == NULL)
     {
       cg_fail (error, CG_ERROR_FAILED,
-               g_getenv ("FLATPAK_ID") != NULL
-                   ? _ ("The graph is laid out by the program “dot”. This Flatpak does not include "
-                        "it, and "
-                        "its sandbox hides the programs that are installed on the system.")
-                   : _ ("The graph is laid out by the program “dot”. Install Graphviz to get it."));
+               _ ("The graph is laid out by the program “dot”. Install Graphviz to get it."));
       return NULL;
     }
   if (!g_subprocess_communicate_utf8 (dot, input, cancellable, &output, &complaint, error))

@@ -354,14 +354,8 @@ test_missing_graphviz_is_named (void)
   g_setenv ("PATH", empty, TRUE);
   g_assert_null (cg_graph_layout_new (find_neighbourhood ("c", (CgNeighbourhoodLimits){ 1, 0, 60 }),
                                       (CgPoint){ 120, 40 }, NULL, &error));
-  g_assert_nonnull (strstr (error->message, "Install Graphviz"));
-  g_clear_error (&error);
-  g_setenv ("FLATPAK_ID", CG_APP_ID, TRUE);
-  g_assert_null (cg_graph_layout_new (find_neighbourhood ("c", (CgNeighbourhoodLimits){ 1, 0, 60 }),
-                                      (CgPoint){ 120, 40 }, NULL, &error));
-  g_assert_nonnull (strstr (error->message, "sandbox"));
-  g_unsetenv ("FLATPAK_ID");
   g_setenv ("PATH", path, TRUE);
+  g_assert_nonnull (strstr (error->message, "Install Graphviz"));
 }
 
 int

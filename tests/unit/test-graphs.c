@@ -1,6 +1,7 @@
 /* Profiles that hold only callers and callees. */
 
 #include "analysis/cg-choices.h"
+#include "analysis/cg-names.h"
 #include "analysis/cg-paths.h"
 #include "unit/cg-test-engine.h"
 
@@ -358,6 +359,15 @@ test_200_events (void)
   cg_test_assert_ordered (cg_function_table_new (merged), &order, "main 6/3 f 3/3");
 }
 
+static void
+test_bare_address_reads_with_its_module (void)
+{
+  g_autoptr (CgMerged) merged = cg_test_merge_text (
+      "events: Ir\nob=/lib/libfoo.so\nfn=0x0000000000001a2b\n1 1\n", NULL, NULL);
+
+  cg_test_assert_text (cg_names_dup (NULL, merged->subject, 0), "libfoo.so+0x1a2b");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -372,5 +382,7 @@ main (int argc, char **argv)
   g_test_add_func ("/graphs/parts-are-listed-whatever-is-chosen",
                    test_parts_are_listed_whatever_is_chosen);
   g_test_add_func ("/graphs/200-events", test_200_events);
+  g_test_add_func ("/graphs/bare-address-reads-with-its-module",
+                   test_bare_address_reads_with_its_module);
   return g_test_run ();
 }

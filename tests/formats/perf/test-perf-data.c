@@ -209,7 +209,7 @@ get_cost (const CgProfile *profile, const char *metric, const char *end)
 static void
 test_records_with_the_real_perf (void)
 {
-  g_autoptr (CgProfile) profile = record ("-g", "--timestamp");
+  g_autoptr (CgProfile) profile = record ("-g", "--user-callchains");
   g_autoptr (CgProfile) of_text = NULL;
   g_autofree char *text = NULL;
   gint64 n_samples;
