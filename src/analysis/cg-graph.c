@@ -162,13 +162,12 @@ cg_graph_new_from_places (CgMerged *merged, CgSide side, GCancellable *cancellab
         }
     }
 
-  if (!g_cancellable_is_cancelled (cancellable))
-    edges = link_functions (graph, callers, callees, profile->places.len);
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     {
       cg_graph_free (graph);
       return NULL;
     }
+  edges = link_functions (graph, callers, callees, profile->places.len);
   for (gsize i = 0; i < profile->places.len && fits; i++)
     if (edges[i] != CG_NONE
         && (fits = !__builtin_add_overflow (all_calls, cg_magnitude (profile->place_calls.data[i]),

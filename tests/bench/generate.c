@@ -31,6 +31,7 @@ get_function (Number stack, Number level)
 {
   Number group = get_group (stack, level);
 
+  g_assert (n_functions > 0);
   return (cg_hash_number (group / n_functions * depth + level) + group) % n_functions;
 }
 
@@ -74,6 +75,7 @@ write_heaptrack (void)
   g_autofree Number *traces = g_new0 (Number, depth + 1);
   Number n_traces = 0;
 
+  g_assert (n_stacks > 0);
   printf ("v 10200 2\ns /app\n");
   for (Number i = 0; i < n_functions; i++)
     printf ("s f%llu\ni %llx 1 %llx\n", i, i + 1, i + 2);
