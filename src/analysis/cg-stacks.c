@@ -226,18 +226,22 @@ sum_costs (Merger *self, CgStacks *stacks, CgSide side)
       CgNumbers column = cg_costs_get_column (&tally->costs, part->columns[metric]);
       gint64 *sums = stacks->sums[side][metric] = cg_bulk_new0 (gint64, stacks->n_leaves + 1);
       guint64 magnitude = 0;
+      gint64 bound = 0;
 
+      /* Lines add up the stacks in other groups, so the sum of any of them must fit. */
       for (gsize i = 0; i < column.len; i++)
-        has_overflowed |= __builtin_add_overflow (sums[slots[i]], column.data[i], &sums[slots[i]])
-                          && slots[i] > 0;
+        {
+          has_overflowed |= __builtin_add_overflow (
+              bound, slots[i] > 0 ? cg_magnitude (column.data[i]) : 0, &bound);
+          sums[slots[i]] = (guint64) sums[slots[i]] + column.data[i];
+        }
       if (column.len > 0)
         cg_vec_clear (&tally->costs.columns.data[part->columns[metric]]);
 
       sums[0] = 0;
       for (guint32 leaf = 1; leaf <= stacks->n_leaves; leaf++)
         {
-          has_overflowed |=
-              __builtin_add_overflow (magnitude, cg_magnitude (sums[leaf]), &magnitude);
+          magnitude += cg_magnitude (sums[leaf]);
           sums[leaf] = (guint64) sums[leaf] + sums[leaf - 1];
         }
       if (!part->profile->is_graph)
@@ -245,7 +249,6 @@ sum_costs (Merger *self, CgStacks *stacks, CgSide side)
           part->totals[metric] = sums[stacks->n_leaves];
           part->magnitudes[metric] = magnitude;
         }
-      has_overflowed |= magnitude > G_MAXINT64;
     }
   return !has_overflowed;
 }

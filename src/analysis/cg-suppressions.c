@@ -1,6 +1,7 @@
 #include "analysis/cg-suppressions.h"
 
 #include "base/cg-input.h"
+#include "model/cg-units.h"
 
 /* What glibc and GLib allocate once and keep on purpose. */
 static const char *const builtin_patterns[] = {
@@ -189,7 +190,7 @@ judge_site (Judge *self, CgSiteId site)
   return verdict;
 }
 
-void
+gboolean
 cg_suppressions_apply (const CgProfile *profile, const CgHeap *heap, const CgQuery *query,
                        gint64 *leaked, GArray *report, GPtrArray *warnings)
 {
@@ -197,7 +198,10 @@ cg_suppressions_apply (const CgProfile *profile, const CgHeap *heap, const CgQue
   g_autofree guint32 *site_verdicts = g_new0 (guint32, profile->sites.len);
   Judge self = { profile, report, .string_verdicts = string_verdicts,
                  .site_verdicts = site_verdicts };
+  unsigned __int128 removed = 0; /* every cost counted as positive, which bounds any sum of them */
 
+  for (guint i = 0; i < report->len; i++)
+    removed += cg_magnitude (g_array_index (report, CgSuppression, i).bytes);
   add_rules (&self, (const char *const *) query->suppressions->pdata, query->suppressions->len,
              CG_SUPPRESSION_USER);
   if (!query->ignores_embedded_suppressions)
@@ -220,7 +224,7 @@ cg_suppressions_apply (const CgProfile *profile, const CgHeap *heap, const CgQue
       guint32 verdict =
           leaked[stack] != 0 ? judge_site (&self, profile->stacks.data[stack].site) : CG_NONE;
 
-      if (verdict != CG_NONE)
+      if (verdict != CG_NONE && (removed += cg_magnitude (leaked[stack])) <= G_MAXINT64)
         {
           g_array_index (report, CgSuppression, self.rules.data[verdict - 1]).bytes +=
               leaked[stack];
@@ -229,4 +233,5 @@ cg_suppressions_apply (const CgProfile *profile, const CgHeap *heap, const CgQue
     }
   cg_vec_clear (&self.rules);
   cg_vec_clear (&self.path);
+  return removed <= G_MAXINT64;
 }

@@ -31,6 +31,7 @@ gboolean cg_suppressions_read (const char *path, GPtrArray *patterns, GPtrArray 
 /* An empty array of CgSuppression. */
 GArray *cg_suppressions_new_report (void);
 
-/* Zeroes the suppressed stacks of @leaked, and adds each rule that applies to @report. */
-void cg_suppressions_apply (const CgProfile *profile, const CgHeap *heap, const CgQuery *query,
-                            gint64 *leaked, GArray *report, GPtrArray *warnings);
+/* Zeroes the suppressed stacks of @leaked, and adds each rule that applies to @report. FALSE if
+ * what they remove does not fit into 64 bits. */
+gboolean cg_suppressions_apply (const CgProfile *profile, const CgHeap *heap, const CgQuery *query,
+                                gint64 *leaked, GArray *report, GPtrArray *warnings);

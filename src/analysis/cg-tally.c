@@ -143,10 +143,10 @@ add_heap (CgTally *tally, const CgMerged *merged, const CgPart *part, const CgHe
     self.columns[i] = cg_bulk_new0 (gint64, n_stacks);
   replay_range (&self, part, &tally->peak_time);
   warn_of_rounding (tally, part, heap);
-  tally->costs.has_overflowed |= self.has_overflowed;
-  if (!self.has_overflowed)
-    cg_suppressions_apply (part->profile, heap, merged->query, self.columns[CG_HEAP_LEAKED],
-                           tally->suppressions, tally->warnings);
+  tally->costs.has_overflowed |=
+      self.has_overflowed
+      || !cg_suppressions_apply (part->profile, heap, merged->query, self.columns[CG_HEAP_LEAKED],
+                                 tally->suppressions, tally->warnings);
   for (guint i = 0; i < CG_HEAP_N_METRICS; i++)
     take_column (tally, heap->metrics[i], self.columns[i], n_stacks);
 }

@@ -152,6 +152,22 @@ test_three_sets_of_rules_apply_together (void)
   cg_test_heap_assert (text, query, "f 1 0 1 1 1\ng 1 0 2 2 0\ng_thread_self 1 0 4 4 4\n", "");
 }
 
+/* Both stacks are suppressed, so no total shows how large they are. */
+static void
+test_suppressed_bytes_must_fit (void)
+{
+  g_autoptr (CgProfile) profile =
+      cg_test_load ("v 10200 2\nS leak:main\n" DEFINITIONS
+                    "a 7fffffffffffffff 2\na 7fffffffffffffff 3\n- 0\nc 1\n+ 1\n",
+                    -1);
+  g_autoptr (CgSubject) subject = cg_subject_new (profile, NULL, NULL, NULL, NULL);
+  g_autoptr (CgQuery) query = cg_query_new ();
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (cg_merged_new (subject, query, NULL, &error));
+  g_assert_cmpstr (error->message, ==, "A sum of costs does not fit into 64 bits");
+}
+
 static void
 test_each_side_of_a_comparison_stands_alone (void)
 {
@@ -372,5 +388,6 @@ main (int argc, char **argv)
                    test_costs_equal_those_of_a_naive_replay);
   g_test_add_func ("/heaptrack/long-recording-is-exact-in-whole-steps",
                    test_long_recording_is_exact_in_whole_steps);
+  g_test_add_func ("/heaptrack/suppressed-bytes-must-fit", test_suppressed_bytes_must_fit);
   return g_test_run ();
 }
