@@ -278,6 +278,21 @@ replay_naively (const Event *events, guint n_events, CgRange range, gint64 *peak
   return g_string_free (stacks, FALSE);
 }
 
+/* Returns the number of warnings. */
+static guint
+assert_equals_replay (CgProfile *profile, const CgQuery *query, const Event *events, guint n_events)
+{
+  gint64 peak_time = -1;
+  g_autofree char *expected =
+      replay_naively (events, n_events, query->ranges[CG_AFTER], &peak_time);
+  g_autoptr (CgMerged) merged = cg_test_heap_merge (profile, NULL, query);
+  g_autofree char *folded = cg_test_heap_fold (merged);
+
+  g_assert_cmpstr (folded, ==, expected);
+  g_assert_cmpint (merged->sides[0].peak_time, ==, peak_time);
+  return merged->warnings->len;
+}
+
 static void
 test_costs_equal_those_of_a_naive_replay (void)
 {
@@ -293,17 +308,10 @@ test_costs_equal_those_of_a_naive_replay (void)
 
       for (guint round = 0; round < 8; round++)
         {
-          gint64 peak_time = -1;
-          g_autofree char *expected =
-              replay_naively (events, n_events, query->ranges[CG_AFTER], &peak_time);
-          g_autoptr (CgMerged) merged = cg_test_heap_merge (profile, NULL, query);
-          g_autofree char *folded = cg_test_heap_fold (merged);
           gint32 length = profile->duration / MS;
           gint32 from = g_rand_int_range (dice, 0, length);
 
-          g_assert_cmpstr (folded, ==, expected);
-          if (peak_time >= 0)
-            g_assert_cmpint (merged->sides[0].peak_time, ==, peak_time);
+          assert_equals_replay (profile, query, events, n_events);
           query->ranges[CG_AFTER] =
               (CgRange){ from * MS, g_rand_int_range (dice, from + 1, length + 1) * MS };
         }
@@ -346,16 +354,9 @@ test_long_recording_is_exact_in_whole_steps (void)
   g_assert_cmpuint (heap->entries.len + heap->ticks.len * sizeof (CgHeapTick), <=, 16 << 20);
   for (guint round = 0; round < 40; round++)
     {
-      gint64 peak_time = -1;
-      g_autofree char *expected =
-          replay_naively (events, n_events, query->ranges[CG_AFTER], &peak_time);
-      g_autoptr (CgMerged) merged = cg_test_heap_merge (profile, NULL, query);
-      g_autofree char *folded = cg_test_heap_fold (merged);
       gint64 from = g_rand_int_range (dice, 0, profile->duration / heap->step);
 
-      g_assert_cmpstr (folded, ==, expected);
-      g_assert_cmpint (merged->sides[0].peak_time, ==, peak_time);
-      g_assert_cmpuint (merged->warnings->len, ==, 0);
+      g_assert_cmpuint (assert_equals_replay (profile, query, events, n_events), ==, 0);
       query->ranges[CG_AFTER] =
           (CgRange){ from * heap->step, (from + (1 << round % 16)) * heap->step };
     }
