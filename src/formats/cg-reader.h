@@ -17,13 +17,26 @@ typedef struct
   gboolean has_warned_of_cut;
 } CgReader;
 
-/* Notes damage that the reader survives. @message is translated, starts in lower case, has no full
- * stop and must outlive the reader. Each message becomes one warning, with the first place in the
- * input and the number of times that it occurred. */
+/* Warnings. A message is translated, starts in lower case and has no full stop.
+ *
+ * The regression gate must not take missing costs for an improvement. So a reader tells the
+ * warnings after which costs may be missing (skip, loss and cut) from those after which all costs
+ * are still there (note and warn). */
+
+/* A damaged record that may have held costs was left out. @message must outlive the reader. Each
+ * message becomes one warning, with the first place in the input and the number of repeats. */
 void cg_reader_skip (CgReader *reader, const char *message);
 
-/* A warning about the file as a whole, worded as for cg_reader_skip(). Repeats are dropped. */
+/* As cg_reader_skip(), for damage that loses no cost, such as a name that is not defined. */
+void cg_reader_note (CgReader *reader, const char *message);
+
+/* A warning about the file as a whole, whose costs are all there. Repeats are dropped. */
 void cg_reader_warn (CgReader *reader, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* The recorder says that it dropped data or stopped early. The message should use the word "lost".
+ * @n_samples is how many samples are missing, or 0 where the file does not tell. */
+void cg_reader_warn_of_loss (CgReader *reader, guint64 n_samples, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
 
 /* Warns that the file ends early, and that what came before was kept. */
 void cg_reader_warn_of_cut (CgReader *reader);

@@ -31,6 +31,7 @@ profile_clear (gpointer data)
   cg_costs_clear (&profile->sample_costs);
   cg_costs_clear (&profile->place_costs);
   g_free (profile->facts.data);
+  g_free (profile->gaps.data);
   g_free (profile->metrics.data);
   g_free (profile->functions.data);
   g_free (profile->tracks.data);

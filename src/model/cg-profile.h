@@ -142,6 +142,14 @@ typedef struct
   CgStringId value;
 } CgFact;
 
+/* Costs that belong in the recording and are not in it, so that its numbers are too low. */
+typedef struct
+{
+  CgStringId warning; /* what the user is told, as it stands among the warnings */
+  gboolean is_cut;    /* the recording ends early; otherwise data from within it was lost */
+  guint64 n_samples;  /* how many samples were lost, or 0 where the amount is not known */
+} CgGap;
+
 typedef struct
 {
   const char *format; /* its name in JSON */
@@ -150,6 +158,7 @@ typedef struct
   CG_VEC (CgFact) facts;
   GPtrArray *paths;
   GPtrArray *warnings;
+  CG_VEC (CgGap) gaps;
 
   CgStrings strings;
   CG_VEC (CgMetric) metrics;

@@ -35,6 +35,11 @@ add_description (Addition *self)
   sum->duration = MAX (sum->duration, profile->duration);
   g_ptr_array_extend (sum->paths, profile->paths, cg_copy_string, NULL);
   g_ptr_array_extend (sum->warnings, profile->warnings, cg_copy_string, NULL);
+  for (gsize i = 0; i < profile->gaps.len; i++)
+    {
+      cg_vec_push (&sum->gaps, profile->gaps.data[i]);
+      cg_vec_last (&sum->gaps).warning = self->strings[profile->gaps.data[i].warning];
+    }
 }
 
 static void

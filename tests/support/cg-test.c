@@ -69,6 +69,22 @@ cg_test_assert_refused (const void *data, gssize length, const char *pattern)
 }
 
 void
+cg_test_assert_gaps (const CgProfile *profile, const char *expected)
+{
+  g_autoptr (GString) found = g_string_new (NULL);
+
+  for (gsize i = 0; i < profile->gaps.len; i++)
+    {
+      const CgGap *gap = &profile->gaps.data[i];
+
+      g_string_append_printf (found, "%s%s", i > 0 ? " " : "", gap->is_cut ? "cut" : "lost");
+      if (gap->n_samples > 0)
+        g_string_append_printf (found, ":%" G_GUINT64_FORMAT, gap->n_samples);
+    }
+  g_assert_cmpstr (found->str, ==, expected);
+}
+
+void
 cg_test_assert_warnings (const CgProfile *profile, const char *pattern)
 {
   g_autoptr (GString) all = g_string_new (NULL);

@@ -13,6 +13,10 @@ void cg_test_assert_refused (const void *data, gssize length, const char *patter
 /* The warnings, with a line break between them, match the glob @pattern. "" is none. */
 void cg_test_assert_warnings (const CgProfile *profile, const char *pattern);
 
+/* The profile's gaps, as words with a space between them, are @expected: "cut", "lost", or "lost:N"
+ * where N samples are missing. "" says that all costs are there. */
+void cg_test_assert_gaps (const CgProfile *profile, const char *expected);
+
 /* The profile's stacks as sorted lines of "outer;inner COST\n", without those that cost nothing. It
  * is worked out naively from untimed costs, samples and calls. */
 char *cg_test_fold (const CgProfile *profile, const char *metric);
