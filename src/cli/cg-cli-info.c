@@ -119,6 +119,8 @@ write_json (const CgCli *cli, const CgChoices *choices)
   if (part->peak_time >= 0)
     cg_append_number (g_string_append (out, ",\n \"peak_time\": "), part->peak_time);
   append_json_metrics (out, cli->merged);
+  append_pair (out, ",\n \"default_metric\": ",
+               cg_merged_get_metric (cli->merged, cli->merged->metrics.preferred)->name);
   for (CgFilterKind kind = CG_FILTER_THREAD; kind <= CG_FILTER_LABEL; kind++)
     append_json_choices (out, cli->merged, kind, choices->lists[kind]);
 
