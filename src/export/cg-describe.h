@@ -16,5 +16,10 @@ char *cg_describe_drawing (CgMerged *merged, guint metric, gboolean is_estimated
 /* A profile's first file, and how many more were added to it. */
 char *cg_describe_files (const CgProfile *profile);
 
+/* The name of the recorded program, such as "indexer", or NULL if the profile does not tell. It has
+ * no folder and no arguments, which may hold secrets, so it suits whatever is stored or passed on.
+ */
+char *cg_describe_program (const CgProfile *profile);
+
 /* "200 ms – 1.50 s" */
 char *cg_describe_range (CgRange range, const CgProfile *profile);

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'cg-describe-program.c',
   'cg-describe.c',
   'cg-each-stack.c',
   'cg-export-callgrind.c',
