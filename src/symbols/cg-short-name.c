@@ -209,14 +209,98 @@ take (Shortener *self, const char *at)
   return at + 1;
 }
 
+/* Whether a word is part of a type or of what a demangler puts before a function's name. */
+static gboolean
+is_type_keyword (CgText word)
+{
+  static const char *const keywords[] = {
+    "unsigned", "signed",  "long",     "short",      "const",   "volatile",    "struct",
+    "class",    "enum",    "union",    "static",     "virtual", "non-virtual", "covariant",
+    "return",   "thunk",   "to",       "new",        "new[]",   "delete",      "delete[]",
+    "operator", "public:", "private:", "protected:", "__cdecl", "__thiscall",  "__stdcall",
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (keywords); i++)
+    if (word.length == strlen (keywords[i]) && cg_text_has_prefix (word, keywords[i]))
+      return TRUE;
+  return FALSE;
+}
+
+/* Whether a word that stands alone before a function's name can be its return type. Without a
+ * scope or an asterisk, only the language's own types can be told from the verb of a phrase. */
+static gboolean
+is_certain_type (CgText word)
+{
+  static const char *const types[] = { "void",  "bool",   "boolean", "char",    "byte",    "int",
+                                       "float", "double", "auto",    "wchar_t", "__int128" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (types); i++)
+    if (word.length == strlen (types[i]) && cg_text_has_prefix (word, types[i]))
+      return TRUE;
+  for (gsize i = 0; i < word.length; i++)
+    if (strchr (":.<*&[", word.data[i]) != NULL)
+      return TRUE;
+  return is_type_keyword (word);
+}
+
+/* Whether what follows a list of parameters is what follows one in a function's name. */
+static gboolean
+may_follow_parameters (const char *rest)
+{
+  rest = skip_qualifiers (rest);
+  return *rest != ' ' || rest[1] == '[' || rest[1] == '\0';
+}
+
+/* Traces name their spans freely: "SELECT count(*) FROM a", "Load config(base)". Shortening such a
+ * phrase would drop words that carry its meaning. */
+static gboolean
+is_phrase (const char *name)
+{
+  const char *word = name;
+  gboolean has_plain_word = FALSE;
+  gboolean is_template = FALSE;
+  const char *at = name;
+
+  if (starts (name, "decltype ("))
+    return FALSE;
+  while (*at != '\0' && *at != '\'')
+    {
+      if (skip_operator (name, at) > at)
+        return FALSE;
+      if (*at == '(' && at > word && at[-1] != '.' && at[-1] != ':')
+        {
+          /* C++ spells a return type for templates alone, and there it can be any word. */
+          return (has_plain_word && !is_template)
+                 || !may_follow_parameters (skip_brackets (name, at));
+        }
+      if (*at == ' ')
+        {
+          has_plain_word |= at > word && !is_certain_type (cg_text_between (word, at));
+          is_template = FALSE;
+          word = ++at;
+        }
+      else if (*at == '<' || *at == '(' || *at == '[' || *at == '{')
+        {
+          is_template |= *at == '<';
+          at = skip_brackets (name, at);
+        }
+      else
+        at++;
+    }
+  /* Without parameters only angle brackets are left to fold, as in "Parse <html>" or "if a<b". */
+  return has_plain_word && strstr (name, "::") == NULL;
+}
+
 static gboolean
 is_native (const char *name)
 {
   const char *bracket = strpbrk (name, "(<");
+  gboolean has_native_syntax =
+      strstr (name, "::") != NULL || starts (name, "operator") || starts (name, "decltype (")
+      || starts (name, "0x0") || strstr (name, "'0x0") != NULL
+      || (bracket != NULL && bracket > name && (is_word (bracket[-1]) || bracket[-1] == ']'));
 
-  return strstr (name, "::") != NULL || starts (name, "operator") || starts (name, "decltype (")
-         || starts (name, "0x0") || strstr (name, "'0x0") != NULL
-         || (bracket != NULL && bracket > name && (is_word (bracket[-1]) || bracket[-1] == ']'));
+  return has_native_syntax && !is_phrase (name);
 }
 
 char *

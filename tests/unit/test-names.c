@@ -1,4 +1,5 @@
 #include "analysis/cg-names.h"
+#include "symbols/cg-demangle.h"
 #include "symbols/cg-fit-name.h"
 #include "symbols/cg-short-name.h"
 #include "unit/cg-test-engine.h"
@@ -63,6 +64,42 @@ test_other_languages (void)
   ASSERT_KEPT ("-[View(Extras) drawRect:]");
   ASSERT_KEPT ("(garbage collector)");
   ASSERT_KEPT ("Parse a file");
+}
+
+static void
+test_phrases_are_kept (void)
+{
+  ASSERT_KEPT ("SELECT count(*) FROM a");
+  ASSERT_KEPT ("SELECT max(price)");
+  ASSERT_KEPT ("count(*) over all rows");
+  ASSERT_KEPT ("SELECT id::text, lower(name) FROM users");
+  ASSERT_KEPT ("Load config(base)");
+  ASSERT_KEPT ("DELETE FROM a WHERE x<5");
+  ASSERT_SHORT ("Shape make<Circle>(int)", "make<…>");
+  ASSERT_SHORT ("unsigned long long Counter::next(int) const", "Counter::next");
+  ASSERT_SHORT ("java.lang.String java.lang.Object.toString()", "java.lang.Object.toString");
+}
+
+/* A function with many parameters, each of a class of its own. */
+static void
+test_long_names_are_demangled (void)
+{
+  g_autoptr (GString) mangled = g_string_new ("_Z1f");
+  g_autoptr (GString) expected = g_string_new ("f(");
+  g_autoptr (GString) deep = g_string_new ("_Z1f");
+
+  for (guint i = 0; i < 600; i++)
+    {
+      g_string_append_printf (mangled, "22AParameterOfItsOwn%04u", i);
+      g_string_append_printf (expected, "%sAParameterOfItsOwn%04u", i > 0 ? ", " : "", i);
+    }
+  g_string_append_c (expected, ')');
+  cg_test_assert_text (cg_demangle (cg_text_of (mangled->str)), expected->str);
+
+  /* A pointer to a pointer to a pointer, up to the limit, must not overflow the stack. */
+  while (deep->len < (16 << 10) - 1)
+    g_string_append_c (deep, 'P');
+  g_assert_null (cg_demangle (cg_text_of (g_string_append_c (deep, 'i')->str)));
 }
 
 static void
@@ -193,6 +230,8 @@ main (int argc, char **argv)
   g_test_add_func ("/names/operators", test_operators);
   g_test_add_func ("/names/rust", test_rust);
   g_test_add_func ("/names/other-languages", test_other_languages);
+  g_test_add_func ("/names/phrases-are-kept", test_phrases_are_kept);
+  g_test_add_func ("/names/long-names-are-demangled", test_long_names_are_demangled);
   g_test_add_func ("/names/callgrind-suffixes", test_callgrind_suffixes);
   g_test_add_func ("/names/broken-and-huge-names", test_broken_and_huge_names);
   g_test_add_func ("/names/last-component", test_last_component);
