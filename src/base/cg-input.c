@@ -19,6 +19,7 @@ typedef struct
   gboolean is_spilled;
   gboolean is_drained;
   gboolean is_cut;
+  gboolean has_trailing_bytes;
   gboolean is_wrapped;
   GError *error;
 } Input;
@@ -129,6 +130,7 @@ cg_input_fetch (CgInput *input)
   self->end_offset += chunk->size;
   self->is_drained = chunk->is_last || g_cancellable_is_cancelled (self->cancellable);
   self->is_cut = chunk->is_cut;
+  self->has_trailing_bytes = chunk->has_trailing_bytes;
   self->is_wrapped = chunk->is_wrapped;
   if (chunk->error != NULL)
     cg_fail (&self->error, CG_ERROR_FAILED, _ ("after byte %llu: %s"),
@@ -241,6 +243,12 @@ gboolean
 cg_input_is_cut (const CgInput *input)
 {
   return ((const Input *) input)->is_cut;
+}
+
+gboolean
+cg_input_has_trailing_bytes (const CgInput *input)
+{
+  return ((const Input *) input)->has_trailing_bytes;
 }
 
 gboolean

@@ -85,6 +85,9 @@ gboolean cg_input_is_wrapped (const CgInput *input);
 /* Once drained: whether a compressed stream ended early. */
 gboolean cg_input_is_cut (const CgInput *input);
 
+/* Once drained: whether bytes that follow gzip data were left out. */
+gboolean cg_input_has_trailing_bytes (const CgInput *input);
+
 /* FALSE if the input ended for any reason but its end. */
 gboolean cg_input_check (const CgInput *input, GError **error);
 

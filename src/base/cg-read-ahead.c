@@ -42,7 +42,8 @@ fill (CgReadAhead *ahead, CgChunk *chunk)
       chunk->size += MAX (n_read, 0);
       chunk->is_last = n_read <= 0;
     }
-  chunk->is_cut = chunk->is_last && cg_unwrap_is_cut (ahead->unwrap);
+  chunk->is_cut = chunk->is_last && chunk->error == NULL && cg_unwrap_is_cut (ahead->unwrap);
+  chunk->has_trailing_bytes = chunk->is_last && cg_unwrap_has_trailing_bytes (ahead->unwrap);
   chunk->is_wrapped = cg_unwrap_is_wrapped (ahead->unwrap);
   memset (chunk->data + chunk->size, 0, CG_CHUNK_PADDING);
 }

@@ -13,9 +13,10 @@ typedef struct
   char *data;
   gsize size;
   gboolean is_last;
-  gboolean is_cut;     /* the last only: a compressed stream ended early */
-  gboolean is_wrapped; /* these are not the stream's own bytes */
-  GError *error;       /* the last only: what came after these bytes */
+  gboolean is_cut;             /* the last only: a compressed stream ended early */
+  gboolean has_trailing_bytes; /* the last only: what follows gzip data was left out */
+  gboolean is_wrapped;         /* these are not the stream's own bytes */
+  GError *error;               /* the last only: what came after these bytes */
 } CgChunk;
 
 typedef struct _CgReadAhead CgReadAhead;

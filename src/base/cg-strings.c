@@ -24,6 +24,7 @@ cg_strings_clear (CgStrings *strings)
   cg_vec_clear (&strings->texts);
   cg_vec_clear (&strings->lengths);
   cg_index_clear (&strings->index);
+  g_clear_pointer (&strings->originals, g_hash_table_unref);
   for (gsize i = 0; i < strings->blocks.len; i++)
     g_free (strings->blocks.data[i]);
   cg_vec_clear (&strings->blocks);
@@ -49,13 +50,25 @@ keep (CgStrings *strings, const char *text, gsize length)
   return copy;
 }
 
+CgText
+cg_strings_get_original (const CgStrings *strings, CgStringId id)
+{
+  GBytes *original = G_UNLIKELY (strings->originals != NULL)
+                         ? g_hash_table_lookup (strings->originals, GUINT_TO_POINTER (id))
+                         : NULL;
+
+  if (original != NULL)
+    return (CgText){ g_bytes_get_data (original, NULL), g_bytes_get_size (original) };
+  return (CgText){ strings->texts.data[id], strings->lengths.data[id] };
+}
+
 static gboolean
 is_wanted (guint32 id, gconstpointer data)
 {
   const Wanted *wanted = data;
+  CgText known = cg_strings_get_original (wanted->strings, id);
 
-  return wanted->strings->lengths.data[id] == wanted->length
-         && memcmp (wanted->strings->texts.data[id], wanted->text, wanted->length) == 0;
+  return known.length == wanted->length && memcmp (known.data, wanted->text, wanted->length) == 0;
 }
 
 /* Nearly every name is plain ASCII, which this tells several times sooner than g_utf8_validate().
@@ -77,12 +90,29 @@ is_ascii (const char *text, gsize length)
   return (seen & ones << 7) == 0;
 }
 
+static void
+append (CgStrings *strings, const char *text, gsize length)
+{
+  g_autofree char *valid = NULL;
+
+  if (!is_ascii (text, length) && !g_utf8_validate_len (text, length, NULL))
+    {
+      if (strings->originals == NULL)
+        strings->originals =
+            g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_bytes_unref);
+      g_hash_table_insert (strings->originals, GUINT_TO_POINTER (strings->texts.len),
+                           g_bytes_new (text, length));
+      text = valid = g_utf8_make_valid (text, length);
+      length = strlen (valid);
+    }
+  cg_vec_push (&strings->texts, keep (strings, text, length));
+  cg_vec_push (&strings->lengths, length);
+}
+
 CgStringId
 cg_strings_intern (CgStrings *strings, const char *text, gssize length)
 {
-  g_autofree char *valid = NULL;
   Wanted wanted = { strings, text, length };
-  guint32 hash;
   CgStringId id;
 
   if (length < 0)
@@ -90,22 +120,9 @@ cg_strings_intern (CgStrings *strings, const char *text, gssize length)
   if (wanted.length == 0)
     return CG_NO_STRING;
 
-  hash = cg_hash_bytes (text, wanted.length);
-  id = cg_index_intern (&strings->index, hash, is_wanted, &wanted, CG_NONE);
-  if (id != CG_NONE)
-    return id;
-
-  if (!is_ascii (text, wanted.length))
-    {
-      wanted.text = valid = g_utf8_make_valid (text, wanted.length);
-      wanted.length = strlen (valid);
-      hash = cg_hash_bytes (valid, wanted.length);
-    }
-  id = cg_index_intern (&strings->index, hash, is_wanted, &wanted, strings->texts.len);
+  id = cg_index_intern (&strings->index, cg_hash_bytes (text, wanted.length), is_wanted, &wanted,
+                        strings->texts.len);
   if (id == strings->texts.len)
-    {
-      cg_vec_push (&strings->texts, keep (strings, wanted.text, wanted.length));
-      cg_vec_push (&strings->lengths, wanted.length);
-    }
+    append (strings, text, wanted.length);
   return id;
 }

@@ -1,7 +1,11 @@
-/* A pool that holds each string once, as valid UTF-8, and names it by a small number. */
+/* A pool that holds each string once, and names it by a small number.
+ *
+ * Every string reads back as valid UTF-8. Its identity goes by the bytes that were given, so two
+ * names that differ only in bytes that are not UTF-8 look alike and still have two ids. */
 #pragma once
 
 #include "base/cg-index.h"
+#include "base/cg-text.h"
 #include "base/cg-vec.h"
 
 typedef guint32 CgStringId;
@@ -17,6 +21,7 @@ typedef struct
   gsize block_size;       /* of the last */
   gsize block_used;
   CgIndex index;
+  GHashTable *originals; /* from id to GBytes, for the strings that had to be mended; or NULL */
 } CgStrings;
 
 void cg_strings_init (CgStrings *strings);
@@ -32,5 +37,9 @@ cg_strings_get (const CgStrings *strings, CgStringId id)
 {
   return strings->texts.data[id];
 }
+
+/* The bytes that were interned, which may not be UTF-8. Interning them elsewhere keeps the string
+ * apart from those that only look like it. */
+CgText cg_strings_get_original (const CgStrings *strings, CgStringId id);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgStrings, cg_strings_clear)

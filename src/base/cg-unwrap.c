@@ -39,6 +39,7 @@ struct _Layer
     GConverter *utf16;
   };
   gboolean is_whole;
+  gboolean has_trailing_bytes; /* what is left of the source belongs to no gzip member */
   gboolean source_ended;
   gsize start;
   gsize end;
@@ -68,6 +69,26 @@ gzip_open (Layer *layer)
     g_error ("zlib is out of memory");
 }
 
+/* After a member may come another, the zeros that pad a file to whole blocks, or anything else.
+ * gzip itself ignores the last with a warning. */
+static gboolean
+gzip_find_next_member (Layer *layer)
+{
+  static const char magic[] = "\x1f\x8b";
+  gsize n_seen;
+
+  while (layer->start < layer->end && layer->buffer[layer->start] == 0)
+    layer->start++;
+  n_seen = MIN (layer->end - layer->start, strlen (magic));
+  layer->has_trailing_bytes |= memcmp (layer->buffer + layer->start, magic, n_seen) != 0;
+  if (layer->has_trailing_bytes)
+    {
+      layer->start = layer->end;
+      return FALSE;
+    }
+  return n_seen == strlen (magic) || (n_seen > 0 && layer->source_ended);
+}
+
 static gboolean
 gzip_step (Layer *layer, Output *output, GError **error)
 {
@@ -76,10 +97,7 @@ gzip_step (Layer *layer, Output *output, GError **error)
 
   if (layer->is_whole)
     {
-      /* Another member may follow, or the zeros that pad a file to whole blocks. */
-      while (layer->start < layer->end && layer->buffer[layer->start] == 0)
-        layer->start++;
-      if (layer->start == layer->end)
+      if (!gzip_find_next_member (layer))
         return TRUE;
       inflateReset (gzip);
     }
@@ -321,6 +339,15 @@ cg_unwrap_is_cut (const CgUnwrap *unwrap)
 {
   for (guint i = 0; i < unwrap->n_layers; i++)
     if (unwrap->layers[i]->wrapper != NULL && !unwrap->layers[i]->is_whole)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+cg_unwrap_has_trailing_bytes (const CgUnwrap *unwrap)
+{
+  for (guint i = 0; i < unwrap->n_layers; i++)
+    if (unwrap->layers[i]->has_trailing_bytes)
       return TRUE;
   return FALSE;
 }

@@ -15,5 +15,8 @@ gssize cg_unwrap_read (CgUnwrap *unwrap, char *buffer, gsize size, GError **erro
 /* After the end: whether a wrapper stopped in the middle of its data. */
 gboolean cg_unwrap_is_cut (const CgUnwrap *unwrap);
 
+/* After the end: whether bytes that follow gzip data were left out. */
+gboolean cg_unwrap_has_trailing_bytes (const CgUnwrap *unwrap);
+
 /* After the first read: whether there is any wrapper. */
 gboolean cg_unwrap_is_wrapped (const CgUnwrap *unwrap);

@@ -5,6 +5,19 @@
 
 #include <sys/stat.h>
 
+/* What is left of compressed data that ends early may look empty, or like no profile at all. The
+ * cut is the cause that the user needs to hear. */
+static void
+blame_cut (const CgReader *reader, GError **error)
+{
+  if (error == NULL || (*error)->domain != CG_ERROR || reader->input == NULL
+      || !cg_input_is_cut (reader->input))
+    return;
+  g_clear_error (error);
+  cg_fail (error, CG_ERROR_FAILED,
+           _ ("the file is cut off, and too little of it is left to show anything"));
+}
+
 static CgProfile *
 detect_and_read (CgReader *reader, const char *name, GError **error)
 {
@@ -14,7 +27,10 @@ detect_and_read (CgReader *reader, const char *name, GError **error)
   gboolean is_read;
 
   if (format == NULL)
-    return NULL;
+    {
+      blame_cut (reader, error);
+      return NULL;
+    }
 
   reader->builder = cg_builder_new ();
   reader->builder->profile->format = format->name;
@@ -28,11 +44,15 @@ detect_and_read (CgReader *reader, const char *name, GError **error)
     return NULL;
   if (!is_read)
     {
+      if (reader->input != NULL && cg_input_is_cut (reader->input))
+        g_prefix_error (&reader_error, "%s: ", _ ("the file is cut off"));
       g_propagate_error (error, g_steal_pointer (&reader_error));
       return NULL;
     }
   if (reader->input != NULL && cg_input_is_cut (reader->input))
     cg_reader_warn_of_cut (reader);
+  if (reader->input != NULL && cg_input_has_trailing_bytes (reader->input))
+    cg_reader_warn (reader, _ ("the bytes that follow the gzip data were ignored"));
   cg_reader_flush_warnings (reader, name);
   return cg_builder_finish (reader->builder, error);
 }

@@ -17,21 +17,43 @@ typedef struct
   guint n_taken;
   guint n_added;
   CgBuilder *sum;
-  GPtrArray *warnings;
   CgProfile *profile;
   GError *error;
 } Side;
 
+/* A recorder that writes a file for each thread, as "out-01" or "out.1-01", leaves an empty "out"
+ * beside them. */
+static gboolean
+is_stem_of_other_files (const Side *side, const char *path)
+{
+  for (guint i = 0; side->paths[i] != NULL; i++)
+    if (g_str_has_prefix (side->paths[i], path)
+        && g_regex_match_simple ("^(\\.[0-9]+)?-[0-9]+$", side->paths[i] + strlen (path), 0, 0))
+      return TRUE;
+  return FALSE;
+}
+
+/* Any other empty file is a recording that was lost, which leaves the sum too low. */
 static void
-add_to_sum (Side *side, const CgProfile *profile, GError *error)
+add_empty_file (Side *side, const char *path, const GError *error)
+{
+  CgProfile *sum = side->sum->profile;
+
+  g_ptr_array_add (sum->warnings, g_strdup (error->message));
+  if (!is_stem_of_other_files (side, path))
+    cg_vec_push (&sum->gaps,
+                 (CgGap){ cg_builder_string (side->sum, error->message, -1), .is_cut = TRUE });
+}
+
+static void
+add_to_sum (Side *side, const char *path, const CgProfile *profile, GError *error)
 {
   if (side->error != NULL)
     return;
   if (profile != NULL)
     cg_sum_add (side->sum, profile, side->stop, &side->error);
   else if (g_error_matches (error, CG_ERROR, CG_ERROR_EMPTY))
-    /* Callgrind leaves an empty file beside the dumps of its threads. */
-    g_ptr_array_add (side->warnings, g_strdup (error->message));
+    add_empty_file (side, path, error);
   else
     side->error = g_error_copy (error);
   if (side->error != NULL)
@@ -55,7 +77,7 @@ read_files (gpointer data)
       g_mutex_lock (&side->mutex);
       while (side->n_added != turn)
         g_cond_wait (&side->turn_changed, &side->mutex);
-      add_to_sum (side, profile, error);
+      add_to_sum (side, side->paths[turn], profile, error);
       side->n_added++;
       g_cond_broadcast (&side->turn_changed);
     }
@@ -68,7 +90,6 @@ sum_files (Side *side)
 {
   guint n_readers = MIN (MIN (g_get_num_processors (), MAX_READERS), g_strv_length (side->paths));
   g_autoptr (CgBuilder) sum = side->sum = cg_builder_new ();
-  g_autoptr (GPtrArray) warnings = side->warnings = g_ptr_array_new_with_free_func (g_free);
   GThread *threads[MAX_READERS] = { NULL };
 
   for (guint i = 1; i < n_readers; i++)
@@ -78,12 +99,9 @@ sum_files (Side *side)
     g_thread_join (threads[i]);
 
   if (side->error == NULL && sum->profile->paths->len == 0)
-    cg_fail (&side->error, CG_ERROR_EMPTY, "%s", (const char *) warnings->pdata[0]);
+    cg_fail (&side->error, CG_ERROR_EMPTY, "%s", (const char *) sum->profile->warnings->pdata[0]);
   if (side->error == NULL)
-    {
-      g_ptr_array_extend (sum->profile->warnings, warnings, cg_copy_string, NULL);
-      side->profile = cg_builder_finish (sum, &side->error);
-    }
+    side->profile = cg_builder_finish (sum, &side->error);
 }
 
 static gpointer

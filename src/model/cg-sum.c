@@ -206,10 +206,11 @@ add_all (Addition *self)
 
   for (gsize i = 0; i < profile->strings.texts.len; i++)
     {
+      CgText text = cg_strings_get_original (&profile->strings, i);
+
       if (cg_is_cancelled_at (self->cancellable, i))
         return;
-      self->strings[i] = cg_builder_string (self->sum, cg_profile_string (profile, i),
-                                            profile->strings.lengths.data[i]);
+      self->strings[i] = cg_builder_string (self->sum, text.data, text.length);
     }
   add_metrics (self);
   add_description (self);

@@ -133,6 +133,52 @@ test_cut_stream_gives_what_is_whole (void)
 }
 
 static void
+test_stream_cut_before_its_content_is_not_empty (void)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (packers); i++)
+    {
+      g_autoptr (GString) packed = g_string_new (NULL);
+
+      packers[i](packed, STACKS, -1);
+      cg_test_assert_refused (packed->str, 8, "input: the file is cut off*");
+    }
+}
+
+static void
+test_bytes_after_gzip_data_are_a_warning (void)
+{
+  static const char *const tails[] = { "x",
+                                       "\x1f"
+                                       "x",
+                                       "a signature\n\x1f\x8b" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (tails); i++)
+    {
+      g_autoptr (GString) packed = g_string_new (NULL);
+      g_autoptr (CgProfile) profile = NULL;
+
+      cg_test_append_gzip (packed, STACKS, -1);
+      g_string_append (packed, tails[i]);
+      profile = cg_test_load (packed->str, packed->len);
+      cg_test_assert_stacks (profile, "samples", STACKS);
+      cg_test_assert_warnings (profile, "input: the bytes that follow the gzip data were ignored");
+      cg_test_assert_gaps (profile, "");
+    }
+}
+
+static void
+test_names_differ_by_their_bytes (void)
+{
+  g_autoptr (CgProfile) profile = cg_test_load ("caf\xe9 1\ncaf\xe8 2\ncaf\xe9 4\n", -1);
+
+  g_assert_cmpuint (profile->functions.len, ==, 2);
+  for (CgFunctionId i = 0; i < 2; i++)
+    g_assert_cmpstr (cg_profile_string (profile, profile->functions.data[i].name), ==, "caf\ufffd");
+  g_assert_cmpint (cg_costs_get (&profile->stack_costs, 0, 0), ==, 5);
+  g_assert_cmpint (cg_costs_get (&profile->stack_costs, 0, 1), ==, 2);
+}
+
+static void
 test_damaged_wrapper_is_named (void)
 {
   g_autoptr (GString) gzip = g_string_new (NULL);
@@ -271,6 +317,11 @@ main (int argc, char **argv)
   g_test_add_func ("/input/byte-order-marks-tell-the-encoding",
                    test_byte_order_marks_tell_the_encoding);
   g_test_add_func ("/input/cut-stream-gives-what-is-whole", test_cut_stream_gives_what_is_whole);
+  g_test_add_func ("/input/stream-cut-before-its-content-is-not-empty",
+                   test_stream_cut_before_its_content_is_not_empty);
+  g_test_add_func ("/input/bytes-after-gzip-data-are-a-warning",
+                   test_bytes_after_gzip_data_are_a_warning);
+  g_test_add_func ("/input/names-differ-by-their-bytes", test_names_differ_by_their_bytes);
   g_test_add_func ("/input/damaged-wrapper-is-named", test_damaged_wrapper_is_named);
   g_test_add_func ("/input/other-files-are-named", test_other_files_are_named);
   g_test_add_func ("/input/lines-may-span-chunks", test_lines_may_span_chunks);
