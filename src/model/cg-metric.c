@@ -3,20 +3,28 @@
 static const struct
 {
   const char *name;
+  CgMetricRole role;
+  CgMetricKind kind;
   const char *title;
   const char *description;
 } shared_metrics[] = {
-  { "allocations", N_ ("Allocations"), N_ ("How often memory was asked for.") },
-  { "temporary", N_ ("Temporary"),
+  { "allocations", CG_ROLE_ALLOCATION_COUNT, CG_METRIC_FLOW, N_ ("Allocations"),
+    N_ ("How often memory was asked for.") },
+  { "temporary", CG_ROLE_TEMPORARY_COUNT, CG_METRIC_FLOW, N_ ("Temporary"),
     N_ ("Allocations that were freed before anything else happened on the heap.") },
-  { "allocated", N_ ("Allocated"), N_ ("All bytes ever asked for, freed or not.") },
-  { "peak", N_ ("Peak"), N_ ("Memory in use at the moment the heap was largest.") },
-  { "leaked", N_ ("Leaked"), N_ ("Memory that was never freed by the end of the recording.") },
-  { "leaked_allocations", N_ ("Leaked Allocations"),
+  { "allocated", CG_ROLE_ALLOCATED_BYTES, CG_METRIC_FLOW, N_ ("Allocated"),
+    N_ ("All bytes ever asked for, freed or not.") },
+  { "peak", CG_ROLE_PEAK_BYTES, CG_METRIC_LEVEL, N_ ("Peak"),
+    N_ ("Memory in use at the moment the heap was largest.") },
+  { "leaked", CG_ROLE_LEAKED_BYTES, CG_METRIC_LEVEL, N_ ("Leaked"),
+    N_ ("Memory that was never freed by the end of the recording.") },
+  { "leaked_allocations", CG_ROLE_LEAKED_COUNT, CG_METRIC_LEVEL, N_ ("Leaked Allocations"),
     N_ ("Blocks that were never freed by the end of the recording.") },
-  { "duration", N_ ("Duration"), N_ ("Time spent in functions, summed over all threads.") },
-  { "samples", N_ ("Samples"), N_ ("How often the profiler found the program there.") },
-  { "bytes", N_ ("Bytes"), NULL },
+  { "duration", CG_ROLE_DURATION, CG_METRIC_FLOW, N_ ("Duration"),
+    N_ ("Time spent in functions, summed over all threads.") },
+  { "samples", CG_ROLE_SAMPLE_COUNT, CG_METRIC_FLOW, N_ ("Samples"),
+    N_ ("How often the profiler found the program there.") },
+  { "bytes", CG_ROLE_NONE, CG_METRIC_FLOW, N_ ("Bytes"), NULL },
 };
 
 const char *
@@ -34,6 +42,8 @@ cg_metric_describe (CgMetric *metric)
     {
       if (!g_str_equal (metric->name, shared_metrics[i].name))
         continue;
+      metric->role = shared_metrics[i].role;
+      metric->kind = shared_metrics[i].kind;
       if (metric->title == NULL)
         metric->title = _ (shared_metrics[i].title);
       if (metric->description == NULL && shared_metrics[i].description != NULL)

@@ -12,6 +12,28 @@ typedef enum
   CG_UNIT_NANOSECONDS,
 } CgUnit;
 
+typedef enum
+{
+  CG_METRIC_FLOW,  /* adds up over time, as samples do */
+  CG_METRIC_LEVEL, /* holds at a moment, as the bytes in use do */
+} CgMetricKind;
+
+/* What a metric is evidence of, whatever its format calls it. */
+typedef enum
+{
+  CG_ROLE_NONE,
+  CG_ROLE_SAMPLE_COUNT,
+  CG_ROLE_DURATION, /* time spent in functions, running or not */
+  CG_ROLE_CPU_TIME,
+  CG_ROLE_WAITING_TIME,
+  CG_ROLE_ALLOCATION_COUNT,
+  CG_ROLE_TEMPORARY_COUNT,
+  CG_ROLE_ALLOCATED_BYTES,
+  CG_ROLE_PEAK_BYTES,
+  CG_ROLE_LEAKED_BYTES, /* not freed when the recording ended */
+  CG_ROLE_LEAKED_COUNT,
+} CgMetricRole;
+
 /* The strings belong to whatever holds the metric. */
 typedef struct
 {
@@ -20,7 +42,9 @@ typedef struct
   const char *description; /* one sentence on what it means, or NULL */
   const char *formula;     /* of a derived metric, which has no costs of its own; else NULL */
   CgUnit unit;
-  gint64 scale; /* for display only: how many of @unit one step of the cost is */
+  gint64 scale; /* how many of @unit one step of the cost is */
+  CgMetricKind kind;
+  CgMetricRole role;
 } CgMetric;
 
 static inline const char *
@@ -32,5 +56,5 @@ cg_metric_get_title (const CgMetric *metric)
 /* The name of the unit in JSON. A cost that has to be scaled is a plain count there. */
 const char *cg_metric_get_unit_name (const CgMetric *metric);
 
-/* Fills in title and description, where they are NULL, for a name that several formats share. */
+/* Fills in what the reader left open, for a name that several formats share. */
 void cg_metric_describe (CgMetric *metric);

@@ -61,6 +61,8 @@ add_metrics (Addition *self)
           summed->formula = cg_builder_keep (self->sum, metric->formula, -1);
           summed->unit = metric->unit;
           summed->scale = metric->scale;
+          summed->kind = metric->kind;
+          summed->role = metric->role;
         }
     }
 }
