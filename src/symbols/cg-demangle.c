@@ -84,8 +84,8 @@ demangle_on_large_stack (Demangling *self)
   pthread_attr_destroy (&attributes);
 }
 
-char *
-cg_demangle (CgText name)
+static char *
+demangle_symbol (CgText name)
 {
   g_autofree char *mangled = NULL;
   Demangling self = { .cpp_options = OPTIONS };
@@ -100,4 +100,26 @@ cg_demangle (CgText name)
   else
     demangle (&self);
   return g_string_free (self.text, !self.is_done);
+}
+
+/* DTrace puts "module`" before a symbol, and linkers put "@plt" or "@@VERSION" after it. */
+char *
+cg_demangle (CgText name)
+{
+  const char *end = name.data + name.length;
+  const char *backtick;
+  const char *start;
+  const char *suffix;
+  g_autofree char *demangled = NULL;
+
+  if (name.length == 0)
+    return NULL;
+  backtick = memrchr (name.data, '`', name.length);
+  start = backtick != NULL ? backtick + 1 : name.data;
+  suffix = memchr (start, '@', end - start) ?: end;
+  demangled = demangle_symbol (cg_text_between (start, suffix));
+  if (demangled == NULL || (start == name.data && suffix == end))
+    return g_steal_pointer (&demangled);
+  return g_strdup_printf ("%.*s%s%.*s", (int) (start - name.data), name.data, demangled,
+                          (int) (end - suffix), suffix);
 }

@@ -3,5 +3,6 @@
 
 #include "base/cg-text.h"
 
-/* The whole name, with its parameters, or NULL if @name is not mangled. */
+/* The whole name, with its parameters, or NULL if @name is not mangled. A prefix that ends in
+ * a backtick and a suffix that starts with "@" stay as they are. */
 char *cg_demangle (CgText name);

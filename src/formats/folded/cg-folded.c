@@ -2,6 +2,9 @@
 
 #include "formats/cg-format.h"
 
+/* After this many lines that end in two numbers, chance is no explanation for them. */
+#define CONVINCING_DIFFERENTIAL_LINES 8
+
 /* A frame of the previous line. */
 typedef struct
 {
@@ -61,14 +64,28 @@ skip_digits_back (const char *start, const char *at)
   return at;
 }
 
-/* Takes a last word of the form -?digits[.digits], and the blanks before it, off @text. */
+/* Where the exponent that ends at @end starts, as in "e+06". It is @end if there is none. */
+static const char *
+skip_exponent_back (const char *start, const char *digits, const char *end)
+{
+  const char *at = digits - (digits > start && (digits[-1] == '+' || digits[-1] == '-'));
+
+  return at > start && (at[-1] == 'e' || at[-1] == 'E') ? at - 1 : end;
+}
+
+/* Takes a last word of the form -?digits[.digits][e[-+]digits], and the blanks before it, off
+ * @text. */
 static gboolean
 take_number (CgText *text, CgText *number)
 {
   const char *end = text->data + text->length;
   const char *at = skip_digits_back (text->data, end);
+  const char *exponent;
 
   if (at == end)
+    return FALSE;
+  exponent = skip_exponent_back (text->data, at, end);
+  if (exponent < end && (at = skip_digits_back (text->data, exponent)) == exponent)
     return FALSE;
   if (at > text->data && at[-1] == '.')
     {
@@ -92,11 +109,20 @@ is_skipped (CgText line)
   return line.length == 0 || line.data[0] == '#';
 }
 
+/* The reports of other tools end their rows in numbers too, but pad or separate their columns. */
+static gboolean
+looks_like_table_row (CgText stack)
+{
+  return memmem (stack.data, stack.length, "  ", 2) != NULL
+         || memchr (stack.data, '\t', stack.length) != NULL
+         || (stack.length > 0 && stack.data[stack.length - 1] == ',');
+}
+
 static CgSniff
 sniff (CgText head, gboolean is_whole)
 {
-  gsize n_lines = 0, n_data_lines = 0;
-  gboolean has_stack = FALSE;
+  gsize n_lines = 0, n_data_lines = 0, n_table_rows = 0;
+  gboolean has_stack = FALSE, has_callers = FALSE;
   CgText line, count;
 
   while (cg_text_next_line (&head, &line) && (head.length > 0 || is_whole))
@@ -110,7 +136,11 @@ sniff (CgText head, gboolean is_whole)
         continue;
       n_data_lines++;
       has_stack |= count.data > line.data; /* a column of numbers is no profile */
+      has_callers = has_callers || memchr (line.data, ';', line.length) != NULL;
+      n_table_rows += !has_callers && looks_like_table_row (line);
     }
+  if (!has_callers && n_table_rows * 2 > n_data_lines)
+    return CG_SNIFF_NO;
   if (has_stack && n_data_lines * 2 >= n_lines)
     return CG_SNIFF_YES;
   return n_lines < 16 ? CG_SNIFF_MORE : CG_SNIFF_NO;
@@ -275,10 +305,29 @@ read_line (Folded *self, CgText line, GError **error)
     {
       if (hold_line (self, parent, stack, stack.data > line.data, count))
         return TRUE;
+      /* A line that broke off between its two numbers must not change how all others are read. */
+      if (input->line_is_unterminated && self->held.len >= CONVINCING_DIFFERENTIAL_LINES)
+        {
+          cg_reader_warn_of_cut (self->reader);
+          return TRUE;
+        }
       release_held_lines (self, FALSE);
     }
   add_cost (self, parent, stack, count);
   return TRUE;
+}
+
+/* A stack often starts with the name of its thread, which can start with "#" too. Nothing tells it
+ * from a stack that was turned into a comment, so the user has to hear of it. */
+static void
+check_comment (Folded *self, CgText line)
+{
+  CgText count;
+
+  if (line.length > 1 && !is_blank (line.data[1]) && take_number (&line, &count)
+      && memchr (line.data, ';', line.length) != NULL)
+    cg_reader_skip (self->reader,
+                    _ ("a stack that starts with “#” was taken for a comment and skipped"));
 }
 
 static void
@@ -312,7 +361,9 @@ read_folded (CgReader *reader, GError **error)
          && !(input->line_is_unterminated && cg_input_is_cut (input)))
     {
       line = strip_end (line);
-      if (!is_skipped (line) && !read_line (&self, line, error))
+      if (is_skipped (line))
+        check_comment (&self, line);
+      else if (!read_line (&self, line, error))
         return FALSE;
     }
 

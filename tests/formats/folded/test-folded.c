@@ -81,7 +81,7 @@ test_one_plain_line_makes_numbers_names (void)
 static void
 test_other_lines_are_skipped (void)
 {
-  assert_reads ("a 1\nb\nc 1.\nd 1e3\ne 2\ne 3\n",
+  assert_reads ("a 1\nb\nc 1.\nd 1e\ne 2\ne 3\n",
                 "input: line 2: *count was skipped (and 2 more times)", "a 1\ne 5\n");
   assert_reads ("a 1\na;b", "input: *cut off*", "a 1\n");
 }
@@ -136,6 +136,57 @@ test_survives_damage (void)
                                   -1);
 }
 
+static void
+assert_gaps (const char *text, const char *expected)
+{
+  g_autoptr (CgProfile) profile = cg_test_load (text, -1);
+
+  cg_test_assert_gaps (profile, expected);
+}
+
+static void
+test_counts_may_have_exponents (void)
+{
+  assert_reads ("a 1.25e+03\nb 5E2\nc -300e-2\nbase 2 7\n", "", "a 1250\nb 500\nbase 2 7\nc -3\n");
+  assert_reads ("a 1e2 3e2\n", "", "a 200\n");
+  assert_reads ("a 1\nb 2\nc e5\nd x1e5\n", "*skipped (and 1 more time)", "a 1\nb 2\n");
+}
+
+static void
+test_mangled_names_keep_prefix_and_suffix (void)
+{
+  assert_reads ("app`_Z1fv;_Z1gi@plt;libx.so`_Z1hv@@X_1;app`_Zx;a@b`c 1\n", "",
+                "app`f();g(int)@plt;libx.so`h()@@X_1;app`_Zx;a@b`c 1\n");
+}
+
+static void
+test_tables_are_refused (void)
+{
+  cg_test_assert_refused ("name  share  calls\nread   0.5     12\nsend   0.2      7\n", -1,
+                          "*not a profile*");
+  cg_test_assert_refused ("read, 12\nsend, 7\n", -1, "*not a profile*");
+  cg_test_assert_refused ("read\tio\t12\nsend\tnet\t7\n", -1, "*not a profile*");
+  assert_reads ("read     12\nsend\t7\n", "", "read 12\nsend 7\n");
+  assert_reads ("a  b 1\nc  d 2\ne;f 3\n", "", "a  b 1\nc  d 2\ne;f 3\n");
+}
+
+static void
+test_only_missing_costs_are_gaps (void)
+{
+  assert_gaps ("a 1.5\nb 2", "");
+  assert_gaps ("# a;b 3\n#samples 5\na 1\n", "");
+  assert_gaps ("#1_worker;run 3\na 1\n", "lost");
+  assert_gaps ("a 1\nb\n", "lost");
+  assert_gaps ("a 1\nb", "cut");
+}
+
+static void
+test_cut_differential_stays_differential (void)
+{
+  assert_reads ("a 1 3\na 1 3\na 1 3\na 1 3\na 1 3\na 1 3\na 1 3\na 1 3\nb 12", "*cut off*",
+                "a 16\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -155,5 +206,12 @@ main (int argc, char **argv)
   g_test_add_func ("/folded/deep-stack-loads-whole", test_deep_stack_loads_whole);
   g_test_add_func ("/folded/cut-stream-loses-its-half-line", test_cut_stream_loses_its_half_line);
   g_test_add_func ("/folded/survives-damage", test_survives_damage);
+  g_test_add_func ("/folded/counts-may-have-exponents", test_counts_may_have_exponents);
+  g_test_add_func ("/folded/mangled-names-keep-prefix-and-suffix",
+                   test_mangled_names_keep_prefix_and_suffix);
+  g_test_add_func ("/folded/tables-are-refused", test_tables_are_refused);
+  g_test_add_func ("/folded/only-missing-costs-are-gaps", test_only_missing_costs_are_gaps);
+  g_test_add_func ("/folded/cut-differential-stays-differential",
+                   test_cut_differential_stays_differential);
   return g_test_run ();
 }
