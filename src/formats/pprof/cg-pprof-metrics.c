@@ -7,21 +7,24 @@
 
 typedef struct
 {
-  const char *name;
-  const char *abbreviation;
+  const char *spellings[5]; /* ends with NULL */
   CgUnit unit;
   gint64 factor;
 } Unit;
 
 static const Unit units[] = {
-  { "nanosecond", "ns", CG_UNIT_NANOSECONDS, 1 },
-  { "microsecond", "us", CG_UNIT_NANOSECONDS, 1000 },
-  { "millisecond", "ms", CG_UNIT_NANOSECONDS, 1000000 },
-  { "second", "s", CG_UNIT_NANOSECONDS, 1000000000 },
-  { "byte", "byte", CG_UNIT_BYTES, 1 },
-  { "kilobyte", "kb", CG_UNIT_BYTES, 1 << 10 },
-  { "megabyte", "mb", CG_UNIT_BYTES, 1 << 20 },
-  { "gigabyte", "gb", CG_UNIT_BYTES, 1 << 30 },
+  { { "nanosecond", "ns" }, CG_UNIT_NANOSECONDS, 1 },
+  /* Unicode has both a Greek letter mu and a micro sign. */
+  { { "microsecond", "us", "\u03bcs", "\u00b5s" }, CG_UNIT_NANOSECONDS, 1000 },
+  { { "millisecond", "ms" }, CG_UNIT_NANOSECONDS, 1000000 },
+  { { "second", "sec", "s" }, CG_UNIT_NANOSECONDS, 1000000000 },
+  { { "hour", "hr" }, CG_UNIT_NANOSECONDS, 3600 * (gint64) 1000000000 },
+  { { "byte", "b" }, CG_UNIT_BYTES, 1 },
+  { { "kilobyte", "kbyte", "kb" }, CG_UNIT_BYTES, 1 << 10 },
+  { { "megabyte", "mbyte", "mb" }, CG_UNIT_BYTES, 1 << 20 },
+  { { "gigabyte", "gbyte", "gb" }, CG_UNIT_BYTES, 1 << 30 },
+  { { "terabyte", "tbyte", "tb" }, CG_UNIT_BYTES, (gint64) 1 << 40 },
+  { { "petabyte", "pbyte", "pb" }, CG_UNIT_BYTES, (gint64) 1 << 50 },
 };
 
 static const struct
@@ -66,8 +69,9 @@ static Unit
 find_unit (const char *text)
 {
   for (guint i = 0; i < G_N_ELEMENTS (units); i++)
-    if (is_spelling_of (text, units[i].name) || is_spelling_of (text, units[i].abbreviation))
-      return units[i];
+    for (const char *const *spelling = units[i].spellings; *spelling != NULL; spelling++)
+      if (is_spelling_of (text, *spelling))
+        return units[i];
   return (Unit){ .unit = CG_UNIT_COUNT, .factor = 1 };
 }
 

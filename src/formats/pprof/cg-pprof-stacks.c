@@ -27,7 +27,7 @@ typedef struct
   CgPprof *pprof;
   GRegex *drop, *keep;
   CgMap droppable; /* by name */
-  CgMap functions;
+  CgMap functions; /* by row and module */
   CgIds mappings;
   CG_VEC (CgSymbol) chain;
   Step *steps; /* for each location, LEADING and KEEPING */
@@ -123,19 +123,32 @@ resolve_line (Resolver *self, const CgPprofLine *line, CgStringId module)
   CgStringId name =
       cg_pprof_string (pprof, function->name) ?: cg_pprof_string (pprof, function->system_name);
   CgStringId file = cg_pprof_string (pprof, function->file);
+  CgFunctionId id = cg_map_get (&self->functions, cg_pair (row, module));
 
-  return (CgSymbol){ cg_sampled_function (pprof->reader, &self->functions, name, module, file),
-                     file, cg_sampled_line (line->number) };
+  if (id == CG_NONE)
+    {
+      /* The file is part of the identity, as every Python class has its own "__init__". */
+      id = name != CG_NO_STRING ? cg_reader_function (pprof->reader, name, module, file, file)
+                                : cg_reader_unknown_function (pprof->reader, module);
+      cg_map_set (&self->functions, cg_pair (row, module), id);
+    }
+  return (CgSymbol){ id, file, cg_sampled_line (line->number) };
+}
+
+/* CG_NONE if the location has no mapping, or one that is not defined. */
+static CgMappingId
+find_mapping (Resolver *self, const CgPprofLocation *location)
+{
+  guint32 row = cg_id_map_get (&self->pprof->mapping_rows, location->mapping_id);
+
+  return row != CG_NONE ? self->mappings.data[row] : CG_NONE;
 }
 
 static Step
 resolve_location (Resolver *self, const CgPprofLocation *location, Phase phase)
 {
   CgPprof *pprof = self->pprof;
-  CgMappingId mapping =
-      location->mapping_id != 0
-          ? self->mappings.data[cg_id_map_get (&pprof->mapping_rows, location->mapping_id)]
-          : CG_NONE;
+  CgMappingId mapping = find_mapping (self, location);
   CgStringId module =
       mapping != CG_NONE ? pprof->builder->profile->mappings.data[mapping].path : CG_NO_STRING;
   CgFrameId frame;
@@ -175,8 +188,8 @@ check_location (CgPprof *self, const CgPprofLocation *location)
     cg_pprof_fail (self, _ ("a sample refers to location %llu, which is not defined"), id);
   if (location->mapping_id != 0
       && cg_id_map_get (&self->mapping_rows, location->mapping_id) == CG_NONE)
-    cg_pprof_fail (self, _ ("location %llu refers to mapping %llu, which is not defined"), id,
-                   (unsigned long long) location->mapping_id);
+    cg_reader_warn (self->reader,
+                    _ ("some functions have no module, as their mapping is not defined"));
   for (guint32 i = 0; i < location->n_lines; i++)
     {
       guint64 function = self->lines.data[location->first_line + i].function_id;

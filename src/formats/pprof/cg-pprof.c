@@ -165,6 +165,31 @@ add_costs (CgPprof *self)
     }
 }
 
+/* When Go's buffer of samples overflows, it charges their number to a function of this name. The
+ * total is then right, but the functions that really ran have too little. */
+static void
+warn_of_lost_samples (CgPprof *self)
+{
+  const CgProfile *profile = self->builder->profile;
+  CgStringId marker = cg_builder_string (self->builder, "runtime/pprof.lostProfileEvent", -1);
+  guint metric = cg_profile_find_metric (profile, "samples");
+
+  for (gsize i = 0; i < profile->stacks.len; i++)
+    {
+      const CgSite *site = &profile->sites.data[profile->stacks.data[i].site];
+      CgFunctionId function;
+
+      /* The marker is a stack of its own. */
+      if (site->parent != CG_NONE)
+        continue;
+      function = cg_profile_get_symbols (profile, &profile->frames.data[site->frame])->function;
+      if (profile->functions.data[function].name == marker)
+        cg_reader_warn_of_loss (
+            self->reader, MAX (cg_costs_get (&profile->stack_costs, metric, i), 0),
+            _ ("Go lost the stacks of some samples, and charged them to “lostProfileEvent”"));
+    }
+}
+
 static void
 pprof_clear (CgPprof *self)
 {
@@ -217,6 +242,7 @@ read_pprof (CgReader *reader, GError **error)
       g_propagate_error (error, g_steal_pointer (&self.error));
       return FALSE;
     }
+  warn_of_lost_samples (&self);
   if (is_cut)
     cg_reader_warn_of_cut (reader);
   return TRUE;

@@ -217,7 +217,9 @@ unpack (CgSysprofNames *self, SymbolFile *file)
   file->is_whole = size == 0;
 }
 
-/* Records of first address, last address, pid and the name's offset, up to one that is all zero. */
+/* Records of start, end, pid and the name's offset, up to one that is all zero. Sysprof 3.46 writes
+ * the last address that it saw as the end. From 45 on, which also compresses the file, the end is
+ * the first address after the function. */
 static void
 parse_user_symbols (SymbolFile *file, GCancellable *cancellable)
 {
@@ -227,11 +229,12 @@ parse_user_symbols (SymbolFile *file, GCancellable *cancellable)
        offset += SYMBOL_RECORD_SIZE)
     {
       const char *at = file->bytes->str + offset;
+      guint64 end = cg_sysprof_number (at + 8, 8);
 
       if (memcmp (at, end_mark, sizeof end_mark) == 0 || g_cancellable_is_cancelled (cancellable))
         break;
       cg_vec_push (&file->symbols,
-                   (Range){ cg_sysprof_number (at, 8), cg_sysprof_number (at + 8, 8),
+                   (Range){ cg_sysprof_number (at, 8), end - (file->is_compressed && end > 0),
                             cg_sysprof_number (at + 16, 4), cg_sysprof_number (at + 20, 4) });
     }
 }
@@ -262,6 +265,9 @@ prepare_file (CgSysprofNames *self, SymbolFile *file, void (*parse) (SymbolFile 
 {
   if (file->bytes->len == 0)
     return;
+  /* Sysprof marks the last chunk of every file that it embeds. */
+  if (!file->is_whole)
+    cg_reader_warn_of_cut (self->reader);
   if (file->is_compressed)
     unpack (self, file);
   if (!file->is_whole)

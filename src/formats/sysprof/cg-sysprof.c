@@ -19,6 +19,7 @@ typedef enum
   RECORD_PROCESS = 4,
   RECORD_FORK = 5,
   RECORD_JITMAP = 7,
+  RECORD_LOG = 12,
   RECORD_FILE_CHUNK = 13,
   RECORD_ALLOCATION = 14,
 } RecordType;
@@ -176,6 +177,21 @@ read_jitmap (Sysprof *self, CgText record)
   return TRUE;
 }
 
+/* The sampler logs "Lost N samples" each time that the kernel's buffer has overflowed. */
+static void
+read_log (Sysprof *self, CgText record)
+{
+  CgText domain = cg_sysprof_string ((CgText){ record.data, MIN (record.length, 64) }, 32);
+  CgText message = cg_sysprof_string (record, 64);
+  g_autofree char *count = NULL;
+
+  if (!cg_text_equal (domain, "Sampler") || !cg_text_has_prefix (message, "Lost "))
+    return;
+  count = g_strndup (message.data + strlen ("Lost "), message.length - strlen ("Lost "));
+  cg_reader_warn_of_loss (self->reader, g_ascii_strtoull (count, NULL, 10),
+                          _ ("Sysprof lost some samples while it recorded"));
+}
+
 /* FALSE if the record is too short for what it holds. */
 static gboolean
 read_record (Sysprof *self, CgText record)
@@ -204,6 +220,9 @@ read_record (Sysprof *self, CgText record)
       if (record.length < 28)
         return FALSE;
       cg_sysprof_names_add_fork (self->names, pid, cg_sysprof_number (at + 24, 4));
+      break;
+    case RECORD_LOG:
+      read_log (self, record);
       break;
     case RECORD_FILE_CHUNK:
       text.length = cg_sysprof_number (at + 26, 2);

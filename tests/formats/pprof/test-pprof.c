@@ -87,6 +87,14 @@ test_units_are_converted (void)
     { "US", CG_UNIT_NANOSECONDS, "main 3000\n" },
     { "Millisecond", CG_UNIT_NANOSECONDS, "main 3000000\n" },
     { "s", CG_UNIT_NANOSECONDS, "main 3000000000\n" },
+    { "\u03bcs", CG_UNIT_NANOSECONDS, "main 3000\n" },
+    { "\u00b5s", CG_UNIT_NANOSECONDS, "main 3000\n" },
+    { "secs", CG_UNIT_NANOSECONDS, "main 3000000000\n" },
+    { "hrs", CG_UNIT_NANOSECONDS, "main 10800000000000\n" },
+    { "B", CG_UNIT_BYTES, "main 3\n" },
+    { "KBytes", CG_UNIT_BYTES, "main 3072\n" },
+    { "TB", CG_UNIT_BYTES, "main 3298534883328\n" },
+    { "petabyte", CG_UNIT_BYTES, "main 3377699720527872\n" },
     { "bytes", CG_UNIT_BYTES, "main 3\n" },
     { "kB", CG_UNIT_BYTES, "main 3072\n" },
     { "megabytes", CG_UNIT_BYTES, "main 3145728\n" },
@@ -217,7 +225,6 @@ static void
 test_faults_are_named (void)
 {
   cg_test_wire_assert_refused (PROFILE ("2{1:9 2:1}", ""), "*location 9, which is not defined");
-  cg_test_wire_assert_refused (PROFILE ("", "4{1:4 2:9}"), "*location 4 refers to mapping 9*");
   cg_test_wire_assert_refused (PROFILE ("", "4{1:4 4{1:9}}"), "*location 4 refers to function 9*");
   cg_test_wire_assert_refused (PROFILE ("2{1:1 2:1 3{1:8}}", ""), "*string 8 is used*");
   cg_test_wire_assert_refused (PROFILE ("2{1:1 2:1} 2{1:1 2[1 2]}", ""),
@@ -314,6 +321,40 @@ test_reads_what_go_records (void)
                    sum_labelled (cpu, 0, "tree=pear") * 10000000);
 }
 
+static void
+test_files_tell_namesakes_apart (void)
+{
+  /* Functions 2, 4 and 5 are all "work": of a.c, of b.c, and of a.c again. */
+  g_autoptr (CgProfile) profile = cg_test_wire_load (
+      PROFILE ("2{1:2 2:1} 2{1:4 2:1} 2{1:5 2:1}",
+               "6'b.c' 5{1:4 2:4 4:8} 5{1:5 2:4 4:7} 4{1:4 2:1 4{1:4}} 4{1:5 2:1 4{1:5}}"));
+
+  g_assert_cmpuint (profile->functions.len, ==, 2);
+  g_assert_cmpstr (cg_profile_string (profile, profile->functions.data[0].file), ==, "a.c");
+  g_assert_cmpstr (cg_profile_string (profile, profile->functions.data[1].file), ==, "b.c");
+}
+
+static void
+test_undefined_mapping_is_no_module (void)
+{
+  g_autoptr (CgProfile) profile = cg_test_wire_load (PROFILE ("2{1:4 2:6}", "4{1:4 2:9 4{1:3}}"));
+
+  cg_test_assert_stacks (profile, "cpu", "leaf 6\n");
+  cg_test_assert_symbols (profile, "leaf - -:0\n");
+  cg_test_assert_warnings (profile, "*mapping is not defined");
+  cg_test_assert_gaps (profile, "");
+}
+
+static void
+test_samples_that_go_lost_are_a_gap (void)
+{
+  g_autoptr (CgProfile) profile =
+      cg_test_wire_load ("1{1:8 2:2} 2{1:1 2:30} 2{1:4 2:7}" CODE STRINGS
+                         "6'samples' 6'runtime/pprof.lostProfileEvent' 5{1:4 2:9} 4{1:4 4{1:4}}");
+
+  cg_test_assert_gaps (profile, "lost:7");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -339,5 +380,8 @@ main (int argc, char **argv)
   g_test_add_func ("/pprof/cut-file-keeps-what-has-names", test_cut_file_keeps_what_has_names);
   g_test_add_func ("/pprof/survives-damage", test_survives_damage);
   g_test_add_func ("/pprof/reads-what-go-records", test_reads_what_go_records);
+  g_test_add_func ("/pprof/files-tell-namesakes-apart", test_files_tell_namesakes_apart);
+  g_test_add_func ("/pprof/undefined-mapping-is-no-module", test_undefined_mapping_is_no_module);
+  g_test_add_func ("/pprof/samples-that-go-lost-are-a-gap", test_samples_that_go_lost_are_a_gap);
   return g_test_run ();
 }

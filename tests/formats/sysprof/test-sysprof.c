@@ -140,7 +140,7 @@ put_symbols (GString *out, const char *path)
   for (guint i = 0; i < G_N_ELEMENTS (symbols); i++)
     {
       put (table, symbols[i].first, 8);
-      put (table, symbols[i].last, 8);
+      put (table, symbols[i].last + g_str_has_suffix (path, ".gz"), 8);
       put (table, symbols[i].pid, 4);
       put (table, (G_N_ELEMENTS (symbols) + 1) * 32 + names->len, 12);
       put_text (names, symbols[i].name, 0);
@@ -289,6 +289,47 @@ test_refuses_what_it_cannot_read (void)
   cg_test_assert_refused (capture->str, capture->len, "*big-endian*");
 }
 
+static void
+put_log (GString *out, const char *domain, const char *message)
+{
+  gsize start = begin_record (out, 12, -1, 0);
+
+  put (out, 0, 8);
+  put_text (out, domain, 32);
+  put_text (out, message, 0);
+  end_record (out, start);
+}
+
+static void
+test_adds_up_lost_samples (void)
+{
+  g_autoptr (GString) capture = app_capture_new ("__symbols__");
+  g_autoptr (CgProfile) profile = NULL;
+
+  put_log (capture, "Sampler", "Lost 12 samples");
+  put_log (capture, "Sampler", "Started");
+  put_log (capture, "Game", "Lost 3 lives");
+  put_log (capture, "Sampler", "Lost 5 samples");
+  profile = cg_test_load (capture->str, capture->len);
+  cg_test_assert_warnings (profile, "input: Sysprof lost some samples while it recorded");
+  cg_test_assert_gaps (profile, "lost:17");
+}
+
+static void
+test_missing_last_chunk_is_a_cut (void)
+{
+  g_autoptr (GString) capture = capture_new ();
+  g_autoptr (CgProfile) profile = NULL;
+  const gsize first_chunk_size = 296;
+  gsize size;
+
+  SAMPLE (capture, 7, 7, 1000, 0x100);
+  size = capture->len + first_chunk_size;
+  put_symbols (capture, "__symbols__");
+  profile = cg_test_load (capture->str, size);
+  cg_test_assert_gaps (profile, "cut");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -302,5 +343,7 @@ main (int argc, char **argv)
   g_test_add_func ("/sysprof/warns-of-symbols-that-are-cut-off",
                    test_warns_of_symbols_that_are_cut_off);
   g_test_add_func ("/sysprof/refuses-what-it-cannot-read", test_refuses_what_it_cannot_read);
+  g_test_add_func ("/sysprof/adds-up-lost-samples", test_adds_up_lost_samples);
+  g_test_add_func ("/sysprof/missing-last-chunk-is-a-cut", test_missing_last_chunk_is_a_cut);
   return g_test_run ();
 }
