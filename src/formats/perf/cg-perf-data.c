@@ -17,11 +17,19 @@
 /* For progress: perf takes far longer over a byte than reading it does. */
 #define WORK_PER_BYTE 16
 
+/* The file that perf is to read. */
+typedef struct
+{
+  const char *path;
+  int fd; /* which @path leads to, and perf must inherit; or -1 */
+} Source;
+
 /* How a run of perf ended. */
 typedef struct
 {
   gboolean is_successful;
   guint64 n_samples;
+  CgPerfLosses losses;
   char *message; /* from its standard error, on one line */
 } Outcome;
 
@@ -80,15 +88,23 @@ is_plain_file (const CgReader *reader)
          && memcmp (start.data, reader->input->pos, start.length) == 0;
 }
 
-/* Sets @path as soon as there is a file to remove. */
+/* Sets @fd as soon as there is a file to close. The file has no name, so that it goes away however
+ * the process ends. */
 static gboolean
-copy_to_temporary_file (CgReader *reader, char **path, GError **error)
+copy_to_temporary_file (CgReader *reader, int *fd, GError **error)
 {
   CgInput *input = reader->input;
-  int fd = g_file_open_tmp ("callgrove-XXXXXX.perf.data", path, error);
-  g_autoptr (GOutputStream) stream = fd >= 0 ? g_unix_output_stream_new (fd, TRUE) : NULL;
-  gboolean is_written = stream != NULL;
+  g_autofree char *path = NULL;
+  g_autoptr (GOutputStream) stream = NULL;
+  gboolean is_written;
 
+  *fd = g_file_open_tmp ("callgrove-XXXXXX.perf.data", &path, error);
+  is_written = *fd >= 0;
+  if (is_written)
+    {
+      g_unlink (path);
+      stream = g_unix_output_stream_new (*fd, FALSE);
+    }
   for (; is_written && !cg_input_at_end (input); input->pos = input->end)
     is_written = g_output_stream_write_all (stream, input->pos, cg_input_available (input), NULL,
                                             reader->cancellable, error);
@@ -114,7 +130,7 @@ read_message (int fd)
 }
 
 static GSubprocess *
-start_perf (const char *path, const char *fields, int message_fd, GError **error)
+start_perf (Source source, const char *fields, int message_fd, GError **error)
 {
   g_autoptr (GSubprocessLauncher) launcher =
       g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE);
@@ -136,11 +152,15 @@ start_perf (const char *path, const char *fields, int message_fd, GError **error
 
   g_subprocess_launcher_setenv (launcher, "LC_ALL", "C", TRUE);
   g_subprocess_launcher_setenv (launcher, "DEBUGINFOD_URLS", "", TRUE);
+  /* The user's settings change what perf prints: "call-graph.order" turns every stack over. */
+  g_subprocess_launcher_setenv (launcher, "PERF_CONFIG", "/dev/null", TRUE);
+  if (source.fd >= 0)
+    g_subprocess_launcher_take_fd (launcher, fcntl (source.fd, F_DUPFD_CLOEXEC, 3), source.fd);
   g_subprocess_launcher_take_stderr_fd (launcher, fcntl (message_fd, F_DUPFD_CLOEXEC, 3));
   /* perf's own demangling drops the parameters, which would merge overloads. */
-  return g_subprocess_launcher_spawn (launcher, error, program, "script", "-i", path, "--header",
-                                      "--ns", "--no-demangle", "--show-lost-events", "--max-stack",
-                                      "4096", "-F", fields, NULL);
+  return g_subprocess_launcher_spawn (launcher, error, program, "script", "-i", source.path,
+                                      "--header", "--ns", "--no-demangle", "--show-lost-events",
+                                      "--max-stack", "4096", "-F", fields, NULL);
 }
 
 static gboolean
@@ -151,7 +171,7 @@ read_output (CgReader *reader, GSubprocess *perf, guint64 work, Outcome *outcome
   CgInput *file = reader->input;
 
   reader->input = output;
-  outcome->n_samples = cg_perf_script_read (reader, work);
+  outcome->n_samples = cg_perf_script_read (reader, work, &outcome->losses);
   reader->input = file;
 
   if (cg_input_check (output, error) && g_subprocess_wait (perf, reader->cancellable, error))
@@ -165,7 +185,7 @@ read_output (CgReader *reader, GSubprocess *perf, guint64 work, Outcome *outcome
 
 /* FALSE if perf could not be run to its end. */
 static gboolean
-run_perf (CgReader *reader, const char *path, const char *fields, guint64 work, Outcome *outcome,
+run_perf (CgReader *reader, Source source, const char *fields, guint64 work, Outcome *outcome,
           GError **error)
 {
   /* Unlike a second pipe, a file cannot fill up and stall perf while its output is being read. */
@@ -178,7 +198,7 @@ run_perf (CgReader *reader, const char *path, const char *fields, guint64 work, 
       cg_fail (error, CG_ERROR_FAILED, "%s", g_strerror (errno));
       return FALSE;
     }
-  perf = start_perf (path, fields, message_fd, error);
+  perf = start_perf (source, fields, message_fd, error);
   has_run = perf != NULL && read_output (reader, perf, work, outcome, error);
   outcome_clear (outcome);
   outcome->message = read_message (message_fd);
@@ -208,49 +228,76 @@ drop_refused_field (GString *fields, const char *message)
              && g_string_replace (fields, "period,", "", 1) > 0);
 }
 
+/* Whether perf, though it succeeded, says that it left samples out. Its word on samples that were
+ * lost in recording adds nothing once they have been counted. */
 static gboolean
-read_path (CgReader *reader, const char *path, GError **error)
+tells_of_missing_samples (const Outcome *outcome)
+{
+  static const char *const signs[] = {
+    "unprocessable samples", "id not present", "invalid callchains", "AUX data", "unexpected end",
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (signs); i++)
+    if (strstr (outcome->message, signs[i]) != NULL)
+      return TRUE;
+  return !outcome->losses.has_lost && strstr (outcome->message, " lost ") != NULL;
+}
+
+static gboolean
+read_source (CgReader *reader, Source source, GError **error)
 {
   g_autoptr (GString) fields = g_string_new ("comm,pid,tid,time,period,event,ip,sym,symoff,dso");
-  guint64 work = announce_work (reader->progress, path);
+  g_autofree char *records_path =
+      reader->input != NULL ? g_strdup (source.path) : g_build_filename (source.path, "data", NULL);
+  guint64 work = announce_work (reader->progress, source.path);
   g_auto (Outcome) outcome = { 0 };
   const char *reason;
 
   do
-    if (!run_perf (reader, path, fields->str, work, &outcome, error))
+    if (!run_perf (reader, source, fields->str, work, &outcome, error))
       return FALSE;
   while (!outcome.is_successful && outcome.n_samples == 0
          && drop_refused_field (fields, outcome.message));
 
-  if (outcome.is_successful)
-    {
-      if (outcome.message[0] != '\0')
-        cg_reader_warn (reader, _ ("perf says: %s"), outcome.message);
-      return TRUE;
-    }
+  cg_perf_losses_read_file (&outcome.losses, records_path, reader->cancellable);
   reason = outcome.message[0] != '\0' ? outcome.message : _ ("it gave no reason");
-  if (outcome.n_samples > 0)
+  if (!outcome.is_successful && outcome.n_samples == 0)
     {
-      cg_reader_warn (
-          reader, _ ("perf failed before the end of the file, so later samples are missing: %s"),
-          reason);
-      return TRUE;
+      if (outcome.losses.is_cut)
+        return cg_fail (error, CG_ERROR_FAILED,
+                        _ ("the file is cut off, and perf could not read it: %s"), reason);
+      return cg_fail (error, CG_ERROR_FAILED, _ ("perf could not read the file: %s"), reason);
     }
-  return cg_fail (error, CG_ERROR_FAILED, _ ("perf could not read the file: %s"), reason);
+
+  cg_perf_losses_warn (&outcome.losses, reader);
+  if (!outcome.is_successful)
+    cg_reader_warn_of_loss (
+        reader, 0, _ ("perf failed before the end of the file, so later samples are missing: %s"),
+        reason);
+  else if (tells_of_missing_samples (&outcome))
+    cg_reader_warn_of_loss (reader, 0, _ ("perf says: %s"), outcome.message);
+  else if (outcome.message[0] != '\0')
+    cg_reader_warn (reader, _ ("perf says: %s"), outcome.message);
+  return TRUE;
 }
 
 static gboolean
 read_perf_data (CgReader *reader, GError **error)
 {
-  g_autofree char *copy = NULL;
-  gboolean is_read;
+  gboolean is_read = FALSE;
+  int fd;
 
   if (reader->input == NULL || is_plain_file (reader))
-    return read_path (reader, reader->path, error);
+    return read_source (reader, (Source){ reader->path, -1 }, error);
 
-  is_read = copy_to_temporary_file (reader, &copy, error) && read_path (reader, copy, error);
-  if (copy != NULL)
-    g_unlink (copy);
+  if (copy_to_temporary_file (reader, &fd, error))
+    {
+      g_autofree char *path = g_strdup_printf ("/proc/self/fd/%d", fd);
+
+      is_read = read_source (reader, (Source){ path, fd }, error);
+    }
+  if (fd >= 0)
+    close (fd);
   return is_read;
 }
 

@@ -1,6 +1,9 @@
 #include "formats/perf/cg-perf-lines.h"
 
 #define RECORD_PREFIX "PERF_RECORD_"
+#define MISC_LETTERS "KUHGgMESp"
+/* The kernel's limit for the name of a thread. */
+#define MAX_COMM_LENGTH 15
 
 static inline gboolean
 is_blank (char byte)
@@ -84,21 +87,36 @@ take_thread (CgText *rest, CgPerfHeader *header)
       header->pid = header->tid;
       header->tid = scan_id (get_end (header->pid) + 1, end);
     }
-  if (header->tid.length == 0 || !end_word (rest, get_end (header->tid)))
-    return FALSE;
+  return header->tid.length > 0 && end_word (rest, get_end (header->tid));
+}
 
-  if (rest->length > 0 && rest->data[0] == '[')
-    {
-      CgText cpu = scan_id (rest->data + 1, end);
+static void
+skip_cpu (CgText *rest)
+{
+  const char *end = get_end (*rest);
+  CgText cpu;
 
-      return cpu.length > 0 && get_end (cpu) < end && *get_end (cpu) == ']'
-             && end_word (rest, get_end (cpu) + 1);
-    }
-  return TRUE;
+  if (rest->length == 0 || rest->data[0] != '[')
+    return;
+  cpu = scan_id (rest->data + 1, end);
+  if (cpu.length > 0 && get_end (cpu) < end && *get_end (cpu) == ']')
+    end_word (rest, get_end (cpu) + 1);
+}
+
+/* `-F +misc` prints letters for the processor's mode. */
+static void
+skip_misc (CgText *rest)
+{
+  const char *at = rest->data;
+
+  while (at < get_end (*rest) && *at >= 'A' && strchr (MISC_LETTERS, *at) != NULL)
+    at++;
+  if (at > rest->data)
+    end_word (rest, at);
 }
 
 static gboolean
-take_time (CgText *rest, gint64 *time)
+take_time (CgText *rest, CgPerfHeader *header)
 {
   const char *end = get_end (*rest);
   const char *point = skip_digits (rest->data, end);
@@ -107,9 +125,12 @@ take_time (CgText *rest, gint64 *time)
   if (point == rest->data || point == end || *point != '.')
     return FALSE;
   colon = skip_digits (point + 1, end);
-  return colon > point + 1 && colon < end && *colon == ':'
-         && cg_text_to_scaled (cg_text_between (rest->data, colon), 9, time, NULL)
-         && end_word (rest, colon + 1);
+  if (colon == point + 1 || colon == end || *colon != ':')
+    return FALSE;
+  /* `--off-cpu` stamps its sums with times near 2^64, which stand for no moment. */
+  header->has_time =
+      cg_text_to_scaled (cg_text_between (rest->data, colon), 9, &header->time, NULL);
+  return end_word (rest, colon + 1);
 }
 
 static gboolean
@@ -180,28 +201,73 @@ is_untimed_header (CgText line, const CgPerfHeader *header)
   return line.data[0] != '\t' && cg_perf_parse_frame (header->rest, &frame) && frame.is_closed;
 }
 
+/* What a header has between the thread's name and the period, from the surest sign to the least. */
+typedef enum
+{
+  THREAD_AND_TIME,
+  TIME_ALONE,
+  THREAD_ALONE,
+  NEITHER,
+  THREAD_WITHOUT_EVENT,
+} Form;
+
+/* Reads @rest, which starts after the thread's name, as a header of @form. */
+static inline gboolean
+take_fields (CgText rest, Form form, CgPerfHeader *header)
+{
+  header->has_time = FALSE;
+  if (form == TIME_ALONE || form == NEITHER)
+    {
+      header->pid = (CgText){ rest.data, 0 };
+      header->tid = cg_text_of ("0");
+    }
+  else if (!take_thread (&rest, header))
+    return FALSE;
+  skip_cpu (&rest);
+  skip_misc (&rest);
+  if ((form == THREAD_AND_TIME || form == TIME_ALONE) && !take_time (&rest, header))
+    return FALSE;
+  if (form == THREAD_WITHOUT_EVENT && rest.length > 0)
+    return FALSE;
+  read_tail (rest, header);
+  return TRUE;
+}
+
+static inline gboolean
+is_convincing (CgText line, Form form, const CgPerfHeader *header)
+{
+  switch (form)
+    {
+    case TIME_ALONE:
+      return header->event.length > 0 || !header->is_sample;
+    case THREAD_ALONE:
+      return is_untimed_header (line, header);
+    case NEITHER:
+      return header->event.length > 0 && header->rest.length == 0;
+    default:
+      return TRUE;
+    }
+}
+
 /* A thread's name can look like anything, so each word in turn is tried as the one after it. */
-static gboolean
-find_header (CgText line, gboolean has_time, CgPerfHeader *header)
+static inline gboolean
+find_header (CgText line, Form form, CgPerfHeader *header)
 {
   const char *end = get_end (line);
   const char *start = skip_blanks (line.data, end);
-  const char *comm_end = has_time ? start : skip_word (start, end);
-  guint n_untimed_tries = 0;
+  const char *comm_end = form <= TIME_ALONE ? start : skip_word (start, end);
+  guint n_tries = 0;
 
-  header->has_time = has_time;
   for (const char *at; (at = skip_blanks (comm_end, end)) < end; comm_end = skip_word (at, end))
     {
-      CgText rest = cg_text_between (at, end);
-
-      if (!take_thread (&rest, header) || (has_time && !take_time (&rest, &header->time)))
+      if (!take_fields (cg_text_between (at, end), form, header))
         continue;
       header->comm = cg_text_between (start, comm_end);
-      read_tail (rest, header);
-      if (has_time || is_untimed_header (line, header))
+      header->is_doubtful = form >= NEITHER;
+      if (is_convincing (line, form, header))
         return TRUE;
-      /* Each try can cost the whole line, and the kernel's names have at most 15 bytes. */
-      if (++n_untimed_tries == 16)
+      /* Each try can cost the whole line, and no name has more words than bytes. */
+      if (++n_tries > MAX_COMM_LENGTH)
         break;
     }
   return FALSE;
@@ -210,7 +276,46 @@ find_header (CgText line, gboolean has_time, CgPerfHeader *header)
 gboolean
 cg_perf_parse_header (CgText line, CgPerfHeader *header)
 {
-  return find_header (line, TRUE, header) || find_header (line, FALSE, header);
+  /* The name of a thread can start as the lines of `--header` do. */
+  gboolean may_be_comment = cg_text_has_prefix (line, "#");
+
+  if (find_header (line, THREAD_AND_TIME, header))
+    {
+      header->is_doubtful = may_be_comment && header->comm.length > MAX_COMM_LENGTH;
+      return TRUE;
+    }
+  if (find_header (line, TIME_ALONE, header) || find_header (line, THREAD_ALONE, header))
+    {
+      header->is_doubtful = may_be_comment;
+      return TRUE;
+    }
+  return line.length > 0 && !is_blank (line.data[0])
+         && (find_header (line, NEITHER, header)
+             || find_header (line, THREAD_WITHOUT_EVENT, header));
+}
+
+gboolean
+cg_perf_parse_comment (CgText line, CgText *key, CgText *value)
+{
+  const char *colon = memchr (line.data, ':', line.length);
+
+  if (colon == NULL)
+    return FALSE;
+  *key = cg_text_strip (cg_text_between (line.data + 1, colon));
+  *value = cg_text_strip (cg_text_between (colon + 1, get_end (line)));
+  return TRUE;
+}
+
+gboolean
+cg_perf_starts_with_indented_frame (CgText text)
+{
+  const char *end = get_end (text);
+  const char *address = skip_blanks (text.data, end);
+  const char *at = address;
+
+  while (at < end && g_ascii_isxdigit (*at))
+    at++;
+  return at > address && text.data[0] == '\t' && (at == end || g_ascii_isspace (*at));
 }
 
 /* Where the run of digits in @base that ends @text starts. */
@@ -300,7 +405,12 @@ cg_perf_parse_frame (CgText line, CgPerfFrame *frame)
     frame->module.length = 0;
 
   frame->symbol = cg_text_strip (frame->symbol);
-  strip_number (&frame->symbol, "+0x", 16);
+  if (strip_number (&frame->symbol, "+0x", 16))
+    {
+      at = get_end (frame->symbol) + strlen ("+0x");
+      if (!cg_scan_hex (&at, &frame->offset) || frame->offset > frame->address)
+        frame->offset = 0;
+    }
   if (cg_text_equal (frame->symbol, "[unknown]"))
     frame->symbol.length = 0;
   return TRUE;

@@ -4,7 +4,7 @@
 
 #include "base/cg-text.h"
 
-/* COMM [PID/]TID [[CPU]] [TIME:] [PERIOD] [EVENT:] [REST]. What is absent is empty. */
+/* COMM [[PID/]TID] [[CPU]] [MISC] [TIME:] [PERIOD] [EVENT:] [REST]. What is absent is empty. */
 typedef struct
 {
   CgText comm;
@@ -16,13 +16,15 @@ typedef struct
   gint64 period;
   gboolean has_time;
   gboolean has_period;
-  gboolean is_sample; /* else `rest` starts with PERF_RECORD_ */
+  gboolean is_sample;   /* else `rest` starts with PERF_RECORD_ */
+  gboolean is_doubtful; /* other text looks like this too, so a frame has to follow */
 } CgPerfHeader;
 
 /* ADDRESS SYMBOL[+0xOFFSET] [(MODULE)]. What is absent or unknown is empty. */
 typedef struct
 {
   guint64 address;
+  guint64 offset; /* from the start of the real function, also for one that is inlined there */
   CgText symbol;
   CgText module;
   gboolean is_inlined;
@@ -41,6 +43,12 @@ typedef struct
 gboolean cg_perf_parse_header (CgText line, CgPerfHeader *header);
 gboolean cg_perf_parse_source (CgText line, CgPerfSource *source);
 gboolean cg_perf_parse_frame (CgText line, CgPerfFrame *frame);
+
+/* Splits a line of `--header`, "# KEY : VALUE". */
+gboolean cg_perf_parse_comment (CgText line, CgText *key, CgText *value);
+
+/* Whether @text, which may hold many lines, starts with a tab and an address. */
+gboolean cg_perf_starts_with_indented_frame (CgText text);
 
 /* Whether @module is a JIT's "perf-PID.map". */
 gboolean cg_perf_is_jit_map (const char *module);

@@ -2,11 +2,16 @@
 
 #include "formats/perf/cg-perf-script.h"
 
-#include "formats/cg-format.h"
+#include "formats/perf/cg-perf-events.h"
 #include "formats/perf/cg-perf-lines.h"
+#include "formats/perf/cg-perf-sniff.h"
 #include "formats/perf/cg-perf-stack.h"
 
 #define SAMPLES_PER_PROGRESS_STEP 64
+/* After this many samples, the frames that stacks start with have as a rule all been seen. */
+#define SAMPLES_TO_KNOW_ROOTS 100
+/* Enough of a frame line to hold its indentation and address. */
+#define FRAME_START_SIZE 64
 
 typedef struct
 {
@@ -22,13 +27,18 @@ typedef struct
   CgReader *reader;
   CgBuilder *builder;
   CgPerfStack *stack;
+  CgPerfLosses *losses;
   guint samples_metric;
   guint64 n_samples;
 
   Sample sample; /* the latest; its track is CG_NONE before the first */
   gboolean is_open;
   gboolean looks_whole; /* a blank line has followed it, or it is all on one line */
+  gboolean is_closed_by_blank;
+  gboolean has_blank_lines; /* one closed the sample before, as perf does where it prints stacks */
   gboolean has_modules;
+  gboolean has_doubtful_headers;
+  GString *kept_line; /* a copy that outlives a look at the next line */
 
   GString *command;
   gboolean is_in_command; /* which is printed with its line breaks */
@@ -38,57 +48,6 @@ typedef struct
   guint64 work;
   guint64 work_done;
 } PerfScript;
-
-/* Splits "# key : value". */
-static gboolean
-split_comment (CgText line, CgText *key, CgText *value)
-{
-  const char *colon = memchr (line.data, ':', line.length);
-
-  if (colon == NULL)
-    return FALSE;
-  *key = cg_text_strip (cg_text_between (line.data + 1, colon));
-  *value = cg_text_strip (cg_text_between (colon + 1, line.data + line.length));
-  return TRUE;
-}
-
-static CgSniff
-sniff (CgText head, gboolean is_whole)
-{
-  gboolean has_banner = FALSE, is_in_command = FALSE, needs_frame = FALSE;
-  CgText line, key, value;
-  CgPerfHeader header;
-  CgPerfFrame frame;
-
-  while (cg_text_next_line (&head, &line) && (head.length > 0 || is_whole))
-    {
-      line = cg_perf_strip_end (line);
-      if (line.length == 0)
-        continue;
-      if (line.data[0] == '#')
-        {
-          gboolean has_key = split_comment (line, &key, &value);
-
-          is_in_command = has_key && cg_text_equal (key, "cmdline");
-          has_banner |= has_key && cg_text_equal (key, "perf version");
-        }
-      else if (needs_frame)
-        return cg_perf_parse_frame (line, &frame) ? CG_SNIFF_YES : CG_SNIFF_NO;
-      else if (cg_perf_parse_header (line, &header))
-        {
-          /* Lines that end in a lone CR would pass for one sample. */
-          if (memchr (line.data, '\r', line.length) != NULL)
-            return CG_SNIFF_NO;
-          if (header.has_time || header.rest.length > 0)
-            return CG_SNIFF_YES;
-          needs_frame = TRUE;
-        }
-      else if (!is_in_command)
-        return CG_SNIFF_NO;
-    }
-  /* A recording without samples is nothing but its header. */
-  return is_whole && has_banner ? CG_SNIFF_YES : CG_SNIFF_MORE;
-}
 
 static void
 add_fact (PerfScript *self, const char *label, const char *prefix, CgText value)
@@ -109,7 +68,7 @@ read_comment (PerfScript *self, CgText line)
   CgText key, value;
 
   self->is_in_command = FALSE;
-  if (!split_comment (line, &key, &value))
+  if (!cg_perf_parse_comment (line, &key, &value))
     return;
 
   if (cg_text_equal (key, "cmdline"))
@@ -205,43 +164,17 @@ find_track (PerfScript *self, const CgPerfHeader *header)
   return cg_builder_track (self->builder, &track);
 }
 
-/* Modifiers and terms follow an event's name: "cpu-clock:u", "cpu-clock/freq=99/". */
-static gboolean
-is_clock (const char *event)
-{
-  CgText name = { event, strcspn (event, ":/") };
-
-  return cg_text_equal (name, "cpu-clock") || cg_text_equal (name, "task-clock");
-}
-
 static guint
 find_metric (PerfScript *self, const CgPerfHeader *header)
 {
-  CgProfile *profile = self->builder->profile;
-  gsize n_known = profile->metrics.len;
-  const char *name;
-  guint metric;
+  const CgProfile *profile = self->builder->profile;
 
   if (header->event.length == 0 || cg_text_equal (header->event, "samples"))
     return CG_NONE;
   if (self->sample.metric != CG_NONE
       && cg_text_equal (header->event, profile->metrics.data[self->sample.metric].name))
     return self->sample.metric;
-
-  name = cg_builder_keep (self->builder, header->event.data, header->event.length);
-  metric = cg_builder_metric (self->builder, name,
-                              header->has_period && is_clock (name) ? CG_UNIT_NANOSECONDS
-                                                                    : CG_UNIT_COUNT);
-  if (metric == n_known && header->has_period)
-    {
-      profile->metrics.data[metric].description =
-          is_clock (name) ? _ ("Processor time, estimated from samples.")
-                          : _ ("How often the event occurred, estimated from samples.");
-      /* The kernel varies the period, so that samples are not all of one weight. */
-      if (profile->default_metric == self->samples_metric)
-        profile->default_metric = metric;
-    }
-  return metric;
+  return cg_perf_events_get_metric (self->builder, header->event, header->has_period);
 }
 
 static void
@@ -249,13 +182,14 @@ read_header (PerfScript *self, const CgPerfHeader *header)
 {
   guint32 frame;
 
+  if (self->is_open)
+    self->has_blank_lines = self->is_closed_by_blank;
+  self->is_closed_by_blank = FALSE;
   end_sample (self);
   self->is_in_command = FALSE;
   if (!header->is_sample)
     {
-      if (cg_text_has_prefix (header->rest, "PERF_RECORD_LOST"))
-        cg_reader_warn (self->reader, _ ("perf lost some samples while it recorded; a lower "
-                                         "frequency (-F) or a larger buffer (-m) avoids that"));
+      cg_perf_losses_read_text (self->losses, header->rest);
       return;
     }
 
@@ -268,20 +202,50 @@ read_header (PerfScript *self, const CgPerfHeader *header)
   self->looks_whole = frame != CG_NONE;
 }
 
+/* Whether the next line bears out a doubtful header. */
+static gboolean
+is_followed_by_stack (PerfScript *self, CgText line)
+{
+  CgInput *input = self->reader->input;
+  CgText next;
+
+  cg_input_need (input, FRAME_START_SIZE);
+  next = cg_text_between (input->pos, input->end);
+  if (cg_perf_starts_with_indented_frame (next))
+    return TRUE;
+  /* Among others of its kind, a header that a blank line follows is a sample without frames. */
+  return self->has_doubtful_headers && line.data[0] != '#'
+         && (cg_text_has_prefix (next, "\n") || cg_text_has_prefix (next, "\r\n"));
+}
+
+/* FALSE if @line is no header. It may then have been moved. */
+static gboolean
+try_header (PerfScript *self, CgText *line)
+{
+  CgPerfHeader header;
+
+  if (!cg_perf_parse_header (*line, &header))
+    return FALSE;
+  if (G_UNLIKELY (header.is_doubtful))
+    {
+      g_string_append_len (g_string_truncate (self->kept_line, 0), line->data, line->length);
+      line->data = self->kept_line->str;
+      if (!is_followed_by_stack (self, *line) || !cg_perf_parse_header (*line, &header))
+        return FALSE;
+      self->has_doubtful_headers |= line->data[0] != '#';
+    }
+  read_header (self, &header);
+  return TRUE;
+}
+
 static void
 read_line (PerfScript *self, CgText line)
 {
   guint32 known;
-  CgPerfHeader header;
 
   if (line.length == 0)
     {
-      self->looks_whole = TRUE;
-      return;
-    }
-  if (line.data[0] == '#')
-    {
-      read_comment (self, line);
+      self->looks_whole = self->is_closed_by_blank = TRUE;
       return;
     }
 
@@ -290,9 +254,11 @@ read_line (PerfScript *self, CgText line)
     {
       CgPerfFrame frame;
 
-      if (cg_perf_parse_header (line, &header))
+      if (try_header (self, &line))
+        return;
+      if (line.data[0] == '#')
         {
-          read_header (self, &header);
+          read_comment (self, line);
           return;
         }
       if (self->is_in_command)
@@ -306,37 +272,67 @@ read_line (PerfScript *self, CgText line)
     }
 
   if (known != CG_NONE && self->is_open && cg_perf_stack_push (self->stack, known))
-    self->looks_whole = FALSE;
+    self->looks_whole = self->is_closed_by_blank = FALSE;
   else
     cg_reader_skip (self->reader,
                     _ ("a line that is neither a sample nor one of its frames was skipped"));
 }
 
-/* Whether a last line that has no newline is only the start of one. */
+/* Whether a last line that has no newline is only the start of one. @line has its blanks still. */
 static gboolean
 is_half_line (const PerfScript *self, CgText line)
 {
+  CgText text = cg_perf_strip_end (line);
   CgPerfHeader header;
   CgPerfSource source;
   CgPerfFrame frame;
 
-  if (line.length == 0 || line.data[0] == '#' || cg_perf_parse_source (line, &source))
+  /* Blanks alone are the indentation of what was to come. */
+  if (text.length == 0)
+    return line.length > 0 && line.data[0] != '\r';
+  if (cg_perf_parse_source (text, &source))
     return FALSE;
-  if (cg_perf_parse_header (line, &header))
-    return header.is_sample && header.event.length == 0 && self->sample.metric != CG_NONE;
-  return !cg_perf_parse_frame (line, &frame) || (self->has_modules && !frame.is_closed);
+  if (cg_perf_parse_header (text, &header) && !header.is_doubtful)
+    return !cg_perf_parse_frame (header.rest, &frame) || !frame.is_closed;
+  if (text.data[0] == '#')
+    return !cg_text_equal (text, "#") || self->n_samples > 0;
+  /* The name of a thread such as "dd" passes for an address. */
+  if (self->looks_whole && text.data[0] != '\t')
+    return TRUE;
+  return !cg_perf_parse_frame (text, &frame) || (self->has_modules && !frame.is_closed);
+}
+
+/* perf ends each stack with a blank line, but editors and shells drop that at the end of a file. So
+ * where it is missing, the earlier stacks have to tell whether frames are missing too. */
+static gboolean
+ends_inside_stack (const PerfScript *self)
+{
+  if (!self->is_open || self->looks_whole || !self->has_blank_lines)
+    return FALSE;
+  switch (cg_perf_stack_judge_end (self->stack))
+    {
+    case CG_PERF_END_OUTERMOST:
+      return FALSE;
+    case CG_PERF_END_NEW:
+      return self->n_samples >= SAMPLES_TO_KNOW_ROOTS;
+    default:
+      return TRUE;
+    }
 }
 
 guint64
-cg_perf_script_read (CgReader *reader, guint64 work)
+cg_perf_script_read (CgReader *reader, guint64 work, CgPerfLosses *losses)
 {
   g_autoptr (GString) command = g_string_new (NULL);
+  g_autoptr (GString) kept_line = g_string_new (NULL);
   PerfScript self = {
     .reader = reader,
     .builder = reader->builder,
     .stack = cg_perf_stack_new (reader),
+    .losses = losses,
     .samples_metric = cg_builder_metric (reader->builder, "samples", CG_UNIT_COUNT),
     .sample = { .track = CG_NONE, .metric = CG_NONE },
+    .kept_line = kept_line,
     .command = command,
     .work = work,
   };
@@ -346,36 +342,39 @@ cg_perf_script_read (CgReader *reader, guint64 work)
 
   while (!is_cut && cg_input_next_line (input, &line))
     {
-      line = cg_perf_strip_end (line);
       is_cut =
           input->line_is_unterminated && (cg_input_is_cut (input) || is_half_line (&self, line));
       if (!is_cut)
-        read_line (&self, line);
+        read_line (&self, cg_perf_strip_end (line));
     }
 
   /* A sample that lacks its outer frames would pass for a stack of its own. */
-  is_cut |= cg_input_is_cut (input);
-  if (is_cut)
-    cg_reader_warn_of_cut (reader);
+  is_cut |= cg_input_is_cut (input) || ends_inside_stack (&self);
+  losses->is_cut |= is_cut;
   if ((!is_cut || self.looks_whole) && !g_cancellable_is_cancelled (reader->cancellable))
     end_sample (&self);
 
   reader->builder->profile->command =
       cg_builder_string (reader->builder, command->str, command->len);
+  cg_perf_stack_finish (self.stack);
   cg_perf_stack_free (self.stack);
+  cg_perf_events_sum_core_kinds (reader->builder);
   return self.n_samples;
 }
 
 static gboolean
 read_perf_script (CgReader *reader, GError **error)
 {
-  cg_perf_script_read (reader, 0);
+  CgPerfLosses losses = { 0 };
+
+  cg_perf_script_read (reader, 0, &losses);
+  cg_perf_losses_warn (&losses, reader);
   return TRUE;
 }
 
 const CgFormat cg_perf_script_format = {
   .name = "perf-script",
   .title = N_ ("perf script"),
-  .sniff = sniff,
+  .sniff = cg_perf_sniff_text,
   .read = read_perf_script,
 };

@@ -2,6 +2,7 @@
 
 #include "formats/cg-sampled.h"
 #include "formats/perf/cg-perf-lines.h"
+#include "formats/perf/cg-perf-modules.h"
 
 /* What a line says about a frame, apart from the function's name. */
 typedef struct
@@ -10,7 +11,16 @@ typedef struct
   CgStringId file;
   guint32 line;
   guint32 flags;
+  guint32 stray; /* whose module it will have, or CG_NONE; see cg-perf-modules.h */
 } Context;
+
+/* A frame that waits for its module, and so for its symbol. */
+typedef struct
+{
+  CgStringId name;
+  Context context;
+  CgFrameId frame;
+} OpenFrame;
 
 /* A function's name on a frame line, and the frame that it last stood for. */
 typedef struct
@@ -23,11 +33,12 @@ typedef struct
 typedef struct
 {
   const char *text;
-  guint64 address;
+  CgPerfCode code;
   guint32 length;
   guint32 first_name; /* outermost first */
   guint32 n_names;    /* 0 for a source line */
   Context context;
+  gboolean was_outermost; /* in some sample */
 } Line;
 
 typedef struct
@@ -46,6 +57,10 @@ struct _CgPerfStack
   CgMap functions;
   CG_VEC (Entry) entries;
   gboolean is_offered;
+  guint32 n_earlier_lines; /* that were known before this sample */
+  CgPerfModules *modules;
+  CG_VEC (OpenFrame) open_frames;
+  CgIndex open_frame_index;
 };
 
 typedef struct
@@ -61,6 +76,7 @@ cg_perf_stack_new (CgReader *reader)
 
   self->reader = reader;
   self->texts = g_string_chunk_new (64 << 10);
+  self->modules = cg_perf_modules_new ();
   return self;
 }
 
@@ -73,6 +89,9 @@ cg_perf_stack_free (CgPerfStack *self)
   cg_vec_clear (&self->names);
   cg_map_clear (&self->functions);
   cg_vec_clear (&self->entries);
+  cg_perf_modules_free (self->modules);
+  cg_vec_clear (&self->open_frames);
+  cg_index_clear (&self->open_frame_index);
   g_free (self);
 }
 
@@ -117,8 +136,11 @@ describe_frame (CgPerfStack *self, const CgPerfFrame *frame, Line *line)
   CgText symbol = frame->symbol;
   const char *arrow;
 
-  line->address = frame->address;
+  line->code = (CgPerfCode){ frame->address - frame->offset, frame->address };
   line->context.module = intern (self, frame->module);
+  line->context.stray = CG_NONE;
+  if (line->context.module != CG_NO_STRING)
+    cg_perf_modules_add_code (self->modules, line->code, line->context.module);
   line->context.flags = frame->is_inlined ? CG_SYMBOL_INLINED : 0;
   line->first_name = self->names.len;
   /* Java's agent writes an inline chain as one symbol. Elsewhere an arrow is C++'s operator. */
@@ -182,13 +204,48 @@ cg_perf_stack_offer (CgPerfStack *self, guint32 line)
   self->is_offered = cg_perf_stack_push (self, line);
 }
 
+CgPerfEnd
+cg_perf_stack_judge_end (const CgPerfStack *self)
+{
+  guint32 last;
+
+  if (self->entries.len == 0)
+    return CG_PERF_END_EMPTY;
+  last = cg_vec_last (&self->entries).line;
+  if (last >= self->n_earlier_lines)
+    return CG_PERF_END_NEW;
+  return self->lines.data[last].was_outermost ? CG_PERF_END_OUTERMOST : CG_PERF_END_INNER;
+}
+
+static CgSymbol
+make_symbol (CgPerfStack *self, CgStringId name, const Context *context)
+{
+  return (CgSymbol){ cg_sampled_function (self->reader, &self->functions, name, context->module,
+                                          context->file),
+                     context->file, context->line, context->flags };
+}
+
+static CgFrameId
+make_open_frame (CgPerfStack *self, CgStringId name, const Context *context)
+{
+  OpenFrame wanted = { name, *context, CG_NONE };
+  guint32 row = cg_index_intern_record (&self->open_frame_index, &self->open_frames, &wanted,
+                                        offsetof (OpenFrame, frame));
+  OpenFrame *open = &self->open_frames.data[row];
+
+  if (open->frame == CG_NONE)
+    open->frame = cg_builder_append_frame (self->reader->builder, CG_NONE, 0);
+  return open->frame;
+}
+
 static CgFrameId
 make_frame (CgPerfStack *self, CgStringId name, const Context *context)
 {
-  CgSymbol symbol = { cg_sampled_function (self->reader, &self->functions, name, context->module,
-                                           context->file),
-                      context->file, context->line, context->flags };
+  CgSymbol symbol;
 
+  if (context->stray != CG_NONE)
+    return make_open_frame (self, name, context);
+  symbol = make_symbol (self, name, context);
   return cg_builder_symbol_frame (self->reader->builder, &symbol);
 }
 
@@ -211,11 +268,59 @@ descend (CgPerfStack *self, CgSiteId site, const Line *line, Context context)
   return site;
 }
 
+/* The nearest frame outwards that is a real function. */
+typedef struct
+{
+  const Line *line; /* NULL outside the outermost frame */
+  Entry entry;
+  guint32 stray; /* CG_NONE unless perf marked it as inlined */
+} Host;
+
+/* Whether a frame that perf marks as inlined really is. The outermost frame at an address never is,
+ * and nor is that same frame again, which is a recursive call. */
+static inline gboolean
+is_inlined_into (const Host *host, const Line *line, Entry entry)
+{
+  return host->line != NULL && host->line->code.address == line->code.address
+         && !(host->entry.line == entry.line && host->entry.source == entry.source);
+}
+
+/* Settles whether a frame is inlined and where its module comes from, and moves @host on. */
+static inline void
+place_frame (CgPerfStack *self, Host *host, Entry entry, Context *context)
+{
+  const Line *line = &self->lines.data[entry.line];
+
+  if ((context->flags & CG_SYMBOL_INLINED) == 0)
+    {
+      if (G_UNLIKELY (host->stray != CG_NONE) && context->module != CG_NO_STRING)
+        cg_perf_modules_add_callee (self->modules, host->stray, line->code, context->module);
+      *host = (Host){ line, entry, CG_NONE };
+      return;
+    }
+
+  if (!is_inlined_into (host, line, entry))
+    {
+      CgStringId name = self->names.data[line->first_name].name;
+
+      *host = (Host){ line, entry, CG_NONE };
+      if (context->module == CG_NO_STRING)
+        host->stray = cg_perf_modules_add_stray (self->modules, line->code, name);
+      context->flags &= ~CG_SYMBOL_INLINED;
+    }
+  context->module = host->line->context.module;
+  context->stray = host->stray;
+}
+
 CgSiteId
 cg_perf_stack_take_site (CgPerfStack *self)
 {
-  const Line *host = NULL; /* the nearest frame outwards that is not inlined */
+  Host host = { .stray = CG_NONE };
   CgSiteId site = CG_NONE;
+
+  if (self->entries.len > 0)
+    self->lines.data[cg_vec_last (&self->entries).line].was_outermost = TRUE;
+  self->n_earlier_lines = self->lines.len;
 
   for (gsize i = self->entries.len; i-- > 0;)
     {
@@ -231,10 +336,7 @@ cg_perf_stack_take_site (CgPerfStack *self)
           context.line = self->lines.data[entry.source].context.line;
           context.flags |= self->lines.data[entry.source].context.flags;
         }
-      if ((context.flags & CG_SYMBOL_INLINED) == 0)
-        host = line;
-      else if (host != NULL && host->address == line->address)
-        context.module = host->context.module;
+      place_frame (self, &host, entry, &context);
       site = descend (self, site, line, context);
     }
 
@@ -243,4 +345,20 @@ cg_perf_stack_take_site (CgPerfStack *self)
   return site != CG_NONE ? site
                          : cg_builder_site (self->reader->builder, CG_NONE,
                                             cg_sampled_unknown_frame (self->reader));
+}
+
+void
+cg_perf_stack_finish (CgPerfStack *self)
+{
+  cg_perf_modules_resolve (self->modules, self->reader->cancellable);
+  for (gsize i = 0; i < self->open_frames.len && !cg_is_cancelled_at (self->reader->cancellable, i);
+       i++)
+    {
+      OpenFrame *open = &self->open_frames.data[i];
+      CgSymbol symbol;
+
+      open->context.module = cg_perf_modules_get (self->modules, open->context.stray);
+      symbol = make_symbol (self, open->name, &open->context);
+      cg_builder_set_symbols (self->reader->builder, open->frame, &symbol, 1);
+    }
 }

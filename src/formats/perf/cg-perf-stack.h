@@ -21,5 +21,19 @@ gboolean cg_perf_stack_push (CgPerfStack *stack, guint32 line);
 /* Sets the frame of a sample's own line. It holds only if no other is pushed. */
 void cg_perf_stack_offer (CgPerfStack *stack, guint32 line);
 
+/* What the samples so far say about one that may lack its outer frames. */
+typedef enum
+{
+  CG_PERF_END_EMPTY,     /* it has no frames */
+  CG_PERF_END_OUTERMOST, /* its last frame was the last of another sample too */
+  CG_PERF_END_INNER,     /* its last frame had a caller wherever else it was seen */
+  CG_PERF_END_NEW,
+} CgPerfEnd;
+
+CgPerfEnd cg_perf_stack_judge_end (const CgPerfStack *stack);
+
 /* Returns the innermost site of the sample's frames, and empties the stack. */
 CgSiteId cg_perf_stack_take_site (CgPerfStack *stack);
+
+/* After the last sample: gives their symbols to the frames whose module was not known until now. */
+void cg_perf_stack_finish (CgPerfStack *stack);

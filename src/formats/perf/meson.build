@@ -1,6 +1,10 @@
 engine_sources += files(
   'cg-perf-data.c',
+  'cg-perf-events.c',
   'cg-perf-lines.c',
+  'cg-perf-losses.c',
+  'cg-perf-modules.c',
   'cg-perf-script.c',
+  'cg-perf-sniff.c',
   'cg-perf-stack.c',
 )

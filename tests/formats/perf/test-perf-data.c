@@ -100,17 +100,13 @@ test_perf_stays_off_the_network (void)
   g_setenv ("DEBUGINFOD_URLS", "", TRUE);
 }
 
+/* A copy that has no name while perf runs cannot be left behind, not even by a signal. */
 static void
 test_stream_is_copied_and_removed (void)
 {
-  char *usual = replace_perf ("printf 'a 1 1.0: e:\\n\\t1 %s (%s)\\n' \"$(cat \"$3\")\" \"$3\"");
-  g_autoptr (CgProfile) profile = cg_test_load ("PERFILE2 bytes", -1);
-  const char *copy = cg_profile_string (profile, profile->functions.data[0].module);
-
-  cg_test_assert_stacks (profile, "e", "PERFILE2 bytes 1\n");
-  g_assert_true (g_path_is_absolute (copy));
-  g_assert_false (g_file_test (copy, G_FILE_TEST_EXISTS));
-  restore_path (usual);
+  assert_reads ("printf 'a 1 1.0: e:\\n\\t1 %s, %s links (m)\\n' \"$(cat \"$3\")\" "
+                "\"$(stat -L -c %h \"$3\")\"",
+                "", "PERFILE2 bytes, 0 links 1\n");
 }
 
 static void
@@ -240,6 +236,56 @@ test_records_without_times_or_stacks (void)
                    get_cost (profile, "samples", "spin ") * 1000000);
 }
 
+static void
+assert_gaps (const char *script, const void *data, gssize length, const char *expected)
+{
+  char *usual = replace_perf (script);
+  g_autoptr (CgProfile) profile = cg_test_load (data, length);
+
+  cg_test_assert_gaps (profile, expected);
+  restore_path (usual);
+}
+
+static void
+test_only_missing_samples_are_gaps (void)
+{
+  assert_gaps (PRINT_SAMPLE "echo 'no symbols found' >&2", "PERFILE2", -1, "");
+  assert_gaps (PRINT_SAMPLE "echo '3 unprocessable samples' >&2", "PERFILE2", -1, "lost");
+  assert_gaps (PRINT_SAMPLE "exit 1", "PERFILE2", -1, "lost");
+}
+
+static void
+test_records_tell_of_losses_and_cuts (void)
+{
+  /* A record starts with its type, its flags from bit 32, and its size from bit 48. */
+  const guint64 lost = 13 | (guint64) 16 << 48, filtered = lost | (guint64) 1 << 47;
+  const guint64 magic = 0x32454c4946524550;
+  guint64 piped[] = { magic, 16, lost, 3, filtered, 50, lost, 4 };
+  guint64 file[] = { magic, 104, [5] = 104, [6] = 16, [13] = lost, 6, lost, 70 };
+
+  assert_gaps (PRINT_SAMPLE, piped, sizeof piped, "lost:7");
+  assert_gaps (PRINT_SAMPLE, piped, sizeof piped - 4, "cut lost:3");
+  assert_gaps (PRINT_SAMPLE, file, sizeof file, "lost:6");
+  assert_gaps (PRINT_SAMPLE, file, 104, "cut");
+  file[6] = 0;
+  assert_gaps (PRINT_SAMPLE, file, sizeof file, "cut");
+}
+
+static void
+test_settings_do_not_turn_stacks_over (void)
+{
+  g_autofree char *settings = write_file ("perfconfig", "[call-graph]\norder = caller\n");
+  g_autoptr (CgProfile) profile = NULL;
+
+  g_setenv ("PERF_CONFIG", settings, TRUE);
+  profile = record ("-g", "--user-callchains");
+  g_unsetenv ("PERF_CONFIG");
+  if (profile == NULL)
+    return;
+  g_assert_cmpint (get_cost (profile, "samples", "main;spin "), >, 0);
+  cg_test_assert_gaps (profile, "");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -258,5 +304,10 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-data/records-with-the-real-perf", test_records_with_the_real_perf);
   g_test_add_func ("/perf-data/records-without-times-or-stacks",
                    test_records_without_times_or_stacks);
+  g_test_add_func ("/perf-data/only-missing-samples-are-gaps", test_only_missing_samples_are_gaps);
+  g_test_add_func ("/perf-data/records-tell-of-losses-and-cuts",
+                   test_records_tell_of_losses_and_cuts);
+  g_test_add_func ("/perf-data/settings-do-not-turn-stacks-over",
+                   test_settings_do_not_turn_stacks_over);
   return g_test_run ();
 }

@@ -154,10 +154,8 @@ test_inlined_frames_borrow_a_module (void)
                   "\t10 tiny+0x1 (inlined)\n"
                   "\t10 small+0x1 (inlined)\n"
                   "\t10 host+0x1 (/app)\n"
-                  "\t20 stray (inlined)\n"
                   "\t30 main (/app)\n",
                   "main|/app|:0\n"
-                  "stray||:0 inlined\n"
                   "host|/app|:0\n"
                   "small|/app|:0 inlined\n"
                   "tiny|/app|:0 inlined\n");
@@ -254,6 +252,186 @@ test_endless_inline_chain_is_refused (void)
   cg_test_assert_refused (text->str, -1, "input: *more inlined functions than the limit of 1024");
 }
 
+static void
+assert_gaps (const char *text, const char *expected)
+{
+  g_autoptr (CgProfile) profile = cg_test_load (text, -1);
+
+  cg_test_assert_gaps (profile, expected);
+}
+
+static void
+test_outermost_frame_at_an_address_is_real (void)
+{
+  /* The only frame that shows the library's addresses comes in a later sample. */
+  assert_symbols ("app 1 1.0: e:\n"
+                  "\t9010 alloc+0x10 (inlined)\n"
+                  "\t1240 tiny+0x10 (inlined)\n"
+                  "\t1240 hot+0x10 (inlined)\n"
+                  "\t1240 tiny+0x10 (inlined)\n"
+                  "\t1240 hot+0x10 (inlined)\n"
+                  "\t1074 main+0x14 (/app)\n"
+                  "app 1 1.1: e:\n"
+                  "\t9410 grow+0x10 (/libc)\n",
+                  "main|/app|:0\n"
+                  "grow|/libc|:0\n"
+                  "hot|/app|:0\n"
+                  "tiny|/app|:0 inlined\n"
+                  "alloc|/libc|:0\n");
+}
+
+/* Expects the module of "f", which runs from 0x50000 to 0x50020 and calls @callee. */
+static void
+assert_module (const char *callee, const char *others, const char *expected)
+{
+  g_autofree char *text = g_strdup_printf (
+      "a 1 1.0: e:\n%s\t50020 f+0x20 (inlined)\n\t1000 main (/app)\na 1 1.1: e:\n%s", callee,
+      others);
+  g_autoptr (CgProfile) profile = cg_test_load (text, -1);
+  const CgFunction *function = &cg_vec_last (&profile->functions);
+
+  g_assert_cmpstr (get_string (profile, function->name), ==, "f");
+  g_assert_cmpstr (get_string (profile, function->module), ==, expected);
+}
+
+static void
+test_module_is_guessed_only_from_clear_evidence (void)
+{
+  assert_module ("", "\t90000 far (/app)\n", "");
+  assert_module ("", "\t50100 near (/a)\n", "/a");
+  assert_module ("", "\t50100 near (/a)\n\t50200 near (/b)\n", "");
+  assert_module ("", "\t50100 near (/a)\n\t50010 across+0x90 (/b)\n", "/a");
+  assert_module ("", "\t50100 near (/a)\n\t50008 f.isra.0+0x8 (/b)\n", "/b");
+  assert_module ("\t58000 callee (/a)\n", "", "/a");
+  assert_module ("\t98000 callee (/a)\n", "", "");
+}
+
+static void
+test_thread_name_may_start_like_a_comment (void)
+{
+  assert_reads (
+      "# cmdline : perf record ./app 4 2.5: fast:\n"
+      "#0 io 2 1.0: e:\n\t1 f (m)\n\na 1 1.1: e:\n\t2 g (m)\n\n# 2 1.2: e:\n\t1 f (m)\n\n",
+      "", "f 2\ng 1\n");
+  assert_reads ("# cpus : 2\na 1 e:\n\t2 g (m)\n\n#0 io 2 e:\n\t1 f (m)\n\n", "", "f 1\ng 1\n");
+}
+
+static void
+test_headers_may_have_any_fields (void)
+{
+  static const char *const headers[] = {
+    "a b 3 [001] K 1.5: 7 e:",
+    "a b 3/3 Sp 1.5:",
+    "a b 1.5: 7 e:",
+    "a b [001] 1.5: e:",
+    "a b 3 U 7 e:",
+    "a b e:",
+    "a b 3/3 ",
+    "a b 3",
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (headers); i++)
+    {
+      g_autofree char *text = g_strdup_printf ("%s\n\t1 f (m)\n\n%s\n\n%s\n\t1 f (m)\n\n",
+                                               headers[i], headers[i], headers[i]);
+      g_autoptr (CgProfile) profile = cg_test_load (text, -1);
+
+      cg_test_assert_warnings (profile, "");
+      cg_test_assert_stacks (profile, "samples", "[unknown] 1\nf 2\n");
+      g_assert_cmpstr (get_string (profile, profile->tracks.data[0].name), ==, "a b");
+      g_assert_cmpint (cg_profile_has_times (profile), ==, strstr (headers[i], "1.5") != NULL);
+    }
+  assert_reads ("a 1 1.0: e:\n\t1 f (m)\n\nCheck these:\nsignal 11\n", "*skipped*", "f 1\n");
+}
+
+static void
+test_messages_may_come_first (void)
+{
+  assert_reads ("Warning:\nno symbols found in /x\na 1 1.0: e:\n\t1 f (m)\n\n",
+                "input: line 1: *skipped (and 1 more time)", "f 1\n");
+  cg_test_assert_refused ("A log\nat 1 1.0: start:\nnothing more\n", -1, "*not a profile*");
+}
+
+static void
+test_off_cpu_samples_have_no_time (void)
+{
+  g_autoptr (CgProfile) profile =
+      cg_test_load ("a 1 2.0: 5 cpu-clock:\n\t1 run (m)\n\n"
+                    "a 2 18446744070.0: 90 offcpu-time:\n\t2 wait (m)\n",
+                    -1);
+
+  cg_test_assert_stacks (profile, "offcpu-time", "wait 90\n");
+  g_assert_cmpint (profile->metrics.data[2].unit, ==, CG_UNIT_NANOSECONDS);
+  g_assert_cmpstr (get_string (profile, profile->tracks.data[1].thread), ==, "2");
+  g_assert_cmpuint (profile->samples.len, ==, 1);
+  g_assert_cmpint (profile->duration, ==, 1);
+}
+
+static void
+test_kinds_of_core_are_summed (void)
+{
+  g_autoptr (CgProfile) profile = cg_test_load ("a 1 1.0: 1 cpu_atom/cycles:pp/:\n\t1 f (m)\n"
+                                                "a 1 1.1: 20 cpu_core/cycles:pp/:\n\t1 f (m)\n"
+                                                "a 1 300 cpu_core/cycles:pp/:\n\t2 g (m)\n"
+                                                "a 1 1.2: 4 cpu_core/branches/u:\n\t1 f (m)\n"
+                                                "a 1 1.3: 5 cpu_atom/branches/k:\n\t1 f (m)\n"
+                                                "a 1 1.4: 6 cpu_atom/event=0x3c/:\n\t1 f (m)\n"
+                                                "a 1 1.5: 7 cpu_atom/slots/:\n\t1 f (m)\n"
+                                                "a 1 1.6: 8 slots:\n\t1 f (m)\n",
+                                                -1);
+
+  g_assert_cmpstr (profile->metrics.data[profile->default_metric].name, ==, "cycles");
+  cg_test_assert_stacks (profile, "cycles", "f 21\ng 300\n");
+  cg_test_assert_stacks (profile, "cpu_atom/cycles:pp/", "f 1\n");
+  cg_test_assert_stacks (profile, "branches:u", "f 4\n");
+  cg_test_assert_stacks (profile, "branches:k", "f 5\n");
+  cg_test_assert_stacks (profile, "cpu_*/event=0x3c/", "f 6\n");
+  cg_test_assert_stacks (profile, "cpu_*/slots/", "f 7\n");
+  cg_test_assert_stacks (profile, "slots", "f 8\n");
+}
+
+static void
+test_lost_samples_are_counted_once (void)
+{
+  assert_gaps ("a 1 1.1: e:\n\t1 f (m)\n\n"
+               "a 1 1.2: PERF_RECORD_LOST lost 9\n"
+               "a 1 1.3: PERF_RECORD_LOST lost 4\n"
+               "a 1 1.4: PERF_RECORD_LOST_SAMPLES: id:7: lost samples :12\n",
+               "lost:13");
+}
+
+static void
+test_every_cut_inside_a_sample_is_noticed (void)
+{
+  static const char one[] = "dd 7 1.5: 25 e: \n\t    11 f+0x1 (/m)\n\t    22 main+0x2 (/m)\n\n";
+  g_autofree char *text = g_strconcat (one, one, NULL);
+  const gsize whole = strlen (text) - strlen ("\n\n");
+
+  for (gsize length = strlen (one) + 1; length <= strlen (text); length++)
+    {
+      g_autoptr (CgProfile) profile = cg_test_load (text, length);
+
+      cg_test_assert_gaps (profile, length < whole ? "cut" : "");
+      cg_test_assert_stacks (profile, "e", length < whole ? "main;f 25\n" : "main;f 50\n");
+    }
+}
+
+static void
+test_cut_is_noticed_without_stacks (void)
+{
+  static const char one[] = "     app 7 1.5: 25 e:  11 f+0x1 (/m)\n";
+  g_autofree char *text = g_strconcat (one, one, NULL);
+
+  for (gsize length = strlen (one) + 1; length <= strlen (text); length++)
+    {
+      g_autoptr (CgProfile) profile = cg_test_load (text, length);
+      gboolean is_whole = length >= strlen (text) - 1;
+
+      cg_test_assert_gaps (profile, is_whole ? "" : "cut");
+      cg_test_assert_stacks (profile, "e", is_whole ? "f 50\n" : "f 25\n");
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -283,5 +461,21 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-script/survives-damage", test_survives_damage);
   g_test_add_func ("/perf-script/endless-inline-chain-is-refused",
                    test_endless_inline_chain_is_refused);
+  g_test_add_func ("/perf-script/outermost-frame-at-an-address-is-real",
+                   test_outermost_frame_at_an_address_is_real);
+  g_test_add_func ("/perf-script/module-is-guessed-only-from-clear-evidence",
+                   test_module_is_guessed_only_from_clear_evidence);
+  g_test_add_func ("/perf-script/thread-name-may-start-like-a-comment",
+                   test_thread_name_may_start_like_a_comment);
+  g_test_add_func ("/perf-script/headers-may-have-any-fields", test_headers_may_have_any_fields);
+  g_test_add_func ("/perf-script/messages-may-come-first", test_messages_may_come_first);
+  g_test_add_func ("/perf-script/off-cpu-samples-have-no-time", test_off_cpu_samples_have_no_time);
+  g_test_add_func ("/perf-script/kinds-of-core-are-summed", test_kinds_of_core_are_summed);
+  g_test_add_func ("/perf-script/lost-samples-are-counted-once",
+                   test_lost_samples_are_counted_once);
+  g_test_add_func ("/perf-script/every-cut-inside-a-sample-is-noticed",
+                   test_every_cut_inside_a_sample_is_noticed);
+  g_test_add_func ("/perf-script/cut-is-noticed-without-stacks",
+                   test_cut_is_noticed_without_stacks);
   return g_test_run ();
 }

@@ -1,0 +1,6 @@
+/* Tells the text of `perf script` from other text. */
+#pragma once
+
+#include "formats/cg-format.h"
+
+CgSniff cg_perf_sniff_text (CgText head, gboolean is_whole);
