@@ -8,6 +8,10 @@
 #include "symbols/cg-short-name.h"
 
 #define AMBIGUOUS (CG_NONE - 1)
+/* The partner of a function that takes no part, because a twin of it does. */
+#define HAS_TWIN (CG_NONE - 2)
+/* How many folders of a source file's path may be needed to tell it from its namesakes. */
+#define MAX_FOLDERS 3
 
 typedef struct _Matching Matching;
 
@@ -28,6 +32,9 @@ struct _Matching
   guint32 *module_of_string[2];
   Items modules;
   Items functions;
+  guint32 jit_module[2]; /* all of a side's JIT modules count as this one; or CG_NONE */
+  CgMap twins[2];        /* for a JIT's function, the first of its name, if that is another */
+  guint n_folders;       /* that count as part of a source file's name in this round */
 };
 
 static void
@@ -113,20 +120,31 @@ by_unversioned_name (const Matching *self, CgSide side, guint32 module, GString 
 }
 
 static void
+by_being_jit (const Matching *self, CgSide side, guint32 module, GString *key)
+{
+  if (module == self->jit_module[side])
+    g_string_append (key, "jit");
+}
+
+static void
 list_modules (Matching *self, CgSide side)
 {
   const CgProfile *profile = self->subject->profiles[side];
 
   self->module_of_string[side] = cg_bulk_new_ids (profile->strings.texts.len);
+  self->jit_module[side] = CG_NONE;
   for (gsize i = 0; i < profile->functions.len; i++)
     {
       CgStringId path = profile->functions.data[i].module;
+      guint32 module = self->module_paths[side].len;
 
-      if (path != CG_NO_STRING && self->module_of_string[side][path] == CG_NONE)
-        {
-          self->module_of_string[side][path] = self->module_paths[side].len;
-          cg_vec_push (&self->module_paths[side], path);
-        }
+      if (path == CG_NO_STRING || self->module_of_string[side][path] != CG_NONE)
+        continue;
+      if (cg_is_jit_module (cg_profile_string (profile, path)))
+        module = self->jit_module[side] = MIN (self->jit_module[side], module);
+      if (module == self->module_paths[side].len)
+        cg_vec_push (&self->module_paths[side], path);
+      self->module_of_string[side][path] = module;
     }
 }
 
@@ -185,6 +203,26 @@ get_module (const Matching *self, CgSide side, guint32 function)
   return self->module_of_string[side][get_function (self, side, function)->module];
 }
 
+static gboolean
+is_jitted (const Matching *self, CgSide side, guint32 function)
+{
+  return self->jit_module[side] != CG_NONE
+         && get_module (self, side, function) == self->jit_module[side];
+}
+
+/* A JIT's code without a symbol is named after its module, and so after the process's id. */
+static const char *
+get_name (const Matching *self, CgSide side, guint32 id)
+{
+  const CgFunction *function = get_function (self, side, id);
+  const char *name = get_text (self, side, function->name);
+
+  if (name[0] == '[' && is_jitted (self, side, id)
+      && g_str_has_prefix (name + 1, cg_path_get_base (get_text (self, side, function->module))))
+    return "[JIT]";
+  return name;
+}
+
 /* Leaves the key empty where the module has no partner, and returns FALSE. */
 static gboolean
 begin_with_module (const Matching *self, CgSide side, guint32 function, GString *key)
@@ -206,21 +244,26 @@ append_two (GString *key, const char *first, const char *second)
   g_string_append (g_string_append_c (g_string_append (key, first), '\n'), second);
 }
 
-/* Only where the format tells functions apart by their file. */
+/* The end of the file's path, but only where the format tells functions apart by their file. */
 static const char *
 get_file_name (const Matching *self, CgSide side, const CgFunction *function)
 {
-  return function->key != CG_NO_STRING ? cg_path_get_base (get_text (self, side, function->file))
-                                       : "";
+  const char *path = function->key != CG_NO_STRING ? get_text (self, side, function->file) : "";
+  const char *start = cg_path_get_base (path);
+
+  for (guint i = 0; i < self->n_folders && start > path; i++)
+    do
+      start--;
+    while (start > path && start[-1] != '/' && start[-1] != '\\');
+  return start;
 }
 
 static void
 by_identity (const Matching *self, CgSide side, guint32 id, GString *key)
 {
-  const CgFunction *function = get_function (self, side, id);
-
   if (begin_with_module (self, side, id, key))
-    append_two (key, get_text (self, side, function->name), get_text (self, side, function->key));
+    append_two (key, get_name (self, side, id),
+                get_text (self, side, get_function (self, side, id)->key));
 }
 
 static void
@@ -270,15 +313,87 @@ by_name (const Matching *self, CgSide side, guint32 id, GString *key)
   g_string_append (key, get_text (self, side, get_function (self, side, id)->name));
 }
 
+/* Code without a name is not the same code on both sides for that. */
+static void
+by_known_name (const Matching *self, CgSide side, guint32 id, GString *key)
+{
+  by_name (self, side, id, key);
+  if (g_str_equal (key->str, CG_UNRESOLVED_FUNCTION))
+    g_string_truncate (key, 0);
+}
+
 static void
 by_name_in_unpaired_module (const Matching *self, CgSide side, guint32 id, GString *key)
 {
   guint32 module = get_module (self, side, id);
 
   if (module != CG_NONE && self->modules.partners[side][module] == CG_NONE)
-    by_name (self, side, id, key);
-  if (g_str_equal (key->str, CG_UNRESOLVED_FUNCTION))
-    g_string_truncate (key, 0);
+    by_known_name (self, side, id, key);
+}
+
+/* A reader may find a function's module in one recording and not in the next. Two functions that
+ * both have a module are not paired here, as a function that moved to another module is news. */
+static void
+pair_where_module_is_unknown (Matching *self)
+{
+  guint32 *partners = self->functions.partners[CG_BEFORE];
+  g_auto (CgIds) unpaired = { 0 };
+
+  for (guint32 before = 0; before < self->functions.n[CG_BEFORE]; before++)
+    if (partners[before] == CG_NONE)
+      cg_vec_push (&unpaired, before);
+  pair_unique (self, &self->functions, by_known_name);
+
+  for (gsize i = 0; i < unpaired.len; i++)
+    {
+      guint32 before = unpaired.data[i], after = partners[before];
+
+      if (after != CG_NONE
+          && (get_module (self, CG_BEFORE, before) == CG_NONE)
+                 == (get_module (self, CG_AFTER, after) == CG_NONE))
+        partners[before] = self->functions.partners[CG_AFTER][after] = CG_NONE;
+    }
+}
+
+/* Each process has a JIT module of its own, and no process of one run is a particular one of the
+ * next. So a side's jitted functions of one name are one function, for which the first stands. */
+static void
+find_twins (Matching *self, CgSide side)
+{
+  g_autoptr (GHashTable) firsts = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint32 id = 0; id < self->functions.n[side] && !cg_is_cancelled_at (self->cancellable, id);
+       id++)
+    {
+      const char *name = is_jitted (self, side, id) ? get_name (self, side, id) : NULL;
+      gpointer first;
+
+      if (name == NULL)
+        continue;
+      if (g_hash_table_lookup_extended (firsts, name, NULL, &first))
+        {
+          cg_map_set (&self->twins[side], id, GPOINTER_TO_UINT (first));
+          self->functions.partners[side][id] = HAS_TWIN;
+        }
+      else
+        g_hash_table_insert (firsts, (gpointer) name, GUINT_TO_POINTER (id));
+    }
+}
+
+static void
+join_twins (Matching *self, CgSide side)
+{
+  CgFunctionId *joined = self->subject->joined[side];
+
+  for (guint32 id = 0; id < self->functions.n[side]; id++)
+    if (self->functions.partners[side][id] == HAS_TWIN)
+      {
+        guint32 first = cg_map_get (&self->twins[side], id);
+
+        if (joined[first] == CG_NONE)
+          cg_subject_add_function (self->subject, side, first);
+        joined[id] = joined[first];
+      }
 }
 
 static void
@@ -297,11 +412,13 @@ record_pairs (Matching *self)
     }
   for (guint32 before = 0; before < self->functions.n[CG_BEFORE]; before++)
     {
-      guint32 after = subject->joined[CG_BEFORE][before] =
-          self->functions.partners[CG_BEFORE][before];
+      guint32 after = self->functions.partners[CG_BEFORE][before];
       const char *name = get_text (self, CG_BEFORE, get_function (self, CG_BEFORE, before)->name);
 
-      if (after != CG_NONE && !g_str_equal (name, subject->functions.data[after].name))
+      if (after == CG_NONE || after == HAS_TWIN)
+        continue;
+      subject->joined[CG_BEFORE][before] = after;
+      if (!g_str_equal (name, subject->functions.data[after].name))
         cg_vec_push (&subject->paired_functions,
                      (CgPairing){ name, subject->functions.data[after].name });
     }
@@ -326,7 +443,8 @@ find_likely_rename (Matching *self)
       guint32 partner = self->functions.partners[CG_BEFORE][id];
       guint32 before, after, count;
 
-      if (partner == CG_NONE || self->subject->joined[CG_BEFORE][id] != CG_NONE)
+      if (partner == CG_NONE || partner == HAS_TWIN
+          || self->subject->joined[CG_BEFORE][id] != CG_NONE)
         continue;
       before = get_module (self, CG_BEFORE, id);
       after = get_module (self, CG_AFTER, partner);
@@ -347,6 +465,7 @@ matching_clear (Matching *self)
   for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
     {
       cg_vec_clear (&self->module_paths[side]);
+      cg_map_clear (&self->twins[side]);
       g_free (self->module_of_string[side]);
       g_free (self->modules.partners[side]);
       g_free (self->functions.partners[side]);
@@ -369,13 +488,18 @@ cg_matching_run (CgSubject *subject, const char *const *renames, GCancellable *c
   for (guint i = 0; renames != NULL && renames[i] != NULL; i++)
     if (!pair_renamed (&self, renames[i], error))
       return FALSE;
+  pair_unique (&self, &self.modules, by_being_jit);
   pair_unique (&self, &self.modules, by_path);
   pair_unique (&self, &self.modules, by_file_name);
   pair_unique (&self, &self.modules, by_unversioned_name);
 
   items_init (&self.functions, after->functions.len, before->functions.len);
+  find_twins (&self, CG_AFTER);
+  find_twins (&self, CG_BEFORE);
   pair_unique (&self, &self.functions, by_identity);
-  pair_unique (&self, &self.functions, by_name_and_file_name);
+  for (self.n_folders = 0; self.n_folders <= MAX_FOLDERS; self.n_folders++)
+    pair_unique (&self, &self.functions, by_name_and_file_name);
+  self.n_folders = 0;
   pair_unique (&self, &self.functions, by_stable_name_and_piece);
   pair_unique (&self, &self.functions, by_stable_name);
   if (!g_str_equal (after->format, before->format))
@@ -384,7 +508,11 @@ cg_matching_run (CgSubject *subject, const char *const *renames, GCancellable *c
       pair_unique (&self, &self.functions, by_name_and_module);
       pair_unique (&self, &self.functions, by_name);
     }
+  else
+    pair_where_module_is_unknown (&self);
   record_pairs (&self);
   find_likely_rename (&self);
+  join_twins (&self, CG_AFTER);
+  join_twins (&self, CG_BEFORE);
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }

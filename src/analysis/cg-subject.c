@@ -2,24 +2,26 @@
 
 #include "analysis/cg-matching.h"
 
+void
+cg_subject_add_function (CgSubject *subject, CgSide side, CgFunctionId id)
+{
+  const CgProfile *profile = subject->profiles[side];
+  const CgFunction *function = &profile->functions.data[id];
+
+  subject->joined[side][id] = subject->functions.len;
+  cg_vec_push (&subject->functions,
+               (CgFunctionInfo){ cg_profile_string (profile, function->name),
+                                 cg_profile_string (profile, function->module),
+                                 cg_profile_string (profile, function->file) });
+}
+
 /* Gives each function of a side that has no id yet a new one. */
 static void
 add_functions (CgSubject *subject, CgSide side)
 {
-  const CgProfile *profile = subject->profiles[side];
-
-  for (gsize i = 0; i < profile->functions.len; i++)
-    {
-      const CgFunction *function = &profile->functions.data[i];
-
-      if (subject->joined[side][i] != CG_NONE)
-        continue;
-      subject->joined[side][i] = subject->functions.len;
-      cg_vec_push (&subject->functions,
-                   (CgFunctionInfo){ cg_profile_string (profile, function->name),
-                                     cg_profile_string (profile, function->module),
-                                     cg_profile_string (profile, function->file) });
-    }
+  for (gsize i = 0; i < subject->profiles[side]->functions.len; i++)
+    if (subject->joined[side][i] == CG_NONE)
+      cg_subject_add_function (subject, side, i);
 }
 
 CgSubject *

@@ -40,6 +40,9 @@ CgSubject *cg_subject_new (CgProfile *after, CgProfile *before, const char *cons
 CgSubject *cg_subject_ref (CgSubject *subject);
 void cg_subject_unref (CgSubject *subject);
 
+/* For matching, while the subject is being made: gives a function of a side's profile a new id. */
+void cg_subject_add_function (CgSubject *subject, CgSide side, CgFunctionId id);
+
 static inline const CgFunctionInfo *
 cg_subject_get_function (const CgSubject *subject, CgFunctionId function)
 {

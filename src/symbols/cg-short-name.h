@@ -30,3 +30,7 @@ const char *cg_short_name_skip_scope (const char *short_name);
 
 /* Without what changes from build to build: Rust hashes, and suffixes such as ".isra.0". */
 char *cg_stable_name (const char *name);
+
+/* Whether @module is a file that a JIT's code is named by for one run: "perf-PID.map", or the
+ * "jitted-PID-N.so" of `perf inject`. */
+gboolean cg_is_jit_module (const char *module);

@@ -1,6 +1,16 @@
 /* What stays of a name from build to build. */
 
+#include "base/cg-text.h"
 #include "symbols/cg-short-name.h"
+
+gboolean
+cg_is_jit_module (const char *module)
+{
+  const char *base = cg_path_get_base (module);
+
+  return (g_str_has_prefix (base, "perf-") || g_str_has_prefix (base, "jitted-"))
+         && g_regex_match_simple ("^(perf-\\d+\\.map|jitted-\\d+-\\d+\\.so)$", base, 0, 0);
+}
 
 char *
 cg_stable_name (const char *name)

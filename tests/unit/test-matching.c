@@ -158,6 +158,37 @@ test_cancel_ends_it (void)
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
+static void
+test_folders_tell_equal_file_names_apart (void)
+{
+  assert_pairs ("|/old/net/__init__.py|setup;|/old/db/__init__.py|setup",
+                "|/new/db/__init__.py|setup;|/new/net/__init__.py|setup", "10");
+}
+
+static void
+test_unknown_module_pairs_with_a_known_one (void)
+{
+  assert_pairs ("app||main;||hot;app||cold", "app||main;||cold;app||hot", "021");
+  assert_pairs ("app||main;||hot", "app||main;app||hot;lib.so||hot", "0-");
+  assert_pairs ("|a.py|setup", "|b.py|setup", "-");
+}
+
+static void
+test_jit_modules_count_as_one (void)
+{
+  g_autoptr (CgMerged) merged = cg_test_merge_text ("a 7 1.0: 100 e:\n\t1 f (/tmp/perf-7.map)\n\n"
+                                                    "a 8 1.1: 200 e:\n\t1 f (/tmp/perf-8.map)\n\n",
+                                                    "a 5 1.0: 10 e:\n\t1 f (/tmp/perf-5.map)\n\n"
+                                                    "a 7 1.1: 20 e:\n\t1 f (/tmp/perf-7.map)\n\n"
+                                                    "a 5 1.2: 1 e:\n\t2 gone (/tmp/perf-5.map)\n\n"
+                                                    "a 7 1.3: 2 e:\n\t2 gone (/tmp/perf-7.map)\n\n",
+                                                    NULL);
+
+  cg_test_assert_rows (cg_function_table_new (merged), "f 270/270 gone -3/-3");
+  assert_pairs ("/tmp/perf-1.map||[perf-1.map];/j/jitted-1-4.so||f;/tmp/perf-x.map||g",
+                "/j/jitted-2-9.so||f;/tmp/perf-2.map||[perf-2.map];/tmp/perf-y.map||g", "10-");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -171,5 +202,10 @@ main (int argc, char **argv)
   g_test_add_func ("/matching/renamed-binary", test_renamed_binary);
   g_test_add_func ("/matching/lines-follow-a-moved-file", test_lines_follow_a_moved_file);
   g_test_add_func ("/matching/cancel-ends-it", test_cancel_ends_it);
+  g_test_add_func ("/matching/folders-tell-equal-file-names-apart",
+                   test_folders_tell_equal_file_names_apart);
+  g_test_add_func ("/matching/unknown-module-pairs-with-a-known-one",
+                   test_unknown_module_pairs_with_a_known_one);
+  g_test_add_func ("/matching/jit-modules-count-as-one", test_jit_modules_count_as_one);
   return g_test_run ();
 }
