@@ -160,14 +160,31 @@ choose_module (const CgPerfModules *self, const Stray *stray)
   return near != SEVERAL ? near : CG_NO_STRING;
 }
 
+static void
+choose_missing_modules (CgPerfModules *self, GCancellable *cancellable)
+{
+  qsort (self->spans.data, self->spans.len, sizeof (Span), compare_starts);
+  for (gsize i = 0; i < self->strays.len && !g_cancellable_is_cancelled (cancellable); i++)
+    if (self->strays.data[i].module == CG_NO_STRING)
+      self->strays.data[i].module = choose_module (self, &self->strays.data[i]);
+}
+
 void
 cg_perf_modules_resolve (CgPerfModules *self, GCancellable *cancellable)
 {
   if (self->strays.len == 0 || self->spans.len == 0)
     return;
-  qsort (self->spans.data, self->spans.len, sizeof (Span), compare_starts);
-  for (gsize i = 0; i < self->strays.len && !g_cancellable_is_cancelled (cancellable); i++)
-    self->strays.data[i].module = choose_module (self, &self->strays.data[i]);
+  choose_missing_modules (self, cancellable);
+
+  /* Strays lie side by side, as glibc's malloc and free do, so one that is placed places others. */
+  for (gsize i = 0; i < self->strays.len; i++)
+    {
+      const Stray *stray = &self->strays.data[i];
+
+      if (stray->module != CG_NO_STRING)
+        cg_vec_push (&self->spans, (Span){ stray->start, stray->module, stray->last });
+    }
+  choose_missing_modules (self, cancellable);
 }
 
 CgStringId

@@ -288,9 +288,10 @@ assert_module (const char *callee, const char *others, const char *expected)
       "a 1 1.0: e:\n%s\t50020 f+0x20 (inlined)\n\t1000 main (/app)\na 1 1.1: e:\n%s", callee,
       others);
   g_autoptr (CgProfile) profile = cg_test_load (text, -1);
-  const CgFunction *function = &cg_vec_last (&profile->functions);
+  const CgFunction *function = profile->functions.data;
 
-  g_assert_cmpstr (get_string (profile, function->name), ==, "f");
+  while (!g_str_equal (get_string (profile, function->name), "f"))
+    function++;
   g_assert_cmpstr (get_string (profile, function->module), ==, expected);
 }
 
@@ -302,6 +303,7 @@ test_module_is_guessed_only_from_clear_evidence (void)
   assert_module ("", "\t50100 near (/a)\n\t50200 near (/b)\n", "");
   assert_module ("", "\t50100 near (/a)\n\t50010 across+0x90 (/b)\n", "/a");
   assert_module ("", "\t50100 near (/a)\n\t50008 f.isra.0+0x8 (/b)\n", "/b");
+  assert_module ("", "\t58000 callee (/a)\n\t50100 near (inlined)\n", "/a");
   assert_module ("\t58000 callee (/a)\n", "", "/a");
   assert_module ("\t98000 callee (/a)\n", "", "");
 }
