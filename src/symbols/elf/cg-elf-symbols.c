@@ -262,6 +262,12 @@ sort_symbols (CgElfSymbols *self)
   self->symbols.len = n_kept;
 }
 
+gboolean
+cg_local_symbols_are_allowed (void)
+{
+  return g_strcmp0 (g_getenv ("CALLGROVE_LOCAL_SYMBOLS"), "0") != 0;
+}
+
 CgElfSymbols *
 cg_elf_symbols_open (const char *path, const char *build_id, GCancellable *cancellable,
                      GError **error)
@@ -277,6 +283,12 @@ cg_elf_symbols_open (const char *path, const char *build_id, GCancellable *cance
     }
 
   self->names = g_string_chunk_new (64 << 10);
+  if (!cg_local_symbols_are_allowed ())
+    {
+      cg_fail (error, CG_ERROR_FAILED,
+               _ ("local files are not read, as CALLGROVE_LOCAL_SYMBOLS is 0"));
+      return NULL;
+    }
   file = elf_file_open (path, error);
   if (file == NULL)
     return NULL;

@@ -7,9 +7,14 @@
 
 typedef struct _CgElfSymbols CgElfSymbols;
 
+/* FALSE if CALLGROVE_LOCAL_SYMBOLS is 0: the user wants answers that do not depend on what happens
+ * to be installed, so no program, library or debug file of this machine may be looked at. */
+gboolean cg_local_symbols_are_allowed (void);
+
 /* Reads the file's .symtab, or else that of its separate debug file, or else its .dynsym. @path may
  * come from a profile: anything but a regular ELF file fails. So does a file whose build id is not
- * @build_id, in hex, unless that is NULL. An error gives the cause, and not the path. */
+ * @build_id, in hex, unless that is NULL. So does any file while local symbols are not allowed. An
+ * error gives the cause, and not the path. */
 CgElfSymbols *cg_elf_symbols_open (const char *path, const char *build_id,
                                    GCancellable *cancellable, GError **error);
 void cg_elf_symbols_free (CgElfSymbols *self);
