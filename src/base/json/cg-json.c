@@ -2,10 +2,11 @@
 
 #define REPLACEMENT_CHARACTER 0xfffd
 
+/* A minus sign is not listed, since it takes the next byte to tell -1 from -inf. */
 const guint8 cg_json_types[256] = {
-  ['{'] = CG_JSON_OBJECT,  ['['] = CG_JSON_ARRAY,          ['"'] = CG_JSON_STRING,
-  ['-'] = CG_JSON_NUMBER,  ['0' ... '9'] = CG_JSON_NUMBER, ['t'] = CG_JSON_BOOLEAN,
-  ['f'] = CG_JSON_BOOLEAN, ['n'] = CG_JSON_NULL,
+  ['{'] = CG_JSON_OBJECT,         ['['] = CG_JSON_ARRAY,   ['"'] = CG_JSON_STRING,
+  ['0' ... '9'] = CG_JSON_NUMBER, ['t'] = CG_JSON_BOOLEAN, ['f'] = CG_JSON_BOOLEAN,
+  ['n'] = CG_JSON_NULL,
 };
 
 CgJson
@@ -30,6 +31,21 @@ cg_json_clear (CgJson *json)
   cg_vec_clear (&json->text);
   cg_vec_clear (&json->brackets);
   g_clear_pointer (&json->cause, g_free);
+}
+
+void
+cg_json_be_lenient (CgJson *json, CgJsonFlawFunc on_flaw, gpointer data)
+{
+  json->is_lenient = TRUE;
+  json->on_flaw = on_flaw;
+  json->flaw_data = data;
+}
+
+static void
+report_flaw (const CgJson *json, const char *message)
+{
+  if (json->on_flaw != NULL)
+    json->on_flaw (json->flaw_data, message);
 }
 
 gboolean
@@ -103,6 +119,42 @@ need_token (CgJson *json)
   return cg_json_is_ok (json) && (skip_space (json) || need_bytes (json, 1));
 }
 
+/* Whether @word, in any letter case, starts @offset bytes on. The reader is cut if the input ends
+ * inside it. */
+static gboolean
+has_word (CgJson *json, gsize offset, const char *word)
+{
+  for (; *word != '\0'; word++, offset++)
+    if (!need_bytes (json, offset + 1) || g_ascii_tolower (json->input->pos[offset]) != *word)
+      return FALSE;
+  return TRUE;
+}
+
+/* The length of the infinity or NaN, as printf() writes them, that comes next, or 0. */
+static gsize
+measure_non_number (CgJson *json)
+{
+  gsize sign = *json->input->pos == '-' || *json->input->pos == '+';
+
+  if (!json->is_lenient)
+    return 0;
+  if (has_word (json, sign, "inf"))
+    return sign + strlen (has_word (json, sign, "infinity") ? "infinity" : "inf");
+  return has_word (json, sign, "nan") ? sign + strlen ("nan") : 0;
+}
+
+static CgJsonType
+find_type (CgJson *json)
+{
+  guint8 first = *json->input->pos;
+
+  if (cg_json_types[first] != CG_JSON_NOTHING)
+    return cg_json_types[first];
+  if (measure_non_number (json) > 0)
+    return CG_JSON_NULL;
+  return first == '-' ? CG_JSON_NUMBER : CG_JSON_NOTHING;
+}
+
 CgJsonType
 cg_json_peek_general (CgJson *json)
 {
@@ -110,11 +162,10 @@ cg_json_peek_general (CgJson *json)
 
   if (!need_token (json))
     return CG_JSON_NOTHING;
-  type =
-      json->state == CG_JSON_AT_VALUE ? cg_json_types[(guint8) *json->input->pos] : CG_JSON_NOTHING;
+  type = json->state == CG_JSON_AT_VALUE ? find_type (json) : CG_JSON_NOTHING;
   if (type == CG_JSON_NOTHING)
     cg_json_fail (json, _ ("expected a JSON value"));
-  return type;
+  return cg_json_is_ok (json) ? type : CG_JSON_NOTHING;
 }
 
 static gboolean
@@ -156,12 +207,25 @@ cg_json_read_boolean (CgJson *json, gboolean *value)
 gboolean
 cg_json_take_null (CgJson *json)
 {
-  return cg_json_peek (json) == CG_JSON_NULL && take_word (json, "null");
+  gsize length;
+
+  if (cg_json_peek (json) != CG_JSON_NULL)
+    return FALSE;
+  length = measure_non_number (json);
+  if (!cg_json_is_ok (json))
+    return FALSE;
+  if (length == 0)
+    return take_word (json, "null");
+
+  report_flaw (json, _ ("a bare “inf” or “nan” is not JSON, and was read as null"));
+  json->input->pos += length;
+  json->state = CG_JSON_AFTER_VALUE;
+  return TRUE;
 }
 
 /* Strings */
 
-/* The four digits of the \u escape that starts @offset bytes on. */
+/* The four digits of the \u escape that starts @offset bytes on. FALSE if it has fewer. */
 static gboolean
 read_code_unit (CgJson *json, gsize offset, gunichar *unit)
 {
@@ -169,9 +233,30 @@ read_code_unit (CgJson *json, gsize offset, gunichar *unit)
   for (gsize i = offset + 2; i < offset + 6; i++)
     {
       if (!need_bytes (json, i + 1) || !g_ascii_isxdigit (json->input->pos[i]))
-        return cg_json_fail (json, _ ("a JSON string has an invalid escape"));
+        return FALSE;
       *unit = *unit << 4 | cg_digit_values[(guint8) json->input->pos[i]];
     }
+  return TRUE;
+}
+
+static gboolean
+take_stray_backslash (CgJson *json, gunichar *character)
+{
+  if (!json->is_lenient || !cg_json_is_ok (json))
+    return cg_json_fail (json, _ ("a JSON string has an invalid escape"));
+  report_flaw (json, _ ("a JSON string has a backslash that starts no escape, which was kept"));
+  *character = *json->input->pos++;
+  return TRUE;
+}
+
+static gboolean
+take_control_character (CgJson *json, gunichar *character)
+{
+  /* After a line break it is far more likely that the closing quote is missing. */
+  if (!json->is_lenient || *json->input->pos == '\n' || *json->input->pos == '\r')
+    return cg_json_fail (json, _ ("a JSON string holds a line break or another control character"));
+  report_flaw (json, _ ("a JSON string holds a raw control character, which was kept"));
+  *character = (guint8) *json->input->pos++;
   return TRUE;
 }
 
@@ -185,15 +270,15 @@ take_escape (CgJson *json, gunichar *character)
 
   if (!need_bytes (json, 2))
     return FALSE;
-  if (input->pos[1] != 'u')
+  *character = (guint8) simple[(guint8) input->pos[1]];
+  if (*character != 0)
     {
-      *character = (guint8) simple[(guint8) input->pos[1]];
       input->pos += 2;
-      return *character != 0 || cg_json_fail (json, _ ("a JSON string has an invalid escape"));
+      return TRUE;
     }
 
-  if (!read_code_unit (json, 0, character))
-    return FALSE;
+  if (input->pos[1] != 'u' || !read_code_unit (json, 0, character))
+    return take_stray_backslash (json, character);
   if (*character >> 10 == 0xd800 >> 10 && has_bytes (json, 8)
       && memcmp (input->pos + 6, "\\u", 2) == 0 && read_code_unit (json, 6, &low)
       && low >> 10 == 0xdc00 >> 10)
@@ -237,15 +322,15 @@ take_string (CgJson *json, CgText *text)
         return FALSE;
       if (*input->pos == '"')
         break;
-      if (*input->pos == '\\')
+      if (input->pos < input->end)
         {
-          if (!take_escape (json, &character)
+          gboolean is_taken = *input->pos == '\\' ? take_escape (json, &character)
+                                                  : take_control_character (json, &character);
+
+          if (!is_taken
               || (text != NULL && !append_text (json, bytes, g_unichar_to_utf8 (character, bytes))))
             return FALSE;
         }
-      else if (input->pos < input->end)
-        return cg_json_fail (json,
-                             _ ("a JSON string holds a line break or another control character"));
       else if (!need_bytes (json, 1))
         return FALSE;
     }
@@ -488,6 +573,7 @@ cg_json_search_head (CgText head, const char *key, const char *inner_key)
 {
   g_auto (CgJson) json = cg_json_begin_head (head);
 
+  cg_json_be_lenient (&json, NULL, NULL);
   if (cg_json_enter_object (&json) && cg_json_find_key (&json, key)
       && (inner_key == NULL
           || (cg_json_enter_object (&json) && cg_json_find_key (&json, inner_key))))

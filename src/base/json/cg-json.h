@@ -43,6 +43,9 @@ typedef enum
   CG_JSON_BAD,
 } CgJsonState;
 
+/* Told of each flaw that a lenient reader lets through. @message is translated and static. */
+typedef void (*CgJsonFlawFunc) (gpointer data, const char *message);
+
 typedef struct
 {
   /* Private. */
@@ -54,6 +57,9 @@ typedef struct
   CG_VEC (char) text;     /* a string that had to be copied */
   CG_VEC (char) brackets; /* those that a skip has yet to close */
   char *cause;
+  gboolean is_lenient;
+  CgJsonFlawFunc on_flaw;
+  gpointer flaw_data;
 } CgJson;
 
 /* The reader keeps the input's line, so that messages name a line, or a byte on the first line. */
@@ -65,6 +71,11 @@ CgJson cg_json_begin (CgInput *input);
 CgJson cg_json_begin_head (CgText head);
 
 void cg_json_clear (CgJson *json);
+
+/* Lets through what writers get wrong when they print JSON by hand. A bare inf, infinity or nan, in
+ * any letter case and perhaps signed, reads as null. In a string, a control character other than a
+ * line break, and a backslash that starts no escape, stand for themselves. @on_flaw may be NULL. */
+void cg_json_be_lenient (CgJson *json, CgJsonFlawFunc on_flaw, gpointer data);
 
 static inline gboolean
 cg_json_is_ok (const CgJson *json)
@@ -141,7 +152,8 @@ typedef enum
 } CgJsonSearch;
 
 /* For sniffers: whether the top-level object has @key and, unless @inner_key is NULL, whether its
- * value is an object that has that one. */
+ * value is an object that has that one. The search is lenient, since the format's reader decides
+ * what it lets through. */
 CgJsonSearch cg_json_search_head (CgText head, const char *key, const char *inner_key);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgJson, cg_json_clear)
