@@ -24,6 +24,20 @@ cg_sampled_function (CgReader *reader, CgMap *known, CgStringId name, CgStringId
   return id;
 }
 
+/* A JavaScript function. It is told by where it starts, so that two methods of one name stay apart.
+ */
+static inline CgFunctionId
+cg_sampled_script_function (CgReader *reader, CgStringId name, CgStringId url, gint64 line,
+                            gint64 column)
+{
+  g_autofree char *key =
+      g_strdup_printf ("%s:%lld:%lld", cg_profile_string (reader->builder->profile, url) ?: "",
+                       (long long) line, (long long) column);
+
+  return cg_reader_function (reader, name, CG_NO_STRING,
+                             cg_builder_string (reader->builder, key, -1), url);
+}
+
 /* The only frame of a sample that has none. */
 static inline CgFrameId
 cg_sampled_unknown_frame (CgReader *reader)

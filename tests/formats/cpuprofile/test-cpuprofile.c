@@ -92,11 +92,17 @@ static void
 test_counts_samples_that_have_no_time (void)
 {
   g_autoptr (CgProfile) timeless = cg_test_load_json ("{" NODES "," SAMPLES "}");
+  g_autoptr (CgProfile) short_of_times =
+      cg_test_load_json ("{" NODES "," SAMPLES ",'timeDeltas':[5]}");
   g_autoptr (CgProfile) cut = cg_test_load_json ("{" NODES "," SAMPLES ",'timeDeltas':[5,10,3");
 
   cg_test_assert_stacks (timeless, "samples", counts);
   cg_test_assert_warnings (timeless, "*no time*");
+  cg_test_assert_gaps (timeless, "");
   g_assert_false (cg_profile_has_times (timeless));
+  g_assert_cmpuint (cg_profile_find_metric (timeless, "duration"), ==, CG_NONE);
+  cg_test_assert_gaps (short_of_times, "lost");
+  cg_test_assert_gaps (cut, "cut");
   cg_test_assert_stacks (cut, "samples", counts);
   cg_test_assert_stacks (cut, "duration", "(anonymous b.js:1);run 10000\n");
   cg_test_assert_warnings (cut, "*cut off*");
@@ -106,7 +112,7 @@ static void
 test_refuses_damage (void)
 {
   cg_test_assert_json_refused ("{" NODES, "*cut off*");
-  cg_test_assert_json_refused ("{" NODES "}", "*no list of samples");
+  cg_test_assert_json_refused ("{'nodes':[{'id':1,'callFrame':{},'hitCount':-1}]}", "*negative*");
   cg_test_assert_json_refused ("{" NODES ",'samples':[1,77]}", "*sample 2*no node 77");
   cg_test_assert_json_refused ("{" NODES ",'samples':[2,2],'timeDeltas':[9e15,9e15]}", "*64 bits");
   cg_test_assert_json_refused ("{'samples':[],'nodes':[" ROOT (",'children':[8]") "]}",
@@ -165,6 +171,47 @@ test_reads_what_node_writes (void)
   cg_test_assert_warnings (profile, "");
 }
 
+static void
+test_counts_hits_where_there_are_no_samples (void)
+{
+  g_autoptr (CgProfile) listed =
+      cg_test_load_json ("{'nodes':[{'id':1,'callFrame':{},'children':[2]}," NODE (
+          2, "f", "", 0, "") "],'startTime':5}");
+  g_autoptr (CgProfile) nested = cg_test_load_json (
+      "{'head':{'functionName':'(root)','children':[{'functionName':'f','hitCount':2,"
+      "'children':[{'functionName':'g','hitCount':3}]}]}}");
+
+  cg_test_assert_stacks (listed, "samples", "f 9\n");
+  cg_test_assert_warnings (listed, "");
+  g_assert_cmpuint (listed->metrics.len, ==, 1);
+  g_assert_false (cg_profile_has_times (listed));
+  cg_test_assert_stacks (nested, "samples", "f 2\nf;g 3\n");
+}
+
+static void
+test_divides_samples_among_lines_by_their_ticks (void)
+{
+  /* clang-format off */
+  g_autofree char *json = cg_test_json (
+    "{'nodes':[" ROOT (",'children':[2]") ","
+    NODE (2, "f", "a.js", 0, ",'positionTicks':[{'line':3,'ticks':30},{'line':5,'ticks':10}]") "],"
+    "'samples':[2,2,2,2],'timeDeltas':[1,1,1,1]}");
+  /* clang-format on */
+  g_autoptr (CgProfile) profile = cg_test_load (json, -1);
+  guint n_on_line[6] = { 0 };
+
+  for (gsize i = 0; i < profile->samples.len; i++)
+    {
+      CgSite site = profile->sites.data[profile->stacks.data[profile->samples.data[i].stack].site];
+
+      n_on_line[cg_profile_get_symbols (profile, &profile->frames.data[site.frame])->line]++;
+    }
+  g_assert_cmpuint (n_on_line[3], ==, 3);
+  g_assert_cmpuint (n_on_line[5], ==, 1);
+  g_assert_cmpuint (profile->functions.len, ==, 1);
+  cg_test_assert_robust_text (json, "duration", "f 3000\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -181,5 +228,9 @@ main (int argc, char **argv)
   g_test_add_func ("/cpuprofile/reads-what-node-writes", test_reads_what_node_writes);
   g_test_add_func ("/cpuprofile/keeps-a-node-that-lost-its-parent",
                    test_keeps_a_node_that_lost_its_parent);
+  g_test_add_func ("/cpuprofile/counts-hits-where-there-are-no-samples",
+                   test_counts_hits_where_there_are_no_samples);
+  g_test_add_func ("/cpuprofile/divides-samples-among-lines-by-their-ticks",
+                   test_divides_samples_among_lines_by_their_ticks);
   return g_test_run ();
 }
