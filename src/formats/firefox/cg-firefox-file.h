@@ -12,7 +12,9 @@ typedef enum
 {
   CG_FIREFOX_SAMPLE_STACK,
   CG_FIREFOX_SAMPLE_WEIGHT,
-  CG_FIREFOX_SAMPLE_TIME, /* in nanoseconds, as the next is */
+  CG_FIREFOX_SAMPLE_DURATION, /* the weight taken for milliseconds; G_MAXINT64 if that is too much
+                               */
+  CG_FIREFOX_SAMPLE_TIME,     /* in nanoseconds, as its neighbours are */
   CG_FIREFOX_SAMPLE_TIME_DELTA,
   CG_FIREFOX_STACK_FRAME,
   CG_FIREFOX_STACK_PREFIX,
@@ -26,6 +28,9 @@ typedef enum
   CG_FIREFOX_FUNC_RESOURCE,
   CG_FIREFOX_FUNC_FILE_NAME,
   CG_FIREFOX_FUNC_SOURCE,
+  CG_FIREFOX_FUNC_IS_SCRIPT,
+  CG_FIREFOX_FUNC_LINE,
+  CG_FIREFOX_FUNC_COLUMN,
   CG_FIREFOX_RESOURCE_LIB,
   CG_FIREFOX_SOURCE_FILE_NAME,
   CG_FIREFOX_STRING, /* ids in the file's pool */
@@ -41,6 +46,10 @@ typedef struct
   CgStringId name;
   CgStringId process_name;
   CgStringId weight_type;
+  gboolean has_fractional_weights;
+  /* Its part of the file's libraries. Before version 41 each thread has its own. */
+  gsize first_lib;
+  gsize n_libs;
 } CgFirefoxTables;
 
 typedef struct

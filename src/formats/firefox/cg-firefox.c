@@ -7,6 +7,7 @@
 
 #define OLDEST_VERSION 41
 #define NEWEST_VERSION 70
+#define ONE_MILLISECOND 1000000
 
 /* What has been made of the rows of the stack and frame tables; CG_NONE where nothing has. */
 typedef struct
@@ -14,6 +15,14 @@ typedef struct
   CgIds sites;
   CgIds frames;
 } Rows;
+
+/* What the weights of one thread's samples stand for. */
+typedef struct
+{
+  guint metric;            /* CG_NONE if the weights are of no use */
+  const CgNumbers *values; /* empty if all are `fallback` */
+  gint64 fallback;
+} Weights;
 
 typedef struct
 {
@@ -27,7 +36,7 @@ typedef struct
   Rows shared_rows;
   Rows thread_rows;
   const CgFirefoxTables *thread;
-  guint metric;
+  guint count_metric;
   const char *short_table; /* the first in which an index led nowhere */
   gint64 missing_row;
   gboolean has_bare_addresses;
@@ -89,8 +98,11 @@ static CgStringId
 copy_string (Firefox *self, CgStringId id)
 {
   if (self->strings.data[id] == CG_NONE)
-    self->strings.data[id] =
-        cg_builder_string (self->builder, cg_strings_get (&self->file.pool, id), -1);
+    {
+      CgText text = cg_strings_get_original (&self->file.pool, id);
+
+      self->strings.data[id] = cg_builder_string (self->builder, text.data, text.length);
+    }
   return self->strings.data[id];
 }
 
@@ -108,10 +120,12 @@ static gint64
 find_lib (Firefox *self, gint64 frame, gint64 func)
 {
   gint64 lib = get_cell (self, CG_FIREFOX_FRAME_LIB, frame);
+  const CgFirefoxTables *owner = self->thread->n_libs > 0 ? self->thread : &self->file.shared;
 
   if (lib < 0)
     lib = get_cell (self, CG_FIREFOX_RESOURCE_LIB, get_cell (self, CG_FIREFOX_FUNC_RESOURCE, func));
-  return lib >= 0 && check_row (self, "libs", lib, self->file.libs.len) ? lib : -1;
+  return lib >= 0 && check_row (self, "libs", lib, owner->n_libs) ? (gint64) owner->first_lib + lib
+                                                                  : -1;
 }
 
 static CgStringId
@@ -170,7 +184,13 @@ add_frame (Firefox *self, gint64 frame)
     .flags = get_cell (self, CG_FIREFOX_FRAME_INLINE_DEPTH, frame) > 0 ? CG_SYMBOL_INLINED : 0,
   };
 
-  symbol.function = cg_sampled_function (self->reader, &self->functions, name, module, symbol.file);
+  if (get_cell (self, CG_FIREFOX_FUNC_IS_SCRIPT, func) > 0 && name != CG_NO_STRING)
+    symbol.function = cg_sampled_script_function (self->reader, name, symbol.file,
+                                                  get_cell (self, CG_FIREFOX_FUNC_LINE, func),
+                                                  get_cell (self, CG_FIREFOX_FUNC_COLUMN, func));
+  else
+    symbol.function =
+        cg_sampled_function (self->reader, &self->functions, name, module, symbol.file);
   return cg_builder_symbol_frame (self->builder, &symbol);
 }
 
@@ -243,18 +263,51 @@ add_track (Firefox *self, gsize index)
   return cg_builder_track (self->builder, &track);
 }
 
-/* NULL where each sample counts once. */
-static const CgNumbers *
+/* Weights of another type than "samples" make a metric of their own, which is the default. */
+static Weights
 find_weights (Firefox *self)
 {
-  const CgNumbers *weights = &self->thread->columns[CG_FIREFOX_SAMPLE_WEIGHT];
-  const char *type = cg_strings_get (&self->file.pool, self->thread->weight_type);
+  const CgFirefoxTables *thread = self->thread;
+  const char *type = cg_strings_get (&self->file.pool, thread->weight_type) ?: "samples";
+  Weights weights = { self->count_metric, &thread->columns[CG_FIREFOX_SAMPLE_WEIGHT], 1 };
 
-  if (type == NULL || g_str_equal (type, "samples"))
-    return weights->len > 0 ? weights : NULL;
-  cg_reader_warn (self->reader,
-                  _ ("the samples are weighed in “%s”, and were counted once each instead"), type);
-  return NULL;
+  if (g_str_equal (type, "tracing-ms"))
+    weights = (Weights){ cg_builder_metric (self->builder, "duration", CG_UNIT_NANOSECONDS),
+                         &thread->columns[CG_FIREFOX_SAMPLE_DURATION], ONE_MILLISECOND };
+  else if (g_str_equal (type, "bytes"))
+    weights.metric = cg_builder_metric (self->builder, "bytes", CG_UNIT_BYTES);
+  else if (!g_str_equal (type, "samples"))
+    {
+      cg_reader_warn (self->reader,
+                      _ ("the samples are weighed in “%s”, and were counted once each instead"),
+                      type);
+      weights.metric = CG_NONE;
+    }
+  else if (thread->has_fractional_weights)
+    cg_reader_warn (self->reader, _ ("some samples have a fractional weight, which was rounded"));
+
+  if (weights.metric != CG_NONE && self->builder->profile->default_metric == self->count_metric)
+    self->builder->profile->default_metric = weights.metric;
+  return weights;
+}
+
+/* @time is NULL if the samples have none. */
+static void
+add_sample (Firefox *self, CgStackId stack, const gint64 *time, const Weights *weights, gsize row)
+{
+  CgBuilder *builder = self->builder;
+  void (*add_cost) (CgBuilder *, guint32, guint, gint64) =
+      time != NULL ? cg_builder_add_sample_cost : cg_builder_add_cost;
+  guint32 bearer = time != NULL ? cg_builder_append_sample (builder, stack, *time) : stack;
+  gint64 weight = weights->values->len > 0 ? weights->values->data[row] : weights->fallback;
+
+  if (weights->metric != self->count_metric)
+    add_cost (builder, bearer, self->count_metric, 1);
+  if (weights->metric != CG_NONE)
+    {
+      builder->has_overflowed |= weight == G_MAXINT64;
+      add_cost (builder, bearer, weights->metric, weight);
+    }
 }
 
 static gboolean
@@ -266,21 +319,19 @@ add_samples (Firefox *self, gsize index, GError **error)
   gboolean has_deltas = columns[CG_FIREFOX_SAMPLE_TIME].len == 0;
   const CgNumbers *times =
       &columns[has_deltas ? CG_FIREFOX_SAMPLE_TIME_DELTA : CG_FIREFOX_SAMPLE_TIME];
-  const CgNumbers *weights = find_weights (self);
+  Weights weights = find_weights (self);
   CgTrackId track = add_track (self, index);
   unsigned long long number = index + 1;
   gint64 clock = 0;
 
   if ((times->len > 0 && times->len != stacks->len)
-      || (weights != NULL && weights->len != stacks->len))
+      || (weights.values->len > 0 && weights.values->len != stacks->len))
     return cg_fail (error, CG_ERROR_FAILED,
                     _ ("thread %llu: the columns of its samples differ in length"), number);
 
   for (gsize i = 0; i < stacks->len; i++)
     {
-      gint64 weight = weights != NULL && weights->data[i] != CG_FIREFOX_NULL ? weights->data[i] : 1;
       CgSiteId site;
-      CgStackId stack;
 
       if (times->len > 0 && times->data[i] != CG_FIREFOX_NULL)
         builder->has_overflowed |=
@@ -297,14 +348,38 @@ add_samples (Firefox *self, gsize index, GError **error)
                         (unsigned long long) i + 1, (long long) self->missing_row,
                         self->short_table);
 
-      stack = cg_builder_stack (builder, site, track);
-      if (times->len > 0)
-        cg_builder_add_sample_cost (builder, cg_builder_append_sample (builder, stack, clock),
-                                    self->metric, weight);
-      else
-        cg_builder_add_cost (builder, stack, self->metric, weight);
+      add_sample (self, cg_builder_stack (builder, site, track), times->len > 0 ? &clock : NULL,
+                  &weights, i);
     }
   return TRUE;
+}
+
+/* samply's --per-cpu-threads writes each sample twice more, in a process of its own making. */
+static gboolean
+is_copy_by_cpu (const Firefox *self)
+{
+  return g_strcmp0 (cg_strings_get (&self->file.pool, self->thread->process_name), "CPU") == 0
+         && g_strcmp0 (cg_strings_get (&self->file.pool, self->thread->pid), "0") == 0;
+}
+
+static gboolean
+refuse_raw_profile (GError **error)
+{
+  return cg_fail (error, CG_ERROR_FAILED,
+                  _ ("this is a raw Gecko profile; open it in the Firefox Profiler, save it from "
+                     "there and open the result"));
+}
+
+/* Whether the head shows all of "meta", and no version of the processed format in it. The other
+ * keys of a raw profile can hold anything, so this is asked before they are read. */
+static gboolean
+is_raw_profile (const CgInput *input)
+{
+  g_auto (CgJson) json = cg_json_begin_head (cg_text_between (input->pos, input->end));
+
+  return cg_json_enter_object (&json) && cg_json_find_key (&json, "meta")
+         && cg_json_enter_object (&json) && !cg_json_find_key (&json, "preprocessedProfileVersion")
+         && cg_json_is_ok (&json);
 }
 
 static gboolean
@@ -313,9 +388,7 @@ add_threads (Firefox *self, GError **error)
   const CgFirefoxFile *file = &self->file;
 
   if (file->version == CG_FIREFOX_NULL)
-    return cg_fail (error, CG_ERROR_FAILED,
-                    _ ("this is a raw Gecko profile; open it in the Firefox Profiler, save it from "
-                       "there and open the result"));
+    return refuse_raw_profile (error);
   if (file->version < OLDEST_VERSION || file->version > NEWEST_VERSION)
     cg_reader_warn (self->reader,
                     _ ("this is version %lld of the Firefox Profiler’s format, and Callgrove knows "
@@ -329,7 +402,8 @@ add_threads (Firefox *self, GError **error)
     {
       self->thread = &file->threads.data[i];
       self->thread_rows.sites.len = self->thread_rows.frames.len = 0;
-      if (self->thread->columns[CG_FIREFOX_SAMPLE_STACK].len > 0 && !add_samples (self, i, error))
+      if (self->thread->columns[CG_FIREFOX_SAMPLE_STACK].len > 0 && !is_copy_by_cpu (self)
+          && !add_samples (self, i, error))
         return FALSE;
     }
 
@@ -363,9 +437,11 @@ read_firefox (CgReader *reader, GError **error)
   g_auto (Firefox) self = {
     .reader = reader,
     .builder = reader->builder,
-    .metric = cg_builder_metric (reader->builder, "samples", CG_UNIT_COUNT),
+    .count_metric = cg_builder_metric (reader->builder, "samples", CG_UNIT_COUNT),
   };
 
+  if (is_raw_profile (reader->input))
+    return refuse_raw_profile (error);
   cg_firefox_file_read (&self.file, &json);
   if (!cg_json_is_cut (&json))
     return cg_json_finish (&json, error) && add_threads (&self, error);

@@ -73,11 +73,12 @@ test_warns_of_other_weights_and_versions (void)
   /* clang-format off */
   g_autoptr (CgProfile) profile = cg_test_load_json (
     "{" META (71) "," LIBS ","
-    "'threads':[" THREAD ("'stack':[0],'weight':[0.25],'weightType':'tracing-ms'") "]}");
+    "'threads':[" THREAD ("'stack':[0],'weight':[0.25],'weightType':'joules'") "]}");
   /* clang-format on */
 
   cg_test_assert_stacks (profile, "samples", "main 1\n");
-  cg_test_assert_warnings (profile, "*version 71*tracing-ms*");
+  cg_test_assert_warnings (profile, "*version 71*joules*");
+  cg_test_assert_gaps (profile, "");
 }
 
 static void
@@ -89,7 +90,7 @@ test_keeps_the_whole_threads_of_a_cut_file (void)
   /* clang-format on */
 
   cg_test_assert_stacks (profile, "samples", "main 1\n");
-  cg_test_assert_warnings (profile, "*cut off*");
+  cg_test_assert_gaps (profile, "cut");
   cg_test_assert_json_refused ("{" META (70) ",'threads':[{'samples':{'stack':[0]}}],'sha",
                                "*cut off*");
 }
@@ -100,6 +101,8 @@ test_refuses_damage_and_raw_profiles (void)
   cg_test_assert_json_refused (
       "{'meta':{'interval':1},'threads':[{'samples':{'data':[[0]]},'stringTable':[]}]}",
       "*raw Gecko*");
+  cg_test_assert_json_refused ("{'libs':'[]','threads':['{}'],'meta':{'interval':1}}",
+                               "*raw Gecko*");
   cg_test_assert_json_refused (WITH (THREAD ("'stack':[0,3]")),
                                "*thread 1, sample 2: 3 *stackTable*");
   cg_test_assert_json_refused (WITH (THREAD ("'stack':[0,1],'time':[1]")), "*differ in length");
@@ -149,6 +152,10 @@ test_names_addresses_from_the_same_build (void)
   assert_named ("elf.json", pond, POND_BUILD_ID, 1, "0xabc 1\n", "*only by their address*");
   assert_named ("elf.json", pond, "abcd", drift, "0xabc 1\n", "*only by their address*");
   assert_named ("elf.json", pond, "", drift, "0xabc 1\n", "*only by their address*");
+
+  g_setenv ("CALLGROVE_LOCAL_SYMBOLS", "0", TRUE);
+  assert_named ("elf.json", pond, POND_BUILD_ID, drift, "0xabc 1\n", "*only by their address*");
+  g_unsetenv ("CALLGROVE_LOCAL_SYMBOLS");
 }
 
 static void
@@ -165,6 +172,70 @@ test_names_addresses_from_the_symbols_file (void)
 
   g_free (save ("b.syms.json", "{'data':7}"));
   assert_named ("b.json", "/gone/pond", "ab12", 4, "0xabc 1\n", "*b.syms.json were not used*");
+}
+
+static void
+test_gives_times_and_bytes_a_metric (void)
+{
+  /* clang-format off */
+  g_autoptr (CgProfile) times = cg_test_load_json (WITH (THREAD (
+    "'stack':[0,0,1],'time':[0,1,2],'weight':[0.25,0.0000005,3],'weightType':'tracing-ms'")));
+  g_autoptr (CgProfile) bytes = cg_test_load_json (WITH (THREAD (
+    "'weightType':'bytes','stack':[0,1],'weight':[90000000000000,-8]")));
+  /* clang-format on */
+
+  cg_test_assert_stacks (times, "duration", "main 250001\nmain;beta() 3000000\n");
+  cg_test_assert_stacks (times, "samples", "main 2\nmain;beta() 1\n");
+  cg_test_assert_warnings (times, "");
+  g_assert_cmpstr (times->metrics.data[times->default_metric].name, ==, "duration");
+  cg_test_assert_stacks (bytes, "bytes", "main 90000000000000\nmain;beta() -8\n");
+  g_assert_cmpstr (bytes->metrics.data[bytes->default_metric].name, ==, "bytes");
+  cg_test_assert_json_refused (
+      WITH (THREAD ("'stack':[0],'weight':[1e14],'weightType':'tracing-ms'")), "*64 bits");
+}
+
+static void
+test_leaves_out_the_copies_by_cpu (void)
+{
+  /* clang-format off */
+  g_autoptr (CgProfile) profile = cg_test_load_json (
+    "{" META (66) "," LIBS ",'shared':{" TABLES ("null,0,1", "'a','b','c'") "},'threads':["
+    "{'processName':'CPU','pid':0,'samples':{'stack':[0]}},"
+    "{'processName':'CPU','pid':'0','samples':{'stack':[0]}},"
+    "{'processName':'CPU','pid':7,'samples':{'stack':[1]}},"
+    "{'processName':'swapper','pid':0,'samples':{'stack':[1]}}]}");
+  /* clang-format on */
+
+  cg_test_assert_stacks (profile, "samples", "a;b 2\n");
+  cg_test_assert_warnings (profile, "");
+}
+
+static void
+test_tells_script_functions_apart_by_their_place (void)
+{
+  g_autoptr (CgProfile) profile = cg_test_load_json (
+      "{" META (55) ",'threads':[{'samples':{'stack':[4]},'stringArray':['run','a.js','b.js'],"
+                    "'stackTable':{'frame':[0,1,2,3,4],'prefix':[null,0,1,2,3]},'frameTable':{'"
+                    "func':[0,1,2,3,4]},"
+                    "'funcTable':{'name':[0,0,0,0,0],'isJS':[true,true,true,true,true],'fileName':["
+                    "1,2,1,1,1],"
+                    "'lineNumber':[4,4,9,4,4],'columnNumber':[0,0,0,7,0]}}]}");
+
+  g_assert_cmpuint (profile->functions.len, ==, 4);
+}
+
+static void
+test_reads_the_libraries_of_each_thread (void)
+{
+  /* clang-format off */
+  g_autoptr (CgProfile) profile = cg_test_load_json (
+    "{" META (39) ",'threads':["
+    "{'libs':[{'path':'/bin/one'}],'samples':{'stack':[0]}," TABLES ("null,0,1", "'a','b','c'") "},"
+    "{'libs':[{'path':'/bin/two'}],'samples':{'stack':[0]}," TABLES ("null,0,1", "'a','b','c'") "}]}");
+  /* clang-format on */
+
+  cg_test_assert_symbols (profile, "a|/bin/one|-:0\na|/bin/two|-:0\n");
+  cg_test_assert_warnings (profile, "*version 39*");
 }
 
 int
@@ -185,5 +256,11 @@ main (int argc, char **argv)
                    test_names_addresses_from_the_same_build);
   g_test_add_func ("/firefox/names-addresses-from-the-symbols-file",
                    test_names_addresses_from_the_symbols_file);
+  g_test_add_func ("/firefox/gives-times-and-bytes-a-metric", test_gives_times_and_bytes_a_metric);
+  g_test_add_func ("/firefox/leaves-out-the-copies-by-cpu", test_leaves_out_the_copies_by_cpu);
+  g_test_add_func ("/firefox/tells-script-functions-apart-by-their-place",
+                   test_tells_script_functions_apart_by_their_place);
+  g_test_add_func ("/firefox/reads-the-libraries-of-each-thread",
+                   test_reads_the_libraries_of_each_thread);
   return g_test_run ();
 }
