@@ -25,6 +25,7 @@ typedef struct
   CgIndex thread_index;
   guint64 n_bytes;
   guint64 n_bytes_reported;
+  gboolean has_version_2;
 
   /* Of the last thread record. */
   Thread *thread;
@@ -143,7 +144,7 @@ take_record (Parser *self, const CgCtfRecord *record, CgStringId text)
       break;
     case CG_CTF_DISCARDED:
       cg_reader_skip (self->reader, _ ("the tracer discarded events that it had no room for, so "
-                                       "some calls are missing or too long"));
+                                       "some calls were lost and others are too long"));
       break;
     case CG_CTF_MALFORMED:
       cg_reader_skip (self->reader,
@@ -173,6 +174,12 @@ read_records (Parser *self, CgInput *input, GError **error)
 
       if (record.kind == CG_CTF_DONE)
         return TRUE;
+      if (record.kind == CG_CTF_ONLY_VERSION_1 && self->has_version_2)
+        return cg_fail (error, CG_ERROR_FAILED,
+                        _ ("this trace is in CTF 2, which needs Babeltrace 2.1 or later, and this "
+                           "system has %.*s; record it again in a session made with “lttng create "
+                           "--trace-format=ctf-1.8”"),
+                        CG_TEXT_ARGS (text));
       if (record.kind == CG_CTF_NO_PLUGIN)
         return cg_fail (error, CG_ERROR_FAILED, _ ("Babeltrace’s plugin “%.*s” is not installed"),
                         CG_TEXT_ARGS (text));
@@ -203,13 +210,14 @@ name_processes (CgProfile *profile)
 }
 
 gboolean
-cg_ctf_read_calls (CgReader *reader, CgInput *input, guint64 n_bytes, GError **error)
+cg_ctf_read_calls (CgReader *reader, CgInput *input, const CgCtfTraces *traces, GError **error)
 {
   g_auto (Parser) self = {
     .reader = reader,
     .calls = cg_timed_calls_new (reader, CG_STRANGE_END_IS_DROPPED),
     .spaces = g_ptr_array_new_with_free_func ((GDestroyNotify) cg_ctf_space_free),
-    .n_bytes = n_bytes,
+    .n_bytes = traces->n_bytes,
+    .has_version_2 = traces->has_version_2,
   };
 
   switch_thread (&self, &(CgCtfRecord){ CG_CTF_THREAD }, CG_NO_STRING);

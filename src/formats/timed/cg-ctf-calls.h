@@ -2,7 +2,9 @@
 #pragma once
 
 #include "formats/cg-reader.h"
+#include "formats/timed/cg-ctf-folder.h"
 
-/* @n_bytes is the size of the traces, by which the progress advances. @input ends early if the
+/* @input holds the records of @traces, by whose size the progress advances. It ends early if the
  * decoder dies, which is an error. */
-gboolean cg_ctf_read_calls (CgReader *reader, CgInput *input, guint64 n_bytes, GError **error);
+gboolean cg_ctf_read_calls (CgReader *reader, CgInput *input, const CgCtfTraces *traces,
+                            GError **error);

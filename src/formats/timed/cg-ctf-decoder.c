@@ -243,6 +243,17 @@ consume (bt_message_iterator *iterator, void *data)
   return BT_GRAPH_SIMPLE_SINK_COMPONENT_CONSUME_FUNC_STATUS_OK;
 }
 
+/* It is flushed, so that the reader has it even if the library then crashes on such a trace. */
+static void
+report_old_library (void)
+{
+  g_autofree char *version = g_strdup_printf ("%u.%u.%u", bt_version_get_major (),
+                                              bt_version_get_minor (), bt_version_get_patch ());
+
+  cg_ctf_write_record ((CgCtfRecord){ CG_CTF_ONLY_VERSION_1 }, version);
+  check (fflush (stdout));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -265,6 +276,8 @@ main (int argc, char **argv)
   muxer_class =
       bt_plugin_borrow_filter_component_class_by_name_const (find_plugin ("utils"), "muxer");
   /* CTF 2 is read only under version 1 of the message protocol, which came with Babeltrace 2.1. */
+  if (bt_get_maximal_mip_version () < 1)
+    report_old_library ();
   self.graph = bt_graph_create (MIN (bt_get_maximal_mip_version (), 1));
   check (self.graph == NULL || source_class == NULL || muxer_class == NULL);
   check (bt_graph_add_filter_component (self.graph, muxer_class, "muxer", NULL,

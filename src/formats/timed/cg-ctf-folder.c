@@ -4,27 +4,43 @@
 
 #define SHORT_SEARCH 1000 /* entries */
 #define CTF_2_SEPARATOR "\x1e"
+#define PACKET_VERSION_OFFSET 35 /* of the major version, in the header of a metadata packet */
+
+/* The major version of CTF whose metadata starts with @head, or 0. */
+static guint
+find_version (CgText head)
+{
+  if (cg_text_has_prefix (head, "\x57\x1d\xd1\x75")
+      || cg_text_has_prefix (head, "\x75\xd1\x1d\x57"))
+    return head.length > PACKET_VERSION_OFFSET && head.data[PACKET_VERSION_OFFSET] == 2 ? 2 : 1;
+  if (cg_text_has_prefix (head, CTF_2_SEPARATOR))
+    return 2;
+  return cg_text_has_prefix (head, "/* CTF 1.") ? 1 : 0;
+}
 
 gboolean
 cg_ctf_is_metadata (CgText head)
 {
-  return cg_text_has_prefix (head, "\x57\x1d\xd1\x75")
-         || cg_text_has_prefix (head, "\x75\xd1\x1d\x57") || cg_text_has_prefix (head, "/* CTF 1.");
+  /* Outside a folder, the one byte of the separator is too weak a sign. */
+  if (cg_text_has_prefix (head, CTF_2_SEPARATOR))
+    return g_strstr_len (head.data, MIN (head.length, 256), "\"preamble\"") != NULL;
+  return find_version (head) > 0;
 }
 
-static gboolean
-is_trace (const char *folder)
+/* 0 if @folder is no trace. */
+static guint
+read_version (const char *folder)
 {
   g_autofree char *path = g_build_filename (folder, "metadata", NULL);
   FILE *file = g_file_test (path, G_FILE_TEST_IS_REGULAR) ? fopen (path, "re") : NULL;
-  char bytes[16];
+  char bytes[PACKET_VERSION_OFFSET + 1];
   CgText head = { bytes };
 
   if (file == NULL)
-    return FALSE;
+    return 0;
   head.length = fread (bytes, 1, sizeof bytes, file);
   fclose (file);
-  return cg_ctf_is_metadata (head) || cg_text_has_prefix (head, CTF_2_SEPARATOR);
+  return find_version (head);
 }
 
 static int
@@ -45,8 +61,10 @@ search (CgCtfTraces *traces, const char *root, guint64 n_entries, GCancellable *
     {
       const char *folder = folders->pdata[i];
       g_autoptr (GDir) entries = g_dir_open (folder, 0, NULL);
-      gboolean counts = is_trace (folder);
+      guint version = read_version (folder);
+      gboolean counts = version > 0;
 
+      traces->has_version_2 |= version == 2;
       if (counts)
         g_ptr_array_add (traces->paths, g_strdup (folder));
       if (g_cancellable_is_cancelled (cancellable))

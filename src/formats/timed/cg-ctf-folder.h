@@ -8,9 +8,10 @@ typedef struct
 {
   GPtrArray *paths; /* absolute and sorted */
   guint64 n_bytes;  /* of the files in them */
+  gboolean has_version_2;
 } CgCtfTraces;
 
-/* Whether a file that starts with @head is the metadata of CTF 1. */
+/* Whether a file that starts with @head is the metadata of a trace. */
 gboolean cg_ctf_is_metadata (CgText head);
 
 /* FALSE if a short search shows that there is no trace. */

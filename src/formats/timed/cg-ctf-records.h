@@ -14,12 +14,13 @@ typedef enum
   CG_CTF_BUILD_ID,  /* of the file at `address`; text: the id in hex */
   CG_CTF_UNLOAD,    /* of the file at `address` */
   CG_CTF_UNLOAD_ALL,
-  CG_CTF_DISCARDED, /* the tracer dropped events */
-  CG_CTF_MALFORMED, /* an event lacks its time or one of its fields */
-  CG_CTF_PROGRESS,  /* `size` in CG_CTF_PROGRESS_STEPS */
-  CG_CTF_NO_PLUGIN, /* the last record; text: its name */
-  CG_CTF_FAILED,    /* the last record; text: the library's cause */
-  CG_CTF_DONE,      /* the last record */
+  CG_CTF_DISCARDED,      /* the tracer dropped events */
+  CG_CTF_MALFORMED,      /* an event lacks its time or one of its fields */
+  CG_CTF_PROGRESS,       /* `size` in CG_CTF_PROGRESS_STEPS */
+  CG_CTF_ONLY_VERSION_1, /* the library cannot read CTF 2; text: its own version */
+  CG_CTF_NO_PLUGIN,      /* the last record; text: its name */
+  CG_CTF_FAILED,         /* the last record; text: the library's cause */
+  CG_CTF_DONE,           /* the last record */
 } CgCtfKind;
 
 #define CG_CTF_PROGRESS_STEPS 1000

@@ -1,6 +1,7 @@
 /* LTTng-UST function traces: a folder of CTF, which callgrove-ctf-decoder reads for us. */
 #include "formats/cg-format.h"
 #include "formats/timed/cg-ctf-calls.h"
+#include "formats/timed/cg-ctf-index.h"
 #include "formats/timed/cg-ctf-trim.h"
 
 #ifdef CG_CTF_DECODER
@@ -39,7 +40,7 @@ decode (CgReader *reader, const CgCtfTraces *traces, GError **error)
   if (reader->progress != NULL && reader->progress->total == 0)
     reader->progress->total = traces->n_bytes;
   records = cg_input_new (g_subprocess_get_stdout_pipe (decoder), NULL, reader->cancellable);
-  is_read = cg_ctf_read_calls (reader, records, traces->n_bytes, error);
+  is_read = cg_ctf_read_calls (reader, records, traces, error);
   g_subprocess_force_exit (decoder);
   g_subprocess_wait (decoder, NULL, NULL);
   return is_read;
@@ -73,6 +74,9 @@ read_folder (CgReader *reader, GError **error)
   if (traces.paths->len == 0)
     return cg_fail (error, CG_ERROR_FAILED,
                     _ ("this folder holds no trace; open one of the files in it instead"));
+  for (guint i = 0; i < traces.paths->len; i++)
+    if (cg_ctf_index_shows_cut (traces.paths->pdata[i]))
+      cg_reader_warn_of_cut (reader);
   if (decode (reader, &traces, error))
     return TRUE;
 

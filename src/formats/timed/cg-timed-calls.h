@@ -31,9 +31,20 @@ void cg_timed_calls_add_whole (CgTimedCalls *self, CgTrackId track, gint64 start
 void cg_timed_calls_begin_frame (CgTimedCalls *self, CgTrackId track, gint64 time, guint32 key,
                                  CgFrameId frame);
 
+/* Of two calls with the same start and length, the later in the file becomes the outer one. That
+ * suits a writer that records each call when it ends. */
+void cg_timed_calls_put_later_outside (CgTimedCalls *self);
+
+/* Calls of this name overlap others by design, so cutting them to fit gives no warning. It holds
+ * for one name, the last that was given. */
+void cg_timed_calls_expect_overlaps (CgTimedCalls *self, CgStringId name);
+
 /* Pairs and nests the events, appends the calls and warns of what did not fit. If there are calls
  * it adds the metric "duration" and makes it the `call_metric`. No call at all is no error here; it
  * fails only if the load is cancelled. Call it once. */
 gboolean cg_timed_calls_finish (CgTimedCalls *self, GError **error);
+
+/* Once finished: whether any call had no end. */
+gboolean cg_timed_calls_left_any_open (const CgTimedCalls *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgTimedCalls, cg_timed_calls_free)

@@ -1,9 +1,14 @@
 engine_sources += files(
   'cg-ctf-folder.c',
+  'cg-ctf-index.c',
   'cg-ctf-trim.c',
   'cg-ctf.c',
   'cg-timed-calls.c',
+  'cg-trace-async.c',
+  'cg-trace-chunks.c',
   'cg-trace-event.c',
+  'cg-trace-samples.c',
+  'cg-trace-sniff.c',
 )
 
 # Only the decoder links the library, so no other format pays for loading it.

@@ -72,6 +72,7 @@ test_closes_open_frames_at_the_end (void)
 
   cg_test_assert_stacks (profile, "duration", "main 3\nmain;f 15\n");
   cg_test_assert_warnings (profile, "*never closed*");
+  cg_test_assert_gaps (profile, "");
 }
 
 static void
@@ -88,7 +89,7 @@ test_keeps_what_is_whole_in_a_cut_file (void)
   /* clang-format on */
 
   cg_test_assert_stacks (weights, "samples", "main 3\n");
-  cg_test_assert_warnings (weights, "*cut off*");
+  cg_test_assert_gaps (weights, "cut");
   cg_test_assert_stacks (events, "samples", "main 3\n");
   cg_test_assert_stacks (frames, "samples", "main;[unknown] 2\n");
   cg_test_assert_json_refused ("{" SCHEMA ",'profiles':[" SAMPLED ("none", "[0]", "2"),

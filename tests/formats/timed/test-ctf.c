@@ -2,6 +2,8 @@
 #include "cg-test-ctf.h"
 #include "formats/cg-load.h"
 
+#include <glib/gstdio.h>
+
 #define ONE_CALL "thread 1 1 demo, 0 entry 0x10, 5 exit 0x10"
 
 static void
@@ -240,6 +242,58 @@ test_a_load_can_be_cancelled (void)
 }
 
 static void
+test_an_index_shows_a_cut_between_packets (void)
+{
+  g_autofree char *folder = cg_test_write_ctf ("indexed", ONE_CALL);
+  g_autofree char *stream_path = g_build_filename (folder, "cpu0", NULL);
+  g_autofree char *index_path = g_build_filename (folder, "index", "cpu0.idx", NULL);
+  GStatBuf stream;
+
+  g_free (cg_test_run ("mkdir", "indexed/index", NULL));
+  g_assert_cmpint (g_stat (stream_path, &stream), ==, 0);
+  for (guint64 n_packets = 1; n_packets <= 2; n_packets++)
+    {
+      /* Babeltrace passes over an index of the version 0, so two fields of an entry will do. */
+      guint64 index[] = { GUINT64_TO_BE (0xc1f1dcc100000000), GUINT64_TO_BE (16),
+                          GUINT64_TO_BE ((n_packets - 1) * stream.st_size),
+                          GUINT64_TO_BE (8 * stream.st_size) };
+      g_autoptr (CgProfile) profile = NULL;
+
+      g_assert_true (g_file_set_contents (index_path, (char *) index, sizeof index, NULL));
+      profile = cg_test_load_file (folder);
+      cg_test_assert_gaps (profile, n_packets == 1 ? "" : "cut");
+    }
+}
+
+static void
+test_discarded_events_are_a_loss (void)
+{
+  g_autoptr (CgProfile) profile = load ("thread 1 1 demo, 0 entry 0x10, lost, 3 exit 0x10");
+
+  cg_test_assert_gaps (profile, "lost");
+}
+
+static void
+test_version_2_names_the_way_round (void)
+{
+  g_autofree char *version = cg_test_run ("pkg-config", "--modversion", "babeltrace2", NULL);
+  g_autofree char *folder = cg_test_write_ctf ("newer", ONE_CALL);
+  g_autofree char *path = g_build_filename (folder, "metadata", NULL);
+  const char *plain = "\x1e{\"type\":\"preamble\",\"version\":2}";
+  const char packet[37] = { 0x57, 0x1d, (char) 0xd1, 0x75, [35] = 2 };
+  /* A later library goes on to read the metadata, and finds that it describes no stream. */
+  const char *message = g_str_has_prefix (version, "2.0.")
+                            ? "*CTF 2*Babeltrace 2.1*has 2.0.*ctf-1.8*"
+                            : "*: Babeltrace *";
+
+  g_assert_true (g_file_set_contents (path, plain, -1, NULL));
+  assert_refused (folder, message);
+  assert_refused (path, "*open the folder*");
+  g_assert_true (g_file_set_contents (path, packet, sizeof packet, NULL));
+  assert_refused (folder, message);
+}
+
+static void
 test_cut_stream_gives_its_whole_packets (void)
 {
   g_autofree char *folder =
@@ -361,6 +415,10 @@ main (int argc, char **argv)
   g_test_add_func ("/ctf/a-load-can-be-cancelled", test_a_load_can_be_cancelled);
   g_test_add_func ("/ctf/cut-stream-gives-its-whole-packets",
                    test_cut_stream_gives_its_whole_packets);
+  g_test_add_func ("/ctf/an-index-shows-a-cut-between-packets",
+                   test_an_index_shows_a_cut_between_packets);
+  g_test_add_func ("/ctf/discarded-events-are-a-loss", test_discarded_events_are_a_loss);
+  g_test_add_func ("/ctf/version-2-names-the-way-round", test_version_2_names_the_way_round);
   g_test_add_func ("/ctf/damage-is-survived", test_damage_is_survived);
   g_test_add_func ("/ctf/lttng-is-read", test_lttng_is_read);
 #endif

@@ -100,7 +100,7 @@ static void
 test_an_end_without_a_begin_still_extends_the_recording (void)
 {
   assert_gives ("E 0 f, B 2 f, E 3", "f 2-3\n",
-                "input: an end has no begin, and was left out (1 time, at 0.000000000 s)");
+                "input: an end has no begin, so its call was lost (1 time, at 0.000000000 s)");
 }
 
 static void
@@ -201,6 +201,25 @@ test_cancelling_stops_the_nesting (void)
     }
 }
 
+static void
+test_pairs_that_fit_as_they_stand_are_not_sorted_apart (void)
+{
+  assert_gives ("B 5 g, B 6 h, E 7 h, E 9 g, B 0 f, E 5 f", "f 0-5\ng 5-9\n.h 6-7\n", "");
+  /* These do not fit, by a name, a time and a missing end. */
+  assert_gives ("B 5 g, E 9, B 0 f, E 7 f", "f 0-7\n.g 5-7\n", "*no begin*still open*");
+  assert_gives ("B 5 f, E 3 f, B 0 f, E 7 f", "f 0-3\nf 5-7\n", "");
+  assert_gives ("B 5 g, E 9 g, B 0 f", "f 0-9\n.g 5-9\n", "*never ends*");
+}
+
+static void
+test_an_end_just_before_its_begin_closes_nothing (void)
+{
+  assert_gives ("B 0 f, E 2 g, B 2 g, E 5 f", "f 0-5\n.g 2-2\n", "");
+  assert_gives ("B 0 f, E 2 f, B 2 f, E 5 f", "f 0-2\nf 2-5\n", "");
+  assert_gives ("B 0 f, E 2 g, B 3 g, E 5 g", "f 0-2\ng 3-5\n", "");
+  assert_gives ("E 0 g, B 0 g, E 5 g", "g 0-5\n", "*no begin*");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -231,5 +250,9 @@ main (int argc, char **argv)
                    test_names_are_demangled_but_paired_as_written);
   g_test_add_func ("/timed-calls/any-events-give-a-tree", test_any_events_give_a_tree);
   g_test_add_func ("/timed-calls/cancelling-stops-the-nesting", test_cancelling_stops_the_nesting);
+  g_test_add_func ("/timed-calls/pairs-that-fit-as-they-stand-are-not-sorted-apart",
+                   test_pairs_that_fit_as_they_stand_are_not_sorted_apart);
+  g_test_add_func ("/timed-calls/an-end-just-before-its-begin-closes-nothing",
+                   test_an_end_just_before_its_begin_closes_nothing);
   return g_test_run ();
 }

@@ -1,5 +1,6 @@
 #include "base/cg-read-ahead.h"
 #include "cg-test-calls.h"
+#include "support/cg-test-samples.h"
 
 /* The traces here have ' for ", to be easier on the eye. */
 static char *
@@ -39,6 +40,14 @@ assert_refused (const char *text, const char *pattern)
   g_autofree char *json = quote (text);
 
   cg_test_assert_refused (json, -1, pattern);
+}
+
+static void
+assert_gaps (const char *text, const char *gaps)
+{
+  g_autoptr (CgProfile) profile = load (text);
+
+  cg_test_assert_gaps (profile, gaps);
 }
 
 #define F "{'ph':'X','name':'f','ts':0,'dur':1}"
@@ -217,8 +226,13 @@ test_damage_is_survived (void)
   g_autofree char *text =
       quote ("{'traceEvents':[{'ph':'B','name':'a\\u00e9','ts':1.5,'pid':1,'tid':'t'},\n" F ",\n"
              "{'ph':'X','name':'g','ts':2e0,'dur':'3','args':{'a':[true,null]}},\n"
-             "{'ph':'E','ts':9,'pid':1,'tid':'t'},\n"
-             "{'ph':'M','name':'thread_name','args':{'name':'ui'}}]}");
+             "{'ph':'E','ts':9,'pid':1,'tid':'t','args':{'a':-inf,'b':'c:\\u'}},\n"
+             "{'ph':'b','ts':1,'name':'Source','cat':'Source','id2':{'local':1}},\n"
+             "{'ph':'e','ts':2,'name':'Source','cat':'Source'},\n"
+             "{'ph':'P','name':'ProfileChunk','args':{'data':{'timeDeltas':[1],'cpuProfile':"
+             "{'samples':[2],'nodes':[{'id':1},{'id':2,'parent':1}]}}}},\n"
+             "{'ph':'M','name':'thread_name','args':{'name':'ui'}}],\n"
+             "'samples':[{'ts':1,'sf':2}],'stackFrames':{'1':{},'2':{'name':'h','parent':1}}}");
 
   cg_test_assert_survives_damage (text, -1);
 }
@@ -269,8 +283,193 @@ test_end_of_preemption_closes_nothing (void)
 static void
 test_fault_before_the_events_is_named (void)
 {
-  cg_test_assert_refused ("{\"a\":NaN,\"traceEvents\":[]}", -1,
+  cg_test_assert_refused ("{\"a\":None,\"traceEvents\":[]}", -1,
                           "input: byte 5: expected a JSON value");
+}
+
+static void
+test_what_hand_written_json_gets_wrong_is_let_through (void)
+{
+  const char *numbers =
+      "{'a':NaN,'traceEvents':[{'args':{'a':[inf,-Infinity,+nan,nan,-1,null]}}," F "]}";
+
+  assert_gives (numbers, F_CALL, "*“inf” or “nan” is not JSON* (and 4 more times)");
+  assert_gaps (numbers, "");
+  assert_gives ("[" F ",{'ph':'X','ts':2,'dur':-inf}]", F_CALL, "*JSON*no usable “dur”*");
+  assert_gives ("[{'name':'c:\\users\\x\\u12\\\\\\u0041','ph':'X','ts':0,'dur':1}]",
+                "c:\\users\\x\\u12\\A 0-1000\n", "*JSON*backslash* (and 2 more times)");
+  assert_gives ("[{'name':'a\tb\x01','ph':'X','ts':0,'dur':1}]", "a\tb\x01 0-1000\n",
+                "*JSON*control character*");
+  assert_gives ("[" F ",{'args':{'a':-in", F_CALL, "input: the file is cut off*then");
+  assert_refused ("[" F ",{'name':'a\nb'}]", "*JSON*line break*");
+  assert_refused ("[" F ",{'a':info}]", "*in the JSON");
+}
+
+static void
+test_bad_json_after_the_events_ends_the_file (void)
+{
+  const char *command = "{'traceEvents':[" F "],\n'metadata':{'command':'sh -c 'ls''}}";
+  const char *two_traces = "{'traceEvents':[" F "]}\n{'traceEvents':[" F "]}";
+
+  assert_gives (command, F_CALL, "input: line 2: *JSON*all there");
+  assert_gaps (command, "");
+  assert_gives (two_traces, F_CALL, "input: line 2: *JSON*lost");
+  assert_gaps (two_traces, "lost");
+  assert_gaps ("{'traceEvents':[" F "],'samples':[{'sf':1,'ts':?}]}", "lost");
+  assert_refused ("{'traceEvents':[" F ",?]}", "*expected a JSON value");
+}
+
+static void
+test_a_damaged_start_is_bad_json (void)
+{
+  assert_refused ("[," F "]", "input: byte 1: expected a JSON value");
+  assert_refused ("[\n{x:1,'ph' : 'B'}]", "input: line 2: expected a JSON key*");
+  assert_refused (F "\n" F "\n", "input: line 2: more text follows the end of the JSON");
+}
+
+static void
+test_only_missing_costs_are_gaps (void)
+{
+  assert_gaps ("[" F ",\n", "");
+  assert_gaps ("[" F ",{'ph':'B','ts':0}]", "");
+  assert_gaps ("[" F ",{'ph':'B','ts':0},\n", "cut");
+  assert_gaps ("{'traceEvents':[" F "]", "cut");
+  assert_gaps ("[" F ",{'ph':'E','ts':2}]", "lost");
+  assert_gaps ("[" F ",{'ph':'E','ts':2,'name':'linux:schedule'}]", "");
+  assert_gaps ("[" F ",{'ph':'X','ts':2}]", "lost");
+}
+
+static void
+test_cpu_time_stands_in_for_a_missing_duration (void)
+{
+  assert_gives (
+      "[{'ph':'X','name':'f','ts':0,'tdur':7},{'ph':'X','name':'g','ts':1,'tdur':1,'dur':2}]",
+      "f 0-7000\n.g 1000-3000\n", "*“tdur” instead");
+}
+
+#define TWINS "{'ph':'X','name':'f','ts':0,'dur':1},{'ph':'X','name':'g','ts':0,'dur':1}"
+
+static void
+test_clang_writes_the_outer_of_equal_calls_last (void)
+{
+  assert_gives ("{'traceEvents':[" TWINS "]}", "f 0-1000\n.g 0-1000\n", "");
+  assert_gives ("{'traceEvents':[" TWINS "],'beginningOfTime':1}", "g 0-1000\n.f 0-1000\n", "");
+}
+
+#define SOURCE(phase, time)                                                                        \
+  "{'cat':'Source','name':'Source','ph':'" #phase "','id':0,'ts':" #time "}"
+
+static void
+test_the_headers_of_clang_are_calls (void)
+{
+  /* clang-format off */
+  assert_gives ("[" SOURCE (b, 2) "," SOURCE (e, 3) "," SOURCE (b, 1) "," SOURCE (e, 6) ","
+                "{'ph':'X','name':'Parse','ts':4,'dur':3},{'ph':'X','name':'All','ts':0,'dur':9}]",
+                "All 0-9000\n.Source 1000-6000\n..Source 2000-3000\n..Parse 4000-6000\n", "");
+  /* clang-format on */
+  assert_gaps ("[" F "," SOURCE (b, 2) "]", "lost");
+  assert_gaps ("[" F "," SOURCE (e, 2) "]", "lost");
+}
+
+#define ASYNC_SPANS                                                                                \
+  "{'ph':'b','name':'get','cat':'net','id':1,'ts':0,'tid':1},"                                     \
+  "{'ph':'b','name':'put','cat':'net','id2':{'local':'0x2'},'ts':1},"                              \
+  "{'ph':'b','name':'open','cat':'disk','id':1,'ts':1},"                                           \
+  "{'ph':'b','name':'dns','cat':'net','id':'1','ts':2,'tid':2},"                                   \
+  "{'ph':'e','name':'dns','cat':'net','id':1,'ts':3},"                                             \
+  "{'ph':'e','name':'get','cat':'net','id':1,'ts':4},"                                             \
+  "{'ph':'e','name':'open','cat':'disk','id':1,'ts':5},"                                           \
+  "{'ph':'e','name':'put','cat':'net','id2':{'local':'0x2'},'ts':6}"
+
+static void
+test_async_spans_count_only_by_themselves (void)
+{
+  g_autoptr (CgProfile) alone = load ("[" ASYNC_SPANS "]");
+
+  cg_test_assert_calls (alone, "get 0-4000\n.dns 2000-3000\nput 1000-6000\nopen 1000-5000\n");
+  cg_test_assert_tracks (alone, "0/net #1 /\n0/net #0x2 /\n0/disk #1 /\n");
+  cg_test_assert_warnings (alone, "");
+  assert_gives ("[" ASYNC_SPANS "," F "]", F_CALL, "");
+  assert_gives ("{'traceEvents':[" ASYNC_SPANS "],'samples':[{'ts':0}]}", "", "");
+}
+
+static const char *
+get_default_metric (const CgProfile *profile)
+{
+  return profile->metrics.data[profile->default_metric].name;
+}
+
+#define PROFILE(process)                                                                           \
+  "{'args':{'data':{'startTime':10}},'id':'0x1','name':'Profile','ph':'P','pid':" #process         \
+  ",'tid':5,'ts':11}"
+#define CHUNK(process, nodes, samples, deltas)                                                     \
+  "{'args':{'data':{'cpuProfile':{'nodes':[" nodes "],'samples':[" samples                         \
+  "]},'timeDeltas':[" deltas "]}},"                                                                \
+  "'id':'0x1','name':'ProfileChunk','ph':'P','pid':" #process ",'tid':6,'ts':50}"
+#define ROOT "{'id':1,'callFrame':{'functionName':'(root)'}}"
+#define NODE(id, parent, name)                                                                     \
+  ",{'id':" #id ",'parent':" #parent ",'callFrame':{'functionName':'" #name "'}}"
+
+static void
+test_profile_chunks_give_samples (void)
+{
+  /* clang-format off */
+  g_autoptr (CgProfile) profile = load (
+    "[{'args':{'data':{'cpuProfile':7,'startTime':{},'timeDeltas':1}},'ph':'X','name':'task','ts':0,'dur':99,'pid':1,'tid':5},"
+    CHUNK (1, ROOT NODE (2, 1, run), "2", "1") "," PROFILE (1) "," PROFILE (2) ","
+    CHUNK (2, ROOT NODE (2, 1, wait), "2", "20") ","
+    CHUNK (1, "{'id':9}" NODE (3, 2, draw), "3,3", "4,-1") ","
+    "{'id':'0x1','name':'ProfileChunk','ph':'P','pid':1}]");
+  /* clang-format on */
+
+  cg_test_assert_stacks (profile, "samples", "run 1\nrun;draw 2\nwait 1\n");
+  cg_test_assert_stacks (profile, "duration", "task 99000\n");
+  cg_test_assert_sample_times (profile, "5@11000 5@15000 5@15000 5@30000");
+  cg_test_assert_warnings (profile, "");
+  g_assert_cmpstr (get_default_metric (profile), ==, "duration");
+}
+
+static void
+test_missing_profile_chunks_are_a_loss (void)
+{
+  assert_gaps ("[" PROFILE (1) "," CHUNK (1, ROOT NODE (2, 1, f), "7,2,8", "1,1,1") "]", "lost:2");
+  assert_gaps ("[" CHUNK (1, ROOT NODE (2, 1, f), "2", "1") "]", "lost");
+  assert_gaps ("[" F "," PROFILE (1) "," CHUNK (1, ROOT NODE (2, 2, f), "2", "1") "]", "lost:1");
+}
+
+static void
+test_samples_beside_the_events_are_read (void)
+{
+  g_autoptr (CgProfile) profile = load (
+      "{'stackFrames':{'b':{'name':'draw','parent':1},'1':{'name':'run'}},'traceEvents':[],"
+      "'samples':[{'ts':'5','pid':3,'tid':4,'sf':'b','weight':'3'},{'ts':6,'pid':3,'sf':1}]}");
+  g_autoptr (CgProfile) damaged =
+      load ("{'traceEvents':[],'samples':[{'sf':1},{'ts':1,'sf':2},{'ts':1,'sf':3,'weight':2}],"
+            "'stackFrames':{'2':{'name':'f','parent':9},'3':{'parent':3}}}");
+
+  cg_test_assert_stacks (profile, "samples", "run 1\nrun;draw 3\n");
+  cg_test_assert_stacks (profile, "duration", "");
+  cg_test_assert_sample_times (profile, "4@0 3@1000");
+  cg_test_assert_warnings (profile, "");
+  g_assert_cmpstr (get_default_metric (profile), ==, "samples");
+  cg_test_assert_stacks (damaged, "samples", "[unknown];f 1\n");
+  cg_test_assert_gaps (damaged, "lost lost:2");
+}
+
+static void
+test_the_samples_of_node_are_read (void)
+{
+  g_autofree char *path = cg_test_scratch_path ("node_trace.1.log");
+  g_autofree char *stacks = NULL;
+  g_autoptr (CgProfile) profile = NULL;
+
+  g_free (cg_test_run ("node", "--no-opt", "--cpu-prof", "--trace-event-categories",
+                       "disabled-by-default-v8.cpu_profiler", "--eval",
+                       "function spin () { for (let x = 0; x < 5e7; x++); } spin ()", NULL));
+  profile = cg_test_load_file (path);
+  stacks = cg_test_fold (profile, "samples");
+  g_assert_nonnull (strstr (stacks, ";spin "));
+  cg_test_assert_warnings (profile, "");
 }
 
 int
@@ -307,5 +506,25 @@ main (int argc, char **argv)
                    test_end_of_preemption_closes_nothing);
   g_test_add_func ("/trace-event/fault-before-the-events-is-named",
                    test_fault_before_the_events_is_named);
+  g_test_add_func ("/trace-event/what-hand-written-json-gets-wrong-is-let-through",
+                   test_what_hand_written_json_gets_wrong_is_let_through);
+  g_test_add_func ("/trace-event/bad-json-after-the-events-ends-the-file",
+                   test_bad_json_after_the_events_ends_the_file);
+  g_test_add_func ("/trace-event/a-damaged-start-is-bad-json", test_a_damaged_start_is_bad_json);
+  g_test_add_func ("/trace-event/only-missing-costs-are-gaps", test_only_missing_costs_are_gaps);
+  g_test_add_func ("/trace-event/cpu-time-stands-in-for-a-missing-duration",
+                   test_cpu_time_stands_in_for_a_missing_duration);
+  g_test_add_func ("/trace-event/clang-writes-the-outer-of-equal-calls-last",
+                   test_clang_writes_the_outer_of_equal_calls_last);
+  g_test_add_func ("/trace-event/the-headers-of-clang-are-calls",
+                   test_the_headers_of_clang_are_calls);
+  g_test_add_func ("/trace-event/async-spans-count-only-by-themselves",
+                   test_async_spans_count_only_by_themselves);
+  g_test_add_func ("/trace-event/profile-chunks-give-samples", test_profile_chunks_give_samples);
+  g_test_add_func ("/trace-event/missing-profile-chunks-are-a-loss",
+                   test_missing_profile_chunks_are_a_loss);
+  g_test_add_func ("/trace-event/samples-beside-the-events-are-read",
+                   test_samples_beside_the_events_are_read);
+  g_test_add_func ("/trace-event/the-samples-of-node-are-read", test_the_samples_of_node_are_read);
   return g_test_run ();
 }
