@@ -3,6 +3,7 @@
 
 #include "formats/cg-format.h"
 #include "formats/perf/cg-perf-script.h"
+#include "symbols/elf/cg-elf-symbols.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -135,6 +136,8 @@ start_perf (Source source, const char *fields, int message_fd, GError **error)
   g_autoptr (GSubprocessLauncher) launcher =
       g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE);
   g_autofree char *program = g_find_program_in_path ("perf");
+  /* perf then looks for every binary, its cache included, below a root that can hold none. */
+  const char *no_files = cg_local_symbols_are_allowed () ? NULL : "--symfs=/dev/null";
 
   if (program == NULL)
     {
@@ -160,7 +163,7 @@ start_perf (Source source, const char *fields, int message_fd, GError **error)
   /* perf's own demangling drops the parameters, which would merge overloads. */
   return g_subprocess_launcher_spawn (launcher, error, program, "script", "-i", source.path,
                                       "--header", "--ns", "--no-demangle", "--show-lost-events",
-                                      "--max-stack", "4096", "-F", fields, NULL);
+                                      "--max-stack", "4096", "-F", fields, no_files, NULL);
 }
 
 static gboolean

@@ -286,6 +286,22 @@ test_settings_do_not_turn_stacks_over (void)
   cg_test_assert_gaps (profile, "");
 }
 
+static void
+test_local_symbols_can_be_turned_off (void)
+{
+  g_autoptr (CgProfile) profile = NULL;
+  g_autofree char *stacks = NULL;
+
+  g_setenv ("CALLGROVE_LOCAL_SYMBOLS", "0", TRUE);
+  profile = record ("-g", "--user-callchains");
+  g_unsetenv ("CALLGROVE_LOCAL_SYMBOLS");
+  if (profile == NULL)
+    return;
+  stacks = cg_test_fold (profile, "samples");
+  g_assert_nonnull (strstr (stacks, "[spin];[spin] "));
+  g_assert_null (strstr (stacks, "main"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -309,5 +325,7 @@ main (int argc, char **argv)
                    test_records_tell_of_losses_and_cuts);
   g_test_add_func ("/perf-data/settings-do-not-turn-stacks-over",
                    test_settings_do_not_turn_stacks_over);
+  g_test_add_func ("/perf-data/local-symbols-can-be-turned-off",
+                   test_local_symbols_can_be_turned_off);
   return g_test_run ();
 }
