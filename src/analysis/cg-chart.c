@@ -29,6 +29,8 @@ is_on_thread (const CgProfile *profile, CgStackId stack)
 gboolean
 cg_chart_is_possible (const CgProfile *profile)
 {
+  if (!cg_profile_has_times (profile))
+    return FALSE;
   for (gsize i = 0; i < profile->samples.len; i++)
     if (is_on_thread (profile, profile->samples.data[i].stack))
       return TRUE;

@@ -261,9 +261,17 @@ get_file_name (const Matching *self, CgSide side, const CgFunction *function)
 static void
 by_identity (const Matching *self, CgSide side, guint32 id, GString *key)
 {
-  if (begin_with_module (self, side, id, key))
-    append_two (key, get_name (self, side, id),
-                get_text (self, side, get_function (self, side, id)->key));
+  const CgFunction *function = get_function (self, side, id);
+  const CgStrings *strings = &self->subject->profiles[side]->strings;
+  const char *name = get_name (self, side, id);
+  CgText original = cg_strings_get_original (strings, function->name);
+
+  if (!begin_with_module (self, side, id, key))
+    return;
+  append_two (key, name, get_text (self, side, function->key));
+  /* Names that are not UTF-8 can look alike, and still differ in their bytes. */
+  if (original.data != cg_strings_get (strings, function->name))
+    g_string_append_len (key, original.data, original.length);
 }
 
 static void

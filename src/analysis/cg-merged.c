@@ -3,6 +3,7 @@
 #include "analysis/cg-graph.h"
 #include "analysis/cg-stacks.h"
 #include "analysis/cg-tracks.h"
+#include "model/cg-metric-join.h"
 #include "model/cg-units.h"
 
 gboolean
@@ -24,6 +25,10 @@ check_query (const CgQuery *query, const CgPart *part, GError **error)
                     _ ("Filters by function need whole stacks, and a %s profile holds only callers "
                        "and callees"),
                     profile->format_title);
+  if (!cg_range_is_whole (part->range) && profile->untimed_path != CG_NO_STRING)
+    return cg_fail (error, CG_ERROR_USAGE,
+                    _ ("%s holds no times, so a range of the sum would leave out its costs"),
+                    cg_profile_string (profile, profile->untimed_path));
   if (!cg_range_is_whole (part->range) && !cg_profile_has_times (profile))
     return cg_fail (error, CG_ERROR_USAGE,
                     _ ("This %s profile holds no times, so there is no range to choose"),
@@ -55,6 +60,39 @@ add_side (CgMerged *merged, CgSide source)
   merged->is_graph |= profile->is_graph;
 }
 
+G_GNUC_PRINTF (2, 3)
+static void
+warn_once (CgMerged *merged, const char *format, ...)
+{
+  g_autofree char *warning = NULL;
+  va_list args;
+
+  va_start (args, format);
+  warning = g_strdup_vprintf (format, args);
+  va_end (args);
+  if (!g_ptr_array_find_with_equal_func (merged->warnings, warning, g_str_equal, NULL))
+    g_ptr_array_add (merged->warnings, g_steal_pointer (&warning));
+}
+
+/* Says why a metric of one side is not among the merged ones. */
+static void
+warn_of_left_out_metric (CgMerged *merged, CgSide side, const CgMetric *metric)
+{
+  const CgProfile *other = merged->subject->profiles[side == CG_AFTER ? CG_BEFORE : CG_AFTER];
+
+  if (metric->formula != NULL)
+    warn_once (merged, _ ("The formula of “%s” cannot be read, so that metric is left out"),
+               metric->name);
+  else if (cg_metric_join (metric, other) == CG_JOIN_OTHER_UNIT)
+    warn_once (
+        merged,
+        _ ("The profiles measure “%s” in units that do not convert, so that metric is left out"),
+        metric->name);
+  else
+    warn_once (merged, _ ("Only one of the profiles has “%s”, so that metric is left out"),
+               metric->name);
+}
+
 static void
 collect_warnings (CgMerged *merged)
 {
@@ -71,16 +109,9 @@ collect_warnings (CgMerged *merged)
         {
           const CgMetric *metric = &profile->metrics.data[i];
 
-          if (cg_metrics_find (&merged->metrics, metric->name) != CG_NONE
-              || (metric->formula != NULL && side == CG_BEFORE))
-            continue;
-          g_ptr_array_add (
-              merged->warnings,
-              g_strdup_printf (
-                  metric->formula != NULL
-                      ? _ ("The formula of “%s” cannot be read, so that metric is left out")
-                      : _ ("Only one of the profiles has “%s”, so that metric is left out"),
-                  metric->name));
+          if (cg_metrics_find (&merged->metrics, metric->name) == CG_NONE
+              && (metric->formula == NULL || side == CG_AFTER))
+            warn_of_left_out_metric (merged, side, metric);
         }
     }
 }

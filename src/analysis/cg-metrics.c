@@ -2,6 +2,7 @@
 
 #include "analysis/cg-formula.h"
 #include "base/cg-text.h"
+#include "model/cg-metric-join.h"
 
 /* The customary sums of Callgrind's and Cachegrind's events. One is offered when the profile has
  * all that it `needs`; other events in it count 0 where they are missing. */
@@ -77,14 +78,6 @@ add_derived (CgMetrics *metrics, CgMetric metric, const gint64 *weights)
   metrics->first_terms.data[index] = first_term;
 }
 
-static gboolean
-is_real (const CgProfile *profile, const char *name)
-{
-  guint index = cg_profile_find_metric (profile, name);
-
-  return index != CG_NONE && profile->metrics.data[index].formula == NULL;
-}
-
 static void
 add_real (CgMetrics *metrics, const CgProfile *after, const CgProfile *before)
 {
@@ -92,7 +85,8 @@ add_real (CgMetrics *metrics, const CgProfile *after, const CgProfile *before)
     {
       CgMetric metric = after->metrics.data[i];
 
-      if (metric.formula != NULL || (before != NULL && !is_real (before, metric.name)))
+      if (metric.formula != NULL
+          || (before != NULL && cg_metric_join (&metric, before) != CG_JOIN_SHARED))
         continue;
       if (i == after->default_metric)
         metrics->preferred = metrics->list.len;

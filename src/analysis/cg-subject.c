@@ -1,6 +1,7 @@
 #include "analysis/cg-subject.h"
 
 #include "analysis/cg-matching.h"
+#include "model/cg-metric-join.h"
 
 void
 cg_subject_add_function (CgSubject *subject, CgSide side, CgFunctionId id)
@@ -24,21 +25,35 @@ add_functions (CgSubject *subject, CgSide side)
       cg_subject_add_function (subject, side, i);
 }
 
+/* Gives both sides one scale for each metric that they share. */
+static gboolean
+set_compared_profiles (CgSubject *subject, CgProfile *after, CgProfile *before, GError **error)
+{
+  if (!cg_metric_join_check (before, after, error))
+    return FALSE;
+  subject->profiles[CG_AFTER] = cg_metric_join_dup_converted (after, before, error);
+  if (subject->profiles[CG_AFTER] != NULL)
+    subject->profiles[CG_BEFORE] = cg_metric_join_dup_converted (before, after, error);
+  return subject->profiles[CG_BEFORE] != NULL;
+}
+
 CgSubject *
 cg_subject_new (CgProfile *after, CgProfile *before, const char *const *renames,
                 GCancellable *cancellable, GError **error)
 {
   g_autoptr (CgSubject) subject = g_atomic_rc_box_new0 (CgSubject);
 
-  subject->profiles[CG_AFTER] = cg_profile_ref (after);
+  if (before == NULL)
+    subject->profiles[CG_AFTER] = cg_profile_ref (after);
+  else if (!set_compared_profiles (subject, after, before, error))
+    return NULL;
+
   subject->joined[CG_AFTER] = cg_bulk_new_ids (after->functions.len);
   add_functions (subject, CG_AFTER);
   if (before != NULL)
     {
-      subject->profiles[CG_BEFORE] = cg_profile_ref (before);
       subject->joined[CG_BEFORE] = cg_bulk_new_ids (before->functions.len);
-      if (!cg_profile_check_shared_metric (before, after, error)
-          || !cg_matching_run (subject, renames, cancellable, error))
+      if (!cg_matching_run (subject, renames, cancellable, error))
         return NULL;
       add_functions (subject, CG_BEFORE);
     }

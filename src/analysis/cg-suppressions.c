@@ -1,13 +1,8 @@
 #include "analysis/cg-suppressions.h"
 
+#include "analysis/cg-runtime-leaks.h"
 #include "base/cg-input.h"
 #include "model/cg-units.h"
-
-/* What glibc and GLib allocate once and keep on purpose. */
-static const char *const builtin_patterns[] = {
-  "__nss_module_allocate", "__gconv_read_conf",  "__new_exitfn",  "tzset_internal",
-  "dl_open_worker",        "g_main_context_new", "g_thread_self",
-};
 
 gboolean
 cg_suppression_matches (const char *pattern, const char *text)
@@ -102,58 +97,113 @@ cg_suppressions_new_report (void)
   return report;
 }
 
-/* A verdict is the first rule that matches plus 1, or CG_NONE for none; 0 is "not asked yet". */
+/* A match is the place in `rules` of the first rule that matches, plus 1. */
+#define NOT_ASKED 0
+#define NO_MATCH CG_NONE
+
 typedef struct
+{
+  guint32 match; /* of the user's and the recording's rules, on any frame so far */
+  CgRuntimeLeak runtime;
+} SiteState;
+
+struct _CgSuppressor
 {
   const CgProfile *profile;
   GArray *report;
-  CgIds rules; /* places in the report */
-  guint32 *string_verdicts;
-  guint32 *site_verdicts;
+  CgIds rules;         /* the places in the report of the user's and the recording's rules */
+  CgIds runtime_rules; /* and of the built-in ones */
+  guint32 *string_matches;
+  SiteState *site_states;
   CgIds path;
-} Judge;
+};
+
+/* The rule's place in the report, which may have it already from another heap of a sum. */
+static guint32
+add_to_report (GArray *report, guint n_known, const char *pattern, CgSuppressionOrigin origin)
+{
+  for (guint i = 0; i < n_known; i++)
+    if (g_array_index (report, CgSuppression, i).origin == origin
+        && g_str_equal (g_array_index (report, CgSuppression, i).pattern, pattern))
+      return i;
+  g_array_append_vals (report, &(CgSuppression){ g_strdup (pattern), origin }, 1);
+  return report->len - 1;
+}
 
 static void
-add_rules (Judge *self, const char *const *patterns, guint n_patterns, CgSuppressionOrigin origin)
+add_rules (CgSuppressor *self, const GPtrArray *patterns, CgSuppressionOrigin origin)
 {
-  guint n_known = self->report->len; /* from the heaps before this one */
+  guint n_known = self->report->len;
 
-  for (guint i = 0; i < n_patterns; i++)
-    {
-      guint at = 0;
+  for (guint i = 0; i < patterns->len; i++)
+    cg_vec_push (&self->rules, add_to_report (self->report, n_known, patterns->pdata[i], origin));
+}
 
-      while (at < n_known
-             && !g_str_equal (g_array_index (self->report, CgSuppression, at).pattern, patterns[i]))
-        at++;
-      if (at == n_known)
-        {
-          at = self->report->len;
-          g_array_append_vals (self->report, &(CgSuppression){ g_strdup (patterns[i]), origin }, 1);
-        }
-      cg_vec_push (&self->rules, at);
-    }
+static void
+add_embedded_rules (CgSuppressor *self, const GPtrArray *lines, GPtrArray *warnings)
+{
+  g_autoptr (GPtrArray) patterns = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; i < lines->len; i++)
+    g_string_append_printf (text, "%s\n", (const char *) lines->pdata[i]);
+  cg_suppressions_parse ((CgText){ text->str, text->len }, _ ("The recording’s own suppressions"),
+                         patterns, warnings);
+  add_rules (self, patterns, CG_SUPPRESSION_EMBEDDED);
+}
+
+CgSuppressor *
+cg_suppressor_new (const CgProfile *profile, const CgQuery *query, const GPtrArray *embedded,
+                   GArray *report, GPtrArray *warnings)
+{
+  CgSuppressor *self = g_new0 (CgSuppressor, 1);
+
+  self->profile = profile;
+  self->report = report;
+  self->string_matches = g_new0 (guint32, profile->strings.texts.len);
+  self->site_states = g_new0 (SiteState, profile->sites.len);
+  add_rules (self, query->suppressions, CG_SUPPRESSION_USER);
+  if (embedded != NULL && !query->ignores_embedded_suppressions)
+    add_embedded_rules (self, embedded, warnings);
+  for (guint i = 0; i < cg_runtime_leaks_count_rules () && !query->ignores_builtin_suppressions;
+       i++)
+    cg_vec_push (
+        &self->runtime_rules,
+        add_to_report (report, report->len, cg_runtime_leaks_get_name (i), CG_SUPPRESSION_BUILTIN));
+  return self;
+}
+
+void
+cg_suppressor_free (CgSuppressor *self)
+{
+  cg_vec_clear (&self->rules);
+  cg_vec_clear (&self->runtime_rules);
+  cg_vec_clear (&self->path);
+  g_free (self->string_matches);
+  g_free (self->site_states);
+  g_free (self);
 }
 
 static guint32
-judge_string (Judge *self, CgStringId id)
+match_string (CgSuppressor *self, CgStringId id)
 {
   const char *text = cg_profile_string (self->profile, id);
-  guint32 *verdict = &self->string_verdicts[id];
+  guint32 *match = &self->string_matches[id];
 
-  if (*verdict != 0)
-    return *verdict;
-  *verdict = CG_NONE;
+  if (*match != NOT_ASKED)
+    return *match;
+  *match = NO_MATCH;
   if (text == NULL || g_str_equal (text, CG_UNRESOLVED_FUNCTION))
-    return *verdict;
-  for (guint32 i = 0; i < self->rules.len && *verdict == CG_NONE; i++)
+    return *match;
+  for (guint32 i = 0; i < self->rules.len && *match == NO_MATCH; i++)
     if (cg_suppression_matches (
             g_array_index (self->report, CgSuppression, self->rules.data[i]).pattern, text))
-      *verdict = i + 1;
-  return *verdict;
+      *match = i + 1;
+  return *match;
 }
 
-static guint32
-judge_frame (Judge *self, const CgFrame *frame, guint32 verdict)
+static SiteState
+enter_frame (CgSuppressor *self, SiteState state, const CgFrame *frame)
 {
   CG_FOR_EACH_SYMBOL (symbol, self->profile, frame)
     {
@@ -162,76 +212,78 @@ judge_frame (Judge *self, const CgFrame *frame, guint32 verdict)
                                                                      : function->name,
                                    function->module, symbol->file };
 
-      for (guint t = 0; t < G_N_ELEMENTS (texts) && !(symbol->flags & CG_SYMBOL_SKIPPED); t++)
+      if (symbol->flags & CG_SYMBOL_SKIPPED)
+        continue;
+      for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
         {
-          guint32 found = judge_string (self, texts[t]);
+          guint32 match = match_string (self, texts[i]);
 
-          verdict = MIN (verdict, found);
+          state.match = MIN (state.match, match);
         }
+      if (self->runtime_rules.len > 0)
+        state.runtime = cg_runtime_leaks_enter (state.runtime, self->profile, symbol->function);
     }
-  return verdict;
+  return state;
 }
 
-static guint32
-judge_site (Judge *self, CgSiteId site)
+/* The rule that removes the stacks that end at @site, or NULL. */
+static CgSuppression *
+find_rule (CgSuppressor *self, CgSiteId site)
 {
   const CgSite *sites = self->profile->sites.data;
-  guint32 verdict;
+  SiteState state;
 
-  for (; site != CG_NONE && self->site_verdicts[site] == 0; site = sites[site].parent)
+  for (; site != CG_NONE && self->site_states[site].match == NOT_ASKED; site = sites[site].parent)
     cg_vec_push (&self->path, site);
-  verdict = site != CG_NONE ? self->site_verdicts[site] : CG_NONE;
+  state = site != CG_NONE ? self->site_states[site] : (SiteState){ NO_MATCH };
   while (self->path.len > 0)
     {
       site = self->path.data[--self->path.len];
-      verdict = self->site_verdicts[site] =
-          judge_frame (self, &self->profile->frames.data[sites[site].frame], verdict);
+      state = self->site_states[site] =
+          enter_frame (self, state, &self->profile->frames.data[sites[site].frame]);
     }
-  return verdict;
+
+  if (state.match != NO_MATCH)
+    return &g_array_index (self->report, CgSuppression, self->rules.data[state.match - 1]);
+  if (state.runtime.rule != 0)
+    return &g_array_index (self->report, CgSuppression,
+                           self->runtime_rules.data[state.runtime.rule - 1]);
+  return NULL;
 }
 
 gboolean
-cg_suppressions_apply (const CgProfile *profile, const CgHeap *heap, const CgQuery *query,
-                       gint64 *leaked, GArray *report, GPtrArray *warnings)
+cg_suppressor_apply (CgSuppressor *self, const CgMetric *metric, CgNumbers costs)
 {
-  g_autofree guint32 *string_verdicts = g_new0 (guint32, profile->strings.texts.len);
-  g_autofree guint32 *site_verdicts = g_new0 (guint32, profile->sites.len);
-  Judge self = { profile, report, .string_verdicts = string_verdicts,
-                 .site_verdicts = site_verdicts };
   unsigned __int128 removed = 0; /* every cost counted as positive, which bounds any sum of them */
 
-  for (guint i = 0; i < report->len; i++)
-    removed += cg_magnitude (g_array_index (report, CgSuppression, i).bytes);
-  add_rules (&self, (const char *const *) query->suppressions->pdata, query->suppressions->len,
-             CG_SUPPRESSION_USER);
-  if (!query->ignores_embedded_suppressions)
+  for (guint i = 0; i < self->report->len; i++)
+    removed += cg_magnitude (g_array_index (self->report, CgSuppression, i).bytes);
+  for (CgStackId stack = 0; stack < costs.len && self->rules.len + self->runtime_rules.len > 0;
+       stack++)
     {
-      g_autoptr (GPtrArray) patterns = g_ptr_array_new_with_free_func (g_free);
-      g_autoptr (GString) text = g_string_new (NULL);
+      CgSuppression *rule =
+          costs.data[stack] != 0 ? find_rule (self, self->profile->stacks.data[stack].site) : NULL;
 
-      for (guint i = 0; i < heap->suppressions->len; i++)
-        g_string_append_printf (text, "%s\n", (const char *) heap->suppressions->pdata[i]);
-      cg_suppressions_parse ((CgText){ text->str, text->len },
-                             _ ("The recording’s own suppressions"), patterns, warnings);
-      add_rules (&self, (const char *const *) patterns->pdata, patterns->len,
-                 CG_SUPPRESSION_EMBEDDED);
-    }
-  if (!query->ignores_builtin_suppressions)
-    add_rules (&self, builtin_patterns, G_N_ELEMENTS (builtin_patterns), CG_SUPPRESSION_BUILTIN);
-
-  for (CgStackId stack = 0; stack < profile->stacks.len && self.rules.len > 0; stack++)
-    {
-      guint32 verdict =
-          leaked[stack] != 0 ? judge_site (&self, profile->stacks.data[stack].site) : CG_NONE;
-
-      if (verdict != CG_NONE && (removed += cg_magnitude (leaked[stack])) <= G_MAXINT64)
+      if (rule == NULL)
+        continue;
+      if (metric->role == CG_ROLE_LEAKED_BYTES)
         {
-          g_array_index (report, CgSuppression, self.rules.data[verdict - 1]).bytes +=
-              leaked[stack];
-          leaked[stack] = 0;
+          removed += (unsigned __int128) cg_magnitude (costs.data[stack]) * metric->scale;
+          if (removed > G_MAXINT64)
+            return FALSE;
+          rule->bytes += costs.data[stack] * metric->scale;
         }
+      costs.data[stack] = 0;
     }
-  cg_vec_clear (&self.rules);
-  cg_vec_clear (&self.path);
-  return removed <= G_MAXINT64;
+  return TRUE;
+}
+
+gint64
+cg_suppressions_sum_bytes (const GArray *report)
+{
+  gint64 sum = 0;
+
+  for (guint i = 0; report != NULL && i < report->len; i++)
+    sum += g_array_index (report, CgSuppression, i).bytes;
+  return sum;
 }

@@ -31,7 +31,27 @@ gboolean cg_suppressions_read (const char *path, GPtrArray *patterns, GPtrArray 
 /* An empty array of CgSuppression. */
 GArray *cg_suppressions_new_report (void);
 
-/* Zeroes the suppressed stacks of @leaked, and adds each rule that applies to @report. FALSE if
- * what they remove does not fit into 64 bits. */
-gboolean cg_suppressions_apply (const CgProfile *profile, const CgHeap *heap, const CgQuery *query,
-                                gint64 *leaked, GArray *report, GPtrArray *warnings);
+/* All that the rules of a report removed. @report may be NULL. */
+gint64 cg_suppressions_sum_bytes (const GArray *report);
+
+/* Whether suppressions act on a metric. */
+static inline gboolean
+cg_suppressions_act_on (const CgMetric *metric)
+{
+  return metric->role == CG_ROLE_LEAKED_BYTES || metric->role == CG_ROLE_LEAKED_COUNT;
+}
+
+/* Applies the rules of a query to the stacks of one profile. One thread uses it. */
+typedef struct _CgSuppressor CgSuppressor;
+
+/* @embedded holds the lines of the recording's own suppression file, and may be NULL. The rules are
+ * added to @report, which must outlive the suppressor, as must @profile. */
+CgSuppressor *cg_suppressor_new (const CgProfile *profile, const CgQuery *query,
+                                 const GPtrArray *embedded, GArray *report, GPtrArray *warnings);
+void cg_suppressor_free (CgSuppressor *suppressor);
+
+/* Zeroes the suppressed stacks among @costs, and counts their bytes in the report. FALSE if those
+ * do not fit into 64 bits. */
+gboolean cg_suppressor_apply (CgSuppressor *suppressor, const CgMetric *metric, CgNumbers costs);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgSuppressor, cg_suppressor_free)

@@ -96,7 +96,7 @@ replay_range (Replay *self, const CgPart *part, gint64 *peak_time)
     }
 }
 
-/* Adds a column for every stack, and frees it. */
+/* Adds a column of costs by stack, and frees it. */
 static void
 take_column (CgTally *tally, guint metric, gint64 *column, gsize n_stacks)
 {
@@ -137,6 +137,9 @@ static void
 add_heap (CgTally *tally, const CgMerged *merged, const CgPart *part, const CgHeap *heap)
 {
   gsize n_stacks = part->profile->stacks.len;
+  const CgMetric *leaked = &part->profile->metrics.data[heap->metrics[CG_HEAP_LEAKED]];
+  g_autoptr (CgSuppressor) suppressor = cg_suppressor_new (
+      part->profile, merged->query, heap->suppressions, tally->suppressions, tally->warnings);
   Replay self = { heap };
 
   for (guint i = 0; i < CG_HEAP_N_METRICS; i++)
@@ -145,8 +148,8 @@ add_heap (CgTally *tally, const CgMerged *merged, const CgPart *part, const CgHe
   warn_of_rounding (tally, part, heap);
   tally->costs.has_overflowed |=
       self.has_overflowed
-      || !cg_suppressions_apply (part->profile, heap, merged->query, self.columns[CG_HEAP_LEAKED],
-                                 tally->suppressions, tally->warnings);
+      || !cg_suppressor_apply (suppressor, leaked,
+                               (CgNumbers){ self.columns[CG_HEAP_LEAKED], n_stacks });
   for (guint i = 0; i < CG_HEAP_N_METRICS; i++)
     take_column (tally, heap->metrics[i], self.columns[i], n_stacks);
 }
@@ -164,6 +167,45 @@ add_samples (CgTally *tally, const CgPart *part)
         if (profile->samples.data[i].time >= part->range.from
             && profile->samples.data[i].time < part->range.until)
           cg_costs_add (&tally->costs, metric, profile->samples.data[i].stack, column.data[i]);
+    }
+}
+
+static void
+add_untimed_costs (CgTally *tally, const CgPart *part)
+{
+  const CgCosts *costs = &part->profile->stack_costs;
+
+  if (!cg_range_is_whole (part->range) && costs->columns.len > 0)
+    g_ptr_array_add (
+        tally->warnings,
+        g_strdup (_ ("Some costs were recorded without a time, so no time range holds them")));
+  for (guint metric = 0; metric < costs->columns.len && cg_range_is_whole (part->range); metric++)
+    {
+      CgNumbers column = cg_costs_get_column (costs, metric);
+
+      if (column.len > 0)
+        take_column (tally, metric, g_memdup2 (column.data, column.len * sizeof (gint64)),
+                     column.len);
+    }
+}
+
+/* For the formats that give their leaks as plain costs. A heap has rules of its own besides. */
+static void
+suppress_leaks (CgTally *tally, const CgMerged *merged, const CgProfile *profile)
+{
+  g_autoptr (CgSuppressor) suppressor = NULL;
+
+  for (guint i = 0; i < profile->metrics.len; i++)
+    {
+      CgNumbers column = cg_costs_get_column (&tally->costs, i);
+
+      if (!cg_suppressions_act_on (&profile->metrics.data[i]) || column.len == 0)
+        continue;
+      if (suppressor == NULL)
+        suppressor =
+            cg_suppressor_new (profile, merged->query, NULL, tally->suppressions, tally->warnings);
+      tally->costs.has_overflowed |=
+          !cg_suppressor_apply (suppressor, &profile->metrics.data[i], column);
     }
 }
 
@@ -205,18 +247,11 @@ cg_tally_init (CgTally *tally, const CgMerged *merged, CgSide side)
                       .peak_time = -1,
                       .suppressions = cg_suppressions_new_report (),
                       .warnings = g_ptr_array_new_with_free_func (g_free) };
-  for (guint metric = 0;
-       metric < profile->stack_costs.columns.len && cg_range_is_whole (part->range); metric++)
-    {
-      CgNumbers column = cg_costs_get_column (&profile->stack_costs, metric);
-
-      if (column.len > 0)
-        take_column (tally, metric, g_memdup2 (column.data, column.len * sizeof (gint64)),
-                     column.len);
-    }
+  add_untimed_costs (tally, part);
+  add_samples (tally, part);
+  suppress_leaks (tally, merged, profile);
   for (guint i = 0; i < profile->heaps->len; i++)
     add_heap (tally, merged, part, profile->heaps->pdata[i]);
-  add_samples (tally, part);
   if (profile->calls.len > 0)
     add_calls (tally, part);
 

@@ -125,8 +125,8 @@ cg_track_describe (const CgProfile *profile, CgTrackId id, CgFilterKind kind, co
   return g_strdup_printf (kind == CG_FILTER_THREAD ? _ ("Thread %s") : _ ("Process %s"), key);
 }
 
-char *
-cg_track_get_title (const CgProfile *profile, CgTrackId track)
+static char *
+get_title_within_file (const CgProfile *profile, CgTrackId track)
 {
   static const CgFilterKind kinds[] = { CG_FILTER_THREAD, CG_FILTER_HEAP, CG_FILTER_PROCESS,
                                         CG_FILTER_PART, CG_FILTER_LABEL };
@@ -140,4 +140,17 @@ cg_track_get_title (const CgProfile *profile, CgTrackId track)
     }
   return g_strdup (cg_profile_string (profile, profile->tracks.data[track].name)
                        ?: _ ("Main Thread"));
+}
+
+char *
+cg_track_get_title (const CgProfile *profile, CgTrackId track)
+{
+  g_autofree char *title = get_title_within_file (profile, track);
+  g_autofree char *file_name = NULL;
+
+  if (profile->paths->len <= 1)
+    return g_steal_pointer (&title);
+  file_name = g_filename_display_basename (profile->paths->pdata[profile->tracks.data[track].run]);
+  /* Translators: a thread, and the file that it was recorded in. */
+  return g_strdup_printf (C_ ("thread", "%s in %s"), title, file_name);
 }

@@ -33,6 +33,7 @@ engine_sources += files(
   'cg-ranking.c',
   'cg-rows-builder.c',
   'cg-rows.c',
+  'cg-runtime-leaks.c',
   'cg-search.c',
   'cg-series.c',
   'cg-source-file.c',

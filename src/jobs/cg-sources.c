@@ -46,7 +46,7 @@ add_empty_file (Side *side, const char *path, const GError *error)
 }
 
 static void
-add_to_sum (Side *side, const char *path, const CgProfile *profile, GError *error)
+add_to_sum (Side *side, const char *path, CgProfile *profile, GError *error)
 {
   if (side->error != NULL)
     return;

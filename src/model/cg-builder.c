@@ -74,8 +74,7 @@ cg_builder_finish (CgBuilder *builder, GError **error)
                CG_MAX_SYMBOLS_PER_FRAME);
       return NULL;
     }
-  if (builder->has_overflowed || profile->stack_costs.has_overflowed
-      || profile->sample_costs.has_overflowed || profile->place_costs.has_overflowed)
+  if (builder->has_overflowed || cg_profile_has_overflowed (profile))
     {
       cg_fail (error, CG_ERROR_FAILED, _ ("a sum of costs or times does not fit into 64 bits"));
       return NULL;

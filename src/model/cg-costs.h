@@ -13,6 +13,11 @@ typedef struct
 void cg_costs_make_room (CgCosts *costs, guint metric, guint32 row);
 void cg_costs_clear (CgCosts *costs);
 
+/* Returns a table with columns of its own. */
+CgCosts cg_costs_copy (const CgCosts *costs);
+
+void cg_costs_multiply (CgCosts *costs, guint metric, gint64 factor);
+
 static inline void
 cg_costs_add (CgCosts *costs, guint metric, guint32 row, gint64 value)
 {

@@ -13,6 +13,21 @@ cg_profile_new (void)
 }
 
 CgProfile *
+cg_profile_new_with_own_costs (CgProfile *original)
+{
+  CgProfile *profile = g_atomic_rc_box_dup (sizeof *original, original);
+
+  profile->original = cg_profile_ref (original);
+  profile->metrics.data =
+      g_memdup2 (original->metrics.data, original->metrics.len * sizeof (CgMetric));
+  profile->metrics.capacity = original->metrics.len;
+  profile->stack_costs = cg_costs_copy (&original->stack_costs);
+  profile->sample_costs = cg_costs_copy (&original->sample_costs);
+  profile->place_costs = cg_costs_copy (&original->place_costs);
+  return profile;
+}
+
+CgProfile *
 cg_profile_ref (CgProfile *profile)
 {
   return g_atomic_rc_box_acquire (profile);
@@ -23,16 +38,22 @@ profile_clear (gpointer data)
 {
   CgProfile *profile = data;
 
+  g_free (profile->metrics.data);
+  cg_costs_clear (&profile->stack_costs);
+  cg_costs_clear (&profile->sample_costs);
+  cg_costs_clear (&profile->place_costs);
+  if (profile->original != NULL)
+    {
+      cg_profile_unref (profile->original);
+      return;
+    }
+
   g_ptr_array_unref (profile->paths);
   g_ptr_array_unref (profile->warnings);
   g_ptr_array_unref (profile->heaps);
   cg_strings_clear (&profile->strings);
-  cg_costs_clear (&profile->stack_costs);
-  cg_costs_clear (&profile->sample_costs);
-  cg_costs_clear (&profile->place_costs);
   g_free (profile->facts.data);
   g_free (profile->gaps.data);
-  g_free (profile->metrics.data);
   g_free (profile->functions.data);
   g_free (profile->tracks.data);
   g_free (profile->mappings.data);
@@ -74,23 +95,8 @@ cg_profile_list_metrics (const CgProfile *profile)
 }
 
 gboolean
-cg_profile_check_shared_metric (const CgProfile *first, const CgProfile *second, GError **error)
+cg_profile_has_overflowed (const CgProfile *profile)
 {
-  g_autofree char *first_list = NULL;
-  g_autofree char *second_list = NULL;
-
-  for (guint i = 0; i < first->metrics.len; i++)
-    {
-      guint other = cg_profile_find_metric (second, first->metrics.data[i].name);
-
-      if (other != CG_NONE && first->metrics.data[i].formula == NULL
-          && second->metrics.data[other].formula == NULL)
-        return TRUE;
-    }
-  first_list = cg_profile_list_metrics (first);
-  second_list = cg_profile_list_metrics (second);
-  return cg_fail (error, CG_ERROR_FAILED,
-                  _ ("The profiles have no metric in common: %s has %s, and %s has %s"),
-                  (const char *) first->paths->pdata[0], first_list,
-                  (const char *) second->paths->pdata[0], second_list);
+  return profile->stack_costs.has_overflowed || profile->sample_costs.has_overflowed
+         || profile->place_costs.has_overflowed;
 }

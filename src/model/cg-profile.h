@@ -83,6 +83,7 @@ typedef struct
   CgStringId heap;
   CgStringId labels; /* "key=value" lines, sorted */
   guint32 part;      /* from 1 */
+  guint32 run;       /* the recording that it comes from, as an index into the profile's `paths` */
   /* For display. */
   CgStringId process_name;
   CgStringId name; /* of the thread, or what triggered the dump */
@@ -150,8 +151,12 @@ typedef struct
   guint64 n_samples;  /* how many samples were lost, or 0 where the amount is not known */
 } CgGap;
 
-typedef struct
+typedef struct _CgProfile CgProfile;
+
+struct _CgProfile
 {
+  CgProfile *original; /* NULL, or the owner of all but the metrics and their costs */
+
   const char *format; /* its name in JSON */
   const char *format_title;
   CgStringId command;
@@ -176,7 +181,8 @@ typedef struct
   /* Times are nanoseconds since the recording began, and before `duration`, or up to it for the end
    * of a call. */
   gint64 duration;
-  GPtrArray *heaps; /* of CgHeap */
+  CgStringId untimed_path; /* in a sum: a file whose costs have no times, if there is one */
+  GPtrArray *heaps;        /* of CgHeap */
   CG_VEC (CgSample) samples;
   CgCosts sample_costs;
   CG_VEC (CgCall) calls;
@@ -190,9 +196,14 @@ typedef struct
   CG_VEC (CgPlace) places;
   CgCosts place_costs;
   CgNumbers place_calls; /* as long as `places` */
-} CgProfile;
+};
 
 CgProfile *cg_profile_new (void);
+
+/* A profile that shares all with @original but its metrics and their costs, which the caller may
+ * change before it lets others see them. */
+CgProfile *cg_profile_new_with_own_costs (CgProfile *original);
+
 CgProfile *cg_profile_ref (CgProfile *profile);
 void cg_profile_unref (CgProfile *profile);
 
@@ -220,7 +231,8 @@ cg_profile_get_symbols (const CgProfile *profile, const CgFrame *frame)
 static inline gboolean
 cg_profile_has_times (const CgProfile *profile)
 {
-  return profile->heaps->len > 0 || profile->samples.len > 0 || profile->calls.len > 0;
+  return profile->untimed_path == CG_NO_STRING
+         && (profile->heaps->len > 0 || profile->samples.len > 0 || profile->calls.len > 0);
 }
 
 /* The metric's index, or CG_NONE. */
@@ -229,8 +241,7 @@ guint cg_profile_find_metric (const CgProfile *profile, const char *name);
 /* The names of the metrics, with commas between them. */
 char *cg_profile_list_metrics (const CgProfile *profile);
 
-/* Fails, naming the metrics of each, if two profiles have none in common. */
-gboolean cg_profile_check_shared_metric (const CgProfile *first, const CgProfile *second,
-                                         GError **error);
+/* Whether a sum of costs left 64 bits while the profile was made. */
+gboolean cg_profile_has_overflowed (const CgProfile *profile);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgProfile, cg_profile_unref)

@@ -1,10 +1,13 @@
 #include "model/cg-sum.h"
 
+#include "model/cg-metric-join.h"
+
 /* Each array gives the sum's id for an id of the profile that is being added. */
 typedef struct
 {
   CgBuilder *sum;
   const CgProfile *profile;
+  guint32 first_run;
   guint32 *strings;
   guint32 *metrics;
   guint32 *functions;
@@ -14,6 +17,13 @@ typedef struct
   guint32 *stacks;
   GCancellable *cancellable;
 } Addition;
+
+static gboolean
+has_untimed_costs_only (const CgProfile *profile)
+{
+  return !cg_profile_has_times (profile)
+         && (profile->stack_costs.columns.len > 0 || profile->places.len > 0);
+}
 
 static void
 add_description (Addition *self)
@@ -33,6 +43,8 @@ add_description (Addition *self)
                                             self->strings[profile->facts.data[i].value] });
     }
   sum->duration = MAX (sum->duration, profile->duration);
+  if (sum->untimed_path == CG_NO_STRING && has_untimed_costs_only (profile))
+    sum->untimed_path = cg_builder_string (self->sum, profile->paths->pdata[0], -1);
   g_ptr_array_extend (sum->paths, profile->paths, cg_copy_string, NULL);
   g_ptr_array_extend (sum->warnings, profile->warnings, cg_copy_string, NULL);
   for (gsize i = 0; i < profile->gaps.len; i++)
@@ -89,6 +101,7 @@ add_functions_and_tracks (Addition *self)
                         strings[old->heap],
                         strings[old->labels],
                         old->part,
+                        self->first_run + old->run,
                         strings[old->process_name],
                         strings[old->name] };
 
@@ -227,20 +240,44 @@ add_all (Addition *self)
 static gboolean
 check_fit (const CgProfile *sum, const CgProfile *profile, GError **error)
 {
-  if (sum->paths->len == 0)
-    return TRUE;
-  if (!cg_profile_check_shared_metric (sum, profile, error))
+  const char *first_path = sum->paths->pdata[0];
+  const char *path = profile->paths->pdata[0];
+
+  if (!cg_metric_join_check (sum, profile, error))
     return FALSE;
+  for (guint i = 0; i < profile->metrics.len; i++)
+    if (cg_metric_join (&profile->metrics.data[i], sum) == CG_JOIN_OTHER_UNIT)
+      return cg_fail (error, CG_ERROR_FAILED,
+                      _ ("%s and %s measure “%s” in units that do not convert"), first_path, path,
+                      profile->metrics.data[i].name);
   if (sum->is_graph != profile->is_graph)
     return cg_fail (error, CG_ERROR_FAILED,
                     _ ("%s and %s cannot be added up: one holds stacks, and the other only callers "
                        "and callees"),
-                    (const char *) sum->paths->pdata[0], (const char *) profile->paths->pdata[0]);
+                    first_path, path);
   return TRUE;
 }
 
-gboolean
-cg_sum_add (CgBuilder *sum, const CgProfile *profile, GCancellable *cancellable, GError **error)
+/* Warns, once for each, of the metrics that @profile has and @other lacks. */
+static void
+warn_of_partial_metrics (CgProfile *sum, const CgProfile *profile, const CgProfile *other)
+{
+  for (guint i = 0; i < profile->metrics.len; i++)
+    {
+      const CgMetric *metric = &profile->metrics.data[i];
+      g_autofree char *warning = NULL;
+
+      if (metric->formula != NULL || cg_metric_join (metric, other) != CG_JOIN_MISSING)
+        continue;
+      warning = g_strdup_printf (
+          _ ("Only some of the files have “%s”, so its sum covers those alone"), metric->name);
+      if (!g_ptr_array_find_with_equal_func (sum->warnings, warning, g_str_equal, NULL))
+        g_ptr_array_add (sum->warnings, g_steal_pointer (&warning));
+    }
+}
+
+static gboolean
+add_converted (CgBuilder *sum, const CgProfile *profile, GCancellable *cancellable, GError **error)
 {
   g_autofree guint32 *strings = cg_bulk_new (guint32, profile->strings.texts.len);
   g_autofree guint32 *metrics = cg_bulk_new (guint32, profile->metrics.len);
@@ -249,15 +286,32 @@ cg_sum_add (CgBuilder *sum, const CgProfile *profile, GCancellable *cancellable,
   g_autofree guint32 *frames = cg_bulk_new (guint32, profile->symbols.len);
   g_autofree guint32 *sites = cg_bulk_new (guint32, profile->sites.len);
   g_autofree guint32 *stacks = cg_bulk_new (guint32, profile->stacks.len);
-  Addition self = { sum, profile, strings, metrics, functions, tracks, frames, sites, stacks };
+  Addition self = { sum,     profile, sum->profile->paths->len,
+                    strings, metrics, functions,
+                    tracks,  frames,  sites,
+                    stacks };
   CgMemoryWatch watch;
-
-  if (!check_fit (sum->profile, profile, error))
-    return FALSE;
 
   cg_memory_watch_begin (&watch, cancellable);
   self.cancellable = watch.cancellable;
   add_all (&self);
   return cg_memory_watch_end (&watch, error)
          && !g_cancellable_set_error_if_cancelled (cancellable, error);
+}
+
+gboolean
+cg_sum_add (CgBuilder *sum, CgProfile *profile, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (CgProfile) converted = NULL;
+
+  if (sum->profile->paths->len > 0)
+    {
+      if (!check_fit (sum->profile, profile, error))
+        return FALSE;
+      warn_of_partial_metrics (sum->profile, sum->profile, profile);
+      warn_of_partial_metrics (sum->profile, profile, sum->profile);
+    }
+  cg_metric_join_convert (sum->profile, profile);
+  converted = cg_metric_join_dup_converted (profile, sum->profile, error);
+  return converted != NULL && add_converted (sum, converted, cancellable, error);
 }

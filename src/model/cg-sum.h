@@ -6,5 +6,4 @@
 /* Adds @profile to a builder that nothing else fills. The times of each profile count from its own
  * start. Fails if the profile shares no metric with those before it, or holds another kind of cost,
  * or if memory runs short. The sum is of no use after a failure. */
-gboolean cg_sum_add (CgBuilder *sum, const CgProfile *profile, GCancellable *cancellable,
-                     GError **error);
+gboolean cg_sum_add (CgBuilder *sum, CgProfile *profile, GCancellable *cancellable, GError **error);

@@ -3,6 +3,7 @@ engine_sources += files(
   'cg-costs.c',
   'cg-heap-recorder.c',
   'cg-heap.c',
+  'cg-metric-join.c',
   'cg-metric.c',
   'cg-profile.c',
   'cg-sum.c',

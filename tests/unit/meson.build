@@ -12,6 +12,7 @@ foreach name : [
   'outline',
   'queries',
   'stacks',
+  'suppressions',
   'text',
 ]
   engine_tests += {

@@ -4,6 +4,11 @@
 
 #define CALL(name, ts, dur) "{\"ph\":\"X\",\"name\":\"" #name "\",\"ts\":" #ts ",\"dur\":" #dur "}"
 
+#define CPU_PROFILE                                                                                \
+  "{\"nodes\":[{\"id\":1,\"callFrame\":{\"functionName\":\"(root)\"},\"children\":[2]},"           \
+  "{\"id\":2,\"callFrame\":{\"functionName\":\"main\"}}],\"startTime\":0,\"endTime\":30,"          \
+  "\"samples\":[2,2],\"timeDeltas\":[10,10]}"
+
 static CgProfile *
 add (const char *first_text, const char *second_text, GError **error)
 {
@@ -93,7 +98,111 @@ test_unlike_files_are_refused (void)
 {
   assert_refused ("main 1\n", HEAD, "*samples*allocations*");
   assert_refused ("main 1\n", "events: samples\nfn=main\n1 1\n", "*cannot be added up*");
-  assert_refused ("main 9223372036854775807\n", "main 1\n", "*does not fit into 64 bits");
+  assert_refused (CPU_PROFILE, "events: duration samples\nfn=f\n1 1 1\n", "*“duration” in units*");
+}
+
+static void
+assert_merge_fails (CgProfile *profile, const CgQuery *query, const char *pattern)
+{
+  g_autoptr (CgSubject) subject = cg_subject_new (profile, NULL, NULL, NULL, NULL);
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (cg_merged_new (subject, query, NULL, &error));
+  g_assert_true (g_pattern_match_simple (pattern, error->message));
+}
+
+static void
+test_total_must_fit (void)
+{
+  g_autoptr (CgProfile) sum = add ("main 9223372036854775807\n", "main 1\n", NULL);
+  g_autoptr (CgQuery) query = cg_query_new ();
+
+  assert_merge_fails (sum, query, "*does not fit into 64 bits");
+}
+
+/* A profile in which f takes @steps of @scale each. */
+static CgProfile *
+make_scaled (CgUnit unit, gint64 scale, gint64 steps)
+{
+  CgProfile *profile = cg_test_load ("events: Ir wait\nfn=f\n1 1 1\n", -1);
+
+  profile->metrics.data[1].unit = unit;
+  profile->metrics.data[1].scale = scale;
+  profile->place_costs.columns.data[1].data[0] = steps;
+  return profile;
+}
+
+static void
+test_scales_are_converted (void)
+{
+  g_autoptr (CgProfile) coarse = make_scaled (CG_UNIT_NANOSECONDS, 1000000, 5);
+  g_autoptr (CgProfile) fine = make_scaled (CG_UNIT_NANOSECONDS, 1000, 5001);
+  CgProfile *const profiles[] = { coarse, fine };
+
+  for (guint first = 0; first < 2; first++)
+    {
+      g_autoptr (CgBuilder) builder = cg_builder_new ();
+      g_autoptr (CgMerged) change = cg_test_heap_merge (profiles[first], profiles[!first], NULL);
+      g_autoptr (CgProfile) sum = NULL;
+      g_autoptr (CgMerged) total = NULL;
+
+      g_assert_cmpint (cg_merged_get_metric (change, 1)->scale, ==, 1000);
+      g_assert_cmpint (cg_merged_get_total (change, CG_NET, 1), ==, first == 0 ? -1 : 1);
+
+      g_assert_true (cg_sum_add (builder, profiles[first], NULL, NULL));
+      g_assert_true (cg_sum_add (builder, profiles[!first], NULL, NULL));
+      sum = cg_builder_finish (builder, NULL);
+      total = cg_test_heap_merge (sum, NULL, NULL);
+      g_assert_cmpint (cg_merged_get_metric (total, 1)->scale, ==, 1000);
+      g_assert_cmpint (cg_merged_get_total (total, CG_NET, 1), ==, 10001);
+    }
+  g_assert_cmpint (coarse->metrics.data[1].scale, ==, 1000000);
+}
+
+static void
+test_other_units_are_not_compared (void)
+{
+  g_autoptr (CgProfile) time = make_scaled (CG_UNIT_NANOSECONDS, 1, 5);
+  g_autoptr (CgProfile) size = make_scaled (CG_UNIT_BYTES, 1, 5);
+  g_autoptr (CgMerged) merged = cg_test_heap_merge (time, size, NULL);
+
+  g_assert_cmpuint (cg_metrics_find (&merged->metrics, "wait"), ==, CG_NONE);
+  g_assert_cmpuint (merged->warnings->len, >, 0);
+  g_assert_nonnull (strstr (merged->warnings->pdata[merged->warnings->len - 1], "do not convert"));
+}
+
+static void
+test_range_needs_times_in_every_file (void)
+{
+  g_autoptr (CgProfile) sum = add (CPU_PROFILE, "main 100\n", NULL);
+  g_autoptr (CgQuery) query = cg_query_new ();
+
+  cg_test_assert_warnings (sum, "Only some of the files have “duration”*");
+  g_assert_false (cg_profile_has_times (sum));
+  query->ranges[CG_AFTER].until = 1000 * MS;
+  assert_merge_fails (sum, query, "input holds no times*");
+}
+
+static void
+test_threads_of_two_files_stay_apart (void)
+{
+  g_autoptr (CgProfile) sum = add ("[" CALL (f, 0, 5) "]", "[" CALL (g, 0, 7) "]", NULL);
+
+  g_assert_cmpuint (sum->tracks.len, ==, 2);
+  g_assert_cmpuint (sum->tracks.data[1].run, ==, 1);
+  g_assert_cmpuint (sum->stacks.data[sum->calls.data[1].stack].track, ==, 1);
+}
+
+static void
+test_names_differ_by_their_bytes (void)
+{
+  g_autoptr (CgProfile) sum = add ("caf\xe9 1\ncaf\xe8 2\n", "caf\xe8 4\n", NULL);
+  g_autoptr (CgProfile) base = cg_test_load ("caf\xe8 4\ncaf\xe9 1\n", -1);
+  g_autoptr (CgSubject) subject = cg_subject_new (sum, base, NULL, NULL, NULL);
+
+  g_assert_cmpuint (sum->functions.len, ==, 2);
+  g_assert_cmpuint (subject->joined[CG_BEFORE][0], ==, 1);
+  g_assert_cmpuint (subject->joined[CG_BEFORE][1], ==, 0);
 }
 
 int
@@ -106,6 +215,12 @@ main (int argc, char **argv)
   g_test_add_func ("/sum/heaps-keep-their-own-peaks-and-rules",
                    test_heaps_keep_their_own_peaks_and_rules);
   g_test_add_func ("/sum/unlike-files-are-refused", test_unlike_files_are_refused);
+  g_test_add_func ("/sum/total-must-fit", test_total_must_fit);
+  g_test_add_func ("/sum/scales-are-converted", test_scales_are_converted);
+  g_test_add_func ("/sum/other-units-are-not-compared", test_other_units_are_not_compared);
+  g_test_add_func ("/sum/range-needs-times-in-every-file", test_range_needs_times_in_every_file);
+  g_test_add_func ("/sum/threads-of-two-files-stay-apart", test_threads_of_two_files_stay_apart);
+  g_test_add_func ("/sum/names-differ-by-their-bytes", test_names_differ_by_their_bytes);
   g_test_add_func ("/sum/cancel-ends-it", test_cancel_ends_it);
   return g_test_run ();
 }
