@@ -205,9 +205,8 @@ cg_ranker_rank_stacks (CgRanker *ranker, guint metric, CgFunctionId within, guin
   return pick_highest (scores, n_leaves, n);
 }
 
-/* Every way in which a format names code by its address or its module. */
-static gboolean
-is_unnamed (const CgFunctionInfo *function)
+gboolean
+cg_function_is_unnamed (const CgFunctionInfo *function)
 {
   const char *name = function->name;
   const char *module = cg_path_get_base (function->module) ?: "unknown";
@@ -241,7 +240,7 @@ cg_ranking_list_unnamed (CgRows *functions, guint metric)
       guint64 cost = cg_magnitude (cg_rows_get (functions, row, CG_SELF, CG_AFTER, metric));
       guint32 place;
 
-      if (cost == 0 || !is_unnamed (function))
+      if (cost == 0 || !cg_function_is_unnamed (function))
         continue;
       place = cg_map_intern (&places, (guintptr) function->module, list->len);
       if (place == list->len)

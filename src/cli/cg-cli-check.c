@@ -1,237 +1,81 @@
-/* The regression gate, and its report in each format. */
+/* The command "check": reads the limits, and refuses evidence that it cannot judge. */
 
-#include "analysis/cg-names.h"
-#include "analysis/cg-stacks.h"
+#include "cli/cg-cli-check.h"
+
+#include "analysis/cg-doubts.h"
 #include "analysis/cg-tables.h"
 #include "base/cg-escape.h"
-#include "cli/cg-verdict.h"
-#include "export/cg-describe.h"
 
-/* For people, a long stack keeps this many frames at each end. */
-#define FRAMES_AT_EACH_END 6
-
-typedef void (*Escape) (GString *out, const char *text);
-
-static guint
-count_functions (const CgVerdict *verdict)
+/* Reads "METRIC" or "FUNCTION:METRIC". Both names may hold colons, so the longest ending that names
+ * a metric is taken for one. @row stays CG_NONE for a total. */
+static gboolean
+find_target (const CgCli *cli, CgRows *functions, char *target, guint *metric, guint32 *row,
+             GError **error)
 {
-  return verdict->functions != NULL ? verdict->functions->len : 0;
+  const CgMetrics *metrics = &cli->merged->metrics;
+  char *colon = strchr (target, ':');
+
+  *metric = cg_metrics_find (metrics, target);
+  if (*metric != CG_NONE)
+    return TRUE;
+
+  while (colon != NULL && cg_metrics_find (metrics, colon + 1) == CG_NONE
+         && strchr (colon + 1, ':') != NULL)
+    colon = strchr (colon + 1, ':');
+  *metric = cg_metrics_choose (metrics, colon != NULL ? colon + 1 : target, error);
+  if (*metric == CG_NONE || colon == NULL)
+    return FALSE;
+  *colon = '\0';
+  *row = cg_cli_find_function (cli, functions, target, error);
+  return *row != CG_NONE;
 }
 
-static const char *
-get_name (const CgMerged *merged, CgFunctionId function)
+static gboolean
+run_check (CgCliCheck *check, const CgCli *cli, CgRows *functions, const char *text, GError **error)
 {
-  return function != CG_NONE ? cg_merged_get_function (merged, function)->name : NULL;
-}
+  const char *sign = strrchr (text, '=');
+  g_autofree char *target = NULL;
+  guint32 row = CG_NONE;
+  guint metric;
+  CgLimit limit;
 
-/* For programs */
-
-static void
-append_json_costs (GString *out, gint64 before, gint64 after)
-{
-  g_string_append_printf (out,
-                          ", \"before\": %" G_GINT64_FORMAT ", \"after\": %" G_GINT64_FORMAT
-                          ", \"change\": %" G_GINT64_FORMAT,
-                          before, after, after - before);
-}
-
-static void
-write_json (GString *out, const CgMerged *merged, const CgVerdict *verdict)
-{
-  g_auto (CgIds) path = { 0 };
-
-  cg_escape_json (g_string_append (out, "\n {\"limit\": "), verdict->text);
-  cg_escape_json (g_string_append (out, ", \"metric\": "),
-                  cg_merged_get_metric (merged, verdict->metric)->name);
-  cg_escape_json (g_string_append (out, ", \"function\": "), get_name (merged, verdict->function));
-  append_json_costs (out, verdict->before, verdict->after);
-  g_string_append_printf (
-      out, ", \"allowed\": %" G_GINT64_FORMAT ", \"passed\": %s,\n  \"functions\": [",
-      verdict->allowed, verdict->has_passed ? "true" : "false");
-  for (guint i = 0; i < count_functions (verdict); i++)
-    {
-      const CgRank *rank = &g_array_index (verdict->functions, CgRank, i);
-
-      cg_escape_json (g_string_append (out, i > 0 ? ",\n   {\"name\": " : "\n   {\"name\": "),
-                      get_name (merged, rank->function));
-      cg_escape_json (g_string_append (out, ", \"module\": "),
-                      cg_merged_get_function (merged, rank->function)->module);
-      cg_escape_json (g_string_append (out, ", \"via\": "), get_name (merged, rank->via));
-      append_json_costs (out, rank->costs[CG_BEFORE], rank->costs[CG_AFTER]);
-      g_string_append_c (out, '}');
-    }
-  g_string_append (out, "],\n  \"stacks\": [");
-  for (gsize i = 0; i < verdict->stacks.len; i++)
-    {
-      guint32 leaf = verdict->stacks.data[i];
-
-      cg_stacks_get_path (merged->stacks, merged->stacks->leaf_nodes[leaf], &path);
-      g_string_append (out, i > 0 ? ",\n   {\"path\": [" : "\n   {\"path\": [");
-      for (gsize depth = 0; depth < path.len; depth++)
-        cg_escape_json (g_string_append (out, depth > 0 ? ", " : ""),
-                        get_name (merged, path.data[depth]));
-      append_json_costs (g_string_append_c (out, ']'),
-                         cg_stacks_get_leaf_cost (merged, CG_BEFORE, verdict->metric, leaf),
-                         cg_stacks_get_leaf_cost (merged, CG_AFTER, verdict->metric, leaf));
-      g_string_append_c (out, '}');
-    }
-  g_string_append (out, "]}");
+  if (sign == NULL)
+    return cg_fail (error, CG_ERROR_USAGE,
+                    _ ("“%s” is not a limit such as peak=5%% or parse:duration=10ms"), text);
+  check->text = text;
+  check->limit_text = sign + 1;
+  target = g_strndup (text, sign - text);
+  if (!find_target (cli, functions, target, &metric, &row, error))
+    return FALSE;
+  if (row == CG_NONE && cli->merged->query->normalizes)
+    return cg_fail (error, CG_ERROR_USAGE,
+                    _ ("--normalize makes the totals equal, so “%s” could never fail; "
+                       "limit a function, as in FUNCTION:METRIC=LIMIT"),
+                    text);
+  if (!cg_limit_parse (&limit, cg_merged_get_metric (cli->merged, metric), check->limit_text,
+                       error))
+    return FALSE;
+  cg_regression_check_init (&check->result, functions, row, metric, limit);
+  return TRUE;
 }
 
 static void
-write_csv (GString *out, const CgMerged *merged, const CgVerdict *verdict)
+check_clear (gpointer check)
 {
-  const gint64 numbers[] = { verdict->before, verdict->after, verdict->after - verdict->before,
-                             verdict->allowed };
-
-  cg_escape_csv (out, cg_merged_get_metric (merged, verdict->metric)->name);
-  cg_escape_csv (g_string_append_c (out, ','), get_name (merged, verdict->function));
-  for (guint i = 0; i < G_N_ELEMENTS (numbers); i++)
-    cg_append_number (g_string_append_c (out, ','), numbers[i]);
-  g_string_append (out, verdict->has_passed ? ",true\n" : ",false\n");
+  cg_regression_check_clear (&((CgCliCheck *) check)->result);
 }
 
-/* For people */
-
-static void
-append_name (GString *out, const CgMerged *merged, CgFunctionId function, Escape escape)
+static gboolean
+refuse_doubtful (const GPtrArray *doubts, GError **error)
 {
-  g_autofree char *name = cg_names_dup (NULL, merged->subject, function);
+  g_autoptr (GString) message = g_string_new (_ ("The recordings are too incomplete to judge:"));
 
-  escape (out, name);
-}
-
-static void
-append_target (GString *out, const CgMerged *merged, const CgVerdict *verdict, Escape escape)
-{
-  if (verdict->function != CG_NONE)
-    {
-      append_name (out, merged, verdict->function, escape);
-      g_string_append (out, ": ");
-    }
-  escape (out, cg_merged_get_metric (merged, verdict->metric)->name);
-}
-
-static void
-append_increase (GString *out, const CgMerged *merged, const char *bullet, guint metric,
-                 gint64 increase)
-{
-  g_autofree char *amount =
-      cg_units_format (cg_merged_get_metric (merged, metric), increase, CG_STYLE_SIGNED);
-
-  g_string_append (g_string_append (g_string_append (out, bullet), amount), "  ");
-}
-
-static void
-append_causes (GString *out, const CgMerged *merged, const CgVerdict *verdict, Escape escape,
-               const char *indent, const char *bullet)
-{
-  g_auto (CgIds) path = { 0 };
-
-  if (count_functions (verdict) > 0)
-    g_string_append_printf (out, "\n%s%s\n", indent, _ ("Functions that grew most:"));
-  for (guint i = 0; i < count_functions (verdict); i++)
-    {
-      const CgRank *rank = &g_array_index (verdict->functions, CgRank, i);
-      g_autoptr (GString) via = g_string_new (NULL);
-
-      append_increase (out, merged, bullet, verdict->metric, rank->costs[CG_NET]);
-      append_name (out, merged, rank->function, escape);
-      if (rank->via != CG_NONE)
-        {
-          append_name (via, merged, rank->via, escape);
-          g_string_append_printf (g_string_append (out, ", "), _ ("via %s"), via->str);
-        }
-      g_string_append_c (out, '\n');
-    }
-
-  if (verdict->stacks.len > 0)
-    g_string_append_printf (out, "\n%s%s\n", indent, _ ("Stacks that grew most:"));
-  for (gsize i = 0; i < verdict->stacks.len; i++)
-    {
-      cg_stacks_get_path (merged->stacks, merged->stacks->leaf_nodes[verdict->stacks.data[i]],
-                          &path);
-      append_increase (
-          out, merged, bullet, verdict->metric,
-          cg_stacks_get_leaf_cost (merged, CG_NET, verdict->metric, verdict->stacks.data[i]));
-      for (gsize depth = 0; depth < path.len; depth++)
-        if (depth < FRAMES_AT_EACH_END || depth + FRAMES_AT_EACH_END >= path.len)
-          append_name (g_string_append (out, depth > 0 ? " → " : ""), merged, path.data[depth],
-                       escape);
-        else if (depth == FRAMES_AT_EACH_END)
-          g_string_append (out, " → …");
-      g_string_append_c (out, '\n');
-    }
-}
-
-static void
-write_text (GString *out, const CgMerged *merged, const CgVerdict *verdict)
-{
-  g_autofree char *change = cg_describe_change (cg_merged_get_metric (merged, verdict->metric),
-                                                verdict->before, verdict->after, CG_STYLE_PLAIN);
-  g_autofree char *limit = cg_escape_controls_dup (verdict->limit);
-
-  g_string_append_printf (out, "%s  ", verdict->has_passed ? _ ("Passed") : _ ("FAILED"));
-  append_target (out, merged, verdict, cg_escape_controls);
-  g_string_append_printf (out, _ ("  %s; the limit is %s\n"), change, limit);
-  append_causes (out, merged, verdict, cg_escape_controls, "  ", "    ");
-  g_string_append (out, verdict->has_passed ? "" : "\n");
-}
-
-static void
-write_markdown (GString *out, const CgMerged *merged, const GArray *verdicts, gboolean has_passed)
-{
-  g_string_append_printf (out, "### %s\n\n| | %s | %s | %s |\n|---|---|---|---|\n",
-                          has_passed ? _ ("Profile check passed") : _ ("Profile check failed"),
-                          _ ("Metric"), _ ("Change"), _ ("Limit"));
-  for (guint i = 0; i < verdicts->len; i++)
-    {
-      const CgVerdict *verdict = &g_array_index (verdicts, CgVerdict, i);
-      g_autofree char *change =
-          cg_describe_change (cg_merged_get_metric (merged, verdict->metric), verdict->before,
-                              verdict->after, CG_STYLE_PLAIN);
-
-      g_string_append_printf (out, verdict->has_passed ? "| %s | " : "| **%s** | ",
-                              verdict->has_passed ? _ ("Passed") : _ ("Failed"));
-      append_target (out, merged, verdict, cg_escape_markdown);
-      cg_escape_markdown (g_string_append (out, " | "), change);
-      cg_escape_markdown (g_string_append (out, " | "), verdict->limit);
-      g_string_append (out, " |\n");
-    }
-  for (guint i = 0; i < verdicts->len; i++)
-    {
-      const CgVerdict *verdict = &g_array_index (verdicts, CgVerdict, i);
-
-      if (verdict->has_passed)
-        continue;
-      append_target (g_string_append (out, "\n#### "), merged, verdict, cg_escape_markdown);
-      append_causes (g_string_append_c (out, '\n'), merged, verdict, cg_escape_markdown, "", "- ");
-    }
-}
-
-static void
-write_report (const CgCli *cli, const GArray *verdicts)
-{
-  GString *out = cli->output.buffer;
-  gboolean has_passed = cli->status == CG_EXIT_DONE;
-
-  if (cli->format == CG_CLI_MARKDOWN)
-    write_markdown (out, cli->merged, verdicts, has_passed);
-  else if (cli->format == CG_CLI_CSV)
-    g_string_append (out, "metric,function,before,after,change,allowed,passed\n");
-  else if (cli->format == CG_CLI_JSON)
-    g_string_append_printf (out, "{\"passed\": %s, \"checks\": [", has_passed ? "true" : "false");
-
-  for (guint i = 0; i < verdicts->len; i++)
-    if (cli->format == CG_CLI_TEXT)
-      write_text (out, cli->merged, &g_array_index (verdicts, CgVerdict, i));
-    else if (cli->format == CG_CLI_CSV)
-      write_csv (out, cli->merged, &g_array_index (verdicts, CgVerdict, i));
-    else if (cli->format == CG_CLI_JSON)
-      write_json (g_string_append (out, i > 0 ? "," : ""), cli->merged,
-                  &g_array_index (verdicts, CgVerdict, i));
-  if (cli->format == CG_CLI_JSON)
-    g_string_append (out, "\n]}\n");
+  for (guint i = 0; i < doubts->len; i++)
+    cg_escape_controls (g_string_append (message, "\n  "), doubts->pdata[i]);
+  g_string_append_printf (message, "\n%s",
+                          _ ("Record again, or add --allow-incomplete to judge what is there."));
+  g_set_error_literal (error, CG_CLI_LIST_ERROR, CG_EXIT_FAILED, message->str);
+  return FALSE;
 }
 
 gboolean
@@ -247,7 +91,8 @@ gboolean
 cg_cli_run_check (CgCli *cli, GError **error)
 {
   g_autoptr (CgRows) functions = cg_function_table_new (cli->merged);
-  g_autoptr (GArray) verdicts = g_array_new (FALSE, TRUE, sizeof (CgVerdict));
+  g_autoptr (GArray) checks = g_array_new (FALSE, TRUE, sizeof (CgCliCheck));
+  g_autoptr (GPtrArray) doubts = g_ptr_array_new_with_free_func (g_free);
   gboolean has_costs = FALSE;
 
   /* A recording that went wrong, or a filter that matches nothing, would pass every limit. */
@@ -257,17 +102,23 @@ cg_cli_run_check (CgCli *cli, GError **error)
     return cg_fail (error, CG_ERROR_FAILED,
                     _ ("The profile is empty, so there is nothing to check"));
 
-  g_array_set_clear_func (verdicts, (GDestroyNotify) cg_verdict_clear);
-  g_array_set_size (verdicts, g_strv_length (cli->limits));
-  for (guint i = 0; i < verdicts->len; i++)
+  g_array_set_clear_func (checks, check_clear);
+  g_array_set_size (checks, g_strv_length (cli->limits));
+  for (guint i = 0; i < checks->len; i++)
     {
-      CgVerdict *verdict = &g_array_index (verdicts, CgVerdict, i);
+      CgCliCheck *check = &g_array_index (checks, CgCliCheck, i);
 
-      if (!cg_verdict_init (verdict, cli, functions, cli->limits[i], error))
+      if (!run_check (check, cli, functions, cli->limits[i], error))
         return FALSE;
-      if (!verdict->has_passed)
+      cg_doubts_find (&check->result, functions, doubts);
+      if (!check->result.has_passed)
         cli->status = CG_EXIT_REGRESSION;
     }
-  write_report (cli, verdicts);
+  if (doubts->len > 0 && !cli->allows_incomplete)
+    return refuse_doubtful (doubts, error);
+
+  for (guint i = 0; i < doubts->len; i++)
+    cg_cli_warn (cli, doubts->pdata[i]);
+  cg_cli_write_check_report (cli, checks);
   return TRUE;
 }

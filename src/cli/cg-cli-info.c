@@ -1,6 +1,7 @@
 #include "analysis/cg-choices.h"
 #include "analysis/cg-suppressions.h"
 #include "base/cg-escape.h"
+#include "base/json/cg-json-writer.h"
 #include "cli/cg-cli.h"
 #include "cli/cg-grid.h"
 
@@ -24,128 +25,128 @@ count_suppressions (const CgPart *part)
 
 /* JSON */
 
-static GString *
-begin_item (GString *out, guint index)
-{
-  return g_string_append (out, index > 0 ? ",\n  " : "\n  ");
-}
-
 static void
-append_pair (GString *out, const char *before, const char *text)
+write_json_metrics (CgJsonWriter *json, const CgMerged *merged)
 {
-  cg_escape_json (g_string_append (out, before), text);
-}
-
-static void
-append_json_metrics (GString *out, const CgMerged *merged)
-{
-  g_string_append (out, ",\n \"metrics\": [");
+  cg_json_begin_array (json, "metrics");
   for (guint i = 0; i < merged->metrics.list.len; i++)
     {
       const CgMetric *metric = cg_merged_get_metric (merged, i);
 
-      append_pair (begin_item (out, i), "{\"name\": ", metric->name);
-      append_pair (out, ", \"unit\": ", cg_metric_get_unit_name (metric));
-      cg_append_number (g_string_append (out, ", \"total\": "),
-                        cg_merged_get_total (merged, CG_NET, i));
+      cg_json_begin_object (json, NULL);
+      cg_json_write_string (json, "name", metric->name);
+      cg_json_write_string (json, "unit", cg_metric_get_unit_name (metric));
+      cg_json_write_integer (json, "total", cg_merged_get_total (merged, CG_NET, i));
       if (cg_merged_is_comparison (merged))
         {
-          cg_append_number (g_string_append (out, ", \"before\": "),
-                            cg_merged_get_total (merged, CG_BEFORE, i));
-          cg_append_number (g_string_append (out, ", \"after\": "),
-                            cg_merged_get_total (merged, CG_AFTER, i));
+          cg_json_write_integer (json, "before", cg_merged_get_total (merged, CG_BEFORE, i));
+          cg_json_write_integer (json, "after", cg_merged_get_total (merged, CG_AFTER, i));
         }
       if (metric->formula != NULL)
-        append_pair (out, ", \"formula\": ", metric->formula);
-      g_string_append_c (out, '}');
+        cg_json_write_string (json, "formula", metric->formula);
+      cg_json_end_object (json);
     }
-  g_string_append_c (out, ']');
+  cg_json_end_array (json);
+  cg_json_write_string (json, "default_metric",
+                        cg_merged_get_metric (merged, merged->metrics.preferred)->name);
+}
+
+/* The name of a dump is what triggered it, and is not its thread's. */
+static CgStringId
+get_choice_name (const CgTrack *track, CgFilterKind kind)
+{
+  if (kind == CG_FILTER_PART || (kind == CG_FILTER_THREAD && track->part == 0))
+    return track->name;
+  return kind == CG_FILTER_PROCESS ? track->process_name : CG_NO_STRING;
 }
 
 static void
-append_json_choices (GString *out, const CgMerged *merged, CgFilterKind kind, const GArray *list)
+write_json_choices (CgJsonWriter *json, const CgMerged *merged, CgFilterKind kind,
+                    const GArray *list)
 {
   const CgProfile *profile = merged->sides[0].profile;
 
-  g_string_append_printf (out, ",\n \"%s\": [", choice_lists[kind].key);
+  cg_json_begin_array (json, choice_lists[kind].key);
   for (guint i = 0; i < list->len; i++)
     {
       const CgChoice *choice = &g_array_index (list, CgChoice, i);
-      const CgTrack *track = &profile->tracks.data[choice->track];
-      gboolean is_named = kind == CG_FILTER_PART || (kind == CG_FILTER_THREAD && track->part == 0);
+      CgStringId name = get_choice_name (&profile->tracks.data[choice->track], kind);
 
-      append_pair (begin_item (out, i), "{\"id\": ", choice->key);
-      append_pair (out, ", \"name\": ",
-                   cg_profile_string (profile, is_named                    ? track->name
-                                               : kind == CG_FILTER_PROCESS ? track->process_name
-                                                                           : CG_NO_STRING));
+      cg_json_begin_object (json, NULL);
+      cg_json_write_string (json, "id", choice->key);
+      cg_json_write_string (json, "name", cg_profile_string (profile, name));
+      cg_json_begin_object (json, "total");
       for (guint metric = 0; metric < merged->metrics.list.len; metric++)
-        {
-          append_pair (out, metric > 0 ? ", " : ", \"total\": {",
-                       cg_merged_get_metric (merged, metric)->name);
-          cg_append_number (g_string_append (out, ": "),
-                            cg_choice_get_total (choice, &merged->metrics, metric));
-        }
-      g_string_append (out, "}}");
+        cg_json_write_integer (json, cg_merged_get_metric (merged, metric)->name,
+                               cg_choice_get_total (choice, &merged->metrics, metric));
+      cg_json_end_object (json);
+      cg_json_end_object (json);
     }
-  g_string_append_c (out, ']');
+  cg_json_end_array (json);
 }
 
 static void
-append_json_pairings (GString *out, const char *key, const CgPairing *pairings, gsize n_pairings)
+write_json_suppressions (CgJsonWriter *json, const CgPart *part)
 {
-  g_string_append_printf (out, ",\n \"%s\": [", key);
+  static const char *const origins[] = { "user", "embedded", "builtin" };
+
+  cg_json_begin_array (json, "suppressions");
+  for (guint i = 0; i < count_suppressions (part); i++)
+    {
+      const CgSuppression *rule = &g_array_index (part->suppressions, CgSuppression, i);
+
+      cg_json_begin_object (json, NULL);
+      cg_json_write_string (json, "pattern", rule->pattern);
+      cg_json_write_string (json, "origin", origins[rule->origin]);
+      cg_json_write_integer (json, "leaked", rule->bytes);
+      cg_json_end_object (json);
+    }
+  cg_json_end_array (json);
+}
+
+static void
+write_json_pairings (CgJsonWriter *json, const char *key, const CgPairing *pairings,
+                     gsize n_pairings)
+{
+  cg_json_begin_array (json, key);
   for (gsize i = 0; i < n_pairings; i++)
     {
-      append_pair (begin_item (out, i), "{\"before\": ", pairings[i].before);
-      append_pair (out, ", \"after\": ", pairings[i].after);
-      g_string_append_c (out, '}');
+      cg_json_begin_object (json, NULL);
+      cg_json_write_string (json, "before", pairings[i].before);
+      cg_json_write_string (json, "after", pairings[i].after);
+      cg_json_end_object (json);
     }
-  g_string_append_c (out, ']');
+  cg_json_end_array (json);
 }
 
 static void
 write_json (const CgCli *cli, const CgChoices *choices)
 {
-  static const char *const origins[] = { "user", "embedded", "builtin" };
   const CgSubject *subject = cli->merged->subject;
   const CgPart *part = &cli->merged->sides[0];
-  GString *out = cli->output.buffer;
+  CgJsonWriter json = cg_json_writer_begin (cli->output.buffer);
 
-  append_pair (out, "{\"format\": ", part->profile->format);
-  append_pair (out, ",\n \"command\": ", cg_profile_string (part->profile, part->profile->command));
+  cg_json_begin_object (&json, NULL);
+  cg_json_write_string (&json, "format", part->profile->format);
+  cg_json_write_string (&json, "command",
+                        cg_profile_string (part->profile, part->profile->command));
   if (cg_profile_has_times (part->profile))
-    cg_append_number (g_string_append (out, ",\n \"duration\": "), part->profile->duration);
+    cg_json_write_integer (&json, "duration", part->profile->duration);
   if (part->peak_time >= 0)
-    cg_append_number (g_string_append (out, ",\n \"peak_time\": "), part->peak_time);
-  append_json_metrics (out, cli->merged);
-  append_pair (out, ",\n \"default_metric\": ",
-               cg_merged_get_metric (cli->merged, cli->merged->metrics.preferred)->name);
+    cg_json_write_integer (&json, "peak_time", part->peak_time);
+  write_json_metrics (&json, cli->merged);
   for (CgFilterKind kind = CG_FILTER_THREAD; kind <= CG_FILTER_LABEL; kind++)
-    append_json_choices (out, cli->merged, kind, choices->lists[kind]);
-
-  g_string_append (out, ",\n \"suppressions\": [");
-  for (guint i = 0; i < count_suppressions (part); i++)
-    {
-      const CgSuppression *rule = &g_array_index (part->suppressions, CgSuppression, i);
-
-      append_pair (begin_item (out, i), "{\"pattern\": ", rule->pattern);
-      g_string_append_printf (out, ", \"origin\": \"%s\", \"leaked\": %" G_GINT64_FORMAT "}",
-                              origins[rule->origin], rule->bytes);
-    }
-  g_string_append_c (out, ']');
+    write_json_choices (&json, cli->merged, kind, choices->lists[kind]);
+  write_json_suppressions (&json, part);
   if (cg_merged_is_comparison (cli->merged))
     {
-      append_json_pairings (out, "paired_modules", subject->paired_modules.data,
-                            subject->paired_modules.len);
-      append_json_pairings (out, "paired_functions", subject->paired_functions.data,
-                            subject->paired_functions.len);
+      write_json_pairings (&json, "paired_modules", subject->paired_modules.data,
+                           subject->paired_modules.len);
+      write_json_pairings (&json, "paired_functions", subject->paired_functions.data,
+                           subject->paired_functions.len);
     }
-
-  g_string_append (out, ",\n \"warnings\": [");
-  for (guint i = 0; i < cli->warnings->len; i++)
-    cg_escape_json (begin_item (out, i), cli->warnings->pdata[i]);
-  g_string_append (out, "]}\n");
+  cg_json_write_strings (&json, "warnings", cli->warnings);
+  cg_json_end_object (&json);
 }
 
 /* CSV */

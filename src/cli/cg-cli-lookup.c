@@ -50,7 +50,7 @@ list_candidates (const CgRows *functions, const CgIds *rows, const char *name, G
         if (places[p] != NULL)
           cg_escape_controls (g_string_append (list, "  "), places[p]);
     }
-  g_set_error (error, CG_CLI_LIST_ERROR, 0,
+  g_set_error (error, CG_CLI_LIST_ERROR, CG_EXIT_USAGE,
                _ ("“%s” fits %u functions; give more of the name, --module or --file:%s%s"), quoted,
                (guint) rows->len, list->str, rows->len > MAX_LISTED ? "\n  …" : "");
 }

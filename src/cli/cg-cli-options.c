@@ -102,6 +102,8 @@ add_options (GOptionContext *context, CgCli *cli, Typed *typed)
       N_ ("Ignore the suppressions in the recording") },
     { "max-increase", 0, 0, TEXTS, &cli->limits,
       N_ ("For check: a limit, as peak=5% or parse:duration=10ms"), N_ ("LIMIT") },
+    { "allow-incomplete", 0, 0, FLAG, &cli->allows_incomplete,
+      N_ ("For check: judge a recording that was cut off or lost data") },
     { "to", 0, 0, TEXT, &cli->export_kind,
       N_ ("For export: folded, pprof, callgrind, sqlite, svg or dot"), N_ ("KIND") },
     { "output", 'o', 0, TEXT, &cli->output_path,
@@ -130,14 +132,15 @@ describe (GOptionContext *context, const CgCommand *commands)
     }
   g_option_context_set_summary (context, summary->str);
   g_option_context_set_description (
-      context, _ ("FUNCTION is a whole name, or a part that only one name has.\n\n"
-                  "Examples:\n"
-                  "  callgrove-cli functions --metric leaked heaptrack.app.zst\n"
-                  "  callgrove-cli callers parse_line callgrind.out.1234\n"
-                  "  callgrove-cli bottom-up --base before.zst after.zst\n"
-                  "  callgrove-cli check --base before.zst --max-increase peak=5% after.zst\n\n"
-                  "Exit status: 0 done, 1 a file could not be read or written, 2 bad usage, 3 "
-                  "check found a regression.\n"));
+      context,
+      _ ("FUNCTION is a whole name, or a part that only one name has.\n\n"
+         "Examples:\n"
+         "  callgrove-cli functions --metric leaked heaptrack.app.zst\n"
+         "  callgrove-cli callers parse_line callgrind.out.1234\n"
+         "  callgrove-cli bottom-up --base before.zst after.zst\n"
+         "  callgrove-cli check --base before.zst --max-increase peak=5% after.zst\n\n"
+         "Exit status: 0 done, 1 a file could not be read, written or judged, 2 bad usage, 3 "
+         "check found a regression.\n"));
 }
 
 static gboolean
@@ -200,6 +203,8 @@ read_output_options (CgCli *cli, const Typed *typed, GError **error)
 
   if (cli->limits != NULL && !is_check)
     return cg_fail (error, CG_ERROR_USAGE, _ ("--max-increase belongs to the command “check”"));
+  if (cli->allows_incomplete && !is_check)
+    return cg_fail (error, CG_ERROR_USAGE, _ ("--allow-incomplete belongs to the command “check”"));
   if ((cli->export_kind != NULL || cli->output_path != NULL)
       && !g_str_equal (cli->command->name, "export"))
     return cg_fail (error, CG_ERROR_USAGE, _ ("--to and --output belong to the command “export”"));

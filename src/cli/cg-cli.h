@@ -21,7 +21,7 @@ typedef enum
   CG_CLI_MARKDOWN,
 } CgCliFormat;
 
-/* Bad usage, in a message of several lines. */
+/* A message of several lines. The error's code is the CgExit to end with. */
 #define CG_CLI_LIST_ERROR (g_quark_from_static_string ("cg-cli-list-error"))
 
 typedef struct _CgCli CgCli;
@@ -56,6 +56,7 @@ struct _CgCli
   char *export_kind;
   char *output_path;
   GStrv limits;
+  gboolean allows_incomplete;
 
   /* Once the files are read. */
   CgMerged *merged;
@@ -63,6 +64,12 @@ struct _CgCli
   CgOutput output;
   CgExit status;
 };
+
+/* cg-cli-messages.c: these write to standard error. A warning also joins the answer's `warnings`,
+ * and is given only once. */
+void cg_cli_complain (const char *heading, const char *message);
+void cg_cli_warn (CgCli *cli, const char *warning);
+CgExit cg_cli_report_error (const GError *error);
 
 /* cg-cli-options.c. @commands ends with a zeroed one. Leaves `command` NULL if there is nothing to
  * run. */

@@ -1,11 +1,10 @@
-#include "base/cg-escape.h"
+#include "analysis/cg-suppressions.h"
 #include "base/cg-text.h"
 #include "cli/cg-cli.h"
 
 #include <gio/gunixoutputstream.h>
 #include <locale.h>
 #include <signal.h>
-#include <stdio.h>
 #include <unistd.h>
 
 static const CgCommand commands[] = {
@@ -29,16 +28,22 @@ static const CgCommand commands[] = {
   { NULL },
 };
 
-/* A message that @has_lines has escaped the line breaks in what it quotes. */
 static void
-complain (const char *heading, const char *message, gboolean has_lines)
+give_warnings (CgCli *cli)
 {
-  g_autoptr (GString) text = g_string_new (NULL);
-  g_auto (GStrv) lines = g_strsplit (message, "\n", has_lines ? -1 : 1);
+  const CgMetrics *metrics = &cli->merged->metrics;
+  gboolean has_leaks = FALSE;
 
-  for (guint i = 0; lines[i] != NULL; i++)
-    cg_escape_controls (g_string_append (text, i > 0 ? "\n" : ""), lines[i]);
-  fprintf (stderr, "callgrove-cli: %s%s\n", heading, text->str);
+  for (guint i = 0; i < cli->warnings->len; i++)
+    cg_cli_complain (_ ("warning: "), cli->warnings->pdata[i]);
+  for (guint i = 0; i < cli->merged->warnings->len; i++)
+    cg_cli_warn (cli, cli->merged->warnings->pdata[i]);
+
+  for (guint i = 0; i < metrics->n_real; i++)
+    has_leaks |= cg_suppressions_act_on (&metrics->list.data[i]);
+  if (cli->query->suppressions->len > 0 && (!has_leaks || cli->merged->is_graph))
+    cg_cli_warn (cli,
+                 _ ("The profile holds no stacks that leaked, so the suppressions do nothing"));
 }
 
 static gboolean
@@ -57,9 +62,7 @@ run (CgCli *cli, GStrv *arguments, GError **error)
              == CG_NONE)
     return FALSE;
 
-  g_ptr_array_extend (cli->warnings, cli->merged->warnings, cg_copy_string, NULL);
-  for (guint i = 0; i < cli->warnings->len; i++)
-    complain (_ ("warning: "), cli->warnings->pdata[i], FALSE);
+  give_warnings (cli);
   if (subject->likely_rename.before != NULL)
     {
       g_autofree char *hint =
@@ -67,7 +70,7 @@ run (CgCli *cli, GStrv *arguments, GError **error)
                            cg_path_get_base (subject->likely_rename.before),
                            cg_path_get_base (subject->likely_rename.after));
 
-      complain (_ ("note: "), hint, FALSE);
+      cg_cli_complain (_ ("note: "), hint);
     }
   return cli->command->run (cli, error);
 }
@@ -98,9 +101,5 @@ main (int argc, char **argv)
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_BROKEN_PIPE))
     return cli.status;
 
-  complain ("", error->message, error->domain == CG_CLI_LIST_ERROR);
-  return error->domain == G_OPTION_ERROR || error->domain == CG_CLI_LIST_ERROR
-                 || g_error_matches (error, CG_ERROR, CG_ERROR_USAGE)
-             ? CG_EXIT_USAGE
-             : CG_EXIT_FAILED;
+  return cg_cli_report_error (error);
 }

@@ -72,6 +72,7 @@ test_info (void)
                  " \"command\": null,\n"
                  " \"metrics\": [\n"
                  "  {\"name\": \"Ir\", \"unit\": \"count\", \"total\": 100}],\n"
+                 " \"default_metric\": \"Ir\",\n"
                  " \"threads\": [],\n"
                  " \"processes\": [],\n"
                  " \"heaps\": [],\n"

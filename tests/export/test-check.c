@@ -79,19 +79,19 @@ test_json (void)
 {
   shell_assert_ends (
       CHECK "parse:samples=5% --max-increase samples=20 --format json", 3,
-      "{\"passed\": false, \"checks\": [\n"
-      " {\"limit\": \"parse:samples=5%\", \"metric\": \"samples\", \"function\": \"parse\", "
-      "\"before\": 40, \"after\": 60, \"change\": 20, \"allowed\": 2, \"passed\": false,\n"
-      "  \"functions\": [\n"
-      "   {\"name\": \"parse\", \"module\": null, \"via\": null, \"before\": 30, \"after\": 50, "
-      "\"change\": 20}],\n"
-      "  \"stacks\": [\n"
-      "   {\"path\": [\"main\", \"parse\"], \"before\": 30, \"after\": 50, \"change\": 20}]},\n"
-      " {\"limit\": \"samples=20\", \"metric\": \"samples\", \"function\": null, \"before\": 100, "
-      "\"after\": 120, \"change\": 20, \"allowed\": 20, \"passed\": true,\n"
-      "  \"functions\": [],\n"
-      "  \"stacks\": []}\n"
-      "]}\n");
+      "{\"passed\": false,\n"
+      " \"checks\": [\n"
+      "  {\"limit\": \"parse:samples=5%\", \"metric\": \"samples\", \"function\": \"parse\", "
+      "\"before\": 40, \"after\": 60, \"change\": 20, \"allowed\": 2, \"passed\": false, "
+      "\"functions\": [\n"
+      "    {\"name\": \"parse\", \"module\": null, \"via\": null, \"before\": 30, \"after\": 50, "
+      "\"change\": 20}], \"stacks\": [\n"
+      "    {\"path\": [\"main\", \"parse\"], \"before\": 30, \"after\": 50, \"change\": 20}]},\n"
+      "  {\"limit\": \"samples=20\", \"metric\": \"samples\", \"function\": null, \"before\": 100, "
+      "\"after\": 120, \"change\": 20, \"allowed\": 20, \"passed\": true, "
+      "\"functions\": [], \"stacks\": []}],\n"
+      " \"suppressed\": {\"before\": 0, \"after\": 0},\n"
+      " \"warnings\": []}\n");
 }
 
 static void
@@ -158,6 +158,58 @@ test_scaled_totals_are_refused (void)
   shell_assert_ends (CHECK "parse:samples=11 --normalize", 3, "FAILED  parse: samples  48 → 60*");
 }
 
+static void
+test_cut_side_is_not_judged (void)
+{
+  shell_write ("cut", "main;parse 30\nmain;par");
+  shell_assert_ends ("cli check --base old cut --max-increase samples=0", 1,
+                     "*too incomplete to judge:\n  cut: the file is cut off*--allow-incomplete*");
+  shell_assert_ends ("cli check --base cut old --max-increase samples=0", 1, "*too incomplete*");
+  shell_assert_ends ("cli check --base old cut --max-increase samples=0 --allow-incomplete", 0,
+                     "*warning: cut: the file is cut off*Passed*");
+  shell_assert_ends ("cli info old --allow-incomplete", 2, "*belongs to the command “check”\n");
+}
+
+static void
+test_empty_file_in_a_sum_is_a_cut (void)
+{
+  shell_write ("run", "");
+  shell_write ("run-01", "main 1\n");
+  shell_assert_ends ("cli check --base old old run --max-increase samples=0", 1,
+                     "*too incomplete*");
+  /* It is what a recorder leaves beside the files of threads. */
+  shell_assert_ends ("cli check --base old run run-01 --max-increase samples=0", 0, "*Passed*");
+}
+
+static void
+test_warnings_are_in_the_report (void)
+{
+  shell_write ("a|b", "main;parse 30\nmain;par");
+  shell_assert_ends ("cli check --base old 'a|b' --max-increase samples=0 --allow-incomplete "
+                     "--format json 2>/dev/null",
+                     0, "*\"warnings\": [\"a|b: the file is cut off*\"]}\n");
+  shell_assert_ends ("cli check --base old 'a|b' --max-increase samples=0 --allow-incomplete "
+                     "--format markdown 2>/dev/null",
+                     0, "*#### Warnings\n\n- a\\|b\\: the file is cut off*\n");
+}
+
+static void
+test_suppressed_bytes_are_reported (void)
+{
+  shell_write ("leak", "{\"dhatFileVersion\":2,\"mode\":\"heap\",\"bklt\":true,\"bkacc\":false,"
+                       "\"pps\":[{\"tb\":900,\"tbk\":1,\"gb\":900,\"eb\":900,\"fs\":[1]}],"
+                       "\"ftbl\":[\"[root]\",\"0x1: cache (a.c:1)\"]}");
+  shell_write ("rules", "leak:cache\n");
+  shell_assert_ends ("cli check --base leak leak leak --max-increase leaked=0", 3, "FAILED*");
+  shell_assert_ends (
+      "cli check --base leak leak leak --max-increase leaked=0 --suppressions rules", 0,
+      "Passed*\nSuppressed leaks, which are not counted: 900\u00a0B → 1.8\u00a0kB\n");
+  shell_assert_ends (
+      "cli check --base leak leak leak --max-increase leaked=0 --suppressions rules --format json",
+      0, "*\"suppressed\": {\"before\": 900, \"after\": 1800}*");
+  shell_assert_ends ("cli info old --suppressions rules", 0, "*the suppressions do nothing*");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -183,5 +235,9 @@ main (int argc, char **argv)
   g_test_add_func ("/check/base-of-zero", test_base_of_zero);
   g_test_add_func ("/check/nothing-passes-by-accident", test_nothing_passes_by_accident);
   g_test_add_func ("/check/scaled-totals-are-refused", test_scaled_totals_are_refused);
+  g_test_add_func ("/check/cut-side-is-not-judged", test_cut_side_is_not_judged);
+  g_test_add_func ("/check/empty-file-in-a-sum-is-a-cut", test_empty_file_in_a_sum_is_a_cut);
+  g_test_add_func ("/check/warnings-are-in-the-report", test_warnings_are_in_the_report);
+  g_test_add_func ("/check/suppressed-bytes-are-reported", test_suppressed_bytes_are_reported);
   return g_test_run ();
 }

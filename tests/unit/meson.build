@@ -3,6 +3,7 @@ unit_dep = declare_dependency(
 )
 
 foreach name : [
+  'doubts',
   'drawings',
   'extremes',
   'graphs',

@@ -1,0 +1,313 @@
+/* The report of the regression gate, in each format. */
+
+#include "analysis/cg-names.h"
+#include "analysis/cg-stacks.h"
+#include "analysis/cg-suppressions.h"
+#include "base/cg-escape.h"
+#include "base/json/cg-json-writer.h"
+#include "cli/cg-cli-check.h"
+#include "export/cg-describe.h"
+
+/* For people, a long stack keeps this many frames at each end. */
+#define FRAMES_AT_EACH_END 6
+
+typedef void (*Escape) (GString *out, const char *text);
+
+static gint64
+get_suppressed (const CgMerged *merged, CgSide side)
+{
+  return cg_suppressions_sum_bytes (merged->sides[side].suppressions);
+}
+
+static const char *
+get_name (const CgMerged *merged, CgFunctionId function)
+{
+  return function != CG_NONE ? cg_merged_get_function (merged, function)->name : NULL;
+}
+
+/* For programs */
+
+static void
+write_json_costs (CgJsonWriter *json, gint64 before, gint64 after)
+{
+  cg_json_write_integer (json, "before", before);
+  cg_json_write_integer (json, "after", after);
+  cg_json_write_integer (json, "change", after - before);
+}
+
+static void
+write_json_causes (CgJsonWriter *json, const CgMerged *merged, const CgRegressionCheck *result)
+{
+  g_auto (CgIds) path = { 0 };
+
+  cg_json_begin_array (json, "functions");
+  for (guint i = 0; i < result->functions->len; i++)
+    {
+      const CgRank *rank = &g_array_index (result->functions, CgRank, i);
+
+      cg_json_begin_object (json, NULL);
+      cg_json_write_string (json, "name", get_name (merged, rank->function));
+      cg_json_write_string (json, "module",
+                            cg_merged_get_function (merged, rank->function)->module);
+      cg_json_write_string (json, "via", get_name (merged, rank->via));
+      write_json_costs (json, rank->costs[CG_BEFORE], rank->costs[CG_AFTER]);
+      cg_json_end_object (json);
+    }
+  cg_json_end_array (json);
+
+  cg_json_begin_array (json, "stacks");
+  for (gsize i = 0; i < result->stacks.len; i++)
+    {
+      guint32 leaf = result->stacks.data[i];
+
+      cg_stacks_get_path (merged->stacks, merged->stacks->leaf_nodes[leaf], &path);
+      cg_json_begin_object (json, NULL);
+      cg_json_begin_array (json, "path");
+      for (gsize depth = 0; depth < path.len; depth++)
+        cg_json_write_string (json, NULL, get_name (merged, path.data[depth]));
+      cg_json_end_array (json);
+      write_json_costs (json, cg_stacks_get_leaf_cost (merged, CG_BEFORE, result->metric, leaf),
+                        cg_stacks_get_leaf_cost (merged, CG_AFTER, result->metric, leaf));
+      cg_json_end_object (json);
+    }
+  cg_json_end_array (json);
+}
+
+static void
+write_json (const CgCli *cli, const GArray *checks)
+{
+  const CgMerged *merged = cli->merged;
+  CgJsonWriter json = cg_json_writer_begin (cli->output.buffer);
+
+  cg_json_begin_object (&json, NULL);
+  cg_json_write_boolean (&json, "passed", cli->status == CG_EXIT_DONE);
+  cg_json_begin_array (&json, "checks");
+  for (guint i = 0; i < checks->len; i++)
+    {
+      const CgCliCheck *check = &g_array_index (checks, CgCliCheck, i);
+      const CgRegressionCheck *result = &check->result;
+
+      cg_json_begin_object (&json, NULL);
+      cg_json_write_string (&json, "limit", check->text);
+      cg_json_write_string (&json, "metric", cg_merged_get_metric (merged, result->metric)->name);
+      cg_json_write_string (&json, "function", get_name (merged, result->function));
+      write_json_costs (&json, result->costs[CG_BEFORE], result->costs[CG_AFTER]);
+      cg_json_write_integer (&json, "allowed",
+                             cg_limit_get_allowed (result->limit, result->costs[CG_BEFORE]));
+      cg_json_write_boolean (&json, "passed", result->has_passed);
+      write_json_causes (&json, merged, result);
+      cg_json_end_object (&json);
+    }
+  cg_json_end_array (&json);
+
+  cg_json_begin_object (&json, "suppressed");
+  cg_json_write_integer (&json, "before", get_suppressed (merged, CG_BEFORE));
+  cg_json_write_integer (&json, "after", get_suppressed (merged, CG_AFTER));
+  cg_json_end_object (&json);
+  cg_json_write_strings (&json, "warnings", cli->warnings);
+  cg_json_end_object (&json);
+}
+
+static void
+write_csv_row (GString *out, const CgMerged *merged, const CgRegressionCheck *result)
+{
+  gint64 before = result->costs[CG_BEFORE];
+  gint64 after = result->costs[CG_AFTER];
+  const gint64 numbers[] = { before, after, after - before,
+                             cg_limit_get_allowed (result->limit, before) };
+
+  cg_escape_csv (out, cg_merged_get_metric (merged, result->metric)->name);
+  cg_escape_csv (g_string_append_c (out, ','), get_name (merged, result->function));
+  for (guint i = 0; i < G_N_ELEMENTS (numbers); i++)
+    cg_append_number (g_string_append_c (out, ','), numbers[i]);
+  g_string_append (out, result->has_passed ? ",true\n" : ",false\n");
+}
+
+/* For people */
+
+static void
+append_name (GString *out, const CgMerged *merged, CgFunctionId function, Escape escape)
+{
+  g_autofree char *name = cg_names_dup (NULL, merged->subject, function);
+
+  escape (out, name);
+}
+
+static void
+append_target (GString *out, const CgMerged *merged, const CgRegressionCheck *result, Escape escape)
+{
+  if (result->function != CG_NONE)
+    {
+      append_name (out, merged, result->function, escape);
+      g_string_append (out, ": ");
+    }
+  escape (out, cg_merged_get_metric (merged, result->metric)->name);
+}
+
+static void
+append_increase (GString *out, const CgMerged *merged, const char *bullet, guint metric,
+                 gint64 increase)
+{
+  g_autofree char *amount =
+      cg_units_format (cg_merged_get_metric (merged, metric), increase, CG_STYLE_SIGNED);
+
+  g_string_append (g_string_append (g_string_append (out, bullet), amount), "  ");
+}
+
+static void
+append_causes (GString *out, const CgMerged *merged, const CgRegressionCheck *result, Escape escape,
+               const char *indent, const char *bullet)
+{
+  g_auto (CgIds) path = { 0 };
+
+  if (result->functions->len > 0)
+    g_string_append_printf (out, "\n%s%s\n", indent, _ ("Functions that grew most:"));
+  for (guint i = 0; i < result->functions->len; i++)
+    {
+      const CgRank *rank = &g_array_index (result->functions, CgRank, i);
+      g_autoptr (GString) via = g_string_new (NULL);
+
+      append_increase (out, merged, bullet, result->metric, rank->costs[CG_NET]);
+      append_name (out, merged, rank->function, escape);
+      if (rank->via != CG_NONE)
+        {
+          append_name (via, merged, rank->via, escape);
+          g_string_append_printf (g_string_append (out, ", "), _ ("via %s"), via->str);
+        }
+      g_string_append_c (out, '\n');
+    }
+
+  if (result->stacks.len > 0)
+    g_string_append_printf (out, "\n%s%s\n", indent, _ ("Stacks that grew most:"));
+  for (gsize i = 0; i < result->stacks.len; i++)
+    {
+      cg_stacks_get_path (merged->stacks, merged->stacks->leaf_nodes[result->stacks.data[i]],
+                          &path);
+      append_increase (
+          out, merged, bullet, result->metric,
+          cg_stacks_get_leaf_cost (merged, CG_NET, result->metric, result->stacks.data[i]));
+      for (gsize depth = 0; depth < path.len; depth++)
+        if (depth < FRAMES_AT_EACH_END || depth + FRAMES_AT_EACH_END >= path.len)
+          append_name (g_string_append (out, depth > 0 ? " → " : ""), merged, path.data[depth],
+                       escape);
+        else if (depth == FRAMES_AT_EACH_END)
+          g_string_append (out, " → …");
+      g_string_append_c (out, '\n');
+    }
+}
+
+static char *
+describe_change (const CgMerged *merged, const CgRegressionCheck *result)
+{
+  return cg_describe_change (cg_merged_get_metric (merged, result->metric),
+                             result->costs[CG_BEFORE], result->costs[CG_AFTER], CG_STYLE_PLAIN);
+}
+
+/* A leak that a rule hides passes every limit, so the report says how much is hidden. NULL if
+ * nothing is. */
+static char *
+describe_suppressed (const CgMerged *merged)
+{
+  g_autofree char *before = NULL;
+  g_autofree char *after = NULL;
+
+  if (get_suppressed (merged, CG_BEFORE) == 0 && get_suppressed (merged, CG_AFTER) == 0)
+    return NULL;
+  before = cg_units_format (&cg_bytes_metric, get_suppressed (merged, CG_BEFORE), CG_STYLE_PLAIN);
+  after = cg_units_format (&cg_bytes_metric, get_suppressed (merged, CG_AFTER), CG_STYLE_PLAIN);
+  return g_strdup_printf (_ ("Suppressed leaks, which are not counted: %s → %s"), before, after);
+}
+
+static void
+write_text_check (GString *out, const CgMerged *merged, const CgCliCheck *check)
+{
+  const CgRegressionCheck *result = &check->result;
+  g_autofree char *change = describe_change (merged, result);
+  g_autofree char *limit = cg_escape_controls_dup (check->limit_text);
+
+  g_string_append_printf (out, "%s  ", result->has_passed ? _ ("Passed") : _ ("FAILED"));
+  append_target (out, merged, result, cg_escape_controls);
+  g_string_append_printf (out, _ ("  %s; the limit is %s\n"), change, limit);
+  append_causes (out, merged, result, cg_escape_controls, "  ", "    ");
+  g_string_append (out, result->has_passed ? "" : "\n");
+}
+
+static void
+write_markdown_table (GString *out, const CgMerged *merged, const GArray *checks)
+{
+  g_string_append_printf (out, "| | %s | %s | %s |\n|---|---|---|---|\n", _ ("Metric"),
+                          _ ("Change"), _ ("Limit"));
+  for (guint i = 0; i < checks->len; i++)
+    {
+      const CgCliCheck *check = &g_array_index (checks, CgCliCheck, i);
+      g_autofree char *change = describe_change (merged, &check->result);
+
+      g_string_append_printf (out, check->result.has_passed ? "| %s | " : "| **%s** | ",
+                              check->result.has_passed ? _ ("Passed") : _ ("Failed"));
+      append_target (out, merged, &check->result, cg_escape_markdown);
+      cg_escape_markdown (g_string_append (out, " | "), change);
+      cg_escape_markdown (g_string_append (out, " | "), check->limit_text);
+      g_string_append (out, " |\n");
+    }
+}
+
+static void
+write_markdown (const CgCli *cli, const GArray *checks, const char *suppressed)
+{
+  GString *out = cli->output.buffer;
+
+  g_string_append_printf (out, "### %s\n\n",
+                          cli->status == CG_EXIT_DONE ? _ ("Profile check passed")
+                                                      : _ ("Profile check failed"));
+  write_markdown_table (out, cli->merged, checks);
+  if (suppressed != NULL)
+    g_string_append_printf (out, "\n%s\n", suppressed);
+  if (cli->warnings->len > 0)
+    g_string_append_printf (out, "\n#### %s\n\n", _ ("Warnings"));
+  for (guint i = 0; i < cli->warnings->len; i++)
+    {
+      cg_escape_markdown (g_string_append (out, "- "), cli->warnings->pdata[i]);
+      g_string_append_c (out, '\n');
+    }
+
+  for (guint i = 0; i < checks->len; i++)
+    {
+      const CgRegressionCheck *result = &g_array_index (checks, CgCliCheck, i).result;
+
+      if (result->has_passed)
+        continue;
+      append_target (g_string_append (out, "\n#### "), cli->merged, result, cg_escape_markdown);
+      append_causes (g_string_append_c (out, '\n'), cli->merged, result, cg_escape_markdown, "",
+                     "- ");
+    }
+}
+
+void
+cg_cli_write_check_report (CgCli *cli, const GArray *checks)
+{
+  GString *out = cli->output.buffer;
+  g_autofree char *suppressed = describe_suppressed (cli->merged);
+
+  switch (cli->format)
+    {
+    case CG_CLI_JSON:
+      write_json (cli, checks);
+      break;
+    case CG_CLI_MARKDOWN:
+      write_markdown (cli, checks, suppressed);
+      break;
+    case CG_CLI_CSV:
+      g_string_append (out, "metric,function,before,after,change,allowed,passed\n");
+      for (guint i = 0; i < checks->len; i++)
+        write_csv_row (out, cli->merged, &g_array_index (checks, CgCliCheck, i).result);
+      if (suppressed != NULL)
+        cg_cli_complain (_ ("note: "), suppressed);
+      break;
+    case CG_CLI_TEXT:
+      for (guint i = 0; i < checks->len; i++)
+        write_text_check (out, cli->merged, &g_array_index (checks, CgCliCheck, i));
+      if (suppressed != NULL)
+        g_string_append_printf (out, "%s\n", suppressed);
+      break;
+    }
+}
