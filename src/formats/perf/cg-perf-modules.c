@@ -19,6 +19,7 @@ typedef struct
   /* The identity. */
   guint64 start;
   CgStringId module;
+  guint32 padding; /* always 0, as it is hashed too */
 
   guint64 last;
 } Span;
@@ -28,13 +29,12 @@ typedef struct
   /* The identity. */
   guint64 start;
   CgStringId name;
+  guint32 padding;
 
   CgStringId callee_module; /* of the callees that are near; CG_NO_STRING, one, or SEVERAL */
   CgStringId module;
   guint64 last;
 } Stray;
-
-#define IDENTITY_SIZE (sizeof (guint64) + sizeof (CgStringId))
 
 struct _CgPerfModules
 {
@@ -64,7 +64,8 @@ void
 cg_perf_modules_add_code (CgPerfModules *self, CgPerfCode code, CgStringId module)
 {
   Span span = { .start = code.start, .module = module };
-  guint32 row = cg_index_intern_record (&self->span_index, &self->spans, &span, IDENTITY_SIZE);
+  guint32 row =
+      cg_index_intern_record (&self->span_index, &self->spans, &span, offsetof (Span, last));
 
   self->spans.data[row].last = MAX (self->spans.data[row].last, code.address);
 }
@@ -73,7 +74,8 @@ guint32
 cg_perf_modules_add_stray (CgPerfModules *self, CgPerfCode code, CgStringId name)
 {
   Stray stray = { .start = code.start, .name = name };
-  guint32 row = cg_index_intern_record (&self->stray_index, &self->strays, &stray, IDENTITY_SIZE);
+  guint32 row = cg_index_intern_record (&self->stray_index, &self->strays, &stray,
+                                        offsetof (Stray, callee_module));
 
   self->strays.data[row].last = MAX (self->strays.data[row].last, code.address);
   return row;
@@ -182,7 +184,8 @@ cg_perf_modules_resolve (CgPerfModules *self, GCancellable *cancellable)
       const Stray *stray = &self->strays.data[i];
 
       if (stray->module != CG_NO_STRING)
-        cg_vec_push (&self->spans, (Span){ stray->start, stray->module, stray->last });
+        cg_vec_push (&self->spans,
+                     (Span){ .start = stray->start, .module = stray->module, .last = stray->last });
     }
   choose_missing_modules (self, cancellable);
 }
