@@ -18,6 +18,9 @@ test_dep = declare_dependency(
   dependencies: engine_dep,
 )
 
+# A sanitizer reserves terabytes of address space, so the tests that cap it belong to plain builds.
+can_cap_address_space = get_option('b_sanitize') == 'none'
+
 # Each entry: {'name': ..., 'sources': files(...), 'dependencies': [...] (optional)}
 engine_tests = []
 subdir('formats')

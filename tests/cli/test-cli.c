@@ -332,7 +332,7 @@ test_exit_status (void)
   assert_ends (CLI "info old --base absent", 1, "", "callgrove-cli: absent: ?*\n");
   assert_ends (CLI "info empty", 1, "", "callgrove-cli: empty: ?*\n");
   assert_ends (CLI "info heap --suppressions absent", 1, "", "callgrove-cli: absent: ?*\n");
-  assert_ends (CLI "info --format json cut", 0, "*\"warnings\": [\n  \"cut: *",
+  assert_ends (CLI "info --format json cut", 0, "*\"warnings\": [\"cut: *",
                "callgrove-cli: warning: cut: *");
   assert_prints (CLI "--help", "*bottom-up*--base*");
   assert_prints (CLI "--version", "callgrove-cli " CG_VERSION "\n");

@@ -5,19 +5,10 @@
 
 #include <sys/resource.h>
 
+#define CAP ((rlim_t) 2 << 30)
 #define PIECE_SIZE (4 << 20)
 #define N_PIECES 2000
 #define NO_MEMORY "input: there is not enough memory for a profile this large"
-
-static gboolean is_capped;
-
-static gboolean
-skip_unless_capped (void)
-{
-  if (!is_capped)
-    g_test_skip ("a sanitizer needs more address space");
-  return !is_capped;
-}
 
 /* @head, and then @unit over and over, in zstd. All pieces make 8 GB. */
 static GString *
@@ -41,8 +32,7 @@ assert_bomb_is_refused (const char *head, const char *unit, guint n_pieces, cons
 {
   g_autoptr (GString) bomb = make_bomb (cg_text_of (head), cg_text_of (unit), n_pieces);
 
-  if (!skip_unless_capped ())
-    cg_test_assert_refused (bomb->str, bomb->len, pattern);
+  cg_test_assert_refused (bomb->str, bomb->len, pattern);
 }
 
 static void
@@ -95,8 +85,7 @@ test_bomb_inside_a_packet_is_refused (void)
   for (gsize i = 0; i < bomb->len; i++)
     g_string_append_printf (notation, "%s%02x", i > 0 ? " " : "", (guint8) bomb->str[i]);
   g_string_append (notation, ">}}");
-  if (!skip_unless_capped ())
-    cg_test_wire_assert_refused (notation->str, NO_MEMORY);
+  cg_test_wire_assert_refused (notation->str, NO_MEMORY);
 }
 
 static void
@@ -153,8 +142,7 @@ test_growth_in_one_line_is_refused (void)
     g_string_append (text, "\n+1 1");
   for (guint i = 1; i < 1000; i++)
     g_string_append (text, " 1");
-  if (!skip_unless_capped ())
-    cg_test_assert_refused (g_string_append_c (text, '\n')->str, -1, NO_MEMORY);
+  cg_test_assert_refused (g_string_append_c (text, '\n')->str, -1, NO_MEMORY);
 }
 
 static GString *
@@ -184,8 +172,6 @@ test_growth_in_a_sum_is_refused (void)
   g_autoptr (CgProfile) profile = NULL;
   g_autoptr (GError) error = NULL;
 
-  if (skip_unless_capped ())
-    return;
   for (guint i = 0; i < 200000; i++)
     g_string_append_printf (text, "t 1 %x\n", i);
   profile = cg_test_load (text->str, -1);
@@ -206,25 +192,11 @@ test_too_many_rows_are_refused (void)
   g_assert_cmpstr (error->message, ==, "a table is larger than the limit of a billion rows");
 }
 
-/* A sanitizer has reserved terabytes already. */
-static gboolean
-cap_address_space (void)
-{
-  const struct rlimit cap = { (rlim_t) 2 << 30, (rlim_t) 2 << 30 };
-  g_autofree char *sizes = NULL;
-
-  g_assert_true (g_file_get_contents ("/proc/self/statm", &sizes, NULL, NULL));
-  if (g_ascii_strtoull (sizes, NULL, 10) * getpagesize () > cap.rlim_max)
-    return FALSE;
-  g_assert_no_errno (setrlimit (RLIMIT_AS, &cap));
-  return TRUE;
-}
-
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  is_capped = cap_address_space ();
+  g_assert_no_errno (setrlimit (RLIMIT_AS, &(struct rlimit){ CAP, CAP }));
   g_test_add_func ("/limits/bomb-of-records-is-refused", test_bomb_of_records_is_refused);
   g_test_add_func ("/limits/growth-after-reading-is-refused", test_growth_after_reading_is_refused);
   g_test_add_func ("/limits/endless-line-is-refused", test_endless_line_is_refused);

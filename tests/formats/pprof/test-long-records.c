@@ -29,20 +29,11 @@ static const Case cases[] = {
   { "perfetto-dump", PERFETTO, { 1, 37, 5 }, { 2 << 3 | 2, 0 } },
 };
 
-/* A sanitizer has reserved terabytes already. */
-static gboolean
-cap_address_space (void)
+static void
+assert_refused_under_cap (const GString *file)
 {
-  g_autofree char *sizes = NULL;
-
-  g_assert_true (g_file_get_contents ("/proc/self/statm", &sizes, NULL, NULL));
-  if (g_ascii_strtoull (sizes, NULL, 10) * getpagesize () > CAP)
-    {
-      g_test_skip ("a sanitizer needs more address space");
-      return FALSE;
-    }
   g_assert_no_errno (setrlimit (RLIMIT_AS, &(struct rlimit){ CAP, CAP }));
-  return TRUE;
+  cg_test_assert_refused (file->str, file->len, NO_MEMORY);
 }
 
 static void
@@ -67,8 +58,7 @@ test_record_is_given_up (gconstpointer data)
   cg_test_append_zstd (file, start->str, start->len);
   for (guint i = 0; i < N_PIECES; i++)
     cg_test_append_zstd (file, piece->str, piece->len);
-  if (cap_address_space ())
-    cg_test_assert_refused (file->str, file->len, NO_MEMORY);
+  assert_refused_under_cap (file);
 }
 
 /* A gigabyte of symbols in gzip, in the chunks of a capture. */
@@ -96,8 +86,7 @@ test_sysprof_symbols_are_given_up (void)
       for (guint i = 0; i < (round == 0 ? 1 : 1024); i++)
         g_string_append_len (file, chunk, sizeof chunk);
     }
-  if (cap_address_space ())
-    cg_test_assert_refused (file->str, file->len, NO_MEMORY);
+  assert_refused_under_cap (file);
 }
 
 int
