@@ -301,14 +301,21 @@ cg_callgrind_check_totals (CgCallgrind *self)
   for (gsize i = 0; i < self->columns.len && self->has_totals; i++)
     {
       const CgCallgrindColumn *column = &self->columns.data[i];
+      guint part = profile->tracks.data[self->track].part;
+      const char *event = profile->metrics.data[column->metric].name;
 
       if (column->sum == column->declared)
         continue;
-      cg_reader_warn (
-          self->reader,
-          _ ("the costs of part %u add up to %lld %s, but its “totals:” line says %lld"),
-          profile->tracks.data[self->track].part, (long long) column->sum,
-          profile->metrics.data[column->metric].name, (long long) column->declared);
+      if (column->sum < column->declared)
+        cg_reader_warn_of_loss (self->reader, 0,
+                                _ ("costs were lost: those of part %u add up to %lld %s, but its "
+                                   "“totals:” line says %lld"),
+                                part, (long long) column->sum, event, (long long) column->declared);
+      else
+        cg_reader_warn (
+            self->reader,
+            _ ("the costs of part %u add up to %lld %s, but its “totals:” line says %lld"), part,
+            (long long) column->sum, event, (long long) column->declared);
       return;
     }
 }

@@ -39,19 +39,92 @@ static const struct
   { "Hits", N_ ("Samples"), N_ ("How often the profiler found the program there.") },
 };
 
+/* Symbols are matched in their letter case, and words in any. pprof's kB are 1,024 bytes. */
 static const struct
 {
-  const char *symbol;
+  const char *symbols[4];
+  const char *word;
   CgUnit unit;
   gint64 scale;
 } known_units[] = {
-  { "ns", CG_UNIT_NANOSECONDS, 1 },       { "10ns", CG_UNIT_NANOSECONDS, 10 },
-  { "us", CG_UNIT_NANOSECONDS, 1000 },    { "µs", CG_UNIT_NANOSECONDS, 1000 },
-  { "ms", CG_UNIT_NANOSECONDS, 1000000 }, { "s", CG_UNIT_NANOSECONDS, 1000000000 },
-  { "bytes", CG_UNIT_BYTES, 1 },          { "B", CG_UNIT_BYTES, 1 },
-  { "kB", CG_UNIT_BYTES, 1 << 10 },       { "MB", CG_UNIT_BYTES, 1 << 20 },
-  { "GB", CG_UNIT_BYTES, 1 << 30 },
+  { { "ns", "nsec" }, "nanoseconds", CG_UNIT_NANOSECONDS, 1 },
+  { { "us", "usec", "\u00b5s", "\u03bcs" }, "microseconds", CG_UNIT_NANOSECONDS, 1000 },
+  { { "ms", "msec" }, "milliseconds", CG_UNIT_NANOSECONDS, 1000000 },
+  { { "s", "sec" }, "seconds", CG_UNIT_NANOSECONDS, 1000000000 },
+  { { "hrs" }, "hours", CG_UNIT_NANOSECONDS, 3600000000000 },
+  { { "B" }, "bytes", CG_UNIT_BYTES, 1 },
+  { { "kB", "KB", "KiB" }, "kilobytes", CG_UNIT_BYTES, 1 << 10 },
+  { { "MB", "MiB" }, "megabytes", CG_UNIT_BYTES, 1 << 20 },
+  { { "GB", "GiB" }, "gigabytes", CG_UNIT_BYTES, 1 << 30 },
 };
+
+static gboolean
+names_unit (CgText text, guint row)
+{
+  const char *word = known_units[row].word;
+
+  for (guint i = 0; i < G_N_ELEMENTS (known_units[row].symbols); i++)
+    if (known_units[row].symbols[i] != NULL && cg_text_equal (text, known_units[row].symbols[i]))
+      return TRUE;
+  return text.length == strlen (word) && g_ascii_strncasecmp (text.data, word, text.length) == 0;
+}
+
+/* @text is a unit, perhaps after a factor, as in "10ns". */
+static gboolean
+set_unit (CgMetric *metric, CgText text)
+{
+  const char *at = text.data;
+  guint64 factor = 1;
+  gint64 scale;
+
+  if (text.length > 0 && g_ascii_isdigit (*at) && (!cg_scan_decimal (&at, &factor) || factor == 0))
+    return FALSE;
+  for (guint i = 0; i < G_N_ELEMENTS (known_units); i++)
+    if (names_unit (cg_text_between (at, text.data + text.length), i)
+        && !__builtin_mul_overflow (factor, known_units[i].scale, &scale))
+      {
+        metric->unit = known_units[i].unit;
+        metric->scale = scale;
+        return TRUE;
+      }
+  return FALSE;
+}
+
+/* Finds the unit in "cpu(ms)" or "sysTime (elapsed ms)". "Calls (per s)" is a rate, and has none.
+ */
+static gboolean
+set_unit_from_suffix (CgMetric *metric, const char *text)
+{
+  const char *start = strrchr (text, '(');
+
+  if (start == NULL || !g_str_has_suffix (start, ")") || strstr (start, "per ") != NULL)
+    return FALSE;
+  if (strchr (start, ' ') != NULL)
+    start = strrchr (start, ' ');
+  return set_unit (metric, (CgText){ start + 1, strlen (start) - 2 });
+}
+
+/* A long name may also be "Microseconds" or "Time in ms". @title may be NULL. */
+static gboolean
+set_unit_from_title (CgMetric *metric, const char *title)
+{
+  const char *in = title != NULL ? g_strrstr (title, " in ") : NULL;
+
+  return title != NULL
+         && (set_unit_from_suffix (metric, title)
+             || set_unit (metric, cg_text_of (in != NULL ? in + strlen (" in ") : title)));
+}
+
+static gboolean
+have_different_units (const CgCallgrind *self, CgStringId title, CgStringId other_title)
+{
+  const CgProfile *profile = self->builder->profile;
+  CgMetric one, other;
+
+  return set_unit_from_title (&one, cg_profile_string (profile, title))
+         && set_unit_from_title (&other, cg_profile_string (profile, other_title))
+         && (one.unit != other.unit || one.scale != other.scale);
+}
 
 void
 cg_callgrind_read_events (CgCallgrind *self, CgText value)
@@ -81,8 +154,8 @@ cut_at (CgCallgrind *self, CgText *text, const char *separator)
   return cg_builder_string (self->builder, rest.data, rest.length);
 }
 
-void
-cg_callgrind_read_event (CgCallgrind *self, CgText value)
+gboolean
+cg_callgrind_read_event (CgCallgrind *self, CgText value, GError **error)
 {
   /* A name such as "cycles:u" can hold a colon of its own. */
   const char *spaced = memmem (value.data, value.length, " :", 2);
@@ -95,41 +168,22 @@ cg_callgrind_read_event (CgCallgrind *self, CgText value)
   if (event.name == CG_NO_STRING)
     {
       cg_callgrind_skip_unreadable (self);
-      return;
+      return TRUE;
     }
   row = cg_map_intern (&self->event_rows, event.name, self->events.len);
   if (row == self->events.len)
     cg_vec_push (&self->events, event);
+  /* One run keeps to one unit, and the costs so far have been added up in it. */
+  if (have_different_units (self, self->events.data[row].title, title))
+    return cg_input_fail (
+        self->reader->input, error,
+        _ ("the event “%s” changes its unit here; open the files that were joined one by one"),
+        cg_profile_string (self->builder->profile, event.name));
   if (title != CG_NO_STRING)
     self->events.data[row].title = title;
   if (formula != CG_NO_STRING)
     self->events.data[row].formula = formula;
-}
-
-static gboolean
-set_unit (CgMetric *metric, CgText symbol)
-{
-  for (guint i = 0; i < G_N_ELEMENTS (known_units); i++)
-    if (cg_text_equal (symbol, known_units[i].symbol))
-      {
-        metric->unit = known_units[i].unit;
-        metric->scale = known_units[i].scale;
-        return TRUE;
-      }
-  return FALSE;
-}
-
-/* Finds the unit in "cpu(ms)" or "sysTime (elapsed ms)". */
-static gboolean
-set_unit_from_suffix (CgMetric *metric, const char *text)
-{
-  const char *start = text != NULL ? strrchr (text, '(') : NULL;
-
-  if (start == NULL || !g_str_has_suffix (start, ")"))
-    return FALSE;
-  if (strchr (start, ' ') != NULL)
-    start = strrchr (start, ' ');
-  return set_unit (metric, (CgText){ start + 1, strlen (start) - 2 });
+  return TRUE;
 }
 
 static const char *
@@ -142,6 +196,9 @@ get_implied_unit (CgProducer producer, const char *name)
     return "us";
   if (is_xdebug && g_str_equal (name, "Memory"))
     return "bytes";
+  /* The versions that do not name the unit have only this one. */
+  if (producer == CG_PRODUCER_CALLGRIND && g_str_equal (name, "sysTime"))
+    return "ms";
   return g_str_equal (name, "ns") ? "ns" : "";
 }
 
@@ -152,7 +209,7 @@ describe (CgMetric *metric, CgProducer producer)
 
   if (set_unit_from_suffix (metric, metric->name))
     stem.length = strcspn (metric->name, "(");
-  else if (!set_unit_from_suffix (metric, metric->title))
+  else if (!set_unit_from_title (metric, metric->title))
     set_unit (metric, cg_text_of (get_implied_unit (producer, metric->name)));
   if (stem.length > 0 && stem.data[stem.length - 1] == '_')
     stem.length--;

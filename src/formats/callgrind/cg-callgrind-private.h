@@ -9,6 +9,8 @@ typedef enum
 {
   CG_PRODUCER_OTHER,
   CG_PRODUCER_CALLGRIND,
+  CG_PRODUCER_CACHEGRIND, /* names no creator; calls or modules show that it is another after all */
+  CG_PRODUCER_CONVERTER,  /* pprof, pyprof2calltree or Callgrove: they end every line */
   CG_PRODUCER_XDEBUG,
   CG_PRODUCER_OLD_XDEBUG, /* names no creator, and promises no last line */
   CG_PRODUCER_YAPPI,
@@ -66,6 +68,9 @@ typedef struct
   CgReader *reader;
   CgBuilder *builder;
   CgProducer producer;
+  gboolean has_creator;
+  gboolean has_calls_or_modules;
+  GString *open_command; /* Cachegrind's, while further lines may belong to it */
 
   CgCallgrindIds modules;
   CgCallgrindIds files;
@@ -82,7 +87,9 @@ typedef struct
   gsize n_positions;
   gsize line_position; /* which of the positions is the line; G_MAXSIZE if none is */
   gboolean has_totals;
-  gboolean has_last_line; /* the one that its producer ends a part with */
+  gboolean has_last_line;    /* the one that its producer ends a part with */
+  gboolean has_file_header;  /* a `creator:` line has come since the last part began */
+  gboolean awaits_last_dump; /* the part was appended by a run that had not ended yet */
 
   /* The block. */
   CgStringId module;
@@ -133,6 +140,25 @@ gboolean cg_callgrind_next_word (CgText *rest, CgText *word);
 /* Splits "key: value". FALSE if @line is no header. */
 gboolean cg_callgrind_split_header (CgText line, CgText *key, CgText *value);
 
+/* cg-callgrind-producers.c */
+
+/* What a file's first line tells of the producers that name no creator. */
+CgProducer cg_callgrind_guess_producer (CgText head);
+
+/* Takes what any header tells of the producer, and of whether the file may end after it. */
+void cg_callgrind_note_header (CgCallgrind *self, CgText key, CgText value);
+
+/* Whether @line, the file's last, shows a cut by having no newline. */
+gboolean cg_callgrind_is_half_line (const CgCallgrind *self, CgText line);
+
+/* At the end: whether the producer would have written more. */
+gboolean cg_callgrind_ends_early (const CgCallgrind *self);
+
+/* cg-callgrind-namesakes.c */
+
+/* At the end: makes one function of all that share a name. */
+void cg_callgrind_join_namesakes (CgCallgrind *self);
+
 /* cg-callgrind-costs.c */
 
 /* Reads the run of cost lines at @at, and returns where it ends. Each line before @end must end in
@@ -149,7 +175,7 @@ void cg_callgrind_skip_unreadable (CgCallgrind *self);
 /* cg-callgrind-events.c */
 
 void cg_callgrind_read_events (CgCallgrind *self, CgText value);
-void cg_callgrind_read_event (CgCallgrind *self, CgText value);
+gboolean cg_callgrind_read_event (CgCallgrind *self, CgText value, GError **error);
 
 /* At the end: adds the derived metrics, and gives all their titles and units. */
 void cg_callgrind_describe_metrics (CgCallgrind *self);

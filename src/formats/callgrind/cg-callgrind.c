@@ -52,24 +52,40 @@ is_skipped (CgText line)
   return cg_text_strip (line).length == 0 || line.data[0] == '#' || line.data[0] == '=';
 }
 
+/* "events::poll;read 3" is a folded stack, and "std::cout" may start a line of a command. */
+static gboolean
+split_plain_header (CgText line, CgText *key, CgText *value)
+{
+  return cg_callgrind_split_header (line, key, value) && key->data[key->length + 1] != ':';
+}
+
 static CgSniff
 sniff (CgText head, gboolean is_whole)
 {
+  gboolean starts_as_cachegrind = cg_callgrind_guess_producer (head) == CG_PRODUCER_CACHEGRIND;
+  gboolean is_in_command = FALSE;
   CgText line, key, value;
 
   while (cg_text_next_line (&head, &line))
     {
-      if (cg_text_equal (cg_text_strip (line), "# callgrind format"))
+      if (cg_text_equal (cg_text_strip (line), "# callgrind format")
+          || cg_text_has_prefix (line, "desc: I1 cache:"))
         return CG_SNIFF_YES;
       if (is_skipped (line))
         continue;
       if (head.length == 0 && !is_whole)
         break;
-      /* "events::poll;read 3" is a folded stack. */
-      if (!cg_callgrind_split_header (line, &key, &value) || key.data[key.length + 1] == ':')
-        return CG_SNIFF_NO;
-      if (cg_text_equal (key, "events"))
+      if (!split_plain_header (line, &key, &value))
+        {
+          if (!is_in_command)
+            return CG_SNIFF_NO;
+        }
+      else if (cg_text_equal (key, "events"))
         return CG_SNIFF_YES;
+      else if (cg_text_equal (key, "time_unit")) /* Massif starts as Cachegrind does */
+        return CG_SNIFF_NO;
+      else if (cg_text_equal (key, "cmd"))
+        is_in_command = starts_as_cachegrind;
     }
   return CG_SNIFF_MORE;
 }
@@ -128,7 +144,7 @@ read_name (CgCallgrind *self, CgCallgrindIds *ids, CgText value)
   name = id < ids->small.len ? ids->small.data[id] : cg_map_get (&ids->large, id);
   if (name != CG_NONE)
     return name;
-  cg_reader_skip (self->reader,
+  cg_reader_note (self->reader,
                   _ ("a name is used that was never defined, and is shown as unknown"));
   return CG_NO_STRING;
 }
@@ -167,6 +183,7 @@ read_call (CgCallgrind *self, CgText value)
   guint64 count;
 
   drop_open_call (self);
+  self->has_calls_or_modules = TRUE;
   /* Its cost line must not pass for the function's own. */
   self->next = CG_NEXT_DAMAGED_CALL;
   if (value.length == 0 || !cg_callgrind_scan_number (&at, &count) || count > G_MAXINT64
@@ -199,7 +216,10 @@ read_assignment (CgCallgrind *self, CgText key, CgText value)
   else if (cg_text_equal (key, "fi") || cg_text_equal (key, "fe"))
     set_source (self, value);
   else if (cg_text_equal (key, "ob"))
-    self->module = read_name (self, &self->modules, value);
+    {
+      self->module = read_name (self, &self->modules, value);
+      self->has_calls_or_modules = TRUE;
+    }
   else if (cg_text_equal (key, "jfi")) /* jumps are of no use, but the ids that they define are */
     read_name (self, &self->files, value);
   else if (cg_text_equal (key, "jfn"))
@@ -209,6 +229,17 @@ read_assignment (CgCallgrind *self, CgText key, CgText value)
   return TRUE;
 }
 
+/* With --combine-dumps=yes, Callgrind appends each dump without a file header, and the last one
+ * says that the program ended. */
+static gboolean
+is_inner_dump (const CgCallgrind *self)
+{
+  const char *trigger = cg_profile_string (self->builder->profile, self->next_track.name);
+
+  return self->producer == CG_PRODUCER_CALLGRIND && !self->has_file_header && trigger != NULL
+         && !g_str_equal (trigger, "Program termination");
+}
+
 static void
 begin_part (CgCallgrind *self, CgText events)
 {
@@ -216,6 +247,7 @@ begin_part (CgCallgrind *self, CgText events)
   begin_block (self, CG_NO_STRING);
   cg_callgrind_check_totals (self);
 
+  self->awaits_last_dump = is_inner_dump (self);
   self->n_parts++;
   if (self->next_track.part == 0)
     self->next_track.part = self->n_parts;
@@ -224,7 +256,7 @@ begin_part (CgCallgrind *self, CgText events)
   self->next_track = (CgTrack){ .process = self->next_track.process,
                                 .process_name = self->next_track.process_name };
   self->line = 0;
-  self->has_totals = self->has_last_line = FALSE;
+  self->has_totals = self->has_last_line = self->has_file_header = FALSE;
   cg_callgrind_read_events (self, events);
 }
 
@@ -242,64 +274,73 @@ read_positions (CgCallgrind *self, CgText value)
 }
 
 static void
-read_creator (CgCallgrind *self, CgText value)
-{
-  g_autofree char *text = g_strndup (value.data, value.length);
-
-  self->producer = cg_text_has_prefix (value, "callgrind-") ? CG_PRODUCER_CALLGRIND
-                   : cg_text_has_prefix (value, "xdebug")   ? CG_PRODUCER_XDEBUG
-                   : cg_text_has_prefix (value, "yappi")    ? CG_PRODUCER_YAPPI
-                                                            : CG_PRODUCER_OTHER;
-  if (self->builder->profile->facts.len == 0)
-    cg_builder_add_fact (self->builder, _ ("Recorded with"), text);
-}
-
-static void
-read_header (CgCallgrind *self, CgText key, CgText value)
+set_command (CgCallgrind *self, CgText command)
 {
   CgProfile *profile = self->builder->profile;
+
+  self->next_track.process_name = intern (self, command);
+  if (profile->command == CG_NO_STRING)
+    profile->command = self->next_track.process_name;
+}
+
+/* Cachegrind writes the command as it is, line breaks and all, so it lasts until `events:`. FALSE
+ * if @line is a header, and so no part of it. */
+static gboolean
+continue_command (CgCallgrind *self, CgText line)
+{
+  GString *command = self->open_command;
+  CgText key, value;
+
+  if (!split_plain_header (line, &key, &value))
+    {
+      line.length -= line.length > 0 && line.data[line.length - 1] == '\r';
+      g_string_append_len (g_string_append_c (command, '\n'), line.data, line.length);
+      return TRUE;
+    }
+  if (cg_text_equal (key, "events"))
+    {
+      set_command (self, cg_text_strip ((CgText){ command->str, command->len }));
+      g_string_free (g_steal_pointer (&self->open_command), TRUE);
+    }
+  return FALSE;
+}
+
+static gboolean
+read_header (CgCallgrind *self, CgText key, CgText value, GError **error)
+{
   const char *at = value.data;
   guint64 number;
 
+  cg_callgrind_note_header (self, key, value);
+  if (cg_text_equal (key, "event"))
+    return cg_callgrind_read_event (self, value, error);
+
   if (cg_text_equal (key, "events"))
     begin_part (self, value);
-  else if (cg_text_equal (key, "event"))
-    cg_callgrind_read_event (self, value);
   else if (cg_text_equal (key, "positions"))
     read_positions (self, value);
-  else if (cg_text_equal (key, "creator"))
-    read_creator (self, value);
-  else if (cg_text_equal (key, "version") && cg_text_equal (value, "0.9.6")
-           && self->producer == CG_PRODUCER_OTHER)
-    self->producer = CG_PRODUCER_OLD_XDEBUG;
   else if (cg_text_equal (key, "pid"))
     self->next_track.process = intern (self, value);
   else if (cg_text_equal (key, "thread"))
     self->next_track.thread = intern (self, value);
   else if (cg_text_equal (key, "part"))
-    {
-      self->next_track.part =
-          value.length > 0 && cg_callgrind_scan_number (&at, &number) && number <= G_MAXUINT32
-              ? number
-              : 0;
-      self->has_last_line = FALSE;
-    }
+    self->next_track.part =
+        value.length > 0 && cg_callgrind_scan_number (&at, &number) && number <= G_MAXUINT32
+            ? number
+            : 0;
   else if (cg_text_equal (key, "desc") && cg_text_has_prefix (value, "Trigger:"))
     self->next_track.name = intern (
         self, cg_text_strip (cg_text_between (at + strlen ("Trigger:"), at + value.length)));
-  else if (cg_text_equal (key, "cmd"))
+  else if (cg_text_equal (key, "cmd") && self->open_command == NULL)
     {
-      self->next_track.process_name = intern (self, value);
-      if (profile->command == CG_NO_STRING)
-        profile->command = self->next_track.process_name;
+      if (self->producer == CG_PRODUCER_CACHEGRIND && self->n_parts == 0)
+        self->open_command = g_string_new_len (value.data, value.length);
+      else
+        set_command (self, value);
     }
   else if (cg_text_equal (key, "totals"))
-    {
-      cg_callgrind_read_totals (self, value);
-      self->has_last_line |= self->producer == CG_PRODUCER_CALLGRIND;
-    }
-  else if (cg_text_equal (key, "summary"))
-    self->has_last_line |= self->producer == CG_PRODUCER_XDEBUG;
+    cg_callgrind_read_totals (self, value);
+  return TRUE;
 }
 
 /* Each line from @at to @end must end in a newline. */
@@ -319,11 +360,13 @@ read_lines (CgCallgrind *self, const char *at, const char *end, GError **error)
         }
 
       input->line++;
-      if (cg_callgrind_starts_cost_line (*at))
-        return cg_input_fail (input, error,
-                              _ ("costs begin before an “events:” line has said what they count"));
       line = cg_text_between (at, memchr (at, '\n', end - at));
       at += line.length + 1;
+      if (G_UNLIKELY (self->open_command != NULL) && continue_command (self, line))
+        continue;
+      if (cg_callgrind_starts_cost_line (line.data[0]))
+        return cg_input_fail (input, error,
+                              _ ("costs begin before an “events:” line has said what they count"));
       if (cg_text_has_prefix (line, "jcnd=") || cg_text_has_prefix (line, "jump="))
         continue;
       if (split_at (line, '=', &key, &value))
@@ -332,18 +375,17 @@ read_lines (CgCallgrind *self, const char *at, const char *end, GError **error)
             cg_callgrind_skip_unreadable (self);
         }
       else if (cg_callgrind_split_header (line, &key, &value))
-        read_header (self, key, value);
+        {
+          if (!read_header (self, key, value, error))
+            return FALSE;
+        }
+      else if (cg_text_has_prefix (line, "==== NEW")
+               || cg_text_has_prefix (line, "# callgrind format"))
+        self->has_last_line = FALSE; /* another run was appended */
       else if (!is_skipped (line))
         cg_callgrind_skip_unreadable (self);
     }
   return TRUE;
-}
-
-static gboolean
-lacks_last_line (const CgCallgrind *self)
-{
-  return (self->producer == CG_PRODUCER_CALLGRIND || self->producer == CG_PRODUCER_XDEBUG)
-         && !self->has_last_line;
 }
 
 /* A last line without a newline counts, unless there is reason to think that it is half a line. */
@@ -354,10 +396,13 @@ read_unterminated_line (CgCallgrind *self, GError **error)
   CgText rest = cg_text_between (input->pos, input->end);
   g_autoptr (GString) line = NULL;
 
-  if (cg_input_is_cut (input)
-      || (lacks_last_line (self) && !cg_text_has_prefix (rest, "totals:")
-          && !cg_text_has_prefix (rest, "summary:")))
+  if (cg_text_strip (rest).length == 0)
     return TRUE;
+  if (cg_input_is_cut (input) || cg_callgrind_is_half_line (self, rest))
+    {
+      cg_reader_warn_of_cut (self->reader);
+      return TRUE;
+    }
   line = g_string_append_c (g_string_new_len (rest.data, rest.length), '\n');
   return read_lines (self, line->str, line->str + line->len, error);
 }
@@ -365,6 +410,8 @@ read_unterminated_line (CgCallgrind *self, GError **error)
 static void
 callgrind_clear (CgCallgrind *self)
 {
+  if (self->open_command != NULL)
+    g_string_free (self->open_command, TRUE);
   clear_ids (&self->modules);
   clear_ids (&self->files);
   clear_ids (&self->names);
@@ -389,6 +436,7 @@ read_callgrind (CgReader *reader, GError **error)
   CgInput *input = reader->input;
 
   self.builder->profile->is_graph = TRUE;
+  self.producer = cg_callgrind_guess_producer (cg_text_between (input->pos, input->end));
   for (const char *end; (end = cg_input_need_lines (input)) != NULL; input->pos = end)
     if (!read_lines (&self, input->pos, end, error))
       return FALSE;
@@ -400,8 +448,10 @@ read_callgrind (CgReader *reader, GError **error)
 
   cg_callgrind_flush_costs (&self);
   cg_callgrind_check_totals (&self);
-  if (self.next != CG_NEXT_OWN_COST || lacks_last_line (&self))
+  if (cg_callgrind_ends_early (&self))
     cg_reader_warn_of_cut (reader);
+  if (!self.has_creator && !self.has_calls_or_modules)
+    cg_callgrind_join_namesakes (&self);
   cg_callgrind_describe_metrics (&self);
   return TRUE;
 }

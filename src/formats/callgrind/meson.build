@@ -1,6 +1,8 @@
 engine_sources += files(
   'cg-callgrind-costs.c',
   'cg-callgrind-events.c',
+  'cg-callgrind-namesakes.c',
+  'cg-callgrind-producers.c',
   'cg-callgrind-siblings.c',
   'cg-callgrind.c',
 )

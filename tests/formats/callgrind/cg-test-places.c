@@ -12,9 +12,9 @@ append_function (GString *text, const CgProfile *profile, const char *prefix, Cg
 {
   const CgFunction *function = &profile->functions.data[id];
 
-  g_assert_cmpuint (function->key, ==, function->file);
+  g_assert_true (function->key == function->file || function->key == CG_NO_STRING);
   append_optional (text, profile, prefix, function->name);
-  append_optional (text, profile, "@", function->key);
+  append_optional (text, profile, "@", function->file);
   append_optional (text, profile, "!", function->module);
 }
 

@@ -148,11 +148,20 @@ test_known_events_have_titles_and_units (void)
     { "event: ns : Nanoseconds\nevents: ns", "Nanoseconds", CG_UNIT_NANOSECONDS, 1 },
     { "event: sysTime : sysTime (elapsed us)\nevents: sysTime", "sysTime (elapsed us)",
       CG_UNIT_NANOSECONDS, 1000 },
+    { "event: T : T (elapsed ms)\nevents: T", "T (elapsed ms)", CG_UNIT_NANOSECONDS, 1000000 },
+    { "events: T\nevent: T : T (system cpu ns)", "T (system cpu ns)", CG_UNIT_NANOSECONDS, 1 },
+    { "creator: callgrind-3.13.0\nevents: sysTime", "System Call Time", CG_UNIT_NANOSECONDS,
+      1000000 },
+    { "event: T : Microseconds\nevents: T", "Microseconds", CG_UNIT_NANOSECONDS, 1000 },
+    { "event: M : Heap in KiB\nevents: M", "Heap in KiB", CG_UNIT_BYTES, 1024 },
+    { "event: C : Calls (per s)\nevents: C", "Calls (per s)", CG_UNIT_COUNT, 1 },
+    { "events: Time_(100us)", "Time", CG_UNIT_NANOSECONDS, 100000 },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      g_autoptr (CgProfile) profile = cg_test_load (cases[i].text, -1);
+      g_autofree char *text = g_strconcat (cases[i].text, "\n", NULL);
+      g_autoptr (CgProfile) profile = cg_test_load (text, -1);
 
       g_assert_cmpstr (profile->metrics.data[0].title, ==, cases[i].title);
       g_assert_cmpint (profile->metrics.data[0].unit, ==, cases[i].unit);
@@ -163,16 +172,29 @@ test_known_events_have_titles_and_units (void)
 static void
 test_wrong_totals_warn (void)
 {
-  cg_test_assert_graph ("events: A B\n"
-                        "fn=f\n"
-                        "1 1 2\n"
-                        "totals: 1 3\n"
-                        "events: A B\n"
-                        "totals: 4\n"
-                        "fn=f\n"
-                        "1 4\n",
-                        "input: the costs of part 1 add up to 2 B, but its “totals:” line says 3",
-                        "f at :1 = 5 2\n");
+  cg_test_assert_graph (
+      "events: A B\n"
+      "fn=f\n"
+      "1 1 2\n"
+      "totals: 1 3\n"
+      "events: A B\n"
+      "totals: 4\n"
+      "fn=f\n"
+      "1 4\n",
+      "input: costs were lost: those of part 1 add up to 2 B, but its “totals:” line says 3",
+      "f at :1 = 5 2\n");
+}
+
+static void
+test_parts_must_agree_on_units (void)
+{
+#define TIMED_PART(unit) "event: T : T (elapsed " unit ")\nevents: T\nfn=f\n1 5\n"
+  g_autoptr (CgProfile) profile = cg_test_load (TIMED_PART ("us") TIMED_PART ("us"), -1);
+
+  g_assert_cmpint (get_metric (profile, "T")->scale, ==, 1000);
+  cg_test_assert_places (profile, "f at :1 = 10\n");
+  cg_test_assert_refused (TIMED_PART ("ms") TIMED_PART ("ns"), -1,
+                          "input: line 5: *“T” changes its unit*");
 }
 
 int
@@ -188,5 +210,6 @@ main (int argc, char **argv)
   g_test_add_func ("/callgrind-parts/known-events-have-titles-and-units",
                    test_known_events_have_titles_and_units);
   g_test_add_func ("/callgrind-parts/wrong-totals-warn", test_wrong_totals_warn);
+  g_test_add_func ("/callgrind-parts/parts-must-agree-on-units", test_parts_must_agree_on_units);
   return g_test_run ();
 }

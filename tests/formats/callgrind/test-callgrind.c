@@ -42,7 +42,8 @@ test_saved_forms_read_alike (void)
       g_string_replace (text, "\n", endings[i], 0);
       cg_test_assert_graph (text->str, "", sample_places);
       g_string_prepend (text, "\xef\xbb\xbf\n");
-      cg_test_assert_graph (g_strchomp (text->str), "", sample_places);
+      cg_test_assert_graph (text->str, "", sample_places);
+      cg_test_assert_graph (g_strchomp (text->str), "*cut off*", sample_places);
     }
 }
 
@@ -79,7 +80,8 @@ test_costs_take_every_spelling (void)
 static void
 test_ids_stand_for_strings (void)
 {
-  cg_test_assert_graph ("events: A\n"
+  cg_test_assert_graph ("creator: tool\n"
+                        "events: A\n"
                         "fl=(0) a.c\n"
                         "fn=(0) f\n"
                         "1 1\n"
@@ -329,7 +331,7 @@ test_cut_off_file_keeps_its_whole_lines (void)
   cg_test_assert_graph ("creator: callgrind-3.19.0\nevents: A\nfn=f\n1 2\n2 3", "*cut off*",
                         places);
   cg_test_assert_graph ("creator: xdebug 3.2.0\nevents: A\nfn=f\n1 2\n", "*cut off*", places);
-  cg_test_assert_graph ("creator: xdebug 3.2.0\nevents: A\nfn=f\n1 2\nsummary: 9", "", places);
+  cg_test_assert_graph ("creator: xdebug 3.2.0\nevents: A\nfn=f\n1 2\nsummary: 9\n", "", places);
   cg_test_assert_graph ("events: A\nfn=f\n1 2\ncfn=g\ncalls=1 1\n", "*cut off*", places);
   cg_test_assert_graph ("creator: callgrind-3.19.0\nevents: A\nfn=f\n1 2\ntotals: 2\npart: 2\n",
                         "*cut off*", places);
@@ -339,6 +341,113 @@ static void
 test_survives_damage (void)
 {
   cg_test_assert_survives_damage (sample, -1);
+}
+
+static const char cachegrind[] = "desc: I1 cache: 64 B\n"
+                                 "cmd: ./app\n"
+                                 "events: Ir\n"
+                                 "fl=/usr/include/c++/vector\n"
+                                 "fn=sort\n"
+                                 "7 1\n"
+                                 "fl=list.h\n"
+                                 "fn=sort\n"
+                                 "8 2\n"
+                                 "fn=front\n"
+                                 "3 4\n"
+                                 "fl=sort.cc\n"
+                                 "fn=sort\n"
+                                 "9 8\n"
+                                 "summary: 15\n";
+
+static void
+test_cachegrind_function_is_its_name (void)
+{
+  g_autoptr (CgProfile) profile = cg_test_load (cachegrind, -1);
+
+  g_assert_cmpuint (profile->functions.len, ==, 2);
+  g_assert_cmpuint (profile->functions.data[0].key, ==, CG_NO_STRING);
+  cg_test_assert_graph (cachegrind, "",
+                        "front@list.h at list.h:3 = 4\n"
+                        "sort@sort.cc at /usr/include/c++/vector:7 = 1\n"
+                        "sort@sort.cc at list.h:8 = 2\n"
+                        "sort@sort.cc at sort.cc:9 = 8\n");
+  cg_test_assert_survives_damage (cachegrind, -1);
+}
+
+static void
+test_cachegrind_command_may_hold_line_breaks (void)
+{
+#define SCRIPT "sh -c x=1\n\n2 + 2\nfn=g\nstd::cout"
+  g_autoptr (CgProfile) profile =
+      cg_test_load ("cmd: " SCRIPT "\nevents: Ir\nfn=f\n1 2\nsummary: 2\n", -1);
+
+  g_assert_cmpstr (cg_profile_string (profile, profile->command), ==, SCRIPT);
+  cg_test_assert_warnings (profile, "");
+  cg_test_assert_places (profile, "f at :1 = 2\n");
+}
+
+static void
+assert_gaps (const char *text, gssize length, const char *expected)
+{
+  g_autoptr (CgProfile) profile = cg_test_load (text, length);
+
+  cg_test_assert_gaps (profile, expected);
+}
+
+/* Each cut that leaves @from and the line it is on. */
+static void
+assert_every_cut_is_noticed (const char *text, const char *from)
+{
+  assert_gaps (text, -1, "");
+  for (gsize size = strchr (strstr (text, from), '\n') + 1 - text; size < strlen (text); size++)
+    assert_gaps (text, size, "cut");
+}
+
+static void
+test_every_cut_is_noticed (void)
+{
+  assert_every_cut_is_noticed (sample, "events:");
+  assert_every_cut_is_noticed (cachegrind, "events:");
+  assert_every_cut_is_noticed (strstr (cachegrind, "cmd:"), "events:");
+  assert_every_cut_is_noticed ("creator: xdebug 3\nevents: A\nfn=f\n1 25\nsummary: 25\n",
+                               "events:");
+  cg_test_assert_refused (cachegrind, strlen ("desc: I1 cache: 64"), "*may be cut off");
+}
+
+static void
+test_cuts_between_dumps_are_noticed (void)
+{
+#define DUMP(trigger) "desc: Trigger: " trigger "\nevents: A\nfn=f\n1 2\ntotals: 2\n"
+#define CREATOR "creator: callgrind-3.22.0\n"
+  assert_gaps (CREATOR DUMP ("Client Request"), -1, "");
+  assert_gaps (CREATOR DUMP ("Client Request") CREATOR DUMP ("Client Request"), -1, "");
+  assert_gaps (CREATOR DUMP ("Client Request") DUMP ("Program termination"), -1, "");
+  assert_gaps (CREATOR DUMP ("Client Request") DUMP ("Client Request"), -1, "cut");
+  assert_gaps (CREATOR DUMP ("Client Request") "desc: I1 cache:\n", -1, "cut");
+  assert_gaps ("creator: xdebug 3\nevents: A\n1 2\nsummary: 2\n==== NEW PROFILING FILE ==\n", -1,
+               "cut");
+}
+
+static void
+test_last_newline_is_expected_by_producer (void)
+{
+  assert_gaps ("creator: yappi\nevents: A\nfn=f\n1 2", -1, "");
+  assert_gaps ("creator: yappi\nevents: A\nfn=f\n1 2\nfl=(1", -1, "cut");
+  assert_gaps ("events: A\nfn=f\n1 2", -1, "");
+  assert_gaps ("events: A\nfn=f\n1 2\nfn=g", -1, "cut");
+  assert_gaps ("event: ns : Nanoseconds\nevents: ns\nfn=f\n1 2", -1, "cut");
+  assert_gaps ("positions: instr line\nevents: cpu(ms)\nfn=f\n0x1 1 2", -1, "cut");
+  assert_gaps ("version: 0.9.6\nevents: Time\nfn=f\n1 2", -1, "cut");
+  assert_gaps ("cmd: app\nevents: A\nfn=f\ncfn=g\ncalls=1 1\n1 2", -1, "");
+}
+
+static void
+test_only_missing_costs_are_gaps (void)
+{
+  assert_gaps ("events: A\nfn=(4)\n1 2\n", -1, "");
+  assert_gaps ("events: A\nfn=f\n1 x\n", -1, "lost");
+  assert_gaps ("events: A\nfn=f\n1 2\ntotals: 3\n", -1, "lost");
+  assert_gaps ("events: A\nfn=f\n1 2\ntotals: 1\n", -1, "");
 }
 
 int
@@ -371,5 +480,15 @@ main (int argc, char **argv)
   g_test_add_func ("/callgrind/cut-off-file-keeps-its-whole-lines",
                    test_cut_off_file_keeps_its_whole_lines);
   g_test_add_func ("/callgrind/survives-damage", test_survives_damage);
+  g_test_add_func ("/callgrind/cachegrind-function-is-its-name",
+                   test_cachegrind_function_is_its_name);
+  g_test_add_func ("/callgrind/cachegrind-command-may-hold-line-breaks",
+                   test_cachegrind_command_may_hold_line_breaks);
+  g_test_add_func ("/callgrind/every-cut-is-noticed", test_every_cut_is_noticed);
+  g_test_add_func ("/callgrind/cuts-between-dumps-are-noticed",
+                   test_cuts_between_dumps_are_noticed);
+  g_test_add_func ("/callgrind/last-newline-is-expected-by-producer",
+                   test_last_newline_is_expected_by_producer);
+  g_test_add_func ("/callgrind/only-missing-costs-are-gaps", test_only_missing_costs_are_gaps);
   return g_test_run ();
 }
