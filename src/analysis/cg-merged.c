@@ -230,6 +230,7 @@ cg_merged_new (CgSubject *subject, const CgQuery *query, GCancellable *cancellab
       || !cg_tracks_check (after, before, query, error))
     return NULL;
   collect_warnings (merged);
+  g_ptr_array_extend (merged->warnings, merged->metrics.warnings, cg_copy_string, NULL);
 
   if (before == NULL || query->side != CG_BEFORE)
     add_side (merged, CG_AFTER);

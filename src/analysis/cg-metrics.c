@@ -143,6 +143,23 @@ count_terms (const CgMetrics *metrics, const gint64 *weights)
   return n;
 }
 
+/* In a file's formula an unknown name counts 0, which makes the metric too small. */
+static void
+add_formula_of_file (CgMetrics *metrics, const CgMetric *metric, gint64 *weights)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!cg_formula_parse (metrics, metric->formula, TRUE, weights, &error))
+    {
+      if (!cg_formula_parse (metrics, metric->formula, FALSE, weights, NULL))
+        return;
+      g_ptr_array_add (metrics->warnings,
+                       g_strdup_printf (_ ("Unknown terms count as 0 in the metric “%s”. %s"),
+                                        metric->name, error->message));
+    }
+  add_derived (metrics, *metric, weights);
+}
+
 static gboolean
 add_definition (CgMetrics *metrics, const char *definition, gint64 *weights, GError **error)
 {
@@ -171,7 +188,8 @@ cg_metrics_init (CgMetrics *metrics, const CgProfile *after, const CgProfile *be
 {
   g_autofree gint64 *weights = NULL;
 
-  *metrics = (CgMetrics){ .texts = g_string_chunk_new (256) };
+  *metrics = (CgMetrics){ .texts = g_string_chunk_new (256),
+                          .warnings = g_ptr_array_new_with_free_func (g_free) };
   add_real (metrics, after, before);
   if (!cg_range_is_whole (
           query->ranges[before != NULL && query->side == CG_BEFORE ? CG_BEFORE : CG_AFTER]))
@@ -179,9 +197,8 @@ cg_metrics_init (CgMetrics *metrics, const CgProfile *after, const CgProfile *be
 
   weights = g_new (gint64, metrics->n_real);
   for (guint i = 0; i < after->metrics.len; i++)
-    if (after->metrics.data[i].formula != NULL
-        && cg_formula_parse (metrics, after->metrics.data[i].formula, FALSE, weights, NULL))
-      add_derived (metrics, after->metrics.data[i], weights);
+    if (after->metrics.data[i].formula != NULL)
+      add_formula_of_file (metrics, &after->metrics.data[i], weights);
 
   for (guint i = 0; i < G_N_ELEMENTS (presets); i++)
     if (cg_metrics_find (metrics, presets[i].name) == CG_NONE
@@ -206,5 +223,6 @@ cg_metrics_clear (CgMetrics *metrics)
   cg_vec_clear (&metrics->list);
   cg_vec_clear (&metrics->terms);
   cg_vec_clear (&metrics->first_terms);
+  g_clear_pointer (&metrics->warnings, g_ptr_array_unref);
   g_clear_pointer (&metrics->texts, g_string_chunk_free);
 }

@@ -19,6 +19,7 @@ typedef struct
   CG_VEC (CgTerm) terms;
   CgIds first_terms; /* of each metric */
   GStringChunk *texts;
+  GPtrArray *warnings; /* about the formulas of the profile */
 } CgMetrics;
 
 /* @before may be NULL. Adds the profile's formulas, the presets that its events allow, and the

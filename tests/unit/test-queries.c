@@ -158,6 +158,19 @@ test_levels_are_changes_in_a_range (void)
     }
 }
 
+static void
+test_unknown_term_of_a_file_warns (void)
+{
+  g_autoptr (CgMerged) merged = cg_test_merge_text (
+      "events: A\nevent: Early = A + Late\nevent: Late = 3 A\nfn=f\n1 5\n", NULL, NULL);
+
+  g_assert_cmpint (get_total (merged, "Early"), ==, 5);
+  g_assert_cmpint (get_total (merged, "Late"), ==, 15);
+  g_assert_cmpuint (merged->warnings->len, ==, 1);
+  g_assert_true (
+      g_pattern_match_simple ("*count as 0*“Early”*no metric “Late”", merged->warnings->pdata[0]));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -170,5 +183,6 @@ main (int argc, char **argv)
   g_test_add_func ("/queries/bad-formula-names-the-cause", test_bad_formula_names_the_cause);
   g_test_add_func ("/queries/unsuitable-filter-is-refused", test_unsuitable_filter_is_refused);
   g_test_add_func ("/queries/levels-are-changes-in-a-range", test_levels_are_changes_in_a_range);
+  g_test_add_func ("/queries/unknown-term-of-a-file-warns", test_unknown_term_of_a_file_warns);
   return g_test_run ();
 }
