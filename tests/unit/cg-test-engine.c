@@ -1,10 +1,11 @@
 #include "unit/cg-test-engine.h"
 
-const char cg_test_heap[] = "v 10400 3\nX app\nI 1000 100\n"
-                            "s 3 app\ns 4 main\ns 4 keep\ns 5 churn\ns a std::alloc\ns 5 app.c\n"
-                            "i 10 1 2 6 1\ni 20 1 3 6 2\ni 30 1 4 6 3\ni 40 1 5\n"
-                            "t 1 0\nt 2 1\nt 4 2\nt 3 1\na 64 3\na 3e8 4\n"
-                            "+ 0\nc a\nR 2\n+ 1\n+ 1\nc 14\n- 1\n- 1\nc 1d\n";
+const char cg_test_heap[] =
+    "v 10400 3\nX app\nI 1000 100\n"
+    "s 3 app\ns 4 main\ns 4 keep\ns 5 churn\ns a std::alloc\ns 5 app.c\n"
+    "i 10 1 2 6 1\ni 20 1 3 6 2\ni 30 1 4 6 3\ni 40 1 5\n"
+    "t 1 0\nt 2 1\nt 4 2\nt 3 1\na 64 3\na 3e8 4\n"
+    "+ 0\nc a\nR 2\n+ 1\n+ 1\nc 14\n- 1\n- 1\nc 1d\n# strings: 0\n# ips: 0\n";
 
 CgProfile *
 cg_test_finish (CgBuilder *builder)

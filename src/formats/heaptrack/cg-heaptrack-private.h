@@ -15,6 +15,8 @@ typedef struct
   gboolean has_command;
   guint64 page_size;
   guint64 peak_resident;
+  gboolean has_resident_size;
+  gboolean has_last_comment;
 
   /* Definitions. Address n is frame n and trace n is site n; number 0 is the unresolved one. */
   CgIds strings;

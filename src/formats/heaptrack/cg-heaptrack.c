@@ -57,6 +57,13 @@ sniff (CgText head, gboolean is_whole)
   return CG_SNIFF_NO;
 }
 
+/* For the records that no total depends on. */
+static void
+note_malformed (CgHeaptrack *self)
+{
+  cg_reader_note (self->reader, _ ("a malformed time, memory size or suppression was skipped"));
+}
+
 static gboolean
 read_version (CgHeaptrack *self, const char *at, GError **error)
 {
@@ -154,6 +161,7 @@ read_measurement (CgHeaptrack *self, char tag, const char *at)
       if (__builtin_mul_overflow (value, self->page_size, &product))
         return FALSE;
       self->recorder.resident = product;
+      self->has_resident_size = TRUE;
       self->peak_resident = MAX (self->peak_resident, (guint64) product);
     }
   else
@@ -179,7 +187,7 @@ read_suppression (CgHeaptrack *self, CgText fields, GError **error)
   if (cg_heaptrack_get_text (self, fields, &text))
     g_ptr_array_add (self->recorder.heap->suppressions, g_utf8_make_valid (text.data, text.length));
   else
-    cg_heaptrack_skip_malformed (self);
+    note_malformed (self);
   return TRUE;
 }
 
@@ -212,7 +220,7 @@ read_record (CgHeaptrack *self, CgText line, GError **error)
     case 'R':
     case 'I':
       if (!read_measurement (self, line.data[0], fields.data))
-        cg_heaptrack_skip_malformed (self);
+        note_malformed (self);
       break;
     case 'A':
       cg_builder_add_fact (self->builder, _ ("Recording"), _ ("Attached to a running process"));
@@ -227,12 +235,28 @@ read_record (CgHeaptrack *self, CgText line, GError **error)
                             _ ("this is a raw recording, which has no function names yet; run "
                                "“heaptrack --interpret” on it and open the result"));
     case '#':
+      self->has_last_comment |= cg_text_has_prefix (line, "# ips:");
       break;
     default:
       if (cg_text_strip (line).length > 0)
         cg_reader_skip (self->reader, _ ("a record of an unknown kind was skipped"));
     }
   return TRUE;
+}
+
+static gboolean
+is_cut_off (const CgHeaptrack *self)
+{
+  const CgInput *input = self->reader->input;
+  CgText rest = cg_text_strip (cg_text_between (input->pos, input->end));
+  /* Converters write no closing comments, and not the recorder's `I` and `R` either. */
+  gboolean is_from_recorder = self->page_size > 0 && self->has_resident_size;
+
+  /* "+ b2" may be half of "+ b2f"; a comment loses nothing. */
+  if (rest.length > 0 && rest.data[0] != '#')
+    return TRUE;
+  /* When the interpreter dies, its lines stay whole and the compressor still ends its stream. */
+  return is_from_recorder && !self->has_last_comment;
 }
 
 static gboolean
@@ -268,8 +292,7 @@ read_records (CgHeaptrack *self, GError **error)
         }
     }
 
-  /* "+ b2" may be half of "+ b2f"; a comment loses nothing. */
-  if (cg_text_strip (cg_text_between (input->pos, input->end)).length > 0 && *input->pos != '#')
+  if (is_cut_off (self))
     cg_reader_warn_of_cut (self->reader);
   return TRUE;
 }

@@ -225,7 +225,7 @@ test_damaged_records_are_skipped (void)
 {
   cg_test_heap_assert (HEAD EVENTS "+ 2\n- ffffff\n", NULL, STACKS,
                        "input: line 20: *undefined was skipped (and 1 more time)");
-  cg_test_heap_assert (HEAD EVENTS "+ z\n+ 0z\n+\n+0\n+ \n* 0\n, 0\nc\n", NULL, STACKS,
+  cg_test_heap_assert (HEAD EVENTS "+ z\n+ 0z\n+\n+0\n+ \n* 0\n, 0\n-\n", NULL, STACKS,
                        "input: line 20: a malformed * (and 5 more times)\ninput: line 25: *unknown "
                        "kind* (and 1 more time)");
 }
@@ -281,6 +281,33 @@ test_real_recording_shows_the_leak (void)
       3000);
 }
 
+static void
+assert_gaps (const char *text, gssize length, const char *expected)
+{
+  g_autoptr (CgProfile) profile = cg_test_load (text, length);
+
+  cg_test_assert_gaps (profile, expected);
+}
+
+static void
+test_recording_needs_its_closing_comments (void)
+{
+  static const char text[] = NEWEST;
+
+  assert_gaps (text, -1, "");
+  for (gsize size = strstr (text, "R 5") + 1 - text; size < strlen (text); size++)
+    assert_gaps (text, size, "cut");
+  /* A converter writes neither these comments nor the recorder's measurements. */
+  assert_gaps (HEAD EVENTS, -1, "");
+}
+
+static void
+test_only_missing_costs_are_gaps (void)
+{
+  assert_gaps (HEAD EVENTS "+ z\n", -1, "lost");
+  assert_gaps (HEAD EVENTS "c z\nR z\n", -1, "");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -305,5 +332,8 @@ main (int argc, char **argv)
   g_test_add_func ("/heaptrack/damaged-definitions-keep-their-number",
                    test_damaged_definitions_keep_their_number);
   g_test_add_func ("/heaptrack/real-recording-shows-the-leak", test_real_recording_shows_the_leak);
+  g_test_add_func ("/heaptrack/recording-needs-its-closing-comments",
+                   test_recording_needs_its_closing_comments);
+  g_test_add_func ("/heaptrack/only-missing-costs-are-gaps", test_only_missing_costs_are_gaps);
   return g_test_run ();
 }
