@@ -104,13 +104,19 @@ read_keys (Dhat *self)
         read_point (self);
 }
 
+static const char *
+get_mode (const Dhat *self)
+{
+  return self->mode != CG_NO_STRING ? cg_strings_get (&self->pool, self->mode) : "";
+}
+
 /* Adds them in the order of `fields`. The modes without lifetimes count other things than blocks.
  */
 static void
 add_metrics (Dhat *self)
 {
   CgBuilder *builder = self->reader->builder;
-  const char *mode = self->mode != CG_NO_STRING ? cg_strings_get (&self->pool, self->mode) : "";
+  const char *mode = get_mode (self);
   CgMetric *metrics;
 
   for (guint i = 0; i < (self->has_lifetimes ? N_FIELDS : PEAK); i++)
@@ -169,11 +175,27 @@ base_has_prefix (CgText path, const char *prefix)
       slash != NULL ? cg_text_between (slash + 1, path.data + path.length) : path, prefix);
 }
 
-/* For each text, whether it is Valgrind's stand-in for malloc, new or memcpy. */
+/* Containers, such as alloc::raw_vec, are the allocator's callers. */
+static gboolean
+is_rust_allocator (CgText name)
+{
+  static const char *const prefixes[] = {
+    "dhat::", "<dhat::", "alloc::alloc::", "<alloc::alloc::Global ", "__rust_", "__rustc::", "__rg_"
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (prefixes); i++)
+    if (cg_text_has_prefix (name, prefixes[i]))
+      return TRUE;
+  return FALSE;
+}
+
+/* For each text, whether it is Valgrind's stand-in for malloc, new or memcpy, or in a file of the
+ * dhat crate, a part of the crate or of Rust's allocator. */
 static guint8 *
 mark_replacements (const Dhat *self)
 {
   guint8 *marks = g_new0 (guint8, self->texts.len + 1);
+  gboolean is_rust = g_str_has_prefix (get_mode (self), "rust-");
 
   for (gsize i = 0; i < self->texts.len && !g_cancellable_is_cancelled (self->reader->cancellable);
        i++)
@@ -181,7 +203,8 @@ mark_replacements (const Dhat *self)
       CgValgrindFrame frame = parse_frame (self, i);
 
       marks[i] = base_has_prefix (frame.module, "vgpreload_")
-                 || base_has_prefix (frame.file, "vg_replace_");
+                 || base_has_prefix (frame.file, "vg_replace_")
+                 || (is_rust && is_rust_allocator (frame.name));
     }
   return marks;
 }

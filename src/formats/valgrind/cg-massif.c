@@ -4,7 +4,6 @@
 #include "formats/cg-format.h"
 #include "formats/valgrind/cg-valgrind-frame.h"
 
-/* In the order of their claim to be the peak. */
 typedef enum
 {
   TREE_EMPTY,
@@ -39,6 +38,10 @@ typedef struct
   TreeKind kind;
   CG_VEC (Node) path;
 
+  gboolean ends_in_rule; /* the line of dashes that a snapshot starts with */
+  gboolean has_marked_peak;
+
+  /* The largest snapshot that has a tree. The kind is TREE_EMPTY while there is none. */
   gsize peak;
   TreeKind peak_kind;
 } Massif;
@@ -77,14 +80,25 @@ get_first_share (const CgProfile *profile, gsize snapshot)
   return snapshot > 0 ? profile->snapshots.data[snapshot - 1].shares_end : 0;
 }
 
+static gboolean
+is_new_peak (const Massif *self)
+{
+  gint64 largest;
+
+  if (self->kind == TREE_EMPTY || self->peak_kind == TREE_EMPTY)
+    return self->kind != TREE_EMPTY;
+  largest = self->profile->snapshots.data[self->peak].total;
+  return self->total > largest
+         || (self->total == largest && self->kind == TREE_PEAK && self->peak_kind != TREE_PEAK);
+}
+
 static void
 close_snapshot (Massif *self)
 {
   CgProfile *profile = self->profile;
 
-  if (self->kind > self->peak_kind
-      || (self->kind == self->peak_kind && self->kind != TREE_EMPTY
-          && self->total > profile->snapshots.data[self->peak].total))
+  self->has_marked_peak |= self->kind == TREE_PEAK;
+  if (is_new_peak (self))
     {
       self->peak = profile->snapshots.len;
       self->peak_kind = self->kind;
@@ -94,6 +108,17 @@ close_snapshot (Massif *self)
   g_ptr_array_add (self->times, g_steal_pointer (&self->time));
   self->is_open = FALSE;
   self->kind = TREE_EMPTY;
+}
+
+/* The one-frame stack of bytes that belong to no known function. */
+static CgStackId
+get_stand_in (Massif *self, const char *name)
+{
+  CgBuilder *builder = self->reader->builder;
+  CgValgrindFrame frame = { .name = cg_text_of (name) };
+  CgSiteId site = cg_builder_site (builder, CG_NONE, cg_valgrind_frame_add (&frame, self->reader));
+
+  return cg_builder_stack (builder, site, self->track);
 }
 
 /* Charges what the last node's children left over to the stack that ends there. */
@@ -106,14 +131,12 @@ close_node (Massif *self)
 
   if (bytes > 0)
     {
-      CgValgrindFrame rest = { .name = cg_text_of ("<below threshold>") };
       CgSnapshotShare share = { bytes };
 
       for (gsize i = self->path.len; i-- > 1;)
         site = cg_builder_site (builder, site, self->path.data[i].frame);
-      if (site == CG_NONE)
-        site = cg_builder_site (builder, CG_NONE, cg_valgrind_frame_add (&rest, self->reader));
-      share.stack = cg_builder_stack (builder, site, self->track);
+      share.stack = site != CG_NONE ? cg_builder_stack (builder, site, self->track)
+                                    : get_stand_in (self, "<below threshold>");
       cg_vec_push (&self->profile->snapshot_shares, share);
     }
   self->path.len--;
@@ -260,7 +283,10 @@ read_line (Massif *self, CgText line)
       return NULL;
     }
 
-  if (cg_text_strip (line).length == 0 || line.data[0] == '#')
+  if (cg_text_strip (line).length == 0)
+    return NULL;
+  self->ends_in_rule = cg_text_has_prefix (line, "#---");
+  if (line.data[0] == '#')
     return NULL;
   if (self->kind != TREE_EMPTY)
     return read_node (self, line);
@@ -311,24 +337,59 @@ set_times (Massif *self, GError **error)
   return TRUE;
 }
 
+/* Massif marks a peak at the first free, and moves the mark on to each higher one. So if the heap
+ * shrinks and no snapshot is marked, the marked one came later. heaptrack's export, which alone
+ * counts in seconds, marks none. */
+static gboolean
+lacks_marked_peak (const Massif *self)
+{
+  const CgSnapshot *snapshots = self->profile->snapshots.data;
+
+  if (self->has_marked_peak || self->time_power == 9)
+    return FALSE;
+  for (gsize i = 1; i < self->profile->snapshots.len; i++)
+    if (snapshots[i].total < snapshots[i - 1].total)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+ends_early (const Massif *self)
+{
+  return self->is_open || self->ends_in_rule || self->profile->snapshots.len == 0
+         || lacks_marked_peak (self);
+}
+
 static void
 charge_peak (Massif *self)
 {
+  CgBuilder *builder = self->reader->builder;
   CgProfile *profile = self->profile;
-  guint metric = cg_builder_metric (self->reader->builder, "peak", CG_UNIT_BYTES);
+  guint metric = cg_builder_metric (builder, "peak", CG_UNIT_BYTES);
+  gint64 recorded = 0, largest = 0;
 
   profile->default_metric = metric;
-  if (self->peak_kind == TREE_EMPTY)
+  if (self->peak_kind != TREE_EMPTY)
     {
-      for (gsize i = 0; i < profile->snapshots.len; i++)
-        if (profile->snapshots.data[i].total > 0)
-          cg_reader_warn (self->reader, _ ("no snapshot is detailed, so there are no stacks"));
-      return;
+      recorded = profile->snapshots.data[self->peak].total;
+      for (gsize i = get_first_share (profile, self->peak);
+           i < profile->snapshots.data[self->peak].shares_end; i++)
+        cg_builder_add_cost (builder, profile->snapshot_shares.data[i].stack, metric,
+                             profile->snapshot_shares.data[i].bytes);
     }
-  for (gsize i = get_first_share (profile, self->peak);
-       i < profile->snapshots.data[self->peak].shares_end; i++)
-    cg_builder_add_cost (self->reader->builder, profile->snapshot_shares.data[i].stack, metric,
-                         profile->snapshot_shares.data[i].bytes);
+
+  /* A heap that grows until the program ends is largest in a snapshot without a tree. Up to 1% is
+   * the inaccuracy that Massif allows itself. */
+  for (gsize i = 0; i < profile->snapshots.len; i++)
+    largest = MAX (largest, profile->snapshots.data[i].total);
+  if (largest - recorded <= recorded / 100)
+    return;
+  cg_builder_add_cost (builder, get_stand_in (self, "<not recorded>"), metric, largest - recorded);
+  /* The total is right, but any function may lack most of its cost. */
+  cg_reader_warn_of_loss (self->reader, 0,
+                          _ ("the stacks of the peak were lost, as Massif kept no tree for it, and "
+                             "any that are shown are from another moment; record with "
+                             "“--detailed-freq=1”"));
 }
 
 static void
@@ -357,10 +418,14 @@ read_massif (CgReader *reader, GError **error)
   CgText line;
 
   while (fault == NULL && cg_input_next_line (reader->input, &line))
-    fault = read_line (&self, line);
+    {
+      if (reader->input->line_is_unterminated && cg_text_strip (line).length > 0)
+        cg_reader_warn_of_cut (reader);
+      fault = read_line (&self, line);
+    }
   if (fault != NULL && !reader->input->line_is_unterminated)
     return cg_input_fail (reader->input, error, "%s", fault);
-  if (fault != NULL || self.is_open)
+  if (fault != NULL || ends_early (&self))
     {
       cg_reader_warn_of_cut (reader);
       profile->snapshot_shares.len = get_first_share (profile, profile->snapshots.len);

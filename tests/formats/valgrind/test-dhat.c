@@ -90,6 +90,36 @@ test_reads_what_valgrind_writes (void)
   cg_test_assert_stacks (profile, "leaked", "main;stock 3000\n");
 }
 
+static void
+test_charges_the_callers_of_the_rust_allocator (void)
+{
+#define RUST(mode)                                                                                 \
+  "{'dhatFileVersion':2,'mode':'" mode "','pps':[{'tb':8,'fs':[1,2,3,4,5]},{'tb':1,'fs':[5,3]}],"  \
+  "'ftbl':['[root]','0x1: dhat::Alloc::grow (lib.rs:1:1)','0x2: __rg_realloc (a.rs:2:1)',"         \
+  "'0x3: alloc::alloc::realloc (alloc.rs:3:1)','0x4: alloc::raw_vec::finish (raw_vec.rs:4:1)',"    \
+  "'0x5: barn::fill (a.rs:5:1)']}"
+  g_autoptr (CgProfile) crate = cg_test_load_json (RUST ("rust-heap"));
+  g_autoptr (CgProfile) valgrind = cg_test_load_json (RUST ("heap"));
+
+  cg_test_assert_stacks (
+      crate, "allocated",
+      "alloc::alloc::realloc;barn::fill 1\nbarn::fill;alloc::raw_vec::finish 8\n");
+  g_assert_cmpuint (valgrind->functions.len, ==, 5);
+}
+
+static void
+test_notices_every_cut_in_the_names (void)
+{
+  g_autofree char *json = cg_test_json (heap);
+
+  for (gsize size = strstr (json, "0x1") - json; size < strlen (json); size++)
+    {
+      g_autoptr (CgProfile) profile = cg_test_load (json, size);
+
+      cg_test_assert_gaps (profile, "cut");
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -103,5 +133,8 @@ main (int argc, char **argv)
                    test_keeps_costs_whose_names_are_cut_off);
   g_test_add_func ("/dhat/refuses-damage", test_refuses_damage);
   g_test_add_func ("/dhat/reads-what-valgrind-writes", test_reads_what_valgrind_writes);
+  g_test_add_func ("/dhat/charges-the-callers-of-the-rust-allocator",
+                   test_charges_the_callers_of_the_rust_allocator);
+  g_test_add_func ("/dhat/notices-every-cut-in-the-names", test_notices_every_cut_in_the_names);
   return g_test_run ();
 }

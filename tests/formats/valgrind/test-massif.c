@@ -20,7 +20,7 @@ static const char tree[] =
   " n0: 200 0x30: ??? (in /lib/libx.so)\n"
   " n0: 0 0x40: freed (tree.c:9)\n"
   " n0: 100 in 3 places, all below massif's threshold (1.00%)\n"
-  SINGLE (90, 1005, "detailed", "late");
+  SINGLE (90, 995, "detailed", "late");
 /* clang-format on */
 static const char tree_stacks[] =
     "<below threshold> 100\n<unresolved function> 200\ngrow 50\nmain;grow 650\n";
@@ -41,12 +41,12 @@ static void
 test_keeps_every_snapshot (void)
 {
   g_autoptr (CgProfile) profile = cg_test_load (tree, -1);
-  const CgSnapshot expected[] = { { 0, 0, 0 }, { 70, 1000, 5 }, { 90, 1005, 6 } };
+  const CgSnapshot expected[] = { { 0, 0, 0 }, { 70, 1000, 5 }, { 90, 995, 6 } };
 
   g_assert_cmpint (profile->snapshot_clock, ==, CG_UNIT_COUNT);
   g_assert_cmpmem (profile->snapshots.data, profile->snapshots.len * sizeof (CgSnapshot), expected,
                    sizeof expected);
-  g_assert_cmpint (profile->snapshot_shares.data[5].bytes, ==, 1005);
+  g_assert_cmpint (profile->snapshot_shares.data[5].bytes, ==, 995);
 }
 
 static void
@@ -58,14 +58,15 @@ test_takes_the_first_largest_tree_if_none_is_marked (void)
     SINGLE (1, 5, "detailed", "small")
     SINGLE (2, 7, "detailed", "first")
     SINGLE (3, 7, "detailed", "second")
-    SNAPSHOT (4, 9, "empty"), -1);
+    SNAPSHOT (4, 7, "empty"), -1);
   /* clang-format on */
   g_autoptr (CgProfile) treeless = cg_test_load (HEADER ("B") SNAPSHOT (4, 9, "empty"), -1);
 
   cg_test_assert_stacks (profile, "peak", "first 7\n");
   g_assert_cmpint (profile->snapshots.data[3].time, ==, 4000000);
   g_assert_cmpint (treeless->snapshot_clock, ==, CG_UNIT_BYTES);
-  cg_test_assert_warnings (treeless, "*no snapshot is detailed*");
+  cg_test_assert_stacks (treeless, "peak", "<not recorded> 9\n");
+  cg_test_assert_gaps (treeless, "lost");
 }
 
 static void
@@ -109,8 +110,8 @@ test_drops_a_snapshot_that_is_cut_off (void)
   g_autoptr (CgProfile) without_newline = cg_test_load (tree, sizeof tree - 2);
 
   g_assert_cmpuint (without_newline->snapshots.len, ==, 3);
-  cg_test_assert_warnings (without_newline, "");
-  for (gsize size = strstr (tree, "time=90") - tree; size < sizeof tree - 2; size++)
+  cg_test_assert_warnings (without_newline, "*cut off*");
+  for (gsize size = g_strrstr (tree, "snapshot=") - tree; size < sizeof tree - 2; size++)
     {
       g_autoptr (CgProfile) profile = cg_test_load (tree, size);
 
@@ -154,6 +155,43 @@ test_reads_what_valgrind_writes (void)
   g_assert_cmpint (cg_vec_last (&profile->snapshots).total, ==, 3000);
 }
 
+static void
+assert_peak (const char *text, const char *stacks, const char *gaps)
+{
+  g_autoptr (CgProfile) profile = cg_test_load (text, -1);
+
+  cg_test_assert_stacks (profile, "peak", stacks);
+  cg_test_assert_gaps (profile, gaps);
+}
+
+static void
+test_takes_the_largest_tree (void)
+{
+#define MARKED HEADER ("i") SINGLE (1, 1000, "peak", "marked")
+  assert_peak (MARKED SINGLE (2, 1001, "detailed", "late"), "late 1001\n", "");
+  assert_peak (MARKED SINGLE (2, 1000, "detailed", "late"), "marked 1000\n", "");
+  assert_peak (HEADER ("i") SINGLE (1, 7, "detailed", "early") SINGLE (2, 7, "peak", "marked"),
+               "marked 7\n", "");
+}
+
+static void
+test_counts_growth_after_the_last_tree (void)
+{
+  assert_peak (MARKED SNAPSHOT (2, 1010, "empty"), "marked 1000\n", "");
+  assert_peak (MARKED SNAPSHOT (2, 1011, "empty"), "<not recorded> 11\nmarked 1000\n", "lost");
+}
+
+static void
+test_notices_cuts_between_snapshots (void)
+{
+#define SHRINKING SINGLE (1, 9, "detailed", "f") SNAPSHOT (2, 5, "empty")
+  assert_peak (HEADER ("i"), "", "cut");
+  assert_peak (MARKED "#-----------\n", "marked 1000\n", "cut");
+  assert_peak (MARKED "#-", "marked 1000\n", "cut");
+  assert_peak (HEADER ("i") SHRINKING, "f 9\n", "cut");
+  assert_peak (HEADER ("s") SHRINKING, "f 9\n", "");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -169,5 +207,9 @@ main (int argc, char **argv)
                    test_drops_a_snapshot_that_is_cut_off);
   g_test_add_func ("/massif/refuses-damage", test_refuses_damage);
   g_test_add_func ("/massif/reads-what-valgrind-writes", test_reads_what_valgrind_writes);
+  g_test_add_func ("/massif/takes-the-largest-tree", test_takes_the_largest_tree);
+  g_test_add_func ("/massif/counts-growth-after-the-last-tree",
+                   test_counts_growth_after_the_last_tree);
+  g_test_add_func ("/massif/notices-cuts-between-snapshots", test_notices_cuts_between_snapshots);
   return g_test_run ();
 }
