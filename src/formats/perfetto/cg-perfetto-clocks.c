@@ -1,14 +1,16 @@
-/* Clock snapshots, the sequences' private clocks, and moving times to the trace's clock. */
+/* Clock snapshots, the clocks that writers define, and moving times to the trace's clock. */
 
 #include "formats/perfetto/cg-perfetto-private.h"
 
 #define FIRST_PRIVATE_ID 64
-#define FIRST_CUSTOM_ID 128
+#define FIRST_GLOBAL_ID 128
 
 struct _CgPerfettoClocks
 {
-  /* Clocks from FIRST_CUSTOM_ID on take the numbers that private ones have in the file. */
-  CgMap custom;
+  /* Clocks from FIRST_GLOBAL_ID on take the numbers that private ones have in the file. */
+  CgMap global_numbers;
+  CG_VEC (CgPerfettoCustomClock) globals;
+  CgMap global_rows;
   CgPerfettoClock trace_clock;
   gboolean has_trace_clock;
   /* What to add to a time on the second clock to get one on the first. */
@@ -28,14 +30,16 @@ cg_perfetto_clocks_new (void)
 void
 cg_perfetto_clocks_free (CgPerfettoClocks *clocks)
 {
-  cg_map_clear (&clocks->custom);
+  cg_map_clear (&clocks->global_numbers);
+  cg_vec_clear (&clocks->globals);
+  cg_map_clear (&clocks->global_rows);
   g_free (clocks);
 }
 
 static gboolean
 is_private (guint64 id)
 {
-  return id >= FIRST_PRIVATE_ID && id < FIRST_CUSTOM_ID;
+  return id >= FIRST_PRIVATE_ID && id < FIRST_GLOBAL_ID;
 }
 
 static CgPerfettoClock
@@ -43,39 +47,63 @@ get_shared_clock (CgPerfettoClocks *clocks, guint64 id)
 {
   guint32 number = id < FIRST_PRIVATE_ID
                        ? id
-                       : cg_map_intern (&clocks->custom, id, FIRST_PRIVATE_ID + clocks->custom.len);
+                       : cg_map_intern (&clocks->global_numbers, id,
+                                        FIRST_PRIVATE_ID + clocks->global_numbers.len);
 
   return number < CG_PERFETTO_N_CLOCKS ? number : CG_PERFETTO_CLOCK_UNRELATED;
 }
 
-static CgPerfettoPrivateClock *
-find_private_clock (CgPerfettoSequence *sequence, guint64 id)
+static CgPerfettoCustomClock *
+find_custom_clock (CgPerfetto *self, guint64 id)
 {
+  CgPerfettoSequence *sequence = self->sequence;
+
+  if (!is_private (id))
+    {
+      guint32 row = cg_map_get (&self->clocks->global_rows, id);
+
+      return row != CG_NONE ? &self->clocks->globals.data[row] : NULL;
+    }
   for (gsize i = 0; i < sequence->clocks.len; i++)
     if (sequence->clocks.data[i].id == id)
       return &sequence->clocks.data[i];
   return NULL;
 }
 
+/* What a clock of a snapshot shows. The system's clocks count nanoseconds. */
+static CgPerfettoTime
+get_reading (CgPerfetto *self, const CgWireRecord *record)
+{
+  guint64 id = record->numbers[1];
+  guint64 unit_ns = id >= FIRST_PRIVATE_ID ? MAX (record->numbers[4], 1) : 1;
+
+  return (CgPerfettoTime){ cg_perfetto_advance (self, 0, record->numbers[2], unit_ns),
+                           is_private (id) ? CG_PERFETTO_CLOCK_UNRELATED
+                                           : get_shared_clock (self->clocks, id) };
+}
+
 /* @base is the time of the snapshot. */
 static void
-set_private_clock (CgPerfetto *self, const CgWireRecord *record, CgPerfettoTime base)
+set_custom_clock (CgPerfetto *self, const CgWireRecord *record, CgPerfettoTime base)
 {
-  CgPerfettoPrivateClock *known = find_private_clock (self->sequence, record->numbers[1]);
-  CgPerfettoPrivateClock clock = {
+  CgPerfettoCustomClock *known = find_custom_clock (self, record->numbers[1]);
+  CgPerfettoCustomClock clock = {
     .id = record->numbers[1],
     .value = record->numbers[2],
     .is_incremental = record->numbers[3] != 0,
     .unit_ns = MAX (record->numbers[4], 1),
-    .time = base,
+    .time = base.clock != CG_PERFETTO_CLOCK_UNRELATED ? base : get_reading (self, record),
   };
 
-  if (base.clock == CG_PERFETTO_CLOCK_UNRELATED)
-    clock.time.ns = cg_perfetto_advance (self, 0, clock.value, clock.unit_ns);
   if (known != NULL)
     *known = clock;
-  else
+  else if (is_private (clock.id))
     cg_vec_push (&self->sequence->clocks, clock);
+  else
+    {
+      cg_map_set (&self->clocks->global_rows, clock.id, self->clocks->globals.len);
+      cg_vec_push (&self->clocks->globals, clock);
+    }
 }
 
 static void
@@ -111,8 +139,7 @@ cg_perfetto_read_snapshot (CgPerfetto *self, CgWire message)
         cg_wire_read_record (cg_wire_enter (&field), &record);
         if (is_private (record.numbers[1]))
           continue;
-        readings[n] =
-            (CgPerfettoTime){ record.numbers[2], get_shared_clock (clocks, record.numbers[1]) };
+        readings[n] = get_reading (self, &record);
         if (base.clock == CG_PERFETTO_CLOCK_UNRELATED && record.numbers[1] < FIRST_PRIVATE_ID)
           base = readings[n];
         n += readings[n].clock != CG_PERFETTO_CLOCK_UNRELATED;
@@ -123,27 +150,26 @@ cg_perfetto_read_snapshot (CgPerfetto *self, CgWire message)
     if (field.key == CG_WIRE_BYTES (1))
       {
         cg_wire_read_record (cg_wire_enter (&field), &record);
-        if (is_private (record.numbers[1]))
-          set_private_clock (self, &record, base);
+        if (record.numbers[1] >= FIRST_PRIVATE_ID)
+          set_custom_clock (self, &record, base);
       }
 }
 
 gboolean
 cg_perfetto_set_time (CgPerfetto *self, guint64 clock_id, const guint64 *timestamp)
 {
-  CgPerfettoPrivateClock *clock;
+  CgPerfettoCustomClock *clock;
 
   self->time = (CgPerfettoTime){ 0, CG_PERFETTO_NO_TIME };
-  if (!is_private (clock_id))
+  if (clock_id < FIRST_PRIVATE_ID)
     {
       if (timestamp != NULL)
         self->time =
-            (CgPerfettoTime){ *timestamp, clock_id != 0 ? get_shared_clock (self->clocks, clock_id)
-                                                        : CG_PERFETTO_CLOCK_BOOT };
+            (CgPerfettoTime){ *timestamp, clock_id != 0 ? clock_id : CG_PERFETTO_CLOCK_BOOT };
       return TRUE;
     }
 
-  clock = find_private_clock (self->sequence, clock_id);
+  clock = find_custom_clock (self, clock_id);
   if (clock == NULL)
     return timestamp == NULL;
   if (clock->is_incremental)

@@ -91,6 +91,7 @@ hold_sample (CgPerfetto *self, CgWire field, CgPerfettoHeldSample held, gboolean
   if (is_peak || !tracks_frees)
     values[FREED_BYTES] = values[FREED_COUNT] = 0;
 
+  held.is_peak = is_peak;
   held.callstack_id = values[CALLSTACK];
   held.totals[ALLOCATIONS] = subtract (self, values[COUNT], 0);
   held.totals[ALLOCATED] = subtract (self, values[BYTES], 0);
@@ -116,8 +117,9 @@ warn_of_faults (CgPerfetto *self, const CgWireRecord *dump)
 
   for (guint i = 0; i < G_N_ELEMENTS (faults); i++)
     if (dump->numbers[faults[i].field] != 0)
-      cg_reader_warn (self->reader, _ ("the heap profile of process %llu is incomplete: %s"),
-                      (unsigned long long) dump->numbers[1], _ (faults[i].cause));
+      cg_reader_warn_of_loss (self->reader, 0,
+                              _ ("part of the heap profile of process %llu was lost: %s"),
+                              (unsigned long long) dump->numbers[1], _ (faults[i].cause));
 }
 
 static void
@@ -152,6 +154,11 @@ book_sample (CgPerfetto *self, const CgPerfettoHeldSample *held, CgSiteId site)
   gint64 *totals = heaps->accounts.data[row].totals;
   Change change = { .time = held->time };
 
+  /* heapprofd forgets a callstack whose blocks are all freed, and starts it at 0 again. */
+  if (!held->is_peak
+      && (held->totals[ALLOCATED] < totals[ALLOCATED]
+          || held->totals[ALLOCATIONS] < totals[ALLOCATIONS]))
+    memset (totals, 0, sizeof held->totals);
   if (memcmp (totals, held->totals, sizeof held->totals) == 0)
     return;
   for (guint i = 0; i < CG_PERFETTO_N_HEAP_COSTS; i++)
@@ -221,7 +228,7 @@ cg_perfetto_finish_heaps (CgPerfetto *self)
     {
       self->sequence = self->sequences->pdata[i];
       if (self->sequence->held.len > 0)
-        cg_reader_warn (self->reader, _ ("the last heap dump was not written to its end"));
+        cg_reader_warn_of_cut (self->reader);
       book_held_samples (self);
     }
 

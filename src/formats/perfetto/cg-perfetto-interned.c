@@ -16,6 +16,7 @@ typedef enum
   MAPPINGS,
   FRAMES,
   CALLSTACKS,
+  TASKS,
   N_TABLES,
 } Table;
 
@@ -89,6 +90,13 @@ keep_numbers (CgWireNumbers *numbers, Table table, CgWire message)
       return;
     }
 
+  if (table == TASKS)
+    {
+      cg_vec_push (numbers, cg_wire_find_number (message, 2));
+      cg_vec_push (numbers, cg_wire_find_number (message, 3));
+      return;
+    }
+
   /* A mapping is its build id and its path's parts, and a callstack is its frames. */
   if (table == MAPPINGS)
     cg_vec_push (numbers, cg_wire_find_number (message, 2));
@@ -127,8 +135,9 @@ void
 cg_perfetto_read_interned (CgPerfetto *self, CgWire message)
 {
   static const guint fields[N_TABLES] = {
-    [EVENT_NAMES] = 2,   [FUNCTION_NAMES] = 5, [BUILD_IDS] = 16, [PATH_PARTS] = 17,
-    [SOURCE_PATHS] = 18, [MAPPINGS] = 19,      [FRAMES] = 6,     [CALLSTACKS] = 7,
+    [EVENT_NAMES] = 2, [FUNCTION_NAMES] = 5, [BUILD_IDS] = 16,
+    [PATH_PARTS] = 17, [SOURCE_PATHS] = 18,  [MAPPINGS] = 19,
+    [FRAMES] = 6,      [CALLSTACKS] = 7,     [TASKS] = 48,
   };
 
   while (cg_wire_next (&message))
@@ -310,6 +319,23 @@ cg_perfetto_find_event_name (CgPerfetto *self, guint64 id)
 
   if (name != CG_NONE)
     return name;
-  cg_reader_skip (self->reader, _ ("a slice’s name is not defined in the trace"));
+  cg_reader_note (self->reader, _ ("a slice’s name is not defined in the trace"));
   return CG_NO_STRING;
+}
+
+void
+cg_perfetto_find_task (CgPerfetto *self, guint64 id, guint32 *pid, guint32 *tid)
+{
+  CgPerfettoTables *tables = self->sequence->interned;
+  const guint64 *numbers;
+
+  *pid = *tid = 0;
+  if (tables == NULL || cg_id_map_get (&tables->rows[TASKS], id) == CG_NONE)
+    {
+      cg_reader_note (self->reader, _ ("a sample’s thread is not defined in the trace"));
+      return;
+    }
+  numbers = tables->numbers.data + get_entry (tables, TASKS, id)->first;
+  *pid = numbers[0];
+  *tid = numbers[1];
 }

@@ -12,6 +12,7 @@ enum
   TRACK_EVENT = CG_WIRE_BYTES (11),
   INTERNED = CG_WIRE_BYTES (12),
   FLAGS = CG_WIRE_VARINT (13),
+  STATS = CG_WIRE_BYTES (35),
   HEAP_PACKET = CG_WIRE_BYTES (37),
   CLEARED = CG_WIRE_VARINT (41),
   DROPPED = CG_WIRE_VARINT (42),
@@ -50,12 +51,41 @@ static void
 read_defaults (CgPerfetto *self, CgWire message)
 {
   CgWire field = cg_wire_open (cg_wire_find_bytes (message, 11), &self->is_damaged);
+  CgWire sampler = cg_wire_open (cg_wire_find_bytes (message, 12), &self->is_damaged);
+  CgText event = cg_wire_find_bytes (sampler, 1);
 
   self->sequence->default_clock = cg_wire_find_number (message, 58);
+  self->sequence->default_event =
+      event.data != NULL
+          ? cg_perfetto_read_sampled_event (self, cg_wire_open (event, &self->is_damaged))
+          : CG_NONE;
   self->sequence->default_lane = CG_NONE;
   while (cg_wire_next (&field))
     if (field.key == CG_WIRE_VARINT (11))
       self->sequence->default_lane = cg_perfetto_track_lane (self, field.number);
+}
+
+/* A full buffer either turns new chunks of packets away or, as a ring, overwrites the oldest. A
+ * writer drops packets when the memory that it shares with the tracing service is full. */
+static void
+read_stats (CgPerfetto *self, CgWire message)
+{
+  enum
+  {
+    CHUNKS_OVERWRITTEN = CG_WIRE_VARINT (3),
+    CHUNKS_DISCARDED = CG_WIRE_VARINT (18),
+    WRITER_LOSSES = CG_WIRE_VARINT (19),
+  };
+
+  while (cg_wire_next (&message))
+    if (message.key == CG_WIRE_BYTES (1))
+      for (CgWire field = cg_wire_enter (&message); cg_wire_next (&field);)
+        if ((field.key == CHUNKS_OVERWRITTEN || field.key == CHUNKS_DISCARDED
+             || field.key == WRITER_LOSSES)
+            && field.number > 0)
+          cg_reader_warn_of_loss (
+              self->reader, 0,
+              _ ("data was lost because a buffer was full; record with a larger buffer"));
 }
 
 static const struct
@@ -67,6 +97,7 @@ static const struct
   [INTERNED >> 3] = { STAGE_STATE, cg_perfetto_read_interned },
   [CLOCK_SNAPSHOT >> 3] = { STAGE_SNAPSHOT, cg_perfetto_read_snapshot },
   [PROCESS_TREE >> 3] = { STAGE_DESCRIPTIONS, cg_perfetto_read_process_tree },
+  [STATS >> 3] = { STAGE_DESCRIPTIONS, read_stats },
   [THREAD >> 3] = { STAGE_DESCRIPTIONS, cg_perfetto_read_thread },
   [TRACK >> 3] = { STAGE_DESCRIPTIONS, cg_perfetto_read_track },
   [MODULE_SYMBOLS >> 3] = { STAGE_DESCRIPTIONS, cg_perfetto_read_module_symbols },
@@ -127,7 +158,7 @@ get_sequence (CgPerfetto *self, guint64 id)
 
   if (row == CG_NONE)
     {
-      CgPerfettoSequence fresh = { .id = id, .default_lane = CG_NONE };
+      CgPerfettoSequence fresh = { .id = id, .default_lane = CG_NONE, .default_event = CG_NONE };
 
       row = self->sequences->len;
       cg_id_map_set (&self->sequence_rows, id, row);
@@ -169,7 +200,7 @@ cg_perfetto_read_packet (CgPerfetto *self, CgText packet, CgWire *compressed)
     {
       g_clear_pointer (&sequence->interned, cg_perfetto_tables_free);
       sequence->default_clock = 0;
-      sequence->default_lane = CG_NONE;
+      sequence->default_lane = sequence->default_event = CG_NONE;
       sequence->is_valid = TRUE;
     }
   else if (header.follows_loss)

@@ -24,7 +24,7 @@ typedef struct __attribute__ ((packed, aligned (4)))
   CgPerfettoClock clock;
 } CgPerfettoTime;
 
-/* A clock of one sequence, as its latest snapshot set it. */
+/* A clock that a writer defines, for one sequence or for all, as its latest snapshot set it. */
 typedef struct
 {
   guint64 id;
@@ -32,7 +32,7 @@ typedef struct
   guint64 value;
   CgPerfettoTime time; /* when it showed `value` */
   gboolean is_incremental;
-} CgPerfettoPrivateClock;
+} CgPerfettoCustomClock;
 
 #define CG_PERFETTO_N_HEAP_COSTS 4
 
@@ -43,6 +43,7 @@ typedef struct
   gint64 totals[CG_PERFETTO_N_HEAP_COSTS];
   CgPerfettoTime time;
   CgTrackId track;
+  gboolean is_peak;
 } CgPerfettoHeldSample;
 
 typedef struct _CgPerfettoTables CgPerfettoTables;
@@ -56,8 +57,9 @@ typedef struct
   CgPerfettoTables *heap_tables; /* Android 10 keeps these in the heap packets */
 
   guint64 default_clock;
-  guint32 default_lane; /* CG_NONE without one */
-  CG_VEC (CgPerfettoPrivateClock) clocks;
+  guint32 default_lane;  /* CG_NONE without one */
+  guint32 default_event; /* what its sampler counts; likewise */
+  CG_VEC (CgPerfettoCustomClock) clocks;
 
   gboolean has_thread;
   guint32 pid, tid;
@@ -81,6 +83,7 @@ typedef struct
   CgBuilder *builder;
   gboolean is_damaged; /* the flag of every CgWire */
   gboolean has_skipped_packets;
+  gboolean is_cut;
 
   GPtrArray *sequences;
   CgIdMap sequence_rows;
@@ -153,7 +156,7 @@ CgPerfettoClocks *cg_perfetto_clocks_new (void);
 void cg_perfetto_clocks_free (CgPerfettoClocks *clocks);
 void cg_perfetto_read_snapshot (CgPerfetto *self, CgWire message);
 
-/* Sets the packet's time. FALSE if it is on a private clock that was never set. */
+/* Sets the packet's time. FALSE if it is on a custom clock that was never set. */
 gboolean cg_perfetto_set_time (CgPerfetto *self, guint64 clock_id, const guint64 *timestamp);
 
 /* Whether the rest of the file can no longer change what cg_perfetto_convert_time() gives. */
@@ -172,6 +175,9 @@ void cg_perfetto_read_heap_table (CgPerfetto *self, const CgWire *field);
 CgStringId cg_perfetto_find_event_name (CgPerfetto *self, guint64 id);
 CgSiteId cg_perfetto_find_callstack (CgPerfetto *self, guint64 id, gboolean is_for_heap);
 void cg_perfetto_warn_of_callstack (CgPerfetto *self);
+
+/* An id that is not known gives a warning, and 0 for both. */
+void cg_perfetto_find_task (CgPerfetto *self, guint64 id, guint32 *pid, guint32 *tid);
 
 /* Frames and their symbols */
 
@@ -238,6 +244,11 @@ void cg_perfetto_samples_free (CgPerfettoSamples *samples);
 void cg_perfetto_read_perf_sample (CgPerfetto *self, CgWire message);
 void cg_perfetto_read_streaming_samples (CgPerfetto *self, CgWire message);
 void cg_perfetto_read_stack_sample (CgPerfetto *self, CgWire message);
+/* Numbers the event that an Event message describes. */
+guint32 cg_perfetto_read_sampled_event (CgPerfetto *self, CgWire message);
+/* @callstack is the field of a track event that names its stack or spells it out. */
+void cg_perfetto_read_lane_sample (CgPerfetto *self, const CgWire *callstack, guint32 lane,
+                                   CgPerfettoTime time);
 guint cg_perfetto_finish_samples (CgPerfetto *self);
 
 CgPerfettoSlices *cg_perfetto_slices_new (CgReader *reader);

@@ -1,20 +1,44 @@
-/* Stack samples, in the three forms that Perfetto's writers use. */
+/* Stack samples, in the four forms that Perfetto's writers use. */
 
 #include "formats/perfetto/cg-perfetto-private.h"
 
 /* The reasons from 1 to this are failures; the others are choices of the recording. */
 #define LAST_SKIP_FAILURE 3
 
+#define EVENT_PREFIX "samples:"
+
+/* What made a sampler take its samples. */
+typedef struct
+{
+  CgStringId metric_name;
+  guint metric;
+  gboolean is_tracepoint;
+  gboolean has_samples;
+} Event;
+
 typedef struct
 {
   CgPerfettoTime time;
   CgStackId stack;
+  guint32 event; /* CG_NONE in the forms that have none */
 } Sample;
+
+/* The sample of a track event, whose lane may still be described. */
+typedef struct
+{
+  CgPerfettoTime time;
+  CgSiteId site;
+  guint32 lane;
+} LaneSample;
 
 struct _CgPerfettoSamples
 {
   gboolean is_present;
   CG_VEC (Sample) samples; /* they wait for the last clock snapshot */
+  CG_VEC (LaneSample) lane_samples;
+  CG_VEC (Event) events;
+  CgMap event_rows; /* by the metric's name */
+  guint64 n_lost_in_kernel, n_without_stack;
   CgWireNumbers callstack_ids, deltas;
 };
 
@@ -28,25 +52,70 @@ void
 cg_perfetto_samples_free (CgPerfettoSamples *samples)
 {
   cg_vec_clear (&samples->samples);
+  cg_vec_clear (&samples->lane_samples);
+  cg_vec_clear (&samples->events);
+  cg_map_clear (&samples->event_rows);
   cg_vec_clear (&samples->callstack_ids);
   cg_vec_clear (&samples->deltas);
   g_free (samples);
 }
 
+static char *
+name_event_metric (CgText name, guint64 counter)
+{
+  static const char *const counters[] = {
+    [1] = "cpu-clock",        [2] = "page-faults", [3] = "task-clock",
+    [4] = "context-switches", [10] = "cycles",     [11] = "instructions",
+  };
+
+  if (name.length > 0)
+    return g_strdup_printf (EVENT_PREFIX "%.*s", CG_TEXT_ARGS (name));
+  if (counter < G_N_ELEMENTS (counters) && counters[counter] != NULL)
+    return g_strconcat (EVENT_PREFIX, counters[counter], NULL);
+  return g_strdup_printf (EVENT_PREFIX "counter-%" G_GUINT64_FORMAT, counter);
+}
+
+guint32
+cg_perfetto_read_sampled_event (CgPerfetto *self, CgWire message)
+{
+  CgPerfettoSamples *samples = self->samples;
+  CgText name = cg_wire_find_bytes (message, 10);
+  CgText tracepoint = cg_wire_find_bytes (message, 3);
+  Event event = { .metric = CG_NONE, .is_tracepoint = tracepoint.data != NULL };
+  g_autofree char *metric_name = NULL;
+  guint32 row;
+
+  if (name.length == 0)
+    name = cg_wire_find_bytes (cg_wire_open (tracepoint, &self->is_damaged), 1);
+  metric_name = name_event_metric (name, cg_wire_find_number (message, 4));
+  event.metric_name = cg_builder_string (self->builder, metric_name, -1);
+  row = cg_map_intern (&samples->event_rows, event.metric_name, samples->events.len);
+  if (row == samples->events.len)
+    cg_vec_push (&samples->events, event);
+  return row;
+}
+
 /* @site is CG_NONE for a sample that has been left out with a warning. */
 static void
-keep_sample (CgPerfetto *self, CgSiteId site, guint32 pid, guint32 tid, CgPerfettoTime time)
+keep_sample (CgPerfetto *self, CgSiteId site, guint32 pid, guint32 tid, CgPerfettoTime time,
+             guint32 event)
 {
+  CgStackId stack;
+
   self->samples->is_present = TRUE;
-  if (site != CG_NONE)
-    cg_vec_push (&self->samples->samples,
-                 (Sample){ time, cg_builder_stack (self->builder, site,
-                                                   cg_perfetto_thread_track (self, pid, tid)) });
+  if (site == CG_NONE)
+    return;
+  stack = cg_builder_stack (self->builder, site, cg_perfetto_thread_track (self, pid, tid));
+  cg_vec_push (&self->samples->samples, (Sample){ time, stack, event });
+  if (event != CG_NONE)
+    self->samples->events.data[event].has_samples = TRUE;
 }
 
 void
 cg_perfetto_read_perf_sample (CgPerfetto *self, CgWire message)
 {
+  CgPerfettoSamples *samples = self->samples;
+  CgPerfettoSequence *sequence = self->sequence;
   guint64 pid = 0, tid = 0, callstack_id = 0;
   gboolean has_callstack = FALSE;
 
@@ -60,15 +129,24 @@ cg_perfetto_read_perf_sample (CgPerfetto *self, CgWire message)
         callstack_id = message.number;
         has_callstack = TRUE;
       }
-    else if (message.key == CG_WIRE_VARINT (17) && message.number > 0)
-      cg_reader_skip (self->reader, _ ("the kernel lost samples here"));
-    else if (message.key == CG_WIRE_VARINT (18) && message.number > 0
-             && message.number <= LAST_SKIP_FAILURE)
-      cg_reader_skip (self->reader, _ ("the profiler could not take a sample’s stack"));
+    else if (message.key == CG_WIRE_VARINT (17))
+      samples->n_lost_in_kernel += MIN (message.number, G_MAXUINT64 - samples->n_lost_in_kernel);
+    else if (message.key == CG_WIRE_VARINT (18))
+      samples->n_without_stack += message.number > 0 && message.number <= LAST_SKIP_FAILURE;
+    else if (message.key == CG_WIRE_BYTES (19)
+             && cg_wire_find_number (cg_wire_enter (&message), 1) > 0)
+      cg_reader_warn_of_loss (self->reader, 0,
+                              _ ("the profiler stopped early at its limit of memory or processor "
+                                 "time, so later samples were lost"));
 
-  if (has_callstack)
-    keep_sample (self, cg_perfetto_find_callstack (self, callstack_id, FALSE), pid, tid,
-                 self->time);
+  if (!has_callstack)
+    return;
+  /* An absent message is an empty one. */
+  if (sequence->default_event == CG_NONE)
+    sequence->default_event =
+        cg_perfetto_read_sampled_event (self, cg_wire_open (cg_text_of (""), &self->is_damaged));
+  keep_sample (self, cg_perfetto_find_callstack (self, callstack_id, FALSE), pid, tid, self->time,
+               sequence->default_event);
 }
 
 void
@@ -89,7 +167,7 @@ cg_perfetto_read_streaming_samples (CgPerfetto *self, CgWire message)
 
       if (i < ids->len)
         keep_sample (self, cg_perfetto_find_callstack (self, ids->data[i], FALSE),
-                     self->sequence->pid, self->sequence->tid, time);
+                     self->sequence->pid, self->sequence->tid, time, CG_NONE);
     }
 }
 
@@ -113,39 +191,137 @@ read_spelt_out_callstack (CgPerfetto *self, CgWire field)
   return site;
 }
 
+/* @field holds either the id of a callstack or its lines. */
+static CgSiteId
+read_callstack (CgPerfetto *self, const CgWire *field)
+{
+  return (field->key & 7) == CG_WIRE_TYPE_VARINT
+             ? cg_perfetto_find_callstack (self, field->number, FALSE)
+             : read_spelt_out_callstack (self, cg_wire_enter (field));
+}
+
 void
 cg_perfetto_read_stack_sample (CgPerfetto *self, CgWire message)
 {
-  CgWire task = cg_wire_open (cg_wire_find_bytes (message, 1), &self->is_damaged);
-  CgWire callstack = { 0 };
-  CgSiteId site;
+  CgWire task = { 0 }, callstack = { 0 };
+  guint32 pid = 0, tid = 0;
 
   while (cg_wire_next (&message))
-    if (message.key == CG_WIRE_BYTES (5) || message.key == CG_WIRE_VARINT (6))
+    if (message.key == CG_WIRE_BYTES (1) || message.key == CG_WIRE_VARINT (2))
+      task = message;
+    else if (message.key == CG_WIRE_BYTES (5) || message.key == CG_WIRE_VARINT (6))
       callstack = message;
   if (callstack.key == 0)
     return;
 
-  site = callstack.key == CG_WIRE_VARINT (6)
-             ? cg_perfetto_find_callstack (self, callstack.number, FALSE)
-             : read_spelt_out_callstack (self, cg_wire_enter (&callstack));
-  keep_sample (self, site, cg_wire_find_number (task, 2), cg_wire_find_number (task, 3),
-               self->time);
+  if (task.key == CG_WIRE_VARINT (2))
+    cg_perfetto_find_task (self, task.number, &pid, &tid);
+  else if (task.key != 0)
+    {
+      pid = cg_wire_find_number (cg_wire_enter (&task), 2);
+      tid = cg_wire_find_number (cg_wire_enter (&task), 3);
+    }
+  keep_sample (self, read_callstack (self, &callstack), pid, tid, self->time, CG_NONE);
+}
+
+void
+cg_perfetto_read_lane_sample (CgPerfetto *self, const CgWire *callstack, guint32 lane,
+                              CgPerfettoTime time)
+{
+  CgSiteId site = read_callstack (self, callstack);
+
+  self->samples->is_present = TRUE;
+  if (site != CG_NONE)
+    cg_vec_push (&self->samples->lane_samples, (LaneSample){ time, site, lane });
+}
+
+static void
+warn_of_lost_samples (CgPerfetto *self)
+{
+  unsigned long long n_lost = self->samples->n_lost_in_kernel;
+  unsigned long long n_failed = self->samples->n_without_stack;
+
+  if (n_lost > 0)
+    cg_reader_warn_of_loss (self->reader, n_lost,
+                            g_dngettext (GETTEXT_PACKAGE, "the kernel lost %llu sample",
+                                         "the kernel lost %llu samples", n_lost),
+                            n_lost);
+  if (n_failed > 0)
+    cg_reader_warn_of_loss (
+        self->reader, n_failed,
+        g_dngettext (
+            GETTEXT_PACKAGE, "%llu sample was lost, as the profiler could not take its stack",
+            "%llu samples were lost, as the profiler could not take their stacks", n_failed),
+        n_failed);
+}
+
+static void
+add_event_metric (CgPerfetto *self, Event *event)
+{
+  const char *name = cg_perfetto_spell (self, event->metric_name);
+  g_autofree char *title = g_strdup_printf (_ ("Samples of %s"), name + strlen (EVENT_PREFIX));
+
+  event->metric = cg_builder_metric (self->builder, name, CG_UNIT_COUNT);
+  self->builder->profile->metrics.data[event->metric].title =
+      cg_builder_keep (self->builder, title, -1);
+}
+
+/* The sum of different events means little, so where there are several, each gets a metric. Returns
+ * the one to show first, or CG_NONE if none was added. */
+static guint
+add_event_metrics (CgPerfetto *self)
+{
+  CgPerfettoSamples *samples = self->samples;
+  const Event *preferred = NULL;
+  gsize n_used = 0;
+
+  for (gsize i = 0; i < samples->events.len; i++)
+    n_used += samples->events.data[i].has_samples;
+  for (gsize i = 0; i < samples->events.len && n_used > 1 && cg_perfetto_may_continue (self, i);
+       i++)
+    {
+      Event *event = &samples->events.data[i];
+
+      if (!event->has_samples)
+        continue;
+      add_event_metric (self, event);
+      if (preferred == NULL || (preferred->is_tracepoint && !event->is_tracepoint))
+        preferred = event;
+    }
+  return preferred != NULL ? preferred->metric : CG_NONE;
 }
 
 guint
 cg_perfetto_finish_samples (CgPerfetto *self)
 {
+  static const gint64 ones[] = { 1, 1 };
   CgPerfettoSamples *samples = self->samples;
-  const gint64 one = 1;
-  guint metric;
+  guint total, preferred;
 
+  warn_of_lost_samples (self);
   if (!samples->is_present)
     return CG_NONE;
-  metric = cg_builder_metric (self->builder, "samples", CG_UNIT_COUNT);
+  total = cg_builder_metric (self->builder, "samples", CG_UNIT_COUNT);
+  preferred = add_event_metrics (self);
+
   for (gsize i = 0; i < samples->samples.len && cg_perfetto_may_continue (self, i); i++)
-    cg_perfetto_add_sample (self, samples->samples.data[i].stack, samples->samples.data[i].time,
-                            &metric, &one, 1);
+    {
+      const Sample *sample = &samples->samples.data[i];
+      guint own = sample->event != CG_NONE ? samples->events.data[sample->event].metric : CG_NONE;
+      const guint metrics[] = { total, own };
+
+      cg_perfetto_add_sample (self, sample->stack, sample->time, metrics, ones,
+                              own != CG_NONE ? 2 : 1);
+    }
+  for (gsize i = 0; i < samples->lane_samples.len && cg_perfetto_may_continue (self, i); i++)
+    {
+      const LaneSample *sample = &samples->lane_samples.data[i];
+      CgTrackId track = cg_perfetto_lane_track (self, sample->lane, TRUE);
+
+      cg_perfetto_add_sample (self, cg_builder_stack (self->builder, sample->site, track),
+                              sample->time, &total, ones, 1);
+    }
   cg_vec_clear (&samples->samples);
-  return metric;
+  cg_vec_clear (&samples->lane_samples);
+  return preferred != CG_NONE ? preferred : total;
 }

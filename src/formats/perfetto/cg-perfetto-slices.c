@@ -1,10 +1,13 @@
-/* Track events that begin and end slices. */
+/* Track events that begin and end slices, or carry a stack. */
 
 #include "formats/perfetto/cg-perfetto-private.h"
 #include "formats/timed/cg-timed-calls.h"
 
 #define TYPE_BEGIN 1
 #define TYPE_END 2
+
+#define CALLSTACK_LINES CG_WIRE_BYTES (55)
+#define CALLSTACK_ID CG_WIRE_VARINT (56)
 
 typedef struct
 {
@@ -30,6 +33,8 @@ typedef struct
   guint64 type, track, name_id;
   gint64 delta_us, absolute_us;
   gboolean has_track, has_delta, has_absolute;
+  guint32 pid, tid; /* of a legacy event that names its thread; else 0 */
+  gboolean has_callstack;
   CgText name, legacy;
 } Fields;
 
@@ -114,22 +119,31 @@ read_fields (CgWire field, Fields *fields)
       fields->name = cg_wire_get_bytes (&field);
     else if (field.key == CG_WIRE_BYTES (6))
       fields->legacy = cg_wire_get_bytes (&field);
+    else if (field.key == CALLSTACK_ID || field.key == CALLSTACK_LINES)
+      fields->has_callstack = TRUE;
 }
 
 static void
 read_legacy (CgPerfetto *self, Fields *fields, Event *event)
 {
-  CgWireRecord legacy;
-  guint64 phase;
+  guint64 phase = 0, duration_us = 0;
 
-  cg_wire_read_record (cg_wire_open (fields->legacy, &self->is_damaged), &legacy);
-  phase = legacy.numbers[2];
-  if (fields->name_id == 0)
-    fields->name_id = legacy.numbers[1];
+  for (CgWire field = cg_wire_open (fields->legacy, &self->is_damaged); cg_wire_next (&field);)
+    if (field.key == CG_WIRE_VARINT (1) && fields->name_id == 0)
+      fields->name_id = field.number;
+    else if (field.key == CG_WIRE_VARINT (2))
+      phase = field.number;
+    else if (field.key == CG_WIRE_VARINT (3))
+      duration_us = field.number;
+    else if (field.key == CG_WIRE_VARINT (18))
+      fields->pid = field.number;
+    else if (field.key == CG_WIRE_VARINT (19))
+      fields->tid = field.number;
+
   if (phase != 0)
     event->phase = phase == 'B' || phase == 'E' || phase == 'X' ? phase : 0;
   if (phase == 'X')
-    event->length = cg_perfetto_time_of_us (self, legacy.numbers[3]).ns;
+    event->length = cg_perfetto_time_of_us (self, duration_us).ns;
 }
 
 static inline guint32
@@ -137,12 +151,30 @@ find_lane (CgPerfetto *self, const Fields *fields)
 {
   const CgPerfettoSequence *sequence = self->sequence;
 
+  if (G_UNLIKELY (fields->pid != 0 || fields->tid != 0))
+    {
+      guint32 pid = fields->pid != 0 ? fields->pid : sequence->pid;
+
+      return cg_perfetto_thread_lane (self, pid, fields->tid != 0 ? fields->tid : pid);
+    }
   if (fields->has_track)
     return cg_perfetto_track_lane (self, fields->track);
   if (sequence->default_lane != CG_NONE)
     return sequence->default_lane;
   return sequence->has_thread ? cg_perfetto_thread_lane (self, sequence->pid, sequence->tid)
                               : cg_perfetto_track_lane (self, 0);
+}
+
+/* Few events have a stack, so it is looked for in a pass of its own. */
+static void
+read_sample (CgPerfetto *self, CgText message, guint32 lane, CgPerfettoTime time)
+{
+  for (CgWire field = cg_wire_open (message, &self->is_damaged); cg_wire_next (&field);)
+    if (field.key == CALLSTACK_ID || field.key == CALLSTACK_LINES)
+      {
+        cg_perfetto_read_lane_sample (self, &field, lane, time);
+        return;
+      }
 }
 
 void
@@ -160,6 +192,8 @@ cg_perfetto_read_track_event (CgPerfetto *self, CgText message)
   event.phase = fields.type == TYPE_BEGIN ? 'B' : fields.type == TYPE_END ? 'E' : 0;
   if (fields.legacy.length > 0)
     read_legacy (self, &fields, &event);
+  if (G_UNLIKELY (fields.has_callstack) && event.phase != 'E')
+    read_sample (self, message, find_lane (self, &fields), event.time);
   if (event.phase == 0)
     return;
   if (event.length < 0)

@@ -2,6 +2,7 @@
 
 #include "formats/cg-format.h"
 #include "formats/perfetto/cg-perfetto-private.h"
+#include "formats/perfetto/cg-perfetto-tar.h"
 #include "formats/perfetto/cg-perfetto-unpacker.h"
 
 #define PACKET CG_WIRE_BYTES (1)
@@ -18,7 +19,7 @@ has_control_byte (CgText bytes)
 
 /* A packet's key is a newline, and a line of text can parse as a message by chance. */
 static CgSniff
-sniff (CgText head, gboolean is_whole)
+sniff_packets (CgText head)
 {
   gboolean is_damaged = FALSE;
   CgWire packet = cg_wire_open (head, &is_damaged);
@@ -39,6 +40,18 @@ sniff (CgText head, gboolean is_whole)
         return CG_SNIFF_YES;
     }
   return status == CG_WIRE_MALFORMED ? CG_SNIFF_NO : CG_SNIFF_MORE;
+}
+
+static gboolean
+is_bundle (CgText head)
+{
+  return sniff_packets (cg_perfetto_tar_find_first_file (head)) == CG_SNIFF_YES;
+}
+
+static CgSniff
+sniff (CgText head, gboolean is_whole)
+{
+  return is_bundle (head) ? CG_SNIFF_YES : sniff_packets (head);
 }
 
 /* Reads the packets in a compressed one. It returns the limit that was passed, or NULL. */
@@ -74,19 +87,26 @@ read_compressed (CgPerfetto *self, CgPerfettoUnpacker *unpackers, CgWire compres
   return NULL;
 }
 
+/* Reads to the end of the input, but no more than @n_left bytes. */
 static gboolean
-read_packets (CgPerfetto *self, GError **error)
+read_packets (CgPerfetto *self, guint64 n_left, GError **error)
 {
   CgPerfettoUnpacker unpackers[MAX_NESTING] = { 0 };
   CgInput *input = self->reader->input;
   const char *passed_limit = NULL;
-  CgWireStatus status;
+  CgWireStatus status = CG_WIRE_END;
   CgWire field;
 
-  while ((status = cg_wire_peek (input, &field, &self->is_damaged)) == CG_WIRE_WHOLE)
+  while (n_left > 0 && (status = cg_wire_peek (input, &field, &self->is_damaged)) == CG_WIRE_WHOLE)
     {
       CgWire compressed = { 0 };
 
+      if (G_UNLIKELY ((guint64) (field.pos - input->pos) > n_left))
+        {
+          status = CG_WIRE_SHORT;
+          break;
+        }
+      n_left -= field.pos - input->pos;
       if (field.key == PACKET)
         cg_perfetto_read_packet (self, cg_wire_get_bytes (&field), &compressed);
       if (compressed.key != 0)
@@ -103,8 +123,51 @@ read_packets (CgPerfetto *self, GError **error)
   if (self->is_damaged || status == CG_WIRE_MALFORMED)
     return cg_input_fail (input, error, _ ("this packet is damaged"));
   if (status == CG_WIRE_SHORT)
-    cg_reader_warn_of_cut (self->reader);
+    self->is_cut = TRUE;
   return TRUE;
+}
+
+/* The trace is the files of the archive, one after another. */
+static gboolean
+read_bundle (CgPerfetto *self, GError **error)
+{
+  CgInput *input = self->reader->input;
+
+  while (cg_input_need (input, CG_PERFETTO_TAR_BLOCK))
+    {
+      guint64 size, end;
+      CgPerfettoTarMember member = cg_perfetto_tar_read_header (input->pos, &size);
+
+      if (member == CG_PERFETTO_TAR_END)
+        return TRUE;
+      if (member == CG_PERFETTO_TAR_MALFORMED)
+        return cg_input_fail (input, error, _ ("this header of the archive is damaged"));
+      input->pos += CG_PERFETTO_TAR_BLOCK;
+      end = cg_input_get_offset (input) + cg_perfetto_tar_pad (size);
+
+      if (member == CG_PERFETTO_TAR_FILE && size > 0 && !cg_input_at_end (input))
+        {
+          if (*input->pos != PACKET)
+            cg_reader_skip (self->reader,
+                            _ ("a file in the archive is no Perfetto trace, and was left out"));
+          else if (!read_packets (self, size, error))
+            return FALSE;
+        }
+      if (!cg_input_skip (input, end - cg_input_get_offset (input)))
+        break;
+    }
+  self->is_cut = TRUE;
+  return TRUE;
+}
+
+static gboolean
+read_trace (CgPerfetto *self, GError **error)
+{
+  const CgInput *input = self->reader->input;
+
+  return is_bundle (cg_text_between (input->pos, input->end))
+             ? read_bundle (self, error)
+             : read_packets (self, G_MAXUINT64, error);
 }
 
 static gboolean
@@ -116,7 +179,7 @@ refuse_as_empty (CgPerfetto *self, GError **error)
     return cg_fail (error, CG_ERROR_FAILED,
                     _ ("there is no profile data that can be read, as the packets that the others "
                        "depend on were lost; record again with a larger buffer"));
-  if (cg_input_available (input) > 0 || cg_input_is_cut (input))
+  if (self->is_cut || cg_input_is_cut (input))
     return cg_input_fail (input, error,
                           _ ("the trace is cut off, and has no profile data until here"));
   return cg_fail (
@@ -137,6 +200,8 @@ finish (CgPerfetto *self, GError **error)
 
   if (metric == CG_NONE)
     return refuse_as_empty (self, error);
+  if (self->is_cut)
+    cg_reader_warn_of_cut (self->reader);
   self->builder->profile->default_metric = metric;
   cg_perfetto_finish_symbols (self);
   cg_perfetto_finish_tracks (self);
@@ -158,7 +223,7 @@ read_perfetto (CgReader *reader, GError **error)
     .symbols = cg_perfetto_symbols_new (),
     .tracks = cg_perfetto_tracks_new (),
   };
-  gboolean is_read = read_packets (&self, error) && finish (&self, error);
+  gboolean is_read = read_trace (&self, error) && finish (&self, error);
 
   g_ptr_array_unref (self.sequences);
   cg_id_map_clear (&self.sequence_rows);

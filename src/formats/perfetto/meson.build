@@ -7,6 +7,7 @@ engine_sources += files(
   'cg-perfetto-samples.c',
   'cg-perfetto-slices.c',
   'cg-perfetto-symbols.c',
+  'cg-perfetto-tar.c',
   'cg-perfetto-tracks.c',
   'cg-perfetto-unpacker.c',
   'cg-perfetto.c',

@@ -46,3 +46,11 @@ cg_test_perfetto_assert_tracks (const char *trace, const char *expected)
     }
   g_assert_cmpstr (lines->str, ==, expected);
 }
+
+void
+cg_test_perfetto_assert_gaps (const char *trace, const char *expected)
+{
+  g_autoptr (CgProfile) profile = cg_test_wire_load (trace);
+
+  cg_test_assert_gaps (profile, expected);
+}

@@ -20,3 +20,6 @@ void cg_test_perfetto_assert_times (const char *trace, const char *metric, const
 
 /* The tracks in order, as lines of "process/thread/heap process_name/name". */
 void cg_test_perfetto_assert_tracks (const char *trace, const char *expected);
+
+/* As cg_test_assert_gaps(). */
+void cg_test_perfetto_assert_gaps (const char *trace, const char *expected);

@@ -64,7 +64,8 @@ test_samples_wait_for_their_callstacks (void)
 #define CONTINUED "1{10:1 37{6:1 5{2{1:3 2:5}}}} 1{10:2 37{}} 1{10:1" STACKS "}"
   cg_test_perfetto_assert (CONTINUED "1{10:1 37{7:1}} 1{10:1 13:1}", "leaked", "main;work;leaf 5\n",
                            "");
-  cg_test_perfetto_assert (CONTINUED, "leaked", "main;work;leaf 5\n", "*not written to its end");
+  cg_test_perfetto_assert (CONTINUED, "leaked", "main;work;leaf 5\n", "*cut off*");
+  cg_test_perfetto_assert_gaps (CONTINUED, "cut");
 }
 
 #define ANDROID_10                                                                                 \
@@ -89,6 +90,7 @@ test_losses_are_warned_of (void)
                            "*callstack is unknown*");
   cg_test_perfetto_assert (DUMP (0, "1:7 4:1 7:1 8:1 10:1 14:2"), "leaked", "",
                            "*process 7*already*\n*overflowed\n*corrupted\n*limit*\n*failed*");
+  cg_test_perfetto_assert_gaps (DUMP (0, "1:7 7:1"), "lost");
 }
 
 static void
@@ -128,6 +130,18 @@ test_survives_damage (void)
   cg_test_wire_assert_survives_damage (ANDROID_10);
 }
 
+static void
+test_totals_that_fall_have_started_again (void)
+{
+#define FREED DUMP (0, "2{1:1 2:900 3:900 5:3 6:3}")
+  cg_test_perfetto_assert (FREED DUMP (1, "2{1:1 2:40 5:4}"), "allocated", "main 940\n", "");
+  cg_test_perfetto_assert (FREED DUMP (1, "2{1:1 2:950 5:1}"), "allocated", "main 1850\n", "");
+  cg_test_perfetto_assert (FREED DUMP (1, "2{1:1 2:950 5:1}"), "leaked", "main 950\n", "");
+  /* A stack's share of a later peak can be smaller. */
+  cg_test_perfetto_assert (DUMP (0, "2{1:1 8:64}") DUMP (1, "2{1:1 8:16}"), "allocated",
+                           "main 16\n", "");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -149,5 +163,7 @@ main (int argc, char **argv)
   g_test_add_func ("/perfetto/heaps/each-kind-brings-its-metrics",
                    test_each_kind_brings_its_metrics);
   g_test_add_func ("/perfetto/heaps/survives-damage", test_survives_damage);
+  g_test_add_func ("/perfetto/heaps/totals-that-fall-have-started-again",
+                   test_totals_that_fall_have_started_again);
   return g_test_run ();
 }

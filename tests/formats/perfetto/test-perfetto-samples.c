@@ -32,9 +32,15 @@ test_all_forms_count (void)
 static void
 test_losses_are_warned_of (void)
 {
-  assert_samples (START SAMPLE (1) "1{66{17:3}}", "main 1\n", "*kernel lost samples here");
+  assert_samples (START SAMPLE (1) "1{66{17:3}}", "main 1\n", "*kernel lost 3 samples");
   assert_samples (START SAMPLE (1) "1{66{18:3}}", "main 1\n", "*could not take*");
-  assert_samples (START SAMPLE (1) "1{66{18:4 17:0}}", "main 1\n", "");
+  assert_samples (START SAMPLE (1) "1{66{18:4 17:0 19{1:0}}} 1{35{1{2:9 18:0}}}", "main 1\n", "");
+  cg_test_perfetto_assert_gaps (START SAMPLE (1) "1{66{17:3}} 1{66{17:4}} 1{66{18:1}}",
+                                "lost:7 lost:1");
+  cg_test_perfetto_assert_gaps (START SAMPLE (1) "1{66{19{1:1}}}", "lost");
+  cg_test_perfetto_assert_gaps (START SAMPLE (1) "1{35{1{} 1{18:2}}} 1{35{1{18:5}}}", "lost");
+  cg_test_perfetto_assert_gaps (START SAMPLE (1) "1{35{1{3:2}}}", "lost");
+  cg_test_perfetto_assert_gaps (START SAMPLE (1) "1{35{1{19:1}}}", "lost");
 }
 
 static void
@@ -228,6 +234,101 @@ test_too_ambiguous_name_stays_obfuscated (void)
   assert_samples (trace->str, "a.b 1\n", "*more than 1024 methods stay obfuscated");
 }
 
+static void
+test_tasks_may_be_interned (void)
+{
+#define TASKS START "1{10:1 12{48{1:5 2:7 3:9}} 135{2:5 6:1}} 1{10:1 135{2:6 6:2}}"
+  assert_samples (TASKS, "main 1\nmain;work 1\n", "*thread is not defined*");
+  cg_test_perfetto_assert_tracks (TASKS, "7/9/ /\n// /\n");
+  cg_test_perfetto_assert_gaps (TASKS, "");
+}
+
+static void
+test_track_events_with_stacks_count (void)
+{
+#define EVENTS                                                                                     \
+  START "1{10:1 8:1 11{9:1 11:4 23'a' 56:2}} 1{10:1 8:2 11{9:3 11:4 55{1{1'x'} 1{1'y'}}}}"         \
+        "1{10:1 8:5 11{9:2 11:4 56:3}} 1{60{1:4 4{1:7 2:8 5'ui'}}}"
+  assert_samples (EVENTS, "main;work 1\nx;y 1\n", "");
+  cg_test_perfetto_assert (EVENTS, "duration", "a 4\n", "");
+  cg_test_perfetto_assert_tracks (EVENTS, "7/8/ /ui\n");
+}
+
+#define SAMPLER(sequence, event, callstack)                                                        \
+  "1{10:" #sequence " 13:1 59{12{1{" event "}}} 66{4:" #callstack "}" STACKS "}"
+
+static void
+assert_metrics (const char *trace, const char *names, const char *first)
+{
+  g_autoptr (CgProfile) profile = cg_test_wire_load (trace);
+  g_autofree char *list = cg_profile_list_metrics (profile);
+
+  g_assert_cmpstr (list, ==, names);
+  g_assert_cmpstr (profile->metrics.data[profile->default_metric].name, ==, first);
+}
+
+static void
+test_each_event_gets_a_metric (void)
+{
+#define SAMPLERS SAMPLER (1, "3{1'irq/entry'}", 1) SAMPLER (2, "4:10", 2) SAMPLER (3, "4:10", 3)
+  assert_metrics (SAMPLERS, "samples, samples:irq/entry, samples:cycles", "samples:cycles");
+  assert_samples (SAMPLERS, "main 1\nmain;work 1\nmain;work;leaf 1\n", "");
+  cg_test_perfetto_assert (SAMPLERS, "samples:cycles", "main;work 1\nmain;work;leaf 1\n", "");
+  assert_metrics (SAMPLER (1, "4:1 10'ticks'", 1) SAMPLER (2, "4:77", 1),
+                  "samples, samples:ticks, samples:counter-77", "samples:ticks");
+  assert_metrics (SAMPLER (1, "4:1", 1) "1{10:2 59{12{1{4:2}}}}", "samples", "samples");
+  cg_test_wire_assert_survives_damage (SAMPLERS);
+}
+
+/* Archives two traces with the real tar. */
+static GBytes *
+make_bundle (const char *format, const char *trace, const char *symbols)
+{
+  const char *const members[][2] = { { "trace.perfetto", trace }, { "symbols.pb", symbols } };
+  g_autofree char *archive = cg_test_scratch_path ("bundle.tar");
+  char *data;
+  gsize size;
+
+  for (guint i = 0; i < G_N_ELEMENTS (members); i++)
+    {
+      g_autofree char *path = cg_test_scratch_path (members[i][0]);
+      g_autoptr (GString) bytes = cg_test_wire_encode (members[i][1]);
+
+      g_assert_true (g_file_set_contents (path, bytes->str, bytes->len, NULL));
+    }
+  g_free (cg_test_run ("tar", format, "-b1", "-cf", archive, members[0][0], members[1][0], NULL));
+  g_assert_true (g_file_get_contents (archive, &data, &size, NULL));
+  return g_bytes_new_take (data, size);
+}
+
+static void
+assert_bundle (GBytes *bundle, gsize size, const char *stacks, const char *gaps)
+{
+  g_autoptr (CgProfile) profile = cg_test_load (g_bytes_get_data (bundle, NULL), size);
+
+  cg_test_assert_stacks (profile, "samples", stacks);
+  cg_test_assert_gaps (profile, gaps);
+}
+
+static void
+test_bundle_is_its_members (void)
+{
+#define SYMBOLS "1{61{1'/lib/a.so' 2'id' 3{1:0x10 2{1'start'}}}}"
+  g_autoptr (GBytes) plain = make_bundle ("--format=ustar", START SAMPLE (1), SYMBOLS);
+  g_autoptr (GBytes) extended = make_bundle ("--format=pax", START SAMPLE (1), SYMBOLS);
+  g_autoptr (GBytes) cut_trace =
+      make_bundle ("--format=gnu", START SAMPLE (1) "<0a 07> 10:1", SYMBOLS);
+  g_autoptr (GBytes) mixed = make_bundle ("--format=gnu", START SAMPLE (1), "2'other'");
+
+  assert_bundle (plain, g_bytes_get_size (plain), "start 1\n", "");
+  assert_bundle (extended, g_bytes_get_size (extended), "start 1\n", "");
+  assert_bundle (cut_trace, g_bytes_get_size (cut_trace), "start 1\n", "cut");
+  assert_bundle (mixed, g_bytes_get_size (mixed), "main 1\n", "lost");
+  for (gsize size = 1000; size < 1540; size++)
+    assert_bundle (plain, size, "main 1\n", "cut");
+  cg_test_assert_survives_damage (g_bytes_get_data (plain, NULL), g_bytes_get_size (plain));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -254,5 +355,10 @@ main (int argc, char **argv)
   g_test_add_func ("/perfetto/samples/later-definition-wins", test_later_definition_wins);
   g_test_add_func ("/perfetto/samples/too-ambiguous-name-stays-obfuscated",
                    test_too_ambiguous_name_stays_obfuscated);
+  g_test_add_func ("/perfetto/samples/tasks-may-be-interned", test_tasks_may_be_interned);
+  g_test_add_func ("/perfetto/samples/track-events-with-stacks-count",
+                   test_track_events_with_stacks_count);
+  g_test_add_func ("/perfetto/samples/each-event-gets-a-metric", test_each_event_gets_a_metric);
+  g_test_add_func ("/perfetto/samples/bundle-is-its-members", test_bundle_is_its_members);
   return g_test_run ();
 }

@@ -117,6 +117,27 @@ test_survives_damage (void)
   cg_test_wire_assert_survives_damage (INCREMENTAL);
 }
 
+static void
+test_global_clocks_serve_every_sequence (void)
+{
+#define GLOBAL "1{10:1 6{1{1:6 2:9000} 1{1:130 2:50 4:100}}} 1{10:2 58:130 8:52 11{9:1 23'a'}}"
+  assert_slices (GLOBAL "1{10:3 8:9900 11{9:2}}", "a 700\n", "");
+  assert_slices (
+      GLOBAL "1{6{1{1:6 2:20000} 1{1:130 2:0 3:1 4:10}}} 1{10:4 58:130 8:1} 1{58:130 8:2 11{9:2}}",
+      "a 10830\n", "");
+  assert_slices (GLOBAL "1{58:131 8:1 11{9:2}} 1{8:9201 11{9:2}}", "a 1\n", "*never set*");
+}
+
+static void
+test_legacy_events_may_name_their_thread (void)
+{
+#define OVERRIDES                                                                                  \
+  "1{10:1 44{1:7 2:8}} 1{10:1 11{16:1 23'a' 11:3 6{2:88 3:9 19:9}}}"                               \
+  "1{10:1 11{16:2 23'b' 6{2:88 3:2 18:4}}} 1{10:1 11{16:2 23'c' 6{2:88 3:1}}}"
+  assert_slices (OVERRIDES, "a 9000\nb 2000\nc 1000\n", "");
+  cg_test_perfetto_assert_tracks (OVERRIDES, "7/9/ /\n4/4/ /\n7/8/ /\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -137,5 +158,9 @@ main (int argc, char **argv)
   g_test_add_func ("/perfetto/slices/times-beyond-64-bits-are-refused",
                    test_times_beyond_64_bits_are_refused);
   g_test_add_func ("/perfetto/slices/survives-damage", test_survives_damage);
+  g_test_add_func ("/perfetto/slices/global-clocks-serve-every-sequence",
+                   test_global_clocks_serve_every_sequence);
+  g_test_add_func ("/perfetto/slices/legacy-events-may-name-their-thread",
+                   test_legacy_events_may_name_their_thread);
   return g_test_run ();
 }
