@@ -245,7 +245,7 @@ take_stray_backslash (CgJson *json, gunichar *character)
   if (!json->is_lenient || !cg_json_is_ok (json))
     return cg_json_fail (json, _ ("a JSON string has an invalid escape"));
   report_flaw (json, _ ("a JSON string has a backslash that starts no escape, which was kept"));
-  *character = *json->input->pos++;
+  *character = (guint8) *json->input->pos++;
   return TRUE;
 }
 

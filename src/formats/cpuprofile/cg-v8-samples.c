@@ -306,15 +306,15 @@ list_hits (Converter *self, CgStackId stack, gint64 n_hits, gpointer stacks)
 /* The file does not say which sample was on which line. Shuffling, the same way at every load,
  * gives each stretch of time about the proportions of the whole. */
 static void
-shuffle (guint32 *stacks, gsize n, GRand *dice)
+shuffle_from (CgIds *stacks, gsize first, GRand *dice)
 {
-  for (; n > 1; n--)
+  for (gsize end = stacks->len; end > first + 1; end--)
     {
-      gsize other = g_rand_int (dice) % n;
-      guint32 last = stacks[n - 1];
+      gsize other = first + g_rand_int (dice) % (end - first);
+      guint32 last = stacks->data[end - 1];
 
-      stacks[n - 1] = stacks[other];
-      stacks[other] = last;
+      stacks->data[end - 1] = stacks->data[other];
+      stacks->data[other] = last;
     }
 }
 
@@ -339,7 +339,7 @@ add_timed_samples (Converter *self)
       if (node->hit_count > 0)
         divide_hits (self, i, list_hits, &stacks);
       if (node->n_ticks > 1)
-        shuffle (stacks.data + next_stacks[i], node->hit_count, dice);
+        shuffle_from (&stacks, next_stacks[i], dice);
     }
 
   for (gsize i = 0; i < profile->samples.len && !cg_is_cancelled_at (cancellable, i); i++)

@@ -18,6 +18,7 @@ struct _CgTraceChunks
   /* The last "data". */
   CgV8Profile chunk;
   gboolean has_start;
+  gboolean has_lists;
 };
 
 CgTraceChunks *
@@ -44,6 +45,7 @@ cg_trace_chunks_free (CgTraceChunks *self)
 static void
 read_list (CgTraceChunks *self, CgJson *json, const char *name)
 {
+  self->has_lists = TRUE;
   if (cg_json_peek (json) == CG_JSON_ARRAY)
     cg_v8_profile_read_member (&self->chunk, json, cg_text_of (name),
                                &self->reader->builder->profile->strings);
@@ -68,8 +70,10 @@ cg_trace_chunks_read_data (CgTraceChunks *self, CgJson *json)
 {
   CgText key;
 
-  cg_v8_profile_clear (&self->chunk);
-  self->has_start = FALSE;
+  /* Most events of Chrome have data, and nearly none of it is a chunk. */
+  if (self->has_lists)
+    cg_v8_profile_clear (&self->chunk);
+  self->has_start = self->has_lists = FALSE;
   if (!cg_trace_try_enter (json, CG_JSON_OBJECT))
     return;
   while (cg_json_next_key (json, &key))
@@ -79,6 +83,8 @@ cg_trace_chunks_read_data (CgTraceChunks *self, CgJson *json)
       read_list (self, json, "timeDeltas");
     else if (cg_text_equal (key, "cpuProfile"))
       read_cpu_profile (self, json);
+    else
+      cg_json_skip (json);
 }
 
 void

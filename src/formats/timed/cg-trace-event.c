@@ -168,6 +168,8 @@ scan_member (Parser *self, const char *at, CgTraceEvent *event)
       event->has_cpu_duration = TRUE;
       return cg_scan_time (at, &event->cpu_duration);
     }
+  if (cg_scan_key (&at, "\"tts\":"))
+    return cg_scan_time (at, &(gint64){ 0 }); /* not needed, but Chrome writes it for each event */
   return NULL;
 }
 
