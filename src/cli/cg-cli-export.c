@@ -20,10 +20,18 @@ gboolean
 cg_cli_run_export (CgCli *cli, GError **error)
 {
   const CgExportKind *kind = cg_export_find_kind (cli->export_kind, NULL);
-  CgExport export = { cli->merged, cli->metric, CG_TOP_DOWN };
+  g_autoptr (GPtrArray) omissions = g_ptr_array_new_with_free_func (g_free);
+  CgExport export = { cli->merged, cli->metric, CG_TOP_DOWN, .other_inputs = cli->suppression_paths,
+                      .omissions = omissions };
 
-  if (!g_str_equal (cli->output_path, "-"))
-    return cg_export_save (kind, &export, cli->output_path, NULL, error);
-  kind->write (&export, &cli->output);
+  if (g_str_equal (cli->output_path, "-"))
+    kind->write (&export, &cli->output);
+  else if (!cg_export_save (kind, &export, cli->output_path, NULL, error))
+    return FALSE;
+  /* A refusal is no fault of standard output. */
+  if (g_error_matches (cli->output.error, CG_ERROR, CG_ERROR_USAGE))
+    return cg_output_finish (&cli->output, error);
+  for (guint i = 0; i < omissions->len; i++)
+    cg_cli_warn (cli, omissions->pdata[i]);
   return TRUE;
 }

@@ -12,7 +12,6 @@ typedef struct
   char *sort;
   char *min_percent;
   char *times[2][2]; /* by side: from and until */
-  GStrv suppressions;
   GStrv formulas;
   GStrv filters[CG_FILTER_LABEL + 1];
   GStrv words;
@@ -28,7 +27,6 @@ typed_clear (Typed *typed)
     g_free (typed->times[i / 2][i % 2]);
   for (guint i = 0; i < G_N_ELEMENTS (typed->filters); i++)
     g_strfreev (typed->filters[i]);
-  g_strfreev (typed->suppressions);
   g_strfreev (typed->formulas);
   g_strfreev (typed->words);
 }
@@ -94,7 +92,7 @@ add_options (GOptionContext *context, CgCli *cli, Typed *typed)
     { "part", 0, 0, TEXTS, &typed->filters[CG_FILTER_PART], N_ ("Only this Callgrind dump"), "N" },
     { "label", 0, 0, TEXTS, &typed->filters[CG_FILTER_LABEL],
       N_ ("Only the samples with this pprof label"), N_ ("KEY=VALUE") },
-    { "suppressions", 0, 0, TEXTS, &typed->suppressions,
+    { "suppressions", 0, 0, TEXTS, &cli->suppression_paths,
       N_ ("Leak suppressions, leak:PATTERN on each line"), N_ ("FILE") },
     { "no-builtin-suppressions", 0, 0, FLAG, &query->ignores_builtin_suppressions,
       N_ ("Count the known leaks of glibc and GLib") },
@@ -249,8 +247,8 @@ read_query (CgCli *cli, const Typed *typed, GError **error)
       }
   for (guint i = 0; typed->formulas != NULL && typed->formulas[i] != NULL; i++)
     g_ptr_array_add (cli->query->formulas, g_utf8_make_valid (typed->formulas[i], -1));
-  for (guint i = 0; typed->suppressions != NULL && typed->suppressions[i] != NULL; i++)
-    if (!cg_suppressions_read (typed->suppressions[i], cli->query->suppressions, cli->warnings,
+  for (guint i = 0; cli->suppression_paths != NULL && cli->suppression_paths[i] != NULL; i++)
+    if (!cg_suppressions_read (cli->suppression_paths[i], cli->query->suppressions, cli->warnings,
                                error))
       return FALSE;
   return TRUE;

@@ -55,6 +55,7 @@ struct _CgCli
   char *file_name;
   char *export_kind;
   char *output_path;
+  GStrv suppression_paths;
   GStrv limits;
   gboolean allows_incomplete;
 

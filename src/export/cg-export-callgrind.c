@@ -1,9 +1,21 @@
-/* A call graph with every real metric. One Callgrind profile keeps its lines; anything else is
- * written by function, and a comparison as its changes. */
+/* A call graph with every real metric. One Callgrind profile keeps its lines, and anything else is
+ * written by function. KCachegrind reads no negative cost, so a comparison has two events for each
+ * metric, one for each side. */
 
 #include "analysis/cg-graph.h"
+#include "analysis/cg-stacks.h"
 #include "base/cg-escape.h"
+#include "export/cg-describe.h"
 #include "export/cg-export.h"
+
+/* callgrind_annotate takes the cost of a call whose count is 0 for the caller's own, but lists a
+ * function's lines from another file apart. Such calls are put in this file if they have no line.
+ */
+#define UNCOUNTED_CALLS_FILE "[in its callees]"
+
+/* KCachegrind takes the inclusive cost of a function that is called from those calls alone. If it
+ * starts stacks too, this function calls it there. */
+#define NO_CALLER "[no caller]"
 
 enum
 {
@@ -15,11 +27,176 @@ enum
 
 typedef struct
 {
+  guint metric;
+  CgSide side;
+  CgNumbers costs; /* by place */
+} Event;
+
+typedef struct
+{
+  const CgExport *export;
   CgMerged *merged;
   GString *out;
   CgStrings tables[N_TABLES];
-  gint64 *costs; /* of the line that is written next */
+  CG_VEC (Event) events;
+  GPtrArray *omissions;
+
+  /* What is written, with the subject's functions and no tracks. A function of CG_NONE is
+   * NO_CALLER.
+   */
+  CG_VEC (CgPlace) places;
+  CgIndex place_index;
+  CgNumbers counts;
 } Writer;
+
+static void
+writer_clear (Writer *self)
+{
+  for (guint table = 0; table < N_TABLES; table++)
+    cg_strings_clear (&self->tables[table]);
+  for (gsize i = 0; i < self->events.len; i++)
+    cg_vec_clear (&self->events.data[i].costs);
+  cg_vec_clear (&self->events);
+  g_ptr_array_unref (self->omissions);
+  cg_vec_clear (&self->places);
+  cg_index_clear (&self->place_index);
+  cg_vec_clear (&self->counts);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Writer, writer_clear)
+
+/* @costs are one side's, by real metric. The format has one count for a call, which would mean
+ * nothing in a comparison. */
+static void
+add_place (Writer *self, CgSide side, CgPlace place, gint64 count, const gint64 *costs)
+{
+  guint32 row = cg_index_intern_record (&self->place_index, &self->places, &place, sizeof place);
+
+  cg_vec_extend (&self->counts, self->places.len, 0);
+  if (!cg_merged_is_comparison (self->merged))
+    self->counts.data[row] += count;
+  for (gsize i = 0; i < self->events.len; i++)
+    {
+      Event *event = &self->events.data[i];
+
+      cg_vec_extend (&event->costs, self->places.len, 0);
+      if (event->side == side)
+        event->costs.data[row] +=
+            (guint64) cg_merged_weigh (self->merged, side, event->metric, real, costs[real]);
+    }
+}
+
+static void
+add_lines (Writer *self, gint64 *costs)
+{
+  const CgPart *part = &self->merged->sides[0];
+  const CgProfile *profile = part->profile;
+  const CgFunctionId *aliases = self->merged->graphs[0]->aliases;
+
+  for (gsize i = 0; i < profile->places.len; i++)
+    {
+      CgPlace place = profile->places.data[i];
+
+      if (!part->chosen_tracks[place.track])
+        continue;
+      for (guint real = 0; real < self->merged->metrics.n_real; real++)
+        costs[real] = cg_costs_get (&profile->place_costs, part->columns[real], i);
+      add_place (self, CG_AFTER,
+                 (CgPlace){ aliases[place.function],
+                            place.callee != CG_NONE ? aliases[place.callee] : CG_NONE, place.file,
+                            place.line },
+                 profile->place_calls.data[i], costs);
+    }
+}
+
+static void
+add_function (Writer *self, CgSide side, CgFunctionId function, gint64 *costs)
+{
+  const CgGraph *graph = cg_merged_get_graph (self->merged, side);
+
+  if (!graph->is_present[function])
+    return;
+  for (guint real = 0; real < self->merged->metrics.n_real; real++)
+    costs[real] = graph->self[real][function];
+  add_place (self, side, (CgPlace){ function, CG_NONE, CG_NONE }, 0, costs);
+  for (guint32 edge = graph->first_out[function]; edge < graph->first_out[function + 1]; edge++)
+    {
+      for (guint real = 0; real < self->merged->metrics.n_real; real++)
+        costs[real] = graph->edge_costs[real][edge];
+      add_place (self, side, (CgPlace){ function, graph->callees[edge], CG_NONE },
+                 graph->counts[edge], costs);
+    }
+}
+
+static void
+add_called_roots (Writer *self, gint64 *costs)
+{
+  const CgStacks *stacks = self->merged->stacks;
+  const CgGraph *graph = cg_merged_get_graph (self->merged, CG_AFTER);
+
+  for (guint32 root = 0; root < stacks->n_nodes; root = stacks->ends[root])
+    {
+      CgFunctionId function = stacks->functions[root];
+
+      if (graph->first_in[function + 1] == graph->first_in[function])
+        continue;
+      for (guint real = 0; real < self->merged->metrics.n_real; real++)
+        costs[real] = cg_stacks_get_inclusive (stacks, stacks->sums[CG_AFTER][real], root);
+      add_place (self, CG_AFTER, (CgPlace){ CG_NONE, function, CG_NONE },
+                 cg_stacks_get_calls (stacks, CG_AFTER, root), costs);
+    }
+}
+
+static void
+add_places (Writer *self)
+{
+  CgMerged *merged = self->merged;
+  g_autofree gint64 *costs = g_new0 (gint64, merged->metrics.n_real);
+
+  if (merged->is_graph && !cg_merged_is_comparison (merged))
+    {
+      add_lines (self, costs);
+      return;
+    }
+  for (CgFunctionId function = 0; function < merged->subject->functions.len; function++)
+    for (CgSide side = 0; side < merged->n_sides; side++)
+      add_function (self, side, function, costs);
+  if (merged->has_stats && !cg_merged_is_comparison (merged))
+    add_called_roots (self, costs);
+}
+
+static gboolean
+has_negatives (const Event *sides, guint n_sides)
+{
+  for (CgSide side = 0; side < n_sides; side++)
+    for (gsize row = 0; row < sides[side].costs.len; row++)
+      if (sides[side].costs.data[row] < 0)
+        return TRUE;
+  return FALSE;
+}
+
+static void
+omit_negative_events (Writer *self, CgOutput *output)
+{
+  guint n_sides = self->merged->n_sides;
+  gsize n_kept = 0;
+
+  for (gsize i = 0; i < self->events.len; i += n_sides)
+    {
+      Event *sides = &self->events.data[i];
+      gboolean is_omitted = has_negatives (sides, n_sides);
+
+      if (is_omitted)
+        g_ptr_array_add (self->omissions, cg_export_omit_negative (self->export, sides->metric,
+                                                                   "Callgrind", output));
+      for (CgSide side = 0; side < n_sides; side++)
+        if (is_omitted)
+          cg_vec_clear (&sides[side].costs);
+        else
+          self->events.data[n_kept++] = sides[side];
+    }
+  self->events.len = n_kept;
+}
 
 /* Every name has a number, so none can be mistaken for one. A blank name would leave its number
  * undefined. */
@@ -36,121 +213,154 @@ put_name (Writer *self, const char *key, guint table, const char *name)
   g_string_append_c (self->out, '\n');
 }
 
+static const CgFunctionInfo *
+get_function (const Writer *self, CgFunctionId id)
+{
+  static const CgFunctionInfo no_caller = { NO_CALLER };
+
+  return id != CG_NONE ? cg_merged_get_function (self->merged, id) : &no_caller;
+}
+
 static void
 put_function (Writer *self, CgFunctionId id, gboolean is_callee)
 {
-  const CgFunctionInfo *function = cg_merged_get_function (self->merged, id);
+  const CgFunctionInfo *function = get_function (self, id);
 
   put_name (self, is_callee ? "cob" : "ob", MODULES, function->module);
   put_name (self, is_callee ? "cfi" : "fl", FILES, function->file);
   put_name (self, is_callee ? "cfn" : "fn", NAMES, function->name);
 }
 
-static void
-put_costs (Writer *self, const char *before)
+static const char *
+get_file (const Writer *self, gsize row)
 {
-  g_string_append (self->out, before);
-  for (guint metric = 0; metric < self->merged->metrics.n_real; metric++)
-    cg_append_number (g_string_append_c (self->out, ' '), self->costs[metric]);
-  g_string_append_c (self->out, '\n');
-}
+  const CgPlace *place = &self->places.data[row];
 
-/* Readers take the cost of a call whose count is 0 for the caller's own. */
-static void
-put_call (Writer *self, CgFunctionId callee, gint64 count)
-{
-  put_function (self, callee, TRUE);
-  g_string_append_printf (self->out, "calls=%" G_GINT64_FORMAT " 0\n", MAX (count, 1));
+  if (place->callee != CG_NONE && self->counts.data[row] == 0 && place->line == 0)
+    return UNCOUNTED_CALLS_FILE;
+  return place->file != CG_NONE ? cg_profile_string (self->merged->sides[0].profile, place->file)
+                                : get_function (self, place->function)->file;
 }
 
 static void
 write_places (Writer *self, CgOutput *output)
 {
-  const CgPart *part = &self->merged->sides[0];
-  const CgProfile *profile = part->profile;
-  const CgGraph *graph = self->merged->graphs[0];
-  CgFunctionId function = CG_NONE;
-  CgStringId file = CG_NONE;
+  const char *file = NULL;
 
-  for (gsize i = 0; i < profile->places.len && cg_output_pass (output); i++)
+  for (gsize row = 0; row < self->places.len && cg_output_pass (output); row++)
     {
-      const CgPlace *place = &profile->places.data[i];
-      char line[16];
+      const CgPlace *place = &self->places.data[row];
 
-      if (!part->chosen_tracks[place->track])
-        continue;
-      if (graph->aliases[place->function] != function)
+      if (row == 0 || place->function != place[-1].function)
         {
-          function = graph->aliases[place->function];
-          file = profile->functions.data[place->function].file;
-          put_function (self, function, FALSE);
+          put_function (self, place->function, FALSE);
+          file = get_function (self, place->function)->file;
         }
-      if (place->file != file)
-        put_name (self, "fi", FILES, cg_profile_string (profile, place->file));
-      file = place->file;
+      if (get_file (self, row) != file)
+        put_name (self, "fi", FILES, file = get_file (self, row));
       if (place->callee != CG_NONE)
-        put_call (self, graph->aliases[place->callee], profile->place_calls.data[i]);
-      for (guint metric = 0; metric < self->merged->metrics.n_real; metric++)
-        self->costs[metric] = cg_costs_get (&profile->place_costs, part->columns[metric], i);
-      g_snprintf (line, sizeof line, "%u", place->line);
-      put_costs (self, line);
+        {
+          put_function (self, place->callee, TRUE);
+          g_string_append_printf (self->out, "calls=%" G_GINT64_FORMAT " 0\n",
+                                  self->counts.data[row]);
+        }
+      cg_append_number (self->out, place->line);
+      for (gsize i = 0; i < self->events.len; i++)
+        cg_append_number (g_string_append_c (self->out, ' '), self->events.data[i].costs.data[row]);
+      g_string_append_c (self->out, '\n');
     }
 }
 
 static void
-put_side_costs (Writer *self, CgSide side, gint64 *const *columns, guint32 row)
+write_totals (Writer *self)
 {
-  for (guint metric = 0; metric < self->merged->metrics.n_real; metric++)
-    self->costs[metric] = (side == CG_BEFORE ? -1 : 1)
-                          * cg_merged_scale (self->merged, side, metric, columns[metric][row]);
-  put_costs (self, "0");
+  g_string_append (self->out, "\ntotals:");
+  for (gsize i = 0; i < self->events.len; i++)
+    {
+      guint64 total = 0;
+
+      for (gsize row = 0; row < self->places.len; row++)
+        if (self->places.data[row].callee == CG_NONE)
+          total += self->events.data[i].costs.data[row];
+      cg_append_number (g_string_append_c (self->out, ' '), total);
+    }
+  g_string_append_c (self->out, '\n');
 }
 
-/* Lines of one function add up, so each side writes its own. */
 static void
-write_functions (Writer *self, CgOutput *output)
+put_header (Writer *self, const char *key, const char *text)
 {
-  for (CgFunctionId function = 0;
-       function < self->merged->subject->functions.len && cg_output_pass (output); function++)
-    for (CgSide side = 0; side < self->merged->n_sides; side++)
-      {
-        const CgGraph *graph = cg_merged_get_graph (self->merged, side);
+  cg_escape_controls (g_string_append (self->out, key), text);
+  g_string_append_c (self->out, '\n');
+}
 
-        if (!graph->is_present[function])
-          continue;
-        put_function (self, function, FALSE);
-        put_side_costs (self, side, graph->self, function);
-        for (guint32 edge = graph->first_out[function]; edge < graph->first_out[function + 1];
-             edge++)
-          {
-            put_call (self, graph->callees[edge], graph->counts[edge]);
-            put_side_costs (self, side, graph->edge_costs, edge);
-          }
-      }
+static char *
+name_event (const Writer *self, const Event *event)
+{
+  g_autofree char *name =
+      cg_escape_controls_dup (cg_merged_get_metric (self->merged, event->metric)->name);
+  const char *side = event->side == CG_AFTER ? "_after" : "_before";
+
+  return g_strconcat (g_strdelimit (name, " ", '_'),
+                      cg_merged_is_comparison (self->merged) ? side : "", NULL);
+}
+
+/* The format has no units, but by custom a long name ends with one in brackets. */
+static const char *
+spell_unit (const CgMetric *metric)
+{
+  if (metric->unit == CG_UNIT_COUNT || strchr (cg_metric_get_title (metric), '(') != NULL)
+    return "";
+  if (metric->unit == CG_UNIT_BYTES)
+    return metric->scale == 1 ? " (bytes)" : "";
+  return metric->scale == 1         ? " (ns)"
+         : metric->scale == 1000    ? " (us)"
+         : metric->scale == 1000000 ? " (ms)"
+                                    : "";
+}
+
+static void
+write_long_name (Writer *self, const Event *event)
+{
+  const CgMetric *metric = cg_merged_get_metric (self->merged, event->metric);
+  const char *side = event->side == CG_AFTER ? _ ("After: ") : _ ("Before: ");
+  g_autofree char *name = name_event (self, event);
+  g_autofree char *line =
+      g_strconcat (name, " : ", cg_merged_is_comparison (self->merged) ? side : "",
+                   cg_metric_get_title (metric), spell_unit (metric), NULL);
+
+  /* In this line a name ends at the first character that is none of these. */
+  if (name[strspn (name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_")] == '\0')
+    put_header (self, "event: ", line);
 }
 
 static void
 write_header (Writer *self)
 {
-  const CgProfile *profile = self->merged->sides[0].profile;
+  const CgMerged *merged = self->merged;
+  g_autofree char *program = cg_describe_program (merged->sides[0].profile);
 
   g_string_append (self->out,
                    "# callgrind format\nversion: 1\ncreator: Callgrove " CG_VERSION "\n");
-  if (profile->command != CG_NO_STRING)
-    {
-      cg_escape_controls (g_string_append (self->out, "cmd: "),
-                          cg_profile_string (profile, profile->command));
-      g_string_append_c (self->out, '\n');
-    }
-  if (!self->merged->has_calls)
-    g_string_append (self->out, "desc: Calls: not counted, and written as 1\n");
-  g_string_append (self->out, "positions: line\nevents:");
-  for (guint metric = 0; metric < self->merged->metrics.n_real; metric++)
-    {
-      g_autofree char *name =
-          cg_escape_controls_dup (cg_merged_get_metric (self->merged, metric)->name);
+  if (program != NULL)
+    put_header (self, "cmd: ", program);
+  if (!merged->has_calls || cg_merged_is_comparison (merged))
+    put_header (self, "desc: Calls: ",
+                "not counted; callgrind_annotate needs --threshold=100 to list every function");
+  for (guint i = 0; i < merged->warnings->len; i++)
+    put_header (self, "desc: Warning: ", merged->warnings->pdata[i]);
+  for (guint i = 0; i < self->omissions->len; i++)
+    put_header (self, "desc: Warning: ", self->omissions->pdata[i]);
 
-      g_string_append_printf (self->out, " %s", g_strdelimit (name, " ", '_'));
+  g_string_append (self->out, "positions: line\n");
+  for (gsize i = 0; i < self->events.len; i++)
+    write_long_name (self, &self->events.data[i]);
+  g_string_append (self->out, "events:");
+  for (gsize i = 0; i < self->events.len; i++)
+    {
+      g_autofree char *name = name_event (self, &self->events.data[i]);
+
+      g_string_append_printf (self->out, " %s", name);
     }
   g_string_append (self->out, "\n\n");
 }
@@ -159,22 +369,20 @@ void
 cg_export_write_callgrind (const CgExport *export, CgOutput *output)
 {
   CgMerged *merged = export->merged;
-  g_autofree gint64 *costs = g_new (gint64, merged->metrics.n_real);
-  Writer self = { merged, output->buffer, .costs = costs };
+  g_auto (Writer) self = { export, merged, output->buffer,
+                           .omissions = g_ptr_array_new_with_free_func (g_free) };
 
   for (guint table = 0; table < N_TABLES; table++)
     cg_strings_init (&self.tables[table]);
+  for (guint metric = 0; metric < merged->metrics.list.len; metric++)
+    for (CgSide side = 0; side < merged->n_sides; side++)
+      if (metric < merged->metrics.n_real || metric == export->metric)
+        cg_vec_push (&self.events, (Event){ metric, side });
+  add_places (&self);
+  omit_negative_events (&self, output);
+  if (output->error != NULL)
+    return;
   write_header (&self);
-  if (merged->is_graph && !cg_merged_is_comparison (merged))
-    write_places (&self, output);
-  else
-    write_functions (&self, output);
-
-  for (guint metric = 0; metric < merged->metrics.n_real; metric++)
-    costs[metric] = cg_merged_get_total (merged, CG_NET, metric);
-  /* Scaled costs are rounded one by one, and may miss their total. */
-  if (!merged->query->normalizes)
-    put_costs (&self, "\ntotals:");
-  for (guint table = 0; table < N_TABLES; table++)
-    cg_strings_clear (&self.tables[table]);
+  write_places (&self, output);
+  write_totals (&self);
 }

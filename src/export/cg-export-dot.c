@@ -11,6 +11,8 @@
 
 #define LIMITS ((CgNeighbourhoodLimits){ .min_share = 0.005, .max_nodes = 80 })
 #define MAX_LABEL_LENGTH 60
+#define MAX_WARNINGS 3 /* in the title, which is one string */
+#define MAX_WARNING_LENGTH 300
 #define MAX_TOOLTIP_LENGTH 2000 /* Graphviz refuses a string of more than 16 KiB */
 
 /* Within quotes Graphviz reads backslash escapes and HTML entities. */
@@ -80,6 +82,40 @@ put_edge (GString *out, const CgNeighbourhood *graph, const CgGraphEdge *edge)
   g_string_append (out, "\"];\n");
 }
 
+/* The lines under the title: what is left out, and the first warnings. */
+static void
+put_subtitle (GString *out, const CgNeighbourhood *graph)
+{
+  const GPtrArray *warnings = graph->functions->merged->warnings;
+
+  if (graph->nodes.len < graph->functions->n)
+    {
+      g_autofree char *text =
+          g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "The heaviest %u of %u function",
+                                        "The heaviest %u of %u functions", graph->functions->n),
+                           (guint) graph->nodes.len, graph->functions->n);
+
+      put_text (g_string_append (out, "\\n"), text, MAX_WARNING_LENGTH);
+    }
+  for (guint i = 0; i < MIN (warnings->len, MAX_WARNINGS); i++)
+    {
+      g_autofree char *text = g_strdup_printf (_ ("Warning: %s"), (char *) warnings->pdata[i]);
+
+      put_text (g_string_append (out, "\\n"), text, MAX_WARNING_LENGTH);
+    }
+}
+
+/* A comment that ends in a backslash would not end with its line for every reader. */
+static void
+put_comments (GString *out, const GPtrArray *warnings)
+{
+  for (guint i = 0; i < warnings->len; i++)
+    {
+      cg_escape_controls (g_string_append (out, "  // [Warning: "), warnings->pdata[i]);
+      g_string_append (out, "]\n");
+    }
+}
+
 void
 cg_export_write_dot (const CgExport *export, CgOutput *output)
 {
@@ -92,9 +128,11 @@ cg_export_write_dot (const CgExport *export, CgOutput *output)
   GString *out = output->buffer;
 
   put_text (g_string_append (out, "digraph calls {\n  label=\""), title, MAX_TOOLTIP_LENGTH);
+  put_subtitle (out, graph);
   g_string_append (out, "\";\n  labelloc=t;\n  fontname=\"sans-serif\";\n  node [shape=box, "
                         "style=\"filled,rounded\", fontname=\"sans-serif\"];\n  edge "
                         "[fontname=\"sans-serif\", fontsize=11];\n");
+  put_comments (out, export->merged->warnings);
   for (guint32 node = 0; node < graph->nodes.len; node++)
     put_node (out, graph, node, system);
   for (gsize i = 0; i < graph->edges.len; i++)

@@ -1,14 +1,18 @@
 /* "outer;inner COST" on each line, or for a comparison "outer;inner BEFORE AFTER". */
 
+#include "analysis/cg-stacks.h"
 #include "base/cg-escape.h"
-#include "export/cg-each-stack.h"
+#include "export/cg-export.h"
+#include "export/cg-line-tree.h"
 
 typedef struct
 {
   const CgExport *export;
   CgOutput *output;
-  GPtrArray *names; /* by function, made on first use */
-  GString *line;
+  GPtrArray *names;     /* by function, made on first use */
+  CgIds path;           /* of the stack to write, innermost first */
+  GString *line;        /* the frames of the stack before, which tends to start alike */
+  CgIds frames;         /* their functions */
   CgNumbers frame_ends; /* in `line` */
 } Writer;
 
@@ -35,8 +39,6 @@ get_name (Writer *self, CgFunctionId function)
 {
   GString *name;
 
-  if (function == CG_NONE)
-    return CG_SMALL_CALLEES;
   if (self->names->pdata[function] != NULL)
     return self->names->pdata[function];
 
@@ -57,33 +59,121 @@ is_number (const char *text)
   return text[strspn (text, NUMBER_BYTES " ")] == '\0' && strpbrk (text, "0123456789") != NULL;
 }
 
-static gboolean
-write_stack (const CgExportedStack *stack, gpointer data)
+static void
+spell_path (Writer *self)
 {
-  Writer *self = data;
-  guint metric = self->export->metric;
-  GString *out = self->output->buffer;
+  gsize depth = 0;
 
-  self->frame_ends.len = stack->n_shared;
-  g_string_truncate (self->line, stack->n_shared > 0 ? cg_vec_last (&self->frame_ends) : 0);
-  for (gsize depth = stack->n_shared; depth < stack->path.len; depth++)
+  while (depth < MIN (self->frames.len, self->path.len)
+         && self->frames.data[depth] == self->path.data[self->path.len - 1 - depth])
+    depth++;
+  self->frames.len = self->frame_ends.len = depth;
+  g_string_truncate (self->line, depth > 0 ? cg_vec_last (&self->frame_ends) : 0);
+  for (; depth < self->path.len; depth++)
     {
+      CgFunctionId function = self->path.data[self->path.len - 1 - depth];
+
       g_string_append (g_string_append (self->line, depth > 0 ? ";" : ""),
-                       get_name (self, stack->path.data[depth]));
+                       get_name (self, function));
+      cg_vec_push (&self->frames, function);
       cg_vec_push (&self->frame_ends, self->line->len);
     }
-  if (stack->costs[CG_AFTER][metric] == 0 && stack->costs[CG_BEFORE][metric] == 0)
-    return TRUE;
+  self->path.len = 0;
+}
 
+static void
+write_path (Writer *self, gint64 before, gint64 after)
+{
+  GString *out = self->output->buffer;
+
+  spell_path (self);
   g_string_append_len (out, self->line->str, self->line->len);
   /* "7 40" would be a comparison of no stack. Readers drop the empty frame of "7; 40". */
   if (is_number (self->line->str))
     g_string_append_c (out, ';');
   if (cg_merged_is_comparison (self->export->merged))
-    cg_append_number (g_string_append_c (out, ' '), stack->costs[CG_BEFORE][metric]);
-  cg_append_number (g_string_append_c (out, ' '), stack->costs[CG_AFTER][metric]);
+    cg_append_number (g_string_append_c (out, ' '), before);
+  cg_append_number (g_string_append_c (out, ' '), after);
   g_string_append_c (out, '\n');
-  return cg_output_pass (self->output);
+}
+
+/* Some readers know no comments and skip only the lines that do not end in a number, so a warning
+ * ends in a bracket. */
+static void
+write_comments (Writer *self)
+{
+  CgMerged *merged = self->export->merged;
+  GString *out = self->output->buffer;
+
+  if (cg_merged_is_estimated (merged))
+    g_string_append (out, "# These stacks are estimated from callers and callees.\n");
+  for (guint i = 0; i < merged->warnings->len; i++)
+    {
+      cg_escape_controls (g_string_append (out, "# [Warning: "), merged->warnings->pdata[i]);
+      g_string_append (out, "]\n");
+    }
+}
+
+static void
+refuse_negatives (Writer *self)
+{
+  g_free (cg_export_omit_negative (self->export, self->export->metric, "folded", self->output));
+}
+
+static void
+write_recorded (Writer *self)
+{
+  const CgMerged *merged = self->export->merged;
+  const CgStacks *stacks = merged->stacks;
+  guint metric = self->export->metric;
+
+  for (guint32 leaf = 0; leaf < stacks->n_leaves; leaf++)
+    if (cg_stacks_get_leaf_cost (merged, CG_BEFORE, metric, leaf) < 0
+        || cg_stacks_get_leaf_cost (merged, CG_AFTER, metric, leaf) < 0)
+      {
+        refuse_negatives (self);
+        return;
+      }
+  write_comments (self);
+  for (guint32 leaf = 0; leaf < stacks->n_leaves && cg_output_pass (self->output); leaf++)
+    {
+      gint64 before = cg_stacks_get_leaf_cost (merged, CG_BEFORE, metric, leaf);
+      gint64 after = cg_stacks_get_leaf_cost (merged, CG_AFTER, metric, leaf);
+
+      if (before == 0 && after == 0)
+        continue;
+      for (guint32 at = stacks->leaf_nodes[leaf]; at != CG_NONE; at = stacks->parents[at])
+        cg_vec_push (&self->path, stacks->functions[at]);
+      write_path (self, before, after);
+    }
+}
+
+static void
+write_estimated (Writer *self)
+{
+  guint metric = self->export->metric;
+  g_auto (CgLineTree) tree;
+
+  cg_line_tree_init (&tree, self->export->merged);
+  for (CgSide side = 0; side < tree.merged->n_sides; side++)
+    cg_line_tree_add_estimated (&tree, side, metric, metric + 1, FALSE, self->output->cancellable);
+  if (cg_line_tree_has_negatives (&tree, metric))
+    {
+      refuse_negatives (self);
+      return;
+    }
+  write_comments (self);
+  for (guint32 node = 0; node < tree.trie.nodes.len && cg_output_pass (self->output); node++)
+    {
+      gint64 before = cg_line_tree_get_cost (&tree, CG_BEFORE, metric, node);
+      gint64 after = cg_line_tree_get_cost (&tree, CG_AFTER, metric, node);
+
+      if (before == 0 && after == 0)
+        continue;
+      for (guint32 at = node; at != CG_NONE; at = tree.trie.nodes.data[at].parent)
+        cg_vec_push (&self->path, cg_line_tree_get_location (&tree, at)->function);
+      write_path (self, before, after);
+    }
 }
 
 void
@@ -91,11 +181,14 @@ cg_export_write_folded (const CgExport *export, CgOutput *output)
 {
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GString) line = g_string_new (NULL);
-  Writer self = { export, output, names, line };
+  Writer self = { export, output, names, .line = line };
 
   g_ptr_array_set_size (names, export->merged->subject->functions.len);
-  if (cg_merged_is_estimated (export->merged))
-    g_string_append (output->buffer, "# These stacks are estimated from callers and callees.\n");
-  cg_each_stack (export, write_stack, &self);
+  if (export->merged->is_graph)
+    write_estimated (&self);
+  else
+    write_recorded (&self);
+  cg_vec_clear (&self.path);
+  cg_vec_clear (&self.frames);
   cg_vec_clear (&self.frame_ends);
 }

@@ -1,12 +1,18 @@
 /* Puts an export into a file, without harm to one that is there already. */
 
 #include "export/cg-export.h"
+#include "export/cg-temporary-file.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <gio/gunixoutputstream.h>
 #include <glib/gstdio.h>
+#include <linux/magic.h>
+#include <sys/vfs.h>
 #include <unistd.h>
+
+/* As many as Linux follows in one path. */
+#define MAX_LINKS 40
 
 static gboolean
 fail_with_errno (GError **error)
@@ -15,18 +21,21 @@ fail_with_errno (GError **error)
 }
 
 static gboolean
+is_same_file (const char *path, const struct stat *file)
+{
+  struct stat other;
+
+  return (g_str_equal (path, "-") ? fstat (STDIN_FILENO, &other) : stat (path, &other)) == 0
+         && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
+}
+
+static gboolean
 was_read (const CgSubject *subject, const struct stat *target)
 {
   for (CgSide side = CG_AFTER; side <= CG_BEFORE && subject->profiles[side] != NULL; side++)
     for (guint i = 0; i < subject->profiles[side]->paths->len; i++)
-      {
-        const char *path = subject->profiles[side]->paths->pdata[i];
-        struct stat input;
-
-        if ((g_str_equal (path, "-") ? fstat (STDIN_FILENO, &input) : stat (path, &input)) == 0
-            && input.st_dev == target->st_dev && input.st_ino == target->st_ino)
-          return TRUE;
-      }
+      if (is_same_file (subject->profiles[side]->paths->pdata[i], target))
+        return TRUE;
   return FALSE;
 }
 
@@ -44,6 +53,25 @@ is_input (const CgSubject *subject, const char *path, const struct stat *file)
         return TRUE;
     }
   return was_read (subject, file);
+}
+
+/* Whether it is a program, library or source file that the profile names. Only namesakes are looked
+ * at, since a profile names thousands of files. */
+static gboolean
+was_profiled (const CgSubject *subject, const char *path, const struct stat *file)
+{
+  const char *name = cg_path_get_base (path);
+
+  for (gsize i = 0; i < subject->functions.len; i++)
+    {
+      const char *named[] = { subject->functions.data[i].module, subject->functions.data[i].file };
+
+      for (gsize k = 0; k < G_N_ELEMENTS (named); k++)
+        if (named[k] != NULL && g_str_equal (cg_path_get_base (named[k]), name)
+            && is_same_file (named[k], file))
+          return TRUE;
+    }
+  return FALSE;
 }
 
 typedef struct
@@ -72,16 +100,65 @@ fill (const Content *content, int fd, const char *path, GError **error)
          && !g_cancellable_set_error_if_cancelled (content->cancellable, error);
 }
 
-/* A pipe or a device has nothing to spoil, and must not be replaced by a file. */
+/* The links in /proc stand for files that a process has open, whatever names they show. */
+static gboolean
+is_open_file (const char *path)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  struct statfs system;
+
+  return statfs (folder, &system) == 0 && system.f_type == PROC_SUPER_MAGIC;
+}
+
+/* Where a chain of links ends, even if nothing is there yet. */
+static char *
+follow_links (const char *path)
+{
+  char *target = g_strdup (path);
+
+  for (guint i = 0; i < MAX_LINKS && !is_open_file (target); i++)
+    {
+      g_autofree char *link = g_file_read_link (target, NULL);
+      g_autofree char *folder = g_path_get_dirname (target);
+
+      if (link == NULL)
+        break;
+      g_free (target);
+      target = g_path_is_absolute (link) ? g_strdup (link) : g_build_filename (folder, link, NULL);
+    }
+  return target;
+}
+
+/* Opening one of our own descriptors anew would lose its position in the file. */
+static int
+open_in_place (const char *path)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  struct stat status;
+  guint64 fd;
+
+  if (stat (folder, &status) == 0 && is_same_file ("/proc/self/fd", &status)
+      && g_ascii_string_to_unsigned (cg_path_get_base (path), 10, 0, G_MAXINT, &fd, NULL))
+    return fcntl (fd, F_DUPFD_CLOEXEC, 0);
+  return open (path, O_WRONLY | O_APPEND | O_CLOEXEC);
+}
+
+static gboolean
+is_database (const Content *content)
+{
+  return content->kind != NULL && content->kind->write == NULL;
+}
+
+/* A pipe, a device or an open file such as /dev/stdout must not be replaced by a new file. */
 static gboolean
 write_in_place (const Content *content, const char *path, GError **error)
 {
   gboolean is_written;
   int fd;
 
-  if (content->kind != NULL && content->kind->write == NULL)
+  if (is_database (content))
     return cg_fail (error, CG_ERROR_FAILED, _ ("a database can be written only to a regular file"));
-  fd = open (path, O_WRONLY | O_CLOEXEC);
+  fd = open_in_place (path);
   if (fd < 0)
     return fail_with_errno (error);
   is_written = fill (content, fd, path, error);
@@ -89,43 +166,73 @@ write_in_place (const Content *content, const char *path, GError **error)
   return is_written;
 }
 
+/* SQLite would lay the pages in the old database's logs over the new one. */
+static gboolean
+remove_database_logs (const char *path, GError **error)
+{
+  static const char *const suffixes[] = { "-wal", "-shm", "-journal" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (suffixes); i++)
+    {
+      g_autofree char *log = g_strconcat (path, suffixes[i], NULL);
+
+      if (g_unlink (log) != 0 && errno != ENOENT && errno != ENAMETOOLONG)
+        return fail_with_errno (error);
+    }
+  return TRUE;
+}
+
 static gboolean
 replace (const Content *content, const char *path, const struct stat *old, GError **error)
 {
-  g_autofree char *target = realpath (path, NULL) ?: g_strdup (path);
-  g_autofree char *folder = g_path_get_dirname (target);
-  g_autofree char *temporary = g_build_filename (folder, ".callgrove-XXXXXX", NULL);
-  int fd = g_mkstemp_full (temporary, O_WRONLY | O_CLOEXEC,
-                           old != NULL ? (old->st_mode & 0777) | 0600 : 0666);
-  gboolean is_written;
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_auto (CgTemporaryFile) file;
 
-  if (fd < 0)
+  if (!cg_temporary_file_open (&file, folder, old != NULL ? (old->st_mode & 0777) | 0600 : 0666))
     return fail_with_errno (error);
-  is_written = fill (content, fd, temporary, error)
-               && ((fsync (fd) == 0 && rename (temporary, target) == 0) || fail_with_errno (error));
-  close (fd);
-  if (!is_written)
-    g_unlink (temporary);
-  return is_written;
+  return fill (content, file.fd, file.path, error)
+         && (fsync (file.fd) == 0 || fail_with_errno (error))
+         && (!is_database (content) || remove_database_logs (path, error))
+         && (rename (file.path, path) == 0 || fail_with_errno (error));
+}
+
+static gboolean
+check_not_input (const Content *content, const CgSubject *subject, const char *path,
+                 const struct stat *file, GError **error)
+{
+  GStrv others = content->export != NULL ? content->export->other_inputs : NULL;
+
+  if (is_input (subject, path, file))
+    return cg_fail (error, CG_ERROR_FAILED,
+                    _ ("this is the profile that was read; choose another name"));
+  for (; others != NULL && *others != NULL; others++)
+    if (is_same_file (*others, file))
+      return cg_fail (error, CG_ERROR_FAILED,
+                      _ ("this file was read for the export; choose another name"));
+  if (was_profiled (subject, path, file))
+    return cg_fail (error, CG_ERROR_FAILED,
+                    _ ("this file is part of the program that was profiled; choose another name"));
+  return TRUE;
 }
 
 static gboolean
 save (const Content *content, const CgSubject *subject, const char *path, GError **error)
 {
   g_autofree char *name = g_filename_display_name (path);
+  g_autofree char *target = follow_links (path);
   struct stat old;
-  gboolean exists = stat (path, &old) == 0;
   gboolean is_saved;
 
-  if (exists && S_ISREG (old.st_mode) && is_input (subject, path, &old))
-    is_saved = cg_fail (error, CG_ERROR_FAILED,
-                        _ ("this is the profile that was read; choose another name"));
-  else if (exists && !S_ISREG (old.st_mode))
-    is_saved = write_in_place (content, path, error);
-  else if (exists && access (path, W_OK) != 0) /* which a rename would not heed */
+  if (stat (target, &old) != 0)
+    is_saved = errno == ENOENT ? replace (content, target, NULL, error) : fail_with_errno (error);
+  else if (S_ISREG (old.st_mode) && !check_not_input (content, subject, target, &old, error))
+    is_saved = FALSE;
+  else if (!S_ISREG (old.st_mode) || is_open_file (target))
+    is_saved = write_in_place (content, target, error);
+  else if (access (target, W_OK) != 0) /* which a rename would not heed */
     is_saved = fail_with_errno (error);
   else
-    is_saved = replace (content, path, exists ? &old : NULL, error);
+    is_saved = replace (content, target, &old, error);
   if (!is_saved)
     g_prefix_error (error, "%s: ", name);
   return is_saved;

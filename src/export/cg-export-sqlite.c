@@ -4,6 +4,7 @@
 #include "analysis/cg-stacks.h"
 #include "analysis/cg-sums.h"
 #include "analysis/cg-tables.h"
+#include "export/cg-describe.h"
 #include "export/cg-export.h"
 
 #include <sqlite3.h>
@@ -31,6 +32,7 @@ static const char schema[] =
     "INTEGER);\n"
     "CREATE TABLE node_costs (node INTEGER REFERENCES nodes, metric INTEGER REFERENCES metrics, "
     "self INTEGER NOT NULL, base_self INTEGER, PRIMARY KEY (node, metric)) WITHOUT ROWID;\n"
+    "CREATE TABLE warnings (id INTEGER PRIMARY KEY, text TEXT NOT NULL);\n"
     "CREATE VIEW function_table AS SELECT f.name, f.module, f.file, m.name AS metric, c.self, "
     "c.inclusive, f.calls, c.base_self, c.base_inclusive, f.base_calls"
     " FROM function_costs c JOIN functions f ON f.id = c.function JOIN metrics m ON m.id = "
@@ -50,6 +52,7 @@ typedef enum
   EDGE_COSTS,
   NODES,
   NODE_COSTS,
+  WARNINGS,
   N_TABLES
 } Table;
 
@@ -62,6 +65,7 @@ static const char *const inserts[N_TABLES] = {
   "INSERT INTO edge_costs VALUES (?, ?, ?, ?)",
   "INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?)",
   "INSERT INTO node_costs VALUES (?, ?, ?, ?)",
+  "INSERT INTO warnings VALUES (?, ?)",
 };
 
 typedef struct
@@ -127,11 +131,12 @@ write_description (Writer *self)
 {
   const CgMerged *merged = self->merged;
   const CgProfile *profile = merged->sides[0].profile;
+  g_autofree char *program = cg_describe_program (profile);
   const char *const info[][2] = {
     { "schema_version", SCHEMA_VERSION },
     { "callgrove_version", CG_VERSION },
     { "format", profile->format },
-    { "command", cg_profile_string (profile, profile->command) },
+    { "command", program },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (info); i++)
@@ -139,6 +144,13 @@ write_description (Writer *self)
       begin_row (self, INFO);
       bind_text (self, info[i][0]);
       bind_text (self, info[i][1]);
+      end_row (self);
+    }
+  for (guint i = 0; i < merged->warnings->len; i++)
+    {
+      begin_row (self, WARNINGS);
+      bind_number (self, i, TRUE);
+      bind_text (self, merged->warnings->pdata[i]);
       end_row (self);
     }
   for (guint i = 0; i < merged->metrics.list.len; i++)

@@ -77,6 +77,21 @@ put_box (GString *out, const CgFlame *flame, const CgFlameBox *box, CgSystemCode
   g_string_append (out, "</g>\n");
 }
 
+/* They go under the boxes, a row each. */
+static void
+put_warnings (GString *out, const GPtrArray *warnings, guint top)
+{
+  for (guint i = 0; i < warnings->len; i++)
+    {
+      g_autofree char *text = g_strdup_printf (_ ("Warning: %s"), (char *) warnings->pdata[i]);
+
+      g_string_append_printf (out, "<text x=\"%d\" y=\"%u\" font-family=\"sans-serif\">", MARGIN,
+                              top + (i + 1) * ROW_HEIGHT);
+      cg_escape_xml (out, text);
+      g_string_append (out, "</text>\n");
+    }
+}
+
 void
 cg_export_write_svg (const CgExport *export, CgOutput *output)
 {
@@ -88,7 +103,8 @@ cg_export_write_svg (const CgExport *export, CgOutput *output)
   g_autoptr (CgSystemCode) system =
       cg_system_code_new (merged->subject, merged->query->system_rules);
   g_autofree char *title = cg_describe_drawing (merged, export->metric, roots->is_estimated);
-  guint height = TOP + cg_flame_count_depths (flame) * ROW_HEIGHT + MARGIN;
+  guint bottom = TOP + cg_flame_count_depths (flame) * ROW_HEIGHT;
+  guint height = bottom + merged->warnings->len * ROW_HEIGHT + MARGIN;
   GString *out = output->buffer;
 
   g_string_append_printf (
@@ -103,5 +119,6 @@ cg_export_write_svg (const CgExport *export, CgOutput *output)
   g_string_append (out, "</text>\n");
   for (gsize i = 0; i < flame->boxes.len && cg_output_pass (output); i++)
     put_box (out, flame, &flame->boxes.data[i], system);
+  put_warnings (out, merged->warnings, bottom);
   g_string_append (out, "</svg>\n");
 }

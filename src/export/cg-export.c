@@ -27,3 +27,25 @@ cg_export_find_kind (const char *name, GError **error)
   cg_fail (error, CG_ERROR_USAGE, _ ("--to takes folded, pprof, callgrind, sqlite, svg or dot"));
   return NULL;
 }
+
+char *
+cg_export_omit_negative (const CgExport *export, guint metric, const char *format, CgOutput *output)
+{
+  const char *name = cg_merged_get_metric (export->merged, metric)->name;
+  char *omission;
+
+  if (metric == export->metric)
+    {
+      cg_fail (&output->error, CG_ERROR_USAGE,
+               _ ("“%s” has negative costs, which readers of the %s format would get wrong; choose "
+                  "another metric or range, or export to SQLite"),
+               name, format);
+      return NULL;
+    }
+  omission = g_strdup_printf (_ ("“%s” was left out: it has negative costs, which readers of the "
+                                 "%s format would get wrong"),
+                              name, format);
+  if (export->omissions != NULL)
+    g_ptr_array_add (export->omissions, g_strdup (omission));
+  return omission;
+}

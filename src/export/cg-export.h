@@ -11,6 +11,8 @@ typedef struct
   CgDirection direction;  /* of a flame graph */
   const CgIds *zoom;      /* likewise; may be NULL */
   const CgListing *table; /* for CSV */
+  GStrv other_inputs;     /* files besides the profiles that must not be replaced; may be NULL */
+  GPtrArray *omissions;   /* is given a sentence for each metric that is left out; may be NULL */
 } CgExport;
 
 typedef struct
@@ -18,7 +20,8 @@ typedef struct
   const char *name;
   const char *title; /* marked with N_() */
   const char *extension;
-  /* One of these is set; the second fills an empty file. */
+  /* One of these is set. The first refuses by setting the output's error before it writes
+   * anything, and the second fills an empty file. */
   void (*write) (const CgExport *export, CgOutput *output);
   gboolean (*write_file) (const CgExport *export, const char *path, GCancellable *cancellable,
                           GError **error);
@@ -33,13 +36,20 @@ extern const CgExportKind cg_export_table_kind;
 const CgExportKind *cg_export_find_kind (const char *name, GError **error);
 
 /* Writes to a temporary name and renames that, so a failure leaves an existing file as it was.
- * Refuses to replace a file that the data was read from. */
+ * Refuses to replace a file that the data was read from. A signal that ends the process meanwhile
+ * removes the temporary file. */
 gboolean cg_export_save (const CgExportKind *kind, const CgExport *export, const char *path,
                          GCancellable *cancellable, GError **error);
 
 /* The same for bytes that are ready, such as a picture. */
 gboolean cg_export_save_bytes (const CgMerged *merged, GBytes *bytes, const char *path,
                                GCancellable *cancellable, GError **error);
+
+/* For a format whose readers drop or misread negative costs, when @metric has some. If that is the
+ * export's metric, sets the output's error and returns NULL. Otherwise returns a sentence for the
+ * file, which says that the metric is left out. */
+char *cg_export_omit_negative (const CgExport *export, guint metric, const char *format,
+                               CgOutput *output);
 
 /* The writers. */
 void cg_export_write_folded (const CgExport *export, CgOutput *output);

@@ -1,7 +1,6 @@
 engine_sources += files(
   'cg-describe-program.c',
   'cg-describe.c',
-  'cg-each-stack.c',
   'cg-export-callgrind.c',
   'cg-export-dot.c',
   'cg-export-folded.c',
@@ -10,8 +9,11 @@ engine_sources += files(
   'cg-export-sqlite.c',
   'cg-export-svg.c',
   'cg-export.c',
+  'cg-line-tree-estimate.c',
+  'cg-line-tree.c',
   'cg-listing-csv.c',
   'cg-listing-json.c',
   'cg-listing.c',
   'cg-palette.c',
+  'cg-temporary-file.c',
 )

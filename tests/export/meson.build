@@ -1,6 +1,6 @@
 engine_tests += {'name': 'palette', 'sources': files('test-palette.c')}
 
-foreach name : ['check', 'exports']
+foreach name : ['check', 'export-files', 'exports']
   test(
     name,
     executable(

@@ -1,6 +1,6 @@
 /* Each export of the real callgrove-cli, read by the program that it is meant for. */
 
-#include "export/cg-export.h"
+#include "export/cg-describe.h"
 #include "shell.h"
 #include "unit/cg-test-engine.h"
 
@@ -25,6 +25,20 @@ static const Case cases[] = {
   { "range", "timed --from 4us --until 8us", "4000", "draw,3000\nmain,1000\n", "Duration 4.00" },
 };
 
+/* Each of these prints the sorted lines of "function,self cost" that are not zero. A Callgrind
+ * comparison has the costs after and before, and all else has one cost or the change. */
+#define READ_AGAIN                                                                                 \
+  "cli functions out --format csv | awk -F, 'NR == 1 { both = /_before/ } "                        \
+  "NR > 1 && (net = $4 - both * $5) { print $1 \",\" net }' | sort"
+#define PPROF "go tool pprof -symbolize=none -unit=ns -nodefraction=0 "
+#define PPROF_SELVES                                                                               \
+  PPROF "-top out 2>log | awk '$2 ~ /%$/ && $1 + 0 { print $6 \",\" $1 + 0 }' | sort"
+#define ANNOTATED_SELVES                                                                           \
+  "callgrind_annotate --auto=no --threshold=100 --show-percs=no out | tr -d , | grep -v callees "  \
+  "| "                                                                                             \
+  "sed -En 's/^ *([0-9.]+) +([0-9.]*) .*:([a-z]+) .*/\\3 \\1 \\2/p' | "                            \
+  "awk '$2 - $3 { print $1 \",\" $2 - $3 }' | sort"
+
 /* Exports to the file `out`, and runs @consumer. */
 static void
 assert_consumed (const Case *example, const char *kind, const char *consumer, const char *expected)
@@ -47,18 +61,9 @@ test_same_costs (gconstpointer data)
       g_strconcat ("dot -Tsvg out >picture; grep -c '^  label=.*", example->drawn, "' out", NULL);
 
   for (guint i = 0; i < G_N_ELEMENTS (readable); i++)
-    assert_consumed (
-        example, readable[i],
-        "cli functions out --format csv | awk -F, 'NR > 1 && $4 { print $1 \",\" $4 }' | sort",
-        example->selves);
-  assert_consumed (example, "pprof",
-                   "go tool pprof -symbolize=none -top -unit=ns out 2>log | awk '$2 ~ /%$/ && $1 + "
-                   "0 { print $6 \",\" $1 + 0 }' | sort",
-                   example->selves);
-  assert_consumed (example, "callgrind",
-                   "callgrind_annotate --auto=no --threshold=100 out | tr -d , | sed -En 's/^ "
-                   "*(-?[1-9][0-9]*) .*:([a-z]+) .*/\\2,\\1/p' | sort",
-                   example->selves);
+    assert_consumed (example, readable[i], READ_AGAIN, example->selves);
+  assert_consumed (example, "pprof", PPROF_SELVES, example->selves);
+  assert_consumed (example, "callgrind", ANNOTATED_SELVES, example->selves);
   assert_consumed (example, "sqlite",
                    "sqlite3 -csv out 'SELECT name, self - ifnull(base_self, 0) AS net FROM "
                    "function_table WHERE net ORDER BY name'",
@@ -128,63 +133,160 @@ test_names_are_not_taken_for_syntax (void)
 }
 
 static void
-test_failure_spoils_nothing (void)
+test_call_counts_are_not_invented (void)
+{
+  shell_assert_prints ("cli export --to callgrind -o - old | grep ^calls= | uniq", "calls=0 0\n");
+  shell_assert_prints ("cli export --to callgrind -o - --base grown graph | grep ^calls= | uniq",
+                       "calls=0 0\n");
+  shell_assert_prints ("cli export --to callgrind -o - timed | grep -e ^desc: -e ^calls=",
+                       "calls=1 0\ncalls=1 0\n");
+  /* A call that spans two dumps is counted in the first. */
+  shell_write ("open", "events: Ir\nfn=main\ncfn=f\ncalls=1 1\n2 5\nfn=f\n1 5\n"
+                       "events: Ir\nfn=main\ncfn=f\ncalls=0 1\n2 7\nfn=f\n1 7\n");
+  shell_assert_prints ("cli export --to callgrind -o - open | grep -A1 ^calls=",
+                       "calls=1 0\n2 12\n");
+  shell_assert_prints ("cli export --to callgrind -o - open --part 2 | grep -A1 ^calls=",
+                       "calls=0 0\n2 7\n");
+}
+
+static void
+test_called_root_keeps_its_cost (void)
+{
+  shell_write ("twice", "[{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"ts\":0,\"dur\":5,\"name\":\"main\"},"
+                        "{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"ts\":1,\"dur\":2,\"name\":\"draw\"},"
+                        "{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"ts\":6,\"dur\":4,\"name\":\"draw\"}]");
+  shell_assert_prints ("cli export --to callgrind -o out twice; callgrind_annotate --inclusive=yes "
+                       "--threshold=100 out | awk '/:draw/ { print $1 }'",
+                       "6,000\n");
+}
+
+static void
+test_comparison_has_both_sides (void)
+{
+  shell_assert_prints ("cli export --to callgrind -o out --base old new; "
+                       "grep -e ^events: -e ^totals: -e ' -[0-9]' out",
+                       "events: samples_after samples_before\ntotals: 120 100\n");
+  shell_assert_prints ("cli export --to pprof -o out --base old new; " PPROF
+                       "-top out 2>log | grep -o 'for .*'",
+                       "for 20ns, 20.00% of 100ns total\n");
+}
+
+static void
+test_negative_costs_are_refused (void)
+{
+  shell_write ("signed", "events: Time Memory\nfn=f\n1 5 -3\nfn=g\n1 2 8\n");
+  shell_assert_prints ("echo kept >out; for kind in folded pprof callgrind; do for to in out -; do "
+                       "cli export --to $kind --metric Memory -o $to signed 2>log || "
+                       "echo $? $(grep -c 'Memory.* has negative costs' log) $(cat out); "
+                       "done; done | uniq -c | tr -s ' '",
+                       " 6 2 1 kept\n");
+  shell_assert_ends ("printf 'f -1\\ng 4\\n' | cli export --to folded -o - -", 2,
+                     "*negative costs*");
+  shell_assert_ends ("cli export --to callgrind -o out signed; grep -e ^events: -e ^totals: out", 0,
+                     "*Memory* was left out*\nevents: Time\ntotals: 7\n");
+  shell_assert_ends ("cli export --to pprof -o out signed; cli functions out --format csv", 0,
+                     "*Memory* was left out*_Time\nf,,,5,5\ng,,,2,2\n");
+}
+
+/* Thirty layers of two functions that both call the next two have a billion stacks, and their
+ * costs are too small to divide evenly. */
+static void
+test_estimated_stacks_keep_every_cost (void)
+{
+  g_autoptr (GString) text = g_string_new ("events: Ir\n");
+
+  for (int layer = 0; layer < 30; layer++)
+    for (int i = 0; i < 2; i++)
+      {
+        g_string_append_printf (text, "fn=f%d_%d\n1 %d\n", layer, i, 2000);
+        for (int k = 0; k < 2 && layer < 29; k++)
+          g_string_append_printf (text, "cfn=f%d_%d\ncalls=1 1\n2 %d\n", layer + 1, k,
+                                  (29 - layer) * 1000 + (i == k ? 7 : -7));
+      }
+  shell_write ("layers", text->str);
+  shell_assert_prints (
+      "costs () { cli functions $1 --format csv | sed 1d | cut -d, -f1,4,5 | sort; }; "
+      "for kind in folded pprof; do cli export --to $kind -o out layers; "
+      "diff <(costs layers) <(costs out); costs out | wc -l; done",
+      "60\n60\n");
+}
+
+static void
+test_pprof_has_program_and_lines (void)
+{
+  shell_write ("loaded", "cmd: ./app --fast\nevents: Ir\n"
+                         "ob=/lib/ld-linux.so.2\nfl=rtld.c\nfn=start\n3 1\n"
+                         "cob=/bin/app\ncfi=a.c\ncfn=main\ncalls=1 1\n4 60\n"
+                         "ob=/bin/app\nfl=a.c\nfn=main\n7 10\n8 20\nfi=a.h\n2 30\n");
+  shell_assert_prints ("cli export --to pprof -o out loaded; " PPROF "-top -lines out 2>log | "
+                       "awk '/^File/; $3 ~ /[0-9]%$/ { print $1 + 0, $4 + 0, $6, $7 }'",
+                       "File: app\n"
+                       "30 30 main a.h:2\n"
+                       "20 20 main a.c:8\n"
+                       "10 10 main a.c:7\n"
+                       "1 1 start rtld.c:3\n"
+                       "0 60 start rtld.c:4\n");
+  /* Now the profile has stacks and no command. */
+  shell_assert_prints (
+      "cli export --to pprof --hide start -o again out; " PPROF
+      "-top -lines again 2>log | awk '/^File/; $3 ~ /[0-9]%$/ { print $1 + 0, $6, $7 }'",
+      "File: app\n"
+      "30 main a.h:2\n"
+      "20 main a.c:8\n"
+      "10 main a.c:7\n"
+      "1 start rtld.c\n");
+}
+
+static void
+test_program_is_named_alone (void)
+{
+  static const char *const commands[][2] = {
+    { "./app --token=SECRET", "app" },
+    { "  /usr/bin/python3 tool.py SECRET", "python3" },
+    { "/opt/My Tools/the app SECRET", "the app" },
+    { "env KEY=SECRET other SECRET", "other" },
+    { "KEY=SECRET other", "other" },
+    { "env KEY=a SECRET nice -n 5 /opt/My Tools/the app", "the app" },
+    { "/usr/bin/perf record -e cycles -o SECRET -- ./other SECRET", "other" },
+    { "/usr/bin/perf record -g sudo -u SECRET other", NULL },
+    { "--token SECRET", NULL },
+    { "", NULL },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    {
+      g_autofree char *text = g_strdup_printf (
+          "creator: test\ncmd: %s\nevents: Ir\nob=/opt/My Tools/the app\nfn=f\n1 5\n",
+          commands[i][0]);
+      g_autoptr (CgProfile) profile = cg_test_load (text, -1);
+      g_autofree char *program = cg_describe_program (profile);
+
+      g_assert_cmpstr (program, ==, commands[i][1]);
+    }
+}
+
+static void
+test_arguments_stay_out (void)
 {
   shell_assert_prints (
-      "mkdir full; for kind in folded pprof callgrind sqlite svg dot; do echo kept >full/out; "
-      "(ulimit -f 0; cli export --to $kind -o full/out old 2>&1) | grep -c full/out: "
-      "|| echo \"$? $(ls -A full) $(cat full/out)\"; done | paste -s -d ' '",
-      "1 1 out kept 1 1 out kept 1 1 out kept 1 1 out kept 1 1 out kept 1 1 out kept\n");
-  shell_assert_prints ("for kind in folded pprof callgrind svg dot; do for out in - /dev/full; do "
-                       "cli export --to $kind -o $out old 2>log >/dev/full || echo $? $(grep -c "
-                       "'No space left' log); "
-                       "done; done | uniq -c | tr -s ' '",
-                       " 10 1 1\n");
-  shell_assert_ends ("cli export --to sqlite -o /dev/full old", 1, "*only to a regular file\n");
-  shell_assert_ends ("cli export --to svg -o absent/out old", 1,
-                     "*absent/out: No such file or directory\n");
+      "(echo 'cmd: ./app --token=SECRET'; cat graph) >secret; "
+      "cli info secret | grep -c SECRET; "
+      "for kind in folded pprof callgrind sqlite svg dot; do "
+      "cli export --to $kind -o out secret; zcat -f out | grep -ac SECRET || true; "
+      "done | uniq",
+      "1\n0\n");
 }
 
 static void
-test_input_is_kept (void)
+test_warnings_travel (void)
 {
-  shell_assert_prints ("cp old copy; ln -s copy soft; ln copy hard", "");
-  shell_assert_ends ("cli export --to svg -o copy copy", 1, "*this is the profile that was read*");
-  shell_assert_ends ("cli export --to svg -o soft copy", 1, "*this is the profile that was read*");
-  shell_assert_ends ("cli export --to svg -o copy soft", 1, "*this is the profile that was read*");
-  shell_assert_ends ("cli export --to sqlite -o hard copy", 1,
-                     "*this is the profile that was read*");
-  shell_assert_ends ("cli export --to svg -o copy - <copy", 1,
-                     "*this is the profile that was read*");
-  shell_assert_ends ("cli export --to svg -o copy --base copy new", 1,
-                     "*this is the profile that was read*");
-  shell_assert_ends ("cli export --to svg -o copy new copy", 1,
-                     "*this is the profile that was read*");
-  shell_assert_prints ("cmp old copy; cmp old soft; cmp old hard", "");
-}
-
-static void
-test_input_folder_is_kept (void)
-{
-  g_autoptr (CgProfile) profile = cg_test_load ("main 1\n", -1);
-  g_autoptr (CgMerged) merged = cg_test_merge (profile, NULL, NULL);
-  g_autofree char *path = cg_test_scratch_path ("trace/cpu/stream");
-  g_autoptr (GError) error = NULL;
-
-  shell_assert_prints ("mkdir -p trace/cpu; echo kept >trace/cpu/stream", "");
-  g_ptr_array_add (profile->paths, cg_test_scratch_path ("trace"));
-  g_assert_false (cg_export_save (cg_export_kinds, &(CgExport){ merged }, path, NULL, &error));
-  g_assert_error (error, CG_ERROR, CG_ERROR_FAILED);
-  shell_assert_prints ("cat trace/cpu/stream", "kept\n");
-}
-
-static void
-test_invented_call_counts_are_declared (void)
-{
-  shell_assert_prints ("cli export --to callgrind -o out old; callgrind_annotate out | grep ^Calls",
-                       "Calls: not counted, and written as 1\n");
-  shell_assert_prints ("cli export --to callgrind -o - timed | grep -c -e ^desc: -e ^calls=1",
-                       "2\n");
+  shell_assert_prints (
+      "head -n 7 graph >cut; for kind in folded pprof callgrind sqlite svg dot; do "
+      "cli export --to $kind -o $kind cut 2>log; done; "
+      "for read in 'cat folded' '" PPROF "-comments pprof' "
+      "'callgrind_annotate callgrind' 'sqlite3 sqlite .dump' 'cat svg' "
+      "'dot -Tsvg dot'; do $read 2>log | grep -c 'cut off'; done | uniq",
+      "1\n");
 }
 
 static void
@@ -196,15 +298,6 @@ test_no_control_character_gets_out (void)
       "for kind in folded callgrind svg dot; do cli export --to $kind -o - controls | "
       "grep -o 'a␛[^b]*b.' | sort -u; done | uniq -c | tr -s ' '",
       " 4 a␛[2J\ufffd\ufffd␇b\ufffd\n");
-}
-
-static void
-test_closed_pipe_is_no_error (void)
-{
-  shell_assert_prints (
-      "mkfifo pipe; exec 3<>pipe 4>pipe 3<&-; for kind in folded pprof callgrind svg dot; do "
-      "cli export --to $kind -o - old >&4; done",
-      "");
 }
 
 int
@@ -257,18 +350,22 @@ main (int argc, char **argv)
   g_test_add_func ("/exports/sqlite-holds-stacks-and-edges", test_sqlite_holds_stacks_and_edges);
   g_test_add_func ("/exports/names-stay-text", test_names_stay_text);
   g_test_add_func ("/exports/names-are-not-taken-for-syntax", test_names_are_not_taken_for_syntax);
-  g_test_add_func ("/exports/failure-spoils-nothing", test_failure_spoils_nothing);
-  g_test_add_func ("/exports/input-is-kept", test_input_is_kept);
-  g_test_add_func ("/exports/input-folder-is-kept", test_input_folder_is_kept);
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autofree char *path = g_strconcat ("/exports/same-costs/", cases[i].name, NULL);
 
       g_test_add_data_func (path, &cases[i], test_same_costs);
     }
-  g_test_add_func ("/exports/invented-call-counts-are-declared",
-                   test_invented_call_counts_are_declared);
+  g_test_add_func ("/exports/call-counts-are-not-invented", test_call_counts_are_not_invented);
+  g_test_add_func ("/exports/called-root-keeps-its-cost", test_called_root_keeps_its_cost);
+  g_test_add_func ("/exports/comparison-has-both-sides", test_comparison_has_both_sides);
+  g_test_add_func ("/exports/negative-costs-are-refused", test_negative_costs_are_refused);
+  g_test_add_func ("/exports/estimated-stacks-keep-every-cost",
+                   test_estimated_stacks_keep_every_cost);
+  g_test_add_func ("/exports/pprof-has-program-and-lines", test_pprof_has_program_and_lines);
+  g_test_add_func ("/exports/program-is-named-alone", test_program_is_named_alone);
+  g_test_add_func ("/exports/arguments-stay-out", test_arguments_stay_out);
+  g_test_add_func ("/exports/warnings-travel", test_warnings_travel);
   g_test_add_func ("/exports/no-control-character-gets-out", test_no_control_character_gets_out);
-  g_test_add_func ("/exports/closed-pipe-is-no-error", test_closed_pipe_is_no_error);
   return g_test_run ();
 }

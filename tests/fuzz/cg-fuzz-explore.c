@@ -69,6 +69,8 @@ static void export(CgMerged *merged, guint metric, guint32 *choice, CgOutput *ou
     kind->write (&what, output);
   else
     kind->write_file (&what, ":memory:", NULL, NULL);
+  /* Some kinds refuse negative costs. */
+  g_clear_error (&output->error);
 }
 
 static void

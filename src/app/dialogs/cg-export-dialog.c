@@ -42,17 +42,26 @@ request_clear (gpointer order)
   order_unref (*(Order **) order);
 }
 
+/* Returns what to tell the user. */
 static gpointer
 run (gpointer data, GCancellable *cancellable, GError **error)
 {
   const Order *order = *(Order **) data;
-  CgExport export = { order->merged, order->metric, order->direction, &order->zoom, &order->table };
+  g_autoptr (GPtrArray) omissions = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *name = g_filename_display_basename (order->path);
+  CgExport export = { order->merged, order->metric, order->direction,
+                      &order->zoom,  &order->table, .omissions = omissions };
 
-  if (order->kind == &picture_kind
-          ? cg_export_save_bytes (order->merged, order->picture, order->path, cancellable, error)
-          : cg_export_save (order->kind, &export, order->path, cancellable, error))
-    return g_filename_display_basename (order->path);
-  return NULL;
+  if (!(order->kind == &picture_kind
+            ? cg_export_save_bytes (order->merged, order->picture, order->path, cancellable, error)
+            : cg_export_save (order->kind, &export, order->path, cancellable, error)))
+    return NULL;
+  if (omissions->len == 0)
+    return g_strdup_printf (_ ("Exported “%s”"), name);
+  return g_strdup_printf (
+      g_dngettext (GETTEXT_PACKAGE, "Exported “%s” without %u metric that has negative costs",
+                   "Exported “%s” without %u metrics that have negative costs", omissions->len),
+      name, omissions->len);
 }
 
 /* An export is never cancelled: it holds the application until it ends, even if its window closes.
@@ -68,12 +77,12 @@ static void
 deliver (gpointer owner, gpointer result, const GError *error)
 {
   g_autofree Running *running = owner;
-  g_autofree char *name = result;
+  g_autofree char *message = result;
 
   if (error != NULL)
     cg_state_tell (running->state, _ ("The export failed: %s"), error->message);
   else
-    cg_state_tell (running->state, _ ("Exported “%s”"), name);
+    cg_state_tell (running->state, "%s", message);
   g_object_unref (running->state);
   g_application_release (running->application);
 }

@@ -1,0 +1,352 @@
+/* Divides a call graph's costs among stacks, in whole numbers and with nothing left over.
+ *
+ * What enters a unit (see cg-graph.h) leaves it through outlets: the own costs of its members, and
+ * their calls to other units. A large amount is shared among the outlets in proportion, as in the
+ * estimated trees. A graph has exponentially many paths, so a small amount is not shared: it fills
+ * the first outlets that have room, and forks only where it fills one up. Every outlet ends up
+ * full, so the costs of functions, lines and calls are exact whatever the stacks are. */
+
+#include "analysis/cg-flows.h"
+#include "base/cg-buckets.h"
+#include "base/cg-cancel.h"
+#include "export/cg-line-tree.h"
+
+/* An amount is small if the total is more than this many times as much. */
+#define SMALL_FRACTION 10000
+/* After this many shares in one metric every amount counts as small, which bounds the export. */
+#define MAX_SHARES 250000
+/* The ways through cycles that are kept for reuse may have this many members in all. */
+#define MAX_KEPT_MEMBERS (16 << 20)
+
+typedef struct
+{
+  CgFunctionId function;
+  CgFunctionId callee; /* CG_NONE for the function's own cost */
+  guint32 source;      /* its place in the profile, or without lines its function or edge */
+  guint32 line;
+  const char *file;
+  guint64 room; /* what has yet to leave through it, in the current metric */
+} Outlet;
+
+/* An amount that enters a function on one stack. */
+typedef struct
+{
+  guint32 parent; /* the caller's node */
+  CgFunctionId function;
+  guint64 amount;
+} Entry;
+
+typedef CG_VEC (Entry) Entries;
+
+typedef struct
+{
+  CgLineTree *tree;
+  CgSide side;
+  CgFlows flows;
+  gboolean has_lines;
+
+  CG_VEC (Outlet) outlets;
+  guint32 *leaving; /* the outlets by their function's unit */
+  guint32 *first_leaving;
+  guint32 *entering; /* the calls by their callee's unit */
+  guint32 *first_entering;
+  GHashTable *ways; /* see get_callers() */
+  gsize n_kept_members;
+  CgIds path;
+
+  /* In the current metric. */
+  guint metric;
+  guint64 *rooms; /* by unit: the sum over its outlets */
+  guint64 least_large;
+  Entries large;
+  Entries small;
+} Divider;
+
+static void
+add_outlet (Divider *self, Outlet outlet)
+{
+  const guint32 *units = self->flows.graph->units;
+
+  if (outlet.callee == CG_NONE || units[outlet.callee] != units[outlet.function])
+    cg_vec_push (&self->outlets, outlet);
+}
+
+static void
+list_outlets (Divider *self)
+{
+  const CgPart *part = &self->tree->merged->sides[self->side];
+  const CgGraph *graph = self->flows.graph;
+
+  for (guint32 i = 0; self->has_lines && i < part->profile->places.len; i++)
+    {
+      const CgPlace *place = &part->profile->places.data[i];
+
+      if (part->chosen_tracks[place->track])
+        add_outlet (self,
+                    (Outlet){ graph->aliases[place->function],
+                              place->callee != CG_NONE ? graph->aliases[place->callee] : CG_NONE, i,
+                              place->line, cg_profile_string (part->profile, place->file) });
+    }
+  if (self->has_lines)
+    return;
+  for (CgFunctionId function = 0; function < graph->n_functions; function++)
+    add_outlet (self, (Outlet){ function, CG_NONE, function });
+  for (guint32 edge = 0; edge < graph->n_edges; edge++)
+    add_outlet (self, (Outlet){ graph->callers[edge], graph->callees[edge], edge });
+}
+
+static void
+sort_outlets (Divider *self)
+{
+  const CgGraph *graph = self->flows.graph;
+  g_autofree guint32 *units = cg_bulk_new (guint32, self->outlets.len);
+
+  for (gsize i = 0; i < self->outlets.len; i++)
+    units[i] = graph->units[self->outlets.data[i].function];
+  self->leaving = cg_buckets_sort (units, self->outlets.len, graph->n_units, &self->first_leaving);
+  for (gsize i = 0; i < self->outlets.len; i++)
+    units[i] = self->outlets.data[i].callee != CG_NONE ? graph->units[self->outlets.data[i].callee]
+                                                       : CG_NONE;
+  self->entering =
+      cg_buckets_sort (units, self->outlets.len, graph->n_units, &self->first_entering);
+}
+
+static gint64
+get_real_cost (const Divider *self, const Outlet *outlet, guint real)
+{
+  const CgPart *part = &self->tree->merged->sides[self->side];
+
+  if (self->has_lines)
+    return cg_costs_get (&part->profile->place_costs, part->columns[real], outlet->source);
+  return outlet->callee == CG_NONE ? self->flows.graph->self[real][outlet->source]
+                                   : self->flows.graph->edge_costs[real][outlet->source];
+}
+
+/* A negative cost cannot flow. That of a function itself becomes a stack of one frame. */
+static guint64
+measure_outlets (Divider *self)
+{
+  guint64 total = 0;
+
+  for (gsize i = 0; i < self->outlets.len; i++)
+    {
+      Outlet *outlet = &self->outlets.data[i];
+      gint64 cost = cg_merged_weigh (self->tree->merged, self->side, self->metric, real,
+                                     get_real_cost (self, outlet, real));
+
+      outlet->room = MAX (cost, 0);
+      if (outlet->callee == CG_NONE)
+        total += outlet->room;
+      if (outlet->callee == CG_NONE && cost < 0)
+        cg_line_tree_add_cost (
+            self->tree, self->side, self->metric,
+            cg_line_tree_enter (self->tree, CG_NONE, outlet->function, outlet->file, outlet->line),
+            cost);
+    }
+  return total;
+}
+
+/* Shares an amount among parts in proportion. Each rounding makes up for the one before, so the
+ * shares add up to the amount, and none exceeds its part. */
+typedef struct
+{
+  guint64 amount;
+  unsigned __int128 whole;
+  unsigned __int128 remainder;
+} Sharing;
+
+static guint64
+take_share (Sharing *sharing, guint64 part)
+{
+  unsigned __int128 product = (unsigned __int128) part * sharing->amount + sharing->remainder;
+
+  sharing->remainder = product % sharing->whole;
+  return product / sharing->whole;
+}
+
+static void
+add_entry (Divider *self, Entry entry)
+{
+  cg_vec_push (entry.amount >= self->least_large ? &self->large : &self->small, entry);
+}
+
+/* Makes what enters a unit equal what leaves it: calls that claim too much are cut down, and what
+ * no call brings starts a stack. Its callees must be balanced already. */
+static void
+balance (Divider *self, guint32 unit)
+{
+  const CgMerged *merged = self->tree->merged;
+  Sharing calls = { 0 };
+
+  for (guint32 i = self->first_leaving[unit]; i < self->first_leaving[unit + 1]; i++)
+    calls.amount += self->outlets.data[self->leaving[i]].room;
+  for (guint32 i = self->first_entering[unit]; i < self->first_entering[unit + 1]; i++)
+    calls.whole += self->outlets.data[self->entering[i]].room;
+  self->rooms[unit] = calls.amount;
+
+  if (calls.whole < calls.amount)
+    add_entry (self, (Entry){ CG_NONE,
+                              cg_graph_find_heaviest_member (
+                                  self->flows.graph, merged->subject, unit,
+                                  cg_metrics_get_terms (&merged->metrics, self->metric)->real),
+                              calls.amount - calls.whole });
+  else if (calls.whole > calls.amount)
+    for (guint32 i = self->first_entering[unit]; i < self->first_entering[unit + 1]; i++)
+      {
+        Outlet *call = &self->outlets.data[self->entering[i]];
+
+        call->room = take_share (&calls, call->room);
+      }
+}
+
+/* For a cycle that is entered at @first: the caller of each other member, by its place. */
+static const CgFunctionId *
+get_callers (Divider *self, CgFunctionId first)
+{
+  guint32 n_members = cg_graph_count_members (self->flows.graph, self->flows.graph->units[first]);
+  CgFunctionId *callers = g_hash_table_lookup (self->ways, GUINT_TO_POINTER (first));
+  CgCycleLayout *layout;
+
+  if (callers != NULL)
+    return callers;
+  if ((self->n_kept_members += n_members) > MAX_KEPT_MEMBERS)
+    {
+      g_hash_table_remove_all (self->ways);
+      self->n_kept_members = n_members;
+    }
+  layout = cg_cycle_layout_new (&self->flows, first);
+  callers = cg_bulk_new_ids (n_members);
+  for (guint32 i = 0; i < n_members; i++)
+    for (guint32 child = layout->first_children[i]; child < layout->first_children[i + 1]; child++)
+      callers[self->flows.member_places[layout->members[child]]] = layout->members[i];
+  cg_cycle_layout_unref (layout);
+  g_hash_table_insert (self->ways, GUINT_TO_POINTER (first), callers);
+  return callers;
+}
+
+/* The node that calls @member on an entry's stack. */
+static guint32
+cross_cycle (Divider *self, const Entry *entry, CgFunctionId member)
+{
+  const CgFunctionId *callers = get_callers (self, entry->function);
+  guint32 node = entry->parent;
+
+  while ((member = callers[self->flows.member_places[member]]) != CG_NONE)
+    cg_vec_push (&self->path, member);
+  while (self->path.len > 0)
+    node = cg_line_tree_enter (self->tree, node, self->path.data[--self->path.len], NULL, 0);
+  return node;
+}
+
+static void
+pass_on (Divider *self, const Entry *entry, Outlet *outlet, guint64 amount)
+{
+  guint32 node;
+
+  if (amount == 0)
+    return;
+  node = outlet->function == entry->function ? entry->parent
+                                             : cross_cycle (self, entry, outlet->function);
+  node = cg_line_tree_enter (self->tree, node, outlet->function, outlet->file, outlet->line);
+  outlet->room -= amount;
+  if (outlet->callee == CG_NONE)
+    cg_line_tree_add_cost (self->tree, self->side, self->metric, node, amount);
+  else
+    add_entry (self, (Entry){ node, outlet->callee, amount });
+}
+
+/* Outer calls come first. What is not shared joins the small amounts. */
+static void
+share_large (Divider *self, GCancellable *cancellable)
+{
+  gsize n_shares = 0;
+
+  for (gsize next = 0; next < self->large.len && !g_cancellable_is_cancelled (cancellable); next++)
+    {
+      Entry entry = self->large.data[next];
+      guint32 unit = self->flows.graph->units[entry.function];
+      Sharing sharing = { entry.amount, self->rooms[unit] };
+
+      if (n_shares > MAX_SHARES || sharing.whole < entry.amount)
+        {
+          cg_vec_push (&self->small, entry);
+          continue;
+        }
+      self->rooms[unit] -= entry.amount;
+      for (guint32 i = self->first_leaving[unit]; i < self->first_leaving[unit + 1]; i++)
+        {
+          Outlet *outlet = &self->outlets.data[self->leaving[i]];
+
+          n_shares += outlet->room > 0;
+          pass_on (self, &entry, outlet, take_share (&sharing, outlet->room));
+        }
+    }
+  self->large.len = 0;
+}
+
+static void
+pour_small (Divider *self, GCancellable *cancellable)
+{
+  g_autofree guint32 *first_open =
+      g_memdup2 (self->first_leaving, (self->flows.graph->n_units + 1) * sizeof (guint32));
+
+  self->least_large = G_MAXUINT64;
+  for (gsize step = 0; self->small.len > 0 && !cg_is_cancelled_at (cancellable, step); step++)
+    {
+      Entry entry = self->small.data[--self->small.len];
+      guint32 unit = self->flows.graph->units[entry.function];
+
+      while (entry.amount > 0 && first_open[unit] < self->first_leaving[unit + 1])
+        {
+          Outlet *outlet = &self->outlets.data[self->leaving[first_open[unit]]];
+          guint64 amount = MIN (entry.amount, outlet->room);
+
+          pass_on (self, &entry, outlet, amount);
+          entry.amount -= amount;
+          first_open[unit] += outlet->room == 0;
+        }
+    }
+}
+
+static void
+divider_clear (Divider *self)
+{
+  cg_flows_clear (&self->flows);
+  cg_vec_clear (&self->outlets);
+  g_free (self->leaving);
+  g_free (self->first_leaving);
+  g_free (self->entering);
+  g_free (self->first_entering);
+  g_hash_table_unref (self->ways);
+  cg_vec_clear (&self->path);
+  g_free (self->rooms);
+  cg_vec_clear (&self->large);
+  cg_vec_clear (&self->small);
+}
+
+void
+cg_line_tree_add_estimated (CgLineTree *tree, CgSide side, guint first, guint end,
+                            gboolean has_lines, GCancellable *cancellable)
+{
+  Divider self = {
+    .tree = tree,
+    .side = side,
+    .has_lines = has_lines && tree->merged->sides[side].profile->is_graph,
+    .ways = g_hash_table_new_full (NULL, NULL, NULL, g_free),
+  };
+
+  cg_flows_init (&self.flows, tree->merged, side);
+  list_outlets (&self);
+  sort_outlets (&self);
+  self.rooms = cg_bulk_new (guint64, self.flows.graph->n_units);
+  for (self.metric = first; self.metric < end && !g_cancellable_is_cancelled (cancellable);
+       self.metric++)
+    {
+      self.least_large = measure_outlets (&self) / SMALL_FRACTION;
+      for (guint32 unit = 0; unit < self.flows.graph->n_units; unit++)
+        balance (&self, unit);
+      share_large (&self, cancellable);
+      pour_small (&self, cancellable);
+    }
+  divider_clear (&self);
+}

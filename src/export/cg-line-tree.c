@@ -1,0 +1,150 @@
+#include "export/cg-line-tree.h"
+
+#include "analysis/cg-function-filters.h"
+#include "analysis/cg-stacks.h"
+#include "analysis/cg-tally.h"
+#include "base/cg-cancel.h"
+
+void
+cg_line_tree_init (CgLineTree *tree, CgMerged *merged)
+{
+  *tree = (CgLineTree){ merged, .costs = g_new0 (CgNumbers, 2 * merged->metrics.list.len) };
+}
+
+void
+cg_line_tree_clear (CgLineTree *tree)
+{
+  for (gsize i = 0; i < 2 * tree->merged->metrics.list.len; i++)
+    cg_vec_clear (&tree->costs[i]);
+  g_free (tree->costs);
+  cg_vec_clear (&tree->locations);
+  cg_index_clear (&tree->location_index);
+  cg_trie_clear (&tree->trie);
+}
+
+guint32
+cg_line_tree_enter (CgLineTree *tree, guint32 parent, CgFunctionId function, const char *file,
+                    guint32 line)
+{
+  CgLocation location = { function, line, line != 0 ? file : NULL };
+
+  return cg_trie_child (
+      &tree->trie, parent,
+      cg_index_intern_record (&tree->location_index, &tree->locations, &location, sizeof location));
+}
+
+void
+cg_line_tree_add_cost (CgLineTree *tree, CgSide side, guint metric, guint32 node, gint64 cost)
+{
+  CgNumbers *column = cg_line_tree_get_column (tree, side, metric);
+
+  if (cost == 0)
+    return;
+  cg_vec_extend (column, (gsize) node + 1, 0);
+  column->data[node] = (guint64) column->data[node] + cost;
+}
+
+gboolean
+cg_line_tree_has_negatives (const CgLineTree *tree, guint metric)
+{
+  for (CgSide side = 0; side < tree->merged->n_sides; side++)
+    for (guint32 node = 0; node < tree->trie.nodes.len; node++)
+      if (cg_line_tree_get_cost (tree, side, metric, node) < 0)
+        return TRUE;
+  return FALSE;
+}
+
+/* Shows the same frames as the merged stacks do. */
+static guint32
+enter_frame (CgLineTree *tree, const CgPart *part, guint32 node, const CgFrame *frame)
+{
+  CG_FOR_EACH_SYMBOL (symbol, part->profile, frame)
+    {
+      CgFunctionId function = part->joined[symbol->function];
+
+      if (symbol->flags & CG_SYMBOL_ROOT)
+        node = CG_NONE;
+      if (!cg_symbol_is_shown (tree->merged, part, symbol))
+        continue;
+      /* Of collapsed frames the innermost stays, since the cost arises on its line. */
+      if (tree->merged->query->collapses_recursion && node != CG_NONE
+          && cg_line_tree_get_location (tree, node)->function == function)
+        node = tree->trie.nodes.data[node].parent;
+      node = cg_line_tree_enter (tree, node, function,
+                                 cg_profile_string (part->profile, symbol->file), symbol->line);
+    }
+  return node;
+}
+
+/* The node of each stack that is used, or NULL if cancelled. */
+static guint32 *
+place_stacks (CgLineTree *tree, const CgPart *part, const CgTally *tally, GCancellable *cancellable)
+{
+  const CgProfile *profile = part->profile;
+  g_autofree guint8 *is_needed = cg_tally_find_sites (tally, profile);
+  g_autofree guint32 *site_nodes = cg_bulk_new_ids (profile->sites.len);
+  guint32 *nodes;
+
+  for (CgSiteId id = 0; id < profile->sites.len; id++)
+    {
+      const CgSite *site = &profile->sites.data[id];
+
+      if (cg_is_cancelled_at (cancellable, id))
+        return NULL;
+      if (is_needed[id])
+        site_nodes[id] =
+            enter_frame (tree, part, site->parent != CG_NONE ? site_nodes[site->parent] : CG_NONE,
+                         &profile->frames.data[site->frame]);
+    }
+
+  nodes = cg_bulk_new (guint32, profile->stacks.len);
+  for (CgStackId stack = 0; stack < profile->stacks.len; stack++)
+    {
+      nodes[stack] = site_nodes[profile->stacks.data[stack].site];
+      /* All its frames are hidden, and the merged stacks have chosen what takes its cost. */
+      if (nodes[stack] == CG_NONE && tally->is_used[stack])
+        nodes[stack] = cg_line_tree_enter (
+            tree, CG_NONE, tree->merged->stacks->functions[part->stack_nodes[stack]], NULL, 0);
+    }
+  return nodes;
+}
+
+/* Turns sums in the real metrics into scaled costs in all. The real ones come first and are
+ * changed last, since the derived ones are made of them. */
+static void
+weigh_costs (CgLineTree *tree, CgSide side)
+{
+  const CgMerged *merged = tree->merged;
+
+  for (guint metric = merged->metrics.list.len; metric-- > 0;)
+    for (guint32 node = 0; node < tree->trie.nodes.len; node++)
+      {
+        guint64 cost = cg_merged_weigh (merged, side, metric, real,
+                                        cg_line_tree_get_cost (tree, side, real, node));
+
+        cg_line_tree_add_cost (tree, side, metric, node,
+                               cost - cg_line_tree_get_cost (tree, side, metric, node));
+      }
+}
+
+void
+cg_line_tree_add_recorded (CgLineTree *tree, CgSide side, GCancellable *cancellable)
+{
+  const CgPart *part = &tree->merged->sides[side];
+  g_auto (CgTally) tally;
+  g_autofree guint32 *nodes = NULL;
+
+  cg_tally_init (&tally, tree->merged, side);
+  nodes = place_stacks (tree, part, &tally, cancellable);
+  if (nodes == NULL)
+    return;
+  for (guint metric = 0; metric < tree->merged->metrics.n_real; metric++)
+    {
+      CgNumbers column = cg_costs_get_column (&tally.costs, part->columns[metric]);
+
+      for (CgStackId stack = 0; stack < column.len; stack++)
+        if (tally.is_used[stack])
+          cg_line_tree_add_cost (tree, side, metric, nodes[stack], column.data[stack]);
+    }
+  weigh_costs (tree, side);
+}

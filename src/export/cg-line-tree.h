@@ -1,0 +1,65 @@
+/* The stacks of an export as a forest whose frames may have source lines. The merged stacks will
+ * not do for that: they are merged by function, and a call graph has none. */
+#pragma once
+
+#include "analysis/cg-merged.h"
+#include "base/cg-trie.h"
+
+typedef struct
+{
+  CgFunctionId function;
+  guint32 line;     /* 0 if unknown */
+  const char *file; /* of the line; NULL without one */
+} CgLocation;
+
+typedef struct
+{
+  CgMerged *merged;
+  CG_VEC (CgLocation) locations;
+  CgIndex location_index;
+  CgTrie trie;      /* a node's key is its location */
+  CgNumbers *costs; /* see cg_line_tree_get_column() */
+} CgLineTree;
+
+void cg_line_tree_init (CgLineTree *tree, CgMerged *merged);
+void cg_line_tree_clear (CgLineTree *tree);
+
+/* Adds the stacks of one side as they were recorded and filtered, in every metric. */
+void cg_line_tree_add_recorded (CgLineTree *tree, CgSide side, GCancellable *cancellable);
+
+/* Adds stacks that are estimated from one side's call graph, in the metrics from @first to before
+ * @end. Each function, line and call has the cost in them that it has in the graph. */
+void cg_line_tree_add_estimated (CgLineTree *tree, CgSide side, guint first, guint end,
+                                 gboolean has_lines, GCancellable *cancellable);
+
+/* The node for a frame under @parent, which is CG_NONE for an outermost one. */
+guint32 cg_line_tree_enter (CgLineTree *tree, guint32 parent, CgFunctionId function,
+                            const char *file, guint32 line);
+
+void cg_line_tree_add_cost (CgLineTree *tree, CgSide side, guint metric, guint32 node, gint64 cost);
+
+/* The cost of the stack that ends at each node. The column may end before the last node. */
+static inline CgNumbers *
+cg_line_tree_get_column (const CgLineTree *tree, CgSide side, guint metric)
+{
+  return &tree->costs[side * tree->merged->metrics.list.len + metric];
+}
+
+static inline gint64
+cg_line_tree_get_cost (const CgLineTree *tree, CgSide side, guint metric, guint32 node)
+{
+  const CgNumbers *column = cg_line_tree_get_column (tree, side, metric);
+
+  return node < column->len ? column->data[node] : 0;
+}
+
+static inline const CgLocation *
+cg_line_tree_get_location (const CgLineTree *tree, guint32 node)
+{
+  return &tree->locations.data[tree->trie.nodes.data[node].key];
+}
+
+/* Whether a stack of either side costs less than nothing. */
+gboolean cg_line_tree_has_negatives (const CgLineTree *tree, guint metric);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgLineTree, cg_line_tree_clear)

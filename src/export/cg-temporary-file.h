@@ -1,0 +1,18 @@
+/* A file with a hidden name of its own, which is removed unless it has been renamed: when it is
+ * cleared, or when a signal such as that of Ctrl+C ends the process. There is one at a time, so a
+ * second thread waits until the first has cleared its own. */
+#pragma once
+
+#include "base/cg-base.h"
+
+typedef struct
+{
+  int fd;
+  const char *path;
+} CgTemporaryFile;
+
+/* Sets errno if it fails. @file is to be cleared either way. */
+gboolean cg_temporary_file_open (CgTemporaryFile *file, const char *folder, int mode);
+void cg_temporary_file_clear (CgTemporaryFile *file);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgTemporaryFile, cg_temporary_file_clear)
