@@ -81,13 +81,15 @@ cg_flame_new (CgRows *roots, guint metric, const CgIds *zoom, double min_width,
     add_children (flame, cg_rows_ref (roots), CG_NONE, 0, min_width);
 
   for (guint32 i = flame->n_ancestors;
-       i < flame->boxes.len && flame->boxes.len - flame->n_ancestors < CG_FLAME_MAX_BOXES
-       && !g_cancellable_is_cancelled (cancellable);
+       i < flame->boxes.len && !flame->is_shortened && !g_cancellable_is_cancelled (cancellable);
        i++)
     {
       CgFlameBox box = flame->boxes.data[i];
 
-      if (box.rows != NULL && (box.rows->flags[box.row] & CG_ROW_HAS_CHILDREN))
+      if (box.rows == NULL || !(box.rows->flags[box.row] & CG_ROW_HAS_CHILDREN))
+        continue;
+      flame->is_shortened = flame->boxes.len - flame->n_ancestors >= CG_FLAME_MAX_BOXES;
+      if (!flame->is_shortened)
         add_children (flame, cg_rows_expand (box.rows, box.row), i,
                       cg_rows_get_spans (box.rows, metric)[box.row], min_width);
     }

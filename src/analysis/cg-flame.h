@@ -24,6 +24,7 @@ typedef struct
   CG_VEC (CgFlameBox) boxes; /* by depth, then from the left */
   CgIds depth_starts;        /* the first box of each depth, and the end */
   guint32 n_ancestors;       /* the boxes above the zoomed one, which are drawn at full width */
+  gboolean is_shortened;     /* by CG_FLAME_MAX_BOXES */
   GPtrArray *levels;
 } CgFlame;
 

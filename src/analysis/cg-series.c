@@ -9,7 +9,8 @@ typedef struct
   guint n_classes;
   double points_per_time;
   CgSeries *series;
-  double weight; /* of the real metric that is being added */
+  double weight;     /* of the real metric that is being added */
+  gboolean is_level; /* of the whole series, whatever that metric is */
 } Plot;
 
 gint64
@@ -21,9 +22,12 @@ cg_series_get_length (const CgProfile *profile)
 }
 
 gboolean
-cg_series_is_level (const CgMetric *metric)
+cg_series_is_level (const CgMetrics *metrics, guint metric)
 {
-  return g_str_equal (metric->name, "peak") || g_str_has_prefix (metric->name, "leaked");
+  for (const CgTerm *term = cg_metrics_get_terms (metrics, metric); term->weight != 0; term++)
+    if (metrics->list.data[term->real].kind == CG_METRIC_LEVEL)
+      return TRUE;
+  return FALSE;
 }
 
 static guint
@@ -63,6 +67,10 @@ add_heap_rates (const Plot *plot, const CgHeap *heap, CgHeapMetric metric)
   for (gsize tick = 0; tick < heap->ticks.len; tick++)
     {
       CgHeapCursor cursor = cg_heap_get_entries (heap, tick, tick + 1);
+      gint64 start = heap->ticks.data[tick].time;
+      /* A tick's level holds from its start, and what goes into a formula with it must keep step.
+       */
+      gint64 end = plot->is_level ? start : get_tick_end (plot->profile, heap, tick);
       CgHeapEntry entry;
 
       memset (sums, 0, plot->n_classes * sizeof *sums);
@@ -77,8 +85,7 @@ add_heap_rates (const Plot *plot, const CgHeap *heap, CgHeapMetric metric)
                     : entry.allocations * (metric == CG_HEAP_ALLOCATED ? (double) kind->size : 1);
         }
       for (guint class = 0; class < plot->n_classes; class ++)
-        spread (plot, class, heap->ticks.data[tick].time, get_tick_end (plot->profile, heap, tick),
-                sums[class]);
+        spread (plot, class, start, end, sums[class]);
     }
 }
 
@@ -86,13 +93,13 @@ add_heap_rates (const Plot *plot, const CgHeap *heap, CgHeapMetric metric)
 typedef struct
 {
   CgSeries *series;
+  guint n_series;
   double heights[N];
   gboolean is_set[N];
 } Levels;
 
 static void
-offer_levels (const Plot *plot, Levels *levels, guint first, guint last, double height,
-              const double *values)
+offer_levels (Levels *levels, guint first, guint last, double height, const double *values)
 {
   for (guint point = first; point <= last; point++)
     {
@@ -100,7 +107,7 @@ offer_levels (const Plot *plot, Levels *levels, guint first, guint last, double 
         continue;
       levels->is_set[point] = TRUE;
       levels->heights[point] = height;
-      for (guint class = 0; class < plot->n_classes; class ++)
+      for (guint class = 0; class < levels->n_series; class ++)
         levels->series[class].points[point] = values[class];
     }
 }
@@ -108,7 +115,7 @@ offer_levels (const Plot *plot, Levels *levels, guint first, guint last, double 
 static void
 add_levels (const Plot *plot, Levels *levels)
 {
-  for (guint class = 0; class < plot->n_classes; class ++)
+  for (guint class = 0; class < levels->n_series; class ++)
     for (guint point = 0; point < N; point++)
       plot->series[class].points[point] += plot->weight * levels->series[class].points[point];
   g_free (levels->series);
@@ -119,7 +126,7 @@ add_heap_levels (const Plot *plot, const CgHeap *heap)
 {
   g_autofree double *live = g_new0 (double, plot->n_classes);
   g_autofree double *at_rise = g_new (double, plot->n_classes);
-  Levels levels = { g_new0 (CgSeries, plot->n_classes) };
+  Levels levels = { g_new0 (CgSeries, plot->n_classes), plot->n_classes };
   double height = 0;
 
   for (gsize i = 0; i < heap->ticks.len; i++)
@@ -142,7 +149,7 @@ add_heap_levels (const Plot *plot, const CgHeap *heap)
             }
         }
       /* Nothing tells when within a tick the heap was highest, so that holds for all of it. */
-      offer_levels (plot, &levels, first,
+      offer_levels (&levels, first,
                     MAX (first, get_point (plot, get_tick_end (plot->profile, heap, i) - 1)),
                     height + tick->rise, at_rise);
       height += tick->change;
@@ -150,41 +157,37 @@ add_heap_levels (const Plot *plot, const CgHeap *heap)
   add_levels (plot, &levels);
 }
 
+/* Few snapshots say who holds the memory. That can change altogether from one to the next, so the
+ * others get no shares from their neighbours. */
 static void
 add_snapshots (const Plot *plot)
 {
   const CgProfile *profile = plot->profile;
-  g_autofree double *shares = g_new0 (double, plot->n_classes);
-  g_autofree double *values = g_new (double, plot->n_classes);
-  Levels levels = { g_new0 (CgSeries, plot->n_classes) };
+  const CgSnapshot *all = profile->snapshots.data;
+  guint n_series = plot->n_classes + 1;
+  g_autofree double *values = g_new (double, n_series);
+  Levels levels = { g_new0 (CgSeries, n_series), n_series };
 
-  /* Few snapshots say who holds the memory; the others are divided like the last that did, or at
-   * the start like the first. */
-  for (gsize i = 0, source = 0, known = G_MAXSIZE; i < profile->snapshots.len; i++)
+  for (gsize i = 0; i < profile->snapshots.len; i++)
     {
-      const CgSnapshot *all = profile->snapshots.data;
       guint first = get_point (plot, all[i].time);
+      guint last = i + 1 < profile->snapshots.len
+                       ? MAX (first, get_point (plot, all[i + 1].time - 1))
+                       : first;
+      double known = 0;
 
-      while (source + 1 < profile->snapshots.len && all[source].shares_end == 0)
-        source++;
-      if (i > source && all[i].shares_end > all[i - 1].shares_end)
-        source = i;
-      if (source != known)
-        memset (shares, 0, plot->n_classes * sizeof *shares);
-      for (gsize s = source > 0 ? all[source - 1].shares_end : 0;
-           source != known && s < all[source].shares_end; s++)
-        if (plot->classes[profile->snapshot_shares.data[s].stack] != CG_NONE)
-          shares[plot->classes[profile->snapshot_shares.data[s].stack]] +=
-              (double) profile->snapshot_shares.data[s].bytes / MAX (all[source].total, 1);
-      known = source;
+      memset (values, 0, n_series * sizeof *values);
+      for (gsize at = i > 0 ? all[i - 1].shares_end : 0; at < all[i].shares_end; at++)
+        {
+          CgSnapshotShare share = profile->snapshot_shares.data[at];
 
-      for (guint class = 0; class < plot->n_classes; class ++)
-        values[class] = shares[class] * all[i].total;
-      offer_levels (plot, &levels, first,
-                    i + 1 < profile->snapshots.len
-                        ? MAX (first, get_point (plot, all[i + 1].time - 1))
-                        : first,
-                    all[i].total, values);
+          known += share.bytes;
+          if (plot->classes[share.stack] != CG_NONE)
+            values[plot->classes[share.stack]] += share.bytes;
+        }
+      values[plot->n_classes] = MAX (all[i].total - known, 0);
+      /* Of two snapshots that are equally high, the one with stacks is drawn. */
+      offer_levels (&levels, first, last, all[i].total + (known > 0 ? 0.5 : 0), values);
     }
   add_levels (plot, &levels);
 }
@@ -237,7 +240,7 @@ static void
 add_metric (const Plot *plot, guint metric)
 {
   const CgProfile *profile = plot->profile;
-  gboolean is_level = cg_series_is_level (&profile->metrics.data[metric]);
+  gboolean is_level = profile->metrics.data[metric].kind == CG_METRIC_LEVEL;
 
   for (guint i = 0; i < profile->heaps->len; i++)
     {
@@ -256,20 +259,60 @@ add_metric (const Plot *plot, guint metric)
     add_calls (plot);
 }
 
+/* Adds the running total of a metric that is no level. */
+static void
+add_accumulated (const Plot *plot, guint metric)
+{
+  g_autofree CgSeries *steps = g_new0 (CgSeries, plot->n_classes + 1);
+  Plot apart = *plot;
+
+  apart.series = steps;
+  add_metric (&apart, metric);
+  for (guint class = 0; class < plot->n_classes; class ++)
+    {
+      double sum = 0;
+
+      for (guint point = 0; point < N; point++)
+        {
+          sum += steps[class].points[point];
+          plot->series[class].points[point] += sum;
+        }
+    }
+}
+
+/* How much a comparison scales a side's costs in a real metric. */
+static double
+get_scale (const CgMerged *merged, CgSide side, guint metric)
+{
+  gint64 unscaled = merged->sides[side].totals[metric];
+
+  return unscaled != 0 ? (double) cg_merged_get_total (merged, side, metric) / unscaled : 1;
+}
+
 CgSeries *
 cg_series_new (const CgMerged *merged, CgSide side, guint metric, gint64 length,
                const guint32 *classes, guint n_classes)
 {
   const CgPart *part = &merged->sides[side];
-  Plot plot = { part->profile, classes, n_classes, (double) N / MAX (length, 1),
-                g_new0 (CgSeries, n_classes) };
+  Plot plot = { part->profile,
+                classes,
+                n_classes,
+                (double) N / MAX (length, 1),
+                g_new0 (CgSeries, n_classes + 1),
+                .is_level = cg_series_is_level (&merged->metrics, metric) };
 
   for (const CgTerm *term = cg_metrics_get_terms (&merged->metrics, metric); term->weight != 0;
        term++)
     {
-      plot.weight = term->weight;
-      if (part->columns[term->real] != CG_NONE)
-        add_metric (&plot, part->columns[term->real]);
+      guint column = part->columns[term->real];
+
+      if (column == CG_NONE)
+        continue;
+      plot.weight = term->weight * get_scale (merged, side, term->real);
+      if (plot.is_level && part->profile->metrics.data[column].kind != CG_METRIC_LEVEL)
+        add_accumulated (&plot, column);
+      else
+        add_metric (&plot, column);
     }
   return plot.series;
 }
@@ -286,6 +329,13 @@ cg_series_get_resident (const CgProfile *profile, gint64 length, CgSeries *serie
          point <= get_point (&plot, get_tick_end (profile, heap, i)); point++)
       series->points[point] = MAX (series->points[point], heap->ticks.data[i].resident);
   return cg_series_get_max (series) > 0;
+}
+
+void
+cg_series_add (CgSeries *sum, const CgSeries *series)
+{
+  for (guint point = 0; point < N; point++)
+    sum->points[point] += series->points[point];
 }
 
 double

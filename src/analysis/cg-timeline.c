@@ -2,6 +2,7 @@
 
 #include "analysis/cg-owners.h"
 #include "analysis/cg-tracks.h"
+#include "model/cg-units.h"
 
 /* Bands are chosen among this many owners, by their own series. */
 #define MAX_CANDIDATES 48
@@ -51,17 +52,22 @@ weigh_keys (const CgTimeline *timeline, const guint32 *keys, gsize n_keys)
 {
   const CgMerged *merged = timeline->merged;
   const CgProfile *profile = merged->sides[0].profile;
-  CgNumbers costs = cg_costs_get_column (
-      &profile->sample_costs,
-      merged->sides[0].columns[timeline->metric < merged->metrics.n_real ? timeline->metric : 0]);
   double *weights = cg_bulk_new0 (double, n_keys + 1);
 
 #define WEIGHT(stack) weights[MIN (keys[stack], n_keys)]
   for (guint i = 0; i < profile->heaps->len; i++)
     weigh_heap (profile->heaps->pdata[i], keys, n_keys, timeline->is_level,
                 cg_merged_get_metric (merged, timeline->metric)->unit == CG_UNIT_BYTES, weights);
-  for (gsize i = 0; i < costs.len; i++)
-    WEIGHT (profile->samples.data[i].stack) += MAX (costs.data[i], 0);
+  for (const CgTerm *term = cg_metrics_get_terms (&merged->metrics, timeline->metric);
+       term->weight != 0; term++)
+    {
+      CgNumbers costs =
+          cg_costs_get_column (&profile->sample_costs, merged->sides[0].columns[term->real]);
+
+      for (gsize i = 0; i < costs.len; i++)
+        WEIGHT (profile->samples.data[i].stack) +=
+            (double) cg_magnitude (term->weight) * MAX (costs.data[i], 0);
+    }
   for (gsize i = 0; i < profile->calls.len; i++)
     if (profile->calls.data[i].depth == 0 || keys[profile->calls.data[i - 1].stack] == CG_NONE)
       WEIGHT (profile->calls.data[i].stack) +=
@@ -86,11 +92,31 @@ take_largest (double *weights, gsize n)
   return largest;
 }
 
+/* Memory whose stacks are not known may or may not pass a filter, so it counts towards a total only
+ * where no stack is filtered out. */
 static void
-add_series (CgSeries *sum, const CgSeries *series)
+add_unknown (CgSeries *total, const CgPart *part, const CgSeries *unknown)
 {
-  for (guint point = 0; point < CG_SERIES_POINTS; point++)
-    sum->points[point] += series->points[point];
+  for (CgStackId i = 0; i < part->profile->stacks.len; i++)
+    if (!part->kept_stacks[i])
+      return;
+  cg_series_add (total, unknown);
+}
+
+/* A formula that subtracts can give one function less than nothing. The bands above zero would then
+ * add up to more than the total. */
+static gboolean
+can_be_stacked (const CgTimeline *timeline, const CgSeries *series, guint n_series)
+{
+  double invisible = cg_series_get_max (&timeline->totals[0]) / 1000;
+
+  if (timeline->has_lanes || timeline->metric < timeline->merged->metrics.n_real)
+    return TRUE;
+  for (guint i = 0; i < n_series; i++)
+    for (guint point = 0; point < CG_SERIES_POINTS; point++)
+      if (series[i].points[point] < -invisible)
+        return FALSE;
+  return TRUE;
 }
 
 /* @keys holds each stack's function or track, and is used up. */
@@ -118,11 +144,15 @@ add_bands (CgTimeline *timeline, guint32 *keys, gsize n_keys)
   /* A level is judged by its own highest point, so that a late leak gets a name. */
   for (guint i = 0; i <= n; i++)
     {
-      add_series (&timeline->totals[0], &series[i]);
+      cg_series_add (&timeline->totals[0], &series[i]);
       for (guint point = 0; point < CG_SERIES_POINTS; point++)
         sizes[i] = timeline->is_level ? MAX (sizes[i], series[i].points[point])
                                       : sizes[i] + series[i].points[point];
     }
+  add_unknown (&timeline->totals[0], part, &series[n + 1]);
+  if (!can_be_stacked (timeline, series, n + 1))
+    return;
+
   for (guint32 i;
        timeline->bands.len < (timeline->has_lanes ? CG_TIMELINE_MAX_LANES : CG_TIMELINE_MAX_BANDS)
        && (i = take_largest (sizes, n)) < n;)
@@ -133,12 +163,15 @@ add_bands (CgTimeline *timeline, guint32 *keys, gsize n_keys)
                   series[i] });
   for (guint i = 0; i <= n; i++)
     if (sizes[i] > 0)
-      add_series (&rest.series, &series[i]);
+      cg_series_add (&rest.series, &series[i]);
   if (cg_series_get_max (&rest.series) > 0)
     {
       rest.title = g_strdup (_ ("Other"));
       cg_vec_push (&timeline->bands, rest);
     }
+  if (cg_series_get_max (&series[n + 1]) > 0)
+    cg_vec_push (&timeline->bands, (CgBand){ CG_NONE, g_strdup (_ ("Stacks Not Recorded")),
+                                             series[n + 1], .is_unknown = TRUE });
 }
 
 /* Each kept stack's track, or with @are_alike 0. */
@@ -165,6 +198,16 @@ find_peak_time (const CgTimeline *timeline)
   return -1;
 }
 
+static gboolean
+counts_allocations (const CgMetrics *metrics, guint metric)
+{
+  for (const CgTerm *term = cg_metrics_get_terms (metrics, metric); term->weight != 0; term++)
+    if (metrics->list.data[term->real].role == CG_ROLE_ALLOCATION_COUNT
+        || metrics->list.data[term->real].role == CG_ROLE_ALLOCATED_BYTES)
+      return TRUE;
+  return FALSE;
+}
+
 CgTimeline *
 cg_timeline_new (CgMerged *merged, guint metric)
 {
@@ -177,11 +220,12 @@ cg_timeline_new (CgMerged *merged, guint metric)
   timeline->metric = metric;
   timeline->length = get_length (merged);
   timeline->clock = profile->snapshots.len > 0 ? profile->snapshot_clock : CG_UNIT_NANOSECONDS;
-  timeline->is_level = cg_series_is_level (shown);
-  timeline->has_lanes =
-      profile->heaps->len == 0 && !timeline->is_level && !g_str_has_prefix (shown->name, "alloc");
+  timeline->is_level = cg_series_is_level (&merged->metrics, metric);
+  timeline->has_lanes = profile->heaps->len == 0 && !timeline->is_level
+                        && !counts_allocations (&merged->metrics, metric);
   timeline->has_resident =
-      timeline->is_level && cg_series_get_resident (profile, timeline->length, &timeline->resident);
+      timeline->is_level && shown->unit == CG_UNIT_BYTES
+      && cg_series_get_resident (profile, timeline->length, &timeline->resident);
 
   keys = timeline->has_lanes ? classify_by_track (&merged->sides[0], FALSE)
                              : cg_owners_find_for_stacks (merged, 0);
@@ -195,13 +239,8 @@ cg_timeline_new (CgMerged *merged, guint metric)
       g_autofree CgSeries *before =
           cg_series_new (merged, CG_BEFORE, metric, timeline->length, classes, 1);
 
-      gint64 unscaled =
-          metric < merged->metrics.n_real ? merged->sides[CG_BEFORE].totals[metric] : 0;
-      double scale =
-          unscaled != 0 ? (double) cg_merged_get_total (merged, CG_BEFORE, metric) / unscaled : 1;
-
-      for (guint point = 0; point < CG_SERIES_POINTS; point++)
-        timeline->totals[CG_BEFORE].points[point] = before->points[point] * scale;
+      timeline->totals[CG_BEFORE] = before[0];
+      add_unknown (&timeline->totals[CG_BEFORE], &merged->sides[CG_BEFORE], &before[1]);
     }
   return timeline;
 }

@@ -12,6 +12,7 @@ typedef struct
   CgFunctionId function; /* CG_NONE for a thread, and for all the others together */
   char *title;           /* NULL for a function */
   CgSeries series;
+  gboolean is_unknown; /* the memory of snapshots that have no stacks */
 } CgBand;
 
 typedef struct
@@ -23,7 +24,7 @@ typedef struct
   gboolean is_level;
   gboolean has_lanes; /* the bands are threads, to be drawn apart; else they stack */
   CgSeries totals[2];
-  CG_VEC (CgBand) bands;
+  CG_VEC (CgBand) bands; /* none if some would be negative, since those cannot be stacked */
   gboolean has_resident;
   CgSeries resident;
   gint64 peak_time; /* of a level, or -1 */

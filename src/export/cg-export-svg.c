@@ -116,6 +116,8 @@ cg_export_write_svg (const CgExport *export, CgOutput *output)
       "font-size=\"15\" font-family=\"sans-serif\" font-weight=\"bold\">",
       WIDTH, height, WIDTH, height, MARGIN);
   cg_escape_xml (out, title);
+  if (flame->is_shortened)
+    cg_escape_xml (g_string_append (out, " · "), _ ("Outer levels only"));
   g_string_append (out, "</text>\n");
   for (gsize i = 0; i < flame->boxes.len && cg_output_pass (output); i++)
     put_box (out, flame, &flame->boxes.data[i], system);

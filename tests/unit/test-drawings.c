@@ -34,6 +34,7 @@ assert_flame (CgRows *roots, const char *zoom, double min_width, const char *exp
   g_autoptr (CgFlame) flame = cg_flame_new (roots, 0, &path, min_width, NULL);
   GString *text = g_string_new (NULL);
 
+  g_assert_false (flame->is_shortened);
   for (guint32 i = 0; i < flame->boxes.len; i++)
     {
       const CgFlameBox *box = &flame->boxes.data[i];
@@ -194,6 +195,81 @@ test_timeline_names_the_holders (void)
   g_assert_cmpfloat (cg_series_get_max (&levels->resident), ==, 8192);
   assert_area (share, 100 * CG_SERIES_POINTS);
   assert_area (&rates->totals[0], 2100);
+}
+
+static CgTimeline *
+draw_formula (const char *definition)
+{
+  g_autoptr (CgQuery) query = cg_query_new ();
+  g_autoptr (CgMerged) merged = NULL;
+
+  g_ptr_array_add (query->formulas, g_strdup (definition));
+  merged = cg_test_merge_text (cg_test_heap, NULL, query);
+  return cg_timeline_new (merged, merged->metrics.list.len - 1);
+}
+
+static void
+test_formula_is_drawn_as_its_terms (void)
+{
+  g_autoptr (CgTimeline) level = draw_formula ("twice=2 leaked");
+  g_autoptr (CgTimeline) rate = draw_formula ("leaked_in_name_only=2 allocated");
+  g_autoptr (CgTimeline) freed = draw_formula ("freed=allocated - leaked");
+  g_autoptr (CgTimeline) signs = draw_formula ("mixed=2 leaked - allocated");
+
+  g_assert_true (level->is_level);
+  g_assert_cmpfloat (level->totals[0].points[300], ==, 4200);
+  g_assert_false (rate->is_level);
+  assert_area (&rate->totals[0], 4200);
+  g_assert_true (freed->is_level);
+  g_assert_cmpfloat (freed->totals[0].points[300], ==, 0);
+  g_assert_cmpfloat (freed->totals[0].points[599], ==, 2000);
+  g_assert_cmpuint (freed->bands.len, ==, 1);
+  g_assert_cmpuint (signs->bands.len, ==, 0);
+}
+
+#define SNAPSHOT(time, bytes, kind)                                                                \
+  "snapshot=0\ntime=" #time "\nmem_heap_B=" #bytes                                                 \
+  "\nmem_heap_extra_B=0\nmem_stacks_B=0\nheap_tree=" kind "\n"
+
+/* clang-format off */
+static const char massif[] =
+  "desc: (none)\ncmd: app\ntime_unit: ms\n"
+  SNAPSHOT (0, 200, "empty")
+  SNAPSHOT (100, 1000, "peak")
+  "n2: 1000 (heap allocation functions) malloc\n"
+  " n0: 900 0x1: early (a.c:1)\n"
+  " n0: 100 0x2: steady (a.c:2)\n"
+  SNAPSHOT (200, 600, "empty")
+  SNAPSHOT (600, 500, "empty");
+/* clang-format on */
+
+static void
+test_snapshots_without_stacks_blame_nobody (void)
+{
+  g_autoptr (CgQuery) query = cg_query_new ();
+  g_autoptr (CgMerged) merged = cg_test_merge_text (massif, NULL, NULL);
+  g_autoptr (CgMerged) compared = cg_test_merge_text (massif, massif, NULL);
+  g_autoptr (CgTimeline) timeline = cg_timeline_new (merged, 0);
+  g_autoptr (CgTimeline) both = cg_timeline_new (compared, 0);
+  g_autofree CgSeries *share =
+      cg_timeline_new_share (merged, 0, cg_test_function (merged, "early"));
+  g_autoptr (CgMerged) focused = NULL;
+  g_autoptr (CgTimeline) narrow = NULL;
+
+  g_assert_cmpuint (timeline->bands.len, ==, 3);
+  assert_area (&timeline->bands.data[0].series, 900 * 100);
+  assert_area (share, 900 * 100);
+  g_assert_true (timeline->bands.data[2].is_unknown);
+  g_assert_cmpfloat (timeline->bands.data[2].series.points[50], ==, 200);
+  g_assert_cmpfloat (timeline->bands.data[2].series.points[150], ==, 0);
+  g_assert_cmpfloat (timeline->bands.data[2].series.points[300], ==, 600);
+  g_assert_cmpfloat (timeline->totals[0].points[300], ==, 600);
+  g_assert_cmpfloat (both->totals[CG_BEFORE].points[300], ==, 600);
+
+  cg_query_add_filter (query, CG_FILTER_FOCUS, CG_MATCH_NAME, "steady");
+  focused = cg_test_merge_text (massif, NULL, query);
+  narrow = cg_timeline_new (focused, 0);
+  assert_area (&narrow->totals[0], 100 * 100);
 }
 
 static void
@@ -368,6 +444,9 @@ main (int argc, char **argv)
   g_test_add_func ("/drawings/chart-joins-samples", test_chart_joins_samples);
   g_test_add_func ("/drawings/chart-merges-short-calls", test_chart_merges_short_calls);
   g_test_add_func ("/drawings/timeline-names-the-holders", test_timeline_names_the_holders);
+  g_test_add_func ("/drawings/formula-is-drawn-as-its-terms", test_formula_is_drawn_as_its_terms);
+  g_test_add_func ("/drawings/snapshots-without-stacks-blame-nobody",
+                   test_snapshots_without_stacks_blame_nobody);
   g_test_add_func ("/drawings/timeline-has-a-lane-for-each-thread",
                    test_timeline_has_a_lane_for_each_thread);
   g_test_add_func ("/drawings/histogram-of-sizes", test_histogram_of_sizes);

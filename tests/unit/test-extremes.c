@@ -325,6 +325,7 @@ test_drawings_of_deep_samples_are_bounded (void)
   g_assert_cmpuint (shortened->lanes.data[0].rows.data[127].len, ==, 2000);
   g_assert_cmpstr (shortened->lanes.data[0].title, ==, "Main Thread, outer levels only");
   g_assert_cmpuint (flame->boxes.len, ==, CG_FLAME_MAX_BOXES);
+  g_assert_true (flame->is_shortened);
 }
 
 int

@@ -18,6 +18,7 @@ struct _CgFlameView
   CgCanvas *canvas;
   GtkLabel *caption;
   GtkWidget *legend;
+  GtkWidget *shortened;
   GtkWidget *unzoom_button;
   CgFlame *flame;
   CgSystemCode *system;
@@ -300,6 +301,7 @@ deliver (gpointer owner, gpointer result, const GError *error)
   cg_job_clear (&self->flame, cg_flame_free);
   self->flame = flame;
   gtk_widget_set_visible (self->legend, cg_merged_is_comparison (flame->merged));
+  gtk_widget_set_visible (self->shortened, flame->is_shortened);
   cg_canvas_set_extent (self->canvas, 0,
                         cg_flame_count_depths (flame) * get_row_height (self) + 2 * MARGIN);
   if (cg_view_get_state (self)->spot->selection.function == CG_NONE && flame->boxes.len > 0)
@@ -407,6 +409,7 @@ cg_flame_view_class_init (CgFlameViewClass *class)
   CG_BIND (class, CgFlameView, canvas);
   CG_BIND (class, CgFlameView, caption);
   CG_BIND (class, CgFlameView, legend);
+  CG_BIND (class, CgFlameView, shortened);
   CG_BIND (class, CgFlameView, unzoom_button);
 }
 

@@ -89,6 +89,8 @@ cg_timeline_drawing_get_color (const CgTimeline *timeline, CgScheme scheme, guin
 {
   float grey = scheme.is_dark ? 0.42F : 0.74F;
 
+  if (timeline->bands.data[band].is_unknown)
+    return (GdkRGBA){ grey, grey, grey, scheme.is_high_contrast ? 0.6F : 0.4F };
   return timeline->bands.data[band].function != CG_NONE ? cg_rgba (cg_palette_band (scheme, band))
                                                         : (GdkRGBA){ grey, grey, grey, 1 };
 }
@@ -113,21 +115,31 @@ paint_bands (const CgTimeline *timeline, const CgPainter *painter, Plot plot)
 static void
 paint_lanes (const CgTimeline *timeline, const CgPainter *painter, Plot plot)
 {
+  const CgBand *bands = timeline->bands.data;
   guint n_lanes = CLAMP ((plot.bottom - TOP_MARGIN) / painter->line_height, 1, timeline->bands.len);
   float height = (plot.bottom - TOP_MARGIN) / n_lanes;
-  double most = 1e-9;
+  CgBand last = bands[n_lanes - 1];
+  double most;
 
+  /* The threads that have no room share the last lane. */
+  for (guint band = n_lanes; band < timeline->bands.len; band++)
+    {
+      last.title = _ ("Other");
+      cg_series_add (&last.series, &bands[band].series);
+    }
+  most = MAX (cg_series_get_max (&last.series), 1e-9);
   for (guint lane = 0; lane < n_lanes; lane++)
-    most = MAX (most, cg_series_get_max (&timeline->bands.data[lane].series));
+    most = MAX (most, cg_series_get_max (&bands[lane].series));
   for (guint lane = 0; lane < n_lanes; lane++)
     {
-      g_autofree char *title = cg_excerpt (timeline->bands.data[lane].title, CG_EXCERPT_NAME);
+      const CgBand *band = lane + 1 < n_lanes ? &bands[lane] : &last;
+      g_autofree char *title = cg_excerpt (band->title, CG_EXCERPT_NAME);
       Plot own = { TOP_MARGIN + lane * height + 1, roundf (TOP_MARGIN + (lane + 1) * height) - 1,
                    most };
 
       cg_paint_rect (painter, cg_faded (painter->text, 0.04F), 0, own.top, painter->width,
                      own.bottom - own.top);
-      paint_area (painter, own, NULL, &timeline->bands.data[lane].series,
+      paint_area (painter, own, NULL, &band->series,
                   cg_faded (cg_rgba (cg_palette_band (painter->scheme, lane)), 0.45F));
       cg_paint_text (painter, title, CG_TEXT_SMALL, painter->text, 6, own.top, painter->width / 2,
                      MIN (height - 2, painter->line_height));
