@@ -9,6 +9,7 @@ test_includes = include_directories('.')
 test_support = static_library(
   'test-support',
   'support/cg-test.c',
+  'support/cg-test-walk.c',
   include_directories: test_includes,
   dependencies: engine_dep,
 )

@@ -1,6 +1,5 @@
 #include "analysis/cg-column.h"
 
-#include "analysis/cg-estimate.h"
 #include "base/cg-text.h"
 #include "symbols/cg-short-name.h"
 
@@ -150,88 +149,41 @@ make_number_key (CgColumn column, CgRows *rows, guint32 row)
   return isnan (size) ? 0 : bits;
 }
 
-CgIds
-cg_order_sort (const CgOrder *order, CgRows *rows)
+void
+cg_order_arrange (const CgOrder *order, CgRows *rows, CgIds *chosen)
 {
   CgColumn column = order->column;
   gboolean is_text = column.measure >= CG_MEASURE_NAME;
-  gboolean is_cut_off = rows->is_estimated && !order->has_min_share;
-  const gint64 *costs = cg_rows_get_column (rows, CG_INCLUSIVE, CG_NET, column.metric);
-  /* A row that holds still can have large changes below it. */
-  const gint64 *sizes = is_cut_off || (rows->is_estimated && order->min_share == 0)
-                            ? cg_rows_get_spans (rows, column.metric)
-                        : order->min_share > 0 ? cg_rows_get_changes (rows, column.metric)
-                                               : costs;
-  const gint64 *ties = column.measure == CG_MEASURE_INCLUSIVE
-                           ? cg_rows_get_column (rows, CG_SELF, CG_NET, column.metric)
-                           : costs;
-  double share = is_cut_off ? CG_ESTIMATE_CUT_OFF : order->min_share;
-  double least = MAX (share * cg_merged_get_whole (rows->merged, CG_NET, column.metric),
-                      rows->is_estimated || share > 0);
-  g_autofree Key *keys = cg_bulk_new (Key, rows->n);
-  CgIds sorted = { 0 };
-  gsize n_keys = 0;
+  const gint64 *ties = cg_rows_get_column (
+      rows, column.measure == CG_MEASURE_INCLUSIVE ? CG_SELF : CG_INCLUSIVE, CG_NET, column.metric);
+  gsize n_keys = chosen->len;
+  g_autofree Key *keys = cg_bulk_new (Key, n_keys);
 
-  for (guint32 row = 0; row < rows->n; row++)
+  for (gsize i = 0; i < n_keys; i++)
     {
-      Key *key = &keys[n_keys];
+      guint32 row = chosen->data[i];
 
-      if (!cg_rows_is_listed (rows, row) || cg_magnitude (sizes[row]) < least)
-        continue;
-      *key = (Key){ .tie = cg_magnitude (ties[row]), .row = row };
+      keys[i] = (Key){ .tie = cg_magnitude (ties[row]), .row = row };
       if (is_text)
-        key->text = make_text_key (column.measure, rows, row);
+        keys[i].text = make_text_key (column.measure, rows, row);
       else
-        key->number = make_number_key (column, rows, row);
-      n_keys++;
+        keys[i].number = make_number_key (column, rows, row);
     }
 
   qsort (keys, n_keys, sizeof *keys, is_text ? compare_texts : compare_numbers);
-  cg_vec_reserve (&sorted, n_keys);
   for (gsize i = 0; i < n_keys; i++)
     {
-      sorted.data[sorted.len++] = keys[order->is_ascending ? n_keys - 1 - i : i].row;
+      chosen->data[i] = keys[order->is_ascending ? n_keys - 1 - i : i].row;
       if (is_text)
         g_free (keys[i].text);
     }
-  return sorted;
 }
 
-typedef struct
+CgIds
+cg_order_sort (const CgOrder *order, CgRows *rows)
 {
-  CgRows *rows;
-  CgIds sorted;
-  gsize next;
-} Level;
+  CgIds listed = cg_rows_list (rows);
 
-void
-cg_order_walk (const CgOrder *order, CgRows *roots, CgWalkFunc visit, gpointer data)
-{
-  CG_VEC (Level) path = { 0 };
-  CgWalkStep step = CG_WALK_DESCEND;
-
-  cg_vec_push (&path, (Level){ cg_rows_ref (roots), cg_order_sort (order, roots) });
-  while (path.len > 0)
-    {
-      Level *level = &cg_vec_last (&path);
-      guint32 row;
-
-      if (step == CG_WALK_STOP || level->next == level->sorted.len)
-        {
-          cg_rows_unref (level->rows);
-          cg_vec_clear (&level->sorted);
-          path.len--;
-          continue;
-        }
-
-      row = level->sorted.data[level->next++];
-      step = visit (level->rows, row, path.len - 1, data);
-      if (step == CG_WALK_DESCEND && (level->rows->flags[row] & CG_ROW_HAS_CHILDREN))
-        {
-          CgRows *children = cg_rows_expand (level->rows, row);
-
-          cg_vec_push (&path, (Level){ children, cg_order_sort (order, children) });
-        }
-    }
-  cg_vec_clear (&path);
+  cg_order_arrange (order, rows, &listed);
+  return listed;
 }

@@ -44,9 +44,7 @@ char *cg_rows_dup_name (const CgRows *rows, guint32 row);
 typedef struct
 {
   CgColumn column;
-  gboolean is_ascending;  /* else the largest first; a change goes by its size */
-  double min_share;       /* of the column's metric: rows below it are left out */
-  gboolean has_min_share; /* else an estimated tree has its usual cut-off */
+  gboolean is_ascending; /* else the largest first; a change goes by its size */
 } CgOrder;
 
 static inline CgOrder
@@ -58,15 +56,5 @@ cg_order_by_cost (guint metric)
 /* The listed rows, in order. */
 CgIds cg_order_sort (const CgOrder *order, CgRows *rows);
 
-/* Says whether to go on, and whether into the row's children. */
-typedef enum
-{
-  CG_WALK_DESCEND,
-  CG_WALK_SKIP,
-  CG_WALK_STOP,
-} CgWalkStep;
-
-typedef CgWalkStep (*CgWalkFunc) (CgRows *rows, guint32 row, guint32 depth, gpointer data);
-
-/* Goes through a tree in order, each row before its children. Roots have depth 0. */
-void cg_order_walk (const CgOrder *order, CgRows *roots, CgWalkFunc visit, gpointer data);
+/* Puts some of the rows in order. */
+void cg_order_arrange (const CgOrder *order, CgRows *rows, CgIds *chosen);

@@ -1,6 +1,6 @@
 #include "analysis/cg-estimate.h"
 
-#include "analysis/cg-flows.h"
+#include "analysis/cg-drift.h"
 #include "analysis/cg-search.h"
 #include "analysis/cg-tables.h"
 #include "base/cg-map.h"
@@ -14,6 +14,7 @@ typedef struct
   guint n_sides;
   guint n_metrics;
   CgFlows flows[2];
+  CgDrift drift; /* in a comparison */
 } Tree;
 
 /* One side of one row. Top-down, its amounts are shares of its unit's weight; bottom-up, costs. */
@@ -23,14 +24,6 @@ typedef struct
   guint32 place;
 } Branch;
 
-/* The way from a row that holds still to one below it that changed. The rows on the way inherit it,
- * and need not search again. */
-typedef struct
-{
-  GArray *functions; /* the last step first */
-  guint n_left;
-} Witness;
-
 typedef CG_VEC (Branch) Branches;
 typedef CG_VEC (double) Amounts;
 
@@ -38,9 +31,8 @@ typedef struct
 {
   CgRows rows;
   Tree *tree;
-  Branches branches;  /* n_sides to a row */
-  Amounts amounts;    /* n_metrics to a branch */
-  Witness *witnesses; /* by row, in a comparison */
+  Branches branches; /* n_sides to a row */
+  Amounts amounts;   /* n_metrics to a branch */
   gboolean is_root;
 } Level;
 
@@ -117,7 +109,52 @@ branch_continues (const Tree *tree, CgSide side, CgFunctionId function, const Br
   return FALSE;
 }
 
-static Level *
+static double
+divide (double amount, double weight)
+{
+  return weight > 0 ? amount / weight : 0;
+}
+
+/* See cg-drift.h. Within a cycle, only the members beneath the row count. */
+static double
+get_drift (const Level *level, guint32 row, guint metric)
+{
+  const Tree *tree = level->tree;
+  const CgFlows *after = &tree->flows[CG_AFTER];
+  const Branch *branch = &level->branches.data[(gsize) row * tree->n_sides + CG_AFTER];
+  CgFunctionId function = level->rows.functions[row];
+  gsize at = (gsize) branch->place * tree->n_metrics + metric;
+
+  if (branch->layout == NULL)
+    return tree->drift.of_units[(gsize) after->graph->units[function] * tree->n_metrics + metric];
+  return MIN (divide (branch->layout->extra[at] * cg_flows_get_weight (after, function, metric),
+                      branch->layout->inclusive[at]),
+              CG_DRIFT_MAX);
+}
+
+static double
+get_moved (CgRows *rows, guint32 row, guint metric)
+{
+  gint64 kept = MIN (cg_rows_get (rows, row, CG_INCLUSIVE, CG_AFTER, metric),
+                     cg_rows_get (rows, row, CG_INCLUSIVE, CG_BEFORE, metric));
+
+  if (kept <= 0 || !(rows->flags[row] & CG_ROW_HAS_CHILDREN))
+    return 0;
+  return round (kept * get_drift ((Level *) rows, row, metric));
+}
+
+/* A row that holds still stays listed if cost moved beneath it. */
+static void
+mark_moves (CgRows *rows)
+{
+  for (guint32 row = 0; row < rows->n; row++)
+    for (guint metric = 0;
+         metric < rows->merged->metrics.n_real && !(rows->flags[row] & CG_ROW_CHANGED); metric++)
+      if (get_moved (rows, row, metric) > 0)
+        rows->flags[row] |= CG_ROW_CHANGED;
+}
+
+static CgRows *
 draft_finish (Draft *draft, CgMerged *merged, gboolean is_root)
 {
   Level *level = cg_rows_new (&level_class, merged, draft->functions.len);
@@ -149,17 +186,13 @@ draft_finish (Draft *draft, CgMerged *merged, gboolean is_root)
         }
     }
   cg_rows_mark_changes (&level->rows);
+  if (cg_merged_is_comparison (merged))
+    mark_moves (&level->rows);
 
   cg_map_clear (&draft->rows);
   cg_vec_clear (&draft->functions);
   cg_vec_clear (&draft->flags);
-  return level;
-}
-
-static double
-divide (double amount, double weight)
-{
-  return weight > 0 ? amount / weight : 0;
+  return &level->rows;
 }
 
 static void
@@ -168,11 +201,13 @@ add_callees (Draft *draft, CgSide side, CgFunctionId function, const Branch *bra
 {
   const CgFlows *flows = &draft->tree->flows[side];
   const CgGraph *graph = flows->graph;
+  const double *drifts = side == CG_AFTER ? draft->tree->drift.of_functions : NULL;
 
   if (cg_graph_is_in_cycle (graph, function))
     {
-      CgCycleLayout *layout = branch->layout != NULL ? g_atomic_rc_box_acquire (branch->layout)
-                                                     : cg_cycle_layout_new (flows, function);
+      CgCycleLayout *layout = branch->layout != NULL
+                                  ? g_atomic_rc_box_acquire (branch->layout)
+                                  : cg_cycle_layout_new (flows, function, drifts);
 
       for (guint32 place = layout->first_children[branch->place];
            place < layout->first_children[branch->place + 1]; place++)
@@ -221,9 +256,10 @@ add_callers (Draft *draft, CgSide side, CgFunctionId function, const double *amo
       }
 }
 
-static Level *
-expand_level (const Level *level, guint32 row)
+static CgRows *
+expand (CgRows *rows, guint32 row)
 {
+  const Level *level = (Level *) rows;
   Draft draft = { level->tree };
 
   for (CgSide side = 0; side < level->tree->n_sides; side++)
@@ -240,97 +276,6 @@ expand_level (const Level *level, guint32 row)
         add_callers (&draft, side, level->rows.functions[row], amounts);
     }
   return draft_finish (&draft, level->rows.merged, FALSE);
-}
-
-static gboolean
-is_above_cut_off (Level *level, guint32 row)
-{
-  for (guint metric = 0; metric < level->tree->n_metrics; metric++)
-    {
-      gint64 span = cg_rows_get_spans (&level->rows, metric)[row];
-
-      if (span > 0
-          && span >= CG_ESTIMATE_CUT_OFF * cg_merged_get_whole (level->rows.merged, CG_NET, metric))
-        return TRUE;
-    }
-  return FALSE;
-}
-
-typedef struct
-{
-  guint32 parent;
-  CgFunctionId function;
-} Step;
-
-static Witness
-find_change_below (const Level *top, guint32 top_row)
-{
-  g_autoptr (GPtrArray) pending = g_ptr_array_new_with_free_func ((GDestroyNotify) cg_rows_unref);
-  g_autoptr (GArray) steps = g_array_new (FALSE, FALSE, sizeof (Step));
-  g_auto (CgIds) pending_steps = { 0 };
-
-  g_ptr_array_add (pending, expand_level (top, top_row));
-  cg_vec_push (&pending_steps, CG_NONE);
-  while (pending->len > 0)
-    {
-      g_autoptr (CgRows) rows = g_ptr_array_steal_index (pending, pending->len - 1);
-      guint32 parent = pending_steps.data[--pending_steps.len];
-
-      for (guint32 row = 0; row < rows->n; row++)
-        {
-          if (!is_above_cut_off ((Level *) rows, row))
-            continue;
-          g_array_append_vals (steps, &(Step){ parent, rows->functions[row] }, 1);
-          if (rows->flags[row] & CG_ROW_CHANGED)
-            {
-              GArray *way = g_array_new (FALSE, FALSE, sizeof (CgFunctionId));
-
-              for (guint32 at = steps->len - 1; at != CG_NONE;
-                   at = g_array_index (steps, Step, at).parent)
-                g_array_append_val (way, g_array_index (steps, Step, at).function);
-              return (Witness){ way, way->len };
-            }
-          if (rows->flags[row] & CG_ROW_HAS_CHILDREN)
-            {
-              g_ptr_array_add (pending, expand_level ((Level *) rows, row));
-              cg_vec_push (&pending_steps, steps->len - 1);
-            }
-        }
-    }
-  return (Witness){ NULL };
-}
-
-/* A row that holds still stays listed if cost moved beneath it. */
-static CgRows *
-mark_changes_below (Level *level, Witness above)
-{
-  if (level->tree->n_sides < 2)
-    return &level->rows;
-  level->witnesses = g_new0 (Witness, level->rows.n);
-  for (guint32 row = 0; row < level->rows.n; row++)
-    {
-      if ((level->rows.flags[row] & (CG_ROW_CHANGED | CG_ROW_HAS_CHILDREN)) != CG_ROW_HAS_CHILDREN
-          || !is_above_cut_off (level, row))
-        continue;
-      if (above.n_left > 0
-          && g_array_index (above.functions, CgFunctionId, above.n_left - 1)
-                 == level->rows.functions[row])
-        level->witnesses[row] = (Witness){ g_array_ref (above.functions), above.n_left - 1 };
-      else
-        level->witnesses[row] = find_change_below (level, row);
-      if (level->witnesses[row].functions != NULL)
-        level->rows.flags[row] |= CG_ROW_CHANGED;
-    }
-  return &level->rows;
-}
-
-static CgRows *
-expand (CgRows *rows, guint32 row)
-{
-  const Level *level = (Level *) rows;
-
-  return mark_changes_below (expand_level (level, row),
-                             level->witnesses != NULL ? level->witnesses[row] : (Witness){ NULL });
 }
 
 static gint64
@@ -379,6 +324,7 @@ tree_clear (gpointer data)
 
   for (CgSide side = 0; side < tree->n_sides; side++)
     cg_flows_clear (&tree->flows[side]);
+  cg_drift_clear (&tree->drift);
 }
 
 static void
@@ -388,17 +334,17 @@ clear (CgRows *rows)
 
   for (gsize i = 0; i < level->branches.len; i++)
     g_clear_pointer (&level->branches.data[i].layout, cg_cycle_layout_unref);
-  for (guint32 row = 0; row < rows->n && level->witnesses != NULL; row++)
-    g_clear_pointer (&level->witnesses[row].functions, g_array_unref);
-  g_free (level->witnesses);
   cg_vec_clear (&level->branches);
   cg_vec_clear (&level->amounts);
   g_atomic_rc_box_release_full (level->tree, tree_clear);
 }
 
-static const CgRowsClass level_class = {
-  .size = sizeof (Level), .fill = fill, .expand = expand, .leads_to = leads_to, .clear = clear
-};
+static const CgRowsClass level_class = { .size = sizeof (Level),
+                                         .fill = fill,
+                                         .get_moved = get_moved,
+                                         .expand = expand,
+                                         .leads_to = leads_to,
+                                         .clear = clear };
 
 static void
 add_top_roots (Draft *draft, CgMerged *merged, CgSide side)
@@ -434,7 +380,7 @@ CgRows *
 cg_estimate_new (CgMerged *merged, CgDirection direction)
 {
   Draft draft = { NULL };
-  Level *roots;
+  CgRows *roots;
 
   /* Without calls there is nothing to estimate: each function is a root. */
   if (!cg_merged_is_estimated (merged))
@@ -450,7 +396,9 @@ cg_estimate_new (CgMerged *merged, CgDirection direction)
       else
         add_bottom_roots (&draft, side);
     }
+  if (cg_merged_is_comparison (merged))
+    cg_drift_init (&draft.tree->drift, draft.tree->flows, direction);
   roots = draft_finish (&draft, merged, TRUE);
   g_atomic_rc_box_release_full (draft.tree, tree_clear);
-  return mark_changes_below (roots, (Witness){ NULL });
+  return roots;
 }

@@ -62,8 +62,27 @@ compare_names (const void *a, const void *b, void *subject)
              ?: CG_COMPARE (first, second);
 }
 
+/* For each member, its own numbers plus those of all members beneath it. */
+static double *
+sum_subtrees (const CgCycleLayout *layout, guint32 n_members, gsize n_metrics, const double *own)
+{
+  double *sums = cg_bulk_new (double, n_members *n_metrics);
+
+  for (guint32 i = n_members; i-- > 0;)
+    for (guint metric = 0; metric < n_metrics; metric++)
+      {
+        double sum = own[layout->members[i] * n_metrics + metric];
+
+        for (guint32 child = layout->first_children[i]; child < layout->first_children[i + 1];
+             child++)
+          sum += sums[child * n_metrics + metric];
+        sums[i * n_metrics + metric] = sum;
+      }
+  return sums;
+}
+
 CgCycleLayout *
-cg_cycle_layout_new (const CgFlows *flows, CgFunctionId entry)
+cg_cycle_layout_new (const CgFlows *flows, CgFunctionId entry, const double *extra)
 {
   const CgGraph *graph = flows->graph;
   gsize n_metrics = flows->n_metrics;
@@ -74,7 +93,6 @@ cg_cycle_layout_new (const CgFlows *flows, CgFunctionId entry)
 
   layout->members = cg_bulk_new (CgFunctionId, n_members);
   layout->first_children = cg_bulk_new (guint32, n_members + 1);
-  layout->inclusive = cg_bulk_new (double, n_members *n_metrics);
   layout->members[0] = entry;
   is_reached[flows->member_places[entry]] = TRUE;
 
@@ -100,16 +118,8 @@ cg_cycle_layout_new (const CgFlows *flows, CgFunctionId entry)
     }
   layout->first_children[n_members] = n_members;
 
-  for (guint32 i = n_members; i-- > 0;)
-    for (guint metric = 0; metric < n_metrics; metric++)
-      {
-        double sum = flows->own[layout->members[i] * n_metrics + metric];
-
-        for (guint32 child = layout->first_children[i]; child < layout->first_children[i + 1];
-             child++)
-          sum += layout->inclusive[child * n_metrics + metric];
-        layout->inclusive[i * n_metrics + metric] = sum;
-      }
+  layout->inclusive = sum_subtrees (layout, n_members, n_metrics, flows->own);
+  layout->extra = extra != NULL ? sum_subtrees (layout, n_members, n_metrics, extra) : NULL;
   return layout;
 }
 
@@ -121,6 +131,7 @@ layout_clear (gpointer data)
   g_free (layout->members);
   g_free (layout->first_children);
   g_free (layout->inclusive);
+  g_free (layout->extra);
 }
 
 void

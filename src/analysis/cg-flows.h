@@ -54,7 +54,9 @@ typedef struct
   CgFunctionId *members;   /* in that order */
   guint32 *first_children; /* places in `members`; a member's run to the next one's */
   double *inclusive;       /* n_metrics to a member */
+  double *extra;           /* the same sums of the caller's own numbers, or NULL */
 } CgCycleLayout;
 
-CgCycleLayout *cg_cycle_layout_new (const CgFlows *flows, CgFunctionId entry);
+/* @extra has n_metrics numbers to a function, or is NULL. */
+CgCycleLayout *cg_cycle_layout_new (const CgFlows *flows, CgFunctionId entry, const double *extra);
 void cg_cycle_layout_unref (CgCycleLayout *layout);

@@ -72,7 +72,7 @@ cg_merged_get_function (const CgMerged *merged, CgFunctionId function)
 
 gint64 cg_merged_get_total (const CgMerged *merged, CgSide side, guint metric);
 
-/* What percentages are shares of: the total, or the sum of the costs' sizes where some are
+/* What bars and cut-offs are measured by: the total, or the sum of the costs' sizes where some are
  * negative. In a comparison, CG_NET is measured against the larger side. */
 gint64 cg_merged_get_whole (const CgMerged *merged, CgSide side, guint metric);
 

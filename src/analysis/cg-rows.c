@@ -161,16 +161,32 @@ cg_rows_get_spans (CgRows *rows, guint metric)
   return keep (slot, column);
 }
 
+static void
+add_moved (CgRows *rows, guint metric, gint64 *column)
+{
+  for (const CgTerm *term = cg_metrics_get_terms (&rows->merged->metrics, metric);
+       term->weight != 0; term++)
+    for (guint32 row = 0; row < rows->n; row++)
+      {
+        double moved = cg_magnitude (term->weight) * rows->class->get_moved (rows, row, term->real);
+
+        if (__builtin_add_overflow (column[row], (gint64) MIN (moved, 9.2e18), &column[row]))
+          column[row] = G_MAXINT64;
+      }
+}
+
 const gint64 *
 cg_rows_get_changes (CgRows *rows, guint metric)
 {
   gint64 **slot = &get_slots (rows, metric)[CHANGES_SLOT];
   gint64 *column = g_atomic_pointer_get (slot);
 
+  if (!cg_merged_is_comparison (rows->merged))
+    return cg_rows_get_spans (rows, metric);
   if (column != NULL)
     return column;
   column = cg_bulk_new0 (gint64, rows->n);
-  if (rows->class->fill_sums != NULL && cg_merged_is_comparison (rows->merged))
+  if (rows->class->fill_sums != NULL)
     rows->class->fill_sums (rows, cg_stacks_get_changes (rows->merged, metric), column);
   else
     {
@@ -178,6 +194,8 @@ cg_rows_get_changes (CgRows *rows, guint metric)
 
       for (guint32 row = 0; row < rows->n; row++)
         column[row] = cg_magnitude (costs[row]);
+      if (rows->class->get_moved != NULL)
+        add_moved (rows, metric, column);
     }
   return keep (slot, column);
 }
@@ -206,6 +224,18 @@ cg_rows_find (const CgRows *rows, CgFunctionId function)
     if (rows->functions[row] == function)
       return row;
   return CG_NONE;
+}
+
+CgIds
+cg_rows_list (const CgRows *rows)
+{
+  CgIds listed = { 0 };
+
+  cg_vec_reserve (&listed, rows->n);
+  for (guint32 row = 0; row < rows->n; row++)
+    if (cg_rows_is_listed (rows, row))
+      cg_vec_push (&listed, row);
+  return listed;
 }
 
 void

@@ -45,6 +45,8 @@ typedef struct
   gboolean is_scaled; /* unless they come from other rows, which have scaled them */
   /* For rows of stacks: their inclusive part of any running sums over the leaves. */
   void (*fill_sums) (CgRows *rows, const gint64 *sums, gint64 *column);
+  /* For compared estimates: how much of a real metric moved from place to place beneath a row. */
+  double (*get_moved) (CgRows *rows, guint32 row, guint metric);
   CgRows *(*expand) (CgRows *rows, guint32 row);
   const CgCallStats *(*get_stats) (CgRows *rows, guint32 row, CgSide side);
   gboolean (*leads_to) (CgRows *rows, guint32 row, const CgSearch *search);
@@ -80,8 +82,9 @@ cg_rows_get (CgRows *rows, guint32 row, CgValue value, CgSide side, guint metric
 /* How wide each row is drawn: never negative, and in a comparison wide enough for both sides. */
 const gint64 *cg_rows_get_spans (CgRows *rows, guint metric);
 
-/* How much changed in each row and below it, so that a gain and a loss do not cancel. Only an exact
- * tree can tell; for other rows it is the size of the change, or of the cost. */
+/* How much changed in each row and below it, so that a gain and a loss do not cancel. An estimated
+ * tree errs on the high side, and a table has only the size of each change. Outside a comparison
+ * these are the spans. */
 const gint64 *cg_rows_get_changes (CgRows *rows, guint metric);
 
 /* The children of a row that has CG_ROW_HAS_CHILDREN. They are made anew at each call. */
@@ -99,6 +102,9 @@ cg_rows_is_listed (const CgRows *rows, guint32 row)
 {
   return !cg_merged_is_comparison (rows->merged) || (rows->flags[row] & CG_ROW_CHANGED);
 }
+
+/* All rows that are listed. */
+CgIds cg_rows_list (const CgRows *rows);
 
 /* For the classes: makes @n rows with no flags, whose functions are still to be set. */
 gpointer cg_rows_new (const CgRowsClass *class, CgMerged *merged, guint32 n);

@@ -1,50 +1,67 @@
 /* The commands that print a table or a tree. */
 
-#include "analysis/cg-estimate.h"
 #include "analysis/cg-tables.h"
 #include "cli/cg-cli.h"
+
+#include <stdio.h>
 
 /* Defaults prune the text for people only. */
 #define TEXT_ROWS 25
 #define TEXT_TREE_PERCENT 1.0
+#define TEXT_TREE_ROWS 500
+
+static void
+prune_for_people (CgListing *listing)
+{
+  if (!listing->is_tree || listing->rows->labels != NULL)
+    {
+      listing->max_rows = listing->is_tree ? TEXT_ROWS * 2 : TEXT_ROWS;
+      return;
+    }
+  listing->cut_off =
+      cg_cut_off_of_sizes (listing->rows, listing->order.column.metric, TEXT_TREE_PERCENT);
+  /* A flat profile has no large root, and still deserves an answer. */
+  listing->cut_off.n_spared = TEXT_ROWS;
+  /* A limit on rows would spend them all on the first root, so the deepest levels go instead. */
+  if (listing->max_depth == 0)
+    listing->max_depth = cg_listing_fit_depth (listing, TEXT_TREE_ROWS);
+}
+
+static void
+write_csv (CgCli *cli, const CgListing *listing)
+{
+  CgLeftOut left_out = cg_listing_write_csv (listing, &cli->output);
+  g_autofree char *note = NULL;
+
+  /* CSV is whole unless the user prunes it, but for the cut-off of an estimated tree. */
+  if (left_out.n_small == 0 || cli->min_percent >= 0)
+    return;
+  note = cg_cli_describe_cut_off (cli, &left_out);
+  fprintf (stderr, "callgrove-cli: %s%s\n", _ ("note: "), note);
+}
 
 static gboolean
 print (CgCli *cli, CgRows *taken_rows, const char *key, gboolean is_tree)
 {
   g_autoptr (CgRows) rows = taken_rows;
-  CgListing listing = { rows, cg_order_by_cost (cli->metric), is_tree, cli->depth,
-                        MAX (cli->limit, 0) };
-  double min_percent = cli->min_percent;
-  gboolean prunes = cli->format == CG_CLI_TEXT && cli->limit < 0 && min_percent < 0;
-  gboolean is_call_tree = is_tree && rows->labels == NULL;
+  CgListing listing = { rows,
+                        cg_order_by_cost (cli->metric),
+                        is_tree,
+                        cli->depth,
+                        MAX (cli->limit, 0),
+                        .warnings = cli->warnings };
 
-  if (prunes)
-    {
-      min_percent = is_call_tree && !cg_merged_is_comparison (cli->merged) ? TEXT_TREE_PERCENT : -1;
-      listing.max_rows = is_call_tree ? 0 : is_tree ? TEXT_ROWS * 2 : TEXT_ROWS;
-    }
-  listing.order.has_min_share = min_percent >= 0;
-  listing.order.min_share = MAX (min_percent, 0) / 100;
-  if (prunes && is_call_tree && cg_merged_is_comparison (cli->merged))
-    {
-      /* A change is small beside the total, so it is measured against the largest change. */
-      const gint64 *changes = cg_rows_get_changes (rows, cli->metric);
-      double largest = 0;
-
-      for (guint32 row = 0; row < rows->n; row++)
-        largest = MAX (largest, changes[row]);
-      listing.order.min_share = largest * TEXT_TREE_PERCENT / 100
-                                / MAX (cg_merged_get_whole (cli->merged, CG_NET, cli->metric), 1);
-      listing.order.has_min_share =
-          largest > 0 && (!rows->is_estimated || listing.order.min_share > CG_ESTIMATE_CUT_OFF);
-    }
   if (cli->sorts_by_self && rows->has_self)
     listing.order.column.measure = CG_MEASURE_SELF;
+  if (cli->min_percent >= 0)
+    listing.cut_off = cg_cut_off_of_total (rows, cli->metric, cli->min_percent);
+  else if (cli->format == CG_CLI_TEXT && cli->limit < 0)
+    prune_for_people (&listing);
 
   if (cli->format == CG_CLI_JSON)
     cg_listing_write_json (&listing, key, &cli->output);
   else if (cli->format == CG_CLI_CSV)
-    cg_listing_write_csv (&listing, &cli->output);
+    write_csv (cli, &listing);
   else
     cg_cli_write_text (cli, &listing);
   return TRUE;

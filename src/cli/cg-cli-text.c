@@ -1,6 +1,7 @@
 /* Tables and trees for people. */
 
 #include "analysis/cg-names.h"
+#include "analysis/cg-share.h"
 #include "base/cg-text.h"
 #include "cli/cg-cli.h"
 #include "cli/cg-grid.h"
@@ -20,6 +21,7 @@ typedef struct
   CG_VEC (TextColumn) columns;
   CG_VEC (CgListed) listed;
   CgIds functions;
+  guint32 n_roots;
 } Writer;
 
 static void
@@ -72,6 +74,7 @@ collect (const CgListed *listed, gpointer data)
 
   cg_vec_push (&self->listed, *listed);
   cg_rows_ref (listed->rows);
+  self->n_roots += listed->depth == 0;
   if (listed->rows->functions[listed->row] != CG_NONE)
     cg_vec_push (&self->functions, listed->rows->functions[listed->row]);
   return TRUE;
@@ -118,10 +121,9 @@ add_row (const Writer *self, CgGrid *grid, const CgNames *names, const CgListed 
         cg_grid_take (grid, cg_column_format (column, rows, listed->row, CG_STYLE_PLAIN)
                                 ?: g_strdup ("–"));
       else
-        cg_grid_take (grid, share != 0 ? cg_units_format_percent (
-                                share, cg_merged_get_whole (rows->merged, CG_NET, column.metric),
-                                CG_STYLE_PLAIN)
-                                       : NULL);
+        cg_grid_take (
+            grid, share != 0 ? cg_share_format (rows->merged, column.metric, share, CG_STYLE_PLAIN)
+                             : NULL);
     }
   cg_grid_take (grid, name_row (self, names, listed));
   cg_grid_add (grid, function != CG_NONE && rows->labels == NULL ? cg_path_get_base (
@@ -150,25 +152,71 @@ explain_nothing (const CgRows *rows)
   return cg_merged_is_comparison (rows->merged) ? _ ("Nothing changed.") : _ ("There are none.");
 }
 
-static void
-write_footnotes (const Writer *self, const CgListing *listing)
+static char *
+describe_bound (const CgCli *cli, const CgCutOff *cut_off)
 {
-  GString *out = self->cli->output.buffer;
-  guint32 n_listed = count_listed (listing->rows);
+  g_autofree char *amount = cg_units_format (cg_merged_get_metric (cli->merged, cli->metric),
+                                             cut_off->amount, CG_STYLE_PLAIN);
 
-  if (!listing->is_tree && n_listed > self->listed.len && self->cli->limit < 0
-      && self->cli->min_percent < 0)
-    g_string_append_printf (out, _ ("\n%u of %u rows; --limit 0 shows all.\n"),
-                            (guint) self->listed.len, n_listed);
-  if (listing->is_tree && self->listed.len == listing->max_rows && self->cli->limit < 0)
-    g_string_append_printf (out, _ ("\nThe first %u rows; --limit 0 shows all.\n"),
-                            (guint) self->listed.len);
-  if (listing->is_tree && listing->order.has_min_share && self->cli->min_percent < 0)
-    g_string_append (out, _ ("\nSmall rows are left out; --min-percent 0 shows all.\n"));
+  if (cut_off->is_of_change)
+    /* Translators: an amount, and how it was chosen: "12 kB (1% of the total change)". */
+    return g_strdup_printf (_ ("%s (%g%% of the total change)"), amount, cut_off->percent);
+  /* Translators: an amount, and how it was chosen: "12 kB (1% of the total)". */
+  return g_strdup_printf (_ ("%s (%g%% of the total)"), amount, cut_off->percent);
+}
+
+char *
+cg_cli_describe_cut_off (const CgCli *cli, const CgLeftOut *left_out)
+{
+  g_autofree char *bound = describe_bound (cli, &left_out->cut_off);
+  gulong n = left_out->n_small;
+
+  if (left_out->cut_off.amount == 1)
+    return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE,
+                                         "%'lu row with nothing in this metric is left out.",
+                                         "%'lu rows with nothing in this metric are left out.", n),
+                            n);
+  return g_strdup_printf (
+      g_dngettext (GETTEXT_PACKAGE,
+                   "%'lu row below %s is left out; --min-percent sets another bound.",
+                   "%'lu rows below %s are left out; --min-percent sets another bound.", n),
+      n, bound);
+}
+
+static void
+write_footnotes (const Writer *self, const CgListing *listing, const CgLeftOut *left_out)
+{
+  g_autoptr (GString) notes = g_string_new (NULL);
+  guint32 n_roots = count_listed (listing->rows);
+
+  if (left_out->n_past_limit > 0 && !listing->is_tree)
+    g_string_append_printf (notes, _ ("%'u of %'u rows; --limit 0 shows all.\n"), self->n_roots,
+                            n_roots);
+  else if (left_out->n_past_limit > 0)
+    g_string_append_printf (
+        notes,
+        g_dngettext (GETTEXT_PACKAGE, "The first %'u row; --limit 0 shows all.\n",
+                     "The first %'u rows; --limit 0 shows all.\n", self->listed.len),
+        (guint) self->listed.len);
+  if (listing->is_tree && self->n_roots < n_roots)
+    g_string_append_printf (notes, _ ("%'u of %'u roots; --depth 1 --limit 0 lists them all.\n"),
+                            self->n_roots, n_roots);
+  if (left_out->n_small > 0)
+    {
+      g_autofree char *note = cg_cli_describe_cut_off (self->cli, left_out);
+
+      g_string_append_printf (notes, "%s\n", note);
+    }
+  if (left_out->n_unopened > 0)
+    g_string_append_printf (notes,
+                            _ ("Levels after %'lu are left out; --depth sets another bound.\n"),
+                            (gulong) listing->max_depth);
   if (listing->rows->is_estimated)
     g_string_append (
-        out,
-        _ ("\nThis tree is estimated: the profile holds callers and callees, but no stacks.\n"));
+        notes,
+        _ ("This tree is estimated: the profile holds callers and callees, but no stacks.\n"));
+  if (notes->len > 0)
+    g_string_append_printf (self->cli->output.buffer, "\n%s", notes->str);
 }
 
 void
@@ -178,8 +226,8 @@ cg_cli_write_text (CgCli *cli, const CgListing *listing)
   g_autoptr (GString) alignments = g_string_new (NULL);
   g_autoptr (CgGrid) grid = NULL;
   g_autoptr (CgNames) names = NULL;
+  CgLeftOut left_out = cg_listing_each (listing, collect, &self);
 
-  cg_listing_each (listing, collect, &self);
   if (self.listed.len == 0)
     {
       g_string_append_printf (cli->output.buffer, "%s\n", explain_nothing (listing->rows));
@@ -202,7 +250,7 @@ cg_cli_write_text (CgCli *cli, const CgListing *listing)
     }
 
   cg_grid_write (grid, &cli->output);
-  write_footnotes (&self, listing);
+  write_footnotes (&self, listing, &left_out);
   cg_vec_clear (&self.columns);
   cg_vec_clear (&self.listed);
   cg_vec_clear (&self.functions);

@@ -85,6 +85,7 @@ guint32 cg_cli_find_function (const CgCli *cli, const CgRows *functions, const c
 
 /* cg-cli-text.c */
 void cg_cli_write_text (CgCli *cli, const CgListing *listing);
+char *cg_cli_describe_cut_off (const CgCli *cli, const CgLeftOut *left_out);
 
 /* The commands. */
 gboolean cg_cli_run_info (CgCli *cli, GError **error);

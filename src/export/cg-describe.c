@@ -1,5 +1,7 @@
 #include "export/cg-describe.h"
 
+#include "analysis/cg-share.h"
+
 char *
 cg_describe_change (const CgMetric *metric, gint64 before, gint64 after, CgStyle style)
 {
@@ -27,9 +29,9 @@ cg_describe_row (CgRows *rows, guint32 row, guint metric, CgStyle style)
                                cg_rows_get (rows, row, CG_INCLUSIVE, CG_BEFORE, metric), cost,
                                style);
   amount = cg_units_format (cg_merged_get_metric (rows->merged, metric), cost, style);
-  percent = cg_units_format_percent (cost, cg_merged_get_whole (rows->merged, CG_NET, metric),
-                                     CG_STYLE_PLAIN);
-  return cost != 0 ? g_strdup_printf ("%s (%s)", amount, percent) : g_steal_pointer (&amount);
+  percent = cg_share_format (rows->merged, metric, cost, CG_STYLE_PLAIN);
+  return cost != 0 && *percent != '\0' ? g_strdup_printf ("%s (%s)", amount, percent)
+                                       : g_steal_pointer (&amount);
 }
 
 char *

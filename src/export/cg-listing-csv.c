@@ -6,6 +6,7 @@ typedef struct
   const CgListing *listing;
   CgOutput *output;
   CG_VEC (CgColumn) columns;
+  gboolean marks_cycles;
 } Writer;
 
 static const char *const measure_names[] = {
@@ -72,6 +73,38 @@ append_identity (GString *out, const CgListed *listed)
     }
 }
 
+static const char *
+spell_flag (const CgListed *listed, CgRowFlags flag)
+{
+  return listed->rows->flags[listed->row] & flag ? ",true" : ",false";
+}
+
+/* A CSV file has no place for a note, so each row says where its numbers are not the whole truth.
+ */
+static void
+append_marks (const Writer *self, const CgListed *listed)
+{
+  GString *out = self->output->buffer;
+
+  if (self->listing->rows->is_estimated)
+    cg_append_number (g_string_append (out, ",true,"), listed->n_small_children);
+  if (self->marks_cycles)
+    g_string_append (out, spell_flag (listed, CG_ROW_IN_CYCLE));
+  if (self->marks_cycles && !self->listing->rows->has_self)
+    g_string_append (out, spell_flag (listed, CG_ROW_NO_TOTAL));
+}
+
+static void
+append_mark_titles (const Writer *self)
+{
+  GString *out = self->output->buffer;
+
+  if (self->listing->rows->is_estimated)
+    g_string_append (out, ",estimated,children_below_cut_off");
+  if (self->marks_cycles)
+    g_string_append (out, self->listing->rows->has_self ? ",in_cycle" : ",in_cycle,inner");
+}
+
 static gboolean
 write_row (const CgListed *listed, gpointer data)
 {
@@ -98,14 +131,19 @@ write_row (const CgListed *listed, gpointer data)
       else
         cg_append_real (out, cg_column_get_real (column, listed->rows, listed->row), "");
     }
-  g_string_append (out, listed->rows->is_estimated ? ",true\n" : "\n");
+  append_marks (self, listed);
+  g_string_append_c (out, '\n');
   return cg_output_pass (self->output);
 }
 
-void
+CgLeftOut
 cg_listing_write_csv (const CgListing *listing, CgOutput *output)
 {
-  Writer self = { listing, output };
+  const CgRows *rows = listing->rows;
+  Writer self = { listing, output,
+                  .marks_cycles = rows->merged->is_graph && !listing->is_tree && rows->lines == NULL
+                                  && rows->labels == NULL };
+  CgLeftOut left_out;
 
   g_string_append (output->buffer, listing->is_tree ? "id,parent," : "");
   g_string_append (output->buffer, listing->rows->lines != NULL ? "file,line" : "name,module,file");
@@ -115,7 +153,9 @@ cg_listing_write_csv (const CgListing *listing, CgOutput *output)
       add_side (&self, CG_BEFORE);
       add_side (&self, CG_AFTER);
     }
-  g_string_append (output->buffer, listing->rows->is_estimated ? ",estimated\n" : "\n");
-  cg_listing_each (listing, write_row, &self);
+  append_mark_titles (&self);
+  g_string_append_c (output->buffer, '\n');
+  left_out = cg_listing_each (listing, write_row, &self);
   cg_vec_clear (&self.columns);
+  return left_out;
 }

@@ -157,8 +157,43 @@ write_row (const CgListed *listed, gpointer data)
       append_values (self, listed, CG_AFTER);
       g_string_append_c (out, '}');
     }
+  if (listed->n_small_children > 0)
+    append_number (out, "children_below_cut_off", listed->n_small_children);
   g_string_append_c (out, '}');
   return cg_output_pass (self->output);
+}
+
+static void
+append_cut_off (GString *out, const CgCutOff *cut_off, const CgMetric *metric)
+{
+  char percent[G_ASCII_DTOSTR_BUF_SIZE];
+
+  g_string_append (out, ",\n \"cut_off\": {");
+  append_text (out, "metric", metric->name);
+  append_number (out, "amount", cut_off->amount);
+  append_key (out, "percent");
+  g_string_append (out, g_ascii_formatd (percent, sizeof percent, "%.15g", cut_off->percent));
+  append_text (out, "of", cut_off->is_of_change ? "change" : "total");
+  g_string_append_c (out, '}');
+}
+
+static void
+append_left_out (GString *out, const CgLeftOut *left_out)
+{
+  g_string_append (out, ",\n \"left_out\": {");
+  append_number (out, "below_cut_off", left_out->n_small);
+  append_number (out, "past_limit", left_out->n_past_limit);
+  append_number (out, "unopened", left_out->n_unopened);
+  g_string_append_c (out, '}');
+}
+
+static void
+append_warnings (GString *out, const GPtrArray *warnings)
+{
+  g_string_append (out, ",\n \"warnings\": [");
+  for (guint i = 0; i < warnings->len; i++)
+    cg_escape_json (g_string_append (out, i > 0 ? ",\n  " : "\n  "), warnings->pdata[i]);
+  g_string_append_c (out, ']');
 }
 
 void
@@ -167,6 +202,7 @@ cg_listing_write_json (const CgListing *listing, const char *key, CgOutput *outp
   const CgMerged *merged = listing->rows->merged;
   g_autoptr (GPtrArray) metric_keys = g_ptr_array_new_with_free_func (g_free);
   Writer self = { listing, output, metric_keys };
+  CgLeftOut left_out;
 
   for (guint metric = 0; metric < merged->metrics.list.len; metric++)
     {
@@ -177,6 +213,13 @@ cg_listing_write_json (const CgListing *listing, const char *key, CgOutput *outp
     }
   g_string_append_printf (output->buffer, "{%s\"%s\": [",
                           listing->rows->is_estimated ? "\"estimated\": true, " : "", key);
-  cg_listing_each (listing, write_row, &self);
-  g_string_append (output->buffer, "\n]}\n");
+  left_out = cg_listing_each (listing, write_row, &self);
+  g_string_append (output->buffer, "\n]");
+  if (left_out.cut_off.amount > 0)
+    append_cut_off (output->buffer, &left_out.cut_off,
+                    cg_merged_get_metric (merged, listing->order.column.metric));
+  if (left_out.n_small > 0 || left_out.n_past_limit > 0 || left_out.n_unopened > 0)
+    append_left_out (output->buffer, &left_out);
+  append_warnings (output->buffer, listing->warnings ?: merged->warnings);
+  g_string_append (output->buffer, "}\n");
 }

@@ -6,6 +6,8 @@
 
 #define CLI "\"$CG_TEST_CLI\" "
 
+#define NO_WARNINGS "\n \"warnings\": []}\n"
+
 static const char *const files[][2] = {
   { "old", "main;parse 30\nmain;parse;lex 10\nmain;print 60\n" },
   { "new", "main;parse 50\nmain;parse;lex 10\nmain;sort 40\n" },
@@ -101,11 +103,12 @@ test_functions (void)
                  "true, \"self\": {\"Ir\": 60}, \"inclusive\": {\"Ir\": 60}, \"calls\": 3},\n"
                  " {\"name\": \"odd\", \"module\": \"app\", \"file\": \"a.c\", \"in_cycle\": true, "
                  "\"self\": {\"Ir\": 30}, \"inclusive\": {\"Ir\": 30}, \"calls\": 3}\n"
-                 "]}\n");
-  assert_prints (CLI "functions graph --format csv", "name,module,file,self_Ir,inclusive_Ir,calls\n"
-                                                     "main,app,a.c,10,100,0\n"
-                                                     "even,app,a.c,60,60,3\n"
-                                                     "odd,app,a.c,30,30,3\n");
+                 "]," NO_WARNINGS);
+  assert_prints (CLI "functions graph --format csv",
+                 "name,module,file,self_Ir,inclusive_Ir,calls,in_cycle\n"
+                 "main,app,a.c,10,100,0,false\n"
+                 "even,app,a.c,60,60,3,true\n"
+                 "odd,app,a.c,30,30,3,true\n");
 }
 
 static void
@@ -120,10 +123,11 @@ test_neighbours (void)
                  "90}, \"calls\": 1},\n"
                  " {\"name\": \"odd\", \"module\": \"app\", \"file\": \"a.c\", \"in_cycle\": true, "
                  "\"inner\": true, \"cost\": {\"Ir\": 0}, \"calls\": 2}\n"
-                 "]}\n");
-  assert_prints (CLI "callers even graph --format csv", "name,module,file,cost_Ir,calls\n"
-                                                        "main,app,a.c,90,1\n"
-                                                        "odd,app,a.c,0,2\n");
+                 "]," NO_WARNINGS);
+  assert_prints (CLI "callers even graph --format csv",
+                 "name,module,file,cost_Ir,calls,in_cycle,inner\n"
+                 "main,app,a.c,90,1,false,false\n"
+                 "odd,app,a.c,0,2,true,true\n");
   assert_prints (CLI "callees main old", "Samples      %  Function  Module\n"
                                          "     60  60.0%  print\n"
                                          "     40  40.0%  parse\n");
@@ -132,7 +136,7 @@ test_neighbours (void)
       "{\"callees\": [\n"
       " {\"name\": \"print\", \"module\": null, \"file\": null, \"cost\": {\"samples\": 60}},\n"
       " {\"name\": \"parse\", \"module\": null, \"file\": null, \"cost\": {\"samples\": 40}}\n"
-      "]}\n");
+      "]," NO_WARNINGS);
   assert_prints (CLI "callees main old --format csv", "name,module,file,cost_samples\n"
                                                       "print,,,60\n"
                                                       "parse,,,40\n");
@@ -149,7 +153,7 @@ test_lines (void)
       "{\"lines\": [\n"
       " {\"file\": \"a.c\", \"line\": 2, \"self\": {\"Ir\": 0}, \"inclusive\": {\"Ir\": 90}},\n"
       " {\"file\": \"a.c\", \"line\": 1, \"self\": {\"Ir\": 10}, \"inclusive\": {\"Ir\": 10}}\n"
-      "]}\n");
+      "]," NO_WARNINGS);
   assert_prints (CLI "lines main graph --format csv", "file,line,self_Ir,inclusive_Ir\n"
                                                       "a.c,2,0,90\n"
                                                       "a.c,1,10,10\n");
@@ -163,8 +167,7 @@ test_trees (void)
                  "         100  100.0%    10  10.0%  main            app\n"
                  "          90   90.0%    60  60.0%    even [cycle]  app\n"
                  "\n"
-                 "Small rows are left out; --min-percent 0 shows all.\n"
-                 "\n"
+                 "Levels after 2 are left out; --depth sets another bound.\n"
                  "This tree is estimated: the profile holds callers and callees, but no stacks.\n");
   assert_prints (
       CLI "top-down --depth 2 graph --format json",
@@ -173,18 +176,19 @@ test_trees (void)
       "\"self\": {\"Ir\": 10}, \"inclusive\": {\"Ir\": 100}},\n"
       " {\"id\": 1, \"parent\": 0, \"name\": \"even\", \"module\": \"app\", \"file\": \"a.c\", "
       "\"in_cycle\": true, \"self\": {\"Ir\": 60}, \"inclusive\": {\"Ir\": 90}}\n"
-      "]}\n");
-  assert_prints (CLI "top-down --depth 2 graph --format csv",
-                 "id,parent,name,module,file,self_Ir,inclusive_Ir,estimated\n"
-                 "0,,main,app,a.c,10,100,true\n"
-                 "1,0,even,app,a.c,60,90,true\n");
+      "],\n"
+      " \"cut_off\": {\"metric\": \"Ir\", \"amount\": 1, \"percent\": 0.01, \"of\": \"total\"},\n"
+      " \"left_out\": {\"below_cut_off\": 0, \"past_limit\": 0, \"unopened\": 1}," NO_WARNINGS);
+  assert_prints (
+      CLI "top-down --depth 2 graph --format csv",
+      "id,parent,name,module,file,self_Ir,inclusive_Ir,estimated,children_below_cut_off\n"
+      "0,,main,app,a.c,10,100,true,0\n"
+      "1,0,even,app,a.c,60,90,true,0\n");
   assert_prints (CLI "bottom-up --focus lex old",
                  "Samples       %  Self       %  Function  Module\n"
                  "     10  100.0%    10  100.0%  lex\n"
                  "     10  100.0%     –            parse\n"
-                 "     10  100.0%     –              main\n"
-                 "\n"
-                 "Small rows are left out; --min-percent 0 shows all.\n");
+                 "     10  100.0%     –              main\n");
   assert_prints (CLI "bottom-up --focus lex old --format json",
                  "{\"nodes\": [\n"
                  " {\"id\": 0, \"parent\": null, \"name\": \"lex\", \"module\": null, \"file\": "
@@ -193,7 +197,7 @@ test_trees (void)
                  "null, \"self\": {\"samples\": 0}, \"inclusive\": {\"samples\": 10}},\n"
                  " {\"id\": 2, \"parent\": 1, \"name\": \"main\", \"module\": null, \"file\": "
                  "null, \"self\": {\"samples\": 0}, \"inclusive\": {\"samples\": 10}}\n"
-                 "]}\n");
+                 "]," NO_WARNINGS);
   assert_prints (CLI "bottom-up --focus lex old --format csv",
                  "id,parent,name,module,file,self_samples,inclusive_samples\n"
                  "0,,lex,,,10,10\n"
@@ -213,7 +217,7 @@ test_cycles (void)
                  "{\"cycles\": [\n"
                  " {\"members\": [\"even\", \"odd\"], \"self\": {\"Ir\": 90}, \"inclusive\": "
                  "{\"Ir\": 90}, \"calls\": 1}\n"
-                 "]}\n");
+                 "]," NO_WARNINGS);
   assert_prints (CLI "cycles graph --format csv", "name,module,file,self_Ir,inclusive_Ir,calls\n"
                                                   "Cycle: even and 1 more,,,90,90,1\n");
 }
@@ -230,16 +234,16 @@ test_comparison (void)
                  "Before  After  Change        %  Self  Function        Module\n"
                  "   100     60     −40   −40.0%     –  main\n"
                  "    60      –     −60  −100.0%   −60    print [gone]\n"
-                 "    40     60     +20   +50.0%   +20    parse\n"
-                 "\n"
-                 "Small rows are left out; --min-percent 0 shows all.\n");
-  assert_prints (CLI "functions --base old --limit 1 new --format json",
-                 "{\"functions\": [\n"
-                 " {\"name\": \"print\", \"module\": null, \"file\": null, \"self\": {\"samples\": "
-                 "-60}, \"inclusive\": {\"samples\": -60}, \"before\": {\"self\": {\"samples\": "
-                 "60}, \"inclusive\": {\"samples\": 60}}, \"after\": {\"self\": {\"samples\": 0}, "
-                 "\"inclusive\": {\"samples\": 0}}}\n"
-                 "]}\n");
+                 "    40     60     +20   +50.0%   +20    parse\n");
+  assert_prints (
+      CLI "functions --base old --limit 1 new --format json",
+      "{\"functions\": [\n"
+      " {\"name\": \"print\", \"module\": null, \"file\": null, \"self\": {\"samples\": "
+      "-60}, \"inclusive\": {\"samples\": -60}, \"before\": {\"self\": {\"samples\": "
+      "60}, \"inclusive\": {\"samples\": 60}}, \"after\": {\"self\": {\"samples\": 0}, "
+      "\"inclusive\": {\"samples\": 0}}}\n"
+      "],\n"
+      " \"left_out\": {\"below_cut_off\": 0, \"past_limit\": 2, \"unopened\": 0}," NO_WARNINGS);
   assert_prints (CLI "functions --base old --limit 1 new --format csv",
                  "name,module,file,self_samples,inclusive_samples,before_self_samples,before_"
                  "inclusive_samples,after_self_samples,after_inclusive_samples\n"
@@ -282,12 +286,67 @@ static void
 test_pruning_is_announced (void)
 {
   assert_prints (CLI "functions many", "*\n25 of 20001 rows; --limit 0 shows all.\n");
-  assert_prints (CLI "top-down many", "*  main\n\nSmall rows are left out*");
+  assert_prints (CLI "top-down many",
+                 "*  main\n\n20000 rows below 200 (1% of the total) are left out; *");
+  assert_prints (CLI "functions --limit 2 many", "*\n2 of 20001 rows; --limit 0 shows all.\n");
+  assert_prints (CLI "bottom-up many", "*  f24\n\n25 of 20000 roots; *");
+  assert_prints (CLI "top-down --limit 1 old", "*  main\n\nThe first 1 row; *");
   assert_prints (CLI "functions --format csv many | wc -l", "*20002\n");
   assert_prints (CLI "functions --format csv --limit 3 many | wc -l", "*4\n");
   assert_prints (CLI "top-down --format csv --depth 1 old | wc -l", "*2\n");
   assert_prints (CLI "functions --base old --min-percent 90 new", "All rows are too small*");
   assert_prints (CLI "functions --focus nothing old", "The filters leave nothing.\n");
+}
+
+static void
+test_text_trees_are_bounded (void)
+{
+  /* Fifty functions end one stack of 1,000 frames, and each costs twice as much after. */
+  assert_prints ("for cost in 1 2; do for end in $(seq 50); do "
+                 "echo \"$(seq -s ';' -f f%g 1000);end$end $cost\"; done >deep$cost; done",
+                 "");
+  assert_prints (CLI "bottom-up deep2 --base deep1 | wc -l", "503\n");
+  assert_prints (CLI "bottom-up deep2 --base deep1", "*  end50\n*\nLevels after 10 are left out*");
+  assert_prints (CLI "top-down deep2", "*\nLevels after 500 are left out*");
+  assert_prints (CLI "top-down deep2 --depth 1001 | wc -l", "1051\n");
+}
+
+static void
+test_estimated_cut_off_is_announced (void)
+{
+  write_file ("lopsided",
+              "events: Ir\nfn=main\n1 1000000\ncfn=tiny\ncalls=1 1\n1 5\nfn=tiny\n1 5\n");
+  assert_prints (CLI "bottom-up --limit 0 lopsided",
+                 "*  tiny\n\n1 row below 101 (0.01% of the total) is left out; *");
+  assert_prints (CLI "bottom-up --format json lopsided",
+                 "*\"tiny\"*\"children_below_cut_off\": 1}\n*\"amount\": 101,*"
+                 "\"left_out\": {\"below_cut_off\": 1,*");
+  assert_ends (CLI "bottom-up --format csv lopsided", 0, "*\n1,,tiny,,,5,5,true,1\n",
+               "callgrove-cli: note: 1 row below 101 *");
+  assert_prints (CLI "bottom-up --format csv --min-percent 0 lopsided",
+                 "*\n2,1,main,,,0,5,true,0\n");
+}
+
+static void
+test_every_listing_has_the_warnings (void)
+{
+  static const char *const commands[] = {
+    "functions", "callers f", "callees f", "lines f", "top-down", "bottom-up", "cycles",
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    {
+      g_autofree char *command = g_strconcat (CLI, commands[i], " --format json cut", NULL);
+
+      assert_ends (command, 0, "*\"warnings\": [\n  \"cut: *\"]}\n", "*warning: cut: *");
+    }
+}
+
+static void
+test_total_reads_100_percent (void)
+{
+  write_file ("signs", "events: B\nfn=main\n1 50\ncfn=f\ncalls=1 1\n1 -40\nfn=f\n1 -40\n");
+  assert_prints (CLI "functions signs", "* −400.0%*  f\n 10   100.0%*  main\n");
 }
 
 static void
@@ -452,6 +511,10 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/files-are-summed", test_files_are_summed);
   g_test_add_func ("/cli/options-change-the-numbers", test_options_change_the_numbers);
   g_test_add_func ("/cli/pruning-is-announced", test_pruning_is_announced);
+  g_test_add_func ("/cli/text-trees-are-bounded", test_text_trees_are_bounded);
+  g_test_add_func ("/cli/estimated-cut-off-is-announced", test_estimated_cut_off_is_announced);
+  g_test_add_func ("/cli/every-listing-has-the-warnings", test_every_listing_has_the_warnings);
+  g_test_add_func ("/cli/total-reads-100-percent", test_total_reads_100_percent);
   g_test_add_func ("/cli/function-is-looked-up", test_function_is_looked_up);
   g_test_add_func ("/cli/exit-status", test_exit_status);
   g_test_add_func ("/cli/closed-pipe-is-no-error", test_closed_pipe_is_no_error);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/cg-profile.h"
+#include "support/cg-test-walk.h"
 
 /* Loads bytes, which must succeed. @length is -1 for a terminated string. */
 CgProfile *cg_test_load (const void *data, gssize length);

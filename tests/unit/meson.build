@@ -8,6 +8,7 @@ foreach name : [
   'extremes',
   'graphs',
   'jobs',
+  'listing',
   'matching',
   'names',
   'outline',

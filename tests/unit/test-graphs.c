@@ -218,7 +218,7 @@ check_estimate (CgRows *rows, guint32 row, guint32 depth, gpointer selves)
 static void
 test_estimates_add_up (void)
 {
-  const CgOrder all = { { CG_MEASURE_INCLUSIVE, CG_NET }, .has_min_share = TRUE };
+  const CgOrder all = cg_order_by_cost (0);
 
   for (guint32 seed = 0; seed < N_SEEDS; seed++)
     {
@@ -294,10 +294,8 @@ test_moved_cost_keeps_its_caller (void)
   g_autoptr (CgMerged) merged = cg_test_merge_text (
       "events: Ir\nfn=main\n" CALL ("a", 30) CALL ("b", 10) "fn=a\n0 30\nfn=b\n0 10\n",
       "events: Ir\nfn=main\n" CALL ("a", 10) CALL ("b", 30) "fn=a\n0 10\nfn=b\n0 30\n", NULL);
-  const CgOrder all = { { CG_MEASURE_INCLUSIVE, CG_NET }, .has_min_share = TRUE };
 
   cg_test_assert_rows (cg_top_down_new (merged), "main 0/0 (a 20/20 b -20/-20)");
-  cg_test_assert_ordered (cg_top_down_new (merged), &all, "main 0/0 (a 20/20 b -20/-20)");
 }
 
 static void

@@ -114,8 +114,6 @@ test_sorting_keeps_rows_open (Fixture *self, gconstpointer unused)
   assert_builds (self, "main .idle9 .idle10 .Work other");
   self->plan.order = (CgOrder){ { CG_MEASURE_SELF } };
   assert_builds (self, "main .idle10 .Work .idle9 other");
-  self->plan.order = (CgOrder){ { CG_MEASURE_INCLUSIVE }, .min_share = 0.1 };
-  assert_builds (self, "main .Work .idle9");
 }
 
 static void
@@ -184,19 +182,6 @@ test_finds_the_heaviest_ways (Fixture *self, gconstpointer unused)
     }
 }
 
-static void
-test_pruning_keeps_changes_that_cancel (Fixture *self, gconstpointer unused)
-{
-  g_autoptr (CgMerged) merged = cg_test_merge_text ("m;p;a 500\nm;p;b 100\nm;c 2\nm;d 9\n",
-                                                    "m;p;a 100\nm;p;b 500\nm;c 1\nm;d 9\n", NULL);
-  const CgOrder order = { { CG_MEASURE_INCLUSIVE, CG_NET },
-                          .min_share = 0.01,
-                          .has_min_share = TRUE };
-
-  cg_test_assert_ordered (cg_top_down_new (merged), &order,
-                          "m 1/0 (p 0/0 (a 400/400 b -400/-400))");
-}
-
 int
 main (int argc, char **argv)
 {
@@ -215,7 +200,5 @@ main (int argc, char **argv)
               test_reveals_a_function_in_its_group, tear_down);
   g_test_add ("/outline/finds-the-heaviest-ways", Fixture, NULL, set_up,
               test_finds_the_heaviest_ways, tear_down);
-  g_test_add ("/outline/pruning-keeps-changes-that-cancel", Fixture, NULL, set_up,
-              test_pruning_keeps_changes_that_cancel, tear_down);
   return g_test_run ();
 }

@@ -1,5 +1,6 @@
 #include "app/table/cg-cell.h"
 
+#include "analysis/cg-share.h"
 #include "app/cg-excerpt.h"
 #include "app/cg-widgets.h"
 #include "app/drawing/cg-painter.h"
@@ -210,9 +211,9 @@ paint_value (CgCell *self, const CgPainter *painter, const CgOutlineItem *item)
                  width - percent_width, painter->height);
   if (text != NULL && self->column.has_percent)
     {
-      g_autofree char *percent = cg_units_format_percent (
-          cg_rows_get (item->rows, item->row, CG_INCLUSIVE, CG_NET, column.metric),
-          cg_merged_get_whole (item->rows->merged, CG_NET, column.metric), CG_STYLE_PLAIN);
+      g_autofree char *percent = cg_share_format (
+          item->rows->merged, column.metric,
+          cg_rows_get (item->rows, item->row, CG_INCLUSIVE, CG_NET, column.metric), CG_STYLE_PLAIN);
 
       cg_paint_text (painter, percent, CG_TEXT_END | CG_TEXT_SMALL, cg_painter_get_dim (painter),
                      PADDING, 0, width, painter->height);

@@ -1,5 +1,7 @@
 #include "app/views/cg-views.h"
 
+#include "analysis/cg-share.h"
+
 struct _CgSearchBar
 {
   CgView parent_instance;
@@ -72,9 +74,8 @@ describe_search (const CgState *state)
                             cg_search_get_cost (search, CG_NET, state->metric),
                             state->style | CG_STYLE_SIGNED);
   else
-    cost = cg_units_format_percent (cg_search_get_cost (search, CG_NET, state->metric),
-                                    cg_merged_get_whole (search->merged, CG_NET, state->metric),
-                                    CG_STYLE_PLAIN);
+    cost = cg_share_format (search->merged, state->metric,
+                            cg_search_get_cost (search, CG_NET, state->metric), CG_STYLE_PLAIN);
   if (search->merged->is_graph)
     return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s function, %s self",
                                          "%s functions, %s self", search->n_hits),

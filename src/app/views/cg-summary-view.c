@@ -1,3 +1,4 @@
+#include "analysis/cg-share.h"
 #include "app/cg-excerpt.h"
 #include "app/cg-request.h"
 #include "app/cg-widgets.h"
@@ -159,9 +160,7 @@ make_row (const CgState *state, const CgMerged *merged, guint metric_index, cons
   g_autofree char *share =
       compares ? cg_change_describe_sides (metric, rank->costs[CG_BEFORE], rank->costs[CG_AFTER],
                                            state->style)
-               : cg_units_format_percent (rank->costs[CG_AFTER],
-                                          cg_merged_get_whole (merged, CG_NET, metric_index),
-                                          CG_STYLE_PLAIN);
+               : cg_share_format (merged, metric_index, rank->costs[CG_AFTER], CG_STYLE_PLAIN);
   g_autofree char *label =
       g_strjoin (", ", name, origin, gtk_label_get_text (GTK_LABEL (value)), share, NULL);
   g_autofree char *tip =
