@@ -214,7 +214,7 @@ get_callers (Divider *self, CgFunctionId first)
       g_hash_table_remove_all (self->ways);
       self->n_kept_members = n_members;
     }
-  layout = cg_cycle_layout_new (&self->flows, first);
+  layout = cg_cycle_layout_new (&self->flows, first, NULL);
   callers = cg_bulk_new_ids (n_members);
   for (guint32 i = 0; i < n_members; i++)
     for (guint32 child = layout->first_children[i]; child < layout->first_children[i + 1]; child++)
