@@ -59,6 +59,16 @@ split_plain_header (CgText line, CgText *key, CgText *value)
   return cg_callgrind_split_header (line, key, value) && key->data[key->length + 1] != ':';
 }
 
+/* These tell the format even where the file is cut off before its `events:`. */
+static gboolean
+is_signature (CgText line)
+{
+  return cg_text_equal (cg_text_strip (line), "# callgrind format")
+         || cg_text_has_prefix (line, "desc: I1 cache:")
+         || cg_text_has_prefix (line, "creator: callgrind-")
+         || cg_text_has_prefix (line, "creator: xdebug");
+}
+
 static CgSniff
 sniff (CgText head, gboolean is_whole)
 {
@@ -68,8 +78,7 @@ sniff (CgText head, gboolean is_whole)
 
   while (cg_text_next_line (&head, &line))
     {
-      if (cg_text_equal (cg_text_strip (line), "# callgrind format")
-          || cg_text_has_prefix (line, "desc: I1 cache:"))
+      if (is_signature (line))
         return CG_SNIFF_YES;
       if (is_skipped (line))
         continue;

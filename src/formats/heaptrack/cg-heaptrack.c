@@ -244,19 +244,37 @@ read_record (CgHeaptrack *self, CgText line, GError **error)
   return TRUE;
 }
 
+/* Converters write no closing comments, and not the recorder's `I` and `R` either. The first `R`
+ * comes after 10 ms, so until then the recorder's library among the modules is the sign. */
+static gboolean
+is_from_recorder (const CgHeaptrack *self)
+{
+  if (self->page_size == 0 || self->has_resident_size)
+    return self->page_size > 0;
+  for (gsize i = 0; i < self->strings.len; i++)
+    {
+      const char *text = cg_profile_string (self->builder->profile, self->strings.data[i]);
+
+      if (text != NULL && g_str_has_prefix (cg_path_get_base (text), "libheaptrack_"))
+        return TRUE;
+    }
+  return FALSE;
+}
+
 static gboolean
 is_cut_off (const CgHeaptrack *self)
 {
   const CgInput *input = self->reader->input;
   CgText rest = cg_text_strip (cg_text_between (input->pos, input->end));
-  /* Converters write no closing comments, and not the recorder's `I` and `R` either. */
-  gboolean is_from_recorder = self->page_size > 0 && self->has_resident_size;
+  /* Site 0 is the unresolved one, which every profile has. */
+  gboolean has_only_header =
+      self->builder->profile->sites.len == 1 && self->recorder.tallies.len == 0;
 
   /* "+ b2" may be half of "+ b2f"; a comment loses nothing. */
   if (rest.length > 0 && rest.data[0] != '#')
     return TRUE;
   /* When the interpreter dies, its lines stay whole and the compressor still ends its stream. */
-  return is_from_recorder && !self->has_last_comment;
+  return !self->has_last_comment && (has_only_header || is_from_recorder (self));
 }
 
 static gboolean

@@ -412,6 +412,7 @@ test_every_cut_is_noticed (void)
   assert_every_cut_is_noticed ("creator: xdebug 3\nevents: A\nfn=f\n1 25\nsummary: 25\n",
                                "events:");
   cg_test_assert_refused (cachegrind, strlen ("desc: I1 cache: 64"), "*may be cut off");
+  cg_test_assert_refused ("version: 1\ncreator: xdebug 3\npart: 1\n", -1, "*may be cut off");
 }
 
 static void

@@ -297,6 +297,9 @@ test_recording_needs_its_closing_comments (void)
   assert_gaps (text, -1, "");
   for (gsize size = strstr (text, "R 5") + 1 - text; size < strlen (text); size++)
     assert_gaps (text, size, "cut");
+  assert_gaps ("v 10200 2\nX app\nI 1000 100\ns /lib/libheaptrack_preload.so\nt 0 0\n", -1, "cut");
+  assert_gaps ("v 10200 2\nX app\n", -1, "cut");
+  assert_gaps ("v 10200 2\nX app\n# strings: 0\n# ips: 0\n", -1, "");
   /* A converter writes neither these comments nor the recorder's measurements. */
   assert_gaps (HEAD EVENTS, -1, "");
 }
