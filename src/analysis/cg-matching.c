@@ -339,6 +339,15 @@ by_name_in_unpaired_module (const Matching *self, CgSide side, guint32 id, GStri
     by_known_name (self, side, id, key);
 }
 
+/* 0 for a bare name, as Cachegrind's functions are; 1 with a file alone; 2 with a module. */
+static guint
+rank_origin (const Matching *self, CgSide side, guint32 id)
+{
+  if (get_module (self, side, id) != CG_NONE)
+    return 2;
+  return get_function (self, side, id)->key != CG_NO_STRING;
+}
+
 /* A reader may find a function's module in one recording and not in the next. Two functions that
  * both have a module are not paired here, as a function that moved to another module is news. */
 static void
@@ -357,8 +366,7 @@ pair_where_module_is_unknown (Matching *self)
       guint32 before = unpaired.data[i], after = partners[before];
 
       if (after != CG_NONE
-          && (get_module (self, CG_BEFORE, before) == CG_NONE)
-                 == (get_module (self, CG_AFTER, after) == CG_NONE))
+          && rank_origin (self, CG_BEFORE, before) == rank_origin (self, CG_AFTER, after))
         partners[before] = self->functions.partners[CG_AFTER][after] = CG_NONE;
     }
 }

@@ -189,6 +189,12 @@ test_jit_modules_count_as_one (void)
                 "/j/jitted-2-9.so||f;/tmp/perf-2.map||[perf-2.map];/tmp/perf-y.map||g", "10-");
 }
 
+static void
+test_file_known_on_one_side (void)
+{
+  assert_pairs ("||f;|a.c|g;||h", "|a.c|f;|b.c|g;|a.c|h;|b.c|h", "0--");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -207,5 +213,6 @@ main (int argc, char **argv)
   g_test_add_func ("/matching/unknown-module-pairs-with-a-known-one",
                    test_unknown_module_pairs_with_a_known_one);
   g_test_add_func ("/matching/jit-modules-count-as-one", test_jit_modules_count_as_one);
+  g_test_add_func ("/matching/file-known-on-one-side", test_file_known_on_one_side);
   return g_test_run ();
 }
