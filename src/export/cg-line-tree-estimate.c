@@ -13,8 +13,8 @@
 
 /* An amount is small if the total is more than this many times as much. */
 #define SMALL_FRACTION 10000
-/* After this many shares in one metric every amount counts as small, which bounds the export. */
-#define MAX_SHARES 250000
+/* After this many shares in one metric every amount counts as small, which bounds the time. */
+#define MAX_SHARES 20000000
 /* The ways through cycles that are kept for reuse may have this many members in all. */
 #define MAX_KEPT_MEMBERS (16 << 20)
 
@@ -25,7 +25,8 @@ typedef struct
   guint32 source;      /* its place in the profile, or without lines its function or edge */
   guint32 line;
   const char *file;
-  guint64 room; /* what has yet to leave through it, in the current metric */
+  guint64 room;     /* what has yet to leave through it, in the current metric */
+  guint64 reserved; /* room that is set aside until the large amounts are shared */
 } Outlet;
 
 /* An amount that enters a function on one stack. */
@@ -255,6 +256,37 @@ pass_on (Divider *self, const Entry *entry, Outlet *outlet, guint64 amount)
     add_entry (self, (Entry){ node, outlet->callee, amount });
 }
 
+/* Small shares would each start stacks of their own, so they are gathered into as few small amounts
+ * as will hold them. Their room is set aside, to keep the proportions for the next entry. */
+static void
+share (Divider *self, const Entry *entry, guint32 unit)
+{
+  Sharing sharing = { entry->amount, self->rooms[unit] };
+  Entry gathered = { entry->parent, entry->function };
+
+  self->rooms[unit] -= entry->amount;
+  for (guint32 i = self->first_leaving[unit]; i < self->first_leaving[unit + 1]; i++)
+    {
+      Outlet *outlet = &self->outlets.data[self->leaving[i]];
+      guint64 amount = take_share (&sharing, outlet->room);
+
+      if (amount >= self->least_large)
+        {
+          pass_on (self, entry, outlet, amount);
+          continue;
+        }
+      if (gathered.amount + amount >= self->least_large)
+        {
+          cg_vec_push (&self->small, gathered);
+          gathered.amount = 0;
+        }
+      gathered.amount += amount;
+      outlet->room -= amount;
+      outlet->reserved += amount;
+    }
+  cg_vec_push (&self->small, gathered);
+}
+
 /* Outer calls come first. What is not shared joins the small amounts. */
 static void
 share_large (Divider *self, GCancellable *cancellable)
@@ -265,21 +297,17 @@ share_large (Divider *self, GCancellable *cancellable)
     {
       Entry entry = self->large.data[next];
       guint32 unit = self->flows.graph->units[entry.function];
-      Sharing sharing = { entry.amount, self->rooms[unit] };
 
-      if (n_shares > MAX_SHARES || sharing.whole < entry.amount)
-        {
-          cg_vec_push (&self->small, entry);
-          continue;
-        }
-      self->rooms[unit] -= entry.amount;
-      for (guint32 i = self->first_leaving[unit]; i < self->first_leaving[unit + 1]; i++)
-        {
-          Outlet *outlet = &self->outlets.data[self->leaving[i]];
-
-          n_shares += outlet->room > 0;
-          pass_on (self, &entry, outlet, take_share (&sharing, outlet->room));
-        }
+      if (n_shares > MAX_SHARES || self->rooms[unit] < entry.amount)
+        cg_vec_push (&self->small, entry);
+      else
+        share (self, &entry, unit);
+      n_shares += self->first_leaving[unit + 1] - self->first_leaving[unit];
+    }
+  for (gsize i = 0; i < self->outlets.len; i++)
+    {
+      self->outlets.data[i].room += self->outlets.data[i].reserved;
+      self->outlets.data[i].reserved = 0;
     }
   self->large.len = 0;
 }

@@ -212,6 +212,15 @@ test_estimated_stacks_keep_every_cost (void)
 }
 
 static void
+test_estimated_stacks_are_in_proportion (void)
+{
+  shell_write ("common", "events: Ir\nfn=a\ncfn=c\ncalls=1 1\n1 300000\nfn=b\ncfn=c\ncalls=1 1\n"
+                         "1 100000\nfn=c\n1 80000\ncfn=d\ncalls=1 1\n1 320000\nfn=d\n1 320000\n");
+  shell_assert_prints ("cli export --to folded -o - common | grep -v '^#' | sort",
+                       "a;c 60000\na;c;d 240000\nb;c 20000\nb;c;d 80000\n");
+}
+
+static void
 test_pprof_has_program_and_lines (void)
 {
   shell_write ("loaded", "cmd: ./app --fast\nevents: Ir\n"
@@ -362,6 +371,8 @@ main (int argc, char **argv)
   g_test_add_func ("/exports/negative-costs-are-refused", test_negative_costs_are_refused);
   g_test_add_func ("/exports/estimated-stacks-keep-every-cost",
                    test_estimated_stacks_keep_every_cost);
+  g_test_add_func ("/exports/estimated-stacks-are-in-proportion",
+                   test_estimated_stacks_are_in_proportion);
   g_test_add_func ("/exports/pprof-has-program-and-lines", test_pprof_has_program_and_lines);
   g_test_add_func ("/exports/program-is-named-alone", test_program_is_named_alone);
   g_test_add_func ("/exports/arguments-stay-out", test_arguments_stay_out);
