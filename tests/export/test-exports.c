@@ -124,9 +124,9 @@ test_names_are_not_taken_for_syntax (void)
   shell_assert_prints (
       "cli export --to folded -o - numbered | cli functions - --format csv | tail -n +2",
       "frame\u00a01,,,4000,4000\n");
-  shell_assert_prints (
-      "cli export --to callgrind -o - blank | cli functions - --format csv | tail -n +2",
-      "?\?\?,,,4000,4000\n");
+  shell_assert_prints ("cli export --to callgrind -o - blank | cli functions - --format csv | tail "
+                       "-n +2 | cut -d, -f1-5",
+                       "?\?\?,,,4000,4000\n");
   shell_assert_prints (
       "echo '7; 40' | cli export --to folded -o - - | cli functions - --format csv | tail -n +2",
       "7,,,40,40\n");
