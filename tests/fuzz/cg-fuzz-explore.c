@@ -102,7 +102,7 @@ look_at (CgMerged *merged, guint32 *choice)
 }
 
 static CgProfile *
-add_to_itself (const CgProfile *profile)
+add_to_itself (CgProfile *profile)
 {
   g_autoptr (CgBuilder) sum = cg_builder_new ();
 
