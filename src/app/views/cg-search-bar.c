@@ -69,7 +69,8 @@ describe_search (const CgState *state)
   if (search->n_hits == 0)
     return g_strdup (_ ("No functions"));
   count = cg_units_format (&cg_count_metric, search->n_hits, CG_STYLE_PLAIN);
-  if (cg_merged_is_comparison (search->merged))
+  if (cg_merged_is_comparison (search->merged)
+      || cg_share_get_total (search->merged, state->metric) == 0)
     cost = cg_units_format (cg_state_get_metric (state),
                             cg_search_get_cost (search, CG_NET, state->metric),
                             state->style | CG_STYLE_SIGNED);
