@@ -22,22 +22,74 @@ keep_if_sane (char *taken_path)
   return stat (path, &info) == 0 && is_sane (&info) ? g_canonicalize_filename (path, NULL) : NULL;
 }
 
-char *
-cg_source_file_find (const CgProfile *profile, const char *path, const char *const *folders)
+static gboolean
+lies_in (const char *path, const char *folder)
 {
-  g_autofree char *beside = g_path_get_dirname (profile->paths->pdata[0]);
-  g_autofree char *local =
-      g_str_has_prefix (path, "file://") ? g_filename_from_uri (path, NULL, NULL) : NULL;
+  return g_str_has_prefix (path, folder) && strchr ("/", path[strlen (folder)]) != NULL;
+}
+
+static gboolean
+is_relative (const char *path)
+{
+  return !g_path_is_absolute (path) && strstr (path, "://") == NULL;
+}
+
+char *
+cg_source_file_anchor (const CgProfile *profile, const char *path)
+{
+  g_autofree char *file = g_canonicalize_filename (profile->paths->pdata[0], NULL);
+  g_autofree char *folder = g_path_get_dirname (file);
+
+  return is_relative (path) ? g_build_filename (folder, path, NULL) : g_strdup (path);
+}
+
+static char *
+find_moved (const char *path, const char *const *folders)
+{
   char *found = NULL;
 
   for (guint i = 0; found == NULL && folders[i] != NULL; i += 2)
-    if (g_str_has_prefix (path, folders[i])
-        && (folders[i][0] == '\0' || strchr ("/", path[strlen (folders[i])]) != NULL))
+    if (folders[i][0] == '\0' || lies_in (path, folders[i]))
       found = keep_if_sane (g_build_filename (folders[i + 1], path + strlen (folders[i]), NULL));
-  found = found ?: keep_if_sane (g_strdup (local ?: path));
-  return found != NULL || g_path_is_absolute (path)
-             ? found
-             : keep_if_sane (g_build_filename (beside, path, NULL));
+  return found;
+}
+
+/* Every project has a main.c, so the working folder must show that it is this profile's: it holds
+ * the profile or some of the profiled code. The home folder holds everything, and shows nothing. */
+static gboolean
+works_in_project (const CgProfile *profile)
+{
+  g_autofree char *folder = g_get_current_dir ();
+  g_autofree char *file = g_canonicalize_filename (profile->paths->pdata[0], NULL);
+
+  if (lies_in (g_get_home_dir (), folder))
+    return FALSE;
+  for (gsize i = 0; i < profile->functions.len; i++)
+    if (lies_in (cg_profile_string (profile, profile->functions.data[i].module) ?: "", folder))
+      return TRUE;
+  return lies_in (file, folder);
+}
+
+static char *
+find_relative (const CgProfile *profile, const char *path, const char *const *folders)
+{
+  g_autofree char *beside = cg_source_file_anchor (profile, path);
+  char *found = keep_if_sane (g_strdup (beside));
+
+  found = found ?: find_moved (beside, folders);
+  found = found ?: find_moved (path, folders);
+  return found == NULL && works_in_project (profile) ? keep_if_sane (g_strdup (path)) : found;
+}
+
+char *
+cg_source_file_find (const CgProfile *profile, const char *path, const char *const *folders)
+{
+  g_autofree char *local =
+      g_str_has_prefix (path, "file://") ? g_filename_from_uri (path, NULL, NULL) : NULL;
+
+  if (is_relative (path))
+    return find_relative (profile, path, folders);
+  return find_moved (path, folders) ?: keep_if_sane (g_strdup (local ?: path));
 }
 
 GStrv

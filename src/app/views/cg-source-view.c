@@ -332,17 +332,20 @@ on_located (GtkWidget *widget, GStrv paths, gpointer recorded)
   g_autofree char *new_folder = NULL;
 
   cg_source_file_derive_folders (recorded, paths[0], &old_folder, &new_folder);
-  if (g_utf8_validate (new_folder, -1, NULL))
+  if (g_utf8_validate (old_folder, -1, NULL) && g_utf8_validate (new_folder, -1, NULL))
     cg_settings_store ("source-folders", old_folder, g_variant_new_string (new_folder));
 }
 
 static void
 locate (CgSourceView *self)
 {
+  const CgAnnotation *annotation = self->text.annotation;
+  char *recorded =
+      cg_source_file_anchor (annotation->lines->merged->sides[0].profile, annotation->file);
+
   cg_chooser_run (GTK_WIDGET (self),
                   &(CgChooser){ _ ("Locate Source File"), GTK_FILE_CHOOSER_ACTION_OPEN,
-                                .chosen = on_located, g_strdup (self->text.annotation->file),
-                                g_free });
+                                .chosen = on_located, recorded, g_free });
 }
 
 static void
