@@ -1,6 +1,10 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <schemalist gettext-domain="callgrove">
   <schema id="io.github.callgrove.Callgrove" path="/io/github/callgrove/Callgrove/">
+    <key name="version" type="u">
+      <default>1</default>
+      <summary>Version of the stored settings; the window brings older ones up to date</summary>
+    </key>
     <key name="window-size" type="(ii)">
       <default>(1280, 800)</default>
       <summary>Size of the window</summary>
@@ -23,7 +27,7 @@
     </key>
     <key name="recent-files" type="a(sssx)">
       <default>[]</default>
-      <summary>Recent files: URI, command, format and time</summary>
+      <summary>Recent files: URI, program, format and time</summary>
     </key>
     <key name="full-names" type="b">
       <default>false</default>

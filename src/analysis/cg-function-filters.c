@@ -1,31 +1,94 @@
 #include "analysis/cg-function-filters.h"
 
 #include "analysis/cg-system-code.h"
+#include "symbols/cg-short-name.h"
 
 /* A stack's marks: one bit for each Focus that it satisfies, and this one. */
 #define EXCLUDED (1U << 31)
 #define MAX_FOCUSES 31
 
 static gboolean
-mark_functions (const CgSubject *subject, const CgFilter *filter, guint32 mark, guint32 *marks,
+mark_function (const CgSubject *subject, const CgFunctionKey *key, guint32 mark, guint32 *marks)
+{
+  CgFunctionId function = cg_subject_find_function (subject, key);
+
+  if (function != CG_NONE)
+    marks[function] |= mark;
+  return function != CG_NONE;
+}
+
+static gboolean
+mark_path (const CgSubject *subject, const char *path, guint32 mark, guint32 *marks)
+{
+  gboolean is_found = FALSE;
+
+  for (CgFunctionId id = 0; id < subject->functions.len; id++)
+    if (g_strcmp0 (cg_subject_get_function (subject, id)->module, path) == 0)
+      {
+        marks[id] |= mark;
+        is_found = TRUE;
+      }
+  return is_found;
+}
+
+/* In a comparison, one module may have another path on each side. */
+static gboolean
+mark_module (const CgSubject *subject, const char *path, guint32 mark, guint32 *marks)
+{
+  gboolean is_found = mark_path (subject, path, mark, marks);
+
+  for (gsize i = 0; i < subject->paired_modules.len; i++)
+    {
+      CgPairing pair = subject->paired_modules.data[i];
+
+      if (g_str_equal (pair.after, path))
+        is_found |= mark_path (subject, pair.before, mark, marks);
+      else if (g_str_equal (pair.before, path))
+        is_found |= mark_path (subject, pair.after, mark, marks);
+    }
+  return is_found;
+}
+
+/* A function or module that was picked in one recording may be missing from the next. Its filter
+ * stays, as the one after that may have it again. */
+static void
+mark_picked (CgMerged *merged, const CgFilter *filter, guint32 mark, guint32 *marks)
+{
+  g_autofree char *name = NULL;
+  g_autofree char *title = NULL;
+
+  if (filter->match == CG_MATCH_FUNCTION
+          ? mark_function (merged->subject, filter->function, mark, marks)
+          : mark_module (merged->subject, filter->text, mark, marks))
+    return;
+  name = filter->match == CG_MATCH_FUNCTION ? cg_short_name (filter->text, CG_NAME_SHORTEST)
+                                            : g_strdup (filter->text);
+  title = cg_filter_describe_as (filter, name);
+  g_ptr_array_add (merged->warnings,
+                   g_strdup_printf (_ ("The filter “%s” matches nothing in this profile"), title));
+}
+
+static gboolean
+mark_functions (CgMerged *merged, const CgFilter *filter, guint32 mark, guint32 *marks,
                 GError **error)
 {
   g_autoptr (GError) cause = NULL;
   g_autoptr (GRegex) regex = NULL;
 
+  if (filter->match == CG_MATCH_FUNCTION || filter->match == CG_MATCH_MODULE)
+    {
+      mark_picked (merged, filter, mark, marks);
+      return TRUE;
+    }
   if (filter->match == CG_MATCH_PATTERN
       && (regex = g_regex_new (filter->text, G_REGEX_OPTIMIZE, 0, &cause)) == NULL)
     return cg_fail (error, CG_ERROR_USAGE, "%s", cause->message);
 
-  for (CgFunctionId id = 0; id < subject->functions.len; id++)
+  for (CgFunctionId id = 0; id < merged->subject->functions.len; id++)
     {
-      const CgFunctionInfo *function = cg_subject_get_function (subject, id);
+      const char *name = cg_merged_get_function (merged, id)->name;
 
-      if (regex != NULL
-              ? g_regex_match (regex, function->name, 0, NULL)
-              : g_strcmp0 (filter->match == CG_MATCH_NAME ? function->name : function->module,
-                           filter->text)
-                    == 0)
+      if (regex != NULL ? g_regex_match (regex, name, 0, NULL) : g_str_equal (name, filter->text))
         marks[id] |= mark;
     }
   return TRUE;
@@ -82,7 +145,7 @@ cg_function_filters_apply (CgMerged *merged, GError **error)
                         MAX_FOCUSES);
       if (*column == NULL)
         *column = cg_bulk_new0 (guint32, n_functions);
-      if (!mark_functions (merged->subject, filter,
+      if (!mark_functions (merged, filter,
                            filter->kind == CG_FILTER_FOCUS ? 1U << n_focuses++ : EXCLUDED, *column,
                            error))
         return FALSE;

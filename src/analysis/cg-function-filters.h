@@ -3,7 +3,8 @@
 
 #include "analysis/cg-merged.h"
 
-/* Sets `hidden`, and each side's `kept_stacks`. Fails on a bad regular expression. */
+/* Sets `hidden`, and each side's `kept_stacks`. Warns of a function or module that is not there,
+ * and fails on a bad regular expression. */
 gboolean cg_function_filters_apply (CgMerged *merged, GError **error);
 
 /* Whether a symbol of a profile is a frame of its own, and not charged to its caller. */

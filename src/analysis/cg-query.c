@@ -1,9 +1,69 @@
 #include "analysis/cg-query.h"
 
 static void
-filter_clear (gpointer filter)
+filter_clear (gpointer data)
 {
-  g_free (((CgFilter *) filter)->text);
+  CgFilter *filter = data;
+
+  g_free (filter->text);
+  g_clear_pointer (&filter->function, cg_function_key_free);
+}
+
+static gboolean
+filters_equal (const CgFilter *a, const CgFilter *b)
+{
+  return a->kind == b->kind && a->match == b->match
+         && (a->match == CG_MATCH_FUNCTION ? cg_function_key_equal (a->function, b->function)
+                                           : g_str_equal (a->text, b->text));
+}
+
+static guint
+find_filter (const CgQuery *query, const CgFilter *filter)
+{
+  for (guint i = 0; i < query->filters->len; i++)
+    if (filters_equal (cg_query_get_filter (query, i), filter))
+      return i;
+  return CG_NONE;
+}
+
+static void
+add_copy (CgQuery *query, const CgFilter *filter)
+{
+  CgFilter copy = *filter;
+
+  if (find_filter (query, filter) != CG_NONE)
+    return;
+  copy.text = g_strdup (filter->text);
+  copy.function = filter->function != NULL ? cg_function_key_copy (filter->function) : NULL;
+  g_array_append_val (query->filters, copy);
+}
+
+char *
+cg_filter_describe_as (const CgFilter *filter, const char *name)
+{
+  switch (filter->kind)
+    {
+    case CG_FILTER_FOCUS:
+      return g_strdup_printf (_ ("Focus: %s"), name);
+    case CG_FILTER_EXCLUDE:
+      return g_strdup_printf (_ ("Exclude: %s"), name);
+    case CG_FILTER_HIDE:
+      return g_strdup_printf (_ ("Charged to caller: %s"), name);
+    case CG_FILTER_THREAD:
+      return g_strdup_printf (_ ("Thread %s"), name);
+    case CG_FILTER_PROCESS:
+      return g_strdup_printf (_ ("Process %s"), name);
+    case CG_FILTER_PART:
+      return g_strdup_printf (_ ("Part %s"), name);
+    default:
+      return g_strdup (name);
+    }
+}
+
+char *
+cg_filter_describe (const CgFilter *filter)
+{
+  return cg_filter_describe_as (filter, filter->text);
 }
 
 static GArray *
@@ -35,11 +95,7 @@ cg_query_copy (const CgQuery *query)
 
   copy->filters = new_filters ();
   for (guint i = 0; i < query->filters->len; i++)
-    {
-      const CgFilter *filter = cg_query_get_filter (query, i);
-
-      cg_query_add_filter (copy, filter->kind, filter->match, filter->text);
-    }
+    add_copy (copy, cg_query_get_filter (query, i));
   copy->system_rules = g_strdupv (query->system_rules);
   copy->suppressions = g_ptr_array_copy (query->suppressions, cg_copy_string, NULL);
   copy->formulas = g_ptr_array_copy (query->formulas, cg_copy_string, NULL);
@@ -69,12 +125,8 @@ gboolean
 cg_query_equal (const CgQuery *a, const CgQuery *b)
 {
   for (guint i = 0; i < a->filters->len; i++)
-    {
-      const CgFilter *filter = cg_query_get_filter (a, i);
-
-      if (cg_query_find_filter (b, filter->kind, filter->match, filter->text) != i)
-        return FALSE;
-    }
+    if (find_filter (b, cg_query_get_filter (a, i)) != i)
+      return FALSE;
   if (a->system_rules != NULL && b->system_rules != NULL ? !g_strv_equal (
           (const char *const *) a->system_rules, (const char *const *) b->system_rules)
                                                          : a->system_rules != b->system_rules)
@@ -92,21 +144,21 @@ cg_query_equal (const CgQuery *a, const CgQuery *b)
 guint
 cg_query_find_filter (const CgQuery *query, CgFilterKind kind, CgMatch match, const char *text)
 {
-  for (guint i = 0; i < query->filters->len; i++)
-    {
-      const CgFilter *filter = cg_query_get_filter (query, i);
-
-      if (filter->kind == kind && filter->match == match && g_str_equal (filter->text, text))
-        return i;
-    }
-  return CG_NONE;
+  return find_filter (query, &(CgFilter){ kind, match, (char *) text });
 }
 
 void
 cg_query_add_filter (CgQuery *query, CgFilterKind kind, CgMatch match, const char *text)
 {
-  if (cg_query_find_filter (query, kind, match, text) == CG_NONE)
-    g_array_append_vals (query->filters, &(CgFilter){ kind, match, g_strdup (text) }, 1);
+  g_return_if_fail (match != CG_MATCH_FUNCTION);
+  add_copy (query, &(CgFilter){ kind, match, (char *) text });
+}
+
+void
+cg_query_add_function_filter (CgQuery *query, CgFilterKind kind, const CgFunctionKey *function)
+{
+  add_copy (query,
+            &(CgFilter){ kind, CG_MATCH_FUNCTION, function->name, (CgFunctionKey *) function });
 }
 
 gboolean

@@ -2,6 +2,7 @@
  * is a plain value: copy it before handing it to another thread. */
 #pragma once
 
+#include "model/cg-function-key.h"
 #include "model/cg-profile.h"
 
 /* The two profiles of a comparison. Without one there is only CG_AFTER, and CG_NET is the same. */
@@ -43,9 +44,10 @@ typedef enum
 
 typedef enum
 {
-  CG_MATCH_PATTERN, /* a regular expression, found in the function's name */
-  CG_MATCH_NAME,    /* the whole name */
-  CG_MATCH_MODULE,  /* the whole path */
+  CG_MATCH_PATTERN,  /* a regular expression, found in the function's name */
+  CG_MATCH_NAME,     /* the whole name */
+  CG_MATCH_MODULE,   /* the whole path */
+  CG_MATCH_FUNCTION, /* one function, and none of its namesakes */
 } CgMatch;
 
 typedef struct
@@ -53,6 +55,7 @@ typedef struct
   CgFilterKind kind;
   CgMatch match;
   char *text;
+  CgFunctionKey *function; /* for CG_MATCH_FUNCTION, where `text` is its name; else NULL */
 } CgFilter;
 
 typedef struct
@@ -91,12 +94,20 @@ cg_filter_is_by_track (const CgFilter *filter)
   return filter->kind >= CG_FILTER_THREAD;
 }
 
-/* The filter's index, or CG_NONE. */
+/* For people: "Focus: parse", "Thread 1234". */
+char *cg_filter_describe (const CgFilter *filter);
+
+/* The same, with @name in place of what it matches. */
+char *cg_filter_describe_as (const CgFilter *filter, const char *name);
+
+/* The index of a filter by text, or CG_NONE. */
 guint cg_query_find_filter (const CgQuery *query, CgFilterKind kind, CgMatch match,
                             const char *text);
 
-/* Does nothing if the query has that filter. */
+/* These do nothing if the query has that filter. */
 void cg_query_add_filter (CgQuery *query, CgFilterKind kind, CgMatch match, const char *text);
+void cg_query_add_function_filter (CgQuery *query, CgFilterKind kind,
+                                   const CgFunctionKey *function);
 
 /* Whether it leaves out some of the cost. */
 gboolean cg_query_is_partial (const CgQuery *query);

@@ -98,21 +98,36 @@ cg_subject_get_spelling (const CgSubject *subject, CgFunctionId function)
                                  : cg_subject_get_function (subject, function)->name;
 }
 
-CgFunctionId
-cg_subject_translate (const CgSubject *subject, const CgSubject *other, CgFunctionId function)
+CgFunctionKey *
+cg_subject_dup_key (const CgSubject *subject, CgFunctionId function)
 {
-  const CgFunctionInfo *wanted = cg_subject_get_function (other, function);
-  CgFunctionId namesake = CG_NONE;
+  CgFunctionId in_base = 0;
 
-  for (CgFunctionId id = 0; id < subject->functions.len; id++)
+  if (function < subject->profiles[CG_AFTER]->functions.len)
+    return cg_function_key_new (subject->profiles[CG_AFTER], function);
+  while (subject->joined[CG_BEFORE][in_base] != function)
+    in_base++;
+  return cg_function_key_new (subject->profiles[CG_BEFORE], in_base);
+}
+
+static CgFunctionId
+find_in_either (const CgSubject *subject, const CgFunctionKey *key,
+                CgFunctionId (*find) (const CgFunctionKey *key, const CgProfile *profile))
+{
+  for (CgSide side = CG_AFTER; side <= CG_BEFORE && subject->profiles[side] != NULL; side++)
     {
-      const CgFunctionInfo *candidate = cg_subject_get_function (subject, id);
+      CgFunctionId found = find (key, subject->profiles[side]);
 
-      if (strcmp (candidate->name, wanted->name) != 0)
-        continue;
-      if (g_strcmp0 (candidate->module, wanted->module) == 0)
-        return id;
-      namesake = id;
+      if (found != CG_NONE)
+        return subject->joined[side][found];
     }
-  return namesake;
+  return CG_NONE;
+}
+
+CgFunctionId
+cg_subject_find_function (const CgSubject *subject, const CgFunctionKey *key)
+{
+  CgFunctionId found = find_in_either (subject, key, cg_function_key_find);
+
+  return found != CG_NONE ? found : find_in_either (subject, key, cg_function_key_find_moved);
 }

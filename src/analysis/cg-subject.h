@@ -52,8 +52,10 @@ cg_subject_get_function (const CgSubject *subject, CgFunctionId function)
 /* The name that a suppression must use for a function: as its profile spells it. */
 const char *cg_subject_get_spelling (const CgSubject *subject, CgFunctionId function);
 
-/* The function of @subject with the name and module that @function has in @other, or CG_NONE. */
-CgFunctionId cg_subject_translate (const CgSubject *subject, const CgSubject *other,
-                                   CgFunctionId function);
+/* The key of a function, from the newer profile if that has it. */
+CgFunctionKey *cg_subject_dup_key (const CgSubject *subject, CgFunctionId function);
+
+/* The function that a key stands for, or CG_NONE. It is never a mere namesake. */
+CgFunctionId cg_subject_find_function (const CgSubject *subject, const CgFunctionKey *key);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgSubject, cg_subject_unref)

@@ -3,6 +3,7 @@ engine_sources += files(
   'cg-bottom-up.c',
   'cg-call-stats.c',
   'cg-call-walk.c',
+  'cg-carry-over.c',
   'cg-chart.c',
   'cg-choices.c',
   'cg-column.c',

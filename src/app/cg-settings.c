@@ -1,9 +1,6 @@
 #include "app/cg-settings.h"
 
-#include "app/cg-excerpt.h"
 #include "app/cg-installation.h"
-
-#define MAX_RECENT 8
 
 GSettings *
 cg_settings_get (void)
@@ -88,38 +85,4 @@ cg_settings_get_source_folders (void)
   for (gsize i = 0; i < g_variant_n_children (pairs); i++)
     g_variant_get_child (pairs, i, "{ss}", &folders[2 * i], &folders[2 * i + 1]);
   return folders;
-}
-
-void
-cg_settings_add_recent (const CgProfile *profile)
-{
-  g_autoptr (GVariant) old = NULL;
-  g_autoptr (GFile) file = NULL;
-  g_autofree char *uri = NULL;
-  g_autofree char *command = NULL;
-  GVariantBuilder builder;
-
-  if (profile->paths->len != 1 || g_str_equal (profile->paths->pdata[0], "-"))
-    return;
-  old = g_settings_get_value (cg_settings_get (), "recent-files");
-  file = g_file_new_for_path (profile->paths->pdata[0]);
-  uri = g_file_get_uri (file);
-  command = cg_excerpt (cg_profile_string (profile, profile->command) ?: "", CG_EXCERPT_NAME);
-
-  g_variant_builder_init (&builder, g_variant_get_type (old));
-  g_variant_builder_add (&builder, "(sssx)", uri, command, profile->format_title,
-                         g_get_real_time () / G_USEC_PER_SEC);
-  for (gsize i = 0, n_kept = 1; i < g_variant_n_children (old) && n_kept < MAX_RECENT; i++)
-    {
-      g_autoptr (GVariant) entry = g_variant_get_child_value (old, i);
-      const char *old_uri;
-
-      g_variant_get_child (entry, 0, "&s", &old_uri);
-      if (!g_str_equal (old_uri, uri))
-        {
-          g_variant_builder_add_value (&builder, entry);
-          n_kept++;
-        }
-    }
-  g_settings_set_value (cg_settings_get (), "recent-files", g_variant_builder_end (&builder));
 }

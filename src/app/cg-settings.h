@@ -18,6 +18,3 @@ void cg_settings_store (const char *key, const char *entry, GVariant *value);
 
 /* Pairs of an old source folder and its new place, the latest first. */
 GStrv cg_settings_get_source_folders (void);
-
-/* Puts a profile that was read from one file at the top of the recent files. */
-void cg_settings_add_recent (const CgProfile *profile);

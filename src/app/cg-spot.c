@@ -105,11 +105,14 @@ cg_spot_set_metric (CgSpot *spot, const char *name)
 static CgFunctionId
 translate (CgFunctionId function, const CgSubject *from, const CgSubject *to)
 {
+  g_autoptr (CgFunctionKey) key = NULL;
+
   if (function == CG_NONE
       || (from->profiles[CG_AFTER] == to->profiles[CG_AFTER]
           && function < to->profiles[CG_AFTER]->functions.len))
     return function;
-  return cg_subject_translate (to, from, function);
+  key = cg_subject_dup_key (from, function);
+  return cg_subject_find_function (to, key);
 }
 
 static void

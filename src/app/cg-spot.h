@@ -62,7 +62,7 @@ void cg_spot_free (CgSpot *spot);
 void cg_spot_select (CgSpot *spot, CgFunctionId function);
 void cg_spot_set_metric (CgSpot *spot, const char *name);
 
-/* Turns the functions of @from into their namesakes in @to, and drops those that have none. */
+/* Turns the functions of @from into the same ones of @to, and drops those that it lacks. */
 void cg_spot_translate (CgSpot *spot, const CgSubject *from, const CgSubject *to);
 
 gboolean cg_selection_equal (const CgSelection *a, const CgSelection *b);

@@ -22,3 +22,8 @@ void cg_state_renew_search (CgState *self);
 
 /* Drops the details, and works out those of the selection if the tables are there. */
 void cg_state_renew_details (CgState *self);
+
+/* cg-state-whole.c: the totals without filters. Renew them for each new `merged`, and forget them
+ * with its subject. */
+void cg_state_renew_whole (CgState *self);
+void cg_state_forget_whole (CgState *self);

@@ -1,6 +1,7 @@
 #include "app/cg-state.h"
 
 #include "app/cg-excerpt.h"
+#include "app/cg-recent.h"
 #include "app/cg-settings.h"
 #include "app/cg-state-private.h"
 
@@ -44,13 +45,21 @@ drop_results (CgState *self)
 }
 
 static void
+drop_sources (CgSources *sources)
+{
+  for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
+    cg_job_clear (&sources->profiles[side], cg_profile_unref);
+  cg_sources_clear (sources);
+  *sources = (CgSources){ 0 };
+}
+
+static void
 drop_subject (CgState *self)
 {
+  cg_state_forget_whole (self);
   cg_job_cancel (&self->names_job);
   cg_job_clear (&self->names, cg_names_unref);
-  for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
-    cg_job_clear (&self->sources.profiles[side], cg_profile_unref);
-  cg_sources_clear (&self->sources);
+  drop_sources (&self->sources);
   cg_job_clear (&self->subject, cg_subject_unref);
   g_ptr_array_set_size (self->history[CG_BACK], 0);
   g_ptr_array_set_size (self->history[CG_FORWARD], 0);
@@ -60,9 +69,6 @@ static void
 take_subject (CgState *self, CgMerged *merged)
 {
   CgSubject *subject = merged->subject;
-  gboolean is_same_run = self->subject != NULL
-                         && self->subject->profiles[CG_AFTER] == subject->profiles[CG_AFTER]
-                         && self->merged->metrics.n_real == merged->metrics.n_real;
 
   if (self->subject != NULL && self->keeps_spot)
     cg_spot_translate (self->spot, self->subject, subject);
@@ -75,14 +81,12 @@ take_subject (CgState *self, CgMerged *merged)
   self->spot->query = cg_query_copy (merged->query);
 
   drop_subject (self);
-  if (!is_same_run)
-    self->whole_totals.len = 0;
   self->subject = cg_subject_ref (subject);
   cg_sources_copy (&self->sources, cg_pipeline_get_sources (self->pipeline));
   for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
     if (self->sources.profiles[side] == NULL && self->sources.paths[side] != NULL)
       self->sources.profiles[side] = cg_profile_ref (subject->profiles[side]);
-  cg_settings_add_recent (subject->profiles[CG_AFTER]);
+  cg_recent_add (subject->profiles[CG_AFTER]);
 }
 
 void
@@ -108,13 +112,8 @@ take_merged (CgState *self, CgMerged *merged)
   self->status = CG_STATUS_READY;
   cg_state_choose_metric (self);
   cg_state_renew_search (self);
+  cg_state_renew_whole (self);
 
-  if (!cg_query_is_partial (merged->query))
-    {
-      self->whole_totals.len = 0;
-      for (guint metric = 0; metric < merged->metrics.n_real; metric++)
-        cg_vec_push (&self->whole_totals, merged->sides[0].totals[metric]);
-    }
   for (CgPage page = 0; page < CG_N_PAGES; page++)
     self->pages[page] = cg_page_is_possible (page, merged);
   if (!self->pages[self->spot->page])
@@ -134,9 +133,9 @@ fail (CgState *self, const GError *error)
       g_error_matches (error, CG_ERROR, CG_ERROR_EMPTY) && !cg_sources_is_comparison (sources)
           ? g_strdup (sources->paths[CG_AFTER][0])
           : NULL;
-  g_clear_pointer (&self->pipeline, cg_pipeline_end);
   if (self->status == CG_STATUS_LOADING)
     {
+      cg_sources_copy (&self->failed_sources, sources);
       g_free (self->error);
       self->error = g_utf8_make_valid (error->message, -1);
       self->status = CG_STATUS_FAILED;
@@ -147,6 +146,7 @@ fail (CgState *self, const GError *error)
       self->spot->query = cg_query_copy (self->merged->query);
       cg_state_tell (self, "%s", error->message);
     }
+  g_clear_pointer (&self->pipeline, cg_pipeline_end);
   cg_state_notify (self, CG_CHANGE_STATUS | CG_CHANGE_QUERY);
 }
 
@@ -185,6 +185,7 @@ cg_state_follow (CgState *self, CgPipeline *pipeline, CgChanges changes)
 void
 cg_state_adopt (CgState *self, CgPipeline *pipeline)
 {
+  drop_sources (&self->failed_sources);
   self->status = CG_STATUS_LOADING;
   cg_state_follow (self, pipeline, 0);
 }
@@ -210,9 +211,47 @@ cg_state_open (CgState *self, const CgSources *sources, gboolean keeps_spot)
   cg_state_adopt (self, cg_pipeline_load (sources, query));
 }
 
+static const CgSources *
+get_sources_to_reload (const CgState *self)
+{
+  return self->status == CG_STATUS_FAILED ? &self->failed_sources : &self->sources;
+}
+
+/* Standard input can be read only once. */
+static gboolean
+can_read_again (GStrv paths)
+{
+  return paths != NULL && !g_strv_contains ((const char *const *) paths, "-");
+}
+
+gboolean
+cg_state_can_reload (const CgState *self)
+{
+  const CgSources *sources = get_sources_to_reload (self);
+
+  return self->status != CG_STATUS_LOADING && can_read_again (sources->paths[CG_AFTER])
+         && (sources->paths[CG_BEFORE] == NULL || sources->profiles[CG_BEFORE] != NULL
+             || can_read_again (sources->paths[CG_BEFORE]));
+}
+
+void
+cg_state_reload (CgState *self)
+{
+  CgSources sources = *get_sources_to_reload (self);
+
+  sources.profiles[CG_AFTER] = NULL;
+  /* A base with the same paths is what those files held before, and only memory still has that. */
+  if (can_read_again (sources.paths[CG_BEFORE])
+      && !g_strv_equal ((const char *const *) sources.paths[CG_BEFORE],
+                        (const char *const *) sources.paths[CG_AFTER]))
+    sources.profiles[CG_BEFORE] = NULL;
+  cg_state_open (self, &sources, self->status == CG_STATUS_READY || self->keeps_spot);
+}
+
 void
 cg_state_cancel (CgState *self)
 {
+  drop_sources (&self->failed_sources);
   g_clear_pointer (&self->pipeline, cg_pipeline_end);
   self->status = self->merged != NULL ? CG_STATUS_READY : CG_STATUS_EMPTY;
   /* The load may have cut the last results short. */
@@ -222,13 +261,6 @@ cg_state_cancel (CgState *self)
     cg_state_follow (self, cg_pipeline_requery (self->subject, self->spot->query), 0);
   else
     cg_state_notify (self, CG_CHANGE_STATUS);
-}
-
-gint64
-cg_state_get_whole_total (const CgState *self)
-{
-  return cg_metrics_weigh (&self->merged->metrics, self->metric, real,
-                           real < self->whole_totals.len ? self->whole_totals.data[real] : 0);
 }
 
 char *
@@ -248,7 +280,7 @@ read_settings (CgState *self, const char *key)
 
   if (key != NULL
       && (g_str_has_prefix (key, "window-") || g_str_equal (key, "recent-files")
-          || g_str_equal (key, "panes")))
+          || g_str_equal (key, "panes") || g_str_equal (key, "version")))
     return;
   self->style = cg_settings_get_style ();
   self->shows_full_names = g_settings_get_boolean (cg_settings_get (), "full-names");
@@ -267,6 +299,7 @@ cg_state_dispose (GObject *object)
   self->status = CG_STATUS_EMPTY;
   drop_results (self);
   drop_subject (self);
+  drop_sources (&self->failed_sources);
   G_OBJECT_CLASS (cg_state_parent_class)->dispose (object);
 }
 

@@ -46,9 +46,10 @@ struct _CgState
   GObject parent_instance;
 
   CgStatus status;
-  char *error;          /* why it failed */
-  char *empty_path;     /* the file, if it failed for being empty */
-  CgPipeline *pipeline; /* while results are on their way */
+  char *error;              /* why it failed */
+  char *empty_path;         /* the file, if it failed for being empty */
+  CgSources failed_sources; /* what it failed to open */
+  CgPipeline *pipeline;     /* while results are on their way */
   CgSpot *spot;
 
   /* Once something has been read. A tree or table is NULL until its job ends. */
@@ -67,12 +68,14 @@ struct _CgState
 
   /* Private. */
   gboolean keeps_spot;
-  CgNumbers whole_totals; /* of each real metric, without filters */
+  CgQuery *whole_query;   /* the latest one without filters whose totals are known, or NULL */
+  CgNumbers whole_totals; /* of each real metric, for the first side under that query */
   char *search_text;
   gboolean search_is_regex;
   CgJobSlot search_job;
   CgJobSlot names_job;
   CgJobSlot details_job;
+  CgJobSlot whole_job;
   GPtrArray *history[2]; /* back and forward */
 };
 
@@ -80,6 +83,10 @@ CgState *cg_state_new (void);
 
 /* Opens other files. With @keeps_spot, page, selection and filters stay, as for a reload. */
 void cg_state_open (CgState *state, const CgSources *sources, gboolean keeps_spot);
+
+/* Reads the open files again, or after a failure those that failed. */
+void cg_state_reload (CgState *state);
+gboolean cg_state_can_reload (const CgState *state);
 
 /* Takes over a load that began before the window did. */
 void cg_state_adopt (CgState *state, CgPipeline *pipeline);
@@ -118,7 +125,8 @@ void cg_state_travel (CgState *state, gboolean is_forward);
 /* An empty @text ends the search. */
 void cg_state_set_search (CgState *state, const char *text, gboolean is_regex);
 
-/* The first side's total in the chosen metric without any filter; 0 if that is unknown. */
+/* The first side's total in the chosen metric without any filter. It is 0 while it is being
+ * worked out, and CG_CHANGE_STATUS tells when that is done. */
 gint64 cg_state_get_whole_total (const CgState *state);
 
 /* A function of @merged, which may be older than the state's, as the user wants it shown: on one

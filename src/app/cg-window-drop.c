@@ -1,7 +1,5 @@
 #include "app/cg-window-private.h"
 
-#include <glib/gstdio.h>
-
 static void
 on_drop_answered (AdwMessageDialog *dialog, const char *response, CgWindow *self)
 {
@@ -17,14 +15,12 @@ on_drop_answered (AdwMessageDialog *dialog, const char *response, CgWindow *self
 static void
 ask_about_two (CgWindow *self, GStrv paths)
 {
-  GStatBuf first, second;
   GtkWidget *dialog =
       adw_message_dialog_new (GTK_WINDOW (self), _ ("Compare or Add Up?"),
                               _ ("A comparison shows what changed from the older file to the "
                                  "newer. Adding up shows both as one profile."));
 
-  if (g_stat (paths[0], &first) == 0 && g_stat (paths[1], &second) == 0
-      && first.st_mtime > second.st_mtime)
+  if (cg_window_is_older ((GStrv) CG_NAMES (paths[1]), (GStrv) CG_NAMES (paths[0])))
     {
       char *newer = paths[0];
 

@@ -1,8 +1,11 @@
 #include "app/cg-excerpt.h"
 #include "app/cg-installation.h"
+#include "app/cg-recent.h"
 #include "app/cg-settings.h"
 #include "app/cg-window-private.h"
 #include "app/dialogs/cg-chooser.h"
+
+#include <glib/gstdio.h>
 
 void
 cg_window_open (CgWindow *self, const char *const *paths, const char *const *base_paths)
@@ -40,6 +43,12 @@ open_recent (GSimpleAction *action, GVariant *uri, gpointer self)
 }
 
 static void
+clear_recent (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  cg_recent_clear ();
+}
+
+static void
 open_example (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   g_autofree char *before = cg_installation_find_data ("examples/wordcount-before.zst");
@@ -58,15 +67,48 @@ borrow_after (const CgWindow *self)
                       { self->state->sources.profiles[CG_AFTER] } };
 }
 
-static void
-on_base_chosen (GtkWidget *window, GStrv paths, gpointer unused)
+/* When the last of the files was written, in microseconds; 0 if none tells. */
+static gint64
+get_time_written (GStrv paths)
 {
-  CgWindow *self = CG_WINDOW (window);
-  CgSources sources = borrow_after (self);
+  gint64 latest = 0;
+  GStatBuf info;
 
-  sources.paths[CG_BEFORE] = paths;
-  if (self->state->subject != NULL)
-    cg_state_open (self->state, &sources, TRUE);
+  for (; *paths != NULL; paths++)
+    if (!g_str_equal (*paths, "-") && g_stat (*paths, &info) == 0)
+      latest = MAX (latest, info.st_mtim.tv_sec * G_USEC_PER_SEC + info.st_mtim.tv_nsec / 1000);
+  return latest;
+}
+
+gboolean
+cg_window_is_older (GStrv paths, GStrv others)
+{
+  gint64 time = get_time_written (paths);
+
+  return time > 0 && time < get_time_written (others);
+}
+
+/* The older side is the base, whichever was opened first: otherwise a fix would read as a
+ * regression. */
+static void
+on_other_chosen (GtkWidget *window, GStrv paths, gpointer unused)
+{
+  CgState *state = CG_WINDOW (window)->state;
+  GStrv open = state->sources.paths[CG_AFTER];
+  CgSide side;
+  CgSources sources = { 0 };
+
+  if (state->subject == NULL)
+    return;
+  /* If the same files are chosen, the open profile is what they held earlier. */
+  side = g_strv_equal ((const char *const *) open, (const char *const *) paths)
+                 || cg_window_is_older (open, paths)
+             ? CG_BEFORE
+             : CG_AFTER;
+  sources.paths[side] = open;
+  sources.profiles[side] = state->sources.profiles[CG_AFTER];
+  sources.paths[side == CG_BEFORE ? CG_AFTER : CG_BEFORE] = paths;
+  cg_state_open (state, &sources, TRUE);
 }
 
 static void
@@ -82,12 +124,15 @@ static void
 compare (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   CgWindow *self = data;
-  gboolean is_open = self->state->status == CG_STATUS_READY;
 
-  cg_chooser_run (
-      data, &(CgChooser){ _ ("Compare: Choose the Profile Before"), GTK_FILE_CHOOSER_ACTION_OPEN,
-                          TRUE, .beside = is_open ? self->state->sources.paths[CG_AFTER][0] : NULL,
-                          .chosen = is_open ? on_base_chosen : on_first_chosen });
+  if (self->state->status == CG_STATUS_READY)
+    cg_chooser_run (data, &(CgChooser){ _ ("Compare With"), GTK_FILE_CHOOSER_ACTION_OPEN, TRUE,
+                                        .beside = self->state->sources.paths[CG_AFTER][0],
+                                        .chosen = on_other_chosen });
+  else
+    cg_chooser_run (data,
+                    &(CgChooser){ _ ("Compare: Choose the Profile Before"),
+                                  GTK_FILE_CHOOSER_ACTION_OPEN, TRUE, .chosen = on_first_chosen });
 }
 
 static void
@@ -121,10 +166,7 @@ close_comparison (GSimpleAction *action, GVariant *parameter, gpointer self)
 static void
 reload (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  CgSources sources = CG_WINDOW (data)->state->sources;
-
-  sources.profiles[CG_AFTER] = NULL;
-  cg_state_open (CG_WINDOW (data)->state, &sources, TRUE);
+  cg_state_reload (CG_WINDOW (data)->state);
 }
 
 /* The module pairs that are in force, or with @adds_likely the likely one too. */
@@ -186,12 +228,13 @@ cancel (GSimpleAction *action, GVariant *parameter, gpointer self)
   cg_state_cancel (CG_WINDOW (self)->state);
 }
 
+/* The menu is refilled and not replaced, since this may be the doing of one of its own items. */
 static void
 show_recent_files (CgWindow *self)
 {
   g_autoptr (GVariant) recent = g_settings_get_value (cg_settings_get (), "recent-files");
   g_autoptr (GMenu) files = g_menu_new ();
-  g_autoptr (GMenu) menu = g_menu_new ();
+  GMenu *menu = G_MENU (adw_split_button_get_menu_model (self->open_button));
 
   for (gsize i = 0; i < g_variant_n_children (recent); i++)
     {
@@ -209,9 +252,23 @@ show_recent_files (CgWindow *self)
       g_menu_item_set_action_and_target (item, "win.open-recent", "s", uri);
       g_menu_append_item (files, item);
     }
-  g_menu_append_section (menu, NULL, G_MENU_MODEL (files));
-  g_menu_append (menu, _ ("Open _Folder…"), "win.open-folder");
-  g_menu_append (menu, _ ("Open _Example"), "win.open-example");
+  if (g_variant_n_children (recent) > 0)
+    g_menu_append (files, _ ("_Clear Recent Files"), "win.clear-recent");
+  g_menu_remove (menu, 0);
+  g_menu_prepend_section (menu, NULL, G_MENU_MODEL (files));
+}
+
+static void
+make_open_menu (CgWindow *self)
+{
+  g_autoptr (GMenu) menu = g_menu_new ();
+  g_autoptr (GMenu) recent = g_menu_new ();
+  g_autoptr (GMenu) others = g_menu_new ();
+
+  g_menu_append (others, _ ("Open _Folder…"), "win.open-folder");
+  g_menu_append (others, _ ("Open _Example"), "win.open-example");
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (recent));
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (others));
   adw_split_button_set_menu_model (self->open_button, G_MENU_MODEL (menu));
 }
 
@@ -222,10 +279,9 @@ cg_window_files_update (CgWindow *self)
   gboolean is_ready = state->status == CG_STATUS_READY;
   gboolean compares = is_ready && cg_sources_is_comparison (&state->sources);
 
-  cg_window_enable_actions (
-      self,
-      is_ready && !g_strv_contains ((const char *const *) state->sources.paths[CG_AFTER], "-"),
-      CG_NAMES ("reload", "compare-with-previous"));
+  cg_window_enable_actions (self, cg_state_can_reload (state), CG_NAMES ("reload"));
+  cg_window_enable_actions (self, is_ready && cg_state_can_reload (state),
+                            CG_NAMES ("compare-with-previous"));
   cg_window_enable_actions (self, compares, CG_NAMES ("swap", "close-comparison"));
   cg_window_enable_actions (self, compares && state->subject->likely_rename.before != NULL,
                             CG_NAMES ("pair-modules"));
@@ -241,6 +297,7 @@ cg_window_files_init (CgWindow *self)
     { "open", open_files },
     { "open-folder", open_folder },
     { "open-recent", open_recent, "s" },
+    { "clear-recent", clear_recent },
     { "open-example", open_example },
     { "compare", compare },
     { "compare-with-previous", compare_with_previous },
@@ -253,6 +310,8 @@ cg_window_files_init (CgWindow *self)
   };
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  cg_recent_migrate ();
+  make_open_menu (self);
   g_signal_connect_object (cg_settings_get (), "changed::recent-files",
                            G_CALLBACK (show_recent_files), self, G_CONNECT_SWAPPED);
   show_recent_files (self);

@@ -41,6 +41,9 @@ struct _CgWindow
 void cg_window_files_init (CgWindow *self);
 void cg_window_files_update (CgWindow *self);
 
+/* Whether the files of @paths were written before those of @others. */
+gboolean cg_window_is_older (GStrv paths, GStrv others);
+
 /* cg-window-drop.c: files that are dropped on it. */
 void cg_window_drop_init (CgWindow *self);
 

@@ -82,18 +82,18 @@ add_filter (GSimpleAction *action, GVariant *parameter, gpointer self)
   CgFilterKind kind = g_str_equal (verb, "focus")     ? CG_FILTER_FOCUS
                       : g_str_equal (verb, "exclude") ? CG_FILTER_EXCLUDE
                                                       : CG_FILTER_HIDE;
-  const CgFunctionInfo *function;
-  gboolean is_module;
+  g_autoptr (CgFunctionKey) function = NULL;
   CgSpot *spot;
 
   if (state->spot->selection.function == CG_NONE)
     return;
-  function = cg_merged_get_function (state->merged, state->spot->selection.function);
-  is_module = g_str_has_suffix (g_action_get_name (G_ACTION (action)), "module")
-              && function->module != NULL;
+  function = cg_subject_dup_key (state->subject, state->spot->selection.function);
   spot = cg_state_edit (state);
-  cg_query_add_filter (spot->query, kind, is_module ? CG_MATCH_MODULE : CG_MATCH_NAME,
-                       is_module ? function->module : function->name);
+  if (g_str_has_suffix (g_action_get_name (G_ACTION (action)), "module")
+      && function->module != NULL)
+    cg_query_add_filter (spot->query, kind, CG_MATCH_MODULE, function->module);
+  else
+    cg_query_add_function_filter (spot->query, kind, function);
   if (kind != CG_FILTER_FOCUS)
     cg_spot_select (spot, CG_NONE);
   cg_state_go (state, spot);

@@ -1,5 +1,6 @@
 #include "jobs/cg-pipeline.h"
 
+#include "analysis/cg-carry-over.h"
 #include "analysis/cg-tables.h"
 #include "jobs/cg-job.h"
 
@@ -106,35 +107,6 @@ functions_job (GTask *task, gpointer source, gpointer data, GCancellable *cancel
   g_task_return_boolean (task, TRUE);
 }
 
-/* The query was chosen for other files: a thread may be gone, or an event of a formula. As little
- * of it is given up as will do. */
-static CgMerged *
-merge_what_suits (CgSubject *subject, const CgQuery *query, GCancellable *cancellable,
-                  GError **error)
-{
-  enum
-  {
-    DROPS_FORMULAS = 1,
-    DROPS_FILTERS = 2
-  };
-
-  for (guint drops = 0;; drops++)
-    {
-      g_autoptr (CgQuery) less = cg_query_copy (query);
-      CgMerged *merged;
-
-      if (drops & DROPS_FORMULAS)
-        g_ptr_array_set_size (less->formulas, 0);
-      if (drops & DROPS_FILTERS)
-        cg_query_clear_filters (less);
-      merged = cg_merged_new (subject, less, cancellable, error);
-      if (drops == (DROPS_FORMULAS | DROPS_FILTERS)
-          || !g_error_matches (*error, CG_ERROR, CG_ERROR_USAGE))
-        return merged;
-      g_clear_error (error);
-    }
-}
-
 static CgMerged *
 read_and_merge (CgPipeline *pipeline, GCancellable *cancellable, GError **error)
 {
@@ -142,7 +114,7 @@ read_and_merge (CgPipeline *pipeline, GCancellable *cancellable, GError **error)
     return cg_merged_new (pipeline->subject, pipeline->query, cancellable, error);
   pipeline->subject = cg_sources_load (&pipeline->sources, &pipeline->progress, cancellable, error);
   return pipeline->subject != NULL
-             ? merge_what_suits (pipeline->subject, pipeline->query, cancellable, error)
+             ? cg_carry_over (pipeline->subject, pipeline->query, cancellable, error)
              : NULL;
 }
 

@@ -22,7 +22,7 @@ typedef struct _CgPipeline CgPipeline;
 /* @rows is NULL if the run failed. Both are only lent. It may end the pipeline. */
 typedef void (*CgPipelineFunc) (gpointer owner, CgStage stage, CgRows *rows, const GError *error);
 
-/* Where a filter of @query does not suit the files, the run goes on without filters. */
+/* What of @query does not suit the files is left out, with a warning. */
 CgPipeline *cg_pipeline_load (const CgSources *sources, const CgQuery *query);
 
 /* Re-enters after the read. */

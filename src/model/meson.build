@@ -1,6 +1,7 @@
 engine_sources += files(
   'cg-builder.c',
   'cg-costs.c',
+  'cg-function-key.c',
   'cg-heap-recorder.c',
   'cg-heap.c',
   'cg-metric-join.c',

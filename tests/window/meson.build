@@ -30,7 +30,7 @@ window_env.set('DBUS_SESSION_BUS_ADDRESS', 'disabled:')
 window_env.set('LSAN_OPTIONS', 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp')
 
 with_display = find_program('with-display')
-foreach name : ['browsing', 'limits', 'locale', 'stress', 'tasks', 'text']
+foreach name : ['answers', 'browsing', 'limits', 'locale', 'stress', 'tasks', 'text']
   test(
     name,
     with_display,

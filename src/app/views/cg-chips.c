@@ -32,25 +32,64 @@ add_text_chip (GtkBox *box, const char *text, const char *removing_action)
   add_chip (box, gtk_label_new (text), text, removing_action);
 }
 
+/* A name chooses all the threads that bear it, so the chip must not pass for one of them. */
 static char *
-describe_filter (const CgProfile *profile, const CgFilter *filter)
+describe_tracks (const CgProfile *profile, const CgFilter *filter)
+{
+  CgTrackId first = CG_NONE;
+
+  for (CgTrackId id = 0; id < profile->tracks.len; id++)
+    {
+      if (!cg_track_matches (profile, id, filter->kind, filter->text))
+        continue;
+      if (first == CG_NONE)
+        first = id;
+      else if (filter->kind == CG_FILTER_THREAD
+               && profile->tracks.data[id].thread != profile->tracks.data[first].thread)
+        return g_strdup_printf (_ ("All threads named %s"), filter->text);
+    }
+  return first != CG_NONE ? cg_track_describe (profile, first, filter->kind, filter->text)
+                          : cg_filter_describe (filter);
+}
+
+static char *
+describe_filter (const CgState *state, const CgFilter *filter)
 {
   g_autofree char *name = NULL;
   g_autofree char *fitted = NULL;
 
-  for (CgTrackId track = 0; cg_filter_is_by_track (filter) && track < profile->tracks.len; track++)
-    if (cg_track_matches (profile, track, filter->kind, filter->text))
-      return cg_track_describe (profile, track, filter->kind, filter->text);
   if (cg_filter_is_by_track (filter))
-    return g_strdup (filter->text);
-
-  name = filter->match == CG_MATCH_NAME ? cg_short_name (filter->text, CG_NAME_SHORTEST)
-                                        : g_strdup (cg_path_get_base (filter->text));
+    return describe_tracks (state->merged->sides[0].profile, filter);
+  name = filter->match == CG_MATCH_FUNCTION ? cg_short_name (filter->text, CG_NAME_SHORTEST)
+                                            : g_strdup (cg_path_get_base (filter->text));
   fitted = cg_fit_name (name, MAX_CHIP_LENGTH);
-  return g_strdup_printf (filter->kind == CG_FILTER_FOCUS     ? _ ("Focus: %s")
-                          : filter->kind == CG_FILTER_EXCLUDE ? _ ("Exclude: %s")
-                                                              : _ ("Charged to caller: %s"),
-                          fitted);
+  return cg_filter_describe_as (filter, fitted);
+}
+
+/* Tells the chips of two namesakes apart. */
+static char *
+describe_function (const CgFunctionKey *function)
+{
+  g_autoptr (GString) text = g_string_new (function->name);
+
+  if (function->file != NULL)
+    g_string_append (g_string_append (text, " · "), cg_path_get_base (function->file));
+  if (function->module != NULL)
+    g_string_append (g_string_append (text, " · "), cg_path_get_base (function->module));
+  return cg_excerpt (text->str, CG_EXCERPT_PARAGRAPH);
+}
+
+static void
+add_filter_chip (GtkBox *box, const CgState *state, guint index)
+{
+  const CgFilter *filter = cg_query_get_filter (state->spot->query, index);
+  g_autofree char *description = describe_filter (state, filter);
+  g_autofree char *text = cg_excerpt (description, CG_EXCERPT_NAME);
+  g_autofree char *tip = filter->function != NULL ? describe_function (filter->function) : NULL;
+  g_autofree char *action = g_strdup_printf ("win.remove-filter(uint32 %u)", index);
+
+  add_chip (box, g_object_new (GTK_TYPE_LABEL, "label", text, "tooltip-text", tip, NULL), text,
+            action);
 }
 
 void
@@ -70,13 +109,7 @@ cg_chips_fill (GtkBox *box, const CgState *state)
       add_chip (box, button, text, "win.clear-range");
     }
   for (guint i = 0; i < query->filters->len; i++)
-    {
-      g_autofree char *description = describe_filter (profile, cg_query_get_filter (query, i));
-      g_autofree char *text = cg_excerpt (description, CG_EXCERPT_NAME);
-      g_autofree char *action = g_strdup_printf ("win.remove-filter(uint32 %u)", i);
-
-      add_text_chip (box, text, action);
-    }
+    add_filter_chip (box, state, i);
   if (query->hides_system)
     add_text_chip (box, _ ("No system code"), "win.hide-system");
   if (query->merges_inlined)

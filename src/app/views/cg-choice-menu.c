@@ -1,10 +1,12 @@
 #include "analysis/cg-choices.h"
+#include "analysis/cg-tracks.h"
 #include "app/cg-excerpt.h"
 #include "app/cg-request.h"
 #include "app/cg-widgets.h"
 #include "app/views/cg-views.h"
 
-#define MAX_CHOICES 100 /* of each kind: the costliest */
+/* A shorter list needs no search, and its parts stay in their own order. */
+#define LONG_LIST 12
 
 static const struct
 {
@@ -18,15 +20,36 @@ static const struct
   [CG_FILTER_LABEL] = { N_ ("Labels"), N_ ("All Labels") },
 };
 
+/* Reference counted, since an open list keeps showing the choices that it was opened with. */
+typedef struct
+{
+  CgMerged *merged;
+  CgChoices *choices;
+} Offer;
+
+typedef struct
+{
+  CgFilterKind kind;
+  const CgChoice *choice; /* NULL for the heading of its kind */
+  gint64 total;
+} Row;
+
 struct _CgChoiceMenu
 {
   CgView parent_instance;
 
   GtkMenuButton *button;
-  GtkBox *list;
-  CgChoices *choices;
-  CgMerged *merged; /* that they are of */
+  GtkEditable *search;
+  GtkWidget *scroller;
+  GtkListView *list;
+  GtkWidget *no_match;
+  Offer *offer;
   CgJobSlot job;
+
+  /* While the list is open. */
+  Offer *listed;
+  guint metric;
+  GArray *rows;
 };
 
 G_DEFINE_FINAL_TYPE (CgChoiceMenu, cg_choice_menu, CG_TYPE_VIEW)
@@ -39,26 +62,108 @@ is_offered (const CgChoices *choices, CgFilterKind kind)
 }
 
 static void
+offer_clear (gpointer data)
+{
+  Offer *offer = data;
+
+  cg_choices_free (offer->choices);
+  cg_merged_unref (offer->merged);
+}
+
+static void
+offer_unref (Offer *offer)
+{
+  g_atomic_rc_box_release_full (offer, offer_clear);
+}
+
+/* A choice and its filter */
+
+/* A thread's name, or NULL. That of a dump's thread says only what triggered the dump. */
+static const char *
+get_thread_name (const CgChoiceMenu *self, CgFilterKind kind, const CgChoice *choice)
+{
+  const CgProfile *profile = self->listed->merged->sides[0].profile;
+  const CgTrack *track = &profile->tracks.data[choice->track];
+
+  return kind == CG_FILTER_THREAD && track->part == 0 ? cg_profile_string (profile, track->name)
+                                                      : NULL;
+}
+
+/* The threads of two runs have their names in common, and not their ids. So a thread is chosen by
+ * its name in a comparison, and also where no other bears it, for the filter to outlive a reload.
+ */
+static const char *
+get_filter_text (const CgChoiceMenu *self, const Row *row)
+{
+  const char *name = get_thread_name (self, row->kind, row->choice);
+  const GArray *list = self->listed->choices->lists[row->kind];
+  const CgSubject *subject = self->listed->merged->subject;
+  guint n_namesakes = 0;
+
+  if (name == NULL)
+    return row->choice->key;
+  if (subject->profiles[CG_BEFORE] != NULL
+      && subject->profiles[CG_BEFORE] != subject->profiles[CG_AFTER])
+    return name;
+  for (guint i = 0; i < list->len; i++)
+    n_namesakes += cg_track_matches (self->listed->merged->sides[0].profile,
+                                     g_array_index (list, CgChoice, i).track, row->kind, name);
+  return n_namesakes == 1 ? name : row->choice->key;
+}
+
+/* The index of a filter that chooses a row, by its key or by its name; or CG_NONE. */
+static guint
+find_filter (const CgChoiceMenu *self, const CgQuery *query, const Row *row)
+{
+  const char *name = get_thread_name (self, row->kind, row->choice);
+  guint index = cg_query_find_filter (query, row->kind, CG_MATCH_PATTERN, row->choice->key);
+
+  return index == CG_NONE && name != NULL
+             ? cg_query_find_filter (query, row->kind, CG_MATCH_PATTERN, name)
+             : index;
+}
+
+static const Row *
+get_row (const CgChoiceMenu *self, GtkWidget *check)
+{
+  return &g_array_index (self->rows, Row,
+                         GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (check), "cg-position")));
+}
+
+static void
 on_toggled (GtkCheckButton *check, CgChoiceMenu *self)
 {
   CgState *state = cg_view_get_state (self);
-  const CgFilter *filter = g_object_get_data (G_OBJECT (check), "cg-filter");
-  CgSpot *spot = cg_state_edit (state);
-  guint index = cg_query_find_filter (spot->query, filter->kind, filter->match, filter->text);
+  const Row *row = get_row (self, GTK_WIDGET (check));
+  guint index = find_filter (self, state->spot->query, row);
+  CgSpot *spot;
 
-  if (gtk_check_button_get_active (check))
-    cg_query_add_filter (spot->query, filter->kind, filter->match, filter->text);
-  else if (index != CG_NONE)
+  if (gtk_check_button_get_active (check) == (index != CG_NONE))
+    return;
+  spot = cg_state_edit (state);
+  if (index == CG_NONE)
+    cg_query_add_filter (spot->query, row->kind, CG_MATCH_PATTERN, get_filter_text (self, row));
+  else
     g_array_remove_index (spot->query->filters, index);
   cg_state_go (state, spot);
 }
 
+/* One filter by name can choose several rows. */
 static void
-filter_free (gpointer filter)
+show_checks (CgChoiceMenu *self, const CgQuery *query)
 {
-  g_free (((CgFilter *) filter)->text);
-  g_free (filter);
+  for (GtkWidget *item = gtk_widget_get_first_child (GTK_WIDGET (self->list)); item != NULL;
+       item = gtk_widget_get_next_sibling (item))
+    {
+      GtkWidget *check = gtk_widget_get_first_child (item);
+
+      if (GTK_IS_CHECK_BUTTON (check))
+        gtk_check_button_set_active (GTK_CHECK_BUTTON (check),
+                                     find_filter (self, query, get_row (self, check)) != CG_NONE);
+    }
 }
+
+/* The list */
 
 /* The metrics in which a part costs more than any other. */
 static char *
@@ -66,7 +171,7 @@ list_largest (const CgChoiceMenu *self, const GArray *list, const CgChoice *choi
 {
   g_autoptr (GString) names = g_string_new (NULL);
 
-  for (guint metric = 0; metric < self->merged->metrics.n_real; metric++)
+  for (guint metric = 0; metric < self->listed->merged->metrics.n_real; metric++)
     {
       gboolean is_largest = choice->totals[metric] > 0;
 
@@ -74,94 +179,136 @@ list_largest (const CgChoiceMenu *self, const GArray *list, const CgChoice *choi
         is_largest = g_array_index (list, CgChoice, i).totals[metric] <= choice->totals[metric];
       if (is_largest)
         g_string_append (g_string_append (names, names->len > 0 ? ", " : ""),
-                         cg_merged_get_metric (self->merged, metric)->name);
+                         cg_merged_get_metric (self->listed->merged, metric)->name);
     }
   return names->len > 0 ? g_strdup_printf (_ ("Largest in %s"), names->str) : NULL;
 }
 
-static void
-add_choice (CgChoiceMenu *self, const CgState *state, CgFilterKind kind, const CgChoice *choice,
-            guint metric)
+static GtkWidget *
+make_check (CgChoiceMenu *self, const Row *row, guint position)
 {
-  const CgTrack *track = &self->merged->sides[0].profile->tracks.data[choice->track];
-  /* The threads of two runs have their names in common, and not their ids. */
-  const char *name =
-      kind == CG_FILTER_THREAD && track->part == 0 && state->sources.paths[CG_BEFORE] != NULL
-          ? cg_profile_string (self->merged->sides[0].profile, track->name)
-          : NULL;
-  CgFilter filter = { kind, CG_MATCH_PATTERN, g_strdup (name ?: choice->key) };
-  g_autofree char *title = cg_excerpt (choice->title, CG_EXCERPT_NAME);
+  const CgState *state = cg_view_get_state (self);
+  g_autofree char *title = cg_excerpt (row->choice->title, CG_EXCERPT_NAME);
   g_autofree char *largest =
-      kind == CG_FILTER_PART ? list_largest (self, self->choices->lists[kind], choice) : NULL;
-  GtkWidget *check = g_object_new (
-      GTK_TYPE_CHECK_BUTTON, "active",
-      cg_query_find_filter (state->spot->query, kind, filter.match, filter.text) != CG_NONE,
-      "tooltip-text", title, NULL);
+      row->kind == CG_FILTER_PART
+          ? list_largest (self, self->listed->choices->lists[row->kind], row->choice)
+          : NULL;
+  GtkWidget *check = g_object_new (GTK_TYPE_CHECK_BUTTON, "active",
+                                   find_filter (self, state->spot->query, row) != CG_NONE,
+                                   "tooltip-text", title, NULL);
   GtkWidget *titles = cg_box_new (
       GTK_ORIENTATION_VERTICAL, 0, cg_label_new (title, NULL, CG_LABEL_SHRINKS),
       largest != NULL ? cg_label_new (largest, "caption dim-label", CG_LABEL_SHRINKS) : NULL, NULL);
+  GtkWidget *total =
+      cg_label_take (cg_units_format (cg_merged_get_metric (self->listed->merged, self->metric),
+                                      row->total, state->style),
+                     "dim-label", CG_LABEL_NUMBER);
 
-  gtk_check_button_set_child (
-      GTK_CHECK_BUTTON (check),
-      cg_box_new (GTK_ORIENTATION_HORIZONTAL, 12, titles,
-                  cg_label_take (
-                      cg_units_format (cg_merged_get_metric (self->merged, metric),
-                                       cg_choice_get_total (choice, &self->merged->metrics, metric),
-                                       state->style),
-                      "dim-label", CG_LABEL_NUMBER),
-                  NULL));
+  gtk_widget_set_valign (titles, GTK_ALIGN_CENTER);
+  gtk_check_button_set_child (GTK_CHECK_BUTTON (check),
+                              cg_box_new (GTK_ORIENTATION_HORIZONTAL, 12, titles, total, NULL));
   cg_widget_set_label (check, title);
-  g_object_set_data_full (G_OBJECT (check), "cg-filter", g_memdup2 (&filter, sizeof filter),
-                          filter_free);
+  g_object_set_data (G_OBJECT (check), "cg-position", GUINT_TO_POINTER (position));
   g_signal_connect (check, "toggled", G_CALLBACK (on_toggled), self);
-  gtk_box_append (self->list, check);
-}
-
-typedef struct
-{
-  const CgChoice *choice;
-  guint64 size;
-} Ranked;
-
-static int
-compare_ranked (gconstpointer a, gconstpointer b)
-{
-  return CG_COMPARE (((const Ranked *) b)->size, ((const Ranked *) a)->size);
+  return check;
 }
 
 static void
+bind_row (CgChoiceMenu *self, GtkListItem *item)
+{
+  guint position = gtk_list_item_get_position (item);
+  const Row *row = &g_array_index (self->rows, Row, position);
+
+  gtk_list_item_set_activatable (item, FALSE);
+  gtk_list_item_set_child (
+      item, row->choice != NULL
+                ? make_check (self, row, position)
+                : cg_label_new (_ (kinds[row->kind].heading), "heading note", CG_LABEL_PLAIN));
+}
+
+static void
+unbind_row (CgChoiceMenu *self, GtkListItem *item)
+{
+  gtk_list_item_set_child (item, NULL);
+}
+
+static int
+compare_rows (gconstpointer a, gconstpointer b)
+{
+  return CG_COMPARE (cg_magnitude (((const Row *) b)->total),
+                     cg_magnitude (((const Row *) a)->total));
+}
+
+/* Adds the choices of one kind whose titles hold @wanted, under their heading. */
+static void
+add_rows (CgChoiceMenu *self, CgFilterKind kind, const char *wanted)
+{
+  const GArray *list = self->listed->choices->lists[kind];
+  g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (Row));
+
+  for (guint i = 0; i < list->len; i++)
+    {
+      Row row = { kind, &g_array_index (list, CgChoice, i) };
+
+      row.total = cg_choice_get_total (row.choice, &self->listed->merged->metrics, self->metric);
+      if (strcasestr (row.choice->title, wanted) != NULL)
+        g_array_append_val (rows, row);
+    }
+  if (kind != CG_FILTER_PART || list->len > LONG_LIST)
+    g_array_sort (rows, compare_rows);
+  if (rows->len > 0)
+    g_array_append_vals (self->rows, &(Row){ kind }, 1);
+  g_array_append_vals (self->rows, rows->data, rows->len);
+}
+
+/* The model only counts the rows: each item shows what `rows` has at its position. */
+static void
 fill (CgChoiceMenu *self)
 {
-  const CgState *state = cg_view_get_state (self);
-  guint metric = self->merged == state->merged ? state->metric : 0;
+  g_autoptr (GtkNoSelection) model = NULL;
+  GtkStringList *blanks;
 
-  cg_widget_remove_children (self->list);
+  if (self->listed == NULL)
+    return;
+  gtk_list_view_set_model (self->list, NULL);
+  g_array_set_size (self->rows, 0);
   for (CgFilterKind kind = CG_FILTER_THREAD; kind <= CG_FILTER_LABEL; kind++)
-    {
-      const GArray *list = self->choices->lists[kind];
-      g_autoptr (GArray) ranked = g_array_new (FALSE, FALSE, sizeof (Ranked));
+    if (is_offered (self->listed->choices, kind))
+      add_rows (self, kind, gtk_editable_get_text (self->search));
 
-      if (!is_offered (self->choices, kind))
-        continue;
-      for (guint i = 0; i < list->len; i++)
-        g_array_append_vals (
-            ranked,
-            &(Ranked){ &g_array_index (list, CgChoice, i),
-                       cg_magnitude (cg_choice_get_total (&g_array_index (list, CgChoice, i),
-                                                          &self->merged->metrics, metric)) },
-            1);
-      if (kind != CG_FILTER_PART || list->len > MAX_CHOICES)
-        g_array_sort (ranked, compare_ranked);
-      gtk_box_append (self->list,
-                      cg_label_take (list->len > MAX_CHOICES ? g_strdup_printf (
-                                         _ ("%s: the largest %u of %u"), _ (kinds[kind].heading),
-                                         MAX_CHOICES, list->len)
-                                                             : g_strdup (_ (kinds[kind].heading)),
-                                     "heading note", CG_LABEL_PLAIN));
-      for (guint i = 0; i < MIN (list->len, MAX_CHOICES); i++)
-        add_choice (self, state, kind, g_array_index (ranked, Ranked, i).choice, metric);
-    }
+  blanks = gtk_string_list_new (NULL);
+  for (guint i = 0; i < self->rows->len; i++)
+    gtk_string_list_append (blanks, "");
+  model = gtk_no_selection_new (G_LIST_MODEL (blanks));
+  gtk_list_view_set_model (self->list, GTK_SELECTION_MODEL (model));
+  gtk_widget_set_visible (self->scroller, self->rows->len > 0);
+  gtk_widget_set_visible (self->no_match, self->rows->len == 0);
 }
+
+static void
+close_list (CgChoiceMenu *self)
+{
+  if (self->listed == NULL)
+    return;
+  gtk_list_view_set_model (self->list, NULL);
+  cg_job_clear (&self->listed, offer_unref);
+}
+
+static void
+open_list (CgChoiceMenu *self)
+{
+  const CgState *state = cg_view_get_state (self);
+  guint metric = cg_metrics_find (&self->offer->merged->metrics, cg_state_get_metric (state)->name);
+
+  close_list (self);
+  gtk_editable_set_text (self->search, "");
+  self->listed = g_atomic_rc_box_acquire (self->offer);
+  self->metric = metric != CG_NONE ? metric : 0;
+  fill (self);
+  gtk_widget_set_visible (GTK_WIDGET (self->search), self->rows->len > LONG_LIST);
+}
+
+/* The button */
 
 static void
 show_label (CgChoiceMenu *self)
@@ -174,60 +321,45 @@ show_label (CgChoiceMenu *self)
 
   for (guint f = 0; f < query->filters->len; f++)
     has_choice |= cg_filter_is_by_track (cg_query_get_filter (query, f));
-  while (self->choices != NULL && i < G_N_ELEMENTS (by_weight)
-         && !is_offered (self->choices, by_weight[i]))
+  while (self->offer != NULL && i < G_N_ELEMENTS (by_weight)
+         && !is_offered (self->offer->choices, by_weight[i]))
     i++;
   gtk_widget_set_visible (GTK_WIDGET (self->button),
-                          self->choices != NULL && i < G_N_ELEMENTS (by_weight));
+                          self->offer != NULL && i < G_N_ELEMENTS (by_weight));
   if (i < G_N_ELEMENTS (by_weight))
     gtk_menu_button_set_label (self->button, has_choice ? _ (kinds[by_weight[i]].heading)
                                                         : _ (kinds[by_weight[i]].all));
 }
 
-typedef struct
-{
-  CgMerged *merged;
-  CgChoices *choices;
-} Result;
-
 static gpointer
 run (gpointer data, GCancellable *cancellable, GError **error)
 {
   CgMerged *merged = ((CgRequest *) data)->merged;
+  Offer *offer = g_atomic_rc_box_new (Offer);
 
-  return g_memdup2 (&(Result){ cg_merged_ref (merged), cg_choices_new (merged) }, sizeof (Result));
-}
-
-static void
-result_free (gpointer data)
-{
-  g_autofree Result *result = data;
-
-  cg_choices_free (result->choices);
-  cg_merged_unref (result->merged);
+  *offer = (Offer){ cg_merged_ref (merged), cg_choices_new (merged) };
+  return offer;
 }
 
 static void
 drop_choices (CgChoiceMenu *self)
 {
   cg_job_cancel (&self->job);
-  g_clear_pointer (&self->choices, cg_choices_free);
-  cg_job_clear (&self->merged, cg_merged_unref);
+  close_list (self);
+  cg_job_clear (&self->offer, offer_unref);
 }
 
 static void
-deliver (gpointer owner, gpointer data, const GError *error)
+deliver (gpointer owner, gpointer offer, const GError *error)
 {
   CgChoiceMenu *self = owner;
-  g_autofree Result *result = data;
 
-  drop_choices (self);
-  self->merged = result->merged;
-  self->choices = result->choices;
+  cg_job_clear (&self->offer, offer_unref);
+  self->offer = offer;
   show_label (self);
 }
 
-static const CgJobKind job = { run, cg_request_clear, result_free, deliver };
+static const CgJobKind job = { run, cg_request_clear, (GDestroyNotify) offer_unref, deliver };
 
 static void
 cg_choice_menu_update (CgView *view, CgState *state, CgChanges changes)
@@ -235,11 +367,24 @@ cg_choice_menu_update (CgView *view, CgState *state, CgChanges changes)
   CgChoiceMenu *self = CG_CHOICE_MENU (view);
 
   if (changes & CG_CHANGE_SUBJECT)
-    drop_choices (self);
+    {
+      gtk_menu_button_popdown (self->button);
+      drop_choices (self);
+    }
+  if (changes & CG_CHANGE_QUERY)
+    show_checks (self, state->spot->query);
   if ((changes & CG_CHANGE_FUNCTIONS) && state->merged->sides[0].profile->tracks.len > 1)
     cg_request_start (&self->job, &job, self, state, NULL);
   if (changes & (CG_CHANGE_SUBJECT | CG_CHANGE_QUERY))
     show_label (self);
+}
+
+/* GTK 4.8 goes on looking for tooltips in a popover that was open when its window was destroyed. */
+static void
+cg_choice_menu_unmap (GtkWidget *widget)
+{
+  gtk_menu_button_popdown (CG_CHOICE_MENU (widget)->button);
+  GTK_WIDGET_CLASS (cg_choice_menu_parent_class)->unmap (widget);
 }
 
 static void
@@ -247,21 +392,32 @@ cg_choice_menu_dispose (GObject *object)
 {
   drop_choices (CG_CHOICE_MENU (object));
   G_OBJECT_CLASS (cg_choice_menu_parent_class)->dispose (object);
+  g_clear_pointer (&CG_CHOICE_MENU (object)->rows, g_array_unref);
 }
 
 static void
 cg_choice_menu_class_init (CgChoiceMenuClass *class)
 {
   G_OBJECT_CLASS (class)->dispose = cg_choice_menu_dispose;
+  GTK_WIDGET_CLASS (class)->unmap = cg_choice_menu_unmap;
   CG_VIEW_CLASS (class)->update = cg_choice_menu_update;
   cg_view_class_set_template (class, "views/cg-choice-menu");
   CG_BIND (class, CgChoiceMenu, button);
   CG_BIND (class, CgChoiceMenu, list);
+  CG_BIND (class, CgChoiceMenu, search);
+  CG_BIND (class, CgChoiceMenu, scroller);
+  CG_BIND (class, CgChoiceMenu, no_match);
+  CG_BIND_CALLBACK (class, open_list);
+  CG_BIND_CALLBACK (class, close_list);
   CG_BIND_CALLBACK (class, fill);
+  CG_BIND_CALLBACK (class, gtk_popover_popdown);
+  CG_BIND_CALLBACK (class, bind_row);
+  CG_BIND_CALLBACK (class, unbind_row);
 }
 
 static void
 cg_choice_menu_init (CgChoiceMenu *self)
 {
+  self->rows = g_array_new (FALSE, FALSE, sizeof (Row));
   gtk_widget_init_template (GTK_WIDGET (self));
 }

@@ -135,10 +135,9 @@ cg_filter_bar_update (CgView *view, CgState *state, CgChanges changes)
       gtk_widget_set_visible (self->filter_button, !state->merged->is_graph);
     }
   if (changes & (CG_CHANGE_DATA | CG_CHANGE_METRIC))
-    {
-      show_metrics (self, state);
-      show_share (self, state);
-    }
+    show_metrics (self, state);
+  if (changes & (CG_CHANGE_DATA | CG_CHANGE_METRIC | CG_CHANGE_STATUS))
+    show_share (self, state);
   if (changes & CG_CHANGE_QUERY)
     cg_chips_fill (self->chips, state);
   if (changes & CG_CHANGE_PAGE)

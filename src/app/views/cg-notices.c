@@ -1,9 +1,11 @@
+#include "app/cg-excerpt.h"
 #include "app/cg-widgets.h"
 #include "app/views/cg-views.h"
 #include "base/cg-text.h"
 #include "jobs/cg-siblings-job.h"
 
 #define MAX_MONITORS 16
+#define MAX_WARNINGS 3
 
 struct _CgNotices
 {
@@ -16,7 +18,9 @@ struct _CgNotices
   GtkLabel *siblings_label;
   GtkWidget *rename_bar;
   GtkLabel *rename_label;
+  GHashTable *dismissed; /* the warnings that were closed since the files were opened */
   GPtrArray *monitors;
+  gconstpointer watched; /* the profile whose files they watch; only ever compared */
   GStrv siblings;
   CgJobSlot job;
 };
@@ -29,23 +33,51 @@ dismiss (CgNotices *self, int response, GtkWidget *bar)
   gtk_widget_set_visible (bar, FALSE);
 }
 
-static void
-show_warning (CgNotices *self, const CgMerged *merged)
-{
-  guint n_warnings = merged->warnings->len;
-  g_autoptr (GString) text = g_string_new (NULL);
+/* Warnings */
 
-  gtk_widget_set_visible (self->warning_bar, n_warnings > 0);
-  if (n_warnings == 0)
-    return;
-  g_string_append (text, merged->warnings->pdata[0]);
-  if (n_warnings > 1)
-    g_string_append_printf (text,
-                            g_dngettext (GETTEXT_PACKAGE, ". The Summary lists %u more warning.",
-                                         ". The Summary lists %u more warnings.", n_warnings - 1),
-                            n_warnings - 1);
-  cg_label_set_excerpt (self->warning, text->str);
+/* Those that the user has not dismissed, a line each. A range or a filter can raise new ones. */
+static void
+show_warnings (CgNotices *self, const CgMerged *merged)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GString) text = g_string_new (NULL);
+  guint n_more = 0;
+
+  for (guint i = 0; i < merged->warnings->len; i++)
+    {
+      char *warning = merged->warnings->pdata[i];
+      g_autofree char *excerpt = NULL;
+
+      if (g_hash_table_contains (self->dismissed, warning) || !g_hash_table_add (seen, warning))
+        continue;
+      if (g_hash_table_size (seen) > MAX_WARNINGS)
+        {
+          n_more++;
+          continue;
+        }
+      excerpt = cg_excerpt (warning, CG_EXCERPT_PARAGRAPH);
+      g_string_append (g_string_append (text, text->len > 0 ? "\n" : ""), excerpt);
+    }
+  if (n_more > 0)
+    g_string_append_printf (g_string_append_c (text, '\n'),
+                            g_dngettext (GETTEXT_PACKAGE, "The Summary lists %u more warning",
+                                         "The Summary lists %u more warnings", n_more),
+                            n_more);
+  gtk_label_set_text (self->warning, text->str);
+  gtk_widget_set_visible (self->warning_bar, text->len > 0);
 }
+
+static void
+dismiss_warnings (CgNotices *self)
+{
+  const CgMerged *merged = cg_view_get_state (self)->merged;
+
+  for (guint i = 0; i < merged->warnings->len; i++)
+    g_hash_table_add (self->dismissed, g_strdup (merged->warnings->pdata[i]));
+  show_warnings (self, merged);
+}
+
+/* A renamed build */
 
 static void
 show_rename (CgNotices *self, CgPairing rename)
@@ -136,11 +168,17 @@ cg_notices_update (CgView *view, CgState *state, CgChanges changes)
   CgNotices *self = CG_NOTICES (view);
   GStrv paths = state->sources.paths[CG_AFTER];
 
+  if (changes & CG_CHANGE_SUBJECT)
+    g_hash_table_remove_all (self->dismissed);
+  if (changes & CG_CHANGE_DATA)
+    show_warnings (self, state->merged);
   if (!(changes & CG_CHANGE_SUBJECT))
     return;
-  show_warning (self, state->merged);
   show_rename (self, state->subject->likely_rename);
-  watch (self, paths);
+  /* A new base leaves the profile as stale as it was. */
+  if (self->watched != state->subject->profiles[CG_AFTER])
+    watch (self, paths);
+  self->watched = state->subject->profiles[CG_AFTER];
   cg_job_cancel (&self->job);
   gtk_widget_set_visible (self->siblings_bar, FALSE);
   if (state->subject->profiles[CG_AFTER]->is_graph && paths[1] == NULL
@@ -154,6 +192,7 @@ cg_notices_dispose (GObject *object)
   CgNotices *self = CG_NOTICES (object);
 
   cg_job_cancel (&self->job);
+  g_clear_pointer (&self->dismissed, g_hash_table_unref);
   g_clear_pointer (&self->monitors, g_ptr_array_unref);
   g_clear_pointer (&self->siblings, g_strfreev);
   G_OBJECT_CLASS (cg_notices_parent_class)->dispose (object);
@@ -173,12 +212,14 @@ cg_notices_class_init (CgNoticesClass *class)
   CG_BIND (class, CgNotices, rename_bar);
   CG_BIND (class, CgNotices, rename_label);
   CG_BIND_CALLBACK (class, dismiss);
+  CG_BIND_CALLBACK (class, dismiss_warnings);
   CG_BIND_CALLBACK (class, add_siblings);
 }
 
 static void
 cg_notices_init (CgNotices *self)
 {
+  self->dismissed = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->monitors = g_ptr_array_new_with_free_func (end_monitor);
   gtk_widget_init_template (GTK_WIDGET (self));
 }

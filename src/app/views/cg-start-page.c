@@ -72,7 +72,7 @@ fill_recipes (CgStartPage *self)
 }
 
 static void
-add_recent (CgStartPage *self, const char *uri, const char *command, const char *format,
+add_recent (CgStartPage *self, const char *uri, const char *program, const char *format,
             gint64 seconds)
 {
   g_autoptr (GFile) file = g_file_new_for_uri (uri);
@@ -82,7 +82,7 @@ add_recent (CgStartPage *self, const char *uri, const char *command, const char 
   g_autofree char *name = g_filename_display_basename (path);
   GtkWidget *row = make_row (
       cg_label_new (name, NULL, CG_LABEL_SHRINKS),
-      cg_label_new (*command != '\0' ? command : path, "caption dim-label", CG_LABEL_SHRINKS),
+      cg_label_new (*program != '\0' ? program : path, "caption dim-label", CG_LABEL_SHRINKS),
       cg_label_take (g_strjoin (" · ", format, day, NULL), "caption dim-label", CG_LABEL_PLAIN));
 
   gtk_widget_set_tooltip_text (row, path);
@@ -92,23 +92,27 @@ add_recent (CgStartPage *self, const char *uri, const char *command, const char 
 }
 
 static void
-cg_start_page_update (CgView *view, CgState *state, CgChanges changes)
+show_recent (CgStartPage *self)
 {
-  CgStartPage *self = CG_START_PAGE (view);
   g_autoptr (GVariant) recent = g_settings_get_value (cg_settings_get (), "recent-files");
 
-  if (!(changes & CG_CHANGE_STATUS))
-    return;
   cg_widget_remove_children (self->recent);
   gtk_widget_set_visible (self->recent_group, g_variant_n_children (recent) > 0);
   for (gsize i = 0; i < MIN (g_variant_n_children (recent), MAX_RECENT_SHOWN); i++)
     {
-      const char *uri, *command, *format;
+      const char *uri, *program, *format;
       gint64 seconds;
 
-      g_variant_get_child (recent, i, "(&s&s&sx)", &uri, &command, &format, &seconds);
-      add_recent (self, uri, command, format, seconds);
+      g_variant_get_child (recent, i, "(&s&s&sx)", &uri, &program, &format, &seconds);
+      add_recent (self, uri, program, format, seconds);
     }
+}
+
+static void
+cg_start_page_update (CgView *view, CgState *state, CgChanges changes)
+{
+  if (changes & CG_CHANGE_STATUS)
+    show_recent (CG_START_PAGE (view));
 }
 
 static void
@@ -127,4 +131,6 @@ static void
 cg_start_page_init (CgStartPage *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect_object (cg_settings_get (), "changed::recent-files", G_CALLBACK (show_recent),
+                           self, G_CONNECT_SWAPPED);
 }
