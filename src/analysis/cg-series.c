@@ -16,8 +16,12 @@ typedef struct
 gint64
 cg_series_get_length (const CgProfile *profile)
 {
+  gint64 last_snapshot = 0;
+
+  for (gsize i = 0; i < profile->snapshots.len; i++)
+    last_snapshot = MAX (last_snapshot, profile->snapshots.data[i].time);
   if (profile->snapshots.len > 0)
-    return cg_vec_last (&profile->snapshots).time;
+    return last_snapshot;
   return cg_profile_has_times (profile) ? MAX (profile->duration, 1) : 0;
 }
 
@@ -160,7 +164,7 @@ add_heap_levels (const Plot *plot, const CgHeap *heap)
 /* Few snapshots say who holds the memory. That can change altogether from one to the next, so the
  * others get no shares from their neighbours. */
 static void
-add_snapshots (const Plot *plot)
+add_snapshots_of_run (const Plot *plot, gsize start, gsize end)
 {
   const CgProfile *profile = plot->profile;
   const CgSnapshot *all = profile->snapshots.data;
@@ -168,12 +172,10 @@ add_snapshots (const Plot *plot)
   g_autofree double *values = g_new (double, n_series);
   Levels levels = { g_new0 (CgSeries, n_series), n_series };
 
-  for (gsize i = 0; i < profile->snapshots.len; i++)
+  for (gsize i = start; i < end; i++)
     {
       guint first = get_point (plot, all[i].time);
-      guint last = i + 1 < profile->snapshots.len
-                       ? MAX (first, get_point (plot, all[i + 1].time - 1))
-                       : first;
+      guint last = i + 1 < end ? MAX (first, get_point (plot, all[i + 1].time - 1)) : first;
       double known = 0;
 
       memset (values, 0, n_series * sizeof *values);
@@ -190,6 +192,21 @@ add_snapshots (const Plot *plot)
       offer_levels (&levels, first, last, all[i].total + (known > 0 ? 0.5 : 0), values);
     }
   add_levels (plot, &levels);
+}
+
+/* The levels of summed files add up. */
+static void
+add_snapshots (const Plot *plot)
+{
+  const CgSnapshot *all = plot->profile->snapshots.data;
+  gsize n = plot->profile->snapshots.len;
+
+  for (gsize start = 0, end = 0; start < n; start = end)
+    {
+      while (end < n && all[end].run == all[start].run)
+        end++;
+      add_snapshots_of_run (plot, start, end);
+    }
 }
 
 static void

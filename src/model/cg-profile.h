@@ -128,6 +128,7 @@ typedef struct
   gint64 time;
   gint64 total;
   gsize shares_end; /* its shares are those since the previous snapshot's; most have none */
+  guint32 run;      /* as in CgTrack */
 } CgSnapshot;
 
 typedef struct
@@ -188,7 +189,7 @@ struct _CgProfile
   CG_VEC (CgCall) calls;
   guint call_metric; /* takes the calls' self times */
 
-  CG_VEC (CgSnapshot) snapshots; /* in order of time */
+  CG_VEC (CgSnapshot) snapshots; /* run by run, and within one in order of time */
   CG_VEC (CgSnapshotShare) snapshot_shares;
   CgUnit snapshot_clock; /* what their times count: instructions, bytes or nanoseconds */
 

@@ -18,6 +18,16 @@ typedef struct
   GCancellable *cancellable;
 } Addition;
 
+/* Takes @warning. */
+static void
+warn_once (CgProfile *sum, char *warning)
+{
+  if (g_ptr_array_find_with_equal_func (sum->warnings, warning, g_str_equal, NULL))
+    g_free (warning);
+  else
+    g_ptr_array_add (sum->warnings, warning);
+}
+
 static gboolean
 has_untimed_costs_only (const CgProfile *profile)
 {
@@ -192,6 +202,38 @@ add_time_indexes (Addition *self)
     }
 }
 
+/* A chart of some of the files, or on two clocks, would not show the sum. */
+static void
+add_snapshots (Addition *self)
+{
+  const CgProfile *profile = self->profile;
+  CgProfile *sum = self->sum->profile;
+  gsize n_earlier_shares = sum->snapshot_shares.len;
+
+  if (self->first_run > 0
+      && (sum->snapshots.len == 0 || profile->snapshots.len == 0
+          || sum->snapshot_clock != profile->snapshot_clock))
+    {
+      if (sum->snapshots.len > 0 || profile->snapshots.len > 0)
+        warn_once (sum, g_strdup (_ (
+                            "The files do not measure time alike, so their sum has no timeline")));
+      sum->snapshots.len = sum->snapshot_shares.len = 0;
+      return;
+    }
+
+  sum->snapshot_clock = profile->snapshot_clock;
+  for (gsize i = 0; i < profile->snapshots.len; i++)
+    {
+      cg_vec_push (&sum->snapshots, profile->snapshots.data[i]);
+      cg_vec_last (&sum->snapshots).shares_end += n_earlier_shares;
+      cg_vec_last (&sum->snapshots).run += self->first_run;
+    }
+  for (gsize i = 0; i < profile->snapshot_shares.len; i++)
+    cg_vec_push (&sum->snapshot_shares,
+                 (CgSnapshotShare){ profile->snapshot_shares.data[i].bytes,
+                                    self->stacks[profile->snapshot_shares.data[i].stack] });
+}
+
 static void
 add_places (Addition *self)
 {
@@ -234,6 +276,7 @@ add_all (Addition *self)
     return;
   add_costs (self, &self->sum->profile->stack_costs, &profile->stack_costs, self->stacks, 0);
   add_time_indexes (self);
+  add_snapshots (self);
   add_places (self);
 }
 
@@ -265,14 +308,11 @@ warn_of_partial_metrics (CgProfile *sum, const CgProfile *profile, const CgProfi
   for (guint i = 0; i < profile->metrics.len; i++)
     {
       const CgMetric *metric = &profile->metrics.data[i];
-      g_autofree char *warning = NULL;
 
-      if (metric->formula != NULL || cg_metric_join (metric, other) != CG_JOIN_MISSING)
-        continue;
-      warning = g_strdup_printf (
-          _ ("Only some of the files have “%s”, so its sum covers those alone"), metric->name);
-      if (!g_ptr_array_find_with_equal_func (sum->warnings, warning, g_str_equal, NULL))
-        g_ptr_array_add (sum->warnings, g_steal_pointer (&warning));
+      if (metric->formula == NULL && cg_metric_join (metric, other) == CG_JOIN_MISSING)
+        warn_once (sum, g_strdup_printf (
+                            _ ("Only some of the files have “%s”, so its sum covers those alone"),
+                            metric->name));
     }
 }
 

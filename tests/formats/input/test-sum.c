@@ -1,4 +1,5 @@
 /* Several files as one profile. */
+#include "analysis/cg-series.h"
 #include "formats/heaptrack/cg-test-heap.h"
 #include "model/cg-sum.h"
 
@@ -193,6 +194,33 @@ test_threads_of_two_files_stay_apart (void)
   g_assert_cmpuint (sum->stacks.data[sum->calls.data[1].stack].track, ==, 1);
 }
 
+#define SNAPSHOT(number, time, bytes, tree)                                                        \
+  "snapshot=" #number "\ntime=" #time "\nmem_heap_B=" #bytes "\nmem_heap_extra_B=0\n"              \
+  "mem_stacks_B=0\nheap_tree=" tree "\n"
+#define MASSIF(unit, time, bytes, function)                                                        \
+  "desc: (none)\ncmd: app\ntime_unit: " unit                                                       \
+  "\n" SNAPSHOT (0, 0, bytes, "peak") "n1: " #bytes                                                \
+                                      " (heap allocation functions) malloc\n n0: " #bytes          \
+                                      " 0x1: " function                                            \
+                                      " (a.c:1)\n" SNAPSHOT (1, time, bytes, "empty")
+
+static void
+test_snapshots_add_up_in_the_timeline (void)
+{
+  g_autoptr (CgProfile) sum = add (MASSIF ("i", 1000, 30, "f"), MASSIF ("i", 500, 12, "g"), NULL);
+  g_autoptr (CgProfile) mixed =
+      add (MASSIF ("i", 1000, 30, "f"), MASSIF ("ms", 500, 12, "g"), NULL);
+  g_autoptr (CgMerged) merged = cg_test_heap_merge (sum, NULL, NULL);
+  g_autofree guint32 *classes = g_new0 (guint32, sum->stacks.len);
+  g_autofree CgSeries *series = cg_series_new (merged, CG_AFTER, 0, 1000, classes, 1);
+
+  g_assert_cmpint (cg_series_get_length (sum), ==, 1000);
+  g_assert_cmpfloat (series->points[CG_SERIES_POINTS / 4], ==, 42);
+  g_assert_cmpfloat (series->points[CG_SERIES_POINTS * 3 / 4], ==, 30);
+  g_assert_cmpint (cg_series_get_length (mixed), ==, 0);
+  cg_test_assert_warnings (mixed, "*no timeline");
+}
+
 static void
 test_names_differ_by_their_bytes (void)
 {
@@ -221,6 +249,7 @@ main (int argc, char **argv)
   g_test_add_func ("/sum/range-needs-times-in-every-file", test_range_needs_times_in_every_file);
   g_test_add_func ("/sum/threads-of-two-files-stay-apart", test_threads_of_two_files_stay_apart);
   g_test_add_func ("/sum/names-differ-by-their-bytes", test_names_differ_by_their_bytes);
+  g_test_add_func ("/sum/snapshots-add-up-in-the-timeline", test_snapshots_add_up_in_the_timeline);
   g_test_add_func ("/sum/cancel-ends-it", test_cancel_ends_it);
   return g_test_run ();
 }
