@@ -371,7 +371,7 @@ cg_choice_menu_update (CgView *view, CgState *state, CgChanges changes)
       gtk_menu_button_popdown (self->button);
       drop_choices (self);
     }
-  if (changes & CG_CHANGE_QUERY)
+  if ((changes & CG_CHANGE_QUERY) && self->listed != NULL)
     show_checks (self, state->spot->query);
   if ((changes & CG_CHANGE_FUNCTIONS) && state->merged->sides[0].profile->tracks.len > 1)
     cg_request_start (&self->job, &job, self, state, NULL);
