@@ -1,8 +1,11 @@
-/* The menu of every row, box, band and node. Its actions are the window's, and act on the
- * selection. */
+/* The context menu of a function, wherever it appears as a row, a box, a band or a node.
+ *
+ * Its actions are the window's and act on the selection, so a view must select the function first,
+ * and must not show this menu for anything else. Only the main thread may call this. */
 #pragma once
 
 #include "app/cg-state.h"
 
-/* Holds only what applies. @extra, which may be NULL, becomes its last section. */
+/* Returns a new menu with the items that apply to the selected function. @extra, which may be NULL,
+ * becomes its last section. */
 GMenuModel *cg_context_menu_new (const CgState *state, GMenuModel *extra);

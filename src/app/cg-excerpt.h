@@ -1,4 +1,5 @@
-/* Text from a profile as a widget may show it. */
+/* Makes text from a profile safe for a widget to show. Any thread may call these, and the caller
+ * frees what they return. */
 #pragma once
 
 #include "base/cg-base.h"
@@ -8,8 +9,8 @@
 #define CG_EXCERPT_NAME 400
 #define CG_EXCERPT_PARAGRAPH 2000
 
-/* Valid UTF-8 on one line. If @text is longer than @length, an ellipsis stands for the rest. NULL
- * stays NULL. */
+/* Returns valid UTF-8 on one line. If @text is longer than @length bytes, an ellipsis stands for
+ * the rest. If @text is NULL, so is the result. */
 char *cg_excerpt (const char *text, gsize length);
 
 /* The same for a menu, where an underscore would mark a mnemonic. */

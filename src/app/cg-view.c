@@ -167,8 +167,15 @@ cg_view_get_listing (GtkWidget *widget, CgListing *listing)
 void
 cg_view_open_menu (CgView *view, GtkWidget *widget, double x, double y, GMenuModel *extra)
 {
+  g_autoptr (GMenuModel) model = cg_context_menu_new (cg_view_get_state (view), extra);
+
+  cg_view_pop_up_menu (view, widget, x, y, model);
+}
+
+void
+cg_view_pop_up_menu (CgView *view, GtkWidget *widget, double x, double y, GMenuModel *model)
+{
   CgViewPrivate *priv = cg_view_get_instance_private (view);
-  g_autoptr (GMenuModel) model = cg_context_menu_new (priv->state, extra);
   graphene_point_t point;
 
   if (g_menu_model_get_n_items (model) == 0

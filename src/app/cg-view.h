@@ -50,6 +50,9 @@ gpointer cg_view_find (GtkWidget *widget, GType type);
 /* Opens the one context menu, for the selection, at a point of @widget. @extra may be NULL. */
 void cg_view_open_menu (CgView *view, GtkWidget *widget, double x, double y, GMenuModel *extra);
 
+/* Opens a menu with only the items of @model, for something that cannot be the selection. */
+void cg_view_pop_up_menu (CgView *view, GtkWidget *widget, double x, double y, GMenuModel *model);
+
 static inline gboolean
 cg_is_menu_key (guint key, GdkModifierType modifiers)
 {

@@ -68,6 +68,10 @@ use_table (CgWindow *window, CgPage page)
   cg_drive_settle ();
   cg_drive_key (view, GDK_KEY_asterisk, 0);
   report_stall ("expand");
+  cg_drive_key (view, GDK_KEY_Left, 0);
+  report_stall ("collapse");
+  cg_drive_key (view, GDK_KEY_Right, 0);
+  report_stall ("expand");
   cg_drive_act (view, "table.sort(uint32 0)");
   report_stall ("sort");
   gtk_adjustment_set_value (scroll, gtk_adjustment_get_upper (scroll));
@@ -115,11 +119,11 @@ time_query (CgWindow *window, const char *name, CgSpot *spot)
 {
   CgState *state = cg_window_get_state (window);
   CgRowModel *model = cg_table_get_model (cg_drive_find (window, CG_TYPE_TABLE, 0));
-  const CgOutline *old = model->outline;
+  const CgOutline *old = cg_row_model_get_outline (model);
   gint64 start = g_get_monotonic_time ();
 
   cg_state_go (state, spot);
-  while (model->outline == old)
+  while (cg_row_model_get_outline (model) == old)
     g_main_context_iteration (NULL, TRUE);
   cg_drive_paint (window);
   g_print ("shown/%s %.1f\n", name, (g_get_monotonic_time () - start) / 1e3);

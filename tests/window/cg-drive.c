@@ -208,17 +208,6 @@ cg_drive_get_controller (gpointer widget, GType type)
   g_assert_not_reached ();
 }
 
-void
-cg_drive_key (gpointer widget, guint key, GdkModifierType modifiers)
-{
-  gboolean is_handled = FALSE;
-
-  g_signal_emit_by_name (cg_drive_get_controller (widget, GTK_TYPE_EVENT_CONTROLLER_KEY),
-                         "key-pressed", key, 0, modifiers, &is_handled);
-  g_assert_true (is_handled);
-  cg_drive_settle ();
-}
-
 gpointer
 cg_drive_find_dialog (GType type)
 {
@@ -255,27 +244,59 @@ cg_drive_dup_clipboard (gpointer widget)
   return g_value_dup_string (&value);
 }
 
+GPtrArray *
+cg_drive_list_rows (gpointer top, guint index)
+{
+  GtkWidget *list = gtk_widget_get_last_child (GTK_WIDGET (cg_drive_get_view (top, index)));
+  GPtrArray *rows = g_ptr_array_new ();
+
+  for (GtkWidget *row = gtk_widget_get_first_child (list); row != NULL;
+       row = gtk_widget_get_next_sibling (row))
+    g_ptr_array_add (rows, row);
+  return rows;
+}
+
+CgCell *
+cg_drive_get_cell (GtkWidget *row, guint index)
+{
+  GtkWidget *wrapper = gtk_widget_get_first_child (row);
+
+  for (guint i = 0; i < index && wrapper != NULL; i++)
+    wrapper = gtk_widget_get_next_sibling (wrapper);
+  return wrapper != NULL ? CG_CELL (gtk_widget_get_first_child (wrapper)) : NULL;
+}
+
+/* The exact number behind the row's main cost cell, which draws it rounded. */
+static gint64
+get_cost (GtkWidget *row_widget)
+{
+  CgCell *cell;
+
+  for (guint i = 0; (cell = cg_drive_get_cell (row_widget, i)) != NULL; i++)
+    {
+      const CgOutlineItem *row = cg_cell_get_row (cell);
+      CgColumn column = cg_cell_get_column (cell);
+
+      if (column.measure == CG_MEASURE_INCLUSIVE && column.side == CG_NET)
+        return cg_rows_get (row->rows, row->row, CG_INCLUSIVE, CG_NET, column.metric);
+    }
+  g_assert_not_reached ();
+}
+
 char *
 cg_drive_dump_table (gpointer top, guint index)
 {
-  CgTable *table = cg_drive_find (top, CG_TYPE_TABLE, index);
-  const CgState *state = cg_view_get_state (top);
+  g_autoptr (GPtrArray) rows = cg_drive_list_rows (top, index);
   GString *text = g_string_new (NULL);
-  CgListing listing;
 
-  g_assert_nonnull (table);
-  g_assert_true (cg_view_get_listing (GTK_WIDGET (table), &listing));
-  for (guint i = 0; i < g_list_model_get_n_items (G_LIST_MODEL (cg_table_get_model (table))); i++)
+  for (guint i = 0; i < rows->len; i++)
     {
-      const CgOutlineItem *item = cg_row_model_get (cg_table_get_model (table), i);
-      gboolean is_function = item->rows->labels == NULL && item->rows->lines == NULL;
-      g_autofree char *name = is_function ? cg_state_dup_name (state, item->rows->merged,
-                                                               item->rows->functions[item->row])
-                                          : cg_rows_dup_name (item->rows, item->row);
+      CgCell *name_cell = cg_drive_get_cell (rows->pdata[i], 0);
+      g_autofree char *name = cg_cell_dup_text (name_cell);
 
-      g_string_append_printf (
-          text, "%*s%s %" G_GINT64_FORMAT "\n", item->depth, "", name,
-          cg_rows_get (item->rows, item->row, CG_INCLUSIVE, CG_NET, listing.order.column.metric));
+      g_string_append_printf (text, "%*s%s %" G_GINT64_FORMAT "\n",
+                              (int) cg_cell_get_row (name_cell)->depth, "", name,
+                              get_cost (rows->pdata[i]));
     }
   return g_string_free (text, FALSE);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/cg-window.h"
+#include "app/table/cg-cell.h"
 #include "app/table/cg-table.h"
 
 #define CG_PATHS(...) ((const char *const[]){ __VA_ARGS__, NULL })
@@ -39,8 +40,14 @@ GtkWidget *cg_drive_find_label (gpointer top, const char *pattern);
 /* Activates the row, card or button that holds such a label, and settles. */
 void cg_drive_press (gpointer top, const char *pattern);
 
-/* Sends a key to the key controllers of a widget, and settles. */
+/* Gives @widget the focus unless that is inside it already, sends a key, and settles. Something
+ * must handle the key. */
 void cg_drive_key (gpointer widget, guint key, GdkModifierType modifiers);
+
+/* Sends a key as GTK would: down from the window to the widget that has the focus, and up again,
+ * through each key controller and shortcut on the way. Returns whether one of them handled it. It
+ * does not run the main loop, so the jobs that the key starts are still to be delivered. */
+gboolean cg_drive_send_key (gpointer window, guint key, GdkModifierType modifiers);
 
 /* The controller of a type on a widget; it is only lent. */
 gpointer cg_drive_get_controller (gpointer widget, GType type);
@@ -60,8 +67,15 @@ void cg_drive_select_row (gpointer top, guint position);
 /* The text that the application last copied. */
 char *cg_drive_dup_clipboard (gpointer widget);
 
-/* The @index-th table on screen as lines of "NAME COST", indented by depth. */
+/* The cells of the @index-th table on screen, as lines of "NAME COST" that are indented by depth. A
+ * long table has cells for only the 205 rows around those in view. */
 char *cg_drive_dump_table (gpointer top, guint index);
+
+/* GTK's widgets for the rows of that table, from the top down. The array holds no references. */
+GPtrArray *cg_drive_list_rows (gpointer top, guint index);
+
+/* The @index-th cell of a row's widget, or NULL past the last. */
+CgCell *cg_drive_get_cell (GtkWidget *row, guint index);
 
 /* The short name of the selected function. */
 char *cg_drive_dup_selection (CgWindow *window);

@@ -3,6 +3,7 @@ drive_args = counts_leaks ? ['-DCG_COUNTS_LEAKS'] : []
 drive = static_library(
   'drive',
   'cg-drive-chooser.c',
+  'cg-drive-keys.c',
   'cg-drive.c',
   c_args: drive_args,
   include_directories: test_includes,
@@ -30,7 +31,7 @@ window_env.set('DBUS_SESSION_BUS_ADDRESS', 'disabled:')
 window_env.set('LSAN_OPTIONS', 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp')
 
 with_display = find_program('with-display')
-foreach name : ['answers', 'browsing', 'limits', 'locale', 'stress', 'tasks', 'text']
+foreach name : ['answers', 'browsing', 'limits', 'locale', 'stress', 'table', 'tasks', 'text']
   test(
     name,
     with_display,

@@ -17,7 +17,7 @@ struct _CgCell
 
   CgCellContext *context;
   CgTableColumn column;
-  GtkListItem *list_item; /* while it is bound */
+  CgRowItem *item; /* A reference while GTK has bound the cell to a row, and else NULL. */
 };
 
 G_DEFINE_FINAL_TYPE (CgCell, cg_cell, GTK_TYPE_WIDGET)
@@ -25,27 +25,34 @@ G_DEFINE_FINAL_TYPE (CgCell, cg_cell, GTK_TYPE_WIDGET)
 guint32
 cg_cell_get_position (CgCell *self)
 {
-  return self->list_item != NULL ? gtk_list_item_get_position (self->list_item) : CG_NONE;
+  return self->item != NULL ? cg_row_item_get_position (self->item) : CG_NONE;
 }
 
-static const CgOutlineItem *
-get_item (CgCell *self)
+const CgOutlineItem *
+cg_cell_get_row (CgCell *self)
 {
-  return self->context->model != NULL
-             ? cg_row_model_get (self->context->model, cg_cell_get_position (self))
-             : NULL;
+  return self->item != NULL && !self->context->is_paused ? cg_row_item_get_row (self->item) : NULL;
 }
 
-static CgColumn
-get_column (const CgCell *self)
+CgColumn
+cg_cell_get_column (CgCell *self)
 {
   return cg_table_column_resolve (&self->column, self->context->metric);
 }
 
-static gboolean
-is_function (const CgOutlineItem *item)
+/* GTK wraps each cell in a widget of its own, and that one's parent is the row. */
+GtkWidget *
+cg_cell_get_row_widget (CgCell *self)
 {
-  return item->rows->labels == NULL && item->rows->lines == NULL;
+  GtkWidget *wrapper = gtk_widget_get_parent (GTK_WIDGET (self));
+
+  return wrapper != NULL ? gtk_widget_get_parent (wrapper) : NULL;
+}
+
+static gboolean
+is_name (const CgCell *self)
+{
+  return self->column.column.measure == CG_MEASURE_NAME;
 }
 
 static gboolean
@@ -61,33 +68,30 @@ dup_name (CgCell *self, const CgOutlineItem *item)
 {
   g_autofree char *name = NULL;
 
-  if (is_function (item))
-    return cg_state_dup_name (self->context->state, item->rows->merged,
-                              item->rows->functions[item->row]);
+  if (cg_row_is_function (item))
+    return cg_state_dup_name (self->context->state, item->rows->merged, cg_row_get_function (item));
   name = cg_rows_dup_name (item->rows, item->row);
   return cg_excerpt (item->rows->flags[item->row] & CG_ROW_CYCLE ? name : cg_path_get_base (name),
                      CG_EXCERPT_NAME);
 }
 
-static const char *
-get_module (const CgOutlineItem *item)
-{
-  return is_function (item)
-             ? cg_merged_get_function (item->rows->merged, item->rows->functions[item->row])->module
-             : NULL;
-}
-
-/* NULL for a dash. */
+/* Returns NULL where the cell shows a dash. */
 static char *
 dup_text (CgCell *self, const CgOutlineItem *item, CgStyle style)
 {
-  CgColumn column = get_column (self);
+  CgColumn column = cg_cell_get_column (self);
 
   if (column.measure == CG_MEASURE_NAME)
     return dup_name (self, item);
   if (column.measure == CG_MEASURE_MODULE)
-    return cg_excerpt (cg_path_get_base (get_module (item)) ?: "", CG_EXCERPT_NAME);
+    return cg_excerpt (cg_path_get_base (cg_row_get_module (item)) ?: "", CG_EXCERPT_NAME);
   return cg_column_format (column, item->rows, item->row, style | self->context->state->style);
+}
+
+char *
+cg_cell_dup_text (CgCell *self)
+{
+  return dup_text (self, cg_cell_get_row (self), CG_STYLE_PLAIN);
 }
 
 static const char *
@@ -113,29 +117,28 @@ count_indents (CgCell *self, const CgOutlineItem *item)
 gboolean
 cg_cell_has_arrow_at (CgCell *self, double x)
 {
-  const CgOutlineItem *item = get_item (self);
+  const CgOutlineItem *item = cg_cell_get_row (self);
 
-  if (item == NULL || self->column.column.measure != CG_MEASURE_NAME
-      || !(item->rows->flags[item->row] & CG_ROW_HAS_CHILDREN))
+  if (item == NULL || !is_name (self) || !cg_row_has_children (item))
     return FALSE;
   x = (is_right_to_left (self) ? gtk_widget_get_width (GTK_WIDGET (self)) - x : x)
       - count_indents (self, item) * INDENT;
   return x >= -PADDING && x < PADDING + ARROW_WIDTH;
 }
 
-/* The cell is laid out from its start; this mirrors a box of it where text runs leftwards. */
+/* Cells are laid out from the left. Where text runs from right to left, this mirrors a box. */
 static float
-place (CgCell *self, const CgPainter *painter, float x, float width)
+mirror_x (CgCell *self, const CgPainter *painter, float x, float width)
 {
   return is_right_to_left (self) ? painter->width - x - width : x;
 }
 
 static float
-paint_start (CgCell *self, const CgPainter *painter, const char *text, CgTextFlags flags,
-             GdkRGBA color, float x, float width)
+paint_leading_text (CgCell *self, const CgPainter *painter, const char *text, CgTextFlags flags,
+                    GdkRGBA color, float x, float width)
 {
   return cg_paint_text (painter, text, flags | (is_right_to_left (self) ? CG_TEXT_END : 0), color,
-                        place (self, painter, x, width), 0, width, painter->height);
+                        mirror_x (self, painter, x, width), 0, width, painter->height);
 }
 
 static void
@@ -147,29 +150,30 @@ paint_name (CgCell *self, const CgPainter *painter, const CgOutlineItem *item)
   float badge_width =
       badge != NULL ? cg_painter_measure (painter, badge, CG_TEXT_SMALL) + 2 * PADDING : 0;
   gboolean is_hit = search != NULL && search->merged == item->rows->merged
-                    && cg_search_hits (search, item->rows->functions[item->row]);
+                    && cg_search_hits (search, cg_row_get_function (item));
   float x = PADDING + count_indents (self, item) * INDENT;
 
-  if (item->rows->flags[item->row] & CG_ROW_HAS_CHILDREN)
+  if (cg_row_has_children (item))
     cg_paint_icon (painter, item->is_open ? "pan-down-symbolic" : "pan-end-symbolic",
-                   cg_painter_get_dim (painter), place (self, painter, x, 16),
+                   cg_painter_get_dim (painter), mirror_x (self, painter, x, 16),
                    (painter->height - 16) / 2);
   x += self->context->is_tree ? ARROW_WIDTH : 0;
   if (item->depth > count_indents (self, item))
     {
       g_autofree char *depth = g_strdup_printf ("%u", item->depth + 1);
 
-      x += paint_start (self, painter, depth, CG_TEXT_SMALL, cg_painter_get_dim (painter), x,
-                        painter->width - x)
+      x += paint_leading_text (self, painter, depth, CG_TEXT_SMALL, cg_painter_get_dim (painter), x,
+                               painter->width - x)
            + PADDING;
     }
 
-  x += paint_start (self, painter, name, CG_TEXT_NAME | (is_hit ? CG_TEXT_BOLD : 0), painter->text,
-                    x, painter->width - x - PADDING - (badge != NULL ? badge_width + PADDING : 0))
+  x += paint_leading_text (
+           self, painter, name, CG_TEXT_NAME | (is_hit ? CG_TEXT_BOLD : 0), painter->text, x,
+           painter->width - x - PADDING - (badge != NULL ? badge_width + PADDING : 0))
        + PADDING;
   if (badge != NULL)
     {
-      x = place (self, painter, x, badge_width);
+      x = mirror_x (self, painter, x, badge_width);
       cg_paint_rounded (painter, cg_faded (painter->text, 0.12F), painter->line_height / 2, x,
                         (painter->height - painter->line_height) / 2, badge_width,
                         painter->line_height);
@@ -182,7 +186,7 @@ static void
 paint_bar (CgCell *self, const CgPainter *painter, const CgOutlineItem *item, double cost)
 {
   float room = painter->width - PADDING;
-  float length = MIN (ABS (cost) / MAX (self->context->bar_whole, 1), 1) * room;
+  float length = MIN (ABS (cost) / MAX (self->context->full_bar_cost, 1), 1) * room;
   float x = (painter->width + room) / 2 - length;
   GdkRGBA color = cg_faded (cg_painter_get_accent (painter), 0.22F);
 
@@ -199,8 +203,8 @@ paint_bar (CgCell *self, const CgPainter *painter, const CgOutlineItem *item, do
 static void
 paint_value (CgCell *self, const CgPainter *painter, const CgOutlineItem *item)
 {
-  CgColumn column = get_column (self);
-  g_autofree char *text = dup_text (self, item, CG_STYLE_PLAIN);
+  CgColumn column = cg_cell_get_column (self);
+  g_autofree char *text = cg_cell_dup_text (self);
   float percent_width = self->column.has_percent ? painter->character_width * 7 : 0;
   float width = painter->width - 2 * PADDING;
 
@@ -224,19 +228,19 @@ static void
 cg_cell_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   CgCell *self = CG_CELL (widget);
-  const CgOutlineItem *item = get_item (self);
+  const CgOutlineItem *item = cg_cell_get_row (self);
   CgPainter painter = cg_painter_new (widget, snapshot);
 
   if (item == NULL)
     return;
-  if (self->column.column.measure == CG_MEASURE_NAME)
+  if (is_name (self))
     paint_name (self, &painter, item);
   else if (self->column.column.measure == CG_MEASURE_MODULE)
     {
-      g_autofree char *module = dup_text (self, item, CG_STYLE_PLAIN);
+      g_autofree char *module = cg_cell_dup_text (self);
 
-      paint_start (self, &painter, module, 0, cg_painter_get_dim (&painter), PADDING,
-                   painter.width - 2 * PADDING);
+      paint_leading_text (self, &painter, module, 0, cg_painter_get_dim (&painter), PADDING,
+                          painter.width - 2 * PADDING);
     }
   else
     paint_value (self, &painter, item);
@@ -256,11 +260,11 @@ cg_cell_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, in
 static char *
 dup_tooltip (CgCell *self, const CgOutlineItem *item)
 {
-  CgColumn column = get_column (self);
+  CgColumn column = cg_cell_get_column (self);
   g_autofree char *name = NULL;
 
   if (column.measure == CG_MEASURE_MODULE)
-    return cg_excerpt (get_module (item), CG_EXCERPT_NAME);
+    return cg_excerpt (cg_row_get_module (item), CG_EXCERPT_NAME);
   if (column.measure == CG_MEASURE_INCLUSIVE && (item->rows->flags[item->row] & CG_ROW_NO_TOTAL))
     return g_strdup (item->rows->labels != NULL
                          ? _ ("Callers and callees alone do not tell a group’s total")
@@ -275,47 +279,78 @@ dup_tooltip (CgCell *self, const CgOutlineItem *item)
 static gboolean
 cg_cell_query_tooltip (GtkWidget *widget, int x, int y, gboolean is_keyboard, GtkTooltip *tooltip)
 {
-  const CgOutlineItem *item = get_item (CG_CELL (widget));
+  const CgOutlineItem *item = cg_cell_get_row (CG_CELL (widget));
   g_autofree char *text = item != NULL ? dup_tooltip (CG_CELL (widget), item) : NULL;
 
   gtk_tooltip_set_text (tooltip, text);
   return text != NULL;
 }
 
+/* A screen reader speaks of the widget that has the focus, which is the row, and also lets the user
+ * explore the cells. So both the row and its name cell get this description. */
+static void
+describe_row (const CgOutlineItem *item, GtkAccessible *accessible, const char *label)
+{
+  cg_widget_set_label (accessible, label);
+  if (cg_row_has_children (item))
+    gtk_accessible_update_state (accessible, GTK_ACCESSIBLE_STATE_EXPANDED, (int) item->is_open,
+                                 -1);
+  else
+    gtk_accessible_reset_state (accessible, GTK_ACCESSIBLE_STATE_EXPANDED);
+}
+
+static char *
+dup_row_label (CgCell *self, const CgOutlineItem *item)
+{
+  g_autofree char *name = dup_name (self, item);
+  g_autofree char *cost =
+      cg_describe_row (item->rows, item->row, self->context->metric, self->context->state->style);
+
+  return self->context->is_tree
+             ? g_strdup_printf (_ ("%s, %s, level %u"), name, cost, item->depth + 1)
+             : g_strdup_printf ("%s, %s", name, cost);
+}
+
 static void
 refresh (CgCell *self)
 {
-  const CgOutlineItem *item = get_item (self);
-  g_autofree char *text = item != NULL ? dup_text (self, item, CG_STYLE_PLAIN) : NULL;
+  const CgOutlineItem *item = cg_cell_get_row (self);
+  GtkWidget *row_widget = cg_cell_get_row_widget (self);
+  g_autofree char *label = NULL;
 
   gtk_widget_queue_draw (GTK_WIDGET (self));
   if (item == NULL)
     return;
-  if (self->column.column.measure == CG_MEASURE_NAME)
+  if (!is_name (self))
     {
-      g_autofree char *name = g_steal_pointer (&text);
-      g_autofree char *cost = cg_describe_row (item->rows, item->row, self->context->metric,
-                                               self->context->state->style);
-
-      text = self->context->is_tree
-                 ? g_strdup_printf (_ ("%s, %s, level %u"), name, cost, item->depth + 1)
-                 : g_strdup_printf ("%s, %s", name, cost);
-      gtk_accessible_update_state (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_STATE_EXPANDED,
-                                   item->rows->flags[item->row] & CG_ROW_HAS_CHILDREN
-                                       ? (int) item->is_open
-                                       : GTK_ACCESSIBLE_VALUE_UNDEFINED,
-                                   -1);
+      label = cg_cell_dup_text (self);
+      cg_widget_set_label (self, label ?: "0");
+      return;
     }
-  cg_widget_set_label (self, text ?: "0");
+  label = dup_row_label (self, item);
+  describe_row (item, GTK_ACCESSIBLE (self), label);
+  if (row_widget != NULL)
+    describe_row (item, GTK_ACCESSIBLE (row_widget), label);
 }
 
-/* Life */
+/* Creation and binding */
+
+static void
+unbind (CgCell *self)
+{
+  if (self->item != NULL && is_name (self))
+    g_signal_handlers_disconnect_by_data (self->item, self);
+  g_clear_object (&self->item);
+}
 
 static void
 cg_cell_finalize (GObject *object)
 {
-  g_hash_table_remove (CG_CELL (object)->context->cells, object);
-  cg_cell_context_unref (CG_CELL (object)->context);
+  CgCell *self = CG_CELL (object);
+
+  unbind (self);
+  g_hash_table_remove (self->context->cells, self);
+  cg_cell_context_unref (self->context);
   G_OBJECT_CLASS (cg_cell_parent_class)->finalize (object);
 }
 
@@ -337,26 +372,27 @@ cg_cell_init (CgCell *self)
   gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
 }
 
+/* What a factory needs to make a cell. It holds a reference to the context. */
 typedef struct
 {
   CgCellContext *context;
   CgTableColumn column;
-} Recipe;
+} FactoryData;
 
 static void
-recipe_free (gpointer recipe, GClosure *closure)
+factory_data_free (gpointer data, GClosure *closure)
 {
-  cg_cell_context_unref (((Recipe *) recipe)->context);
-  g_free (recipe);
+  cg_cell_context_unref (((FactoryData *) data)->context);
+  g_free (data);
 }
 
 static void
-on_setup (GtkListItemFactory *factory, GtkListItem *list_item, const Recipe *recipe)
+on_setup (GtkListItemFactory *factory, GtkListItem *list_item, const FactoryData *data)
 {
   CgCell *cell = g_object_new (CG_TYPE_CELL, NULL);
 
-  cell->context = g_rc_box_acquire (recipe->context);
-  cell->column = recipe->column;
+  cell->context = g_rc_box_acquire (data->context);
+  cell->column = data->column;
   g_hash_table_add (cell->context->cells, cell);
   gtk_list_item_set_child (list_item, GTK_WIDGET (cell));
 }
@@ -366,7 +402,9 @@ on_bind (GtkListItemFactory *factory, GtkListItem *list_item)
 {
   CgCell *cell = CG_CELL (gtk_list_item_get_child (list_item));
 
-  cell->list_item = list_item;
+  cell->item = g_object_ref (gtk_list_item_get_item (list_item));
+  if (is_name (cell))
+    g_signal_connect_swapped (cell->item, "toggled", G_CALLBACK (refresh), cell);
   refresh (cell);
 }
 
@@ -374,28 +412,29 @@ static void
 on_unbind (GtkListItemFactory *factory, GtkListItem *list_item)
 {
   if (gtk_list_item_get_child (list_item) != NULL)
-    CG_CELL (gtk_list_item_get_child (list_item))->list_item = NULL;
+    unbind (CG_CELL (gtk_list_item_get_child (list_item)));
 }
 
 GtkListItemFactory *
 cg_cell_factory_new (CgCellContext *context, const CgTableColumn *column)
 {
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
-  Recipe recipe = { g_rc_box_acquire (context), *column };
+  FactoryData data = { g_rc_box_acquire (context), *column };
 
-  g_signal_connect_data (factory, "setup", G_CALLBACK (on_setup),
-                         g_memdup2 (&recipe, sizeof recipe), recipe_free, 0);
+  g_signal_connect_data (factory, "setup", G_CALLBACK (on_setup), g_memdup2 (&data, sizeof data),
+                         factory_data_free, 0);
   g_signal_connect (factory, "bind", G_CALLBACK (on_bind), NULL);
   g_signal_connect (factory, "unbind", G_CALLBACK (on_unbind), NULL);
   return factory;
 }
 
+/* The context */
+
 CgCellContext *
-cg_cell_context_new (CgRowModel *model)
+cg_cell_context_new (void)
 {
   CgCellContext *context = g_rc_box_new0 (CgCellContext);
 
-  context->model = model;
   context->cells = g_hash_table_new (NULL, NULL);
   return context;
 }
@@ -412,6 +451,12 @@ cg_cell_context_unref (CgCellContext *context)
   g_rc_box_release_full (context, context_clear);
 }
 
+void
+cg_cell_context_pause (CgCellContext *context)
+{
+  context->is_paused = TRUE;
+}
+
 static void
 refresh_entry (gpointer cell, gpointer value, gpointer unused)
 {
@@ -421,14 +466,14 @@ refresh_entry (gpointer cell, gpointer value, gpointer unused)
 void
 cg_cell_context_refresh (CgCellContext *context)
 {
+  context->is_paused = FALSE;
   g_hash_table_foreach (context->cells, refresh_entry, NULL);
 }
 
 static gboolean
 is_name_at (gpointer cell, gpointer value, gpointer position)
 {
-  return CG_CELL (cell)->column.column.measure == CG_MEASURE_NAME
-         && cg_cell_get_position (cell) == *(guint32 *) position;
+  return is_name (cell) && cg_cell_get_position (cell) == *(guint32 *) position;
 }
 
 CgCell *
@@ -438,13 +483,13 @@ cg_cell_context_find (CgCellContext *context, guint32 position)
 }
 
 static gboolean
-has_height (gpointer cell, gpointer value, gpointer unused)
+is_name_in (gpointer cell, gpointer value, gpointer row_widget)
 {
-  return gtk_widget_get_height (cell) > 0;
+  return is_name (cell) && cg_cell_get_row_widget (cell) == row_widget;
 }
 
-gboolean
-cg_cell_context_is_laid_out (CgCellContext *context)
+CgCell *
+cg_cell_context_find_in (CgCellContext *context, GtkWidget *row_widget)
 {
-  return g_hash_table_find (context->cells, has_height, NULL) != NULL;
+  return g_hash_table_find (context->cells, is_name_in, row_widget);
 }

@@ -1,41 +1,60 @@
-/* One cell of a table. A view keeps thousands of them, so it is a single widget that has a constant
- * size and shapes its text only when it is drawn. */
+/* One cell of a table, which draws one column of the row item that GTK has bound it to.
+ *
+ * A view keeps thousands of cells, so each is a single widget that has a constant size and shapes
+ * its text only when it is drawn. Only the main thread may use them. */
 #pragma once
 
 #include "app/cg-state.h"
-#include "app/table/cg-row-model.h"
+#include "app/table/cg-row-item.h"
 #include "app/table/cg-table-columns.h"
 
-/* What the cells of one table share. Reference counted; the table empties it when it goes. */
+#include <gtk/gtk.h>
+
+/* What the cells of one table share. The table, its factories and its cells each hold a reference,
+ * because GTK may free a cell after the table. The table sets the first four fields. */
 typedef struct
 {
-  CgRowModel *model;
-  CgState *state;
-  guint metric;      /* the one that the outline was made for */
-  double bar_whole;  /* the cost that fills a bar */
-  gboolean is_tree;  /* leaves room for arrows */
-  GHashTable *cells; /* all that exist */
+  CgState *state;       /* The table keeps it alive, and pauses the cells before it lets go. */
+  guint metric;         /* The metric that the rows were sorted and prepared for. */
+  double full_bar_cost; /* The cost that fills a bar. */
+  gboolean is_tree;     /* Names leave room for an arrow. */
+  gboolean is_paused;
+  GHashTable *cells; /* All cells that exist. It holds no references. */
 } CgCellContext;
 
 #define CG_TYPE_CELL (cg_cell_get_type ())
 G_DECLARE_FINAL_TYPE (CgCell, cg_cell, CG, CELL, GtkWidget)
 
-CgCellContext *cg_cell_context_new (CgRowModel *model);
+CgCellContext *cg_cell_context_new (void);
 void cg_cell_context_unref (CgCellContext *context);
 
-/* Makes the cells of one column. */
+/* Returns a factory for the cells of one column. It copies @column. */
 GtkListItemFactory *cg_cell_factory_new (CgCellContext *context, const CgTableColumn *column);
 
-/* Shows what the outline now has at each cell's position. */
+/* Keeps all cells from reading their rows until the next refresh. */
+void cg_cell_context_pause (CgCellContext *context);
+
+/* Has all cells read their rows again, after the context or the way to show names has changed. */
 void cg_cell_context_refresh (CgCellContext *context);
 
-/* The name cell of a row, if that has widgets now; else NULL. */
+/* These return the name cell of a row, or NULL if the row has no widgets now. */
 CgCell *cg_cell_context_find (CgCellContext *context, guint32 position);
+CgCell *cg_cell_context_find_in (CgCellContext *context, GtkWidget *row_widget);
 
-/* Whether any row has been given its place yet. */
-gboolean cg_cell_context_is_laid_out (CgCellContext *context);
+/* The row that the cell shows, which the cell owns, or NULL if it shows none. */
+const CgOutlineItem *cg_cell_get_row (CgCell *cell);
 
-/* CG_NONE while it shows no row. */
+/* The position of that row, or CG_NONE. */
 guint32 cg_cell_get_position (CgCell *cell);
 
+/* What the cell shows of its row. */
+CgColumn cg_cell_get_column (CgCell *cell);
+
+/* The text that the cell draws, or NULL where it draws a dash. The cell must show a row. */
+char *cg_cell_dup_text (CgCell *cell);
+
+/* GTK's widget for the whole row, which takes the focus. It is NULL while GTK assembles the row. */
+GtkWidget *cg_cell_get_row_widget (CgCell *cell);
+
+/* Whether the arrow that opens and closes the row is at @x in the cell. */
 gboolean cg_cell_has_arrow_at (CgCell *cell, double x);

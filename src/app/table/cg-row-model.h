@@ -1,46 +1,62 @@
-/* The list and selection model of a table.
+/* The list model and the selection model of a table.
  *
- * Its items are blanks: a cell draws whatever the outline has at its position. A new outline
- * therefore changes only the length of the list, and GTK rebuilds no row for a sort or a search. */
+ * It owns an outline, makes a CgRowItem for a row when someone asks for it, and reports each change
+ * as the rows that came or went. It keeps the selection itself, because GtkMultiSelection would
+ * make an object for each of a million selected rows. Only the main thread may use it.
+ *
+ * GTK makes the widgets of some 200 rows at once, which is too slow for one frame. So a list that
+ * grows from only a few rows does so in steps: the rows are all in the outline at once, but only
+ * the first of them are "listed", that is, known to GTK. Positions are the same in both.
+ *
+ * Its signal "picked" says that the user has selected one row, which is now the current one. */
 #pragma once
 
-#include "analysis/cg-outline.h"
+#include "app/table/cg-row-item.h"
+#include "app/table/cg-row-marks.h"
 
-#include <gtk/gtk.h>
+/* How many rows of a list have widgets, whatever the height of the view. */
+#define CG_ROWS_WITH_WIDGETS 205
 
 #define CG_TYPE_ROW_MODEL (cg_row_model_get_type ())
 G_DECLARE_FINAL_TYPE (CgRowModel, cg_row_model, CG, ROW_MODEL, GObject)
 
-struct _CgRowModel
-{
-  GObject parent_instance;
-
-  CgOutline *outline; /* may be NULL */
-  guint n_announced;  /* the list may lag behind a longer outline for a few frames */
-  guint step_source;
-  GHashTable *blanks;  /* by position: the items that someone holds */
-  GtkBitset *selected; /* of the outline, so it may reach past the list */
-  guint32 current;     /* the selected row that was picked last, or CG_NONE */
-};
-
-/* Its signal "picked" says that the user changed `current`, and "filled" that the list has caught
- * up. */
 CgRowModel *cg_row_model_new (void);
 
-/* Takes @outline, and selects nothing. */
-void cg_row_model_set_outline (CgRowModel *model, CgOutline *outline);
+/* The model owns what these three return, which holds until its next change. The outline may be
+ * NULL, and a row is NULL past the end. */
+const CgOutline *cg_row_model_get_outline (CgRowModel *model);
+const CgOutlineItem *cg_row_model_get_row (CgRowModel *model, guint32 position);
+const CgRowMarks *cg_row_model_get_marks (CgRowModel *model);
 
-/* To be called after the outline was changed in place. */
-void cg_row_model_announce (CgRowModel *model);
+guint cg_row_model_count_listed (CgRowModel *model);
 
-/* Selects one row, or with CG_NONE none, without "picked". */
-void cg_row_model_set_current (CgRowModel *model, guint32 position);
+/* Takes the remaining steps at once. */
+void cg_row_model_list_all (CgRowModel *model);
 
-/* NULL past the end. */
-static inline const CgOutlineItem *
-cg_row_model_get (const CgRowModel *model, guint32 position)
-{
-  return model->outline != NULL && position < model->outline->items.len
-             ? &model->outline->items.data[position]
-             : NULL;
-}
+/* A number that changes whenever the rows or their marks do. A job that started from an earlier
+ * revision has missed something that the user did. */
+guint cg_row_model_get_revision (CgRowModel *model);
+
+/* Replaces all rows, in two calls with no turn of the main loop between them. The first takes
+ * @outline, which may be NULL, and @marks, and inserts the new rows above the old ones. The second
+ * removes the old rows.
+ *
+ * A view that scrolls to the new rows between the calls reuses its widgets for them. Told of both
+ * changes at once, GTK would instead fetch every new item and rebuild every widget. */
+void cg_row_model_begin_replacing (CgRowModel *model, CgOutline *outline, CgRowMarks marks);
+void cg_row_model_end_replacing (CgRowModel *model);
+
+/* Opens a closed row with what cg_outline_new_below() made for it, and empties @below. */
+void cg_row_model_open (CgRowModel *model, guint32 position, CgOutline *below);
+
+/* Closes an open row. If that hides the current row, the closed one is picked in its place. */
+void cg_row_model_close (CgRowModel *model, guint32 position);
+
+/* Makes one row the current one, the cursor and all of the selection, without emitting "picked".
+ * CG_NONE selects nothing. */
+void cg_row_model_select_only (CgRowModel *model, guint32 position);
+
+void cg_row_model_set_cursor (CgRowModel *model, guint32 position);
+
+/* While the selection is locked, the model ignores GTK's requests to change it. */
+void cg_row_model_lock_selection (CgRowModel *model, gboolean is_locked);

@@ -1,4 +1,5 @@
-/* Which columns a table has. */
+/* Chooses the columns of a table. Only the main thread may call these, as they read the settings.
+ */
 #pragma once
 
 #include "analysis/cg-column.h"
@@ -8,7 +9,7 @@ typedef enum
   CG_TABLE_TOP_DOWN,
   CG_TABLE_BOTTOM_UP,
   CG_TABLE_FUNCTIONS,
-  CG_TABLE_SIDE, /* a short list beside another view: callers, callees, lines, a bar's functions */
+  CG_TABLE_SIDE, /* A short list beside another view, such as callers, callees or lines. */
 } CgTableRole;
 
 /* Stands for the table's metric, so that a change of metric keeps the columns. */
@@ -19,12 +20,13 @@ typedef struct
   CgColumn column;
   gboolean has_bar;
   gboolean has_percent;
-  guint width;    /* in characters; 0 takes what is spare */
-  guint priority; /* the highest numbers go first where space is short; 0 never goes */
+  guint width;    /* In characters. A column of width 0 takes the spare room. */
+  guint priority; /* Where room is short, the highest number is dropped first, and 0 never. */
 } CgTableColumn;
 
 typedef CG_VEC (CgTableColumn) CgTableColumns;
 
+/* Puts @metric in the place of CG_CHOSEN_METRIC. */
 static inline CgColumn
 cg_table_column_resolve (const CgTableColumn *self, guint metric)
 {
@@ -32,11 +34,11 @@ cg_table_column_resolve (const CgTableColumn *self, guint metric)
                      self->column.metric == CG_CHOSEN_METRIC ? metric : self->column.metric };
 }
 
-/* Those that fit into @width characters. */
+/* Returns the columns that fit into @width characters. The caller clears the vector. */
 CgTableColumns cg_table_columns_choose (CgRows *rows, CgTableRole role, guint metric, guint width);
 
 char *cg_table_column_dup_title (const CgTableColumn *column, const CgRows *rows, guint metric);
 
-/* The optional columns are remembered for each format. Each has a key, and in the menu the action
- * "table.column-KEY"; @actions gets those actions. */
+/* Returns a new menu that turns the optional columns on and off, which is remembered for each
+ * format. It adds the menu's actions, "table.column-NAME", to @actions. */
 GMenuModel *cg_table_columns_new_menu (CgRows *rows, GActionMap *actions);

@@ -1,4 +1,5 @@
-/* What the parts of the table share. */
+/* What the files of the table share. Nothing outside this folder includes it, and all of it belongs
+ * to the main thread. */
 #pragma once
 
 #include "app/table/cg-cell.h"
@@ -15,22 +16,34 @@ struct _CgTable
   char *title;
   char *when_empty;
   guint fixed_metric;
-  CgRows *roots;
+  CgRows *roots; /* The rows that were asked for last. The model may still show older ones. */
   CgRowModel *model;
   CgCellContext *cells;
   GSimpleActionGroup *actions;
+
+  /* cg-table-outline.c */
   CgJobSlot outline_job;
-  CgJobSlot opening_job;
-  gboolean is_picking;   /* it is setting the state's selection itself */
-  gboolean wants_scroll; /* to the current row, once the list holds it */
-  gboolean wants_focus;  /* likewise */
-  guint layout_tick;     /* while those two wait for the first layout */
-  gboolean shows_search; /* the outline was opened for one */
+  gboolean is_rebuild_due; /* A rebuild waits for the rows that are being opened. */
+  gboolean shows_search;   /* The outline on show was made for a search. */
   CgTrie open_before_search;
+
+  /* cg-table-opening.c */
+  CgJobSlot opening_job; /* It works on the head of `openings`. */
+  GQueue openings;
+
+  /* cg-table-current.c */
+  gboolean is_publishing;    /* The table itself is setting the window's selection. */
+  gboolean is_selection_new; /* Another view has set it, and the table has yet to follow. */
+
+  /* cg-table-cursor.c */
+  gboolean wants_scroll; /* The table is to scroll to the cursor as soon as it can. */
+  gboolean wants_focus;  /* The cursor's row is then to take the keyboard focus. */
+  guint layout_tick;     /* It is set while GTK has yet to lay out a change of the rows. */
+  guint n_ticks_to_wait;
 
   /* cg-table-header.c */
   CgTableColumns columns;
-  CgColumn sort_column; /* its metric may be CG_CHOSEN_METRIC */
+  CgColumn sort_column; /* Its metric may be CG_CHOSEN_METRIC. */
   gboolean is_ascending;
   gboolean is_setting_header;
   const CgTableColumn *asked_column;
@@ -38,11 +51,19 @@ struct _CgTable
   int width;
 };
 
-/* The rows that are on show, which may be older than `roots`; or NULL. */
+/* The roots that are on show, which may be older than `roots`; or NULL. */
 static inline CgRows *
 cg_table_get_shown (const CgTable *self)
 {
-  return self->model->outline != NULL ? self->model->outline->levels->pdata[0] : NULL;
+  const CgOutline *outline = cg_row_model_get_outline (self->model);
+
+  return outline != NULL ? outline->levels->pdata[0] : NULL;
+}
+
+static inline const CgRowMarks *
+cg_table_get_marks (const CgTable *self)
+{
+  return cg_row_model_get_marks (self->model);
 }
 
 static inline CgDirection
@@ -59,24 +80,89 @@ cg_table_is_call_tree (const CgTable *self)
 
 CgOrder cg_table_get_order (const CgTable *self, guint metric);
 
-/* cg-table-outline.c: sorting, searching and opening rows, in jobs. */
-void cg_table_rebuild (CgTable *self);
-void cg_table_set_open (CgTable *self, guint32 position, gboolean is_open, gboolean opens_heaviest);
+/* cg-table-outline.c: making the outline anew in a job, for new rows, a sort or a search. */
 
-/* cg-table-current.c: the current row, and its ties to the state's selection. */
-void cg_table_move_to (CgTable *self, guint32 position);
-void cg_table_activate (CgTable *self, guint32 position);
-void cg_table_scroll_to (CgTable *self, guint32 position);
-void cg_table_show_current (CgTable *self);
-gboolean cg_table_has_focus (CgTable *self);
-void cg_table_set_current (CgTable *self, guint32 position);
+/* What a job needs to lay out rows as the table shows them. It owns all that it holds. */
+typedef struct
+{
+  CgRows *rows;
+  CgOutlinePlan plan;
+  CgTableColumns columns;
+  guint metric;
+} CgTableRequest;
+
+CgTableRequest cg_table_request_new (CgTable *self, CgRows *rows, guint metric);
+void cg_table_request_clear (CgTableRequest *request);
+
+/* Rows work a column out on first use. A job calls this so that no cell has to. */
+void cg_table_request_prepare_columns (const CgTableRequest *request, const CgOutline *outline);
+
+void cg_table_rebuild (CgTable *self);
+
+/* Whether the rows on show are about to be replaced. */
+gboolean cg_table_is_rebuilding (const CgTable *self);
+
+/* cg-table-opening.c: opening and closing rows. */
+
+/* Whether a row is open, or will be once its job has ended. */
+gboolean cg_table_is_open (CgTable *self, guint32 position);
+
+/* These do nothing for a row without children. */
+void cg_table_set_open (CgTable *self, guint32 position, gboolean is_open);
+void cg_table_open_heaviest_path (CgTable *self, guint32 position);
+
+void cg_table_cancel_openings (CgTable *self);
+
+/* cg-table-current.c: the current row, and its ties to the window's selection and search. */
+
+/* Makes the current row's function the window's selection, unless this is a side table. */
 void cg_table_publish_current (CgTable *self);
-guint32 cg_table_find_selection (const CgTable *self, const CgSelection *selection);
-guint32 cg_table_find_hit (const CgTable *self, guint32 start, int step);
+
+/* Selects only this row, shows it and publishes it. */
+void cg_table_move_to (CgTable *self, guint32 position);
+
+/* Does what Enter or a double click on a row asks for. */
+void cg_table_activate (CgTable *self, guint32 position);
+
+/* These return a position in @outline, or CG_NONE. The search for a hit begins at @start, goes
+ * forwards or backwards by a @step of 1 or -1, and wraps around. */
+guint32 cg_table_find_selection (CgTable *self, const CgOutline *outline);
+guint32 cg_table_find_hit (CgTable *self, const CgOutline *outline, gint64 start, int step);
+
+/* cg-table-cursor.c: keeping GTK's focus and scroll position with the model's cursor. */
+
+void cg_table_cursor_init (CgTable *self);
+
+/* Moves the cursor to the row that has GTK's focus, and returns it. It may be CG_NONE. */
+guint32 cg_table_read_cursor (CgTable *self);
+
+/* Scrolls to the cursor as soon as its row is laid out. The row takes the focus if the table has
+ * it, or if @takes_focus is set. */
+void cg_table_show_cursor (CgTable *self, gboolean takes_focus);
+
+/* Does at once what cg_table_show_cursor() is still waiting to do, so that a key finds its row. */
+void cg_table_flush_cursor (CgTable *self);
+
+/* Gives a listed row the cursor and the focus. It stays in its place on screen when rows then come
+ * or go below it. */
+void cg_table_focus_row (CgTable *self, guint32 position);
+
+/* Replaces all rows, and keeps the cursor in view. Takes @outline, which may be NULL, and @marks.
+ */
+void cg_table_replace_rows (CgTable *self, CgOutline *outline, CgRowMarks marks);
 
 /* cg-table-header.c: the columns, their titles and the sort arrow. */
+
 void cg_table_header_init (CgTable *self);
 void cg_table_header_update (CgTable *self, CgRows *rows, guint metric);
 
-/* cg-table-input.c: pointer, keys, the context menu and copying. */
+/* cg-table-menu.c: the context menu and its actions. */
+
+void cg_table_menu_init (CgTable *self);
+
+/* Picks a listed row, and opens its menu at a point of @widget. */
+void cg_table_open_menu (CgTable *self, guint32 position, GtkWidget *widget, double x, double y);
+
+/* cg-table-input.c: the pointer and the keys. */
+
 void cg_table_input_init (CgTable *self);

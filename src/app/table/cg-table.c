@@ -11,27 +11,40 @@ cg_table_get_order (const CgTable *self, guint metric)
   return (CgOrder){ column, self->is_ascending };
 }
 
+/* Moves to the window's new selection. Returns FALSE if that needs a new outline. */
+static gboolean
+move_to_selection (CgTable *self)
+{
+  guint32 position;
+
+  if (cg_table_get_shown (self) != self->roots || cg_table_is_rebuilding (self))
+    return FALSE;
+  position = cg_table_find_selection (self, cg_row_model_get_outline (self->model));
+  if (position == CG_NONE)
+    return FALSE;
+  self->is_selection_new = FALSE;
+  cg_row_model_select_only (self->model, position);
+  cg_table_show_cursor (self, FALSE);
+  return TRUE;
+}
+
 static void
 cg_table_update (CgView *view, CgState *state, CgChanges changes)
 {
   CgTable *self = CG_TABLE (view);
   CgRows *shown = cg_table_get_shown (self);
-  gboolean follows = self->role != CG_TABLE_SIDE;
-  gboolean is_stale = (changes & (CG_CHANGE_METRIC | (follows ? CG_CHANGE_SEARCH : 0)))
-                      || (shown != self->roots && !cg_job_is_running (&self->outline_job));
+  gboolean follows_window = self->role != CG_TABLE_SIDE;
+  gboolean needs_rebuild = (changes & CG_CHANGE_METRIC)
+                           || (follows_window && (changes & CG_CHANGE_SEARCH))
+                           || (shown != self->roots && !cg_table_is_rebuilding (self));
 
-  if (!is_stale && follows && (changes & CG_CHANGE_SELECTION) && !self->is_picking
-      && self->roots != NULL)
+  if (follows_window && (changes & CG_CHANGE_SELECTION) && !self->is_publishing)
     {
-      guint32 position = shown == self->roots && !cg_job_is_running (&self->outline_job)
-                             ? cg_table_find_selection (self, &state->spot->selection)
-                             : CG_NONE;
-
-      is_stale = position == CG_NONE;
-      if (!is_stale)
-        cg_table_set_current (self, position);
+      self->is_selection_new = TRUE;
+      if (!needs_rebuild && self->roots != NULL)
+        needs_rebuild = !move_to_selection (self);
     }
-  if (is_stale)
+  if (needs_rebuild)
     cg_table_rebuild (self);
   if (shown != NULL && (changes & CG_CHANGE_COLUMNS))
     cg_table_header_update (self, shown, self->cells->metric);
@@ -40,30 +53,37 @@ cg_table_update (CgView *view, CgState *state, CgChanges changes)
 }
 
 static gboolean
-cg_table_obey (CgView *view, CgViewCommand command)
+move_to_hit (CgTable *self, int step)
 {
-  CgTable *self = CG_TABLE (view);
-  int step = command == CG_COMMAND_NEXT_HIT ? 1 : -1;
+  const CgOutline *outline = cg_row_model_get_outline (self->model);
+  guint32 current = cg_table_get_marks (self)->current;
   guint32 hit;
 
-  if (command == CG_COMMAND_FOCUS)
-    {
-      self->wants_focus = self->wants_scroll = TRUE;
-      cg_table_show_current (self);
-      return TRUE;
-    }
-  if ((command != CG_COMMAND_NEXT_HIT && command != CG_COMMAND_PREVIOUS_HIT)
-      || cg_table_get_shown (self) == NULL)
+  if (outline == NULL)
     return FALSE;
-  hit = cg_table_find_hit (self,
-                           self->model->current != CG_NONE
-                               ? MAX ((gint64) self->model->current + step, -1)
-                                     + self->model->outline->items.len
-                               : 0,
-                           step);
+  hit = cg_table_find_hit (self, outline, current != CG_NONE ? (gint64) current + step : 0, step);
   if (hit != CG_NONE)
     cg_table_move_to (self, hit);
   return TRUE;
+}
+
+static gboolean
+cg_table_obey (CgView *view, CgViewCommand command)
+{
+  CgTable *self = CG_TABLE (view);
+
+  switch (command)
+    {
+    case CG_COMMAND_FOCUS:
+      cg_table_show_cursor (self, TRUE);
+      return TRUE;
+    case CG_COMMAND_NEXT_HIT:
+      return move_to_hit (self, 1);
+    case CG_COMMAND_PREVIOUS_HIT:
+      return move_to_hit (self, -1);
+    default:
+      return FALSE;
+    }
 }
 
 static gboolean
@@ -84,12 +104,13 @@ cg_table_set_rows (CgTable *self, CgRows *rows)
   if (rows == self->roots)
     return;
   cg_job_cancel (&self->outline_job);
+  self->is_rebuild_due = FALSE;
   cg_job_clear (&self->roots, cg_rows_unref);
   self->roots = rows != NULL ? cg_rows_ref (rows) : NULL;
   if (rows == NULL)
     {
-      cg_job_cancel (&self->opening_job);
-      cg_row_model_set_outline (self->model, NULL);
+      cg_table_cancel_openings (self);
+      cg_table_replace_rows (self, NULL, cg_row_marks_new (CG_NONE));
     }
   else if (gtk_widget_get_mapped (GTK_WIDGET (self)))
     cg_table_rebuild (self);
@@ -100,7 +121,6 @@ cg_table_map (GtkWidget *widget)
 {
   GTK_WIDGET_CLASS (cg_table_parent_class)->map (widget);
   cg_table_update (CG_VIEW (widget), cg_view_get_state (widget), 0);
-  cg_table_show_current (CG_TABLE (widget));
 }
 
 void
@@ -156,9 +176,9 @@ cg_table_dispose (GObject *object)
   CgTable *self = CG_TABLE (object);
 
   cg_job_cancel (&self->outline_job);
-  cg_job_cancel (&self->opening_job);
+  cg_table_cancel_openings (self);
   g_clear_handle_id (&self->width_source, g_source_remove);
-  self->cells->model = NULL;
+  cg_cell_context_pause (self->cells);
   self->is_setting_header = TRUE;
   G_OBJECT_CLASS (cg_table_parent_class)->dispose (object);
 }
@@ -200,15 +220,15 @@ cg_table_init (CgTable *self)
   self->role = CG_TABLE_SIDE;
   self->fixed_metric = CG_CHOSEN_METRIC;
   self->model = cg_row_model_new ();
-  self->cells = cg_cell_context_new (self->model);
+  self->cells = cg_cell_context_new ();
   self->actions = g_simple_action_group_new ();
   gtk_widget_insert_action_group (GTK_WIDGET (self), "table", G_ACTION_GROUP (self->actions));
   gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (self->model));
   g_signal_connect_object (self->model, "picked", G_CALLBACK (cg_table_publish_current), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->model, "filled", G_CALLBACK (cg_table_show_current), self,
-                           G_CONNECT_SWAPPED);
   g_signal_connect_swapped (self->view, "activate", G_CALLBACK (cg_table_activate), self);
+  cg_table_cursor_init (self);
   cg_table_header_init (self);
+  cg_table_menu_init (self);
   cg_table_input_init (self);
 }
