@@ -103,7 +103,7 @@ show_cursor_now (CgTable *self)
   guint32 current = cg_table_get_marks (self)->current;
 
   if (!self->wants_scroll || position >= cg_row_model_count_listed (self->model)
-      || !can_scroll (self))
+      || !can_scroll (self) || !gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
   /* The scroll position means nothing while rows wait for their layout. */
   if (self->layout_tick == 0)
