@@ -53,15 +53,18 @@ add_cycles (CgRowsBuilder *builder, CgSide side, guint32 *member_rows)
     }
 }
 
-static char *
-name_cycle (const CgMerged *merged, CgFunctionId heaviest, guint n_others)
+static void
+add_label (CgRows *cycles, CgFunctionId heaviest, guint n_others)
 {
   g_autofree char *name =
-      cg_short_name (cg_merged_get_function (merged, heaviest)->name, CG_NAME_SHORTEST);
+      cg_short_name (cg_merged_get_function (cycles->merged, heaviest)->name, CG_NAME_SHORTEST);
 
-  return g_strdup_printf (
-      g_dngettext (GETTEXT_PACKAGE, "Cycle: %s and %u more", "Cycle: %s and %u more", n_others),
-      name, n_others);
+  g_ptr_array_add (cycles->labels,
+                   g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "Cycle: %s and %u more",
+                                                 "Cycle: %s and %u more", n_others),
+                                    name, n_others));
+  g_ptr_array_add (cycles->untranslated_labels,
+                   g_strdup_printf ("Cycle: %s and %u more", name, n_others));
 }
 
 CgRows *
@@ -74,7 +77,6 @@ cg_cycles_new (CgRows *functions, guint metric)
   g_autofree guint32 *keys = cg_bulk_new (guint32, functions->n);
   g_autofree guint32 *starts = NULL;
   g_autofree guint32 *members = NULL;
-  GPtrArray *labels = g_ptr_array_new_with_free_func (g_free);
   CgRows *cycles;
 
   for (CgSide side = 0; side < merged->n_sides; side++)
@@ -96,10 +98,11 @@ cg_cycles_new (CgRows *functions, guint metric)
           }
       cg_rows_builder_set_children (
           &builder, cycle, cg_rows_new_subset (functions, members + starts[cycle], n_members));
-      g_ptr_array_add (labels,
-                       name_cycle (merged, builder.functions.data[cycle], MAX (n_members, 2) - 1));
     }
   cycles = cg_rows_builder_finish (&builder, TRUE, TRUE);
-  cycles->labels = labels;
+  cycles->labels = g_ptr_array_new_with_free_func (g_free);
+  cycles->untranslated_labels = g_ptr_array_new_with_free_func (g_free);
+  for (guint32 cycle = 0; cycle < cycles->n; cycle++)
+    add_label (cycles, cycles->functions[cycle], MAX (starts[cycle + 1] - starts[cycle], 2) - 1);
   return cycles;
 }

@@ -24,9 +24,9 @@ intern_group (CgStrings *names, const CgFunctionInfo *function, CgGrouping group
 static const char *
 get_nameless_label (CgGrouping grouping)
 {
-  return grouping == CG_GROUP_MODULE ? _ ("Unknown Module")
-         : grouping == CG_GROUP_FILE ? _ ("Unknown File")
-                                     : _ ("No Class");
+  return grouping == CG_GROUP_MODULE ? N_ ("Unknown Module")
+         : grouping == CG_GROUP_FILE ? N_ ("Unknown File")
+                                     : N_ ("No Class");
 }
 
 static void
@@ -64,6 +64,7 @@ cg_groups_new (CgRows *functions, CgGrouping grouping)
   g_autofree guint32 *starts = NULL;
   g_autofree guint32 *members = NULL;
   GPtrArray *labels = g_ptr_array_new_with_free_func (g_free);
+  GPtrArray *untranslated_labels = g_ptr_array_new_with_free_func (g_free);
   g_auto (CgStrings) names;
   CgRows *groups;
 
@@ -78,8 +79,13 @@ cg_groups_new (CgRows *functions, CgGrouping grouping)
       builder.flags.data[group] |= functions->flags[row] & CG_ROW_BEFORE;
       function_groups[functions->functions[row]] = row_groups[row] = group;
       if (group == labels->len)
-        g_ptr_array_add (labels,
-                         g_strdup (cg_strings_get (&names, name) ?: get_nameless_label (grouping)));
+        {
+          const char *label = cg_strings_get (&names, name);
+          const char *nameless = get_nameless_label (grouping);
+
+          g_ptr_array_add (labels, g_strdup (label ?: _ (nameless)));
+          g_ptr_array_add (untranslated_labels, g_strdup (label ?: nameless));
+        }
     }
 
   add_costs (&builder, functions, function_groups);
@@ -90,5 +96,6 @@ cg_groups_new (CgRows *functions, CgGrouping grouping)
         cg_rows_new_subset (functions, members + starts[group], starts[group + 1] - starts[group]));
   groups = cg_rows_builder_finish (&builder, TRUE, FALSE);
   groups->labels = labels;
+  groups->untranslated_labels = untranslated_labels;
   return groups;
 }

@@ -48,6 +48,7 @@ rows_clear (gpointer data)
   g_free (rows->flags);
   g_free (rows->lines);
   g_clear_pointer (&rows->labels, g_ptr_array_unref);
+  g_clear_pointer (&rows->untranslated_labels, g_ptr_array_unref);
   cg_merged_unref (rows->merged);
 }
 

@@ -60,8 +60,9 @@ struct _CgRows
   guint32 n;
   CgFunctionId *functions; /* CG_NONE for a row that is a line or a group */
   guint8 *flags;
-  GPtrArray *labels; /* of groups and cycles, or NULL */
-  CgLine *lines;     /* of source lines, or NULL */
+  GPtrArray *labels;              /* of groups and cycles, or NULL */
+  GPtrArray *untranslated_labels; /* The same labels for files that programs read. */
+  CgLine *lines;                  /* of source lines, or NULL */
   gboolean has_self;
   gboolean has_calls;
   gboolean is_estimated;

@@ -61,7 +61,7 @@ append_identity (GString *out, const CgListed *listed)
     }
   else if (rows->labels != NULL)
     {
-      cg_escape_csv (out, rows->labels->pdata[listed->row]);
+      cg_escape_csv (out, rows->untranslated_labels->pdata[listed->row]);
       g_string_append (out, ",,");
     }
   else

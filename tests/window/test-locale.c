@@ -2,6 +2,7 @@
 
 #include "app/cg-installation.h"
 #include "app/drawing/cg-canvas.h"
+#include "app/views/cg-views.h"
 #include "window/cg-window-test.h"
 
 #define FOLDER "meine Läufe 測試"
@@ -60,6 +61,40 @@ test_typed_times_and_exports (void)
   cg_drive_close (window);
 }
 
+/* Groups the functions in the @grouping-th way, and returns the table as CSV. */
+static char *
+export_groups (CgWindow *window, guint grouping)
+{
+  g_autofree char *name = g_strdup_printf ("Gruppen %u.csv", grouping);
+  g_autofree char *path = cg_test_scratch_path (name);
+  char *csv = NULL;
+
+  gtk_drop_down_set_selected (
+      cg_drive_find (cg_drive_find (window, CG_TYPE_CALLS_PAGE, 0), GTK_TYPE_DROP_DOWN, 0),
+      grouping);
+  cg_drive_settle ();
+  cg_drive_act (window, "win.export");
+  cg_drive_press (cg_drive_find_dialog (ADW_TYPE_MESSAGE_DIALOG), "Exportieren*…");
+  cg_drive_choose (path);
+  g_assert_true (g_file_get_contents (path, &csv, NULL, NULL));
+  return csv;
+}
+
+static void
+test_csv_is_not_translated (void)
+{
+  CgWindow *window = cg_window_test_open ("Gruppen.folded", "a;b;a 3\n");
+
+  cg_drive_act (window, "win.show::caller-callee");
+  cg_assert_matches (export_groups (window, 1), "*\n0,,Unknown Module,*");
+  cg_assert_table (window, 0, "Unbekanntes Modul 3\n*");
+  cg_assert_matches (export_groups (window, 2), "*\n0,,Unknown File,*");
+  cg_assert_matches (export_groups (window, 3), "*\n0,,No Class,*");
+  cg_assert_matches (export_groups (window, 4), "*\n0,,Cycle: ? and 1 more,*");
+  cg_assert_table (window, 0, "Zyklus: *");
+  cg_drive_close (window);
+}
+
 static int
 get_x (GtkWidget *label, const char *part)
 {
@@ -107,6 +142,7 @@ main (int argc, char **argv)
   cg_window_test_init (&argc, &argv);
   g_test_add_func ("/locale/labels-and-separators", test_labels_and_separators);
   g_test_add_func ("/locale/typed-times-and-exports", test_typed_times_and_exports);
+  g_test_add_func ("/locale/csv-is-not-translated", test_csv_is_not_translated);
   g_test_add_func ("/locale/figures-keep-their-order", test_figures_keep_their_order);
   return g_test_run ();
 }
