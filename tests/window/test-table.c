@@ -437,6 +437,27 @@ test_menu_is_for_the_focused_row (void)
   cg_drive_close (window);
 }
 
+/* A bar of sizes and a thread's lane are no function, whatever was selected before. */
+static void
+test_menu_key_in_drawings (void)
+{
+  CgWindow *window = open_page (
+      "calls.json", "[{\"ph\":\"X\",\"name\":\"main\",\"ts\":0,\"dur\":9}]", "win.tab(1)");
+  CgCanvas *chart;
+
+  cg_assert_selection (window, "main");
+  cg_drive_act (window, "win.show::sizes");
+  g_assert_null (open_menu (window, cg_drive_find (window, CG_TYPE_CANVAS, 1)));
+
+  cg_drive_act (window, "win.show::flame-chart");
+  chart = cg_drive_find (window, CG_TYPE_CANVAS, 1);
+  cg_drive_key (chart, GDK_KEY_Up, 0);
+  g_assert_null (open_menu (window, chart));
+  cg_drive_key (chart, GDK_KEY_Down, 0);
+  cg_assert_shows (open_menu (window, chart), "Copy Stack");
+  cg_drive_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -456,5 +477,6 @@ main (int argc, char **argv)
   g_test_add_func ("/table/menu-of-a-group", test_menu_of_a_group);
   g_test_add_func ("/table/menu-of-a-line", test_menu_of_a_line);
   g_test_add_func ("/table/menu-is-for-the-focused-row", test_menu_is_for_the_focused_row);
+  g_test_add_func ("/table/menu-key-in-drawings", test_menu_key_in_drawings);
   return g_test_run ();
 }

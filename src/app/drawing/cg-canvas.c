@@ -253,8 +253,9 @@ on_key (CgCanvas *self, guint key, guint code, GdkModifierType modifiers)
     return GDK_EVENT_PROPAGATE;
   if (cg_is_menu_key (key, modifiers))
     {
-      cg_view_open_menu (self->owner, GTK_WIDGET (self), self->size[0] / 3.0, self->size[1] / 3.0,
-                         NULL);
+      if (self->handlers->is_on_selection != NULL && self->handlers->is_on_selection (self->owner))
+        cg_view_open_menu (self->owner, GTK_WIDGET (self), self->size[0] / 3.0, self->size[1] / 3.0,
+                           NULL);
       return GDK_EVENT_STOP;
     }
   return self->handlers->key != NULL

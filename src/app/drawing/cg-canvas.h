@@ -32,6 +32,8 @@ typedef struct
   void (*pan) (gpointer owner, double pixels); /* scrolling sideways */
   gboolean (*key) (gpointer owner, guint key, gboolean is_shifted);
   char *(*describe) (gpointer owner, double x, double y); /* a tooltip, or NULL */
+  /* Whether the keyboard is on the selected function. Only then does the Menu key open its menu. */
+  gboolean (*is_on_selection) (gpointer owner);
 } CgCanvasHandlers;
 
 void cg_canvas_set_handlers (CgCanvas *canvas, const CgCanvasHandlers *handlers, gpointer owner);

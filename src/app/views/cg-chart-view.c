@@ -268,7 +268,21 @@ press_key (gpointer owner, guint key, gboolean is_shifted)
   return TRUE;
 }
 
-static const CgCanvasHandlers handlers = { draw, NULL, click, hover, drag, zoom, pan, press_key };
+static gboolean
+is_on_selection (gpointer owner)
+{
+  const CgChartDrawing *drawing = get_drawing (owner);
+  const CgChartCall *call =
+      drawing != NULL ? cg_chart_drawing_get_call (drawing, drawing->current) : NULL;
+
+  return call != NULL
+         && drawing->chart->merged->stacks->functions[call->node]
+                == cg_view_get_state (owner)->spot->selection.function;
+}
+
+static const CgCanvasHandlers handlers = { draw,  NULL,      click,
+                                           hover, drag,      zoom,
+                                           pan,   press_key, .is_on_selection = is_on_selection };
 
 /* Shows the one call that the state asks for, if it does. */
 static void

@@ -327,8 +327,14 @@ load (gpointer owner)
   cg_job_start (&self->job, &job, self, &request);
 }
 
+static gboolean
+is_on_selection (gpointer owner)
+{
+  return ((CgFlameView *) owner)->current != CG_NONE;
+}
+
 static const CgCanvasHandlers handlers = {
-  draw, load, click, hover, .zoom = zoom, .key = press_key
+  draw, load, click, hover, .zoom = zoom, .key = press_key, .is_on_selection = is_on_selection
 };
 
 static void

@@ -293,8 +293,14 @@ press_key (gpointer owner, guint key, gboolean is_shifted)
   return TRUE;
 }
 
+static gboolean
+is_on_selection (gpointer owner)
+{
+  return find_selected (owner) != CG_NONE;
+}
+
 static const CgCanvasHandlers handlers = {
-  draw, resize, click, hover, drag, zoom, .key = press_key
+  draw, resize, click, hover, drag, zoom, .key = press_key, .is_on_selection = is_on_selection
 };
 
 static void

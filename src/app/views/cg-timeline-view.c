@@ -245,9 +245,26 @@ resize (gpointer owner)
     self->resize_source = g_idle_add (show_legend, self);
 }
 
-static const CgCanvasHandlers handlers = {
-  draw, resize, click, hover, drag, .key = press_key, .describe = describe
-};
+static gboolean
+is_on_selection (gpointer owner)
+{
+  const CgTimeline *timeline = ((CgTimelineView *) owner)->drawing.timeline;
+  CgFunctionId selected = cg_view_get_state (owner)->spot->selection.function;
+
+  for (gsize band = 0; timeline != NULL && band < timeline->bands.len; band++)
+    if (timeline->bands.data[band].function == selected)
+      return TRUE;
+  return FALSE;
+}
+
+static const CgCanvasHandlers handlers = { draw,
+                                           resize,
+                                           click,
+                                           hover,
+                                           drag,
+                                           .key = press_key,
+                                           .describe = describe,
+                                           .is_on_selection = is_on_selection };
 
 /* Loading */
 
