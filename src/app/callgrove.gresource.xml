@@ -1,8 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/io/github/callgrove/Callgrove">
-    <file>cg-pages.ui</file>
-    <file>cg-window.ui</file>
     <file>dialogs/cg-export-dialog.ui</file>
     <file>dialogs/cg-formula-dialog.ui</file>
     <file>dialogs/cg-help.ui</file>
@@ -10,24 +8,26 @@
     <file>dialogs/cg-range-dialog.ui</file>
     <file>dialogs/cg-shortcuts.ui</file>
     <file>dialogs/cg-suppressions-dialog.ui</file>
-    <file>table/cg-table.ui</file>
-    <file>views/cg-calls-page.ui</file>
-    <file>views/cg-chart-view.ui</file>
-    <file>views/cg-choice-menu.ui</file>
-    <file>views/cg-compare-bar.ui</file>
-    <file>views/cg-filter-bar.ui</file>
-    <file>views/cg-flame-view.ui</file>
-    <file>views/cg-graph-view.ui</file>
-    <file>views/cg-load-page.ui</file>
-    <file>views/cg-neighbours-view.ui</file>
-    <file>views/cg-notices.ui</file>
-    <file>views/cg-search-bar.ui</file>
-    <file>views/cg-sidebar.ui</file>
-    <file>views/cg-sizes-view.ui</file>
-    <file>views/cg-source-view.ui</file>
-    <file>views/cg-start-page.ui</file>
-    <file>views/cg-summary-view.ui</file>
-    <file>views/cg-timeline-view.ui</file>
+    <file>views/calls/cg-callers-callees-view.ui</file>
+    <file>views/calls/cg-calls-page.ui</file>
+    <file>views/chart/cg-chart-view.ui</file>
+    <file>views/flame/cg-flame-view.ui</file>
+    <file>views/graph/cg-graph-view.ui</file>
+    <file>views/load/cg-load-page.ui</file>
+    <file>views/pages/cg-pages.ui</file>
+    <file>views/sidebar/cg-sidebar.ui</file>
+    <file>views/sizes/cg-sizes-view.ui</file>
+    <file>views/source/cg-source-view.ui</file>
+    <file>views/start/cg-start-page.ui</file>
+    <file>views/summary/cg-summary-view.ui</file>
+    <file>views/timeline/cg-timeline-view.ui</file>
+    <file>widgets/table/cg-table.ui</file>
+    <file>window/bars/cg-compare-bar.ui</file>
+    <file>window/bars/cg-filter-bar.ui</file>
+    <file>window/bars/cg-notices.ui</file>
+    <file>window/bars/cg-search-bar.ui</file>
+    <file>window/bars/cg-track-menu.ui</file>
+    <file>window/cg-window.ui</file>
     <file>guide.md</file>
     <file>style.css</file>
     <file alias="icons/scalable/actions/cg-bottom-up-symbolic.svg">icons/cg-bottom-up-symbolic.svg</file>

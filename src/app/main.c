@@ -1,7 +1,9 @@
-#include "app/cg-application.h"
-#include "app/cg-installation.h"
-#include "app/cg-settings.h"
-#include "app/cg-window.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "app/state/cg-installation.h"
+#include "app/state/cg-settings.h"
+#include "app/window/cg-application.h"
+#include "app/window/cg-window.h"
 
 #define EXIT_USAGE 2
 
@@ -51,10 +53,10 @@ check_metric (CgState *state, CgChanges changes, const char *name)
 {
   g_autoptr (GError) error = NULL;
 
-  if (state->merged == NULL)
+  if (state->aggregate == NULL)
     return;
   g_signal_handlers_disconnect_by_data (state, (gpointer) name);
-  if (cg_metrics_choose (&state->merged->metrics, name, &error) == CG_NONE)
+  if (cg_metrics_choose (&state->aggregate->metrics, name, &error) == CG_NONE)
     cg_state_tell (state, "%s", error->message);
 }
 
@@ -63,14 +65,14 @@ on_activate (GtkApplication *application, Start *start)
 {
   CgWindow *window = cg_window_new (application);
   CgState *state = cg_window_get_state (window);
-  CgSpot *spot = cg_state_edit (state);
+  CgViewState *view_state = cg_state_edit (state);
 
   if (g_strcmp0 (start->view, "timeline") == 0)
     cg_window_open_timeline (window, TRUE);
   else if (start->view != NULL)
-    spot->page = cg_page_find (start->view);
-  cg_spot_set_metric (spot, start->metric);
-  cg_state_shift (state, spot);
+    view_state->page = cg_page_find (start->view);
+  cg_view_state_set_metric (view_state, start->metric);
+  cg_state_shift (state, view_state);
   if (start->metric != NULL)
     g_signal_connect (state, "changed", G_CALLBACK (check_metric), start->metric);
   if (start->pipeline != NULL)

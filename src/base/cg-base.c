@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "base/cg-base.h"
 
 /* G_DEFINE_QUARK() caches it without a lock, and errors are made on many threads. */

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* What every file of the project needs: GLib, gettext, the error domain and the null id. */
 #pragma once
 

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Cancelling: a part of some work that can also be stopped by itself, and checks in long loops. */
 #pragma once
 

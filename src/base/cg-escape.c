@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "base/cg-escape.h"
 
 /* A control character's picture from Unicode, U+FFFD for the controls that have none, or 0. */

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Keeps text from a profile plain text wherever it is written. Each function appends. */
 #pragma once
 

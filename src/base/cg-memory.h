@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Allocation of bulk arrays, and a watch on the memory that is left. Free them with g_free(). */
 #pragma once
 

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* How far a load has come. Workers write it and any thread may read it. NULL is allowed throughout.
  */
 #pragma once

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "base/cg-text.h"
 
 const guint8 cg_digit_values[256] = {

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* A run of bytes inside some buffer, and numbers read from their digits whatever the locale. */
 #pragma once
 

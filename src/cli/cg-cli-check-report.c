@@ -1,12 +1,14 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The report of the regression gate, in each format. */
 
-#include "analysis/cg-names.h"
-#include "analysis/cg-stacks.h"
-#include "analysis/cg-suppressions.h"
+#include "analysis/aggregate/cg-call-tree.h"
+#include "analysis/profile-set/cg-names.h"
+#include "analysis/query/cg-suppressions.h"
 #include "base/cg-escape.h"
 #include "base/json/cg-json-writer.h"
 #include "cli/cg-cli-check.h"
-#include "export/cg-describe.h"
+#include "report/cg-describe.h"
 
 /* For people, a long stack keeps this many frames at each end. */
 #define FRAMES_AT_EACH_END 6
@@ -14,15 +16,15 @@
 typedef void (*Escape) (GString *out, const char *text);
 
 static gint64
-get_suppressed (const CgMerged *merged, CgSide side)
+get_suppressed (const CgAggregate *aggregate, CgSide side)
 {
-  return cg_suppressions_sum_bytes (merged->sides[side].suppressions);
+  return cg_suppressions_sum_bytes (aggregate->sides[side].suppressions);
 }
 
 static const char *
-get_name (const CgMerged *merged, CgFunctionId function)
+get_name (const CgAggregate *aggregate, CgFunctionId function)
 {
-  return function != CG_NONE ? cg_merged_get_function (merged, function)->name : NULL;
+  return function != CG_NONE ? cg_aggregate_get_function (aggregate, function)->name : NULL;
 }
 
 /* For programs */
@@ -36,7 +38,8 @@ write_json_costs (CgJsonWriter *json, gint64 before, gint64 after)
 }
 
 static void
-write_json_causes (CgJsonWriter *json, const CgMerged *merged, const CgRegressionCheck *result)
+write_json_causes (CgJsonWriter *json, const CgAggregate *aggregate,
+                   const CgRegressionCheck *result)
 {
   g_auto (CgIds) path = { 0 };
 
@@ -46,10 +49,10 @@ write_json_causes (CgJsonWriter *json, const CgMerged *merged, const CgRegressio
       const CgRank *rank = &g_array_index (result->functions, CgRank, i);
 
       cg_json_begin_object (json, NULL);
-      cg_json_write_string (json, "name", get_name (merged, rank->function));
+      cg_json_write_string (json, "name", get_name (aggregate, rank->function));
       cg_json_write_string (json, "module",
-                            cg_merged_get_function (merged, rank->function)->module);
-      cg_json_write_string (json, "via", get_name (merged, rank->via));
+                            cg_aggregate_get_function (aggregate, rank->function)->module);
+      cg_json_write_string (json, "via", get_name (aggregate, rank->via));
       write_json_costs (json, rank->costs[CG_BEFORE], rank->costs[CG_AFTER]);
       cg_json_end_object (json);
     }
@@ -60,14 +63,15 @@ write_json_causes (CgJsonWriter *json, const CgMerged *merged, const CgRegressio
     {
       guint32 leaf = result->stacks.data[i];
 
-      cg_stacks_get_path (merged->stacks, merged->stacks->leaf_nodes[leaf], &path);
+      cg_call_tree_get_path (aggregate->call_tree, aggregate->call_tree->leaf_nodes[leaf], &path);
       cg_json_begin_object (json, NULL);
       cg_json_begin_array (json, "path");
       for (gsize depth = 0; depth < path.len; depth++)
-        cg_json_write_string (json, NULL, get_name (merged, path.data[depth]));
+        cg_json_write_string (json, NULL, get_name (aggregate, path.data[depth]));
       cg_json_end_array (json);
-      write_json_costs (json, cg_stacks_get_leaf_cost (merged, CG_BEFORE, result->metric, leaf),
-                        cg_stacks_get_leaf_cost (merged, CG_AFTER, result->metric, leaf));
+      write_json_costs (json,
+                        cg_call_tree_get_leaf_cost (aggregate, CG_BEFORE, result->metric, leaf),
+                        cg_call_tree_get_leaf_cost (aggregate, CG_AFTER, result->metric, leaf));
       cg_json_end_object (json);
     }
   cg_json_end_array (json);
@@ -76,7 +80,7 @@ write_json_causes (CgJsonWriter *json, const CgMerged *merged, const CgRegressio
 static void
 write_json (const CgCli *cli, const GArray *checks)
 {
-  const CgMerged *merged = cli->merged;
+  const CgAggregate *aggregate = cli->aggregate;
   CgJsonWriter json = cg_json_writer_begin (cli->output.buffer);
 
   cg_json_begin_object (&json, NULL);
@@ -89,35 +93,36 @@ write_json (const CgCli *cli, const GArray *checks)
 
       cg_json_begin_object (&json, NULL);
       cg_json_write_string (&json, "limit", check->text);
-      cg_json_write_string (&json, "metric", cg_merged_get_metric (merged, result->metric)->name);
-      cg_json_write_string (&json, "function", get_name (merged, result->function));
+      cg_json_write_string (&json, "metric",
+                            cg_aggregate_get_metric (aggregate, result->metric)->name);
+      cg_json_write_string (&json, "function", get_name (aggregate, result->function));
       write_json_costs (&json, result->costs[CG_BEFORE], result->costs[CG_AFTER]);
       cg_json_write_integer (&json, "allowed",
                              cg_limit_get_allowed (result->limit, result->costs[CG_BEFORE]));
       cg_json_write_boolean (&json, "passed", result->has_passed);
-      write_json_causes (&json, merged, result);
+      write_json_causes (&json, aggregate, result);
       cg_json_end_object (&json);
     }
   cg_json_end_array (&json);
 
   cg_json_begin_object (&json, "suppressed");
-  cg_json_write_integer (&json, "before", get_suppressed (merged, CG_BEFORE));
-  cg_json_write_integer (&json, "after", get_suppressed (merged, CG_AFTER));
+  cg_json_write_integer (&json, "before", get_suppressed (aggregate, CG_BEFORE));
+  cg_json_write_integer (&json, "after", get_suppressed (aggregate, CG_AFTER));
   cg_json_end_object (&json);
   cg_json_write_strings (&json, "warnings", cli->warnings);
   cg_json_end_object (&json);
 }
 
 static void
-write_csv_row (GString *out, const CgMerged *merged, const CgRegressionCheck *result)
+write_csv_row (GString *out, const CgAggregate *aggregate, const CgRegressionCheck *result)
 {
   gint64 before = result->costs[CG_BEFORE];
   gint64 after = result->costs[CG_AFTER];
   const gint64 numbers[] = { before, after, after - before,
                              cg_limit_get_allowed (result->limit, before) };
 
-  cg_escape_csv (out, cg_merged_get_metric (merged, result->metric)->name);
-  cg_escape_csv (g_string_append_c (out, ','), get_name (merged, result->function));
+  cg_escape_csv (out, cg_aggregate_get_metric (aggregate, result->metric)->name);
+  cg_escape_csv (g_string_append_c (out, ','), get_name (aggregate, result->function));
   for (guint i = 0; i < G_N_ELEMENTS (numbers); i++)
     cg_append_number (g_string_append_c (out, ','), numbers[i]);
   g_string_append (out, result->has_passed ? ",true\n" : ",false\n");
@@ -126,37 +131,38 @@ write_csv_row (GString *out, const CgMerged *merged, const CgRegressionCheck *re
 /* For people */
 
 static void
-append_name (GString *out, const CgMerged *merged, CgFunctionId function, Escape escape)
+append_name (GString *out, const CgAggregate *aggregate, CgFunctionId function, Escape escape)
 {
-  g_autofree char *name = cg_names_dup (NULL, merged->subject, function);
+  g_autofree char *name = cg_names_dup (NULL, aggregate->profile_set, function);
 
   escape (out, name);
 }
 
 static void
-append_target (GString *out, const CgMerged *merged, const CgRegressionCheck *result, Escape escape)
+append_target (GString *out, const CgAggregate *aggregate, const CgRegressionCheck *result,
+               Escape escape)
 {
   if (result->function != CG_NONE)
     {
-      append_name (out, merged, result->function, escape);
+      append_name (out, aggregate, result->function, escape);
       g_string_append (out, ": ");
     }
-  escape (out, cg_merged_get_metric (merged, result->metric)->name);
+  escape (out, cg_aggregate_get_metric (aggregate, result->metric)->name);
 }
 
 static void
-append_increase (GString *out, const CgMerged *merged, const char *bullet, guint metric,
+append_increase (GString *out, const CgAggregate *aggregate, const char *bullet, guint metric,
                  gint64 increase)
 {
   g_autofree char *amount =
-      cg_units_format (cg_merged_get_metric (merged, metric), increase, CG_STYLE_SIGNED);
+      cg_units_format (cg_aggregate_get_metric (aggregate, metric), increase, CG_STYLE_SIGNED);
 
   g_string_append (g_string_append (g_string_append (out, bullet), amount), "  ");
 }
 
 static void
-append_causes (GString *out, const CgMerged *merged, const CgRegressionCheck *result, Escape escape,
-               const char *indent, const char *bullet)
+append_causes (GString *out, const CgAggregate *aggregate, const CgRegressionCheck *result,
+               Escape escape, const char *indent, const char *bullet)
 {
   g_auto (CgIds) path = { 0 };
 
@@ -167,11 +173,11 @@ append_causes (GString *out, const CgMerged *merged, const CgRegressionCheck *re
       const CgRank *rank = &g_array_index (result->functions, CgRank, i);
       g_autoptr (GString) via = g_string_new (NULL);
 
-      append_increase (out, merged, bullet, result->metric, rank->costs[CG_NET]);
-      append_name (out, merged, rank->function, escape);
+      append_increase (out, aggregate, bullet, result->metric, rank->costs[CG_NET]);
+      append_name (out, aggregate, rank->function, escape);
       if (rank->via != CG_NONE)
         {
-          append_name (via, merged, rank->via, escape);
+          append_name (via, aggregate, rank->via, escape);
           g_string_append_printf (g_string_append (out, ", "), _ ("via %s"), via->str);
         }
       g_string_append_c (out, '\n');
@@ -181,14 +187,14 @@ append_causes (GString *out, const CgMerged *merged, const CgRegressionCheck *re
     g_string_append_printf (out, "\n%s%s\n", indent, _ ("Stacks that grew most:"));
   for (gsize i = 0; i < result->stacks.len; i++)
     {
-      cg_stacks_get_path (merged->stacks, merged->stacks->leaf_nodes[result->stacks.data[i]],
-                          &path);
+      cg_call_tree_get_path (aggregate->call_tree,
+                             aggregate->call_tree->leaf_nodes[result->stacks.data[i]], &path);
       append_increase (
-          out, merged, bullet, result->metric,
-          cg_stacks_get_leaf_cost (merged, CG_NET, result->metric, result->stacks.data[i]));
+          out, aggregate, bullet, result->metric,
+          cg_call_tree_get_leaf_cost (aggregate, CG_NET, result->metric, result->stacks.data[i]));
       for (gsize depth = 0; depth < path.len; depth++)
         if (depth < FRAMES_AT_EACH_END || depth + FRAMES_AT_EACH_END >= path.len)
-          append_name (g_string_append (out, depth > 0 ? " → " : ""), merged, path.data[depth],
+          append_name (g_string_append (out, depth > 0 ? " → " : ""), aggregate, path.data[depth],
                        escape);
         else if (depth == FRAMES_AT_EACH_END)
           g_string_append (out, " → …");
@@ -197,54 +203,55 @@ append_causes (GString *out, const CgMerged *merged, const CgRegressionCheck *re
 }
 
 static char *
-describe_change (const CgMerged *merged, const CgRegressionCheck *result)
+describe_change (const CgAggregate *aggregate, const CgRegressionCheck *result)
 {
-  return cg_describe_change (cg_merged_get_metric (merged, result->metric),
+  return cg_describe_change (cg_aggregate_get_metric (aggregate, result->metric),
                              result->costs[CG_BEFORE], result->costs[CG_AFTER], CG_STYLE_PLAIN);
 }
 
 /* A leak that a rule hides passes every limit, so the report says how much is hidden. NULL if
  * nothing is. */
 static char *
-describe_suppressed (const CgMerged *merged)
+describe_suppressed (const CgAggregate *aggregate)
 {
   g_autofree char *before = NULL;
   g_autofree char *after = NULL;
 
-  if (get_suppressed (merged, CG_BEFORE) == 0 && get_suppressed (merged, CG_AFTER) == 0)
+  if (get_suppressed (aggregate, CG_BEFORE) == 0 && get_suppressed (aggregate, CG_AFTER) == 0)
     return NULL;
-  before = cg_units_format (&cg_bytes_metric, get_suppressed (merged, CG_BEFORE), CG_STYLE_PLAIN);
-  after = cg_units_format (&cg_bytes_metric, get_suppressed (merged, CG_AFTER), CG_STYLE_PLAIN);
+  before =
+      cg_units_format (&cg_bytes_metric, get_suppressed (aggregate, CG_BEFORE), CG_STYLE_PLAIN);
+  after = cg_units_format (&cg_bytes_metric, get_suppressed (aggregate, CG_AFTER), CG_STYLE_PLAIN);
   return g_strdup_printf (_ ("Suppressed leaks, which are not counted: %s → %s"), before, after);
 }
 
 static void
-write_text_check (GString *out, const CgMerged *merged, const CgCliCheck *check)
+write_text_check (GString *out, const CgAggregate *aggregate, const CgCliCheck *check)
 {
   const CgRegressionCheck *result = &check->result;
-  g_autofree char *change = describe_change (merged, result);
+  g_autofree char *change = describe_change (aggregate, result);
   g_autofree char *limit = cg_escape_controls_dup (check->limit_text);
 
   g_string_append_printf (out, "%s  ", result->has_passed ? _ ("Passed") : _ ("FAILED"));
-  append_target (out, merged, result, cg_escape_controls);
+  append_target (out, aggregate, result, cg_escape_controls);
   g_string_append_printf (out, _ ("  %s; the limit is %s\n"), change, limit);
-  append_causes (out, merged, result, cg_escape_controls, "  ", "    ");
+  append_causes (out, aggregate, result, cg_escape_controls, "  ", "    ");
   g_string_append (out, result->has_passed ? "" : "\n");
 }
 
 static void
-write_markdown_table (GString *out, const CgMerged *merged, const GArray *checks)
+write_markdown_table (GString *out, const CgAggregate *aggregate, const GArray *checks)
 {
   g_string_append_printf (out, "| | %s | %s | %s |\n|---|---|---|---|\n", _ ("Metric"),
                           _ ("Change"), _ ("Limit"));
   for (guint i = 0; i < checks->len; i++)
     {
       const CgCliCheck *check = &g_array_index (checks, CgCliCheck, i);
-      g_autofree char *change = describe_change (merged, &check->result);
+      g_autofree char *change = describe_change (aggregate, &check->result);
 
       g_string_append_printf (out, check->result.has_passed ? "| %s | " : "| **%s** | ",
                               check->result.has_passed ? _ ("Passed") : _ ("Failed"));
-      append_target (out, merged, &check->result, cg_escape_markdown);
+      append_target (out, aggregate, &check->result, cg_escape_markdown);
       cg_escape_markdown (g_string_append (out, " | "), change);
       cg_escape_markdown (g_string_append (out, " | "), check->limit_text);
       g_string_append (out, " |\n");
@@ -259,7 +266,7 @@ write_markdown (const CgCli *cli, const GArray *checks, const char *suppressed)
   g_string_append_printf (out, "### %s\n\n",
                           cli->status == CG_EXIT_DONE ? _ ("Profile check passed")
                                                       : _ ("Profile check failed"));
-  write_markdown_table (out, cli->merged, checks);
+  write_markdown_table (out, cli->aggregate, checks);
   if (suppressed != NULL)
     g_string_append_printf (out, "\n%s\n", suppressed);
   if (cli->warnings->len > 0)
@@ -276,8 +283,8 @@ write_markdown (const CgCli *cli, const GArray *checks, const char *suppressed)
 
       if (result->has_passed)
         continue;
-      append_target (g_string_append (out, "\n#### "), cli->merged, result, cg_escape_markdown);
-      append_causes (g_string_append_c (out, '\n'), cli->merged, result, cg_escape_markdown, "",
+      append_target (g_string_append (out, "\n#### "), cli->aggregate, result, cg_escape_markdown);
+      append_causes (g_string_append_c (out, '\n'), cli->aggregate, result, cg_escape_markdown, "",
                      "- ");
     }
 }
@@ -286,7 +293,7 @@ void
 cg_cli_write_check_report (CgCli *cli, const GArray *checks)
 {
   GString *out = cli->output.buffer;
-  g_autofree char *suppressed = describe_suppressed (cli->merged);
+  g_autofree char *suppressed = describe_suppressed (cli->aggregate);
 
   switch (cli->format)
     {
@@ -299,13 +306,13 @@ cg_cli_write_check_report (CgCli *cli, const GArray *checks)
     case CG_CLI_CSV:
       g_string_append (out, "metric,function,before,after,change,allowed,passed\n");
       for (guint i = 0; i < checks->len; i++)
-        write_csv_row (out, cli->merged, &g_array_index (checks, CgCliCheck, i).result);
+        write_csv_row (out, cli->aggregate, &g_array_index (checks, CgCliCheck, i).result);
       if (suppressed != NULL)
         cg_cli_complain (_ ("note: "), suppressed);
       break;
     case CG_CLI_TEXT:
       for (guint i = 0; i < checks->len; i++)
-        write_text_check (out, cli->merged, &g_array_index (checks, CgCliCheck, i));
+        write_text_check (out, cli->aggregate, &g_array_index (checks, CgCliCheck, i));
       if (suppressed != NULL)
         g_string_append_printf (out, "%s\n", suppressed);
       break;

@@ -1,18 +1,20 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The command "check": reads the limits, and refuses evidence that it cannot judge. */
 
 #include "cli/cg-cli-check.h"
 
-#include "analysis/cg-doubts.h"
-#include "analysis/cg-tables.h"
+#include "analysis/findings/cg-doubts.h"
+#include "analysis/rows/tables/cg-function-table.h"
 #include "base/cg-escape.h"
 
 /* Reads "METRIC" or "FUNCTION:METRIC". Both names may hold colons, so the longest ending that names
  * a metric is taken for one. @row stays CG_NONE for a total. */
 static gboolean
-find_target (const CgCli *cli, CgRows *functions, char *target, guint *metric, guint32 *row,
+find_target (const CgCli *cli, CgRowSet *functions, char *target, guint *metric, guint32 *row,
              GError **error)
 {
-  const CgMetrics *metrics = &cli->merged->metrics;
+  const CgMetrics *metrics = &cli->aggregate->metrics;
   char *colon = strchr (target, ':');
 
   *metric = cg_metrics_find (metrics, target);
@@ -31,7 +33,8 @@ find_target (const CgCli *cli, CgRows *functions, char *target, guint *metric, g
 }
 
 static gboolean
-run_check (CgCliCheck *check, const CgCli *cli, CgRows *functions, const char *text, GError **error)
+run_check (CgCliCheck *check, const CgCli *cli, CgRowSet *functions, const char *text,
+           GError **error)
 {
   const char *sign = strrchr (text, '=');
   g_autofree char *target = NULL;
@@ -47,12 +50,12 @@ run_check (CgCliCheck *check, const CgCli *cli, CgRows *functions, const char *t
   target = g_strndup (text, sign - text);
   if (!find_target (cli, functions, target, &metric, &row, error))
     return FALSE;
-  if (row == CG_NONE && cli->merged->query->normalizes)
+  if (row == CG_NONE && cli->aggregate->query->normalizes)
     return cg_fail (error, CG_ERROR_USAGE,
                     _ ("--normalize makes the totals equal, so “%s” could never fail; "
                        "limit a function, as in FUNCTION:METRIC=LIMIT"),
                     text);
-  if (!cg_limit_parse (&limit, cg_merged_get_metric (cli->merged, metric), check->limit_text,
+  if (!cg_limit_parse (&limit, cg_aggregate_get_metric (cli->aggregate, metric), check->limit_text,
                        error))
     return FALSE;
   cg_regression_check_init (&check->result, functions, row, metric, limit);
@@ -90,7 +93,7 @@ cg_cli_prepare_check (CgCli *cli, GError **error)
 gboolean
 cg_cli_run_check (CgCli *cli, GError **error)
 {
-  g_autoptr (CgRows) functions = cg_function_table_new (cli->merged);
+  g_autoptr (CgRowSet) functions = cg_function_table_new (cli->aggregate);
   g_autoptr (GArray) checks = g_array_new (FALSE, TRUE, sizeof (CgCliCheck));
   g_autoptr (GPtrArray) doubts = g_ptr_array_new_with_free_func (g_free);
   gboolean has_costs = FALSE;

@@ -1,7 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* What the command "check" hands to its report. */
 #pragma once
 
-#include "analysis/cg-regression-check.h"
+#include "analysis/findings/cg-regression-check.h"
 #include "cli/cg-cli.h"
 
 typedef struct

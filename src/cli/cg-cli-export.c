@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "cli/cg-cli.h"
 #include "export/cg-export.h"
 
@@ -21,8 +23,8 @@ cg_cli_run_export (CgCli *cli, GError **error)
 {
   const CgExportKind *kind = cg_export_find_kind (cli->export_kind, NULL);
   g_autoptr (GPtrArray) omissions = g_ptr_array_new_with_free_func (g_free);
-  CgExport export = { cli->merged, cli->metric, CG_TOP_DOWN, .other_inputs = cli->suppression_paths,
-                      .omissions = omissions };
+  CgExport export = { cli->aggregate, cli->metric, CG_TOP_DOWN,
+                      .other_inputs = cli->suppression_paths, .omissions = omissions };
 
   if (g_str_equal (cli->output_path, "-"))
     kind->write (&export, &cli->output);

@@ -1,5 +1,7 @@
-#include "analysis/cg-choices.h"
-#include "analysis/cg-suppressions.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/aggregate/cg-track-totals.h"
+#include "analysis/query/cg-suppressions.h"
 #include "base/cg-escape.h"
 #include "base/json/cg-json-writer.h"
 #include "cli/cg-cli.h"
@@ -18,29 +20,29 @@ static const struct
 };
 
 static guint
-count_suppressions (const CgPart *part)
+count_suppressions (const CgAggregateSide *side_data)
 {
-  return part->suppressions != NULL ? part->suppressions->len : 0;
+  return side_data->suppressions != NULL ? side_data->suppressions->len : 0;
 }
 
 /* JSON */
 
 static void
-write_json_metrics (CgJsonWriter *json, const CgMerged *merged)
+write_json_metrics (CgJsonWriter *json, const CgAggregate *aggregate)
 {
   cg_json_begin_array (json, "metrics");
-  for (guint i = 0; i < merged->metrics.list.len; i++)
+  for (guint i = 0; i < aggregate->metrics.list.len; i++)
     {
-      const CgMetric *metric = cg_merged_get_metric (merged, i);
+      const CgMetric *metric = cg_aggregate_get_metric (aggregate, i);
 
       cg_json_begin_object (json, NULL);
       cg_json_write_string (json, "name", metric->name);
       cg_json_write_string (json, "unit", cg_metric_get_unit_name (metric));
-      cg_json_write_integer (json, "total", cg_merged_get_total (merged, CG_NET, i));
-      if (cg_merged_is_comparison (merged))
+      cg_json_write_integer (json, "total", cg_aggregate_get_total (aggregate, CG_NET, i));
+      if (cg_aggregate_is_comparison (aggregate))
         {
-          cg_json_write_integer (json, "before", cg_merged_get_total (merged, CG_BEFORE, i));
-          cg_json_write_integer (json, "after", cg_merged_get_total (merged, CG_AFTER, i));
+          cg_json_write_integer (json, "before", cg_aggregate_get_total (aggregate, CG_BEFORE, i));
+          cg_json_write_integer (json, "after", cg_aggregate_get_total (aggregate, CG_AFTER, i));
         }
       if (metric->formula != NULL)
         cg_json_write_string (json, "formula", metric->formula);
@@ -48,7 +50,7 @@ write_json_metrics (CgJsonWriter *json, const CgMerged *merged)
     }
   cg_json_end_array (json);
   cg_json_write_string (json, "default_metric",
-                        cg_merged_get_metric (merged, merged->metrics.preferred)->name);
+                        cg_aggregate_get_metric (aggregate, aggregate->metrics.preferred)->name);
 }
 
 /* The name of a dump is what triggered it, and is not its thread's. */
@@ -61,24 +63,24 @@ get_choice_name (const CgTrack *track, CgFilterKind kind)
 }
 
 static void
-write_json_choices (CgJsonWriter *json, const CgMerged *merged, CgFilterKind kind,
+write_json_choices (CgJsonWriter *json, const CgAggregate *aggregate, CgFilterKind kind,
                     const GArray *list)
 {
-  const CgProfile *profile = merged->sides[0].profile;
+  const CgProfile *profile = aggregate->sides[0].profile;
 
   cg_json_begin_array (json, choice_lists[kind].key);
   for (guint i = 0; i < list->len; i++)
     {
-      const CgChoice *choice = &g_array_index (list, CgChoice, i);
+      const CgTrackGroup *choice = &g_array_index (list, CgTrackGroup, i);
       CgStringId name = get_choice_name (&profile->tracks.data[choice->track], kind);
 
       cg_json_begin_object (json, NULL);
       cg_json_write_string (json, "id", choice->key);
       cg_json_write_string (json, "name", cg_profile_string (profile, name));
       cg_json_begin_object (json, "total");
-      for (guint metric = 0; metric < merged->metrics.list.len; metric++)
-        cg_json_write_integer (json, cg_merged_get_metric (merged, metric)->name,
-                               cg_choice_get_total (choice, &merged->metrics, metric));
+      for (guint metric = 0; metric < aggregate->metrics.list.len; metric++)
+        cg_json_write_integer (json, cg_aggregate_get_metric (aggregate, metric)->name,
+                               cg_track_group_get_total (choice, &aggregate->metrics, metric));
       cg_json_end_object (json);
       cg_json_end_object (json);
     }
@@ -86,14 +88,14 @@ write_json_choices (CgJsonWriter *json, const CgMerged *merged, CgFilterKind kin
 }
 
 static void
-write_json_suppressions (CgJsonWriter *json, const CgPart *part)
+write_json_suppressions (CgJsonWriter *json, const CgAggregateSide *side_data)
 {
   static const char *const origins[] = { "user", "embedded", "builtin" };
 
   cg_json_begin_array (json, "suppressions");
-  for (guint i = 0; i < count_suppressions (part); i++)
+  for (guint i = 0; i < count_suppressions (side_data); i++)
     {
-      const CgSuppression *rule = &g_array_index (part->suppressions, CgSuppression, i);
+      const CgSuppression *rule = &g_array_index (side_data->suppressions, CgSuppression, i);
 
       cg_json_begin_object (json, NULL);
       cg_json_write_string (json, "pattern", rule->pattern);
@@ -120,30 +122,30 @@ write_json_pairings (CgJsonWriter *json, const char *key, const CgPairing *pairi
 }
 
 static void
-write_json (const CgCli *cli, const CgChoices *choices)
+write_json (const CgCli *cli, const CgTrackTotals *choices)
 {
-  const CgSubject *subject = cli->merged->subject;
-  const CgPart *part = &cli->merged->sides[0];
+  const CgProfileSet *profile_set = cli->aggregate->profile_set;
+  const CgAggregateSide *side_data = &cli->aggregate->sides[0];
   CgJsonWriter json = cg_json_writer_begin (cli->output.buffer);
 
   cg_json_begin_object (&json, NULL);
-  cg_json_write_string (&json, "format", part->profile->format);
+  cg_json_write_string (&json, "format", side_data->profile->format);
   cg_json_write_string (&json, "command",
-                        cg_profile_string (part->profile, part->profile->command));
-  if (cg_profile_has_times (part->profile))
-    cg_json_write_integer (&json, "duration", part->profile->duration);
-  if (part->peak_time >= 0)
-    cg_json_write_integer (&json, "peak_time", part->peak_time);
-  write_json_metrics (&json, cli->merged);
+                        cg_profile_string (side_data->profile, side_data->profile->command));
+  if (cg_profile_has_times (side_data->profile))
+    cg_json_write_integer (&json, "duration", side_data->profile->duration);
+  if (side_data->peak_time >= 0)
+    cg_json_write_integer (&json, "peak_time", side_data->peak_time);
+  write_json_metrics (&json, cli->aggregate);
   for (CgFilterKind kind = CG_FILTER_THREAD; kind <= CG_FILTER_LABEL; kind++)
-    write_json_choices (&json, cli->merged, kind, choices->lists[kind]);
-  write_json_suppressions (&json, part);
-  if (cg_merged_is_comparison (cli->merged))
+    write_json_choices (&json, cli->aggregate, kind, choices->lists[kind]);
+  write_json_suppressions (&json, side_data);
+  if (cg_aggregate_is_comparison (cli->aggregate))
     {
-      write_json_pairings (&json, "paired_modules", subject->paired_modules.data,
-                           subject->paired_modules.len);
-      write_json_pairings (&json, "paired_functions", subject->paired_functions.data,
-                           subject->paired_functions.len);
+      write_json_pairings (&json, "paired_modules", profile_set->paired_modules.data,
+                           profile_set->paired_modules.len);
+      write_json_pairings (&json, "paired_functions", profile_set->paired_functions.data,
+                           profile_set->paired_functions.len);
     }
   cg_json_write_strings (&json, "warnings", cli->warnings);
   cg_json_end_object (&json);
@@ -154,19 +156,20 @@ write_json (const CgCli *cli, const CgChoices *choices)
 static void
 write_csv (const CgCli *cli)
 {
-  const CgMerged *merged = cli->merged;
+  const CgAggregate *aggregate = cli->aggregate;
   GString *out = cli->output.buffer;
 
-  g_string_append (out, cg_merged_is_comparison (merged) ? "metric,unit,total,before,after\n"
-                                                         : "metric,unit,total\n");
-  for (guint i = 0; i < merged->metrics.list.len; i++)
+  g_string_append (out, cg_aggregate_is_comparison (aggregate) ? "metric,unit,total,before,after\n"
+                                                               : "metric,unit,total\n");
+  for (guint i = 0; i < aggregate->metrics.list.len; i++)
     {
-      cg_escape_csv (out, cg_merged_get_metric (merged, i)->name);
+      cg_escape_csv (out, cg_aggregate_get_metric (aggregate, i)->name);
       g_string_append_printf (out, ",%s",
-                              cg_metric_get_unit_name (cg_merged_get_metric (merged, i)));
-      for (int side = CG_NET; side >= (cg_merged_is_comparison (merged) ? CG_AFTER : CG_NET);
+                              cg_metric_get_unit_name (cg_aggregate_get_metric (aggregate, i)));
+      for (int side = CG_NET; side >= (cg_aggregate_is_comparison (aggregate) ? CG_AFTER : CG_NET);
            side--)
-        cg_append_number (g_string_append_c (out, ','), cg_merged_get_total (merged, side, i));
+        cg_append_number (g_string_append_c (out, ','),
+                          cg_aggregate_get_total (aggregate, side, i));
       g_string_append_c (out, '\n');
     }
 }
@@ -185,8 +188,8 @@ add_fact (CgGrid *grid, const char *label, char *value)
 static void
 write_facts (CgCli *cli)
 {
-  const CgPart *part = &cli->merged->sides[0];
-  const CgProfile *profile = part->profile;
+  const CgAggregateSide *side_data = &cli->aggregate->sides[0];
+  const CgProfile *profile = side_data->profile;
   g_autoptr (CgGrid) grid = cg_grid_new ("ll");
 
   add_fact (grid, _ ("Format"), g_strdup (profile->format_title));
@@ -196,8 +199,8 @@ write_facts (CgCli *cli)
                 ? cg_units_format (&cg_time_metric, profile->duration, CG_STYLE_PLAIN)
                 : NULL);
   add_fact (grid, _ ("Time of the peak"),
-            part->peak_time >= 0
-                ? cg_units_format (&cg_time_metric, part->peak_time, CG_STYLE_PLAIN)
+            side_data->peak_time >= 0
+                ? cg_units_format (&cg_time_metric, side_data->peak_time, CG_STYLE_PLAIN)
                 : NULL);
   for (gsize i = 0; i < profile->facts.len; i++)
     add_fact (grid, cg_profile_string (profile, profile->facts.data[i].label),
@@ -208,39 +211,43 @@ write_facts (CgCli *cli)
 static void
 write_totals (CgCli *cli)
 {
-  const CgMerged *merged = cli->merged;
-  gboolean compares = cg_merged_is_comparison (merged);
+  const CgAggregate *aggregate = cli->aggregate;
+  gboolean compares = cg_aggregate_is_comparison (aggregate);
   g_autoptr (CgGrid) grid = cg_grid_new (compares ? "lrlrrrl" : "lrl");
 
-  for (guint i = 0; i < merged->metrics.list.len; i++)
+  for (guint i = 0; i < aggregate->metrics.list.len; i++)
     {
-      const CgMetric *metric = cg_merged_get_metric (merged, i);
+      const CgMetric *metric = cg_aggregate_get_metric (aggregate, i);
 
       cg_grid_add (grid, metric->name);
       if (compares)
         {
-          cg_grid_take (grid, cg_units_format (metric, cg_merged_get_total (merged, CG_BEFORE, i),
-                                               CG_STYLE_PLAIN));
+          cg_grid_take (grid,
+                        cg_units_format (metric, cg_aggregate_get_total (aggregate, CG_BEFORE, i),
+                                         CG_STYLE_PLAIN));
           cg_grid_add (grid, "→");
         }
-      cg_grid_take (grid, cg_units_format (metric, cg_merged_get_total (merged, CG_AFTER, i),
+      cg_grid_take (grid, cg_units_format (metric, cg_aggregate_get_total (aggregate, CG_AFTER, i),
                                            CG_STYLE_PLAIN));
       if (compares)
         {
-          cg_grid_take (grid, cg_units_format (metric, cg_merged_get_total (merged, CG_NET, i),
-                                               CG_STYLE_SIGNED));
-          cg_grid_take (grid, cg_units_format_percent (cg_merged_get_total (merged, CG_NET, i),
-                                                       cg_merged_get_total (merged, CG_BEFORE, i),
-                                                       CG_STYLE_SIGNED));
+          cg_grid_take (grid,
+                        cg_units_format (metric, cg_aggregate_get_total (aggregate, CG_NET, i),
+                                         CG_STYLE_SIGNED));
+          cg_grid_take (grid,
+                        cg_units_format_percent (cg_aggregate_get_total (aggregate, CG_NET, i),
+                                                 cg_aggregate_get_total (aggregate, CG_BEFORE, i),
+                                                 CG_STYLE_SIGNED));
         }
       cg_grid_add (grid, metric->description ?: metric->formula ?: metric->title);
     }
   g_string_append_c (cli->output.buffer, '\n');
   cg_grid_write (grid, &cli->output);
-  if (cg_merged_is_empty (merged))
+  if (cg_aggregate_is_empty (aggregate))
     g_string_append_printf (cli->output.buffer, "\n%s\n",
-                            cg_query_is_partial (merged->query) ? _ ("The filters leave nothing.")
-                                                                : _ ("The profile is empty."));
+                            cg_query_is_partial (aggregate->query)
+                                ? _ ("The filters leave nothing.")
+                                : _ ("The profile is empty."));
 }
 
 static void
@@ -261,13 +268,13 @@ write_choices (CgCli *cli, CgFilterKind kind, const GArray *list)
 
   for (guint i = 0; i < list->len; i++)
     {
-      const CgChoice *choice = &g_array_index (list, CgChoice, i);
+      const CgTrackGroup *choice = &g_array_index (list, CgTrackGroup, i);
 
       cg_grid_take (grid, g_strconcat ("  ", choice->key, NULL));
-      cg_grid_take (
-          grid, cg_units_format (cg_merged_get_metric (cli->merged, cli->metric),
-                                 cg_choice_get_total (choice, &cli->merged->metrics, cli->metric),
-                                 CG_STYLE_PLAIN));
+      cg_grid_take (grid, cg_units_format (cg_aggregate_get_metric (cli->aggregate, cli->metric),
+                                           cg_track_group_get_total (
+                                               choice, &cli->aggregate->metrics, cli->metric),
+                                           CG_STYLE_PLAIN));
       cg_grid_add (grid, g_str_equal (choice->title, choice->key) ? NULL : choice->title);
     }
   write_section (cli, _ (choice_lists[kind].title), grid, list->len > 1);
@@ -276,13 +283,13 @@ write_choices (CgCli *cli, CgFilterKind kind, const GArray *list)
 static void
 write_suppressions (CgCli *cli)
 {
-  const CgPart *part = &cli->merged->sides[0];
+  const CgAggregateSide *side_data = &cli->aggregate->sides[0];
   CgGrid *grid = cg_grid_new ("lr");
   gboolean has_rows = FALSE;
 
-  for (guint i = 0; i < count_suppressions (part); i++)
+  for (guint i = 0; i < count_suppressions (side_data); i++)
     {
-      const CgSuppression *rule = &g_array_index (part->suppressions, CgSuppression, i);
+      const CgSuppression *rule = &g_array_index (side_data->suppressions, CgSuppression, i);
 
       if (rule->bytes == 0 && rule->origin != CG_SUPPRESSION_USER)
         continue;
@@ -309,8 +316,8 @@ write_pairings (CgCli *cli, const char *title, const CgPairing *pairings, gsize 
 gboolean
 cg_cli_run_info (CgCli *cli, GError **error)
 {
-  const CgSubject *subject = cli->merged->subject;
-  g_autoptr (CgChoices) choices = cg_choices_new (cli->merged);
+  const CgProfileSet *profile_set = cli->aggregate->profile_set;
+  g_autoptr (CgTrackTotals) choices = cg_track_totals_new (cli->aggregate);
 
   if (cli->format == CG_CLI_JSON)
     write_json (cli, choices);
@@ -323,10 +330,10 @@ cg_cli_run_info (CgCli *cli, GError **error)
       for (CgFilterKind kind = CG_FILTER_THREAD; kind <= CG_FILTER_LABEL; kind++)
         write_choices (cli, kind, choices->lists[kind]);
       write_suppressions (cli);
-      write_pairings (cli, _ ("Modules taken as the same"), subject->paired_modules.data,
-                      subject->paired_modules.len);
-      write_pairings (cli, _ ("Functions taken as the same"), subject->paired_functions.data,
-                      subject->paired_functions.len);
+      write_pairings (cli, _ ("Modules taken as the same"), profile_set->paired_modules.data,
+                      profile_set->paired_modules.len);
+      write_pairings (cli, _ ("Functions taken as the same"), profile_set->paired_functions.data,
+                      profile_set->paired_functions.len);
     }
   return TRUE;
 }

@@ -1,6 +1,13 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The commands that print a table or a tree. */
 
-#include "analysis/cg-tables.h"
+#include "analysis/code/cg-lines.h"
+#include "analysis/rows/tables/cg-callers-callees.h"
+#include "analysis/rows/tables/cg-cycles.h"
+#include "analysis/rows/tables/cg-function-table.h"
+#include "analysis/rows/trees/cg-bottom-up.h"
+#include "analysis/rows/trees/cg-top-down.h"
 #include "cli/cg-cli.h"
 
 #include <stdio.h>
@@ -41,9 +48,9 @@ write_csv (CgCli *cli, const CgListing *listing)
 }
 
 static gboolean
-print (CgCli *cli, CgRows *taken_rows, const char *key, gboolean is_tree)
+print (CgCli *cli, CgRowSet *taken_rows, const char *key, gboolean is_tree)
 {
-  g_autoptr (CgRows) rows = taken_rows;
+  g_autoptr (CgRowSet) rows = taken_rows;
   CgListing listing = { rows,
                         cg_order_by_cost (cli->metric),
                         is_tree,
@@ -70,7 +77,7 @@ print (CgCli *cli, CgRows *taken_rows, const char *key, gboolean is_tree)
 static gboolean
 find_function (const CgCli *cli, CgFunctionId *function, GError **error)
 {
-  g_autoptr (CgRows) functions = cg_function_table_new (cli->merged);
+  g_autoptr (CgRowSet) functions = cg_function_table_new (cli->aggregate);
   guint32 row = cg_cli_find_function (cli, functions, cli->function_name, error);
 
   *function = row != CG_NONE ? functions->functions[row] : CG_NONE;
@@ -80,7 +87,7 @@ find_function (const CgCli *cli, CgFunctionId *function, GError **error)
 gboolean
 cg_cli_run_functions (CgCli *cli, GError **error)
 {
-  return print (cli, cg_function_table_new (cli->merged), "functions", FALSE);
+  return print (cli, cg_function_table_new (cli->aggregate), "functions", FALSE);
 }
 
 gboolean
@@ -89,7 +96,8 @@ cg_cli_run_callers (CgCli *cli, GError **error)
   CgFunctionId function;
 
   return find_function (cli, &function, error)
-         && print (cli, cg_neighbours_new (cli->merged, function, CG_BOTTOM_UP), "callers", FALSE);
+         && print (cli, cg_callers_callees_new (cli->aggregate, function, CG_BOTTOM_UP), "callers",
+                   FALSE);
 }
 
 gboolean
@@ -98,7 +106,8 @@ cg_cli_run_callees (CgCli *cli, GError **error)
   CgFunctionId function;
 
   return find_function (cli, &function, error)
-         && print (cli, cg_neighbours_new (cli->merged, function, CG_TOP_DOWN), "callees", FALSE);
+         && print (cli, cg_callers_callees_new (cli->aggregate, function, CG_TOP_DOWN), "callees",
+                   FALSE);
 }
 
 gboolean
@@ -107,25 +116,25 @@ cg_cli_run_lines (CgCli *cli, GError **error)
   CgFunctionId function;
 
   return find_function (cli, &function, error)
-         && print (cli, cg_lines_new (cli->merged, function), "lines", FALSE);
+         && print (cli, cg_lines_new (cli->aggregate, function), "lines", FALSE);
 }
 
 gboolean
 cg_cli_run_top_down (CgCli *cli, GError **error)
 {
-  return print (cli, cg_top_down_new (cli->merged), "nodes", TRUE);
+  return print (cli, cg_top_down_new (cli->aggregate), "nodes", TRUE);
 }
 
 gboolean
 cg_cli_run_bottom_up (CgCli *cli, GError **error)
 {
-  return print (cli, cg_bottom_up_new (cli->merged), "nodes", TRUE);
+  return print (cli, cg_bottom_up_new (cli->aggregate), "nodes", TRUE);
 }
 
 gboolean
 cg_cli_run_cycles (CgCli *cli, GError **error)
 {
-  g_autoptr (CgRows) functions = cg_function_table_new (cli->merged);
+  g_autoptr (CgRowSet) functions = cg_function_table_new (cli->aggregate);
 
   /* In text, each cycle's members follow it. */
   return print (cli, cg_cycles_new (functions, cli->metric), "cycles", cli->format == CG_CLI_TEXT);

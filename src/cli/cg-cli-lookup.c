@@ -1,7 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "base/cg-escape.h"
 #include "base/cg-text.h"
 #include "cli/cg-cli.h"
-#include "symbols/cg-short-name.h"
+#include "symbols/names/cg-short-name.h"
 
 #define MAX_LISTED 20
 
@@ -34,7 +36,7 @@ path_fits (const char *path, const char *wanted)
 }
 
 static void
-list_candidates (const CgRows *functions, const CgIds *rows, const char *name, GError **error)
+list_candidates (const CgRowSet *functions, const CgIds *rows, const char *name, GError **error)
 {
   g_autoptr (GString) list = g_string_new (NULL);
   g_autofree char *quoted = cg_escape_controls_dup (name);
@@ -42,7 +44,7 @@ list_candidates (const CgRows *functions, const CgIds *rows, const char *name, G
   for (gsize i = 0; i < MIN (rows->len, MAX_LISTED); i++)
     {
       const CgFunctionInfo *function =
-          cg_merged_get_function (functions->merged, functions->functions[rows->data[i]]);
+          cg_aggregate_get_function (functions->aggregate, functions->functions[rows->data[i]]);
       const char *const places[] = { function->module, function->file };
 
       cg_escape_controls (g_string_append (list, "\n  "), function->name);
@@ -56,7 +58,7 @@ list_candidates (const CgRows *functions, const CgIds *rows, const char *name, G
 }
 
 guint32
-cg_cli_find_function (const CgCli *cli, const CgRows *functions, const char *name, GError **error)
+cg_cli_find_function (const CgCli *cli, const CgRowSet *functions, const char *name, GError **error)
 {
   static gboolean (*const tests[]) (const char *, const char *) = { is_whole_name, is_short_name,
                                                                     is_part };
@@ -66,7 +68,7 @@ cg_cli_find_function (const CgCli *cli, const CgRows *functions, const char *nam
     for (guint32 row = 0; row < functions->n; row++)
       {
         const CgFunctionInfo *function =
-            cg_merged_get_function (functions->merged, functions->functions[row]);
+            cg_aggregate_get_function (functions->aggregate, functions->functions[row]);
 
         if (path_fits (function->module, cli->module_name)
             && path_fits (function->file, cli->file_name) && tests[t](function->name, name))

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* What callgrove-cli writes to standard error. */
 
 #include "base/cg-escape.h"

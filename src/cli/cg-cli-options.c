@@ -1,4 +1,6 @@
-#include "analysis/cg-suppressions.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/query/cg-suppressions.h"
 #include "cli/cg-cli.h"
 
 #include <locale.h>

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "cli/cg-cli.h"
 
 #include <stdio.h>
@@ -34,19 +36,19 @@ show_progress (gpointer data)
   return NULL;
 }
 
-CgSubject *
+CgProfileSet *
 cg_cli_load (CgCli *cli, GError **error)
 {
   g_autoptr (GAsyncQueue) done = g_async_queue_new ();
   Display display = { .done = done };
   GThread *thread =
       isatty (STDERR_FILENO) ? g_thread_new ("progress", show_progress, &display) : NULL;
-  CgSubject *subject = cg_sources_load (&cli->sources, &display.progress, NULL, error);
+  CgProfileSet *profile_set = cg_sources_load (&cli->sources, &display.progress, NULL, error);
 
   if (thread != NULL)
     {
       g_async_queue_push (done, &display);
       g_thread_join (thread);
     }
-  return subject;
+  return profile_set;
 }

@@ -1,7 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Tables and trees for people. */
 
-#include "analysis/cg-names.h"
-#include "analysis/cg-share.h"
+#include "analysis/aggregate/cg-share.h"
+#include "analysis/profile-set/cg-names.h"
 #include "base/cg-text.h"
 #include "cli/cg-cli.h"
 #include "cli/cg-grid.h"
@@ -37,11 +39,11 @@ add_share (Writer *self, CgMeasure measure)
 }
 
 static void
-choose_columns (Writer *self, const CgRows *rows)
+choose_columns (Writer *self, const CgRowSet *rows)
 {
-  gboolean has_stats = rows->merged->has_stats && rows->class->get_stats != NULL;
+  gboolean has_stats = rows->aggregate->has_stats && rows->class->get_stats != NULL;
 
-  if (cg_merged_is_comparison (rows->merged))
+  if (cg_aggregate_is_comparison (rows->aggregate))
     {
       add_column (self, _ ("Before"), CG_MEASURE_INCLUSIVE, CG_BEFORE);
       add_column (self, _ ("After"), CG_MEASURE_INCLUSIVE, CG_AFTER);
@@ -50,20 +52,20 @@ choose_columns (Writer *self, const CgRows *rows)
     }
   else
     {
-      add_column (self,
-                  cg_metric_get_title (cg_merged_get_metric (rows->merged, self->cli->metric)),
-                  CG_MEASURE_INCLUSIVE, CG_NET);
+      add_column (
+          self, cg_metric_get_title (cg_aggregate_get_metric (rows->aggregate, self->cli->metric)),
+          CG_MEASURE_INCLUSIVE, CG_NET);
       add_share (self, CG_MEASURE_INCLUSIVE);
     }
   if (rows->has_self)
     add_column (self, _ ("Self"), CG_MEASURE_SELF, CG_NET);
-  if (rows->has_self && !cg_merged_is_comparison (rows->merged))
+  if (rows->has_self && !cg_aggregate_is_comparison (rows->aggregate))
     add_share (self, CG_MEASURE_SELF);
   if (rows->has_calls)
     add_column (self, _ ("Calls"), CG_MEASURE_CALLS, CG_NET);
   if (has_stats)
     add_column (self, _ ("Mean"), CG_MEASURE_MEAN, CG_NET);
-  if (has_stats && !cg_merged_is_comparison (rows->merged))
+  if (has_stats && !cg_aggregate_is_comparison (rows->aggregate))
     add_column (self, _ ("Max"), CG_MEASURE_MAX, CG_NET);
 }
 
@@ -73,7 +75,7 @@ collect (const CgListed *listed, gpointer data)
   Writer *self = data;
 
   cg_vec_push (&self->listed, *listed);
-  cg_rows_ref (listed->rows);
+  cg_row_set_ref (listed->rows);
   self->n_roots += listed->depth == 0;
   if (listed->rows->functions[listed->row] != CG_NONE)
     cg_vec_push (&self->functions, listed->rows->functions[listed->row]);
@@ -83,12 +85,12 @@ collect (const CgListed *listed, gpointer data)
 static char *
 name_row (const Writer *self, const CgNames *names, const CgListed *listed)
 {
-  const CgRows *rows = listed->rows;
+  const CgRowSet *rows = listed->rows;
   guint flags = rows->flags[listed->row];
   gboolean is_short = rows->lines == NULL && rows->labels == NULL && !self->cli->shows_full_names;
   g_autofree char *name =
-      is_short ? cg_names_dup (names, rows->merged->subject, rows->functions[listed->row])
-               : cg_rows_dup_name (rows, listed->row);
+      is_short ? cg_names_dup (names, rows->aggregate->profile_set, rows->functions[listed->row])
+               : cg_row_set_dup_name (rows, listed->row);
   GString *text = g_string_new (NULL);
 
   g_string_printf (text, "%*s", (int) MIN (listed->depth, MAX_INDENT) * 2, "");
@@ -97,7 +99,7 @@ name_row (const Writer *self, const CgNames *names, const CgListed *listed)
   g_string_append (text, name);
   if (flags & CG_ROW_IN_CYCLE)
     g_string_append_printf (text, " [%s]", _ ("cycle"));
-  if (cg_merged_is_comparison (rows->merged)
+  if (cg_aggregate_is_comparison (rows->aggregate)
       && (!(flags & CG_ROW_AFTER) || !(flags & CG_ROW_BEFORE)))
     g_string_append_printf (text, " [%s]", flags & CG_ROW_AFTER ? _ ("new") : _ ("gone"));
   return g_string_free (text, FALSE);
@@ -106,7 +108,7 @@ name_row (const Writer *self, const CgNames *names, const CgListed *listed)
 static void
 add_row (const Writer *self, CgGrid *grid, const CgNames *names, const CgListed *listed)
 {
-  CgRows *rows = listed->rows;
+  CgRowSet *rows = listed->rows;
   CgFunctionId function = rows->functions[listed->row];
 
   for (gsize i = 0; i < self->columns.len; i++)
@@ -114,48 +116,49 @@ add_row (const Writer *self, CgGrid *grid, const CgNames *names, const CgListed 
       CgColumn column = self->columns.data[i].column;
       gint64 share =
           self->columns.data[i].is_share
-              ? cg_rows_get (rows, listed->row, (CgValue) column.measure, CG_NET, column.metric)
+              ? cg_row_set_get (rows, listed->row, (CgValue) column.measure, CG_NET, column.metric)
               : 0;
 
       if (!self->columns.data[i].is_share)
         cg_grid_take (grid, cg_column_format (column, rows, listed->row, CG_STYLE_PLAIN)
                                 ?: g_strdup ("–"));
       else
-        cg_grid_take (
-            grid, share != 0 ? cg_share_format (rows->merged, column.metric, share, CG_STYLE_PLAIN)
-                             : NULL);
+        cg_grid_take (grid, share != 0 ? cg_share_format (rows->aggregate, column.metric, share,
+                                                          CG_STYLE_PLAIN)
+                                       : NULL);
     }
   cg_grid_take (grid, name_row (self, names, listed));
   cg_grid_add (grid, function != CG_NONE && rows->labels == NULL ? cg_path_get_base (
-                         cg_merged_get_function (rows->merged, function)->module)
+                         cg_aggregate_get_function (rows->aggregate, function)->module)
                                                                  : NULL);
 }
 
 static guint32
-count_listed (const CgRows *rows)
+count_listed (const CgRowSet *rows)
 {
   guint32 n_listed = 0;
 
   for (guint32 row = 0; row < rows->n; row++)
-    n_listed += cg_rows_is_listed (rows, row);
+    n_listed += cg_row_set_is_listed (rows, row);
   return n_listed;
 }
 
 static const char *
-explain_nothing (const CgRows *rows)
+explain_nothing (const CgRowSet *rows)
 {
-  if (cg_merged_is_empty (rows->merged))
-    return cg_query_is_partial (rows->merged->query) ? _ ("The filters leave nothing.")
-                                                     : _ ("The profile is empty.");
+  if (cg_aggregate_is_empty (rows->aggregate))
+    return cg_query_is_partial (rows->aggregate->query) ? _ ("The filters leave nothing.")
+                                                        : _ ("The profile is empty.");
   if (count_listed (rows) > 0)
     return _ ("All rows are too small to show; see --min-percent and --metric.");
-  return cg_merged_is_comparison (rows->merged) ? _ ("Nothing changed.") : _ ("There are none.");
+  return cg_aggregate_is_comparison (rows->aggregate) ? _ ("Nothing changed.")
+                                                      : _ ("There are none.");
 }
 
 static char *
 describe_bound (const CgCli *cli, const CgCutOff *cut_off)
 {
-  g_autofree char *amount = cg_units_format (cg_merged_get_metric (cli->merged, cli->metric),
+  g_autofree char *amount = cg_units_format (cg_aggregate_get_metric (cli->aggregate, cli->metric),
                                              cut_off->amount, CG_STYLE_PLAIN);
 
   if (cut_off->is_of_change)
@@ -234,7 +237,7 @@ cg_cli_write_text (CgCli *cli, const CgListing *listing)
       return;
     }
 
-  names = cg_names_new (cli->merged->subject, &self.functions, NULL);
+  names = cg_names_new (cli->aggregate->profile_set, &self.functions, NULL);
   choose_columns (&self, listing->rows);
   for (gsize i = 0; i < self.columns.len; i++)
     g_string_append_c (alignments, 'r');
@@ -246,7 +249,7 @@ cg_cli_write_text (CgCli *cli, const CgListing *listing)
   for (gsize i = 0; i < self.listed.len; i++)
     {
       add_row (&self, grid, names, &self.listed.data[i]);
-      cg_rows_unref (self.listed.data[i].rows);
+      cg_row_set_unref (self.listed.data[i].rows);
     }
 
   cg_grid_write (grid, &cli->output);

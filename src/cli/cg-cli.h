@@ -1,9 +1,11 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* What the parts of callgrove-cli share. */
 #pragma once
 
-#include "analysis/cg-merged.h"
-#include "export/cg-listing.h"
+#include "analysis/aggregate/cg-aggregate.h"
 #include "jobs/cg-sources.h"
+#include "report/cg-listing.h"
 
 typedef enum
 {
@@ -60,7 +62,7 @@ struct _CgCli
   gboolean allows_incomplete;
 
   /* Once the files are read. */
-  CgMerged *merged;
+  CgAggregate *aggregate;
   guint metric;
   CgOutput output;
   CgExit status;
@@ -77,10 +79,10 @@ CgExit cg_cli_report_error (const GError *error);
 gboolean cg_cli_parse (CgCli *cli, const CgCommand *commands, GStrv *arguments, GError **error);
 
 /* cg-cli-progress.c: cg_sources_load(), with a progress line on a terminal if that takes long. */
-CgSubject *cg_cli_load (CgCli *cli, GError **error);
+CgProfileSet *cg_cli_load (CgCli *cli, GError **error);
 
 /* cg-cli-lookup.c: the row of a function table that the user means by @name, or CG_NONE. */
-guint32 cg_cli_find_function (const CgCli *cli, const CgRows *functions, const char *name,
+guint32 cg_cli_find_function (const CgCli *cli, const CgRowSet *functions, const char *name,
                               GError **error);
 
 /* cg-cli-text.c */

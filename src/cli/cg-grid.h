@@ -1,8 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Text in aligned columns, for a terminal. */
 #pragma once
 
-#include "base/cg-output.h"
-#include "base/cg-vec.h"
+#include "base/containers/cg-vec.h"
+#include "base/io/cg-output.h"
 
 typedef struct _CgGrid CgGrid;
 

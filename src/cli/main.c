@@ -1,4 +1,6 @@
-#include "analysis/cg-suppressions.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/query/cg-suppressions.h"
 #include "base/cg-text.h"
 #include "cli/cg-cli.h"
 
@@ -31,17 +33,17 @@ static const CgCommand commands[] = {
 static void
 give_warnings (CgCli *cli)
 {
-  const CgMetrics *metrics = &cli->merged->metrics;
+  const CgMetrics *metrics = &cli->aggregate->metrics;
   gboolean has_leaks = FALSE;
 
   for (guint i = 0; i < cli->warnings->len; i++)
     cg_cli_complain (_ ("warning: "), cli->warnings->pdata[i]);
-  for (guint i = 0; i < cli->merged->warnings->len; i++)
-    cg_cli_warn (cli, cli->merged->warnings->pdata[i]);
+  for (guint i = 0; i < cli->aggregate->warnings->len; i++)
+    cg_cli_warn (cli, cli->aggregate->warnings->pdata[i]);
 
   for (guint i = 0; i < metrics->n_real; i++)
     has_leaks |= cg_suppressions_act_on (&metrics->list.data[i]);
-  if (cli->query->suppressions->len > 0 && (!has_leaks || cli->merged->is_graph))
+  if (cli->query->suppressions->len > 0 && (!has_leaks || cli->aggregate->is_graph))
     cg_cli_warn (cli,
                  _ ("The profile holds no stacks that leaked, so the suppressions do nothing"));
 }
@@ -49,26 +51,26 @@ give_warnings (CgCli *cli)
 static gboolean
 run (CgCli *cli, GStrv *arguments, GError **error)
 {
-  g_autoptr (CgSubject) subject = NULL;
+  g_autoptr (CgProfileSet) profile_set = NULL;
 
   if (!cg_cli_parse (cli, commands, arguments, error))
     return FALSE;
   if (cli->command == NULL)
     return TRUE;
   if ((cli->command->prepare != NULL && !cli->command->prepare (cli, error))
-      || (subject = cg_cli_load (cli, error)) == NULL
-      || (cli->merged = cg_merged_new (subject, cli->query, NULL, error)) == NULL
-      || (cli->metric = cg_metrics_choose (&cli->merged->metrics, cli->metric_name, error))
+      || (profile_set = cg_cli_load (cli, error)) == NULL
+      || (cli->aggregate = cg_aggregate_new (profile_set, cli->query, NULL, error)) == NULL
+      || (cli->metric = cg_metrics_choose (&cli->aggregate->metrics, cli->metric_name, error))
              == CG_NONE)
     return FALSE;
 
   give_warnings (cli);
-  if (subject->likely_rename.before != NULL)
+  if (profile_set->likely_rename.before != NULL)
     {
       g_autofree char *hint =
           g_strdup_printf (_ ("If the program was renamed, add --pair-module %s=%s"),
-                           cg_path_get_base (subject->likely_rename.before),
-                           cg_path_get_base (subject->likely_rename.after));
+                           cg_path_get_base (profile_set->likely_rename.before),
+                           cg_path_get_base (profile_set->likely_rename.after));
 
       cg_cli_complain (_ ("note: "), hint);
     }

@@ -1,12 +1,14 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* A call graph with every real metric. One Callgrind profile keeps its lines, and anything else is
  * written by function. KCachegrind reads no negative cost, so a comparison has two events for each
  * metric, one for each side. */
 
-#include "analysis/cg-graph.h"
-#include "analysis/cg-stacks.h"
+#include "analysis/aggregate/cg-call-tree.h"
+#include "analysis/call-graph/cg-call-graph.h"
 #include "base/cg-escape.h"
-#include "export/cg-describe.h"
 #include "export/cg-export.h"
+#include "report/cg-describe.h"
 
 /* callgrind_annotate takes the cost of a call whose count is 0 for the caller's own, but lists a
  * function's lines from another file apart. Such calls are put in this file if they have no line.
@@ -35,17 +37,17 @@ typedef struct
 typedef struct
 {
   const CgExport *export;
-  CgMerged *merged;
+  CgAggregate *aggregate;
   GString *out;
   CgStrings tables[N_TABLES];
   CG_VEC (Event) events;
   GPtrArray *omissions;
 
-  /* What is written, with the subject's functions and no tracks. A function of CG_NONE is
+  /* What is written, with the profile set's functions and no tracks. A function of CG_NONE is
    * NO_CALLER.
    */
-  CG_VEC (CgPlace) places;
-  CgIndex place_index;
+  CG_VEC (CgLineCost) places;
+  CgIndex line_cost_index;
   CgNumbers counts;
 } Writer;
 
@@ -59,7 +61,7 @@ writer_clear (Writer *self)
   cg_vec_clear (&self->events);
   g_ptr_array_unref (self->omissions);
   cg_vec_clear (&self->places);
-  cg_index_clear (&self->place_index);
+  cg_index_clear (&self->line_cost_index);
   cg_vec_clear (&self->counts);
 }
 
@@ -68,12 +70,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Writer, writer_clear)
 /* @costs are one side's, by real metric. The format has one count for a call, which would mean
  * nothing in a comparison. */
 static void
-add_place (Writer *self, CgSide side, CgPlace place, gint64 count, const gint64 *costs)
+add_place (Writer *self, CgSide side, CgLineCost place, gint64 count, const gint64 *costs)
 {
-  guint32 row = cg_index_intern_record (&self->place_index, &self->places, &place, sizeof place);
+  guint32 row =
+      cg_index_intern_record (&self->line_cost_index, &self->places, &place, sizeof place);
 
   cg_vec_extend (&self->counts, self->places.len, 0);
-  if (!cg_merged_is_comparison (self->merged))
+  if (!cg_aggregate_is_comparison (self->aggregate))
     self->counts.data[row] += count;
   for (gsize i = 0; i < self->events.len; i++)
     {
@@ -82,48 +85,48 @@ add_place (Writer *self, CgSide side, CgPlace place, gint64 count, const gint64 
       cg_vec_extend (&event->costs, self->places.len, 0);
       if (event->side == side)
         event->costs.data[row] +=
-            (guint64) cg_merged_weigh (self->merged, side, event->metric, real, costs[real]);
+            (guint64) cg_aggregate_weigh (self->aggregate, side, event->metric, real, costs[real]);
     }
 }
 
 static void
 add_lines (Writer *self, gint64 *costs)
 {
-  const CgPart *part = &self->merged->sides[0];
-  const CgProfile *profile = part->profile;
-  const CgFunctionId *aliases = self->merged->graphs[0]->aliases;
+  const CgAggregateSide *side_data = &self->aggregate->sides[0];
+  const CgProfile *profile = side_data->profile;
+  const CgFunctionId *aliases = self->aggregate->graphs[0]->aliases;
 
-  for (gsize i = 0; i < profile->places.len; i++)
+  for (gsize i = 0; i < profile->line_costs.len; i++)
     {
-      CgPlace place = profile->places.data[i];
+      CgLineCost place = profile->line_costs.data[i];
 
-      if (!part->chosen_tracks[place.track])
+      if (!side_data->chosen_tracks[place.track])
         continue;
-      for (guint real = 0; real < self->merged->metrics.n_real; real++)
-        costs[real] = cg_costs_get (&profile->place_costs, part->columns[real], i);
+      for (guint real = 0; real < self->aggregate->metrics.n_real; real++)
+        costs[real] = cg_costs_get (&profile->line_cost_values, side_data->columns[real], i);
       add_place (self, CG_AFTER,
-                 (CgPlace){ aliases[place.function],
-                            place.callee != CG_NONE ? aliases[place.callee] : CG_NONE, place.file,
-                            place.line },
-                 profile->place_calls.data[i], costs);
+                 (CgLineCost){ aliases[place.function],
+                               place.callee != CG_NONE ? aliases[place.callee] : CG_NONE,
+                               place.file, place.line },
+                 profile->line_cost_calls.data[i], costs);
     }
 }
 
 static void
 add_function (Writer *self, CgSide side, CgFunctionId function, gint64 *costs)
 {
-  const CgGraph *graph = cg_merged_get_graph (self->merged, side);
+  const CgCallGraph *graph = cg_aggregate_get_graph (self->aggregate, side);
 
   if (!graph->is_present[function])
     return;
-  for (guint real = 0; real < self->merged->metrics.n_real; real++)
+  for (guint real = 0; real < self->aggregate->metrics.n_real; real++)
     costs[real] = graph->self[real][function];
-  add_place (self, side, (CgPlace){ function, CG_NONE, CG_NONE }, 0, costs);
+  add_place (self, side, (CgLineCost){ function, CG_NONE, CG_NONE }, 0, costs);
   for (guint32 edge = graph->first_out[function]; edge < graph->first_out[function + 1]; edge++)
     {
-      for (guint real = 0; real < self->merged->metrics.n_real; real++)
+      for (guint real = 0; real < self->aggregate->metrics.n_real; real++)
         costs[real] = graph->edge_costs[real][edge];
-      add_place (self, side, (CgPlace){ function, graph->callees[edge], CG_NONE },
+      add_place (self, side, (CgLineCost){ function, graph->callees[edge], CG_NONE },
                  graph->counts[edge], costs);
     }
 }
@@ -131,37 +134,37 @@ add_function (Writer *self, CgSide side, CgFunctionId function, gint64 *costs)
 static void
 add_called_roots (Writer *self, gint64 *costs)
 {
-  const CgStacks *stacks = self->merged->stacks;
-  const CgGraph *graph = cg_merged_get_graph (self->merged, CG_AFTER);
+  const CgCallTree *call_tree = self->aggregate->call_tree;
+  const CgCallGraph *graph = cg_aggregate_get_graph (self->aggregate, CG_AFTER);
 
-  for (guint32 root = 0; root < stacks->n_nodes; root = stacks->ends[root])
+  for (guint32 root = 0; root < call_tree->n_nodes; root = call_tree->ends[root])
     {
-      CgFunctionId function = stacks->functions[root];
+      CgFunctionId function = call_tree->functions[root];
 
       if (graph->first_in[function + 1] == graph->first_in[function])
         continue;
-      for (guint real = 0; real < self->merged->metrics.n_real; real++)
-        costs[real] = cg_stacks_get_inclusive (stacks, stacks->sums[CG_AFTER][real], root);
-      add_place (self, CG_AFTER, (CgPlace){ CG_NONE, function, CG_NONE },
-                 cg_stacks_get_calls (stacks, CG_AFTER, root), costs);
+      for (guint real = 0; real < self->aggregate->metrics.n_real; real++)
+        costs[real] = cg_call_tree_get_inclusive (call_tree, call_tree->sums[CG_AFTER][real], root);
+      add_place (self, CG_AFTER, (CgLineCost){ CG_NONE, function, CG_NONE },
+                 cg_call_tree_get_calls (call_tree, CG_AFTER, root), costs);
     }
 }
 
 static void
 add_places (Writer *self)
 {
-  CgMerged *merged = self->merged;
-  g_autofree gint64 *costs = g_new0 (gint64, merged->metrics.n_real);
+  CgAggregate *aggregate = self->aggregate;
+  g_autofree gint64 *costs = g_new0 (gint64, aggregate->metrics.n_real);
 
-  if (merged->is_graph && !cg_merged_is_comparison (merged))
+  if (aggregate->is_graph && !cg_aggregate_is_comparison (aggregate))
     {
       add_lines (self, costs);
       return;
     }
-  for (CgFunctionId function = 0; function < merged->subject->functions.len; function++)
-    for (CgSide side = 0; side < merged->n_sides; side++)
+  for (CgFunctionId function = 0; function < aggregate->profile_set->functions.len; function++)
+    for (CgSide side = 0; side < aggregate->n_sides; side++)
       add_function (self, side, function, costs);
-  if (merged->has_stats && !cg_merged_is_comparison (merged))
+  if (aggregate->has_stats && !cg_aggregate_is_comparison (aggregate))
     add_called_roots (self, costs);
 }
 
@@ -178,7 +181,7 @@ has_negatives (const Event *sides, guint n_sides)
 static void
 omit_negative_events (Writer *self, CgOutput *output)
 {
-  guint n_sides = self->merged->n_sides;
+  guint n_sides = self->aggregate->n_sides;
   gsize n_kept = 0;
 
   for (gsize i = 0; i < self->events.len; i += n_sides)
@@ -218,7 +221,7 @@ get_function (const Writer *self, CgFunctionId id)
 {
   static const CgFunctionInfo no_caller = { NO_CALLER };
 
-  return id != CG_NONE ? cg_merged_get_function (self->merged, id) : &no_caller;
+  return id != CG_NONE ? cg_aggregate_get_function (self->aggregate, id) : &no_caller;
 }
 
 static void
@@ -234,11 +237,11 @@ put_function (Writer *self, CgFunctionId id, gboolean is_callee)
 static const char *
 get_file (const Writer *self, gsize row)
 {
-  const CgPlace *place = &self->places.data[row];
+  const CgLineCost *place = &self->places.data[row];
 
   if (place->callee != CG_NONE && self->counts.data[row] == 0 && place->line == 0)
     return UNCOUNTED_CALLS_FILE;
-  return place->file != CG_NONE ? cg_profile_string (self->merged->sides[0].profile, place->file)
+  return place->file != CG_NONE ? cg_profile_string (self->aggregate->sides[0].profile, place->file)
                                 : get_function (self, place->function)->file;
 }
 
@@ -249,7 +252,7 @@ write_places (Writer *self, CgOutput *output)
 
   for (gsize row = 0; row < self->places.len && cg_output_pass (output); row++)
     {
-      const CgPlace *place = &self->places.data[row];
+      const CgLineCost *place = &self->places.data[row];
 
       if (row == 0 || place->function != place[-1].function)
         {
@@ -298,11 +301,11 @@ static char *
 name_event (const Writer *self, const Event *event)
 {
   g_autofree char *name =
-      cg_escape_controls_dup (cg_merged_get_metric (self->merged, event->metric)->name);
+      cg_escape_controls_dup (cg_aggregate_get_metric (self->aggregate, event->metric)->name);
   const char *side = event->side == CG_AFTER ? "_after" : "_before";
 
   return g_strconcat (g_strdelimit (name, " ", '_'),
-                      cg_merged_is_comparison (self->merged) ? side : "", NULL);
+                      cg_aggregate_is_comparison (self->aggregate) ? side : "", NULL);
 }
 
 /* The format has no units, but by custom a long name ends with one in brackets. */
@@ -322,11 +325,11 @@ spell_unit (const CgMetric *metric)
 static void
 write_long_name (Writer *self, const Event *event)
 {
-  const CgMetric *metric = cg_merged_get_metric (self->merged, event->metric);
+  const CgMetric *metric = cg_aggregate_get_metric (self->aggregate, event->metric);
   const char *side = event->side == CG_AFTER ? _ ("After: ") : _ ("Before: ");
   g_autofree char *name = name_event (self, event);
   g_autofree char *line =
-      g_strconcat (name, " : ", cg_merged_is_comparison (self->merged) ? side : "",
+      g_strconcat (name, " : ", cg_aggregate_is_comparison (self->aggregate) ? side : "",
                    cg_metric_get_title (metric), spell_unit (metric), NULL);
 
   /* In this line a name ends at the first character that is none of these. */
@@ -337,18 +340,18 @@ write_long_name (Writer *self, const Event *event)
 static void
 write_header (Writer *self)
 {
-  const CgMerged *merged = self->merged;
-  g_autofree char *program = cg_describe_program (merged->sides[0].profile);
+  const CgAggregate *aggregate = self->aggregate;
+  g_autofree char *program = cg_describe_program (aggregate->sides[0].profile);
 
   g_string_append (self->out,
                    "# callgrind format\nversion: 1\ncreator: Callgrove " CG_VERSION "\n");
   if (program != NULL)
     put_header (self, "cmd: ", program);
-  if (!merged->has_calls || cg_merged_is_comparison (merged))
+  if (!aggregate->has_calls || cg_aggregate_is_comparison (aggregate))
     put_header (self, "desc: Calls: ",
                 "not counted; callgrind_annotate needs --threshold=100 to list every function");
-  for (guint i = 0; i < merged->warnings->len; i++)
-    put_header (self, "desc: Warning: ", merged->warnings->pdata[i]);
+  for (guint i = 0; i < aggregate->warnings->len; i++)
+    put_header (self, "desc: Warning: ", aggregate->warnings->pdata[i]);
   for (guint i = 0; i < self->omissions->len; i++)
     put_header (self, "desc: Warning: ", self->omissions->pdata[i]);
 
@@ -368,15 +371,15 @@ write_header (Writer *self)
 void
 cg_export_write_callgrind (const CgExport *export, CgOutput *output)
 {
-  CgMerged *merged = export->merged;
-  g_auto (Writer) self = { export, merged, output->buffer,
+  CgAggregate *aggregate = export->aggregate;
+  g_auto (Writer) self = { export, aggregate, output->buffer,
                            .omissions = g_ptr_array_new_with_free_func (g_free) };
 
   for (guint table = 0; table < N_TABLES; table++)
     cg_strings_init (&self.tables[table]);
-  for (guint metric = 0; metric < merged->metrics.list.len; metric++)
-    for (CgSide side = 0; side < merged->n_sides; side++)
-      if (metric < merged->metrics.n_real || metric == export->metric)
+  for (guint metric = 0; metric < aggregate->metrics.list.len; metric++)
+    for (CgSide side = 0; side < aggregate->n_sides; side++)
+      if (metric < aggregate->metrics.n_real || metric == export->metric)
         cg_vec_push (&self.events, (Event){ metric, side });
   add_places (&self);
   omit_negative_events (&self, output);

@@ -1,15 +1,17 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The heaviest functions and the calls between them, for Graphviz. */
 
-#include "analysis/cg-names.h"
-#include "analysis/cg-neighbourhood.h"
-#include "analysis/cg-tables.h"
+#include "analysis/layout/cg-subgraph.h"
+#include "analysis/profile-set/cg-names.h"
+#include "analysis/rows/tables/cg-function-table.h"
 #include "base/cg-escape.h"
-#include "export/cg-describe.h"
 #include "export/cg-export.h"
-#include "export/cg-palette.h"
-#include "symbols/cg-fit-name.h"
+#include "report/cg-describe.h"
+#include "report/cg-palette.h"
+#include "symbols/names/cg-fit-name.h"
 
-#define LIMITS ((CgNeighbourhoodLimits){ .min_share = 0.005, .max_nodes = 80 })
+#define LIMITS ((CgSubgraphLimits){ .min_share = 0.005, .max_nodes = 80 })
 #define MAX_LABEL_LENGTH 60
 #define MAX_WARNINGS 3 /* in the title, which is one string */
 #define MAX_WARNING_LENGTH 300
@@ -44,11 +46,11 @@ put_tooltip (GString *out, const char *text)
 }
 
 static void
-put_node (GString *out, const CgNeighbourhood *graph, guint32 node, CgSystemCode *system)
+put_node (GString *out, const CgSubgraph *graph, guint32 node, CgSystemCode *system)
 {
-  const CgMerged *merged = graph->functions->merged;
-  CgFunctionId function = cg_neighbourhood_get_function (graph, node);
-  g_autofree char *name = cg_names_dup (NULL, merged->subject, function);
+  const CgAggregate *aggregate = graph->functions->aggregate;
+  CgFunctionId function = cg_subgraph_get_function (graph, node);
+  g_autofree char *name = cg_names_dup (NULL, aggregate->profile_set, function);
   g_autofree char *cost = cg_describe_row (graph->functions, graph->nodes.data[node].row,
                                            graph->metric, CG_STYLE_PLAIN);
 
@@ -56,7 +58,7 @@ put_node (GString *out, const CgNeighbourhood *graph, guint32 node, CgSystemCode
   put_text (out, name, MAX_LABEL_LENGTH);
   put_text (g_string_append (out, "\\n"), cost, MAX_LABEL_LENGTH);
   put_tooltip (g_string_append (out, "\", tooltip=\""),
-               cg_merged_get_function (merged, function)->name);
+               cg_aggregate_get_function (aggregate, function)->name);
   cg_color_append (g_string_append (out, "\", fillcolor=\""),
                    cg_palette_row ((CgScheme){ FALSE }, system, graph->functions,
                                    graph->nodes.data[node].row, graph->metric));
@@ -67,16 +69,18 @@ put_node (GString *out, const CgNeighbourhood *graph, guint32 node, CgSystemCode
 }
 
 static void
-put_edge (GString *out, const CgNeighbourhood *graph, const CgGraphEdge *edge)
+put_edge (GString *out, const CgSubgraph *graph, const CgGraphEdge *edge)
 {
-  const CgMerged *merged = graph->functions->merged;
+  const CgAggregate *aggregate = graph->functions->aggregate;
   g_autofree char *cost =
-      cg_units_format (cg_merged_get_metric (merged, graph->metric), edge->cost,
-                       cg_merged_is_comparison (merged) ? CG_STYLE_SIGNED : CG_STYLE_PLAIN);
+      cg_units_format (cg_aggregate_get_metric (aggregate, graph->metric), edge->cost,
+                       cg_aggregate_is_comparison (aggregate) ? CG_STYLE_SIGNED : CG_STYLE_PLAIN);
 
   g_string_append_printf (
       out, "  n%u -> n%u [penwidth=%d, %s=\"", edge->caller, edge->callee,
-      (int) (1.5 + 5.0 * edge->span / MAX (cg_merged_get_whole (merged, CG_NET, graph->metric), 1)),
+      (int) (1.5
+             + 5.0 * edge->span
+                   / MAX (cg_aggregate_get_whole (aggregate, CG_NET, graph->metric), 1)),
       edge->has_cost ? "label" : "style");
   put_text (out, edge->has_cost ? cost : "dashed", MAX_LABEL_LENGTH);
   g_string_append (out, "\"];\n");
@@ -84,9 +88,9 @@ put_edge (GString *out, const CgNeighbourhood *graph, const CgGraphEdge *edge)
 
 /* The lines under the title: what is left out, and the first warnings. */
 static void
-put_subtitle (GString *out, const CgNeighbourhood *graph)
+put_subtitle (GString *out, const CgSubgraph *graph)
 {
-  const GPtrArray *warnings = graph->functions->merged->warnings;
+  const GPtrArray *warnings = graph->functions->aggregate->warnings;
 
   if (graph->nodes.len < graph->functions->n)
     {
@@ -119,12 +123,12 @@ put_comments (GString *out, const GPtrArray *warnings)
 void
 cg_export_write_dot (const CgExport *export, CgOutput *output)
 {
-  g_autoptr (CgRows) functions = cg_function_table_new (export->merged);
-  g_autoptr (CgNeighbourhood) graph =
-      cg_neighbourhood_new (functions, CG_NONE, export->metric, LIMITS, output->cancellable);
+  g_autoptr (CgRowSet) functions = cg_function_table_new (export->aggregate);
+  g_autoptr (CgSubgraph) graph =
+      cg_subgraph_new (functions, CG_NONE, export->metric, LIMITS, output->cancellable);
   g_autoptr (CgSystemCode) system =
-      cg_system_code_new (export->merged->subject, export->merged->query->system_rules);
-  g_autofree char *title = cg_describe_drawing (export->merged, export->metric, FALSE);
+      cg_system_code_new (export->aggregate->profile_set, export->aggregate->query->system_rules);
+  g_autofree char *title = cg_describe_drawing (export->aggregate, export->metric, FALSE);
   GString *out = output->buffer;
 
   put_text (g_string_append (out, "digraph calls {\n  label=\""), title, MAX_TOOLTIP_LENGTH);
@@ -132,7 +136,7 @@ cg_export_write_dot (const CgExport *export, CgOutput *output)
   g_string_append (out, "\";\n  labelloc=t;\n  fontname=\"sans-serif\";\n  node [shape=box, "
                         "style=\"filled,rounded\", fontname=\"sans-serif\"];\n  edge "
                         "[fontname=\"sans-serif\", fontsize=11];\n");
-  put_comments (out, export->merged->warnings);
+  put_comments (out, export->aggregate->warnings);
   for (guint32 node = 0; node < graph->nodes.len; node++)
     put_node (out, graph, node, system);
   for (gsize i = 0; i < graph->edges.len; i++)

@@ -1,6 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* "outer;inner COST" on each line, or for a comparison "outer;inner BEFORE AFTER". */
 
-#include "analysis/cg-stacks.h"
+#include "analysis/aggregate/cg-call-tree.h"
 #include "base/cg-escape.h"
 #include "export/cg-export.h"
 #include "export/cg-line-tree.h"
@@ -43,7 +45,7 @@ get_name (Writer *self, CgFunctionId function)
     return self->names->pdata[function];
 
   name = g_string_new (NULL);
-  cg_escape_controls (name, cg_merged_get_function (self->export->merged, function)->name);
+  cg_escape_controls (name, cg_aggregate_get_function (self->export->aggregate, function)->name);
   /* The format has no escapes, so what would split a frame or start a comment gets its full-width
    * twin. */
   g_string_replace (name, ";", "；", 0);
@@ -91,7 +93,7 @@ write_path (Writer *self, gint64 before, gint64 after)
   /* "7 40" would be a comparison of no stack. Readers drop the empty frame of "7; 40". */
   if (is_number (self->line->str))
     g_string_append_c (out, ';');
-  if (cg_merged_is_comparison (self->export->merged))
+  if (cg_aggregate_is_comparison (self->export->aggregate))
     cg_append_number (g_string_append_c (out, ' '), before);
   cg_append_number (g_string_append_c (out, ' '), after);
   g_string_append_c (out, '\n');
@@ -102,14 +104,14 @@ write_path (Writer *self, gint64 before, gint64 after)
 static void
 write_comments (Writer *self)
 {
-  CgMerged *merged = self->export->merged;
+  CgAggregate *aggregate = self->export->aggregate;
   GString *out = self->output->buffer;
 
-  if (cg_merged_is_estimated (merged))
+  if (cg_aggregate_is_estimated (aggregate))
     g_string_append (out, "# These stacks are estimated from callers and callees.\n");
-  for (guint i = 0; i < merged->warnings->len; i++)
+  for (guint i = 0; i < aggregate->warnings->len; i++)
     {
-      cg_escape_controls (g_string_append (out, "# [Warning: "), merged->warnings->pdata[i]);
+      cg_escape_controls (g_string_append (out, "# [Warning: "), aggregate->warnings->pdata[i]);
       g_string_append (out, "]\n");
     }
 }
@@ -123,27 +125,27 @@ refuse_negatives (Writer *self)
 static void
 write_recorded (Writer *self)
 {
-  const CgMerged *merged = self->export->merged;
-  const CgStacks *stacks = merged->stacks;
+  const CgAggregate *aggregate = self->export->aggregate;
+  const CgCallTree *call_tree = aggregate->call_tree;
   guint metric = self->export->metric;
 
-  for (guint32 leaf = 0; leaf < stacks->n_leaves; leaf++)
-    if (cg_stacks_get_leaf_cost (merged, CG_BEFORE, metric, leaf) < 0
-        || cg_stacks_get_leaf_cost (merged, CG_AFTER, metric, leaf) < 0)
+  for (guint32 leaf = 0; leaf < call_tree->n_leaves; leaf++)
+    if (cg_call_tree_get_leaf_cost (aggregate, CG_BEFORE, metric, leaf) < 0
+        || cg_call_tree_get_leaf_cost (aggregate, CG_AFTER, metric, leaf) < 0)
       {
         refuse_negatives (self);
         return;
       }
   write_comments (self);
-  for (guint32 leaf = 0; leaf < stacks->n_leaves && cg_output_pass (self->output); leaf++)
+  for (guint32 leaf = 0; leaf < call_tree->n_leaves && cg_output_pass (self->output); leaf++)
     {
-      gint64 before = cg_stacks_get_leaf_cost (merged, CG_BEFORE, metric, leaf);
-      gint64 after = cg_stacks_get_leaf_cost (merged, CG_AFTER, metric, leaf);
+      gint64 before = cg_call_tree_get_leaf_cost (aggregate, CG_BEFORE, metric, leaf);
+      gint64 after = cg_call_tree_get_leaf_cost (aggregate, CG_AFTER, metric, leaf);
 
       if (before == 0 && after == 0)
         continue;
-      for (guint32 at = stacks->leaf_nodes[leaf]; at != CG_NONE; at = stacks->parents[at])
-        cg_vec_push (&self->path, stacks->functions[at]);
+      for (guint32 at = call_tree->leaf_nodes[leaf]; at != CG_NONE; at = call_tree->parents[at])
+        cg_vec_push (&self->path, call_tree->functions[at]);
       write_path (self, before, after);
     }
 }
@@ -154,8 +156,8 @@ write_estimated (Writer *self)
   guint metric = self->export->metric;
   g_auto (CgLineTree) tree;
 
-  cg_line_tree_init (&tree, self->export->merged);
-  for (CgSide side = 0; side < tree.merged->n_sides; side++)
+  cg_line_tree_init (&tree, self->export->aggregate);
+  for (CgSide side = 0; side < tree.aggregate->n_sides; side++)
     cg_line_tree_add_estimated (&tree, side, metric, metric + 1, FALSE, self->output->cancellable);
   if (cg_line_tree_has_negatives (&tree, metric))
     {
@@ -183,8 +185,8 @@ cg_export_write_folded (const CgExport *export, CgOutput *output)
   g_autoptr (GString) line = g_string_new (NULL);
   Writer self = { export, output, names, .line = line };
 
-  g_ptr_array_set_size (names, export->merged->subject->functions.len);
-  if (export->merged->is_graph)
+  g_ptr_array_set_size (names, export->aggregate->profile_set->functions.len);
+  if (export->aggregate->is_graph)
     write_estimated (&self);
   else
     write_recorded (&self);

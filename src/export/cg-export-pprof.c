@@ -1,11 +1,13 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* profile.proto in gzip, with every metric. A comparison is written as `pprof -diff_base` would
  * save it: the samples of the base are negative and have a label that says why. */
 
 #include "base/cg-escape.h"
 #include "base/protobuf/cg-wire-writer.h"
-#include "export/cg-describe.h"
 #include "export/cg-export.h"
 #include "export/cg-line-tree.h"
+#include "report/cg-describe.h"
 
 enum
 {
@@ -160,7 +162,8 @@ write_mapping (Writer *self, const char *module)
 static guint32
 write_function (Writer *self, const CgLocation *location)
 {
-  const CgFunctionInfo *function = cg_merged_get_function (self->tree.merged, location->function);
+  const CgFunctionInfo *function =
+      cg_aggregate_get_function (self->tree.aggregate, location->function);
   CgStringId file = cg_strings_intern (&self->strings, location->file ?: function->file, -1);
   GString *out = self->output->buffer;
   guint32 new_id = self->functions.len + 1;
@@ -181,7 +184,7 @@ static void
 write_location (Writer *self, guint32 index)
 {
   const CgLocation *location = &self->tree.locations.data[index];
-  const char *module = cg_merged_get_function (self->tree.merged, location->function)->module;
+  const char *module = cg_aggregate_get_function (self->tree.aggregate, location->function)->module;
   guint32 mapping = module != NULL ? write_mapping (self, module) : 0;
   guint32 function = write_function (self, location);
   GString *out = self->output->buffer;
@@ -211,7 +214,7 @@ is_library (const char *name)
 static void
 write_program (Writer *self)
 {
-  const CgProfile *profile = self->tree.merged->sides[0].profile;
+  const CgProfile *profile = self->tree.aggregate->sides[0].profile;
   g_autofree char *program = cg_describe_program (profile);
   const char *executable = NULL;
   gboolean are_several = FALSE;
@@ -239,11 +242,11 @@ write_program (Writer *self)
 static void
 write_description (Writer *self)
 {
-  CgMerged *merged = self->tree.merged;
+  CgAggregate *aggregate = self->tree.aggregate;
 
   for (gsize i = 0; i < self->metrics.len; i++)
     {
-      const CgMetric *metric = cg_merged_get_metric (merged, self->metrics.data[i]);
+      const CgMetric *metric = cg_aggregate_get_metric (aggregate, self->metrics.data[i]);
       gsize mark = cg_wire_begin (self->output->buffer, PROFILE_SAMPLE_TYPE);
 
       put_string (self, TYPE_NAME, metric->name);
@@ -251,15 +254,15 @@ write_description (Writer *self)
       cg_wire_end (self->output->buffer, mark);
     }
   put_string (self, PROFILE_DEFAULT_TYPE,
-              cg_merged_get_metric (merged, self->export->metric)->name);
-  if (cg_merged_is_estimated (merged))
+              cg_aggregate_get_metric (aggregate, self->export->metric)->name);
+  if (cg_aggregate_is_estimated (aggregate))
     put_string (self, PROFILE_COMMENT, "These stacks are estimated from callers and callees.");
-  for (guint i = 0; i < merged->warnings->len; i++)
+  for (guint i = 0; i < aggregate->warnings->len; i++)
     {
       /* pprof prints comments to the terminal as they are. */
       g_autoptr (GString) comment = g_string_new ("Warning: ");
 
-      cg_escape_controls (comment, merged->warnings->pdata[i]);
+      cg_escape_controls (comment, aggregate->warnings->pdata[i]);
       put_string (self, PROFILE_COMMENT, comment->str);
     }
   for (guint i = 0; i < self->omissions->len; i++)
@@ -274,7 +277,7 @@ write_profile (Writer *self)
   write_description (self);
   write_program (self);
   self->is_used = cg_bulk_new0 (guint8, self->tree.locations.len);
-  for (CgSide side = 0; side < self->tree.merged->n_sides; side++)
+  for (CgSide side = 0; side < self->tree.aggregate->n_sides; side++)
     for (guint32 node = 0; node < self->tree.trie.nodes.len && cg_output_pass (output); node++)
       write_sample (self, side, node);
   for (guint32 i = 0; i < self->tree.locations.len && cg_output_pass (output); i++)
@@ -304,20 +307,20 @@ write_packed (Writer *self, CgOutput *output)
 void
 cg_export_write_pprof (const CgExport *export, CgOutput *output)
 {
-  CgMerged *merged = export->merged;
+  CgAggregate *aggregate = export->aggregate;
   g_auto (Writer) self = { export, .omissions = g_ptr_array_new_with_free_func (g_free) };
 
   cg_strings_init (&self.strings);
-  cg_line_tree_init (&self.tree, merged);
-  for (CgSide side = 0; side < merged->n_sides; side++)
-    if (merged->is_graph)
-      cg_line_tree_add_estimated (&self.tree, side, 0, merged->metrics.list.len, TRUE,
+  cg_line_tree_init (&self.tree, aggregate);
+  for (CgSide side = 0; side < aggregate->n_sides; side++)
+    if (aggregate->is_graph)
+      cg_line_tree_add_estimated (&self.tree, side, 0, aggregate->metrics.list.len, TRUE,
                                   output->cancellable);
     else
       cg_line_tree_add_recorded (&self.tree, side, output->cancellable);
 
   /* pprof's total counts a negative cost as a positive one. */
-  for (guint metric = 0; metric < merged->metrics.list.len; metric++)
+  for (guint metric = 0; metric < aggregate->metrics.list.len; metric++)
     if (cg_line_tree_has_negatives (&self.tree, metric))
       g_ptr_array_add (self.omissions, cg_export_omit_negative (export, metric, "pprof", output));
     else

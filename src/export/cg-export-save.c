@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Puts an export into a file, without harm to one that is there already. */
 
 #include "export/cg-export.h"
@@ -30,18 +32,18 @@ is_same_file (const char *path, const struct stat *file)
 }
 
 static gboolean
-was_read (const CgSubject *subject, const struct stat *target)
+was_read (const CgProfileSet *profile_set, const struct stat *target)
 {
-  for (CgSide side = CG_AFTER; side <= CG_BEFORE && subject->profiles[side] != NULL; side++)
-    for (guint i = 0; i < subject->profiles[side]->paths->len; i++)
-      if (is_same_file (subject->profiles[side]->paths->pdata[i], target))
+  for (CgSide side = CG_AFTER; side <= CG_BEFORE && profile_set->profiles[side] != NULL; side++)
+    for (guint i = 0; i < profile_set->profiles[side]->paths->len; i++)
+      if (is_same_file (profile_set->profiles[side]->paths->pdata[i], target))
         return TRUE;
   return FALSE;
 }
 
 /* Whether an existing file was read, or lies in a folder that was. */
 static gboolean
-is_input (const CgSubject *subject, const char *path, const struct stat *file)
+is_input (const CgProfileSet *profile_set, const char *path, const struct stat *file)
 {
   g_autofree char *folder = realpath (path, NULL);
   struct stat status;
@@ -49,22 +51,23 @@ is_input (const CgSubject *subject, const char *path, const struct stat *file)
   for (char *slash; folder != NULL && (slash = strrchr (folder, '/')) != NULL;)
     {
       *slash = '\0';
-      if (stat (folder, &status) == 0 && was_read (subject, &status))
+      if (stat (folder, &status) == 0 && was_read (profile_set, &status))
         return TRUE;
     }
-  return was_read (subject, file);
+  return was_read (profile_set, file);
 }
 
 /* Whether it is a program, library or source file that the profile names. Only namesakes are looked
  * at, since a profile names thousands of files. */
 static gboolean
-was_profiled (const CgSubject *subject, const char *path, const struct stat *file)
+was_profiled (const CgProfileSet *profile_set, const char *path, const struct stat *file)
 {
   const char *name = cg_path_get_base (path);
 
-  for (gsize i = 0; i < subject->functions.len; i++)
+  for (gsize i = 0; i < profile_set->functions.len; i++)
     {
-      const char *named[] = { subject->functions.data[i].module, subject->functions.data[i].file };
+      const char *named[] = { profile_set->functions.data[i].module,
+                              profile_set->functions.data[i].file };
 
       for (gsize k = 0; k < G_N_ELEMENTS (named); k++)
         if (named[k] != NULL && g_str_equal (cg_path_get_base (named[k]), name)
@@ -197,26 +200,26 @@ replace (const Content *content, const char *path, const struct stat *old, GErro
 }
 
 static gboolean
-check_not_input (const Content *content, const CgSubject *subject, const char *path,
+check_not_input (const Content *content, const CgProfileSet *profile_set, const char *path,
                  const struct stat *file, GError **error)
 {
   GStrv others = content->export != NULL ? content->export->other_inputs : NULL;
 
-  if (is_input (subject, path, file))
+  if (is_input (profile_set, path, file))
     return cg_fail (error, CG_ERROR_FAILED,
                     _ ("this is the profile that was read; choose another name"));
   for (; others != NULL && *others != NULL; others++)
     if (is_same_file (*others, file))
       return cg_fail (error, CG_ERROR_FAILED,
                       _ ("this file was read for the export; choose another name"));
-  if (was_profiled (subject, path, file))
+  if (was_profiled (profile_set, path, file))
     return cg_fail (error, CG_ERROR_FAILED,
                     _ ("this file is part of the program that was profiled; choose another name"));
   return TRUE;
 }
 
 static gboolean
-save (const Content *content, const CgSubject *subject, const char *path, GError **error)
+save (const Content *content, const CgProfileSet *profile_set, const char *path, GError **error)
 {
   g_autofree char *name = g_filename_display_name (path);
   g_autofree char *target = follow_links (path);
@@ -225,7 +228,7 @@ save (const Content *content, const CgSubject *subject, const char *path, GError
 
   if (stat (target, &old) != 0)
     is_saved = errno == ENOENT ? replace (content, target, NULL, error) : fail_with_errno (error);
-  else if (S_ISREG (old.st_mode) && !check_not_input (content, subject, target, &old, error))
+  else if (S_ISREG (old.st_mode) && !check_not_input (content, profile_set, target, &old, error))
     is_saved = FALSE;
   else if (!S_ISREG (old.st_mode) || is_open_file (target))
     is_saved = write_in_place (content, target, error);
@@ -242,12 +245,13 @@ gboolean
 cg_export_save (const CgExportKind *kind, const CgExport *export, const char *path,
                 GCancellable *cancellable, GError **error)
 {
-  return save (&(Content){ kind, export, NULL, cancellable }, export->merged->subject, path, error);
+  return save (&(Content){ kind, export, NULL, cancellable }, export->aggregate->profile_set, path,
+               error);
 }
 
 gboolean
-cg_export_save_bytes (const CgMerged *merged, GBytes *bytes, const char *path,
+cg_export_save_bytes (const CgAggregate *aggregate, GBytes *bytes, const char *path,
                       GCancellable *cancellable, GError **error)
 {
-  return save (&(Content){ NULL, NULL, bytes, cancellable }, merged->subject, path, error);
+  return save (&(Content){ NULL, NULL, bytes, cancellable }, aggregate->profile_set, path, error);
 }

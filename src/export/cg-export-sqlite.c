@@ -1,11 +1,13 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The merged tables as a database; docs/exports.md describes the schema. */
 
-#include "analysis/cg-graph.h"
-#include "analysis/cg-stacks.h"
-#include "analysis/cg-sums.h"
-#include "analysis/cg-tables.h"
-#include "export/cg-describe.h"
+#include "analysis/aggregate/cg-call-tree.h"
+#include "analysis/call-graph/cg-call-graph.h"
+#include "analysis/rows/cg-sums.h"
+#include "analysis/rows/tables/cg-function-table.h"
 #include "export/cg-export.h"
+#include "report/cg-describe.h"
 
 #include <sqlite3.h>
 
@@ -70,7 +72,7 @@ static const char *const inserts[N_TABLES] = {
 
 typedef struct
 {
-  CgMerged *merged;
+  CgAggregate *aggregate;
   GCancellable *cancellable;
   sqlite3 *database;
   sqlite3_stmt *statements[N_TABLES];
@@ -105,14 +107,14 @@ static void
 bind_sides (Writer *self, gint64 after, gint64 before, gboolean is_known)
 {
   bind_number (self, after, is_known);
-  bind_number (self, before, is_known && cg_merged_is_comparison (self->merged));
+  bind_number (self, before, is_known && cg_aggregate_is_comparison (self->aggregate));
 }
 
 static void
-bind_value (Writer *self, CgRows *rows, guint32 row, CgValue value, guint metric)
+bind_value (Writer *self, CgRowSet *rows, guint32 row, CgValue value, guint metric)
 {
-  bind_sides (self, cg_rows_get (rows, row, value, CG_AFTER, metric),
-              cg_rows_get (rows, row, value, CG_BEFORE, metric),
+  bind_sides (self, cg_row_set_get (rows, row, value, CG_AFTER, metric),
+              cg_row_set_get (rows, row, value, CG_BEFORE, metric),
               value != CG_CALLS || rows->has_calls);
 }
 
@@ -129,8 +131,8 @@ end_row (Writer *self)
 static void
 write_description (Writer *self)
 {
-  const CgMerged *merged = self->merged;
-  const CgProfile *profile = merged->sides[0].profile;
+  const CgAggregate *aggregate = self->aggregate;
+  const CgProfile *profile = aggregate->sides[0].profile;
   g_autofree char *program = cg_describe_program (profile);
   const char *const info[][2] = {
     { "schema_version", SCHEMA_VERSION },
@@ -146,30 +148,30 @@ write_description (Writer *self)
       bind_text (self, info[i][1]);
       end_row (self);
     }
-  for (guint i = 0; i < merged->warnings->len; i++)
+  for (guint i = 0; i < aggregate->warnings->len; i++)
     {
       begin_row (self, WARNINGS);
       bind_number (self, i, TRUE);
-      bind_text (self, merged->warnings->pdata[i]);
+      bind_text (self, aggregate->warnings->pdata[i]);
       end_row (self);
     }
-  for (guint i = 0; i < merged->metrics.list.len; i++)
+  for (guint i = 0; i < aggregate->metrics.list.len; i++)
     {
       begin_row (self, METRICS);
       bind_number (self, i, TRUE);
-      bind_text (self, cg_merged_get_metric (merged, i)->name);
-      bind_text (self, cg_metric_get_unit_name (cg_merged_get_metric (merged, i)));
-      bind_text (self, cg_merged_get_metric (merged, i)->formula);
-      bind_sides (self, cg_merged_get_total (merged, CG_AFTER, i),
-                  cg_merged_get_total (merged, CG_BEFORE, i), TRUE);
+      bind_text (self, cg_aggregate_get_metric (aggregate, i)->name);
+      bind_text (self, cg_metric_get_unit_name (cg_aggregate_get_metric (aggregate, i)));
+      bind_text (self, cg_aggregate_get_metric (aggregate, i)->formula);
+      bind_sides (self, cg_aggregate_get_total (aggregate, CG_AFTER, i),
+                  cg_aggregate_get_total (aggregate, CG_BEFORE, i), TRUE);
       end_row (self);
     }
 }
 
 static void
-write_costs (Writer *self, Table table, guint32 id, CgRows *rows, guint32 row)
+write_costs (Writer *self, Table table, guint32 id, CgRowSet *rows, guint32 row)
 {
-  for (guint metric = 0; metric < self->merged->metrics.list.len; metric++)
+  for (guint metric = 0; metric < self->aggregate->metrics.list.len; metric++)
     {
       begin_row (self, table);
       bind_number (self, id, TRUE);
@@ -184,11 +186,12 @@ write_costs (Writer *self, Table table, guint32 id, CgRows *rows, guint32 row)
 static void
 write_functions (Writer *self)
 {
-  g_autoptr (CgRows) rows = cg_function_table_new (self->merged);
+  g_autoptr (CgRowSet) rows = cg_function_table_new (self->aggregate);
 
   for (guint32 row = 0; row < rows->n && self->status == SQLITE_OK; row++)
     {
-      const CgFunctionInfo *function = cg_merged_get_function (self->merged, rows->functions[row]);
+      const CgFunctionInfo *function =
+          cg_aggregate_get_function (self->aggregate, rows->functions[row]);
 
       begin_row (self, FUNCTIONS);
       bind_number (self, rows->functions[row], TRUE);
@@ -203,51 +206,52 @@ write_functions (Writer *self)
 
 /* All caller-callee pairs at once: a row's function is the callee, and @callers has the other end.
  */
-static CgRows *
-list_edges (CgMerged *merged, CgIds *callers, GCancellable *cancellable)
+static CgRowSet *
+list_edges (CgAggregate *aggregate, CgIds *callers, GCancellable *cancellable)
 {
-  CgRowsBuilder builder = { merged };
+  CgRowSetBuilder builder = { aggregate };
   g_auto (CgIds) open_until = { 0 };
 
-  for (guint32 node = 0; !merged->is_graph && node < merged->stacks->n_nodes
+  for (guint32 node = 0; !aggregate->is_graph && node < aggregate->call_tree->n_nodes
                          && !g_cancellable_is_cancelled (cancellable);
        node++)
     {
-      const CgStacks *stacks = merged->stacks;
-      CgFunctionId caller =
-          stacks->parents[node] != CG_NONE ? stacks->functions[stacks->parents[node]] : CG_NONE;
+      const CgCallTree *call_tree = aggregate->call_tree;
+      CgFunctionId caller = call_tree->parents[node] != CG_NONE
+                                ? call_tree->functions[call_tree->parents[node]]
+                                : CG_NONE;
       guint32 row;
 
       if (caller == CG_NONE)
         continue;
-      row = cg_sums_node_row (&builder, cg_pair (caller, stacks->functions[node]),
-                              stacks->functions[node], node);
+      row = cg_sums_node_row (&builder, cg_pair (caller, call_tree->functions[node]),
+                              call_tree->functions[node], node);
       cg_sums_add_node_once (&builder, row, node, &open_until);
       cg_sums_add_node (&builder, row, CG_CALLS, node);
       if (row == callers->len)
         cg_vec_push (callers, caller);
     }
-  for (CgSide side = 0; merged->is_graph && side < merged->n_sides; side++)
-    for (guint32 edge = 0; edge < merged->graphs[side]->n_edges; edge++)
+  for (CgSide side = 0; aggregate->is_graph && side < aggregate->n_sides; side++)
+    for (guint32 edge = 0; edge < aggregate->graphs[side]->n_edges; edge++)
       {
-        const CgGraph *graph = merged->graphs[side];
+        const CgCallGraph *graph = aggregate->graphs[side];
         guint32 row =
-            cg_rows_builder_row (&builder, cg_pair (graph->callers[edge], graph->callees[edge]),
-                                 graph->callees[edge], side);
+            cg_row_set_builder_row (&builder, cg_pair (graph->callers[edge], graph->callees[edge]),
+                                    graph->callees[edge], side);
 
         cg_sums_add_edge_cost (&builder, row, side, graph, edge);
-        cg_rows_builder_add (&builder, row, CG_CALLS, side, 0, graph->counts[edge]);
+        cg_row_set_builder_add (&builder, row, CG_CALLS, side, 0, graph->counts[edge]);
         if (row == callers->len)
           cg_vec_push (callers, graph->callers[edge]);
       }
-  return cg_rows_builder_finish (&builder, FALSE, TRUE);
+  return cg_row_set_builder_finish (&builder, FALSE, TRUE);
 }
 
 static void
 write_edges (Writer *self)
 {
   g_auto (CgIds) callers = { 0 };
-  g_autoptr (CgRows) rows = list_edges (self->merged, &callers, self->cancellable);
+  g_autoptr (CgRowSet) rows = list_edges (self->aggregate, &callers, self->cancellable);
 
   for (guint32 row = 0; row < callers.len && self->status == SQLITE_OK; row++)
     {
@@ -264,29 +268,29 @@ write_edges (Writer *self)
 static void
 write_nodes (Writer *self)
 {
-  const CgStacks *stacks = self->merged->stacks;
+  const CgCallTree *call_tree = self->aggregate->call_tree;
 
-  for (guint32 node = 0; node < stacks->n_nodes && self->status == SQLITE_OK; node++)
+  for (guint32 node = 0; node < call_tree->n_nodes && self->status == SQLITE_OK; node++)
     {
       begin_row (self, NODES);
       bind_number (self, node, TRUE);
-      bind_number (self, stacks->parents[node], stacks->parents[node] != CG_NONE);
-      bind_number (self, stacks->functions[node], TRUE);
-      bind_number (self, stacks->ends[node] - 1, TRUE);
-      bind_sides (self, cg_stacks_get_calls (stacks, CG_AFTER, node),
-                  cg_stacks_get_calls (stacks, CG_BEFORE, node), self->merged->has_calls);
+      bind_number (self, call_tree->parents[node], call_tree->parents[node] != CG_NONE);
+      bind_number (self, call_tree->functions[node], TRUE);
+      bind_number (self, call_tree->ends[node] - 1, TRUE);
+      bind_sides (self, cg_call_tree_get_calls (call_tree, CG_AFTER, node),
+                  cg_call_tree_get_calls (call_tree, CG_BEFORE, node), self->aggregate->has_calls);
       end_row (self);
     }
-  for (guint32 leaf = 0; leaf < stacks->n_leaves && self->status == SQLITE_OK; leaf++)
-    for (guint metric = 0; metric < self->merged->metrics.list.len; metric++)
+  for (guint32 leaf = 0; leaf < call_tree->n_leaves && self->status == SQLITE_OK; leaf++)
+    for (guint metric = 0; metric < self->aggregate->metrics.list.len; metric++)
       {
-        gint64 after = cg_stacks_get_leaf_cost (self->merged, CG_AFTER, metric, leaf);
-        gint64 before = cg_stacks_get_leaf_cost (self->merged, CG_BEFORE, metric, leaf);
+        gint64 after = cg_call_tree_get_leaf_cost (self->aggregate, CG_AFTER, metric, leaf);
+        gint64 before = cg_call_tree_get_leaf_cost (self->aggregate, CG_BEFORE, metric, leaf);
 
         if (after == 0 && before == 0)
           continue;
         begin_row (self, NODE_COSTS);
-        bind_number (self, stacks->leaf_nodes[leaf], TRUE);
+        bind_number (self, call_tree->leaf_nodes[leaf], TRUE);
         bind_number (self, metric, TRUE);
         bind_sides (self, after, before, TRUE);
         end_row (self);
@@ -299,7 +303,7 @@ cg_export_write_sqlite (const CgExport *export, const char *path, GCancellable *
 {
   /* An absolute path is never taken for a URI. */
   g_autofree char *absolute = g_canonicalize_filename (path, NULL);
-  Writer self = { export->merged, cancellable };
+  Writer self = { export->aggregate, cancellable };
 
   self.status =
       sqlite3_open_v2 (absolute, &self.database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL)
@@ -312,7 +316,7 @@ cg_export_write_sqlite (const CgExport *export, const char *path, GCancellable *
       write_description (&self);
       write_functions (&self);
       write_edges (&self);
-      if (!export->merged->is_graph)
+      if (!export->aggregate->is_graph)
         write_nodes (&self);
     }
   self.status = self.status ?: sqlite3_exec (self.database, "COMMIT", NULL, NULL, NULL);

@@ -1,12 +1,16 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* A flame graph that needs no script: each box has its details as a tooltip. */
 
-#include "analysis/cg-flame.h"
-#include "analysis/cg-names.h"
+#include "analysis/layout/cg-flame.h"
+#include "analysis/profile-set/cg-names.h"
+#include "analysis/rows/trees/cg-bottom-up.h"
+#include "analysis/rows/trees/cg-top-down.h"
 #include "base/cg-escape.h"
-#include "export/cg-describe.h"
 #include "export/cg-export.h"
-#include "export/cg-palette.h"
-#include "symbols/cg-fit-name.h"
+#include "report/cg-describe.h"
+#include "report/cg-palette.h"
+#include "symbols/names/cg-fit-name.h"
 
 #define WIDTH 1600
 #define MARGIN 10
@@ -50,15 +54,16 @@ put_box (GString *out, const CgFlame *flame, const CgFlameBox *box, CgSystemCode
   g_autofree char *cost = box->rows != NULL
                               ? cg_describe_row (box->rows, box->row, flame->metric, CG_STYLE_EXACT)
                               : NULL;
-  g_autofree char *name = box->rows != NULL ? cg_names_dup (NULL, flame->merged->subject,
+  g_autofree char *name = box->rows != NULL ? cg_names_dup (NULL, flame->aggregate->profile_set,
                                                             cg_flame_box_get_function (box))
                                             : NULL;
 
   g_string_append (out, "<g>");
   if (box->rows != NULL)
     {
-      cg_escape_xml (g_string_append (out, "<title>"),
-                     cg_merged_get_function (flame->merged, cg_flame_box_get_function (box))->name);
+      cg_escape_xml (
+          g_string_append (out, "<title>"),
+          cg_aggregate_get_function (flame->aggregate, cg_flame_box_get_function (box))->name);
       cg_escape_xml (g_string_append_c (out, '\n'), cost);
       g_string_append (out, "</title>");
     }
@@ -95,16 +100,16 @@ put_warnings (GString *out, const GPtrArray *warnings, guint top)
 void
 cg_export_write_svg (const CgExport *export, CgOutput *output)
 {
-  CgMerged *merged = export->merged;
-  g_autoptr (CgRows) roots =
-      export->direction == CG_TOP_DOWN ? cg_top_down_new (merged) : cg_bottom_up_new (merged);
+  CgAggregate *aggregate = export->aggregate;
+  g_autoptr (CgRowSet) roots =
+      export->direction == CG_TOP_DOWN ? cg_top_down_new (aggregate) : cg_bottom_up_new (aggregate);
   g_autoptr (CgFlame) flame = cg_flame_new (roots, export->metric, export->zoom ?: &(CgIds){ 0 },
                                             MIN_BOX_WIDTH / WIDTH, output->cancellable);
   g_autoptr (CgSystemCode) system =
-      cg_system_code_new (merged->subject, merged->query->system_rules);
-  g_autofree char *title = cg_describe_drawing (merged, export->metric, roots->is_estimated);
+      cg_system_code_new (aggregate->profile_set, aggregate->query->system_rules);
+  g_autofree char *title = cg_describe_drawing (aggregate, export->metric, roots->is_estimated);
   guint bottom = TOP + cg_flame_count_depths (flame) * ROW_HEIGHT;
-  guint height = bottom + merged->warnings->len * ROW_HEIGHT + MARGIN;
+  guint height = bottom + aggregate->warnings->len * ROW_HEIGHT + MARGIN;
   GString *out = output->buffer;
 
   g_string_append_printf (
@@ -121,6 +126,6 @@ cg_export_write_svg (const CgExport *export, CgOutput *output)
   g_string_append (out, "</text>\n");
   for (gsize i = 0; i < flame->boxes.len && cg_output_pass (output); i++)
     put_box (out, flame, &flame->boxes.data[i], system);
-  put_warnings (out, merged->warnings, bottom);
+  put_warnings (out, aggregate->warnings, bottom);
   g_string_append (out, "</svg>\n");
 }

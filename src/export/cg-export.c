@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "export/cg-export.h"
 
 const CgExportKind cg_export_kinds[] = {
@@ -31,7 +33,7 @@ cg_export_find_kind (const char *name, GError **error)
 char *
 cg_export_omit_negative (const CgExport *export, guint metric, const char *format, CgOutput *output)
 {
-  const char *name = cg_merged_get_metric (export->merged, metric)->name;
+  const char *name = cg_aggregate_get_metric (export->aggregate, metric)->name;
   char *omission;
 
   if (metric == export->metric)

@@ -1,12 +1,14 @@
-/* Writes merged data, with its filters and range, in the formats of other tools. */
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Writes aggregate, with its filters and range, in the formats of other tools. */
 #pragma once
 
-#include "analysis/cg-trees.h"
-#include "export/cg-listing.h"
+#include "analysis/rows/cg-row-set.h"
+#include "report/cg-listing.h"
 
 typedef struct
 {
-  CgMerged *merged;
+  CgAggregate *aggregate;
   guint metric;           /* for the formats that hold one */
   CgDirection direction;  /* of a flame graph */
   const CgIds *zoom;      /* likewise; may be NULL */
@@ -42,7 +44,7 @@ gboolean cg_export_save (const CgExportKind *kind, const CgExport *export, const
                          GCancellable *cancellable, GError **error);
 
 /* The same for bytes that are ready, such as a picture. */
-gboolean cg_export_save_bytes (const CgMerged *merged, GBytes *bytes, const char *path,
+gboolean cg_export_save_bytes (const CgAggregate *aggregate, GBytes *bytes, const char *path,
                                GCancellable *cancellable, GError **error);
 
 /* For a format whose readers drop or misread negative costs, when @metric has some. If that is the

@@ -1,14 +1,16 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Divides a call graph's costs among stacks, in whole numbers and with nothing left over.
  *
- * What enters a unit (see cg-graph.h) leaves it through outlets: the own costs of its members, and
- * their calls to other units. A large amount is shared among the outlets in proportion, as in the
- * estimated trees. A graph has exponentially many paths, so a small amount is not shared: it fills
- * the first outlets that have room, and forks only where it fills one up. Every outlet ends up
- * full, so the costs of functions, lines and calls are exact whatever the stacks are. */
+ * What enters a unit (see cg-call-graph.h) leaves it through outlets: the own costs of its members,
+ * and their calls to other units. A large amount is shared among the outlets in proportion, as in
+ * the estimated trees. A graph has exponentially many paths, so a small amount is not shared: it
+ * fills the first outlets that have room, and forks only where it fills one up. Every outlet ends
+ * up full, so the costs of functions, lines and calls are exact whatever the stacks are. */
 
-#include "analysis/cg-flows.h"
-#include "base/cg-buckets.h"
+#include "analysis/call-graph/cg-cost-flow.h"
 #include "base/cg-cancel.h"
+#include "base/containers/cg-buckets.h"
 #include "export/cg-line-tree.h"
 
 /* An amount is small if the total is more than this many times as much. */
@@ -43,7 +45,7 @@ typedef struct
 {
   CgLineTree *tree;
   CgSide side;
-  CgFlows flows;
+  CgCostFlow cost_flow;
   gboolean has_lines;
 
   CG_VEC (Outlet) outlets;
@@ -66,7 +68,7 @@ typedef struct
 static void
 add_outlet (Divider *self, Outlet outlet)
 {
-  const guint32 *units = self->flows.graph->units;
+  const guint32 *units = self->cost_flow.graph->units;
 
   if (outlet.callee == CG_NONE || units[outlet.callee] != units[outlet.function])
     cg_vec_push (&self->outlets, outlet);
@@ -75,18 +77,18 @@ add_outlet (Divider *self, Outlet outlet)
 static void
 list_outlets (Divider *self)
 {
-  const CgPart *part = &self->tree->merged->sides[self->side];
-  const CgGraph *graph = self->flows.graph;
+  const CgAggregateSide *side_data = &self->tree->aggregate->sides[self->side];
+  const CgCallGraph *graph = self->cost_flow.graph;
 
-  for (guint32 i = 0; self->has_lines && i < part->profile->places.len; i++)
+  for (guint32 i = 0; self->has_lines && i < side_data->profile->line_costs.len; i++)
     {
-      const CgPlace *place = &part->profile->places.data[i];
+      const CgLineCost *place = &side_data->profile->line_costs.data[i];
 
-      if (part->chosen_tracks[place->track])
+      if (side_data->chosen_tracks[place->track])
         add_outlet (self,
                     (Outlet){ graph->aliases[place->function],
                               place->callee != CG_NONE ? graph->aliases[place->callee] : CG_NONE, i,
-                              place->line, cg_profile_string (part->profile, place->file) });
+                              place->line, cg_profile_string (side_data->profile, place->file) });
     }
   if (self->has_lines)
     return;
@@ -99,7 +101,7 @@ list_outlets (Divider *self)
 static void
 sort_outlets (Divider *self)
 {
-  const CgGraph *graph = self->flows.graph;
+  const CgCallGraph *graph = self->cost_flow.graph;
   g_autofree guint32 *units = cg_bulk_new (guint32, self->outlets.len);
 
   for (gsize i = 0; i < self->outlets.len; i++)
@@ -115,12 +117,13 @@ sort_outlets (Divider *self)
 static gint64
 get_real_cost (const Divider *self, const Outlet *outlet, guint real)
 {
-  const CgPart *part = &self->tree->merged->sides[self->side];
+  const CgAggregateSide *side_data = &self->tree->aggregate->sides[self->side];
 
   if (self->has_lines)
-    return cg_costs_get (&part->profile->place_costs, part->columns[real], outlet->source);
-  return outlet->callee == CG_NONE ? self->flows.graph->self[real][outlet->source]
-                                   : self->flows.graph->edge_costs[real][outlet->source];
+    return cg_costs_get (&side_data->profile->line_cost_values, side_data->columns[real],
+                         outlet->source);
+  return outlet->callee == CG_NONE ? self->cost_flow.graph->self[real][outlet->source]
+                                   : self->cost_flow.graph->edge_costs[real][outlet->source];
 }
 
 /* A negative cost cannot flow. That of a function itself becomes a stack of one frame. */
@@ -132,8 +135,8 @@ measure_outlets (Divider *self)
   for (gsize i = 0; i < self->outlets.len; i++)
     {
       Outlet *outlet = &self->outlets.data[i];
-      gint64 cost = cg_merged_weigh (self->tree->merged, self->side, self->metric, real,
-                                     get_real_cost (self, outlet, real));
+      gint64 cost = cg_aggregate_weigh (self->tree->aggregate, self->side, self->metric, real,
+                                        get_real_cost (self, outlet, real));
 
       outlet->room = MAX (cost, 0);
       if (outlet->callee == CG_NONE)
@@ -157,9 +160,9 @@ typedef struct
 } Sharing;
 
 static guint64
-take_share (Sharing *sharing, guint64 part)
+take_share (Sharing *sharing, guint64 side_data)
 {
-  unsigned __int128 product = (unsigned __int128) part * sharing->amount + sharing->remainder;
+  unsigned __int128 product = (unsigned __int128) side_data * sharing->amount + sharing->remainder;
 
   sharing->remainder = product % sharing->whole;
   return product / sharing->whole;
@@ -176,7 +179,7 @@ add_entry (Divider *self, Entry entry)
 static void
 balance (Divider *self, guint32 unit)
 {
-  const CgMerged *merged = self->tree->merged;
+  const CgAggregate *aggregate = self->tree->aggregate;
   Sharing calls = { 0 };
 
   for (guint32 i = self->first_leaving[unit]; i < self->first_leaving[unit + 1]; i++)
@@ -187,9 +190,9 @@ balance (Divider *self, guint32 unit)
 
   if (calls.whole < calls.amount)
     add_entry (self, (Entry){ CG_NONE,
-                              cg_graph_find_heaviest_member (
-                                  self->flows.graph, merged->subject, unit,
-                                  cg_metrics_get_terms (&merged->metrics, self->metric)->real),
+                              cg_call_graph_find_heaviest_member (
+                                  self->cost_flow.graph, aggregate->profile_set, unit,
+                                  cg_metrics_get_terms (&aggregate->metrics, self->metric)->real),
                               calls.amount - calls.whole });
   else if (calls.whole > calls.amount)
     for (guint32 i = self->first_entering[unit]; i < self->first_entering[unit + 1]; i++)
@@ -204,7 +207,8 @@ balance (Divider *self, guint32 unit)
 static const CgFunctionId *
 get_callers (Divider *self, CgFunctionId first)
 {
-  guint32 n_members = cg_graph_count_members (self->flows.graph, self->flows.graph->units[first]);
+  guint32 n_members =
+      cg_call_graph_count_members (self->cost_flow.graph, self->cost_flow.graph->units[first]);
   CgFunctionId *callers = g_hash_table_lookup (self->ways, GUINT_TO_POINTER (first));
   CgCycleLayout *layout;
 
@@ -215,11 +219,11 @@ get_callers (Divider *self, CgFunctionId first)
       g_hash_table_remove_all (self->ways);
       self->n_kept_members = n_members;
     }
-  layout = cg_cycle_layout_new (&self->flows, first, NULL);
+  layout = cg_cycle_layout_new (&self->cost_flow, first, NULL);
   callers = cg_bulk_new_ids (n_members);
   for (guint32 i = 0; i < n_members; i++)
     for (guint32 child = layout->first_children[i]; child < layout->first_children[i + 1]; child++)
-      callers[self->flows.member_places[layout->members[child]]] = layout->members[i];
+      callers[self->cost_flow.member_places[layout->members[child]]] = layout->members[i];
   cg_cycle_layout_unref (layout);
   g_hash_table_insert (self->ways, GUINT_TO_POINTER (first), callers);
   return callers;
@@ -232,7 +236,7 @@ cross_cycle (Divider *self, const Entry *entry, CgFunctionId member)
   const CgFunctionId *callers = get_callers (self, entry->function);
   guint32 node = entry->parent;
 
-  while ((member = callers[self->flows.member_places[member]]) != CG_NONE)
+  while ((member = callers[self->cost_flow.member_places[member]]) != CG_NONE)
     cg_vec_push (&self->path, member);
   while (self->path.len > 0)
     node = cg_line_tree_enter (self->tree, node, self->path.data[--self->path.len], NULL, 0);
@@ -296,7 +300,7 @@ share_large (Divider *self, GCancellable *cancellable)
   for (gsize next = 0; next < self->large.len && !g_cancellable_is_cancelled (cancellable); next++)
     {
       Entry entry = self->large.data[next];
-      guint32 unit = self->flows.graph->units[entry.function];
+      guint32 unit = self->cost_flow.graph->units[entry.function];
 
       if (n_shares > MAX_SHARES || self->rooms[unit] < entry.amount)
         cg_vec_push (&self->small, entry);
@@ -316,13 +320,13 @@ static void
 pour_small (Divider *self, GCancellable *cancellable)
 {
   g_autofree guint32 *first_open =
-      g_memdup2 (self->first_leaving, (self->flows.graph->n_units + 1) * sizeof (guint32));
+      g_memdup2 (self->first_leaving, (self->cost_flow.graph->n_units + 1) * sizeof (guint32));
 
   self->least_large = G_MAXUINT64;
   for (gsize step = 0; self->small.len > 0 && !cg_is_cancelled_at (cancellable, step); step++)
     {
       Entry entry = self->small.data[--self->small.len];
-      guint32 unit = self->flows.graph->units[entry.function];
+      guint32 unit = self->cost_flow.graph->units[entry.function];
 
       while (entry.amount > 0 && first_open[unit] < self->first_leaving[unit + 1])
         {
@@ -339,7 +343,7 @@ pour_small (Divider *self, GCancellable *cancellable)
 static void
 divider_clear (Divider *self)
 {
-  cg_flows_clear (&self->flows);
+  cg_cost_flow_clear (&self->cost_flow);
   cg_vec_clear (&self->outlets);
   g_free (self->leaving);
   g_free (self->first_leaving);
@@ -359,19 +363,19 @@ cg_line_tree_add_estimated (CgLineTree *tree, CgSide side, guint first, guint en
   Divider self = {
     .tree = tree,
     .side = side,
-    .has_lines = has_lines && tree->merged->sides[side].profile->is_graph,
+    .has_lines = has_lines && tree->aggregate->sides[side].profile->is_graph,
     .ways = g_hash_table_new_full (NULL, NULL, NULL, g_free),
   };
 
-  cg_flows_init (&self.flows, tree->merged, side);
+  cg_cost_flow_init (&self.cost_flow, tree->aggregate, side);
   list_outlets (&self);
   sort_outlets (&self);
-  self.rooms = cg_bulk_new (guint64, self.flows.graph->n_units);
+  self.rooms = cg_bulk_new (guint64, self.cost_flow.graph->n_units);
   for (self.metric = first; self.metric < end && !g_cancellable_is_cancelled (cancellable);
        self.metric++)
     {
       self.least_large = measure_outlets (&self) / SMALL_FRACTION;
-      for (guint32 unit = 0; unit < self.flows.graph->n_units; unit++)
+      for (guint32 unit = 0; unit < self.cost_flow.graph->n_units; unit++)
         balance (&self, unit);
       share_large (&self, cancellable);
       pour_small (&self, cancellable);

@@ -1,20 +1,22 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "export/cg-line-tree.h"
 
-#include "analysis/cg-function-filters.h"
-#include "analysis/cg-stacks.h"
-#include "analysis/cg-tally.h"
+#include "analysis/aggregate/cg-call-tree.h"
+#include "analysis/aggregate/cg-function-filters.h"
+#include "analysis/aggregate/cg-stack-costs.h"
 #include "base/cg-cancel.h"
 
 void
-cg_line_tree_init (CgLineTree *tree, CgMerged *merged)
+cg_line_tree_init (CgLineTree *tree, CgAggregate *aggregate)
 {
-  *tree = (CgLineTree){ merged, .costs = g_new0 (CgNumbers, 2 * merged->metrics.list.len) };
+  *tree = (CgLineTree){ aggregate, .costs = g_new0 (CgNumbers, 2 * aggregate->metrics.list.len) };
 }
 
 void
 cg_line_tree_clear (CgLineTree *tree)
 {
-  for (gsize i = 0; i < 2 * tree->merged->metrics.list.len; i++)
+  for (gsize i = 0; i < 2 * tree->aggregate->metrics.list.len; i++)
     cg_vec_clear (&tree->costs[i]);
   g_free (tree->costs);
   cg_vec_clear (&tree->locations);
@@ -47,41 +49,42 @@ cg_line_tree_add_cost (CgLineTree *tree, CgSide side, guint metric, guint32 node
 gboolean
 cg_line_tree_has_negatives (const CgLineTree *tree, guint metric)
 {
-  for (CgSide side = 0; side < tree->merged->n_sides; side++)
+  for (CgSide side = 0; side < tree->aggregate->n_sides; side++)
     for (guint32 node = 0; node < tree->trie.nodes.len; node++)
       if (cg_line_tree_get_cost (tree, side, metric, node) < 0)
         return TRUE;
   return FALSE;
 }
 
-/* Shows the same frames as the merged stacks do. */
+/* Shows the same frames as the call tree do. */
 static guint32
-enter_frame (CgLineTree *tree, const CgPart *part, guint32 node, const CgFrame *frame)
+enter_frame (CgLineTree *tree, const CgAggregateSide *side_data, guint32 node, const CgFrame *frame)
 {
-  CG_FOR_EACH_SYMBOL (symbol, part->profile, frame)
+  CG_FOR_EACH_SYMBOL (symbol, side_data->profile, frame)
     {
-      CgFunctionId function = part->joined[symbol->function];
+      CgFunctionId function = side_data->joined[symbol->function];
 
       if (symbol->flags & CG_SYMBOL_ROOT)
         node = CG_NONE;
-      if (!cg_symbol_is_shown (tree->merged, part, symbol))
+      if (!cg_symbol_is_shown (tree->aggregate, side_data, symbol))
         continue;
       /* Of collapsed frames the innermost stays, since the cost arises on its line. */
-      if (tree->merged->query->collapses_recursion && node != CG_NONE
+      if (tree->aggregate->query->collapses_recursion && node != CG_NONE
           && cg_line_tree_get_location (tree, node)->function == function)
         node = tree->trie.nodes.data[node].parent;
-      node = cg_line_tree_enter (tree, node, function,
-                                 cg_profile_string (part->profile, symbol->file), symbol->line);
+      node = cg_line_tree_enter (
+          tree, node, function, cg_profile_string (side_data->profile, symbol->file), symbol->line);
     }
   return node;
 }
 
 /* The node of each stack that is used, or NULL if cancelled. */
 static guint32 *
-place_stacks (CgLineTree *tree, const CgPart *part, const CgTally *tally, GCancellable *cancellable)
+place_stacks (CgLineTree *tree, const CgAggregateSide *side_data, const CgStackCosts *stack_costs,
+              GCancellable *cancellable)
 {
-  const CgProfile *profile = part->profile;
-  g_autofree guint8 *is_needed = cg_tally_find_sites (tally, profile);
+  const CgProfile *profile = side_data->profile;
+  g_autofree guint8 *is_needed = cg_stack_costs_find_sites (stack_costs, profile);
   g_autofree guint32 *site_nodes = cg_bulk_new_ids (profile->sites.len);
   guint32 *nodes;
 
@@ -92,19 +95,20 @@ place_stacks (CgLineTree *tree, const CgPart *part, const CgTally *tally, GCance
       if (cg_is_cancelled_at (cancellable, id))
         return NULL;
       if (is_needed[id])
-        site_nodes[id] =
-            enter_frame (tree, part, site->parent != CG_NONE ? site_nodes[site->parent] : CG_NONE,
-                         &profile->frames.data[site->frame]);
+        site_nodes[id] = enter_frame (tree, side_data,
+                                      site->parent != CG_NONE ? site_nodes[site->parent] : CG_NONE,
+                                      &profile->frames.data[site->frame]);
     }
 
   nodes = cg_bulk_new (guint32, profile->stacks.len);
   for (CgStackId stack = 0; stack < profile->stacks.len; stack++)
     {
       nodes[stack] = site_nodes[profile->stacks.data[stack].site];
-      /* All its frames are hidden, and the merged stacks have chosen what takes its cost. */
-      if (nodes[stack] == CG_NONE && tally->is_used[stack])
+      /* All its frames are hidden, and the call tree have chosen what takes its cost. */
+      if (nodes[stack] == CG_NONE && stack_costs->is_used[stack])
         nodes[stack] = cg_line_tree_enter (
-            tree, CG_NONE, tree->merged->stacks->functions[part->stack_nodes[stack]], NULL, 0);
+            tree, CG_NONE, tree->aggregate->call_tree->functions[side_data->stack_nodes[stack]],
+            NULL, 0);
     }
   return nodes;
 }
@@ -114,13 +118,13 @@ place_stacks (CgLineTree *tree, const CgPart *part, const CgTally *tally, GCance
 static void
 weigh_costs (CgLineTree *tree, CgSide side)
 {
-  const CgMerged *merged = tree->merged;
+  const CgAggregate *aggregate = tree->aggregate;
 
-  for (guint metric = merged->metrics.list.len; metric-- > 0;)
+  for (guint metric = aggregate->metrics.list.len; metric-- > 0;)
     for (guint32 node = 0; node < tree->trie.nodes.len; node++)
       {
-        guint64 cost = cg_merged_weigh (merged, side, metric, real,
-                                        cg_line_tree_get_cost (tree, side, real, node));
+        guint64 cost = cg_aggregate_weigh (aggregate, side, metric, real,
+                                           cg_line_tree_get_cost (tree, side, real, node));
 
         cg_line_tree_add_cost (tree, side, metric, node,
                                cost - cg_line_tree_get_cost (tree, side, metric, node));
@@ -130,20 +134,20 @@ weigh_costs (CgLineTree *tree, CgSide side)
 void
 cg_line_tree_add_recorded (CgLineTree *tree, CgSide side, GCancellable *cancellable)
 {
-  const CgPart *part = &tree->merged->sides[side];
-  g_auto (CgTally) tally;
+  const CgAggregateSide *side_data = &tree->aggregate->sides[side];
+  g_auto (CgStackCosts) stack_costs;
   g_autofree guint32 *nodes = NULL;
 
-  cg_tally_init (&tally, tree->merged, side);
-  nodes = place_stacks (tree, part, &tally, cancellable);
+  cg_stack_costs_init (&stack_costs, tree->aggregate, side);
+  nodes = place_stacks (tree, side_data, &stack_costs, cancellable);
   if (nodes == NULL)
     return;
-  for (guint metric = 0; metric < tree->merged->metrics.n_real; metric++)
+  for (guint metric = 0; metric < tree->aggregate->metrics.n_real; metric++)
     {
-      CgNumbers column = cg_costs_get_column (&tally.costs, part->columns[metric]);
+      CgNumbers column = cg_costs_get_column (&stack_costs.costs, side_data->columns[metric]);
 
       for (CgStackId stack = 0; stack < column.len; stack++)
-        if (tally.is_used[stack])
+        if (stack_costs.is_used[stack])
           cg_line_tree_add_cost (tree, side, metric, nodes[stack], column.data[stack]);
     }
   weigh_costs (tree, side);

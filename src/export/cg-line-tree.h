@@ -1,9 +1,11 @@
-/* The stacks of an export as a forest whose frames may have source lines. The merged stacks will
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The stacks of an export as a forest whose frames may have source lines. The call tree will
  * not do for that: they are merged by function, and a call graph has none. */
 #pragma once
 
-#include "analysis/cg-merged.h"
-#include "base/cg-trie.h"
+#include "analysis/aggregate/cg-aggregate.h"
+#include "base/containers/cg-trie.h"
 
 typedef struct
 {
@@ -14,14 +16,14 @@ typedef struct
 
 typedef struct
 {
-  CgMerged *merged;
+  CgAggregate *aggregate;
   CG_VEC (CgLocation) locations;
   CgIndex location_index;
   CgTrie trie;      /* a node's key is its location */
   CgNumbers *costs; /* see cg_line_tree_get_column() */
 } CgLineTree;
 
-void cg_line_tree_init (CgLineTree *tree, CgMerged *merged);
+void cg_line_tree_init (CgLineTree *tree, CgAggregate *aggregate);
 void cg_line_tree_clear (CgLineTree *tree);
 
 /* Adds the stacks of one side as they were recorded and filtered, in every metric. */
@@ -42,7 +44,7 @@ void cg_line_tree_add_cost (CgLineTree *tree, CgSide side, guint metric, guint32
 static inline CgNumbers *
 cg_line_tree_get_column (const CgLineTree *tree, CgSide side, guint metric)
 {
-  return &tree->costs[side * tree->merged->metrics.list.len + metric];
+  return &tree->costs[side * tree->aggregate->metrics.list.len + metric];
 }
 
 static inline gint64

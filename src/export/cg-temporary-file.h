@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* A file with a hidden name of its own, which is removed unless it has been renamed: when it is
  * cleared, or when a signal such as that of Ctrl+C ends the process. There is one at a time, so a
  * second thread waits until the first has cleared its own. */

@@ -1,6 +1,4 @@
 engine_sources += files(
-  'cg-describe-program.c',
-  'cg-describe.c',
   'cg-export-callgrind.c',
   'cg-export-dot.c',
   'cg-export-folded.c',
@@ -11,9 +9,5 @@ engine_sources += files(
   'cg-export.c',
   'cg-line-tree-estimate.c',
   'cg-line-tree.c',
-  'cg-listing-csv.c',
-  'cg-listing-json.c',
-  'cg-listing.c',
-  'cg-palette.c',
   'cg-temporary-file.c',
 )

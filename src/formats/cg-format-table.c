@@ -1,4 +1,8 @@
-#include "formats/cg-format.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "formats/cg-format-table.h"
+
+#include "formats/common/cg-format.h"
 
 extern const CgFormat cg_callgrind_format;
 extern const CgFormat cg_cpuprofile_format;

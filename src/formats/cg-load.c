@@ -1,7 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "formats/cg-load.h"
 
-#include "formats/cg-format.h"
-#include "formats/timed/cg-ctf-folder.h"
+#include "formats/cg-format-table.h"
+#include "formats/common/cg-format.h"
+#include "formats/ctf/cg-ctf-folder.h"
 
 #include <sys/stat.h>
 

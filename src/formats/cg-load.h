@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Reads one file or folder into a profile. Any thread may call these. Errors and warnings begin
  * with the file's name. */
 #pragma once

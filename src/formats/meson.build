@@ -1,14 +1,21 @@
-engine_sources += files('cg-format-table.c', 'cg-format.c', 'cg-load.c', 'cg-reader.c')
+engine_sources += files(
+  'cg-format-detection.c',
+  'cg-format-table.c',
+  'cg-load.c',
+)
 
 subdir('callgrind')
+subdir('common')
 subdir('cpuprofile')
+subdir('ctf')
+subdir('dhat')
 subdir('firefox')
 subdir('folded')
 subdir('heaptrack')
+subdir('massif')
 subdir('perf')
 subdir('perfetto')
 subdir('pprof')
 subdir('speedscope')
 subdir('sysprof')
-subdir('timed')
-subdir('valgrind')
+subdir('trace-event')

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Runs an ordinary function on a worker thread, and hands its result to the main loop.
  *
  * The task holds only its arguments, which must be engine data: it may free them on any thread. The

@@ -1,20 +1,24 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "jobs/cg-pipeline.h"
 
-#include "analysis/cg-carry-over.h"
-#include "analysis/cg-tables.h"
+#include "analysis/aggregate/cg-carry-over.h"
+#include "analysis/rows/tables/cg-function-table.h"
+#include "analysis/rows/trees/cg-bottom-up.h"
+#include "analysis/rows/trees/cg-top-down.h"
 #include "jobs/cg-job.h"
 
 /* Reference counted: the owner holds it, and so does each task. */
 struct _CgPipeline
 {
   CgSources sources;
-  CgSubject *subject;
+  CgProfileSet *profile_set;
   CgQuery *query;
   CgProgress progress;
   GCancellable *cancellable;
 
   /* A worker writes its stage's result before its task returns. */
-  CgRows *results[CG_N_STAGES];
+  CgRowSet *results[CG_N_STAGES];
   GError *error;
 
   /* The main loop's. */
@@ -30,8 +34,8 @@ pipeline_clear (gpointer data)
   CgPipeline *pipeline = data;
 
   for (CgStage stage = 0; stage < CG_N_STAGES; stage++)
-    g_clear_pointer (&pipeline->results[stage], cg_rows_unref);
-  g_clear_pointer (&pipeline->subject, cg_subject_unref);
+    g_clear_pointer (&pipeline->results[stage], cg_row_set_unref);
+  g_clear_pointer (&pipeline->profile_set, cg_profile_set_unref);
   g_clear_error (&pipeline->error);
   cg_sources_clear (&pipeline->sources);
   cg_query_free (pipeline->query);
@@ -92,7 +96,7 @@ top_down_job (GTask *task, gpointer source, gpointer data, GCancellable *cancell
 
   if (!g_cancellable_is_cancelled (cancellable))
     pipeline->results[CG_STAGE_TOP_DOWN] =
-        cg_top_down_new (pipeline->results[CG_STAGE_BOTTOM_UP]->merged);
+        cg_top_down_new (pipeline->results[CG_STAGE_BOTTOM_UP]->aggregate);
   g_task_return_boolean (task, TRUE);
 }
 
@@ -103,18 +107,19 @@ functions_job (GTask *task, gpointer source, gpointer data, GCancellable *cancel
 
   if (!g_cancellable_is_cancelled (cancellable))
     pipeline->results[CG_STAGE_FUNCTIONS] =
-        cg_function_table_new (pipeline->results[CG_STAGE_BOTTOM_UP]->merged);
+        cg_function_table_new (pipeline->results[CG_STAGE_BOTTOM_UP]->aggregate);
   g_task_return_boolean (task, TRUE);
 }
 
-static CgMerged *
+static CgAggregate *
 read_and_merge (CgPipeline *pipeline, GCancellable *cancellable, GError **error)
 {
-  if (pipeline->subject != NULL)
-    return cg_merged_new (pipeline->subject, pipeline->query, cancellable, error);
-  pipeline->subject = cg_sources_load (&pipeline->sources, &pipeline->progress, cancellable, error);
-  return pipeline->subject != NULL
-             ? cg_carry_over (pipeline->subject, pipeline->query, cancellable, error)
+  if (pipeline->profile_set != NULL)
+    return cg_aggregate_new (pipeline->profile_set, pipeline->query, cancellable, error);
+  pipeline->profile_set =
+      cg_sources_load (&pipeline->sources, &pipeline->progress, cancellable, error);
+  return pipeline->profile_set != NULL
+             ? cg_carry_over (pipeline->profile_set, pipeline->query, cancellable, error)
              : NULL;
 }
 
@@ -122,11 +127,11 @@ static void
 load_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   CgPipeline *pipeline = data;
-  g_autoptr (CgMerged) merged = read_and_merge (pipeline, cancellable, &pipeline->error);
+  g_autoptr (CgAggregate) aggregate = read_and_merge (pipeline, cancellable, &pipeline->error);
 
-  if (merged != NULL)
+  if (aggregate != NULL)
     {
-      pipeline->results[CG_STAGE_BOTTOM_UP] = cg_bottom_up_new (merged);
+      pipeline->results[CG_STAGE_BOTTOM_UP] = cg_bottom_up_new (aggregate);
       start_stage (pipeline, CG_STAGE_TOP_DOWN, top_down_job);
       start_stage (pipeline, CG_STAGE_FUNCTIONS, functions_job);
     }
@@ -154,11 +159,11 @@ cg_pipeline_load (const CgSources *sources, const CgQuery *query)
 }
 
 CgPipeline *
-cg_pipeline_requery (CgSubject *subject, const CgQuery *query)
+cg_pipeline_requery (CgProfileSet *profile_set, const CgQuery *query)
 {
   CgPipeline *pipeline = pipeline_new (query);
 
-  pipeline->subject = cg_subject_ref (subject);
+  pipeline->profile_set = cg_profile_set_ref (profile_set);
   start_stage (pipeline, CG_STAGE_BOTTOM_UP, load_job);
   return pipeline;
 }

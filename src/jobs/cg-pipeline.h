@@ -1,4 +1,6 @@
-/* One run from files, or from a subject that is already read, to the three main results.
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* One run from files, or from a profile set that is already read, to the three main results.
  *
  * A task reads, merges and builds the bottom-up tree. From its thread it starts the top-down tree
  * and the caller/callee table side by side. Each result goes to the main loop as soon as it is
@@ -6,7 +8,7 @@
  * starts. */
 #pragma once
 
-#include "analysis/cg-rows.h"
+#include "analysis/rows/cg-row-set.h"
 #include "jobs/cg-sources.h"
 
 typedef enum
@@ -20,13 +22,13 @@ typedef enum
 typedef struct _CgPipeline CgPipeline;
 
 /* @rows is NULL if the run failed. Both are only lent. It may end the pipeline. */
-typedef void (*CgPipelineFunc) (gpointer owner, CgStage stage, CgRows *rows, const GError *error);
+typedef void (*CgPipelineFunc) (gpointer owner, CgStage stage, CgRowSet *rows, const GError *error);
 
 /* What of @query does not suit the files is left out, with a warning. */
 CgPipeline *cg_pipeline_load (const CgSources *sources, const CgQuery *query);
 
 /* Re-enters after the read. */
-CgPipeline *cg_pipeline_requery (CgSubject *subject, const CgQuery *query);
+CgPipeline *cg_pipeline_requery (CgProfileSet *profile_set, const CgQuery *query);
 
 /* Results that came sooner wait for this. */
 void cg_pipeline_listen (CgPipeline *pipeline, CgPipelineFunc deliver, gpointer owner);

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The job that looks for the other Callgrind dumps of a run. Its argument is a path, which it
  * takes, and its result a GStrv. */
 #pragma once

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "jobs/cg-sources.h"
 
 #include "formats/cg-load.h"
@@ -145,14 +147,14 @@ side_clear (Side *side)
   g_cond_clear (&side->turn_changed);
 }
 
-CgSubject *
+CgProfileSet *
 cg_sources_load (const CgSources *sources, CgProgress *progress, GCancellable *cancellable,
                  GError **error)
 {
   g_auto (CgCancelLink) stop = cg_cancel_link (cancellable);
   Side sides[2];
   GThread *base_reader = NULL;
-  CgSubject *subject = NULL;
+  CgProfileSet *profile_set = NULL;
 
   for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
     {
@@ -175,9 +177,10 @@ cg_sources_load (const CgSources *sources, CgProgress *progress, GCancellable *c
 
   cg_progress_set_phase (progress, CG_PHASE_MERGING);
   if (sides[CG_AFTER].error == NULL && sides[CG_BEFORE].error == NULL)
-    subject = cg_subject_new (sides[CG_AFTER].profile,
-                              sides[sources->compares_with_itself ? CG_AFTER : CG_BEFORE].profile,
-                              (const char *const *) sources->renames, cancellable, error);
+    profile_set =
+        cg_profile_set_new (sides[CG_AFTER].profile,
+                            sides[sources->compares_with_itself ? CG_AFTER : CG_BEFORE].profile,
+                            (const char *const *) sources->renames, cancellable, error);
   else
     {
       /* The side that failed stopped the other. */
@@ -190,7 +193,7 @@ cg_sources_load (const CgSources *sources, CgProgress *progress, GCancellable *c
     }
   side_clear (&sides[CG_AFTER]);
   side_clear (&sides[CG_BEFORE]);
-  return subject;
+  return profile_set;
 }
 
 void

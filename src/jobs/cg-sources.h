@@ -1,7 +1,10 @@
-/* Reads the files of a subject, side by side. These block; the command line calls them directly. */
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Reads the files of a profile set, side by side. These block; the command line calls them
+ * directly. */
 #pragma once
 
-#include "analysis/cg-subject.h"
+#include "analysis/profile-set/cg-profile-set.h"
 #include "base/cg-progress.h"
 
 /* What to open. A side whose profile is set is not read again. It owns all that it holds. */
@@ -9,7 +12,7 @@ typedef struct
 {
   GStrv paths[2]; /* by side; each list is summed. NULL for CG_BEFORE without a comparison */
   CgProfile *profiles[2];
-  GStrv renames;                 /* see cg_subject_new() */
+  GStrv renames;                 /* see cg_profile_set_new() */
   gboolean compares_with_itself; /* for two ranges of one profile */
 } CgSources;
 
@@ -22,7 +25,7 @@ cg_sources_is_comparison (const CgSources *sources)
 void cg_sources_copy (CgSources *copy, const CgSources *sources);
 void cg_sources_clear (CgSources *sources);
 
-CgSubject *cg_sources_load (const CgSources *sources, CgProgress *progress,
-                            GCancellable *cancellable, GError **error);
+CgProfileSet *cg_sources_load (const CgSources *sources, CgProgress *progress,
+                               GCancellable *cancellable, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgSources, cg_sources_clear)

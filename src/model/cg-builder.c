@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "model/cg-builder.h"
 
 CgBuilder *
@@ -20,7 +22,7 @@ cg_builder_free (CgBuilder *builder)
   cg_index_clear (&builder->address_index);
   cg_index_clear (&builder->symbol_index);
   cg_index_clear (&builder->track_index);
-  cg_index_clear (&builder->place_index);
+  cg_index_clear (&builder->line_cost_index);
   cg_vec_clear (&builder->symbol_frames);
   cg_vec_clear (&builder->first_stacks);
   cg_trie_clear (&builder->sites);
@@ -278,19 +280,19 @@ cg_builder_append_heap (CgBuilder *builder)
 }
 
 guint32
-cg_builder_place (CgBuilder *builder, const CgPlace *place)
+cg_builder_line_cost (CgBuilder *builder, const CgLineCost *place)
 {
-  guint32 id = cg_index_intern_record (&builder->place_index, &builder->profile->places, place,
-                                       sizeof *place);
+  guint32 id = cg_index_intern_record (&builder->line_cost_index, &builder->profile->line_costs,
+                                       place, sizeof *place);
 
-  cg_vec_extend (&builder->profile->place_calls, builder->profile->places.len, 0);
+  cg_vec_extend (&builder->profile->line_cost_calls, builder->profile->line_costs.len, 0);
   return id;
 }
 
 guint32
-cg_builder_append_place (CgBuilder *builder, const CgPlace *place)
+cg_builder_append_line_cost (CgBuilder *builder, const CgLineCost *place)
 {
-  cg_vec_push (&builder->profile->places, *place);
-  cg_vec_push (&builder->profile->place_calls, 0);
-  return builder->profile->places.len - 1;
+  cg_vec_push (&builder->profile->line_costs, *place);
+  cg_vec_push (&builder->profile->line_cost_calls, 0);
+  return builder->profile->line_costs.len - 1;
 }

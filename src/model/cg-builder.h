@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* What a reader fills to make a CgProfile. One thread uses it.
  *
  * Nothing here fails at once. A sum that leaves 64 bits or a passed limit is noted, and
@@ -5,7 +7,7 @@
  * the same id. */
 #pragma once
 
-#include "base/cg-trie.h"
+#include "base/containers/cg-trie.h"
 #include "model/cg-profile.h"
 
 /* Each site of a frame stands for all its symbols, so without a limit a file could ask for work
@@ -32,7 +34,7 @@ typedef struct
   CgIndex symbol_index;
   CgIds symbol_frames;
   CgIndex track_index;
-  CgIndex place_index;
+  CgIndex line_cost_index;
   CgTrie sites;
   CG_VEC (CgFirstStack) first_stacks; /* of each site */
   CgMap other_stacks;
@@ -175,21 +177,21 @@ CgHeap *cg_builder_append_heap (CgBuilder *builder);
 
 /* Call graphs. The reader sets the profile's `is_graph`. */
 
-guint32 cg_builder_place (CgBuilder *builder, const CgPlace *place);
+guint32 cg_builder_line_cost (CgBuilder *builder, const CgLineCost *place);
 
 /* Equal places add up, so a reader that knows that repeats are rare may spare the look-up. */
-guint32 cg_builder_append_place (CgBuilder *builder, const CgPlace *place);
+guint32 cg_builder_append_line_cost (CgBuilder *builder, const CgLineCost *place);
 
 static inline void
-cg_builder_add_place_cost (CgBuilder *builder, guint32 place, guint metric, gint64 value)
+cg_builder_add_line_cost_value (CgBuilder *builder, guint32 place, guint metric, gint64 value)
 {
-  cg_builder_add_to (&builder->profile->place_costs, metric, place, value);
+  cg_builder_add_to (&builder->profile->line_cost_values, metric, place, value);
 }
 
 static inline void
-cg_builder_add_place_calls (CgBuilder *builder, guint32 place, gint64 count)
+cg_builder_add_line_cost_calls (CgBuilder *builder, guint32 place, gint64 count)
 {
-  gint64 *calls = &builder->profile->place_calls.data[place];
+  gint64 *calls = &builder->profile->line_cost_calls.data[place];
 
   builder->has_overflowed |= __builtin_add_overflow (*calls, count, calls);
 }

@@ -1,8 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Costs for the rows of some table: a column for each metric. A column is only as long as its last
  * cost needs, so a metric that a table does not use takes no memory. Zeroed, it is empty. */
 #pragma once
 
-#include "base/cg-vec.h"
+#include "base/containers/cg-vec.h"
 
 typedef struct
 {

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* A function by what it is called and where it lies. Unlike a CgFunctionId, a key outlives the load
  * that it came from, so it can be looked up in a later recording of the same program. It owns its
  * strings. */

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "model/cg-metric-join.h"
 
 static const CgMetric *
@@ -83,7 +85,7 @@ cg_metric_join_convert (CgProfile *profile, const CgProfile *other)
       metric->scale /= factor;
       cg_costs_multiply (&profile->stack_costs, i, factor);
       cg_costs_multiply (&profile->sample_costs, i, factor);
-      cg_costs_multiply (&profile->place_costs, i, factor);
+      cg_costs_multiply (&profile->line_cost_values, i, factor);
     }
 }
 

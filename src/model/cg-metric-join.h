@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The one rule by which the metrics of two profiles meet, in sums and in comparisons alike.
  *
  * Two recorded metrics are the same if they have one name and one unit. Where their scales differ,

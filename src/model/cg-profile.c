@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "model/cg-profile.h"
 
 CgProfile *
@@ -23,7 +25,7 @@ cg_profile_new_with_own_costs (CgProfile *original)
   profile->metrics.capacity = original->metrics.len;
   profile->stack_costs = cg_costs_copy (&original->stack_costs);
   profile->sample_costs = cg_costs_copy (&original->sample_costs);
-  profile->place_costs = cg_costs_copy (&original->place_costs);
+  profile->line_cost_values = cg_costs_copy (&original->line_cost_values);
   return profile;
 }
 
@@ -41,7 +43,7 @@ profile_clear (gpointer data)
   g_free (profile->metrics.data);
   cg_costs_clear (&profile->stack_costs);
   cg_costs_clear (&profile->sample_costs);
-  cg_costs_clear (&profile->place_costs);
+  cg_costs_clear (&profile->line_cost_values);
   if (profile->original != NULL)
     {
       cg_profile_unref (profile->original);
@@ -65,8 +67,8 @@ profile_clear (gpointer data)
   g_free (profile->calls.data);
   g_free (profile->snapshots.data);
   g_free (profile->snapshot_shares.data);
-  g_free (profile->places.data);
-  g_free (profile->place_calls.data);
+  g_free (profile->line_costs.data);
+  g_free (profile->line_cost_calls.data);
 }
 
 void
@@ -98,5 +100,5 @@ gboolean
 cg_profile_has_overflowed (const CgProfile *profile)
 {
   return profile->stack_costs.has_overflowed || profile->sample_costs.has_overflowed
-         || profile->place_costs.has_overflowed;
+         || profile->line_cost_values.has_overflowed;
 }

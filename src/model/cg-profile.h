@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Everything that was read from one input, or from several that are summed: columns of integers
  * that refer to each other by index. A CgBuilder makes it. From then on it is frozen, and any
  * thread may read it.
@@ -6,13 +8,13 @@
  *
  *   costs on stacks    `stack_costs`, and the time indexes `heaps`, `samples` and `calls`; a
  *                      stack's cost is the sum over all four
- *   costs on a graph   `places` */
+ *   costs on a graph   `line_costs` */
 #pragma once
 
-#include "base/cg-strings.h"
+#include "base/containers/cg-strings.h"
 #include "model/cg-costs.h"
-#include "model/cg-heap.h"
 #include "model/cg-metric.h"
+#include "model/heap/cg-heap.h"
 
 typedef guint32 CgFunctionId;
 typedef guint32 CgMappingId;
@@ -119,7 +121,7 @@ typedef struct
   CgStringId file;
   guint32 line;
   CgTrackId track;
-} CgPlace;
+} CgLineCost;
 
 /* The size of the heap at one moment, from a profiler that only looks now and then. Snapshots are
  * drawn, and add nothing to any cost. */
@@ -194,9 +196,9 @@ struct _CgProfile
   CgUnit snapshot_clock; /* what their times count: instructions, bytes or nanoseconds */
 
   gboolean is_graph;
-  CG_VEC (CgPlace) places;
-  CgCosts place_costs;
-  CgNumbers place_calls; /* as long as `places` */
+  CG_VEC (CgLineCost) line_costs;
+  CgCosts line_cost_values;
+  CgNumbers line_cost_calls; /* as long as `line_costs` */
 };
 
 CgProfile *cg_profile_new (void);

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "model/cg-sum.h"
 
 #include "model/cg-metric-join.h"
@@ -32,7 +34,7 @@ static gboolean
 has_untimed_costs_only (const CgProfile *profile)
 {
   return !cg_profile_has_times (profile)
-         && (profile->stack_costs.columns.len > 0 || profile->places.len > 0);
+         && (profile->stack_costs.columns.len > 0 || profile->line_costs.len > 0);
 }
 
 static void
@@ -238,11 +240,11 @@ static void
 add_places (Addition *self)
 {
   const CgProfile *profile = self->profile;
-  g_autofree guint32 *places = cg_bulk_new (guint32, profile->places.len);
+  g_autofree guint32 *places = cg_bulk_new (guint32, profile->line_costs.len);
 
-  for (gsize i = 0; i < profile->places.len; i++)
+  for (gsize i = 0; i < profile->line_costs.len; i++)
     {
-      CgPlace place = profile->places.data[i];
+      CgLineCost place = profile->line_costs.data[i];
 
       if (cg_is_cancelled_at (self->cancellable, i))
         return;
@@ -250,10 +252,10 @@ add_places (Addition *self)
       place.callee = place.callee != CG_NONE ? self->functions[place.callee] : CG_NONE;
       place.file = self->strings[place.file];
       place.track = self->tracks[place.track];
-      places[i] = cg_builder_place (self->sum, &place);
-      cg_builder_add_place_calls (self->sum, places[i], profile->place_calls.data[i]);
+      places[i] = cg_builder_line_cost (self->sum, &place);
+      cg_builder_add_line_cost_calls (self->sum, places[i], profile->line_cost_calls.data[i]);
     }
-  add_costs (self, &self->sum->profile->place_costs, &profile->place_costs, places, 0);
+  add_costs (self, &self->sum->profile->line_cost_values, &profile->line_cost_values, places, 0);
 }
 
 static void

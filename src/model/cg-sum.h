@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Sums the profiles of several files, by function and by metric name. */
 #pragma once
 

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Costs as people read and type them. Output follows the locale; input never does. */
 #pragma once
 

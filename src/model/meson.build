@@ -2,11 +2,11 @@ engine_sources += files(
   'cg-builder.c',
   'cg-costs.c',
   'cg-function-key.c',
-  'cg-heap-recorder.c',
-  'cg-heap.c',
   'cg-metric-join.c',
   'cg-metric.c',
   'cg-profile.c',
   'cg-sum.c',
   'cg-units.c',
 )
+
+subdir('heap')

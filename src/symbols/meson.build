@@ -1,10 +1,2 @@
-engine_sources += files(
-  'cg-demangle.c',
-  'cg-fit-name.c',
-  'cg-name-fold.c',
-  'cg-name-scopes.c',
-  'cg-short-name.c',
-  'cg-stable-name.c',
-)
-
-subdir('elf')
+subdir('binaries')
+subdir('names')

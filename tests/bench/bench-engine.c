@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Times the pipeline without a window.
  *
  * usage: bench-engine open|cancel FILE [BASE]
@@ -6,25 +8,25 @@
  * "cancel" ends loads at even steps from their start to their end, and prints the longest wait, in
  * milliseconds, until all their work has stopped and their memory is free. */
 
-#include "analysis/cg-chart.h"
-#include "analysis/cg-flame.h"
-#include "analysis/cg-histogram.h"
-#include "analysis/cg-names.h"
-#include "analysis/cg-outline.h"
-#include "analysis/cg-summary.h"
-#include "analysis/cg-timeline.h"
+#include "analysis/findings/cg-summary.h"
+#include "analysis/layout/cg-chart.h"
+#include "analysis/layout/cg-flame.h"
+#include "analysis/layout/cg-histogram.h"
+#include "analysis/layout/cg-timeline.h"
+#include "analysis/profile-set/cg-names.h"
+#include "analysis/rows/cg-outline.h"
 #include "jobs/cg-job.h"
 #include "jobs/cg-pipeline.h"
 
 #define N_CANCELS 20
 
-static CgRows *results[CG_N_STAGES];
+static CgRowSet *results[CG_N_STAGES];
 
 static void
-keep_result (gpointer owner, CgStage stage, CgRows *rows, const GError *error)
+keep_result (gpointer owner, CgStage stage, CgRowSet *rows, const GError *error)
 {
   g_assert_no_error (error);
-  results[stage] = cg_rows_ref (rows);
+  results[stage] = cg_row_set_ref (rows);
 }
 
 static double
@@ -38,21 +40,21 @@ wait_for_jobs (gint64 start)
 static void
 make_pages (void)
 {
-  CgMerged *merged = results[CG_STAGE_FUNCTIONS]->merged;
-  guint metric = merged->metrics.preferred;
+  CgAggregate *aggregate = results[CG_STAGE_FUNCTIONS]->aggregate;
+  guint metric = aggregate->metrics.preferred;
   CgOutlinePlan plan = { cg_order_by_cost (metric), .opens_heaviest = TRUE };
 
-  cg_names_unref (cg_names_new (merged->subject, NULL, NULL));
+  cg_names_unref (cg_names_new (aggregate->profile_set, NULL, NULL));
   for (CgStage stage = 0; stage < CG_N_STAGES; stage++)
     cg_outline_free (cg_outline_new (results[stage], &plan, NULL));
   cg_summary_free (cg_summary_new (results[CG_STAGE_FUNCTIONS], metric, NULL));
   cg_flame_free (cg_flame_new (results[CG_STAGE_TOP_DOWN], metric, &(CgIds){ 0 }, 0.002, NULL));
-  if (cg_timeline_is_possible (merged))
-    cg_timeline_free (cg_timeline_new (merged, metric));
-  if (cg_histogram_is_possible (merged))
-    cg_histogram_free (cg_histogram_new (merged));
-  if (cg_chart_is_possible (merged->sides[0].profile))
-    cg_chart_free (cg_chart_new (merged));
+  if (cg_timeline_is_possible (aggregate))
+    cg_timeline_free (cg_timeline_new (aggregate, metric));
+  if (cg_histogram_is_possible (aggregate))
+    cg_histogram_free (cg_histogram_new (aggregate));
+  if (cg_chart_is_possible (aggregate->sides[0].profile))
+    cg_chart_free (cg_chart_new (aggregate));
 }
 
 /* getrusage() would count the peak of the program that started this one. */

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Times the real window on a profile, and prints "NAME VALUE" lines.
  *
  * usage: bench-window ready|use FILE [BASE]
@@ -5,8 +7,8 @@
  * "ready" ends once all three results have arrived and the first page is painted. "use" goes on
  * through every page; its stalls are the main thread's CPU time between two polls. */
 
-#include "app/cg-settings.h"
-#include "app/drawing/cg-canvas.h"
+#include "app/state/cg-settings.h"
+#include "app/widgets/drawing/cg-canvas.h"
 #include "window/cg-drive.h"
 
 #include <time.h>
@@ -115,14 +117,14 @@ time_frames (CgWindow *window, const char *name, GtkWidget *canvas, gboolean zoo
 }
 
 static void
-time_query (CgWindow *window, const char *name, CgSpot *spot)
+time_query (CgWindow *window, const char *name, CgViewState *view_state)
 {
   CgState *state = cg_window_get_state (window);
   CgRowModel *model = cg_table_get_model (cg_drive_find (window, CG_TYPE_TABLE, 0));
   const CgOutline *old = cg_row_model_get_outline (model);
   gint64 start = g_get_monotonic_time ();
 
-  cg_state_go (state, spot);
+  cg_state_go (state, view_state);
   while (cg_row_model_get_outline (model) == old)
     g_main_context_iteration (NULL, TRUE);
   cg_drive_paint (window);
@@ -136,8 +138,8 @@ static void
 use (CgWindow *window)
 {
   CgState *state = cg_window_get_state (window);
-  gboolean has_times = cg_profile_has_times (state->subject->profiles[CG_AFTER]);
-  CgSpot *spot;
+  gboolean has_times = cg_profile_has_times (state->profile_set->profiles[CG_AFTER]);
+  CgViewState *view_state;
 
   report_stall ("load");
   use_table (window, CG_PAGE_TOP_DOWN);
@@ -145,14 +147,14 @@ use (CgWindow *window)
   use_table (window, CG_PAGE_BOTTOM_UP);
   if (has_times)
     {
-      spot = cg_state_edit (state);
-      spot->query->ranges[CG_AFTER] =
-          (CgRange){ state->subject->profiles[CG_AFTER]->duration / 4,
-                     state->subject->profiles[CG_AFTER]->duration / 4 * 3 };
-      time_query (window, "range", spot);
-      spot = cg_state_edit (state);
-      spot->query->hides_system = TRUE;
-      time_query (window, "filter", spot);
+      view_state = cg_state_edit (state);
+      view_state->query->ranges[CG_AFTER] =
+          (CgRange){ state->profile_set->profiles[CG_AFTER]->duration / 4,
+                     state->profile_set->profiles[CG_AFTER]->duration / 4 * 3 };
+      time_query (window, "range", view_state);
+      view_state = cg_state_edit (state);
+      view_state->query->hides_system = TRUE;
+      time_query (window, "filter", view_state);
     }
 
   for (CgPage page = CG_PAGE_FLAME_GRAPH; page <= CG_PAGE_FLAME_CHART; page++)

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Writes a made-up profile of any size to standard output, for the growth benchmark.
  *
  * usage: generate FORMAT STACKS DEPTH OWN FUNCTIONS EVENTS TICKS
@@ -5,7 +7,7 @@
  * Each of the STACKS has DEPTH frames, of which it shares all but the innermost OWN with its
  * neighbours. The EVENTS go through the stacks in turn, and are spread over TICKS of 10 ms. */
 
-#include "base/cg-hash.h"
+#include "base/containers/cg-hash.h"
 
 #include <stdio.h>
 

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The real callgrove-cli, run by a shell in a folder of small profiles. */
 
 #include "unit/cg-test-engine.h"

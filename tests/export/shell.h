@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Shell commands in the scratch folder, where `cli` runs the real callgrove-cli. */
 #pragma once
 

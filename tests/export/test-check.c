@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The regression gate of the real callgrove-cli. */
 
 #include "shell.h"

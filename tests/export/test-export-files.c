@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Where an export goes, and what it must not harm there. */
 
 #include "export/cg-export.h"
@@ -48,13 +50,13 @@ static void
 test_input_folder_is_kept (void)
 {
   g_autoptr (CgProfile) profile = cg_test_load ("main 1\n", -1);
-  g_autoptr (CgMerged) merged = cg_test_merge (profile, NULL, NULL);
+  g_autoptr (CgAggregate) aggregate = cg_test_merge (profile, NULL, NULL);
   g_autofree char *path = cg_test_scratch_path ("trace/cpu/stream");
   g_autoptr (GError) error = NULL;
 
   shell_assert_prints ("mkdir -p trace/cpu; echo kept >trace/cpu/stream", "");
   g_ptr_array_add (profile->paths, cg_test_scratch_path ("trace"));
-  g_assert_false (cg_export_save (cg_export_kinds, &(CgExport){ merged }, path, NULL, &error));
+  g_assert_false (cg_export_save (cg_export_kinds, &(CgExport){ aggregate }, path, NULL, &error));
   g_assert_error (error, CG_ERROR, CG_ERROR_FAILED);
   shell_assert_prints ("cat trace/cpu/stream", "kept\n");
 }
@@ -109,7 +111,7 @@ static void
 test_interrupt_leaves_nothing (void)
 {
   g_autoptr (CgProfile) profile = cg_test_load ("main 1\n", -1);
-  g_autoptr (CgMerged) merged = cg_test_merge (profile, NULL, NULL);
+  g_autoptr (CgAggregate) aggregate = cg_test_merge (profile, NULL, NULL);
   g_autofree char *path = cg_test_scratch_path ("interrupted/out");
   int status;
   pid_t child;
@@ -119,8 +121,8 @@ test_interrupt_leaves_nothing (void)
   if (child == 0)
     {
       signal (SIGINT, SIG_DFL);
-      cg_export_save (&(CgExportKind){ .write = write_and_interrupt }, &(CgExport){ merged }, path,
-                      NULL, NULL);
+      cg_export_save (&(CgExportKind){ .write = write_and_interrupt }, &(CgExport){ aggregate },
+                      path, NULL, NULL);
       _exit (0);
     }
   g_assert_cmpint (waitpid (child, &status, 0), ==, child);

@@ -1,6 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Each export of the real callgrove-cli, read by the program that it is meant for. */
 
-#include "export/cg-describe.h"
+#include "report/cg-describe.h"
 #include "shell.h"
 #include "unit/cg-test-engine.h"
 

@@ -1,6 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Contrast as WCAG 2 defines it. */
 
-#include "export/cg-palette.h"
+#include "report/cg-palette.h"
 
 #include <math.h>
 

@@ -1,7 +1,15 @@
-#include "analysis/cg-chart.h"
-#include "analysis/cg-histogram.h"
-#include "analysis/cg-tables.h"
-#include "analysis/cg-timeline.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/code/cg-lines.h"
+#include "analysis/layout/cg-chart.h"
+#include "analysis/layout/cg-histogram.h"
+#include "analysis/layout/cg-timeline.h"
+#include "analysis/rows/tables/cg-callers-callees.h"
+#include "analysis/rows/tables/cg-cycles.h"
+#include "analysis/rows/tables/cg-function-table.h"
+#include "analysis/rows/tables/cg-groups.h"
+#include "analysis/rows/trees/cg-bottom-up.h"
+#include "analysis/rows/trees/cg-top-down.h"
 #include "export/cg-export.h"
 #include "fuzz/cg-fuzz.h"
 #include "model/cg-sum.h"
@@ -17,9 +25,9 @@ pick (guint32 *choice, guint32 n)
 }
 
 static void
-list (CgRows *taken_rows, guint metric, gboolean is_tree, CgOutput *output)
+list (CgRowSet *taken_rows, guint metric, gboolean is_tree, CgOutput *output)
 {
-  g_autoptr (CgRows) rows = taken_rows;
+  g_autoptr (CgRowSet) rows = taken_rows;
   CgListing listing = { rows, cg_order_by_cost (metric), is_tree, 0, MAX_ROWS };
 
   g_string_truncate (output->buffer, 0);
@@ -31,34 +39,34 @@ list (CgRows *taken_rows, guint metric, gboolean is_tree, CgOutput *output)
 }
 
 static void
-list_details (CgMerged *merged, guint metric, guint32 *choice, CgOutput *output)
+list_details (CgAggregate *aggregate, guint metric, guint32 *choice, CgOutput *output)
 {
-  g_autoptr (CgRows) functions = cg_function_table_new (merged);
+  g_autoptr (CgRowSet) functions = cg_function_table_new (aggregate);
   CgFunctionId function;
 
   if (functions->n == 0)
     return;
   function = functions->functions[pick (choice, functions->n)];
-  list (cg_neighbours_new (merged, function, pick (choice, 2)), metric, FALSE, output);
-  list (cg_lines_new (merged, function), metric, FALSE, output);
+  list (cg_callers_callees_new (aggregate, function, pick (choice, 2)), metric, FALSE, output);
+  list (cg_lines_new (aggregate, function), metric, FALSE, output);
   list (cg_cycles_new (functions, metric), metric, FALSE, output);
   list (cg_groups_new (functions, CG_GROUP_MODULE + pick (choice, 3)), metric, TRUE, output);
 }
 
 static void
-draw (CgMerged *merged, guint metric)
+draw (CgAggregate *aggregate, guint metric)
 {
-  if (cg_timeline_is_possible (merged))
-    cg_timeline_free (cg_timeline_new (merged, metric));
-  if (cg_histogram_is_possible (merged))
-    cg_histogram_free (cg_histogram_new (merged));
-  if (cg_chart_is_possible (merged->sides[0].profile))
-    cg_chart_free (cg_chart_new (merged));
+  if (cg_timeline_is_possible (aggregate))
+    cg_timeline_free (cg_timeline_new (aggregate, metric));
+  if (cg_histogram_is_possible (aggregate))
+    cg_histogram_free (cg_histogram_new (aggregate));
+  if (cg_chart_is_possible (aggregate->sides[0].profile))
+    cg_chart_free (cg_chart_new (aggregate));
 }
 
-static void export(CgMerged *merged, guint metric, guint32 *choice, CgOutput *output)
+static void export(CgAggregate *aggregate, guint metric, guint32 *choice, CgOutput *output)
 {
-  CgExport what = { merged, metric, pick (choice, 2) };
+  CgExport what = { aggregate, metric, pick (choice, 2) };
   const CgExportKind *kind;
   guint n_kinds = 1;
 
@@ -74,30 +82,30 @@ static void export(CgMerged *merged, guint metric, guint32 *choice, CgOutput *ou
 }
 
 static void
-look_at (CgMerged *merged, guint32 *choice)
+look_at (CgAggregate *aggregate, guint32 *choice)
 {
   g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
-  guint metric = pick (choice, merged->metrics.list.len);
+  guint metric = pick (choice, aggregate->metrics.list.len);
   g_auto (CgOutput) output = { NULL };
 
   cg_output_init (&output, stream, NULL);
   switch (pick (choice, 6))
     {
     case 0:
-      list (cg_top_down_new (merged), metric, TRUE, &output);
-      list (cg_bottom_up_new (merged), metric, TRUE, &output);
+      list (cg_top_down_new (aggregate), metric, TRUE, &output);
+      list (cg_bottom_up_new (aggregate), metric, TRUE, &output);
       break;
     case 1:
-      list (cg_function_table_new (merged), metric, FALSE, &output);
+      list (cg_function_table_new (aggregate), metric, FALSE, &output);
       break;
     case 2:
-      list_details (merged, metric, choice, &output);
+      list_details (aggregate, metric, choice, &output);
       break;
     case 3:
-      draw (merged, metric);
+      draw (aggregate, metric);
       break;
     default:
-      export(merged, metric, choice, &output);
+      export(aggregate, metric, choice, &output);
     }
 }
 
@@ -115,9 +123,9 @@ void
 cg_fuzz_explore (CgProfile *profile, guint32 choice)
 {
   g_autoptr (CgProfile) base = pick (&choice, 3) == 0 ? add_to_itself (profile) : NULL;
-  g_autoptr (CgSubject) subject = cg_subject_new (profile, base, NULL, NULL, NULL);
+  g_autoptr (CgProfileSet) profile_set = cg_profile_set_new (profile, base, NULL, NULL, NULL);
   g_autoptr (CgQuery) query = cg_query_new ();
-  g_autoptr (CgMerged) merged = NULL;
+  g_autoptr (CgAggregate) aggregate = NULL;
 
   if (cg_profile_has_times (profile) && pick (&choice, 3) == 0)
     query->ranges[CG_AFTER] = (CgRange){ profile->duration / 3, profile->duration };
@@ -128,6 +136,7 @@ cg_fuzz_explore (CgProfile *profile, guint32 choice)
   query->collapses_recursion = pick (&choice, 8) == 0;
   query->normalizes = base != NULL && pick (&choice, 4) == 0;
 
-  if (subject != NULL && (merged = cg_merged_new (subject, query, NULL, NULL)) != NULL)
-    look_at (merged, &choice);
+  if (profile_set != NULL
+      && (aggregate = cg_aggregate_new (profile_set, query, NULL, NULL)) != NULL)
+    look_at (aggregate, &choice);
 }

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "fuzz/cg-fuzz.h"
 
 static const char *const numbers[] = {

@@ -1,12 +1,15 @@
-#include "analysis/cg-suppressions.h"
-#include "base/cg-read-ahead.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/query/cg-suppressions.h"
+#include "base/io/cg-read-ahead.h"
 #include "base/json/cg-json.h"
 #include "base/protobuf/cg-wire.h"
-#include "formats/cg-format.h"
+#include "formats/cg-format-table.h"
 #include "formats/cg-load.h"
+#include "formats/common/cg-format.h"
 #include "fuzz/cg-fuzz.h"
-#include "symbols/cg-demangle.h"
-#include "symbols/cg-short-name.h"
+#include "symbols/names/cg-demangle.h"
+#include "symbols/names/cg-short-name.h"
 
 #define MAX_UNPACKED_SIZE (2 << 20)
 
@@ -133,16 +136,16 @@ fuzz_protobuf (const char *name, CgText bytes)
   cg_vec_clear (&numbers);
 }
 
-static CgMerged *
+static CgAggregate *
 merge (const char *file, const CgQuery *query)
 {
   g_autoptr (CgProfile) profile = load (cg_text_of (file));
-  g_autoptr (CgSubject) subject = cg_subject_new (profile, NULL, NULL, NULL, NULL);
+  g_autoptr (CgProfileSet) profile_set = cg_profile_set_new (profile, NULL, NULL, NULL, NULL);
   g_autoptr (GError) error = NULL;
-  CgMerged *merged = cg_merged_new (subject, query, NULL, &error);
+  CgAggregate *aggregate = cg_aggregate_new (profile_set, query, NULL, &error);
 
-  g_assert_true ((merged == NULL) != (error == NULL));
-  return merged;
+  g_assert_true ((aggregate == NULL) != (error == NULL));
+  return aggregate;
 }
 
 /* Each line is one definition. */
@@ -150,13 +153,13 @@ static void
 fuzz_formulas (const char *name, CgText bytes)
 {
   g_autoptr (CgQuery) query = cg_query_new ();
-  g_autoptr (CgMerged) merged = NULL;
+  g_autoptr (CgAggregate) aggregate = NULL;
 
   for (CgText line; cg_text_next_line (&bytes, &line);)
     g_ptr_array_add (query->formulas, g_utf8_make_valid (line.data, line.length));
-  merged = merge ("events: Ir Dr Dw\nfn=main\n1 900000000000 20 3\n", query);
-  for (guint i = 0; merged != NULL && i < merged->metrics.list.len; i++)
-    cg_merged_get_total (merged, CG_NET, i);
+  aggregate = merge ("events: Ir Dr Dw\nfn=main\n1 900000000000 20 3\n", query);
+  for (guint i = 0; aggregate != NULL && i < aggregate->metrics.list.len; i++)
+    cg_aggregate_get_total (aggregate, CG_NET, i);
 }
 
 static void
@@ -164,15 +167,16 @@ fuzz_suppressions (const char *name, CgText bytes)
 {
   g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (CgQuery) query = cg_query_new ();
-  g_autoptr (CgMerged) merged = NULL;
+  g_autoptr (CgAggregate) aggregate = NULL;
   gint64 bytes_in_all;
 
   cg_suppressions_parse (bytes, "input", query->suppressions, warnings);
-  merged = merge ("v 10400 2\ns /lib/log.so\ns open_log\ns log.c\ni 1 1 2 3 4\nt 1 0\na 8 1\n+ 0\n",
-                  query);
-  bytes_in_all = cg_merged_get_total (merged, CG_NET, cg_metrics_find (&merged->metrics, "leaked"));
-  for (guint i = 0; i < merged->sides[0].suppressions->len; i++)
-    bytes_in_all += g_array_index (merged->sides[0].suppressions, CgSuppression, i).bytes;
+  aggregate = merge (
+      "v 10400 2\ns /lib/log.so\ns open_log\ns log.c\ni 1 1 2 3 4\nt 1 0\na 8 1\n+ 0\n", query);
+  bytes_in_all =
+      cg_aggregate_get_total (aggregate, CG_NET, cg_metrics_find (&aggregate->metrics, "leaked"));
+  for (guint i = 0; i < aggregate->sides[0].suppressions->len; i++)
+    bytes_in_all += g_array_index (aggregate->sides[0].suppressions, CgSuppression, i).bytes;
   g_assert_cmpint (bytes_in_all, ==, 8);
 }
 

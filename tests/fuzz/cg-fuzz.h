@@ -1,8 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* What the fuzzer and the replay test feed bytes to. A target returns for any input, and aborts
  * where a promise is broken. */
 #pragma once
 
-#include "analysis/cg-merged.h"
+#include "analysis/aggregate/cg-aggregate.h"
 #include "base/cg-text.h"
 
 typedef struct

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* libFuzzer's way in. CG_FUZZ_TARGET names the target. */
 #include "fuzz/cg-fuzz.h"
 

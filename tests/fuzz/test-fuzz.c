@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Replays the seeds and findings in inputs/, and seeded mutations of them, with any compiler. */
 #include "fuzz/cg-fuzz.h"
 #include "support/cg-test.h"

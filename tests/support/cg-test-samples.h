@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Checks for the tests of the sampling formats, and a shorter way to write JSON in C. */
 #pragma once
 

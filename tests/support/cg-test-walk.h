@@ -1,7 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* A plain walk of a whole tree, with no cut-off. */
 #pragma once
 
-#include "analysis/cg-column.h"
+#include "analysis/rows/cg-column.h"
 
 /* Says whether to go on, and whether into the row's children. */
 typedef enum
@@ -11,7 +13,7 @@ typedef enum
   CG_WALK_STOP,
 } CgWalkStep;
 
-typedef CgWalkStep (*CgWalkFunc) (CgRows *rows, guint32 row, guint32 depth, gpointer data);
+typedef CgWalkStep (*CgWalkFunc) (CgRowSet *rows, guint32 row, guint32 depth, gpointer data);
 
 /* Goes through a tree in order, each row before its children. Roots have depth 0. */
-void cg_order_walk (const CgOrder *order, CgRows *roots, CgWalkFunc visit, gpointer data);
+void cg_order_walk (const CgOrder *order, CgRowSet *roots, CgWalkFunc visit, gpointer data);

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "support/cg-test.h"
 
 #include "formats/cg-load.h"

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* What the tests of the readers share. Each function asserts what its comment promises. */
 #pragma once
 

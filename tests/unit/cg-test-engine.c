@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "unit/cg-test-engine.h"
 
 const char cg_test_heap[] =
@@ -21,21 +23,21 @@ cg_test_finish (CgBuilder *builder)
   return profile;
 }
 
-CgMerged *
+CgAggregate *
 cg_test_merge (CgProfile *after, CgProfile *before, const CgQuery *query)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (CgQuery) plain = cg_query_new ();
-  g_autoptr (CgSubject) subject = cg_subject_new (after, before, NULL, NULL, &error);
-  CgMerged *merged;
+  g_autoptr (CgProfileSet) profile_set = cg_profile_set_new (after, before, NULL, NULL, &error);
+  CgAggregate *aggregate;
 
   g_assert_no_error (error);
-  merged = cg_merged_new (subject, query ?: plain, NULL, &error);
+  aggregate = cg_aggregate_new (profile_set, query ?: plain, NULL, &error);
   g_assert_no_error (error);
-  return merged;
+  return aggregate;
 }
 
-CgMerged *
+CgAggregate *
 cg_test_merge_text (const char *after, const char *before, const CgQuery *query)
 {
   g_autoptr (CgProfile) first = cg_test_load (after, -1);
@@ -65,33 +67,33 @@ cg_test_trace (const char *calls)
 }
 
 CgFunctionId
-cg_test_function (const CgMerged *merged, const char *name)
+cg_test_function (const CgAggregate *aggregate, const char *name)
 {
-  for (CgFunctionId id = 0; id < merged->subject->functions.len; id++)
-    if (g_str_equal (cg_merged_get_function (merged, id)->name, name))
+  for (CgFunctionId id = 0; id < aggregate->profile_set->functions.len; id++)
+    if (g_str_equal (cg_aggregate_get_function (aggregate, id)->name, name))
       return id;
   g_error ("no function \"%s\"", name);
 }
 
 CgIds
-cg_test_path (const CgMerged *merged, const char *names)
+cg_test_path (const CgAggregate *aggregate, const char *names)
 {
   g_auto (GStrv) each = g_strsplit (names, ";", -1);
   CgIds path = { 0 };
 
   for (guint i = 0; each[i] != NULL; i++)
-    cg_vec_push (&path, cg_test_function (merged, each[i]));
+    cg_vec_push (&path, cg_test_function (aggregate, each[i]));
   return path;
 }
 
 void
-cg_test_assert_path (const CgMerged *merged, const CgIds *path, const char *names)
+cg_test_assert_path (const CgAggregate *aggregate, const CgIds *path, const char *names)
 {
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (gsize i = 0; i < path->len; i++)
     g_string_append_printf (text, "%s%s", i > 0 ? ";" : "",
-                            cg_merged_get_function (merged, path->data[i])->name);
+                            cg_aggregate_get_function (aggregate, path->data[i])->name);
   g_assert_cmpstr (text->str, ==, names);
 }
 
@@ -103,10 +105,10 @@ typedef struct
 } Dump;
 
 static CgWalkStep
-dump_row (CgRows *rows, guint32 row, guint32 depth, gpointer data)
+dump_row (CgRowSet *rows, guint32 row, guint32 depth, gpointer data)
 {
   Dump *dump = data;
-  g_autofree char *name = cg_rows_dup_name (rows, row);
+  g_autofree char *name = cg_row_set_dup_name (rows, row);
 
   for (; dump->depth > depth; dump->depth--)
     g_string_append_c (dump->text, ')');
@@ -114,28 +116,28 @@ dump_row (CgRows *rows, guint32 row, guint32 depth, gpointer data)
                           depth > dump->depth   ? " ("
                           : dump->text->len > 0 ? " "
                                                 : "",
-                          name, cg_rows_get (rows, row, CG_INCLUSIVE, CG_NET, dump->metric),
-                          cg_rows_get (rows, row, CG_SELF, CG_NET, dump->metric));
+                          name, cg_row_set_get (rows, row, CG_INCLUSIVE, CG_NET, dump->metric),
+                          cg_row_set_get (rows, row, CG_SELF, CG_NET, dump->metric));
   dump->depth = depth;
   return CG_WALK_DESCEND;
 }
 
 void
-cg_test_assert_ordered (CgRows *rows, const CgOrder *order, const char *expected)
+cg_test_assert_ordered (CgRowSet *rows, const CgOrder *order, const char *expected)
 {
   Dump dump = { g_string_new (NULL), order->column.metric };
 
   cg_order_walk (order, rows, dump_row, &dump);
   for (; dump.depth > 0; dump.depth--)
     g_string_append_c (dump.text, ')');
-  cg_rows_unref (rows);
+  cg_row_set_unref (rows);
   cg_test_assert_text (g_string_free (dump.text, FALSE), expected);
 }
 
 void
-cg_test_assert_rows (CgRows *rows, const char *expected)
+cg_test_assert_rows (CgRowSet *rows, const char *expected)
 {
-  CgOrder order = cg_order_by_cost (rows->merged->metrics.preferred);
+  CgOrder order = cg_order_by_cost (rows->aggregate->metrics.preferred);
 
   cg_test_assert_ordered (rows, &order, expected);
 }

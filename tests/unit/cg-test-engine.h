@@ -1,18 +1,20 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* What the tests of the analysis share. Each function asserts that it succeeds. */
 
 #pragma once
 
-#include "analysis/cg-column.h"
-#include "analysis/cg-tables.h"
+#include "analysis/rows/cg-column.h"
+#include "analysis/rows/cg-row-set.h"
 #include "model/cg-builder.h"
 #include "support/cg-test.h"
 
 /* Takes the builder. */
 CgProfile *cg_test_finish (CgBuilder *builder);
 /* @before and @query may be NULL. */
-CgMerged *cg_test_merge (CgProfile *after, CgProfile *before, const CgQuery *query);
+CgAggregate *cg_test_merge (CgProfile *after, CgProfile *before, const CgQuery *query);
 /* The same from the texts of files. */
-CgMerged *cg_test_merge_text (const char *after, const char *before, const CgQuery *query);
+CgAggregate *cg_test_merge_text (const char *after, const char *before, const CgQuery *query);
 /* Trace Event JSON for calls written as "THREAD NAME START END" in nanoseconds, with ";" between.
  */
 char *cg_test_trace (const char *calls);
@@ -21,14 +23,14 @@ char *cg_test_trace (const char *calls);
  * ms. */
 extern const char cg_test_heap[];
 
-CgFunctionId cg_test_function (const CgMerged *merged, const char *name);
+CgFunctionId cg_test_function (const CgAggregate *aggregate, const char *name);
 /* "a;b" as functions. */
-CgIds cg_test_path (const CgMerged *merged, const char *names);
-void cg_test_assert_path (const CgMerged *merged, const CgIds *path, const char *names);
+CgIds cg_test_path (const CgAggregate *aggregate, const char *names);
+void cg_test_assert_path (const CgAggregate *aggregate, const CgIds *path, const char *names);
 /* Takes @rows, which in @order must read "name INCLUSIVE/SELF", with a blank between rows and
  * children in round brackets. */
-void cg_test_assert_ordered (CgRows *rows, const CgOrder *order, const char *expected);
+void cg_test_assert_ordered (CgRowSet *rows, const CgOrder *order, const char *expected);
 /* The same, heaviest first in the preferred metric. */
-void cg_test_assert_rows (CgRows *rows, const char *expected);
+void cg_test_assert_rows (CgRowSet *rows, const char *expected);
 /* Takes @text. */
 void cg_test_assert_text (char *text, const char *expected);

@@ -1,7 +1,16 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "unit/naive.h"
 
-#include "analysis/cg-deep-bottom-up.h"
-#include "analysis/cg-search.h"
+#include "analysis/code/cg-lines.h"
+#include "analysis/rows/cg-search.h"
+#include "analysis/rows/tables/cg-callers-callees.h"
+#include "analysis/rows/tables/cg-cycles.h"
+#include "analysis/rows/tables/cg-function-table.h"
+#include "analysis/rows/tables/cg-groups.h"
+#include "analysis/rows/trees/cg-bottom-up.h"
+#include "analysis/rows/trees/cg-deep-bottom-up.h"
+#include "analysis/rows/trees/cg-top-down.h"
 
 #include <math.h>
 
@@ -270,24 +279,24 @@ find_sides (const Naive *naive, Test test, const char *text)
 
 /* Returns whether there is such a row. */
 static gboolean
-check_row (const Naive *naive, CgRows *rows, guint32 row, Test self, Test inclusive,
+check_row (const Naive *naive, CgRowSet *rows, guint32 row, Test self, Test inclusive,
            const char *text)
 {
   guint sides = find_sides (naive, inclusive, text);
 
   g_assert_cmpuint (row != CG_NONE ? rows->flags[row] & (CG_ROW_AFTER | CG_ROW_BEFORE) : 0, ==,
                     sides);
-  for (guint metric = 0; metric < rows->merged->metrics.list.len && sides != 0; metric++)
+  for (guint metric = 0; metric < rows->aggregate->metrics.list.len && sides != 0; metric++)
     for (CgSide side = CG_AFTER; side <= CG_NET; side++)
       {
-        g_assert_cmpint (cg_rows_get (rows, row, CG_SELF, side, metric), ==,
+        g_assert_cmpint (cg_row_set_get (rows, row, CG_SELF, side, metric), ==,
                          sum (naive, side, metric, self, text));
-        g_assert_cmpint (cg_rows_get (rows, row, CG_INCLUSIVE, side, metric), ==,
+        g_assert_cmpint (cg_row_set_get (rows, row, CG_INCLUSIVE, side, metric), ==,
                          sum (naive, side, metric, inclusive, text));
       }
   if (sides != 0)
-    g_assert_cmpint (cg_rows_get (rows, row, CG_INCLUSIVE, CG_AFTER, 0), <=,
-                     cg_merged_get_total (rows->merged, CG_AFTER, 0));
+    g_assert_cmpint (cg_row_set_get (rows, row, CG_INCLUSIVE, CG_AFTER, 0), <=,
+                     cg_aggregate_get_total (rows->aggregate, CG_AFTER, 0));
   return sides != 0;
 }
 
@@ -321,15 +330,15 @@ check_moments (const Naive *naive, CgSide side, Test test, const char *text,
 }
 
 static void
-check_calls (const Naive *naive, CgRows *rows, guint32 row, Test test, const char *text,
+check_calls (const Naive *naive, CgRowSet *rows, guint32 row, Test test, const char *text,
              gboolean has_stats)
 {
   for (CgSide side = 0; side < naive->n_sides; side++)
     {
-      const CgCallStats *stats = cg_rows_get_stats (rows, row, side);
+      const CgCallStats *stats = cg_row_set_get_stats (rows, row, side);
       gint64 count = count_calls (naive, side, test, text);
 
-      g_assert_cmpint (cg_rows_get (rows, row, CG_CALLS, side, 0), ==, count);
+      g_assert_cmpint (cg_row_set_get (rows, row, CG_CALLS, side, 0), ==, count);
       g_assert_cmpint (stats != NULL ? stats->count : 0, ==, has_stats ? count : 0);
       if (stats != NULL)
         {
@@ -340,9 +349,9 @@ check_calls (const Naive *naive, CgRows *rows, guint32 row, Test test, const cha
 }
 
 static guint32
-find_row (CgRows *rows, char letter)
+find_row (CgRowSet *rows, char letter)
 {
-  return cg_rows_find (rows, cg_test_function (rows->merged, WORD (letter)));
+  return cg_row_set_find (rows, cg_test_function (rows->aggregate, WORD (letter)));
 }
 
 static gboolean
@@ -380,25 +389,25 @@ leads_to_a (const Naive *naive, const char *word, CgDirection direction)
 }
 
 static void
-check_tree (const Naive *naive, CgRows *roots, CgDirection direction)
+check_tree (const Naive *naive, CgRowSet *roots, CgDirection direction)
 {
   g_autoptr (CgSearch) search =
-      cg_search_new_for_function (roots->merged, cg_test_function (roots->merged, "a"));
-  g_autoptr (GPtrArray) levels = g_ptr_array_new_with_free_func ((GDestroyNotify) cg_rows_unref);
+      cg_search_new_for_function (roots->aggregate, cg_test_function (roots->aggregate, "a"));
+  g_autoptr (GPtrArray) levels = g_ptr_array_new_with_free_func ((GDestroyNotify) cg_row_set_unref);
   g_autoptr (GPtrArray) words = g_ptr_array_new_with_free_func (g_free);
   gboolean is_down = direction == CG_TOP_DOWN;
   gint64 total = 0;
 
   for (guint32 row = 0; row < roots->n; row++)
-    total += cg_rows_get (roots, row, CG_INCLUSIVE, CG_AFTER, 0);
-  g_assert_cmpint (total, ==, cg_merged_get_total (roots->merged, CG_AFTER, 0));
+    total += cg_row_set_get (roots, row, CG_INCLUSIVE, CG_AFTER, 0);
+  g_assert_cmpint (total, ==, cg_aggregate_get_total (roots->aggregate, CG_AFTER, 0));
 
   g_ptr_array_add (levels, roots);
   g_ptr_array_add (words, g_strdup (""));
   for (guint i = 0; i < levels->len; i++)
     for (const char *letter = NAIVE_LETTERS; *letter != '\0'; letter++)
       {
-        CgRows *rows = levels->pdata[i];
+        CgRowSet *rows = levels->pdata[i];
         g_autofree char *word = is_down ? g_strconcat (words->pdata[i], WORD (*letter), NULL)
                                         : g_strconcat (WORD (*letter), words->pdata[i], NULL);
         guint32 row = find_row (rows, *letter);
@@ -413,7 +422,7 @@ check_tree (const Naive *naive, CgRows *roots, CgDirection direction)
         if (is_down || !has_passages (naive))
           {
             check_calls (naive, rows, row, is_down ? is : ends, word, is_down);
-            g_assert_cmpint (cg_rows_is_listed (rows, row) != 0, ==,
+            g_assert_cmpint (cg_row_set_is_listed (rows, row) != 0, ==,
                              naive->n_sides == 1 || changes (naive, is_down ? begins : ends, word));
           }
         g_assert_cmpint (cg_search_is_below (search, rows, row) != 0, ==,
@@ -423,18 +432,18 @@ check_tree (const Naive *naive, CgRows *roots, CgDirection direction)
         g_assert_cmpint ((rows->flags[row] & CG_ROW_HAS_CHILDREN) != 0, ==, goes_on);
         if (goes_on)
           {
-            g_ptr_array_add (levels, cg_rows_expand (rows, row));
+            g_ptr_array_add (levels, cg_row_set_expand (rows, row));
             g_ptr_array_add (words, g_steal_pointer (&word));
           }
       }
 }
 
 static void
-check_function (const Naive *naive, CgRows *table, char letter)
+check_function (const Naive *naive, CgRowSet *table, char letter)
 {
-  CgFunctionId function = cg_test_function (table->merged, WORD (letter));
-  g_autoptr (CgRows) callers = cg_neighbours_new (table->merged, function, CG_BOTTOM_UP);
-  g_autoptr (CgRows) callees = cg_neighbours_new (table->merged, function, CG_TOP_DOWN);
+  CgFunctionId function = cg_test_function (table->aggregate, WORD (letter));
+  g_autoptr (CgRowSet) callers = cg_callers_callees_new (table->aggregate, function, CG_BOTTOM_UP);
+  g_autoptr (CgRowSet) callees = cg_callers_callees_new (table->aggregate, function, CG_TOP_DOWN);
 
   if (check_row (naive, table, find_row (table, letter), ends, holds, WORD (letter)))
     check_calls (naive, table, find_row (table, letter), ends, WORD (letter), TRUE);
@@ -452,20 +461,21 @@ check_function (const Naive *naive, CgRows *table, char letter)
 }
 
 static void
-check_lines (const Naive *naive, CgMerged *merged, char letter)
+check_lines (const Naive *naive, CgAggregate *aggregate, char letter)
 {
-  g_autoptr (CgRows) lines = cg_lines_new (merged, cg_test_function (merged, WORD (letter)));
+  g_autoptr (CgRowSet) lines =
+      cg_lines_new (aggregate, cg_test_function (aggregate, WORD (letter)));
 
   for (const char *line = "12"; *line != '\0'; line++)
     {
-      g_autoptr (CgRows) callees = NULL;
+      g_autoptr (CgRowSet) callees = NULL;
       guint32 row = CG_NONE;
 
       for (guint32 i = 0; i < lines->n; i++)
         row = lines->lines[i].line == (guint) (*line - '0') ? i : row;
       if (check_row (naive, lines, row, ends_on_line, passes_line, WORD (letter, *line))
           && (lines->flags[row] & CG_ROW_HAS_CHILDREN))
-        callees = cg_rows_expand (lines, row);
+        callees = cg_row_set_expand (lines, row);
       for (const char *callee = NAIVE_LETTERS; *callee != '\0'; callee++)
         check_row (naive, callees ?: lines, callees != NULL ? find_row (callees, *callee) : CG_NONE,
                    never, passes_line, WORD (letter, *line, *callee));
@@ -473,30 +483,30 @@ check_lines (const Naive *naive, CgMerged *merged, char letter)
 }
 
 static void
-check_groups (const Naive *naive, CgRows *table)
+check_groups (const Naive *naive, CgRowSet *table)
 {
   static const char *const members[][2] = {
     { "/app", "ab" }, { "/own.so", "cd" }, { "Unknown Module", "e" }, { "/usr/lib/libc.so.6", "f" }
   };
-  g_autoptr (CgRows) groups = cg_groups_new (table, CG_GROUP_MODULE);
+  g_autoptr (CgRowSet) groups = cg_groups_new (table, CG_GROUP_MODULE);
 
   for (guint i = 0; i < G_N_ELEMENTS (members); i++)
     {
-      g_autoptr (CgRows) children = NULL;
+      g_autoptr (CgRowSet) children = NULL;
       guint row = CG_NONE;
 
       g_ptr_array_find_with_equal_func (groups->labels, members[i][0], g_str_equal, &row);
       if (check_row (naive, groups, row, ends_in_any, holds_any, members[i][1]))
-        children = cg_rows_expand (groups, row);
+        children = cg_row_set_expand (groups, row);
       for (const char *letter = members[i][1]; *letter != '\0' && children != NULL; letter++)
         check_row (naive, children, find_row (children, *letter), ends, holds, WORD (*letter));
     }
 }
 
 static void
-check_cycles (const Naive *naive, CgRows *table)
+check_cycles (const Naive *naive, CgRowSet *table)
 {
-  g_autoptr (CgRows) cycles = cg_cycles_new (table, 0);
+  g_autoptr (CgRowSet) cycles = cg_cycles_new (table, 0);
   gboolean reaches[N_LETTERS][N_LETTERS];
   guint n_cycles = 0;
 
@@ -526,36 +536,36 @@ check_cycles (const Naive *naive, CgRows *table)
 }
 
 void
-naive_check (const Naive *naive, CgMerged *merged)
+naive_check (const Naive *naive, CgAggregate *aggregate)
 {
-  g_autoptr (CgRows) table = cg_function_table_new (merged);
-  g_autoptr (CgSearch) search = cg_search_new (merged, "^[AC]$", TRUE, NULL, NULL);
+  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate);
+  g_autoptr (CgSearch) search = cg_search_new (aggregate, "^[AC]$", TRUE, NULL, NULL);
 
-  for (guint metric = 0; metric < merged->metrics.list.len; metric++)
+  for (guint metric = 0; metric < aggregate->metrics.list.len; metric++)
     for (CgSide side = CG_AFTER; side <= CG_NET; side++)
       {
-        g_assert_cmpint (cg_merged_get_total (merged, side, metric), ==,
+        g_assert_cmpint (cg_aggregate_get_total (aggregate, side, metric), ==,
                          sum (naive, side, metric, holds, ""));
         g_assert_cmpint (cg_search_get_cost (search, side, metric), ==,
                          sum (naive, side, metric, holds_any, "ac"));
       }
   g_assert_cmpuint (search->n_hits, ==,
                     (find_sides (naive, holds, "a") != 0) + (find_sides (naive, holds, "c") != 0));
-  g_assert_cmpint (cg_merged_is_empty (merged), ==, naive->stacks.len == 0);
+  g_assert_cmpint (cg_aggregate_is_empty (aggregate), ==, naive->stacks.len == 0);
 
   /* No share is above 100%, whatever the signs. */
-  for (guint metric = 0; metric < merged->metrics.list.len; metric++)
+  for (guint metric = 0; metric < aggregate->metrics.list.len; metric++)
     for (guint32 row = 0; row < table->n; row++)
-      g_assert_cmpint (ABS (cg_rows_get (table, row, CG_INCLUSIVE, CG_AFTER, metric)), <=,
-                       cg_merged_get_whole (merged, CG_AFTER, metric));
+      g_assert_cmpint (ABS (cg_row_set_get (table, row, CG_INCLUSIVE, CG_AFTER, metric)), <=,
+                       cg_aggregate_get_whole (aggregate, CG_AFTER, metric));
 
-  check_tree (naive, cg_top_down_new (merged), CG_TOP_DOWN);
-  check_tree (naive, cg_bottom_up_new (merged), CG_BOTTOM_UP);
-  check_tree (naive, cg_deep_bottom_up_new (merged), CG_BOTTOM_UP);
+  check_tree (naive, cg_top_down_new (aggregate), CG_TOP_DOWN);
+  check_tree (naive, cg_bottom_up_new (aggregate), CG_BOTTOM_UP);
+  check_tree (naive, cg_deep_bottom_up_new (aggregate), CG_BOTTOM_UP);
   for (const char *letter = NAIVE_LETTERS; *letter != '\0'; letter++)
     {
       check_function (naive, table, *letter);
-      check_lines (naive, merged, *letter);
+      check_lines (naive, aggregate, *letter);
     }
   check_groups (naive, table);
   if (naive->n_sides == 1)

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* A naive model of the analysis of stacks. A function is a letter and a stack a word, so each cost
  * is a sum over the words that begin with, end in or hold some text. */
 
@@ -61,4 +63,4 @@ gboolean naive_show (const NaiveQuery *query, const NaivePath *path, char thread
                      NaiveStack *shown);
 /* Holds every table and tree to the model. A derived metric must be twice the first less the
  * second. */
-void naive_check (const Naive *naive, CgMerged *merged);
+void naive_check (const Naive *naive, CgAggregate *aggregate);

@@ -1,5 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* When the regression gate must not trust its verdict. */
-#include "analysis/cg-doubts.h"
+#include "analysis/findings/cg-doubts.h"
+#include "analysis/rows/tables/cg-function-table.h"
 #include "unit/cg-test-engine.h"
 
 typedef struct
@@ -42,20 +45,21 @@ make_profile (const Cost *costs, gint64 n_lost)
 static gboolean
 is_doubted (CgProfile *before, CgProfile *after, const char *function)
 {
-  g_autoptr (CgSubject) subject = cg_subject_new (after, before, NULL, NULL, NULL);
+  g_autoptr (CgProfileSet) profile_set = cg_profile_set_new (after, before, NULL, NULL, NULL);
   g_autoptr (CgQuery) query = cg_query_new ();
-  g_autoptr (CgMerged) merged = cg_merged_new (subject, query, NULL, NULL);
-  g_autoptr (CgRows) functions = cg_function_table_new (merged);
+  g_autoptr (CgAggregate) aggregate = cg_aggregate_new (profile_set, query, NULL, NULL);
+  g_autoptr (CgRowSet) functions = cg_function_table_new (aggregate);
   g_autoptr (GPtrArray) doubts = g_ptr_array_new_with_free_func (g_free);
   guint32 row = CG_NONE;
   CgRegressionCheck check;
   CgLimit limit;
 
   for (guint32 i = 0; i < functions->n; i++)
-    if (g_strcmp0 (cg_merged_get_function (merged, functions->functions[i])->name, function) == 0)
+    if (g_strcmp0 (cg_aggregate_get_function (aggregate, functions->functions[i])->name, function)
+        == 0)
       row = i;
   g_assert_true ((row == CG_NONE) == (function == NULL));
-  g_assert_true (cg_limit_parse (&limit, cg_merged_get_metric (merged, 0), "10%", NULL));
+  g_assert_true (cg_limit_parse (&limit, cg_aggregate_get_metric (aggregate, 0), "10%", NULL));
   cg_regression_check_init (&check, functions, row, 0, limit);
   cg_doubts_find (&check, functions, doubts);
   cg_regression_check_clear (&check);

@@ -1,24 +1,28 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The layouts behind the flame graph, the chart, the timeline, the histogram, the summary and the
  * call graph. */
 
-#include "analysis/cg-chart.h"
-#include "analysis/cg-flame.h"
-#include "analysis/cg-histogram.h"
-#include "analysis/cg-ranking.h"
-#include "analysis/cg-stacks.h"
-#include "analysis/cg-timeline.h"
-#include "jobs/cg-graph-layout.h"
+#include "analysis/aggregate/cg-call-tree.h"
+#include "analysis/findings/cg-ranking.h"
+#include "analysis/layout/cg-chart.h"
+#include "analysis/layout/cg-flame.h"
+#include "analysis/layout/cg-histogram.h"
+#include "analysis/layout/cg-timeline.h"
+#include "analysis/rows/tables/cg-function-table.h"
+#include "analysis/rows/trees/cg-top-down.h"
+#include "tools/cg-graph-layout.h"
 #include "unit/cg-test-engine.h"
 
 #define CALLS "1 main 0 600; 1 f 100 300; 1 g 150 200; 1 f 400 420; 2 h 200 260"
 
 static const char *
-name_of (const CgMerged *merged, CgFunctionId function)
+name_of (const CgAggregate *aggregate, CgFunctionId function)
 {
-  return function != CG_NONE ? cg_merged_get_function (merged, function)->name : "-";
+  return function != CG_NONE ? cg_aggregate_get_function (aggregate, function)->name : "-";
 }
 
-static CgMerged *
+static CgAggregate *
 merge_calls (const char *calls, const CgQuery *query)
 {
   g_autofree char *json = cg_test_trace (calls);
@@ -28,9 +32,9 @@ merge_calls (const char *calls, const CgQuery *query)
 
 /* Boxes read "DEPTH NAME LEFT-RIGHT", in percent. */
 static void
-assert_flame (CgRows *roots, const char *zoom, double min_width, const char *expected)
+assert_flame (CgRowSet *roots, const char *zoom, double min_width, const char *expected)
 {
-  g_auto (CgIds) path = cg_test_path (roots->merged, zoom);
+  g_auto (CgIds) path = cg_test_path (roots->aggregate, zoom);
   g_autoptr (CgFlame) flame = cg_flame_new (roots, 0, &path, min_width, NULL);
   GString *text = g_string_new (NULL);
 
@@ -40,7 +44,7 @@ assert_flame (CgRows *roots, const char *zoom, double min_width, const char *exp
       const CgFlameBox *box = &flame->boxes.data[i];
 
       g_string_append_printf (text, "%u %s %.0f-%.0f;", box->depth,
-                              name_of (roots->merged, cg_flame_box_get_function (box)),
+                              name_of (roots->aggregate, cg_flame_box_get_function (box)),
                               box->left * 100, box->right * 100);
       g_assert_cmpuint (cg_flame_find_at (flame, box->depth, (box->left + box->right) / 2), ==, i);
       cg_flame_get_path (flame, i, &path);
@@ -52,9 +56,9 @@ assert_flame (CgRows *roots, const char *zoom, double min_width, const char *exp
 static void
 test_flame_puts_the_heaviest_left (void)
 {
-  g_autoptr (CgMerged) merged =
+  g_autoptr (CgAggregate) aggregate =
       cg_test_merge_text ("m 14\nm;a 20\nm;b;c 30\nm;b 30\nm;x 3\nm;y 3\n", NULL, NULL);
-  g_autoptr (CgRows) roots = cg_top_down_new (merged);
+  g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate);
 
   assert_flame (roots, "", 0.05, "0 m 0-100;1 b 0-60;1 a 60-80;1 - 80-86;2 c 0-30;");
   assert_flame (roots, "m;b", 0.05, "0 m 0-100;1 b 0-100;2 c 0-50;");
@@ -64,18 +68,18 @@ test_flame_puts_the_heaviest_left (void)
 static void
 test_flame_keeps_removed_code (void)
 {
-  g_autoptr (CgMerged) merged =
+  g_autoptr (CgAggregate) aggregate =
       cg_test_merge_text ("m;kept 50\nm;new 20\n", "m;kept 10\nm;gone 30\n", NULL);
-  g_autoptr (CgRows) roots = cg_top_down_new (merged);
+  g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate);
 
   assert_flame (roots, "", 0.01, "0 m 0-100;1 kept 0-50;1 gone 50-80;1 new 80-100;");
 }
 
-/* Takes @merged. */
+/* Takes @aggregate. */
 static void
-assert_chart (CgMerged *merged, const char *expected)
+assert_chart (CgAggregate *aggregate, const char *expected)
 {
-  g_autoptr (CgChart) chart = cg_chart_new (merged);
+  g_autoptr (CgChart) chart = cg_chart_new (aggregate);
   GString *text = g_string_new (NULL);
 
   for (gsize lane = 0; lane < chart->lanes.len; lane++)
@@ -86,14 +90,15 @@ assert_chart (CgMerged *merged, const char *expected)
           const CgChartRow *row = &chart->lanes.data[lane].rows.data[depth];
 
           for (gsize i = 0; i < row->len; i++)
-            g_string_append_printf (text, " %s %d-%d",
-                                    name_of (merged, merged->stacks->functions[row->data[i].node]),
-                                    (int) row->data[i].start, (int) row->data[i].end);
+            g_string_append_printf (
+                text, " %s %d-%d",
+                name_of (aggregate, aggregate->call_tree->functions[row->data[i].node]),
+                (int) row->data[i].start, (int) row->data[i].end);
           g_string_append_c (text, ';');
         }
     }
   cg_test_assert_text (g_string_free (text, FALSE), expected);
-  cg_merged_unref (merged);
+  cg_aggregate_unref (aggregate);
 }
 
 static void
@@ -177,11 +182,11 @@ assert_area (const CgSeries *series, double expected)
 static void
 test_timeline_names_the_holders (void)
 {
-  g_autoptr (CgMerged) merged = cg_test_merge_text (cg_test_heap, NULL, NULL);
-  g_autoptr (CgTimeline) levels = cg_timeline_new (merged, CG_HEAP_PEAK);
-  g_autoptr (CgTimeline) rates = cg_timeline_new (merged, CG_HEAP_ALLOCATED);
+  g_autoptr (CgAggregate) aggregate = cg_test_merge_text (cg_test_heap, NULL, NULL);
+  g_autoptr (CgTimeline) levels = cg_timeline_new (aggregate, CG_HEAP_PEAK);
+  g_autoptr (CgTimeline) rates = cg_timeline_new (aggregate, CG_HEAP_ALLOCATED);
   g_autofree CgSeries *share =
-      cg_timeline_new_share (merged, CG_HEAP_PEAK, cg_test_function (merged, "std::alloc"));
+      cg_timeline_new_share (aggregate, CG_HEAP_PEAK, cg_test_function (aggregate, "std::alloc"));
 
   g_assert_true (levels->is_level && !levels->has_lanes);
   g_assert_cmpint (levels->length, ==, 30000000);
@@ -190,8 +195,8 @@ test_timeline_names_the_holders (void)
   g_assert_cmpfloat (levels->totals[0].points[599], ==, 100);
   g_assert_cmpint (levels->peak_time / 1000000, ==, 10);
   g_assert_cmpuint (levels->bands.len, ==, 2);
-  g_assert_cmpstr (name_of (merged, levels->bands.data[0].function), ==, "churn");
-  g_assert_cmpstr (name_of (merged, levels->bands.data[1].function), ==, "keep");
+  g_assert_cmpstr (name_of (aggregate, levels->bands.data[0].function), ==, "churn");
+  g_assert_cmpstr (name_of (aggregate, levels->bands.data[1].function), ==, "keep");
   g_assert_cmpfloat (cg_series_get_max (&levels->resident), ==, 8192);
   assert_area (share, 100 * CG_SERIES_POINTS);
   assert_area (&rates->totals[0], 2100);
@@ -201,11 +206,11 @@ static CgTimeline *
 draw_formula (const char *definition)
 {
   g_autoptr (CgQuery) query = cg_query_new ();
-  g_autoptr (CgMerged) merged = NULL;
+  g_autoptr (CgAggregate) aggregate = NULL;
 
   g_ptr_array_add (query->formulas, g_strdup (definition));
-  merged = cg_test_merge_text (cg_test_heap, NULL, query);
-  return cg_timeline_new (merged, merged->metrics.list.len - 1);
+  aggregate = cg_test_merge_text (cg_test_heap, NULL, query);
+  return cg_timeline_new (aggregate, aggregate->metrics.list.len - 1);
 }
 
 static void
@@ -247,13 +252,13 @@ static void
 test_snapshots_without_stacks_blame_nobody (void)
 {
   g_autoptr (CgQuery) query = cg_query_new ();
-  g_autoptr (CgMerged) merged = cg_test_merge_text (massif, NULL, NULL);
-  g_autoptr (CgMerged) compared = cg_test_merge_text (massif, massif, NULL);
-  g_autoptr (CgTimeline) timeline = cg_timeline_new (merged, 0);
+  g_autoptr (CgAggregate) aggregate = cg_test_merge_text (massif, NULL, NULL);
+  g_autoptr (CgAggregate) compared = cg_test_merge_text (massif, massif, NULL);
+  g_autoptr (CgTimeline) timeline = cg_timeline_new (aggregate, 0);
   g_autoptr (CgTimeline) both = cg_timeline_new (compared, 0);
   g_autofree CgSeries *share =
-      cg_timeline_new_share (merged, 0, cg_test_function (merged, "early"));
-  g_autoptr (CgMerged) focused = NULL;
+      cg_timeline_new_share (aggregate, 0, cg_test_function (aggregate, "early"));
+  g_autoptr (CgAggregate) focused = NULL;
   g_autoptr (CgTimeline) narrow = NULL;
 
   g_assert_cmpuint (timeline->bands.len, ==, 3);
@@ -275,9 +280,10 @@ test_snapshots_without_stacks_blame_nobody (void)
 static void
 test_timeline_has_a_lane_for_each_thread (void)
 {
-  g_autoptr (CgMerged) merged = merge_calls (CALLS, NULL);
-  g_autoptr (CgTimeline) timeline = cg_timeline_new (merged, 0);
-  g_autofree CgSeries *share = cg_timeline_new_share (merged, 0, cg_test_function (merged, "f"));
+  g_autoptr (CgAggregate) aggregate = merge_calls (CALLS, NULL);
+  g_autoptr (CgTimeline) timeline = cg_timeline_new (aggregate, 0);
+  g_autofree CgSeries *share =
+      cg_timeline_new_share (aggregate, 0, cg_test_function (aggregate, "f"));
 
   g_assert_true (timeline->has_lanes);
   g_assert_cmpuint (timeline->bands.len, ==, 2);
@@ -292,103 +298,104 @@ test_timeline_has_a_lane_for_each_thread (void)
 static void
 test_histogram_of_sizes (void)
 {
-  g_autoptr (CgMerged) merged = cg_test_merge_text (cg_test_heap, NULL, NULL);
-  g_autoptr (CgHistogram) histogram = cg_histogram_new (merged);
+  g_autoptr (CgAggregate) aggregate = cg_test_merge_text (cg_test_heap, NULL, NULL);
+  g_autoptr (CgHistogram) histogram = cg_histogram_new (aggregate);
   CgOrder order = cg_order_by_cost (histogram->amount_metric);
 
   g_assert_cmpint (histogram->least, ==, 65);
   g_assert_cmpuint (histogram->bars.len, ==, 4);
   g_assert_cmpint (histogram->bars.data[3].most, ==, 1024);
   g_assert_cmpint (histogram->bars.data[3].counts[CG_AFTER], ==, 2);
-  cg_test_assert_ordered (cg_rows_ref (histogram->bars.data[0].functions), &order, "keep 100/0");
-  cg_test_assert_ordered (cg_rows_ref (histogram->bars.data[1].functions), &order, "");
-  cg_test_assert_ordered (cg_rows_ref (histogram->bars.data[3].functions), &order, "churn 2000/0");
+  cg_test_assert_ordered (cg_row_set_ref (histogram->bars.data[0].functions), &order, "keep 100/0");
+  cg_test_assert_ordered (cg_row_set_ref (histogram->bars.data[1].functions), &order, "");
+  cg_test_assert_ordered (cg_row_set_ref (histogram->bars.data[3].functions), &order,
+                          "churn 2000/0");
 }
 
 static void
 test_histogram_of_durations (void)
 {
-  g_autoptr (CgMerged) merged = merge_calls (CALLS, NULL);
-  g_autoptr (CgHistogram) histogram = cg_histogram_new (merged);
-  g_autoptr (CgRows) table = cg_function_table_new (merged);
-  const CgCallStats *stats =
-      cg_rows_get_stats (table, cg_rows_find (table, cg_test_function (merged, "f")), CG_AFTER);
+  g_autoptr (CgAggregate) aggregate = merge_calls (CALLS, NULL);
+  g_autoptr (CgHistogram) histogram = cg_histogram_new (aggregate);
+  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate);
+  const CgCallStats *stats = cg_row_set_get_stats (
+      table, cg_row_set_find (table, cg_test_function (aggregate, "f")), CG_AFTER);
 
   g_assert_cmpint (histogram->least, ==, 11);
   g_assert_cmpuint (histogram->bars.len, ==, 4);
   g_assert_cmpint (histogram->bars.data[1].most, ==, 100);
-  cg_test_assert_rows (cg_rows_ref (histogram->bars.data[1].functions), "h 60/0 g 50/0");
+  cg_test_assert_rows (cg_row_set_ref (histogram->bars.data[1].functions), "h 60/0 g 50/0");
   g_assert_cmpint (stats->longest.start, ==, 100);
   g_assert_cmpint (stats->shortest.start, ==, 400);
 }
 
 /* Ranks read "NAME VIA CHANGE". */
 static void
-assert_ranks (CgMerged *merged, CgRankKind kind, const char *within, const char *expected)
+assert_ranks (CgAggregate *aggregate, CgRankKind kind, const char *within, const char *expected)
 {
-  g_autoptr (CgRows) table = cg_function_table_new (merged);
+  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate);
   g_autoptr (CgRanker) ranker = cg_ranker_new (table);
   g_autoptr (GArray) ranks =
-      cg_ranker_rank (ranker, merged->metrics.preferred, kind,
-                      within != NULL ? cg_test_function (merged, within) : CG_NONE, 2);
+      cg_ranker_rank (ranker, aggregate->metrics.preferred, kind,
+                      within != NULL ? cg_test_function (aggregate, within) : CG_NONE, 2);
   GString *text = g_string_new (NULL);
 
   for (const CgRank *rank = (CgRank *) ranks->data; rank < (CgRank *) ranks->data + ranks->len;
        rank++)
-    g_string_append_printf (text, "%s %s %d;", name_of (merged, rank->function),
-                            name_of (merged, rank->via), (int) rank->costs[CG_NET]);
+    g_string_append_printf (text, "%s %s %d;", name_of (aggregate, rank->function),
+                            name_of (aggregate, rank->via), (int) rank->costs[CG_NET]);
   cg_test_assert_text (g_string_free (text, FALSE), expected);
 }
 
 static void
 test_ranking_names_own_code (void)
 {
-  g_autoptr (CgMerged) heap = cg_test_merge_text (cg_test_heap, NULL, NULL);
-  g_autoptr (CgMerged) merged =
+  g_autoptr (CgAggregate) heap = cg_test_merge_text (cg_test_heap, NULL, NULL);
+  g_autoptr (CgAggregate) aggregate =
       cg_test_merge_text ("p;f;std::sort;std::swap 50\nq;f;std::find 20\np;g 5\np;h 6\n",
                           "p;f;std::sort 10\np;g 99\n", NULL);
 
   assert_ranks (heap, CG_RANK_LARGEST, NULL, "churn - 2000;keep std::alloc 100;");
-  assert_ranks (merged, CG_RANK_LARGEST, NULL, "g - -94;f std::sort 60;");
-  assert_ranks (merged, CG_RANK_INCREASES, NULL, "f std::sort 60;h - 6;");
-  assert_ranks (merged, CG_RANK_DECREASES, NULL, "g - -94;");
-  assert_ranks (merged, CG_RANK_INCREASES, "q", "f std::find 20;");
+  assert_ranks (aggregate, CG_RANK_LARGEST, NULL, "g - -94;f std::sort 60;");
+  assert_ranks (aggregate, CG_RANK_INCREASES, NULL, "f std::sort 60;h - 6;");
+  assert_ranks (aggregate, CG_RANK_DECREASES, NULL, "g - -94;");
+  assert_ranks (aggregate, CG_RANK_INCREASES, "q", "f std::find 20;");
 }
 
-static CgNeighbourhood *
-find_neighbourhood (const char *centre, CgNeighbourhoodLimits limits)
+static CgSubgraph *
+find_subgraph (const char *centre, CgSubgraphLimits limits)
 {
-  g_autoptr (CgMerged) merged =
+  g_autoptr (CgAggregate) aggregate =
       cg_test_merge_text ("r;m;c;a;b 600\nr;m;c;d 300\nr;m;c;tiny 1\nr;m;e 50\n", NULL, NULL);
-  g_autoptr (CgRows) table = cg_function_table_new (merged);
+  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate);
 
-  return cg_neighbourhood_new (table, centre != NULL ? cg_test_function (merged, centre) : CG_NONE,
-                               0, limits, NULL);
+  return cg_subgraph_new (table, centre != NULL ? cg_test_function (aggregate, centre) : CG_NONE, 0,
+                          limits, NULL);
 }
 
 static void
-assert_edges (const char *centre, CgNeighbourhoodLimits limits, const char *expected)
+assert_edges (const char *centre, CgSubgraphLimits limits, const char *expected)
 {
-  g_autoptr (CgNeighbourhood) graph = find_neighbourhood (centre, limits);
-  const CgMerged *merged = graph->functions->merged;
+  g_autoptr (CgSubgraph) graph = find_subgraph (centre, limits);
+  const CgAggregate *aggregate = graph->functions->aggregate;
   GString *text = g_string_new (NULL);
 
   for (gsize i = 0; i < graph->edges.len; i++)
     g_string_append_printf (
         text, "%s>%s %d;",
-        name_of (merged, cg_neighbourhood_get_function (graph, graph->edges.data[i].caller)),
-        name_of (merged, cg_neighbourhood_get_function (graph, graph->edges.data[i].callee)),
+        name_of (aggregate, cg_subgraph_get_function (graph, graph->edges.data[i].caller)),
+        name_of (aggregate, cg_subgraph_get_function (graph, graph->edges.data[i].callee)),
         (int) graph->edges.data[i].cost);
   cg_test_assert_text (g_string_free (text, FALSE), expected);
 }
 
 static void
-test_neighbourhood_keeps_its_limits (void)
+test_subgraph_keeps_its_limits (void)
 {
-  assert_edges ("c", (CgNeighbourhoodLimits){ 1, 0.01, 60 }, "c>a 600;c>d 300;m>c 901;");
-  assert_edges ("c", (CgNeighbourhoodLimits){ 2, 0.5, 60 }, "c>a 600;m>c 901;r>m 951;a>b 600;");
-  assert_edges ("c", (CgNeighbourhoodLimits){ 2, 0, 2 }, "m>c 901;");
-  assert_edges (NULL, (CgNeighbourhoodLimits){ 2, 0.9, 60 }, "r>m 951;m>c 901;");
+  assert_edges ("c", (CgSubgraphLimits){ 1, 0.01, 60 }, "c>a 600;c>d 300;m>c 901;");
+  assert_edges ("c", (CgSubgraphLimits){ 2, 0.5, 60 }, "c>a 600;m>c 901;r>m 951;a>b 600;");
+  assert_edges ("c", (CgSubgraphLimits){ 2, 0, 2 }, "m>c 901;");
+  assert_edges (NULL, (CgSubgraphLimits){ 2, 0.9, 60 }, "r>m 951;m>c 901;");
 }
 
 static void
@@ -396,9 +403,8 @@ test_graphviz_puts_callers_above (void)
 {
   g_autofree char *dot = g_find_program_in_path ("dot");
   g_autoptr (GError) error = NULL;
-  g_autoptr (CgGraphLayout) layout =
-      cg_graph_layout_new (find_neighbourhood ("c", (CgNeighbourhoodLimits){ 2, 0, 60 }),
-                           (CgPoint){ 120, 40 }, NULL, &error);
+  g_autoptr (CgGraphLayout) layout = cg_graph_layout_new (
+      find_subgraph ("c", (CgSubgraphLimits){ 2, 0, 60 }), (CgPoint){ 120, 40 }, NULL, &error);
 
   if (dot == NULL)
     {
@@ -406,11 +412,11 @@ test_graphviz_puts_callers_above (void)
       return;
     }
   g_assert_no_error (error);
-  g_assert_cmpuint (layout->neighbourhood->edges.len, ==, 6);
-  for (gsize i = 0; i < layout->neighbourhood->edges.len; i++)
+  g_assert_cmpuint (layout->subgraph->edges.len, ==, 6);
+  for (gsize i = 0; i < layout->subgraph->edges.len; i++)
     {
-      CgPoint from = layout->centres[layout->neighbourhood->edges.data[i].caller];
-      CgPoint to = layout->centres[layout->neighbourhood->edges.data[i].callee];
+      CgPoint from = layout->centres[layout->subgraph->edges.data[i].caller];
+      CgPoint to = layout->centres[layout->subgraph->edges.data[i].callee];
 
       g_assert_cmpfloat (from.y + 40, <, to.y);
       g_assert_cmpfloat (to.x + 59, <=, layout->size.x);
@@ -428,7 +434,7 @@ test_missing_graphviz_is_named (void)
   g_autoptr (GError) error = NULL;
 
   g_setenv ("PATH", empty, TRUE);
-  g_assert_null (cg_graph_layout_new (find_neighbourhood ("c", (CgNeighbourhoodLimits){ 1, 0, 60 }),
+  g_assert_null (cg_graph_layout_new (find_subgraph ("c", (CgSubgraphLimits){ 1, 0, 60 }),
                                       (CgPoint){ 120, 40 }, NULL, &error));
   g_setenv ("PATH", path, TRUE);
   g_assert_nonnull (strstr (error->message, "Install Graphviz"));
@@ -452,7 +458,7 @@ main (int argc, char **argv)
   g_test_add_func ("/drawings/histogram-of-sizes", test_histogram_of_sizes);
   g_test_add_func ("/drawings/histogram-of-durations", test_histogram_of_durations);
   g_test_add_func ("/drawings/ranking-names-own-code", test_ranking_names_own_code);
-  g_test_add_func ("/drawings/neighbourhood-keeps-its-limits", test_neighbourhood_keeps_its_limits);
+  g_test_add_func ("/drawings/neighbourhood-keeps-its-limits", test_subgraph_keeps_its_limits);
   g_test_add_func ("/drawings/graphviz-puts-callers-above", test_graphviz_puts_callers_above);
   g_test_add_func ("/drawings/missing-graphviz-is-named", test_missing_graphviz_is_named);
   return g_test_run ();

@@ -1,14 +1,22 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Shapes on which recursion would overflow the stack, and quadratic work would never end. */
 
-#include "analysis/cg-chart.h"
-#include "analysis/cg-flame.h"
-#include "analysis/cg-histogram.h"
-#include "analysis/cg-names.h"
-#include "analysis/cg-neighbourhood.h"
-#include "analysis/cg-outline.h"
-#include "analysis/cg-paths.h"
-#include "analysis/cg-ranking.h"
-#include "analysis/cg-timeline.h"
+#include "analysis/code/cg-lines.h"
+#include "analysis/findings/cg-ranking.h"
+#include "analysis/layout/cg-chart.h"
+#include "analysis/layout/cg-flame.h"
+#include "analysis/layout/cg-histogram.h"
+#include "analysis/layout/cg-subgraph.h"
+#include "analysis/layout/cg-timeline.h"
+#include "analysis/profile-set/cg-names.h"
+#include "analysis/rows/cg-outline.h"
+#include "analysis/rows/tables/cg-cycles.h"
+#include "analysis/rows/tables/cg-function-table.h"
+#include "analysis/rows/tables/cg-groups.h"
+#include "analysis/rows/trees/cg-bottom-up.h"
+#include "analysis/rows/trees/cg-paths.h"
+#include "analysis/rows/trees/cg-top-down.h"
 #include "unit/cg-test-engine.h"
 
 #define DEPTH 100000
@@ -69,7 +77,7 @@ make_chain (guint n_functions, gint64 end)
 }
 
 static CgWalkStep
-count_row (CgRows *rows, guint32 row, guint32 depth, gpointer count)
+count_row (CgRowSet *rows, guint32 row, guint32 depth, gpointer count)
 {
   (*(gsize *) count)++;
   return CG_WALK_DESCEND;
@@ -77,7 +85,7 @@ count_row (CgRows *rows, guint32 row, guint32 depth, gpointer count)
 
 /* The way to @function is @length rows long. */
 static void
-check_tree (CgRows *roots, CgFunctionId function, gsize length)
+check_tree (CgRowSet *roots, CgFunctionId function, gsize length)
 {
   g_auto (CgOutlinePlan) plan = { cg_order_by_cost (0), .opens_heaviest = TRUE };
   g_autoptr (CgOutline) outline = NULL;
@@ -97,19 +105,19 @@ check_tree (CgRows *roots, CgFunctionId function, gsize length)
 }
 
 static void
-check_tables (CgMerged *merged, gsize n_nodes, gsize end_depth)
+check_tables (CgAggregate *aggregate, gsize n_nodes, gsize end_depth)
 {
-  CgFunctionId end = cg_test_function (merged, "end0");
-  g_autoptr (CgRows) roots = cg_top_down_new (merged);
-  g_autoptr (CgRows) table = cg_function_table_new (merged);
-  g_autoptr (CgRows) groups = cg_groups_new (table, CG_GROUP_CLASS);
-  g_autoptr (CgRows) cycles = cg_cycles_new (table, 0);
-  g_autoptr (CgRows) lines = cg_lines_new (merged, cg_test_function (merged, "main0"));
-  g_autoptr (CgSearch) search = cg_search_new (merged, "end", FALSE, NULL, NULL);
+  CgFunctionId end = cg_test_function (aggregate, "end0");
+  g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate);
+  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate);
+  g_autoptr (CgRowSet) groups = cg_groups_new (table, CG_GROUP_CLASS);
+  g_autoptr (CgRowSet) cycles = cg_cycles_new (table, 0);
+  g_autoptr (CgRowSet) lines = cg_lines_new (aggregate, cg_test_function (aggregate, "main0"));
+  g_autoptr (CgSearch) search = cg_search_new (aggregate, "end", FALSE, NULL, NULL);
   g_autoptr (CgRanker) ranker = cg_ranker_new (table);
   g_autoptr (GArray) ranks = cg_ranker_rank (ranker, 0, CG_RANK_LARGEST, end, 5);
-  g_autoptr (CgNeighbourhood) around = cg_neighbourhood_new (
-      table, cg_test_function (merged, "main0"), 0, (CgNeighbourhoodLimits){ 2, 0, 10 }, NULL);
+  g_autoptr (CgSubgraph) around = cg_subgraph_new (table, cg_test_function (aggregate, "main0"), 0,
+                                                   (CgSubgraphLimits){ 2, 0, 10 }, NULL);
   CgOrder order = cg_order_by_cost (0);
   g_auto (CgIds) path = { 0 };
   gsize count = 0;
@@ -121,19 +129,19 @@ check_tables (CgMerged *merged, gsize n_nodes, gsize end_depth)
   g_assert_cmpuint (path.len, ==, end_depth);
   g_assert_cmpuint (groups->n, ==, 2);
   g_assert_cmpuint (cycles->n, <=, 1);
-  g_assert_cmpint (cg_rows_get (lines, 0, CG_INCLUSIVE, CG_NET, 0), ==,
-                   cg_merged_get_total (merged, CG_NET, 0));
+  g_assert_cmpint (cg_row_set_get (lines, 0, CG_INCLUSIVE, CG_NET, 0), ==,
+                   cg_aggregate_get_total (aggregate, CG_NET, 0));
   g_assert_cmpuint (search->n_hits, ==, 1);
   g_assert_cmpuint (g_array_index (ranks, CgRank, 0).function, ==, end);
   g_assert_cmpuint (around->nodes.len, >=, 3);
 }
 
 static void
-check_times (CgMerged *merged, gsize n_calls, gsize n_depths)
+check_times (CgAggregate *aggregate, gsize n_calls, gsize n_depths)
 {
-  g_autoptr (CgChart) chart = cg_chart_new (merged);
-  g_autoptr (CgTimeline) timeline = cg_timeline_new (merged, 0);
-  g_autoptr (CgHistogram) histogram = cg_histogram_new (merged);
+  g_autoptr (CgChart) chart = cg_chart_new (aggregate);
+  g_autoptr (CgTimeline) timeline = cg_timeline_new (aggregate, 0);
+  g_autoptr (CgHistogram) histogram = cg_histogram_new (aggregate);
 
   g_assert_cmpuint (chart->lanes.data[0].rows.len, ==, n_depths);
   g_assert_cmpuint (timeline->bands.len, ==, 1);
@@ -151,12 +159,12 @@ test_deep_calls (void)
     {
       g_autoptr (CgProfile) after = make_chain (n_functions[i], 3 * DEPTH);
       g_autoptr (CgProfile) before = make_chain (n_functions[i], DEPTH);
-      g_autoptr (CgMerged) merged = cg_test_merge (after, i == 0 ? NULL : before, NULL);
-      g_autoptr (CgRows) bottom_up = cg_bottom_up_new (merged);
+      g_autoptr (CgAggregate) aggregate = cg_test_merge (after, i == 0 ? NULL : before, NULL);
+      g_autoptr (CgRowSet) bottom_up = cg_bottom_up_new (aggregate);
       g_autoptr (CgFlame) flame = cg_flame_new (bottom_up, 0, &(CgIds){ 0 }, 0.001, NULL);
 
-      check_tables (merged, DEPTH + 2, DEPTH + 2);
-      check_times (merged, DEPTH + 2, DEPTH + 2);
+      check_tables (aggregate, DEPTH + 2, DEPTH + 2);
+      check_times (aggregate, DEPTH + 2, DEPTH + 2);
       g_assert_cmpuint (cg_flame_count_depths (flame), ==, DEPTH + 2);
     }
 }
@@ -169,8 +177,8 @@ test_deep_callbacks (void)
   CgSiteId site =
       add_call (builder, CG_NONE, add_function (builder, "main", 0), (CgCall){ 0, 2 * DEPTH });
   g_autoptr (CgProfile) profile = NULL;
-  g_autoptr (CgMerged) merged = NULL;
-  g_autoptr (CgRows) table = NULL;
+  g_autoptr (CgAggregate) aggregate = NULL;
+  g_autoptr (CgRowSet) table = NULL;
   g_autoptr (CgRanker) ranker = NULL;
   g_autoptr (GArray) ranks = NULL;
 
@@ -187,12 +195,14 @@ test_deep_callbacks (void)
       add_call (builder, callback, add_function (builder, "std::g", 0), call);
     }
   profile = cg_test_finish (builder);
-  merged = cg_test_merge (profile, NULL, NULL);
-  table = cg_function_table_new (merged);
+  aggregate = cg_test_merge (profile, NULL, NULL);
+  table = cg_function_table_new (aggregate);
   ranker = cg_ranker_new (table);
   ranks = cg_ranker_rank (ranker, 0, CG_RANK_LARGEST, CG_NONE, 5);
-  g_assert_cmpuint (g_array_index (ranks, CgRank, 0).via, ==, cg_test_function (merged, "std::f0"));
-  g_assert_cmpuint (g_array_index (ranks, CgRank, 1).via, ==, cg_test_function (merged, "std::g0"));
+  g_assert_cmpuint (g_array_index (ranks, CgRank, 0).via, ==,
+                    cg_test_function (aggregate, "std::f0"));
+  g_assert_cmpuint (g_array_index (ranks, CgRank, 1).via, ==,
+                    cg_test_function (aggregate, "std::g0"));
 }
 
 static void
@@ -202,19 +212,19 @@ test_a_million_children (void)
   CgSiteId root =
       add_call (builder, CG_NONE, add_function (builder, "main", 0), (CgCall){ 0, 2 * WIDTH });
   g_autoptr (CgProfile) profile = NULL;
-  g_autoptr (CgMerged) merged = NULL;
-  g_autoptr (CgRows) bottom_up = NULL;
+  g_autoptr (CgAggregate) aggregate = NULL;
+  g_autoptr (CgRowSet) bottom_up = NULL;
 
   for (guint i = 0; i < WIDTH; i++)
     add_call (builder, root, add_function (builder, "std::f", i), (CgCall){ i, i + 1, .depth = 1 });
   add_call (builder, root, add_function (builder, "end", 0),
             (CgCall){ WIDTH, 3 * WIDTH / 2, .depth = 1 });
   profile = cg_test_finish (builder);
-  merged = cg_test_merge (profile, NULL, NULL);
-  bottom_up = cg_bottom_up_new (merged);
-  check_tables (merged, WIDTH + 2, 2);
-  check_times (merged, WIDTH + 2, 2);
-  check_tree (bottom_up, cg_test_function (merged, "end0"), 1);
+  aggregate = cg_test_merge (profile, NULL, NULL);
+  bottom_up = cg_bottom_up_new (aggregate);
+  check_tables (aggregate, WIDTH + 2, 2);
+  check_times (aggregate, WIDTH + 2, 2);
+  check_tree (bottom_up, cg_test_function (aggregate, "end0"), 1);
 }
 
 /* As make_chain(), but a call graph in which "end0" shares its cost with "end1". */
@@ -232,16 +242,16 @@ make_graph (gboolean is_cycle, gint64 end)
       CgFunctionId callee = add_function (builder, depth < DEPTH ? "std::f" : "end", depth % DEPTH);
       gint64 cost = depth < DEPTH ? 100 : depth == DEPTH ? end : 100 - end;
 
-      cg_builder_add_place_cost (
-          builder, cg_builder_place (builder, &(CgPlace){ caller, callee, .track = track }), 0,
-          cost);
-      cg_builder_add_place_cost (
-          builder, cg_builder_place (builder, &(CgPlace){ callee, CG_NONE, .track = track }), 0,
-          depth < DEPTH ? 0 : cost);
+      cg_builder_add_line_cost_value (
+          builder, cg_builder_line_cost (builder, &(CgLineCost){ caller, callee, .track = track }),
+          0, cost);
+      cg_builder_add_line_cost_value (
+          builder, cg_builder_line_cost (builder, &(CgLineCost){ callee, CG_NONE, .track = track }),
+          0, depth < DEPTH ? 0 : cost);
       caller = depth < DEPTH ? callee : caller;
     }
   if (is_cycle)
-    cg_builder_place (builder, &(CgPlace){ caller, 1, .track = track });
+    cg_builder_line_cost (builder, &(CgLineCost){ caller, 1, .track = track });
   return cg_test_finish (builder);
 }
 
@@ -252,10 +262,10 @@ test_deep_call_graph (void)
     {
       g_autoptr (CgProfile) after = make_graph (i == 1, 70);
       g_autoptr (CgProfile) before = i == 2 ? make_graph (FALSE, 40) : NULL;
-      g_autoptr (CgMerged) merged = cg_test_merge (after, before, NULL);
-      g_autoptr (CgRows) roots = cg_top_down_new (merged);
-      g_autoptr (CgRows) table = cg_function_table_new (merged);
-      g_autoptr (CgRows) cycles = cg_cycles_new (table, 0);
+      g_autoptr (CgAggregate) aggregate = cg_test_merge (after, before, NULL);
+      g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate);
+      g_autoptr (CgRowSet) table = cg_function_table_new (aggregate);
+      g_autoptr (CgRowSet) cycles = cg_cycles_new (table, 0);
       CgOrder order = cg_order_by_cost (0);
       gsize count = 0;
 
@@ -270,7 +280,7 @@ test_many_names_alike (void)
 {
   CgBuilder *builder = begin_calls ();
   g_autoptr (CgProfile) profile = NULL;
-  g_autoptr (CgSubject) subject = NULL;
+  g_autoptr (CgProfileSet) profile_set = NULL;
   g_autoptr (CgNames) names = NULL;
 
   for (guint i = 0; i < DEPTH; i++)
@@ -281,9 +291,9 @@ test_many_names_alike (void)
                            CG_NO_STRING, CG_NO_STRING);
     }
   profile = cg_test_finish (builder);
-  subject = cg_subject_new (profile, NULL, NULL, NULL, NULL);
-  names = cg_names_new (subject, NULL, NULL);
-  cg_test_assert_text (cg_names_dup (names, subject, 123), "V<123, …>::f");
+  profile_set = cg_profile_set_new (profile, NULL, NULL, NULL, NULL);
+  names = cg_names_new (profile_set, NULL, NULL);
+  cg_test_assert_text (cg_names_dup (names, profile_set, 123), "V<123, …>::f");
 }
 
 /* Each of 100 functions ends a stack of DEPTH frames, or one of 2, in turn. */
@@ -312,11 +322,11 @@ test_drawings_of_deep_samples_are_bounded (void)
 {
   g_autoptr (CgProfile) few = make_alternating_samples (4);
   g_autoptr (CgProfile) many = make_alternating_samples (4000);
-  g_autoptr (CgMerged) few_merged = cg_test_merge (few, NULL, NULL);
-  g_autoptr (CgMerged) merged = cg_test_merge (many, NULL, NULL);
+  g_autoptr (CgAggregate) few_merged = cg_test_merge (few, NULL, NULL);
+  g_autoptr (CgAggregate) aggregate = cg_test_merge (many, NULL, NULL);
   g_autoptr (CgChart) whole = cg_chart_new (few_merged);
-  g_autoptr (CgChart) shortened = cg_chart_new (merged);
-  g_autoptr (CgRows) roots = cg_bottom_up_new (merged);
+  g_autoptr (CgChart) shortened = cg_chart_new (aggregate);
+  g_autoptr (CgRowSet) roots = cg_bottom_up_new (aggregate);
   g_autoptr (CgFlame) flame = cg_flame_new (roots, 0, &(CgIds){ 0 }, 0.001, NULL);
 
   g_assert_cmpuint (whole->lanes.data[0].rows.len, ==, DEPTH);

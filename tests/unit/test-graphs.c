@@ -1,8 +1,16 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Profiles that hold only callers and callees. */
 
-#include "analysis/cg-choices.h"
-#include "analysis/cg-names.h"
-#include "analysis/cg-paths.h"
+#include "analysis/aggregate/cg-track-totals.h"
+#include "analysis/code/cg-lines.h"
+#include "analysis/profile-set/cg-names.h"
+#include "analysis/rows/tables/cg-callers-callees.h"
+#include "analysis/rows/tables/cg-cycles.h"
+#include "analysis/rows/tables/cg-function-table.h"
+#include "analysis/rows/trees/cg-bottom-up.h"
+#include "analysis/rows/trees/cg-paths.h"
+#include "analysis/rows/trees/cg-top-down.h"
 #include "unit/cg-test-engine.h"
 
 #define N 7
@@ -44,12 +52,12 @@ generate (Graph *graph, guint32 seed, guint32 chosen)
       guint caller = i < 2 * N ? i / 2 : (guint) g_rand_int_range (dice, 0, N);
       guint callee = i < 2 * N ? CG_NONE : (guint) g_rand_int_range (dice, 0, N);
       gint64 cost = g_rand_int_range (dice, 1000, callee == CG_NONE ? 100000 : 600000);
-      guint32 place = cg_builder_place (
-          builder, &(CgPlace){ caller, callee, CG_NO_STRING, g_rand_int_range (dice, 1, 4),
-                               cg_builder_track (builder, &(CgTrack){ .part = part }) });
+      guint32 place = cg_builder_line_cost (
+          builder, &(CgLineCost){ caller, callee, CG_NO_STRING, g_rand_int_range (dice, 1, 4),
+                                  cg_builder_track (builder, &(CgTrack){ .part = part }) });
 
-      cg_builder_add_place_cost (builder, place, 0, cost);
-      cg_builder_add_place_calls (builder, place, callee != CG_NONE ? i : 0);
+      cg_builder_add_line_cost_value (builder, place, 0, cost);
+      cg_builder_add_line_cost_calls (builder, place, callee != CG_NONE ? i : 0);
       if (chosen != 0 && part != chosen)
         continue;
       *(callee == CG_NONE ? &graph->self[caller] : &graph->costs[caller][callee]) += cost;
@@ -81,29 +89,29 @@ sum_inclusive (const Graph *graph, guint function)
 }
 
 static gint64
-get (CgRows *rows, CgFunctionId function, CgValue value)
+get (CgRowSet *rows, CgFunctionId function, CgValue value)
 {
-  guint32 row = cg_rows_find (rows, function);
+  guint32 row = cg_row_set_find (rows, function);
 
-  return row != CG_NONE ? cg_rows_get (rows, row, value, CG_NET, 0) : 0;
+  return row != CG_NONE ? cg_row_set_get (rows, row, value, CG_NET, 0) : 0;
 }
 
 static gint64
-sum_column (CgRows *rows, CgValue value)
+sum_column (CgRowSet *rows, CgValue value)
 {
   gint64 sum = 0;
 
   for (guint32 row = 0; row < rows->n; row++)
-    sum += cg_rows_get (rows, row, value, CG_NET, 0);
+    sum += cg_row_set_get (rows, row, value, CG_NET, 0);
   return sum;
 }
 
 static void
-check_function (const Graph *graph, CgRows *table, guint function)
+check_function (const Graph *graph, CgRowSet *table, guint function)
 {
-  g_autoptr (CgRows) callers = cg_neighbours_new (table->merged, function, CG_BOTTOM_UP);
-  g_autoptr (CgRows) callees = cg_neighbours_new (table->merged, function, CG_TOP_DOWN);
-  g_autoptr (CgRows) lines = cg_lines_new (table->merged, function);
+  g_autoptr (CgRowSet) callers = cg_callers_callees_new (table->aggregate, function, CG_BOTTOM_UP);
+  g_autoptr (CgRowSet) callees = cg_callers_callees_new (table->aggregate, function, CG_TOP_DOWN);
+  g_autoptr (CgRowSet) lines = cg_lines_new (table->aggregate, function);
   gint64 calls = 0;
 
   for (guint other = 0; other < N; other++)
@@ -118,7 +126,7 @@ check_function (const Graph *graph, CgRows *table, guint function)
       g_assert_cmpint (get (callees, other, CG_INCLUSIVE), ==,
                        is_outer * MIN (graph->costs[function][other], graph->total));
       if (graph->counts[function][other] > 0)
-        g_assert_cmpint (!(callees->flags[cg_rows_find (callees, other)] & CG_ROW_NO_TOTAL), ==,
+        g_assert_cmpint (!(callees->flags[cg_row_set_find (callees, other)] & CG_ROW_NO_TOTAL), ==,
                          is_outer);
     }
   g_assert_cmpint (get (table, function, CG_SELF), ==, graph->self[function]);
@@ -131,21 +139,22 @@ check_function (const Graph *graph, CgRows *table, guint function)
 }
 
 static void
-check_cycles (const Graph *graph, CgRows *table)
+check_cycles (const Graph *graph, CgRowSet *table)
 {
-  g_autoptr (CgRows) cycles = cg_cycles_new (table, 0);
+  g_autoptr (CgRowSet) cycles = cg_cycles_new (table, 0);
   guint32 n_in_cycles = 0;
 
   for (guint32 row = 0; row < cycles->n; row++)
     {
       CgFunctionId heaviest = cycles->functions[row];
-      g_autoptr (CgRows) members = cg_rows_expand (cycles, row);
-      g_autoptr (CgRows) ways_in = cg_cycle_neighbours_new (table->merged, heaviest, CG_BOTTOM_UP);
+      g_autoptr (CgRowSet) members = cg_row_set_expand (cycles, row);
+      g_autoptr (CgRowSet) ways_in =
+          cg_cycle_callers_callees_new (table->aggregate, heaviest, CG_BOTTOM_UP);
       gint64 inclusive = 0, calls = 0;
 
       for (guint member = 0; member < N; member++)
         {
-          g_assert_cmpint (cg_rows_find (members, member) != CG_NONE, ==,
+          g_assert_cmpint (cg_row_set_find (members, member) != CG_NONE, ==,
                            is_inner (graph, heaviest, member));
           g_assert_cmpint (get (members, member, CG_INCLUSIVE), <=,
                            get (members, heaviest, CG_INCLUSIVE));
@@ -167,7 +176,7 @@ check_cycles (const Graph *graph, CgRows *table)
 
       for (guint other = 0; other < N; other++)
         is_member |= other != function && is_inner (graph, function, other);
-      g_assert_cmpint ((table->flags[cg_rows_find (table, function)] & CG_ROW_IN_CYCLE) != 0, ==,
+      g_assert_cmpint ((table->flags[cg_row_set_find (table, function)] & CG_ROW_IN_CYCLE) != 0, ==,
                        is_member);
       n_in_cycles -= is_member;
     }
@@ -182,14 +191,14 @@ test_tables_are_exact (void)
       Graph graph = { { 0 } };
       g_autoptr (CgProfile) profile = generate (&graph, seed, seed % 3);
       g_autoptr (CgQuery) query = cg_query_new ();
-      g_autoptr (CgMerged) merged = NULL;
-      g_autoptr (CgRows) table = NULL;
+      g_autoptr (CgAggregate) aggregate = NULL;
+      g_autoptr (CgRowSet) table = NULL;
 
       if (seed % 3 != 0)
         cg_query_add_filter (query, CG_FILTER_PART, CG_MATCH_NAME, seed % 3 == 1 ? "1" : "2");
-      merged = cg_test_merge (profile, NULL, query);
-      table = cg_function_table_new (merged);
-      g_assert_cmpint (cg_merged_get_total (merged, CG_NET, 0), ==, graph.total);
+      aggregate = cg_test_merge (profile, NULL, query);
+      table = cg_function_table_new (aggregate);
+      g_assert_cmpint (cg_aggregate_get_total (aggregate, CG_NET, 0), ==, graph.total);
       for (guint function = 0; function < N; function++)
         check_function (&graph, table, function);
       check_cycles (&graph, table);
@@ -198,19 +207,19 @@ test_tables_are_exact (void)
 
 /* Adds each row's self cost to its function's. Every figure is rounded by itself. */
 static CgWalkStep
-check_estimate (CgRows *rows, guint32 row, guint32 depth, gpointer selves)
+check_estimate (CgRowSet *rows, guint32 row, guint32 depth, gpointer selves)
 {
-  g_autoptr (CgRows) children =
-      rows->flags[row] & CG_ROW_HAS_CHILDREN ? cg_rows_expand (rows, row) : NULL;
-  gint64 rest = cg_rows_get (rows, row, CG_INCLUSIVE, CG_NET, 0)
+  g_autoptr (CgRowSet) children =
+      rows->flags[row] & CG_ROW_HAS_CHILDREN ? cg_row_set_expand (rows, row) : NULL;
+  gint64 rest = cg_row_set_get (rows, row, CG_INCLUSIVE, CG_NET, 0)
                 - (children != NULL ? sum_column (children, CG_INCLUSIVE) : 0);
 
   g_assert_true (children == NULL || children->n > 0);
   g_assert_cmpint (rest, >=, -N);
   if (selves != NULL)
     {
-      g_assert_cmpint (ABS (rest - cg_rows_get (rows, row, CG_SELF, CG_NET, 0)), <=, N);
-      ((gint64 *) selves)[rows->functions[row]] += cg_rows_get (rows, row, CG_SELF, CG_NET, 0);
+      g_assert_cmpint (ABS (rest - cg_row_set_get (rows, row, CG_SELF, CG_NET, 0)), <=, N);
+      ((gint64 *) selves)[rows->functions[row]] += cg_row_set_get (rows, row, CG_SELF, CG_NET, 0);
     }
   return CG_WALK_DESCEND;
 }
@@ -224,9 +233,9 @@ test_estimates_add_up (void)
     {
       Graph graph = { { 0 } };
       g_autoptr (CgProfile) profile = generate (&graph, seed, 0);
-      g_autoptr (CgMerged) merged = cg_test_merge (profile, NULL, NULL);
-      g_autoptr (CgRows) top_down = cg_top_down_new (merged);
-      g_autoptr (CgRows) bottom_up = cg_bottom_up_new (merged);
+      g_autoptr (CgAggregate) aggregate = cg_test_merge (profile, NULL, NULL);
+      g_autoptr (CgRowSet) top_down = cg_top_down_new (aggregate);
+      g_autoptr (CgRowSet) bottom_up = cg_bottom_up_new (aggregate);
       gint64 selves[N] = { 0 };
 
       g_assert_true (top_down->is_estimated && bottom_up->is_estimated);
@@ -249,8 +258,8 @@ test_comparison_subtracts_finished_costs (void)
       Graph graphs[2] = { { { 0 } } };
       g_autoptr (CgProfile) after = generate (&graphs[0], seed, 0);
       g_autoptr (CgProfile) before = generate (&graphs[1], seed + seed % 2, 0);
-      g_autoptr (CgMerged) merged = cg_test_merge (after, before, NULL);
-      g_autoptr (CgRows) table = cg_function_table_new (merged);
+      g_autoptr (CgAggregate) aggregate = cg_test_merge (after, before, NULL);
+      g_autoptr (CgRowSet) table = cg_function_table_new (aggregate);
 
       for (guint i = 0; i < N; i++)
         g_assert_cmpint (get (table, i, CG_INCLUSIVE), ==,
@@ -259,8 +268,8 @@ test_comparison_subtracts_finished_costs (void)
       if (seed % 2 == 0)
         {
           cg_test_assert_rows (cg_cycles_new (table, 0), "");
-          cg_test_assert_rows (cg_top_down_new (merged), "");
-          cg_test_assert_rows (cg_bottom_up_new (merged), "");
+          cg_test_assert_rows (cg_top_down_new (aggregate), "");
+          cg_test_assert_rows (cg_bottom_up_new (aggregate), "");
         }
     }
 }
@@ -275,27 +284,27 @@ test_comparison_subtracts_finished_costs (void)
 static void
 test_shared_callee_is_divided (void)
 {
-  g_autoptr (CgMerged) merged = cg_test_merge_text (DIAMOND ("Ir", 20, 10), NULL, NULL);
-  g_autoptr (CgRows) roots = cg_top_down_new (merged);
+  g_autoptr (CgAggregate) aggregate = cg_test_merge_text (DIAMOND ("Ir", 20, 10), NULL, NULL);
+  g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate);
   g_auto (CgIds) path = { 0 };
 
-  cg_test_assert_rows (cg_rows_ref (roots),
+  cg_test_assert_rows (cg_row_set_ref (roots),
                        "main 100/10 (right 50/10 (leaf 40/40) left 40/20 (leaf 20/20))");
-  cg_test_assert_rows (cg_bottom_up_new (merged),
+  cg_test_assert_rows (cg_bottom_up_new (aggregate),
                        "leaf 60/60 (right 40/0 (main 40/0) left 20/0 (main 20/0)) left 20/20 (main "
                        "20/0) main 10/10 right 10/10 (main 10/0)");
-  cg_paths_find_stack (roots, cg_test_function (merged, "right"), &(CgIds){ 0 }, 0, &path, NULL);
-  cg_test_assert_path (merged, &path, "main;right;leaf");
+  cg_paths_find_stack (roots, cg_test_function (aggregate, "right"), &(CgIds){ 0 }, 0, &path, NULL);
+  cg_test_assert_path (aggregate, &path, "main;right;leaf");
 }
 
 static void
 test_moved_cost_keeps_its_caller (void)
 {
-  g_autoptr (CgMerged) merged = cg_test_merge_text (
+  g_autoptr (CgAggregate) aggregate = cg_test_merge_text (
       "events: Ir\nfn=main\n" CALL ("a", 30) CALL ("b", 10) "fn=a\n0 30\nfn=b\n0 10\n",
       "events: Ir\nfn=main\n" CALL ("a", 10) CALL ("b", 30) "fn=a\n0 10\nfn=b\n0 30\n", NULL);
 
-  cg_test_assert_rows (cg_top_down_new (merged), "main 0/0 (a 20/20 b -20/-20)");
+  cg_test_assert_rows (cg_top_down_new (aggregate), "main 0/0 (a 20/20 b -20/-20)");
 }
 
 static void
@@ -303,14 +312,15 @@ test_stacks_against_a_graph (void)
 {
   const char *stacks =
       "main 10\nmain;left 25\nmain;left;leaf 20\nmain;right 10\nmain;right;leaf 40\n";
-  g_autoptr (CgMerged) merged = cg_test_merge_text (stacks, DIAMOND ("samples", 20, 10), NULL);
-  g_autoptr (CgMerged) swapped = cg_test_merge_text (DIAMOND ("samples", 20, 10), stacks, NULL);
-  g_autoptr (CgRows) table = cg_function_table_new (merged);
+  g_autoptr (CgAggregate) aggregate =
+      cg_test_merge_text (stacks, DIAMOND ("samples", 20, 10), NULL);
+  g_autoptr (CgAggregate) swapped = cg_test_merge_text (DIAMOND ("samples", 20, 10), stacks, NULL);
+  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate);
 
-  g_assert_true (cg_merged_is_estimated (merged));
-  g_assert_cmpint (get (table, cg_test_function (merged, "main"), CG_INCLUSIVE), ==, 5);
-  g_assert_cmpint (get (table, cg_test_function (merged, "leaf"), CG_INCLUSIVE), ==, 0);
-  cg_test_assert_rows (cg_top_down_new (merged), "main 5/0 (left 5/5)");
+  g_assert_true (cg_aggregate_is_estimated (aggregate));
+  g_assert_cmpint (get (table, cg_test_function (aggregate, "main"), CG_INCLUSIVE), ==, 5);
+  g_assert_cmpint (get (table, cg_test_function (aggregate, "leaf"), CG_INCLUSIVE), ==, 0);
+  cg_test_assert_rows (cg_top_down_new (aggregate), "main 5/0 (left 5/5)");
   cg_test_assert_rows (cg_bottom_up_new (swapped), "left -5/-5 (main -5/0)");
 }
 
@@ -318,16 +328,16 @@ static void
 test_parts_are_listed_whatever_is_chosen (void)
 {
   g_autoptr (CgQuery) query = cg_query_new ();
-  g_autoptr (CgMerged) merged = NULL;
-  g_autoptr (CgChoices) choices = NULL;
-  const CgChoice *parts;
+  g_autoptr (CgAggregate) aggregate = NULL;
+  g_autoptr (CgTrackTotals) choices = NULL;
+  const CgTrackGroup *parts;
 
   cg_query_add_filter (query, CG_FILTER_PART, CG_MATCH_NAME, "2");
-  merged = cg_test_merge_text (
+  aggregate = cg_test_merge_text (
       "part: 1\n" DIAMOND ("Ir", 20, 10) "part: 2\nevents: Ir\nfn=late\n0 7\n", NULL, query);
-  choices = cg_choices_new (merged);
-  parts = (CgChoice *) choices->lists[CG_FILTER_PART]->data;
-  cg_test_assert_rows (cg_top_down_new (merged), "late 7/7");
+  choices = cg_track_totals_new (aggregate);
+  parts = (CgTrackGroup *) choices->lists[CG_FILTER_PART]->data;
+  cg_test_assert_rows (cg_top_down_new (aggregate), "late 7/7");
   g_assert_cmpuint (choices->lists[CG_FILTER_PART]->len, ==, 2);
   g_assert_cmpstr (parts[0].title, ==, "Part 1");
   g_assert_cmpint (parts[0].totals[0], ==, 100);
@@ -340,7 +350,7 @@ test_200_events (void)
   g_autoptr (GString) text = g_string_new ("events:");
   g_autoptr (GString) costs = g_string_new ("0");
   g_autoptr (CgQuery) query = cg_query_new ();
-  g_autoptr (CgMerged) merged = NULL;
+  g_autoptr (CgAggregate) aggregate = NULL;
   CgOrder order = cg_order_by_cost (199);
 
   for (guint i = 1; i <= 200; i++)
@@ -351,19 +361,19 @@ test_200_events (void)
   g_string_append_printf (text, "\nfn=main\n%s\ncfn=f\ncalls=1 0\n%s\nfn=f\n%s\n", costs->str,
                           costs->str, costs->str);
   g_ptr_array_add (query->formulas, g_strdup ("mix=e1+10*e20-e200+e2"));
-  merged = cg_test_merge_text (text->str, NULL, query);
-  cg_test_assert_ordered (cg_top_down_new (merged), &order, "main 400/200 (f 200/200)");
-  order.column.metric = cg_metrics_find (&merged->metrics, "mix");
-  cg_test_assert_ordered (cg_function_table_new (merged), &order, "main 6/3 f 3/3");
+  aggregate = cg_test_merge_text (text->str, NULL, query);
+  cg_test_assert_ordered (cg_top_down_new (aggregate), &order, "main 400/200 (f 200/200)");
+  order.column.metric = cg_metrics_find (&aggregate->metrics, "mix");
+  cg_test_assert_ordered (cg_function_table_new (aggregate), &order, "main 6/3 f 3/3");
 }
 
 static void
 test_bare_address_reads_with_its_module (void)
 {
-  g_autoptr (CgMerged) merged = cg_test_merge_text (
+  g_autoptr (CgAggregate) aggregate = cg_test_merge_text (
       "events: Ir\nob=/lib/libfoo.so\nfn=0x0000000000001a2b\n1 1\n", NULL, NULL);
 
-  cg_test_assert_text (cg_names_dup (NULL, merged->subject, 0), "libfoo.so+0x1a2b");
+  cg_test_assert_text (cg_names_dup (NULL, aggregate->profile_set, 0), "libfoo.so+0x1a2b");
 }
 
 int

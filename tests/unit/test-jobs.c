@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "jobs/cg-job.h"
 #include "jobs/cg-pipeline.h"
 #include "unit/cg-test-engine.h"
@@ -101,7 +103,7 @@ typedef struct
   CgPipeline *pipeline;
   gboolean ends_early;
   char stages[CG_N_STAGES + 1];
-  CgRows *rows[CG_N_STAGES];
+  CgRowSet *rows[CG_N_STAGES];
   char *message;
 } Listener;
 
@@ -110,7 +112,7 @@ listener_clear (Listener *self)
 {
   g_clear_pointer (&self->pipeline, cg_pipeline_end);
   for (CgStage stage = 0; stage < CG_N_STAGES; stage++)
-    g_clear_pointer (&self->rows[stage], cg_rows_unref);
+    g_clear_pointer (&self->rows[stage], cg_row_set_unref);
   g_free (self->message);
   run_until_idle ();
 }
@@ -118,14 +120,14 @@ listener_clear (Listener *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Listener, listener_clear)
 
 static void
-note_stage (gpointer owner, CgStage stage, CgRows *rows, const GError *error)
+note_stage (gpointer owner, CgStage stage, CgRowSet *rows, const GError *error)
 {
   Listener *self = owner;
 
   g_assert_true (g_thread_self () == main_thread && self->rows[stage] == NULL);
   self->stages[strlen (self->stages)] = "btf"[stage];
   if (rows != NULL)
-    self->rows[stage] = cg_rows_ref (rows);
+    self->rows[stage] = cg_row_set_ref (rows);
   else
     self->message = g_strdup (error->message);
   if (self->ends_early)
@@ -173,10 +175,10 @@ test_bottom_up_comes_first (void)
         run_until_idle ();
       listen_to_all (&listener);
       g_assert_true (g_str_equal (listener.stages, "btf") || g_str_equal (listener.stages, "bft"));
-      cg_test_assert_rows (cg_rows_ref (listener.rows[CG_STAGE_BOTTOM_UP]), "b 4/4 (main 4/0)");
-      cg_test_assert_rows (cg_rows_ref (listener.rows[CG_STAGE_TOP_DOWN]), "main 4/0 (b 4/4)");
-      cg_test_assert_rows (cg_rows_ref (listener.rows[CG_STAGE_FUNCTIONS]), "b 4/4 main 4/0");
-      g_assert_cmpuint (listener.rows[0]->merged->warnings->len, ==, 1);
+      cg_test_assert_rows (cg_row_set_ref (listener.rows[CG_STAGE_BOTTOM_UP]), "b 4/4 (main 4/0)");
+      cg_test_assert_rows (cg_row_set_ref (listener.rows[CG_STAGE_TOP_DOWN]), "main 4/0 (b 4/4)");
+      cg_test_assert_rows (cg_row_set_ref (listener.rows[CG_STAGE_FUNCTIONS]), "b 4/4 main 4/0");
+      g_assert_cmpuint (listener.rows[0]->aggregate->warnings->len, ==, 1);
       g_assert_cmpfloat (cg_progress_get_fraction (cg_pipeline_get_progress (listener.pipeline)),
                          ==, 1);
     }
@@ -224,22 +226,22 @@ test_ends_in_mid_load (void)
 static void
 test_requery_reads_nothing (void)
 {
-  g_autoptr (CgMerged) merged = cg_test_merge_text ("main;a 1\nmain;b 2\n", NULL, NULL);
+  g_autoptr (CgAggregate) aggregate = cg_test_merge_text ("main;a 1\nmain;b 2\n", NULL, NULL);
   g_autoptr (CgQuery) query = cg_query_new ();
-  g_auto (Listener) stale = { cg_pipeline_requery (merged->subject, query) };
+  g_auto (Listener) stale = { cg_pipeline_requery (aggregate->profile_set, query) };
   g_auto (Listener) fresh = { NULL };
   g_auto (Listener) failed = { NULL };
 
   cg_pipeline_listen (stale.pipeline, note_stage, &stale);
   g_clear_pointer (&stale.pipeline, cg_pipeline_end);
   cg_query_add_filter (query, CG_FILTER_EXCLUDE, CG_MATCH_NAME, "b");
-  fresh.pipeline = cg_pipeline_requery (merged->subject, query);
+  fresh.pipeline = cg_pipeline_requery (aggregate->profile_set, query);
   cg_query_add_filter (query, CG_FILTER_THREAD, CG_MATCH_NAME, "9");
-  failed.pipeline = cg_pipeline_requery (merged->subject, query);
+  failed.pipeline = cg_pipeline_requery (aggregate->profile_set, query);
   listen_to_all (&fresh);
   listen_to_all (&failed);
   g_assert_cmpstr (stale.stages, ==, "");
-  cg_test_assert_rows (cg_rows_ref (fresh.rows[CG_STAGE_TOP_DOWN]), "main 1/0 (a 1/1)");
+  cg_test_assert_rows (cg_row_set_ref (fresh.rows[CG_STAGE_TOP_DOWN]), "main 1/0 (a 1/1)");
   g_assert_cmpstr (failed.message, ==, "The profile has no thread “9”");
 }
 
@@ -256,8 +258,8 @@ test_load_keeps_what_suits (void)
                            CG_MATCH_NAME, "a");
       listener.pipeline = load ("one", NULL, query);
       listen_to_all (&listener);
-      g_assert_cmpuint (listener.rows[0]->merged->query->formulas->len, ==, !(unsuitable & 1));
-      g_assert_cmpuint (listener.rows[0]->merged->query->filters->len, ==, !(unsuitable & 2));
+      g_assert_cmpuint (listener.rows[0]->aggregate->query->formulas->len, ==, !(unsuitable & 1));
+      g_assert_cmpuint (listener.rows[0]->aggregate->query->filters->len, ==, !(unsuitable & 2));
     }
 }
 

@@ -1,8 +1,12 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* What tables and trees list, what they leave out, and their percentages. */
 
-#include "analysis/cg-outline.h"
-#include "analysis/cg-share.h"
-#include "export/cg-listing.h"
+#include "analysis/aggregate/cg-share.h"
+#include "analysis/rows/cg-outline.h"
+#include "analysis/rows/trees/cg-bottom-up.h"
+#include "analysis/rows/trees/cg-top-down.h"
+#include "report/cg-listing.h"
 #include "unit/cg-test-engine.h"
 
 #define CALL(callee, cost) "cfn=" callee "\ncalls=1 0\n0 " #cost "\n"
@@ -21,7 +25,7 @@ static gboolean
 add_name (const CgListed *listed, gpointer data)
 {
   GString *text = data;
-  g_autofree char *name = cg_rows_dup_name (listed->rows, listed->row);
+  g_autofree char *name = cg_row_set_dup_name (listed->rows, listed->row);
 
   g_string_append_printf (text, "%s%.*s%s", text->len > 0 ? " " : "", (int) listed->depth,
                           "........", name);
@@ -42,7 +46,7 @@ assert_lists (const CgListing *listing, const char *expected)
 }
 
 static CgListing
-list_tree (CgRows *roots)
+list_tree (CgRowSet *roots)
 {
   return (CgListing){ roots, cg_order_by_cost (0), .is_tree = TRUE };
 }
@@ -50,9 +54,9 @@ list_tree (CgRows *roots)
 static void
 test_estimated_roots_are_whole (void)
 {
-  g_autoptr (CgMerged) merged = cg_test_merge_text (LOPSIDED (30, 20, 10), NULL, NULL);
-  g_autoptr (CgRows) top_down = cg_top_down_new (merged);
-  g_autoptr (CgRows) bottom_up = cg_bottom_up_new (merged);
+  g_autoptr (CgAggregate) aggregate = cg_test_merge_text (LOPSIDED (30, 20, 10), NULL, NULL);
+  g_autoptr (CgRowSet) top_down = cg_top_down_new (aggregate);
+  g_autoptr (CgRowSet) bottom_up = cg_bottom_up_new (aggregate);
   CgListing listing = list_tree (top_down);
   CgLeftOut left_out = assert_lists (&listing, "main+1 .huge alone");
 
@@ -67,10 +71,10 @@ test_estimated_roots_are_whole (void)
 static void
 test_outline_has_no_cut_off (void)
 {
-  g_autoptr (CgMerged) merged = cg_test_merge_text (LOPSIDED (30, 20, 10), NULL, NULL);
-  g_autoptr (CgRows) roots = cg_top_down_new (merged);
+  g_autoptr (CgAggregate) aggregate = cg_test_merge_text (LOPSIDED (30, 20, 10), NULL, NULL);
+  g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate);
   g_auto (CgOutlinePlan) plan = { cg_order_by_cost (0),
-                                  .path = cg_test_path (merged, "main;small;b") };
+                                  .path = cg_test_path (aggregate, "main;small;b") };
   g_autoptr (CgOutline) outline = cg_outline_new (roots, &plan, NULL);
 
   g_assert_cmpuint (outline->items.len, ==, 6);
@@ -80,13 +84,13 @@ test_outline_has_no_cut_off (void)
 static void
 test_small_change_is_listed (void)
 {
-  g_autoptr (CgMerged) grown =
+  g_autoptr (CgAggregate) grown =
       cg_test_merge_text (LOPSIDED (100, 90, 10), LOPSIDED (20, 10, 10), NULL);
-  g_autoptr (CgMerged) moved =
+  g_autoptr (CgAggregate) moved =
       cg_test_merge_text (LOPSIDED (30, 20, 10), LOPSIDED (30, 10, 20), NULL);
-  g_autoptr (CgRows) grown_top = cg_top_down_new (grown);
-  g_autoptr (CgRows) grown_bottom = cg_bottom_up_new (grown);
-  g_autoptr (CgRows) moved_top = cg_top_down_new (moved);
+  g_autoptr (CgRowSet) grown_top = cg_top_down_new (grown);
+  g_autoptr (CgRowSet) grown_bottom = cg_bottom_up_new (grown);
+  g_autoptr (CgRowSet) moved_top = cg_top_down_new (moved);
   CgListing listing = list_tree (grown_top);
 
   assert_lists (&listing, "main .small ..a");
@@ -94,7 +98,7 @@ test_small_change_is_listed (void)
   assert_lists (&listing, "a .small ..main");
   listing = list_tree (moved_top);
   assert_lists (&listing, "main .small ..a ..b");
-  g_assert_cmpint (cg_rows_get_changes (moved_top, 0)[0], ==, 20);
+  g_assert_cmpint (cg_row_set_get_changes (moved_top, 0)[0], ==, 20);
 }
 
 /* clang-format off */
@@ -112,8 +116,8 @@ test_small_change_is_listed (void)
 static void
 test_moves_are_found_at_any_depth (void)
 {
-  g_autoptr (CgMerged) shared = cg_test_merge_text (SHARED (30, 10), SHARED (10, 30), NULL);
-  g_autoptr (CgMerged) ring = cg_test_merge_text (RING (30, 10), RING (10, 30), NULL);
+  g_autoptr (CgAggregate) shared = cg_test_merge_text (SHARED (30, 10), SHARED (10, 30), NULL);
+  g_autoptr (CgAggregate) ring = cg_test_merge_text (RING (30, 10), RING (10, 30), NULL);
 
   cg_test_assert_rows (cg_bottom_up_new (shared), "leaf 0/0 (middle 0/0 (left 20/0 right -20/0))");
   cg_test_assert_rows (cg_top_down_new (ring), "main 0/0 (in 0/0 (on 0/0 (a 20/20 b -20/-20)))");
@@ -122,9 +126,9 @@ test_moves_are_found_at_any_depth (void)
 static void
 test_cut_off_keeps_changes_that_cancel (void)
 {
-  g_autoptr (CgMerged) merged = cg_test_merge_text ("m;p;a 500\nm;p;b 100\nm;c 2\nm;d 9\n",
-                                                    "m;p;a 100\nm;p;b 500\nm;c 1\nm;d 9\n", NULL);
-  g_autoptr (CgRows) roots = cg_top_down_new (merged);
+  g_autoptr (CgAggregate) aggregate = cg_test_merge_text (
+      "m;p;a 500\nm;p;b 100\nm;c 2\nm;d 9\n", "m;p;a 100\nm;p;b 500\nm;c 1\nm;d 9\n", NULL);
+  g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate);
   CgListing listing = list_tree (roots);
 
   listing.cut_off = cg_cut_off_of_total (roots, 0, 1);
@@ -134,9 +138,9 @@ test_cut_off_keeps_changes_that_cancel (void)
 static void
 test_limits_are_counted (void)
 {
-  g_autoptr (CgMerged) merged =
+  g_autoptr (CgAggregate) aggregate =
       cg_test_merge_text ("m;a;x;y 50\nm;a;z 20\nm;b 20\nn 10\n", NULL, NULL);
-  g_autoptr (CgRows) roots = cg_top_down_new (merged);
+  g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate);
   CgListing listing = list_tree (roots);
 
   g_assert_cmpuint (cg_listing_fit_depth (&listing, 1), ==, 1);
@@ -175,12 +179,12 @@ test_countless_paths_end (void)
 {
   g_autofree char *after = write_diamonds (500000001);
   g_autofree char *before = write_diamonds (499999000);
-  g_autoptr (CgMerged) merged = cg_test_merge_text (after, before, NULL);
+  g_autoptr (CgAggregate) aggregate = cg_test_merge_text (after, before, NULL);
 
   for (CgDirection direction = CG_TOP_DOWN; direction <= CG_BOTTOM_UP; direction++)
     {
-      g_autoptr (CgRows) roots =
-          direction == CG_TOP_DOWN ? cg_top_down_new (merged) : cg_bottom_up_new (merged);
+      g_autoptr (CgRowSet) roots =
+          direction == CG_TOP_DOWN ? cg_top_down_new (aggregate) : cg_bottom_up_new (aggregate);
       CgListing listing = list_tree (roots);
       guint count = 0;
       CgLeftOut left_out = cg_listing_each (&listing, count_row, &count);
@@ -194,9 +198,9 @@ test_countless_paths_end (void)
 static void
 assert_share (const char *profile, gint64 cost, const char *expected)
 {
-  g_autoptr (CgMerged) merged = cg_test_merge_text (profile, NULL, NULL);
+  g_autoptr (CgAggregate) aggregate = cg_test_merge_text (profile, NULL, NULL);
 
-  cg_test_assert_text (cg_share_format (merged, 0, cost, CG_STYLE_PLAIN), expected);
+  cg_test_assert_text (cg_share_format (aggregate, 0, cost, CG_STYLE_PLAIN), expected);
 }
 
 static void

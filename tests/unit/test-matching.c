@@ -1,5 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Which functions of two builds are the same. */
 
+#include "analysis/code/cg-lines.h"
+#include "analysis/rows/tables/cg-function-table.h"
 #include "unit/cg-test-engine.h"
 
 /* Functions are written "MODULE|FILE|NAME", with ";" between. A file is part of the identity. */
@@ -21,35 +25,35 @@ make_profile (const char *functions)
   return cg_test_finish (builder);
 }
 
-static CgSubject *
+static CgProfileSet *
 join (const char *before, const char *after, const char *rename, GError **error)
 {
   g_autoptr (CgProfile) old = make_profile (before);
   g_autoptr (CgProfile) new = make_profile (after);
 
-  return cg_subject_new (new, old, (const char *[]){ rename, NULL }, NULL, error);
+  return cg_profile_set_new (new, old, (const char *[]){ rename, NULL }, NULL, error);
 }
 
 /* @partners has, for each function of the base, the number of its partner or "-". */
 static void
-assert_partners (const CgSubject *subject, const char *partners)
+assert_partners (const CgProfileSet *profile_set, const char *partners)
 {
   g_autoptr (GString) found = g_string_new (NULL);
 
-  for (gsize i = 0; i < subject->profiles[CG_BEFORE]->functions.len; i++)
-    g_string_append_c (found,
-                       subject->joined[CG_BEFORE][i] < subject->profiles[CG_AFTER]->functions.len
-                           ? '0' + subject->joined[CG_BEFORE][i]
-                           : '-');
+  for (gsize i = 0; i < profile_set->profiles[CG_BEFORE]->functions.len; i++)
+    g_string_append_c (found, profile_set->joined[CG_BEFORE][i]
+                                      < profile_set->profiles[CG_AFTER]->functions.len
+                                  ? '0' + profile_set->joined[CG_BEFORE][i]
+                                  : '-');
   g_assert_cmpstr (found->str, ==, partners);
 }
 
 static void
 assert_pairs (const char *before, const char *after, const char *partners)
 {
-  g_autoptr (CgSubject) subject = join (before, after, NULL, NULL);
+  g_autoptr (CgProfileSet) profile_set = join (before, after, NULL, NULL);
 
-  assert_partners (subject, partners);
+  assert_partners (profile_set, partners);
 }
 
 static void
@@ -103,16 +107,16 @@ test_ambiguity_pairs_nothing (void)
 static void
 test_pairings_are_listed (void)
 {
-  g_autoptr (CgSubject) subject = join ("/old/app||f.isra.0;/old/app||g;same||h",
-                                        "/new/app||f;/new/app||g;same||h", NULL, NULL);
+  g_autoptr (CgProfileSet) profile_set = join ("/old/app||f.isra.0;/old/app||g;same||h",
+                                               "/new/app||f;/new/app||g;same||h", NULL, NULL);
 
-  g_assert_cmpuint (subject->paired_modules.len, ==, 1);
-  g_assert_cmpstr (subject->paired_modules.data[0].before, ==, "/old/app");
-  g_assert_cmpstr (subject->paired_modules.data[0].after, ==, "/new/app");
-  g_assert_cmpuint (subject->paired_functions.len, ==, 1);
-  g_assert_cmpstr (subject->paired_functions.data[0].before, ==, "f.isra.0");
-  g_assert_cmpstr (subject->paired_functions.data[0].after, ==, "f");
-  g_assert_null (subject->likely_rename.before);
+  g_assert_cmpuint (profile_set->paired_modules.len, ==, 1);
+  g_assert_cmpstr (profile_set->paired_modules.data[0].before, ==, "/old/app");
+  g_assert_cmpstr (profile_set->paired_modules.data[0].after, ==, "/new/app");
+  g_assert_cmpuint (profile_set->paired_functions.len, ==, 1);
+  g_assert_cmpstr (profile_set->paired_functions.data[0].before, ==, "f.isra.0");
+  g_assert_cmpstr (profile_set->paired_functions.data[0].after, ==, "f");
+  g_assert_null (profile_set->likely_rename.before);
 }
 
 static void
@@ -120,9 +124,9 @@ test_renamed_binary (void)
 {
   const char *before = "/b/old||main;/b/old||work;/b/old||gone";
   const char *after = "/b/new=2||work;/b/new=2||main";
-  g_autoptr (CgSubject) offered = join (before, after, NULL, NULL);
-  g_autoptr (CgSubject) paired = join (before, after, "old=new=2", NULL);
-  g_autoptr (CgSubject) unrelated = join (before, "/b/other||main;/b/other||play", NULL, NULL);
+  g_autoptr (CgProfileSet) offered = join (before, after, NULL, NULL);
+  g_autoptr (CgProfileSet) paired = join (before, after, "old=new=2", NULL);
+  g_autoptr (CgProfileSet) unrelated = join (before, "/b/other||main;/b/other||play", NULL, NULL);
   g_autoptr (GError) error = NULL;
 
   assert_partners (offered, "---");
@@ -138,11 +142,11 @@ test_renamed_binary (void)
 static void
 test_lines_follow_a_moved_file (void)
 {
-  g_autoptr (CgMerged) merged =
+  g_autoptr (CgAggregate) aggregate =
       cg_test_merge_text ("events: Ir\nfl=/new/a.c\nfn=f\n1 10\n2 25\n",
                           "events: Ir\nfl=/old/a.c\nfn=f\n1 10\n2 20\nfi=/old/b.h\n1 3\n", NULL);
 
-  cg_test_assert_rows (cg_lines_new (merged, cg_test_function (merged, "f")),
+  cg_test_assert_rows (cg_lines_new (aggregate, cg_test_function (aggregate, "f")),
                        "/new/a.c:2 5/5 /old/b.h:1 -3/-3");
 }
 
@@ -154,7 +158,7 @@ test_cancel_ends_it (void)
   g_autoptr (GError) error = NULL;
 
   g_cancellable_cancel (cancellable);
-  g_assert_null (cg_subject_new (profile, profile, NULL, cancellable, &error));
+  g_assert_null (cg_profile_set_new (profile, profile, NULL, cancellable, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
@@ -176,15 +180,16 @@ test_unknown_module_pairs_with_a_known_one (void)
 static void
 test_jit_modules_count_as_one (void)
 {
-  g_autoptr (CgMerged) merged = cg_test_merge_text ("a 7 1.0: 100 e:\n\t1 f (/tmp/perf-7.map)\n\n"
-                                                    "a 8 1.1: 200 e:\n\t1 f (/tmp/perf-8.map)\n\n",
-                                                    "a 5 1.0: 10 e:\n\t1 f (/tmp/perf-5.map)\n\n"
-                                                    "a 7 1.1: 20 e:\n\t1 f (/tmp/perf-7.map)\n\n"
-                                                    "a 5 1.2: 1 e:\n\t2 gone (/tmp/perf-5.map)\n\n"
-                                                    "a 7 1.3: 2 e:\n\t2 gone (/tmp/perf-7.map)\n\n",
-                                                    NULL);
+  g_autoptr (CgAggregate) aggregate =
+      cg_test_merge_text ("a 7 1.0: 100 e:\n\t1 f (/tmp/perf-7.map)\n\n"
+                          "a 8 1.1: 200 e:\n\t1 f (/tmp/perf-8.map)\n\n",
+                          "a 5 1.0: 10 e:\n\t1 f (/tmp/perf-5.map)\n\n"
+                          "a 7 1.1: 20 e:\n\t1 f (/tmp/perf-7.map)\n\n"
+                          "a 5 1.2: 1 e:\n\t2 gone (/tmp/perf-5.map)\n\n"
+                          "a 7 1.3: 2 e:\n\t2 gone (/tmp/perf-7.map)\n\n",
+                          NULL);
 
-  cg_test_assert_rows (cg_function_table_new (merged), "f 270/270 gone -3/-3");
+  cg_test_assert_rows (cg_function_table_new (aggregate), "f 270/270 gone -3/-3");
   assert_pairs ("/tmp/perf-1.map||[perf-1.map];/j/jitted-1-4.so||f;/tmp/perf-x.map||g",
                 "/j/jitted-2-9.so||f;/tmp/perf-2.map||[perf-2.map];/tmp/perf-y.map||g", "10-");
 }

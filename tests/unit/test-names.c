@@ -1,7 +1,11 @@
-#include "analysis/cg-names.h"
-#include "symbols/cg-demangle.h"
-#include "symbols/cg-fit-name.h"
-#include "symbols/cg-short-name.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/profile-set/cg-names.h"
+#include "analysis/rows/tables/cg-function-table.h"
+#include "analysis/rows/tables/cg-groups.h"
+#include "symbols/names/cg-demangle.h"
+#include "symbols/names/cg-fit-name.h"
+#include "symbols/names/cg-short-name.h"
 #include "unit/cg-test-engine.h"
 
 #define STRING "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >"
@@ -167,11 +171,11 @@ test_last_component (void)
 static void
 test_classes (void)
 {
-  g_autoptr (CgMerged) merged =
+  g_autoptr (CgAggregate) aggregate =
       cg_test_merge_text ("a::B<int>::f(int) 16\na::B<long>::g() 8\nnet/http.(*Server).Serve "
                           "4\nStore->save 2\nmain 1\n",
                           NULL, NULL);
-  g_autoptr (CgRows) table = cg_function_table_new (merged);
+  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate);
 
   cg_test_assert_rows (
       cg_groups_new (table, CG_GROUP_CLASS),
@@ -184,7 +188,7 @@ assert_apart (const char *const *pairs)
 {
   CgBuilder *builder = cg_builder_new ();
   g_autoptr (CgProfile) profile = NULL;
-  g_autoptr (CgSubject) subject = NULL;
+  g_autoptr (CgProfileSet) profile_set = NULL;
   g_autoptr (CgNames) names = NULL;
 
   for (guint i = 0; pairs[i] != NULL; i += 2)
@@ -192,10 +196,10 @@ assert_apart (const char *const *pairs)
                          cg_builder_string (builder, i == 0 ? "/lib/a.so" : "b.so", -1),
                          CG_NO_STRING, CG_NO_STRING);
   profile = cg_test_finish (builder);
-  subject = cg_subject_new (profile, NULL, NULL, NULL, NULL);
-  names = cg_names_new (subject, NULL, NULL);
+  profile_set = cg_profile_set_new (profile, NULL, NULL, NULL, NULL);
+  names = cg_names_new (profile_set, NULL, NULL);
   for (guint i = 0; pairs[i] != NULL; i += 2)
-    cg_test_assert_text (cg_names_dup (names, subject, i / 2), pairs[i + 1]);
+    cg_test_assert_text (cg_names_dup (names, profile_set, i / 2), pairs[i + 1]);
 }
 
 static void

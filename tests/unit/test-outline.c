@@ -1,7 +1,13 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Trees as lists: their order, opening, search, and the ways to a function. */
 
-#include "analysis/cg-outline.h"
-#include "analysis/cg-paths.h"
+#include "analysis/rows/cg-outline.h"
+#include "analysis/rows/tables/cg-function-table.h"
+#include "analysis/rows/tables/cg-groups.h"
+#include "analysis/rows/trees/cg-bottom-up.h"
+#include "analysis/rows/trees/cg-paths.h"
+#include "analysis/rows/trees/cg-top-down.h"
 #include "unit/cg-test-engine.h"
 
 #define STACKS                                                                                     \
@@ -10,8 +16,8 @@
 
 typedef struct
 {
-  CgMerged *merged;
-  CgRows *roots;
+  CgAggregate *aggregate;
+  CgRowSet *roots;
   CgOutlinePlan plan;
   CgOutline *outline;
 } Fixture;
@@ -19,8 +25,8 @@ typedef struct
 static void
 set_up (Fixture *self, gconstpointer unused)
 {
-  self->merged = cg_test_merge_text (STACKS, NULL, NULL);
-  self->roots = cg_top_down_new (self->merged);
+  self->aggregate = cg_test_merge_text (STACKS, NULL, NULL);
+  self->roots = cg_top_down_new (self->aggregate);
   self->plan.order = cg_order_by_cost (0);
 }
 
@@ -29,8 +35,8 @@ tear_down (Fixture *self, gconstpointer unused)
 {
   g_clear_pointer (&self->outline, cg_outline_free);
   cg_outline_plan_clear (&self->plan);
-  cg_rows_unref (self->roots);
-  cg_merged_unref (self->merged);
+  cg_row_set_unref (self->roots);
+  cg_aggregate_unref (self->aggregate);
 }
 
 /* A dot for each level of depth. */
@@ -42,7 +48,7 @@ assert_shows (const Fixture *self, const char *expected)
   for (gsize i = 0; i < self->outline->items.len; i++)
     {
       const CgOutlineItem *item = &self->outline->items.data[i];
-      g_autofree char *name = cg_rows_dup_name (item->rows, item->row);
+      g_autofree char *name = cg_row_set_dup_name (item->rows, item->row);
 
       g_string_append_printf (text, "%s%.*s%s", i > 0 ? " " : "", item->depth, "......", name);
     }
@@ -79,7 +85,7 @@ test_opens_and_closes (Fixture *self, gconstpointer unused)
   g_assert_cmpuint (cg_outline_get_parent (self->outline, 4), ==, 0);
   g_assert_cmpuint (cg_outline_get_parent (self->outline, 5), ==, CG_NONE);
   cg_outline_get_path (self->outline, 3, &path);
-  cg_test_assert_path (self->merged, &path, "main;idle9;leaf");
+  cg_test_assert_path (self->aggregate, &path, "main;idle9;leaf");
   g_assert_cmpuint (cg_outline_find_path (self->outline, &path), ==, 3);
   cg_outline_close (self->outline, 0);
   assert_shows (self, "main other");
@@ -89,8 +95,8 @@ test_opens_and_closes (Fixture *self, gconstpointer unused)
 static void
 test_opening_runs_through_only_children (Fixture *self, gconstpointer unused)
 {
-  cg_rows_unref (self->roots);
-  self->roots = cg_bottom_up_new (self->merged);
+  cg_row_set_unref (self->roots);
+  self->roots = cg_bottom_up_new (self->aggregate);
   assert_builds (self, "leaf idle10 step main");
   open_item (self, 0);
   open_item (self, 1);
@@ -121,25 +127,25 @@ test_search_opens_the_ways_to_hits (Fixture *self, gconstpointer unused)
 {
   g_autoptr (GError) error = NULL;
 
-  self->plan.search = cg_search_new (self->merged, "STEP", FALSE, NULL, NULL);
+  self->plan.search = cg_search_new (self->aggregate, "STEP", FALSE, NULL, NULL);
   assert_builds (self, "main .Work ..step other .step");
   open_item (self, 2);
   assert_shows (self, "main .Work ..step ...leaf other .step");
   g_assert_cmpint (cg_search_get_cost (self->plan.search, CG_NET, 0), ==, 68);
   cg_search_unref (self->plan.search);
-  self->plan.search = cg_search_new (self->merged, "module:step(", FALSE, NULL, NULL);
+  self->plan.search = cg_search_new (self->aggregate, "module:step(", FALSE, NULL, NULL);
   assert_builds (self, "");
-  g_assert_null (cg_search_new (self->merged, "step(", TRUE, NULL, &error));
+  g_assert_null (cg_search_new (self->aggregate, "step(", TRUE, NULL, &error));
   g_assert_nonnull (error);
 }
 
 static void
 test_reveals_a_path (Fixture *self, gconstpointer unused)
 {
-  self->plan.path = cg_test_path (self->merged, "main;Work;step");
+  self->plan.path = cg_test_path (self->aggregate, "main;Work;step");
   assert_builds (self, "main .Work ..step ..leaf .idle9 .idle10 other");
   g_assert_cmpuint (self->outline->revealed, ==, 2);
-  self->plan.path.data[1] = cg_test_function (self->merged, "other");
+  self->plan.path.data[1] = cg_test_function (self->aggregate, "other");
   assert_builds (self, "main .Work .idle9 .idle10 other");
   g_assert_cmpuint (self->outline->revealed, ==, CG_NONE);
 }
@@ -147,11 +153,11 @@ test_reveals_a_path (Fixture *self, gconstpointer unused)
 static void
 test_reveals_a_function_in_its_group (Fixture *self, gconstpointer unused)
 {
-  g_autoptr (CgRows) table = cg_function_table_new (self->merged);
+  g_autoptr (CgRowSet) table = cg_function_table_new (self->aggregate);
 
-  cg_rows_unref (self->roots);
+  cg_row_set_unref (self->roots);
   self->roots = cg_groups_new (table, CG_GROUP_FILE);
-  self->plan.path = cg_test_path (self->merged, "step");
+  self->plan.path = cg_test_path (self->aggregate, "step");
   assert_builds (self, "Unknown File .main .leaf .step .Work .idle9 .idle10 .other");
   g_assert_cmpuint (self->outline->revealed, ==, 3);
   g_assert_cmpuint (cg_outline_find_path (self->outline, &self->plan.path), ==, 3);
@@ -165,20 +171,20 @@ test_finds_the_heaviest_ways (Fixture *self, gconstpointer unused)
     { "leaf", "main;idle9", "main;idle9;leaf" }, { "main", "main;idle10", "main;idle10" },
     { "idle9", "other", "main;idle9;leaf" },     { "idle9", "leaf", "main;idle9;leaf" },
   };
-  g_autoptr (CgRows) bottom_up = cg_bottom_up_new (self->merged);
+  g_autoptr (CgRowSet) bottom_up = cg_bottom_up_new (self->aggregate);
   g_auto (CgIds) path = { 0 };
 
-  cg_paths_find_in_tree (self->roots, cg_test_function (self->merged, "leaf"), 0, &path, NULL);
-  cg_test_assert_path (self->merged, &path, "main;Work;step;leaf");
-  cg_paths_find_in_tree (bottom_up, cg_test_function (self->merged, "Work"), 0, &path, NULL);
-  cg_test_assert_path (self->merged, &path, "leaf;step;Work");
+  cg_paths_find_in_tree (self->roots, cg_test_function (self->aggregate, "leaf"), 0, &path, NULL);
+  cg_test_assert_path (self->aggregate, &path, "main;Work;step;leaf");
+  cg_paths_find_in_tree (bottom_up, cg_test_function (self->aggregate, "Work"), 0, &path, NULL);
+  cg_test_assert_path (self->aggregate, &path, "leaf;step;Work");
   for (guint i = 0; i < G_N_ELEMENTS (stacks); i++)
     {
-      g_auto (CgIds) within = cg_test_path (self->merged, stacks[i][1]);
+      g_auto (CgIds) within = cg_test_path (self->aggregate, stacks[i][1]);
 
-      cg_paths_find_stack (self->roots, cg_test_function (self->merged, stacks[i][0]), &within, 0,
-                           &path, NULL);
-      cg_test_assert_path (self->merged, &path, stacks[i][2]);
+      cg_paths_find_stack (self->roots, cg_test_function (self->aggregate, stacks[i][0]), &within,
+                           0, &path, NULL);
+      cg_test_assert_path (self->aggregate, &path, stacks[i][2]);
     }
 }
 

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Formulas, and queries that do not suit a profile. */
 
 #include "unit/cg-test-engine.h"
@@ -7,20 +9,20 @@
   "3 7 5\nfn=b\n0 10 0 0 20 0 1\n"
 
 static gint64
-get_total (const CgMerged *merged, const char *name)
+get_total (const CgAggregate *aggregate, const char *name)
 {
-  g_assert_cmpuint (cg_metrics_find (&merged->metrics, name), !=, CG_NONE);
-  return cg_merged_get_total (merged, CG_NET, cg_metrics_find (&merged->metrics, name));
+  g_assert_cmpuint (cg_metrics_find (&aggregate->metrics, name), !=, CG_NONE);
+  return cg_aggregate_get_total (aggregate, CG_NET, cg_metrics_find (&aggregate->metrics, name));
 }
 
 static void
 assert_refused (const char *text, const CgQuery *query, const char *pattern)
 {
   g_autoptr (CgProfile) profile = cg_test_load (text, -1);
-  g_autoptr (CgSubject) subject = cg_subject_new (profile, NULL, NULL, NULL, NULL);
+  g_autoptr (CgProfileSet) profile_set = cg_profile_set_new (profile, NULL, NULL, NULL, NULL);
   g_autoptr (GError) error = NULL;
 
-  g_assert_null (cg_merged_new (subject, query, NULL, &error));
+  g_assert_null (cg_aggregate_new (profile_set, query, NULL, &error));
   if (!g_pattern_match_simple (pattern, error->message))
     g_error ("\"%s\" does not match \"%s\"", error->message, pattern);
 }
@@ -28,12 +30,12 @@ assert_refused (const char *text, const CgQuery *query, const char *pattern)
 static void
 test_presets_follow_the_events (void)
 {
-  g_autoptr (CgMerged) merged = cg_test_merge_text (CACHE, NULL, NULL);
+  g_autoptr (CgAggregate) aggregate = cg_test_merge_text (CACHE, NULL, NULL);
 
-  g_assert_cmpint (get_total (merged, "Two"), ==, 220);
-  g_assert_cmpint (get_total (merged, "L1m"), ==, 26);
-  g_assert_cmpint (get_total (merged, "CEst"), ==, 370);
-  g_assert_cmpuint (cg_metrics_find (&merged->metrics, "LLm"), ==, CG_NONE);
+  g_assert_cmpint (get_total (aggregate, "Two"), ==, 220);
+  g_assert_cmpint (get_total (aggregate, "L1m"), ==, 26);
+  g_assert_cmpint (get_total (aggregate, "CEst"), ==, 370);
+  g_assert_cmpuint (cg_metrics_find (&aggregate->metrics, "LLm"), ==, CG_NONE);
 }
 
 static void
@@ -51,11 +53,11 @@ test_formulas_are_summed (void)
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autoptr (CgQuery) query = cg_query_new ();
-      g_autoptr (CgMerged) merged = NULL;
+      g_autoptr (CgAggregate) aggregate = NULL;
 
       g_ptr_array_add (query->formulas, g_strdup (cases[i].formula));
-      merged = cg_test_merge_text (CACHE, NULL, query);
-      g_assert_cmpint (get_total (merged, "x"), ==, cases[i].total);
+      aggregate = cg_test_merge_text (CACHE, NULL, query);
+      g_assert_cmpint (get_total (aggregate, "x"), ==, cases[i].total);
     }
 }
 
@@ -63,28 +65,29 @@ static void
 test_difference_is_measured_by_its_sizes (void)
 {
   g_autoptr (CgQuery) query = cg_query_new ();
-  g_autoptr (CgMerged) merged = NULL;
+  g_autoptr (CgAggregate) aggregate = NULL;
 
   /* 85 in one function and -90 in the other. */
   g_ptr_array_add (query->formulas, g_strdup ("L1m=Ir-5 D1mw"));
-  merged = cg_test_merge_text (CACHE, NULL, query);
-  g_assert_cmpint (get_total (merged, "L1m"), ==, -5);
-  g_assert_cmpint (cg_merged_get_whole (merged, CG_NET, cg_metrics_find (&merged->metrics, "L1m")),
-                   ==, 175);
+  aggregate = cg_test_merge_text (CACHE, NULL, query);
+  g_assert_cmpint (get_total (aggregate, "L1m"), ==, -5);
+  g_assert_cmpint (
+      cg_aggregate_get_whole (aggregate, CG_NET, cg_metrics_find (&aggregate->metrics, "L1m")), ==,
+      175);
 }
 
 static void
 test_formula_keeps_a_common_unit (void)
 {
   g_autoptr (CgQuery) query = cg_query_new ();
-  g_autoptr (CgMerged) merged = NULL;
+  g_autoptr (CgAggregate) aggregate = NULL;
 
   g_ptr_array_add (query->formulas, g_strdup ("freed=allocated-leaked"));
   g_ptr_array_add (query->formulas, g_strdup ("mixed=freed+allocations"));
-  merged = cg_test_merge_text (cg_test_heap, NULL, query);
-  g_assert_cmpint (get_total (merged, "mixed"), ==, 2003);
-  g_assert_cmpint (cg_merged_get_metric (merged, 5)->unit, ==, CG_UNIT_BYTES);
-  g_assert_cmpint (cg_merged_get_metric (merged, 6)->unit, ==, CG_UNIT_COUNT);
+  aggregate = cg_test_merge_text (cg_test_heap, NULL, query);
+  g_assert_cmpint (get_total (aggregate, "mixed"), ==, 2003);
+  g_assert_cmpint (cg_aggregate_get_metric (aggregate, 5)->unit, ==, CG_UNIT_BYTES);
+  g_assert_cmpint (cg_aggregate_get_metric (aggregate, 6)->unit, ==, CG_UNIT_COUNT);
 }
 
 static void
@@ -149,11 +152,12 @@ test_levels_are_changes_in_a_range (void)
   query->ranges[CG_BEFORE].from = 1;
   for (query->side = CG_AFTER; query->side <= CG_BEFORE; query->side++)
     {
-      g_autoptr (CgMerged) merged = cg_test_merge (profile, profile, query);
+      g_autoptr (CgAggregate) aggregate = cg_test_merge (profile, profile, query);
 
       for (guint i = 0; i < G_N_ELEMENTS (titles); i++)
         g_assert_cmpstr (
-            cg_merged_get_metric (merged, cg_metrics_find (&merged->metrics, titles[i][0]))->title,
+            cg_aggregate_get_metric (aggregate, cg_metrics_find (&aggregate->metrics, titles[i][0]))
+                ->title,
             ==, titles[i][1 + query->side]);
     }
 }
@@ -161,14 +165,14 @@ test_levels_are_changes_in_a_range (void)
 static void
 test_unknown_term_of_a_file_warns (void)
 {
-  g_autoptr (CgMerged) merged = cg_test_merge_text (
+  g_autoptr (CgAggregate) aggregate = cg_test_merge_text (
       "events: A\nevent: Early = A + Late\nevent: Late = 3 A\nfn=f\n1 5\n", NULL, NULL);
 
-  g_assert_cmpint (get_total (merged, "Early"), ==, 5);
-  g_assert_cmpint (get_total (merged, "Late"), ==, 15);
-  g_assert_cmpuint (merged->warnings->len, ==, 1);
-  g_assert_true (
-      g_pattern_match_simple ("*count as 0*“Early”*no metric “Late”", merged->warnings->pdata[0]));
+  g_assert_cmpint (get_total (aggregate, "Early"), ==, 5);
+  g_assert_cmpint (get_total (aggregate, "Late"), ==, 15);
+  g_assert_cmpuint (aggregate->warnings->len, ==, 1);
+  g_assert_true (g_pattern_match_simple ("*count as 0*“Early”*no metric “Late”",
+                                         aggregate->warnings->pdata[0]));
 }
 
 int

@@ -1,5 +1,13 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Random samples and timed calls, under random filters, against the naive model. */
 
+#include "analysis/code/cg-lines.h"
+#include "analysis/rows/tables/cg-cycles.h"
+#include "analysis/rows/tables/cg-function-table.h"
+#include "analysis/rows/tables/cg-groups.h"
+#include "analysis/rows/trees/cg-bottom-up.h"
+#include "analysis/rows/trees/cg-top-down.h"
 #include "model/cg-sum.h"
 #include "unit/naive.h"
 
@@ -187,18 +195,18 @@ generate (Naive *naive, Generator add, guint32 seed, CgSide side)
   return cg_test_finish (builder);
 }
 
-static CgMerged *
+static CgAggregate *
 merge_and_check (Naive *naive, CgProfile *after, CgProfile *before)
 {
   g_autoptr (CgQuery) query = naive_query_convert (&naive->query);
-  CgMerged *merged;
+  CgAggregate *aggregate;
 
   if (naive->n_real > 1)
     g_ptr_array_add (query->formulas, g_strdup ("z = 2 x - y"));
-  merged = cg_test_merge (after, before, query);
-  naive_check (naive, merged);
+  aggregate = cg_test_merge (after, before, query);
+  naive_check (naive, aggregate);
   cg_vec_clear (&naive->stacks);
-  return merged;
+  return aggregate;
 }
 
 static void
@@ -209,7 +217,7 @@ test_one_profile (gconstpointer add)
       Naive naive = { naive_query_new (seed, LENGTH), 1 };
       g_autoptr (CgProfile) profile = generate (&naive, add, seed, CG_AFTER);
 
-      cg_merged_unref (merge_and_check (&naive, profile, NULL));
+      cg_aggregate_unref (merge_and_check (&naive, profile, NULL));
     }
 }
 
@@ -229,7 +237,7 @@ test_files_pool (gconstpointer add)
           g_assert_true (cg_sum_add (builder, profile, NULL, NULL));
         }
       sum = cg_builder_finish (builder, NULL);
-      cg_merged_unref (merge_and_check (&naive, sum, NULL));
+      cg_aggregate_unref (merge_and_check (&naive, sum, NULL));
     }
 }
 
@@ -243,7 +251,7 @@ test_comparison (gconstpointer add)
       /* Two ranges of one run have much in common, and two runs little. */
       g_autoptr (CgProfile) before = generate (&naive, add, seed + seed % 2 * N_SEEDS, CG_BEFORE);
 
-      cg_merged_unref (merge_and_check (&naive, after, before));
+      cg_aggregate_unref (merge_and_check (&naive, after, before));
     }
 }
 
@@ -255,20 +263,20 @@ test_minus_itself_is_empty (gconstpointer add)
       Naive naive = { naive_query_new (seed, LENGTH), 2 };
       g_autoptr (CgProfile) after = NULL;
       g_autoptr (CgProfile) before = NULL;
-      g_autoptr (CgMerged) merged = NULL;
-      g_autoptr (CgRows) table = NULL;
+      g_autoptr (CgAggregate) aggregate = NULL;
+      g_autoptr (CgRowSet) table = NULL;
 
       naive.query.ranges[CG_BEFORE] = naive.query.ranges[CG_AFTER];
       after = generate (&naive, add, seed, CG_AFTER);
       before = generate (&naive, add, seed, CG_BEFORE);
-      merged = merge_and_check (&naive, after, before);
-      table = cg_function_table_new (merged);
-      cg_test_assert_rows (cg_rows_ref (table), "");
-      cg_test_assert_rows (cg_top_down_new (merged), "");
-      cg_test_assert_rows (cg_bottom_up_new (merged), "");
+      aggregate = merge_and_check (&naive, after, before);
+      table = cg_function_table_new (aggregate);
+      cg_test_assert_rows (cg_row_set_ref (table), "");
+      cg_test_assert_rows (cg_top_down_new (aggregate), "");
+      cg_test_assert_rows (cg_bottom_up_new (aggregate), "");
       cg_test_assert_rows (cg_cycles_new (table, 0), "");
       cg_test_assert_rows (cg_groups_new (table, CG_GROUP_MODULE), "");
-      cg_test_assert_rows (cg_lines_new (merged, cg_test_function (merged, "e")), "");
+      cg_test_assert_rows (cg_lines_new (aggregate, cg_test_function (aggregate, "e")), "");
     }
 }
 

@@ -1,9 +1,11 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Loads, queries, page jobs and cancels at seeded random moments, and files that change while they
  * are read. This is also what runs under ThreadSanitizer. */
-#include "analysis/cg-flame.h"
-#include "analysis/cg-outline.h"
-#include "analysis/cg-summary.h"
-#include "analysis/cg-timeline.h"
+#include "analysis/findings/cg-summary.h"
+#include "analysis/layout/cg-flame.h"
+#include "analysis/layout/cg-timeline.h"
+#include "analysis/rows/cg-outline.h"
 #include "jobs/cg-job.h"
 #include "jobs/cg-pipeline.h"
 #include "unit/cg-test-engine.h"
@@ -57,7 +59,7 @@ typedef struct
   CgPipeline *pipeline;
   gint64 expected; /* the first metric's net total */
   gint64 loaded;   /* the same, of `results` */
-  CgRows *results[CG_N_STAGES];
+  CgRowSet *results[CG_N_STAGES];
   CgJobSlot slots[N_SLOTS];
   guint n_results;
   guint n_pages;
@@ -70,15 +72,15 @@ roll (Session *self, guint n)
 }
 
 static void
-take_result (gpointer owner, CgStage stage, CgRows *rows, const GError *error)
+take_result (gpointer owner, CgStage stage, CgRowSet *rows, const GError *error)
 {
   Session *self = owner;
 
   g_assert_no_error (error);
-  g_assert_cmpint (cg_merged_get_total (rows->merged, CG_NET, 0), ==, self->expected);
+  g_assert_cmpint (cg_aggregate_get_total (rows->aggregate, CG_NET, 0), ==, self->expected);
   for (CgStage old = 0; old < CG_N_STAGES && stage == CG_STAGE_BOTTOM_UP; old++)
-    cg_job_clear (&self->results[old], cg_rows_unref);
-  self->results[stage] = cg_rows_ref (rows);
+    cg_job_clear (&self->results[old], cg_row_set_unref);
+  self->results[stage] = cg_row_set_ref (rows);
   self->loaded = self->expected;
   self->n_results++;
 }
@@ -123,20 +125,20 @@ open_files (Session *self)
 
 /* None of these changes the total. */
 static void
-change_query (Session *self, const CgMerged *merged)
+change_query (Session *self, const CgAggregate *aggregate)
 {
   g_autoptr (CgQuery) query = cg_query_new ();
 
-  query->collapses_recursion = !merged->is_graph && roll (self, 2);
-  if (!merged->is_graph && roll (self, 2))
+  query->collapses_recursion = !aggregate->is_graph && roll (self, 2);
+  if (!aggregate->is_graph && roll (self, 2))
     cg_query_add_filter (query, roll (self, 2) ? CG_FILTER_FOCUS : CG_FILTER_HIDE, CG_MATCH_NAME,
                          "a");
-  follow (self, cg_pipeline_requery (merged->subject, query), self->loaded);
+  follow (self, cg_pipeline_requery (aggregate->profile_set, query), self->loaded);
 }
 
 typedef struct
 {
-  CgRows *rows;
+  CgRowSet *rows;
   CgStage stage;
 } Page;
 
@@ -151,15 +153,15 @@ make_page (gpointer data, GCancellable *cancellable, GError **error)
     cg_summary_free (cg_summary_new (page->rows, 0, cancellable));
   else
     cg_flame_free (cg_flame_new (page->rows, 0, &(CgIds){ 0 }, 0.01, cancellable));
-  if (cg_timeline_is_possible (page->rows->merged))
-    cg_timeline_free (cg_timeline_new (page->rows->merged, 0));
+  if (cg_timeline_is_possible (page->rows->aggregate))
+    cg_timeline_free (cg_timeline_new (page->rows->aggregate, 0));
   return cg_outline_new (page->rows, &plan, cancellable);
 }
 
 static void
 page_clear (gpointer page)
 {
-  cg_rows_unref (((Page *) page)->rows);
+  cg_row_set_unref (((Page *) page)->rows);
 }
 
 static void
@@ -185,7 +187,7 @@ ask_for_pages (Session *self)
 
       if (self->results[stage] != NULL)
         cg_job_start (&self->slots[slot], &kind, self,
-                      (&(Page){ cg_rows_ref (self->results[stage]), stage }));
+                      (&(Page){ cg_row_set_ref (self->results[stage]), stage }));
     }
 }
 
@@ -196,7 +198,7 @@ close_all (Session *self)
   for (guint slot = 0; slot < N_SLOTS; slot++)
     cg_job_cancel (&self->slots[slot]);
   for (CgStage stage = 0; stage < CG_N_STAGES; stage++)
-    cg_job_clear (&self->results[stage], cg_rows_unref);
+    cg_job_clear (&self->results[stage], cg_row_set_unref);
 }
 
 static void
@@ -214,7 +216,7 @@ test_random_steps_give_right_results (void)
       if (action < 3)
         open_files (&self);
       else if (action < 5 && self.results[CG_STAGE_BOTTOM_UP] != NULL)
-        change_query (&self, self.results[CG_STAGE_BOTTOM_UP]->merged);
+        change_query (&self, self.results[CG_STAGE_BOTTOM_UP]->aggregate);
       else if (action < 8)
         ask_for_pages (&self);
       else if (action == 8 && roll (&self, 2))
@@ -257,10 +259,10 @@ change_file (const char *path, Change change, const char *record)
 }
 
 static void
-take_total (gpointer total, CgStage stage, CgRows *rows, const GError *error)
+take_total (gpointer total, CgStage stage, CgRowSet *rows, const GError *error)
 {
   g_assert_no_error (error);
-  *(gint64 *) total = cg_merged_get_total (rows->merged, CG_NET, 0);
+  *(gint64 *) total = cg_aggregate_get_total (rows->aggregate, CG_NET, 0);
 }
 
 /* The change comes as soon as the first bytes have been read. */

@@ -1,5 +1,7 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Suppressions in the formats that are not heaptrack's, and the reach of the built-in ones. */
-#include "analysis/cg-suppressions.h"
+#include "analysis/query/cg-suppressions.h"
 #include "unit/cg-test-engine.h"
 
 #define LOADER "/lib/ld-linux-x86-64.so.2 "
@@ -46,17 +48,17 @@ assert_suppressed (gboolean is_suppressed, const char *rule, const char *const *
   for (gboolean is_timed = FALSE; is_timed <= TRUE; is_timed++)
     {
       g_autoptr (CgProfile) profile = make_leak (frames, is_timed);
-      g_autoptr (CgSubject) subject = cg_subject_new (profile, NULL, NULL, NULL, NULL);
+      g_autoptr (CgProfileSet) profile_set = cg_profile_set_new (profile, NULL, NULL, NULL, NULL);
       g_autoptr (CgQuery) query = cg_query_new ();
-      g_autoptr (CgMerged) merged = NULL;
+      g_autoptr (CgAggregate) aggregate = NULL;
 
       if (rule != NULL)
         g_ptr_array_add (query->suppressions, g_strdup (rule));
-      merged = cg_merged_new (subject, query, NULL, NULL);
-      g_assert_cmpint (cg_merged_get_total (merged, CG_NET, 0), ==, is_suppressed ? 0 : 50);
-      g_assert_cmpint (cg_merged_get_total (merged, CG_NET, 1), ==, is_suppressed ? 0 : 2);
-      g_assert_cmpint (cg_merged_get_total (merged, CG_NET, 2), ==, 50);
-      g_assert_cmpint (cg_suppressions_sum_bytes (merged->sides[0].suppressions), ==,
+      aggregate = cg_aggregate_new (profile_set, query, NULL, NULL);
+      g_assert_cmpint (cg_aggregate_get_total (aggregate, CG_NET, 0), ==, is_suppressed ? 0 : 50);
+      g_assert_cmpint (cg_aggregate_get_total (aggregate, CG_NET, 1), ==, is_suppressed ? 0 : 2);
+      g_assert_cmpint (cg_aggregate_get_total (aggregate, CG_NET, 2), ==, 50);
+      g_assert_cmpint (cg_suppressions_sum_bytes (aggregate->sides[0].suppressions), ==,
                        is_suppressed ? 50 : 0);
     }
 }

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Numbers and text on their way in and out. */
 
 #include "base/cg-escape.h"

@@ -1,7 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Answers the file chooser. GTK's own leaks, in stacks that no narrow suppression can name, so
  * where leaks are counted the linker puts a stand-in in its place. */
 
-#include "app/dialogs/cg-chooser.h"
+#include "app/widgets/cg-chooser.h"
 #include "window/cg-drive.h"
 
 #ifdef CG_COUNTS_LEAKS

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* GTK 4 has no call to make a key event, and a headless Wayland display has no keyboard. So this
  * takes a key along the path that an event would take, which GTK's focus decides. */
 

@@ -1,6 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "window/cg-drive.h"
 
-#include "app/cg-application.h"
+#include "app/window/cg-application.h"
 
 #define TIME_LIMIT (120 * G_TIME_SPAN_SECOND)
 /* Longer than the pauses that views take between the parts of a page. */
@@ -278,7 +280,7 @@ get_cost (GtkWidget *row_widget)
       CgColumn column = cg_cell_get_column (cell);
 
       if (column.measure == CG_MEASURE_INCLUSIVE && column.side == CG_NET)
-        return cg_rows_get (row->rows, row->row, CG_INCLUSIVE, CG_NET, column.metric);
+        return cg_row_set_get (row->rows, row->row, CG_INCLUSIVE, CG_NET, column.metric);
     }
   g_assert_not_reached ();
 }
@@ -306,6 +308,6 @@ cg_drive_dup_selection (CgWindow *window)
 {
   const CgState *state = cg_window_get_state (window);
 
-  g_assert_cmpuint (state->spot->selection.function, !=, CG_NONE);
-  return cg_state_dup_name (state, state->merged, state->spot->selection.function);
+  g_assert_cmpuint (state->view_state->selection.function, !=, CG_NONE);
+  return cg_state_dup_name (state, state->aggregate, state->view_state->selection.function);
 }

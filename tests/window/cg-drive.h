@@ -1,9 +1,11 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Drives the real window in process, for the tests and the benchmark. */
 #pragma once
 
-#include "app/cg-window.h"
-#include "app/table/cg-cell.h"
-#include "app/table/cg-table.h"
+#include "app/widgets/table/cg-cell.h"
+#include "app/widgets/table/cg-table.h"
+#include "app/window/cg-window.h"
 
 #define CG_PATHS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 

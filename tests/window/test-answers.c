@@ -1,8 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* What the window shows stays true while files, sides and filters change under it. */
 
-#include "analysis/cg-source-file.h"
-#include "app/cg-settings.h"
-#include "app/drawing/cg-canvas.h"
+#include "analysis/code/cg-source-file.h"
+#include "app/state/cg-settings.h"
+#include "app/widgets/drawing/cg-canvas.h"
 #include "window/cg-window-test.h"
 
 #include <glib/gstdio.h>
@@ -19,7 +21,7 @@ get_total (CgWindow *window)
 {
   const CgState *state = cg_window_get_state (window);
 
-  return cg_merged_get_total (state->merged, CG_NET, state->metric);
+  return cg_aggregate_get_total (state->aggregate, CG_NET, state->metric);
 }
 
 static void

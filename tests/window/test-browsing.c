@@ -1,7 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Opening, browsing and comparing, on profiles small enough to check by eye. */
 
-#include "app/cg-settings.h"
-#include "app/drawing/cg-canvas.h"
+#include "app/state/cg-settings.h"
+#include "app/widgets/drawing/cg-canvas.h"
 #include "window/cg-window-test.h"
 
 #define HEADER                                                                                     \
@@ -130,12 +132,12 @@ test_flame_graph_by_keyboard (void)
   cg_drive_key (canvas, GDK_KEY_Right, 0);
   cg_assert_shows (window, "load, 300*B (33.3%)");
   cg_drive_key (canvas, GDK_KEY_Return, 0);
-  g_assert_cmpuint (cg_window_get_state (window)->spot->zoom.len, ==, 2);
+  g_assert_cmpuint (cg_window_get_state (window)->view_state->zoom.len, ==, 2);
   cg_drive_act (window, "win.show::flame-graph-bottom-up");
   g_assert_null (cg_drive_find_label (window, "Show All"));
   cg_drive_act (window, "win.show::flame-graph");
   cg_drive_press (window, "Show All");
-  g_assert_cmpuint (cg_window_get_state (window)->spot->zoom.len, ==, 0);
+  g_assert_cmpuint (cg_window_get_state (window)->view_state->zoom.len, ==, 0);
   cg_drive_close (window);
 }
 

@@ -1,6 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The window on very deep stacks, over many loads, and when memory runs out. */
 
-#include "app/cg-pages.h"
+#include "app/views/pages/cg-pages.h"
 #include "window/cg-window-test.h"
 
 #include <malloc.h>
@@ -46,19 +48,19 @@ visit_every_page (CgWindow *window, const char *innermost, CgPage missing)
   CgState *state = cg_window_get_state (window);
   g_auto (CgIds) path = { 0 };
 
-  for (CgRows *rows = cg_rows_ref (state->rows[CG_STAGE_TOP_DOWN]); rows != NULL;)
+  for (CgRowSet *rows = cg_row_set_ref (state->rows[CG_STAGE_TOP_DOWN]); rows != NULL;)
     {
-      g_autoptr (CgRows) level = rows;
+      g_autoptr (CgRowSet) level = rows;
 
       cg_vec_push (&path, level->functions[0]);
-      rows = level->flags[0] & CG_ROW_HAS_CHILDREN ? cg_rows_expand (level, 0) : NULL;
+      rows = level->flags[0] & CG_ROW_HAS_CHILDREN ? cg_row_set_expand (level, 0) : NULL;
     }
   g_assert (path.data != NULL);
   cg_state_select (state, cg_vec_last (&path), &path, CG_TOP_DOWN);
   cg_drive_act (window, "win.show::top-down");
   g_assert_cmpuint (count_rows (window), ==, DEPTH);
   cg_drive_select_row (window, DEPTH - 1);
-  g_assert_cmpuint (state->spot->selection.path.len, ==, DEPTH);
+  g_assert_cmpuint (state->view_state->selection.path.len, ==, DEPTH);
   cg_window_open_timeline (window, TRUE);
 
   for (CgPage page = 0; page < CG_N_PAGES; page++)
@@ -67,7 +69,7 @@ visit_every_page (CgWindow *window, const char *innermost, CgPage missing)
 
       cg_state_show (state, page);
       cg_drive_settle ();
-      g_assert_true (state->spot->page == page || page == missing);
+      g_assert_true (state->view_state->page == page || page == missing);
       cg_assert_selection (window, innermost);
       if (page == CG_PAGE_CALL_GRAPH || page == CG_PAGE_FLAME_GRAPH
           || page == CG_PAGE_FLAME_BOTTOM_UP)
@@ -83,7 +85,7 @@ test_deep_stack (void)
   CgState *state = cg_window_get_state (window);
 
   visit_every_page (window, "f100000", CG_PAGE_FLAME_CHART);
-  cg_state_select (state, state->spot->selection.path.data[0], NULL, CG_TOP_DOWN);
+  cg_state_select (state, state->view_state->selection.path.data[0], NULL, CG_TOP_DOWN);
   cg_drive_settle ();
   cg_assert_selection (window, "f000001");
   cg_drive_act (window, "win.show::bottom-up");

@@ -1,8 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The window in German, which has a decimal comma, and laid out from right to left. */
 
-#include "app/cg-installation.h"
-#include "app/drawing/cg-canvas.h"
-#include "app/views/cg-views.h"
+#include "app/state/cg-installation.h"
+#include "app/views/calls/cg-calls-page.h"
+#include "app/widgets/drawing/cg-canvas.h"
 #include "window/cg-window-test.h"
 
 #define FOLDER "meine Läufe 測試"

@@ -1,8 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Opens, cancels, compares, filters, reloads and closes at random moments, without waiting for
  * anything. CG_STRESS_STEPS and CG_STRESS_SEED make a longer run, or another. */
 
-#include "app/cg-installation.h"
-#include "app/drawing/cg-canvas.h"
+#include "app/state/cg-installation.h"
+#include "app/widgets/drawing/cg-canvas.h"
 #include "window/cg-window-test.h"
 
 #define USUAL_STEPS 2000
@@ -232,9 +234,9 @@ test_acting_at_random (void)
 #ifdef CG_COUNTS_LEAKS
 /* On a thread of its own, so that no copy of the pointer stays on a stack. */
 static gpointer
-lose_a_spot (gpointer unused)
+lose_a_view_state (gpointer unused)
 {
-  return (gpointer) ~(guintptr) cg_spot_new ();
+  return (gpointer) ~(guintptr) cg_view_state_new ();
 }
 
 /* The suppressions leave a leak of ours in sight. */
@@ -244,10 +246,10 @@ test_planted_leak_is_found (void)
   gpointer hidden;
 
   g_assert_false (__lsan_do_recoverable_leak_check ());
-  hidden = g_thread_join (g_thread_new ("leak", lose_a_spot, NULL));
+  hidden = g_thread_join (g_thread_new ("leak", lose_a_view_state, NULL));
   g_printerr ("The next report is of a leak that the test has planted.\n");
   g_assert_true (__lsan_do_recoverable_leak_check ());
-  cg_spot_free ((CgSpot *) ~(guintptr) hidden);
+  cg_view_state_free ((CgViewState *) ~(guintptr) hidden);
 }
 #endif
 

@@ -1,8 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The table's rows, selection, focus and menus, as GTK itself sees them. */
 
-#include "analysis/cg-tables.h"
-#include "app/drawing/cg-canvas.h"
-#include "app/views/cg-views.h"
+#include "analysis/rows/tables/cg-groups.h"
+#include "app/views/calls/cg-calls-page.h"
+#include "app/widgets/drawing/cg-canvas.h"
 #include "window/cg-window-test.h"
 
 /* Bottom-Up lists read 50, parse 30, draw 20 and idle 5, of which all but idle have callers. */
@@ -169,7 +171,7 @@ test_items_follow_their_rows (void)
   /* An item outlives even its window. */
   cg_drive_close (window);
   row = cg_row_item_get_row (load);
-  cg_assert_matches (cg_rows_dup_name (row->rows, row->row), "load");
+  cg_assert_matches (cg_row_set_dup_name (row->rows, row->row), "load");
 }
 
 static void

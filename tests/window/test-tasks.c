@@ -1,8 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Each task of the guide, in at most three actions from the opened file, on real recordings of
  * programs/faults.c. */
 
-#include "app/cg-settings.h"
-#include "app/drawing/cg-canvas.h"
+#include "app/state/cg-settings.h"
+#include "app/widgets/drawing/cg-canvas.h"
 #include "window/cg-window-test.h"
 
 static void
@@ -122,7 +124,7 @@ static void
 test_find_the_temporaries_of_a_range (void)
 {
   CgWindow *window = open_taken (record_heap ("faults", "-g"));
-  const CgProfile *profile = cg_window_get_state (window)->subject->profiles[CG_AFTER];
+  const CgProfile *profile = cg_window_get_state (window)->profile_set->profiles[CG_AFTER];
   const CgHeap *heap = profile->heaps->pdata[0];
   CgCanvas *strip = cg_drive_find (window, CG_TYPE_CANVAS, 0);
   gpointer drag = cg_drive_get_controller (strip, GTK_TYPE_GESTURE_DRAG);
@@ -140,8 +142,8 @@ test_find_the_temporaries_of_a_range (void)
   press_first_of (window, "Temporary: Top Functions");
   cg_assert_selection (window, "churn_early");
   cg_assert_table (window, 1, "main 9000\n");
-  g_assert_cmpint (cg_merged_get_total (cg_window_get_state (window)->merged, CG_AFTER,
-                                        cg_window_get_state (window)->metric),
+  g_assert_cmpint (cg_aggregate_get_total (cg_window_get_state (window)->aggregate, CG_AFTER,
+                                           cg_window_get_state (window)->metric),
                    ==, 9000 + 1 + 1000);
   cg_drive_close (window);
 }
@@ -150,18 +152,18 @@ static void
 test_find_the_slowest_call_in_the_chart (void)
 {
   CgWindow *window = open_taken (record_calls ());
-  const CgSpot *spot;
+  const CgViewState *view_state;
 
   cg_drive_press (window, "wait_for_reply");
   cg_drive_press (window, "Go to Longest Call");
-  spot = cg_window_get_state (window)->spot;
-  g_assert_cmpint (spot->page, ==, CG_PAGE_FLAME_CHART);
-  g_assert_cmpint (spot->call_time, ==,
-                   cg_rows_get_stats (cg_window_get_state (window)->details->rows,
-                                      cg_window_get_state (window)->details->row, CG_AFTER)
+  view_state = cg_window_get_state (window)->view_state;
+  g_assert_cmpint (view_state->page, ==, CG_PAGE_FLAME_CHART);
+  g_assert_cmpint (view_state->call_time, ==,
+                   cg_row_set_get_stats (cg_window_get_state (window)->details->rows,
+                                         cg_window_get_state (window)->details->row, CG_AFTER)
                        ->longest.start);
-  g_assert_cmpint (cg_rows_get_stats (cg_window_get_state (window)->details->rows,
-                                      cg_window_get_state (window)->details->row, CG_AFTER)
+  g_assert_cmpint (cg_row_set_get_stats (cg_window_get_state (window)->details->rows,
+                                         cg_window_get_state (window)->details->row, CG_AFTER)
                        ->duration.max,
                    >=, 300000000);
   cg_assert_shows (window, "wait_for_reply, *s long, at *");
@@ -340,7 +342,7 @@ test_every_page_of_every_kind (void)
           g_assert_cmpint (state->pages[page], ==, expected[kind][page] == '1');
           cg_state_show (state, page);
           cg_drive_settle ();
-          g_assert_true (state->spot->page == page || !state->pages[page]);
+          g_assert_true (state->view_state->page == page || !state->pages[page]);
         }
       cg_drive_close (window);
     }

@@ -1,9 +1,11 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Text from a profile stays text. Markup that does not parse makes GTK warn, which ends the test;
  * markup that does would be missing from the label. */
 
-#include "app/cg-editor.h"
-#include "app/cg-settings.h"
-#include "app/table/cg-cell.h"
+#include "app/state/cg-settings.h"
+#include "app/widgets/table/cg-cell.h"
+#include "app/window/cg-editor.h"
 #include "window/cg-window-test.h"
 
 #define NAME "=<b>a_b</b>&amp;%s<"

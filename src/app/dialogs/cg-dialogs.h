@@ -1,7 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The dialogs of a window. Each goes with its parent. */
 #pragma once
 
-#include "app/cg-view.h"
+#include "app/widgets/cg-view.h"
 
 void cg_formula_dialog_show (GtkWindow *parent);
 void cg_range_dialog_show (GtkWindow *parent);

@@ -1,6 +1,8 @@
-#include "app/dialogs/cg-chooser.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "app/dialogs/cg-dialogs.h"
-#include "app/drawing/cg-canvas.h"
+#include "app/widgets/cg-chooser.h"
+#include "app/widgets/drawing/cg-canvas.h"
 #include "export/cg-export.h"
 
 static const CgExportKind picture_kind = { "png", N_ ("This Drawing as PNG"), "png" };
@@ -8,7 +10,7 @@ static const CgExportKind picture_kind = { "png", N_ ("This Drawing as PNG"), "p
 /* All that an export needs, taken when the dialog opens. Reference counted. */
 typedef struct
 {
-  CgMerged *merged;
+  CgAggregate *aggregate;
   guint metric;
   CgDirection direction;
   CgIds zoom;
@@ -23,9 +25,9 @@ order_clear (gpointer data)
 {
   Order *order = data;
 
-  cg_merged_unref (order->merged);
+  cg_aggregate_unref (order->aggregate);
   cg_vec_clear (&order->zoom);
-  g_clear_pointer (&order->table.rows, cg_rows_unref);
+  g_clear_pointer (&order->table.rows, cg_row_set_unref);
   g_clear_pointer (&order->picture, g_bytes_unref);
   g_free (order->path);
 }
@@ -49,11 +51,12 @@ run (gpointer data, GCancellable *cancellable, GError **error)
   const Order *order = *(Order **) data;
   g_autoptr (GPtrArray) omissions = g_ptr_array_new_with_free_func (g_free);
   g_autofree char *name = g_filename_display_basename (order->path);
-  CgExport export = { order->merged, order->metric, order->direction,
-                      &order->zoom,  &order->table, .omissions = omissions };
+  CgExport export = { order->aggregate, order->metric, order->direction,
+                      &order->zoom,     &order->table, .omissions = omissions };
 
   if (!(order->kind == &picture_kind
-            ? cg_export_save_bytes (order->merged, order->picture, order->path, cancellable, error)
+            ? cg_export_save_bytes (order->aggregate, order->picture, order->path, cancellable,
+                                    error)
             : cg_export_save (order->kind, &export, order->path, cancellable, error)))
     return NULL;
   if (omissions->len == 0)
@@ -106,7 +109,7 @@ static void
 ask_for_path (GtkWindow *dialog)
 {
   Order *order = cg_dialog_get (dialog, "cg-order");
-  const char *source = order->merged->sides[0].profile->paths->pdata[0];
+  const char *source = order->aggregate->sides[0].profile->paths->pdata[0];
   g_autofree char *stem = g_filename_display_basename (source);
   g_autofree char *name =
       g_strconcat (g_str_equal (stem, "-") ? "profile" : stem, ".", order->kind->extension, NULL);
@@ -142,14 +145,15 @@ cg_export_dialog_show (GtkWindow *parent, GtkWidget *page)
   GtkWindow *dialog = cg_dialog_new (parent, "cg-export-dialog");
   const CgState *state = cg_dialog_get_state (dialog);
   CgCanvas *canvas =
-      state->spot->page != CG_PAGE_SOURCE ? cg_view_find (page, CG_TYPE_CANVAS) : NULL;
+      state->view_state->page != CG_PAGE_SOURCE ? cg_view_find (page, CG_TYPE_CANVAS) : NULL;
   Order *order = g_atomic_rc_box_new0 (Order);
 
-  order->merged = cg_merged_ref (state->merged);
+  order->aggregate = cg_aggregate_ref (state->aggregate);
   order->metric = state->metric;
-  order->direction = cg_page_get_direction (state->spot->page);
-  if (state->spot->page == CG_PAGE_FLAME_GRAPH || state->spot->page == CG_PAGE_FLAME_BOTTOM_UP)
-    cg_ids_assign (&order->zoom, cg_spot_get_zoom (state->spot, order->direction));
+  order->direction = cg_page_get_direction (state->view_state->page);
+  if (state->view_state->page == CG_PAGE_FLAME_GRAPH
+      || state->view_state->page == CG_PAGE_FLAME_BOTTOM_UP)
+    cg_ids_assign (&order->zoom, cg_view_state_get_zoom (state->view_state, order->direction));
   g_object_set_data_full (G_OBJECT (dialog), "cg-order", order, order_unref);
 
   if (canvas != NULL)
@@ -159,7 +163,7 @@ cg_export_dialog_show (GtkWindow *parent, GtkWidget *page)
     }
   if (cg_view_get_listing (page, &order->table))
     {
-      cg_rows_ref (order->table.rows);
+      cg_row_set_ref (order->table.rows);
       offer (dialog, order, &cg_export_table_kind);
     }
   for (const CgExportKind *kind = cg_export_kinds; kind->name != NULL; kind++)

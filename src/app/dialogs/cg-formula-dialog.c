@@ -1,31 +1,33 @@
-#include "app/cg-excerpt.h"
-#include "app/dialogs/cg-dialogs.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The state's spot with the typed formula. */
-static CgSpot *
-make_spot (GtkWindow *dialog)
+#include "app/dialogs/cg-dialogs.h"
+#include "app/state/cg-excerpt.h"
+
+/* The state's view state with the typed formula. */
+static CgViewState *
+make_view_state (GtkWindow *dialog)
 {
   g_autofree char *name =
       g_strstrip (g_strdup (gtk_editable_get_text (cg_dialog_get (dialog, "name"))));
-  CgSpot *spot = cg_state_edit (cg_dialog_get_state (dialog));
+  CgViewState *view_state = cg_state_edit (cg_dialog_get_state (dialog));
 
   g_ptr_array_add (
-      spot->query->formulas,
+      view_state->query->formulas,
       g_strconcat (name, "=", gtk_editable_get_text (cg_dialog_get (dialog, "formula")), NULL));
-  cg_spot_set_metric (spot, name);
-  return spot;
+  cg_view_state_set_metric (view_state, name);
+  return view_state;
 }
 
 static void
 check (GtkWindow *dialog)
 {
-  const CgSubject *subject = cg_dialog_get_state (dialog)->subject;
-  g_autoptr (CgSpot) spot = make_spot (dialog);
+  const CgProfileSet *profile_set = cg_dialog_get_state (dialog)->profile_set;
+  g_autoptr (CgViewState) view_state = make_view_state (dialog);
   g_autoptr (GError) error = NULL;
   g_auto (CgMetrics) metrics;
 
-  cg_metrics_init (&metrics, subject->profiles[CG_AFTER], subject->profiles[CG_BEFORE], spot->query,
-                   &error);
+  cg_metrics_init (&metrics, profile_set->profiles[CG_AFTER], profile_set->profiles[CG_BEFORE],
+                   view_state->query, &error);
   cg_dialog_set_trouble (dialog, error);
   if (*gtk_editable_get_text (cg_dialog_get (dialog, "formula")) == '\0')
     gtk_widget_set_visible (cg_dialog_get (dialog, "trouble"), FALSE);
@@ -34,25 +36,25 @@ check (GtkWindow *dialog)
 static void
 apply (GtkWindow *dialog)
 {
-  cg_state_go (cg_dialog_get_state (dialog), make_spot (dialog));
+  cg_state_go (cg_dialog_get_state (dialog), make_view_state (dialog));
 }
 
 void
 cg_formula_dialog_show (GtkWindow *parent)
 {
   GtkWindow *dialog = cg_dialog_new (parent, "cg-formula-dialog");
-  const CgMerged *merged = cg_dialog_get_state (dialog)->merged;
+  const CgAggregate *aggregate = cg_dialog_get_state (dialog)->aggregate;
   g_autoptr (GString) names = g_string_new (NULL);
   g_autofree char *first = NULL;
   g_autofree char *second = NULL;
   g_autofree char *all = NULL;
   g_autofree char *hint = NULL;
 
-  for (guint i = 0; i < merged->metrics.list.len; i++)
+  for (guint i = 0; i < aggregate->metrics.list.len; i++)
     g_string_append (g_string_append (names, i > 0 ? ", " : ""),
-                     cg_merged_get_metric (merged, i)->name);
-  first = cg_excerpt (cg_merged_get_metric (merged, 0)->name, CG_EXCERPT_TITLE);
-  second = cg_excerpt (cg_merged_get_metric (merged, merged->metrics.n_real > 1)->name,
+                     cg_aggregate_get_metric (aggregate, i)->name);
+  first = cg_excerpt (cg_aggregate_get_metric (aggregate, 0)->name, CG_EXCERPT_TITLE);
+  second = cg_excerpt (cg_aggregate_get_metric (aggregate, aggregate->metrics.n_real > 1)->name,
                        CG_EXCERPT_TITLE);
   all = cg_excerpt (names->str, CG_EXCERPT_NAME);
   hint = g_strdup_printf (_ ("For example: %s + 10 %s\nMetrics: %s"), first, second, all);

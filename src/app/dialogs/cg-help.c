@@ -1,8 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Shows the guide, which is built into the program. It is written in the little of Markdown that is
  * read here: headings, paragraphs, lists, pictures, bold and code. */
 
-#include "app/cg-widgets.h"
 #include "app/dialogs/cg-dialogs.h"
+#include "app/widgets/cg-widgets.h"
 
 static char *
 to_markup (const char *paragraph)

@@ -1,7 +1,9 @@
-#include "analysis/cg-system-code.h"
-#include "app/cg-installation.h"
-#include "app/cg-settings.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/profile-set/cg-system-code.h"
 #include "app/dialogs/cg-dialogs.h"
+#include "app/state/cg-installation.h"
+#include "app/state/cg-settings.h"
 
 #define ARROW " = "
 

@@ -1,7 +1,9 @@
-#include "analysis/cg-suppressions.h"
-#include "app/cg-settings.h"
-#include "app/dialogs/cg-chooser.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/query/cg-suppressions.h"
 #include "app/dialogs/cg-dialogs.h"
+#include "app/state/cg-settings.h"
+#include "app/widgets/cg-chooser.h"
 
 static GtkTextBuffer *
 get_buffer (gpointer dialog)

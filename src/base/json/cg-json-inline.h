@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The fast paths of cg-json.h, which alone includes this file. Each handles a plain token that lies
  * whole in the window, and leaves all else to its general form in cg-json.c. The zero bytes after
  * the window match no token, so none of them tests for its end. */

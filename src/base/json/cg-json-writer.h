@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Writes JSON into a string, and takes care of commas, escapes and layout.
  *
  * Each function takes the key of the value that it writes: a string within an object, and NULL

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "base/json/cg-json.h"
 
 #define REPLACEMENT_CHARACTER 0xfffd

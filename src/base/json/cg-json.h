@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* A pull reader of JSON (RFC 8259) that streams from a CgInput. One thread uses it.
  *
  *   g_auto (CgJson) json = cg_json_begin (input);
@@ -17,8 +19,8 @@
  * A CgText that is handed out, a key too, lives until the next call on the reader. */
 #pragma once
 
-#include "base/cg-input.h"
-#include "base/cg-vec.h"
+#include "base/containers/cg-vec.h"
+#include "base/io/cg-input.h"
 
 /* Objects and arrays inside each other. Some formats nest as deep as the program's stacks. */
 #define CG_JSON_MAX_DEPTH 1000000

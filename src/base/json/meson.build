@@ -1,1 +1,4 @@
-engine_sources += files('cg-json-writer.c', 'cg-json.c')
+engine_sources += files(
+  'cg-json-writer.c',
+  'cg-json.c',
+)

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "base/protobuf/cg-id-map.h"
 
 #define MAX_SLOTS_PER_ID 16

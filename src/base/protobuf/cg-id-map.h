@@ -1,10 +1,12 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* A map from the ids that a file gives its records to rows. Most writers count from 1, and their
  * ids index an array; any others are hashed, so memory follows the number of ids. Zeroed, it is
  * empty. */
 #pragma once
 
-#include "base/cg-map.h"
-#include "base/cg-vec.h"
+#include "base/containers/cg-map.h"
+#include "base/containers/cg-vec.h"
 
 typedef struct
 {

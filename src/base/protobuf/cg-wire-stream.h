@@ -1,7 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Fields of a message whose end has not arrived yet. */
 #pragma once
 
-#include "base/cg-input.h"
+#include "base/io/cg-input.h"
 #include "base/protobuf/cg-wire.h"
 
 typedef enum

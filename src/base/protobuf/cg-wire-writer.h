@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Appends the Protocol Buffers wire format to a GString. */
 #pragma once
 

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Reads the Protocol Buffers wire format in place, one field at a time:
  *
  *   for (CgWire field = cg_wire_open (message, &is_damaged); cg_wire_next (&field);)
@@ -11,7 +13,7 @@
 #pragma once
 
 #include "base/cg-text.h"
-#include "base/cg-vec.h"
+#include "base/containers/cg-vec.h"
 
 #define CG_WIRE_MAX_VARINT_SIZE 10
 #define CG_WIRE_LONG_RECORD (64 << 10)

@@ -1,1 +1,6 @@
-engine_sources += files('cg-id-map.c', 'cg-wire-stream.c', 'cg-wire-writer.c', 'cg-wire.c')
+engine_sources += files(
+  'cg-id-map.c',
+  'cg-wire-stream.c',
+  'cg-wire-writer.c',
+  'cg-wire.c',
+)

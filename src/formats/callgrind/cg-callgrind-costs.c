@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Cost lines, and the places that they add up in. */
 
 #include "formats/callgrind/cg-callgrind-private.h"
@@ -51,8 +53,8 @@ enter_function (CgCallgrind *self)
 static guint32
 find_place (CgCallgrind *self, CgFunctionId callee, guint64 line)
 {
-  CgPlace place = { self->function, callee, self->source, line <= G_MAXUINT32 ? line : 0,
-                    self->track };
+  CgLineCost place = { self->function, callee, self->source, line <= G_MAXUINT32 ? line : 0,
+                       self->track };
   guint32 hash = place.line + place.function * 61 + place.callee * 397 + place.file * 211;
   CgCallgrindRecentPlace *recent = &self->recent_places[hash % CG_CALLGRIND_N_RECENT_PLACES];
 
@@ -63,9 +65,9 @@ find_place (CgCallgrind *self, CgFunctionId callee, guint64 line)
 
   *recent = (CgCallgrindRecentPlace){ .place = place, .is_set = TRUE };
   if (self->n_free_appends == 0)
-    return recent->row = cg_builder_place (self->builder, &place);
+    return recent->row = cg_builder_line_cost (self->builder, &place);
   self->n_free_appends--;
-  return recent->row = cg_builder_append_place (self->builder, &place);
+  return recent->row = cg_builder_append_line_cost (self->builder, &place);
 }
 
 void
@@ -80,7 +82,7 @@ cg_callgrind_flush_costs (CgCallgrind *self)
     {
       CgCallgrindColumn *column = &self->columns.data[i];
 
-      cg_builder_add_place_cost (self->builder, place, column->metric, column->pending);
+      cg_builder_add_line_cost_value (self->builder, place, column->metric, column->pending);
       self->builder->has_overflowed |=
           __builtin_add_overflow (column->sum, column->pending, &column->sum);
       column->pending = 0;
@@ -192,10 +194,10 @@ add_call (CgCallgrind *self, guint64 line, gsize n_costs)
   if (self->function == CG_NONE)
     enter_function (self);
   place = find_place (self, find_function (self, callee), line);
-  cg_builder_add_place_calls (self->builder, place, self->n_calls);
+  cg_builder_add_line_cost_calls (self->builder, place, self->n_calls);
   for (gsize i = 0; i < n_costs; i++)
-    cg_builder_add_place_cost (self->builder, place, self->columns.data[i].metric,
-                               self->columns.data[i].value);
+    cg_builder_add_line_cost_value (self->builder, place, self->columns.data[i].metric,
+                                    self->columns.data[i].value);
 }
 
 static void

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The events of a Callgrind file, as metrics: their columns, formulas, titles and units. */
 
 #include "formats/callgrind/cg-callgrind-private.h"

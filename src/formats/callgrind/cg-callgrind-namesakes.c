@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Cachegrind cannot mark inlined code, so it repeats a function under each file that was inlined
  * into it. There, as in cg_annotate, a function is its name alone. */
 
@@ -44,6 +46,6 @@ cg_callgrind_join_namesakes (CgCallgrind *self)
     }
   profile->functions.len = n_kept;
 
-  for (gsize i = 0; i < profile->places.len; i++)
-    profile->places.data[i].function = new_ids[profile->places.data[i].function];
+  for (gsize i = 0; i < profile->line_costs.len; i++)
+    profile->line_costs.data[i].function = new_ids[profile->line_costs.data[i].function];
 }

@@ -1,7 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The state that the parts of the Callgrind reader share. */
 #pragma once
 
-#include "formats/cg-reader.h"
+#include "formats/common/cg-reader.h"
 
 #define CG_CALLGRIND_N_RECENT_PLACES 512
 
@@ -58,7 +60,7 @@ typedef struct
 
 typedef struct
 {
-  CgPlace place;
+  CgLineCost place;
   guint32 row;
   gboolean is_set;
 } CgCallgrindRecentPlace;

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Which program wrote a Callgrind file, and so how the file must end if it is whole. */
 
 #include "formats/callgrind/cg-callgrind-private.h"

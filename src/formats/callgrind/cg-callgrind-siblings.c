@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "formats/callgrind/cg-callgrind-siblings.h"
 
 #include "formats/callgrind/cg-callgrind-private.h"

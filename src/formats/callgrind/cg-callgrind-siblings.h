@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Callgrind can spread one run over many files: "out.1" for a dump, "out-01" for a thread. */
 #pragma once
 

@@ -1,8 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The Callgrind format, which Cachegrind, Xdebug and many converters write too: its headers, its
  * names and the loop over lines. */
 
 #include "formats/callgrind/cg-callgrind-private.h"
-#include "formats/cg-format.h"
+#include "formats/common/cg-format.h"
 
 #define N_SMALL_IDS (1 << 20)
 

@@ -1,6 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* V8's .cpuprofile: one profile, with its nodes as a list or (in the old form) nested. */
 
-#include "formats/cg-json-fields.h"
+#include "formats/common/cg-json-fields.h"
 #include "formats/cpuprofile/cg-v8-samples.h"
 
 /* Heap snapshots have "nodes" and "samples" too, and heap profiles "head" and "samples", so it

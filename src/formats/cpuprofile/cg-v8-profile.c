@@ -1,7 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "formats/cpuprofile/cg-v8-profile.h"
 
-#include "formats/cg-json-fields.h"
-#include "formats/cg-sampled.h"
+#include "formats/common/cg-json-fields.h"
+#include "formats/common/cg-sampled.h"
 
 #define MICROSECONDS 3 /* as a power of ten of nanoseconds */
 

@@ -1,9 +1,11 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* A CPU profile of V8 as it is written down: a tree of nodes, and samples that name them by id. It
  * is all of a .cpuprofile, and comes in chunks inside a Trace Event file. A zeroed one is empty. */
 #pragma once
 
 #include "base/json/cg-json.h"
-#include "formats/cg-reader.h"
+#include "formats/common/cg-reader.h"
 
 #define CG_V8_NO_ID G_MININT64
 

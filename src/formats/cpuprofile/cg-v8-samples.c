@@ -1,6 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "formats/cpuprofile/cg-v8-samples.h"
 
-#include "formats/cg-sampled.h"
+#include "formats/common/cg-sampled.h"
 
 #define SITE_PENDING (CG_NONE - 1)
 

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Turns a CPU profile of V8 into the builder's stacks and samples. */
 #pragma once
 

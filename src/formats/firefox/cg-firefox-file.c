@@ -1,6 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "formats/firefox/cg-firefox-file.h"
 
-#include "formats/cg-json-fields.h"
+#include "formats/common/cg-json-fields.h"
 
 #define MILLISECONDS 6 /* as a power of ten of nanoseconds */
 

@@ -1,8 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The parts of a Firefox Profiler file that Callgrove uses, as they stand in it. Any of them can
  * come last, so all are read before an index is followed. */
 #pragma once
 
-#include "base/cg-strings.h"
+#include "base/containers/cg-strings.h"
 #include "base/json/cg-json.h"
 
 /* A null in a column. */

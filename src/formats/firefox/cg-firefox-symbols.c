@@ -1,7 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "formats/firefox/cg-firefox-symbols.h"
 
-#include "formats/cg-json-fields.h"
-#include "symbols/elf/cg-elf-symbols.h"
+#include "formats/common/cg-json-fields.h"
+#include "symbols/binaries/cg-elf-symbols.h"
 
 /* What the .syms.json file has for one library. */
 typedef struct

@@ -1,8 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Names for the addresses in a profile that samply saved without any: from the .syms.json file
  * beside it, or else from the libraries on this machine. Each file is read when first needed. */
 #pragma once
 
-#include "formats/cg-reader.h"
+#include "formats/common/cg-reader.h"
 #include "formats/firefox/cg-firefox-file.h"
 
 typedef struct _CgFirefoxSymbols CgFirefoxSymbols;

@@ -1,8 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The Firefox Profiler's processed JSON, which samply writes: follows each sample through the
  * tables. Only rows that some sample reaches become sites and frames. */
 
-#include "formats/cg-json-fields.h"
-#include "formats/cg-sampled.h"
+#include "formats/common/cg-json-fields.h"
+#include "formats/common/cg-sampled.h"
 #include "formats/firefox/cg-firefox-symbols.h"
 
 #define OLDEST_VERSION 41

@@ -1,6 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Folded stacks: "outer;inner COUNT" on each line, or "outer;inner BEFORE AFTER" on every line. */
 
-#include "formats/cg-format.h"
+#include "formats/common/cg-format.h"
 
 /* After this many lines that end in two numbers, chance is no explanation for them. */
 #define CONVINCING_DIFFERENTIAL_LINES 8

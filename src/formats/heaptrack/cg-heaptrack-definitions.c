@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Strings, code addresses, traces and kinds of allocation. */
 
 #include "formats/heaptrack/cg-heaptrack-private.h"

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Allocations and frees: nearly all of a file. */
 
 #include "formats/heaptrack/cg-heaptrack-private.h"

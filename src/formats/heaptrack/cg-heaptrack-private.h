@@ -1,11 +1,13 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The state that the parts of the heaptrack reader share.
  *
  * A file is lines of a tag, a space and hexadecimal fields. A record refers only to earlier ones,
  * so one pass is enough. */
 #pragma once
 
-#include "formats/cg-reader.h"
-#include "model/cg-heap-recorder.h"
+#include "formats/common/cg-reader.h"
+#include "model/heap/cg-heap-recorder.h"
 
 typedef struct
 {

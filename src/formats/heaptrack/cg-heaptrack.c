@@ -1,6 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* heaptrack's interpreted files, versions 0 to 3: the header, the clock and the loop over lines. */
 
-#include "formats/cg-format.h"
+#include "formats/common/cg-format.h"
 #include "formats/heaptrack/cg-heaptrack-private.h"
 
 #define NEWEST_VERSION 3

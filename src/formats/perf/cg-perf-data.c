@@ -1,9 +1,11 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* perf.data, which the user's own perf turns into text: only it can unwind the stacks and find the
  * symbols of every version and architecture. */
 
-#include "formats/cg-format.h"
+#include "formats/common/cg-format.h"
 #include "formats/perf/cg-perf-script.h"
-#include "symbols/elf/cg-elf-symbols.h"
+#include "symbols/binaries/cg-elf-symbols.h"
 
 #include <errno.h>
 #include <fcntl.h>

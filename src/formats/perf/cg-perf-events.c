@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "formats/perf/cg-perf-events.h"
 
 /* Modifiers and terms follow an event's name: "cpu-clock:u", "cpu-clock/freq=99/". */

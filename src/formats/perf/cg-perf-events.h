@@ -1,7 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* perf's events as metrics. */
 #pragma once
 
-#include "formats/cg-reader.h"
+#include "formats/common/cg-reader.h"
 
 /* The metric that sums the periods of @event, which is added if it is new. The first event that has
  * periods becomes the default metric, in place of the profile's first. */

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "formats/perf/cg-perf-lines.h"
 
 #define RECORD_PREFIX "PERF_RECORD_"

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The kinds of line that `perf script` prints. Lines come without trailing blanks, and some byte
  * that is no digit follows them. The results point into the line. */
 #pragma once

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "formats/perf/cg-perf-losses.h"
 
 #define PIPE_HEADER_SIZE 16

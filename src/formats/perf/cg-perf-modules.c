@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* perf counts addresses from the start of each module, so those of different modules overlap, and
  * lying between a module's lowest and highest address says little. A module is taken only where
  * known code of it is close by, and that of no other module is. */

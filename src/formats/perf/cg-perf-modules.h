@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Finds the modules that `perf script` does not print.
  *
  * perf takes a real function for an inlined one whenever the debug information names it otherwise
@@ -6,7 +8,7 @@
  * addresses of other functions, which may come later in the text. */
 #pragma once
 
-#include "formats/cg-reader.h"
+#include "formats/common/cg-reader.h"
 
 typedef struct _CgPerfModules CgPerfModules;
 

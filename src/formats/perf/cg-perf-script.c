@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The text that `perf script` prints: its comments, its samples and the loop over lines. */
 
 #include "formats/perf/cg-perf-script.h"

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The reader of `perf script` text, which perf.data goes through too. */
 #pragma once
 

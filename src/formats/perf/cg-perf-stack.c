@@ -1,6 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "formats/perf/cg-perf-stack.h"
 
-#include "formats/cg-sampled.h"
+#include "formats/common/cg-sampled.h"
 #include "formats/perf/cg-perf-lines.h"
 #include "formats/perf/cg-perf-modules.h"
 

@@ -1,8 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Turns the frame lines of one sample after another into call sites. A recording repeats the same
  * few lines millions of times, so each distinct one is parsed once and then known by its bytes. */
 #pragma once
 
-#include "formats/cg-reader.h"
+#include "formats/common/cg-reader.h"
 
 typedef struct _CgPerfStack CgPerfStack;
 

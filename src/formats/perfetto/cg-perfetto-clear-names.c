@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Deobfuscation maps: the clear names of Java methods, by package. */
 
 #include "formats/perfetto/cg-perfetto-private.h"

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Clock snapshots, the clocks that writers define, and moving times to the trace's clock. */
 
 #include "formats/perfetto/cg-perfetto-private.h"

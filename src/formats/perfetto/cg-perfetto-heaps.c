@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* heapprofd's dumps. They hold running totals, and each change between two becomes a sample. */
 
 #include "formats/perfetto/cg-perfetto-private.h"

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The tables in which a sequence names things by id. An entry may refer to one that comes after it,
  * so it is kept as written and resolved when a sample or an event first needs it. */
 

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* One packet: the state of its sequence, and which part of the reader gets its content. */
 
 #include "formats/perfetto/cg-perfetto-private.h"

@@ -1,9 +1,11 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The state of the Perfetto reader. Each part's state is private to the file of that name. */
 #pragma once
 
 #include "base/protobuf/cg-id-map.h"
 #include "base/protobuf/cg-wire.h"
-#include "formats/cg-reader.h"
+#include "formats/common/cg-reader.h"
 
 #define CG_PERFETTO_NS_PER_US 1000
 

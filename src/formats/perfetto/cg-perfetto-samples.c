@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Stack samples, in the four forms that Perfetto's writers use. */
 
 #include "formats/perfetto/cg-perfetto-private.h"

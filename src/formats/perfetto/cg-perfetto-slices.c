@@ -1,7 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Track events that begin and end slices, or carry a stack. */
 
+#include "formats/common/cg-timed-calls.h"
 #include "formats/perfetto/cg-perfetto-private.h"
-#include "formats/timed/cg-timed-calls.h"
 
 #define TYPE_BEGIN 1
 #define TYPE_END 2

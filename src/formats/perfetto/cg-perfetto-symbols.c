@@ -1,7 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Frames and their names. Symbols and deobfuscation maps are appended to a finished trace, so no
  * frame is named before the file has ended. */
 
-#include "formats/cg-sampled.h"
+#include "formats/common/cg-sampled.h"
 #include "formats/perfetto/cg-perfetto-private.h"
 
 #define MAX_BUILD_ID_LENGTH 256

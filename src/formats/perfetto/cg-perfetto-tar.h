@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The headers of a TAR archive, in which `trace_processor bundle` puts a trace and its symbols. */
 #pragma once
 

@@ -1,6 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The profile's tracks, and the descriptions of processes, threads and tracks that name them. */
 
-#include "formats/cg-sampled.h"
+#include "formats/common/cg-sampled.h"
 #include "formats/perfetto/cg-perfetto-private.h"
 
 /* A file can make its tracks each other's parents. */

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "formats/perfetto/cg-perfetto-unpacker.h"
 
 #define STEP_SIZE (128 << 10)

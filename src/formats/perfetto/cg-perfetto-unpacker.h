@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Unpacks the packets inside a compressed packet, a few at a time. A zeroed unpacker is ready. */
 #pragma once
 

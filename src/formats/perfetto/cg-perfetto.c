@@ -1,6 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Perfetto traces: telling them from other files, and the loop over their packets. */
 
-#include "formats/cg-format.h"
+#include "formats/common/cg-format.h"
 #include "formats/perfetto/cg-perfetto-private.h"
 #include "formats/perfetto/cg-perfetto-tar.h"
 #include "formats/perfetto/cg-perfetto-unpacker.h"

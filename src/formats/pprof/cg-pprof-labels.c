@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Makes a track of each distinct set of labels. */
 
 #include "formats/pprof/cg-pprof-private.h"

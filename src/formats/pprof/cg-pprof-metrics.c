@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* What a pprof profile says about itself: its sample types, their units, and the facts. */
 
 #include "formats/pprof/cg-pprof-private.h"

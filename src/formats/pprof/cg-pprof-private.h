@@ -1,10 +1,12 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The state of the pprof reader. A profile's records come in any order, so they are first kept with
  * the file's own ids and string indices, and resolved when the file has ended. */
 #pragma once
 
 #include "base/protobuf/cg-id-map.h"
 #include "base/protobuf/cg-wire.h"
-#include "formats/cg-reader.h"
+#include "formats/common/cg-reader.h"
 
 /* The fields of a Profile message. */
 enum

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The records of a pprof profile, kept as the file spells them. */
 
 #include "formats/pprof/cg-pprof-private.h"

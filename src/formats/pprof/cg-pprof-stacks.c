@@ -1,6 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Turns pprof's locations into frames and its stacks into sites, less what `drop_frames` cuts. */
 
-#include "formats/cg-sampled.h"
+#include "formats/common/cg-sampled.h"
 #include "formats/pprof/cg-pprof-private.h"
 
 #define ANONYMOUS "(anonymous namespace)"

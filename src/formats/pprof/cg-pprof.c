@@ -1,8 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* pprof's profile.proto: telling it from other files, the loop over its records, and the costs. */
 
 #include "base/protobuf/cg-wire-stream.h"
-#include "formats/cg-format.h"
-#include "formats/cg-sampled.h"
+#include "formats/common/cg-format.h"
+#include "formats/common/cg-sampled.h"
 #include "formats/pprof/cg-pprof-private.h"
 
 /* Where the sample types come last, this many sound records are proof enough. */

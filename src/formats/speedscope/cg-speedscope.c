@@ -1,8 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* speedscope's JSON. The frames can come after the profiles, so until the end each site holds the
  * file's index where its frame will be. */
 
-#include "formats/cg-json-fields.h"
-#include "formats/cg-sampled.h"
+#include "formats/common/cg-json-fields.h"
+#include "formats/common/cg-sampled.h"
 
 #define SCHEMA "https://www.speedscope.app/file-format-schema.json"
 

@@ -1,7 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "formats/sysprof/cg-sysprof-names.h"
 
-#include "formats/cg-sampled.h"
-#include "formats/timed/cg-timed-order.h"
+#include "formats/common/cg-sampled.h"
+#include "formats/common/cg-timed-order.h"
 
 #define SYMBOL_RECORD_SIZE 32
 /* Names may overlap, so the file's size does not bound their sum. */

@@ -1,8 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* What a Sysprof capture says about addresses: its maps, forks, JIT names and embedded symbols.
  * They come in any order, so all are gathered first and look-ups follow. */
 #pragma once
 
-#include "formats/cg-reader.h"
+#include "formats/common/cg-reader.h"
 
 typedef struct
 {

@@ -1,8 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Sysprof's captures, in one pass. Names can come after the samples, so until the end each site
  * holds the number of an address where its frame will be. */
 
-#include "formats/cg-format.h"
-#include "formats/cg-sampled.h"
+#include "formats/common/cg-format.h"
+#include "formats/common/cg-sampled.h"
 #include "formats/sysprof/cg-sysprof-names.h"
 
 #define MAGIC 0xfdca975e

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "cg-test-places.h"
 
 static void
@@ -19,7 +21,7 @@ append_function (GString *text, const CgProfile *profile, const char *prefix, Cg
 }
 
 static char *
-name_place (const CgProfile *profile, const CgPlace *place)
+name_place (const CgProfile *profile, const CgLineCost *place)
 {
   GString *name = g_string_new (NULL);
 
@@ -33,7 +35,7 @@ name_place (const CgProfile *profile, const CgPlace *place)
 }
 
 void
-cg_test_assert_places (const CgProfile *profile, const char *expected)
+cg_test_assert_line_costs (const CgProfile *profile, const char *expected)
 {
   gsize n_metrics = profile->metrics.len;
   g_autoptr (GHashTable) sums = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
@@ -41,9 +43,9 @@ cg_test_assert_places (const CgProfile *profile, const char *expected)
   g_autoptr (GList) names = NULL;
 
   g_assert_true (profile->is_graph);
-  for (gsize i = 0; i < profile->places.len; i++)
+  for (gsize i = 0; i < profile->line_costs.len; i++)
     {
-      g_autofree char *name = name_place (profile, &profile->places.data[i]);
+      g_autofree char *name = name_place (profile, &profile->line_costs.data[i]);
       gint64 *sum = g_hash_table_lookup (sums, name);
 
       if (sum == NULL)
@@ -52,8 +54,8 @@ cg_test_assert_places (const CgProfile *profile, const char *expected)
           g_hash_table_insert (sums, g_steal_pointer (&name), sum);
         }
       for (gsize metric = 0; metric < n_metrics; metric++)
-        sum[metric] += cg_costs_get (&profile->place_costs, metric, i);
-      sum[n_metrics] += profile->place_calls.data[i];
+        sum[metric] += cg_costs_get (&profile->line_cost_values, metric, i);
+      sum[n_metrics] += profile->line_cost_calls.data[i];
     }
 
   names = g_list_sort (g_hash_table_get_keys (sums), (GCompareFunc) strcmp);
@@ -80,5 +82,5 @@ cg_test_assert_graph (const char *text, const char *warnings, const char *expect
 
   g_assert_cmpstr (profile->format, ==, "callgrind");
   cg_test_assert_warnings (profile, warnings);
-  cg_test_assert_places (profile, expected);
+  cg_test_assert_line_costs (profile, expected);
 }

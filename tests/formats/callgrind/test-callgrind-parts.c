@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The headers of a Callgrind file: parts, events and totals. */
 
 #include "cg-test-places.h"
@@ -44,11 +46,11 @@ test_each_part_is_a_track (void)
   g_assert_cmpuint (profile->tracks.len, ==, 2);
   assert_track (profile, 0, "40", "2", 7, "Client Request");
   assert_track (profile, 1, "40", NULL, 2, NULL);
-  g_assert_cmpuint (profile->places.len, ==, 2);
+  g_assert_cmpuint (profile->line_costs.len, ==, 2);
   for (guint i = 0; i < 2; i++)
     {
-      g_assert_cmpuint (profile->places.data[i].track, ==, i);
-      g_assert_cmpint (cg_costs_get (&profile->place_costs, 0, i), ==, i + 1);
+      g_assert_cmpuint (profile->line_costs.data[i].track, ==, i);
+      g_assert_cmpint (cg_costs_get (&profile->line_cost_values, 0, i), ==, i + 1);
     }
 }
 
@@ -83,7 +85,7 @@ test_events_map_by_name (void)
   g_autofree char *names = cg_profile_list_metrics (profile);
 
   g_assert_cmpstr (names, ==, "A, B, C");
-  cg_test_assert_places (profile, "f at :1 = 21 2 10\n");
+  cg_test_assert_line_costs (profile, "f at :1 = 21 2 10\n");
 }
 
 static void
@@ -101,7 +103,8 @@ test_holds_hundreds_of_events (void)
 
   g_assert_cmpuint (profile->metrics.len, ==, 300);
   g_assert_cmpint (
-      cg_costs_get (&profile->place_costs, cg_profile_find_metric (profile, "E299"), 0), ==, 598);
+      cg_costs_get (&profile->line_cost_values, cg_profile_find_metric (profile, "E299"), 0), ==,
+      598);
 }
 
 static void
@@ -192,7 +195,7 @@ test_parts_must_agree_on_units (void)
   g_autoptr (CgProfile) profile = cg_test_load (TIMED_PART ("us") TIMED_PART ("us"), -1);
 
   g_assert_cmpint (get_metric (profile, "T")->scale, ==, 1000);
-  cg_test_assert_places (profile, "f at :1 = 10\n");
+  cg_test_assert_line_costs (profile, "f at :1 = 10\n");
   cg_test_assert_refused (TIMED_PART ("ms") TIMED_PART ("ns"), -1,
                           "input: line 5: *“T” changes its unit*");
 }

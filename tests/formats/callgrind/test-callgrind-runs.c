@@ -1,6 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Whole runs: the files that belong to one, and recordings by the real Valgrind. */
 
-#include "analysis/cg-tables.h"
+#include "analysis/rows/tables/cg-cycles.h"
+#include "analysis/rows/tables/cg-function-table.h"
 #include "formats/callgrind/cg-callgrind-siblings.h"
 #include "support/cg-test.h"
 
@@ -99,12 +102,13 @@ sum_places (const CgProfile *profile, const char *function, const char *callee, 
 {
   gint64 cost = 0, calls = 0;
 
-  for (gsize i = 0; i < profile->places.len; i++)
-    if (g_str_equal (get_name (profile, profile->places.data[i].function), function)
-        && g_strcmp0 (get_name (profile, profile->places.data[i].callee), callee) == 0)
+  for (gsize i = 0; i < profile->line_costs.len; i++)
+    if (g_str_equal (get_name (profile, profile->line_costs.data[i].function), function)
+        && g_strcmp0 (get_name (profile, profile->line_costs.data[i].callee), callee) == 0)
       {
-        cost += cg_costs_get (&profile->place_costs, cg_profile_find_metric (profile, "Ir"), i);
-        calls += profile->place_calls.data[i];
+        cost +=
+            cg_costs_get (&profile->line_cost_values, cg_profile_find_metric (profile, "Ir"), i);
+        calls += profile->line_cost_calls.data[i];
       }
   g_assert_cmpint (calls, ==, n_calls);
   g_assert_cmpint (cost, >, 0);
@@ -115,22 +119,22 @@ sum_places (const CgProfile *profile, const char *function, const char *callee, 
 static void
 assert_cycle (CgProfile *profile, gint64 cost)
 {
-  g_autoptr (CgSubject) subject = cg_subject_new (profile, NULL, NULL, NULL, NULL);
+  g_autoptr (CgProfileSet) profile_set = cg_profile_set_new (profile, NULL, NULL, NULL, NULL);
   g_autoptr (CgQuery) query = cg_query_new ();
-  g_autoptr (CgMerged) merged = cg_merged_new (subject, query, NULL, NULL);
-  g_autoptr (CgRows) functions = cg_function_table_new (merged);
-  g_autoptr (CgRows) cycles = cg_cycles_new (functions, 0);
-  g_autoptr (CgRows) members = NULL;
+  g_autoptr (CgAggregate) aggregate = cg_aggregate_new (profile_set, query, NULL, NULL);
+  g_autoptr (CgRowSet) functions = cg_function_table_new (aggregate);
+  g_autoptr (CgRowSet) cycles = cg_cycles_new (functions, 0);
+  g_autoptr (CgRowSet) members = NULL;
   guint32 row = 0;
 
   while (row < cycles->n && !g_str_has_prefix (get_name (profile, cycles->functions[row]), "is_"))
     row++;
   g_assert_cmpuint (row, <, cycles->n);
-  g_assert_cmpint (cg_rows_get (cycles, row, CG_SELF, CG_AFTER, 0), ==, cost);
-  g_assert_cmpint (cg_rows_get (cycles, row, CG_INCLUSIVE, CG_AFTER, 0), ==, cost);
-  g_assert_cmpint (cg_rows_get (cycles, row, CG_CALLS, CG_AFTER, 0), ==, 1);
+  g_assert_cmpint (cg_row_set_get (cycles, row, CG_SELF, CG_AFTER, 0), ==, cost);
+  g_assert_cmpint (cg_row_set_get (cycles, row, CG_INCLUSIVE, CG_AFTER, 0), ==, cost);
+  g_assert_cmpint (cg_row_set_get (cycles, row, CG_CALLS, CG_AFTER, 0), ==, 1);
 
-  members = cg_rows_expand (cycles, row);
+  members = cg_row_set_expand (cycles, row);
   g_assert_cmpuint (members->n, ==, 2);
   for (guint32 i = 0; i < members->n; i++)
     g_assert_true (g_str_has_prefix (get_name (profile, members->functions[i]), "is_"));

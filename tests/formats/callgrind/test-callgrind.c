@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The body of a Callgrind file: names, positions, costs and calls. */
 
 #include "cg-test-places.h"
@@ -146,7 +148,7 @@ test_function_needs_a_cost_line_or_a_call (void)
                                                 -1);
 
   g_assert_cmpuint (profile->functions.len, ==, 2);
-  cg_test_assert_places (profile, "free at :3 = 0\nfree at :3 calls leaf x1 = 0\n");
+  cg_test_assert_line_costs (profile, "free at :3 = 0\nfree at :3 calls leaf x1 = 0\n");
 }
 
 static void
@@ -279,9 +281,9 @@ test_repeated_blocks_share_their_places (void)
     g_string_append_printf (text, "fn=f%u\n1 1\ncfn=g\ncalls=1 0 0\n2 1\n", i % 1000);
   profile = cg_test_load (text->str, -1);
 
-  g_assert_cmpuint (profile->places.len, <=, 4000);
-  for (gsize i = 0; i < profile->places.len; i++)
-    sum += cg_costs_get (&profile->place_costs, 0, i);
+  g_assert_cmpuint (profile->line_costs.len, <=, 4000);
+  for (gsize i = 0; i < profile->line_costs.len; i++)
+    sum += cg_costs_get (&profile->line_cost_values, 0, i);
   g_assert_cmpint (sum, ==, 120000);
 }
 
@@ -383,7 +385,7 @@ test_cachegrind_command_may_hold_line_breaks (void)
 
   g_assert_cmpstr (cg_profile_string (profile, profile->command), ==, SCRIPT);
   cg_test_assert_warnings (profile, "");
-  cg_test_assert_places (profile, "f at :1 = 2\n");
+  cg_test_assert_line_costs (profile, "f at :1 = 2\n");
 }
 
 static void

@@ -1,4 +1,6 @@
-#include "formats/cg-format.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "formats/common/cg-format.h"
 #include "support/cg-test-samples.h"
 
 extern const CgFormat cg_trace_event_format;

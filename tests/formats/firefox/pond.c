@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "pond.h"
 
 static const char source[] = "int depth = 3;\n"

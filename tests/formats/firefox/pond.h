@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* A small program to look up symbols in, built at test time. */
 #pragma once
 

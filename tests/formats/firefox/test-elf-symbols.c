@@ -1,5 +1,7 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "pond.h"
-#include "symbols/elf/cg-elf-symbols.h"
+#include "symbols/binaries/cg-elf-symbols.h"
 
 #include <sys/stat.h>
 

@@ -1,17 +1,19 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* What the heaptrack tests share. They see a recording as users do, through the analysis. */
 #pragma once
 
-#include "analysis/cg-tables.h"
+#include "analysis/rows/cg-row-set.h"
 #include "support/cg-test.h"
 
 #define MS G_GINT64_CONSTANT (1000000)
 
 /* @query and @base may be NULL. */
-CgMerged *cg_test_heap_merge (CgProfile *profile, CgProfile *base, const CgQuery *query);
+CgAggregate *cg_test_heap_merge (CgProfile *profile, CgProfile *base, const CgQuery *query);
 
 /* The self costs of the top-down tree, as sorted lines of
  * "outer;inner ALLOCATIONS TEMPORARY ALLOCATED PEAK LEAKED\n". */
-char *cg_test_heap_fold (CgMerged *merged);
+char *cg_test_heap_fold (CgAggregate *aggregate);
 
 /* Loads @text, which gives these stacks, and warnings that match the glob @warnings. */
 void cg_test_heap_assert (const char *text, const CgQuery *query, const char *stacks,

@@ -1,5 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The five metrics of a heaptrack file, under suppressions, in ranges and in comparisons. */
-#include "analysis/cg-suppressions.h"
+#include "analysis/query/cg-suppressions.h"
+#include "analysis/rows/tables/cg-callers-callees.h"
+#include "analysis/rows/tables/cg-function-table.h"
+#include "analysis/rows/trees/cg-bottom-up.h"
 #include "formats/heaptrack/cg-test-heap.h"
 
 static void
@@ -29,21 +34,22 @@ test_recursion_counts_once (void)
 {
   /* main;f;f;f allocates 8 bytes, and main;f 16. */
   g_autoptr (CgProfile) profile = cg_test_load (HEAD "t 2 2\nt 2 4\na 8 5\n+ 0\n+ 2\n", -1);
-  g_autoptr (CgMerged) merged = cg_test_heap_merge (profile, NULL, NULL);
-  g_autoptr (CgRows) table = cg_function_table_new (merged);
-  g_autoptr (CgRows) roots = cg_bottom_up_new (merged);
-  g_autoptr (CgRows) callees = cg_neighbours_new (merged, roots->functions[0], CG_TOP_DOWN);
-  g_autofree char *folded = cg_test_heap_fold (merged);
-  guint leaked = cg_metrics_find (&merged->metrics, "leaked");
+  g_autoptr (CgAggregate) aggregate = cg_test_heap_merge (profile, NULL, NULL);
+  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate);
+  g_autoptr (CgRowSet) roots = cg_bottom_up_new (aggregate);
+  g_autoptr (CgRowSet) callees =
+      cg_callers_callees_new (aggregate, roots->functions[0], CG_TOP_DOWN);
+  g_autofree char *folded = cg_test_heap_fold (aggregate);
+  guint leaked = cg_metrics_find (&aggregate->metrics, "leaked");
 
   g_assert_cmpstr (folded, ==, "main;f 1 0 16 16 16\nmain;f;f;f 1 0 8 8 8\n");
   g_assert_cmpuint (roots->n, ==, 1);
-  g_assert_cmpint (
-      cg_rows_get (table, cg_rows_find (table, roots->functions[0]), CG_INCLUSIVE, CG_NET, leaked),
-      ==, 24);
+  g_assert_cmpint (cg_row_set_get (table, cg_row_set_find (table, roots->functions[0]),
+                                   CG_INCLUSIVE, CG_NET, leaked),
+                   ==, 24);
   g_assert_cmpuint (callees->n, ==, 1);
-  g_assert_cmpint (cg_rows_get (callees, 0, CG_INCLUSIVE, CG_NET, leaked), ==, 8);
-  g_assert_false (merged->has_calls);
+  g_assert_cmpint (cg_row_set_get (callees, 0, CG_INCLUSIVE, CG_NET, leaked), ==, 8);
+  g_assert_false (aggregate->has_calls);
 }
 
 static void
@@ -129,16 +135,18 @@ test_three_sets_of_rules_apply_together (void)
                              "t 1 0\nt 2 0\nt 3 0\na 1 1\na 2 2\na 4 3\n+ 0\n+ 1\n+ 2\n";
   g_autoptr (CgProfile) profile = cg_test_load (text, -1);
   g_autoptr (CgQuery) query = cg_query_new ();
-  g_autoptr (CgMerged) merged = NULL;
+  g_autoptr (CgAggregate) aggregate = NULL;
   gint64 removed[CG_SUPPRESSION_BUILTIN + 1] = { 0 };
 
   g_ptr_array_add (query->suppressions, g_strdup ("^g$"));
-  merged = cg_test_heap_merge (profile, NULL, query);
+  aggregate = cg_test_heap_merge (profile, NULL, query);
   g_assert_cmpint (
-      cg_merged_get_total (merged, CG_NET, cg_metrics_find (&merged->metrics, "leaked")), ==, 0);
-  for (guint i = 0; i < merged->sides[0].suppressions->len; i++)
+      cg_aggregate_get_total (aggregate, CG_NET, cg_metrics_find (&aggregate->metrics, "leaked")),
+      ==, 0);
+  for (guint i = 0; i < aggregate->sides[0].suppressions->len; i++)
     {
-      const CgSuppression *rule = &g_array_index (merged->sides[0].suppressions, CgSuppression, i);
+      const CgSuppression *rule =
+          &g_array_index (aggregate->sides[0].suppressions, CgSuppression, i);
 
       removed[rule->origin] += rule->bytes;
     }
@@ -160,11 +168,11 @@ test_suppressed_bytes_must_fit (void)
       cg_test_load ("v 10200 2\nS leak:main\n" DEFINITIONS
                     "a 7fffffffffffffff 2\na 7fffffffffffffff 3\n- 0\nc 1\n+ 1\n",
                     -1);
-  g_autoptr (CgSubject) subject = cg_subject_new (profile, NULL, NULL, NULL, NULL);
+  g_autoptr (CgProfileSet) profile_set = cg_profile_set_new (profile, NULL, NULL, NULL, NULL);
   g_autoptr (CgQuery) query = cg_query_new ();
   g_autoptr (GError) error = NULL;
 
-  g_assert_null (cg_merged_new (subject, query, NULL, &error));
+  g_assert_null (cg_aggregate_new (profile_set, query, NULL, &error));
   g_assert_cmpstr (error->message, ==, "A sum of costs does not fit into 64 bits");
 }
 
@@ -177,8 +185,8 @@ test_each_side_of_a_comparison_stands_alone (void)
                     "t 3 0\nt 1 1\nt 2 1\na a 2\na 10 3\n+ 0\n+ 1\n",
                     -1);
   g_autoptr (CgProfile) profile = cg_test_load (HEAD "+ 0\n+ 1\n", -1);
-  g_autoptr (CgMerged) merged = cg_test_heap_merge (profile, base, NULL);
-  g_autofree char *folded = cg_test_heap_fold (merged);
+  g_autoptr (CgAggregate) aggregate = cg_test_heap_merge (profile, base, NULL);
+  g_autofree char *folded = cg_test_heap_fold (aggregate);
 
   g_assert_cmpstr (folded, ==, "main;g 0 0 0 0 10\n");
 }
@@ -285,12 +293,12 @@ assert_equals_replay (CgProfile *profile, const CgQuery *query, const Event *eve
   gint64 peak_time = -1;
   g_autofree char *expected =
       replay_naively (events, n_events, query->ranges[CG_AFTER], &peak_time);
-  g_autoptr (CgMerged) merged = cg_test_heap_merge (profile, NULL, query);
-  g_autofree char *folded = cg_test_heap_fold (merged);
+  g_autoptr (CgAggregate) aggregate = cg_test_heap_merge (profile, NULL, query);
+  g_autofree char *folded = cg_test_heap_fold (aggregate);
 
   g_assert_cmpstr (folded, ==, expected);
-  g_assert_cmpint (merged->sides[0].peak_time, ==, peak_time);
-  return merged->warnings->len;
+  g_assert_cmpint (aggregate->sides[0].peak_time, ==, peak_time);
+  return aggregate->warnings->len;
 }
 
 static void
@@ -348,7 +356,7 @@ test_long_recording_is_exact_in_whole_steps (void)
   g_autoptr (CgProfile) profile = cg_test_load (text, -1);
   const CgHeap *heap = profile->heaps->pdata[0];
   g_autoptr (CgQuery) query = cg_query_new ();
-  g_autoptr (CgMerged) rounded = NULL;
+  g_autoptr (CgAggregate) rounded = NULL;
 
   g_assert_cmpint (heap->step, ==, 15625000);
   g_assert_cmpuint (heap->entries.len + heap->ticks.len * sizeof (CgHeapTick), <=, 16 << 20);

@@ -1,5 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* The records of a heaptrack file, and the stacks that they make. */
-#include "analysis/cg-column.h"
+#include "analysis/code/cg-lines.h"
+#include "analysis/rows/cg-column.h"
+#include "analysis/rows/tables/cg-function-table.h"
 #include "formats/heaptrack/cg-test-heap.h"
 
 #define EVENTS "+ 0\n+ 1\n- 1\n+ 0\n- 0\n"
@@ -165,20 +169,20 @@ test_function_is_name_and_module (void)
                              "a 1 2\na 2 4\na 4 5\na 8 6\na 10 7\na 20 8\na 40 9\na 80 0\n+ 0\n+ "
                              "1\n+ 2\n+ 3\n+ 4\n+ 5\n+ 6\n+ 7\n";
   g_autoptr (CgProfile) profile = cg_test_load (text, -1);
-  g_autoptr (CgMerged) merged = cg_test_heap_merge (profile, NULL, NULL);
-  g_autoptr (CgRows) table = cg_function_table_new (merged);
+  g_autoptr (CgAggregate) aggregate = cg_test_heap_merge (profile, NULL, NULL);
+  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate);
   g_autoptr (GString) listed = g_string_new (NULL);
-  CgOrder order = cg_order_by_cost (cg_metrics_find (&merged->metrics, "leaked"));
+  CgOrder order = cg_order_by_cost (cg_metrics_find (&aggregate->metrics, "leaked"));
   g_auto (CgIds) rows = cg_order_sort (&order, table);
 
   for (gsize i = 0; i < rows.len; i++)
     {
       const CgFunctionInfo *function =
-          cg_merged_get_function (merged, table->functions[rows.data[i]]);
+          cg_aggregate_get_function (aggregate, table->functions[rows.data[i]]);
 
       g_string_append_printf (
           listed, "%s %s %d\n", function->name, function->module != NULL ? function->module : "-",
-          (int) cg_rows_get (table, rows.data[i], CG_INCLUSIVE, CG_NET, order.column.metric));
+          (int) cg_row_set_get (table, rows.data[i], CG_INCLUSIVE, CG_NET, order.column.metric));
     }
   g_assert_cmpstr (listed->str, ==,
                    "<unresolved function> - 224\nmain /app 127\n<unresolved function> /app 24\nf "
@@ -251,9 +255,9 @@ test_real_recording_shows_the_leak (void)
   g_autofree char *zstd_path = cg_test_scratch_path ("leaky.heaptrack.zst");
   g_autofree char *gzip_path = cg_test_scratch_path ("leaky.heaptrack.gz");
   g_autoptr (CgProfile) profile = NULL;
-  g_autoptr (CgMerged) merged = NULL;
-  g_autoptr (CgRows) table = NULL;
-  g_autoptr (CgRows) lines = NULL;
+  g_autoptr (CgAggregate) aggregate = NULL;
+  g_autoptr (CgRowSet) table = NULL;
+  g_autoptr (CgRowSet) lines = NULL;
   g_autofree char *folded = NULL;
   guint32 row = 0;
 
@@ -264,21 +268,22 @@ test_real_recording_shows_the_leak (void)
       NULL));
   profile = cg_test_load_file (g_file_test (zstd_path, G_FILE_TEST_EXISTS) ? zstd_path : gzip_path);
   cg_test_assert_warnings (profile, "");
-  merged = cg_test_heap_merge (profile, NULL, NULL);
-  folded = cg_test_heap_fold (merged);
+  aggregate = cg_test_heap_merge (profile, NULL, NULL);
+  folded = cg_test_heap_fold (aggregate);
   g_assert_nonnull (strstr (folded, "main;borrow 100 100 6400 0 0\n"));
   g_assert_nonnull (strstr (folded, "main;forget 3 0 3000 3000 3000\n"));
 
-  table = cg_function_table_new (merged);
-  while (!g_str_equal (cg_merged_get_function (merged, table->functions[row])->name, "forget"))
+  table = cg_function_table_new (aggregate);
+  while (
+      !g_str_equal (cg_aggregate_get_function (aggregate, table->functions[row])->name, "forget"))
     row++;
-  lines = cg_lines_new (merged, table->functions[row]);
+  lines = cg_lines_new (aggregate, table->functions[row]);
   g_assert_cmpuint (lines->n, ==, 1);
   g_assert_true (g_str_has_suffix (lines->lines[0].file, "leaky.c"));
   g_assert_cmpuint (lines->lines[0].line, ==, 9);
   g_assert_cmpint (
-      cg_rows_get (lines, 0, CG_SELF, CG_NET, cg_metrics_find (&merged->metrics, "leaked")), ==,
-      3000);
+      cg_row_set_get (lines, 0, CG_SELF, CG_NET, cg_metrics_find (&aggregate->metrics, "leaked")),
+      ==, 3000);
 }
 
 static void

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "formats/input/cg-test-pack.h"
 
 #include <zstd.h>

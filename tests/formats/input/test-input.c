@@ -1,6 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* What holds for the files of every format: wrappers, line ends, cuts and cancelling. */
-#include "base/cg-input.h"
-#include "base/cg-read-ahead.h"
+#include "base/io/cg-input.h"
+#include "base/io/cg-read-ahead.h"
 #include "formats/cg-load.h"
 #include "formats/input/cg-test-pack.h"
 

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Files that ask for any amount of memory, loaded with 2 GB of address space. */
 #include "formats/input/cg-test-pack.h"
 #include "formats/pprof/cg-test-wire.h"

@@ -1,5 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Several files as one profile. */
-#include "analysis/cg-series.h"
+#include "analysis/layout/cg-series.h"
+#include "analysis/rows/tables/cg-function-table.h"
 #include "formats/heaptrack/cg-test-heap.h"
 #include "model/cg-sum.h"
 
@@ -61,16 +64,16 @@ test_events_add_up_by_name (void)
 {
   g_autoptr (CgProfile) sum =
       add ("events: A B\nfn=f\n1 1 2\n", "events: C A\nfn=g\n1 4 8\nfn=f\n1 16 32\n", NULL);
-  g_autoptr (CgMerged) merged = cg_test_heap_merge (sum, NULL, NULL);
-  g_autoptr (CgRows) table = cg_function_table_new (merged);
+  g_autoptr (CgAggregate) aggregate = cg_test_heap_merge (sum, NULL, NULL);
+  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate);
   g_autofree char *metrics = cg_profile_list_metrics (sum);
-  guint32 f = cg_rows_find (table, 0);
+  guint32 f = cg_row_set_find (table, 0);
 
   g_assert_cmpstr (metrics, ==, "A, B, C");
   g_assert_cmpuint (table->n, ==, 2);
-  g_assert_cmpint (cg_rows_get (table, f, CG_SELF, CG_NET, 0), ==, 33);
-  g_assert_cmpint (cg_rows_get (table, f, CG_SELF, CG_NET, 1), ==, 2);
-  g_assert_cmpint (cg_rows_get (table, f, CG_SELF, CG_NET, 2), ==, 16);
+  g_assert_cmpint (cg_row_set_get (table, f, CG_SELF, CG_NET, 0), ==, 33);
+  g_assert_cmpint (cg_row_set_get (table, f, CG_SELF, CG_NET, 1), ==, 2);
+  g_assert_cmpint (cg_row_set_get (table, f, CG_SELF, CG_NET, 2), ==, 16);
 }
 
 static void
@@ -88,8 +91,8 @@ test_heaps_keep_their_own_peaks_and_rules (void)
 {
   g_autoptr (CgProfile) sum =
       add (HEAD "+ 0\n- 0\n+ 1\n", HEAD "S leak:^g$\nc a\n+ 1\n+ 1\n", NULL);
-  g_autoptr (CgMerged) merged = cg_test_heap_merge (sum, NULL, NULL);
-  g_autofree char *folded = cg_test_heap_fold (merged);
+  g_autoptr (CgAggregate) aggregate = cg_test_heap_merge (sum, NULL, NULL);
+  g_autofree char *folded = cg_test_heap_fold (aggregate);
 
   g_assert_cmpstr (folded, ==, "main;f 1 1 16 16 0\nmain;g 3 0 30 20 10\n");
 }
@@ -105,10 +108,10 @@ test_unlike_files_are_refused (void)
 static void
 assert_merge_fails (CgProfile *profile, const CgQuery *query, const char *pattern)
 {
-  g_autoptr (CgSubject) subject = cg_subject_new (profile, NULL, NULL, NULL, NULL);
+  g_autoptr (CgProfileSet) profile_set = cg_profile_set_new (profile, NULL, NULL, NULL, NULL);
   g_autoptr (GError) error = NULL;
 
-  g_assert_null (cg_merged_new (subject, query, NULL, &error));
+  g_assert_null (cg_aggregate_new (profile_set, query, NULL, &error));
   g_assert_true (g_pattern_match_simple (pattern, error->message));
 }
 
@@ -129,7 +132,7 @@ make_scaled (CgUnit unit, gint64 scale, gint64 steps)
 
   profile->metrics.data[1].unit = unit;
   profile->metrics.data[1].scale = scale;
-  profile->place_costs.columns.data[1].data[0] = steps;
+  profile->line_cost_values.columns.data[1].data[0] = steps;
   return profile;
 }
 
@@ -143,19 +146,19 @@ test_scales_are_converted (void)
   for (guint first = 0; first < 2; first++)
     {
       g_autoptr (CgBuilder) builder = cg_builder_new ();
-      g_autoptr (CgMerged) change = cg_test_heap_merge (profiles[first], profiles[!first], NULL);
+      g_autoptr (CgAggregate) change = cg_test_heap_merge (profiles[first], profiles[!first], NULL);
       g_autoptr (CgProfile) sum = NULL;
-      g_autoptr (CgMerged) total = NULL;
+      g_autoptr (CgAggregate) total = NULL;
 
-      g_assert_cmpint (cg_merged_get_metric (change, 1)->scale, ==, 1000);
-      g_assert_cmpint (cg_merged_get_total (change, CG_NET, 1), ==, first == 0 ? -1 : 1);
+      g_assert_cmpint (cg_aggregate_get_metric (change, 1)->scale, ==, 1000);
+      g_assert_cmpint (cg_aggregate_get_total (change, CG_NET, 1), ==, first == 0 ? -1 : 1);
 
       g_assert_true (cg_sum_add (builder, profiles[first], NULL, NULL));
       g_assert_true (cg_sum_add (builder, profiles[!first], NULL, NULL));
       sum = cg_builder_finish (builder, NULL);
       total = cg_test_heap_merge (sum, NULL, NULL);
-      g_assert_cmpint (cg_merged_get_metric (total, 1)->scale, ==, 1000);
-      g_assert_cmpint (cg_merged_get_total (total, CG_NET, 1), ==, 10001);
+      g_assert_cmpint (cg_aggregate_get_metric (total, 1)->scale, ==, 1000);
+      g_assert_cmpint (cg_aggregate_get_total (total, CG_NET, 1), ==, 10001);
     }
   g_assert_cmpint (coarse->metrics.data[1].scale, ==, 1000000);
 }
@@ -165,11 +168,12 @@ test_other_units_are_not_compared (void)
 {
   g_autoptr (CgProfile) time = make_scaled (CG_UNIT_NANOSECONDS, 1, 5);
   g_autoptr (CgProfile) size = make_scaled (CG_UNIT_BYTES, 1, 5);
-  g_autoptr (CgMerged) merged = cg_test_heap_merge (time, size, NULL);
+  g_autoptr (CgAggregate) aggregate = cg_test_heap_merge (time, size, NULL);
 
-  g_assert_cmpuint (cg_metrics_find (&merged->metrics, "wait"), ==, CG_NONE);
-  g_assert_cmpuint (merged->warnings->len, >, 0);
-  g_assert_nonnull (strstr (merged->warnings->pdata[merged->warnings->len - 1], "do not convert"));
+  g_assert_cmpuint (cg_metrics_find (&aggregate->metrics, "wait"), ==, CG_NONE);
+  g_assert_cmpuint (aggregate->warnings->len, >, 0);
+  g_assert_nonnull (
+      strstr (aggregate->warnings->pdata[aggregate->warnings->len - 1], "do not convert"));
 }
 
 static void
@@ -210,9 +214,9 @@ test_snapshots_add_up_in_the_timeline (void)
   g_autoptr (CgProfile) sum = add (MASSIF ("i", 1000, 30, "f"), MASSIF ("i", 500, 12, "g"), NULL);
   g_autoptr (CgProfile) mixed =
       add (MASSIF ("i", 1000, 30, "f"), MASSIF ("ms", 500, 12, "g"), NULL);
-  g_autoptr (CgMerged) merged = cg_test_heap_merge (sum, NULL, NULL);
+  g_autoptr (CgAggregate) aggregate = cg_test_heap_merge (sum, NULL, NULL);
   g_autofree guint32 *classes = g_new0 (guint32, sum->stacks.len);
-  g_autofree CgSeries *series = cg_series_new (merged, CG_AFTER, 0, 1000, classes, 1);
+  g_autofree CgSeries *series = cg_series_new (aggregate, CG_AFTER, 0, 1000, classes, 1);
 
   g_assert_cmpint (cg_series_get_length (sum), ==, 1000);
   g_assert_cmpfloat (series->points[CG_SERIES_POINTS / 4], ==, 42);
@@ -226,11 +230,11 @@ test_names_differ_by_their_bytes (void)
 {
   g_autoptr (CgProfile) sum = add ("caf\xe9 1\ncaf\xe8 2\n", "caf\xe8 4\n", NULL);
   g_autoptr (CgProfile) base = cg_test_load ("caf\xe8 4\ncaf\xe9 1\n", -1);
-  g_autoptr (CgSubject) subject = cg_subject_new (sum, base, NULL, NULL, NULL);
+  g_autoptr (CgProfileSet) profile_set = cg_profile_set_new (sum, base, NULL, NULL, NULL);
 
   g_assert_cmpuint (sum->functions.len, ==, 2);
-  g_assert_cmpuint (subject->joined[CG_BEFORE][0], ==, 1);
-  g_assert_cmpuint (subject->joined[CG_BEFORE][1], ==, 0);
+  g_assert_cmpuint (profile_set->joined[CG_BEFORE][0], ==, 1);
+  g_assert_cmpuint (profile_set->joined[CG_BEFORE][1], ==, 0);
 }
 
 int

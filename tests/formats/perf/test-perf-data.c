@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* perf.data, through a stand-in for perf and through the real one. */
 
 #include "formats/cg-load.h"

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* What the tests of the Perfetto reader share. Traces are in the notation of cg-test-wire.h. */
 #pragma once
 

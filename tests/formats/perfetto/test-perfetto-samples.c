@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Stack samples, and with them what all kinds share: framing, sequences and the names of frames. */
 
 #include "formats/perfetto/cg-test-perfetto.h"

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Protocol Buffers messages for tests, in a notation that can be checked by eye:
  *
  *   1:-5   a varint         2'text'      bytes

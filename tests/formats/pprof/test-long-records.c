@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Single records that stand for gigabytes, in the binary formats. Each load runs in a process that
  * is short of memory, and so is cancelled in the middle of the record. */
 

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "formats/pprof/cg-test-wire.h"
 
 /* Strings 0 to 7; a test's own follow from 8. */

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "support/cg-test-samples.h"
 
 #define SCHEMA "'$schema':'https://www.speedscope.app/file-format-schema.json'"

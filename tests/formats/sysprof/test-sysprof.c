@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "support/cg-test-samples.h"
 
 #define KERNEL ((guint64) -128)

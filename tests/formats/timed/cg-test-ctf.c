@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "cg-test-ctf.h"
 
 #define PACKET_MAGIC 0xc1fc1fc1

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 /* Writes small CTF traces with the events of LTTng-UST. */
 #pragma once
 

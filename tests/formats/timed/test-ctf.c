@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "cg-test-calls.h"
 #include "cg-test-ctf.h"
 #include "formats/cg-load.h"

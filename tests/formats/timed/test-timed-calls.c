@@ -1,5 +1,7 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "cg-test-calls.h"
-#include "formats/timed/cg-timed-calls.h"
+#include "formats/common/cg-timed-calls.h"
 
 /* @script is events with commas between them: "B TIME NAME", "E TIME [NAME]", "X START END NAME",
  * or "T NUMBER" to change the track. */

@@ -1,4 +1,6 @@
-#include "base/cg-read-ahead.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "base/io/cg-read-ahead.h"
 #include "cg-test-calls.h"
 #include "support/cg-test-samples.h"
 

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
 #include "barn.h"
 
 #define HEADER(unit) "desc: --depth=9\ncmd: ./tree -v\ntime_unit: " unit "\n"

@@ -1,0 +1,361 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/aggregate/cg-aggregate.h"
+
+#include "analysis/aggregate/cg-call-tree.h"
+#include "analysis/call-graph/cg-call-graph.h"
+#include "analysis/query/cg-tracks.h"
+#include "model/cg-metric-join.h"
+#include "model/cg-units.h"
+
+gboolean
+cg_fail_overflow (GError **error)
+{
+  return cg_fail (error, CG_ERROR_FAILED, _ ("A sum of costs does not fit into 64 bits"));
+}
+
+static gboolean
+check_query (const CgQuery *query, const CgAggregateSide *side_data, GError **error)
+{
+  const CgProfile *profile = side_data->profile;
+  gboolean needs_stacks = cg_query_reshapes (query);
+
+  for (guint i = 0; i < query->filters->len; i++)
+    needs_stacks |= !cg_filter_is_by_track (cg_query_get_filter (query, i));
+  if (needs_stacks && profile->is_graph)
+    return cg_fail (error, CG_ERROR_USAGE,
+                    _ ("Filters by function need whole stacks, and a %s profile holds only callers "
+                       "and callees"),
+                    profile->format_title);
+  if (!cg_range_is_whole (side_data->range) && profile->untimed_path != CG_NO_STRING)
+    return cg_fail (error, CG_ERROR_USAGE,
+                    _ ("%s holds no times, so a range of the sum would leave out its costs"),
+                    cg_profile_string (profile, profile->untimed_path));
+  if (!cg_range_is_whole (side_data->range) && !cg_profile_has_times (profile))
+    return cg_fail (error, CG_ERROR_USAGE,
+                    _ ("This %s profile holds no times, so there is no range to choose"),
+                    profile->format_title);
+  if (side_data->range.from >= side_data->range.until)
+    return cg_fail (error, CG_ERROR_USAGE, _ ("The time range ends before it begins"));
+  return TRUE;
+}
+
+static void
+add_side (CgAggregate *aggregate, CgSide source)
+{
+  const CgProfile *profile = aggregate->profile_set->profiles[source];
+  guint n_real = aggregate->metrics.n_real;
+  CgAggregateSide *side_data = &aggregate->sides[aggregate->n_sides++];
+
+  *side_data = (CgAggregateSide){
+    .profile = profile,
+    .joined = aggregate->profile_set->joined[source],
+    .columns = g_new (guint, n_real),
+    .range = aggregate->query->ranges[source],
+    .chosen_tracks = cg_tracks_choose (profile, aggregate->query),
+    .totals = g_new0 (gint64, n_real),
+    .magnitudes = g_new0 (guint64, n_real),
+    .peak_time = -1,
+  };
+  for (guint i = 0; i < n_real; i++)
+    side_data->columns[i] = cg_profile_find_metric (profile, aggregate->metrics.list.data[i].name);
+  aggregate->is_graph |= profile->is_graph;
+}
+
+G_GNUC_PRINTF (2, 3)
+static void
+warn_once (CgAggregate *aggregate, const char *format, ...)
+{
+  g_autofree char *warning = NULL;
+  va_list args;
+
+  va_start (args, format);
+  warning = g_strdup_vprintf (format, args);
+  va_end (args);
+  if (!g_ptr_array_find_with_equal_func (aggregate->warnings, warning, g_str_equal, NULL))
+    g_ptr_array_add (aggregate->warnings, g_steal_pointer (&warning));
+}
+
+/* Says why a metric of one side is not among the merged ones. */
+static void
+warn_of_left_out_metric (CgAggregate *aggregate, CgSide side, const CgMetric *metric)
+{
+  const CgProfile *other =
+      aggregate->profile_set->profiles[side == CG_AFTER ? CG_BEFORE : CG_AFTER];
+
+  if (metric->formula != NULL)
+    warn_once (aggregate, _ ("The formula of “%s” cannot be read, so that metric is left out"),
+               metric->name);
+  else if (cg_metric_join (metric, other) == CG_JOIN_OTHER_UNIT)
+    warn_once (
+        aggregate,
+        _ ("The profiles measure “%s” in units that do not convert, so that metric is left out"),
+        metric->name);
+  else
+    warn_once (aggregate, _ ("Only one of the profiles has “%s”, so that metric is left out"),
+               metric->name);
+}
+
+static void
+collect_warnings (CgAggregate *aggregate)
+{
+  const CgProfile *after = aggregate->profile_set->profiles[CG_AFTER];
+  const CgProfile *before = aggregate->profile_set->profiles[CG_BEFORE];
+
+  for (CgSide side = CG_AFTER; side <= (before != NULL && before != after ? CG_BEFORE : CG_AFTER);
+       side++)
+    {
+      const CgProfile *profile = aggregate->profile_set->profiles[side];
+
+      g_ptr_array_extend (aggregate->warnings, profile->warnings, cg_copy_string, NULL);
+      for (guint i = 0; i < profile->metrics.len; i++)
+        {
+          const CgMetric *metric = &profile->metrics.data[i];
+
+          if (cg_metrics_find (&aggregate->metrics, metric->name) == CG_NONE
+              && (metric->formula == NULL || side == CG_AFTER))
+            warn_of_left_out_metric (aggregate, side, metric);
+        }
+    }
+}
+
+/* No cost of a row is larger than the magnitudes, so if these fit then everything does. */
+static gboolean
+fits_64_bits (const CgAggregate *aggregate)
+{
+  for (guint metric = 0; metric < aggregate->metrics.list.len; metric++)
+    {
+      unsigned __int128 bound = 0;
+
+      for (const CgTerm *term = cg_metrics_get_terms (&aggregate->metrics, metric);
+           term->weight != 0; term++)
+        {
+          guint real = term->real;
+          unsigned __int128 largest = 0;
+          unsigned __int128 both = 0;
+          gboolean has_negatives = FALSE;
+
+          for (CgSide side = 0; side < aggregate->n_sides; side++)
+            {
+              const CgAggregateSide *side_data = &aggregate->sides[side];
+
+              largest = MAX (largest, side_data->magnitudes[real]);
+              both += side_data->magnitudes[real];
+              has_negatives |= side_data->magnitudes[real] != (guint64) side_data->totals[real];
+            }
+          bound += cg_magnitude (term->weight) * (has_negatives ? both : largest);
+          if (bound > G_MAXINT64)
+            return FALSE;
+        }
+    }
+  return TRUE;
+}
+
+static gint64
+get_self_cost (const CgAggregate *aggregate, CgSide side, guint metric, CgFunctionId function)
+{
+  return cg_aggregate_weigh (aggregate, side, metric, real,
+                             aggregate->graphs[side]->self[real][function]);
+}
+
+static guint64
+measure_whole (const CgAggregate *aggregate, CgSide side, guint metric)
+{
+  const CgAggregateSide *side_data = &aggregate->sides[side];
+  gboolean has_negatives = FALSE;
+  guint64 sum = 0;
+
+  if (metric < aggregate->metrics.n_real)
+    return cg_magnitude (
+        cg_aggregate_scale (aggregate, side, metric, side_data->magnitudes[metric]));
+  for (const CgTerm *term = cg_metrics_get_terms (&aggregate->metrics, metric); term->weight != 0;
+       term++)
+    has_negatives |=
+        term->weight < 0
+        || side_data->magnitudes[term->real] != (guint64) side_data->totals[term->real];
+  if (!has_negatives)
+    return cg_magnitude (cg_aggregate_get_total (aggregate, side, metric));
+
+  /* The terms of a formula cancel within each cost, so the sizes of its terms do not tell. */
+  for (guint32 i = 0; i < (aggregate->is_graph ? aggregate->graphs[side]->n_functions
+                                               : aggregate->call_tree->n_leaves);
+       i++)
+    sum += cg_magnitude (aggregate->is_graph
+                             ? get_self_cost (aggregate, side, metric, i)
+                             : cg_call_tree_get_leaf_cost (aggregate, side, metric, i));
+  return sum;
+}
+
+static gboolean
+merge (CgAggregate *aggregate, GCancellable *cancellable, GError **error)
+{
+  gboolean has_stacks = FALSE;
+
+  for (CgSide side = 0; side < aggregate->n_sides; side++)
+    {
+      if (!check_query (aggregate->query, &aggregate->sides[side], error))
+        return FALSE;
+      has_stacks |= !aggregate->sides[side].profile->is_graph;
+    }
+  for (CgSide side = 0; side < aggregate->n_sides; side++)
+    if (aggregate->sides[side].profile->is_graph
+        && (aggregate->graphs[side] =
+                cg_call_graph_new_from_line_costs (aggregate, side, cancellable, error))
+               == NULL)
+      return FALSE;
+  if (has_stacks
+      && (aggregate->call_tree = cg_call_tree_new (aggregate, cancellable, error)) == NULL)
+    return FALSE;
+
+  for (CgSide side = 0; side < aggregate->n_sides; side++)
+    {
+      aggregate->has_stats |= !aggregate->is_graph && aggregate->sides[side].profile->calls.len > 0;
+      aggregate->has_calls |= aggregate->is_graph
+                                  ? cg_aggregate_get_graph (aggregate, side)->has_calls
+                                  : aggregate->has_stats;
+    }
+  if (!fits_64_bits (aggregate))
+    return cg_fail_overflow (error);
+  for (CgSide side = 0; side < aggregate->n_sides; side++)
+    {
+      aggregate->wholes[side] = g_new (guint64, aggregate->metrics.list.len);
+      for (guint metric = 0; metric < aggregate->metrics.list.len; metric++)
+        aggregate->wholes[side][metric] = measure_whole (aggregate, side, metric);
+    }
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
+}
+
+CgAggregate *
+cg_aggregate_new (CgProfileSet *profile_set, const CgQuery *query, GCancellable *cancellable,
+                  GError **error)
+{
+  g_autoptr (CgAggregate) aggregate = g_atomic_rc_box_new0 (CgAggregate);
+  const CgProfile *after = profile_set->profiles[CG_AFTER];
+  const CgProfile *before = profile_set->profiles[CG_BEFORE];
+  CgMemoryWatch watch;
+  gboolean is_merged;
+
+  aggregate->profile_set = cg_profile_set_ref (profile_set);
+  aggregate->query = cg_query_copy (query);
+  aggregate->warnings = g_ptr_array_new_with_free_func (g_free);
+  if (!cg_metrics_init (&aggregate->metrics, after, before, query, error)
+      || !cg_tracks_check (after, before, query, error))
+    return NULL;
+  collect_warnings (aggregate);
+  g_ptr_array_extend (aggregate->warnings, aggregate->metrics.warnings, cg_copy_string, NULL);
+
+  if (before == NULL || query->side != CG_BEFORE)
+    add_side (aggregate, CG_AFTER);
+  if (before != NULL && query->side != CG_AFTER)
+    add_side (aggregate, CG_BEFORE);
+
+  /* Inline chains can make the call tree far larger than the file. */
+  cg_memory_watch_begin (&watch, cancellable);
+  is_merged = merge (aggregate, watch.cancellable, error);
+  return cg_memory_watch_end (&watch, error) && is_merged ? g_steal_pointer (&aggregate) : NULL;
+}
+
+CgAggregate *
+cg_aggregate_ref (CgAggregate *aggregate)
+{
+  return g_atomic_rc_box_acquire (aggregate);
+}
+
+static void
+aggregate_clear (gpointer data)
+{
+  CgAggregate *aggregate = data;
+
+  for (CgSide side = 0; side < aggregate->n_sides; side++)
+    {
+      CgAggregateSide *side_data = &aggregate->sides[side];
+
+      g_free (aggregate->wholes[side]);
+      g_free (side_data->columns);
+      g_free (side_data->chosen_tracks);
+      g_free (side_data->totals);
+      g_free (side_data->magnitudes);
+      g_free (side_data->stack_nodes);
+      g_free (side_data->kept_stacks);
+      g_clear_pointer (&side_data->suppressions, g_array_unref);
+      g_clear_pointer (&aggregate->graphs[side], cg_call_graph_free);
+    }
+  g_clear_pointer (&aggregate->call_tree, cg_call_tree_free);
+  g_free (aggregate->hidden);
+  g_ptr_array_unref (aggregate->warnings);
+  cg_metrics_clear (&aggregate->metrics);
+  cg_query_free (aggregate->query);
+  cg_profile_set_unref (aggregate->profile_set);
+}
+
+void
+cg_aggregate_unref (CgAggregate *aggregate)
+{
+  g_atomic_rc_box_release_full (aggregate, aggregate_clear);
+}
+
+gint64
+cg_aggregate_scale (const CgAggregate *aggregate, CgSide side, guint metric, gint64 cost)
+{
+  __int128 product, divisor;
+
+  if (side != CG_BEFORE || !aggregate->query->normalizes
+      || aggregate->sides[CG_BEFORE].totals[metric] == 0)
+    return cost;
+  product = (__int128) cost * aggregate->sides[CG_AFTER].totals[metric];
+  divisor = aggregate->sides[CG_BEFORE].totals[metric];
+  product = (product + ((product < 0) == (divisor < 0) ? divisor : -divisor) / 2) / divisor;
+  return CLAMP (product, -G_MAXINT64, G_MAXINT64);
+}
+
+static guint64
+sum_side (const CgAggregate *aggregate, CgSide side, guint metric)
+{
+  return cg_aggregate_weigh (aggregate, side, metric, real, aggregate->sides[side].totals[real]);
+}
+
+gint64
+cg_aggregate_get_total (const CgAggregate *aggregate, CgSide side, guint metric)
+{
+  if (side != CG_NET)
+    return sum_side (aggregate, side, metric);
+  return sum_side (aggregate, CG_AFTER, metric) - sum_side (aggregate, CG_BEFORE, metric);
+}
+
+gint64
+cg_aggregate_get_whole (const CgAggregate *aggregate, CgSide side, guint metric)
+{
+  guint64 after = side != CG_BEFORE ? aggregate->wholes[CG_AFTER][metric] : 0;
+  guint64 before = side != CG_AFTER && cg_aggregate_is_comparison (aggregate)
+                       ? aggregate->wholes[CG_BEFORE][metric]
+                       : 0;
+
+  return MAX (after, before);
+}
+
+gboolean
+cg_aggregate_is_empty (const CgAggregate *aggregate)
+{
+  for (CgSide side = 0; side < aggregate->n_sides && aggregate->is_graph; side++)
+    if (aggregate->graphs[side]->n_present > 0)
+      return FALSE;
+  return aggregate->is_graph || aggregate->call_tree->n_nodes == 0;
+}
+
+gboolean
+cg_aggregate_is_estimated (CgAggregate *aggregate)
+{
+  for (CgSide side = 0; side < aggregate->n_sides && aggregate->is_graph; side++)
+    if (aggregate->graphs[side]->n_edges > 0)
+      return TRUE;
+  return FALSE;
+}
+
+const CgCallGraph *
+cg_aggregate_get_graph (CgAggregate *aggregate, CgSide side)
+{
+  if (g_once_init_enter (&aggregate->graphs[side]))
+    g_once_init_leave (&aggregate->graphs[side],
+                       cg_call_graph_new_from_call_tree (aggregate, side));
+  return aggregate->graphs[side];
+}

@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The stacks of all sides, merged by function into one forest.
+ *
+ * Nodes are numbered depth first, so a node's subtree is the run from it to its `end`. The nodes
+ * where a stack ends, inner ones too, are the leaves, numbered in the same order. Each metric is
+ * one column of running sums over the leaves, from which a subtraction gives any node's self or
+ * inclusive cost. The numbering is also the recursion guard: a node lies within an earlier one
+ * exactly if it comes before that one's end. */
+#pragma once
+
+#include "analysis/aggregate/cg-call-stats.h"
+
+/* In a comparison. A leaf's marks are about itself, and a node's about all its subtree. */
+typedef enum
+{
+  CG_MARK_AFTER = 1 << CG_AFTER, /* it occurs on that side */
+  CG_MARK_BEFORE = 1 << CG_BEFORE,
+  CG_MARK_CHANGED = 1 << 2,
+} CgMarks;
+
+struct _CgCallTree
+{
+  guint32 n_nodes;
+  guint32 *parents; /* CG_NONE at a root */
+  CgFunctionId *functions;
+  guint32 *ends;
+  guint32 *first_leaves; /* the number of leaves before each node, and before the end */
+
+  guint32 n_leaves;
+  guint32 *leaf_nodes;
+  guint n_metrics;
+  gint64 **sums[2]; /* by side and real metric; n_leaves + 1 each, starting with 0 */
+  gint64 **spans;   /* see cg_call_tree_get_spans() */
+
+  guint8 *node_marks; /* NULL without a comparison */
+  guint8 *leaf_marks;
+  CgCallStats *stats[2]; /* by side and node; NULL for a side without timed calls */
+};
+
+/* Also sets each side's totals and what it knows of its stacks. */
+CgCallTree *cg_call_tree_new (CgAggregate *aggregate, GCancellable *cancellable, GError **error);
+void cg_call_tree_free (CgCallTree *call_tree);
+
+static inline gint64
+cg_call_tree_get_inclusive (const CgCallTree *call_tree, const gint64 *sums, guint32 node)
+{
+  return sums[call_tree->first_leaves[call_tree->ends[node]]] - sums[call_tree->first_leaves[node]];
+}
+
+static inline gint64
+cg_call_tree_get_self (const CgCallTree *call_tree, const gint64 *sums, guint32 node)
+{
+  return sums[call_tree->first_leaves[node + 1]] - sums[call_tree->first_leaves[node]];
+}
+
+static inline gint64
+cg_call_tree_get_calls (const CgCallTree *call_tree, CgSide side, guint32 node)
+{
+  return call_tree->stats[side] != NULL ? call_tree->stats[side][node].count : 0;
+}
+
+static inline guint
+cg_call_tree_get_marks (const CgCallTree *call_tree, guint32 node)
+{
+  return call_tree->node_marks != NULL ? call_tree->node_marks[node] : CG_MARK_AFTER;
+}
+
+/* One leaf's cost in any metric and on any side. */
+gint64 cg_call_tree_get_leaf_cost (const CgAggregate *aggregate, CgSide side, guint metric,
+                                   guint32 leaf);
+
+/* Running sums, for any metric, of how wide each leaf is drawn: the size of its cost on the side
+ * where that is larger. They are made on first use. */
+const gint64 *cg_call_tree_get_spans (const CgAggregate *aggregate, guint metric);
+
+/* Likewise, of the size of each leaf's change. */
+const gint64 *cg_call_tree_get_changes (const CgAggregate *aggregate, guint metric);
+
+/* Of each node; 0 at a root. */
+guint32 *cg_call_tree_find_depths (const CgCallTree *call_tree);
+
+/* The functions from a root to @node. */
+void cg_call_tree_get_path (const CgCallTree *call_tree, guint32 node, CgIds *path);

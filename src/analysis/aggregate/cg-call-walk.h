@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Goes through the timed calls of one side as the query shows them: cut to the range, without the
+ * stacks that were filtered out, and with hidden calls absorbed by their callers. */
+#pragma once
+
+#include "analysis/aggregate/cg-aggregate.h"
+
+typedef struct
+{
+  guint32 node; /* in the call tree */
+  CgTrackId track;
+  CgRange time;
+  gint64 duration; /* less than its time if a filter dropped part of it */
+  gint64 self;
+} CgShownCall;
+
+typedef void (*CgCallFunc) (const CgShownCall *call, gpointer data);
+
+/* A call comes after those that it makes. The calls of one node and track come in order of time. */
+void cg_call_walk (const CgAggregateSide *side_data, const CgCallTree *call_tree, CgCallFunc visit,
+                   gpointer data);

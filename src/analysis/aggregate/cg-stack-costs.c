@@ -1,0 +1,297 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/aggregate/cg-stack-costs.h"
+
+#include "analysis/query/cg-suppressions.h"
+#include "model/cg-units.h"
+
+typedef struct
+{
+  const CgHeap *heap;
+  gint64 *columns[CG_HEAP_N_METRICS];
+  gboolean has_overflowed;
+} Replay;
+
+static inline void
+add_bytes (Replay *self, gint64 *sum, gint64 count, gint64 size)
+{
+  gint64 bytes;
+
+  self->has_overflowed |= __builtin_mul_overflow (count, size, &bytes);
+  self->has_overflowed |= __builtin_add_overflow (*sum, bytes, sum);
+}
+
+static void
+replay_ticks (Replay *self, gsize first, gsize end)
+{
+  CgHeapCursor cursor = cg_heap_get_entries (self->heap, first, end);
+  CgHeapEntry entry;
+
+  while (cg_heap_next_entry (&cursor, &entry))
+    {
+      const CgHeapKind *kind = &self->heap->kinds.data[entry.kind];
+
+      self->columns[CG_HEAP_ALLOCATIONS][kind->stack] += entry.allocations;
+      self->columns[CG_HEAP_TEMPORARY][kind->stack] += entry.temporaries;
+      add_bytes (self, &self->columns[CG_HEAP_ALLOCATED][kind->stack], entry.allocations,
+                 kind->size);
+      add_bytes (self, &self->columns[CG_HEAP_LEAKED][kind->stack],
+                 (gint64) entry.allocations - entry.frees, kind->size);
+    }
+}
+
+/* The tick in which the heap first stood highest above its level at @first, or @end if it never
+ * rose. */
+static gsize
+find_peak_tick (Replay *self, gsize first, gsize end)
+{
+  gsize peak_tick = end;
+  gint64 level = 0;
+  gint64 peak = 0;
+
+  for (gsize i = first; i < end; i++)
+    {
+      gint64 highest;
+
+      self->has_overflowed |=
+          __builtin_add_overflow (level, self->heap->ticks.data[i].rise, &highest);
+      self->has_overflowed |=
+          __builtin_add_overflow (level, self->heap->ticks.data[i].change, &level);
+      if (highest > peak)
+        {
+          peak = highest;
+          peak_tick = i;
+        }
+    }
+  return peak_tick;
+}
+
+static void
+replay_range (Replay *self, const CgAggregateSide *side_data, gint64 *peak_time)
+{
+  const CgHeap *heap = self->heap;
+  gsize first, end, peak_tick;
+
+  cg_heap_find_ticks (heap, side_data->range.from, side_data->range.until, &first, &end);
+  while (first < end
+         && cg_heap_get_entries (heap, first, first + 1).at
+                == cg_heap_get_entries (heap, first, first + 1).end)
+    first++;
+  if (first < end && heap->ticks.data[first].split_temporary != CG_NONE)
+    self->columns[CG_HEAP_TEMPORARY]
+                 [heap->kinds.data[heap->ticks.data[first].split_temporary].stack]--;
+
+  peak_tick = find_peak_tick (self, first, end);
+  replay_ticks (self, first, peak_tick);
+  if (peak_tick < end)
+    {
+      CgHeapCursor cursor = cg_heap_get_entries (heap, peak_tick, peak_tick + 1);
+      CgHeapEntry entry;
+
+      memcpy (self->columns[CG_HEAP_PEAK], self->columns[CG_HEAP_LEAKED],
+              side_data->profile->stacks.len * sizeof (gint64));
+      while (cg_heap_next_entry (&cursor, &entry))
+        add_bytes (self, &self->columns[CG_HEAP_PEAK][heap->kinds.data[entry.kind].stack],
+                   entry.net_at_rise, heap->kinds.data[entry.kind].size);
+      replay_ticks (self, peak_tick, end);
+      *peak_time = side_data->profile->heaps->len == 1 ? heap->ticks.data[peak_tick].rise_time : -1;
+    }
+}
+
+/* Adds a column of costs by stack, and frees it. */
+static void
+take_column (CgStackCosts *stack_costs, guint metric, gint64 *column, gsize n_stacks)
+{
+  cg_vec_extend (&stack_costs->costs.columns, metric + 1, 0);
+  if (stack_costs->costs.columns.data[metric].data == NULL)
+    {
+      stack_costs->costs.columns.data[metric] = (CgNumbers){ column, n_stacks, n_stacks };
+      return;
+    }
+  for (gsize i = 0; i < n_stacks; i++)
+    cg_costs_add (&stack_costs->costs, metric, i, column[i]);
+  g_free (column);
+}
+
+/* Whether a range's edge at @time parts ticks that were joined. */
+static gboolean
+is_within_step (const CgAggregateSide *side_data, const CgHeap *heap, gint64 time)
+{
+  return heap->step > 0 && time < side_data->profile->duration && time % heap->step != 0;
+}
+
+static void
+warn_of_rounding (CgStackCosts *stack_costs, const CgAggregateSide *side_data, const CgHeap *heap)
+{
+  g_autofree char *step = NULL;
+
+  if (!is_within_step (side_data, heap, side_data->range.from)
+      && !is_within_step (side_data, heap, side_data->range.until))
+    return;
+  step = cg_units_format (&cg_time_metric, heap->step, CG_STYLE_PLAIN);
+  g_ptr_array_add (stack_costs->warnings,
+                   g_strdup_printf (_ ("A recording this long is kept in steps of %s, so the time "
+                                       "range may begin and end up to one step late"),
+                                    step));
+}
+
+static void
+add_heap (CgStackCosts *stack_costs, const CgAggregate *aggregate, const CgAggregateSide *side_data,
+          const CgHeap *heap)
+{
+  gsize n_stacks = side_data->profile->stacks.len;
+  const CgMetric *leaked = &side_data->profile->metrics.data[heap->metrics[CG_HEAP_LEAKED]];
+  g_autoptr (CgSuppressor) suppressor =
+      cg_suppressor_new (side_data->profile, aggregate->query, heap->suppressions,
+                         stack_costs->suppressions, stack_costs->warnings);
+  Replay self = { heap };
+
+  for (guint i = 0; i < CG_HEAP_N_METRICS; i++)
+    self.columns[i] = cg_bulk_new0 (gint64, n_stacks);
+  replay_range (&self, side_data, &stack_costs->peak_time);
+  warn_of_rounding (stack_costs, side_data, heap);
+  stack_costs->costs.has_overflowed |=
+      self.has_overflowed
+      || !cg_suppressor_apply (suppressor, leaked,
+                               (CgNumbers){ self.columns[CG_HEAP_LEAKED], n_stacks });
+  for (guint i = 0; i < CG_HEAP_N_METRICS; i++)
+    take_column (stack_costs, heap->metrics[i], self.columns[i], n_stacks);
+}
+
+static void
+add_samples (CgStackCosts *stack_costs, const CgAggregateSide *side_data)
+{
+  const CgProfile *profile = side_data->profile;
+
+  for (guint metric = 0; metric < profile->sample_costs.columns.len; metric++)
+    {
+      CgNumbers column = cg_costs_get_column (&profile->sample_costs, metric);
+
+      for (gsize i = 0; i < column.len; i++)
+        if (profile->samples.data[i].time >= side_data->range.from
+            && profile->samples.data[i].time < side_data->range.until)
+          cg_costs_add (&stack_costs->costs, metric, profile->samples.data[i].stack,
+                        column.data[i]);
+    }
+}
+
+static void
+add_untimed_costs (CgStackCosts *stack_costs, const CgAggregateSide *side_data)
+{
+  const CgCosts *costs = &side_data->profile->stack_costs;
+
+  if (!cg_range_is_whole (side_data->range) && costs->columns.len > 0)
+    g_ptr_array_add (
+        stack_costs->warnings,
+        g_strdup (_ ("Some costs were recorded without a time, so no time range holds them")));
+  for (guint metric = 0; metric < costs->columns.len && cg_range_is_whole (side_data->range);
+       metric++)
+    {
+      CgNumbers column = cg_costs_get_column (costs, metric);
+
+      if (column.len > 0)
+        take_column (stack_costs, metric, g_memdup2 (column.data, column.len * sizeof (gint64)),
+                     column.len);
+    }
+}
+
+/* For the formats that give their leaks as plain costs. A heap has rules of its own besides. */
+static void
+suppress_leaks (CgStackCosts *stack_costs, const CgAggregate *aggregate, const CgProfile *profile)
+{
+  g_autoptr (CgSuppressor) suppressor = NULL;
+
+  for (guint i = 0; i < profile->metrics.len; i++)
+    {
+      CgNumbers column = cg_costs_get_column (&stack_costs->costs, i);
+
+      if (!cg_suppressions_act_on (&profile->metrics.data[i]) || column.len == 0)
+        continue;
+      if (suppressor == NULL)
+        suppressor = cg_suppressor_new (profile, aggregate->query, NULL, stack_costs->suppressions,
+                                        stack_costs->warnings);
+      stack_costs->costs.has_overflowed |=
+          !cg_suppressor_apply (suppressor, &profile->metrics.data[i], column);
+    }
+}
+
+static void
+add_calls (CgStackCosts *stack_costs, const CgAggregateSide *side_data)
+{
+  const CgProfile *profile = side_data->profile;
+  gint64 *self_times = cg_bulk_new0 (gint64, profile->stacks.len);
+  g_auto (CgIds) callers = { 0 };
+
+  for (gsize i = 0; i < profile->calls.len; i++)
+    {
+      const CgCall *call = &profile->calls.data[i];
+      CgRange cut;
+
+      /* A call whose caller is outside the range goes with it. */
+      callers.len = MIN (callers.len, call->depth);
+      if (callers.len < call->depth || !cg_call_cut (call, side_data->range, &cut))
+        continue;
+      stack_costs->costs.has_overflowed |= __builtin_add_overflow (
+          self_times[call->stack], cut.until - cut.from, &self_times[call->stack]);
+      if (call->depth > 0)
+        stack_costs->costs.has_overflowed |=
+            __builtin_sub_overflow (self_times[cg_vec_last (&callers)], cut.until - cut.from,
+                                    &self_times[cg_vec_last (&callers)]);
+      cg_vec_push (&callers, call->stack);
+      stack_costs->is_used[call->stack] = TRUE;
+    }
+  take_column (stack_costs, profile->call_metric, self_times, profile->stacks.len);
+}
+
+gboolean
+cg_stack_costs_init (CgStackCosts *stack_costs, const CgAggregate *aggregate, CgSide side)
+{
+  const CgAggregateSide *side_data = &aggregate->sides[side];
+  const CgProfile *profile = side_data->profile;
+
+  *stack_costs = (CgStackCosts){ .is_used = cg_bulk_new0 (guint8, profile->stacks.len),
+                                 .peak_time = -1,
+                                 .suppressions = cg_suppressions_new_report (),
+                                 .warnings = g_ptr_array_new_with_free_func (g_free) };
+  add_untimed_costs (stack_costs, side_data);
+  add_samples (stack_costs, side_data);
+  suppress_leaks (stack_costs, aggregate, profile);
+  for (guint i = 0; i < profile->heaps->len; i++)
+    add_heap (stack_costs, aggregate, side_data, profile->heaps->pdata[i]);
+  if (profile->calls.len > 0)
+    add_calls (stack_costs, side_data);
+
+  for (guint metric = 0; metric < aggregate->metrics.n_real; metric++)
+    {
+      CgNumbers column = cg_costs_get_column (&stack_costs->costs, side_data->columns[metric]);
+
+      for (gsize i = 0; i < column.len; i++)
+        stack_costs->is_used[i] |= column.data[i] != 0;
+    }
+  for (CgStackId i = 0; i < profile->stacks.len; i++)
+    stack_costs->is_used[i] &= side_data->kept_stacks[i];
+  return !stack_costs->costs.has_overflowed;
+}
+
+void
+cg_stack_costs_clear (CgStackCosts *stack_costs)
+{
+  cg_costs_clear (&stack_costs->costs);
+  g_clear_pointer (&stack_costs->is_used, g_free);
+  g_clear_pointer (&stack_costs->suppressions, g_array_unref);
+  g_clear_pointer (&stack_costs->warnings, g_ptr_array_unref);
+}
+
+guint8 *
+cg_stack_costs_find_sites (const CgStackCosts *stack_costs, const CgProfile *profile)
+{
+  const CgSite *sites = profile->sites.data;
+  guint8 *is_passed = cg_bulk_new0 (guint8, profile->sites.len);
+
+  for (CgStackId i = 0; i < profile->stacks.len; i++)
+    is_passed[profile->stacks.data[i].site] |= stack_costs->is_used[i];
+  for (CgSiteId site = profile->sites.len; site-- > 0;)
+    if (sites[site].parent != CG_NONE)
+      is_passed[sites[site].parent] |= is_passed[site];
+  return is_passed;
+}

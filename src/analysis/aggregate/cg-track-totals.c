@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/aggregate/cg-track-totals.h"
+
+#include "analysis/aggregate/cg-stack-costs.h"
+#include "analysis/query/cg-tracks.h"
+
+static void
+sum_tracks (const CgAggregate *aggregate, CgCosts *totals)
+{
+  const CgAggregateSide *side_data = &aggregate->sides[0];
+  const CgProfile *profile = side_data->profile;
+  g_auto (CgStackCosts) stack_costs = { 0 };
+
+  if (!profile->is_graph)
+    cg_stack_costs_init (&stack_costs, aggregate, 0);
+  for (guint metric = 0; metric < aggregate->metrics.n_real; metric++)
+    {
+      CgNumbers column =
+          cg_costs_get_column (profile->is_graph ? &profile->line_cost_values : &stack_costs.costs,
+                               side_data->columns[metric]);
+
+      for (gsize i = 0; i < column.len; i++)
+        if (!profile->is_graph)
+          cg_costs_add (totals, metric, profile->stacks.data[i].track, column.data[i]);
+        else if (profile->line_costs.data[i].callee == CG_NONE)
+          cg_costs_add (totals, metric, profile->line_costs.data[i].track, column.data[i]);
+    }
+}
+
+static void
+choice_clear (gpointer data)
+{
+  CgTrackGroup *choice = data;
+
+  g_free (choice->key);
+  g_free (choice->title);
+  g_free (choice->totals);
+}
+
+static int
+compare_keys (gconstpointer a, gconstpointer b)
+{
+  return strverscmp (((const CgTrackGroup *) a)->key, ((const CgTrackGroup *) b)->key);
+}
+
+static GArray *
+list_choices (const CgAggregate *aggregate, CgFilterKind kind, CgCosts *totals, gboolean *is_summed)
+{
+  const CgProfile *profile = aggregate->sides[0].profile;
+  GArray *list = g_array_new (FALSE, FALSE, sizeof (CgTrackGroup));
+  g_auto (CgStrings) known;
+
+  g_array_set_clear_func (list, choice_clear);
+  cg_strings_init (&known);
+  for (CgTrackId track = 0; track < profile->tracks.len; track++)
+    {
+      g_auto (GStrv) keys = cg_track_get_keys (profile, track, kind);
+
+      for (guint i = 0; keys[i] != NULL; i++)
+        {
+          CgStringId id = cg_strings_intern (&known, keys[i], -1);
+
+          if (id > list->len)
+            g_array_append_vals (list,
+                                 &(CgTrackGroup){ g_strdup (keys[i]),
+                                                  cg_track_describe (profile, track, kind, keys[i]),
+                                                  track,
+                                                  g_new0 (gint64, aggregate->metrics.n_real) },
+                                 1);
+          if (!*is_summed)
+            sum_tracks (aggregate, totals);
+          *is_summed = TRUE;
+          for (guint metric = 0; metric < aggregate->metrics.n_real && id != CG_NO_STRING; metric++)
+            g_array_index (list, CgTrackGroup, id - 1).totals[metric] +=
+                (guint64) cg_costs_get (totals, metric, track);
+        }
+    }
+  g_array_sort (list, compare_keys);
+  return list;
+}
+
+CgTrackTotals *
+cg_track_totals_new (const CgAggregate *aggregate)
+{
+  CgTrackTotals *choices = g_new0 (CgTrackTotals, 1);
+  g_auto (CgCosts) totals = { 0 };
+  gboolean is_summed = FALSE;
+
+  for (CgFilterKind kind = CG_FILTER_THREAD; kind <= CG_FILTER_LABEL; kind++)
+    choices->lists[kind] = list_choices (aggregate, kind, &totals, &is_summed);
+  return choices;
+}
+
+void
+cg_track_totals_free (CgTrackTotals *choices)
+{
+  for (CgFilterKind kind = CG_FILTER_THREAD; kind <= CG_FILTER_LABEL; kind++)
+    g_array_unref (choices->lists[kind]);
+  g_free (choices);
+}
+
+gint64
+cg_track_group_get_total (const CgTrackGroup *choice, const CgMetrics *metrics, guint metric)
+{
+  return cg_metrics_weigh (metrics, metric, real, choice->totals[real]);
+}

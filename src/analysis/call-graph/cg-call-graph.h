@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* One side's call graph: costs by function and by caller-callee pair, and its cycles.
+ *
+ * A unit is a cycle, or a function outside any. An edge within one unit is inner: its recorded cost
+ * counts nested calls again at every level, so it is given none. Units and the other, outer, edges
+ * have no loops. */
+#pragma once
+
+#include "analysis/aggregate/cg-aggregate.h"
+
+struct _CgCallGraph
+{
+  guint32 n_functions;
+  guint32 n_present;
+  guint8 *is_present;
+  CgFunctionId *aliases; /* from places: the id that each function's costs went to */
+  gboolean has_calls;
+
+  guint32 n_edges;
+  CgFunctionId *callers; /* in ascending order */
+  CgFunctionId *callees;
+  gint64 *counts;
+  guint32 *first_out; /* each function's edges are those from here to the next function's */
+  guint32 *first_in;  /* the same, as places in `in_edges` */
+  guint32 *in_edges;
+
+  /* By real metric. */
+  gint64 **self;
+  gint64 **edge_costs;
+  gint64 *caps; /* what no inclusive cost may exceed */
+
+  guint32 n_units; /* numbered so that callees come first */
+  guint32 *units;  /* of each function */
+  guint32 *first_member;
+  CgFunctionId *members;
+};
+
+/* Also sets the side's totals. */
+CgCallGraph *cg_call_graph_new_from_line_costs (CgAggregate *aggregate, CgSide side,
+                                                GCancellable *cancellable, GError **error);
+CgCallGraph *cg_call_graph_new_from_call_tree (const CgAggregate *aggregate, CgSide side);
+void cg_call_graph_free (CgCallGraph *graph);
+
+static inline gboolean
+cg_call_graph_is_inner (const CgCallGraph *graph, guint32 edge)
+{
+  return graph->units[graph->callers[edge]] == graph->units[graph->callees[edge]];
+}
+
+static inline guint32
+cg_call_graph_count_members (const CgCallGraph *graph, guint32 unit)
+{
+  return graph->first_member[unit + 1] - graph->first_member[unit];
+}
+
+static inline gboolean
+cg_call_graph_is_in_cycle (const CgCallGraph *graph, CgFunctionId function)
+{
+  return cg_call_graph_count_members (graph, graph->units[function]) > 1;
+}
+
+static inline gint64
+cg_call_graph_cap (const CgCallGraph *graph, guint metric, __int128 cost)
+{
+  return CLAMP (cost, -G_MAXINT64, graph->caps[metric]);
+}
+
+/* Its own cost and that of its outer calls, before the cap. */
+static inline __int128
+cg_call_graph_sum_inclusive (const CgCallGraph *graph, guint metric, CgFunctionId function)
+{
+  __int128 sum = graph->self[metric][function];
+
+  for (guint32 edge = graph->first_out[function]; edge < graph->first_out[function + 1]; edge++)
+    sum += graph->edge_costs[metric][edge];
+  return sum;
+}
+
+/* The member of a unit with the highest inclusive cost in a real metric; of equals, the first by
+ * name. */
+CgFunctionId cg_call_graph_find_heaviest_member (const CgCallGraph *graph,
+                                                 const CgProfileSet *profile_set, guint32 unit,
+                                                 guint metric);

@@ -1,9 +1,0 @@
-/* The bottom-up tree of stacks that are very deep and end at many levels, as timed calls of a long
- * recursion do. Moving a cursor for each stack would take quadratic time there. */
-
-#pragma once
-
-#include "analysis/cg-rows.h"
-
-/* The same tree as cg_bottom_up_new(), which calls this where it pays. */
-CgRows *cg_deep_bottom_up_new (CgMerged *merged);

@@ -1,9 +1,0 @@
-/* Formulas: terms "[INTEGER [*]] NAME", joined by + or -. */
-#pragma once
-
-#include "analysis/cg-metrics.h"
-
-/* Sets a weight for each real metric. An unknown name is an error if @is_strict, and else counts 0.
- */
-gboolean cg_formula_parse (const CgMetrics *metrics, const char *formula, gboolean is_strict,
-                           gint64 *weights, GError **error);

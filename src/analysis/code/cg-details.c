@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/code/cg-details.h"
+
+#include "analysis/code/cg-lines.h"
+#include "analysis/rows/trees/cg-paths.h"
+#include "model/cg-units.h"
+
+guint32
+cg_lines_find_hottest (CgRowSet *lines, guint metric)
+{
+  const gint64 *costs = cg_row_set_get_column (lines, CG_INCLUSIVE, CG_AFTER, metric);
+  guint32 hottest = CG_NONE;
+
+  for (guint32 row = 0; row < lines->n; row++)
+    if (lines->lines[row].file != NULL && lines->lines[row].line > 0
+        && (lines->flags[row] & CG_ROW_AFTER)
+        && (hottest == CG_NONE || cg_magnitude (costs[row]) > cg_magnitude (costs[hottest])))
+      hottest = row;
+  return hottest;
+}
+
+static gboolean
+follow_path (CgDetails *details, CgRowSet *roots, const CgIds *path)
+{
+  g_autoptr (CgRowSet) rows = cg_row_set_ref (roots);
+
+  for (gsize depth = 0; depth < path->len; depth++)
+    {
+      guint32 row = cg_row_set_find (rows, path->data[depth]);
+      CgRowSet *children;
+
+      if (row != CG_NONE && depth + 1 == path->len)
+        {
+          details->rows = g_steal_pointer (&rows);
+          details->row = row;
+          return TRUE;
+        }
+      if (row == CG_NONE || !(rows->flags[row] & CG_ROW_HAS_CHILDREN))
+        break;
+      children = cg_row_set_expand (rows, row);
+      cg_row_set_unref (rows);
+      rows = children;
+    }
+  return FALSE;
+}
+
+CgDetails *
+cg_details_new (CgRowSet *functions, CgRowSet *top_down, CgFunctionId function, const CgIds *path,
+                guint metric, GCancellable *cancellable)
+{
+  CgDetails *details = g_new0 (CgDetails, 1);
+  guint32 hottest;
+
+  details->function = function;
+  /* An estimated path would hide the function's exact costs. */
+  details->is_path = !top_down->is_estimated && follow_path (details, top_down, path);
+  if (!details->is_path)
+    {
+      details->rows = cg_row_set_ref (functions);
+      details->row = cg_row_set_find (functions, function);
+    }
+  for (guint i = 0;
+       i < functions->aggregate->metrics.list.len && !g_cancellable_is_cancelled (cancellable); i++)
+    {
+      cg_row_set_get_column (details->rows, CG_SELF, CG_NET, i);
+      cg_row_set_get_column (details->rows, CG_INCLUSIVE, CG_NET, i);
+    }
+
+  cg_paths_find_stack (top_down, function, path, metric, &details->stack, cancellable);
+  if (g_cancellable_is_cancelled (cancellable))
+    return details;
+  details->lines = cg_lines_new (functions->aggregate, function);
+  hottest = cg_lines_find_hottest (details->lines, metric);
+  details->line =
+      hottest != CG_NONE
+          ? details->lines->lines[hottest]
+          : (CgLine){ cg_aggregate_get_function (functions->aggregate, function)->file };
+  return details;
+}
+
+void
+cg_details_free (CgDetails *details)
+{
+  cg_row_set_unref (details->rows);
+  g_clear_pointer (&details->lines, cg_row_set_unref);
+  cg_vec_clear (&details->stack);
+  g_free (details);
+}

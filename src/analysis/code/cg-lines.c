@@ -1,0 +1,322 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Lines are merged away in the stacks, so these costs come from the profile's own sites and places.
+ */
+
+#include "analysis/code/cg-lines.h"
+
+#include "analysis/aggregate/cg-function-filters.h"
+#include "analysis/aggregate/cg-stack-costs.h"
+#include "analysis/call-graph/cg-call-graph.h"
+#include "analysis/rows/cg-row-set-builder.h"
+#include "base/cg-text.h"
+#include "base/containers/cg-buckets.h"
+#include "base/containers/cg-trie.h"
+
+/* A function is inlined from a few files, so they are compared one by one. */
+#define MAX_MOVED_FILES 1000
+
+/* A line, or one of the functions that it calls. */
+typedef struct
+{
+  guint32 line;
+  CgFunctionId callee;
+} Item;
+
+typedef struct
+{
+  CgAggregate *aggregate;
+  CgFunctionId function;
+  CgStrings files;             /* both sides' */
+  CG_VEC (const char *) paths; /* the same, as the profiles hold them */
+  gsize n_newer_files;
+  CgMap file_numbers;
+  CgRowSetBuilder builder;
+  CG_VEC (CgLine) lines;
+  CG_VEC (CgRowSetBuilder) callees; /* of each line */
+  CgMap item_numbers;
+  CG_VEC (Item) items;
+} Lines;
+
+/* A file of the base goes by the path that the newer profile has for it, if the folder has moved:
+ * the only one of its name among the function's files there. */
+static const char *
+follow_move (const Lines *self, const char *path)
+{
+  const char *moved = NULL;
+
+  for (CgStringId id = 1;
+       id < self->n_newer_files && self->n_newer_files <= MAX_MOVED_FILES && path != NULL; id++)
+    {
+      const char *newer = self->paths.data[id];
+
+      if (!g_str_equal (cg_path_get_base (newer), cg_path_get_base (path)))
+        continue;
+      if (moved != NULL)
+        return path;
+      moved = newer;
+    }
+  return moved ?: path;
+}
+
+/* The file's number among those of both sides. */
+static CgStringId
+intern_file (Lines *self, CgSide side, CgStringId file)
+{
+  guint32 id = cg_map_get (&self->file_numbers, cg_pair (side, file));
+
+  if (id == CG_NONE)
+    {
+      const char *path = cg_profile_string (self->aggregate->sides[side].profile, file);
+
+      path = side == CG_BEFORE ? follow_move (self, path) : path;
+      id = cg_strings_intern (&self->files, path, -1);
+      cg_vec_extend (&self->paths, id + 1, 0);
+      self->paths.data[id] = path;
+      self->n_newer_files = side == CG_AFTER ? self->paths.len : self->n_newer_files;
+      cg_map_set (&self->file_numbers, cg_pair (side, file), id);
+    }
+  return id;
+}
+
+static guint32
+get_line (Lines *self, CgSide side, CgStringId file, guint32 number)
+{
+  CgStringId id = intern_file (self, side, file);
+  guint32 line = cg_row_set_builder_row (&self->builder, cg_pair (id, number), CG_NONE, side);
+
+  if (line == self->lines.len)
+    {
+      cg_vec_push (&self->lines, (CgLine){ self->paths.data[id], number });
+      cg_vec_push (&self->callees, (CgRowSetBuilder){ self->aggregate });
+    }
+  return line;
+}
+
+static void
+add_places (Lines *self, CgSide side)
+{
+  const CgAggregateSide *side_data = &self->aggregate->sides[side];
+  const CgCallGraph *graph = self->aggregate->graphs[side];
+
+  for (gsize i = 0; i < side_data->profile->line_costs.len; i++)
+    {
+      const CgLineCost *place = &side_data->profile->line_costs.data[i];
+      CgRowSetBuilder *callees = NULL;
+      guint32 line, call = 0;
+
+      if (graph->aliases[place->function] != self->function
+          || !side_data->chosen_tracks[place->track])
+        continue;
+      line = get_line (self, side, place->file, place->line);
+      if (place->callee != CG_NONE)
+        {
+          CgFunctionId callee = graph->aliases[place->callee];
+
+          callees = &self->callees.data[line];
+          call = cg_row_set_builder_row (callees, callee, callee, side);
+          cg_row_set_builder_add (callees, call, CG_CALLS, side, 0,
+                                  side_data->profile->line_cost_calls.data[i]);
+          if (graph->units[callee] == graph->units[self->function])
+            {
+              callees->flags.data[call] |= CG_ROW_NO_TOTAL;
+              continue;
+            }
+        }
+
+      for (guint metric = 0; metric < self->aggregate->metrics.n_real; metric++)
+        {
+          gint64 cost =
+              cg_costs_get (&side_data->profile->line_cost_values, side_data->columns[metric], i);
+
+          cg_row_set_builder_add (&self->builder, line, CG_INCLUSIVE, side, metric, cost);
+          if (callees != NULL)
+            cg_row_set_builder_add (callees, call, CG_INCLUSIVE, side, metric, cost);
+          else
+            cg_row_set_builder_add (&self->builder, line, CG_SELF, side, metric, cost);
+        }
+    }
+}
+
+/* For stacks, a small tree holds the items that each stack passes, in order. A site stands at a
+ * node of it, and is on a line of the function itself exactly if that node's item has no callee. */
+
+static guint32
+enter_item (Lines *self, CgTrie *tree, guint32 node, Item item)
+{
+  guint32 number =
+      cg_map_intern (&self->item_numbers, cg_pair (item.line, item.callee), self->items.len);
+
+  if (number == self->items.len)
+    cg_vec_push (&self->items, item);
+  return cg_trie_child (tree, node, number);
+}
+
+static guint32
+enter_frame (Lines *self, CgSide side, CgTrie *tree, guint32 node, const CgFrame *frame)
+{
+  const CgAggregateSide *side_data = &self->aggregate->sides[side];
+
+  CG_FOR_EACH_SYMBOL (symbol, side_data->profile, frame)
+    {
+      CgFunctionId function = side_data->joined[symbol->function];
+
+      if (symbol->flags & CG_SYMBOL_ROOT)
+        node = CG_NONE;
+      if (!cg_symbol_is_shown (self->aggregate, side_data, symbol))
+        continue;
+      g_assert (node == CG_NONE || (tree->nodes.data != NULL && self->items.data != NULL));
+      if (node != CG_NONE && self->items.data[tree->nodes.data[node].key].callee == CG_NONE)
+        node = enter_item (self, tree, node,
+                           (Item){ self->items.data[tree->nodes.data[node].key].line, function });
+      if (function == self->function)
+        node = enter_item (self, tree, node,
+                           (Item){ get_line (self, side, symbol->file, symbol->line), CG_NONE });
+    }
+  return node;
+}
+
+static guint32 *
+place_sites (Lines *self, CgSide side, CgTrie *tree, const CgStackCosts *stack_costs)
+{
+  const CgAggregateSide *side_data = &self->aggregate->sides[side];
+  const CgProfile *profile = side_data->profile;
+  const CgSite *sites = profile->sites.data;
+  g_autofree guint8 *is_needed = cg_stack_costs_find_sites (stack_costs, profile);
+  g_autofree guint8 *matters = cg_bulk_new0 (guint8, profile->frames.len);
+  guint32 *nodes = cg_bulk_new (guint32, profile->sites.len);
+
+  for (CgFrameId i = 0; i < profile->frames.len; i++)
+    CG_FOR_EACH_SYMBOL (symbol, profile, &profile->frames.data[i])
+      matters[i] |=
+          side_data->joined[symbol->function] == self->function || (symbol->flags & CG_SYMBOL_ROOT);
+
+  for (CgSiteId site = 0; site < profile->sites.len; site++)
+    {
+      guint32 node = sites[site].parent != CG_NONE ? nodes[sites[site].parent] : CG_NONE;
+
+      if (is_needed[site]
+          && (matters[sites[site].frame]
+              || (node != CG_NONE
+                  && self->items.data[tree->nodes.data[node].key].callee == CG_NONE)))
+        node = enter_frame (self, side, tree, node, &profile->frames.data[sites[site].frame]);
+      nodes[site] = node;
+    }
+  return nodes;
+}
+
+/* For each node, whether no node above it has its item. */
+static guint8 *
+find_outermost (const Lines *self, const CgTrie *tree)
+{
+  guint32 n_nodes = tree->nodes.len;
+  guint8 *is_outermost = cg_bulk_new (guint8, n_nodes);
+  g_autofree guint32 *n_open = cg_bulk_new0 (guint32, self->items.len);
+  g_autofree guint32 *parents = cg_bulk_new (guint32, n_nodes);
+  g_autofree guint32 *starts = NULL;
+  g_autofree guint32 *children = NULL;
+  g_autofree guint32 *next = NULL;
+
+  if (n_nodes == 0)
+    return is_outermost;
+  /* Roots count as the children of one node more. */
+  for (guint32 node = 0; node < n_nodes; node++)
+    parents[node] = MIN (tree->nodes.data[node].parent, n_nodes);
+  children = cg_buckets_sort (parents, n_nodes, n_nodes + 1, &starts);
+  next = g_memdup2 (starts, (n_nodes + 1) * sizeof *starts);
+
+  for (guint32 node = n_nodes; node < n_nodes || next[node] < starts[node + 1];)
+    if (next[node] < starts[node + 1])
+      {
+        node = children[next[node]++];
+        is_outermost[node] = n_open[tree->nodes.data[node].key]++ == 0;
+      }
+    else
+      {
+        n_open[tree->nodes.data[node].key]--;
+        node = parents[node];
+      }
+  return is_outermost;
+}
+
+static void
+add_tree_costs (Lines *self, CgSide side, guint metric, const CgTrie *tree,
+                const guint8 *is_outermost, gint64 *costs)
+{
+  for (guint32 node = 0; node < tree->nodes.len; node++)
+    if (self->items.data[tree->nodes.data[node].key].callee == CG_NONE)
+      cg_row_set_builder_add (&self->builder, self->items.data[tree->nodes.data[node].key].line,
+                              CG_SELF, side, metric, costs[node]);
+
+  for (guint32 node = tree->nodes.len; node-- > 0;)
+    {
+      Item item = self->items.data[tree->nodes.data[node].key];
+      CgRowSetBuilder *builder =
+          item.callee != CG_NONE ? &self->callees.data[item.line] : &self->builder;
+
+      if (tree->nodes.data[node].parent != CG_NONE)
+        costs[tree->nodes.data[node].parent] += costs[node];
+      if (is_outermost[node])
+        cg_row_set_builder_add (builder,
+                                item.callee != CG_NONE ? cg_row_set_builder_row (
+                                    builder, item.callee, item.callee, side)
+                                                       : item.line,
+                                CG_INCLUSIVE, side, metric, costs[node]);
+    }
+}
+
+static void
+add_stacks (Lines *self, CgSide side)
+{
+  const CgAggregateSide *side_data = &self->aggregate->sides[side];
+  g_auto (CgTrie) tree = { 0 };
+  g_auto (CgStackCosts) stack_costs;
+  g_autofree guint32 *site_nodes = NULL;
+  g_autofree guint8 *is_outermost = NULL;
+
+  cg_stack_costs_init (&stack_costs, self->aggregate, side);
+  site_nodes = place_sites (self, side, &tree, &stack_costs);
+  is_outermost = find_outermost (self, &tree);
+  for (guint metric = 0; metric < self->aggregate->metrics.n_real; metric++)
+    {
+      CgNumbers column = cg_costs_get_column (&stack_costs.costs, side_data->columns[metric]);
+      g_autofree gint64 *costs = cg_bulk_new0 (gint64, tree.nodes.len);
+
+      for (gsize i = 0; i < column.len; i++)
+        if (stack_costs.is_used[i]
+            && site_nodes[side_data->profile->stacks.data[i].site] != CG_NONE)
+          costs[site_nodes[side_data->profile->stacks.data[i].site]] += column.data[i];
+      add_tree_costs (self, side, metric, &tree, is_outermost, costs);
+    }
+}
+
+CgRowSet *
+cg_lines_new (CgAggregate *aggregate, CgFunctionId function)
+{
+  Lines self = { aggregate, function, .builder = { aggregate } };
+  CgRowSet *rows;
+
+  cg_strings_init (&self.files);
+  for (CgSide side = 0; side < aggregate->n_sides; side++)
+    if (aggregate->sides[side].profile->is_graph)
+      add_places (&self, side);
+    else
+      add_stacks (&self, side);
+
+  for (guint32 line = 0; line < self.lines.len; line++)
+    if (self.callees.data[line].functions.len > 0)
+      cg_row_set_builder_set_children (
+          &self.builder, line,
+          cg_row_set_builder_finish (&self.callees.data[line], FALSE, aggregate->is_graph));
+  rows = cg_row_set_builder_finish (&self.builder, TRUE, FALSE);
+  cg_vec_reserve (&self.lines, 1);
+  rows->lines = self.lines.data;
+
+  cg_strings_clear (&self.files);
+  cg_vec_clear (&self.paths);
+  cg_map_clear (&self.file_numbers);
+  cg_vec_clear (&self.callees);
+  cg_vec_clear (&self.items);
+  cg_map_clear (&self.item_numbers);
+  return rows;
+}

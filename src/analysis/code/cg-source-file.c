@@ -1,0 +1,132 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/code/cg-source-file.h"
+
+#include "base/cg-text.h"
+
+#include <fcntl.h>
+#include <gio/gunixinputstream.h>
+#include <sys/stat.h>
+
+/* The files of /proc claim to be regular and empty, and some of them block for ever. */
+static gboolean
+is_sane (const struct stat *info)
+{
+  return S_ISREG (info->st_mode) && info->st_size > 0 && info->st_size <= CG_MAX_SOURCE_SIZE;
+}
+
+static char *
+keep_if_sane (char *taken_path)
+{
+  g_autofree char *path = taken_path;
+  struct stat info;
+
+  return stat (path, &info) == 0 && is_sane (&info) ? g_canonicalize_filename (path, NULL) : NULL;
+}
+
+static gboolean
+lies_in (const char *path, const char *folder)
+{
+  return g_str_has_prefix (path, folder) && strchr ("/", path[strlen (folder)]) != NULL;
+}
+
+static gboolean
+is_relative (const char *path)
+{
+  return !g_path_is_absolute (path) && strstr (path, "://") == NULL;
+}
+
+char *
+cg_source_file_anchor (const CgProfile *profile, const char *path)
+{
+  g_autofree char *file = g_canonicalize_filename (profile->paths->pdata[0], NULL);
+  g_autofree char *folder = g_path_get_dirname (file);
+
+  return is_relative (path) ? g_build_filename (folder, path, NULL) : g_strdup (path);
+}
+
+static char *
+find_moved (const char *path, const char *const *folders)
+{
+  char *found = NULL;
+
+  for (guint i = 0; found == NULL && folders[i] != NULL; i += 2)
+    if (folders[i][0] == '\0' || lies_in (path, folders[i]))
+      found = keep_if_sane (g_build_filename (folders[i + 1], path + strlen (folders[i]), NULL));
+  return found;
+}
+
+/* Every project has a main.c, so the working folder must show that it is this profile's: it holds
+ * the profile or some of the profiled code. The home folder holds everything, and shows nothing. */
+static gboolean
+works_in_project (const CgProfile *profile)
+{
+  g_autofree char *folder = g_get_current_dir ();
+  g_autofree char *file = g_canonicalize_filename (profile->paths->pdata[0], NULL);
+
+  if (lies_in (g_get_home_dir (), folder))
+    return FALSE;
+  for (gsize i = 0; i < profile->functions.len; i++)
+    if (lies_in (cg_profile_string (profile, profile->functions.data[i].module) ?: "", folder))
+      return TRUE;
+  return lies_in (file, folder);
+}
+
+static char *
+find_relative (const CgProfile *profile, const char *path, const char *const *folders)
+{
+  g_autofree char *beside = cg_source_file_anchor (profile, path);
+  char *found = keep_if_sane (g_strdup (beside));
+
+  found = found ?: find_moved (beside, folders);
+  found = found ?: find_moved (path, folders);
+  return found == NULL && works_in_project (profile) ? keep_if_sane (g_strdup (path)) : found;
+}
+
+char *
+cg_source_file_find (const CgProfile *profile, const char *path, const char *const *folders)
+{
+  g_autofree char *local =
+      g_str_has_prefix (path, "file://") ? g_filename_from_uri (path, NULL, NULL) : NULL;
+
+  if (is_relative (path))
+    return find_relative (profile, path, folders);
+  return find_moved (path, folders) ?: keep_if_sane (g_strdup (local ?: path));
+}
+
+GStrv
+cg_source_file_read (const CgProfile *profile, const char *path, gboolean *is_newer)
+{
+  int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+  g_autoptr (GInputStream) stream = fd >= 0 ? g_unix_input_stream_new (fd, TRUE) : NULL;
+  g_autoptr (GPtrArray) lines = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  g_autofree char *bytes = NULL;
+  struct stat info, recorded;
+  CgText rest, line;
+
+  if (fd < 0 || fstat (fd, &info) != 0 || !is_sane (&info))
+    return NULL;
+  rest.data = bytes = g_malloc (info.st_size);
+  if (!g_input_stream_read_all (stream, bytes, info.st_size, &rest.length, NULL, NULL))
+    return NULL;
+
+  *is_newer = stat (profile->paths->pdata[0], &recorded) == 0 && info.st_mtime > recorded.st_mtime;
+  while (cg_text_next_line (&rest, &line))
+    g_ptr_array_add (lines, g_utf8_make_valid (line.data, line.length));
+  return (GStrv) g_ptr_array_free (g_steal_pointer (&lines), FALSE);
+}
+
+void
+cg_source_file_derive_folders (const char *recorded, const char *found, char **old_folder,
+                               char **new_folder)
+{
+  gsize n_old = strlen (recorded);
+  gsize n_new = strlen (found);
+  gsize n_common = 0;
+
+  for (gsize n = 1; n <= MIN (n_old, n_new) && recorded[n_old - n] == found[n_new - n]; n++)
+    if (recorded[n_old - n] == '/' || (n == n_old && n < n_new && found[n_new - n - 1] == '/'))
+      n_common = n;
+  *old_folder = g_strndup (recorded, n_old - n_common);
+  *new_folder = g_strndup (found, n_new - n_common);
+}

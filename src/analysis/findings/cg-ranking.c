@@ -1,0 +1,257 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/findings/cg-ranking.h"
+
+#include "analysis/aggregate/cg-call-tree.h"
+#include "analysis/findings/cg-attribution.h"
+#include "analysis/rows/cg-search.h"
+#include "base/cg-text.h"
+#include "base/containers/cg-map.h"
+#include "model/cg-units.h"
+
+struct _CgRanker
+{
+  CgRowSet *functions;
+  guint32 *owners;    /* by node; NULL where self costs are ranked */
+  CgFunctionId *vias; /* by node: what its owner called on the way to it, or CG_NONE */
+};
+
+static gboolean
+is_about_memory (const CgAggregate *aggregate)
+{
+  for (guint metric = 0; metric < aggregate->metrics.n_real; metric++)
+    if (cg_aggregate_get_metric (aggregate, metric)->unit == CG_UNIT_BYTES)
+      return TRUE;
+  return FALSE;
+}
+
+static void
+find_owners (CgRanker *ranker, const CgAggregate *aggregate)
+{
+  const CgCallTree *call_tree = aggregate->call_tree;
+
+  ranker->owners = cg_attribution_find_nodes (aggregate);
+  ranker->vias = cg_bulk_new (CgFunctionId, call_tree->n_nodes);
+  for (guint32 node = 0; node < call_tree->n_nodes; node++)
+    ranker->vias[node] = ranker->owners[node] == node ? CG_NONE
+                         : ranker->owners[node] == call_tree->parents[node]
+                             ? call_tree->functions[node]
+                             : ranker->vias[call_tree->parents[node]];
+}
+
+CgRanker *
+cg_ranker_new (CgRowSet *functions)
+{
+  const CgAggregate *aggregate = functions->aggregate;
+  CgRanker *ranker = g_new0 (CgRanker, 1);
+
+  ranker->functions = cg_row_set_ref (functions);
+  if (!aggregate->is_graph
+      && (cg_aggregate_is_comparison (aggregate) || is_about_memory (aggregate)))
+    find_owners (ranker, aggregate);
+  return ranker;
+}
+
+void
+cg_ranker_free (CgRanker *ranker)
+{
+  cg_row_set_unref (ranker->functions);
+  g_free (ranker->owners);
+  g_free (ranker->vias);
+  g_free (ranker);
+}
+
+/* The places of the @n highest scores above 0, the highest first. */
+static CgIds
+pick_highest (const gint64 *scores, gsize n_scores, guint n)
+{
+  CgIds picked = { 0 };
+
+  cg_vec_reserve (&picked, (gsize) n + 1);
+  g_assert (picked.data != NULL);
+  for (guint32 i = 0; i < n_scores; i++)
+    {
+      gsize at = picked.len;
+
+      if (scores[i] <= 0)
+        continue;
+      for (; at > 0 && scores[picked.data[at - 1]] < scores[i]; at--)
+        picked.data[at] = picked.data[at - 1];
+      picked.data[at] = i;
+      picked.len = MIN (picked.len + 1, n);
+    }
+  return picked;
+}
+
+static gboolean
+is_within (const CgSearch *search, guint32 place, CgFunctionId function)
+{
+  return search == NULL || search->hits[function] || (search->reach[place] & CG_HIT_ABOVE);
+}
+
+static gboolean
+is_leaf_within (const CgSearch *search, const CgCallTree *call_tree, guint32 leaf)
+{
+  return is_within (search, call_tree->leaf_nodes[leaf],
+                    call_tree->functions[call_tree->leaf_nodes[leaf]]);
+}
+
+static void
+sum_costs (const CgRanker *ranker, CgSide side, guint metric, const CgSearch *search, gint64 *costs)
+{
+  CgRowSet *rows = ranker->functions;
+  const CgCallTree *call_tree = rows->aggregate->call_tree;
+
+  for (guint32 row = 0; rows->aggregate->is_graph && row < rows->n; row++)
+    if (is_within (search, rows->functions[row], rows->functions[row]))
+      costs[rows->functions[row]] = cg_row_set_get (rows, row, CG_SELF, side, metric);
+  for (guint32 leaf = 0; !rows->aggregate->is_graph && leaf < call_tree->n_leaves; leaf++)
+    if (is_leaf_within (search, call_tree, leaf))
+      costs[call_tree
+                ->functions[ranker->owners != NULL ? ranker->owners[call_tree->leaf_nodes[leaf]]
+                                                   : call_tree->leaf_nodes[leaf]]] +=
+          cg_call_tree_get_leaf_cost (rows->aggregate, side, metric, leaf);
+}
+
+/* Of the system functions that each ranked function calls, the one that brought most of its cost.
+ */
+static void
+find_vias (const CgRanker *ranker, guint metric, const CgSearch *search, GArray *ranks)
+{
+  const CgAggregate *aggregate = ranker->functions->aggregate;
+  const CgCallTree *call_tree = aggregate->call_tree;
+  g_autofree guint32 *places = cg_bulk_new_ids (aggregate->profile_set->functions.len);
+  g_autofree guint64 *most = g_new0 (guint64, ranks->len + 1);
+  g_auto (CgNumbers) sums = { 0 };
+  g_auto (CgMap) sum_numbers = { 0 };
+
+  for (guint i = 0; i < ranks->len; i++)
+    places[g_array_index (ranks, CgRank, i).function] = i;
+  for (guint32 leaf = 0; leaf < call_tree->n_leaves; leaf++)
+    {
+      guint32 node = call_tree->leaf_nodes[leaf];
+      guint32 owner = ranker->owners[node];
+      guint32 place = places[call_tree->functions[owner]];
+      guint32 number;
+
+      if (place == CG_NONE || !is_leaf_within (search, call_tree, leaf))
+        continue;
+      number = cg_map_intern (&sum_numbers, cg_pair (place, ranker->vias[node]), sums.len);
+      cg_vec_extend (&sums, number + 1, 0);
+      sums.data[number] += cg_call_tree_get_leaf_cost (aggregate, CG_NET, metric, leaf);
+    }
+
+  for (gsize i = 0; sum_numbers.slots != NULL && i <= sum_numbers.mask; i++)
+    {
+      CgMapSlot slot = sum_numbers.slots[i];
+
+      if (slot.value < sums.len && cg_magnitude (sums.data[slot.value]) > most[slot.key >> 32])
+        {
+          most[slot.key >> 32] = cg_magnitude (sums.data[slot.value]);
+          g_array_index (ranks, CgRank, slot.key >> 32).via = (guint32) slot.key;
+        }
+    }
+}
+
+GArray *
+cg_ranker_rank (CgRanker *ranker, guint metric, CgRankKind kind, CgFunctionId within, guint n)
+{
+  CgAggregate *aggregate = ranker->functions->aggregate;
+  gsize n_functions = aggregate->profile_set->functions.len;
+  g_autoptr (CgSearch) search =
+      within != CG_NONE ? cg_search_new_for_function (aggregate, within) : NULL;
+  g_autofree gint64 *after = cg_bulk_new0 (gint64, n_functions);
+  g_autofree gint64 *before = cg_bulk_new0 (gint64, n_functions);
+  g_autofree gint64 *scores = cg_bulk_new (gint64, n_functions);
+  g_auto (CgIds) picked = { 0 };
+  GArray *ranks = g_array_new (FALSE, FALSE, sizeof (CgRank));
+
+  sum_costs (ranker, CG_AFTER, metric, search, after);
+  if (cg_aggregate_is_comparison (aggregate))
+    sum_costs (ranker, CG_BEFORE, metric, search, before);
+  for (CgFunctionId function = 0; function < n_functions; function++)
+    {
+      gint64 net = after[function] - before[function];
+
+      scores[function] =
+          kind == CG_RANK_DECREASES || (kind == CG_RANK_LARGEST && net < 0) ? -net : net;
+    }
+
+  picked = pick_highest (scores, n_functions, n);
+  for (gsize i = 0; i < picked.len; i++)
+    {
+      CgFunctionId function = picked.data[i];
+
+      g_array_append_vals (
+          ranks,
+          &(CgRank){ function,
+                     CG_NONE,
+                     { after[function], before[function], after[function] - before[function] } },
+          1);
+    }
+  if (ranker->owners != NULL)
+    find_vias (ranker, metric, search, ranks);
+  return ranks;
+}
+
+CgIds
+cg_ranker_rank_stacks (CgRanker *ranker, guint metric, CgFunctionId within, guint n)
+{
+  CgAggregate *aggregate = ranker->functions->aggregate;
+  guint32 n_leaves = aggregate->is_graph ? 0 : aggregate->call_tree->n_leaves;
+  g_autoptr (CgSearch) search =
+      within != CG_NONE ? cg_search_new_for_function (aggregate, within) : NULL;
+  g_autofree gint64 *scores = cg_bulk_new (gint64, n_leaves);
+
+  for (guint32 leaf = 0; leaf < n_leaves; leaf++)
+    scores[leaf] = is_leaf_within (search, aggregate->call_tree, leaf)
+                       ? cg_call_tree_get_leaf_cost (aggregate, CG_NET, metric, leaf)
+                       : 0;
+  return pick_highest (scores, n_leaves, n);
+}
+
+gboolean
+cg_function_is_unnamed (const CgFunctionInfo *function)
+{
+  const char *name = function->name;
+  const char *module = cg_path_get_base (function->module) ?: "unknown";
+  gsize length = strlen (module);
+
+  return g_str_equal (name, CG_UNRESOLVED_FUNCTION) || g_str_has_prefix (name, "0x")
+         || g_str_has_prefix (name, "???")
+         || (g_str_has_prefix (name, module)
+             && (g_str_has_prefix (name + length, "+0x")
+                 || (name[0] == '[' && name[length] == '\0')))
+         || (name[0] == '[' && g_str_has_prefix (name + 1, module)
+             && g_str_equal (name + 1 + length, "]"));
+}
+
+static int
+compare_unnamed (gconstpointer a, gconstpointer b)
+{
+  return CG_COMPARE (((const CgUnnamed *) b)->cost, ((const CgUnnamed *) a)->cost);
+}
+
+GArray *
+cg_ranking_list_unnamed (CgRowSet *functions, guint metric)
+{
+  GArray *list = g_array_new (FALSE, FALSE, sizeof (CgUnnamed));
+  g_auto (CgMap) places = { 0 };
+
+  for (guint32 row = 0; row < functions->n; row++)
+    {
+      const CgFunctionInfo *function =
+          cg_aggregate_get_function (functions->aggregate, functions->functions[row]);
+      guint64 cost = cg_magnitude (cg_row_set_get (functions, row, CG_SELF, CG_AFTER, metric));
+      guint32 place;
+
+      if (cost == 0 || !cg_function_is_unnamed (function))
+        continue;
+      place = cg_map_intern (&places, (guintptr) function->module, list->len);
+      if (place == list->len)
+        g_array_append_vals (list, &(CgUnnamed){ function->module }, 1);
+      g_array_index (list, CgUnnamed, place).cost += cost;
+    }
+  g_array_sort (list, compare_unnamed);
+  return list;
+}

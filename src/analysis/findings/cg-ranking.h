@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The few functions that answer "where does it go?" or "what changed?". For memory, and in every
+ * comparison of stacks, a cost is named after its owner (cg-attribution.h); else after the function
+ * whose self cost it is. One thread uses a ranker at a time. */
+#pragma once
+
+#include "analysis/rows/cg-row-set.h"
+
+typedef struct
+{
+  CgFunctionId function;
+  CgFunctionId via; /* the system function through which most of the cost came, or CG_NONE */
+  gint64 costs[3];  /* by side */
+} CgRank;
+
+typedef enum
+{
+  CG_RANK_LARGEST, /* by size, whatever the sign */
+  CG_RANK_INCREASES,
+  CG_RANK_DECREASES,
+} CgRankKind;
+
+typedef struct _CgRanker CgRanker;
+
+CgRanker *cg_ranker_new (CgRowSet *functions);
+void cg_ranker_free (CgRanker *ranker);
+
+/* An array of at most @n CgRank. Unless @within is CG_NONE, only stacks that hold it count. */
+GArray *cg_ranker_rank (CgRanker *ranker, guint metric, CgRankKind kind, CgFunctionId within,
+                        guint n);
+
+/* The leaves of the call tree that grew most, likewise; none for a call graph. */
+CgIds cg_ranker_rank_stacks (CgRanker *ranker, guint metric, CgFunctionId within, guint n);
+
+/* Whether a format names this code by its address or its module, for want of a symbol. */
+gboolean cg_function_is_unnamed (const CgFunctionInfo *function);
+
+/* A module with code that has no symbols. */
+typedef struct
+{
+  const char *module; /* may be NULL */
+  guint64 cost;       /* the self cost of that code */
+} CgUnnamed;
+
+/* An array of CgUnnamed, the costliest first. */
+GArray *cg_ranking_list_unnamed (CgRowSet *functions, guint metric);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgRanker, cg_ranker_free)

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/findings/cg-summary.h"
+
+#include "analysis/rows/tables/cg-cycles.h"
+
+static void
+add_list (CgSummary *summary, CgRanker *ranker, guint metric, CgRankKind kind)
+{
+  summary->lists[summary->n_lists++] =
+      (CgSummaryList){ metric, kind,
+                       cg_ranker_rank (ranker, metric, kind, CG_NONE, CG_SUMMARY_LIST_LENGTH) };
+}
+
+CgSummary *
+cg_summary_new (CgRowSet *functions, guint metric, GCancellable *cancellable)
+{
+  const CgAggregate *aggregate = functions->aggregate;
+  gboolean compares = cg_aggregate_is_comparison (aggregate);
+  g_autoptr (CgRanker) ranker = cg_ranker_new (functions);
+  CgSummary *summary = g_new0 (CgSummary, 1);
+
+  summary->functions = cg_row_set_ref (functions);
+  summary->metric = metric;
+  add_list (summary, ranker, metric, compares ? CG_RANK_INCREASES : CG_RANK_LARGEST);
+  if (compares)
+    add_list (summary, ranker, metric, CG_RANK_DECREASES);
+
+  /* The metrics after the chosen one come next: for a heap, the leaks follow the peak. */
+  for (guint i = 1; i < aggregate->metrics.list.len && summary->n_lists < CG_SUMMARY_MAX_LISTS
+                    && !compares && !g_cancellable_is_cancelled (cancellable);
+       i++)
+    if (cg_aggregate_get_whole (aggregate, CG_NET, (metric + i) % aggregate->metrics.list.len) != 0)
+      add_list (summary, ranker, (metric + i) % aggregate->metrics.list.len, CG_RANK_LARGEST);
+
+  summary->unnamed = cg_ranking_list_unnamed (functions, metric);
+  summary->cycles = cg_cycles_new (functions, metric);
+  return summary;
+}
+
+void
+cg_summary_free (CgSummary *summary)
+{
+  for (guint i = 0; i < summary->n_lists; i++)
+    g_array_unref (summary->lists[i].ranks);
+  g_array_unref (summary->unnamed);
+  cg_row_set_unref (summary->cycles);
+  cg_row_set_unref (summary->functions);
+  g_free (summary);
+}

@@ -1,0 +1,373 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/layout/cg-chart.h"
+
+#include "analysis/aggregate/cg-call-tree.h"
+#include "analysis/aggregate/cg-call-walk.h"
+#include "analysis/query/cg-tracks.h"
+#include "base/containers/cg-buckets.h"
+
+/* Samples that alternate between deep stacks would make calls without bound. A thread's may make
+ * this many each, and then use up the spare ones; beyond that its lane has only this many levels.
+ */
+#define CALLS_PER_SAMPLE 128
+#define SPARE_CALLS (4 << 20)
+
+typedef struct
+{
+  CgChart *chart;
+  const CgAggregateSide *side_data;
+  guint32 *depths; /* of each node */
+  guint32 *outer;  /* its innermost ancestor within those levels; made on first use */
+  gsize n_spare;
+} Builder;
+
+static gboolean
+is_on_thread (const CgProfile *profile, CgStackId stack)
+{
+  return profile->tracks.data[profile->stacks.data[stack].track].heap == CG_NO_STRING;
+}
+
+gboolean
+cg_chart_is_possible (const CgProfile *profile)
+{
+  if (!cg_profile_has_times (profile))
+    return FALSE;
+  for (gsize i = 0; i < profile->samples.len; i++)
+    if (is_on_thread (profile, profile->samples.data[i].stack))
+      return TRUE;
+  return profile->calls.len > 0;
+}
+
+/* While it is built there is a lane for each track. */
+static CgChartRow *
+get_row (const Builder *self, CgTrackId track, guint32 node)
+{
+  CgChartLane *lane = &self->chart->lanes.data[track];
+
+  cg_vec_extend (&lane->rows, self->depths[node] + 1, 0);
+  return &lane->rows.data[self->depths[node]];
+}
+
+/* A hidden call that has no caller keeps its own time, and its callees move up beside it. They are
+ * in the row already, so it fills the gaps between them. */
+static void
+add_between (CgChartRow *row, const CgShownCall *call)
+{
+  gint64 until = call->time.until;
+
+  for (gsize i = row->len;
+       i-- > 0 && row->data[i].start >= call->time.from && row->data[i].end <= until;)
+    {
+      CgChartCall callee = row->data[i];
+
+      if (callee.node == call->node)
+        break;
+      if (callee.end < until)
+        cg_vec_push (row, (CgChartCall){ callee.end, until, call->node });
+      until = callee.start;
+    }
+  if (call->time.from < until || call->time.from == call->time.until)
+    cg_vec_push (row, (CgChartCall){ call->time.from, until, call->node });
+}
+
+static void
+add_call (const CgShownCall *call, gpointer data)
+{
+  const CgAggregate *aggregate = ((Builder *) data)->chart->aggregate;
+  CgChartRow *row = get_row (data, call->track, call->node);
+
+  if (aggregate->hidden != NULL && aggregate->hidden[aggregate->call_tree->functions[call->node]])
+    add_between (row, call);
+  else
+    cg_vec_push (row, (CgChartCall){ call->time.from, call->time.until, call->node });
+}
+
+static int
+compare_sample_times (const void *a, const void *b, void *samples)
+{
+  return CG_COMPARE (((CgSample *) samples)[*(const guint32 *) a].time,
+                     ((CgSample *) samples)[*(const guint32 *) b].time)
+             ?: CG_COMPARE (*(const guint32 *) a, *(const guint32 *) b);
+}
+
+static int
+compare_numbers (const void *a, const void *b)
+{
+  return CG_COMPARE (*(const gint64 *) a, *(const gint64 *) b);
+}
+
+/* The usual time from one sample to the next: the median of some gaps. */
+static gint64
+find_interval (const CgSample *samples, const guint32 *order, gsize n)
+{
+  gint64 gaps[512];
+  gsize n_gaps = 0;
+
+  for (gsize i = 1; i < n && n_gaps < G_N_ELEMENTS (gaps); i += n / G_N_ELEMENTS (gaps) + 1)
+    gaps[n_gaps++] = samples[order[i]].time - samples[order[i - 1]].time;
+  qsort (gaps, n_gaps, sizeof *gaps, compare_numbers);
+  return n_gaps > 0 ? MAX (gaps[n_gaps / 2], 1) : 1;
+}
+
+/* Ends the open calls from @node outwards that do not hold @next, which may be CG_NONE. */
+static guint32
+close_calls (const Builder *self, CgTrackId track, guint32 node, guint32 next, gint64 end)
+{
+  const CgCallTree *call_tree = self->chart->aggregate->call_tree;
+
+  for (; node != CG_NONE && (next < node || next >= call_tree->ends[node]);
+       node = call_tree->parents[node])
+    {
+      CgChartRow *row = get_row (self, track, node);
+
+      cg_vec_last (row).end = end;
+    }
+  return node;
+}
+
+/* A sample lasts for its duration, if it has one, and else until the next unless that is long in
+ * coming. It stands at the node that @stand_ins gives, if any. FALSE once @room is used up. */
+static gboolean
+add_samples (const Builder *self, CgTrackId track, const guint32 *order, gsize n,
+             const guint32 *stand_ins, gsize *room)
+{
+  const CgProfile *profile = self->side_data->profile;
+  const CgSample *samples = profile->samples.data;
+  guint duration_metric = cg_profile_find_metric (profile, "duration");
+  guint32 open = CG_NONE;
+  gint64 end = 0;
+  gint64 interval = find_interval (samples, order, n);
+
+  for (gsize i = 0; i < n; i++)
+    {
+      CgSample sample = samples[order[i]];
+      guint32 node = self->side_data->stack_nodes[sample.stack];
+      gint64 gap = (i + 1 < n ? samples[order[i + 1]].time
+                              : MIN (profile->duration, self->side_data->range.until))
+                   - sample.time;
+      gint64 length = cg_costs_get (&profile->sample_costs, duration_metric, order[i]);
+
+      if (!self->side_data->kept_stacks[sample.stack] || node == CG_NONE)
+        continue;
+      node = stand_ins != NULL ? stand_ins[node] : node;
+      open = close_calls (self, track, open, sample.time == end ? node : CG_NONE, end);
+      for (guint32 at = node; at != open; at = self->chart->aggregate->call_tree->parents[at])
+        {
+          CgChartRow *row = get_row (self, track, at);
+
+          if ((*room)-- == 0)
+            return FALSE;
+          cg_vec_push (row, (CgChartCall){ sample.time, sample.time, at });
+        }
+      open = node;
+      length = length > 0 ? length : interval;
+      end = sample.time + (gap / 2 <= length ? gap : length);
+    }
+  close_calls (self, track, open, CG_NONE, end);
+  return TRUE;
+}
+
+static void
+clear_rows (CgChartLane *lane)
+{
+  for (gsize depth = 0; depth < lane->rows.len; depth++)
+    cg_vec_clear (&lane->rows.data[depth]);
+  cg_vec_clear (&lane->rows);
+}
+
+static const guint32 *
+get_outer (Builder *self)
+{
+  const CgCallTree *call_tree = self->chart->aggregate->call_tree;
+
+  if (self->outer != NULL)
+    return self->outer;
+  self->outer = cg_bulk_new (guint32, call_tree->n_nodes);
+  for (guint32 node = 0; node < call_tree->n_nodes; node++)
+    self->outer[node] =
+        self->depths[node] < CALLS_PER_SAMPLE ? node : self->outer[call_tree->parents[node]];
+  return self->outer;
+}
+
+static void
+add_thread (Builder *self, CgTrackId track, guint32 *order, gsize n)
+{
+  gsize room = n * CALLS_PER_SAMPLE + self->n_spare;
+
+  qsort_r (order, n, sizeof *order, compare_sample_times, self->side_data->profile->samples.data);
+  if (!add_samples (self, track, order, n, NULL, &room))
+    {
+      room = n * CALLS_PER_SAMPLE;
+      self->n_spare = 0;
+      self->chart->lanes.data[track].is_shortened = TRUE;
+      clear_rows (&self->chart->lanes.data[track]);
+      add_samples (self, track, order, n, get_outer (self), &room);
+    }
+  self->n_spare = MIN (self->n_spare, room);
+}
+
+static void
+add_all_samples (Builder *self)
+{
+  const CgProfile *profile = self->side_data->profile;
+  g_autofree guint32 *tracks = cg_bulk_new_ids (profile->samples.len);
+  g_autofree guint32 *starts = NULL;
+  g_autofree guint32 *order = NULL;
+
+  for (gsize i = 0; i < profile->samples.len; i++)
+    {
+      CgSample sample = profile->samples.data[i];
+
+      if (sample.time >= self->side_data->range.from && sample.time < self->side_data->range.until
+          && is_on_thread (profile, sample.stack))
+        tracks[i] = profile->stacks.data[sample.stack].track;
+    }
+  order = cg_buckets_sort (tracks, profile->samples.len, profile->tracks.len, &starts);
+  /* A thread's real calls say more than its samples, and the two would overlap. */
+  for (CgTrackId track = 0; track < profile->tracks.len; track++)
+    if (self->chart->lanes.data[track].rows.len == 0)
+      add_thread (self, track, order + starts[track], starts[track + 1] - starts[track]);
+}
+
+static int
+compare_calls (const void *a, const void *b)
+{
+  return CG_COMPARE (((const CgChartCall *) a)->end, ((const CgChartCall *) b)->end)
+             ?: CG_COMPARE (((const CgChartCall *) a)->start, ((const CgChartCall *) b)->start);
+}
+
+static int
+compare_lanes (const void *a, const void *b)
+{
+  const CgChartLane *first = a;
+  const CgChartLane *second = b;
+
+  return CG_COMPARE (second->busy_time, first->busy_time)
+             ?: CG_COMPARE (first->track, second->track);
+}
+
+static void
+finish_lane (CgChart *chart, CgChartLane *lane)
+{
+  g_autofree char *title = cg_track_get_title (chart->aggregate->sides[0].profile, lane->track);
+
+  for (gsize depth = 0; depth < lane->rows.len; depth++)
+    {
+      CgChartRow *row = &lane->rows.data[depth];
+      gboolean is_sorted = TRUE;
+
+      for (gsize i = 0; i < row->len; i++)
+        {
+          is_sorted &= i == 0 || compare_calls (&row->data[i - 1], &row->data[i]) <= 0;
+          if (depth > 0)
+            continue;
+          lane->busy_time += row->data[i].end - row->data[i].start;
+          chart->extent = (CgRange){ MIN (chart->extent.from, row->data[i].start),
+                                     MAX (chart->extent.until, row->data[i].end) };
+        }
+      /* Summed files can have a thread in common. */
+      if (!is_sorted)
+        qsort (row->data, row->len, sizeof *row->data, compare_calls);
+    }
+  /* Translators: %s is a thread, whose deeper calls are too many to draw. */
+  lane->title = lane->is_shortened ? g_strdup_printf (_ ("%s, outer levels only"), title)
+                                   : g_steal_pointer (&title);
+}
+
+CgChart *
+cg_chart_new (CgAggregate *aggregate)
+{
+  const CgCallTree *call_tree = aggregate->call_tree;
+  g_autofree guint32 *depths = cg_call_tree_find_depths (call_tree);
+  CgChart *chart = g_new0 (CgChart, 1);
+  Builder self = { chart, &aggregate->sides[0], depths,
+                   .n_spare = SPARE_CALLS + call_tree->n_nodes };
+  gsize n_lanes = 0;
+
+  chart->aggregate = cg_aggregate_ref (aggregate);
+  chart->extent = (CgRange){ G_MAXINT64, 0 };
+  cg_vec_extend (&chart->lanes, self.side_data->profile->tracks.len, 0);
+  cg_call_walk (self.side_data, call_tree, add_call, &self);
+  add_all_samples (&self);
+  g_free (self.outer);
+
+  for (CgTrackId track = 0; track < chart->lanes.len; track++)
+    if (chart->lanes.data[track].rows.len > 0)
+      {
+        chart->lanes.data[n_lanes] = chart->lanes.data[track];
+        chart->lanes.data[n_lanes].track = track;
+        finish_lane (chart, &chart->lanes.data[n_lanes++]);
+      }
+  chart->lanes.len = n_lanes;
+  if (n_lanes > 1)
+    qsort (chart->lanes.data, n_lanes, sizeof (CgChartLane), compare_lanes);
+  chart->extent.from = MIN (chart->extent.from, chart->extent.until);
+  chart->extent.until = MAX (chart->extent.until, chart->extent.from + 1);
+  return chart;
+}
+
+void
+cg_chart_free (CgChart *chart)
+{
+  for (gsize i = 0; i < chart->lanes.len; i++)
+    {
+      clear_rows (&chart->lanes.data[i]);
+      g_free (chart->lanes.data[i].title);
+    }
+  cg_vec_clear (&chart->lanes);
+  cg_aggregate_unref (chart->aggregate);
+  g_free (chart);
+}
+
+/* The answer is mostly near @low, so the step grows from there before the search halves it. */
+static gsize
+find_from (const CgChartRow *row, gsize low, gint64 time)
+{
+  gsize high = low;
+
+  for (gsize step = 1; high < row->len && row->data[high].end < time; step *= 2)
+    {
+      low = high + 1;
+      high = MIN (high + step, row->len);
+    }
+  while (low < high)
+    {
+      gsize middle = low + (high - low) / 2;
+
+      if (row->data[middle].end < time)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+gsize
+cg_chart_row_find (const CgChartRow *row, gint64 time)
+{
+  return find_from (row, 0, time);
+}
+
+gboolean
+cg_chart_row_next_box (const CgChartRow *row, gsize *next, gint64 until, gint64 min_length,
+                       CgChartBox *box)
+{
+  if (*next >= row->len || row->data[*next].start > until)
+    return FALSE;
+
+  *box = (CgChartBox){ row->data[*next].start, row->data[*next].end, *next };
+  (*next)++;
+  if (box->end - box->start >= min_length)
+    return TRUE;
+
+  /* Every call that ends within @min_length of the run is short, and joins it. */
+  for (gsize end; box->end <= until && box->end < G_MAXINT64 - min_length
+                  && (end = find_from (row, *next, box->end + min_length)) > *next;
+       *next = end)
+    {
+      box->end = row->data[end - 1].end;
+      box->is_run = TRUE;
+    }
+  return TRUE;
+}

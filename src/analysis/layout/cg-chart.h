@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* A flame chart: the calls of each thread by depth and time. Timed samples become calls where
+ * neighbours share frames. It shows the first side, and is frozen. */
+#pragma once
+
+#include "analysis/aggregate/cg-aggregate.h"
+
+typedef struct __attribute__ ((packed, aligned (4)))
+{
+  gint64 start;
+  gint64 end;
+  guint32 node; /* in the call tree */
+} CgChartCall;
+
+typedef CG_VEC (CgChartCall) CgChartRow; /* in order of time */
+
+typedef struct
+{
+  CgTrackId track;
+  char *title;
+  double busy_time;
+  gboolean is_shortened;    /* to its outer levels */
+  CG_VEC (CgChartRow) rows; /* by depth */
+} CgChartLane;
+
+typedef struct
+{
+  CgAggregate *aggregate;
+  CgRange extent;
+  CG_VEC (CgChartLane) lanes; /* the busiest first */
+} CgChart;
+
+gboolean cg_chart_is_possible (const CgProfile *profile);
+
+CgChart *cg_chart_new (CgAggregate *aggregate);
+void cg_chart_free (CgChart *chart);
+
+/* The first call that ends at @time or later, or the row's length. */
+gsize cg_chart_row_find (const CgChartRow *row, gint64 time);
+
+/* What to draw at one scale: a call, or a run of calls that are too short to tell apart. */
+typedef struct
+{
+  gint64 start;
+  gint64 end;
+  gsize first;
+  gboolean is_run;
+} CgChartBox;
+
+/* Makes the box that begins with the call *@next, and moves on. FALSE once it is past @until. The
+ * work follows the number of boxes, however many calls they stand for. */
+gboolean cg_chart_row_next_box (const CgChartRow *row, gsize *next, gint64 until, gint64 min_length,
+                                CgChartBox *box);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgChart, cg_chart_free)

@@ -1,0 +1,368 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/layout/cg-series.h"
+
+#define N CG_SERIES_POINTS
+
+typedef struct
+{
+  const CgProfile *profile;
+  const guint32 *classes;
+  guint n_classes;
+  double points_per_time;
+  CgSeries *series;
+  double weight;     /* of the real metric that is being added */
+  gboolean is_level; /* of the whole series, whatever that metric is */
+} Plot;
+
+gint64
+cg_series_get_length (const CgProfile *profile)
+{
+  gint64 last_snapshot = 0;
+
+  for (gsize i = 0; i < profile->snapshots.len; i++)
+    last_snapshot = MAX (last_snapshot, profile->snapshots.data[i].time);
+  if (profile->snapshots.len > 0)
+    return last_snapshot;
+  return cg_profile_has_times (profile) ? MAX (profile->duration, 1) : 0;
+}
+
+gboolean
+cg_series_is_level (const CgMetrics *metrics, guint metric)
+{
+  for (const CgTerm *term = cg_metrics_get_terms (metrics, metric); term->weight != 0; term++)
+    if (metrics->list.data[term->real].kind == CG_METRIC_LEVEL)
+      return TRUE;
+  return FALSE;
+}
+
+static guint
+get_point (const Plot *plot, gint64 time)
+{
+  return CLAMP (time * plot->points_per_time, 0, N - 1);
+}
+
+/* Shares an amount out evenly over the time from @start to @end. */
+static void
+spread (const Plot *plot, guint32 class, gint64 start, gint64 end, double amount)
+{
+  double *points = plot->series[class].points;
+  guint first = get_point (plot, start);
+  guint last = get_point (plot, end);
+  double from = start * plot->points_per_time;
+  double until = end * plot->points_per_time;
+
+  if (first == last)
+    points[first] += plot->weight * amount;
+  for (guint point = first; point <= last && first < last; point++)
+    points[point] +=
+        plot->weight * amount * (MIN (until, point + 1) - MAX (from, point)) / (until - from);
+}
+
+static gint64
+get_tick_end (const CgProfile *profile, const CgHeap *heap, gsize tick)
+{
+  return tick + 1 < heap->ticks.len ? heap->ticks.data[tick + 1].time : profile->duration;
+}
+
+static void
+add_heap_rates (const Plot *plot, const CgHeap *heap, CgHeapMetric metric)
+{
+  g_autofree double *sums = g_new (double, plot->n_classes);
+
+  for (gsize tick = 0; tick < heap->ticks.len; tick++)
+    {
+      CgHeapCursor cursor = cg_heap_get_entries (heap, tick, tick + 1);
+      gint64 start = heap->ticks.data[tick].time;
+      /* A tick's level holds from its start, and what goes into a formula with it must keep step.
+       */
+      gint64 end = plot->is_level ? start : get_tick_end (plot->profile, heap, tick);
+      CgHeapEntry entry;
+
+      memset (sums, 0, plot->n_classes * sizeof *sums);
+      while (cg_heap_next_entry (&cursor, &entry))
+        {
+          const CgHeapKind *kind = &heap->kinds.data[entry.kind];
+
+          if (plot->classes[kind->stack] != CG_NONE)
+            sums[plot->classes[kind->stack]] +=
+                metric == CG_HEAP_TEMPORARY
+                    ? entry.temporaries
+                    : entry.allocations * (metric == CG_HEAP_ALLOCATED ? (double) kind->size : 1);
+        }
+      for (guint class = 0; class < plot->n_classes; class ++)
+        spread (plot, class, start, end, sums[class]);
+    }
+}
+
+/* Levels that may become a point's: those of the moment when the whole heap stood highest in it. */
+typedef struct
+{
+  CgSeries *series;
+  guint n_series;
+  double heights[N];
+  gboolean is_set[N];
+} Levels;
+
+static void
+offer_levels (Levels *levels, guint first, guint last, double height, const double *values)
+{
+  for (guint point = first; point <= last; point++)
+    {
+      if (levels->is_set[point] && height <= levels->heights[point])
+        continue;
+      levels->is_set[point] = TRUE;
+      levels->heights[point] = height;
+      for (guint class = 0; class < levels->n_series; class ++)
+        levels->series[class].points[point] = values[class];
+    }
+}
+
+static void
+add_levels (const Plot *plot, Levels *levels)
+{
+  for (guint class = 0; class < levels->n_series; class ++)
+    for (guint point = 0; point < N; point++)
+      plot->series[class].points[point] += plot->weight * levels->series[class].points[point];
+  g_free (levels->series);
+}
+
+static void
+add_heap_levels (const Plot *plot, const CgHeap *heap)
+{
+  g_autofree double *live = g_new0 (double, plot->n_classes);
+  g_autofree double *at_rise = g_new (double, plot->n_classes);
+  Levels levels = { g_new0 (CgSeries, plot->n_classes), plot->n_classes };
+  double height = 0;
+
+  for (gsize i = 0; i < heap->ticks.len; i++)
+    {
+      const CgHeapTick *tick = &heap->ticks.data[i];
+      CgHeapCursor cursor = cg_heap_get_entries (heap, i, i + 1);
+      guint first = get_point (plot, tick->time);
+      CgHeapEntry entry;
+
+      memcpy (at_rise, live, plot->n_classes * sizeof *live);
+      while (cg_heap_next_entry (&cursor, &entry))
+        {
+          const CgHeapKind *kind = &heap->kinds.data[entry.kind];
+          guint32 class = plot->classes[kind->stack];
+
+          if (class != CG_NONE)
+            {
+              at_rise[class] += (double) entry.net_at_rise * kind->size;
+              live[class] += ((double) entry.allocations - entry.frees) * kind->size;
+            }
+        }
+      /* Nothing tells when within a tick the heap was highest, so that holds for all of it. */
+      offer_levels (&levels, first,
+                    MAX (first, get_point (plot, get_tick_end (plot->profile, heap, i) - 1)),
+                    height + tick->rise, at_rise);
+      height += tick->change;
+    }
+  add_levels (plot, &levels);
+}
+
+/* Few snapshots say who holds the memory. That can change altogether from one to the next, so the
+ * others get no shares from their neighbours. */
+static void
+add_snapshots_of_run (const Plot *plot, gsize start, gsize end)
+{
+  const CgProfile *profile = plot->profile;
+  const CgSnapshot *all = profile->snapshots.data;
+  guint n_series = plot->n_classes + 1;
+  g_autofree double *values = g_new (double, n_series);
+  Levels levels = { g_new0 (CgSeries, n_series), n_series };
+
+  for (gsize i = start; i < end; i++)
+    {
+      guint first = get_point (plot, all[i].time);
+      guint last = i + 1 < end ? MAX (first, get_point (plot, all[i + 1].time - 1)) : first;
+      double known = 0;
+
+      memset (values, 0, n_series * sizeof *values);
+      for (gsize at = i > 0 ? all[i - 1].shares_end : 0; at < all[i].shares_end; at++)
+        {
+          CgSnapshotShare share = profile->snapshot_shares.data[at];
+
+          known += share.bytes;
+          if (plot->classes[share.stack] != CG_NONE)
+            values[plot->classes[share.stack]] += share.bytes;
+        }
+      values[plot->n_classes] = MAX (all[i].total - known, 0);
+      /* Of two snapshots that are equally high, the one with stacks is drawn. */
+      offer_levels (&levels, first, last, all[i].total + (known > 0 ? 0.5 : 0), values);
+    }
+  add_levels (plot, &levels);
+}
+
+/* The levels of summed files add up. */
+static void
+add_snapshots (const Plot *plot)
+{
+  const CgSnapshot *all = plot->profile->snapshots.data;
+  gsize n = plot->profile->snapshots.len;
+
+  for (gsize start = 0, end = 0; start < n; start = end)
+    {
+      while (end < n && all[end].run == all[start].run)
+        end++;
+      add_snapshots_of_run (plot, start, end);
+    }
+}
+
+static void
+add_samples (const Plot *plot, guint metric, gboolean is_level)
+{
+  CgNumbers column = cg_costs_get_column (&plot->profile->sample_costs, metric);
+  g_autofree CgSeries *sums = g_new0 (CgSeries, plot->n_classes);
+
+  for (gsize i = 0; i < column.len; i++)
+    {
+      CgSample sample = plot->profile->samples.data[i];
+
+      if (plot->classes[sample.stack] != CG_NONE)
+        sums[plot->classes[sample.stack]].points[get_point (plot, sample.time)] += column.data[i];
+    }
+  for (guint class = 0; class < plot->n_classes; class ++)
+    for (guint point = 0; point < N; point++)
+      {
+        if (is_level && point > 0)
+          sums[class].points[point] += sums[class].points[point - 1];
+        plot->series[class].points[point] += plot->weight * sums[class].points[point];
+      }
+}
+
+/* A call's time goes to its class, and is taken back from its caller's. */
+static void
+add_calls (const Plot *plot)
+{
+  g_auto (CgIds) open = { 0 };
+
+  for (gsize i = 0; i < plot->profile->calls.len; i++)
+    {
+      const CgCall *call = &plot->profile->calls.data[i];
+      guint32 class = plot->classes[call->stack];
+      guint32 caller_class;
+
+      open.len = MIN (open.len, call->depth);
+      caller_class = open.len > 0 ? cg_vec_last (&open) : CG_NONE;
+      cg_vec_push (&open, class);
+      if (class != caller_class && class != CG_NONE)
+        spread (plot, class, call->start, call->end, call->end - call->start);
+      if (class != caller_class && caller_class != CG_NONE)
+        spread (plot, caller_class, call->start, call->end, call->start - call->end);
+    }
+}
+
+static void
+add_metric (const Plot *plot, guint metric)
+{
+  const CgProfile *profile = plot->profile;
+  gboolean is_level = profile->metrics.data[metric].kind == CG_METRIC_LEVEL;
+
+  for (guint i = 0; i < profile->heaps->len; i++)
+    {
+      const CgHeap *heap = profile->heaps->pdata[i];
+
+      for (CgHeapMetric which = 0; which < CG_HEAP_N_METRICS; which++)
+        if (heap->metrics[which] == metric && is_level)
+          add_heap_levels (plot, heap);
+        else if (heap->metrics[which] == metric)
+          add_heap_rates (plot, heap, which);
+    }
+  if (is_level)
+    add_snapshots (plot);
+  add_samples (plot, metric, is_level);
+  if (metric == profile->call_metric)
+    add_calls (plot);
+}
+
+/* Adds the running total of a metric that is no level. */
+static void
+add_accumulated (const Plot *plot, guint metric)
+{
+  g_autofree CgSeries *steps = g_new0 (CgSeries, plot->n_classes + 1);
+  Plot apart = *plot;
+
+  apart.series = steps;
+  add_metric (&apart, metric);
+  for (guint class = 0; class < plot->n_classes; class ++)
+    {
+      double sum = 0;
+
+      for (guint point = 0; point < N; point++)
+        {
+          sum += steps[class].points[point];
+          plot->series[class].points[point] += sum;
+        }
+    }
+}
+
+/* How much a comparison scales a side's costs in a real metric. */
+static double
+get_scale (const CgAggregate *aggregate, CgSide side, guint metric)
+{
+  gint64 unscaled = aggregate->sides[side].totals[metric];
+
+  return unscaled != 0 ? (double) cg_aggregate_get_total (aggregate, side, metric) / unscaled : 1;
+}
+
+CgSeries *
+cg_series_new (const CgAggregate *aggregate, CgSide side, guint metric, gint64 length,
+               const guint32 *classes, guint n_classes)
+{
+  const CgAggregateSide *side_data = &aggregate->sides[side];
+  Plot plot = { side_data->profile,
+                classes,
+                n_classes,
+                (double) N / MAX (length, 1),
+                g_new0 (CgSeries, n_classes + 1),
+                .is_level = cg_series_is_level (&aggregate->metrics, metric) };
+
+  for (const CgTerm *term = cg_metrics_get_terms (&aggregate->metrics, metric); term->weight != 0;
+       term++)
+    {
+      guint column = side_data->columns[term->real];
+
+      if (column == CG_NONE)
+        continue;
+      plot.weight = term->weight * get_scale (aggregate, side, term->real);
+      if (plot.is_level && side_data->profile->metrics.data[column].kind != CG_METRIC_LEVEL)
+        add_accumulated (&plot, column);
+      else
+        add_metric (&plot, column);
+    }
+  return plot.series;
+}
+
+gboolean
+cg_series_get_resident (const CgProfile *profile, gint64 length, CgSeries *series)
+{
+  Plot plot = { .points_per_time = (double) N / MAX (length, 1) };
+  const CgHeap *heap = profile->heaps->len == 1 ? profile->heaps->pdata[0] : NULL;
+
+  *series = (CgSeries){ { 0 } };
+  for (gsize i = 0; heap != NULL && i < heap->ticks.len; i++)
+    for (guint point = get_point (&plot, heap->ticks.data[i].time);
+         point <= get_point (&plot, get_tick_end (profile, heap, i)); point++)
+      series->points[point] = MAX (series->points[point], heap->ticks.data[i].resident);
+  return cg_series_get_max (series) > 0;
+}
+
+void
+cg_series_add (CgSeries *sum, const CgSeries *series)
+{
+  for (guint point = 0; point < N; point++)
+    sum->points[point] += series->points[point];
+}
+
+double
+cg_series_get_max (const CgSeries *series)
+{
+  double most = 0;
+
+  for (guint point = 0; point < N; point++)
+    most = MAX (most, series->points[point]);
+  return most;
+}

@@ -1,0 +1,270 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/layout/cg-timeline.h"
+
+#include "analysis/findings/cg-attribution.h"
+#include "analysis/query/cg-tracks.h"
+#include "model/cg-units.h"
+
+/* Bands are chosen among this many owners, by their own series. */
+#define MAX_CANDIDATES 48
+
+static gint64
+get_length (const CgAggregate *aggregate)
+{
+  return MAX (cg_series_get_length (aggregate->sides[0].profile),
+              cg_aggregate_is_comparison (aggregate)
+                  ? cg_series_get_length (aggregate->sides[1].profile)
+                  : 0);
+}
+
+gboolean
+cg_timeline_is_possible (const CgAggregate *aggregate)
+{
+  return !aggregate->is_graph && cg_series_get_length (aggregate->sides[0].profile) > 0;
+}
+
+static void
+weigh_heap (const CgHeap *heap, const guint32 *keys, gsize n_keys, gboolean is_level,
+            gboolean is_bytes, double *weights)
+{
+  CgHeapCursor cursor = cg_heap_get_entries (heap, 0, heap->ticks.len);
+  g_autofree double *live = cg_bulk_new0 (double, n_keys);
+  CgHeapEntry entry;
+
+  while (cg_heap_next_entry (&cursor, &entry))
+    {
+      const CgHeapKind *kind = &heap->kinds.data[entry.kind];
+      guint32 key = keys[kind->stack];
+
+      if (key == CG_NONE)
+        continue;
+      if (is_level)
+        weights[key] = MAX (weights[key], live[key] + (double) entry.net_at_rise * kind->size);
+      else
+        weights[key] += entry.allocations * (is_bytes ? (double) kind->size : 1);
+      live[key] += ((double) entry.allocations - entry.frees) * kind->size;
+      if (is_level)
+        weights[key] = MAX (weights[key], live[key]);
+    }
+}
+
+/* Roughly how large each key's series gets; enough to pick the candidates. */
+static double *
+weigh_keys (const CgTimeline *timeline, const guint32 *keys, gsize n_keys)
+{
+  const CgAggregate *aggregate = timeline->aggregate;
+  const CgProfile *profile = aggregate->sides[0].profile;
+  double *weights = cg_bulk_new0 (double, n_keys + 1);
+
+#define WEIGHT(stack) weights[MIN (keys[stack], n_keys)]
+  for (guint i = 0; i < profile->heaps->len; i++)
+    weigh_heap (profile->heaps->pdata[i], keys, n_keys, timeline->is_level,
+                cg_aggregate_get_metric (aggregate, timeline->metric)->unit == CG_UNIT_BYTES,
+                weights);
+  for (const CgTerm *term = cg_metrics_get_terms (&aggregate->metrics, timeline->metric);
+       term->weight != 0; term++)
+    {
+      CgNumbers costs =
+          cg_costs_get_column (&profile->sample_costs, aggregate->sides[0].columns[term->real]);
+
+      for (gsize i = 0; i < costs.len; i++)
+        WEIGHT (profile->samples.data[i].stack) +=
+            (double) cg_magnitude (term->weight) * MAX (costs.data[i], 0);
+    }
+  for (gsize i = 0; i < profile->calls.len; i++)
+    if (profile->calls.data[i].depth == 0 || keys[profile->calls.data[i - 1].stack] == CG_NONE)
+      WEIGHT (profile->calls.data[i].stack) +=
+          profile->calls.data[i].end - profile->calls.data[i].start;
+  for (gsize i = 0; i < profile->snapshot_shares.len; i++)
+    WEIGHT (profile->snapshot_shares.data[i].stack) += profile->snapshot_shares.data[i].bytes;
+#undef WEIGHT
+  return weights;
+}
+
+/* The place of the largest weight above 0, which is then used up; or CG_NONE. */
+static guint32
+take_largest (double *weights, gsize n)
+{
+  guint32 largest = CG_NONE;
+
+  for (guint32 i = 0; i < n; i++)
+    if (weights[i] > (largest != CG_NONE ? weights[largest] : 0))
+      largest = i;
+  if (largest != CG_NONE)
+    weights[largest] = 0;
+  return largest;
+}
+
+/* Memory whose stacks are not known may or may not pass a filter, so it counts towards a total only
+ * where no stack is filtered out. */
+static void
+add_unknown (CgSeries *total, const CgAggregateSide *side_data, const CgSeries *unknown)
+{
+  for (CgStackId i = 0; i < side_data->profile->stacks.len; i++)
+    if (!side_data->kept_stacks[i])
+      return;
+  cg_series_add (total, unknown);
+}
+
+/* A formula that subtracts can give one function less than nothing. The bands above zero would then
+ * add up to more than the total. */
+static gboolean
+can_be_stacked (const CgTimeline *timeline, const CgSeries *series, guint n_series)
+{
+  double invisible = cg_series_get_max (&timeline->totals[0]) / 1000;
+
+  if (timeline->has_lanes || timeline->metric < timeline->aggregate->metrics.n_real)
+    return TRUE;
+  for (guint i = 0; i < n_series; i++)
+    for (guint point = 0; point < CG_SERIES_POINTS; point++)
+      if (series[i].points[point] < -invisible)
+        return FALSE;
+  return TRUE;
+}
+
+/* @keys holds each stack's function or track, and is used up. */
+static void
+add_bands (CgTimeline *timeline, guint32 *keys, gsize n_keys)
+{
+  const CgAggregateSide *side_data = &timeline->aggregate->sides[0];
+  g_autofree double *weights = weigh_keys (timeline, keys, n_keys);
+  g_autofree guint32 *classes = cg_bulk_new_ids (n_keys);
+  g_autofree CgSeries *series = NULL;
+  guint32 candidates[MAX_CANDIDATES];
+  double sizes[MAX_CANDIDATES + 1] = { 0 };
+  CgBand rest = { CG_NONE };
+  guint n = 0;
+
+  for (guint32 key; n < MAX_CANDIDATES && (key = take_largest (weights, n_keys)) != CG_NONE; n++)
+    {
+      candidates[n] = key;
+      classes[key] = n;
+    }
+  for (CgStackId i = 0; i < side_data->profile->stacks.len; i++)
+    keys[i] = !side_data->kept_stacks[i] ? CG_NONE
+              : keys[i] != CG_NONE       ? MIN (classes[keys[i]], n)
+                                         : n;
+  series = cg_series_new (timeline->aggregate, 0, timeline->metric, timeline->length, keys, n + 1);
+
+  /* A level is judged by its own highest point, so that a late leak gets a name. */
+  for (guint i = 0; i <= n; i++)
+    {
+      cg_series_add (&timeline->totals[0], &series[i]);
+      for (guint point = 0; point < CG_SERIES_POINTS; point++)
+        sizes[i] = timeline->is_level ? MAX (sizes[i], series[i].points[point])
+                                      : sizes[i] + series[i].points[point];
+    }
+  add_unknown (&timeline->totals[0], side_data, &series[n + 1]);
+  if (!can_be_stacked (timeline, series, n + 1))
+    return;
+
+  for (guint32 i;
+       timeline->bands.len < (timeline->has_lanes ? CG_TIMELINE_MAX_LANES : CG_TIMELINE_MAX_BANDS)
+       && (i = take_largest (sizes, n)) < n;)
+    cg_vec_push (&timeline->bands, (CgBand){ timeline->has_lanes ? CG_NONE : candidates[i],
+                                             timeline->has_lanes ? cg_track_get_title (
+                                                 side_data->profile, candidates[i])
+                                                                 : NULL,
+                                             series[i] });
+  for (guint i = 0; i <= n; i++)
+    if (sizes[i] > 0)
+      cg_series_add (&rest.series, &series[i]);
+  if (cg_series_get_max (&rest.series) > 0)
+    {
+      rest.title = g_strdup (_ ("Other"));
+      cg_vec_push (&timeline->bands, rest);
+    }
+  if (cg_series_get_max (&series[n + 1]) > 0)
+    cg_vec_push (&timeline->bands, (CgBand){ CG_NONE, g_strdup (_ ("Stacks Not Recorded")),
+                                             series[n + 1], .is_unknown = TRUE });
+}
+
+/* Each kept stack's track, or with @are_alike 0. */
+static guint32 *
+classify_by_track (const CgAggregateSide *side_data, gboolean are_alike)
+{
+  guint32 *classes = cg_bulk_new (guint32, side_data->profile->stacks.len);
+
+  for (CgStackId i = 0; i < side_data->profile->stacks.len; i++)
+    classes[i] = !side_data->kept_stacks[i] ? CG_NONE
+                 : are_alike                ? 0
+                                            : side_data->profile->stacks.data[i].track;
+  return classes;
+}
+
+static gint64
+find_peak_time (const CgTimeline *timeline)
+{
+  double peak = cg_series_get_max (&timeline->totals[0]);
+
+  for (guint point = 0; point < CG_SERIES_POINTS && timeline->is_level && peak > 0; point++)
+    if (timeline->totals[0].points[point] == peak)
+      return (point + 0.5) / CG_SERIES_POINTS * timeline->length;
+  return -1;
+}
+
+static gboolean
+counts_allocations (const CgMetrics *metrics, guint metric)
+{
+  for (const CgTerm *term = cg_metrics_get_terms (metrics, metric); term->weight != 0; term++)
+    if (metrics->list.data[term->real].role == CG_ROLE_ALLOCATION_COUNT
+        || metrics->list.data[term->real].role == CG_ROLE_ALLOCATED_BYTES)
+      return TRUE;
+  return FALSE;
+}
+
+CgTimeline *
+cg_timeline_new (CgAggregate *aggregate, guint metric)
+{
+  const CgProfile *profile = aggregate->sides[0].profile;
+  const CgMetric *shown = cg_aggregate_get_metric (aggregate, metric);
+  CgTimeline *timeline = g_new0 (CgTimeline, 1);
+  g_autofree guint32 *keys = NULL;
+
+  timeline->aggregate = cg_aggregate_ref (aggregate);
+  timeline->metric = metric;
+  timeline->length = get_length (aggregate);
+  timeline->clock = profile->snapshots.len > 0 ? profile->snapshot_clock : CG_UNIT_NANOSECONDS;
+  timeline->is_level = cg_series_is_level (&aggregate->metrics, metric);
+  timeline->has_lanes = profile->heaps->len == 0 && !timeline->is_level
+                        && !counts_allocations (&aggregate->metrics, metric);
+  timeline->has_resident =
+      timeline->is_level && shown->unit == CG_UNIT_BYTES
+      && cg_series_get_resident (profile, timeline->length, &timeline->resident);
+
+  keys = timeline->has_lanes ? classify_by_track (&aggregate->sides[0], FALSE)
+                             : cg_attribution_find_for_stacks (aggregate, 0);
+  add_bands (timeline, keys,
+             timeline->has_lanes ? profile->tracks.len : aggregate->profile_set->functions.len);
+  timeline->peak_time = find_peak_time (timeline);
+
+  if (cg_aggregate_is_comparison (aggregate))
+    {
+      g_autofree guint32 *classes = classify_by_track (&aggregate->sides[CG_BEFORE], TRUE);
+      g_autofree CgSeries *before =
+          cg_series_new (aggregate, CG_BEFORE, metric, timeline->length, classes, 1);
+
+      timeline->totals[CG_BEFORE] = before[0];
+      add_unknown (&timeline->totals[CG_BEFORE], &aggregate->sides[CG_BEFORE], &before[1]);
+    }
+  return timeline;
+}
+
+void
+cg_timeline_free (CgTimeline *timeline)
+{
+  for (gsize i = 0; i < timeline->bands.len; i++)
+    g_free (timeline->bands.data[i].title);
+  cg_vec_clear (&timeline->bands);
+  cg_aggregate_unref (timeline->aggregate);
+  g_free (timeline);
+}
+
+CgSeries *
+cg_timeline_new_share (const CgAggregate *aggregate, guint metric, CgFunctionId function)
+{
+  g_autofree guint32 *classes = cg_attribution_mark_holders (aggregate, 0, function);
+
+  return cg_series_new (aggregate, 0, metric, get_length (aggregate), classes, 1);
+}

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* What the timeline draws for one metric. It is frozen, and does not depend on the range. */
+#pragma once
+
+#include "analysis/layout/cg-series.h"
+
+#define CG_TIMELINE_MAX_BANDS 8
+#define CG_TIMELINE_MAX_LANES 12
+
+/* A share of the first side's total: one function's memory, or one thread's time. */
+typedef struct
+{
+  CgFunctionId function; /* CG_NONE for a thread, and for all the others together */
+  char *title;           /* NULL for a function */
+  CgSeries series;
+  gboolean is_unknown; /* the memory of snapshots that have no stacks */
+} CgBand;
+
+typedef struct
+{
+  CgAggregate *aggregate;
+  guint metric;
+  gint64 length;
+  CgUnit clock; /* nanoseconds, unless the profile counts time in instructions or bytes */
+  gboolean is_level;
+  gboolean has_lanes; /* the bands are threads, to be drawn apart; else they stack */
+  CgSeries totals[2];
+  CG_VEC (CgBand) bands; /* none if some would be negative, since those cannot be stacked */
+  gboolean has_resident;
+  CgSeries resident;
+  gint64 peak_time; /* of a level, or -1 */
+} CgTimeline;
+
+gboolean cg_timeline_is_possible (const CgAggregate *aggregate);
+
+CgTimeline *cg_timeline_new (CgAggregate *aggregate, guint metric);
+void cg_timeline_free (CgTimeline *timeline);
+
+/* The part of the first side's total whose stacks hold @function. */
+CgSeries *cg_timeline_new_share (const CgAggregate *aggregate, guint metric, CgFunctionId function);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgTimeline, cg_timeline_free)

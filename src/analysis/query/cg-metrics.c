@@ -1,0 +1,230 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/query/cg-metrics.h"
+
+#include "analysis/query/cg-formula.h"
+#include "base/cg-text.h"
+#include "model/cg-metric-join.h"
+
+/* The customary sums of Callgrind's and Cachegrind's events. One is offered when the profile has
+ * all that it `needs`; other events in it count 0 where they are missing. */
+static const struct
+{
+  const char *name;
+  const char *title;
+  const char *formula;
+  const char *needs;
+} presets[] = {
+  { "L1m", N_ ("First-Level Cache Misses"), "I1mr + D1mr + D1mw", "I1mr + D1mr + D1mw" },
+  { "LLm", N_ ("Last-Level Cache Misses"), "ILmr + DLmr + DLmw", "ILmr + DLmr + DLmw" },
+  { "L2m", N_ ("Second-Level Cache Misses"), "I2mr + D2mr + D2mw", "I2mr + D2mr + D2mw" },
+  { "Bm", N_ ("Mispredicted Branches"), "Bcm + Bim", "Bcm + Bim" },
+  { "CEst", N_ ("Estimated Cycles"), "Ir + 10 L1m + 10 Bm + 20 Ge + 100 LLm + 100 L2m", "Ir" },
+};
+
+guint
+cg_metrics_find (const CgMetrics *metrics, const char *name)
+{
+  for (guint i = 0; i < metrics->list.len; i++)
+    if (g_str_equal (metrics->list.data[i].name, name))
+      return i;
+  return CG_NONE;
+}
+
+guint
+cg_metrics_choose (const CgMetrics *metrics, const char *name, GError **error)
+{
+  guint metric = name != NULL ? cg_metrics_find (metrics, name) : metrics->preferred;
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  if (metric != CG_NONE)
+    return metric;
+  for (guint i = 0; i < metrics->list.len; i++)
+    g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", metrics->list.data[i].name);
+  cg_fail (error, CG_ERROR_USAGE, _ ("There is no metric “%s”; the profile has %s"), name,
+           names->str);
+  return CG_NONE;
+}
+
+/* Adds a derived metric, or replaces the derived one of its name. It has a unit if its terms agree
+ * on one. */
+static void
+add_derived (CgMetrics *metrics, CgMetric metric, const gint64 *weights)
+{
+  guint index = cg_metrics_find (metrics, metric.name);
+  gsize first_term = metrics->terms.len;
+
+  metric.unit = CG_UNIT_COUNT;
+  metric.scale = 1;
+  for (guint i = 0; i < metrics->n_real; i++)
+    {
+      const CgMetric *term = &metrics->list.data[i];
+      gboolean agrees = metrics->terms.len == first_term
+                        || (term->unit == metric.unit && term->scale == metric.scale);
+
+      if (weights[i] == 0)
+        continue;
+      metric.unit = agrees ? term->unit : CG_UNIT_COUNT;
+      metric.scale = agrees ? term->scale : 1;
+      cg_vec_push (&metrics->terms, (CgTerm){ i, weights[i] });
+    }
+
+  cg_vec_push (&metrics->terms, (CgTerm){ 0 });
+  if (index == CG_NONE)
+    {
+      index = metrics->list.len;
+      cg_vec_push (&metrics->list, metric);
+      cg_vec_push (&metrics->first_terms, 0);
+    }
+  metrics->list.data[index] = metric;
+  metrics->first_terms.data[index] = first_term;
+}
+
+static void
+add_real (CgMetrics *metrics, const CgProfile *after, const CgProfile *before)
+{
+  for (guint i = 0; i < after->metrics.len; i++)
+    {
+      CgMetric metric = after->metrics.data[i];
+
+      if (metric.formula != NULL
+          || (before != NULL && cg_metric_join (&metric, before) != CG_JOIN_SHARED))
+        continue;
+      if (i == after->default_metric)
+        metrics->preferred = metrics->list.len;
+      cg_vec_push (&metrics->list, metric);
+    }
+  /* A profile without a single sample may name no metric, and every view needs one. */
+  if (metrics->list.len == 0)
+    cg_vec_push (&metrics->list,
+                 (CgMetric){ .name = "samples", .title = _ ("Samples"), .scale = 1 });
+  metrics->n_real = metrics->list.len;
+  for (guint i = 0; i < metrics->n_real; i++)
+    {
+      cg_vec_push (&metrics->first_terms, metrics->terms.len);
+      cg_vec_push (&metrics->terms, (CgTerm){ i, 1 });
+      cg_vec_push (&metrics->terms, (CgTerm){ 0 });
+    }
+}
+
+/* Over a range, a heap's levels are changes from where the range begins. */
+static void
+retitle_for_range (CgMetrics *metrics)
+{
+  static const struct
+  {
+    const char *name;
+    const char *title;
+    const char *description;
+  } changes[] = {
+    { "peak", N_ ("Peak Growth"),
+      N_ ("How far the heap rose above its size at the start of the range.") },
+    { "leaked", N_ ("Net Change"), N_ ("Memory allocated less memory freed within the range.") },
+    { "leaked_allocations", N_ ("Net Allocations"),
+      N_ ("Blocks allocated less blocks freed within the range.") },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (changes); i++)
+    {
+      guint metric = cg_metrics_find (metrics, changes[i].name);
+
+      if (metric == CG_NONE)
+        continue;
+      metrics->list.data[metric].title = _ (changes[i].title);
+      metrics->list.data[metric].description = _ (changes[i].description);
+    }
+}
+
+static guint
+count_terms (const CgMetrics *metrics, const gint64 *weights)
+{
+  guint n = 0;
+
+  for (guint i = 0; i < metrics->n_real; i++)
+    n += weights[i] != 0;
+  return n;
+}
+
+/* In a file's formula an unknown name counts 0, which makes the metric too small. */
+static void
+add_formula_of_file (CgMetrics *metrics, const CgMetric *metric, gint64 *weights)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!cg_formula_parse (metrics, metric->formula, TRUE, weights, &error))
+    {
+      if (!cg_formula_parse (metrics, metric->formula, FALSE, weights, NULL))
+        return;
+      g_ptr_array_add (metrics->warnings,
+                       g_strdup_printf (_ ("Unknown terms count as 0 in the metric “%s”. %s"),
+                                        metric->name, error->message));
+    }
+  add_derived (metrics, *metric, weights);
+}
+
+static gboolean
+add_definition (CgMetrics *metrics, const char *definition, gint64 *weights, GError **error)
+{
+  const char *sign = strchr (definition, '=');
+  CgText name = cg_text_strip (cg_text_between (definition, sign != NULL ? sign : definition));
+  CgText formula = cg_text_strip (cg_text_of (sign != NULL ? sign + 1 : ""));
+  CgMetric metric = { 0 };
+
+  if (name.length == 0)
+    return cg_fail (error, CG_ERROR_USAGE,
+                    _ ("“%s” needs a name and a formula, as in L1m=I1mr+D1mr"), definition);
+  metric.name = g_string_chunk_insert_len (metrics->texts, name.data, name.length);
+  metric.formula = g_string_chunk_insert_len (metrics->texts, formula.data, formula.length);
+  if (cg_metrics_find (metrics, metric.name) < metrics->n_real)
+    return cg_fail (error, CG_ERROR_USAGE,
+                    _ ("The profile measures “%s” itself; choose another name"), metric.name);
+  if (!cg_formula_parse (metrics, metric.formula, TRUE, weights, error))
+    return FALSE;
+  add_derived (metrics, metric, weights);
+  return TRUE;
+}
+
+gboolean
+cg_metrics_init (CgMetrics *metrics, const CgProfile *after, const CgProfile *before,
+                 const CgQuery *query, GError **error)
+{
+  g_autofree gint64 *weights = NULL;
+
+  *metrics = (CgMetrics){ .texts = g_string_chunk_new (256),
+                          .warnings = g_ptr_array_new_with_free_func (g_free) };
+  add_real (metrics, after, before);
+  if (!cg_range_is_whole (
+          query->ranges[before != NULL && query->side == CG_BEFORE ? CG_BEFORE : CG_AFTER]))
+    retitle_for_range (metrics);
+
+  weights = g_new (gint64, metrics->n_real);
+  for (guint i = 0; i < after->metrics.len; i++)
+    if (after->metrics.data[i].formula != NULL)
+      add_formula_of_file (metrics, &after->metrics.data[i], weights);
+
+  for (guint i = 0; i < G_N_ELEMENTS (presets); i++)
+    if (cg_metrics_find (metrics, presets[i].name) == CG_NONE
+        && cg_formula_parse (metrics, presets[i].needs, TRUE, weights, NULL)
+        && cg_formula_parse (metrics, presets[i].formula, FALSE, weights, NULL)
+        && count_terms (metrics, weights) > 1)
+      add_derived (metrics,
+                   (CgMetric){ .name = presets[i].name,
+                               .title = _ (presets[i].title),
+                               .formula = presets[i].formula },
+                   weights);
+
+  for (guint i = 0; i < query->formulas->len; i++)
+    if (!add_definition (metrics, query->formulas->pdata[i], weights, error))
+      return FALSE;
+  return TRUE;
+}
+
+void
+cg_metrics_clear (CgMetrics *metrics)
+{
+  cg_vec_clear (&metrics->list);
+  cg_vec_clear (&metrics->terms);
+  cg_vec_clear (&metrics->first_terms);
+  g_clear_pointer (&metrics->warnings, g_ptr_array_unref);
+  g_clear_pointer (&metrics->texts, g_string_chunk_free);
+}

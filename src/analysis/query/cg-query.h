@@ -1,0 +1,123 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Everything that the user can change about the numbers without the file being read again. A query
+ * is a plain value: copy it before handing it to another thread. */
+#pragma once
+
+#include "model/cg-function-key.h"
+#include "model/cg-profile.h"
+
+/* The two profiles of a comparison. Without one there is only CG_AFTER, and CG_NET is the same. */
+typedef enum
+{
+  CG_AFTER,
+  CG_BEFORE,
+  CG_NET, /* after less before */
+} CgSide;
+
+/* Half-open, in nanoseconds since the recording began. */
+typedef struct
+{
+  gint64 from;
+  gint64 until;
+} CgRange;
+
+#define CG_WHOLE_RANGE ((CgRange){ 0, G_MAXINT64 })
+
+static inline gboolean
+cg_range_is_whole (CgRange range)
+{
+  return range.from <= 0 && range.until == G_MAXINT64;
+}
+
+typedef enum
+{
+  /* By function. Several of the first kind must all hold. */
+  CG_FILTER_FOCUS,   /* keep the stacks that hold it */
+  CG_FILTER_EXCLUDE, /* drop the stacks that hold it */
+  CG_FILTER_HIDE,    /* charge it to its caller */
+  /* By track. Several of one kind are alternatives. */
+  CG_FILTER_THREAD, /* "tid", "pid/tid" or a name */
+  CG_FILTER_PROCESS,
+  CG_FILTER_HEAP,
+  CG_FILTER_PART,
+  CG_FILTER_LABEL, /* "key=value" */
+} CgFilterKind;
+
+typedef enum
+{
+  CG_MATCH_PATTERN,  /* a regular expression, found in the function's name */
+  CG_MATCH_NAME,     /* the whole name */
+  CG_MATCH_MODULE,   /* the whole path */
+  CG_MATCH_FUNCTION, /* one function, and none of its namesakes */
+} CgMatch;
+
+typedef struct
+{
+  CgFilterKind kind;
+  CgMatch match;
+  char *text;
+  CgFunctionKey *function; /* for CG_MATCH_FUNCTION, where `text` is its name; else NULL */
+} CgFilter;
+
+typedef struct
+{
+  CgRange ranges[2]; /* by side */
+  GArray *filters;   /* of CgFilter */
+  gboolean hides_system;
+  gboolean merges_inlined;
+  gboolean collapses_recursion;
+  GStrv system_rules; /* NULL for the usual ones; see cg-system-code.h */
+
+  GPtrArray *suppressions; /* patterns */
+  gboolean ignores_builtin_suppressions;
+  gboolean ignores_embedded_suppressions;
+
+  GPtrArray *formulas; /* "NAME=FORMULA" */
+
+  CgSide side;         /* of a comparison: CG_NET, or one profile by itself */
+  gboolean normalizes; /* scale the base to the same totals */
+} CgQuery;
+
+CgQuery *cg_query_new (void);
+CgQuery *cg_query_copy (const CgQuery *query);
+void cg_query_free (CgQuery *query);
+gboolean cg_query_equal (const CgQuery *a, const CgQuery *b);
+
+static inline const CgFilter *
+cg_query_get_filter (const CgQuery *query, guint index)
+{
+  return &g_array_index (query->filters, CgFilter, index);
+}
+
+static inline gboolean
+cg_filter_is_by_track (const CgFilter *filter)
+{
+  return filter->kind >= CG_FILTER_THREAD;
+}
+
+/* For people: "Focus: parse", "Thread 1234". */
+char *cg_filter_describe (const CgFilter *filter);
+
+/* The same, with @name in place of what it matches. */
+char *cg_filter_describe_as (const CgFilter *filter, const char *name);
+
+/* The index of a filter by text, or CG_NONE. */
+guint cg_query_find_filter (const CgQuery *query, CgFilterKind kind, CgMatch match,
+                            const char *text);
+
+/* These do nothing if the query has that filter. */
+void cg_query_add_filter (CgQuery *query, CgFilterKind kind, CgMatch match, const char *text);
+void cg_query_add_function_filter (CgQuery *query, CgFilterKind kind,
+                                   const CgFunctionKey *function);
+
+/* Whether it leaves out some of the cost. */
+gboolean cg_query_is_partial (const CgQuery *query);
+
+/* Whether it drops or merges frames. */
+gboolean cg_query_reshapes (const CgQuery *query);
+
+/* Removes ranges and filters of every kind. */
+void cg_query_clear_filters (CgQuery *query);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgQuery, cg_query_free)

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The threads, processes, heaps, parts and labels of a profile, and the choice among them. */
+#pragma once
+
+#include "analysis/query/cg-query.h"
+
+/* A byte for each track: whether the query's filters keep it. */
+guint8 *cg_tracks_choose (const CgProfile *profile, const CgQuery *query);
+
+/* Fails if a filter by track matches nothing in either profile. @before may be NULL. */
+gboolean cg_tracks_check (const CgProfile *after, const CgProfile *before, const CgQuery *query,
+                          GError **error);
+
+gboolean cg_track_matches (const CgProfile *profile, CgTrackId track, CgFilterKind kind,
+                           const char *text);
+
+/* The texts of the filters of one kind that choose a track; none where the kind does not apply. */
+GStrv cg_track_get_keys (const CgProfile *profile, CgTrackId track, CgFilterKind kind);
+
+/* For people: "worker (1234)", "Part 2". @key is one of the track's keys of that kind. */
+char *cg_track_describe (const CgProfile *profile, CgTrackId track, CgFilterKind kind,
+                         const char *key);
+
+/* The same, by whichever kind names the track best. */
+char *cg_track_get_title (const CgProfile *profile, CgTrackId track);

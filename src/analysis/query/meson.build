@@ -1,0 +1,8 @@
+engine_sources += files(
+  'cg-formula.c',
+  'cg-metrics.c',
+  'cg-query.c',
+  'cg-runtime-leaks.c',
+  'cg-suppressions.c',
+  'cg-tracks.c',
+)

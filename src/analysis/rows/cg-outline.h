@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* A tree as the flat list of its visible rows. One thread owns it at a time. */
+#pragma once
+
+#include "analysis/rows/cg-column.h"
+#include "analysis/rows/cg-search.h"
+#include "base/containers/cg-trie.h"
+
+typedef struct
+{
+  CgRowSet *rows; /* the outline keeps it alive */
+  guint32 row;
+  guint32 depth : 30;
+  guint32 is_open : 1;
+  guint32 is_within_hit : 1; /* it or a row above it matches the search */
+} CgOutlineItem;
+
+typedef struct
+{
+  CG_VEC (CgOutlineItem) items;
+  GPtrArray *levels;
+  guint32 revealed; /* the item at the end of the plan's path, or CG_NONE */
+} CgOutline;
+
+/* Which rows show, in which order, and which are open. It owns all that it holds. */
+typedef struct
+{
+  CgOrder order;
+  CgSearch *search;        /* leaves only the hits and the ways to them, hits first; may be NULL */
+  CgTrie open;             /* paths of rows to open; see cg_outline_note_open() */
+  CgIds path;              /* functions from a root, opened up to the last */
+  gboolean opens_heaviest; /* open the heaviest path */
+} CgOutlinePlan;
+
+void cg_outline_plan_clear (CgOutlinePlan *plan);
+
+CgOutline *cg_outline_new (CgRowSet *roots, CgOutlinePlan *plan, GCancellable *cancellable);
+
+/* What opening @item adds. It runs on through rows that are an only child. */
+CgOutline *cg_outline_new_below (const CgOutlineItem *item, CgOutlinePlan *plan,
+                                 GCancellable *cancellable);
+
+void cg_outline_free (CgOutline *outline);
+
+/* The number of visible items below one. */
+guint32 cg_outline_count_below (const CgOutline *outline, guint32 position);
+
+/* Opens an item with what cg_outline_new_below() made for it, and empties that. */
+void cg_outline_open (CgOutline *outline, guint32 position, CgOutline *below);
+void cg_outline_close (CgOutline *outline, guint32 position);
+
+/* These return CG_NONE if there is none. */
+guint32 cg_outline_find (const CgOutline *outline, const CgOutlineItem *item);
+guint32 cg_outline_find_path (const CgOutline *outline, const CgIds *path);
+guint32 cg_outline_get_parent (const CgOutline *outline, guint32 position);
+
+/* The functions from a root down to an item, leaving out groups, cycles and lines. */
+void cg_outline_get_path (const CgOutline *outline, guint32 position, CgIds *path);
+
+/* Notes the open rows in a form that fits any rows of the same profile set. */
+void cg_outline_note_open (const CgOutline *outline, CgTrie *open);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgOutline, cg_outline_free)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgOutlinePlan, cg_outline_plan_clear)

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Makes rows whose costs are all summed beforehand: the short lists of callers, lines and cycles.
+ */
+#pragma once
+
+#include "analysis/rows/cg-row-set.h"
+#include "base/containers/cg-map.h"
+
+typedef struct
+{
+  CgAggregate *aggregate;
+  CgMap rows; /* by key */
+  CgIds functions;
+  CgIds flags;
+  CgCosts costs[3][2]; /* by value and side; calls are metric 0 */
+  GPtrArray *children;
+} CgRowSetBuilder;
+
+/* A builder begins as { merged }. Returns the row with this key, which is added if it is new, and
+ * notes that it occurs on @side. */
+guint32 cg_row_set_builder_row (CgRowSetBuilder *builder, guint64 key, CgFunctionId function,
+                                CgSide side);
+
+static inline void
+cg_row_set_builder_add (CgRowSetBuilder *builder, guint32 row, CgValue value, CgSide side,
+                        guint metric, gint64 cost)
+{
+  cg_costs_add (&builder->costs[value][side], metric, row, cost);
+}
+
+/* Takes @children. */
+void cg_row_set_builder_set_children (CgRowSetBuilder *builder, guint32 row, CgRowSet *children);
+
+/* Leaves the builder cleared. Inclusive costs of a call graph are capped at the total. */
+CgRowSet *cg_row_set_builder_finish (CgRowSetBuilder *builder, gboolean has_self,
+                                     gboolean has_calls);
+
+/* Some of @rows, with all their values. */
+CgRowSet *cg_row_set_new_subset (CgRowSet *rows, const guint32 *chosen, guint32 n_chosen);

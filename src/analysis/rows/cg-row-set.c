@@ -1,0 +1,260 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/rows/cg-row-set.h"
+
+#include "analysis/aggregate/cg-call-tree.h"
+#include "model/cg-units.h"
+
+/* For each metric: three values on three sides, the spans and the changes. */
+#define SLOTS_PER_METRIC 11
+#define SPANS_SLOT 9
+#define CHANGES_SLOT 10
+
+gpointer
+cg_row_set_new (const CgRowSetClass *class, CgAggregate *aggregate, guint32 n)
+{
+  CgRowSet *rows = g_atomic_rc_box_alloc0 (class->size);
+
+  rows->class = class;
+  rows->aggregate = cg_aggregate_ref (aggregate);
+  rows->n = n;
+  rows->functions = cg_bulk_new (CgFunctionId, n);
+  rows->flags = cg_bulk_new0 (guint8, n);
+  rows->has_self = TRUE;
+  rows->has_calls = aggregate->has_calls;
+  rows->columns = g_new0 (gint64 **, aggregate->metrics.list.len);
+  return rows;
+}
+
+CgRowSet *
+cg_row_set_ref (CgRowSet *rows)
+{
+  return g_atomic_rc_box_acquire (rows);
+}
+
+static void
+rows_clear (gpointer data)
+{
+  CgRowSet *rows = data;
+
+  if (rows->class->clear != NULL)
+    rows->class->clear (rows);
+  for (guint metric = 0; metric < rows->aggregate->metrics.list.len; metric++)
+    {
+      for (guint slot = 0; slot < SLOTS_PER_METRIC && rows->columns[metric] != NULL; slot++)
+        g_free (rows->columns[metric][slot]);
+      g_free (rows->columns[metric]);
+    }
+  g_free (rows->columns);
+  g_free (rows->functions);
+  g_free (rows->flags);
+  g_free (rows->lines);
+  g_clear_pointer (&rows->labels, g_ptr_array_unref);
+  g_clear_pointer (&rows->untranslated_labels, g_ptr_array_unref);
+  cg_aggregate_unref (rows->aggregate);
+}
+
+void
+cg_row_set_unref (CgRowSet *rows)
+{
+  g_atomic_rc_box_release_full (rows, rows_clear);
+}
+
+/* Two threads may make the same array at once; the first to finish wins. */
+static gpointer
+keep (gpointer slot, gpointer array)
+{
+  if (!g_atomic_pointer_compare_and_exchange ((gpointer *) slot, NULL, array))
+    g_free (array);
+  return g_atomic_pointer_get ((gpointer *) slot);
+}
+
+/* A tree has many levels, and most are asked for one metric only. */
+static gint64 **
+get_slots (CgRowSet *rows, guint metric)
+{
+  return g_atomic_pointer_get (&rows->columns[metric])
+             ?: keep (&rows->columns[metric], g_new0 (gint64 *, SLOTS_PER_METRIC));
+}
+
+static gint64 **
+get_slot (CgRowSet *rows, CgValue value, CgSide side, guint metric)
+{
+  return &get_slots (rows, metric)[value * 3 + side];
+}
+
+static const gint64 *
+get_real_column (CgRowSet *rows, CgValue value, CgSide side, guint metric)
+{
+  gint64 **slot = get_slot (rows, value, side, metric);
+  gint64 *column = g_atomic_pointer_get (slot);
+
+  if (column != NULL)
+    return column;
+  column = cg_bulk_new0 (gint64, rows->n);
+  if (side < rows->aggregate->n_sides
+      && (value == CG_INCLUSIVE || (value == CG_SELF ? rows->has_self : rows->has_calls)))
+    {
+      rows->class->fill (rows, value, side, metric, column);
+      for (guint32 row = 0; row < rows->n && value != CG_CALLS && rows->aggregate->query->normalizes
+                            && !rows->class->is_scaled;
+           row++)
+        column[row] = cg_aggregate_scale (rows->aggregate, side, metric, column[row]);
+    }
+  return keep (slot, column);
+}
+
+static void
+add_side (CgRowSet *rows, CgValue value, CgSide side, guint metric, gint64 sign, gint64 *column)
+{
+  for (const CgTerm *term = cg_metrics_get_terms (&rows->aggregate->metrics, metric);
+       term->weight != 0; term++)
+    {
+      guint64 weight = (guint64) sign * term->weight;
+      const gint64 *costs = get_real_column (rows, value, side, term->real);
+
+      for (guint32 row = 0; row < rows->n; row++)
+        column[row] += weight * costs[row];
+    }
+}
+
+const gint64 *
+cg_row_set_get_column (CgRowSet *rows, CgValue value, CgSide side, guint metric)
+{
+  gint64 **slot;
+  gint64 *column;
+
+  if (value == CG_CALLS)
+    metric = 0;
+  if (side == CG_NET && !cg_aggregate_is_comparison (rows->aggregate))
+    side = CG_AFTER;
+  if (side != CG_NET && metric < rows->aggregate->metrics.n_real)
+    return get_real_column (rows, value, side, metric);
+
+  slot = get_slot (rows, value, side, metric);
+  column = g_atomic_pointer_get (slot);
+  if (column != NULL)
+    return column;
+  column = cg_bulk_new0 (gint64, rows->n);
+  add_side (rows, value, side == CG_NET ? CG_AFTER : side, metric, 1, column);
+  if (side == CG_NET)
+    add_side (rows, value, CG_BEFORE, metric, -1, column);
+  return keep (slot, column);
+}
+
+const gint64 *
+cg_row_set_get_spans (CgRowSet *rows, guint metric)
+{
+  gint64 **slot = &get_slots (rows, metric)[SPANS_SLOT];
+  gint64 *column = g_atomic_pointer_get (slot);
+
+  if (column != NULL)
+    return column;
+  column = cg_bulk_new0 (gint64, rows->n);
+  if (rows->class->fill_sums != NULL)
+    rows->class->fill_sums (rows, cg_call_tree_get_spans (rows->aggregate, metric), column);
+  else
+    for (CgSide side = 0; side < rows->aggregate->n_sides; side++)
+      {
+        const gint64 *costs = cg_row_set_get_column (rows, CG_INCLUSIVE, side, metric);
+
+        for (guint32 row = 0; row < rows->n; row++)
+          column[row] = MAX (column[row], (gint64) cg_magnitude (costs[row]));
+      }
+  return keep (slot, column);
+}
+
+static void
+add_moved (CgRowSet *rows, guint metric, gint64 *column)
+{
+  for (const CgTerm *term = cg_metrics_get_terms (&rows->aggregate->metrics, metric);
+       term->weight != 0; term++)
+    for (guint32 row = 0; row < rows->n; row++)
+      {
+        double moved = cg_magnitude (term->weight) * rows->class->get_moved (rows, row, term->real);
+
+        if (__builtin_add_overflow (column[row], (gint64) MIN (moved, 9.2e18), &column[row]))
+          column[row] = G_MAXINT64;
+      }
+}
+
+const gint64 *
+cg_row_set_get_changes (CgRowSet *rows, guint metric)
+{
+  gint64 **slot = &get_slots (rows, metric)[CHANGES_SLOT];
+  gint64 *column = g_atomic_pointer_get (slot);
+
+  if (!cg_aggregate_is_comparison (rows->aggregate))
+    return cg_row_set_get_spans (rows, metric);
+  if (column != NULL)
+    return column;
+  column = cg_bulk_new0 (gint64, rows->n);
+  if (rows->class->fill_sums != NULL)
+    rows->class->fill_sums (rows, cg_call_tree_get_changes (rows->aggregate, metric), column);
+  else
+    {
+      const gint64 *costs = cg_row_set_get_column (rows, CG_INCLUSIVE, CG_NET, metric);
+
+      for (guint32 row = 0; row < rows->n; row++)
+        column[row] = cg_magnitude (costs[row]);
+      if (rows->class->get_moved != NULL)
+        add_moved (rows, metric, column);
+    }
+  return keep (slot, column);
+}
+
+CgRowSet *
+cg_row_set_expand (CgRowSet *rows, guint32 row)
+{
+  return rows->class->expand (rows, row);
+}
+
+const CgCallStats *
+cg_row_set_get_stats (CgRowSet *rows, guint32 row, CgSide side)
+{
+  const CgCallStats *stats = rows->class->get_stats != NULL && rows->aggregate->has_stats
+                                     && side < rows->aggregate->n_sides
+                                 ? rows->class->get_stats (rows, row, side)
+                                 : NULL;
+
+  return stats != NULL && stats->count > 0 ? stats : NULL;
+}
+
+guint32
+cg_row_set_find (const CgRowSet *rows, CgFunctionId function)
+{
+  for (guint32 row = 0; row < rows->n; row++)
+    if (rows->functions[row] == function)
+      return row;
+  return CG_NONE;
+}
+
+CgIds
+cg_row_set_list (const CgRowSet *rows)
+{
+  CgIds listed = { 0 };
+
+  cg_vec_reserve (&listed, rows->n);
+  for (guint32 row = 0; row < rows->n; row++)
+    if (cg_row_set_is_listed (rows, row))
+      cg_vec_push (&listed, row);
+  return listed;
+}
+
+void
+cg_row_set_mark_changes (CgRowSet *rows)
+{
+  if (!cg_aggregate_is_comparison (rows->aggregate))
+    return;
+  for (CgValue value = CG_SELF; value <= CG_CALLS; value++)
+    for (guint metric = 0; metric < (value == CG_CALLS ? 1 : rows->aggregate->metrics.n_real);
+         metric++)
+      {
+        const gint64 *after = get_real_column (rows, value, CG_AFTER, metric);
+        const gint64 *before = get_real_column (rows, value, CG_BEFORE, metric);
+
+        for (guint32 row = 0; row < rows->n; row++)
+          if (after[row] != before[row])
+            rows->flags[row] |= CG_ROW_CHANGED;
+      }
+}

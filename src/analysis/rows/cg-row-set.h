@@ -1,0 +1,125 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* A list of functions with costs. It is every table, and one level of every tree: top-down,
+ * bottom-up, exact, estimated or compared. A tree is its roots, and a row's children are more rows.
+ *
+ * Rows are frozen and any thread may use them. A column is worked out on first use and kept. */
+#pragma once
+
+#include "analysis/aggregate/cg-call-stats.h"
+
+/* Which way a tree, or a list of callers or callees, leads. */
+typedef enum
+{
+  CG_TOP_DOWN,
+  CG_BOTTOM_UP,
+} CgDirection;
+
+typedef enum
+{
+  CG_SELF,
+  CG_INCLUSIVE, /* for a caller or callee, the cost through it */
+  CG_CALLS,     /* the same for every metric */
+} CgValue;
+
+typedef enum
+{
+  /* In a comparison. */
+  CG_ROW_AFTER = 1 << CG_AFTER, /* it occurs on that side */
+  CG_ROW_BEFORE = 1 << CG_BEFORE,
+  CG_ROW_CHANGED = 1 << 2, /* in some metric, itself or below */
+
+  CG_ROW_HAS_CHILDREN = 1 << 3,
+  CG_ROW_NO_TOTAL =
+      1 << 4, /* it has no inclusive cost that means anything, as a call within a cycle */
+  CG_ROW_IN_CYCLE = 1 << 5,
+  CG_ROW_CYCLE = 1 << 6, /* its function is its heaviest member, and its children are all members */
+} CgRowFlags;
+
+typedef struct
+{
+  const char *file; /* NULL if unknown */
+  guint32 line;     /* 0 if unknown */
+} CgLine;
+
+typedef struct _CgRowSet CgRowSet;
+typedef struct _CgSearch CgSearch;
+
+/* All but `fill` may be NULL. */
+typedef struct
+{
+  gsize size;
+  /* Adds one side's unscaled costs in a real metric to a zeroed column. */
+  void (*fill) (CgRowSet *rows, CgValue value, CgSide side, guint metric, gint64 *column);
+  gboolean is_scaled; /* unless they come from other rows, which have scaled them */
+  /* For rows of stacks: their inclusive part of any running sums over the leaves. */
+  void (*fill_sums) (CgRowSet *rows, const gint64 *sums, gint64 *column);
+  /* For compared estimates: how much of a real metric moved from place to place beneath a row. */
+  double (*get_moved) (CgRowSet *rows, guint32 row, guint metric);
+  CgRowSet *(*expand) (CgRowSet *rows, guint32 row);
+  const CgCallStats *(*get_stats) (CgRowSet *rows, guint32 row, CgSide side);
+  gboolean (*leads_to) (CgRowSet *rows, guint32 row, const CgSearch *search);
+  void (*clear) (CgRowSet *rows);
+} CgRowSetClass;
+
+struct _CgRowSet
+{
+  const CgRowSetClass *class;
+  CgAggregate *aggregate;
+  guint32 n;
+  CgFunctionId *functions; /* CG_NONE for a row that is a line or a group */
+  guint8 *flags;
+  GPtrArray *labels;              /* of groups and cycles, or NULL */
+  GPtrArray *untranslated_labels; /* The same labels for files that programs read. */
+  CgLine *lines;                  /* of source lines, or NULL */
+  gboolean has_self;
+  gboolean has_calls;
+  gboolean is_estimated;
+  gint64 ***columns; /* by metric, then by slot */
+};
+
+CgRowSet *cg_row_set_ref (CgRowSet *rows);
+void cg_row_set_unref (CgRowSet *rows);
+
+const gint64 *cg_row_set_get_column (CgRowSet *rows, CgValue value, CgSide side, guint metric);
+
+static inline gint64
+cg_row_set_get (CgRowSet *rows, guint32 row, CgValue value, CgSide side, guint metric)
+{
+  return cg_row_set_get_column (rows, value, side, metric)[row];
+}
+
+/* How wide each row is drawn: never negative, and in a comparison wide enough for both sides. */
+const gint64 *cg_row_set_get_spans (CgRowSet *rows, guint metric);
+
+/* How much changed in each row and below it, so that a gain and a loss do not cancel. An estimated
+ * tree errs on the high side, and a table has only the size of each change. Outside a comparison
+ * these are the spans. */
+const gint64 *cg_row_set_get_changes (CgRowSet *rows, guint metric);
+
+/* The children of a row that has CG_ROW_HAS_CHILDREN. They are made anew at each call. */
+CgRowSet *cg_row_set_expand (CgRowSet *rows, guint32 row);
+
+/* NULL unless the row has timed calls on that side. */
+const CgCallStats *cg_row_set_get_stats (CgRowSet *rows, guint32 row, CgSide side);
+
+/* The row of a function, or CG_NONE. */
+guint32 cg_row_set_find (const CgRowSet *rows, CgFunctionId function);
+
+/* Whether a row is listed at all: one that a comparison finds unchanged is not. */
+static inline gboolean
+cg_row_set_is_listed (const CgRowSet *rows, guint32 row)
+{
+  return !cg_aggregate_is_comparison (rows->aggregate) || (rows->flags[row] & CG_ROW_CHANGED);
+}
+
+/* All rows that are listed. */
+CgIds cg_row_set_list (const CgRowSet *rows);
+
+/* For the classes: makes @n rows with no flags, whose functions are still to be set. */
+gpointer cg_row_set_new (const CgRowSetClass *class, CgAggregate *aggregate, guint32 n);
+
+/* In a comparison, flags each row whose own costs differ. */
+void cg_row_set_mark_changes (CgRowSet *rows);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgRowSet, cg_row_set_unref)

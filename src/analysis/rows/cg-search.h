@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The functions that match what the user typed, and where they are in the trees. It is frozen. */
+#pragma once
+
+#include "analysis/rows/cg-row-set.h"
+
+typedef enum
+{
+  CG_HIT_BELOW = 1 << 0, /* among its callees, at any depth */
+  CG_HIT_ABOVE = 1 << 1, /* among its callers */
+} CgReach;
+
+struct _CgSearch
+{
+  CgAggregate *aggregate;
+  guint8 *hits;   /* by function */
+  guint32 n_hits; /* of those that occur in the aggregate */
+  guint8 *reach;  /* CgReach by node, or in a call graph by function */
+};
+
+/* Looks in names, modules and files, or after "module:" or "file:" only there, whatever the case.
+ * Fails on a bad regular expression. */
+CgSearch *cg_search_new (CgAggregate *aggregate, const char *text, gboolean is_regex,
+                         GCancellable *cancellable, GError **error);
+
+/* A search whose one hit is this function. */
+CgSearch *cg_search_new_for_function (CgAggregate *aggregate, CgFunctionId function);
+
+CgSearch *cg_search_ref (CgSearch *search);
+void cg_search_unref (CgSearch *search);
+
+static inline gboolean
+cg_search_hits (const CgSearch *search, CgFunctionId function)
+{
+  return function != CG_NONE && search->hits[function];
+}
+
+/* Whether there is a hit below a row. */
+static inline gboolean
+cg_search_is_below (const CgSearch *search, CgRowSet *rows, guint32 row)
+{
+  return (rows->flags[row] & CG_ROW_HAS_CHILDREN) && rows->class->leads_to (rows, row, search);
+}
+
+/* The cost of the stacks that hold a hit, each counted once. Of a call graph, the hits' self cost.
+ */
+gint64 cg_search_get_cost (const CgSearch *search, CgSide side, guint metric);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgSearch, cg_search_unref)

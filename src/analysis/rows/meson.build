@@ -1,0 +1,11 @@
+engine_sources += files(
+  'cg-column.c',
+  'cg-outline.c',
+  'cg-row-set-builder.c',
+  'cg-row-set.c',
+  'cg-search.c',
+  'cg-sums.c',
+)
+
+subdir('tables')
+subdir('trees')

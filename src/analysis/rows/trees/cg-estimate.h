@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Trees worked out from a call graph, one level at a time. */
+#pragma once
+
+#include "analysis/rows/cg-row-set.h"
+
+/* A graph has exponentially many paths, so a walk of the whole tree leaves out what lies below
+ * this share of the total, except roots. The rows themselves have no cut-off. */
+#define CG_ESTIMATE_CUT_OFF 0.0001
+
+CgRowSet *cg_estimate_new (CgAggregate *aggregate, CgDirection direction);

@@ -1,0 +1,194 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/rows/trees/cg-paths.h"
+
+#include "analysis/aggregate/cg-call-tree.h"
+#include "analysis/rows/cg-search.h"
+#include "model/cg-units.h"
+
+#define MAX_EXPANSIONS 20000
+
+typedef struct
+{
+  CgRowSet *rows;
+  guint32 row;
+  guint32 parent; /* among the candidates */
+  guint64 weight;
+} Candidate;
+
+typedef CG_VEC (Candidate) Candidates;
+
+/* The heaviest first, and of equals the latest, which goes deep before it goes wide. */
+static int
+compare_candidates (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const Candidate *all = ((Candidates *) data)->data;
+  guint first = GPOINTER_TO_UINT (a);
+  guint second = GPOINTER_TO_UINT (b);
+
+  return CG_COMPARE (all[second].weight, all[first].weight) ?: CG_COMPARE (second, first);
+}
+
+/* No row outweighs its parent, so the first hit that a best-first search meets is the heaviest. */
+void
+cg_paths_find_in_tree (CgRowSet *roots, CgFunctionId function, guint metric, CgIds *path,
+                       GCancellable *cancellable)
+{
+  g_autoptr (GPtrArray) levels = g_ptr_array_new_with_free_func ((GDestroyNotify) cg_row_set_unref);
+  g_autoptr (CgSearch) search = NULL;
+  g_autoptr (GTree) queue = NULL;
+  Candidates candidates = { 0 };
+  guint32 best = CG_NONE;
+
+  path->len = 0;
+  if (cg_row_set_find (roots, function) != CG_NONE)
+    {
+      cg_vec_push (path, function);
+      return;
+    }
+
+  search = cg_search_new_for_function (roots->aggregate, function);
+  queue = g_tree_new_with_data (compare_candidates, &candidates);
+  for (CgRowSet *rows = cg_row_set_ref (roots);;
+       rows = cg_row_set_expand (candidates.data[best].rows, candidates.data[best].row))
+    {
+      g_ptr_array_add (levels, rows);
+      for (guint32 row = 0; row < rows->n; row++)
+        if (cg_row_set_is_listed (rows, row)
+            && (rows->functions[row] == function || cg_search_is_below (search, rows, row)))
+          {
+            cg_vec_push (&candidates,
+                         (Candidate){ rows, row, best, cg_row_set_get_spans (rows, metric)[row] });
+            g_tree_insert (queue, GUINT_TO_POINTER (candidates.len - 1), NULL);
+          }
+      if (candidates.len == 0 || g_tree_nnodes (queue) == 0
+          || (roots->is_estimated && levels->len > MAX_EXPANSIONS)
+          || g_cancellable_is_cancelled (cancellable))
+        break;
+
+      best = GPOINTER_TO_UINT (g_tree_node_key (g_tree_node_first (queue)));
+      g_tree_remove (queue, GUINT_TO_POINTER (best));
+      if (candidates.data[best].rows->functions[candidates.data[best].row] == function)
+        {
+          for (; best != CG_NONE; best = candidates.data[best].parent)
+            cg_vec_push (path, candidates.data[best].rows->functions[candidates.data[best].row]);
+          break;
+        }
+    }
+  cg_ids_reverse (path);
+  cg_vec_clear (&candidates);
+}
+
+static void
+extend_estimate (CgRowSet *roots, guint metric, CgIds *path)
+{
+  g_autoptr (CgRowSet) rows = cg_row_set_ref (roots);
+
+  for (gsize depth = 0; path->len > 0; depth++)
+    {
+      guint32 row = depth < path->len ? cg_row_set_find (rows, path->data[depth]) : CG_NONE;
+      const gint64 *spans = cg_row_set_get_spans (rows, metric);
+      CgRowSet *children;
+
+      for (guint32 i = 0; i < rows->n && depth >= path->len; i++)
+        if (spans[i] > (row != CG_NONE ? spans[row] : 0))
+          row = i;
+      if (row == CG_NONE)
+        return;
+      if (depth >= path->len)
+        cg_vec_push (path, rows->functions[row]);
+      /* A stack ends where the function's own cost is most of what is left. */
+      if (!(rows->flags[row] & CG_ROW_HAS_CHILDREN)
+          || (depth + 1 == path->len
+              && cg_row_set_get (rows, row, CG_SELF, CG_AFTER, metric) > spans[row] / 2))
+        return;
+      children = cg_row_set_expand (rows, row);
+      cg_row_set_unref (rows);
+      rows = children;
+    }
+}
+
+static guint32
+find_node (const CgCallTree *call_tree, const CgIds *path)
+{
+  guint32 node = CG_NONE;
+
+  for (gsize depth = 0; depth < path->len; depth++)
+    {
+      guint32 end = node != CG_NONE ? call_tree->ends[node] : call_tree->n_nodes;
+
+      for (node = node != CG_NONE ? node + 1 : 0;
+           node < end && call_tree->functions[node] != path->data[depth];)
+        node = call_tree->ends[node];
+      if (node >= end)
+        return CG_NONE;
+    }
+  return node;
+}
+
+/* Of the stacks through the nodes from @first to before @end that hold @function, or with CG_NONE
+ * of them all: the node where the heaviest ends, or CG_NONE. */
+static guint32
+find_heaviest (const CgAggregate *aggregate, guint32 first, guint32 end, CgFunctionId function,
+               guint metric)
+{
+  const CgCallTree *call_tree = aggregate->call_tree;
+  guint32 heaviest = CG_NONE;
+  guint64 most = 0;
+
+  for (guint32 node = first; node < end; node++)
+    {
+      if (function != CG_NONE && call_tree->functions[node] != function)
+        continue;
+      for (guint32 leaf = call_tree->first_leaves[node];
+           leaf < call_tree->first_leaves[call_tree->ends[node]]; leaf++)
+        {
+          guint64 cost =
+              cg_magnitude (cg_call_tree_get_leaf_cost (aggregate, CG_NET, metric, leaf));
+
+          if (heaviest == CG_NONE || cost > most)
+            {
+              heaviest = call_tree->leaf_nodes[leaf];
+              most = cost;
+            }
+        }
+      node = call_tree->ends[node] - 1;
+    }
+  return heaviest;
+}
+
+static gboolean
+holds (const CgIds *path, CgFunctionId function)
+{
+  for (gsize i = 0; i < path->len; i++)
+    if (path->data[i] == function)
+      return TRUE;
+  return FALSE;
+}
+
+void
+cg_paths_find_stack (CgRowSet *top_down, CgFunctionId function, const CgIds *within, guint metric,
+                     CgIds *path, GCancellable *cancellable)
+{
+  const CgAggregate *aggregate = top_down->aggregate;
+  const CgCallTree *call_tree = aggregate->call_tree;
+  guint32 heaviest = CG_NONE;
+  guint32 start;
+
+  if (aggregate->is_graph)
+    {
+      cg_ids_assign (path, within);
+      if (!holds (path, function) || cg_row_set_find (top_down, path->data[0]) == CG_NONE)
+        cg_paths_find_in_tree (top_down, function, metric, path, cancellable);
+      extend_estimate (top_down, metric, path);
+      return;
+    }
+
+  start = find_node (call_tree, within);
+  if (start != CG_NONE)
+    heaviest = find_heaviest (aggregate, start, call_tree->ends[start],
+                              holds (within, function) ? CG_NONE : function, metric);
+  if (heaviest == CG_NONE)
+    heaviest = find_heaviest (aggregate, 0, call_tree->n_nodes, function, metric);
+  cg_call_tree_get_path (call_tree, heaviest, path);
+}

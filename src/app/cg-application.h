@@ -1,6 +1,0 @@
-/* The application: its style, its keys and its windows. Every start is a process of its own. */
-#pragma once
-
-#include <adwaita.h>
-
-AdwApplication *cg_application_new (void);

@@ -1,0 +1,9 @@
+window_sources += files(
+  'cg-dialogs.c',
+  'cg-export-dialog.c',
+  'cg-formula-dialog.c',
+  'cg-help.c',
+  'cg-preferences.c',
+  'cg-range-dialog.c',
+  'cg-suppressions-dialog.c',
+)

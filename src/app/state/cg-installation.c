@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "app/state/cg-installation.h"
+
+#include <locale.h>
+
+/* A folder of the build, in which the program lies two levels down; NULL if it is installed. */
+static char *
+find_in_build (const char *name)
+{
+  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
+  g_autofree char *build = g_canonicalize_filename ("../../..", program ?: "/");
+  g_autofree char *schemas = g_build_filename (build, "data", "gschemas.compiled", NULL);
+
+  return g_file_test (schemas, G_FILE_TEST_EXISTS) ? g_build_filename (build, name, NULL) : NULL;
+}
+
+char *
+cg_installation_find_data (const char *name)
+{
+  g_autofree char *uninstalled = find_in_build ("data");
+
+  return g_build_filename (uninstalled ?: CG_PKGDATADIR, name, NULL);
+}
+
+char *
+cg_installation_find_schemas (void)
+{
+  return find_in_build ("data")
+             ?: g_build_filename (CG_PKGDATADIR, "..", "glib-2.0", "schemas", NULL);
+}
+
+void
+cg_installation_set_locale (void)
+{
+  g_autofree char *uninstalled = find_in_build ("po");
+
+  setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, uninstalled ?: CG_LOCALEDIR);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+}
+
+gboolean
+cg_installation_is_sandboxed (void)
+{
+  return g_getenv ("FLATPAK_ID") != NULL;
+}

@@ -1,0 +1,153 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "app/views/calls/cg-callers-callees-view.h"
+
+#include "analysis/rows/tables/cg-callers-callees.h"
+#include "analysis/rows/tables/cg-cycles.h"
+#include "app/state/cg-request.h"
+#include "app/widgets/table/cg-table.h"
+
+struct _CgCallersCalleesView
+{
+  CgView parent_instance;
+
+  CgTable *callers;
+  CgTable *callees;
+  CgTable *third; /* a function's lines, or a cycle's members */
+  CgJobSlot job;
+};
+
+G_DEFINE_FINAL_TYPE (CgCallersCalleesView, cg_callers_callees_view, CG_TYPE_VIEW)
+
+typedef struct
+{
+  CgRequest common;
+  gboolean is_cycle;
+} Request;
+
+typedef struct
+{
+  CgRowSet *callers;
+  CgRowSet *callees;
+  CgRowSet *members; /* NULL unless it is about a cycle */
+} Result;
+
+static void
+result_free (gpointer data)
+{
+  g_autofree Result *result = data;
+
+  cg_row_set_unref (result->callers);
+  cg_row_set_unref (result->callees);
+  g_clear_pointer (&result->members, cg_row_set_unref);
+}
+
+static CgRowSet *
+find_members (const CgRequest *request)
+{
+  g_autoptr (CgRowSet) cycles = cg_cycles_new (request->rows, request->metric);
+
+  for (guint32 row = 0; row < cycles->n; row++)
+    {
+      g_autoptr (CgRowSet) members = cg_row_set_expand (cycles, row);
+
+      if (cg_row_set_find (members, request->function) != CG_NONE)
+        return g_steal_pointer (&members);
+    }
+  return NULL;
+}
+
+static gpointer
+run (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const CgRequest *request = data;
+  Result *result = g_new0 (Result, 1);
+  CgRowSet *(*list) (CgAggregate *, CgFunctionId, CgDirection);
+
+  result->members = ((Request *) data)->is_cycle ? find_members (request) : NULL;
+  list = result->members != NULL ? cg_cycle_callers_callees_new : cg_callers_callees_new;
+  result->callers = list (request->aggregate, request->function, CG_BOTTOM_UP);
+  result->callees = list (request->aggregate, request->function, CG_TOP_DOWN);
+  return result;
+}
+
+static void
+deliver (gpointer owner, gpointer data, const GError *error)
+{
+  CgCallersCalleesView *self = owner;
+  Result *result = data;
+  gboolean is_cycle = result->members != NULL;
+
+  cg_table_set_texts (self->callers, is_cycle ? _ ("Ways In") : _ ("Callers"),
+                      _ ("Nothing calls it"));
+  cg_table_set_texts (self->callees, is_cycle ? _ ("Ways Out") : _ ("Callees"),
+                      _ ("It calls nothing that has a cost"));
+  cg_table_set_rows (self->callers, result->callers);
+  cg_table_set_rows (self->callees, result->callees);
+  if (is_cycle)
+    {
+      cg_table_set_texts (self->third, _ ("Members"), NULL);
+      cg_table_set_rows (self->third, result->members);
+      gtk_widget_set_visible (GTK_WIDGET (self->third), TRUE);
+    }
+  result_free (result);
+}
+
+static const CgJobKind job = { run, cg_request_clear, result_free, deliver };
+
+static void
+cg_callers_callees_view_update (CgView *view, CgState *state, CgChanges changes)
+{
+  CgCallersCalleesView *self = CG_CALLERS_CALLEES_VIEW (view);
+  const CgSelection *selection = &state->view_state->selection;
+
+  if ((changes & (CG_CHANGE_SELECTION | CG_CHANGE_FUNCTIONS)) && selection->function == CG_NONE)
+    {
+      cg_job_cancel (&self->job);
+      cg_table_set_rows (self->callers, NULL);
+      cg_table_set_rows (self->callees, NULL);
+      cg_table_set_rows (self->third, NULL);
+    }
+  else if ((changes & (CG_CHANGE_SELECTION | CG_CHANGE_FUNCTIONS))
+           && state->rows[CG_STAGE_FUNCTIONS] != NULL)
+    cg_job_start (&self->job, &job, self,
+                  (&(Request){ cg_request_new (state, state->rows[CG_STAGE_FUNCTIONS]),
+                               selection->is_cycle }));
+
+  if (selection->is_cycle)
+    return;
+  gtk_widget_set_visible (GTK_WIDGET (self->third), state->pages[CG_PAGE_SOURCE]);
+  if (state->details != NULL)
+    {
+      cg_table_set_texts (self->third, _ ("Lines"), NULL);
+      cg_table_set_rows (self->third, state->details->lines);
+    }
+}
+
+static void
+cg_callers_callees_view_dispose (GObject *object)
+{
+  cg_job_cancel (&CG_CALLERS_CALLEES_VIEW (object)->job);
+  G_OBJECT_CLASS (cg_callers_callees_view_parent_class)->dispose (object);
+}
+
+static void
+cg_callers_callees_view_class_init (CgCallersCalleesViewClass *class)
+{
+  G_OBJECT_CLASS (class)->dispose = cg_callers_callees_view_dispose;
+  CG_VIEW_CLASS (class)->update = cg_callers_callees_view_update;
+  g_type_ensure (CG_TYPE_TABLE);
+  cg_view_class_set_template (class, "views/calls/cg-callers-callees-view");
+  CG_BIND (class, CgCallersCalleesView, callers);
+  CG_BIND (class, CgCallersCalleesView, callees);
+  CG_BIND (class, CgCallersCalleesView, third);
+}
+
+static void
+cg_callers_callees_view_init (CgCallersCalleesView *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  cg_table_fit_height (self->callers);
+  cg_table_fit_height (self->callees);
+  cg_table_fit_height (self->third);
+}

@@ -1,0 +1,194 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "app/views/calls/cg-calls-page.h"
+
+#include "analysis/rows/tables/cg-cycles.h"
+#include "analysis/rows/tables/cg-groups.h"
+#include "app/state/cg-request.h"
+#include "app/state/cg-settings.h"
+#include "app/views/calls/cg-callers-callees-view.h"
+#include "app/views/graph/cg-graph-view.h"
+#include "app/views/source/cg-source-view.h"
+#include "app/widgets/cg-widgets.h"
+#include "app/widgets/table/cg-table.h"
+
+#define GROUP_CYCLES (CG_GROUP_CLASS + 1)
+
+struct _CgCallsPage
+{
+  CgView parent_instance;
+
+  GtkPaned *paned;
+  GtkDropDown *grouping;
+  CgTable *table;
+  GtkLabel *title;
+  GtkWidget *cycle_button;
+  GtkStack *stack;
+  CgJobSlot job;
+};
+
+G_DEFINE_FINAL_TYPE (CgCallsPage, cg_calls_page, CG_TYPE_VIEW)
+
+typedef struct
+{
+  CgRequest common;
+  guint grouping;
+} Request;
+
+static gpointer
+run (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Request *request = data;
+
+  return request->grouping == GROUP_CYCLES
+             ? cg_cycles_new (request->common.rows, request->common.metric)
+             : cg_groups_new (request->common.rows, request->grouping);
+}
+
+static void
+deliver (gpointer owner, gpointer rows, const GError *error)
+{
+  cg_table_set_rows (((CgCallsPage *) owner)->table, rows);
+  cg_row_set_unref (rows);
+}
+
+static const CgJobKind job = { run, cg_request_clear, (GDestroyNotify) cg_row_set_unref, deliver };
+
+static void
+regroup (CgCallsPage *self)
+{
+  CgState *state = cg_view_get_state (self);
+  guint grouping = gtk_drop_down_get_selected (self->grouping);
+
+  if (state == NULL || state->rows[CG_STAGE_FUNCTIONS] == NULL)
+    return;
+  cg_job_cancel (&self->job);
+  cg_table_set_texts (self->table, _ ("All Functions"),
+                      grouping == GROUP_CYCLES ? _ ("No functions call each other in a cycle")
+                                               : NULL);
+  if (grouping == CG_GROUP_NONE)
+    cg_table_set_rows (self->table, state->rows[CG_STAGE_FUNCTIONS]);
+  else
+    cg_job_start (
+        &self->job, &job, self,
+        (&(Request){ cg_request_new (state, state->rows[CG_STAGE_FUNCTIONS]), grouping }));
+}
+
+static void
+show_cycle (CgCallsPage *self)
+{
+  CgViewState *view_state = cg_state_edit (cg_view_get_state (self));
+
+  view_state->selection.is_cycle = TRUE;
+  view_state->page = CG_PAGE_CALLS;
+  cg_state_go (cg_view_get_state (self), view_state);
+}
+
+static void
+show_title (CgCallsPage *self, const CgState *state)
+{
+  const CgSelection *selection = &state->view_state->selection;
+  CgRowSet *functions = state->rows[CG_STAGE_FUNCTIONS];
+  guint32 row = functions != NULL ? cg_row_set_find (functions, selection->function) : CG_NONE;
+  g_autofree char *name = selection->function != CG_NONE
+                              ? cg_state_dup_name (state, state->aggregate, selection->function)
+                              : g_strdup ("");
+  g_autofree char *title =
+      selection->is_cycle ? g_strdup_printf (_ ("Cycle through %s"), name) : g_strdup (name);
+
+  gtk_label_set_text (self->title, title);
+  gtk_widget_set_visible (self->cycle_button, row != CG_NONE
+                                                  && (functions->flags[row] & CG_ROW_IN_CYCLE)
+                                                  && !selection->is_cycle);
+}
+
+static void
+show_mode (CgCallsPage *self, CgPage page)
+{
+  if (gtk_stack_get_child_by_name (self->stack, cg_page_get_name (page)) == NULL)
+    gtk_stack_add_named (self->stack,
+                         g_object_new (page == CG_PAGE_SOURCE       ? CG_TYPE_SOURCE_VIEW
+                                       : page == CG_PAGE_CALL_GRAPH ? CG_TYPE_GRAPH_VIEW
+                                                                    : CG_TYPE_CALLERS_CALLEES_VIEW,
+                                       NULL),
+                         cg_page_get_name (page));
+  gtk_stack_set_visible_child_name (self->stack, cg_page_get_name (page));
+}
+
+/* A place that was chosen in a wider window must leave the selection its share of this one. */
+static void
+restore_divider (CgCallsPage *self, const CgState *state)
+{
+  g_autoptr (GVariant) position =
+      cg_settings_lookup ("panes", state->aggregate->sides[0].profile->format);
+  int width = gtk_widget_get_width (GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self)))) ?: 1000;
+
+  gtk_paned_set_position (
+      self->paned, MIN (position != NULL ? g_variant_get_int32 (position) : MAX (width, 1000) * 0.4,
+                        width * 0.55));
+}
+
+static void
+cg_calls_page_update (CgView *view, CgState *state, CgChanges changes)
+{
+  CgCallsPage *self = CG_CALLS_PAGE (view);
+
+  if (changes & CG_CHANGE_PROFILE_SET)
+    restore_divider (self, state);
+  if ((changes & CG_CHANGE_SELECTION) && state->view_state->selection.is_cycle)
+    gtk_drop_down_set_selected (self->grouping, GROUP_CYCLES);
+  if ((changes & CG_CHANGE_FUNCTIONS)
+      || ((changes & CG_CHANGE_METRIC)
+          && gtk_drop_down_get_selected (self->grouping) == GROUP_CYCLES))
+    regroup (self);
+  if (changes & (CG_CHANGE_SELECTION | CG_CHANGE_FUNCTIONS | CG_CHANGE_LOOKS))
+    show_title (self, state);
+  if (state->view_state->page >= CG_PAGE_CALLS && state->view_state->page <= CG_PAGE_CALL_GRAPH)
+    show_mode (self, state->view_state->page);
+  if (changes & CG_CHANGE_PROFILE_SET)
+    cg_stack_remove_hidden (self->stack);
+}
+
+static void
+cg_calls_page_unmap (GtkWidget *widget)
+{
+  const CgState *state = cg_view_get_state (widget);
+
+  if (state->aggregate != NULL)
+    cg_settings_store (
+        "panes", state->aggregate->sides[0].profile->format,
+        g_variant_new_int32 (gtk_paned_get_position (CG_CALLS_PAGE (widget)->paned)));
+  GTK_WIDGET_CLASS (cg_calls_page_parent_class)->unmap (widget);
+}
+
+static void
+cg_calls_page_dispose (GObject *object)
+{
+  cg_job_cancel (&CG_CALLS_PAGE (object)->job);
+  G_OBJECT_CLASS (cg_calls_page_parent_class)->dispose (object);
+}
+
+static void
+cg_calls_page_class_init (CgCallsPageClass *class)
+{
+  G_OBJECT_CLASS (class)->dispose = cg_calls_page_dispose;
+  GTK_WIDGET_CLASS (class)->unmap = cg_calls_page_unmap;
+  CG_VIEW_CLASS (class)->update = cg_calls_page_update;
+  g_type_ensure (CG_TYPE_TABLE);
+  cg_view_class_set_template (class, "views/calls/cg-calls-page");
+  CG_BIND (class, CgCallsPage, paned);
+  CG_BIND (class, CgCallsPage, grouping);
+  CG_BIND (class, CgCallsPage, table);
+  CG_BIND (class, CgCallsPage, title);
+  CG_BIND (class, CgCallsPage, cycle_button);
+  CG_BIND (class, CgCallsPage, stack);
+  CG_BIND_CALLBACK (class, regroup);
+  CG_BIND_CALLBACK (class, show_cycle);
+}
+
+static void
+cg_calls_page_init (CgCallsPage *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  cg_table_set_role (self->table, CG_TABLE_FUNCTIONS);
+}

@@ -1,0 +1,4 @@
+window_sources += files(
+  'cg-callers-callees-view.c',
+  'cg-calls-page.c',
+)

@@ -1,9 +1,0 @@
-/* The query's filters as chips that can be removed. */
-#pragma once
-
-#include "app/cg-state.h"
-
-#include <gtk/gtk.h>
-
-/* Replaces the children of @box. */
-void cg_chips_fill (GtkBox *box, const CgState *state);

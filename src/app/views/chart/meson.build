@@ -1,0 +1,4 @@
+window_sources += files(
+  'cg-chart-drawing.c',
+  'cg-chart-view.c',
+)

@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The flame graph, in either direction. */
+#pragma once
+
+#include "app/widgets/cg-view.h"
+
+#define CG_TYPE_FLAME_VIEW (cg_flame_view_get_type ())
+G_DECLARE_FINAL_TYPE (CgFlameView, cg_flame_view, CG, FLAME_VIEW, CgView)

@@ -1,0 +1,4 @@
+window_sources += files(
+  'cg-graph-drawing.c',
+  'cg-graph-view.c',
+)

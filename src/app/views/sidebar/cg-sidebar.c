@@ -1,0 +1,296 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "app/views/sidebar/cg-sidebar.h"
+
+#include "analysis/query/cg-tracks.h"
+#include "analysis/rows/cg-column.h"
+#include "app/state/cg-excerpt.h"
+#include "app/widgets/cg-widgets.h"
+#include "base/cg-text.h"
+#include "symbols/names/cg-fit-name.h"
+
+#define MAX_METRICS 14
+#define MAX_FRAMES 40
+#define FRAME_LENGTH 38
+
+struct _CgSidebar
+{
+  CgView parent_instance;
+
+  GtkStack *stack;
+  GtkWidget *placeholder;
+  GtkWidget *content;
+  GtkLabel *name;
+  GtkLabel *place;
+  GtkLabel *full_name;
+  GtkGrid *costs;
+  GtkBox *calls;
+  GtkLabel *stack_title;
+  GtkListBox *frames;
+  int n_rows;        /* of `costs` */
+  CgIds shown_stack; /* outermost first, up to the first row's frame */
+  guint source;
+};
+
+G_DEFINE_FINAL_TYPE (CgSidebar, cg_sidebar, CG_TYPE_VIEW)
+
+static void
+show_identity (CgSidebar *self, const CgState *state)
+{
+  const CgDetails *details = state->details;
+  const CgFunctionInfo *function = cg_aggregate_get_function (state->aggregate, details->function);
+  g_autofree char *name = cg_state_dup_name (state, state->aggregate, details->function);
+  g_autofree char *full_name = cg_excerpt (function->name, CG_EXCERPT_NAME);
+  g_autoptr (GString) place = g_string_new (cg_path_get_base (details->line.file));
+
+  if (details->line.line > 0)
+    g_string_append_printf (place, ":%u", details->line.line);
+  if (function->module != NULL)
+    g_string_append (g_string_append (place, place->len > 0 ? " · " : ""),
+                     cg_path_get_base (function->module));
+  gtk_label_set_text (self->name, name);
+  cg_label_set_excerpt (self->place, place->str);
+  gtk_widget_set_visible (GTK_WIDGET (self->place), place->len > 0);
+  gtk_label_set_text (self->full_name, full_name);
+  gtk_widget_set_visible (GTK_WIDGET (self->full_name),
+                          !g_str_equal (name, full_name)
+                              && !g_str_equal (full_name, CG_UNRESOLVED_FUNCTION));
+}
+
+static void
+add_heading (CgSidebar *self, const char *title, const char *first, const char *second)
+{
+  const char *const texts[] = { title, first, second };
+
+  for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
+    {
+      GtkWidget *label = cg_label_new (texts[i], "caption-heading dim-label",
+                                       i == 0 ? CG_LABEL_SHRINKS : CG_LABEL_NUMBER);
+
+      gtk_widget_set_margin_top (label, self->n_rows > 0 ? 9 : 0);
+      gtk_grid_attach (self->costs, label, i, self->n_rows, 1, 1);
+    }
+  self->n_rows++;
+}
+
+static void
+add_row (CgSidebar *self, const CgState *state, const char *title, CgMeasure first,
+         CgMeasure second, guint metric)
+{
+  const CgDetails *details = state->details;
+  const char *classes = first == CG_MEASURE_SELF && metric == state->metric ? "heading" : NULL;
+
+  gtk_grid_attach (self->costs, cg_label_new (title, classes, CG_LABEL_SHRINKS), 0, self->n_rows, 1,
+                   1);
+  for (guint i = first == second; i < 2; i++)
+    {
+      CgColumn column = { i == 0 ? first : second, CG_NET, metric };
+      g_autofree char *exact =
+          cg_column_format (column, details->rows, details->row, CG_STYLE_EXACT);
+      g_autofree char *text = cg_column_format (column, details->rows, details->row, state->style);
+      GtkWidget *label;
+
+      if (text != NULL && g_utf8_strlen (text, -1) > 10)
+        {
+          g_free (text);
+          text = cg_column_format (column, details->rows, details->row,
+                                   state->style | CG_STYLE_COMPACT);
+        }
+      label = cg_label_new (text ?: "–", text != NULL ? classes : "dim-label", CG_LABEL_NUMBER);
+      gtk_widget_set_tooltip_text (label, exact);
+      gtk_grid_attach (self->costs, label, i + 1, self->n_rows, 1, 1);
+    }
+  self->n_rows++;
+}
+
+static void
+show_costs (CgSidebar *self, const CgState *state)
+{
+  static const char *const statistics[] = { N_ ("Min"), N_ ("Max"), N_ ("Mean"), N_ ("Deviation") };
+  const CgDetails *details = state->details;
+
+  cg_widget_remove_children (self->costs);
+  self->n_rows = 0;
+  if (details->row == CG_NONE)
+    return;
+  add_heading (self, details->is_path ? _ ("On this path") : _ ("On all paths"), _ ("Self"),
+               _ ("Total"));
+  for (guint metric = 0; metric < state->aggregate->metrics.list.len; metric++)
+    if (metric < MAX_METRICS || metric == state->metric)
+      add_row (self, state,
+               cg_metric_get_title (cg_aggregate_get_metric (state->aggregate, metric)),
+               CG_MEASURE_SELF, CG_MEASURE_INCLUSIVE, metric);
+  if (details->rows->has_calls)
+    add_row (self, state, _ ("Calls"), CG_MEASURE_CALLS, CG_MEASURE_CALLS, 0);
+  if (details->rows->has_calls && !state->aggregate->has_stats)
+    add_row (self, state, _ ("Per Call"), CG_MEASURE_PER_CALL, CG_MEASURE_PER_CALL, state->metric);
+
+  if (cg_row_set_get_stats (details->rows, details->row, CG_AFTER) == NULL)
+    return;
+  add_heading (self, _ ("Each call"), _ ("Self"), _ ("Duration"));
+  for (guint i = 0; i < G_N_ELEMENTS (statistics); i++)
+    add_row (self, state, _ (statistics[i]), CG_MEASURE_SELF_MIN + i, CG_MEASURE_MIN + i, 0);
+}
+
+static void
+add_call (CgSidebar *self, const CgState *state, const char *title, const char *action,
+          CgCallPlace place)
+{
+  g_autofree char *thread = cg_track_get_title (state->aggregate->sides[0].profile, place.track);
+  g_autofree char *time = cg_units_format (&cg_time_metric, place.start, CG_STYLE_PLAIN);
+  GtkWidget *labels =
+      cg_box_new (GTK_ORIENTATION_VERTICAL, 0, cg_label_new (title, "body", CG_LABEL_SHRINKS),
+                  cg_label_take (g_strdup_printf (_ ("At %s in %s"), time, thread),
+                                 "caption dim-label", CG_LABEL_SHRINKS),
+                  NULL);
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_BUTTON, "has-frame", FALSE, "child",
+                    cg_box_new (GTK_ORIENTATION_HORIZONTAL, 6, labels,
+                                gtk_image_new_from_icon_name ("go-next-symbolic"), NULL),
+                    NULL);
+
+  gtk_actionable_set_detailed_action_name (GTK_ACTIONABLE (button), action);
+  cg_widget_set_label (button, title);
+  gtk_box_append (self->calls, button);
+}
+
+static void
+show_calls (CgSidebar *self, const CgState *state)
+{
+  const CgCallStats *stats =
+      state->details->row != CG_NONE
+          ? cg_row_set_get_stats (state->details->rows, state->details->row, CG_AFTER)
+          : NULL;
+
+  cg_widget_remove_children (self->calls);
+  gtk_widget_set_visible (GTK_WIDGET (self->calls), stats != NULL);
+  if (stats != NULL)
+    add_call (self, state, _ ("Go to Longest Call"), "win.show-call::longest", stats->longest);
+  if (stats != NULL && stats->count > 1)
+    add_call (self, state, _ ("Go to Shortest Call"), "win.show-call::shortest", stats->shortest);
+}
+
+/* Innermost first, as a debugger lists them. The rows are kept, as most selections change few. */
+static void
+show_stack (CgSidebar *self, const CgState *state)
+{
+  CgIds *stack = &self->shown_stack;
+  gsize own = 0;
+  gsize n_hidden;
+
+  cg_ids_assign (stack, &state->details->stack);
+  while (own < stack->len && stack->data[own] != state->details->function)
+    own++;
+  stack->len = MIN (stack->len, MAX (own + MAX_FRAMES / 2, MAX_FRAMES));
+  n_hidden = state->details->stack.len - MIN (stack->len, MAX_FRAMES);
+
+  for (gsize i = 0; i < MAX_FRAMES; i++)
+    {
+      GtkListBoxRow *row = gtk_list_box_get_row_at_index (self->frames, i);
+      g_autofree char *name = i < stack->len ? cg_state_dup_name (state, state->aggregate,
+                                                                  stack->data[stack->len - 1 - i])
+                                             : NULL;
+      g_autofree char *fitted = NULL;
+      GtkWidget *label;
+
+      if (row == NULL && name == NULL)
+        break;
+      if (row == NULL)
+        gtk_list_box_append (self->frames, cg_label_new (NULL, NULL, CG_LABEL_SHRINKS));
+      row = gtk_list_box_get_row_at_index (self->frames, i);
+      label = gtk_list_box_row_get_child (row);
+      gtk_widget_set_visible (GTK_WIDGET (row), name != NULL);
+      if (name == NULL)
+        continue;
+      fitted = cg_fit_name (name, FRAME_LENGTH);
+      gtk_label_set_text (GTK_LABEL (label), fitted);
+      gtk_widget_set_tooltip_text (label, name);
+      cg_widget_set_label (row, name);
+      cg_widget_set_class (label, "heading",
+                           stack->data[stack->len - 1 - i] == state->details->function);
+    }
+  gtk_label_set_text (self->stack_title, state->aggregate->is_graph
+                                             ? _ ("Heaviest Stack (estimated)")
+                                         : n_hidden > 0 ? _ ("Heaviest Stack (in part)")
+                                                        : _ ("Heaviest Stack"));
+}
+
+static void
+on_frame_activated (CgSidebar *self, GtkListBoxRow *row)
+{
+  CgState *state = cg_view_get_state (self);
+  CgViewState *view_state;
+
+  if (state->details == NULL || self->source != 0)
+    return;
+  view_state = cg_state_edit (state);
+  cg_view_state_select (
+      view_state,
+      self->shown_stack.data[self->shown_stack.len - 1 - gtk_list_box_row_get_index (row)]);
+  cg_ids_assign (&view_state->selection.path, &self->shown_stack);
+  view_state->selection.path.len -= gtk_list_box_row_get_index (row);
+  view_state->selection.direction = CG_TOP_DOWN;
+  cg_state_go (state, view_state);
+}
+
+static gboolean
+show_details (gpointer data)
+{
+  CgSidebar *self = data;
+  const CgState *state = cg_view_get_state (self);
+
+  self->source = 0;
+  if (state->details == NULL)
+    return G_SOURCE_REMOVE;
+  gtk_stack_set_visible_child (self->stack, self->content);
+  show_identity (self, state);
+  show_costs (self, state);
+  show_calls (self, state);
+  show_stack (self, state);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+cg_sidebar_update (CgView *view, CgState *state, CgChanges changes)
+{
+  CgSidebar *self = CG_SIDEBAR (view);
+
+  if (state->view_state->selection.function == CG_NONE)
+    gtk_stack_set_visible_child (self->stack, self->placeholder);
+  /* The page gets the next frame to itself. */
+  else if ((changes & (CG_CHANGE_DETAILS | CG_CHANGE_LOOKS)) && self->source == 0)
+    self->source = g_timeout_add_full (G_PRIORITY_LOW, 20, show_details, self, NULL);
+}
+
+static void
+cg_sidebar_dispose (GObject *object)
+{
+  g_clear_handle_id (&CG_SIDEBAR (object)->source, g_source_remove);
+  cg_vec_clear (&CG_SIDEBAR (object)->shown_stack);
+  G_OBJECT_CLASS (cg_sidebar_parent_class)->dispose (object);
+}
+
+static void
+cg_sidebar_class_init (CgSidebarClass *class)
+{
+  G_OBJECT_CLASS (class)->dispose = cg_sidebar_dispose;
+  CG_VIEW_CLASS (class)->update = cg_sidebar_update;
+  cg_view_class_set_template (class, "views/sidebar/cg-sidebar");
+  CG_BIND (class, CgSidebar, stack);
+  CG_BIND (class, CgSidebar, placeholder);
+  CG_BIND (class, CgSidebar, content);
+  CG_BIND (class, CgSidebar, name);
+  CG_BIND (class, CgSidebar, place);
+  CG_BIND (class, CgSidebar, full_name);
+  CG_BIND (class, CgSidebar, costs);
+  CG_BIND (class, CgSidebar, calls);
+  CG_BIND (class, CgSidebar, stack_title);
+  CG_BIND (class, CgSidebar, frames);
+  CG_BIND_CALLBACK (class, on_frame_activated);
+}
+
+static void
+cg_sidebar_init (CgSidebar *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

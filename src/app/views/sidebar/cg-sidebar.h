@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The details of the selection. */
+#pragma once
+
+#include "app/widgets/cg-view.h"
+
+#define CG_TYPE_SIDEBAR (cg_sidebar_get_type ())
+G_DECLARE_FINAL_TYPE (CgSidebar, cg_sidebar, CG, SIDEBAR, CgView)

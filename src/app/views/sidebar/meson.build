@@ -1,0 +1,1 @@
+window_sources += files('cg-sidebar.c')

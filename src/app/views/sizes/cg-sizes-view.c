@@ -1,0 +1,272 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "app/views/sizes/cg-sizes-view.h"
+
+#include "analysis/layout/cg-histogram.h"
+#include "app/state/cg-request.h"
+#include "app/widgets/cg-widgets.h"
+#include "app/widgets/drawing/cg-canvas.h"
+#include "app/widgets/table/cg-table.h"
+#include "report/cg-describe.h"
+
+#define MARGIN 12
+
+struct _CgSizesView
+{
+  CgView parent_instance;
+
+  GtkLabel *title;
+  GtkToggleButton *by_count;
+  GtkButton *by_amount;
+  CgCanvas *canvas;
+  CgTable *table;
+  CgHistogram *histogram;
+  CgJobSlot job;
+  guint current;
+};
+
+G_DEFINE_FINAL_TYPE (CgSizesView, cg_sizes_view, CG_TYPE_VIEW)
+
+static guint
+count_bars (const CgSizesView *self)
+{
+  return self->histogram != NULL ? self->histogram->bars.len : 0;
+}
+
+static double
+get_value (CgSizesView *self, guint bar, CgSide side)
+{
+  return gtk_toggle_button_get_active (self->by_count)
+             ? self->histogram->bars.data[bar].counts[side]
+             : self->histogram->bars.data[bar].amounts[side];
+}
+
+static const CgMetric *
+get_size_metric (const CgSizesView *self)
+{
+  return self->histogram->is_durations ? &cg_time_metric : &cg_bytes_metric;
+}
+
+static const CgMetric *
+get_value_metric (CgSizesView *self)
+{
+  return gtk_toggle_button_get_active (self->by_count) ? &cg_count_metric : get_size_metric (self);
+}
+
+/* The limits are round, so they need no fraction. */
+static char *
+format_limit (const CgSizesView *self, gint64 limit)
+{
+  g_autofree char *text = cg_units_format (get_size_metric (self), limit, CG_STYLE_BINARY);
+  g_autoptr (GRegex) zeros = g_regex_new ("[.,]0+(?=\\D*$)(?<![.,]000)", 0, 0, NULL);
+
+  return g_regex_replace_literal (zeros, text, -1, 0, "", 0, NULL);
+}
+
+static char *
+describe_bar (CgSizesView *self, guint bar)
+{
+  const CgBar *bars = self->histogram->bars.data;
+  g_autofree char *most = format_limit (self, bars[bar].most);
+  g_autofree char *least =
+      format_limit (self, bar > 0 ? bars[bar - 1].most : MAX (self->histogram->least, 1) - 1);
+  g_autofree char *value =
+      cg_aggregate_is_comparison (self->histogram->aggregate)
+          ? cg_describe_change (get_value_metric (self), get_value (self, bar, CG_BEFORE),
+                                get_value (self, bar, CG_AFTER), cg_view_get_state (self)->style)
+          : cg_units_format (get_value_metric (self), get_value (self, bar, CG_AFTER),
+                             cg_view_get_state (self)->style);
+
+  if (bar == 0 && self->histogram->least == 0)
+    return g_strdup_printf (_ ("Up to %s: %s"), most, value);
+  return g_strdup_printf (_ ("Over %s, up to %s: %s"), least, most, value);
+}
+
+static double
+get_bar_width (CgSizesView *self)
+{
+  return (gtk_widget_get_width (GTK_WIDGET (self->canvas)) - 2.0 * MARGIN)
+         / MAX (count_bars (self), 1);
+}
+
+static void
+draw (gpointer owner, const CgPainter *painter)
+{
+  CgSizesView *self = owner;
+  guint n_sides = self->histogram != NULL ? self->histogram->aggregate->n_sides : 1;
+  float width = get_bar_width (self);
+  float bottom = painter->height - painter->line_height - 6;
+  guint label_step = 1 + painter->character_width * 7 / width;
+  double most = 1;
+
+  for (guint i = 0; i < count_bars (self) * n_sides; i++)
+    most = MAX (most, get_value (self, i / n_sides, i % n_sides));
+  for (guint bar = 0; bar < count_bars (self); bar++)
+    {
+      g_autofree char *limit = format_limit (self, self->histogram->bars.data[bar].most);
+      g_autofree char *label = g_strconcat ("≤", limit, NULL);
+      float left = MARGIN + bar * width;
+
+      if (bar == self->current)
+        cg_paint_rounded (painter, cg_faded (cg_painter_get_accent (painter), 0.12F), 6, left, 2,
+                          width, painter->height - 4);
+      for (guint place = 0; place < n_sides; place++)
+        {
+          CgSide side = n_sides - 1 - place;
+          double value = get_value (self, bar, side);
+          g_autofree char *text = cg_units_format (
+              get_value_metric (self), value, cg_view_get_state (self)->style | CG_STYLE_COMPACT);
+          float height =
+              value > 0 ? MAX (value / most * (bottom - painter->line_height - 6), 1) : 0;
+          float own_width = width * 0.76F / n_sides;
+          float x = left + width * 0.12F + place * own_width;
+
+          cg_paint_rect (painter,
+                         side == CG_BEFORE ? cg_faded (painter->text, 0.3F)
+                                           : cg_rgba (cg_palette_band (painter->scheme, 0)),
+                         x, bottom - height, own_width - 1, height);
+          if (value > 0 && cg_painter_measure (painter, text, CG_TEXT_SMALL) <= width / n_sides)
+            cg_paint_text (painter, text, CG_TEXT_SMALL | CG_TEXT_CENTRE, painter->text, x - width,
+                           bottom - height - painter->line_height, own_width + 2 * width,
+                           painter->line_height);
+        }
+      if (bar % label_step == 0)
+        cg_paint_text (painter, label, CG_TEXT_SMALL | CG_TEXT_CENTRE, cg_painter_get_dim (painter),
+                       left - width, bottom + 2, 3 * width, painter->line_height);
+    }
+  cg_paint_rect (painter, cg_faded (painter->text, 0.2F), MARGIN, bottom,
+                 painter->width - 2 * MARGIN, 1);
+}
+
+static void
+show_bar (CgSizesView *self)
+{
+  const CgHistogram *histogram = self->histogram;
+  g_autofree char *text = NULL;
+
+  gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
+  cg_table_set_rows (self->table, NULL);
+  if (self->current >= count_bars (self))
+    return;
+  text = describe_bar (self, self->current);
+  cg_widget_set_label (self->canvas, text);
+  cg_table_set_texts (self->table, text, _ ("Nothing of this size"));
+  cg_table_set_metric (self->table,
+                       gtk_toggle_button_get_active (self->by_count) && !histogram->is_durations
+                           ? histogram->count_metric
+                           : histogram->amount_metric);
+  cg_table_set_rows (self->table, histogram->bars.data[self->current].functions);
+}
+
+static guint
+find_bar (CgSizesView *self, double x)
+{
+  return x >= MARGIN ? (x - MARGIN) / get_bar_width (self) : CG_NONE;
+}
+
+static void
+choose (CgSizesView *self, guint bar)
+{
+  if (bar >= count_bars (self))
+    return;
+  self->current = bar;
+  show_bar (self);
+}
+
+static gboolean
+click (gpointer owner, double x, double y, int n_presses)
+{
+  choose (owner, find_bar (owner, x));
+  return FALSE;
+}
+
+static gboolean
+press_key (gpointer owner, guint key, gboolean is_shifted)
+{
+  if (key != GDK_KEY_Left && key != GDK_KEY_Right)
+    return FALSE;
+  choose (owner, ((CgSizesView *) owner)->current + (key == GDK_KEY_Right ? 1 : -1));
+  return TRUE;
+}
+
+static char *
+describe (gpointer owner, double x, double y)
+{
+  return find_bar (owner, x) < count_bars (owner) ? describe_bar (owner, find_bar (owner, x))
+                                                  : NULL;
+}
+
+static const CgCanvasHandlers handlers = { draw, .click = click, .key = press_key,
+                                           .describe = describe };
+
+static gpointer
+run (gpointer data, GCancellable *cancellable, GError **error)
+{
+  return cg_histogram_new (((CgRequest *) data)->aggregate);
+}
+
+static void
+deliver (gpointer owner, gpointer result, const GError *error)
+{
+  CgSizesView *self = owner;
+  CgHistogram *histogram = result;
+  gboolean compares = cg_aggregate_is_comparison (histogram->aggregate);
+  g_autofree char *title =
+      g_strconcat (histogram->is_durations ? _ ("Calls by Duration") : _ ("Allocations by Size"),
+                   compares ? " " : "", compares ? _ ("(before in grey)") : "", NULL);
+
+  cg_job_clear (&self->histogram, cg_histogram_free);
+  self->histogram = histogram;
+  gtk_label_set_text (self->title, title);
+  gtk_button_set_label (self->by_amount, histogram->is_durations ? _ ("Self Time") : _ ("Bytes"));
+  self->current = 0;
+  for (guint bar = 1; bar < count_bars (self); bar++)
+    if (ABS (get_value (self, bar, CG_AFTER) - get_value (self, bar, CG_BEFORE)) > ABS (
+            get_value (self, self->current, CG_AFTER) - get_value (self, self->current, CG_BEFORE)))
+      self->current = bar;
+  show_bar (self);
+}
+
+static const CgJobKind job = { run, cg_request_clear, (GDestroyNotify) cg_histogram_free, deliver };
+
+static void
+cg_sizes_view_update (CgView *view, CgState *state, CgChanges changes)
+{
+  CgSizesView *self = CG_SIZES_VIEW (view);
+
+  if ((changes & CG_CHANGE_DATA) && state->pages[CG_PAGE_SIZES])
+    cg_request_start (&self->job, &job, self, state, NULL);
+  if (changes & CG_CHANGE_LOOKS)
+    gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
+}
+
+static void
+cg_sizes_view_dispose (GObject *object)
+{
+  cg_job_cancel (&CG_SIZES_VIEW (object)->job);
+  cg_job_clear (&CG_SIZES_VIEW (object)->histogram, cg_histogram_free);
+  G_OBJECT_CLASS (cg_sizes_view_parent_class)->dispose (object);
+}
+
+static void
+cg_sizes_view_class_init (CgSizesViewClass *class)
+{
+  G_OBJECT_CLASS (class)->dispose = cg_sizes_view_dispose;
+  CG_VIEW_CLASS (class)->update = cg_sizes_view_update;
+  g_type_ensure (CG_TYPE_CANVAS);
+  g_type_ensure (CG_TYPE_TABLE);
+  cg_view_class_set_template (class, "views/sizes/cg-sizes-view");
+  CG_BIND (class, CgSizesView, title);
+  CG_BIND (class, CgSizesView, by_count);
+  CG_BIND (class, CgSizesView, by_amount);
+  CG_BIND (class, CgSizesView, canvas);
+  CG_BIND (class, CgSizesView, table);
+  CG_BIND_CALLBACK (class, show_bar);
+}
+
+static void
+cg_sizes_view_init (CgSizesView *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  cg_canvas_set_handlers (self->canvas, &handlers, self);
+}

@@ -1,0 +1,4 @@
+window_sources += files(
+  'cg-cost-gutter.c',
+  'cg-source-view.c',
+)

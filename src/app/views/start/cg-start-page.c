@@ -1,0 +1,139 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "app/views/start/cg-start-page.h"
+
+#include "app/state/cg-settings.h"
+#include "app/widgets/cg-widgets.h"
+
+#define MAX_RECENT_SHOWN 5
+
+static const struct
+{
+  const char *purpose;
+  const char *command;
+} recipes[] = {
+  { N_ ("Memory of a native program, with heaptrack"), "heaptrack ./program" },
+  { N_ ("Processor time of any program, with perf"), "perf record --call-graph dwarf ./program" },
+  { N_ ("Exact instruction counts, with Callgrind"), "valgrind --tool=callgrind ./program" },
+  { N_ ("The heap over time, with Massif"), "valgrind --tool=massif ./program" },
+  { N_ ("Every allocation, with DHAT"), "valgrind --tool=dhat ./program" },
+  { N_ ("Every call of a program built with -pg, with uftrace"),
+    "uftrace record ./program && uftrace dump --chrome > trace.json" },
+  { N_ ("Where Clang spends its time"), "clang -ftime-trace -c file.c" },
+  { N_ ("Go tests, as pprof"), "go test -cpuprofile cpu.pprof -memprofile memory.pprof" },
+  { N_ ("JavaScript, with Node"), "node --cpu-prof script.js" },
+  { N_ ("Python, with py-spy"), "py-spy record -f speedscope -o profile.json -- python script.py" },
+  { N_ ("Any program, with samply"), "samply record --save-only ./program" },
+  { N_ ("The whole system, with Sysprof"), "sysprof-cli capture.syscap -- ./program" },
+};
+
+struct _CgStartPage
+{
+  CgView parent_instance;
+
+  GtkWidget *recent_group;
+  GtkListBox *recent;
+  AdwExpanderRow *recipes;
+  gboolean has_recipes;
+};
+
+G_DEFINE_FINAL_TYPE (CgStartPage, cg_start_page, CG_TYPE_VIEW)
+
+static GtkWidget *
+make_row (GtkWidget *first, GtkWidget *second, GtkWidget *end)
+{
+  GtkWidget *row = g_object_new (
+      GTK_TYPE_LIST_BOX_ROW, "child",
+      cg_box_new (GTK_ORIENTATION_HORIZONTAL, 12,
+                  cg_box_new (GTK_ORIENTATION_VERTICAL, 2, first, second, NULL), end, NULL),
+      NULL);
+
+  gtk_widget_add_css_class (row, "rank");
+  gtk_widget_set_valign (end, GTK_ALIGN_CENTER);
+  cg_widget_set_label (row, gtk_label_get_text (GTK_LABEL (first)));
+  return row;
+}
+
+static void
+fill_recipes (CgStartPage *self)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (recipes) && !self->has_recipes; i++)
+    {
+      GtkWidget *button = g_object_new (
+          GTK_TYPE_BUTTON, "icon-name", "edit-copy-symbolic", "has-frame", FALSE, "action-target",
+          g_variant_new_string (recipes[i].command), "action-name", "win.copy-text", NULL);
+      GtkWidget *row = make_row (
+          cg_label_new (_ (recipes[i].purpose), NULL, CG_LABEL_SHRINKS),
+          cg_label_new (recipes[i].command, "caption monospace dim-label", CG_LABEL_SHRINKS),
+          button);
+
+      cg_widget_set_tip (button, _ ("Copy Command"));
+      gtk_list_box_row_set_activatable (GTK_LIST_BOX_ROW (row), FALSE);
+      adw_expander_row_add_row (self->recipes, row);
+    }
+  self->has_recipes = TRUE;
+}
+
+static void
+add_recent (CgStartPage *self, const char *uri, const char *program, const char *format,
+            gint64 seconds)
+{
+  g_autoptr (GFile) file = g_file_new_for_uri (uri);
+  g_autoptr (GDateTime) date = g_date_time_new_from_unix_local (seconds);
+  g_autofree char *day = date != NULL ? g_date_time_format (date, "%x") : NULL;
+  g_autofree char *path = g_file_get_parse_name (file);
+  g_autofree char *name = g_filename_display_basename (path);
+  GtkWidget *row = make_row (
+      cg_label_new (name, NULL, CG_LABEL_SHRINKS),
+      cg_label_new (*program != '\0' ? program : path, "caption dim-label", CG_LABEL_SHRINKS),
+      cg_label_take (g_strjoin (" · ", format, day, NULL), "caption dim-label", CG_LABEL_PLAIN));
+
+  gtk_widget_set_tooltip_text (row, path);
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (row), "s", uri);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (row), "win.open-recent");
+  gtk_list_box_append (self->recent, row);
+}
+
+static void
+show_recent (CgStartPage *self)
+{
+  g_autoptr (GVariant) recent = g_settings_get_value (cg_settings_get (), "recent-files");
+
+  cg_widget_remove_children (self->recent);
+  gtk_widget_set_visible (self->recent_group, g_variant_n_children (recent) > 0);
+  for (gsize i = 0; i < MIN (g_variant_n_children (recent), MAX_RECENT_SHOWN); i++)
+    {
+      const char *uri, *program, *format;
+      gint64 seconds;
+
+      g_variant_get_child (recent, i, "(&s&s&sx)", &uri, &program, &format, &seconds);
+      add_recent (self, uri, program, format, seconds);
+    }
+}
+
+static void
+cg_start_page_update (CgView *view, CgState *state, CgChanges changes)
+{
+  if (changes & CG_CHANGE_STATUS)
+    show_recent (CG_START_PAGE (view));
+}
+
+static void
+cg_start_page_class_init (CgStartPageClass *class)
+{
+  CG_VIEW_CLASS (class)->update = cg_start_page_update;
+  CG_VIEW_CLASS (class)->works_without_data = TRUE;
+  cg_view_class_set_template (class, "views/start/cg-start-page");
+  CG_BIND (class, CgStartPage, recent_group);
+  CG_BIND (class, CgStartPage, recent);
+  CG_BIND (class, CgStartPage, recipes);
+  CG_BIND_CALLBACK (class, fill_recipes);
+}
+
+static void
+cg_start_page_init (CgStartPage *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect_object (cg_settings_get (), "changed::recent-files", G_CALLBACK (show_recent),
+                           self, G_CONNECT_SWAPPED);
+}

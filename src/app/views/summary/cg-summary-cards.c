@@ -1,0 +1,100 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "app/views/summary/cg-summary-cards.h"
+
+#include "app/state/cg-excerpt.h"
+#include "app/widgets/cg-widgets.h"
+#include "report/cg-describe.h"
+
+/* With more metrics than this the cards become a list, and that lists no more than the second. */
+#define MAX_CARDS 6
+#define MAX_LISTED_METRICS 48
+
+GtkWidget *
+cg_change_label_new (const CgMetric *metric, gint64 before, gint64 after, CgStyle style,
+                     const char *classes)
+{
+  g_autofree char *all_classes = g_strconcat (classes,
+                                              after > before   ? " grew"
+                                              : after < before ? " shrank"
+                                                               : " dim-label",
+                                              NULL);
+
+  return cg_label_take (after != before
+                            ? cg_units_format (metric, after - before, style | CG_STYLE_SIGNED)
+                            : g_strdup (_ ("Unchanged")),
+                        all_classes, CG_LABEL_NUMBER);
+}
+
+char *
+cg_change_describe_sides (const CgMetric *metric, gint64 before, gint64 after, CgStyle style)
+{
+  g_autofree char *old = cg_units_format (metric, before, style);
+  g_autofree char *new = cg_units_format (metric, after, style);
+  g_autofree char *percent = cg_units_format_percent (after - before, before, CG_STYLE_SIGNED);
+
+  if (before == after)
+    return g_steal_pointer (&new);
+  return g_strdup_printf ("%s → %s (%s)", old, new, before != 0 ? percent : _ ("new"));
+}
+
+static void
+add_card (GtkFlowBox *cards, const CgState *state, guint index, gboolean is_compact)
+{
+  const CgMetric *metric = cg_aggregate_get_metric (state->aggregate, index);
+  gboolean compares = cg_aggregate_is_comparison (state->aggregate);
+  gint64 before = cg_aggregate_get_total (state->aggregate, CG_BEFORE, index);
+  gint64 after = cg_aggregate_get_total (state->aggregate, CG_AFTER, index);
+  const char *value_class = is_compact ? "heading" : "title-2";
+  g_autofree char *name = cg_excerpt (metric->name, CG_EXCERPT_NAME);
+  g_autofree char *meaning =
+      cg_excerpt (metric->description ?: metric->formula, CG_EXCERPT_PARAGRAPH);
+  g_autofree char *exact = compares ? cg_describe_change (metric, before, after, CG_STYLE_EXACT)
+                                    : cg_units_format (metric, after, CG_STYLE_EXACT);
+  g_autofree char *label = g_strdup_printf ("%s, %s", cg_metric_get_title (metric), exact);
+  g_autofree char *tip = g_strconcat (
+      name, ": ", exact, meaning != NULL && (is_compact || compares) ? "\n" : NULL, meaning, NULL);
+  GtkWidget *value = compares
+                         ? cg_change_label_new (metric, before, after, state->style, value_class)
+                         : cg_label_take (cg_units_format (metric, after, state->style),
+                                          value_class, CG_LABEL_NUMBER);
+  GtkWidget *box = cg_box_new (
+      is_compact ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL, is_compact ? 12 : 3,
+      cg_label_new (cg_metric_get_title (metric), is_compact ? NULL : "heading", CG_LABEL_SHRINKS),
+      value, NULL);
+  GtkWidget *card = g_object_new (GTK_TYPE_FLOW_BOX_CHILD, "child", box, "tooltip-text", tip,
+                                  "width-request", is_compact ? 330 : 120, NULL);
+
+  gtk_label_set_xalign (GTK_LABEL (value), 0);
+  if (!is_compact)
+    gtk_box_append (
+        GTK_BOX (box),
+        cg_label_take (compares ? cg_change_describe_sides (metric, before, after, state->style)
+                                : g_strdup (meaning),
+                       "caption dim-label", CG_LABEL_WRAPS | (compares ? CG_LABEL_FIGURES : 0)));
+  gtk_widget_add_css_class (card, "card");
+  gtk_widget_add_css_class (card, "activatable");
+  gtk_widget_add_css_class (card, is_compact ? "compact" : "roomy");
+  cg_widget_set_label (card, label);
+  gtk_flow_box_insert (cards, card, -1);
+}
+
+void
+cg_summary_cards_fill (GtkFlowBox *cards, const CgState *state)
+{
+  guint n_metrics = MIN (state->aggregate->metrics.list.len, MAX_LISTED_METRICS);
+
+  cg_widget_remove_children (cards);
+  gtk_flow_box_set_max_children_per_line (cards, n_metrics > MAX_CARDS ? 3 : n_metrics);
+  for (guint i = 0; i < n_metrics; i++)
+    add_card (cards, state, i, n_metrics > MAX_CARDS);
+}
+
+void
+cg_summary_cards_mark (GtkFlowBox *cards, guint chosen_metric)
+{
+  GtkFlowBoxChild *card;
+
+  for (guint i = 0; (card = gtk_flow_box_get_child_at_index (cards, i)) != NULL; i++)
+    cg_widget_set_class (card, "chosen", i == chosen_metric);
+}

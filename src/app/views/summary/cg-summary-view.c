@@ -1,0 +1,341 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "app/views/summary/cg-summary-view.h"
+
+#include "analysis/aggregate/cg-share.h"
+#include "app/state/cg-excerpt.h"
+#include "app/state/cg-request.h"
+#include "app/views/summary/cg-summary-cards.h"
+#include "app/views/summary/cg-summary-notes.h"
+#include "app/widgets/cg-widgets.h"
+#include "base/cg-text.h"
+#include "report/cg-describe.h"
+#include "symbols/names/cg-fit-name.h"
+
+#define NAME_LENGTH 52
+#define PART_INTERVAL_MS 20
+
+struct _CgSummaryView
+{
+  CgView parent_instance;
+
+  GtkLabel *command;
+  GtkLabel *subtitle;
+  GtkFlowBox *cards;
+  GtkGrid *lists;
+  GtkListBox *notes;
+  CgSummary *summary;
+  CgJobSlot job;
+  gboolean selects_first; /* a card was clicked, and waits for its list */
+  CgStyle style;
+  guint n_parts_shown;
+  guint part_source;
+};
+
+G_DEFINE_FINAL_TYPE (CgSummaryView, cg_summary_view, CG_TYPE_VIEW)
+
+static void
+show_heading (CgSummaryView *self, const CgAggregate *aggregate)
+{
+  const CgAggregateSide *side_data = &aggregate->sides[0];
+  g_autofree char *files = cg_describe_files (side_data->profile);
+  g_autofree char *duration =
+      cg_units_format (&cg_time_metric, side_data->profile->duration, CG_STYLE_PLAIN);
+  g_autofree char *peak_time =
+      cg_units_format (&cg_time_metric, side_data->peak_time, CG_STYLE_PLAIN);
+  g_autoptr (GString) subtitle = g_string_new (side_data->profile->format_title);
+
+  if (side_data->profile->duration > 0)
+    g_string_append_printf (g_string_append (subtitle, " · "), _ ("ran for %s"), duration);
+  if (side_data->peak_time >= 0)
+    g_string_append_printf (g_string_append (subtitle, " · "), _ ("peak at %s"), peak_time);
+  cg_label_set_excerpt (
+      self->command, cg_profile_string (side_data->profile, side_data->profile->command) ?: files);
+  gtk_label_set_text (self->subtitle, subtitle->str);
+}
+
+static void
+select_first (CgSummaryView *self)
+{
+  for (guint i = 0; i < self->summary->n_lists && self->selects_first; i++)
+    if (self->summary->lists[i].ranks->len > 0
+        && self->summary->lists[i].metric == self->summary->metric)
+      {
+        self->selects_first = FALSE;
+        cg_state_select (cg_view_get_state (self),
+                         g_array_index (self->summary->lists[i].ranks, CgRank, 0).function, NULL,
+                         CG_TOP_DOWN);
+      }
+  self->selects_first = FALSE;
+}
+
+static void
+on_card_activated (CgSummaryView *self, GtkFlowBoxChild *card)
+{
+  CgState *state = cg_view_get_state (self);
+  CgViewState *view_state = cg_state_edit (state);
+
+  cg_view_state_set_metric (
+      view_state,
+      cg_aggregate_get_metric (state->aggregate, gtk_flow_box_child_get_index (card))->name);
+  self->selects_first = TRUE;
+  cg_state_go (state, view_state);
+  if (!cg_job_is_running (&self->job) && self->summary != NULL
+      && self->summary->functions->aggregate == state->aggregate)
+    select_first (self);
+}
+
+/* Lists */
+
+static gboolean
+follow_row (CgSummaryView *self, GtkListBox *box, GtkListBoxRow *row, CgPage page)
+{
+  CgState *state = cg_view_get_state (self);
+  const CgSummaryList *list = g_object_get_data (G_OBJECT (box), "cg-list");
+  const CgAggregate *aggregate = self->summary->functions->aggregate;
+  CgViewState *view_state;
+
+  if (row == NULL || !gtk_list_box_row_get_activatable (row)
+      || !cg_state_is_about (state, aggregate))
+    return FALSE;
+  view_state = cg_state_edit (state);
+  cg_view_state_select (
+      view_state, g_array_index (list->ranks, CgRank, gtk_list_box_row_get_index (row)).function);
+  view_state->page = page;
+  cg_view_state_set_metric (view_state, cg_aggregate_get_metric (aggregate, list->metric)->name);
+  cg_state_go (state, view_state);
+  return TRUE;
+}
+
+static void
+on_row_activated (GtkListBox *box, GtkListBoxRow *row, CgSummaryView *self)
+{
+  follow_row (self, box, row, CG_PAGE_CALLS);
+}
+
+static void
+on_row_menu (GtkGesture *gesture, int n_presses, double x, double y, CgSummaryView *self)
+{
+  GtkWidget *box = gtk_event_controller_get_widget (GTK_EVENT_CONTROLLER (gesture));
+
+  if (follow_row (self, GTK_LIST_BOX (box), gtk_list_box_get_row_at_y (GTK_LIST_BOX (box), y),
+                  CG_PAGE_SUMMARY))
+    cg_view_open_menu (CG_VIEW (self), box, x, y, NULL);
+}
+
+static gboolean
+on_row_key (GtkEventController *keys, guint key, guint code, GdkModifierType modifiers,
+            CgSummaryView *self)
+{
+  GtkWidget *box = gtk_event_controller_get_widget (keys);
+  GtkWidget *row = gtk_widget_get_focus_child (box);
+
+  if (!cg_is_menu_key (key, modifiers)
+      || !follow_row (self, GTK_LIST_BOX (box), GTK_LIST_BOX_ROW (row), CG_PAGE_SUMMARY))
+    return GDK_EVENT_PROPAGATE;
+  cg_view_open_menu (CG_VIEW (self), row, gtk_widget_get_width (row) / 3.0,
+                     gtk_widget_get_height (row), NULL);
+  return GDK_EVENT_STOP;
+}
+
+static char *
+describe_origin (const CgState *state, const CgAggregate *aggregate, const CgRank *rank)
+{
+  const CgFunctionInfo *function = cg_aggregate_get_function (aggregate, rank->function);
+  g_autofree char *via =
+      rank->via != CG_NONE ? cg_names_dup (NULL, aggregate->profile_set, rank->via) : NULL;
+  g_autofree char *text =
+      via != NULL ? g_strdup_printf (_ ("via %s"), via)
+                  : g_strdup (cg_path_get_base (function->file ?: function->module) ?: "");
+
+  return cg_excerpt (text, CG_EXCERPT_NAME);
+}
+
+static GtkWidget *
+make_row (const CgState *state, const CgAggregate *aggregate, guint metric_index,
+          const CgRank *rank)
+{
+  const CgMetric *metric = cg_aggregate_get_metric (aggregate, metric_index);
+  gboolean compares = cg_aggregate_is_comparison (aggregate);
+  g_autofree char *name = cg_state_dup_name (state, aggregate, rank->function);
+  g_autofree char *origin = describe_origin (state, aggregate, rank);
+  GtkWidget *value =
+      compares ? cg_change_label_new (metric, rank->costs[CG_BEFORE], rank->costs[CG_AFTER],
+                                      state->style, "heading")
+               : cg_label_take (cg_units_format (metric, rank->costs[CG_AFTER], state->style), NULL,
+                                CG_LABEL_NUMBER);
+  g_autofree char *share =
+      compares ? cg_change_describe_sides (metric, rank->costs[CG_BEFORE], rank->costs[CG_AFTER],
+                                           state->style)
+               : cg_share_format (aggregate, metric_index, rank->costs[CG_AFTER], CG_STYLE_PLAIN);
+  g_autofree char *label =
+      g_strjoin (", ", name, origin, gtk_label_get_text (GTK_LABEL (value)), share, NULL);
+  g_autofree char *tip = cg_excerpt (cg_aggregate_get_function (aggregate, rank->function)->name,
+                                     CG_EXCERPT_PARAGRAPH);
+  GtkWidget *names = cg_box_new (
+      GTK_ORIENTATION_VERTICAL, 0,
+      cg_label_take (cg_fit_name (name, NAME_LENGTH), NULL, CG_LABEL_SHRINKS),
+      *origin != '\0' ? cg_label_new (origin, "caption dim-label", CG_LABEL_SHRINKS) : NULL, NULL);
+  GtkWidget *row = g_object_new (
+      GTK_TYPE_LIST_BOX_ROW, "tooltip-text", tip, "child",
+      cg_box_new (GTK_ORIENTATION_HORIZONTAL, 12, names,
+                  cg_box_new (GTK_ORIENTATION_VERTICAL, 0, value,
+                              cg_label_new (share, "caption dim-label", CG_LABEL_NUMBER), NULL),
+                  NULL),
+      NULL);
+
+  gtk_widget_set_valign (names, GTK_ALIGN_CENTER);
+  gtk_widget_add_css_class (row, "rank");
+  cg_widget_set_label (row, label);
+  return row;
+}
+
+static GtkWidget *
+make_list (CgSummaryView *self, const CgState *state, const CgSummaryList *list)
+{
+  const CgAggregate *aggregate = self->summary->functions->aggregate;
+  const char *metric = cg_metric_get_title (cg_aggregate_get_metric (aggregate, list->metric));
+  g_autofree char *title =
+      g_strdup_printf (list->kind == CG_RANK_LARGEST     ? _ ("%s: Top Functions")
+                       : list->kind == CG_RANK_INCREASES ? _ ("%s: Largest Increases")
+                                                         : _ ("%s: Largest Decreases"),
+                       metric);
+  GtkWidget *box = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
+  GtkGesture *click = gtk_gesture_click_new ();
+  GtkEventController *keys = gtk_event_controller_key_new ();
+
+  for (guint i = 0; i < list->ranks->len; i++)
+    gtk_list_box_append (GTK_LIST_BOX (box), make_row (state, aggregate, list->metric,
+                                                       &g_array_index (list->ranks, CgRank, i)));
+  if (list->ranks->len == 0)
+    gtk_list_box_append (
+        GTK_LIST_BOX (box),
+        g_object_new (GTK_TYPE_LIST_BOX_ROW, "activatable", FALSE, "child",
+                      cg_label_new (C_ ("functions", "None"), "dim-label note", CG_LABEL_PLAIN),
+                      NULL));
+  gtk_widget_add_css_class (box, "boxed-list");
+  cg_widget_set_label (box, title);
+  g_object_set_data (G_OBJECT (box), "cg-list", (gpointer) list);
+  g_signal_connect (box, "row-activated", G_CALLBACK (on_row_activated), self);
+  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), GDK_BUTTON_SECONDARY);
+  g_signal_connect (click, "pressed", G_CALLBACK (on_row_menu), self);
+  gtk_widget_add_controller (box, GTK_EVENT_CONTROLLER (click));
+  g_signal_connect (keys, "key-pressed", G_CALLBACK (on_row_key), self);
+  gtk_widget_add_controller (box, keys);
+  return cg_box_new (GTK_ORIENTATION_VERTICAL, 8, cg_label_new (title, "heading", CG_LABEL_SHRINKS),
+                     box, NULL);
+}
+
+/* Laying out text is slow, so the page is made a part at a time: each list, then the notes. */
+static gboolean
+show_next_part (gpointer data)
+{
+  CgSummaryView *self = data;
+  const CgState *state = cg_view_get_state (self);
+  guint side_data = self->n_parts_shown++;
+
+  if (side_data < self->summary->n_lists)
+    {
+      gtk_grid_attach (self->lists, make_list (self, state, &self->summary->lists[side_data]),
+                       side_data % 2, side_data / 2, 1, 1);
+      return G_SOURCE_CONTINUE;
+    }
+  cg_summary_notes_fill (self->notes, self->summary, state);
+  gtk_widget_set_visible (GTK_WIDGET (self->notes), TRUE);
+  self->part_source = 0;
+  return G_SOURCE_REMOVE;
+}
+
+static void
+show_lists (CgSummaryView *self)
+{
+  g_clear_handle_id (&self->part_source, g_source_remove);
+  cg_widget_remove_children (self->lists);
+  gtk_widget_set_visible (GTK_WIDGET (self->notes), FALSE);
+  self->n_parts_shown = 0;
+  while (self->n_parts_shown < MIN (self->summary->n_lists, 2))
+    show_next_part (self);
+  self->part_source =
+      g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, PART_INTERVAL_MS, show_next_part, self, NULL);
+}
+
+static gpointer
+run (gpointer data, GCancellable *cancellable, GError **error)
+{
+  return cg_summary_new (((CgRequest *) data)->rows, ((CgRequest *) data)->metric, cancellable);
+}
+
+static void
+deliver (gpointer owner, gpointer summary, const GError *error)
+{
+  CgSummaryView *self = owner;
+
+  cg_job_clear (&self->summary, cg_summary_free);
+  self->summary = summary;
+  show_lists (self);
+  if (self->summary->functions->aggregate == cg_view_get_state (self)->aggregate)
+    select_first (self);
+}
+
+static const CgJobKind job = { run, cg_request_clear, (GDestroyNotify) cg_summary_free, deliver };
+
+static void
+cg_summary_view_update (CgView *view, CgState *state, CgChanges changes)
+{
+  CgSummaryView *self = CG_SUMMARY_VIEW (view);
+
+  if ((changes & CG_CHANGE_DATA) || state->style != self->style)
+    {
+      self->style = state->style;
+      show_heading (self, state->aggregate);
+      cg_summary_cards_fill (self->cards, state);
+    }
+  cg_summary_cards_mark (self->cards, state->metric);
+  if ((changes & (CG_CHANGE_FUNCTIONS | CG_CHANGE_METRIC))
+      && state->rows[CG_STAGE_FUNCTIONS] != NULL)
+    cg_request_start (&self->job, &job, self, state, state->rows[CG_STAGE_FUNCTIONS]);
+  else if ((changes & CG_CHANGE_LOOKS) && self->summary != NULL && !cg_job_is_running (&self->job))
+    show_lists (self);
+}
+
+static gboolean
+cg_summary_view_obey (CgView *view, CgViewCommand command)
+{
+  GtkFlowBoxChild *card = gtk_flow_box_get_child_at_index (CG_SUMMARY_VIEW (view)->cards,
+                                                           cg_view_get_state (view)->metric);
+
+  return command == CG_COMMAND_FOCUS && card != NULL && gtk_widget_grab_focus (GTK_WIDGET (card));
+}
+
+static void
+cg_summary_view_dispose (GObject *object)
+{
+  CgSummaryView *self = CG_SUMMARY_VIEW (object);
+
+  cg_job_cancel (&self->job);
+  g_clear_handle_id (&self->part_source, g_source_remove);
+  cg_job_clear (&self->summary, cg_summary_free);
+  G_OBJECT_CLASS (cg_summary_view_parent_class)->dispose (object);
+}
+
+static void
+cg_summary_view_class_init (CgSummaryViewClass *class)
+{
+  G_OBJECT_CLASS (class)->dispose = cg_summary_view_dispose;
+  CG_VIEW_CLASS (class)->update = cg_summary_view_update;
+  CG_VIEW_CLASS (class)->obey = cg_summary_view_obey;
+  cg_view_class_set_template (class, "views/summary/cg-summary-view");
+  CG_BIND (class, CgSummaryView, command);
+  CG_BIND (class, CgSummaryView, subtitle);
+  CG_BIND (class, CgSummaryView, cards);
+  CG_BIND (class, CgSummaryView, lists);
+  CG_BIND (class, CgSummaryView, notes);
+  CG_BIND_CALLBACK (class, on_card_activated);
+}
+
+static void
+cg_summary_view_init (CgSummaryView *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_widget_set_visible (GTK_WIDGET (self->notes), FALSE);
+}

@@ -1,0 +1,5 @@
+window_sources += files(
+  'cg-summary-cards.c',
+  'cg-summary-notes.c',
+  'cg-summary-view.c',
+)

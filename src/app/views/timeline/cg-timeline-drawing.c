@@ -1,0 +1,253 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "app/views/timeline/cg-timeline-drawing.h"
+
+#include "app/state/cg-excerpt.h"
+
+#include <math.h>
+
+#define N CG_SERIES_POINTS
+#define TOP_MARGIN 4
+
+/* Where values from 0 to `most` are drawn. */
+typedef struct
+{
+  float top;
+  float bottom;
+  double most;
+} Plot;
+
+static gboolean
+is_open (const CgPainter *painter)
+{
+  return painter->height >= CG_TIMELINE_OPEN_HEIGHT;
+}
+
+static gboolean
+compares (const CgTimeline *timeline)
+{
+  return cg_aggregate_is_comparison (timeline->aggregate);
+}
+
+gboolean
+cg_timeline_drawing_scales_resident_apart (const CgTimeline *timeline)
+{
+  return cg_series_get_max (&timeline->resident)
+         > 1.6 * cg_series_get_max (&timeline->totals[CG_AFTER]);
+}
+
+static Plot
+get_plot (const CgTimeline *timeline, const CgPainter *painter)
+{
+  double most = MAX (cg_series_get_max (&timeline->totals[CG_AFTER]),
+                     cg_series_get_max (&timeline->totals[CG_BEFORE]));
+
+  if (is_open (painter) && timeline->has_resident && !compares (timeline)
+      && !cg_timeline_drawing_scales_resident_apart (timeline))
+    most = MAX (most, cg_series_get_max (&timeline->resident));
+  return (Plot){ TOP_MARGIN + (is_open (painter) ? painter->line_height : 0),
+                 painter->height - painter->line_height * (is_open (painter) ? 1 : 0),
+                 MAX (most, 1e-9) };
+}
+
+static float
+get_y (Plot plot, double value)
+{
+  return roundf (plot.bottom - CLAMP (value / plot.most, 0, 1) * (plot.bottom - plot.top));
+}
+
+/* Fills between two series, with one rectangle for each run of points that look alike. @lower may
+ * be NULL for the base line; the same series twice gives a line. */
+static void
+paint_area (const CgPainter *painter, Plot plot, const CgSeries *lower, const CgSeries *upper,
+            GdkRGBA color)
+{
+  guint first = 0;
+
+  for (guint point = 1; point <= N; point++)
+    {
+      float top = get_y (plot, upper->points[first]);
+      float bottom = lower != NULL ? get_y (plot, lower->points[first]) : plot.bottom;
+      float left = roundf (painter->width * first / N);
+
+      if (point < N && get_y (plot, upper->points[point]) == top
+          && (lower == NULL || get_y (plot, lower->points[point]) == bottom))
+        continue;
+      if (lower == upper)
+        {
+          float before = get_y (plot, upper->points[first - (first > 0)]);
+
+          cg_paint_rect (painter, color, left, MIN (top, before) - 1, 1, fabsf (top - before));
+          top -= 2;
+        }
+      cg_paint_rect (painter, color, left, top, roundf (painter->width * point / N) - left,
+                     bottom - top);
+      first = point;
+    }
+}
+
+GdkRGBA
+cg_timeline_drawing_get_color (const CgTimeline *timeline, CgScheme scheme, guint band)
+{
+  float grey = scheme.is_dark ? 0.42F : 0.74F;
+
+  if (timeline->bands.data[band].is_unknown)
+    return (GdkRGBA){ grey, grey, grey, scheme.is_high_contrast ? 0.6F : 0.4F };
+  return timeline->bands.data[band].function != CG_NONE ? cg_rgba (cg_palette_band (scheme, band))
+                                                        : (GdkRGBA){ grey, grey, grey, 1 };
+}
+
+static void
+paint_bands (const CgTimeline *timeline, const CgPainter *painter, Plot plot)
+{
+  CgSeries lower = { { 0 } };
+
+  for (guint band = 0; band < timeline->bands.len; band++)
+    {
+      CgSeries upper = lower;
+
+      for (guint point = 0; point < N; point++)
+        upper.points[point] += MAX (timeline->bands.data[band].series.points[point], 0);
+      paint_area (painter, plot, &lower, &upper,
+                  cg_timeline_drawing_get_color (timeline, painter->scheme, band));
+      lower = upper;
+    }
+}
+
+static void
+paint_lanes (const CgTimeline *timeline, const CgPainter *painter, Plot plot)
+{
+  const CgBand *bands = timeline->bands.data;
+  guint n_lanes = CLAMP ((plot.bottom - TOP_MARGIN) / painter->line_height, 1, timeline->bands.len);
+  float height = (plot.bottom - TOP_MARGIN) / n_lanes;
+  CgBand last = bands[n_lanes - 1];
+  double most;
+
+  /* The threads that have no room share the last lane. */
+  for (guint band = n_lanes; band < timeline->bands.len; band++)
+    {
+      last.title = _ ("Other");
+      cg_series_add (&last.series, &bands[band].series);
+    }
+  most = MAX (cg_series_get_max (&last.series), 1e-9);
+  for (guint lane = 0; lane < n_lanes; lane++)
+    most = MAX (most, cg_series_get_max (&bands[lane].series));
+  for (guint lane = 0; lane < n_lanes; lane++)
+    {
+      const CgBand *band = lane + 1 < n_lanes ? &bands[lane] : &last;
+      g_autofree char *title = cg_excerpt (band->title, CG_EXCERPT_NAME);
+      Plot own = { TOP_MARGIN + lane * height + 1, roundf (TOP_MARGIN + (lane + 1) * height) - 1,
+                   most };
+
+      cg_paint_rect (painter, cg_faded (painter->text, 0.04F), 0, own.top, painter->width,
+                     own.bottom - own.top);
+      paint_area (painter, own, NULL, &band->series,
+                  cg_faded (cg_rgba (cg_palette_band (painter->scheme, lane)), 0.45F));
+      cg_paint_text (painter, title, CG_TEXT_SMALL, painter->text, 6, own.top, painter->width / 2,
+                     MIN (height - 2, painter->line_height));
+    }
+}
+
+char *
+cg_timeline_drawing_format (const CgTimelineDrawing *self, double value)
+{
+  const CgTimeline *timeline = self->timeline;
+  g_autofree char *amount =
+      cg_units_format_real (cg_aggregate_get_metric (timeline->aggregate, timeline->metric),
+                            timeline->is_level ? value : value * N * 1e9 / timeline->length,
+                            self->style | CG_STYLE_COMPACT);
+
+  return timeline->is_level ? g_steal_pointer (&amount)
+                            : g_strdup_printf (_ ("%s per second"), amount);
+}
+
+static void
+paint_highest (const CgTimelineDrawing *self, const CgPainter *painter, Plot plot)
+{
+  const CgTimeline *timeline = self->timeline;
+  double highest = cg_series_get_max (&timeline->totals[CG_AFTER]);
+  g_autofree char *amount = cg_timeline_drawing_format (self, highest);
+  g_autofree char *label =
+      g_strdup_printf (timeline->is_level ? _ ("Peak %s") : _ ("Up to %s"), amount);
+  float width = cg_painter_measure (painter, label, CG_TEXT_SMALL);
+  float x = timeline->peak_time >= 0 ? painter->width * timeline->peak_time / timeline->length : 0;
+
+  if (timeline->peak_time >= 0)
+    cg_paint_rect (painter, cg_faded (painter->text, 0.6F), x, TOP_MARGIN, 1,
+                   get_y (plot, highest) - TOP_MARGIN);
+  cg_paint_text (painter, label, CG_TEXT_SMALL, painter->text,
+                 x + 4 + width < painter->width ? x + 4 : x - 4 - width, 1, width,
+                 painter->line_height);
+}
+
+void
+cg_timeline_drawing_paint (const CgTimelineDrawing *self, const CgPainter *painter)
+{
+  const CgTimeline *timeline = self->timeline;
+  Plot plot = get_plot (timeline, painter);
+  gboolean shows_parts = is_open (painter) && !compares (timeline) && timeline->bands.len > 0;
+
+  if (shows_parts && timeline->has_lanes)
+    paint_lanes (timeline, painter, plot);
+  else if (shows_parts)
+    paint_bands (timeline, painter, plot);
+  else
+    {
+      paint_area (painter, plot, NULL, &timeline->totals[CG_AFTER],
+                  cg_faded (painter->text, painter->scheme.is_high_contrast ? 0.4F : 0.16F));
+      if (self->share != NULL)
+        paint_area (painter, plot, NULL, self->share,
+                    cg_faded (cg_painter_get_accent (painter), 0.5F));
+    }
+  if (compares (timeline))
+    paint_area (painter, plot, &timeline->totals[CG_BEFORE], &timeline->totals[CG_BEFORE],
+                cg_faded (painter->text, 0.7F));
+  else if (is_open (painter) && timeline->has_resident)
+    paint_area (
+        painter,
+        (Plot){ plot.top, plot.bottom, MAX (plot.most, cg_series_get_max (&timeline->resident)) },
+        &timeline->resident, &timeline->resident, cg_faded (painter->text, 0.45F));
+
+  if (is_open (painter) && !(shows_parts && timeline->has_lanes))
+    paint_highest (self, painter, plot);
+  cg_paint_axis (painter, &(CgMetric){ .unit = timeline->clock, .scale = 1 }, 0, timeline->length,
+                 0, painter->height - painter->line_height, painter->width);
+}
+
+void
+cg_timeline_drawing_paint_range (const CgPainter *painter, float left, float right)
+{
+  GdkRGBA shade = painter->scheme.is_dark ? (GdkRGBA){ 0.12F, 0.12F, 0.12F, 0.65F }
+                                          : (GdkRGBA){ 1, 1, 1, 0.65F };
+  GdkRGBA accent = cg_painter_get_accent (painter);
+  const float edges[] = { left, right };
+
+  cg_paint_rect (painter, shade, 0, 0, left, painter->height);
+  cg_paint_rect (painter, shade, right, 0, painter->width - right, painter->height);
+  for (guint i = 0; i < G_N_ELEMENTS (edges); i++)
+    {
+      cg_paint_rect (painter, accent, edges[i] - 1, 0, 2, painter->height);
+      cg_paint_rounded (painter, accent, 3, edges[i] - 3, painter->height / 2 - 9, 6, 18);
+    }
+}
+
+guint
+cg_timeline_drawing_find_band (const CgTimelineDrawing *self, const CgPainter *painter, double x,
+                               double y)
+{
+  const CgTimeline *timeline = self->timeline;
+  Plot plot = get_plot (timeline, painter);
+  double height = 0;
+
+  for (guint band = 0; band < timeline->bands.len && is_open (painter) && !compares (timeline)
+                       && !timeline->has_lanes && y <= plot.bottom;
+       band++)
+    {
+      height += MAX (
+          timeline->bands.data[band].series.points[(int) CLAMP (x / painter->width * N, 0, N - 1)],
+          0);
+      if (y >= get_y (plot, height))
+        return band;
+    }
+  return CG_NONE;
+}

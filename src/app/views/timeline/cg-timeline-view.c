@@ -1,0 +1,406 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "app/views/timeline/cg-timeline-view.h"
+
+#include "app/state/cg-request.h"
+#include "app/views/timeline/cg-timeline-legend.h"
+#include "app/widgets/cg-widgets.h"
+#include "app/widgets/drawing/cg-canvas.h"
+
+#include <math.h>
+
+#define HANDLE_REACH 6
+#define STEPS_PER_LENGTH 50
+
+struct _CgTimelineView
+{
+  CgView parent_instance;
+
+  GtkButton *toggle;
+  CgCanvas *canvas;
+  GtkWidget *legend_window;
+  GtkListBox *legend;
+  CgTimelineDrawing drawing;
+  CgJobSlot timeline_job;
+  CgJobSlot share_job;
+  CgQuery *asked_query; /* what the timeline was last asked for, without its range */
+  guint resize_source;
+
+  gboolean is_dragging;
+  double anchor; /* the end of the range that stays while it is dragged */
+  double pointer;
+};
+
+G_DEFINE_FINAL_TYPE (CgTimelineView, cg_timeline_view, CG_TYPE_VIEW)
+
+static double
+get_width (CgTimelineView *self)
+{
+  return MAX (gtk_widget_get_width (GTK_WIDGET (self->canvas)), 1);
+}
+
+static gboolean
+takes_range (CgTimelineView *self)
+{
+  return self->drawing.timeline != NULL
+         && cg_profile_has_times (self->drawing.timeline->aggregate->sides[0].profile);
+}
+
+static double
+to_x (CgTimelineView *self, gint64 time)
+{
+  return MIN ((double) time / self->drawing.timeline->length, 1) * get_width (self);
+}
+
+static gint64
+to_time (CgTimelineView *self, double x)
+{
+  gint64 length = self->drawing.timeline->length;
+  /* No more digits than a pixel is worth. */
+  double grain = pow (10, MAX (floor (log10 (length / get_width (self))), 0));
+
+  return round (CLAMP (x / get_width (self), 0, 1) * length / grain) * grain;
+}
+
+static void
+draw (gpointer owner, const CgPainter *painter)
+{
+  CgTimelineView *self = owner;
+  CgRange range = cg_state_get_range (cg_view_get_state (self));
+
+  if (self->drawing.timeline == NULL)
+    return;
+  cg_timeline_drawing_paint (&self->drawing, painter);
+  if (self->is_dragging)
+    cg_timeline_drawing_paint_range (painter, MIN (self->anchor, self->pointer),
+                                     MAX (self->anchor, self->pointer));
+  else if (!cg_range_is_whole (range))
+    cg_timeline_drawing_paint_range (painter, to_x (self, range.from), to_x (self, range.until));
+}
+
+/* The range */
+
+static void
+set_range (CgTimelineView *self, gint64 from, gint64 until)
+{
+  if (from < until)
+    cg_state_set_range (
+        cg_view_get_state (self),
+        (CgRange){ from, until < self->drawing.timeline->length ? until : G_MAXINT64 });
+}
+
+/* The other edge of the range if @x is on a handle, and else @x. */
+static double
+find_anchor (CgTimelineView *self, double x)
+{
+  CgRange range = cg_state_get_range (cg_view_get_state (self));
+  double left = to_x (self, range.from);
+  double right = to_x (self, range.until);
+
+  if (cg_range_is_whole (range) || MIN (fabs (x - left), fabs (x - right)) > HANDLE_REACH)
+    return x;
+  return fabs (x - left) < fabs (x - right) ? right : left;
+}
+
+static void
+drag (gpointer owner, const CgDrag *drag)
+{
+  CgTimelineView *self = owner;
+
+  if (!takes_range (self))
+    return;
+  if (!self->is_dragging)
+    self->anchor = find_anchor (self, drag->start_x);
+  self->pointer = CLAMP (drag->x, 0, get_width (self));
+  self->is_dragging = !drag->has_ended;
+  gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
+  if (drag->has_ended)
+    set_range (self, to_time (self, MIN (self->anchor, self->pointer)),
+               MAX (self->anchor, self->pointer) < get_width (self)
+                   ? to_time (self, MAX (self->anchor, self->pointer))
+                   : G_MAXINT64);
+}
+
+static void
+hover (gpointer owner, double x, double y)
+{
+  CgTimelineView *self = owner;
+
+  gtk_widget_set_cursor_from_name (GTK_WIDGET (self->canvas), !takes_range (self) ? NULL
+                                                              : find_anchor (self, x) != x
+                                                                  ? "ew-resize"
+                                                                  : "text");
+}
+
+/* Arrows move the range, and with Shift its end. */
+static gboolean
+press_key (gpointer owner, guint key, gboolean is_shifted)
+{
+  CgTimelineView *self = owner;
+  CgRange range = cg_state_get_range (cg_view_get_state (self));
+  gint64 length, step;
+
+  if (!takes_range (self) || (key != GDK_KEY_Left && key != GDK_KEY_Right))
+    return FALSE;
+  length = self->drawing.timeline->length;
+  step = MAX (to_time (self, get_width (self) / STEPS_PER_LENGTH), 1)
+         * (key == GDK_KEY_Right ? 1 : -1);
+  if (cg_range_is_whole (range))
+    set_range (self, 0, 5 * ABS (step));
+  else if (is_shifted)
+    set_range (self, range.from, MIN (range.until, length) + step);
+  else
+    {
+      step = CLAMP (step, -range.from, length - MIN (range.until, length));
+      set_range (self, range.from + step, MIN (range.until, length) + step);
+    }
+  return TRUE;
+}
+
+/* Bands */
+
+static gboolean
+select_band (CgTimelineView *self, guint band)
+{
+  const CgTimeline *timeline = self->drawing.timeline;
+  CgState *state = cg_view_get_state (self);
+
+  if (band >= timeline->bands.len || timeline->bands.data[band].function == CG_NONE
+      || !cg_state_is_about (state, timeline->aggregate))
+    return FALSE;
+  cg_state_select (state, timeline->bands.data[band].function, NULL, CG_TOP_DOWN);
+  return TRUE;
+}
+
+static guint
+find_band (CgTimelineView *self, double x, double y)
+{
+  CgPainter painter = cg_painter_new (GTK_WIDGET (self->canvas), NULL);
+
+  return cg_timeline_drawing_find_band (&self->drawing, &painter, x, y);
+}
+
+static gboolean
+click (gpointer owner, double x, double y, int n_presses)
+{
+  CgTimelineView *self = owner;
+
+  if (n_presses == 2 && takes_range (self))
+    set_range (self, 0, G_MAXINT64);
+  return self->drawing.timeline != NULL && select_band (self, find_band (self, x, y));
+}
+
+static char *
+describe (gpointer owner, double x, double y)
+{
+  CgTimelineView *self = owner;
+  const CgTimeline *timeline = self->drawing.timeline;
+  guint point = CLAMP (x / get_width (self) * CG_SERIES_POINTS, 0, CG_SERIES_POINTS - 1);
+  guint band = timeline != NULL ? find_band (self, x, y) : CG_NONE;
+  g_autofree char *time = NULL;
+  g_autofree char *total = NULL;
+  g_autofree char *name = NULL;
+  g_autofree char *part = NULL;
+
+  if (timeline == NULL || self->is_dragging)
+    return NULL;
+  time = cg_units_format (&(CgMetric){ .unit = timeline->clock, .scale = 1 }, to_time (self, x),
+                          CG_STYLE_COMPACT);
+  total = cg_timeline_drawing_format (&self->drawing, timeline->totals[CG_AFTER].points[point]);
+  if (band == CG_NONE)
+    return g_strdup_printf ("%s: %s", time, total);
+  name = cg_timeline_legend_name_band (timeline, cg_view_get_state (self), band);
+  part =
+      cg_timeline_drawing_format (&self->drawing, timeline->bands.data[band].series.points[point]);
+  return g_strdup_printf ("%s: %s\n%s: %s", time, total, name, part);
+}
+
+static void
+on_legend_activated (CgTimelineView *self, GtkListBoxRow *row)
+{
+  if (self->drawing.timeline != NULL)
+    select_band (self, gtk_list_box_row_get_index (row));
+}
+
+static gboolean
+show_legend (gpointer data)
+{
+  CgTimelineView *self = data;
+  const CgTimeline *timeline = self->drawing.timeline;
+  gboolean is_open = gtk_widget_get_height (GTK_WIDGET (self->canvas)) >= CG_TIMELINE_OPEN_HEIGHT;
+  gboolean compares = timeline != NULL && cg_aggregate_is_comparison (timeline->aggregate);
+
+  g_clear_handle_id (&self->resize_source, g_source_remove);
+  gtk_button_set_icon_name (self->toggle, is_open ? "pan-down-symbolic" : "pan-end-symbolic");
+  gtk_widget_set_visible (self->legend_window,
+                          is_open && timeline != NULL && (compares || !timeline->has_lanes));
+  if (gtk_widget_get_visible (self->legend_window))
+    cg_timeline_legend_fill (self->legend, &self->drawing, cg_view_get_state (self));
+  return G_SOURCE_REMOVE;
+}
+
+static void
+resize (gpointer owner)
+{
+  CgTimelineView *self = owner;
+
+  if (self->resize_source == 0)
+    self->resize_source = g_idle_add (show_legend, self);
+}
+
+static gboolean
+is_on_selection (gpointer owner)
+{
+  const CgTimeline *timeline = ((CgTimelineView *) owner)->drawing.timeline;
+  CgFunctionId selected = cg_view_get_state (owner)->view_state->selection.function;
+
+  for (gsize band = 0; timeline != NULL && band < timeline->bands.len; band++)
+    if (timeline->bands.data[band].function == selected)
+      return TRUE;
+  return FALSE;
+}
+
+static const CgCanvasHandlers handlers = { draw,
+                                           resize,
+                                           click,
+                                           hover,
+                                           drag,
+                                           .key = press_key,
+                                           .describe = describe,
+                                           .is_on_selection = is_on_selection };
+
+/* Loading */
+
+static gpointer
+run_timeline (gpointer data, GCancellable *cancellable, GError **error)
+{
+  return cg_timeline_new (((CgRequest *) data)->aggregate, ((CgRequest *) data)->metric);
+}
+
+static gpointer
+run_share (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const CgRequest *request = data;
+
+  return request->function != CG_NONE
+             ? cg_timeline_new_share (request->aggregate, request->metric, request->function)
+             : NULL;
+}
+
+static void
+deliver_share (gpointer owner, gpointer share, const GError *error)
+{
+  CgTimelineView *self = owner;
+
+  g_free (self->drawing.share);
+  self->drawing.share = share;
+  gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
+}
+
+static const CgJobKind share_job = { run_share, cg_request_clear, g_free, deliver_share };
+
+static void
+load_share (CgTimelineView *self)
+{
+  const CgState *state = cg_view_get_state (self);
+  const CgTimeline *timeline = self->drawing.timeline;
+
+  if (timeline != NULL && cg_state_is_about (state, timeline->aggregate))
+    cg_job_start (&self->share_job, &share_job, self,
+                  (&(CgRequest){ cg_aggregate_ref (timeline->aggregate), NULL,
+                                 state->view_state->selection.function, timeline->metric }));
+}
+
+static void
+deliver_timeline (gpointer owner, gpointer timeline, const GError *error)
+{
+  CgTimelineView *self = owner;
+
+  cg_job_clear (&self->drawing.timeline, cg_timeline_free);
+  self->drawing.timeline = timeline;
+  deliver_share (self, NULL, NULL);
+  load_share (self);
+  show_legend (self);
+}
+
+static const CgJobKind timeline_job = { run_timeline, cg_request_clear,
+                                        (GDestroyNotify) cg_timeline_free, deliver_timeline };
+
+/* A new range leaves the timeline as it is. */
+static gboolean
+take_query (CgTimelineView *self, const CgQuery *query)
+{
+  g_autoptr (CgQuery) old = self->asked_query;
+
+  self->asked_query = cg_query_copy (query);
+  self->asked_query->ranges[CG_AFTER] = self->asked_query->ranges[CG_BEFORE] = CG_WHOLE_RANGE;
+  return old == NULL || !cg_query_equal (old, self->asked_query);
+}
+
+static void
+cg_timeline_view_update (CgView *view, CgState *state, CgChanges changes)
+{
+  CgTimelineView *self = CG_TIMELINE_VIEW (view);
+  gboolean is_stale = (changes & CG_CHANGE_DATA) && take_query (self, state->aggregate->query);
+
+  if ((is_stale || (changes & (CG_CHANGE_PROFILE_SET | CG_CHANGE_METRIC)))
+      && cg_timeline_is_possible (state->aggregate))
+    cg_request_start (&self->timeline_job, &timeline_job, self, state, NULL);
+  else if (changes & CG_CHANGE_SELECTION)
+    load_share (self);
+  self->drawing.style = state->style;
+  if (changes & CG_CHANGE_LOOKS)
+    show_legend (self);
+  if (changes & (CG_CHANGE_QUERY | CG_CHANGE_LOOKS))
+    gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
+}
+
+static void
+drop_timeline (CgTimelineView *self)
+{
+  cg_job_cancel (&self->timeline_job);
+  cg_job_cancel (&self->share_job);
+  cg_job_clear (&self->drawing.timeline, cg_timeline_free);
+  g_clear_pointer (&self->drawing.share, g_free);
+  g_clear_pointer (&self->asked_query, cg_query_free);
+}
+
+/* It hides for data without times, and should not keep the data before in memory. */
+static void
+cg_timeline_view_hide (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (cg_timeline_view_parent_class)->hide (widget);
+  drop_timeline (CG_TIMELINE_VIEW (widget));
+}
+
+static void
+cg_timeline_view_dispose (GObject *object)
+{
+  drop_timeline (CG_TIMELINE_VIEW (object));
+  g_clear_handle_id (&CG_TIMELINE_VIEW (object)->resize_source, g_source_remove);
+  G_OBJECT_CLASS (cg_timeline_view_parent_class)->dispose (object);
+}
+
+static void
+cg_timeline_view_class_init (CgTimelineViewClass *class)
+{
+  G_OBJECT_CLASS (class)->dispose = cg_timeline_view_dispose;
+  GTK_WIDGET_CLASS (class)->hide = cg_timeline_view_hide;
+  CG_VIEW_CLASS (class)->update = cg_timeline_view_update;
+  g_type_ensure (CG_TYPE_CANVAS);
+  cg_view_class_set_template (class, "views/timeline/cg-timeline-view");
+  CG_BIND (class, CgTimelineView, toggle);
+  CG_BIND (class, CgTimelineView, canvas);
+  CG_BIND (class, CgTimelineView, legend_window);
+  CG_BIND (class, CgTimelineView, legend);
+  CG_BIND_CALLBACK (class, on_legend_activated);
+}
+
+static void
+cg_timeline_view_init (CgTimelineView *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  cg_canvas_set_handlers (self->canvas, &handlers, self);
+  cg_widget_set_label (self->canvas,
+                       _ ("Timeline. Arrows move the range, and Shift with arrows extends it."));
+}

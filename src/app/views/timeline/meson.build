@@ -1,0 +1,5 @@
+window_sources += files(
+  'cg-timeline-drawing.c',
+  'cg-timeline-legend.c',
+  'cg-timeline-view.c',
+)

@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "app/widgets/cg-chooser.h"
+
+#include "base/cg-base.h"
+
+typedef struct
+{
+  CgChooser chooser;
+  GtkWidget *widget; /* weak */
+} Run;
+
+static void
+on_response (GtkNativeDialog *dialog, int response, gpointer data)
+{
+  g_autofree Run *run = data;
+  g_autoptr (GListModel) files = response == GTK_RESPONSE_ACCEPT
+                                     ? gtk_file_chooser_get_files (GTK_FILE_CHOOSER (dialog))
+                                     : NULL;
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_auto (GStrv) paths = NULL;
+
+  for (guint i = 0; files != NULL && i < g_list_model_get_n_items (files); i++)
+    {
+      g_autoptr (GFile) file = g_list_model_get_item (files, i);
+
+      if (g_file_peek_path (file) != NULL)
+        g_strv_builder_add (builder, g_file_peek_path (file));
+    }
+  paths = g_strv_builder_end (builder);
+  g_object_unref (dialog);
+
+  if (paths[0] != NULL && run->widget != NULL)
+    run->chooser.chosen (run->widget, paths, run->chooser.data);
+  if (run->chooser.free_data != NULL)
+    run->chooser.free_data (run->chooser.data);
+  g_clear_weak_pointer (&run->widget);
+}
+
+void
+cg_chooser_run (GtkWidget *widget, const CgChooser *chooser)
+{
+  GtkFileChooserNative *dialog = gtk_file_chooser_native_new (
+      chooser->title, GTK_WINDOW (gtk_widget_get_root (widget)), chooser->action, NULL, NULL);
+  Run *run = g_new0 (Run, 1);
+
+  run->chooser = *chooser;
+  g_set_weak_pointer (&run->widget, widget);
+  gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (dialog), chooser->takes_several);
+  if (chooser->beside != NULL)
+    {
+      g_autoptr (GFile) file = g_file_new_for_path (chooser->beside);
+      g_autoptr (GFile) folder = g_file_get_parent (file);
+
+      if (folder != NULL)
+        gtk_file_chooser_set_current_folder (GTK_FILE_CHOOSER (dialog), folder, NULL);
+    }
+  if (chooser->name != NULL)
+    gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (dialog), chooser->name);
+  g_signal_connect (dialog, "response", G_CALLBACK (on_response), run);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (dialog), TRUE);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (dialog));
+}

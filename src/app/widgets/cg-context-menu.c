@@ -1,0 +1,92 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "app/widgets/cg-context-menu.h"
+
+static void
+end_section (GMenu *menu, GMenu *section)
+{
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (section));
+  g_object_unref (section);
+}
+
+static void
+add_pages (GMenu *menu, const CgState *state)
+{
+  static const char *const titles[CG_N_PAGES] = {
+    [CG_PAGE_BOTTOM_UP] = N_ ("_Bottom-Up"),   [CG_PAGE_TOP_DOWN] = N_ ("_Top-Down"),
+    [CG_PAGE_CALLS] = N_ ("_Caller/Callee"),   [CG_PAGE_SOURCE] = N_ ("_Source"),
+    [CG_PAGE_CALL_GRAPH] = N_ ("Call _Graph"), [CG_PAGE_FLAME_GRAPH] = N_ ("_Flame Graph"),
+  };
+  g_autoptr (GMenu) pages = g_menu_new ();
+  GMenu *section = g_menu_new ();
+
+  for (CgPage page = 0; page < CG_N_PAGES; page++)
+    {
+      g_autofree char *action = g_strconcat ("win.show-in::", cg_page_get_name (page), NULL);
+
+      if (titles[page] != NULL && state->pages[page] && page != state->view_state->page)
+        g_menu_append (pages, _ (titles[page]), action);
+    }
+  g_menu_append_submenu (section, _ ("_Show In"), G_MENU_MODEL (pages));
+  if (state->aggregate->has_stats)
+    g_menu_append (section, _ ("Go to _Longest Call"), "win.show-call::longest");
+  end_section (menu, section);
+}
+
+static GMenu *
+new_filters (const char *action)
+{
+  static const char *const filters[][2] = { { N_ ("_Focus"), "focus" },
+                                            { N_ ("E_xclude"), "exclude" },
+                                            { N_ ("C_harge to Caller"), "hide" } };
+  GMenu *section = g_menu_new ();
+
+  for (guint i = 0; i < G_N_ELEMENTS (filters); i++)
+    {
+      g_autofree char *detailed = g_strconcat (action, "::", filters[i][1], NULL);
+
+      g_menu_append (section, _ (filters[i][0]), detailed);
+    }
+  return section;
+}
+
+static void
+add_selection (GMenu *menu, const CgState *state)
+{
+  const CgFunctionInfo *function =
+      cg_aggregate_get_function (state->aggregate, state->view_state->selection.function);
+  GMenu *section;
+
+  add_pages (menu, state);
+  if (!state->aggregate->is_graph)
+    {
+      g_autoptr (GMenu) for_module = new_filters ("win.filter-module");
+
+      section = new_filters ("win.filter-function");
+      if (function->module != NULL)
+        g_menu_append_submenu (section, _ ("Whole _Module"), G_MENU_MODEL (for_module));
+      end_section (menu, section);
+    }
+
+  section = g_menu_new ();
+  g_menu_append (section, _ ("Copy _Name"), "win.copy-name");
+  g_menu_append (section, _ ("Copy S_tack"), "win.copy-stack");
+  if (state->aggregate->sides[0].profile->heaps->len > 0
+      && g_str_equal (cg_state_get_metric (state)->name, "leaked"))
+    g_menu_append (section, _ ("Copy S_uppression"), "win.copy-suppression");
+  if (function->file != NULL)
+    g_menu_append (section, _ ("Open in _Editor"), "win.open-in-editor");
+  end_section (menu, section);
+}
+
+GMenuModel *
+cg_context_menu_new (const CgState *state, GMenuModel *extra)
+{
+  GMenu *menu = g_menu_new ();
+
+  if (state->view_state->selection.function != CG_NONE)
+    add_selection (menu, state);
+  if (extra != NULL)
+    g_menu_append_section (menu, NULL, extra);
+  return G_MENU_MODEL (menu);
+}

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Small widgets that are made from data. Their texts are excerpts, and never markup. */
+#pragma once
+
+#include <adwaita.h>
+
+typedef enum
+{
+  CG_LABEL_PLAIN = 0,
+  CG_LABEL_SHRINKS = 1 << 0, /* loses its end where space is short, and takes what is spare */
+  CG_LABEL_WRAPS = 1 << 1,
+  CG_LABEL_NUMBER = 1 << 2,  /* figures, at the end of their space */
+  CG_LABEL_FIGURES = 1 << 3, /* read from left to right in every language */
+} CgLabelFlags;
+
+/* @classes are CSS classes with blanks between them, or NULL. */
+GtkWidget *cg_label_new (const char *text, const char *classes, CgLabelFlags flags);
+
+/* The same, and frees @text. */
+GtkWidget *cg_label_take (char *text, const char *classes, CgLabelFlags flags);
+
+void cg_label_set_excerpt (GtkLabel *label, const char *text);
+
+/* A box of these children; the list ends with NULL. */
+GtkWidget *cg_box_new (GtkOrientation orientation, int spacing, ...) G_GNUC_NULL_TERMINATED;
+
+/* Empties a box, a list box, a flow box or a grid. */
+void cg_widget_remove_children (gpointer container);
+
+/* Removes the children that are not on screen. */
+void cg_stack_remove_hidden (GtkStack *stack);
+
+void cg_widget_set_class (gpointer widget, const char *class, gboolean is_set);
+
+/* What a screen reader says for it. */
+void cg_widget_set_label (gpointer widget, const char *label);
+
+/* For an icon button: its tooltip and its accessible label. */
+void cg_widget_set_tip (gpointer widget, const char *tip);

@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The few shapes that cells and drawings are made of, in the colours of the current style. */
+#pragma once
+
+#include "report/cg-palette.h"
+
+#include <adwaita.h>
+
+typedef struct
+{
+  GtkWidget *widget;
+  GtkSnapshot *snapshot;
+  CgScheme scheme;
+  GdkRGBA text;
+  float width;
+  float height;
+  float line_height;
+  float character_width; /* on average */
+} CgPainter;
+
+typedef enum
+{
+  CG_TEXT_START = 0,
+  CG_TEXT_END = 1 << 0,
+  CG_TEXT_CENTRE = 1 << 1,
+  CG_TEXT_BOLD = 1 << 2,
+  CG_TEXT_SMALL = 1 << 3,
+  CG_TEXT_NAME = 1 << 4, /* if it is too long, leading scopes go first */
+} CgTextFlags;
+
+/* @snapshot may be NULL, for measuring. */
+CgPainter cg_painter_new (GtkWidget *widget, GtkSnapshot *snapshot);
+
+static inline GdkRGBA
+cg_rgba (CgColor color)
+{
+  return (GdkRGBA){ color.red, color.green, color.blue, 1 };
+}
+
+static inline GdkRGBA
+cg_faded (GdkRGBA color, float alpha)
+{
+  return (GdkRGBA){ color.red, color.green, color.blue, color.alpha * alpha };
+}
+
+GdkRGBA cg_painter_get_accent (const CgPainter *painter);
+
+/* For secondary text. */
+static inline GdkRGBA
+cg_painter_get_dim (const CgPainter *painter)
+{
+  return cg_faded (painter->text, painter->scheme.is_high_contrast ? 0.9F
+                                  : painter->scheme.is_dark        ? 0.62F
+                                                                   : 0.72F);
+}
+
+void cg_paint_rect (const CgPainter *painter, GdkRGBA color, float x, float y, float width,
+                    float height);
+void cg_paint_rounded (const CgPainter *painter, GdkRGBA color, float radius, float x, float y,
+                       float width, float height);
+void cg_paint_outline (const CgPainter *painter, GdkRGBA color, float thickness, float radius,
+                       float x, float y, float width, float height);
+
+/* For a run of things that are too small to tell apart. */
+void cg_paint_hatched (const CgPainter *painter, float x, float y, float width, float height);
+
+/* One line of plain text, centred in the box's height and shortened to its width. Returns its
+ * width. */
+float cg_paint_text (const CgPainter *painter, const char *text, CgTextFlags flags, GdkRGBA color,
+                     float x, float y, float width, float height);
+float cg_painter_measure (const CgPainter *painter, const char *text, CgTextFlags flags);
+
+void cg_paint_icon (const CgPainter *painter, const char *name, GdkRGBA color, float x, float y);
+
+/* Marks along a time axis from @from to @until, with their labels, in a band that is a line high.
+ */
+void cg_paint_axis (const CgPainter *painter, const CgMetric *clock, double from, double until,
+                    float x, float y, float width);

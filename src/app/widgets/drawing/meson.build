@@ -1,0 +1,4 @@
+window_sources += files(
+  'cg-canvas.c',
+  'cg-painter.c',
+)

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* One cell of a table, which draws one column of the row item that GTK has bound it to.
+ *
+ * A view keeps thousands of cells, so each is a single widget that has a constant size and shapes
+ * its text only when it is drawn. Only the main thread may use them. */
+#pragma once
+
+#include "app/state/cg-state.h"
+#include "app/widgets/table/cg-row-item.h"
+#include "app/widgets/table/cg-table-columns.h"
+
+#include <gtk/gtk.h>
+
+/* What the cells of one table share. The table, its factories and its cells each hold a reference,
+ * because GTK may free a cell after the table. The table sets the first four fields. */
+typedef struct
+{
+  CgState *state;       /* The table keeps it alive, and pauses the cells before it lets go. */
+  guint metric;         /* The metric that the rows were sorted and prepared for. */
+  double full_bar_cost; /* The cost that fills a bar. */
+  gboolean is_tree;     /* Names leave room for an arrow. */
+  gboolean is_paused;
+  GHashTable *cells; /* All cells that exist. It holds no references. */
+} CgCellContext;
+
+#define CG_TYPE_CELL (cg_cell_get_type ())
+G_DECLARE_FINAL_TYPE (CgCell, cg_cell, CG, CELL, GtkWidget)
+
+CgCellContext *cg_cell_context_new (void);
+void cg_cell_context_unref (CgCellContext *context);
+
+/* Returns a factory for the cells of one column. It copies @column. */
+GtkListItemFactory *cg_cell_factory_new (CgCellContext *context, const CgTableColumn *column);
+
+/* Keeps all cells from reading their rows until the next refresh. */
+void cg_cell_context_pause (CgCellContext *context);
+
+/* Has all cells read their rows again, after the context or the way to show names has changed. */
+void cg_cell_context_refresh (CgCellContext *context);
+
+/* These return the name cell of a row, or NULL if the row has no widgets now. */
+CgCell *cg_cell_context_find (CgCellContext *context, guint32 position);
+CgCell *cg_cell_context_find_in (CgCellContext *context, GtkWidget *row_widget);
+
+/* The row that the cell shows, which the cell owns, or NULL if it shows none. */
+const CgOutlineItem *cg_cell_get_row (CgCell *cell);
+
+/* The position of that row, or CG_NONE. */
+guint32 cg_cell_get_position (CgCell *cell);
+
+/* What the cell shows of its row. */
+CgColumn cg_cell_get_column (CgCell *cell);
+
+/* The text that the cell draws, or NULL where it draws a dash. The cell must show a row. */
+char *cg_cell_dup_text (CgCell *cell);
+
+/* GTK's widget for the whole row, which takes the focus. It is NULL while GTK assembles the row. */
+GtkWidget *cg_cell_get_row_widget (CgCell *cell);
+
+/* Whether the arrow that opens and closes the row is at @x in the cell. */
+gboolean cg_cell_has_arrow_at (CgCell *cell, double x);

@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "app/widgets/table/cg-row-item.h"
+
+struct _CgRowItem
+{
+  GObject parent_instance;
+
+  CgOutlineItem row; /* The item holds a reference to `row.rows`. */
+  guint32 position;
+};
+
+G_DEFINE_FINAL_TYPE (CgRowItem, cg_row_item, G_TYPE_OBJECT)
+
+static guint toggled_signal;
+
+const CgOutlineItem *
+cg_row_item_get_row (CgRowItem *self)
+{
+  return &self->row;
+}
+
+guint32
+cg_row_item_get_position (CgRowItem *self)
+{
+  return self->position;
+}
+
+void
+cg_row_item_set_position (CgRowItem *self, guint32 position)
+{
+  self->position = position;
+}
+
+void
+cg_row_item_set_open (CgRowItem *self, gboolean is_open)
+{
+  self->row.is_open = is_open;
+  g_signal_emit (self, toggled_signal, 0);
+}
+
+static void
+cg_row_item_finalize (GObject *object)
+{
+  cg_row_set_unref (CG_ROW_ITEM (object)->row.rows);
+  G_OBJECT_CLASS (cg_row_item_parent_class)->finalize (object);
+}
+
+static void
+cg_row_item_class_init (CgRowItemClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = cg_row_item_finalize;
+  toggled_signal = g_signal_new ("toggled", CG_TYPE_ROW_ITEM, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 0);
+}
+
+static void
+cg_row_item_init (CgRowItem *self)
+{
+}
+
+CgRowItem *
+cg_row_item_new (const CgOutlineItem *row, guint32 position)
+{
+  CgRowItem *self = g_object_new (CG_TYPE_ROW_ITEM, NULL);
+
+  self->row = *row;
+  self->position = position;
+  cg_row_set_ref (row->rows);
+  return self;
+}

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* One row of a table, as its list model hands it to GTK.
+ *
+ * An item stands for the same row for as long as it lives, wherever that row moves in the list. It
+ * holds a reference to the row's data, so it can still be read after the row has left the list.
+ * Only the main thread may use it. */
+#pragma once
+
+#include "analysis/rows/cg-outline.h"
+
+#define CG_TYPE_ROW_ITEM (cg_row_item_get_type ())
+G_DECLARE_FINAL_TYPE (CgRowItem, cg_row_item, CG, ROW_ITEM, GObject)
+
+/* The item owns what this returns. Its signal "toggled" says that the row has opened or closed. */
+const CgOutlineItem *cg_row_item_get_row (CgRowItem *item);
+
+/* Where the row is now, or CG_NONE once it has left the table. */
+guint32 cg_row_item_get_position (CgRowItem *item);
+
+/* The rest is for CgRowModel alone. */
+CgRowItem *cg_row_item_new (const CgOutlineItem *row, guint32 position);
+void cg_row_item_set_position (CgRowItem *item, guint32 position);
+void cg_row_item_set_open (CgRowItem *item, gboolean is_open);
+
+/* Whether a row is a function, and not a group, a cycle or a source line. */
+static inline gboolean
+cg_row_is_function (const CgOutlineItem *row)
+{
+  return row->rows->labels == NULL && row->rows->lines == NULL;
+}
+
+static inline gboolean
+cg_row_has_children (const CgOutlineItem *row)
+{
+  return (row->rows->flags[row->row] & CG_ROW_HAS_CHILDREN) != 0;
+}
+
+/* For a cycle this is its heaviest member, and for a group or a source line it is CG_NONE. */
+static inline CgFunctionId
+cg_row_get_function (const CgOutlineItem *row)
+{
+  return row->rows->functions[row->row];
+}
+
+/* It is NULL unless the row is a function whose module is known. */
+static inline const char *
+cg_row_get_module (const CgOutlineItem *row)
+{
+  return cg_row_is_function (row)
+             ? cg_aggregate_get_function (row->rows->aggregate, cg_row_get_function (row))->module
+             : NULL;
+}

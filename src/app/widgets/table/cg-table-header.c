@@ -1,0 +1,184 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "app/widgets/drawing/cg-painter.h"
+#include "app/widgets/table/cg-table-private.h"
+
+#define DEFAULT_SORT ((CgColumn){ CG_MEASURE_INCLUSIVE, CG_NET, CG_CHOSEN_METRIC })
+#define COLUMN_KEY "cg-column"
+#define TABLE_KEY "cg-table"
+
+static gboolean
+columns_equal (CgColumn a, CgColumn b)
+{
+  return a.measure == b.measure && a.side == b.side && a.metric == b.metric;
+}
+
+static const CgTableColumn *
+get_spec (gpointer column)
+{
+  return g_object_get_data (column, COLUMN_KEY);
+}
+
+/* GTK 4.8 does not tell which column it sorts by. So each column's sorter notes that it was asked,
+ * and the sign that comes back through the view's sorter is the direction. */
+static int
+note_column (gconstpointer a, gconstpointer b, gpointer column)
+{
+  ((CgTable *) g_object_get_data (column, TABLE_KEY))->asked_column = get_spec (column);
+  return CG_COMPARE ((guintptr) a, (guintptr) b);
+}
+
+static void
+on_sorter_changed (CgTable *self, GtkSorterChange change, GtkSorter *sorter)
+{
+  GtkOrdering ordering;
+
+  if (self->is_setting_header)
+    return;
+  self->asked_column = NULL;
+  ordering = gtk_sorter_compare (sorter, (gpointer) MIN ((guintptr) self, (guintptr) sorter),
+                                 (gpointer) MAX ((guintptr) self, (guintptr) sorter));
+  if (self->asked_column == NULL)
+    return;
+
+  /* A first click on a number should bring the largest to the top, and GTK starts ascending. */
+  self->is_ascending = columns_equal (self->sort_column, self->asked_column->column)
+                           ? ordering == GTK_ORDERING_SMALLER
+                           : self->asked_column->column.measure >= CG_MEASURE_NAME;
+  self->sort_column = self->asked_column->column;
+  cg_table_rebuild (self);
+}
+
+static GtkColumnViewColumn *
+column_new (CgTable *self, const CgTableColumn *spec)
+{
+  GtkColumnViewColumn *column =
+      gtk_column_view_column_new (NULL, cg_cell_factory_new (self->cells, spec));
+  g_autoptr (GtkCustomSorter) sorter = gtk_custom_sorter_new (note_column, column, NULL);
+
+  g_object_set_data_full (G_OBJECT (column), COLUMN_KEY, g_memdup2 (spec, sizeof *spec), g_free);
+  g_object_set_data (G_OBJECT (column), TABLE_KEY, self);
+  gtk_column_view_column_set_sorter (column, GTK_SORTER (sorter));
+  gtk_column_view_column_set_expand (column, spec->width == 0);
+  gtk_column_view_column_set_resizable (column, spec->width > 0);
+  return column;
+}
+
+static gboolean
+specs_match (const CgTableColumn *a, const CgTableColumn *b)
+{
+  return columns_equal (a->column, b->column) && a->has_percent == b->has_percent;
+}
+
+/* Making a column's cells is slow, so those that can stay do. GTK 4.8 puts the cells of an inserted
+ * column last in their rows, so only the end of the list ever changes. */
+static void
+replace_columns (CgTable *self, const CgTableColumns *specs)
+{
+  GListModel *columns = gtk_column_view_get_columns (self->view);
+  guint n_kept = 0;
+
+  while (n_kept < MIN (specs->len, self->columns.len)
+         && specs_match (&specs->data[n_kept], &self->columns.data[n_kept]))
+    n_kept++;
+  for (guint i = self->columns.len; i-- > n_kept;)
+    {
+      g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (columns, i);
+
+      gtk_column_view_remove_column (self->view, column);
+    }
+  for (guint i = n_kept; i < specs->len; i++)
+    {
+      g_autoptr (GtkColumnViewColumn) column = column_new (self, &specs->data[i]);
+
+      gtk_column_view_append_column (self->view, column);
+    }
+}
+
+/* Titles stand over their numbers, which are on the right in every language. */
+static void
+align_titles (CgTable *self)
+{
+  GtkWidget *header = gtk_widget_get_first_child (GTK_WIDGET (self->view));
+  GtkAlign right =
+      gtk_widget_get_direction (header) == GTK_TEXT_DIR_RTL ? GTK_ALIGN_START : GTK_ALIGN_END;
+  guint i = 0;
+
+  for (GtkWidget *title = gtk_widget_get_first_child (header);
+       title != NULL && i < self->columns.len; title = gtk_widget_get_next_sibling (title))
+    gtk_widget_set_halign (
+        gtk_widget_get_first_child (title),
+        self->columns.data[i++].column.measure >= CG_MEASURE_NAME ? GTK_ALIGN_START : right);
+}
+
+void
+cg_table_header_update (CgTable *self, CgRowSet *rows, guint metric)
+{
+  float character_width = cg_painter_new (GTK_WIDGET (self), NULL).character_width;
+  int width = gtk_widget_get_width (GTK_WIDGET (self));
+  CgTableColumns specs =
+      cg_table_columns_choose (rows, self->role, metric, width / character_width);
+  g_autoptr (GMenuModel) menu = self->role != CG_TABLE_SIDE
+                                    ? cg_table_columns_new_menu (rows, G_ACTION_MAP (self->actions))
+                                    : NULL;
+
+  self->is_setting_header = TRUE;
+  self->width = width;
+  gtk_column_view_sort_by_column (self->view, NULL, GTK_SORT_ASCENDING);
+  replace_columns (self, &specs);
+  for (guint i = 0; i < specs.len; i++)
+    {
+      g_autoptr (GtkColumnViewColumn) column =
+          g_list_model_get_item (gtk_column_view_get_columns (self->view), i);
+      g_autofree char *title = cg_table_column_dup_title (&specs.data[i], rows, metric);
+      gboolean is_new = i >= self->columns.len
+                        || !specs_match (&specs.data[i], &self->columns.data[i])
+                        || gtk_column_view_column_get_fixed_width (column) < 0;
+
+      gtk_column_view_column_set_title (
+          column,
+          i == 0 && self->role == CG_TABLE_SIDE && self->title != NULL ? self->title : title);
+      gtk_column_view_column_set_header_menu (
+          column, menu != NULL && g_menu_model_get_n_items (menu) > 0 ? menu : NULL);
+      if (is_new || specs.data[i].width != self->columns.data[i].width)
+        gtk_column_view_column_set_fixed_width (column,
+                                                MAX (specs.data[i].width, 8) * character_width);
+      if (columns_equal (specs.data[i].column, self->sort_column))
+        gtk_column_view_sort_by_column (
+            self->view, column, self->is_ascending ? GTK_SORT_ASCENDING : GTK_SORT_DESCENDING);
+    }
+  cg_vec_clear (&self->columns);
+  self->columns = specs;
+  align_titles (self);
+  self->is_setting_header = FALSE;
+}
+
+static gboolean
+refit (gpointer data)
+{
+  CgTable *self = data;
+
+  self->width_source = 0;
+  if (cg_table_get_shown (self) != NULL && gtk_widget_get_width (GTK_WIDGET (self)) != self->width)
+    cg_table_header_update (self, cg_table_get_shown (self), self->cells->metric);
+  return G_SOURCE_REMOVE;
+}
+
+/* This comes during layout, when columns must not change. */
+static void
+on_width_changed (CgTable *self)
+{
+  if (self->width_source == 0 && !self->is_setting_header)
+    self->width_source = g_idle_add (refit, self);
+}
+
+void
+cg_table_header_init (CgTable *self)
+{
+  self->sort_column = DEFAULT_SORT;
+  g_signal_connect_object (gtk_column_view_get_sorter (self->view), "changed",
+                           G_CALLBACK (on_sorter_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (self->view)),
+                           "notify::page-size", G_CALLBACK (on_width_changed), self,
+                           G_CONNECT_SWAPPED);
+}

@@ -1,0 +1,121 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "app/window/bars/cg-chips.h"
+
+#include "analysis/query/cg-tracks.h"
+#include "app/state/cg-excerpt.h"
+#include "app/widgets/cg-widgets.h"
+#include "base/cg-text.h"
+#include "report/cg-describe.h"
+#include "symbols/names/cg-fit-name.h"
+#include "symbols/names/cg-short-name.h"
+
+#define MAX_CHIP_LENGTH 28
+
+/* Takes @body. */
+static void
+add_chip (GtkBox *box, GtkWidget *body, const char *text, const char *removing_action)
+{
+  GtkWidget *button = gtk_button_new_from_icon_name ("window-close-symbolic");
+  GtkWidget *chip = cg_box_new (GTK_ORIENTATION_HORIZONTAL, 0, body, button, NULL);
+  g_autofree char *tip = g_strdup_printf (_ ("Remove “%s”"), text);
+
+  gtk_actionable_set_detailed_action_name (GTK_ACTIONABLE (button), removing_action);
+  gtk_widget_add_css_class (button, "flat");
+  gtk_widget_add_css_class (chip, "chip");
+  gtk_widget_set_valign (chip, GTK_ALIGN_CENTER);
+  cg_widget_set_tip (button, tip);
+  gtk_box_append (box, chip);
+}
+
+static void
+add_text_chip (GtkBox *box, const char *text, const char *removing_action)
+{
+  add_chip (box, gtk_label_new (text), text, removing_action);
+}
+
+/* A name chooses all the threads that bear it, so the chip must not pass for one of them. */
+static char *
+describe_tracks (const CgProfile *profile, const CgFilter *filter)
+{
+  CgTrackId first = CG_NONE;
+
+  for (CgTrackId id = 0; id < profile->tracks.len; id++)
+    {
+      if (!cg_track_matches (profile, id, filter->kind, filter->text))
+        continue;
+      if (first == CG_NONE)
+        first = id;
+      else if (filter->kind == CG_FILTER_THREAD
+               && profile->tracks.data[id].thread != profile->tracks.data[first].thread)
+        return g_strdup_printf (_ ("All threads named %s"), filter->text);
+    }
+  return first != CG_NONE ? cg_track_describe (profile, first, filter->kind, filter->text)
+                          : cg_filter_describe (filter);
+}
+
+static char *
+describe_filter (const CgState *state, const CgFilter *filter)
+{
+  g_autofree char *name = NULL;
+  g_autofree char *fitted = NULL;
+
+  if (cg_filter_is_by_track (filter))
+    return describe_tracks (state->aggregate->sides[0].profile, filter);
+  name = filter->match == CG_MATCH_FUNCTION ? cg_short_name (filter->text, CG_NAME_SHORTEST)
+                                            : g_strdup (cg_path_get_base (filter->text));
+  fitted = cg_fit_name (name, MAX_CHIP_LENGTH);
+  return cg_filter_describe_as (filter, fitted);
+}
+
+/* Tells the chips of two namesakes apart. */
+static char *
+describe_function (const CgFunctionKey *function)
+{
+  g_autoptr (GString) text = g_string_new (function->name);
+
+  if (function->file != NULL)
+    g_string_append (g_string_append (text, " · "), cg_path_get_base (function->file));
+  if (function->module != NULL)
+    g_string_append (g_string_append (text, " · "), cg_path_get_base (function->module));
+  return cg_excerpt (text->str, CG_EXCERPT_PARAGRAPH);
+}
+
+static void
+add_filter_chip (GtkBox *box, const CgState *state, guint index)
+{
+  const CgFilter *filter = cg_query_get_filter (state->view_state->query, index);
+  g_autofree char *description = describe_filter (state, filter);
+  g_autofree char *text = cg_excerpt (description, CG_EXCERPT_NAME);
+  g_autofree char *tip = filter->function != NULL ? describe_function (filter->function) : NULL;
+  g_autofree char *action = g_strdup_printf ("win.remove-filter(uint32 %u)", index);
+
+  add_chip (box, g_object_new (GTK_TYPE_LABEL, "label", text, "tooltip-text", tip, NULL), text,
+            action);
+}
+
+void
+cg_chips_fill (GtkBox *box, const CgState *state)
+{
+  const CgQuery *query = state->view_state->query;
+  const CgProfile *profile = state->aggregate->sides[0].profile;
+
+  cg_widget_remove_children (box);
+  if (!cg_range_is_whole (cg_state_get_range (state)))
+    {
+      g_autofree char *text = cg_describe_range (cg_state_get_range (state), profile);
+      GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", text, "has-frame", FALSE,
+                                        "action-name", "win.edit-range", "tooltip-text",
+                                        _ ("Type the Range, or Compare It With Another"), NULL);
+
+      add_chip (box, button, text, "win.clear-range");
+    }
+  for (guint i = 0; i < query->filters->len; i++)
+    add_filter_chip (box, state, i);
+  if (query->hides_system)
+    add_text_chip (box, _ ("No system code"), "win.hide-system");
+  if (query->merges_inlined)
+    add_text_chip (box, _ ("Inlined merged"), "win.merge-inlined");
+  if (query->collapses_recursion)
+    add_text_chip (box, _ ("Recursion collapsed"), "win.collapse-recursion");
+}

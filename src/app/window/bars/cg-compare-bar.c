@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "app/window/bars/cg-compare-bar.h"
+
+#include "report/cg-describe.h"
+
+struct _CgCompareBar
+{
+  CgView parent_instance;
+
+  GtkWidget *bar;
+  GtkLabel *before;
+  GtkLabel *after;
+};
+
+G_DEFINE_FINAL_TYPE (CgCompareBar, cg_compare_bar, CG_TYPE_VIEW)
+
+static void
+show_side (GtkLabel *label, const CgState *state, CgSide side)
+{
+  const CgProfile *profile = state->profile_set->profiles[side];
+  g_autofree char *name = state->sources.compares_with_itself
+                              ? cg_describe_range (state->view_state->query->ranges[side], profile)
+                              : cg_describe_files (profile);
+  g_autofree char *path = g_filename_display_name (profile->paths->pdata[0]);
+  g_autofree char *text =
+      g_strdup_printf (side == CG_AFTER                       ? _ ("After: %s")
+                       : state->view_state->query->normalizes ? _ ("Before: %s, scaled")
+                                                              : _ ("Before: %s"),
+                       name);
+
+  gtk_label_set_text (label, text);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (label), path);
+}
+
+static void
+cg_compare_bar_update (CgView *view, CgState *state, CgChanges changes)
+{
+  CgCompareBar *self = CG_COMPARE_BAR (view);
+
+  gtk_widget_set_visible (self->bar, state->profile_set->profiles[CG_BEFORE] != NULL);
+  if ((changes & CG_CHANGE_QUERY) && state->profile_set->profiles[CG_BEFORE] != NULL)
+    {
+      show_side (self->before, state, CG_BEFORE);
+      show_side (self->after, state, CG_AFTER);
+    }
+}
+
+static void
+cg_compare_bar_class_init (CgCompareBarClass *class)
+{
+  CG_VIEW_CLASS (class)->update = cg_compare_bar_update;
+  cg_view_class_set_template (class, "window/bars/cg-compare-bar");
+  CG_BIND (class, CgCompareBar, bar);
+  CG_BIND (class, CgCompareBar, before);
+  CG_BIND (class, CgCompareBar, after);
+}
+
+static void
+cg_compare_bar_init (CgCompareBar *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

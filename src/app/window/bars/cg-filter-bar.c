@@ -1,0 +1,197 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "app/window/bars/cg-filter-bar.h"
+
+#include "app/state/cg-excerpt.h"
+#include "app/views/pages/cg-pages.h"
+#include "app/widgets/cg-widgets.h"
+#include "app/window/bars/cg-chips.h"
+#include "app/window/bars/cg-track-menu.h"
+#include "report/cg-describe.h"
+
+struct _CgFilterBar
+{
+  CgView parent_instance;
+
+  GtkWidget *files_holder;
+  GtkLabel *files;
+  GtkDropDown *metric;
+  GtkStringList *metric_titles;
+  GtkWidget *filter_button;
+  GtkBox *chips;
+  GtkSpinner *spinner;
+  GtkLabel *share;
+  GtkWidget *estimated;
+  GtkBox *modes;
+  GtkWidget *mode_buttons[CG_N_PAGES];
+  gboolean is_updating;
+};
+
+G_DEFINE_FINAL_TYPE (CgFilterBar, cg_filter_bar, CG_TYPE_VIEW)
+
+static char *
+title_metric (const CgMetric *metric)
+{
+  g_autofree char *title = cg_excerpt (cg_metric_get_title (metric), CG_EXCERPT_TITLE);
+  /* Formulas use the short names of Callgrind's events, so those show too. */
+  gboolean is_event = metric->title != NULL && g_ascii_isupper (metric->name[0])
+                      && strlen (metric->name) <= 6
+                      && g_ascii_strcasecmp (metric->name, metric->title) != 0;
+  g_autofree char *text =
+      is_event ? g_strdup_printf ("%s (%s)", title, metric->name) : g_strdup (title);
+  const char *unit = metric->unit == CG_UNIT_BYTES         ? _ ("bytes")
+                     : metric->unit == CG_UNIT_NANOSECONDS ? _ ("time")
+                                                           : NULL;
+  /* A name that the file made up says little without its unit. */
+  g_autofree char *whole = unit != NULL && metric->description == NULL
+                               ? g_strdup_printf ("%s · %s", text, unit)
+                               : g_strdup (text);
+
+  return cg_excerpt (whole, CG_EXCERPT_NAME);
+}
+
+static void
+show_metrics (CgFilterBar *self, const CgState *state)
+{
+  g_autoptr (GPtrArray) titles = g_ptr_array_new_null_terminated (8, g_free, TRUE);
+  guint n_old = g_list_model_get_n_items (G_LIST_MODEL (self->metric_titles));
+  gboolean are_same;
+
+  for (guint i = 0; i < state->aggregate->metrics.list.len; i++)
+    g_ptr_array_add (titles, title_metric (cg_aggregate_get_metric (state->aggregate, i)));
+  g_ptr_array_add (titles, g_strdup (_ ("New Formula…")));
+  are_same = n_old == titles->len;
+  for (guint i = 0; i < n_old && are_same; i++)
+    are_same = g_str_equal (gtk_string_list_get_string (self->metric_titles, i), titles->pdata[i]);
+
+  self->is_updating = TRUE;
+  if (!are_same)
+    gtk_string_list_splice (self->metric_titles, 0, n_old, (const char *const *) titles->pdata);
+  gtk_drop_down_set_selected (self->metric, state->metric);
+  self->is_updating = FALSE;
+}
+
+static void
+on_metric_chosen (CgFilterBar *self)
+{
+  CgState *state = cg_view_get_state (self);
+  guint chosen = gtk_drop_down_get_selected (self->metric);
+
+  if (self->is_updating || state == NULL || state->aggregate == NULL)
+    return;
+  if (chosen < state->aggregate->metrics.list.len)
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.metric", "s",
+                                cg_aggregate_get_metric (state->aggregate, chosen)->name);
+  else
+    {
+      show_metrics (self, state);
+      gtk_widget_activate_action (GTK_WIDGET (self), "win.new-formula", NULL);
+    }
+}
+
+static void
+show_share (CgFilterBar *self, const CgState *state)
+{
+  gboolean is_partial = cg_query_is_partial (state->aggregate->query)
+                        && !cg_aggregate_is_comparison (state->aggregate)
+                        && cg_state_get_whole_total (state) != 0;
+  g_autofree char *percent =
+      cg_units_format_percent (cg_aggregate_get_total (state->aggregate, CG_AFTER, state->metric),
+                               cg_state_get_whole_total (state), CG_STYLE_PLAIN);
+  g_autofree char *text = g_strdup_printf (_ ("%s of total"), percent);
+
+  gtk_label_set_text (self->share, text);
+  gtk_widget_set_visible (GTK_WIDGET (self->share), is_partial);
+}
+
+static void
+show_modes (CgFilterBar *self, const CgState *state)
+{
+  CgPage current = state->view_state->page;
+  guint n_modes = 0;
+
+  for (CgPage page = 0; page < CG_N_PAGES; page++)
+    n_modes += state->pages[page] && cg_page_get_tab (page) == cg_page_get_tab (current);
+  for (CgPage page = 0; page < CG_N_PAGES; page++)
+    gtk_widget_set_visible (self->mode_buttons[page],
+                            n_modes > 1 && state->pages[page]
+                                && cg_page_get_tab (page) == cg_page_get_tab (current));
+  gtk_button_set_label (GTK_BUTTON (self->mode_buttons[CG_PAGE_SIZES]),
+                        state->aggregate->has_stats ? _ ("Durations") : _ ("Sizes"));
+  gtk_widget_set_visible (self->estimated,
+                          cg_aggregate_is_estimated (state->aggregate)
+                              && (current == CG_PAGE_BOTTOM_UP || current == CG_PAGE_TOP_DOWN
+                                  || current >= CG_PAGE_FLAME_GRAPH));
+}
+
+static void
+cg_filter_bar_update (CgView *view, CgState *state, CgChanges changes)
+{
+  CgFilterBar *self = CG_FILTER_BAR (view);
+
+  if (changes & CG_CHANGE_PROFILE_SET)
+    {
+      g_autofree char *files = cg_describe_files (state->profile_set->profiles[CG_AFTER]);
+
+      cg_label_set_excerpt (self->files, files);
+      gtk_widget_set_visible (GTK_WIDGET (self->files),
+                              !cg_sources_is_comparison (&state->sources));
+      gtk_widget_set_visible (self->filter_button, !state->aggregate->is_graph);
+    }
+  if (changes & (CG_CHANGE_DATA | CG_CHANGE_METRIC))
+    show_metrics (self, state);
+  if (changes & (CG_CHANGE_DATA | CG_CHANGE_METRIC | CG_CHANGE_STATUS))
+    show_share (self, state);
+  if (changes & CG_CHANGE_QUERY)
+    cg_chips_fill (self->chips, state);
+  if (changes & CG_CHANGE_PAGE)
+    show_modes (self, state);
+  gtk_widget_set_visible (GTK_WIDGET (self->spinner), state->status == CG_STATUS_LOADING);
+  gtk_spinner_set_spinning (self->spinner, state->status == CG_STATUS_LOADING);
+}
+
+void
+cg_filter_bar_open_metrics (CgFilterBar *self)
+{
+  gtk_widget_activate (GTK_WIDGET (self->metric));
+}
+
+void
+cg_filter_bar_stand_in_for_title (CgFilterBar *self, AdwViewSwitcherTitle *title)
+{
+  g_object_bind_property (title, "title-visible", self->files_holder, "visible",
+                          G_BINDING_SYNC_CREATE | G_BINDING_INVERT_BOOLEAN);
+}
+
+static void
+cg_filter_bar_class_init (CgFilterBarClass *class)
+{
+  CG_VIEW_CLASS (class)->update = cg_filter_bar_update;
+  g_type_ensure (CG_TYPE_TRACK_MENU);
+  cg_view_class_set_template (class, "window/bars/cg-filter-bar");
+  CG_BIND (class, CgFilterBar, files_holder);
+  CG_BIND (class, CgFilterBar, files);
+  CG_BIND (class, CgFilterBar, metric);
+  CG_BIND (class, CgFilterBar, metric_titles);
+  CG_BIND (class, CgFilterBar, filter_button);
+  CG_BIND (class, CgFilterBar, chips);
+  CG_BIND (class, CgFilterBar, spinner);
+  CG_BIND (class, CgFilterBar, share);
+  CG_BIND (class, CgFilterBar, estimated);
+  CG_BIND (class, CgFilterBar, modes);
+  CG_BIND_CALLBACK (class, on_metric_chosen);
+}
+
+static void
+cg_filter_bar_init (CgFilterBar *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  for (CgPage page = 0; page < CG_N_PAGES; page++)
+    {
+      self->mode_buttons[page] =
+          g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", cg_page_get_mode_title (page), "visible",
+                        FALSE, "action-target", g_variant_new_string (cg_page_get_name (page)),
+                        "action-name", "win.show", NULL);
+      gtk_box_append (self->modes, self->mode_buttons[page]);
+    }
+}

@@ -1,0 +1,228 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "app/window/bars/cg-notices.h"
+
+#include "app/state/cg-excerpt.h"
+#include "app/widgets/cg-widgets.h"
+#include "base/cg-text.h"
+#include "jobs/cg-siblings-job.h"
+
+#define MAX_MONITORS 16
+#define MAX_WARNINGS 3
+
+struct _CgNotices
+{
+  CgView parent_instance;
+
+  GtkWidget *warning_bar;
+  GtkLabel *warning;
+  GtkWidget *change_bar;
+  GtkWidget *siblings_bar;
+  GtkLabel *siblings_label;
+  GtkWidget *rename_bar;
+  GtkLabel *rename_label;
+  GHashTable *dismissed; /* the warnings that were closed since the files were opened */
+  GPtrArray *monitors;
+  gconstpointer watched; /* the profile whose files they watch; only ever compared */
+  GStrv siblings;
+  CgJobSlot job;
+};
+
+G_DEFINE_FINAL_TYPE (CgNotices, cg_notices, CG_TYPE_VIEW)
+
+static void
+dismiss (CgNotices *self, int response, GtkWidget *bar)
+{
+  gtk_widget_set_visible (bar, FALSE);
+}
+
+/* Warnings */
+
+/* Those that the user has not dismissed, a line each. A range or a filter can raise new ones. */
+static void
+show_warnings (CgNotices *self, const CgAggregate *aggregate)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GString) text = g_string_new (NULL);
+  guint n_more = 0;
+
+  for (guint i = 0; i < aggregate->warnings->len; i++)
+    {
+      char *warning = aggregate->warnings->pdata[i];
+      g_autofree char *excerpt = NULL;
+
+      if (g_hash_table_contains (self->dismissed, warning) || !g_hash_table_add (seen, warning))
+        continue;
+      if (g_hash_table_size (seen) > MAX_WARNINGS)
+        {
+          n_more++;
+          continue;
+        }
+      excerpt = cg_excerpt (warning, CG_EXCERPT_PARAGRAPH);
+      g_string_append (g_string_append (text, text->len > 0 ? "\n" : ""), excerpt);
+    }
+  if (n_more > 0)
+    g_string_append_printf (g_string_append_c (text, '\n'),
+                            g_dngettext (GETTEXT_PACKAGE, "The Summary lists %u more warning",
+                                         "The Summary lists %u more warnings", n_more),
+                            n_more);
+  gtk_label_set_text (self->warning, text->str);
+  gtk_widget_set_visible (self->warning_bar, text->len > 0);
+}
+
+static void
+dismiss_warnings (CgNotices *self)
+{
+  const CgAggregate *aggregate = cg_view_get_state (self)->aggregate;
+
+  for (guint i = 0; i < aggregate->warnings->len; i++)
+    g_hash_table_add (self->dismissed, g_strdup (aggregate->warnings->pdata[i]));
+  show_warnings (self, aggregate);
+}
+
+/* A renamed build */
+
+static void
+show_rename (CgNotices *self, CgPairing rename)
+{
+  g_autofree char *text =
+      rename.before != NULL
+          ? g_strdup_printf (_ ("“%s” looks like “%s” under a new name"),
+                             cg_path_get_base (rename.after), cg_path_get_base (rename.before))
+          : NULL;
+
+  cg_label_set_excerpt (self->rename_label, text);
+  gtk_widget_set_visible (self->rename_bar, text != NULL);
+}
+
+/* A file that changes */
+
+static void
+on_file_changed (CgNotices *self, GFile *file, GFile *other, GFileMonitorEvent event)
+{
+  if (event == G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT)
+    gtk_widget_set_visible (self->change_bar, TRUE);
+}
+
+static void
+end_monitor (gpointer monitor)
+{
+  g_file_monitor_cancel (monitor);
+  g_object_unref (monitor);
+}
+
+static void
+watch (CgNotices *self, GStrv paths)
+{
+  gtk_widget_set_visible (self->change_bar, FALSE);
+  g_ptr_array_set_size (self->monitors, 0);
+  for (guint i = 0; paths[i] != NULL && i < MAX_MONITORS; i++)
+    {
+      g_autoptr (GFile) file = g_file_new_for_path (paths[i]);
+      GFileMonitor *monitor = g_file_monitor_file (file, G_FILE_MONITOR_NONE, NULL, NULL);
+
+      if (monitor == NULL)
+        continue;
+      g_signal_connect_object (monitor, "changed", G_CALLBACK (on_file_changed), self,
+                               G_CONNECT_SWAPPED);
+      g_ptr_array_add (self->monitors, monitor);
+    }
+}
+
+/* The other dumps of a run */
+
+static void
+add_siblings (CgNotices *self)
+{
+  CgState *state = cg_view_get_state (self);
+  g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
+  g_auto (CgSources) sources;
+
+  cg_sources_copy (&sources, &state->sources);
+  g_strv_builder_addv (paths, (const char **) sources.paths[CG_AFTER]);
+  g_strv_builder_addv (paths, (const char **) self->siblings);
+  g_strfreev (sources.paths[CG_AFTER]);
+  sources.paths[CG_AFTER] = g_strv_builder_end (paths);
+  g_clear_pointer (&sources.profiles[CG_AFTER], cg_profile_unref);
+  cg_state_open (state, &sources, TRUE);
+}
+
+static void
+deliver (gpointer owner, gpointer siblings, const GError *error)
+{
+  CgNotices *self = owner;
+  guint n = g_strv_length (siblings);
+  g_autofree char *text =
+      g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "This run has %u more dump beside this file",
+                                    "This run has %u more dumps beside this file", n),
+                       n);
+
+  g_strfreev (self->siblings);
+  self->siblings = siblings;
+  gtk_label_set_text (self->siblings_label, text);
+  gtk_widget_set_visible (self->siblings_bar, n > 0);
+}
+
+static const CgJobKind job = CG_SIBLINGS_JOB (deliver);
+
+static void
+cg_notices_update (CgView *view, CgState *state, CgChanges changes)
+{
+  CgNotices *self = CG_NOTICES (view);
+  GStrv paths = state->sources.paths[CG_AFTER];
+
+  if (changes & CG_CHANGE_PROFILE_SET)
+    g_hash_table_remove_all (self->dismissed);
+  if (changes & CG_CHANGE_DATA)
+    show_warnings (self, state->aggregate);
+  if (!(changes & CG_CHANGE_PROFILE_SET))
+    return;
+  show_rename (self, state->profile_set->likely_rename);
+  /* A new base leaves the profile as stale as it was. */
+  if (self->watched != state->profile_set->profiles[CG_AFTER])
+    watch (self, paths);
+  self->watched = state->profile_set->profiles[CG_AFTER];
+  cg_job_cancel (&self->job);
+  gtk_widget_set_visible (self->siblings_bar, FALSE);
+  if (state->profile_set->profiles[CG_AFTER]->is_graph && paths[1] == NULL
+      && !cg_sources_is_comparison (&state->sources))
+    cg_job_start (&self->job, &job, self, &(char *){ g_strdup (paths[0]) });
+}
+
+static void
+cg_notices_dispose (GObject *object)
+{
+  CgNotices *self = CG_NOTICES (object);
+
+  cg_job_cancel (&self->job);
+  g_clear_pointer (&self->dismissed, g_hash_table_unref);
+  g_clear_pointer (&self->monitors, g_ptr_array_unref);
+  g_clear_pointer (&self->siblings, g_strfreev);
+  G_OBJECT_CLASS (cg_notices_parent_class)->dispose (object);
+}
+
+static void
+cg_notices_class_init (CgNoticesClass *class)
+{
+  G_OBJECT_CLASS (class)->dispose = cg_notices_dispose;
+  CG_VIEW_CLASS (class)->update = cg_notices_update;
+  cg_view_class_set_template (class, "window/bars/cg-notices");
+  CG_BIND (class, CgNotices, warning_bar);
+  CG_BIND (class, CgNotices, warning);
+  CG_BIND (class, CgNotices, change_bar);
+  CG_BIND (class, CgNotices, siblings_bar);
+  CG_BIND (class, CgNotices, siblings_label);
+  CG_BIND (class, CgNotices, rename_bar);
+  CG_BIND (class, CgNotices, rename_label);
+  CG_BIND_CALLBACK (class, dismiss);
+  CG_BIND_CALLBACK (class, dismiss_warnings);
+  CG_BIND_CALLBACK (class, add_siblings);
+}
+
+static void
+cg_notices_init (CgNotices *self)
+{
+  self->dismissed = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->monitors = g_ptr_array_new_with_free_func (end_monitor);
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

@@ -1,0 +1,8 @@
+window_sources += files(
+  'cg-chips.c',
+  'cg-compare-bar.c',
+  'cg-filter-bar.c',
+  'cg-notices.c',
+  'cg-search-bar.c',
+  'cg-track-menu.c',
+)

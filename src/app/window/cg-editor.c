@@ -1,0 +1,128 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "app/window/cg-editor.h"
+
+#include "analysis/code/cg-source-file.h"
+#include "app/state/cg-installation.h"
+#include "app/state/cg-request.h"
+#include "app/state/cg-settings.h"
+
+#include <gtk/gtk.h>
+
+GStrv
+cg_editor_make_arguments (const char *command, const char *path, guint line, GError **error)
+{
+  g_autoptr (GStrvBuilder) arguments = g_strv_builder_new ();
+  g_autofree char *number = g_strdup_printf ("%u", MAX (line, 1));
+  g_auto (GStrv) words = NULL;
+
+  if (!g_shell_parse_argv (command, NULL, &words, error))
+    return NULL;
+  for (guint i = 0; words[i] != NULL; i++)
+    {
+      g_autoptr (GString) word = g_string_new (words[i]);
+
+      /* The path goes in last, so that nothing in it is replaced. */
+      g_string_replace (word, "%l", number, 0);
+      g_string_replace (word, "%f", path, 0);
+      g_strv_builder_add (arguments, word->str);
+    }
+  if (strstr (command, "%f") == NULL)
+    g_strv_builder_add (arguments, path);
+  return g_strv_builder_end (arguments);
+}
+
+/* @path is absolute, so no editor takes it for an option. */
+static gboolean
+launch (const char *path, guint line, GError **error)
+{
+  g_autofree char *command = g_settings_get_string (cg_settings_get (), "editor");
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GAppInfo) editor = NULL;
+  g_auto (GStrv) arguments = NULL;
+
+  if (*g_strstrip (command) != '\0')
+    return (arguments = cg_editor_make_arguments (command, path, line, error)) != NULL
+           && g_spawn_async (NULL, arguments, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, error);
+
+  /* Always as text: the profile chooses the file, and must not choose the program with it. */
+  editor = g_app_info_get_default_for_type ("text/plain", FALSE);
+  if (editor == NULL)
+    return cg_fail (error, CG_ERROR_FAILED,
+                    _ ("No text editor was found; name one in Preferences"));
+  return g_app_info_launch (editor, &(GList){ file }, NULL, error);
+}
+
+/* The editor is outside the sandbox, and the user can carry the place there. */
+static void
+copy_place (CgState *state, const char *path, guint line)
+{
+  g_autofree char *name = g_filename_display_name (path);
+  g_autofree char *place = g_strdup_printf ("%s:%u", name, MAX (line, 1));
+
+  gdk_clipboard_set_text (gdk_display_get_clipboard (gdk_display_get_default ()), place);
+  cg_state_tell (state, _ ("The Flatpak sandbox cannot start an editor; copied the file and line"));
+}
+
+typedef struct
+{
+  CgRequest common;
+  CgLine line;
+} Request;
+
+typedef struct
+{
+  char *path;
+  guint line;
+} Found;
+
+static void
+found_free (Found *found)
+{
+  g_free (found->path);
+  g_free (found);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Found, found_free)
+
+static gpointer
+find_file (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Request *request = data;
+  Found found = { cg_source_file_find (request->common.aggregate->sides[0].profile,
+                                       request->line.file,
+                                       (const char *const *) request->common.folders),
+                  request->line.line };
+
+  if (found.path != NULL)
+    return g_memdup2 (&found, sizeof found);
+  cg_fail (error, CG_ERROR_FAILED, _ ("“%s” was not found; the Source page can locate it"),
+           request->line.file);
+  return NULL;
+}
+
+static void
+deliver (gpointer state, gpointer result, const GError *error)
+{
+  g_autoptr (Found) found = result;
+  g_autoptr (GError) launch_error = NULL;
+
+  if (found != NULL && cg_installation_is_sandboxed ())
+    copy_place (state, found->path, found->line);
+  else if (found == NULL || !launch (found->path, found->line, &launch_error))
+    cg_state_tell (state, "%s", (launch_error ?: error)->message);
+}
+
+static const CgJobKind job = { find_file, cg_request_clear, (GDestroyNotify) found_free, deliver };
+
+void
+cg_editor_open (CgJobSlot *slot, CgState *state)
+{
+  Request request;
+
+  if (state->details == NULL || state->details->line.file == NULL)
+    return;
+  request = (Request){ cg_request_new (state, NULL), state->details->line };
+  request.common.folders = cg_settings_get_source_folders ();
+  cg_job_start (slot, &job, state, &request);
+}

@@ -1,0 +1,320 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "app/state/cg-excerpt.h"
+#include "app/state/cg-installation.h"
+#include "app/state/cg-recent.h"
+#include "app/state/cg-settings.h"
+#include "app/widgets/cg-chooser.h"
+#include "app/window/cg-window-private.h"
+
+#include <glib/gstdio.h>
+
+void
+cg_window_open (CgWindow *self, const char *const *paths, const char *const *base_paths)
+{
+  cg_state_open (self->state, &(CgSources){ { (GStrv) paths, (GStrv) base_paths } }, FALSE);
+}
+
+static void
+on_chosen (GtkWidget *window, GStrv paths, gpointer base_paths)
+{
+  cg_window_open (CG_WINDOW (window), (const char *const *) paths, base_paths);
+}
+
+static void
+open_files (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  cg_chooser_run (self, &(CgChooser){ _ ("Open Profile"), GTK_FILE_CHOOSER_ACTION_OPEN, TRUE,
+                                      .chosen = on_chosen });
+}
+
+static void
+open_folder (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  cg_chooser_run (self, &(CgChooser){ _ ("Open Trace Folder"),
+                                      GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, .chosen = on_chosen });
+}
+
+static void
+open_recent (GSimpleAction *action, GVariant *uri, gpointer self)
+{
+  g_autofree char *path = g_filename_from_uri (g_variant_get_string (uri, NULL), NULL, NULL);
+
+  if (path != NULL)
+    cg_window_open (self, CG_NAMES (path), NULL);
+}
+
+static void
+clear_recent (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  cg_recent_clear ();
+}
+
+static void
+open_example (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  g_autofree char *before = cg_installation_find_data ("examples/wordcount-before.zst");
+  g_autofree char *after = cg_installation_find_data ("examples/wordcount-after.zst");
+
+  cg_window_open (self, CG_NAMES (after), CG_NAMES (before));
+}
+
+/* Changing what is open. Each of these keeps page, selection and filters. */
+
+/* The open profile without its base. */
+static CgSources
+borrow_after (const CgWindow *self)
+{
+  return (CgSources){ { self->state->sources.paths[CG_AFTER] },
+                      { self->state->sources.profiles[CG_AFTER] } };
+}
+
+/* When the last of the files was written, in microseconds; 0 if none tells. */
+static gint64
+get_time_written (GStrv paths)
+{
+  gint64 latest = 0;
+  GStatBuf info;
+
+  for (; *paths != NULL; paths++)
+    if (!g_str_equal (*paths, "-") && g_stat (*paths, &info) == 0)
+      latest = MAX (latest, info.st_mtim.tv_sec * G_USEC_PER_SEC + info.st_mtim.tv_nsec / 1000);
+  return latest;
+}
+
+gboolean
+cg_window_is_older (GStrv paths, GStrv others)
+{
+  gint64 time = get_time_written (paths);
+
+  return time > 0 && time < get_time_written (others);
+}
+
+/* The older side is the base, whichever was opened first: otherwise a fix would read as a
+ * regression. */
+static void
+on_other_chosen (GtkWidget *window, GStrv paths, gpointer unused)
+{
+  CgState *state = CG_WINDOW (window)->state;
+  GStrv open = state->sources.paths[CG_AFTER];
+  CgSide side;
+  CgSources sources = { 0 };
+
+  if (state->profile_set == NULL)
+    return;
+  /* If the same files are chosen, the open profile is what they held earlier. */
+  side = g_strv_equal ((const char *const *) open, (const char *const *) paths)
+                 || cg_window_is_older (open, paths)
+             ? CG_BEFORE
+             : CG_AFTER;
+  sources.paths[side] = open;
+  sources.profiles[side] = state->sources.profiles[CG_AFTER];
+  sources.paths[side == CG_BEFORE ? CG_AFTER : CG_BEFORE] = paths;
+  cg_state_open (state, &sources, TRUE);
+}
+
+static void
+on_first_chosen (GtkWidget *window, GStrv paths, gpointer unused)
+{
+  cg_chooser_run (window, &(CgChooser){ _ ("Compare: Choose the Profile After"),
+                                        GTK_FILE_CHOOSER_ACTION_OPEN, TRUE, .beside = paths[0],
+                                        .chosen = on_chosen, g_strdupv (paths),
+                                        (GDestroyNotify) g_strfreev });
+}
+
+static void
+compare (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  CgWindow *self = data;
+
+  if (self->state->status == CG_STATUS_READY)
+    cg_chooser_run (data, &(CgChooser){ _ ("Compare With"), GTK_FILE_CHOOSER_ACTION_OPEN, TRUE,
+                                        .beside = self->state->sources.paths[CG_AFTER][0],
+                                        .chosen = on_other_chosen });
+  else
+    cg_chooser_run (data,
+                    &(CgChooser){ _ ("Compare: Choose the Profile Before"),
+                                  GTK_FILE_CHOOSER_ACTION_OPEN, TRUE, .chosen = on_first_chosen });
+}
+
+static void
+compare_with_previous (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  const CgSources *old = &CG_WINDOW (data)->state->sources;
+
+  cg_state_open (CG_WINDOW (data)->state,
+                 &(CgSources){ { old->paths[CG_AFTER], old->paths[CG_AFTER] },
+                               { NULL, old->profiles[CG_AFTER] } },
+                 TRUE);
+}
+
+static void
+compare_ranges (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  CgSources sources = borrow_after (self);
+
+  sources.compares_with_itself = TRUE;
+  cg_state_open (CG_WINDOW (self)->state, &sources, TRUE);
+}
+
+static void
+close_comparison (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  CgSources sources = borrow_after (self);
+
+  cg_state_open (CG_WINDOW (self)->state, &sources, TRUE);
+}
+
+static void
+reload (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  cg_state_reload (CG_WINDOW (data)->state);
+}
+
+/* The module pairs that are in force, or with @adds_likely the likely one too. */
+static GStrv
+list_renames (const CgState *state, gboolean is_swapped, gboolean adds_likely)
+{
+  g_autoptr (GStrvBuilder) renames = g_strv_builder_new ();
+
+  for (gsize i = 0; i < state->profile_set->paired_modules.len + adds_likely; i++)
+    {
+      CgPairing pair = i < state->profile_set->paired_modules.len
+                           ? state->profile_set->paired_modules.data[i]
+                           : state->profile_set->likely_rename;
+      g_autofree char *rename = g_strconcat (is_swapped ? pair.after : pair.before, "=",
+                                             is_swapped ? pair.before : pair.after, NULL);
+
+      g_strv_builder_add (renames, rename);
+    }
+  return g_strv_builder_end (renames);
+}
+
+static void
+pair_modules (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  CgState *state = CG_WINDOW (data)->state;
+  g_auto (GStrv) renames = list_renames (state, FALSE, TRUE);
+  CgSources sources = state->sources;
+
+  sources.renames = renames;
+  cg_state_open (state, &sources, TRUE);
+}
+
+static void
+swap (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  CgState *state = CG_WINDOW (data)->state;
+  const CgSources *old = &state->sources;
+  g_auto (GStrv) renames = old->renames != NULL ? list_renames (state, TRUE, FALSE) : NULL;
+  CgViewState *view_state;
+
+  if (!old->compares_with_itself)
+    {
+      cg_state_open (state,
+                     &(CgSources){ { old->paths[CG_BEFORE], old->paths[CG_AFTER] },
+                                   { old->profiles[CG_BEFORE], old->profiles[CG_AFTER] },
+                                   renames },
+                     TRUE);
+      return;
+    }
+  view_state = cg_state_edit (state);
+  view_state->query->ranges[CG_AFTER] = state->view_state->query->ranges[CG_BEFORE];
+  view_state->query->ranges[CG_BEFORE] = state->view_state->query->ranges[CG_AFTER];
+  cg_state_go (state, view_state);
+}
+
+static void
+cancel (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  cg_state_cancel (CG_WINDOW (self)->state);
+}
+
+/* The menu is refilled and not replaced, since this may be the doing of one of its own items. */
+static void
+show_recent_files (CgWindow *self)
+{
+  g_autoptr (GVariant) recent = g_settings_get_value (cg_settings_get (), "recent-files");
+  g_autoptr (GMenu) files = g_menu_new ();
+  GMenu *menu = G_MENU (adw_split_button_get_menu_model (self->open_button));
+
+  for (gsize i = 0; i < g_variant_n_children (recent); i++)
+    {
+      g_autoptr (GMenuItem) item = g_menu_item_new (NULL, NULL);
+      g_autofree char *label = NULL;
+      g_autofree char *name = NULL;
+      g_autofree char *path = NULL;
+      const char *uri;
+
+      g_variant_get_child (recent, i, "(&s&s&sx)", &uri, NULL, NULL, NULL);
+      path = g_filename_from_uri (uri, NULL, NULL);
+      name = g_filename_display_basename (path ?: uri);
+      label = cg_excerpt_for_menu (name);
+      g_menu_item_set_label (item, label);
+      g_menu_item_set_action_and_target (item, "win.open-recent", "s", uri);
+      g_menu_append_item (files, item);
+    }
+  if (g_variant_n_children (recent) > 0)
+    g_menu_append (files, _ ("_Clear Recent Files"), "win.clear-recent");
+  g_menu_remove (menu, 0);
+  g_menu_prepend_section (menu, NULL, G_MENU_MODEL (files));
+}
+
+static void
+make_open_menu (CgWindow *self)
+{
+  g_autoptr (GMenu) menu = g_menu_new ();
+  g_autoptr (GMenu) recent = g_menu_new ();
+  g_autoptr (GMenu) others = g_menu_new ();
+
+  g_menu_append (others, _ ("Open _Folder…"), "win.open-folder");
+  g_menu_append (others, _ ("Open _Example"), "win.open-example");
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (recent));
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (others));
+  adw_split_button_set_menu_model (self->open_button, G_MENU_MODEL (menu));
+}
+
+void
+cg_window_files_update (CgWindow *self)
+{
+  const CgState *state = self->state;
+  gboolean is_ready = state->status == CG_STATUS_READY;
+  gboolean compares = is_ready && cg_sources_is_comparison (&state->sources);
+
+  cg_window_enable_actions (self, cg_state_can_reload (state), CG_NAMES ("reload"));
+  cg_window_enable_actions (self, is_ready && cg_state_can_reload (state),
+                            CG_NAMES ("compare-with-previous"));
+  cg_window_enable_actions (self, compares, CG_NAMES ("swap", "close-comparison"));
+  cg_window_enable_actions (self, compares && state->profile_set->likely_rename.before != NULL,
+                            CG_NAMES ("pair-modules"));
+  cg_window_enable_actions (
+      self, is_ready && !compares && !cg_range_is_whole (cg_state_get_range (state)),
+      CG_NAMES ("compare-ranges"));
+}
+
+void
+cg_window_files_init (CgWindow *self)
+{
+  static const GActionEntry actions[] = {
+    { "open", open_files },
+    { "open-folder", open_folder },
+    { "open-recent", open_recent, "s" },
+    { "clear-recent", clear_recent },
+    { "open-example", open_example },
+    { "compare", compare },
+    { "compare-with-previous", compare_with_previous },
+    { "compare-ranges", compare_ranges },
+    { "close-comparison", close_comparison },
+    { "reload", reload },
+    { "pair-modules", pair_modules },
+    { "swap", swap },
+    { "cancel", cancel },
+  };
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  cg_recent_migrate ();
+  make_open_menu (self);
+  g_signal_connect_object (cg_settings_get (), "changed::recent-files",
+                           G_CALLBACK (show_recent_files), self, G_CONNECT_SWAPPED);
+  show_recent_files (self);
+}

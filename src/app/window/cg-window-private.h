@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* What the parts of the window share. */
+#pragma once
+
+#include "app/views/pages/cg-pages.h"
+#include "app/window/bars/cg-filter-bar.h"
+#include "app/window/bars/cg-search-bar.h"
+#include "app/window/cg-window.h"
+
+struct _CgWindow
+{
+  AdwApplicationWindow parent_instance;
+
+  AdwToastOverlay *toasts;
+  AdwSplitButton *open_button;
+  GtkWidget *history_buttons;
+  AdwViewSwitcherTitle *switcher;
+  GtkWidget *sidebar_button;
+  GtkWidget *search_button;
+  GtkStack *stack;
+  GtkWidget *blank;
+  GtkWidget *profile;
+  CgFilterBar *filter_bar;
+  CgSearchBar *search_bar;
+  GtkPaned *paned;
+  GtkWidget *timeline;
+  AdwFlap *flap;
+  CgPages *pages;
+  AdwViewSwitcherBar *switcher_bar;
+
+  CgState *state;
+  AdwToast *toast;
+  guint delay_source; /* until a load is slow enough for its progress to show */
+  guint fit_source;
+  gboolean is_narrow;
+  gboolean wants_sidebar[2]; /* by `is_narrow` */
+  CgJobSlot editor_job;
+};
+
+/* Each part adds its actions, and keeps them in step with the state. */
+
+/* cg-window-files.c: opening, comparing and reloading. */
+void cg_window_files_init (CgWindow *self);
+void cg_window_files_update (CgWindow *self);
+
+/* Whether the files of @paths were written before those of @others. */
+gboolean cg_window_is_older (GStrv paths, GStrv others);
+
+/* cg-window-drop.c: files that are dropped on it. */
+void cg_window_drop_init (CgWindow *self);
+
+/* cg-window-query.c: the page, the metric and the filters. */
+void cg_window_query_init (CgWindow *self);
+void cg_window_query_update (CgWindow *self);
+
+/* cg-window-selection.c: what the context menu does with the selection. */
+void cg_window_selection_init (CgWindow *self);
+
+/* cg-window-commands.c: search, panes and dialogs. */
+void cg_window_commands_init (CgWindow *self);
+
+/* cg-window.c. @names ends with NULL. */
+void cg_window_enable_actions (CgWindow *self, gboolean is_enabled, const char *const *names);
+void cg_window_set_action_state (CgWindow *self, const char *name, GVariant *value);
+void cg_window_show_sidebar (CgWindow *self);
+
+#define CG_NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })

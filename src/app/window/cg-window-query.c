@@ -1,0 +1,186 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/layout/cg-timeline.h"
+#include "app/window/cg-window-private.h"
+
+static const char *const side_names[] = { "after", "before", "difference" };
+
+static const struct
+{
+  const char *action;
+  gsize offset;
+} switches[] = {
+  { "hide-system", offsetof (CgQuery, hides_system) },
+  { "merge-inlined", offsetof (CgQuery, merges_inlined) },
+  { "collapse-recursion", offsetof (CgQuery, collapses_recursion) },
+  { "normalize", offsetof (CgQuery, normalizes) },
+};
+
+static CgState *
+get_state (gpointer window)
+{
+  return CG_WINDOW (window)->state;
+}
+
+static void
+show (GSimpleAction *action, GVariant *name, gpointer self)
+{
+  CgPage page = cg_page_find (g_variant_get_string (name, NULL));
+
+  if (page < CG_N_PAGES)
+    cg_state_show (get_state (self), page);
+}
+
+static void
+show_tab (GSimpleAction *action, GVariant *tab, gpointer self)
+{
+  cg_pages_show_tab (CG_WINDOW (self)->pages, g_variant_get_int32 (tab));
+  cg_view_command (GTK_WIDGET (CG_WINDOW (self)->pages), CG_COMMAND_FOCUS);
+}
+
+static void
+travel (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  cg_state_travel (get_state (self),
+                   g_str_equal (g_action_get_name (G_ACTION (action)), "forward"));
+}
+
+static void
+set_metric (GSimpleAction *action, GVariant *name, gpointer self)
+{
+  CgViewState *view_state = cg_state_edit (get_state (self));
+
+  cg_view_state_set_metric (view_state, g_variant_get_string (name, NULL));
+  cg_state_go (get_state (self), view_state);
+}
+
+static void
+set_side (GSimpleAction *action, GVariant *name, gpointer self)
+{
+  CgViewState *view_state = cg_state_edit (get_state (self));
+
+  for (CgSide side = CG_AFTER; side <= CG_NET; side++)
+    if (g_str_equal (g_variant_get_string (name, NULL), side_names[side]))
+      view_state->query->side = side;
+  cg_state_go (get_state (self), view_state);
+}
+
+static void
+set_switch (GSimpleAction *action, GVariant *value, gpointer self)
+{
+  CgViewState *view_state = cg_state_edit (get_state (self));
+
+  for (guint i = 0; i < G_N_ELEMENTS (switches); i++)
+    if (g_str_equal (g_action_get_name (G_ACTION (action)), switches[i].action))
+      G_STRUCT_MEMBER (gboolean, view_state->query, switches[i].offset) =
+          g_variant_get_boolean (value);
+  cg_state_go (get_state (self), view_state);
+}
+
+static void
+add_filter (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  CgState *state = get_state (self);
+  const char *verb = g_variant_get_string (parameter, NULL);
+  CgFilterKind kind = g_str_equal (verb, "focus")     ? CG_FILTER_FOCUS
+                      : g_str_equal (verb, "exclude") ? CG_FILTER_EXCLUDE
+                                                      : CG_FILTER_HIDE;
+  g_autoptr (CgFunctionKey) function = NULL;
+  CgViewState *view_state;
+
+  if (state->view_state->selection.function == CG_NONE)
+    return;
+  function = cg_profile_set_dup_key (state->profile_set, state->view_state->selection.function);
+  view_state = cg_state_edit (state);
+  if (g_str_has_suffix (g_action_get_name (G_ACTION (action)), "module")
+      && function->module != NULL)
+    cg_query_add_filter (view_state->query, kind, CG_MATCH_MODULE, function->module);
+  else
+    cg_query_add_function_filter (view_state->query, kind, function);
+  if (kind != CG_FILTER_FOCUS)
+    cg_view_state_select (view_state, CG_NONE);
+  cg_state_go (state, view_state);
+}
+
+static void
+remove_filter (GSimpleAction *action, GVariant *index, gpointer self)
+{
+  CgViewState *view_state = cg_state_edit (get_state (self));
+
+  if (g_variant_get_uint32 (index) < view_state->query->filters->len)
+    g_array_remove_index (view_state->query->filters, g_variant_get_uint32 (index));
+  cg_state_go (get_state (self), view_state);
+}
+
+static void
+clear_filters (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  CgViewState *view_state = cg_state_edit (get_state (self));
+
+  cg_query_clear_filters (view_state->query);
+  cg_state_go (get_state (self), view_state);
+}
+
+static void
+clear_range (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  cg_state_set_range (get_state (self), CG_WHOLE_RANGE);
+}
+
+void
+cg_window_query_update (CgWindow *self)
+{
+  const CgState *state = self->state;
+  const CgQuery *query = state->view_state->query;
+  gboolean is_ready = state->status == CG_STATUS_READY;
+
+  cg_window_enable_actions (self, is_ready,
+                            CG_NAMES ("show", "show-in", "tab", "metric", "side", "normalize",
+                                      "remove-filter", "clear-filters", "clear-range", "search",
+                                      "find", "zoom", "choose-metric", "new-formula", "export",
+                                      "copy-name", "copy-stack", "copy-suppression",
+                                      "open-in-editor", "show-call", "show-cycle"));
+  cg_window_enable_actions (self, is_ready && !state->aggregate->is_graph,
+                            CG_NAMES ("hide-system", "merge-inlined", "collapse-recursion",
+                                      "filter-function", "filter-module"));
+  cg_window_enable_actions (self,
+                            is_ready && cg_profile_has_times (state->aggregate->sides[0].profile),
+                            CG_NAMES ("edit-range"));
+  cg_window_enable_actions (self, is_ready && cg_timeline_is_possible (state->aggregate),
+                            CG_NAMES ("timeline"));
+  cg_window_enable_actions (self, cg_state_can_travel (state, FALSE), CG_NAMES ("back"));
+  cg_window_enable_actions (self, cg_state_can_travel (state, TRUE), CG_NAMES ("forward"));
+
+  cg_window_set_action_state (self, "show",
+                              g_variant_new_string (cg_page_get_name (state->view_state->page)));
+  cg_window_set_action_state (self, "side", g_variant_new_string (side_names[query->side]));
+  for (guint i = 0; i < G_N_ELEMENTS (switches); i++)
+    cg_window_set_action_state (
+        self, switches[i].action,
+        g_variant_new_boolean (G_STRUCT_MEMBER (gboolean, query, switches[i].offset)));
+}
+
+void
+cg_window_query_init (CgWindow *self)
+{
+  static const GActionEntry actions[] = {
+    { "show", show, "s", "'summary'" },
+    { "show-in", show, "s" },
+    { "tab", show_tab, "i" },
+    { "back", travel },
+    { "forward", travel },
+    { "metric", set_metric, "s" },
+    { "side", set_side, "s", "'difference'" },
+    { "filter-function", add_filter, "s" },
+    { "filter-module", add_filter, "s" },
+    { "remove-filter", remove_filter, "u" },
+    { "clear-filters", clear_filters },
+    { "clear-range", clear_range },
+  };
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  for (guint i = 0; i < G_N_ELEMENTS (switches); i++)
+    g_action_map_add_action_entries (
+        G_ACTION_MAP (self), &(GActionEntry){ switches[i].action, NULL, NULL, "false", set_switch },
+        1, self);
+}

@@ -1,0 +1,310 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/layout/cg-timeline.h"
+#include "app/state/cg-excerpt.h"
+#include "app/state/cg-settings.h"
+#include "app/views/load/cg-load-page.h"
+#include "app/views/sidebar/cg-sidebar.h"
+#include "app/views/start/cg-start-page.h"
+#include "app/views/timeline/cg-timeline-view.h"
+#include "app/window/bars/cg-compare-bar.h"
+#include "app/window/bars/cg-filter-bar.h"
+#include "app/window/bars/cg-notices.h"
+#include "app/window/bars/cg-search-bar.h"
+#include "app/window/cg-window-private.h"
+#include "report/cg-describe.h"
+
+#define PROGRESS_DELAY_MS 300
+#define NARROW_WIDTH 1050
+#define STRIP_HEIGHT 48
+#define TIMELINE_HEIGHT 230
+
+G_DEFINE_FINAL_TYPE (CgWindow, cg_window, ADW_TYPE_APPLICATION_WINDOW)
+
+void
+cg_window_enable_actions (CgWindow *self, gboolean is_enabled, const char *const *names)
+{
+  for (; *names != NULL; names++)
+    g_simple_action_set_enabled (
+        G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), *names)), is_enabled);
+}
+
+void
+cg_window_set_action_state (CgWindow *self, const char *name, GVariant *value)
+{
+  g_simple_action_set_state (
+      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), name)), value);
+}
+
+/* Start, progress, failure or profile */
+
+static void
+show_content (CgWindow *self, GtkWidget *content)
+{
+  gboolean is_profile = content == self->profile;
+
+  gtk_stack_set_visible_child (self->stack, content);
+  adw_view_switcher_title_set_view_switcher_enabled (self->switcher, is_profile);
+  gtk_widget_set_visible (self->history_buttons, is_profile);
+  gtk_widget_set_visible (self->search_button, is_profile);
+  gtk_widget_set_visible (self->sidebar_button, is_profile);
+}
+
+static void
+show_own_page (CgWindow *self, GType type)
+{
+  if (gtk_stack_get_child_by_name (self->stack, g_type_name (type)) == NULL)
+    gtk_stack_add_named (self->stack, g_object_new (type, NULL), g_type_name (type));
+  show_content (self, gtk_stack_get_child_by_name (self->stack, g_type_name (type)));
+}
+
+static gboolean
+show_progress (gpointer data)
+{
+  CG_WINDOW (data)->delay_source = 0;
+  show_own_page (data, CG_TYPE_LOAD_PAGE);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+show_status (CgWindow *self)
+{
+  CgStatus status = self->state->status;
+
+  if (status != CG_STATUS_LOADING)
+    g_clear_handle_id (&self->delay_source, g_source_remove);
+  if (status == CG_STATUS_LOADING && self->delay_source == 0)
+    self->delay_source = g_timeout_add (PROGRESS_DELAY_MS, show_progress, self);
+  else if (status == CG_STATUS_READY)
+    show_content (self, self->profile);
+  else if (status != CG_STATUS_LOADING)
+    show_own_page (self, status == CG_STATUS_EMPTY ? CG_TYPE_START_PAGE : CG_TYPE_LOAD_PAGE);
+}
+
+/* Panes */
+
+/* The summary says all that the sidebar would, and needs the room. */
+static gboolean
+page_takes_sidebar (const CgWindow *self)
+{
+  return cg_page_get_tab (self->state->view_state->page) != 0;
+}
+
+void
+cg_window_show_sidebar (CgWindow *self)
+{
+  adw_flap_set_fold_policy (self->flap, self->is_narrow ? ADW_FLAP_FOLD_POLICY_ALWAYS
+                                                        : ADW_FLAP_FOLD_POLICY_AUTO);
+  adw_flap_set_reveal_flap (self->flap,
+                            self->wants_sidebar[self->is_narrow] && page_takes_sidebar (self));
+  cg_window_set_action_state (self, "sidebar",
+                              g_variant_new_boolean (adw_flap_get_reveal_flap (self->flap)));
+  cg_window_enable_actions (self,
+                            self->state->status == CG_STATUS_READY && page_takes_sidebar (self),
+                            CG_NAMES ("sidebar"));
+}
+
+/* A folded sidebar closes by itself, on a click beside it. */
+static void
+on_flap_changed (CgWindow *self)
+{
+  if (self->state != NULL && self->is_narrow && self->wants_sidebar[TRUE]
+      && !adw_flap_get_reveal_flap (self->flap))
+    {
+      self->wants_sidebar[TRUE] = FALSE;
+      cg_window_show_sidebar (self);
+    }
+}
+
+static gboolean
+fit (gpointer data)
+{
+  CgWindow *self = data;
+
+  self->fit_source = 0;
+  self->is_narrow = gtk_widget_get_width (GTK_WIDGET (self)) < NARROW_WIDTH;
+  cg_window_show_sidebar (self);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+cg_window_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  CgWindow *self = CG_WINDOW (widget);
+
+  GTK_WIDGET_CLASS (cg_window_parent_class)->size_allocate (widget, width, height, baseline);
+  if (self->is_narrow != (width < NARROW_WIDTH) && self->fit_source == 0)
+    self->fit_source = g_idle_add (fit, self);
+}
+
+void
+cg_window_open_timeline (CgWindow *self, gboolean is_open)
+{
+  gtk_paned_set_position (self->paned, is_open ? TIMELINE_HEIGHT : STRIP_HEIGHT);
+}
+
+/* The state */
+
+static void
+on_state_changed (CgWindow *self, CgChanges changes)
+{
+  const CgState *state = self->state;
+
+  if ((changes & CG_CHANGE_PROFILE_SET) && state->profile_set != NULL)
+    {
+      g_autofree char *files = cg_describe_files (state->profile_set->profiles[CG_AFTER]);
+
+      gtk_window_set_title (GTK_WINDOW (self), files);
+    }
+  if ((changes & CG_CHANGE_DATA) && state->aggregate != NULL)
+    gtk_widget_set_visible (self->timeline, cg_timeline_is_possible (state->aggregate));
+  if (changes & (CG_CHANGE_STATUS | CG_CHANGE_PAGE | CG_CHANGE_QUERY))
+    {
+      cg_window_query_update (self);
+      cg_window_files_update (self);
+      cg_window_show_sidebar (self);
+    }
+  if (changes & CG_CHANGE_STATUS)
+    show_status (self);
+}
+
+static void
+on_message (CgWindow *self, const char *message)
+{
+  g_autofree char *excerpt = cg_excerpt (message, CG_EXCERPT_NAME);
+  g_autofree char *markup = g_markup_escape_text (excerpt, -1);
+
+  if (self->toast != NULL)
+    adw_toast_dismiss (self->toast);
+  g_set_weak_pointer (&self->toast, adw_toast_new (markup));
+  adw_toast_set_timeout (self->toast, strlen (message) > 40 ? 8 : 2);
+  adw_toast_overlay_add_toast (self->toasts, self->toast);
+}
+
+static void
+on_style_changed (CgWindow *self)
+{
+  if (self->state != NULL)
+    cg_state_notify (self->state, CG_CHANGE_LOOKS);
+}
+
+static void
+cg_window_map (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (cg_window_parent_class)->map (widget);
+  on_state_changed (CG_WINDOW (widget), CG_CHANGE_STATUS);
+}
+
+static gboolean
+cg_window_close_request (GtkWindow *window)
+{
+  GSettings *settings = cg_settings_get ();
+  int width, height;
+
+  gtk_window_get_default_size (window, &width, &height);
+  g_settings_set (settings, "window-size", "(ii)", width, height);
+  g_settings_set_boolean (settings, "window-maximized", gtk_window_is_maximized (window));
+  g_settings_set_boolean (settings, "window-sidebar", CG_WINDOW (window)->wants_sidebar[FALSE]);
+  return GTK_WINDOW_CLASS (cg_window_parent_class)->close_request (window);
+}
+
+static void
+cg_window_dispose (GObject *object)
+{
+  CgWindow *self = CG_WINDOW (object);
+  g_autoptr (CgState) state = g_steal_pointer (&self->state);
+
+  cg_job_cancel (&self->editor_job);
+  g_clear_handle_id (&self->delay_source, g_source_remove);
+  g_clear_handle_id (&self->fit_source, g_source_remove);
+  g_clear_weak_pointer (&self->toast);
+  if (state != NULL)
+    g_signal_handlers_disconnect_by_data (state, self);
+  G_OBJECT_CLASS (cg_window_parent_class)->dispose (object);
+  cg_view_provide_state (GTK_WIDGET (self), NULL);
+  if (state != NULL)
+    g_object_run_dispose (G_OBJECT (state));
+}
+
+static void
+cg_window_class_init (CgWindowClass *class)
+{
+  const GType parts[] = { CG_TYPE_NOTICES,    CG_TYPE_COMPARE_BAR,   CG_TYPE_FILTER_BAR,
+                          CG_TYPE_SEARCH_BAR, CG_TYPE_TIMELINE_VIEW, CG_TYPE_PAGES,
+                          CG_TYPE_SIDEBAR };
+
+  G_OBJECT_CLASS (class)->dispose = cg_window_dispose;
+  GTK_WIDGET_CLASS (class)->map = cg_window_map;
+  GTK_WIDGET_CLASS (class)->size_allocate = cg_window_size_allocate;
+  GTK_WINDOW_CLASS (class)->close_request = cg_window_close_request;
+  for (guint i = 0; i < G_N_ELEMENTS (parts); i++)
+    g_type_ensure (parts[i]);
+  cg_view_class_set_template (class, "window/cg-window");
+  CG_BIND (class, CgWindow, toasts);
+  CG_BIND (class, CgWindow, open_button);
+  CG_BIND (class, CgWindow, history_buttons);
+  CG_BIND (class, CgWindow, switcher);
+  CG_BIND (class, CgWindow, sidebar_button);
+  CG_BIND (class, CgWindow, search_button);
+  CG_BIND (class, CgWindow, stack);
+  CG_BIND (class, CgWindow, profile);
+  CG_BIND (class, CgWindow, filter_bar);
+  CG_BIND (class, CgWindow, search_bar);
+  CG_BIND (class, CgWindow, paned);
+  CG_BIND (class, CgWindow, timeline);
+  CG_BIND (class, CgWindow, flap);
+  CG_BIND (class, CgWindow, pages);
+  CG_BIND (class, CgWindow, switcher_bar);
+  CG_BIND (class, CgWindow, blank);
+  CG_BIND_CALLBACK (class, on_flap_changed);
+}
+
+static void
+cg_window_init (CgWindow *self)
+{
+  g_autoptr (AdwSpringParams) at_once = adw_spring_params_new (1, 0.001, 100000);
+  GSettings *settings = cg_settings_get ();
+  int width, height;
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->state = cg_state_new ();
+  cg_view_provide_state (GTK_WIDGET (self), self->state);
+  g_signal_connect_swapped (self->state, "changed", G_CALLBACK (on_state_changed), self);
+  g_signal_connect_swapped (self->state, "message", G_CALLBACK (on_message), self);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify",
+                           G_CALLBACK (on_style_changed), self, G_CONNECT_SWAPPED);
+
+  g_object_bind_property (self, "title", self->switcher, "title", G_BINDING_SYNC_CREATE);
+  adw_view_switcher_title_set_stack (self->switcher, cg_pages_get_stack (self->pages));
+  adw_view_switcher_bar_set_stack (self->switcher_bar, cg_pages_get_stack (self->pages));
+  cg_search_bar_set_button (self->search_bar, self->search_button);
+  cg_filter_bar_stand_in_for_title (self->filter_bar, self->switcher);
+  /* A sliding sidebar would lay the page out anew in every frame. */
+  adw_flap_set_reveal_params (self->flap, at_once);
+
+  g_settings_get (settings, "window-size", "(ii)", &width, &height);
+  gtk_window_set_default_size (GTK_WINDOW (self), width, height);
+  if (g_settings_get_boolean (settings, "window-maximized"))
+    gtk_window_maximize (GTK_WINDOW (self));
+  self->is_narrow = width < NARROW_WIDTH;
+  self->wants_sidebar[FALSE] = g_settings_get_boolean (settings, "window-sidebar");
+
+  cg_window_files_init (self);
+  cg_window_drop_init (self);
+  cg_window_query_init (self);
+  cg_window_selection_init (self);
+  cg_window_commands_init (self);
+  show_content (self, self->blank);
+}
+
+CgWindow *
+cg_window_new (GtkApplication *application)
+{
+  return g_object_new (CG_TYPE_WINDOW, "application", application, NULL);
+}
+
+CgState *
+cg_window_get_state (CgWindow *self)
+{
+  return self->state;
+}

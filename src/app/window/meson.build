@@ -1,0 +1,12 @@
+window_sources += files(
+  'cg-application.c',
+  'cg-editor.c',
+  'cg-window-commands.c',
+  'cg-window-drop.c',
+  'cg-window-files.c',
+  'cg-window-query.c',
+  'cg-window-selection.c',
+  'cg-window.c',
+)
+
+subdir('bars')

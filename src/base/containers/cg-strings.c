@@ -1,0 +1,130 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "base/containers/cg-strings.h"
+
+#define MIN_BLOCK_SIZE (4 << 10)
+#define MAX_BLOCK_SIZE (32 << 20)
+
+typedef struct
+{
+  const CgStrings *strings;
+  const char *text;
+  gsize length;
+} Wanted;
+
+void
+cg_strings_init (CgStrings *strings)
+{
+  *strings = (CgStrings){ 0 };
+  cg_vec_push (&strings->texts, NULL);
+  cg_vec_push (&strings->lengths, 0);
+}
+
+void
+cg_strings_clear (CgStrings *strings)
+{
+  cg_vec_clear (&strings->texts);
+  cg_vec_clear (&strings->lengths);
+  cg_index_clear (&strings->index);
+  g_clear_pointer (&strings->originals, g_hash_table_unref);
+  for (gsize i = 0; i < strings->blocks.len; i++)
+    g_free (strings->blocks.data[i]);
+  cg_vec_clear (&strings->blocks);
+  strings->block_size = strings->block_used = 0;
+}
+
+/* Unlike those of a GStringChunk, the blocks grow until they are bulk memory. */
+static const char *
+keep (CgStrings *strings, const char *text, gsize length)
+{
+  char *copy;
+
+  if (length >= strings->block_size - strings->block_used)
+    {
+      strings->block_size =
+          MAX (CLAMP (strings->block_size * 4, MIN_BLOCK_SIZE, MAX_BLOCK_SIZE), length + 1);
+      strings->block_used = 0;
+      cg_vec_push (&strings->blocks, cg_bulk_new (char, strings->block_size));
+    }
+  copy = memcpy (cg_vec_last (&strings->blocks) + strings->block_used, text, length);
+  copy[length] = '\0';
+  strings->block_used += length + 1;
+  return copy;
+}
+
+CgText
+cg_strings_get_original (const CgStrings *strings, CgStringId id)
+{
+  GBytes *original = G_UNLIKELY (strings->originals != NULL)
+                         ? g_hash_table_lookup (strings->originals, GUINT_TO_POINTER (id))
+                         : NULL;
+
+  if (original != NULL)
+    return (CgText){ g_bytes_get_data (original, NULL), g_bytes_get_size (original) };
+  return (CgText){ strings->texts.data[id], strings->lengths.data[id] };
+}
+
+static gboolean
+is_wanted (guint32 id, gconstpointer data)
+{
+  const Wanted *wanted = data;
+  CgText known = cg_strings_get_original (wanted->strings, id);
+
+  return known.length == wanted->length && memcmp (known.data, wanted->text, wanted->length) == 0;
+}
+
+/* Nearly every name is plain ASCII, which this tells several times sooner than g_utf8_validate().
+ */
+static gboolean
+is_ascii (const char *text, gsize length)
+{
+  const guint64 ones = G_MAXUINT64 / 255;
+  guint64 seen = 0;
+  gsize i = 0;
+
+  for (guint64 word; i + 8 <= length; i += 8)
+    {
+      memcpy (&word, text + i, 8);
+      seen |= word | (word - ones); /* a NUL borrows, and so sets its top bit too */
+    }
+  for (; i < length; i++)
+    seen |= (guint8) text[i] | (guint8) (text[i] - 1);
+  return (seen & ones << 7) == 0;
+}
+
+static void
+append (CgStrings *strings, const char *text, gsize length)
+{
+  g_autofree char *valid = NULL;
+
+  if (!is_ascii (text, length) && !g_utf8_validate_len (text, length, NULL))
+    {
+      if (strings->originals == NULL)
+        strings->originals =
+            g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_bytes_unref);
+      g_hash_table_insert (strings->originals, GUINT_TO_POINTER (strings->texts.len),
+                           g_bytes_new (text, length));
+      text = valid = g_utf8_make_valid (text, length);
+      length = strlen (valid);
+    }
+  cg_vec_push (&strings->texts, keep (strings, text, length));
+  cg_vec_push (&strings->lengths, length);
+}
+
+CgStringId
+cg_strings_intern (CgStrings *strings, const char *text, gssize length)
+{
+  Wanted wanted = { strings, text, length };
+  CgStringId id;
+
+  if (length < 0)
+    wanted.length = text != NULL ? strlen (text) : 0;
+  if (wanted.length == 0)
+    return CG_NO_STRING;
+
+  id = cg_index_intern (&strings->index, cg_hash_bytes (text, wanted.length), is_wanted, &wanted,
+                        strings->texts.len);
+  if (id == strings->texts.len)
+    append (strings, text, wanted.length);
+  return id;
+}

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "base/containers/cg-vec.h"
+
+gpointer
+cg_vec_grow (gpointer data, gsize *capacity, gsize wanted, gsize element_size)
+{
+  *capacity = MAX (wanted, MAX (*capacity * 2, 8));
+  return cg_bulk_realloc (data, *capacity, element_size);
+}
+
+void
+cg_ids_reverse (CgIds *ids)
+{
+  for (gsize i = 0; i < ids->len / 2; i++)
+    {
+      guint32 first = ids->data[i];
+
+      ids->data[i] = ids->data[ids->len - 1 - i];
+      ids->data[ids->len - 1 - i] = first;
+    }
+}
+
+void
+cg_ids_assign (CgIds *ids, const CgIds *source)
+{
+  gsize n = source != NULL ? source->len : 0;
+
+  cg_vec_reserve (ids, n);
+  for (gsize i = 0; i < n; i++)
+    ids->data[i] = source->data[i];
+  ids->len = n;
+}
+
+gboolean
+cg_ids_equal (const CgIds *a, const CgIds *b)
+{
+  return a->len == b->len
+         && (a->len == 0 || memcmp (a->data, b->data, a->len * sizeof *a->data) == 0);
+}

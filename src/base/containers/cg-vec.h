@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* A typed, growing array whose append is inlined, for the paths where GArray's call is too slow.
+ * A zeroed vector is empty. The macros evaluate the vector more than once. */
+#pragma once
+
+#include "base/cg-memory.h"
+
+#define CG_VEC(type)                                                                               \
+  struct                                                                                           \
+  {                                                                                                \
+    type *data;                                                                                    \
+    gsize len;                                                                                     \
+    gsize capacity;                                                                                \
+  }
+
+typedef CG_VEC (guint32) CgIds;
+typedef CG_VEC (gint64) CgNumbers;
+
+/* Makes room for @n elements in all. */
+#define cg_vec_reserve(vec, n)                                                                     \
+  (G_UNLIKELY ((gsize) (n) > (vec)->capacity) ? (                                                  \
+       void) ((vec)->data = cg_vec_grow ((vec)->data, &(vec)->capacity, (n), sizeof *(vec)->data)) \
+                                              : (void) 0)
+
+/* Appends a value, which must not be read from the same vector. */
+#define cg_vec_push(vec, ...)                                                                      \
+  (cg_vec_reserve (vec, (vec)->len + 1), (void) ((vec)->data[(vec)->len++] = __VA_ARGS__))
+
+/* Lengthens the vector to at least @n elements; each byte of the new ones is @byte. */
+#define cg_vec_extend(vec, n, byte)                                                                \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    gsize wanted_ = (n);                                                                           \
+    if (wanted_ > (vec)->len)                                                                      \
+      {                                                                                            \
+        cg_vec_reserve (vec, wanted_);                                                             \
+        memset ((vec)->data + (vec)->len, (byte), (wanted_ - (vec)->len) * sizeof *(vec)->data);   \
+        (vec)->len = wanted_;                                                                      \
+      }                                                                                            \
+  }                                                                                                \
+  G_STMT_END
+
+#define cg_vec_last(vec) ((vec)->data[(vec)->len - 1])
+#define cg_vec_clear(vec) (g_free ((vec)->data), (void) memset ((vec), 0, sizeof *(vec)))
+
+gpointer cg_vec_grow (gpointer data, gsize *capacity, gsize wanted,
+                      gsize element_size) G_GNUC_WARN_UNUSED_RESULT
+    __attribute__ ((returns_nonnull));
+
+static inline void
+cg_ids_clear (CgIds *ids)
+{
+  cg_vec_clear (ids);
+}
+
+static inline void
+cg_numbers_clear (CgNumbers *numbers)
+{
+  cg_vec_clear (numbers);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgIds, cg_ids_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgNumbers, cg_numbers_clear)
+
+void cg_ids_reverse (CgIds *ids);
+
+/* Replaces the contents of @ids. @source may be NULL. */
+void cg_ids_assign (CgIds *ids, const CgIds *source);
+
+gboolean cg_ids_equal (const CgIds *a, const CgIds *b);

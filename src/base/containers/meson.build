@@ -1,0 +1,7 @@
+engine_sources += files(
+  'cg-buckets.c',
+  'cg-index.c',
+  'cg-map.c',
+  'cg-strings.c',
+  'cg-vec.c',
+)

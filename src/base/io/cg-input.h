@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The bytes of one input, decompressed, as a window that a reader slides along. One thread uses it.
+ *
+ * The unread bytes are [pos, end). A reader takes bytes by moving `pos`. At least 64 zero bytes
+ * follow `end`, so a scan stops there by itself and may load whole words. Any call that fetches
+ * more moves the window, and with it ends the life of every pointer into it.
+ *
+ * A read error, a cancelled load and a passed limit all look like the end of the input. The loader
+ * asks cg_input_check() afterwards, so a reader need not tell them apart. */
+#pragma once
+
+#include "base/cg-progress.h"
+#include "base/cg-text.h"
+
+#define CG_MAX_LINE_LENGTH (256 << 20)
+#define CG_MAX_WINDOW_SIZE (1024 << 20)
+
+typedef struct
+{
+  const char *pos;
+  const char *end;
+  /* The line that errors name. cg_input_next_line() counts it; a reader that splits lines itself
+   * sets it. While it is 0, errors name the offset of `pos`. */
+  guint64 line;
+  gboolean line_is_unterminated; /* the line just read is the last, and has no newline */
+} CgInput;
+
+/* "-" is standard input. */
+CgInput *cg_input_open (const char *path, CgProgress *progress, GCancellable *cancellable,
+                        GError **error);
+CgInput *cg_input_new (GInputStream *stream, CgProgress *progress, GCancellable *cancellable);
+void cg_input_free (CgInput *input);
+
+/* Keeps the unread bytes and adds more. FALSE at the end. */
+gboolean cg_input_fetch (CgInput *input);
+
+static inline gsize
+cg_input_available (const CgInput *input)
+{
+  return input->end - input->pos;
+}
+
+/* Fetches until @size bytes are unread. FALSE if the input ends first. */
+static inline gboolean
+cg_input_need (CgInput *input, gsize size)
+{
+  while (G_UNLIKELY (cg_input_available (input) < size))
+    if (!cg_input_fetch (input))
+      return FALSE;
+  return TRUE;
+}
+
+static inline gboolean
+cg_input_at_end (CgInput *input)
+{
+  return !cg_input_need (input, 1);
+}
+
+/* Passes over @size bytes without holding them. FALSE if the input ends first. */
+gboolean cg_input_skip (CgInput *input, guint64 size);
+
+/* Takes one line, without its LF or CRLF. A byte that is no digit follows it. */
+gboolean cg_input_next_line (CgInput *input, CgText *line);
+
+/* For readers that split lines themselves: fetches until a whole line is unread, and returns where
+ * the last whole line ends, just after its newline. NULL at the end, where `pos` to `end` is a last
+ * line without a newline, or nothing. It takes no bytes. */
+const char *cg_input_need_lines (CgInput *input);
+
+/* Of `pos`, in the decompressed bytes. */
+guint64 cg_input_get_offset (const CgInput *input);
+
+/* "line 12" or "byte 3456", translated. */
+char *cg_input_describe_place (const CgInput *input);
+
+/* Sets @error to the place and the cause, and returns FALSE. The loader adds the file's name. */
+gboolean cg_input_fail (const CgInput *input, GError **error, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
+
+/* Whether `end` is the end of the input. */
+gboolean cg_input_is_drained (const CgInput *input);
+
+/* Whether the bytes came out of gzip, zstd or UTF-16. */
+gboolean cg_input_is_wrapped (const CgInput *input);
+
+/* Once drained: whether a compressed stream ended early. */
+gboolean cg_input_is_cut (const CgInput *input);
+
+/* Once drained: whether bytes that follow gzip data were left out. */
+gboolean cg_input_has_trailing_bytes (const CgInput *input);
+
+/* FALSE if the input ended for any reason but its end. */
+gboolean cg_input_check (const CgInput *input, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgInput, cg_input_free)

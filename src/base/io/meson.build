@@ -1,0 +1,6 @@
+engine_sources += files(
+  'cg-input.c',
+  'cg-output.c',
+  'cg-read-ahead.c',
+  'cg-unwrap.c',
+)

@@ -1,0 +1,201 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "formats/common/cg-reader.h"
+
+#include "symbols/names/cg-demangle.h"
+
+#define MAX_WARNINGS 100
+
+typedef enum
+{
+  COSTS_ARE_WHOLE,
+  COSTS_WERE_LOST,
+  COSTS_ARE_CUT_OFF,
+} Effect;
+
+typedef struct
+{
+  const char *kind; /* NULL for a warning that has no place */
+  Effect effect;
+  guint64 n_lost_samples; /* 0 where it is not known */
+  char *text;
+  guint64 n_repeats;
+} Warning;
+
+static void
+warning_clear (gpointer warning)
+{
+  g_free (((Warning *) warning)->text);
+}
+
+static GArray *
+get_warnings (CgReader *reader)
+{
+  if (reader->warnings == NULL)
+    {
+      reader->warnings = g_array_new (FALSE, FALSE, sizeof (Warning));
+      g_array_set_clear_func (reader->warnings, warning_clear);
+    }
+  return reader->warnings;
+}
+
+static void
+warn_with_place (CgReader *reader, const char *message, Effect effect)
+{
+  GArray *warnings = get_warnings (reader);
+  g_autofree char *place = NULL;
+  Warning warning = { message, effect };
+
+  for (guint i = 0; i < warnings->len; i++)
+    if (g_strcmp0 (g_array_index (warnings, Warning, i).kind, message) == 0)
+      {
+        g_array_index (warnings, Warning, i).n_repeats++;
+        return;
+      }
+
+  place = reader->input != NULL ? cg_input_describe_place (reader->input) : NULL;
+  warning.text = place != NULL ? g_strdup_printf ("%s: %s", place, message) : g_strdup (message);
+  g_array_append_val (warnings, warning);
+}
+
+void
+cg_reader_skip (CgReader *reader, const char *message)
+{
+  warn_with_place (reader, message, COSTS_WERE_LOST);
+}
+
+void
+cg_reader_note (CgReader *reader, const char *message)
+{
+  warn_with_place (reader, message, COSTS_ARE_WHOLE);
+}
+
+static void
+warn_of_file (CgReader *reader, const char *text, Effect effect, guint64 n_lost_samples)
+{
+  GArray *warnings = get_warnings (reader);
+  Warning warning = { NULL, effect, n_lost_samples };
+
+  for (guint i = 0; i < warnings->len; i++)
+    {
+      Warning *known = &g_array_index (warnings, Warning, i);
+
+      if (!g_str_equal (known->text, text))
+        continue;
+      /* A sum that holds an unknown amount, or leaves 64 bits, is unknown itself. */
+      if (n_lost_samples == 0 || known->n_lost_samples == 0
+          || !g_uint64_checked_add (&known->n_lost_samples, known->n_lost_samples, n_lost_samples))
+        known->n_lost_samples = 0;
+      return;
+    }
+
+  if (warnings->len >= MAX_WARNINGS && effect == COSTS_ARE_WHOLE)
+    cg_reader_note (reader, _ ("further warnings are not listed"));
+  else if (warnings->len >= MAX_WARNINGS && effect == COSTS_WERE_LOST)
+    cg_reader_skip (reader, _ ("further losses of data are not listed"));
+  else
+    {
+      warning.text = g_strdup (text);
+      g_array_append_val (warnings, warning);
+    }
+}
+
+void
+cg_reader_warn (CgReader *reader, const char *format, ...)
+{
+  g_autofree char *text = NULL;
+  va_list args;
+
+  va_start (args, format);
+  text = g_strdup_vprintf (format, args);
+  va_end (args);
+  warn_of_file (reader, text, COSTS_ARE_WHOLE, 0);
+}
+
+void
+cg_reader_warn_of_loss (CgReader *reader, guint64 n_samples, const char *format, ...)
+{
+  g_autofree char *text = NULL;
+  va_list args;
+
+  va_start (args, format);
+  text = g_strdup_vprintf (format, args);
+  va_end (args);
+  warn_of_file (reader, text, COSTS_WERE_LOST, n_samples);
+}
+
+void
+cg_reader_warn_of_cut (CgReader *reader)
+{
+  if (!reader->has_warned_of_cut)
+    warn_of_file (reader, _ ("the file is cut off, so it shows only what was recorded until then"),
+                  COSTS_ARE_CUT_OFF, 0);
+  reader->has_warned_of_cut = TRUE;
+}
+
+CgFunctionId
+cg_reader_function (CgReader *reader, CgStringId name, CgStringId module, CgStringId key,
+                    CgStringId file)
+{
+  CgProfile *profile = reader->builder->profile;
+  g_autofree char *demangled = cg_demangle (
+      (CgText){ cg_profile_string (profile, name), profile->strings.lengths.data[name] });
+  CgFunctionId function;
+
+  if (demangled == NULL)
+    return cg_builder_function (reader->builder, name, module, key, file);
+
+  function = cg_builder_function (
+      reader->builder, cg_builder_string (reader->builder, demangled, -1), module, key, file);
+  profile->functions.data[function].mangled = name;
+  return function;
+}
+
+CgFunctionId
+cg_reader_unknown_function (CgReader *reader, CgStringId module)
+{
+  const char *path =
+      module != CG_NO_STRING ? cg_profile_string (reader->builder->profile, module) : "unknown";
+  const char *base = cg_path_get_base (path);
+  g_autofree char *name = base[0] == '[' && g_str_has_suffix (base, "]")
+                              ? g_strdup (base)
+                              : g_strconcat ("[", base, "]", NULL);
+
+  return cg_builder_function (reader->builder, cg_builder_string (reader->builder, name, -1),
+                              module, CG_NO_STRING, CG_NO_STRING);
+}
+
+void
+cg_reader_flush_warnings (CgReader *reader, const char *name)
+{
+  GArray *warnings = get_warnings (reader);
+
+  for (guint i = 0; i < warnings->len; i++)
+    {
+      const Warning *warning = &g_array_index (warnings, Warning, i);
+      g_autoptr (GString) text = g_string_new (NULL);
+      char *valid_text;
+
+      g_string_printf (text, "%s: %s", name, warning->text);
+      if (warning->n_repeats > 0)
+        g_string_append_printf (text,
+                                g_dngettext (GETTEXT_PACKAGE, " (and %llu more time)",
+                                             " (and %llu more times)", warning->n_repeats),
+                                (unsigned long long) warning->n_repeats);
+      valid_text = g_utf8_make_valid (text->str, -1);
+      if (warning->effect != COSTS_ARE_WHOLE)
+        cg_vec_push (&reader->builder->profile->gaps,
+                     (CgGap){ cg_builder_string (reader->builder, valid_text, -1),
+                              warning->effect == COSTS_ARE_CUT_OFF, warning->n_lost_samples });
+      g_ptr_array_add (reader->builder->profile->warnings, valid_text);
+    }
+  g_array_set_size (warnings, 0);
+}
+
+void
+cg_reader_clear (CgReader *reader)
+{
+  g_clear_pointer (&reader->warnings, g_array_unref);
+  g_clear_pointer (&reader->input, cg_input_free);
+  g_clear_pointer (&reader->builder, cg_builder_free);
+}

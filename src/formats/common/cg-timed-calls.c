@@ -1,0 +1,522 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "formats/common/cg-timed-calls.h"
+
+#include "formats/common/cg-timed-order.h"
+
+#define ENDLESS G_MAXINT64
+
+/* A begin or an end. */
+typedef struct
+{
+  gint64 time;
+  guint32 key;
+  CgFrameId frame; /* CG_NONE for an end */
+} Event;
+
+/* A call whose caller is not known yet. */
+typedef struct
+{
+  gint64 start;
+  gint64 end;
+  CgFrameId frame;
+  guint32
+      position; /* in the file: odd for a begin, and even for the whole calls between two events */
+} Span;
+
+typedef struct
+{
+  CG_VEC (Event) events;
+  CG_VEC (Span) spans;
+  gboolean is_unsorted; /* its events */
+} Track;
+
+typedef struct
+{
+  gint64 end;
+  gsize row; /* in the profile's calls, or in the track's spans */
+  CgSiteId site;
+  guint32 key;
+} OpenCall;
+
+typedef enum
+{
+  FAULT_NO_BEGIN,
+  FAULT_PREEMPTION,
+  FAULT_END_SKIPPED,
+  FAULT_NO_END,
+  FAULT_OVERLAP,
+  N_FAULTS,
+} Fault;
+
+struct _CgTimedCalls
+{
+  CgReader *reader;
+  CgStrangeEnd strange_end;
+  gboolean is_later_outside;
+  CgFrameId overlapping_frame; /* or CG_NONE */
+  CG_VEC (Track) tracks;
+  CgIds frames; /* by name */
+  gint64 start;
+  gint64 end;
+
+  CG_VEC (OpenCall) open;
+  CgIds n_open; /* by key */
+  struct
+  {
+    guint64 count;
+    gint64 first_time;
+  } faults[N_FAULTS];
+};
+
+CgTimedCalls *
+cg_timed_calls_new (CgReader *reader, CgStrangeEnd strange_end)
+{
+  CgTimedCalls *self = g_new0 (CgTimedCalls, 1);
+
+  self->reader = reader;
+  self->strange_end = strange_end;
+  self->overlapping_frame = CG_NONE;
+  self->start = G_MAXINT64;
+  self->end = G_MININT64;
+  return self;
+}
+
+void
+cg_timed_calls_free (CgTimedCalls *self)
+{
+  for (gsize i = 0; i < self->tracks.len; i++)
+    {
+      cg_vec_clear (&self->tracks.data[i].events);
+      cg_vec_clear (&self->tracks.data[i].spans);
+    }
+  cg_vec_clear (&self->tracks);
+  cg_vec_clear (&self->frames);
+  cg_vec_clear (&self->open);
+  cg_vec_clear (&self->n_open);
+  g_free (self);
+}
+
+/* Collecting */
+
+static void
+add_frame (CgTimedCalls *self, CgStringId name)
+{
+  CgBuilder *builder = self->reader->builder;
+  CgStringId shown = name != CG_NO_STRING ? name : cg_builder_string (builder, "[unnamed]", -1);
+  CgSymbol symbol = { cg_reader_function (self->reader, shown, CG_NO_STRING, CG_NO_STRING,
+                                          CG_NO_STRING) };
+
+  cg_vec_extend (&self->frames, (gsize) name + 1, 0xff);
+  self->frames.data[name] = cg_builder_symbol_frame (builder, &symbol);
+}
+
+static inline CgFrameId
+get_frame (CgTimedCalls *self, CgStringId name)
+{
+  if (G_UNLIKELY (name >= self->frames.len || self->frames.data[name] == CG_NONE))
+    add_frame (self, name);
+  return self->frames.data[name];
+}
+
+static inline Track *
+touch_track (CgTimedCalls *self, CgTrackId track, gint64 start, gint64 end)
+{
+  self->start = MIN (self->start, start);
+  self->end = MAX (self->end, end);
+  cg_vec_extend (&self->tracks, (gsize) track + 1, 0);
+  return &self->tracks.data[track];
+}
+
+static inline void
+add_event (CgTimedCalls *self, CgTrackId id, Event event)
+{
+  Track *track = touch_track (self, id, event.time, event.time);
+
+  if (track->events.len > 0 && event.time < cg_vec_last (&track->events).time)
+    track->is_unsorted = TRUE;
+  cg_vec_push (&track->events, event);
+}
+
+void
+cg_timed_calls_begin_frame (CgTimedCalls *self, CgTrackId track, gint64 time, guint32 key,
+                            CgFrameId frame)
+{
+  add_event (self, track, (Event){ time, key, frame });
+}
+
+void
+cg_timed_calls_begin (CgTimedCalls *self, CgTrackId track, gint64 time, CgStringId name)
+{
+  add_event (self, track, (Event){ time, name, get_frame (self, name) });
+}
+
+void
+cg_timed_calls_end (CgTimedCalls *self, CgTrackId track, gint64 time, CgStringId name)
+{
+  add_event (self, track, (Event){ time, name, CG_NONE });
+}
+
+void
+cg_timed_calls_add_whole (CgTimedCalls *self, CgTrackId id, gint64 start, gint64 end,
+                          CgStringId name)
+{
+  Track *track = touch_track (self, id, start, end);
+
+  cg_vec_push (&track->spans, (Span){ start, end, get_frame (self, name), 2 * track->events.len });
+}
+
+void
+cg_timed_calls_put_later_outside (CgTimedCalls *self)
+{
+  self->is_later_outside = TRUE;
+}
+
+void
+cg_timed_calls_expect_overlaps (CgTimedCalls *self, CgStringId name)
+{
+  self->overlapping_frame = get_frame (self, name);
+}
+
+/* Warnings */
+
+static void
+note_fault (CgTimedCalls *self, Fault fault, gint64 time)
+{
+  if (self->faults[fault].count++ == 0 || time < self->faults[fault].first_time)
+    self->faults[fault].first_time = time;
+}
+
+static void
+warn_of_faults (CgTimedCalls *self)
+{
+  static const char *const messages[N_FAULTS] = {
+    [FAULT_NO_BEGIN] = N_ ("an end has no begin, so its call was lost"),
+    [FAULT_PREEMPTION] = N_ ("the end of a preemption has no begin, so its time stays with the "
+                             "call that was preempted"),
+    [FAULT_END_SKIPPED] = N_ ("a call was still open when its caller ended, and ends with it"),
+    [FAULT_NO_END] = N_ ("a call never ends, and lasts as long as its caller or the recording"),
+    [FAULT_OVERLAP] = N_ ("two calls of one thread overlap, and one was shortened"),
+  };
+
+  for (Fault fault = 0; fault < N_FAULTS; fault++)
+    {
+      unsigned long long count = self->faults[fault].count;
+      unsigned long long time =
+          (guint64) self->faults[fault].first_time - (guint64) self->reader->builder->start;
+      g_autofree char *text = NULL;
+
+      if (count == 0)
+        continue;
+      /* Translators: a fault, how often it occurs, and a time in seconds. */
+      text = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s (%llu time, at %llu.%09llu s)",
+                                           "%s (%llu times, first at %llu.%09llu s)", count),
+                              _ (messages[fault]), count, time / 1000000000, time % 1000000000);
+      /* After the other repairs every call is still there, and sound recordings need them too. */
+      if (fault == FAULT_NO_BEGIN)
+        cg_reader_warn_of_loss (self->reader, 0, "%s", text);
+      else
+        cg_reader_warn (self->reader, "%s", text);
+    }
+}
+
+/* Pairing and nesting */
+
+/* Appends a call, made by the innermost open one, and opens it. */
+static inline void
+open_call (CgTimedCalls *self, CgTrackId track, const Span *span, guint32 key)
+{
+  CgBuilder *builder = self->reader->builder;
+  CgSiteId caller = self->open.len > 0 ? cg_vec_last (&self->open).site : CG_NONE;
+  CgSiteId site = cg_builder_site (builder, caller, span->frame);
+  CgCall call = { span->start, MIN (span->end, self->end), cg_builder_stack (builder, site, track),
+                  self->open.len };
+
+  cg_vec_push (&self->open, (OpenCall){ span->end, builder->profile->calls.len, site, key });
+  cg_builder_append_call (builder, &call);
+}
+
+/* uftrace writes no begin for the time that a thread was preempted, but it writes the end. */
+static gboolean
+is_end_of_preemption (const CgTimedCalls *self, CgStringId name)
+{
+  const CgProfile *profile = self->reader->builder->profile;
+
+  /* Where ends can be dropped, keys are no names. */
+  if (self->strange_end != CG_STRANGE_END_CLOSES
+      || g_strcmp0 (cg_profile_string (profile, name), "linux:schedule") != 0)
+    return FALSE;
+  return self->open.len == 0
+         || !g_str_has_prefix (cg_profile_string (profile, cg_vec_last (&self->open).key) ?: "",
+                               "linux:schedule");
+}
+
+static inline gboolean
+is_open (const CgTimedCalls *self, guint32 key)
+{
+  return key < self->n_open.len && self->n_open.data[key] > 0;
+}
+
+/* How many open calls an end closes. */
+static inline gsize
+count_closed (const CgTimedCalls *self, guint32 key)
+{
+  gsize n = 1;
+
+  if (self->open.len == 0)
+    return 0;
+  if (key == CG_NO_STRING)
+    return 1;
+  if (!is_open (self, key))
+    return self->strange_end == CG_STRANGE_END_CLOSES && !is_end_of_preemption (self, key);
+  while (self->open.data[self->open.len - n].key != key)
+    n++;
+  return n;
+}
+
+static inline gboolean
+is_event_before (gconstpointer rows, guint32 a, guint32 b)
+{
+  const Event *events = rows;
+
+  return events[a].time < events[b].time;
+}
+
+/* Some writers list each call's begin and end together, but the calls in any order. Sorting such
+ * events would mix up those with equal times. So if they pair up by name as they stand, this turns
+ * them into whole calls. */
+static void
+take_whole_pairs (CgTimedCalls *self, Track *track)
+{
+  const Event *events = track->events.data;
+  gsize n_spans = track->spans.len;
+  g_auto (CgIds) begins = { 0 };
+  gsize i;
+
+  for (i = 0; i < track->events.len && !cg_is_cancelled_at (self->reader->cancellable, i); i++)
+    {
+      guint32 begin;
+
+      if (events[i].frame != CG_NONE)
+        {
+          cg_vec_push (&begins, i);
+          continue;
+        }
+      if (begins.len == 0)
+        break;
+      begin = begins.data[--begins.len];
+      if (events[i].key != events[begin].key || events[i].time < events[begin].time)
+        break;
+      cg_vec_push (&track->spans, (Span){ events[begin].time, events[i].time, events[begin].frame,
+                                          2 * begin + 1 });
+    }
+
+  if (i < track->events.len || begins.len > 0)
+    {
+      track->spans.len = n_spans;
+      return;
+    }
+  cg_vec_clear (&track->events);
+  track->is_unsorted = FALSE;
+}
+
+/* Some writers put the end of a call of zero length before its begin. */
+static inline gboolean
+is_reversed_pair (const CgTimedCalls *self, const Event *end, const Event *next)
+{
+  return end->frame == CG_NONE && G_UNLIKELY (next->time == end->time) && next->frame != CG_NONE
+         && next->key == end->key && end->key != CG_NO_STRING && !is_open (self, end->key)
+         && self->open.len > 0 && self->strange_end == CG_STRANGE_END_CLOSES;
+}
+
+/* Without whole calls the pairs are the tree, and go straight to the builder. Otherwise they join
+ * the track's spans. */
+static gboolean
+pair_events (CgTimedCalls *self, CgTrackId id)
+{
+  GCancellable *cancellable = self->reader->cancellable;
+  CgProfile *profile = self->reader->builder->profile;
+  Track *track = &self->tracks.data[id];
+  gboolean is_tree = track->spans.len == 0;
+  g_autofree guint32 *order = NULL;
+
+  if (track->is_unsorted)
+    {
+      order = cg_timed_order (track->events.data, track->events.len, is_event_before, cancellable);
+      if (order == NULL)
+        return FALSE;
+    }
+
+  for (gsize i = 0; i < track->events.len; i++)
+    {
+      gsize position = order != NULL ? order[i] : i;
+      Event *event = &track->events.data[position];
+      gsize n_closed;
+
+      if (cg_is_cancelled_at (cancellable, i))
+        return FALSE;
+      if (i + 1 < track->events.len)
+        {
+          gsize next_position = order != NULL ? order[i + 1] : i + 1;
+          Event *next = &track->events.data[next_position];
+
+          /* The two differ only in their frame, so this swaps them. */
+          if (is_reversed_pair (self, event, next))
+            {
+              event->frame = next->frame;
+              next->frame = CG_NONE;
+            }
+        }
+      if (event->frame != CG_NONE)
+        {
+          Span span = { event->time, ENDLESS, event->frame, 2 * position + 1 };
+
+          cg_vec_extend (&self->n_open, (gsize) event->key + 1, 0);
+          self->n_open.data[event->key]++;
+          if (is_tree)
+            open_call (self, id, &span, event->key);
+          else
+            {
+              cg_vec_push (&self->open, (OpenCall){ .row = track->spans.len, .key = event->key });
+              cg_vec_push (&track->spans, span);
+            }
+          continue;
+        }
+
+      n_closed = count_closed (self, event->key);
+      if (n_closed == 0)
+        note_fault (self,
+                    is_end_of_preemption (self, event->key) ? FAULT_PREEMPTION : FAULT_NO_BEGIN,
+                    event->time);
+      while (n_closed-- > 0)
+        {
+          const OpenCall *call = &self->open.data[--self->open.len];
+
+          *(is_tree ? &profile->calls.data[call->row].end : &track->spans.data[call->row].end) =
+              event->time;
+          self->n_open.data[call->key]--;
+          if (n_closed > 0)
+            note_fault (self, FAULT_END_SKIPPED, event->time);
+        }
+    }
+
+  while (self->open.len > 0)
+    {
+      const OpenCall *call = &self->open.data[--self->open.len];
+
+      self->n_open.data[call->key]--;
+      note_fault (self, FAULT_NO_END,
+                  is_tree ? profile->calls.data[call->row].start
+                          : track->spans.data[call->row].start);
+    }
+  cg_vec_clear (&track->events);
+  return TRUE;
+}
+
+static inline gboolean
+is_span_before (gconstpointer rows, guint32 a, guint32 b)
+{
+  const Span *spans = rows;
+
+  if (spans[a].start != spans[b].start)
+    return spans[a].start < spans[b].start;
+  if (spans[a].end != spans[b].end)
+    return spans[a].end > spans[b].end;
+  return spans[a].position < spans[b].position;
+}
+
+static inline gboolean
+is_span_before_if_later_is_outside (gconstpointer rows, guint32 a, guint32 b)
+{
+  const Span *spans = rows;
+
+  if (spans[a].start != spans[b].start || spans[a].end != spans[b].end)
+    return is_span_before (rows, a, b);
+  return spans[a].position != spans[b].position ? spans[a].position > spans[b].position : a > b;
+}
+
+/* Closes the open calls that cannot hold @span. Where it overlaps one, whichever of the two loses
+ * less is shortened. */
+static inline void
+find_caller (CgTimedCalls *self, Span *span)
+{
+  CgProfile *profile = self->reader->builder->profile;
+
+  while (self->open.len > 0 && cg_vec_last (&self->open).end <= span->start)
+    self->open.len--;
+  while (self->open.len > 0 && span->end > cg_vec_last (&self->open).end)
+    {
+      const OpenCall *top = &cg_vec_last (&self->open);
+      guint64 inside = (guint64) top->end - (guint64) span->start;
+      guint64 outside = (guint64) span->end - (guint64) top->end;
+
+      if (span->frame != self->overlapping_frame
+          && profile->sites.data[top->site].frame != self->overlapping_frame)
+        note_fault (self, FAULT_OVERLAP, span->start);
+      if (span->end == ENDLESS || inside >= outside)
+        span->end = top->end;
+      else
+        {
+          profile->calls.data[top->row].end = span->start;
+          self->open.len--;
+        }
+    }
+}
+
+static gboolean
+nest_spans (CgTimedCalls *self, CgTrackId id)
+{
+  GCancellable *cancellable = self->reader->cancellable;
+  Track *track = &self->tracks.data[id];
+  g_autofree guint32 *order =
+      self->is_later_outside
+          ? cg_timed_order (track->spans.data, track->spans.len, is_span_before_if_later_is_outside,
+                            cancellable)
+          : cg_timed_order (track->spans.data, track->spans.len, is_span_before, cancellable);
+
+  if (order == NULL)
+    return FALSE;
+  for (gsize i = 0; i < track->spans.len; i++)
+    {
+      Span span = track->spans.data[order[i]];
+
+      if (cg_is_cancelled_at (cancellable, i))
+        return FALSE;
+      find_caller (self, &span);
+      open_call (self, id, &span, CG_NO_STRING);
+    }
+  self->open.len = 0;
+  cg_vec_clear (&track->spans);
+  return TRUE;
+}
+
+gboolean
+cg_timed_calls_finish (CgTimedCalls *self, GError **error)
+{
+  CgBuilder *builder = self->reader->builder;
+
+  if (self->tracks.len == 0)
+    return TRUE;
+
+  cg_progress_set_phase (self->reader->progress, CG_PHASE_MERGING);
+  cg_builder_note_time (builder, self->start);
+  cg_builder_note_time (builder, self->end);
+  for (CgTrackId id = 0; id < self->tracks.len; id++)
+    {
+      if (self->tracks.data[id].is_unsorted)
+        take_whole_pairs (self, &self->tracks.data[id]);
+      if (!pair_events (self, id) || !nest_spans (self, id))
+        return !g_cancellable_set_error_if_cancelled (self->reader->cancellable, error);
+    }
+
+  warn_of_faults (self);
+  if (builder->profile->calls.len > 0)
+    builder->profile->call_metric = cg_builder_metric (builder, "duration", CG_UNIT_NANOSECONDS);
+  return TRUE;
+}
+
+gboolean
+cg_timed_calls_left_any_open (const CgTimedCalls *self)
+{
+  return self->faults[FAULT_NO_END].count > 0;
+}

@@ -1,0 +1,5 @@
+engine_sources += files(
+  'cg-reader.c',
+  'cg-timed-calls.c',
+  'cg-valgrind-frame.c',
+)

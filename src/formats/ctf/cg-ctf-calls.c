@@ -1,0 +1,237 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "formats/ctf/cg-ctf-calls.h"
+
+#include "formats/common/cg-sampled.h"
+#include "formats/common/cg-timed-calls.h"
+#include "formats/ctf/cg-ctf-names.h"
+#include "formats/ctf/cg-ctf-records.h"
+#include "formats/ctf/cg-ctf-space.h"
+
+typedef struct
+{
+  gint64 process;
+  gint64 thread;
+  CgCtfSpace *space;
+  CgTrackId track; /* CG_NONE until it makes a call: the tracer has threads of its own */
+} Thread;
+
+typedef struct
+{
+  CgReader *reader;
+  CgTimedCalls *calls;
+  CgMap keys; /* by address, from 1 */
+  GPtrArray *spaces;
+  CgMap space_ids; /* by process */
+  CG_VEC (Thread) threads;
+  CgIndex thread_index;
+  guint64 n_bytes;
+  guint64 n_bytes_reported;
+  gboolean has_version_2;
+
+  /* Of the last thread record. */
+  Thread *thread;
+  CgStringId thread_name;
+  gboolean lacks_thread;
+} Parser;
+
+static void
+parser_clear (Parser *self)
+{
+  cg_timed_calls_free (self->calls);
+  cg_map_clear (&self->keys);
+  g_ptr_array_unref (self->spaces);
+  cg_map_clear (&self->space_ids);
+  cg_vec_clear (&self->threads);
+  cg_index_clear (&self->thread_index);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Parser, parser_clear)
+
+static void
+switch_thread (Parser *self, const CgCtfRecord *record, CgStringId name)
+{
+  Thread thread = { record->process, record->thread, NULL, CG_NONE };
+  guint32 row = cg_index_intern_record (&self->thread_index, &self->threads, &thread,
+                                        offsetof (Thread, space));
+
+  self->thread = &self->threads.data[row];
+  self->thread_name = name;
+  self->lacks_thread = record->lacks_thread;
+  if (self->thread->space == NULL)
+    {
+      guint32 id = cg_map_intern (&self->space_ids, record->process, self->spaces->len);
+
+      if (id == self->spaces->len)
+        g_ptr_array_add (self->spaces, cg_ctf_space_new (self->reader->builder));
+      self->thread->space = self->spaces->pdata[id];
+    }
+}
+
+static CgTrackId
+get_track (Parser *self)
+{
+  CgBuilder *builder = self->reader->builder;
+  Thread *thread = self->thread;
+
+  if (G_UNLIKELY (thread->track == CG_NONE))
+    {
+      CgStringId process = cg_sampled_id (self->reader, thread->process);
+
+      thread->track = cg_builder_track (
+          builder, &(CgTrack){ process, cg_sampled_id (self->reader, thread->thread) });
+      if (self->lacks_thread)
+        cg_reader_warn (self->reader,
+                        _ ("the trace does not tell threads apart, so their calls may be mixed up; "
+                           "record it with “lttng add-context -u -t vpid -t vtid”"));
+    }
+  /* A thread starts with the name of its parent, so the last is the most telling. */
+  if (self->thread_name != CG_NO_STRING)
+    builder->profile->tracks.data[thread->track].name = self->thread_name;
+  return thread->track;
+}
+
+static guint32
+get_key (Parser *self, guint64 address)
+{
+  return cg_map_intern (&self->keys, address, self->keys.len + 1);
+}
+
+static void
+advance_progress (Parser *self, guint64 n_steps)
+{
+  guint64 n_bytes = n_steps < CG_CTF_PROGRESS_STEPS
+                        ? self->n_bytes / CG_CTF_PROGRESS_STEPS * n_steps
+                        : self->n_bytes;
+
+  if (n_bytes <= self->n_bytes_reported)
+    return;
+  cg_progress_advance (self->reader->progress, n_bytes - self->n_bytes_reported);
+  self->n_bytes_reported = n_bytes;
+}
+
+static void
+take_record (Parser *self, const CgCtfRecord *record, CgStringId text)
+{
+  CgCtfSpace *space = self->thread->space;
+
+  switch (record->kind)
+    {
+    case CG_CTF_THREAD:
+      switch_thread (self, record, text);
+      break;
+    case CG_CTF_ENTRY:
+      cg_timed_calls_begin_frame (self->calls, get_track (self), record->time,
+                                  get_key (self, record->address),
+                                  cg_ctf_space_get_frame (space, record->address));
+      break;
+    case CG_CTF_EXIT:
+      cg_timed_calls_end (self->calls, get_track (self), record->time,
+                          get_key (self, record->address));
+      break;
+    case CG_CTF_FAST_EXIT:
+      cg_timed_calls_end (self->calls, get_track (self), record->time, CG_NO_STRING);
+      break;
+    case CG_CTF_LOAD:
+      cg_ctf_space_load (space, record->address, record->size, text, record->is_fixed);
+      break;
+    case CG_CTF_BUILD_ID:
+      cg_ctf_space_set_build_id (space, record->address, text);
+      break;
+    case CG_CTF_UNLOAD:
+      cg_ctf_space_unload (space, record->address);
+      break;
+    case CG_CTF_UNLOAD_ALL:
+      cg_ctf_space_unload_all (space);
+      break;
+    case CG_CTF_DISCARDED:
+      cg_reader_skip (self->reader, _ ("the tracer discarded events that it had no room for, so "
+                                       "some calls were lost and others are too long"));
+      break;
+    case CG_CTF_MALFORMED:
+      cg_reader_skip (self->reader,
+                      _ ("an event lacks its time or one of its fields, and was left out"));
+      break;
+    case CG_CTF_PROGRESS:
+      advance_progress (self, record->size);
+      break;
+    default:
+      break;
+    }
+}
+
+static gboolean
+read_records (Parser *self, CgInput *input, GError **error)
+{
+  while (cg_input_need (input, sizeof (CgCtfRecord)))
+    {
+      CgCtfRecord record;
+      CgText text;
+
+      memcpy (&record, input->pos, sizeof record);
+      if (!cg_input_need (input, sizeof record + record.text_length))
+        break;
+      text = (CgText){ input->pos + sizeof record, record.text_length };
+      input->pos = text.data + text.length;
+
+      if (record.kind == CG_CTF_DONE)
+        return TRUE;
+      if (record.kind == CG_CTF_ONLY_VERSION_1 && self->has_version_2)
+        return cg_fail (error, CG_ERROR_FAILED,
+                        _ ("this trace is in CTF 2, which needs Babeltrace 2.1 or later, and this "
+                           "system has %.*s; record it again in a session made with “lttng create "
+                           "--trace-format=ctf-1.8”"),
+                        CG_TEXT_ARGS (text));
+      if (record.kind == CG_CTF_NO_PLUGIN)
+        return cg_fail (error, CG_ERROR_FAILED, _ ("Babeltrace’s plugin “%.*s” is not installed"),
+                        CG_TEXT_ARGS (text));
+      if (record.kind == CG_CTF_FAILED)
+        return cg_fail (error, CG_ERROR_FAILED, _ ("Babeltrace cannot read the trace: %s"),
+                        cg_builder_keep (self->reader->builder, text.data, text.length));
+      take_record (self, &record,
+                   text.length > 0
+                       ? cg_builder_string (self->reader->builder, text.data, text.length)
+                       : CG_NO_STRING);
+    }
+  return cg_input_check (input, error)
+         && cg_fail (error, CG_ERROR_FAILED,
+                     _ ("Babeltrace crashed or got stuck on the trace, which is probably damaged"));
+}
+
+static void
+name_processes (CgProfile *profile)
+{
+  g_auto (CgMap) names = { NULL };
+
+  for (gsize i = 0; i < profile->tracks.len; i++)
+    if (profile->tracks.data[i].thread == profile->tracks.data[i].process)
+      cg_map_set (&names, profile->tracks.data[i].process, profile->tracks.data[i].name);
+  for (gsize i = 0; i < profile->tracks.len; i++)
+    profile->tracks.data[i].process_name =
+        cg_map_intern (&names, profile->tracks.data[i].process, CG_NO_STRING);
+}
+
+gboolean
+cg_ctf_read_calls (CgReader *reader, CgInput *input, const CgCtfTraces *traces, GError **error)
+{
+  g_auto (Parser) self = {
+    .reader = reader,
+    .calls = cg_timed_calls_new (reader, CG_STRANGE_END_IS_DROPPED),
+    .spaces = g_ptr_array_new_with_free_func ((GDestroyNotify) cg_ctf_space_free),
+    .n_bytes = traces->n_bytes,
+    .has_version_2 = traces->has_version_2,
+  };
+
+  switch_thread (&self, &(CgCtfRecord){ CG_CTF_THREAD }, CG_NO_STRING);
+  if (!read_records (&self, input, error))
+    return FALSE;
+  advance_progress (&self, CG_CTF_PROGRESS_STEPS);
+  name_processes (reader->builder->profile);
+  if (!cg_ctf_name_frames (reader, error) || !cg_timed_calls_finish (self.calls, error))
+    return FALSE;
+  return reader->builder->profile->calls.len > 0
+         || cg_fail (error, CG_ERROR_FAILED,
+                     _ ("the trace has no timed calls; build the program with "
+                        "“-finstrument-functions”, preload “liblttng-ust-cyg-profile.so.1” and "
+                        "record the events “lttng_ust_cyg_profile*”"));
+}

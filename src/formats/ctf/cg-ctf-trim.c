@@ -1,0 +1,121 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "formats/ctf/cg-ctf-trim.h"
+
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <sys/sendfile.h>
+#include <unistd.h>
+
+#define PACKET_MAGIC 0xc1fc1fc1
+#define COPY_STEP (16 << 20)
+
+/* How LTTng begins a packet, on a machine of our byte order. Sizes are in bits. */
+typedef struct
+{
+  guint32 magic;
+  guint8 uuid[16];
+  guint32 stream;
+  guint64 instance;
+  guint64 times[2];
+  guint64 content_size;
+  guint64 packet_size;
+} PacketStart;
+
+/* The length of a stream's whole packets; all of it if it is no stream that we can follow. */
+static guint64
+measure_whole (int fd, guint64 size)
+{
+  guint64 offset = 0;
+
+  while (offset < size)
+    {
+      PacketStart start = { PACKET_MAGIC };
+      gboolean has_start = pread (fd, &start, sizeof start, offset) == sizeof start;
+
+      if (start.magic != PACKET_MAGIC
+          || (has_start
+              && (start.content_size > start.packet_size || start.packet_size / 8 < sizeof start)))
+        return size;
+      if (!has_start || start.packet_size / 8 > size - offset)
+        break;
+      offset += start.packet_size / 8;
+    }
+  return offset;
+}
+
+static gboolean
+copy_start (int from, const char *path, guint64 length, GCancellable *cancellable)
+{
+  int to = open (path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+  gssize n_copied = 1;
+
+  if (to < 0)
+    return FALSE;
+  while (length > 0 && n_copied > 0 && !g_cancellable_is_cancelled (cancellable))
+    {
+      n_copied = sendfile (to, from, NULL, MIN (length, COPY_STEP));
+      length -= MAX (n_copied, 0);
+    }
+  return close (to) == 0 && length == 0;
+}
+
+static gboolean
+stand_in (const char *path, const char *copy, gboolean *is_cut, GCancellable *cancellable)
+{
+  int fd = open (path, O_RDONLY | O_CLOEXEC);
+  struct stat info;
+  gboolean is_made = fd >= 0 && fstat (fd, &info) == 0;
+  guint64 whole = is_made ? measure_whole (fd, info.st_size) : 0;
+
+  if (is_made && whole < (guint64) info.st_size)
+    {
+      *is_cut = TRUE;
+      is_made = whole == 0 || copy_start (fd, copy, whole, cancellable);
+    }
+  else if (is_made)
+    is_made = symlink (path, copy) == 0;
+  if (fd >= 0)
+    close (fd);
+  return is_made;
+}
+
+gboolean
+cg_ctf_trim (CgCtfTrimmed *trimmed, const CgCtfTraces *traces, GCancellable *cancellable)
+{
+  gboolean is_cut = FALSE;
+
+  trimmed->traces = (CgCtfTraces){ g_ptr_array_new (), traces->n_bytes, traces->has_version_2 };
+  trimmed->made = g_ptr_array_new_with_free_func (g_free);
+  for (guint i = 0; i < traces->paths->len; i++)
+    {
+      g_autoptr (GDir) entries = g_dir_open (traces->paths->pdata[i], 0, NULL);
+      char *folder = entries != NULL ? g_dir_make_tmp ("callgrove-ctf-XXXXXX", NULL) : NULL;
+
+      if (folder == NULL)
+        return FALSE;
+      g_ptr_array_add (trimmed->made, folder);
+      g_ptr_array_add (trimmed->traces.paths, folder);
+      /* The folder of indexes stays behind, since it lists the packets that are missing. */
+      for (const char *name; (name = g_dir_read_name (entries)) != NULL;)
+        {
+          g_autofree char *path = g_build_filename (traces->paths->pdata[i], name, NULL);
+          char *copy = g_build_filename (folder, name, NULL);
+
+          g_ptr_array_add (trimmed->made, copy);
+          if (g_file_test (path, G_FILE_TEST_IS_REGULAR)
+              && !stand_in (path, copy, &is_cut, cancellable))
+            return FALSE;
+        }
+    }
+  return is_cut;
+}
+
+void
+cg_ctf_trimmed_clear (CgCtfTrimmed *trimmed)
+{
+  for (guint i = trimmed->made != NULL ? trimmed->made->len : 0; i-- > 0;)
+    g_remove (trimmed->made->pdata[i]);
+  g_clear_pointer (&trimmed->made, g_ptr_array_unref);
+  cg_ctf_traces_clear (&trimmed->traces);
+}

@@ -1,0 +1,113 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* LTTng-UST function traces: a folder of CTF, which callgrove-ctf-decoder reads for us. */
+#include "formats/common/cg-format.h"
+#include "formats/ctf/cg-ctf-calls.h"
+#include "formats/ctf/cg-ctf-index.h"
+#include "formats/ctf/cg-ctf-trim.h"
+
+#ifdef CG_CTF_DECODER
+
+/* A program that runs from the build folder uses the decoder there. */
+static const char *
+find_decoder (void)
+{
+  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
+  g_autofree char *build_folder = realpath (CG_BUILD_FOLDER, NULL);
+  gboolean is_uninstalled = program != NULL && build_folder != NULL
+                            && g_str_has_prefix (program, build_folder)
+                            && program[strlen (build_folder)] == G_DIR_SEPARATOR;
+
+  return is_uninstalled ? CG_UNINSTALLED_CTF_DECODER : CG_CTF_DECODER;
+}
+
+static gboolean
+decode (CgReader *reader, const CgCtfTraces *traces, GError **error)
+{
+  g_autoptr (GPtrArray) argv = g_ptr_array_new_null_terminated (8, NULL, TRUE);
+  g_autofree char *size = g_strdup_printf ("%" G_GUINT64_FORMAT, traces->n_bytes);
+  g_autoptr (GSubprocess) decoder = NULL;
+  g_autoptr (CgInput) records = NULL;
+  gboolean is_read;
+
+  g_ptr_array_add (argv, (gpointer) find_decoder ());
+  g_ptr_array_add (argv, size);
+  g_ptr_array_extend (argv, traces->paths, NULL, NULL);
+  decoder =
+      g_subprocess_newv ((const char *const *) argv->pdata,
+                         G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE, error);
+  if (decoder == NULL)
+    return FALSE;
+
+  if (reader->progress != NULL && reader->progress->total == 0)
+    reader->progress->total = traces->n_bytes;
+  records = cg_input_new (g_subprocess_get_stdout_pipe (decoder), NULL, reader->cancellable);
+  is_read = cg_ctf_read_calls (reader, records, traces, error);
+  g_subprocess_force_exit (decoder);
+  g_subprocess_wait (decoder, NULL, NULL);
+  return is_read;
+}
+
+#else
+
+static gboolean
+decode (CgReader *reader, const CgCtfTraces *traces, GError **error)
+{
+  return cg_fail (error, CG_ERROR_FAILED,
+                  _ ("this is a CTF trace, but this copy of Callgrove was built without "
+                     "libbabeltrace2, which reads them"));
+}
+
+#endif
+
+static gboolean
+read_folder (CgReader *reader, GError **error)
+{
+  g_auto (CgCtfTraces) traces = { NULL };
+  g_auto (CgCtfTrimmed) trimmed = { 0 };
+
+  if (reader->input != NULL)
+    return cg_fail (error, CG_ERROR_FAILED,
+                    _ ("this is only one file of a CTF trace; open the folder that holds it"));
+
+  traces = cg_ctf_folder_find_traces (reader->path, reader->cancellable);
+  if (g_cancellable_set_error_if_cancelled (reader->cancellable, error))
+    return FALSE;
+  if (traces.paths->len == 0)
+    return cg_fail (error, CG_ERROR_FAILED,
+                    _ ("this folder holds no trace; open one of the files in it instead"));
+  for (guint i = 0; i < traces.paths->len; i++)
+    if (cg_ctf_index_shows_cut (traces.paths->pdata[i]))
+      cg_reader_warn_of_cut (reader);
+  if (decode (reader, &traces, error))
+    return TRUE;
+
+  /* Babeltrace finds a cut before it hands over any event, so nothing is counted twice. */
+  if (reader->builder->profile->frames.len > 0 || g_cancellable_is_cancelled (reader->cancellable)
+      || !cg_ctf_trim (&trimmed, &traces, reader->cancellable))
+    return FALSE;
+  g_clear_error (error);
+  cg_reader_warn_of_cut (reader);
+  if (decode (reader, &trimmed.traces, error))
+    return TRUE;
+  g_prefix_error (error, "%s: ", _ ("a stream is cut off, and what comes before is not enough"));
+  return FALSE;
+}
+
+/* The metadata or a stream, only to say what to open instead. */
+static CgSniff
+sniff_part (CgText head, gboolean is_whole)
+{
+  gboolean is_stream = cg_text_has_prefix (head, "\xc1\x1f\xfc\xc1")
+                       || cg_text_has_prefix (head, "\xc1\xfc\x1f\xc1");
+
+  return is_stream || cg_ctf_is_metadata (head) ? CG_SNIFF_YES : CG_SNIFF_NO;
+}
+
+const CgFormat cg_ctf_format = {
+  .name = "ctf",
+  .title = N_ ("LTTng Trace"),
+  .sniff = sniff_part,
+  .sniff_folder = cg_ctf_folder_may_hold_trace,
+  .read = read_folder,
+};

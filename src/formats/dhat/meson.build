@@ -1,0 +1,1 @@
+engine_sources += files('cg-dhat.c')

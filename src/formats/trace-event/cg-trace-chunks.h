@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The JavaScript samples that Chrome and Node put into a Trace Event file: a "Profile" event starts
+ * a CPU profile of V8, and "ProfileChunk" events continue it. */
+#pragma once
+
+#include "formats/trace-event/cg-trace-event.h"
+
+typedef struct _CgTraceChunks CgTraceChunks;
+
+/* @reader must outlive the result. */
+CgTraceChunks *cg_trace_chunks_new (CgReader *reader);
+void cg_trace_chunks_free (CgTraceChunks *self);
+
+/* Reads the "data" among an event's arguments, and keeps it until the next call. It comes before
+ * the event's phase as a rule, so it may turn out to be something else. */
+void cg_trace_chunks_read_data (CgTraceChunks *self, CgJson *json);
+
+/* Takes a whole event of the phase "P". */
+void cg_trace_chunks_take (CgTraceChunks *self, const CgTraceEvent *event, const char *id);
+
+/* Adds the samples to the builder, and the metric "samples" if there are any. A damaged profile
+ * gives a warning, since the rest of the trace is of use without it. */
+void cg_trace_chunks_finish (CgTraceChunks *self);

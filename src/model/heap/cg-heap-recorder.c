@@ -1,0 +1,269 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "model/heap/cg-heap-recorder.h"
+
+/* Ticks are joined once the index passes both. Half as many still nearly fill a timeline. */
+#define MAX_INDEX_SIZE (16 << 20)
+#define MAX_TICKS 1100
+/* Doubling it leads to whole seconds. */
+#define FIRST_STEP (G_GINT64_CONSTANT (1000000000) / 64)
+
+static void
+begin_tick (CgHeapRecorder *recorder, gint64 time)
+{
+  recorder->pulse = (CgHeapPulse){ .epoch = 1, .has_overflowed = recorder->pulse.has_overflowed };
+  recorder->tick = (CgHeapTick){ .time = time, .split_temporary = CG_NONE };
+}
+
+void
+cg_heap_recorder_init (CgHeapRecorder *recorder, CgHeap *heap)
+{
+  *recorder = (CgHeapRecorder){ .heap = heap };
+  begin_tick (recorder, 0);
+}
+
+void
+cg_heap_recorder_clear (CgHeapRecorder *recorder)
+{
+  cg_vec_clear (&recorder->tallies);
+  cg_vec_clear (&recorder->touched);
+}
+
+guint32
+cg_heap_recorder_add_kind (CgHeapRecorder *recorder, gint64 size, guint32 stack)
+{
+  cg_vec_push (&recorder->heap->kinds, (CgHeapKind){ size, stack });
+  cg_vec_push (&recorder->tallies, (CgHeapTotals){ .size = size });
+  /* One to spare: an event writes there before it knows whether its kind is listed. */
+  cg_vec_reserve (&recorder->touched, recorder->tallies.len + 1);
+  return recorder->tallies.len - 1;
+}
+
+/* Allocations less frees. */
+static inline gint32
+get_net (const CgHeapTotals *totals)
+{
+  return (gint32) (totals->counts[CG_HEAP_EVENT_ALLOCATION] - totals->counts[CG_HEAP_EVENT_FREE]
+                   - totals->counts[CG_HEAP_EVENT_TEMPORARY]);
+}
+
+/* The tally of a kind that is about to change. */
+static inline CgHeapTotals *
+touch (CgHeapTotals *tallies, guint32 *touched, CgHeapPulse *pulse, guint32 kind)
+{
+  CgHeapTotals *totals = &tallies[kind];
+
+  if (G_UNLIKELY (totals->epoch != pulse->epoch))
+    {
+      touched[pulse->n_touched] = kind;
+      pulse->n_touched += totals->epoch == 0;
+      totals->net_at_rise = get_net (totals);
+      totals->epoch = pulse->epoch;
+    }
+  return totals;
+}
+
+/* Which event comes next cannot be predicted, so nothing here branches on it. */
+static inline void
+count (CgHeapTotals *totals, CgHeapPulse *pulse, guint is_free, guint is_temporary)
+{
+  totals->counts[is_free + is_temporary]++;
+  if (G_UNLIKELY (__builtin_add_overflow (pulse->level, totals->size * (1 - 2 * (gint64) is_free),
+                                          &pulse->level)))
+    pulse->has_overflowed = TRUE;
+}
+
+void
+cg_heap_recorder_add_event (CgHeapRecorder *recorder, guint32 kind, CgHeapEvent event)
+{
+  CgHeapPulse *pulse = &recorder->pulse;
+
+  if (event == CG_HEAP_EVENT_TEMPORARY && pulse->n_touched == 0)
+    recorder->tick.split_temporary = kind;
+  count (touch (recorder->tallies.data, recorder->touched.data, pulse, kind), pulse,
+         event != CG_HEAP_EVENT_ALLOCATION, event == CG_HEAP_EVENT_TEMPORARY);
+  pulse->epoch += pulse->level > pulse->rise;
+  pulse->rise = MAX (pulse->rise, pulse->level);
+}
+
+/* A growing heap reaches a new maximum every few events. Only the batch's last one starts an epoch,
+ * and what came after it is then taken back from the counts at that moment. */
+void
+cg_heap_recorder_add_batch (CgHeapRecorder *recorder, const guint32 events[CG_HEAP_BATCH_SIZE],
+                            gsize n_events, guint32 previous)
+{
+  CgHeapTotals *tallies = recorder->tallies.data;
+  guint32 *touched = recorder->touched.data;
+  CgHeapPulse pulse = recorder->pulse;
+  gsize last_rise = n_events;
+
+  for (gsize first = 0; first < n_events; first += 4)
+    {
+      /* Four are loaded at once. Where loads may not pass stores, as in many virtual machines, each
+       * would else wait for the counter that the one before it chose. */
+      const guint32 four[] = { events[first], events[first + 1], events[first + 2],
+                               events[first + 3] };
+
+#pragma GCC unroll 4
+      for (gsize i = 0; i < 4; i++)
+        {
+          if (G_UNLIKELY (first + i == n_events))
+            break;
+          count (touch (tallies, touched, &pulse, four[i] / 2), &pulse, four[i] % 2,
+                 (four[i] == previous + 1) & four[i]);
+          previous = four[i];
+          last_rise = pulse.level > pulse.rise ? first + i : last_rise;
+          pulse.rise = MAX (pulse.rise, pulse.level);
+        }
+    }
+  pulse.epoch += last_rise < n_events;
+  for (gsize i = last_rise + 1; i < n_events; i++)
+    touch (tallies, touched, &pulse, events[i] / 2)->net_at_rise +=
+        (gint32) (events[i] % 2) * 2 - 1;
+  recorder->pulse = pulse;
+}
+
+static void
+write_tick (CgHeapRecorder *recorder)
+{
+  const CgHeapPulse *pulse = &recorder->pulse;
+
+  for (guint32 i = 0; i < pulse->n_touched; i++)
+    {
+      guint32 kind = recorder->touched.data[i];
+      CgHeapTotals *totals = &recorder->tallies.data[kind];
+      CgHeapEntry entry = {
+        .kind = kind,
+        .allocations = totals->counts[CG_HEAP_EVENT_ALLOCATION],
+        .frees = totals->counts[CG_HEAP_EVENT_FREE] + totals->counts[CG_HEAP_EVENT_TEMPORARY],
+        .temporaries = totals->counts[CG_HEAP_EVENT_TEMPORARY],
+        .net_at_rise = totals->epoch == pulse->epoch ? totals->net_at_rise : get_net (totals),
+      };
+
+      cg_heap_append_entry (recorder->heap, &entry);
+      recorder->tick.n_events += entry.allocations + entry.frees;
+      *totals = (CgHeapTotals){ .size = totals->size };
+    }
+  recorder->tick.change = pulse->level;
+  recorder->tick.entries_end = recorder->heap->entries.len;
+  cg_vec_push (&recorder->heap->ticks, recorder->tick);
+}
+
+/* Notes what happened since the clock last moved, which was to @time. */
+static void
+note_interval (CgHeapRecorder *recorder, gint64 time, gint64 resident)
+{
+  if (recorder->pulse.rise > recorder->tick.rise)
+    {
+      recorder->tick.rise = recorder->pulse.rise;
+      recorder->tick.rise_time = time;
+    }
+  recorder->tick.resident = MAX (recorder->tick.resident, resident);
+}
+
+/* Adds a finished tick to the current one, as if its events came again. */
+static void
+repeat_tick (CgHeapRecorder *recorder, const CgHeapTick *tick, CgHeapCursor entries)
+{
+  CgHeapPulse *pulse = &recorder->pulse;
+  CgHeapEntry entry;
+  gboolean rises;
+  gint64 highest;
+
+  pulse->has_overflowed |= __builtin_add_overflow (pulse->level, tick->rise, &highest);
+  pulse->has_overflowed |= __builtin_add_overflow (pulse->level, tick->change, &pulse->level);
+  rises = highest > pulse->rise;
+  pulse->epoch += rises;
+  pulse->rise = MAX (pulse->rise, highest);
+  note_interval (recorder, tick->rise_time, tick->resident);
+  if (pulse->n_touched == 0)
+    recorder->tick.split_temporary = tick->split_temporary;
+
+  while (cg_heap_next_entry (&entries, &entry))
+    {
+      CgHeapTotals *totals =
+          touch (recorder->tallies.data, recorder->touched.data, pulse, entry.kind);
+
+      totals->net_at_rise += rises ? entry.net_at_rise : 0;
+      totals->counts[CG_HEAP_EVENT_ALLOCATION] += entry.allocations;
+      totals->counts[CG_HEAP_EVENT_FREE] += entry.frees - entry.temporaries;
+      totals->counts[CG_HEAP_EVENT_TEMPORARY] += entry.temporaries;
+    }
+}
+
+static gboolean
+is_same_step (gint64 step, gint64 time, gint64 other)
+{
+  return step > 0 && time / step == other / step;
+}
+
+/* The shortest step that leaves three quarters of the ticks at most, so that all joins together
+ * take linear time. */
+static gint64
+choose_step (const CgHeap *heap)
+{
+  gint64 step = heap->step;
+  gsize n_steps = heap->ticks.len;
+
+  while (n_steps > heap->ticks.len * 3 / 4 && step <= G_MAXINT64 / 2)
+    {
+      step = MAX (step * 2, FIRST_STEP);
+      n_steps = 1;
+      for (gsize i = 1; i < heap->ticks.len; i++)
+        n_steps += !is_same_step (step, heap->ticks.data[i - 1].time, heap->ticks.data[i].time);
+    }
+  return step;
+}
+
+static void
+join_ticks (CgHeapRecorder *recorder)
+{
+  CgHeap *heap = recorder->heap;
+  CgHeap fine = *heap;
+
+  heap->step = choose_step (heap);
+  heap->ticks = (typeof (heap->ticks)){ 0 };
+  heap->entries = (typeof (heap->entries)){ 0 };
+  for (gsize i = 0; i < fine.ticks.len; write_tick (recorder))
+    {
+      guint64 n_events = 0;
+
+      begin_tick (recorder, fine.ticks.data[i].time);
+      do
+        {
+          n_events += fine.ticks.data[i].n_events;
+          repeat_tick (recorder, &fine.ticks.data[i], cg_heap_get_entries (&fine, i, i + 1));
+        }
+      while (++i < fine.ticks.len
+             && is_same_step (heap->step, recorder->tick.time, fine.ticks.data[i].time)
+             && n_events + fine.ticks.data[i].n_events <= CG_HEAP_MAX_EVENTS_PER_TICK);
+    }
+  cg_vec_clear (&fine.ticks);
+  cg_vec_clear (&fine.entries);
+}
+
+void
+cg_heap_recorder_end_tick (CgHeapRecorder *recorder)
+{
+  note_interval (recorder, recorder->now, recorder->resident);
+  write_tick (recorder);
+  begin_tick (recorder, recorder->now);
+}
+
+void
+cg_heap_recorder_advance (CgHeapRecorder *recorder, gint64 time)
+{
+  const CgHeap *heap = recorder->heap;
+
+  if (time <= recorder->now)
+    return;
+  note_interval (recorder, recorder->now, recorder->resident);
+  recorder->now = time;
+  if (is_same_step (heap->step, recorder->tick.time, time))
+    return;
+  write_tick (recorder);
+  if (heap->ticks.len > MAX_TICKS
+      && heap->entries.len + heap->ticks.len * sizeof (CgHeapTick) > MAX_INDEX_SIZE)
+    join_ticks (recorder);
+  begin_tick (recorder, time);
+}

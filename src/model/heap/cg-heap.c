@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "model/heap/cg-heap.h"
+
+#define MAX_ENTRY_SIZE (5 + 4 * 5)
+
+CgHeap *
+cg_heap_new (void)
+{
+  CgHeap *heap = g_new0 (CgHeap, 1);
+
+  heap->suppressions = g_ptr_array_new_with_free_func (g_free);
+  return heap;
+}
+
+void
+cg_heap_free (CgHeap *heap)
+{
+  cg_vec_clear (&heap->kinds);
+  cg_vec_clear (&heap->ticks);
+  cg_vec_clear (&heap->entries);
+  g_ptr_array_unref (heap->suppressions);
+  g_free (heap);
+}
+
+static inline guint
+pack_count (guint8 **at, guint32 count)
+{
+  if (count < 3)
+    return count;
+  for (; count >= 0x80; count >>= 7)
+    *(*at)++ = count | 0x80;
+  *(*at)++ = count;
+  return 3;
+}
+
+void
+cg_heap_append_entry (CgHeap *heap, const CgHeapEntry *entry)
+{
+  guint8 *start;
+  guint8 *at;
+  guint bits;
+
+  cg_vec_reserve (&heap->entries, heap->entries.len + MAX_ENTRY_SIZE);
+  start = heap->entries.data + heap->entries.len;
+  at = start + 5;
+  bits = pack_count (&at, entry->allocations);
+  bits |= pack_count (&at, entry->frees) << 2;
+  bits |= pack_count (&at, entry->temporaries) << 4;
+  bits |= pack_count (&at, (guint32) entry->net_at_rise << 1 ^ (guint32) (entry->net_at_rise >> 31))
+          << 6;
+  memcpy (start, &entry->kind, 4);
+  start[4] = bits;
+  heap->entries.len += at - start;
+}
+
+static gsize
+count_ticks_before (const CgHeap *heap, gint64 time)
+{
+  gsize low = 0;
+  gsize high = heap->ticks.len;
+
+  while (low < high)
+    {
+      gsize middle = low + (high - low) / 2;
+
+      if (heap->ticks.data[middle].time < time)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+void
+cg_heap_find_ticks (const CgHeap *heap, gint64 from, gint64 until, gsize *first, gsize *end)
+{
+  *first = count_ticks_before (heap, from);
+  *end = count_ticks_before (heap, MAX (from, until));
+}

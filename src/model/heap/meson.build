@@ -1,0 +1,4 @@
+engine_sources += files(
+  'cg-heap-recorder.c',
+  'cg-heap.c',
+)

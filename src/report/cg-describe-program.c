@@ -1,0 +1,147 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Finds the program in a recorded command line. Recorders join the words with spaces and no quotes,
+ * so where words begin and end is a guess, which the profile's modules and threads confirm. */
+
+#include "base/cg-text.h"
+#include "report/cg-describe.h"
+
+/* Linux keeps this much of a program's name as the name of its first thread. */
+#define THREAD_NAME_LENGTH 15
+
+/* Programs whose arguments are another command. */
+static gboolean
+is_launcher (const char *word)
+{
+  static const char *const launchers[] = {
+    "chrt",    "env",    "ionice", "nice", "nohup",   "numactl", "perf",    "perf-exec",
+    "setarch", "setsid", "stdbuf", "sudo", "taskset", "time",    "timeout", NULL,
+  };
+  const char *name = cg_path_get_base (word);
+
+  /* Debian has installed perf as perf_5.10 and the like. */
+  return g_strv_contains (launchers, name) || g_pattern_match_simple ("perf_?.*", name);
+}
+
+static gboolean
+could_be_program (const char *word)
+{
+  return word[0] != '-' && strchr (word, '=') == NULL && *cg_path_get_base (word) != '\0'
+         && !is_launcher (word);
+}
+
+static GHashTable *
+list_modules (const CgProfile *profile)
+{
+  GHashTable *modules = g_hash_table_new (NULL, NULL);
+
+  for (gsize i = 0; i < profile->functions.len; i++)
+    if (profile->functions.data[i].module != CG_NO_STRING)
+      g_hash_table_add (modules,
+                        (gpointer) cg_profile_string (profile, profile->functions.data[i].module));
+  return modules;
+}
+
+/* The name of a module that @text names at its start. A path may hold spaces. */
+static const char *
+find_leading_module (GHashTable *modules, const char *text)
+{
+  const char *name = text;
+  const char *module;
+  GHashTableIter iter;
+
+  for (const char *at = text; *at != '\0' && *at != ' '; at++)
+    if (*at == '/')
+      name = at + 1;
+  g_hash_table_iter_init (&iter, modules);
+  while (g_hash_table_iter_next (&iter, (gpointer *) &module, NULL))
+    {
+      const char *base = cg_path_get_base (module);
+
+      if ((g_str_has_prefix (text, module) && strchr (" ", text[strlen (module)]) != NULL)
+          || (g_str_has_prefix (name, base) && strchr (" ", name[strlen (base)]) != NULL))
+        return *base != '\0' ? base : NULL;
+    }
+  return NULL;
+}
+
+static gboolean
+names_a_thread (const CgProfile *profile, const char *word)
+{
+  for (gsize i = 0; i < profile->tracks.len; i++)
+    {
+      const char *name = cg_profile_string (profile, profile->tracks.data[i].name);
+
+      if (name != NULL && strncmp (name, cg_path_get_base (word), THREAD_NAME_LENGTH) == 0)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* The first word that the profile shows to have run. */
+static const char *
+find_confirmed (const CgProfile *profile, GHashTable *modules, const char *command, GStrv words)
+{
+  for (; *words != NULL; command += strlen (*words++) + 1)
+    if (could_be_program (*words))
+      {
+        const char *module = find_leading_module (modules, command);
+
+        if (module != NULL || names_a_thread (profile, *words))
+          return module ?: *words;
+      }
+  return NULL;
+}
+
+/* What `perf record -p PID` attached to, which the command does not name. */
+static const char *
+find_attached (const CgProfile *profile, GStrv words)
+{
+  if (!g_str_has_prefix (cg_path_get_base (words[0]), "perf"))
+    return NULL;
+  for (gsize i = 0; i < profile->tracks.len; i++)
+    {
+      const CgTrack *track = &profile->tracks.data[i];
+      const char *name = cg_profile_string (profile, track->name);
+
+      if (name != NULL && could_be_program (name))
+        return name;
+    }
+  return NULL;
+}
+
+/* The word after the launchers and their variables. An option may or may not take the next word
+ * for its value, so after one nothing is trusted before a "--". */
+static const char *
+find_by_position (GStrv words)
+{
+  gboolean is_among_options = FALSE;
+
+  for (; *words != NULL; words++)
+    if (g_str_equal (*words, "--"))
+      is_among_options = FALSE;
+    else if (**words == '-' || g_str_equal (*words, "record") || g_ascii_isdigit (**words))
+      is_among_options = TRUE;
+    else if (!is_among_options && could_be_program (*words))
+      return *words;
+  return NULL;
+}
+
+char *
+cg_describe_program (const CgProfile *profile)
+{
+  g_autofree char *command = g_strdup (cg_profile_string (profile, profile->command) ?: "");
+  g_auto (GStrv) words = g_strsplit (g_strstrip (g_strdelimit (command, "\t\r\n", ' ')), " ", -1);
+  g_autoptr (GHashTable) modules = NULL;
+  const char *program;
+
+  if (words[0] == NULL || words[0][0] == '-')
+    return NULL;
+  modules = list_modules (profile);
+  if (is_launcher (words[0]) || !could_be_program (words[0]))
+    program = find_confirmed (profile, modules, command, words)
+                  ?: find_attached (profile, words) ?: find_by_position (words);
+  else
+    program = find_leading_module (modules, command) ?: words[0];
+  return program != NULL ? g_strdup (cg_path_get_base (program)) : NULL;
+}

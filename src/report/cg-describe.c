@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "report/cg-describe.h"
+
+#include "analysis/aggregate/cg-share.h"
+
+char *
+cg_describe_change (const CgMetric *metric, gint64 before, gint64 after, CgStyle style)
+{
+  g_autofree char *old = cg_units_format (metric, before, style);
+  g_autofree char *new = cg_units_format (metric, after, style);
+  g_autofree char *change = cg_units_format (metric, after - before, style | CG_STYLE_SIGNED);
+  g_autofree char *percent = cg_units_format_percent (after - before, before, CG_STYLE_SIGNED);
+
+  if (before == after)
+    return g_strdup_printf (_ ("%s, unchanged"), new);
+  if (before == 0)
+    return g_strdup_printf (_ ("%s → %s, new"), old, new);
+  return g_strdup_printf (_ ("%s → %s, %s (%s)"), old, new, change, percent);
+}
+
+char *
+cg_describe_row (CgRowSet *rows, guint32 row, guint metric, CgStyle style)
+{
+  gint64 cost = cg_row_set_get (rows, row, CG_INCLUSIVE, CG_AFTER, metric);
+  g_autofree char *amount = NULL;
+  g_autofree char *percent = NULL;
+
+  if (cg_aggregate_is_comparison (rows->aggregate))
+    return cg_describe_change (cg_aggregate_get_metric (rows->aggregate, metric),
+                               cg_row_set_get (rows, row, CG_INCLUSIVE, CG_BEFORE, metric), cost,
+                               style);
+  amount = cg_units_format (cg_aggregate_get_metric (rows->aggregate, metric), cost, style);
+  percent = cg_share_format (rows->aggregate, metric, cost, CG_STYLE_PLAIN);
+  return cost != 0 && *percent != '\0' ? g_strdup_printf ("%s (%s)", amount, percent)
+                                       : g_steal_pointer (&amount);
+}
+
+char *
+cg_describe_files (const CgProfile *profile)
+{
+  const char *path = profile->paths->pdata[0];
+  g_autofree char *name = g_str_equal (path, "-") ? g_strdup (_ ("Standard Input"))
+                                                  : g_filename_display_basename (path);
+  guint n_more = profile->paths->len - 1;
+
+  if (n_more == 0)
+    return g_steal_pointer (&name);
+  return g_strdup_printf (
+      g_dngettext (GETTEXT_PACKAGE, "%s and %u more file", "%s and %u more files", n_more), name,
+      n_more);
+}
+
+char *
+cg_describe_drawing (CgAggregate *aggregate, guint metric, gboolean is_estimated)
+{
+  const CgMetric *shown = cg_aggregate_get_metric (aggregate, metric);
+  gint64 total = cg_aggregate_get_total (aggregate, CG_AFTER, metric);
+  g_autofree char *files = cg_describe_files (aggregate->sides[0].profile);
+  g_autofree char *amount =
+      cg_aggregate_is_comparison (aggregate) ? cg_describe_change (
+          shown, cg_aggregate_get_total (aggregate, CG_BEFORE, metric), total, CG_STYLE_PLAIN)
+                                             : cg_units_format (shown, total, CG_STYLE_PLAIN);
+
+  return g_strdup_printf (is_estimated ? _ ("%s: %s %s (estimated from callers and callees)")
+                                       : _ ("%s: %s %s"),
+                          files, cg_metric_get_title (shown), amount);
+}
+
+char *
+cg_describe_range (CgRange range, const CgProfile *profile)
+{
+  g_autofree char *from = cg_units_format (&cg_time_metric, range.from, CG_STYLE_PLAIN);
+  g_autofree char *until = cg_units_format (
+      &cg_time_metric, range.until < G_MAXINT64 ? range.until : profile->duration, CG_STYLE_PLAIN);
+
+  return g_strdup_printf ("%s – %s", range.from > 0 ? from : "0", until);
+}

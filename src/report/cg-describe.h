@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Costs in words, alike in the window and in exported drawings. */
+#pragma once
+
+#include "analysis/rows/cg-row-set.h"
+#include "model/cg-units.h"
+
+/* "1.2 MB → 2.0 MB, +800.0 kB (+66.7%)" */
+char *cg_describe_change (const CgMetric *metric, gint64 before, gint64 after, CgStyle style);
+
+/* A row's inclusive cost: "5.6 MB (98.7%)", or in a comparison its change as above. */
+char *cg_describe_row (CgRowSet *rows, guint32 row, guint metric, CgStyle style);
+
+/* What a drawing shows: the file, the metric and its total, and whether it is an estimate. */
+char *cg_describe_drawing (CgAggregate *aggregate, guint metric, gboolean is_estimated);
+
+/* A profile's first file, and how many more were added to it. */
+char *cg_describe_files (const CgProfile *profile);
+
+/* The name of the recorded program, such as "indexer", or NULL if the profile does not tell. It has
+ * no folder and no arguments, which may hold secrets, so it suits whatever is stored or passed on.
+ */
+char *cg_describe_program (const CgProfile *profile);
+
+/* "200 ms – 1.50 s" */
+char *cg_describe_range (CgRange range, const CgProfile *profile);

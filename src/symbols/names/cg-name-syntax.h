@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The tokens and brackets of a function's name, for the files behind cg-short-name.h. */
+#pragma once
+
+#include "base/cg-text.h"
+
+static inline gboolean
+is_word (char c)
+{
+  return g_ascii_isalnum (c) || c == '_';
+}
+
+static inline gboolean
+starts (const char *text, const char *prefix)
+{
+  return *text == *prefix && strncmp (text, prefix, strlen (prefix)) == 0;
+}
+
+/* Past "operator" and its symbols, whose brackets pair with nothing; @at itself if it is no
+ * operator. */
+static inline const char *
+skip_operator (const char *name, const char *at)
+{
+  static const char *const symbols[] = { "()", "[]", "<=>", "<<=", ">>=", "->*", "<<",
+                                         ">>", "<=", ">=",  "->",  "<",   ">" };
+
+  if (!starts (at, "operator") || (at > name && is_word (at[-1])) || is_word (at[8]))
+    return at;
+  for (guint i = 0; i < G_N_ELEMENTS (symbols); i++)
+    if (starts (at + 8, symbols[i]))
+      return at + 8 + strlen (symbols[i]);
+  return at + 8;
+}
+
+/* Past the bracket that closes the one at @at, or at the end of a name that lacks it. */
+static inline const char *
+skip_brackets (const char *name, const char *at)
+{
+  gboolean is_angle = *at == '<';
+  gsize n_round = 0;
+  gsize n_angle = 0;
+
+  do
+    {
+      const char *after = *at == 'o' ? skip_operator (name, at) : at;
+
+      if (after > at)
+        {
+          at = after;
+          continue;
+        }
+      if (*at == '(' || *at == '[' || *at == '{')
+        n_round++;
+      else if ((*at == ')' || *at == ']' || *at == '}') && n_round > 0)
+        n_round--;
+      else if (is_angle && n_round == 0 && *at == '<')
+        n_angle++;
+      else if (is_angle && n_round == 0 && *at == '>' && at[-1] != '-')
+        n_angle--;
+      at++;
+    }
+  while (*at != '\0' && n_round + n_angle > 0);
+  return at;
+}
+
+static inline const char *
+skip_qualifiers (const char *at)
+{
+  static const char *const qualifiers[] = { " const", " volatile", " &&", " &" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (qualifiers); i++)
+    if (starts (at, qualifiers[i]))
+      at += strlen (qualifiers[i]);
+  return at;
+}
+
+/* Whether the bracket at @at is part of the name itself, and no list of arguments: Rust's
+ * "<Type as Trait>::method", Java's "<init>", GCC's "<lambda()>". @name is what came before it. */
+static inline gboolean
+opens_path (CgText name, const char *at)
+{
+  char before = name.length > 0 ? name.data[name.length - 1] : '.';
+
+  if (before == '<')
+    return name.data[0] == '<';
+  return before == '.' || before == '\''
+         || (before == ':'
+             && (starts (at, "<impl ") || starts (at, "<init>") || starts (at, "<clinit>")
+                 || starts (at, "<lambda")));
+}

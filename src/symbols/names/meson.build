@@ -1,0 +1,8 @@
+engine_sources += files(
+  'cg-demangle.c',
+  'cg-fit-name.c',
+  'cg-name-fold.c',
+  'cg-name-scopes.c',
+  'cg-short-name.c',
+  'cg-stable-name.c',
+)
