@@ -367,7 +367,8 @@ cg_line_tree_add_estimated (CgLineTree *tree, CgSide side, guint first, guint en
     .ways = g_hash_table_new_full (NULL, NULL, NULL, g_free),
   };
 
-  cg_cost_flow_init (&self.cost_flow, tree->aggregate, side);
+  cg_cost_flow_init (&self.cost_flow, cg_aggregate_get_graph (tree->aggregate, side),
+                     tree->aggregate->profile_set, tree->aggregate->metrics.n_real);
   list_outlets (&self);
   sort_outlets (&self);
   self.rooms = cg_bulk_new (guint64, self.cost_flow.graph->n_units);

@@ -3,7 +3,7 @@
 #include "analysis/aggregate/cg-aggregate.h"
 
 #include "analysis/aggregate/cg-call-tree.h"
-#include "analysis/call-graph/cg-call-graph.h"
+#include "analysis/aggregate/cg-side-graph.h"
 #include "analysis/query/cg-tracks.h"
 #include "model/cg-metric-join.h"
 #include "model/cg-units.h"

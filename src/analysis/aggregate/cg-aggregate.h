@@ -4,11 +4,11 @@
  * and none from the raw events. It is frozen, so jobs share it. */
 #pragma once
 
+#include "analysis/call-graph/cg-call-graph.h"
 #include "analysis/profile-set/cg-profile-set.h"
 #include "analysis/query/cg-metrics.h"
 
 typedef struct _CgCallTree CgCallTree;
-typedef struct _CgCallGraph CgCallGraph;
 
 /* One profile's share in the aggregate. */
 typedef struct

@@ -6,6 +6,7 @@ engine_sources += files(
   'cg-carry-over.c',
   'cg-function-filters.c',
   'cg-share.c',
+  'cg-side-graph.c',
   'cg-stack-costs.c',
   'cg-track-totals.c',
 )

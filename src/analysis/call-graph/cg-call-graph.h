@@ -7,9 +7,9 @@
  * have no loops. */
 #pragma once
 
-#include "analysis/aggregate/cg-aggregate.h"
+#include "analysis/profile-set/cg-profile-set.h"
 
-struct _CgCallGraph
+typedef struct
 {
   guint32 n_functions;
   guint32 n_present;
@@ -34,12 +34,17 @@ struct _CgCallGraph
   guint32 *units;  /* of each function */
   guint32 *first_member;
   CgFunctionId *members;
-};
+} CgCallGraph;
 
-/* Also sets the side's totals. */
-CgCallGraph *cg_call_graph_new_from_line_costs (CgAggregate *aggregate, CgSide side,
-                                                GCancellable *cancellable, GError **error);
-CgCallGraph *cg_call_graph_new_from_call_tree (const CgAggregate *aggregate, CgSide side);
+/* A graph is made in three steps: mark the functions that are present, link them, and add the
+ * columns of each metric. */
+CgCallGraph *cg_call_graph_new (guint32 n_functions, guint n_metrics);
+
+/* Makes the edges for a list of calls, and returns the edge of each. A caller of CG_NONE is no
+ * call. */
+guint32 *cg_call_graph_link (CgCallGraph *graph, const CgFunctionId *callers,
+                             const CgFunctionId *callees, guint32 n_calls);
+void cg_call_graph_add_columns (CgCallGraph *graph, guint metric);
 void cg_call_graph_free (CgCallGraph *graph);
 
 static inline gboolean

@@ -21,14 +21,12 @@ weigh_unit (CgCostFlow *cost_flow, guint32 unit, guint metric)
 }
 
 void
-cg_cost_flow_init (CgCostFlow *cost_flow, CgAggregate *aggregate, CgSide side)
+cg_cost_flow_init (CgCostFlow *cost_flow, const CgCallGraph *graph, const CgProfileSet *profile_set,
+                   gsize n_metrics)
 {
-  const CgCallGraph *graph = cg_aggregate_get_graph (aggregate, side);
-  gsize n_metrics = aggregate->metrics.n_real;
-
   *cost_flow = (CgCostFlow){
     .graph = graph,
-    .profile_set = aggregate->profile_set,
+    .profile_set = profile_set,
     .n_metrics = n_metrics,
     .member_places = cg_bulk_new (guint32, graph->n_functions),
     .own = cg_bulk_new (double, graph->n_functions *n_metrics),

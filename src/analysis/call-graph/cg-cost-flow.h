@@ -19,7 +19,8 @@ typedef struct
   double *entering; /* the recorded cost of the calls into a unit */
 } CgCostFlow;
 
-void cg_cost_flow_init (CgCostFlow *cost_flow, CgAggregate *aggregate, CgSide side);
+void cg_cost_flow_init (CgCostFlow *cost_flow, const CgCallGraph *graph,
+                        const CgProfileSet *profile_set, gsize n_metrics);
 void cg_cost_flow_clear (CgCostFlow *cost_flow);
 
 static inline double

@@ -394,7 +394,8 @@ cg_estimate_new (CgAggregate *aggregate, CgDirection direction)
   *draft.tree = (Tree){ direction, aggregate->n_sides, aggregate->metrics.n_real };
   for (CgSide side = 0; side < aggregate->n_sides; side++)
     {
-      cg_cost_flow_init (&draft.tree->cost_flow[side], aggregate, side);
+      cg_cost_flow_init (&draft.tree->cost_flow[side], cg_aggregate_get_graph (aggregate, side),
+                         aggregate->profile_set, aggregate->metrics.n_real);
       if (direction == CG_TOP_DOWN)
         add_top_roots (&draft, aggregate, side);
       else
