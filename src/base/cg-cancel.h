@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Cancelling: a part of some work that can also be stopped by itself, and checks in long loops. */
+/* Cancelling. Every long computation takes a GCancellable, which may be NULL.
+ *
+ * One that also takes a GError fails with G_IO_ERROR_CANCELLED. Any other stops early, and unless
+ * its header says otherwise returns an incomplete result that is fit only to be freed. */
 #pragma once
 
 #include "base/cg-base.h"

@@ -18,7 +18,7 @@ typedef void (*Escape) (GString *out, const char *text);
 static gint64
 get_suppressed (const CgAggregate *aggregate, CgSide side)
 {
-  return cg_suppressions_sum_bytes (aggregate->sides[side].suppressions);
+  return cg_suppressions_sum_bytes (aggregate->sides[side].stack_costs.suppressions);
 }
 
 static const char *

@@ -93,7 +93,7 @@ cg_cli_prepare_check (CgCli *cli, GError **error)
 gboolean
 cg_cli_run_check (CgCli *cli, GError **error)
 {
-  g_autoptr (CgRowSet) functions = cg_function_table_new (cli->aggregate);
+  g_autoptr (CgRowSet) functions = cg_function_table_new (cli->aggregate, NULL);
   g_autoptr (GArray) checks = g_array_new (FALSE, TRUE, sizeof (CgCliCheck));
   g_autoptr (GPtrArray) doubts = g_ptr_array_new_with_free_func (g_free);
   gboolean has_costs = FALSE;

@@ -22,7 +22,7 @@ static const struct
 static guint
 count_suppressions (const CgAggregateSide *side_data)
 {
-  return side_data->suppressions != NULL ? side_data->suppressions->len : 0;
+  return side_data->stack_costs.suppressions->len;
 }
 
 /* JSON */
@@ -95,7 +95,8 @@ write_json_suppressions (CgJsonWriter *json, const CgAggregateSide *side_data)
   cg_json_begin_array (json, "suppressions");
   for (guint i = 0; i < count_suppressions (side_data); i++)
     {
-      const CgSuppression *rule = &g_array_index (side_data->suppressions, CgSuppression, i);
+      const CgSuppression *rule =
+          &g_array_index (side_data->stack_costs.suppressions, CgSuppression, i);
 
       cg_json_begin_object (json, NULL);
       cg_json_write_string (json, "pattern", rule->pattern);
@@ -134,8 +135,8 @@ write_json (const CgCli *cli, const CgTrackTotals *choices)
                         cg_profile_string (side_data->profile, side_data->profile->command));
   if (cg_profile_has_times (side_data->profile))
     cg_json_write_integer (&json, "duration", side_data->profile->duration);
-  if (side_data->peak_time >= 0)
-    cg_json_write_integer (&json, "peak_time", side_data->peak_time);
+  if (side_data->stack_costs.peak_time >= 0)
+    cg_json_write_integer (&json, "peak_time", side_data->stack_costs.peak_time);
   write_json_metrics (&json, cli->aggregate);
   for (CgFilterKind kind = CG_FILTER_THREAD; kind <= CG_FILTER_LABEL; kind++)
     write_json_choices (&json, cli->aggregate, kind, choices->lists[kind]);
@@ -199,9 +200,9 @@ write_facts (CgCli *cli)
                 ? cg_units_format (&cg_time_metric, profile->duration, CG_STYLE_PLAIN)
                 : NULL);
   add_fact (grid, _ ("Time of the peak"),
-            side_data->peak_time >= 0
-                ? cg_units_format (&cg_time_metric, side_data->peak_time, CG_STYLE_PLAIN)
-                : NULL);
+            side_data->stack_costs.peak_time >= 0 ? cg_units_format (
+                &cg_time_metric, side_data->stack_costs.peak_time, CG_STYLE_PLAIN)
+                                                  : NULL);
   for (gsize i = 0; i < profile->facts.len; i++)
     add_fact (grid, cg_profile_string (profile, profile->facts.data[i].label),
               g_strdup (cg_profile_string (profile, profile->facts.data[i].value)));
@@ -289,7 +290,8 @@ write_suppressions (CgCli *cli)
 
   for (guint i = 0; i < count_suppressions (side_data); i++)
     {
-      const CgSuppression *rule = &g_array_index (side_data->suppressions, CgSuppression, i);
+      const CgSuppression *rule =
+          &g_array_index (side_data->stack_costs.suppressions, CgSuppression, i);
 
       if (rule->bytes == 0 && rule->origin != CG_SUPPRESSION_USER)
         continue;

@@ -77,7 +77,7 @@ print (CgCli *cli, CgRowSet *taken_rows, const char *key, gboolean is_tree)
 static gboolean
 find_function (const CgCli *cli, CgFunctionId *function, GError **error)
 {
-  g_autoptr (CgRowSet) functions = cg_function_table_new (cli->aggregate);
+  g_autoptr (CgRowSet) functions = cg_function_table_new (cli->aggregate, NULL);
   guint32 row = cg_cli_find_function (cli, functions, cli->function_name, error);
 
   *function = row != CG_NONE ? functions->functions[row] : CG_NONE;
@@ -87,7 +87,7 @@ find_function (const CgCli *cli, CgFunctionId *function, GError **error)
 gboolean
 cg_cli_run_functions (CgCli *cli, GError **error)
 {
-  return print (cli, cg_function_table_new (cli->aggregate), "functions", FALSE);
+  return print (cli, cg_function_table_new (cli->aggregate, NULL), "functions", FALSE);
 }
 
 gboolean
@@ -96,8 +96,8 @@ cg_cli_run_callers (CgCli *cli, GError **error)
   CgFunctionId function;
 
   return find_function (cli, &function, error)
-         && print (cli, cg_callers_callees_new (cli->aggregate, function, CG_BOTTOM_UP), "callers",
-                   FALSE);
+         && print (cli, cg_callers_callees_new (cli->aggregate, function, CG_BOTTOM_UP, NULL),
+                   "callers", FALSE);
 }
 
 gboolean
@@ -106,8 +106,8 @@ cg_cli_run_callees (CgCli *cli, GError **error)
   CgFunctionId function;
 
   return find_function (cli, &function, error)
-         && print (cli, cg_callers_callees_new (cli->aggregate, function, CG_TOP_DOWN), "callees",
-                   FALSE);
+         && print (cli, cg_callers_callees_new (cli->aggregate, function, CG_TOP_DOWN, NULL),
+                   "callees", FALSE);
 }
 
 gboolean
@@ -116,25 +116,25 @@ cg_cli_run_lines (CgCli *cli, GError **error)
   CgFunctionId function;
 
   return find_function (cli, &function, error)
-         && print (cli, cg_lines_new (cli->aggregate, function), "lines", FALSE);
+         && print (cli, cg_lines_new (cli->aggregate, function, NULL), "lines", FALSE);
 }
 
 gboolean
 cg_cli_run_top_down (CgCli *cli, GError **error)
 {
-  return print (cli, cg_top_down_new (cli->aggregate), "nodes", TRUE);
+  return print (cli, cg_top_down_new (cli->aggregate, NULL), "nodes", TRUE);
 }
 
 gboolean
 cg_cli_run_bottom_up (CgCli *cli, GError **error)
 {
-  return print (cli, cg_bottom_up_new (cli->aggregate), "nodes", TRUE);
+  return print (cli, cg_bottom_up_new (cli->aggregate, NULL), "nodes", TRUE);
 }
 
 gboolean
 cg_cli_run_cycles (CgCli *cli, GError **error)
 {
-  g_autoptr (CgRowSet) functions = cg_function_table_new (cli->aggregate);
+  g_autoptr (CgRowSet) functions = cg_function_table_new (cli->aggregate, NULL);
 
   /* In text, each cycle's members follow it. */
   return print (cli, cg_cycles_new (functions, cli->metric), "cycles", cli->format == CG_CLI_TEXT);

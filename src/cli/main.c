@@ -43,7 +43,8 @@ give_warnings (CgCli *cli)
 
   for (guint i = 0; i < metrics->n_real; i++)
     has_leaks |= cg_suppressions_act_on (&metrics->list.data[i]);
-  if (cli->query->suppressions->len > 0 && (!has_leaks || cli->aggregate->is_graph))
+  if (cli->query->suppressions->len > 0
+      && (!has_leaks || !cg_aggregate_has_stacks (cli->aggregate)))
     cg_cli_warn (cli,
                  _ ("The profile holds no stacks that leaked, so the suppressions do nothing"));
 }

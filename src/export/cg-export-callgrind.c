@@ -92,23 +92,18 @@ add_place (Writer *self, CgSide side, CgLineCost place, gint64 count, const gint
 static void
 add_lines (Writer *self, gint64 *costs)
 {
-  const CgAggregateSide *side_data = &self->aggregate->sides[0];
-  const CgProfile *profile = side_data->profile;
-  const CgFunctionId *aliases = self->aggregate->graphs[0]->aliases;
+  const CgGraphLines *lines = &self->aggregate->graphs[0]->lines;
 
-  for (gsize i = 0; i < profile->line_costs.len; i++)
+  for (gsize i = 0; i < cg_graph_lines_count (lines); i++)
     {
-      CgLineCost place = profile->line_costs.data[i];
+      CgLineCost line = cg_graph_lines_get (lines, i);
 
-      if (!side_data->chosen_tracks[place.track])
+      if (!cg_graph_lines_has (lines, i))
         continue;
       for (guint real = 0; real < self->aggregate->metrics.n_real; real++)
-        costs[real] = cg_costs_get (&profile->line_cost_values, side_data->columns[real], i);
-      add_place (self, CG_AFTER,
-                 (CgLineCost){ aliases[place.function],
-                               place.callee != CG_NONE ? aliases[place.callee] : CG_NONE,
-                               place.file, place.line },
-                 profile->line_cost_calls.data[i], costs);
+        costs[real] = cg_graph_lines_get_cost (lines, i, real);
+      line.track = 0;
+      add_place (self, CG_AFTER, line, cg_graph_lines_get_calls (lines, i), costs);
     }
 }
 
@@ -156,7 +151,7 @@ add_places (Writer *self)
   CgAggregate *aggregate = self->aggregate;
   g_autofree gint64 *costs = g_new0 (gint64, aggregate->metrics.n_real);
 
-  if (aggregate->is_graph && !cg_aggregate_is_comparison (aggregate))
+  if (!cg_aggregate_has_stacks (aggregate) && !cg_aggregate_is_comparison (aggregate))
     {
       add_lines (self, costs);
       return;

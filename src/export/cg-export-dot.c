@@ -123,7 +123,7 @@ put_comments (GString *out, const GPtrArray *warnings)
 void
 cg_export_write_dot (const CgExport *export, CgOutput *output)
 {
-  g_autoptr (CgRowSet) functions = cg_function_table_new (export->aggregate);
+  g_autoptr (CgRowSet) functions = cg_function_table_new (export->aggregate, NULL);
   g_autoptr (CgSubgraph) graph =
       cg_subgraph_new (functions, CG_NONE, export->metric, LIMITS, output->cancellable);
   g_autoptr (CgSystemCode) system =

@@ -3,9 +3,9 @@
 /* "outer;inner COST" on each line, or for a comparison "outer;inner BEFORE AFTER". */
 
 #include "analysis/aggregate/cg-call-tree.h"
+#include "analysis/code/cg-line-tree.h"
 #include "base/cg-escape.h"
 #include "export/cg-export.h"
-#include "export/cg-line-tree.h"
 
 typedef struct
 {
@@ -107,7 +107,7 @@ write_comments (Writer *self)
   CgAggregate *aggregate = self->export->aggregate;
   GString *out = self->output->buffer;
 
-  if (cg_aggregate_is_estimated (aggregate))
+  if (cg_aggregate_has_estimated_trees (aggregate))
     g_string_append (out, "# These stacks are estimated from callers and callees.\n");
   for (guint i = 0; i < aggregate->warnings->len; i++)
     {
@@ -186,7 +186,7 @@ cg_export_write_folded (const CgExport *export, CgOutput *output)
   Writer self = { export, output, names, .line = line };
 
   g_ptr_array_set_size (names, export->aggregate->profile_set->functions.len);
-  if (export->aggregate->is_graph)
+  if (!cg_aggregate_has_stacks (export->aggregate))
     write_estimated (&self);
   else
     write_recorded (&self);

@@ -3,10 +3,10 @@
 /* profile.proto in gzip, with every metric. A comparison is written as `pprof -diff_base` would
  * save it: the samples of the base are negative and have a label that says why. */
 
+#include "analysis/code/cg-line-tree.h"
 #include "base/cg-escape.h"
 #include "base/protobuf/cg-wire-writer.h"
 #include "export/cg-export.h"
-#include "export/cg-line-tree.h"
 #include "report/cg-describe.h"
 
 enum
@@ -255,7 +255,7 @@ write_description (Writer *self)
     }
   put_string (self, PROFILE_DEFAULT_TYPE,
               cg_aggregate_get_metric (aggregate, self->export->metric)->name);
-  if (cg_aggregate_is_estimated (aggregate))
+  if (cg_aggregate_has_estimated_trees (aggregate))
     put_string (self, PROFILE_COMMENT, "These stacks are estimated from callers and callees.");
   for (guint i = 0; i < aggregate->warnings->len; i++)
     {
@@ -312,12 +312,7 @@ cg_export_write_pprof (const CgExport *export, CgOutput *output)
 
   cg_strings_init (&self.strings);
   cg_line_tree_init (&self.tree, aggregate);
-  for (CgSide side = 0; side < aggregate->n_sides; side++)
-    if (aggregate->is_graph)
-      cg_line_tree_add_estimated (&self.tree, side, 0, aggregate->metrics.list.len, TRUE,
-                                  output->cancellable);
-    else
-      cg_line_tree_add_recorded (&self.tree, side, output->cancellable);
+  cg_line_tree_add_all (&self.tree, output->cancellable);
 
   /* pprof's total counts a negative cost as a positive one. */
   for (guint metric = 0; metric < aggregate->metrics.list.len; metric++)

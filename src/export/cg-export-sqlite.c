@@ -4,7 +4,7 @@
 
 #include "analysis/aggregate/cg-call-tree.h"
 #include "analysis/call-graph/cg-call-graph.h"
-#include "analysis/rows/cg-sums.h"
+#include "analysis/rows/cg-row-set-builder.h"
 #include "analysis/rows/tables/cg-function-table.h"
 #include "export/cg-export.h"
 #include "report/cg-describe.h"
@@ -186,7 +186,7 @@ write_costs (Writer *self, Table table, guint32 id, CgRowSet *rows, guint32 row)
 static void
 write_functions (Writer *self)
 {
-  g_autoptr (CgRowSet) rows = cg_function_table_new (self->aggregate);
+  g_autoptr (CgRowSet) rows = cg_function_table_new (self->aggregate, NULL);
 
   for (guint32 row = 0; row < rows->n && self->status == SQLITE_OK; row++)
     {
@@ -204,47 +204,32 @@ write_functions (Writer *self)
     }
 }
 
-/* All caller-callee pairs at once: a row's function is the callee, and @callers has the other end.
- */
+typedef struct
+{
+  CgRowSetBuilder builder;
+  CgIds *callers;
+} Edges;
+
+static void
+add_edge (const CgCallPart *part, gpointer data)
+{
+  Edges *edges = data;
+  guint32 row = cg_row_set_builder_row (&edges->builder, cg_pair (part->caller, part->callee),
+                                        part->callee, part->side);
+
+  cg_row_set_builder_add_calls (&edges->builder, row, part);
+  if (row == edges->callers->len)
+    cg_vec_push (edges->callers, part->caller);
+}
+
+/* All caller-callee pairs at once. A row's function is the callee, and @callers has the caller. */
 static CgRowSet *
 list_edges (CgAggregate *aggregate, CgIds *callers, GCancellable *cancellable)
 {
-  CgRowSetBuilder builder = { aggregate };
-  g_auto (CgIds) open_until = { 0 };
+  Edges edges = { { aggregate }, callers };
 
-  for (guint32 node = 0; !aggregate->is_graph && node < aggregate->call_tree->n_nodes
-                         && !g_cancellable_is_cancelled (cancellable);
-       node++)
-    {
-      const CgCallTree *call_tree = aggregate->call_tree;
-      CgFunctionId caller = call_tree->parents[node] != CG_NONE
-                                ? call_tree->functions[call_tree->parents[node]]
-                                : CG_NONE;
-      guint32 row;
-
-      if (caller == CG_NONE)
-        continue;
-      row = cg_sums_node_row (&builder, cg_pair (caller, call_tree->functions[node]),
-                              call_tree->functions[node], node);
-      cg_sums_add_node_once (&builder, row, node, &open_until);
-      cg_sums_add_node (&builder, row, CG_CALLS, node);
-      if (row == callers->len)
-        cg_vec_push (callers, caller);
-    }
-  for (CgSide side = 0; aggregate->is_graph && side < aggregate->n_sides; side++)
-    for (guint32 edge = 0; edge < aggregate->graphs[side]->n_edges; edge++)
-      {
-        const CgCallGraph *graph = aggregate->graphs[side];
-        guint32 row =
-            cg_row_set_builder_row (&builder, cg_pair (graph->callers[edge], graph->callees[edge]),
-                                    graph->callees[edge], side);
-
-        cg_sums_add_edge_cost (&builder, row, side, graph, edge);
-        cg_row_set_builder_add (&builder, row, CG_CALLS, side, 0, graph->counts[edge]);
-        if (row == callers->len)
-          cg_vec_push (callers, graph->callers[edge]);
-      }
-  return cg_row_set_builder_finish (&builder, FALSE, TRUE);
+  aggregate->model->each_call (aggregate, CG_NONE, CG_NONE, add_edge, &edges, cancellable);
+  return cg_row_set_builder_finish (&edges.builder, FALSE, TRUE);
 }
 
 static void
@@ -316,7 +301,7 @@ cg_export_write_sqlite (const CgExport *export, const char *path, GCancellable *
       write_description (&self);
       write_functions (&self);
       write_edges (&self);
-      if (!export->aggregate->is_graph)
+      if (cg_aggregate_has_stacks (export->aggregate))
         write_nodes (&self);
     }
   self.status = self.status ?: sqlite3_exec (self.database, "COMMIT", NULL, NULL, NULL);

@@ -101,8 +101,9 @@ void
 cg_export_write_svg (const CgExport *export, CgOutput *output)
 {
   CgAggregate *aggregate = export->aggregate;
-  g_autoptr (CgRowSet) roots =
-      export->direction == CG_TOP_DOWN ? cg_top_down_new (aggregate) : cg_bottom_up_new (aggregate);
+  g_autoptr (CgRowSet) roots = export->direction == CG_TOP_DOWN
+                                   ? cg_top_down_new (aggregate, NULL)
+                                   : cg_bottom_up_new (aggregate, NULL);
   g_autoptr (CgFlame) flame = cg_flame_new (roots, export->metric, export->zoom ?: &(CgIds){ 0 },
                                             MIN_BOX_WIDTH / WIDTH, output->cancellable);
   g_autoptr (CgSystemCode) system =

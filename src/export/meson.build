@@ -7,7 +7,5 @@ engine_sources += files(
   'cg-export-sqlite.c',
   'cg-export-svg.c',
   'cg-export.c',
-  'cg-line-tree-estimate.c',
-  'cg-line-tree.c',
   'cg-temporary-file.c',
 )

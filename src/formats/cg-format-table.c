@@ -27,3 +27,48 @@ const CgFormat *const cg_formats[] = {
   &cg_pprof_format,       &cg_perfetto_format,   &cg_callgrind_format, &cg_massif_format,
   &cg_perf_script_format, &cg_folded_format,     &cg_ctf_format,       NULL,
 };
+
+static int
+compare_ranks (gconstpointer a, gconstpointer b)
+{
+  return CG_COMPARE ((*(const CgRecipe *const *) a)->rank, (*(const CgRecipe *const *) b)->rank);
+}
+
+GPtrArray *
+cg_formats_list_recipes (void)
+{
+  GPtrArray *recipes = g_ptr_array_new ();
+
+  for (guint i = 0; cg_formats[i] != NULL; i++)
+    for (const CgRecipe *recipe = cg_formats[i]->recipes; recipe != NULL && recipe->command != NULL;
+         recipe++)
+      g_ptr_array_add (recipes, (gpointer) recipe);
+  g_ptr_array_sort (recipes, compare_ranks);
+  return recipes;
+}
+
+GStrv
+cg_formats_find_siblings (const char *format_name, const char *path)
+{
+  g_autoptr (GStrvBuilder) all = g_strv_builder_new ();
+
+  for (guint i = 0; cg_formats[i] != NULL; i++)
+    if (cg_formats[i]->find_siblings != NULL
+        && (format_name == NULL || g_str_equal (cg_formats[i]->name, format_name)))
+      {
+        g_auto (GStrv) siblings = cg_formats[i]->find_siblings (path);
+
+        g_strv_builder_addv (all, (const char **) siblings);
+      }
+  return g_strv_builder_end (all);
+}
+
+gboolean
+cg_formats_expect_empty_file (const char *path, const char *const *paths)
+{
+  for (guint i = 0; cg_formats[i] != NULL; i++)
+    for (guint other = 0; cg_formats[i]->leaves_empty_file != NULL && paths[other] != NULL; other++)
+      if (cg_formats[i]->leaves_empty_file (path, paths[other]))
+        return TRUE;
+  return FALSE;
+}

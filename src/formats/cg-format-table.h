@@ -11,3 +11,13 @@ extern const CgFormat *const cg_formats[];
 /* These take no input. An error says what the file is instead, where that can be told. */
 const CgFormat *cg_format_detect (CgInput *input, GError **error);
 const CgFormat *cg_format_detect_folder (const char *path, GError **error);
+
+/* The recipes of all formats, by rank. The array holds pointers to constant CgRecipe. */
+GPtrArray *cg_formats_list_recipes (void);
+
+/* The other files of the run that @path belongs to; never NULL. @format_name is that of the file,
+ * or NULL if it is empty. This reads files, so call it off the main thread. */
+GStrv cg_formats_find_siblings (const char *format_name, const char *path);
+
+/* Whether some recorder leaves an empty file at @path when it writes one of @paths. */
+gboolean cg_formats_expect_empty_file (const char *path, const char *const *paths);

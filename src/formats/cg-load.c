@@ -4,7 +4,6 @@
 
 #include "formats/cg-format-table.h"
 #include "formats/common/cg-format.h"
-#include "formats/ctf/cg-ctf-folder.h"
 
 #include <sys/stat.h>
 
@@ -36,9 +35,7 @@ detect_and_read (CgReader *reader, const char *name, GError **error)
     }
 
   reader->builder = cg_builder_new ();
-  reader->builder->profile->format = format->name;
-  reader->builder->profile->format_title = _ (format->title);
-  g_ptr_array_add (reader->builder->profile->paths, g_strdup (reader->path));
+  cg_builder_set_origin (reader->builder, reader->path, format->name, _ (format->title));
   is_read = format->read (reader, &reader_error);
 
   /* Whatever the reader made of an input that broke off, the break is the cause. */
@@ -123,13 +120,15 @@ cg_load_bytes (const char *path, GBytes *bytes, GError **error)
 guint64
 cg_load_get_size (const char *path, GCancellable *cancellable)
 {
-  g_auto (CgCtfTraces) traces = { NULL };
+  const CgFormat *format;
   struct stat info;
 
   if (g_str_equal (path, "-") || stat (path, &info) != 0)
     return 0;
   if (!S_ISDIR (info.st_mode))
     return S_ISREG (info.st_mode) ? info.st_size : 0;
-  traces = cg_ctf_folder_find_traces (path, cancellable);
-  return traces.n_bytes;
+  format = cg_format_detect_folder (path, NULL);
+  return format != NULL && format->measure_folder != NULL
+             ? format->measure_folder (path, cancellable)
+             : 0;
 }

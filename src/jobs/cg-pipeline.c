@@ -96,7 +96,7 @@ top_down_job (GTask *task, gpointer source, gpointer data, GCancellable *cancell
 
   if (!g_cancellable_is_cancelled (cancellable))
     pipeline->results[CG_STAGE_TOP_DOWN] =
-        cg_top_down_new (pipeline->results[CG_STAGE_BOTTOM_UP]->aggregate);
+        cg_top_down_new (pipeline->results[CG_STAGE_BOTTOM_UP]->aggregate, cancellable);
   g_task_return_boolean (task, TRUE);
 }
 
@@ -107,7 +107,7 @@ functions_job (GTask *task, gpointer source, gpointer data, GCancellable *cancel
 
   if (!g_cancellable_is_cancelled (cancellable))
     pipeline->results[CG_STAGE_FUNCTIONS] =
-        cg_function_table_new (pipeline->results[CG_STAGE_BOTTOM_UP]->aggregate);
+        cg_function_table_new (pipeline->results[CG_STAGE_BOTTOM_UP]->aggregate, cancellable);
   g_task_return_boolean (task, TRUE);
 }
 
@@ -131,7 +131,7 @@ load_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable
 
   if (aggregate != NULL)
     {
-      pipeline->results[CG_STAGE_BOTTOM_UP] = cg_bottom_up_new (aggregate);
+      pipeline->results[CG_STAGE_BOTTOM_UP] = cg_bottom_up_new (aggregate, cancellable);
       start_stage (pipeline, CG_STAGE_TOP_DOWN, top_down_job);
       start_stage (pipeline, CG_STAGE_FUNCTIONS, functions_job);
     }

@@ -1,25 +1,21 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The job that looks for the other Callgrind dumps of a run. Its argument is a path, which it
- * takes, and its result a GStrv. */
+/* The job that looks for the other files of a run. Start it from the main loop. */
 #pragma once
 
-#include "formats/callgrind/cg-callgrind-siblings.h"
 #include "jobs/cg-job.h"
 
-static inline gpointer
-cg_siblings_job_run (gpointer path, GCancellable *cancellable, GError **error)
+typedef struct
 {
-  return cg_callgrind_find_siblings (*(char **) path);
-}
+  const char *format_name; /* NULL for an empty file */
+  char *path;
+} CgSiblingsRequest;
 
-static inline void
-cg_siblings_job_clear (gpointer path)
-{
-  g_free (*(char **) path);
-}
+gpointer cg_siblings_job_run (gpointer request, GCancellable *cancellable, GError **error);
+void cg_siblings_request_clear (gpointer request);
 
+/* A CgJobKind that takes a CgSiblingsRequest, and gives @deliver a GStrv. */
 #define CG_SIBLINGS_JOB(deliver)                                                                   \
   {                                                                                                \
-    cg_siblings_job_run, cg_siblings_job_clear, (GDestroyNotify) g_strfreev, deliver               \
+    cg_siblings_job_run, cg_siblings_request_clear, (GDestroyNotify) g_strfreev, deliver           \
   }

@@ -2,6 +2,7 @@
 
 #include "jobs/cg-sources.h"
 
+#include "formats/cg-format-table.h"
 #include "formats/cg-load.h"
 #include "model/cg-sum.h"
 
@@ -23,28 +24,13 @@ typedef struct
   GError *error;
 } Side;
 
-/* A recorder that writes a file for each thread, as "out-01" or "out.1-01", leaves an empty "out"
- * beside them. */
-static gboolean
-is_stem_of_other_files (const Side *side, const char *path)
-{
-  for (guint i = 0; side->paths[i] != NULL; i++)
-    if (g_str_has_prefix (side->paths[i], path)
-        && g_regex_match_simple ("^(\\.[0-9]+)?-[0-9]+$", side->paths[i] + strlen (path), 0, 0))
-      return TRUE;
-  return FALSE;
-}
-
-/* Any other empty file is a recording that was lost, which leaves the sum too low. */
+/* An empty file that no recorder leaves on purpose is a lost recording, so the sum is too low. */
 static void
 add_empty_file (Side *side, const char *path, const GError *error)
 {
-  CgProfile *sum = side->sum->profile;
-
-  g_ptr_array_add (sum->warnings, g_strdup (error->message));
-  if (!is_stem_of_other_files (side, path))
-    cg_vec_push (&sum->gaps,
-                 (CgGap){ cg_builder_string (side->sum, error->message, -1), .is_cut = TRUE });
+  cg_builder_add_warning (side->sum, error->message);
+  if (!cg_formats_expect_empty_file (path, (const char *const *) side->paths))
+    cg_builder_add_gap (side->sum, error->message, TRUE, 0);
 }
 
 static void

@@ -7,7 +7,7 @@ cg_builder_new (void)
 {
   CgBuilder *builder = g_new0 (CgBuilder, 1);
 
-  builder->profile = cg_profile_new ();
+  builder->profile = builder->draft = cg_profile_new ();
   builder->start = G_MAXINT64;
   builder->end = G_MININT64;
   return builder;
@@ -16,11 +16,12 @@ cg_builder_new (void)
 void
 cg_builder_free (CgBuilder *builder)
 {
-  g_clear_pointer (&builder->profile, cg_profile_unref);
+  g_clear_pointer (&builder->draft, cg_profile_unref);
   cg_index_clear (&builder->function_index);
   cg_index_clear (&builder->mapping_index);
   cg_index_clear (&builder->address_index);
   cg_index_clear (&builder->symbol_index);
+  cg_index_clear (&builder->located_index);
   cg_index_clear (&builder->track_index);
   cg_index_clear (&builder->line_cost_index);
   cg_vec_clear (&builder->symbol_frames);
@@ -33,7 +34,7 @@ cg_builder_free (CgBuilder *builder)
 static void
 count_times_from_start (CgBuilder *builder)
 {
-  CgProfile *profile = builder->profile;
+  CgProfile *profile = builder->draft;
   gint64 length;
 
   if (builder->start > builder->end)
@@ -60,7 +61,7 @@ count_times_from_start (CgBuilder *builder)
 CgProfile *
 cg_builder_finish (CgBuilder *builder, GError **error)
 {
-  CgProfile *profile = builder->profile;
+  CgProfile *profile = builder->draft;
 
   count_times_from_start (builder);
   if (builder->has_too_many_metrics)
@@ -82,10 +83,12 @@ cg_builder_finish (CgBuilder *builder, GError **error)
       return NULL;
     }
 
-  for (guint i = 0; i < profile->metrics.len; i++)
-    cg_metric_describe (&profile->metrics.data[i]);
+  /* A file that is cut off can end among the shares of a snapshot. */
+  profile->snapshot_shares.len =
+      profile->snapshots.len > 0 ? cg_vec_last (&profile->snapshots).shares_end : 0;
   cg_index_clear (&profile->strings.index);
-  return g_steal_pointer (&builder->profile);
+  builder->profile = NULL;
+  return g_steal_pointer (&builder->draft);
 }
 
 const char *
@@ -93,109 +96,149 @@ cg_builder_keep (CgBuilder *builder, const char *text, gssize length)
 {
   CgStringId id = cg_builder_string (builder, text, length);
 
-  return cg_profile_string (builder->profile, id);
-}
-
-void
-cg_builder_add_fact (CgBuilder *builder, const char *label, const char *value)
-{
-  CgFact fact = { cg_builder_string (builder, label, -1), cg_builder_string (builder, value, -1) };
-
-  if (fact.value != CG_NO_STRING)
-    cg_vec_push (&builder->profile->facts, fact);
-}
-
-guint
-cg_builder_metric (CgBuilder *builder, const char *name, CgUnit unit)
-{
-  CgProfile *profile = builder->profile;
-  const char *kept = cg_builder_keep (builder, name != NULL && *name != '\0' ? name : "?", -1);
-
-  for (guint i = 0; i < profile->metrics.len; i++)
-    if (profile->metrics.data[i].name == kept)
-      return i;
-  if (profile->metrics.len == CG_MAX_METRICS)
-    builder->has_too_many_metrics = TRUE;
-  else
-    cg_vec_push (&profile->metrics, (CgMetric){ .name = kept, .unit = unit, .scale = 1 });
-  return profile->metrics.len - 1;
+  return cg_profile_string (builder->draft, id);
 }
 
 CgFunctionId
 cg_builder_function (CgBuilder *builder, CgStringId name, CgStringId module, CgStringId key,
                      CgStringId file)
 {
-  CgFunction function = { name != CG_NO_STRING ? name
-                                               : cg_builder_string (builder, "[unknown]", -1),
-                          module, key, file };
-  CgFunctionId id = cg_index_intern_record (&builder->function_index, &builder->profile->functions,
-                                            &function, offsetof (CgFunction, file));
+  CgFunction function = { name, module, key, file };
+  CgFunctionId id;
 
-  if (builder->profile->functions.data[id].file == CG_NO_STRING)
-    builder->profile->functions.data[id].file = file;
+  if (name == CG_NO_STRING)
+    {
+      function.name = cg_builder_string (builder, "[unknown]", -1);
+      function.flags = CG_FUNCTION_NO_SYMBOL;
+    }
+  id = cg_index_intern_record (&builder->function_index, &builder->draft->functions, &function,
+                               offsetof (CgFunction, file));
+  cg_builder_offer_file (builder, id, file);
   return id;
+}
+
+void
+cg_builder_offer_file (CgBuilder *builder, CgFunctionId function, CgStringId file)
+{
+  if (builder->draft->functions.data[function].file == CG_NO_STRING)
+    builder->draft->functions.data[function].file = file;
+}
+
+void
+cg_builder_set_mangled_name (CgBuilder *builder, CgFunctionId function, CgStringId name)
+{
+  if (name != CG_NO_STRING)
+    builder->draft->functions.data[function].mangled = name;
+}
+
+void
+cg_builder_flag_function (CgBuilder *builder, CgFunctionId function, CgFunctionFlags flags)
+{
+  builder->draft->functions.data[function].flags |= flags;
+}
+
+void
+cg_builder_replace_functions (CgBuilder *builder, const CgFunction *functions, gsize n,
+                              const CgFunctionId *new_ids)
+{
+  CgProfile *profile = builder->draft;
+
+  profile->functions.len = 0;
+  for (gsize i = 0; i < n; i++)
+    cg_vec_push (&profile->functions, functions[i]);
+  for (gsize i = 0; i < profile->line_costs.rows.len; i++)
+    {
+      CgLineCost *row = &profile->line_costs.rows.data[i];
+
+      row->function = new_ids[row->function];
+      if (row->callee != CG_NONE)
+        row->callee = new_ids[row->callee];
+    }
 }
 
 CgFunctionId
 cg_builder_append_function (CgBuilder *builder, CgStringId name, CgStringId module, CgStringId key,
                             CgStringId file)
 {
-  cg_vec_push (&builder->profile->functions, (CgFunction){ name, module, key, file });
-  return builder->profile->functions.len - 1;
+  cg_vec_push (&builder->draft->functions, (CgFunction){ name, module, key, file });
+  return builder->draft->functions.len - 1;
 }
 
 CgTrackId
 cg_builder_track (CgBuilder *builder, const CgTrack *track)
 {
-  CgTrackId id = cg_index_intern_record (&builder->track_index, &builder->profile->tracks, track,
+  CgTrackId id = cg_index_intern_record (&builder->track_index, &builder->draft->tracks, track,
                                          offsetof (CgTrack, process_name));
 
   if (track->process_name != CG_NO_STRING)
-    builder->profile->tracks.data[id].process_name = track->process_name;
+    builder->draft->tracks.data[id].process_name = track->process_name;
   if (track->name != CG_NO_STRING)
-    builder->profile->tracks.data[id].name = track->name;
+    builder->draft->tracks.data[id].name = track->name;
   return id;
 }
 
-CgMappingId
-cg_builder_mapping (CgBuilder *builder, CgStringId path, CgStringId build_id)
+void
+cg_builder_name_track (CgBuilder *builder, CgTrackId track, CgStringId process_name,
+                       CgStringId name)
 {
-  CgMapping mapping = { path, build_id };
+  builder->draft->tracks.data[track].process_name = process_name;
+  builder->draft->tracks.data[track].name = name;
+}
 
-  return cg_index_intern_record (&builder->mapping_index, &builder->profile->mappings, &mapping,
-                                 sizeof mapping);
+CgMappingId
+cg_builder_mapping (CgBuilder *builder, const CgMapping *mapping)
+{
+  return cg_index_intern_record (&builder->mapping_index, &builder->draft->mappings, mapping,
+                                 sizeof *mapping);
 }
 
 CgFrameId
 cg_builder_append_frame (CgBuilder *builder, CgMappingId mapping, guint64 address)
 {
-  cg_vec_push (&builder->profile->frames, (CgFrame){ .address = address, .mapping = mapping });
-  return builder->profile->frames.len - 1;
+  cg_vec_push (&builder->draft->frames, (CgFrame){ .address = address, .mapping = mapping });
+  return builder->draft->frames.len - 1;
+}
+
+static guint32
+intern_symbol (CgBuilder *builder, const CgSymbol *symbol)
+{
+  return cg_index_intern_record (&builder->symbol_index, &builder->draft->symbols, symbol,
+                                 sizeof *symbol);
 }
 
 CgFrameId
 cg_builder_symbol_frame (CgBuilder *builder, const CgSymbol *symbol)
 {
-  CgProfile *profile = builder->profile;
-  gsize n_known = profile->symbols.len;
-  guint32 id =
-      cg_index_intern_record (&builder->symbol_index, &profile->symbols, symbol, sizeof *symbol);
+  guint32 id = intern_symbol (builder, symbol);
 
-  if (id == n_known)
+  cg_vec_extend (&builder->symbol_frames, (gsize) id + 1, 0xff);
+  if (builder->symbol_frames.data[id] == CG_NONE)
     {
-      cg_vec_extend (&builder->symbol_frames, n_known + 1, 0xff);
-      builder->symbol_frames.data[id] = profile->frames.len;
-      cg_vec_push (&profile->frames,
+      builder->symbol_frames.data[id] = builder->draft->frames.len;
+      cg_vec_push (&builder->draft->frames,
                    (CgFrame){ .mapping = CG_NONE, .first_symbol = id, .n_symbols = 1 });
     }
   return builder->symbol_frames.data[id];
+}
+
+CgFrameId
+cg_builder_located_frame (CgBuilder *builder, CgMappingId mapping, guint64 address,
+                          const CgSymbol *symbol)
+{
+  CgFrame frame = { address, mapping, .n_symbols = 1 };
+
+  if (mapping == CG_NONE)
+    return cg_builder_symbol_frame (builder, symbol);
+  frame.first_symbol = intern_symbol (builder, symbol);
+  return cg_index_intern_record (&builder->located_index, &builder->draft->frames, &frame,
+                                 offsetof (CgFrame, n_symbols));
 }
 
 static CgFrameId
 index_frame (CgBuilder *builder, CgMappingId mapping, guint64 address, CgFrameId new_frame)
 {
   CgFrame frame = { .address = address, .mapping = mapping };
-  CgIndexRecord wanted = { (const guint8 *) builder->profile->frames.data, sizeof frame, &frame,
+  CgIndexRecord wanted = { (const guint8 *) builder->draft->frames.data, sizeof frame, &frame,
                            offsetof (CgFrame, first_symbol) };
 
   return cg_index_intern (&builder->address_index, cg_hash_bytes (&frame, wanted.key_size),
@@ -205,10 +248,10 @@ index_frame (CgBuilder *builder, CgMappingId mapping, guint64 address, CgFrameId
 CgFrameId
 cg_builder_address_frame (CgBuilder *builder, CgMappingId mapping, guint64 address)
 {
-  CgFrameId frame = index_frame (builder, mapping, address, builder->profile->frames.len);
+  CgFrameId frame = index_frame (builder, mapping, address, builder->draft->frames.len);
 
-  return frame < builder->profile->frames.len ? frame
-                                              : cg_builder_append_frame (builder, mapping, address);
+  return frame < builder->draft->frames.len ? frame
+                                            : cg_builder_append_frame (builder, mapping, address);
 }
 
 CgFrameId
@@ -221,9 +264,9 @@ void
 cg_builder_set_symbols (CgBuilder *builder, CgFrameId frame, const CgSymbol *symbols,
                         guint n_symbols)
 {
-  CgProfile *profile = builder->profile;
+  CgProfile *profile = builder->draft;
 
-  builder->has_too_many_symbols |= n_symbols > CG_MAX_SYMBOLS_PER_FRAME;
+  cg_builder_note_chain_length (builder, n_symbols);
   n_symbols = MIN (n_symbols, CG_MAX_SYMBOLS_PER_FRAME);
   profile->frames.data[frame].first_symbol = profile->symbols.len;
   profile->frames.data[frame].n_symbols = n_symbols;
@@ -238,7 +281,7 @@ cg_builder_set_symbols (CgBuilder *builder, CgFrameId frame, const CgSymbol *sym
 CgStackId
 cg_builder_stack (CgBuilder *builder, CgSiteId site, CgTrackId track)
 {
-  CgProfile *profile = builder->profile;
+  CgProfile *profile = builder->draft;
   CgFirstStack *first;
   CgStackId stack;
 
@@ -260,8 +303,48 @@ guint32
 cg_builder_append_sample (CgBuilder *builder, CgStackId stack, gint64 time)
 {
   cg_builder_note_time (builder, time);
-  cg_vec_push (&builder->profile->samples, (CgSample){ time, stack });
-  return builder->profile->samples.len - 1;
+  cg_vec_push (&builder->draft->samples, (CgSample){ time, stack });
+  return builder->draft->samples.len - 1;
+}
+
+void
+cg_builder_end_sample (CgBuilder *builder, guint32 sample, gint64 end)
+{
+  CgProfile *profile = builder->draft;
+  gint64 length;
+
+  cg_builder_note_overflow (
+      builder, __builtin_sub_overflow (end, profile->samples.data[sample].time, &length));
+  if (length <= 0)
+    return;
+  cg_builder_note_time (builder, end);
+  cg_vec_extend (&profile->sample_lengths, (gsize) sample + 1, 0);
+  profile->sample_lengths.data[sample] = length;
+}
+
+void
+cg_builder_append_snapshot_share (CgBuilder *builder, CgSnapshotShare share)
+{
+  cg_vec_push (&builder->draft->snapshot_shares, share);
+}
+
+void
+cg_builder_append_snapshot (CgBuilder *builder, gint64 total)
+{
+  cg_vec_push (&builder->draft->snapshots,
+               (CgSnapshot){ .total = total, .shares_end = builder->draft->snapshot_shares.len });
+}
+
+void
+cg_builder_set_snapshot_time (CgBuilder *builder, gsize snapshot, gint64 time)
+{
+  builder->draft->snapshots.data[snapshot].time = time;
+}
+
+void
+cg_builder_set_snapshot_clock (CgBuilder *builder, CgUnit clock)
+{
+  builder->draft->snapshot_clock = clock;
 }
 
 CgHeap *
@@ -269,30 +352,31 @@ cg_builder_append_heap (CgBuilder *builder)
 {
   CgHeap *heap = cg_heap_new ();
 
-  heap->metrics[CG_HEAP_ALLOCATIONS] = cg_builder_metric (builder, "allocations", CG_UNIT_COUNT);
-  heap->metrics[CG_HEAP_TEMPORARY] = cg_builder_metric (builder, "temporary", CG_UNIT_COUNT);
-  heap->metrics[CG_HEAP_ALLOCATED] = cg_builder_metric (builder, "allocated", CG_UNIT_BYTES);
-  heap->metrics[CG_HEAP_PEAK] = cg_builder_metric (builder, "peak", CG_UNIT_BYTES);
-  heap->metrics[CG_HEAP_LEAKED] = cg_builder_metric (builder, "leaked", CG_UNIT_BYTES);
-  builder->profile->default_metric = heap->metrics[CG_HEAP_PEAK];
-  g_ptr_array_add (builder->profile->heaps, heap);
+  heap->metrics[CG_HEAP_ALLOCATIONS] =
+      cg_builder_standard_metric (builder, CG_ROLE_ALLOCATION_COUNT);
+  heap->metrics[CG_HEAP_TEMPORARY] = cg_builder_standard_metric (builder, CG_ROLE_TEMPORARY_COUNT);
+  heap->metrics[CG_HEAP_ALLOCATED] = cg_builder_standard_metric (builder, CG_ROLE_ALLOCATED_BYTES);
+  heap->metrics[CG_HEAP_PEAK] = cg_builder_standard_metric (builder, CG_ROLE_PEAK_BYTES);
+  heap->metrics[CG_HEAP_LEAKED] = cg_builder_standard_metric (builder, CG_ROLE_LEAKED_BYTES);
+  cg_builder_set_default_metric (builder, heap->metrics[CG_HEAP_PEAK]);
+  g_ptr_array_add (builder->draft->heaps, heap);
   return heap;
 }
 
 guint32
-cg_builder_line_cost (CgBuilder *builder, const CgLineCost *place)
+cg_builder_line_cost (CgBuilder *builder, const CgLineCost *line_cost)
 {
-  guint32 id = cg_index_intern_record (&builder->line_cost_index, &builder->profile->line_costs,
-                                       place, sizeof *place);
+  guint32 id = cg_index_intern_record (&builder->line_cost_index, &builder->draft->line_costs.rows,
+                                       line_cost, sizeof *line_cost);
 
-  cg_vec_extend (&builder->profile->line_cost_calls, builder->profile->line_costs.len, 0);
+  cg_vec_extend (&builder->draft->line_costs.calls, builder->draft->line_costs.rows.len, 0);
   return id;
 }
 
 guint32
-cg_builder_append_line_cost (CgBuilder *builder, const CgLineCost *place)
+cg_builder_append_line_cost (CgBuilder *builder, const CgLineCost *line_cost)
 {
-  cg_vec_push (&builder->profile->line_costs, *place);
-  cg_vec_push (&builder->profile->line_cost_calls, 0);
-  return builder->profile->line_costs.len - 1;
+  cg_vec_push (&builder->draft->line_costs.rows, *line_cost);
+  cg_vec_push (&builder->draft->line_costs.calls, 0);
+  return builder->draft->line_costs.rows.len - 1;
 }

@@ -23,16 +23,17 @@ typedef struct
 
 typedef struct
 {
-  /* The profile so far. A reader may read all of it, and set what has no setter here: the command,
-   * the default metric, a metric's texts, a track's names, the snapshots. */
-  CgProfile *profile;
+  /* The profile so far, for a reader to look at. Only the functions below change it. */
+  const CgProfile *profile;
 
-  /* The rest is private. */
+  /* The rest is for model/ alone. It is in this header so that the hot paths can be inlined. */
+  CgProfile *draft; /* the same profile */
   CgIndex function_index;
   CgIndex mapping_index;
   CgIndex address_index;
   CgIndex symbol_index;
-  CgIds symbol_frames;
+  CgIds symbol_frames; /* the frame without an address of each interned symbol */
+  CgIndex located_index;
   CgIndex track_index;
   CgIndex line_cost_index;
   CgTrie sites;
@@ -55,16 +56,67 @@ CgProfile *cg_builder_finish (CgBuilder *builder, GError **error);
 static inline CgStringId
 cg_builder_string (CgBuilder *builder, const char *text, gssize length)
 {
-  return cg_strings_intern (&builder->profile->strings, text, length);
+  return cg_strings_intern (&builder->draft->strings, text, length);
 }
 
 /* A copy that lives as long as the profile, for a metric's texts. NULL if @text is empty. */
 const char *cg_builder_keep (CgBuilder *builder, const char *text, gssize length);
 
-void cg_builder_add_fact (CgBuilder *builder, const char *label, const char *value);
+/* The pool behind cg_builder_string(), for parsers that intern strings themselves. */
+static inline CgStrings *
+cg_builder_get_strings (CgBuilder *builder)
+{
+  return &builder->draft->strings;
+}
 
-/* The index of the metric with this name, which is added if it is new. */
-guint cg_builder_metric (CgBuilder *builder, const char *name, CgUnit unit);
+/* The recording as a whole */
+
+/* @format and @title must outlive the profile. */
+void cg_builder_set_origin (CgBuilder *builder, const char *path, const char *format,
+                            const char *title);
+void cg_builder_set_evidence (CgBuilder *builder, CgEvidence evidence);
+void cg_builder_set_command (CgBuilder *builder, CgStringId command);
+void cg_builder_add_fact (CgBuilder *builder, const char *label, const char *value);
+void cg_builder_add_warning (CgBuilder *builder, const char *warning);
+
+/* Notes that costs are missing for the reason in @warning. See CgGap. */
+void cg_builder_add_gap (CgBuilder *builder, const char *warning, gboolean is_cut,
+                         guint64 n_samples);
+
+/* Makes cg_builder_finish() fail if @has_overflowed, for a reader's own sums. */
+static inline void
+cg_builder_note_overflow (CgBuilder *builder, gboolean has_overflowed)
+{
+  builder->has_overflowed |= has_overflowed;
+}
+
+/* Likewise, if an inline chain of this length passes CG_MAX_SYMBOLS_PER_FRAME. */
+void cg_builder_note_chain_length (CgBuilder *builder, gsize n_symbols);
+
+/* Whether a limit on metrics or symbols was passed, so that further work is wasted. */
+gboolean cg_builder_has_passed_limit (const CgBuilder *builder);
+
+/* Metrics */
+
+/* The index of the metric with the declaration's name, which is added if it is new. Its texts are
+ * copied, and a scale of 0 stands for 1. */
+guint cg_builder_metric (CgBuilder *builder, const CgMetric *declaration);
+
+/* The same for the declaration that cg_metric_get_standard() gives. */
+guint cg_builder_standard_metric (CgBuilder *builder, CgMetricRole role);
+
+/* Replaces all of a metric's declaration but its name. */
+void cg_builder_redeclare_metric (CgBuilder *builder, guint metric, const CgMetric *declaration);
+
+/* Adds every cost that stacks and samples have in @part to the metric @sum too. */
+void cg_builder_add_metric_to (CgBuilder *builder, guint sum, guint part);
+
+void cg_builder_set_default_metric (CgBuilder *builder, guint metric);
+
+/* @presets must outlive the profile. */
+void cg_builder_set_presets (CgBuilder *builder, const CgMetricPreset *presets);
+
+/* Functions and tracks */
 
 /* @key is CG_NO_STRING where name and module are the whole identity. */
 CgFunctionId cg_builder_function (CgBuilder *builder, CgStringId name, CgStringId module,
@@ -75,8 +127,22 @@ CgFunctionId cg_builder_function (CgBuilder *builder, CgStringId name, CgStringI
 CgFunctionId cg_builder_append_function (CgBuilder *builder, CgStringId name, CgStringId module,
                                          CgStringId key, CgStringId file);
 
+/* Each of these three only adds to what is known: a function keeps the file that it has. */
+void cg_builder_offer_file (CgBuilder *builder, CgFunctionId function, CgStringId file);
+void cg_builder_set_mangled_name (CgBuilder *builder, CgFunctionId function, CgStringId name);
+void cg_builder_flag_function (CgBuilder *builder, CgFunctionId function, CgFunctionFlags flags);
+
+/* Replaces all functions by the first @n of @functions. @new_ids gives the new id for each old one.
+ * It is for call graphs, and no function may be looked up afterwards. */
+void cg_builder_replace_functions (CgBuilder *builder, const CgFunction *functions, gsize n,
+                                   const CgFunctionId *new_ids);
+
 /* Finds a track by its identity. Names that are given replace those that it had. */
 CgTrackId cg_builder_track (CgBuilder *builder, const CgTrack *track);
+
+/* Replaces both of a track's names, also by CG_NO_STRING. */
+void cg_builder_name_track (CgBuilder *builder, CgTrackId track, CgStringId process_name,
+                            CgStringId name);
 
 /* The track of a format that has no threads. */
 static inline CgTrackId
@@ -87,10 +153,14 @@ cg_builder_only_track (CgBuilder *builder)
 
 /* Frames */
 
-CgMappingId cg_builder_mapping (CgBuilder *builder, CgStringId path, CgStringId build_id);
+CgMappingId cg_builder_mapping (CgBuilder *builder, const CgMapping *mapping);
 
 /* The frame of one symbol that has no address. */
 CgFrameId cg_builder_symbol_frame (CgBuilder *builder, const CgSymbol *symbol);
+
+/* The frame of one symbol at an address. Without a mapping it is the symbol's frame. */
+CgFrameId cg_builder_located_frame (CgBuilder *builder, CgMappingId mapping, guint64 address,
+                                    const CgSymbol *symbol);
 
 /* The frame at an address of a mapping, which may be CG_NONE. A new one has no symbols yet. */
 CgFrameId cg_builder_address_frame (CgBuilder *builder, CgMappingId mapping, guint64 address);
@@ -110,8 +180,8 @@ void cg_builder_set_symbols (CgBuilder *builder, CgFrameId frame, const CgSymbol
 static inline CgSiteId
 cg_builder_append_site (CgBuilder *builder, CgSiteId parent, CgFrameId frame)
 {
-  cg_vec_push (&builder->profile->sites, (CgSite){ parent, frame });
-  return builder->profile->sites.len - 1;
+  cg_vec_push (&builder->draft->sites, (CgSite){ parent, frame });
+  return builder->draft->sites.len - 1;
 }
 
 static inline CgSiteId
@@ -119,9 +189,17 @@ cg_builder_site (CgBuilder *builder, CgSiteId parent, CgFrameId frame)
 {
   CgSiteId site = cg_trie_child (&builder->sites, parent, frame);
 
-  if (site == builder->profile->sites.len)
+  if (site == builder->draft->sites.len)
     cg_builder_append_site (builder, parent, frame);
   return site;
+}
+
+/* For a reader that learns the frames after the sites, and has made those with numbers of its own.
+ * No site may be looked up afterwards. */
+static inline void
+cg_builder_set_site_frame (CgBuilder *builder, CgSiteId site, CgFrameId frame)
+{
+  builder->draft->sites.data[site].frame = frame;
 }
 
 CgStackId cg_builder_stack (CgBuilder *builder, CgSiteId site, CgTrackId track);
@@ -139,7 +217,7 @@ cg_builder_add_to (CgCosts *costs, guint metric, guint32 row, gint64 value)
 static inline void
 cg_builder_add_cost (CgBuilder *builder, CgStackId stack, guint metric, gint64 value)
 {
-  cg_builder_add_to (&builder->profile->stack_costs, metric, stack, value);
+  cg_builder_add_to (&builder->draft->stack_costs, metric, stack, value);
 }
 
 /* Times are nanoseconds on any one clock. The recording runs from the earliest to the latest of
@@ -153,14 +231,27 @@ cg_builder_note_time (CgBuilder *builder, gint64 time)
   builder->end = MAX (builder->end, time);
 }
 
+/* The earliest time so far, which becomes 0 in the finished profile. */
+static inline gint64
+cg_builder_get_start (const CgBuilder *builder)
+{
+  return builder->start;
+}
+
+/* For heaps and snapshots, whose times already count from the recording's start. */
+void cg_builder_set_duration (CgBuilder *builder, gint64 duration);
+
 /* Returns the sample's number. Its costs go to cg_builder_add_sample_cost(), and nowhere else. */
 guint32 cg_builder_append_sample (CgBuilder *builder, CgStackId stack, gint64 time);
 
 static inline void
 cg_builder_add_sample_cost (CgBuilder *builder, guint32 sample, guint metric, gint64 value)
 {
-  cg_builder_add_to (&builder->profile->sample_costs, metric, sample, value);
+  cg_builder_add_to (&builder->draft->sample_costs, metric, sample, value);
 }
+
+/* Makes a sample an interval that lasts until @end. */
+void cg_builder_end_sample (CgBuilder *builder, guint32 sample, gint64 end);
 
 /* Calls come track by track, in order of their start, each within its caller and before its
  * callees. Their self times become the costs of the profile's `call_metric`. */
@@ -169,29 +260,45 @@ cg_builder_append_call (CgBuilder *builder, const CgCall *call)
 {
   cg_builder_note_time (builder, call->start);
   cg_builder_note_time (builder, call->end);
-  cg_vec_push (&builder->profile->calls, *call);
+  cg_vec_push (&builder->draft->calls, *call);
 }
+
+/* For a call whose end was not known when it was appended. */
+static inline void
+cg_builder_end_call (CgBuilder *builder, gsize call, gint64 end)
+{
+  builder->draft->calls.data[call].end = end;
+}
+
+/* Declares the metric that takes the calls' self times. */
+void cg_builder_add_call_metric (CgBuilder *builder);
+
+/* Snapshots. Append the shares of a snapshot, and then the snapshot itself. */
+void cg_builder_append_snapshot_share (CgBuilder *builder, CgSnapshotShare share);
+void cg_builder_append_snapshot (CgBuilder *builder, gint64 total);
+void cg_builder_set_snapshot_time (CgBuilder *builder, gsize snapshot, gint64 time);
+void cg_builder_set_snapshot_clock (CgBuilder *builder, CgUnit clock);
 
 /* Adds an empty heap and its five metrics. Its times already count from the recording's start. */
 CgHeap *cg_builder_append_heap (CgBuilder *builder);
 
-/* Call graphs. The reader sets the profile's `is_graph`. */
+/* Call graphs. The reader also sets the evidence to CG_EVIDENCE_CALL_GRAPH. */
 
-guint32 cg_builder_line_cost (CgBuilder *builder, const CgLineCost *place);
+guint32 cg_builder_line_cost (CgBuilder *builder, const CgLineCost *line_cost);
 
-/* Equal places add up, so a reader that knows that repeats are rare may spare the look-up. */
-guint32 cg_builder_append_line_cost (CgBuilder *builder, const CgLineCost *place);
+/* Equal rows add up, so a reader that knows that repeats are rare may spare the look-up. */
+guint32 cg_builder_append_line_cost (CgBuilder *builder, const CgLineCost *line_cost);
 
 static inline void
-cg_builder_add_line_cost_value (CgBuilder *builder, guint32 place, guint metric, gint64 value)
+cg_builder_add_line_cost_value (CgBuilder *builder, guint32 row, guint metric, gint64 value)
 {
-  cg_builder_add_to (&builder->profile->line_cost_values, metric, place, value);
+  cg_builder_add_to (&builder->draft->line_costs.values, metric, row, value);
 }
 
 static inline void
-cg_builder_add_line_cost_calls (CgBuilder *builder, guint32 place, gint64 count)
+cg_builder_add_line_cost_calls (CgBuilder *builder, guint32 row, gint64 count)
 {
-  gint64 *calls = &builder->profile->line_cost_calls.data[place];
+  gint64 *calls = &builder->draft->line_costs.calls.data[row];
 
   builder->has_overflowed |= __builtin_add_overflow (*calls, count, calls);
 }

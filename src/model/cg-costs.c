@@ -41,3 +41,9 @@ cg_costs_multiply (CgCosts *costs, guint metric, gint64 factor)
   for (gsize i = 0; i < column.len; i++)
     costs->has_overflowed |= __builtin_mul_overflow (column.data[i], factor, &column.data[i]);
 }
+
+gboolean
+cg_fail_overflow (GError **error)
+{
+  return cg_fail (error, CG_ERROR_FAILED, _ ("A sum of costs does not fit into 64 bits"));
+}

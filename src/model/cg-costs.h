@@ -20,6 +20,9 @@ CgCosts cg_costs_copy (const CgCosts *costs);
 
 void cg_costs_multiply (CgCosts *costs, guint metric, gint64 factor);
 
+/* Sets the error for a sum that leaves 64 bits, and returns FALSE. */
+gboolean cg_fail_overflow (GError **error);
+
 static inline void
 cg_costs_add (CgCosts *costs, guint metric, guint32 row, gint64 value)
 {

@@ -85,7 +85,7 @@ cg_metric_join_convert (CgProfile *profile, const CgProfile *other)
       metric->scale /= factor;
       cg_costs_multiply (&profile->stack_costs, i, factor);
       cg_costs_multiply (&profile->sample_costs, i, factor);
-      cg_costs_multiply (&profile->line_cost_values, i, factor);
+      cg_costs_multiply (&profile->line_costs.values, i, factor);
     }
 }
 

@@ -34,6 +34,7 @@ typedef enum
   CG_ROLE_PEAK_BYTES,
   CG_ROLE_LEAKED_BYTES, /* not freed when the recording ended */
   CG_ROLE_LEAKED_COUNT,
+  CG_N_ROLES
 } CgMetricRole;
 
 /* The strings belong to whatever holds the metric. */
@@ -58,5 +59,16 @@ cg_metric_get_title (const CgMetric *metric)
 /* The name of the unit in JSON. A cost that has to be scaled is a plain count there. */
 const char *cg_metric_get_unit_name (const CgMetric *metric);
 
-/* Fills in what the reader left open, for a name that several formats share. */
-void cg_metric_describe (CgMetric *metric);
+/* The declaration that most formats use for a role, so that their profiles can be compared. Its
+ * name is NULL for a role that has none. */
+CgMetric cg_metric_get_standard (CgMetricRole role);
+
+/* A derived metric that is customary for a format. It is offered when the profile has all the
+ * metrics in `needs`; other terms of the formula count as 0 where they are missing. */
+typedef struct
+{
+  const char *name;
+  const char *title; /* marked with N_() */
+  const char *formula;
+  const char *needs;
+} CgMetricPreset;

@@ -25,7 +25,7 @@ cg_profile_new_with_own_costs (CgProfile *original)
   profile->metrics.capacity = original->metrics.len;
   profile->stack_costs = cg_costs_copy (&original->stack_costs);
   profile->sample_costs = cg_costs_copy (&original->sample_costs);
-  profile->line_cost_values = cg_costs_copy (&original->line_cost_values);
+  profile->line_costs.values = cg_costs_copy (&original->line_costs.values);
   return profile;
 }
 
@@ -43,7 +43,7 @@ profile_clear (gpointer data)
   g_free (profile->metrics.data);
   cg_costs_clear (&profile->stack_costs);
   cg_costs_clear (&profile->sample_costs);
-  cg_costs_clear (&profile->line_cost_values);
+  cg_costs_clear (&profile->line_costs.values);
   if (profile->original != NULL)
     {
       cg_profile_unref (profile->original);
@@ -64,17 +64,35 @@ profile_clear (gpointer data)
   g_free (profile->sites.data);
   g_free (profile->stacks.data);
   g_free (profile->samples.data);
+  g_free (profile->sample_lengths.data);
   g_free (profile->calls.data);
   g_free (profile->snapshots.data);
   g_free (profile->snapshot_shares.data);
-  g_free (profile->line_costs.data);
-  g_free (profile->line_cost_calls.data);
+  g_free (profile->line_costs.rows.data);
+  g_free (profile->line_costs.calls.data);
 }
 
 void
 cg_profile_unref (CgProfile *profile)
 {
   g_atomic_rc_box_release_full (profile, profile_clear);
+}
+
+void
+cg_line_costs_clear (CgLineCosts *line_costs)
+{
+  cg_vec_clear (&line_costs->rows);
+  cg_costs_clear (&line_costs->values);
+  cg_vec_clear (&line_costs->calls);
+}
+
+guint
+cg_profile_find_role (const CgProfile *profile, CgMetricRole role)
+{
+  for (guint i = 0; i < profile->metrics.len; i++)
+    if (profile->metrics.data[i].role == role)
+      return i;
+  return CG_NONE;
 }
 
 guint
@@ -100,5 +118,5 @@ gboolean
 cg_profile_has_overflowed (const CgProfile *profile)
 {
   return profile->stack_costs.has_overflowed || profile->sample_costs.has_overflowed
-         || profile->line_cost_values.has_overflowed;
+         || profile->line_costs.values.has_overflowed;
 }

@@ -23,25 +23,44 @@ typedef guint32 CgSiteId;
 typedef guint32 CgTrackId;
 typedef guint32 CgStackId;
 
-/* The name of code that has none, in the heap formats. */
-#define CG_UNRESOLVED_FUNCTION "<unresolved function>"
+typedef enum
+{
+  /* The profiler found no symbol for this code, so its name is only a stand-in. */
+  CG_FUNCTION_NO_SYMBOL = 1 << 0,
+  /* These two come with the first. The stand-in is an address that does not name its module, or one
+   * word that the format uses for all such code. */
+  CG_FUNCTION_BARE_ADDRESS = 1 << 1,
+  CG_FUNCTION_PLACEHOLDER = 1 << 2,
+} CgFunctionFlags;
 
 typedef struct
 {
-  /* The identity. `key` is whatever else the format tells functions apart by, as a rule the file.
-   */
+  /* These three are the function's identity. `key` is whatever else the format tells functions
+   * apart by, which is mostly the source file. */
   CgStringId name;
   CgStringId module;
   CgStringId key;
-  /* The first that was seen. */
-  CgStringId file;
+  CgStringId file;    /* the first that was seen for it */
   CgStringId mangled; /* the name as the file spells it, where that differs */
+  guint32 flags;      /* CgFunctionFlags */
 } CgFunction;
 
+/* What the addresses of a mapping's frames are counted from. */
+typedef enum
+{
+  CG_ADDRESSES_IN_PROCESS, /* The format does not say where the module was loaded. */
+  CG_ADDRESSES_AS_LINKED,  /* They are those of the module's own symbol table. */
+  CG_ADDRESSES_FROM_BASE,  /* They count from the module's first loaded byte. */
+  CG_ADDRESSES_IN_FILE,    /* They are offsets into the module's file. */
+} CgAddressKind;
+
+/* One build of a program or library. What the format does not tell is CG_NO_STRING. */
 typedef struct
 {
   CgStringId path;
-  CgStringId build_id; /* in lower-case hex */
+  CgStringId build_id;     /* in lower-case hex */
+  CgStringId architecture; /* as `uname -m` spells it */
+  CgAddressKind addresses;
 } CgMapping;
 
 typedef enum
@@ -97,7 +116,8 @@ typedef struct
   CgTrackId track;
 } CgStack;
 
-/* Samples are in no particular order. */
+/* A sample is a moment, unless the profile's `sample_lengths` makes it an interval that starts at
+ * `time`, such as a wait. Samples are in no particular order. */
 typedef struct __attribute__ ((packed, aligned (4)))
 {
   gint64 time;
@@ -122,6 +142,23 @@ typedef struct
   guint32 line;
   CgTrackId track;
 } CgLineCost;
+
+/* A call graph as it was recorded. */
+typedef struct
+{
+  CG_VEC (CgLineCost) rows;
+  CgCosts values;  /* the costs of each row, by the profile's metrics */
+  CgNumbers calls; /* how many calls each row stands for */
+} CgLineCosts;
+
+void cg_line_costs_clear (CgLineCosts *line_costs);
+
+/* What a profile's costs are attached to. */
+typedef enum
+{
+  CG_EVIDENCE_STACKS,
+  CG_EVIDENCE_CALL_GRAPH,
+} CgEvidence;
 
 /* The size of the heap at one moment, from a profiler that only looks now and then. Snapshots are
  * drawn, and add nothing to any cost. */
@@ -162,6 +199,7 @@ struct _CgProfile
 
   const char *format; /* its name in JSON */
   const char *format_title;
+  CgEvidence evidence;
   CgStringId command;
   CG_VEC (CgFact) facts;
   GPtrArray *paths;
@@ -171,6 +209,7 @@ struct _CgProfile
   CgStrings strings;
   CG_VEC (CgMetric) metrics;
   guint default_metric;
+  const CgMetricPreset *presets; /* ends with a zeroed one; may be NULL */
   CG_VEC (CgFunction) functions;
   CG_VEC (CgTrack) tracks;
 
@@ -188,6 +227,7 @@ struct _CgProfile
   GPtrArray *heaps;        /* of CgHeap */
   CG_VEC (CgSample) samples;
   CgCosts sample_costs;
+  CgNumbers sample_lengths; /* may end early; see cg_profile_get_sample_length() */
   CG_VEC (CgCall) calls;
   guint call_metric; /* takes the calls' self times */
 
@@ -195,10 +235,7 @@ struct _CgProfile
   CG_VEC (CgSnapshotShare) snapshot_shares;
   CgUnit snapshot_clock; /* what their times count: instructions, bytes or nanoseconds */
 
-  gboolean is_graph;
-  CG_VEC (CgLineCost) line_costs;
-  CgCosts line_cost_values;
-  CgNumbers line_cost_calls; /* as long as `line_costs` */
+  CgLineCosts line_costs;
 };
 
 CgProfile *cg_profile_new (void);
@@ -238,7 +275,18 @@ cg_profile_has_times (const CgProfile *profile)
          && (profile->heaps->len > 0 || profile->samples.len > 0 || profile->calls.len > 0);
 }
 
-/* The metric's index, or CG_NONE. */
+/* How long a sample lasts, or 0 if it is a moment. Its costs that are times arise evenly over its
+ * length, and all others at its start. */
+static inline gint64
+cg_profile_get_sample_length (const CgProfile *profile, gsize sample)
+{
+  return sample < profile->sample_lengths.len ? profile->sample_lengths.data[sample] : 0;
+}
+
+/* The index of the first metric that has this role, or CG_NONE. */
+guint cg_profile_find_role (const CgProfile *profile, CgMetricRole role);
+
+/* The index of the metric that has this name, or CG_NONE. */
 guint cg_profile_find_metric (const CgProfile *profile, const char *name);
 
 /* The names of the metrics, with commas between them. */

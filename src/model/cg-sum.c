@@ -14,7 +14,6 @@ typedef struct
   guint32 *metrics;
   guint32 *functions;
   guint32 *tracks;
-  guint32 *frames;
   guint32 *sites;
   guint32 *stacks;
   GCancellable *cancellable;
@@ -34,26 +33,27 @@ static gboolean
 has_untimed_costs_only (const CgProfile *profile)
 {
   return !cg_profile_has_times (profile)
-         && (profile->stack_costs.columns.len > 0 || profile->line_costs.len > 0);
+         && (profile->stack_costs.columns.len > 0 || profile->line_costs.rows.len > 0);
 }
 
 static void
 add_description (Addition *self)
 {
-  CgProfile *sum = self->sum->profile;
+  CgProfile *sum = self->sum->draft;
   const CgProfile *profile = self->profile;
 
   if (sum->paths->len == 0)
     {
       sum->format = profile->format;
       sum->format_title = profile->format_title;
-      sum->is_graph = profile->is_graph;
+      sum->evidence = profile->evidence;
       sum->command = self->strings[profile->command];
       sum->default_metric = profile->metrics.len > 0 ? self->metrics[profile->default_metric] : 0;
       for (gsize i = 0; i < profile->facts.len; i++)
         cg_vec_push (&sum->facts, (CgFact){ self->strings[profile->facts.data[i].label],
                                             self->strings[profile->facts.data[i].value] });
     }
+  sum->presets = sum->presets ?: profile->presets;
   sum->duration = MAX (sum->duration, profile->duration);
   if (sum->untimed_path == CG_NO_STRING && has_untimed_costs_only (profile))
     sum->untimed_path = cg_builder_string (self->sum, profile->paths->pdata[0], -1);
@@ -72,22 +72,12 @@ add_metrics (Addition *self)
   for (gsize i = 0; i < self->profile->metrics.len; i++)
     {
       const CgMetric *metric = &self->profile->metrics.data[i];
-      gsize n_known = self->sum->profile->metrics.len;
-      CgMetric *summed;
 
-      self->metrics[i] = cg_builder_metric (self->sum, metric->name, metric->unit);
-      summed = &self->sum->profile->metrics.data[self->metrics[i]];
-      /* A real event wins over a formula of its name. */
-      if (self->metrics[i] == n_known || (summed->formula != NULL && metric->formula == NULL))
-        {
-          summed->title = cg_builder_keep (self->sum, metric->title, -1);
-          summed->description = cg_builder_keep (self->sum, metric->description, -1);
-          summed->formula = cg_builder_keep (self->sum, metric->formula, -1);
-          summed->unit = metric->unit;
-          summed->scale = metric->scale;
-          summed->kind = metric->kind;
-          summed->role = metric->role;
-        }
+      self->metrics[i] = cg_builder_metric (self->sum, metric);
+      /* A recorded metric wins over a formula of its name. */
+      if (metric->formula == NULL
+          && self->sum->profile->metrics.data[self->metrics[i]].formula != NULL)
+        cg_builder_redeclare_metric (self->sum, self->metrics[i], metric);
     }
 }
 
@@ -103,7 +93,8 @@ add_functions_and_tracks (Addition *self)
       self->functions[i] =
           cg_builder_function (self->sum, strings[function->name], strings[function->module],
                                strings[function->key], strings[function->file]);
-      self->sum->profile->functions.data[self->functions[i]].mangled = strings[function->mangled];
+      cg_builder_set_mangled_name (self->sum, self->functions[i], strings[function->mangled]);
+      cg_builder_flag_function (self->sum, self->functions[i], function->flags);
     }
   for (gsize i = 0; i < self->profile->tracks.len; i++)
     {
@@ -121,21 +112,55 @@ add_functions_and_tracks (Addition *self)
     }
 }
 
-/* Addresses differ from run to run, so each symbol becomes a frame and a site of its own, which
- * equal symbols of other files share. FALSE if it was stopped. */
+/* Addresses in a process differ from run to run, so a sum keeps only those within a module. */
+static CgMappingId
+add_mapping (Addition *self, CgMappingId id)
+{
+  CgMapping mapping;
+
+  if (id == CG_NONE || self->profile->mappings.data[id].addresses == CG_ADDRESSES_IN_PROCESS)
+    return CG_NONE;
+  mapping = self->profile->mappings.data[id];
+  mapping.path = self->strings[mapping.path];
+  mapping.build_id = self->strings[mapping.build_id];
+  mapping.architecture = self->strings[mapping.architecture];
+  return cg_builder_mapping (self->sum, &mapping);
+}
+
+/* Each symbol of an inline chain becomes a frame of its own, which other files can then share.
+ * Appends them to @frames, and returns where those of each of the profile's frames start. */
+static guint32 *
+add_frames (Addition *self, CgIds *frames)
+{
+  const CgProfile *profile = self->profile;
+  guint32 *starts = cg_bulk_new (guint32, profile->frames.len);
+
+  for (CgFrameId i = 0; i < profile->frames.len; i++)
+    {
+      const CgFrame *frame = &profile->frames.data[i];
+      CgMappingId mapping = add_mapping (self, frame->mapping);
+
+      starts[i] = frames->len;
+      CG_FOR_EACH_SYMBOL (symbol, profile, frame)
+        {
+          CgSymbol copy = { self->functions[symbol->function], self->strings[symbol->file],
+                            symbol->line, symbol->flags };
+
+          cg_vec_push (frames,
+                       cg_builder_located_frame (self->sum, mapping, frame->address, &copy));
+        }
+    }
+  return starts;
+}
+
+/* Returns FALSE if it was stopped. */
 static gboolean
 add_stacks (Addition *self)
 {
   const CgProfile *profile = self->profile;
+  g_auto (CgIds) frames = { 0 };
+  g_autofree guint32 *starts = add_frames (self, &frames);
 
-  for (gsize i = 0; i < profile->symbols.len; i++)
-    {
-      CgSymbol symbol = profile->symbols.data[i];
-
-      symbol.function = self->functions[symbol.function];
-      symbol.file = self->strings[symbol.file];
-      self->frames[i] = cg_builder_symbol_frame (self->sum, &symbol);
-    }
   for (gsize i = 0; i < profile->sites.len; i++)
     {
       const CgFrame *frame = &profile->frames.data[profile->sites.data[i].frame];
@@ -143,8 +168,9 @@ add_stacks (Addition *self)
 
       if (site != CG_NONE)
         site = self->sites[site];
-      for (guint32 s = 0; s < frame->n_symbols; s++)
-        site = cg_builder_site (self->sum, site, self->frames[frame->first_symbol + s]);
+      for (guint32 s = 0; s < frame->n_symbols && frames.data != NULL; s++)
+        site = cg_builder_site (self->sum, site,
+                                frames.data[starts[profile->sites.data[i].frame] + s]);
       self->sites[i] = site;
       if (cg_memory_is_short () || cg_is_cancelled_at (self->cancellable, i))
         return FALSE;
@@ -186,12 +212,16 @@ static void
 add_time_indexes (Addition *self)
 {
   const CgProfile *profile = self->profile;
-  CgProfile *sum = self->sum->profile;
+  CgProfile *sum = self->sum->draft;
 
   for (guint i = 0; i < profile->heaps->len; i++)
     add_heap (self, profile->heaps->pdata[i]);
 
   add_costs (self, &sum->sample_costs, &profile->sample_costs, NULL, sum->samples.len);
+  if (profile->sample_lengths.len > 0)
+    cg_vec_extend (&sum->sample_lengths, sum->samples.len, 0);
+  for (gsize i = 0; i < profile->sample_lengths.len; i++)
+    cg_vec_push (&sum->sample_lengths, profile->sample_lengths.data[i]);
   for (gsize i = 0; i < profile->samples.len; i++)
     cg_vec_push (&sum->samples, (CgSample){ profile->samples.data[i].time,
                                             self->stacks[profile->samples.data[i].stack] });
@@ -209,7 +239,7 @@ static void
 add_snapshots (Addition *self)
 {
   const CgProfile *profile = self->profile;
-  CgProfile *sum = self->sum->profile;
+  CgProfile *sum = self->sum->draft;
   gsize n_earlier_shares = sum->snapshot_shares.len;
 
   if (self->first_run > 0
@@ -237,25 +267,25 @@ add_snapshots (Addition *self)
 }
 
 static void
-add_places (Addition *self)
+add_line_costs (Addition *self)
 {
   const CgProfile *profile = self->profile;
-  g_autofree guint32 *places = cg_bulk_new (guint32, profile->line_costs.len);
+  g_autofree guint32 *rows = cg_bulk_new (guint32, profile->line_costs.rows.len);
 
-  for (gsize i = 0; i < profile->line_costs.len; i++)
+  for (gsize i = 0; i < profile->line_costs.rows.len; i++)
     {
-      CgLineCost place = profile->line_costs.data[i];
+      CgLineCost row = profile->line_costs.rows.data[i];
 
       if (cg_is_cancelled_at (self->cancellable, i))
         return;
-      place.function = self->functions[place.function];
-      place.callee = place.callee != CG_NONE ? self->functions[place.callee] : CG_NONE;
-      place.file = self->strings[place.file];
-      place.track = self->tracks[place.track];
-      places[i] = cg_builder_line_cost (self->sum, &place);
-      cg_builder_add_line_cost_calls (self->sum, places[i], profile->line_cost_calls.data[i]);
+      row.function = self->functions[row.function];
+      row.callee = row.callee != CG_NONE ? self->functions[row.callee] : CG_NONE;
+      row.file = self->strings[row.file];
+      row.track = self->tracks[row.track];
+      rows[i] = cg_builder_line_cost (self->sum, &row);
+      cg_builder_add_line_cost_calls (self->sum, rows[i], profile->line_costs.calls.data[i]);
     }
-  add_costs (self, &self->sum->profile->line_cost_values, &profile->line_cost_values, places, 0);
+  add_costs (self, &self->sum->draft->line_costs.values, &profile->line_costs.values, rows, 0);
 }
 
 static void
@@ -276,10 +306,10 @@ add_all (Addition *self)
   add_functions_and_tracks (self);
   if (!add_stacks (self))
     return;
-  add_costs (self, &self->sum->profile->stack_costs, &profile->stack_costs, self->stacks, 0);
+  add_costs (self, &self->sum->draft->stack_costs, &profile->stack_costs, self->stacks, 0);
   add_time_indexes (self);
   add_snapshots (self);
-  add_places (self);
+  add_line_costs (self);
 }
 
 static gboolean
@@ -295,7 +325,7 @@ check_fit (const CgProfile *sum, const CgProfile *profile, GError **error)
       return cg_fail (error, CG_ERROR_FAILED,
                       _ ("%s and %s measure “%s” in units that do not convert"), first_path, path,
                       profile->metrics.data[i].name);
-  if (sum->is_graph != profile->is_graph)
+  if (sum->evidence != profile->evidence)
     return cg_fail (error, CG_ERROR_FAILED,
                     _ ("%s and %s cannot be added up: one holds stacks, and the other only callers "
                        "and callees"),
@@ -325,13 +355,10 @@ add_converted (CgBuilder *sum, const CgProfile *profile, GCancellable *cancellab
   g_autofree guint32 *metrics = cg_bulk_new (guint32, profile->metrics.len);
   g_autofree guint32 *functions = cg_bulk_new (guint32, profile->functions.len);
   g_autofree guint32 *tracks = cg_bulk_new (guint32, profile->tracks.len);
-  g_autofree guint32 *frames = cg_bulk_new (guint32, profile->symbols.len);
   g_autofree guint32 *sites = cg_bulk_new (guint32, profile->sites.len);
   g_autofree guint32 *stacks = cg_bulk_new (guint32, profile->stacks.len);
-  Addition self = { sum,     profile, sum->profile->paths->len,
-                    strings, metrics, functions,
-                    tracks,  frames,  sites,
-                    stacks };
+  Addition self = { sum,   profile, sum->draft->paths->len, strings, metrics, functions, tracks,
+                    sites, stacks };
   CgMemoryWatch watch;
 
   cg_memory_watch_begin (&watch, cancellable);
@@ -346,14 +373,14 @@ cg_sum_add (CgBuilder *sum, CgProfile *profile, GCancellable *cancellable, GErro
 {
   g_autoptr (CgProfile) converted = NULL;
 
-  if (sum->profile->paths->len > 0)
+  if (sum->draft->paths->len > 0)
     {
-      if (!check_fit (sum->profile, profile, error))
+      if (!check_fit (sum->draft, profile, error))
         return FALSE;
-      warn_of_partial_metrics (sum->profile, sum->profile, profile);
-      warn_of_partial_metrics (sum->profile, profile, sum->profile);
+      warn_of_partial_metrics (sum->draft, sum->draft, profile);
+      warn_of_partial_metrics (sum->draft, profile, sum->draft);
     }
-  cg_metric_join_convert (sum->profile, profile);
-  converted = cg_metric_join_dup_converted (profile, sum->profile, error);
+  cg_metric_join_convert (sum->draft, profile);
+  converted = cg_metric_join_dup_converted (profile, sum->draft, error);
   return converted != NULL && add_converted (sum, converted, cancellable, error);
 }

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'cg-builder-description.c',
   'cg-builder.c',
   'cg-costs.c',
   'cg-function-key.c',

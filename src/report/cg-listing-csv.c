@@ -143,7 +143,7 @@ cg_listing_write_csv (const CgListing *listing, CgOutput *output)
 {
   const CgRowSet *rows = listing->rows;
   Writer self = { listing, output,
-                  .marks_cycles = rows->aggregate->is_graph && !listing->is_tree
+                  .marks_cycles = !cg_aggregate_has_stacks (rows->aggregate) && !listing->is_tree
                                   && rows->lines == NULL && rows->labels == NULL };
   CgLeftOut left_out;
 

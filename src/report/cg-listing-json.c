@@ -214,7 +214,11 @@ cg_listing_write_json (const CgListing *listing, const char *key, CgOutput *outp
       g_ptr_array_add (metric_keys, g_string_free (g_string_append (text, ": "), FALSE));
     }
   g_string_append_printf (output->buffer, "{%s\"%s\": [",
-                          listing->rows->is_estimated ? "\"estimated\": true, " : "", key);
+                          listing->rows->is_estimated
+                                  || listing->rows->aggregate->has_estimated_costs
+                              ? "\"estimated\": true, "
+                              : "",
+                          key);
   left_out = cg_listing_each (listing, write_row, &self);
   g_string_append (output->buffer, "\n]");
   if (left_out.cut_off.amount > 0)

@@ -377,7 +377,7 @@ test_exit_status (void)
     "functions --from 5 heap",
     "functions --from 1s old",
     "functions --focus '(' old",
-    "functions --hide x graph",
+    "functions --hide '(' graph",
     "functions --define x=y old",
     "functions --normalize old",
     "functions --thread 9 calls",

@@ -41,27 +41,28 @@ list (CgRowSet *taken_rows, guint metric, gboolean is_tree, CgOutput *output)
 static void
 list_details (CgAggregate *aggregate, guint metric, guint32 *choice, CgOutput *output)
 {
-  g_autoptr (CgRowSet) functions = cg_function_table_new (aggregate);
+  g_autoptr (CgRowSet) functions = cg_function_table_new (aggregate, NULL);
   CgFunctionId function;
 
   if (functions->n == 0)
     return;
   function = functions->functions[pick (choice, functions->n)];
-  list (cg_callers_callees_new (aggregate, function, pick (choice, 2)), metric, FALSE, output);
-  list (cg_lines_new (aggregate, function), metric, FALSE, output);
+  list (cg_callers_callees_new (aggregate, function, pick (choice, 2), NULL), metric, FALSE,
+        output);
+  list (cg_lines_new (aggregate, function, NULL), metric, FALSE, output);
   list (cg_cycles_new (functions, metric), metric, FALSE, output);
-  list (cg_groups_new (functions, CG_GROUP_MODULE + pick (choice, 3)), metric, TRUE, output);
+  list (cg_groups_new (functions, CG_GROUP_MODULE + pick (choice, 3), NULL), metric, TRUE, output);
 }
 
 static void
 draw (CgAggregate *aggregate, guint metric)
 {
   if (cg_timeline_is_possible (aggregate))
-    cg_timeline_free (cg_timeline_new (aggregate, metric));
+    cg_timeline_free (cg_timeline_new (aggregate, metric, NULL));
   if (cg_histogram_is_possible (aggregate))
-    cg_histogram_free (cg_histogram_new (aggregate));
+    cg_histogram_free (cg_histogram_new (aggregate, NULL));
   if (cg_chart_is_possible (aggregate->sides[0].profile))
-    cg_chart_free (cg_chart_new (aggregate));
+    cg_chart_free (cg_chart_new (aggregate, NULL));
 }
 
 static void export(CgAggregate *aggregate, guint metric, guint32 *choice, CgOutput *output)
@@ -92,11 +93,11 @@ look_at (CgAggregate *aggregate, guint32 *choice)
   switch (pick (choice, 6))
     {
     case 0:
-      list (cg_top_down_new (aggregate), metric, TRUE, &output);
-      list (cg_bottom_up_new (aggregate), metric, TRUE, &output);
+      list (cg_top_down_new (aggregate, NULL), metric, TRUE, &output);
+      list (cg_bottom_up_new (aggregate, NULL), metric, TRUE, &output);
       break;
     case 1:
-      list (cg_function_table_new (aggregate), metric, FALSE, &output);
+      list (cg_function_table_new (aggregate, NULL), metric, FALSE, &output);
       break;
     case 2:
       list_details (aggregate, metric, choice, &output);

@@ -175,8 +175,9 @@ fuzz_suppressions (const char *name, CgText bytes)
       "v 10400 2\ns /lib/log.so\ns open_log\ns log.c\ni 1 1 2 3 4\nt 1 0\na 8 1\n+ 0\n", query);
   bytes_in_all =
       cg_aggregate_get_total (aggregate, CG_NET, cg_metrics_find (&aggregate->metrics, "leaked"));
-  for (guint i = 0; i < aggregate->sides[0].suppressions->len; i++)
-    bytes_in_all += g_array_index (aggregate->sides[0].suppressions, CgSuppression, i).bytes;
+  for (guint i = 0; i < aggregate->sides[0].stack_costs.suppressions->len; i++)
+    bytes_in_all +=
+        g_array_index (aggregate->sides[0].stack_costs.suppressions, CgSuppression, i).bytes;
   g_assert_cmpint (bytes_in_all, ==, 8);
 }
 

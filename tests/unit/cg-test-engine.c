@@ -15,8 +15,7 @@ cg_test_finish (CgBuilder *builder)
   g_autoptr (GError) error = NULL;
   CgProfile *profile;
 
-  builder->profile->format = builder->profile->format_title = "test";
-  g_ptr_array_add (builder->profile->paths, g_strdup ("input"));
+  cg_builder_set_origin (builder, "input", "test", "test");
   profile = cg_builder_finish (builder, &error);
   g_assert_no_error (error);
   cg_builder_free (builder);

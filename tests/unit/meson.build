@@ -6,6 +6,7 @@ foreach name : [
   'doubts',
   'drawings',
   'extremes',
+  'graph-filters',
   'graphs',
   'jobs',
   'listing',

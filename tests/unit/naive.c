@@ -123,7 +123,6 @@ naive_add_stack (CgBuilder *builder, const NaivePath *path, char thread)
 gboolean
 naive_show (const NaiveQuery *query, const NaivePath *path, char thread, NaiveStack *shown)
 {
-  guint n_unfolded = 0;
   guint n = 0;
 
   for (guint i = 0; path->names[i] != '\0'; i++)
@@ -133,11 +132,13 @@ naive_show (const NaiveQuery *query, const NaivePath *path, char thread, NaiveSt
       if (name == query->hide || (query->hides_system && name == 'f')
           || (query->merges_inlined && path->inlined[i] == 'i'))
         continue;
-      shown->unfolded.names[n_unfolded] = name;
-      shown->unfolded.lines[n_unfolded++] = path->lines[i];
-      if (!query->collapses_recursion || n == 0 || shown->word[n - 1] != name)
-        shown->word[n++] = name;
+      for (guint earlier = 0; earlier < n && query->collapses_recursion; earlier++)
+        if (shown->word[earlier] == name)
+          n = earlier;
+      shown->frames.names[n] = shown->word[n] = name;
+      shown->frames.lines[n++] = path->lines[i];
     }
+  shown->frames.names[n] = shown->frames.lines[n] = shown->word[n] = '\0';
   if (n == 0)
     shown->word[0] = path->names[0];
   /* strchr() finds the terminator too, so a Focus that is not set holds. */
@@ -197,7 +198,7 @@ never (const NaiveStack *stack, const char *text)
 static gboolean
 passes_line (const NaiveStack *stack, const char *text)
 {
-  const NaivePath *path = &stack->unfolded;
+  const NaivePath *path = &stack->frames;
 
   for (guint i = 0; path->names[i] != '\0'; i++)
     if (path->names[i] == text[0] && path->lines[i] == text[1]
@@ -442,8 +443,10 @@ static void
 check_function (const Naive *naive, CgRowSet *table, char letter)
 {
   CgFunctionId function = cg_test_function (table->aggregate, WORD (letter));
-  g_autoptr (CgRowSet) callers = cg_callers_callees_new (table->aggregate, function, CG_BOTTOM_UP);
-  g_autoptr (CgRowSet) callees = cg_callers_callees_new (table->aggregate, function, CG_TOP_DOWN);
+  g_autoptr (CgRowSet) callers =
+      cg_callers_callees_new (table->aggregate, function, CG_BOTTOM_UP, NULL);
+  g_autoptr (CgRowSet) callees =
+      cg_callers_callees_new (table->aggregate, function, CG_TOP_DOWN, NULL);
 
   if (check_row (naive, table, find_row (table, letter), ends, holds, WORD (letter)))
     check_calls (naive, table, find_row (table, letter), ends, WORD (letter), TRUE);
@@ -464,7 +467,7 @@ static void
 check_lines (const Naive *naive, CgAggregate *aggregate, char letter)
 {
   g_autoptr (CgRowSet) lines =
-      cg_lines_new (aggregate, cg_test_function (aggregate, WORD (letter)));
+      cg_lines_new (aggregate, cg_test_function (aggregate, WORD (letter)), NULL);
 
   for (const char *line = "12"; *line != '\0'; line++)
     {
@@ -488,7 +491,7 @@ check_groups (const Naive *naive, CgRowSet *table)
   static const char *const members[][2] = {
     { "/app", "ab" }, { "/own.so", "cd" }, { "Unknown Module", "e" }, { "/usr/lib/libc.so.6", "f" }
   };
-  g_autoptr (CgRowSet) groups = cg_groups_new (table, CG_GROUP_MODULE);
+  g_autoptr (CgRowSet) groups = cg_groups_new (table, CG_GROUP_MODULE, NULL);
 
   for (guint i = 0; i < G_N_ELEMENTS (members); i++)
     {
@@ -538,7 +541,7 @@ check_cycles (const Naive *naive, CgRowSet *table)
 void
 naive_check (const Naive *naive, CgAggregate *aggregate)
 {
-  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate);
+  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate, NULL);
   g_autoptr (CgSearch) search = cg_search_new (aggregate, "^[AC]$", TRUE, NULL, NULL);
 
   for (guint metric = 0; metric < aggregate->metrics.list.len; metric++)
@@ -559,9 +562,9 @@ naive_check (const Naive *naive, CgAggregate *aggregate)
       g_assert_cmpint (ABS (cg_row_set_get (table, row, CG_INCLUSIVE, CG_AFTER, metric)), <=,
                        cg_aggregate_get_whole (aggregate, CG_AFTER, metric));
 
-  check_tree (naive, cg_top_down_new (aggregate), CG_TOP_DOWN);
-  check_tree (naive, cg_bottom_up_new (aggregate), CG_BOTTOM_UP);
-  check_tree (naive, cg_deep_bottom_up_new (aggregate), CG_BOTTOM_UP);
+  check_tree (naive, cg_top_down_new (aggregate, NULL), CG_TOP_DOWN);
+  check_tree (naive, cg_bottom_up_new (aggregate, NULL), CG_BOTTOM_UP);
+  check_tree (naive, cg_deep_bottom_up_new (aggregate, NULL), CG_BOTTOM_UP);
   for (const char *letter = NAIVE_LETTERS; *letter != '\0'; letter++)
     {
       check_function (naive, table, *letter);

@@ -37,7 +37,7 @@ typedef struct
 {
   CgSide side;
   char word[NAIVE_DEPTH + 1];
-  NaivePath unfolded; /* with its recursion, for the lines */
+  NaivePath frames; /* the same, with lines */
   gint64 costs[2];
   gboolean is_call; /* one of its own, and not charged to its caller */
   gint64 duration;

@@ -4,6 +4,7 @@
 #include "analysis/findings/cg-doubts.h"
 #include "analysis/rows/tables/cg-function-table.h"
 #include "unit/cg-test-engine.h"
+#include "formats/common/cg-reader-names.h"
 
 typedef struct
 {
@@ -20,7 +21,7 @@ static CgProfile *
 make_profile (const Cost *costs, gint64 n_lost)
 {
   CgBuilder *builder = cg_builder_new ();
-  guint metric = cg_builder_metric (builder, "samples", CG_UNIT_COUNT);
+  guint metric = cg_builder_standard_metric (builder, CG_ROLE_SAMPLE_COUNT);
 
   for (; costs->function != NULL; costs++)
     {
@@ -31,13 +32,13 @@ make_profile (const Cost *costs, gint64 n_lost)
           cg_builder_site (builder, CG_NONE, cg_builder_symbol_frame (builder, &symbol));
       CgStackId stack = cg_builder_stack (builder, site, cg_builder_only_track (builder));
 
-      for (guint i = 0; i < costs->n_samples; i++)
+      cg_reader_flag_stand_in (&(CgReader){ .builder = builder }, symbol.function);
+ for (guint i = 0; i < costs->n_samples; i++)
         cg_builder_add_sample_cost (builder, cg_builder_append_sample (builder, stack, i), metric,
                                     1);
     }
   if (n_lost != WHOLE)
-    cg_vec_push (&builder->profile->gaps,
-                 (CgGap){ cg_builder_string (builder, "lost", -1), .n_samples = n_lost });
+    cg_builder_add_gap (builder, "lost", FALSE, n_lost);
   return cg_test_finish (builder);
 }
 
@@ -48,7 +49,7 @@ is_doubted (CgProfile *before, CgProfile *after, const char *function)
   g_autoptr (CgProfileSet) profile_set = cg_profile_set_new (after, before, NULL, NULL, NULL);
   g_autoptr (CgQuery) query = cg_query_new ();
   g_autoptr (CgAggregate) aggregate = cg_aggregate_new (profile_set, query, NULL, NULL);
-  g_autoptr (CgRowSet) functions = cg_function_table_new (aggregate);
+  g_autoptr (CgRowSet) functions = cg_function_table_new (aggregate, NULL);
   g_autoptr (GPtrArray) doubts = g_ptr_array_new_with_free_func (g_free);
   guint32 row = CG_NONE;
   CgRegressionCheck check;

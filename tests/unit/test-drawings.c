@@ -58,7 +58,7 @@ test_flame_puts_the_heaviest_left (void)
 {
   g_autoptr (CgAggregate) aggregate =
       cg_test_merge_text ("m 14\nm;a 20\nm;b;c 30\nm;b 30\nm;x 3\nm;y 3\n", NULL, NULL);
-  g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate);
+  g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate, NULL);
 
   assert_flame (roots, "", 0.05, "0 m 0-100;1 b 0-60;1 a 60-80;1 - 80-86;2 c 0-30;");
   assert_flame (roots, "m;b", 0.05, "0 m 0-100;1 b 0-100;2 c 0-50;");
@@ -70,7 +70,7 @@ test_flame_keeps_removed_code (void)
 {
   g_autoptr (CgAggregate) aggregate =
       cg_test_merge_text ("m;kept 50\nm;new 20\n", "m;kept 10\nm;gone 30\n", NULL);
-  g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate);
+  g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate, NULL);
 
   assert_flame (roots, "", 0.01, "0 m 0-100;1 kept 0-50;1 gone 50-80;1 new 80-100;");
 }
@@ -79,7 +79,7 @@ test_flame_keeps_removed_code (void)
 static void
 assert_chart (CgAggregate *aggregate, const char *expected)
 {
-  g_autoptr (CgChart) chart = cg_chart_new (aggregate);
+  g_autoptr (CgChart) chart = cg_chart_new (aggregate, NULL);
   GString *text = g_string_new (NULL);
 
   for (gsize lane = 0; lane < chart->lanes.len; lane++)
@@ -129,7 +129,7 @@ test_chart_joins_samples (void)
   CgBuilder *builder = cg_builder_new ();
   g_autoptr (CgProfile) profile = NULL;
 
-  cg_builder_metric (builder, "samples", CG_UNIT_COUNT);
+  cg_builder_standard_metric (builder, CG_ROLE_SAMPLE_COUNT);
   cg_builder_note_time (builder, 120);
   for (guint i = 0; i < G_N_ELEMENTS (samples); i++)
     {
@@ -183,10 +183,10 @@ static void
 test_timeline_names_the_holders (void)
 {
   g_autoptr (CgAggregate) aggregate = cg_test_merge_text (cg_test_heap, NULL, NULL);
-  g_autoptr (CgTimeline) levels = cg_timeline_new (aggregate, CG_HEAP_PEAK);
-  g_autoptr (CgTimeline) rates = cg_timeline_new (aggregate, CG_HEAP_ALLOCATED);
-  g_autofree CgSeries *share =
-      cg_timeline_new_share (aggregate, CG_HEAP_PEAK, cg_test_function (aggregate, "std::alloc"));
+  g_autoptr (CgTimeline) levels = cg_timeline_new (aggregate, CG_HEAP_PEAK, NULL);
+  g_autoptr (CgTimeline) rates = cg_timeline_new (aggregate, CG_HEAP_ALLOCATED, NULL);
+  g_autofree CgSeries *share = cg_timeline_new_share (
+      aggregate, CG_HEAP_PEAK, cg_test_function (aggregate, "std::alloc"), NULL);
 
   g_assert_true (levels->is_level && !levels->has_lanes);
   g_assert_cmpint (levels->length, ==, 30000000);
@@ -210,7 +210,7 @@ draw_formula (const char *definition)
 
   g_ptr_array_add (query->formulas, g_strdup (definition));
   aggregate = cg_test_merge_text (cg_test_heap, NULL, query);
-  return cg_timeline_new (aggregate, aggregate->metrics.list.len - 1);
+  return cg_timeline_new (aggregate, aggregate->metrics.list.len - 1, NULL);
 }
 
 static void
@@ -254,10 +254,10 @@ test_snapshots_without_stacks_blame_nobody (void)
   g_autoptr (CgQuery) query = cg_query_new ();
   g_autoptr (CgAggregate) aggregate = cg_test_merge_text (massif, NULL, NULL);
   g_autoptr (CgAggregate) compared = cg_test_merge_text (massif, massif, NULL);
-  g_autoptr (CgTimeline) timeline = cg_timeline_new (aggregate, 0);
-  g_autoptr (CgTimeline) both = cg_timeline_new (compared, 0);
+  g_autoptr (CgTimeline) timeline = cg_timeline_new (aggregate, 0, NULL);
+  g_autoptr (CgTimeline) both = cg_timeline_new (compared, 0, NULL);
   g_autofree CgSeries *share =
-      cg_timeline_new_share (aggregate, 0, cg_test_function (aggregate, "early"));
+      cg_timeline_new_share (aggregate, 0, cg_test_function (aggregate, "early"), NULL);
   g_autoptr (CgAggregate) focused = NULL;
   g_autoptr (CgTimeline) narrow = NULL;
 
@@ -273,7 +273,7 @@ test_snapshots_without_stacks_blame_nobody (void)
 
   cg_query_add_filter (query, CG_FILTER_FOCUS, CG_MATCH_NAME, "steady");
   focused = cg_test_merge_text (massif, NULL, query);
-  narrow = cg_timeline_new (focused, 0);
+  narrow = cg_timeline_new (focused, 0, NULL);
   assert_area (&narrow->totals[0], 100 * 100);
 }
 
@@ -281,9 +281,9 @@ static void
 test_timeline_has_a_lane_for_each_thread (void)
 {
   g_autoptr (CgAggregate) aggregate = merge_calls (CALLS, NULL);
-  g_autoptr (CgTimeline) timeline = cg_timeline_new (aggregate, 0);
+  g_autoptr (CgTimeline) timeline = cg_timeline_new (aggregate, 0, NULL);
   g_autofree CgSeries *share =
-      cg_timeline_new_share (aggregate, 0, cg_test_function (aggregate, "f"));
+      cg_timeline_new_share (aggregate, 0, cg_test_function (aggregate, "f"), NULL);
 
   g_assert_true (timeline->has_lanes);
   g_assert_cmpuint (timeline->bands.len, ==, 2);
@@ -299,7 +299,7 @@ static void
 test_histogram_of_sizes (void)
 {
   g_autoptr (CgAggregate) aggregate = cg_test_merge_text (cg_test_heap, NULL, NULL);
-  g_autoptr (CgHistogram) histogram = cg_histogram_new (aggregate);
+  g_autoptr (CgHistogram) histogram = cg_histogram_new (aggregate, NULL);
   CgOrder order = cg_order_by_cost (histogram->amount_metric);
 
   g_assert_cmpint (histogram->least, ==, 65);
@@ -316,8 +316,8 @@ static void
 test_histogram_of_durations (void)
 {
   g_autoptr (CgAggregate) aggregate = merge_calls (CALLS, NULL);
-  g_autoptr (CgHistogram) histogram = cg_histogram_new (aggregate);
-  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate);
+  g_autoptr (CgHistogram) histogram = cg_histogram_new (aggregate, NULL);
+  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate, NULL);
   const CgCallStats *stats = cg_row_set_get_stats (
       table, cg_row_set_find (table, cg_test_function (aggregate, "f")), CG_AFTER);
 
@@ -333,7 +333,7 @@ test_histogram_of_durations (void)
 static void
 assert_ranks (CgAggregate *aggregate, CgRankKind kind, const char *within, const char *expected)
 {
-  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate);
+  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate, NULL);
   g_autoptr (CgRanker) ranker = cg_ranker_new (table);
   g_autoptr (GArray) ranks =
       cg_ranker_rank (ranker, aggregate->metrics.preferred, kind,
@@ -367,7 +367,7 @@ find_subgraph (const char *centre, CgSubgraphLimits limits)
 {
   g_autoptr (CgAggregate) aggregate =
       cg_test_merge_text ("r;m;c;a;b 600\nr;m;c;d 300\nr;m;c;tiny 1\nr;m;e 50\n", NULL, NULL);
-  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate);
+  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate, NULL);
 
   return cg_subgraph_new (table, centre != NULL ? cg_test_function (aggregate, centre) : CG_NONE, 0,
                           limits, NULL);

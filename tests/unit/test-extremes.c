@@ -55,7 +55,7 @@ begin_calls (void)
 {
   CgBuilder *builder = cg_builder_new ();
 
-  builder->profile->call_metric = cg_builder_metric (builder, "duration", CG_UNIT_NANOSECONDS);
+  cg_builder_add_call_metric (builder);
   return builder;
 }
 
@@ -108,11 +108,12 @@ static void
 check_tables (CgAggregate *aggregate, gsize n_nodes, gsize end_depth)
 {
   CgFunctionId end = cg_test_function (aggregate, "end0");
-  g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate);
-  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate);
-  g_autoptr (CgRowSet) groups = cg_groups_new (table, CG_GROUP_CLASS);
+  g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate, NULL);
+  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate, NULL);
+  g_autoptr (CgRowSet) groups = cg_groups_new (table, CG_GROUP_CLASS, NULL);
   g_autoptr (CgRowSet) cycles = cg_cycles_new (table, 0);
-  g_autoptr (CgRowSet) lines = cg_lines_new (aggregate, cg_test_function (aggregate, "main0"));
+  g_autoptr (CgRowSet) lines =
+      cg_lines_new (aggregate, cg_test_function (aggregate, "main0"), NULL);
   g_autoptr (CgSearch) search = cg_search_new (aggregate, "end", FALSE, NULL, NULL);
   g_autoptr (CgRanker) ranker = cg_ranker_new (table);
   g_autoptr (GArray) ranks = cg_ranker_rank (ranker, 0, CG_RANK_LARGEST, end, 5);
@@ -139,9 +140,9 @@ check_tables (CgAggregate *aggregate, gsize n_nodes, gsize end_depth)
 static void
 check_times (CgAggregate *aggregate, gsize n_calls, gsize n_depths)
 {
-  g_autoptr (CgChart) chart = cg_chart_new (aggregate);
-  g_autoptr (CgTimeline) timeline = cg_timeline_new (aggregate, 0);
-  g_autoptr (CgHistogram) histogram = cg_histogram_new (aggregate);
+  g_autoptr (CgChart) chart = cg_chart_new (aggregate, NULL);
+  g_autoptr (CgTimeline) timeline = cg_timeline_new (aggregate, 0, NULL);
+  g_autoptr (CgHistogram) histogram = cg_histogram_new (aggregate, NULL);
 
   g_assert_cmpuint (chart->lanes.data[0].rows.len, ==, n_depths);
   g_assert_cmpuint (timeline->bands.len, ==, 1);
@@ -160,7 +161,7 @@ test_deep_calls (void)
       g_autoptr (CgProfile) after = make_chain (n_functions[i], 3 * DEPTH);
       g_autoptr (CgProfile) before = make_chain (n_functions[i], DEPTH);
       g_autoptr (CgAggregate) aggregate = cg_test_merge (after, i == 0 ? NULL : before, NULL);
-      g_autoptr (CgRowSet) bottom_up = cg_bottom_up_new (aggregate);
+      g_autoptr (CgRowSet) bottom_up = cg_bottom_up_new (aggregate, NULL);
       g_autoptr (CgFlame) flame = cg_flame_new (bottom_up, 0, &(CgIds){ 0 }, 0.001, NULL);
 
       check_tables (aggregate, DEPTH + 2, DEPTH + 2);
@@ -182,7 +183,7 @@ test_deep_callbacks (void)
   g_autoptr (CgRanker) ranker = NULL;
   g_autoptr (GArray) ranks = NULL;
 
-  cg_builder_metric (builder, "bytes", CG_UNIT_BYTES);
+  cg_builder_metric (builder, &(CgMetric){ "bytes", .unit = CG_UNIT_BYTES });
   for (guint32 depth = 1; depth <= DEPTH; depth++)
     {
       CgCall call = { 2 * depth - 1, 2 * depth, .depth = depth + 1 };
@@ -196,7 +197,7 @@ test_deep_callbacks (void)
     }
   profile = cg_test_finish (builder);
   aggregate = cg_test_merge (profile, NULL, NULL);
-  table = cg_function_table_new (aggregate);
+  table = cg_function_table_new (aggregate, NULL);
   ranker = cg_ranker_new (table);
   ranks = cg_ranker_rank (ranker, 0, CG_RANK_LARGEST, CG_NONE, 5);
   g_assert_cmpuint (g_array_index (ranks, CgRank, 0).via, ==,
@@ -221,7 +222,7 @@ test_a_million_children (void)
             (CgCall){ WIDTH, 3 * WIDTH / 2, .depth = 1 });
   profile = cg_test_finish (builder);
   aggregate = cg_test_merge (profile, NULL, NULL);
-  bottom_up = cg_bottom_up_new (aggregate);
+  bottom_up = cg_bottom_up_new (aggregate, NULL);
   check_tables (aggregate, WIDTH + 2, 2);
   check_times (aggregate, WIDTH + 2, 2);
   check_tree (bottom_up, cg_test_function (aggregate, "end0"), 1);
@@ -235,8 +236,8 @@ make_graph (gboolean is_cycle, gint64 end)
   CgFunctionId caller = add_function (builder, "main", 0);
   CgTrackId track = cg_builder_only_track (builder);
 
-  builder->profile->is_graph = TRUE;
-  cg_builder_metric (builder, "Ir", CG_UNIT_COUNT);
+  cg_builder_set_evidence (builder, CG_EVIDENCE_CALL_GRAPH);
+  cg_builder_metric (builder, &(CgMetric){ "Ir", .unit = CG_UNIT_COUNT });
   for (guint32 depth = 0; depth < DEPTH + 2; depth++)
     {
       CgFunctionId callee = add_function (builder, depth < DEPTH ? "std::f" : "end", depth % DEPTH);
@@ -263,8 +264,8 @@ test_deep_call_graph (void)
       g_autoptr (CgProfile) after = make_graph (i == 1, 70);
       g_autoptr (CgProfile) before = i == 2 ? make_graph (FALSE, 40) : NULL;
       g_autoptr (CgAggregate) aggregate = cg_test_merge (after, before, NULL);
-      g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate);
-      g_autoptr (CgRowSet) table = cg_function_table_new (aggregate);
+      g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate, NULL);
+      g_autoptr (CgRowSet) table = cg_function_table_new (aggregate, NULL);
       g_autoptr (CgRowSet) cycles = cg_cycles_new (table, 0);
       CgOrder order = cg_order_by_cost (0);
       gsize count = 0;
@@ -301,7 +302,7 @@ static CgProfile *
 make_alternating_samples (guint n_samples)
 {
   CgBuilder *builder = cg_builder_new ();
-  guint metric = cg_builder_metric (builder, "samples", CG_UNIT_COUNT);
+  guint metric = cg_builder_standard_metric (builder, CG_ROLE_SAMPLE_COUNT);
   CgSiteId callers[2] = { CG_NONE, CG_NONE };
 
   for (guint32 depth = 1; depth <= DEPTH; depth++)
@@ -324,9 +325,9 @@ test_drawings_of_deep_samples_are_bounded (void)
   g_autoptr (CgProfile) many = make_alternating_samples (4000);
   g_autoptr (CgAggregate) few_merged = cg_test_merge (few, NULL, NULL);
   g_autoptr (CgAggregate) aggregate = cg_test_merge (many, NULL, NULL);
-  g_autoptr (CgChart) whole = cg_chart_new (few_merged);
-  g_autoptr (CgChart) shortened = cg_chart_new (aggregate);
-  g_autoptr (CgRowSet) roots = cg_bottom_up_new (aggregate);
+  g_autoptr (CgChart) whole = cg_chart_new (few_merged, NULL);
+  g_autoptr (CgChart) shortened = cg_chart_new (aggregate, NULL);
+  g_autoptr (CgRowSet) roots = cg_bottom_up_new (aggregate, NULL);
   g_autoptr (CgFlame) flame = cg_flame_new (roots, 0, &(CgIds){ 0 }, 0.001, NULL);
 
   g_assert_cmpuint (whole->lanes.data[0].rows.len, ==, DEPTH);

@@ -42,8 +42,8 @@ generate (Graph *graph, guint32 seed, guint32 chosen)
   CgBuilder *builder = cg_builder_new ();
   guint n_places = 2 * N + g_rand_int_range (dice, 1, 16);
 
-  builder->profile->is_graph = TRUE;
-  cg_builder_metric (builder, "Ir", CG_UNIT_COUNT);
+  cg_builder_set_evidence (builder, CG_EVIDENCE_CALL_GRAPH);
+  cg_builder_metric (builder, &(CgMetric){ "Ir", .unit = CG_UNIT_COUNT });
   for (guint i = 0; i < N; i++)
     add_function (builder, i);
   for (guint i = 0; i < n_places; i++)
@@ -109,9 +109,11 @@ sum_column (CgRowSet *rows, CgValue value)
 static void
 check_function (const Graph *graph, CgRowSet *table, guint function)
 {
-  g_autoptr (CgRowSet) callers = cg_callers_callees_new (table->aggregate, function, CG_BOTTOM_UP);
-  g_autoptr (CgRowSet) callees = cg_callers_callees_new (table->aggregate, function, CG_TOP_DOWN);
-  g_autoptr (CgRowSet) lines = cg_lines_new (table->aggregate, function);
+  g_autoptr (CgRowSet) callers =
+      cg_callers_callees_new (table->aggregate, function, CG_BOTTOM_UP, NULL);
+  g_autoptr (CgRowSet) callees =
+      cg_callers_callees_new (table->aggregate, function, CG_TOP_DOWN, NULL);
+  g_autoptr (CgRowSet) lines = cg_lines_new (table->aggregate, function, NULL);
   gint64 calls = 0;
 
   for (guint other = 0; other < N; other++)
@@ -149,7 +151,7 @@ check_cycles (const Graph *graph, CgRowSet *table)
       CgFunctionId heaviest = cycles->functions[row];
       g_autoptr (CgRowSet) members = cg_row_set_expand (cycles, row);
       g_autoptr (CgRowSet) ways_in =
-          cg_cycle_callers_callees_new (table->aggregate, heaviest, CG_BOTTOM_UP);
+          cg_cycle_callers_callees_new (table->aggregate, heaviest, CG_BOTTOM_UP, NULL);
       gint64 inclusive = 0, calls = 0;
 
       for (guint member = 0; member < N; member++)
@@ -197,7 +199,7 @@ test_tables_are_exact (void)
       if (seed % 3 != 0)
         cg_query_add_filter (query, CG_FILTER_PART, CG_MATCH_NAME, seed % 3 == 1 ? "1" : "2");
       aggregate = cg_test_merge (profile, NULL, query);
-      table = cg_function_table_new (aggregate);
+      table = cg_function_table_new (aggregate, NULL);
       g_assert_cmpint (cg_aggregate_get_total (aggregate, CG_NET, 0), ==, graph.total);
       for (guint function = 0; function < N; function++)
         check_function (&graph, table, function);
@@ -234,8 +236,8 @@ test_estimates_add_up (void)
       Graph graph = { { 0 } };
       g_autoptr (CgProfile) profile = generate (&graph, seed, 0);
       g_autoptr (CgAggregate) aggregate = cg_test_merge (profile, NULL, NULL);
-      g_autoptr (CgRowSet) top_down = cg_top_down_new (aggregate);
-      g_autoptr (CgRowSet) bottom_up = cg_bottom_up_new (aggregate);
+      g_autoptr (CgRowSet) top_down = cg_top_down_new (aggregate, NULL);
+      g_autoptr (CgRowSet) bottom_up = cg_bottom_up_new (aggregate, NULL);
       gint64 selves[N] = { 0 };
 
       g_assert_true (top_down->is_estimated && bottom_up->is_estimated);
@@ -259,7 +261,7 @@ test_comparison_subtracts_finished_costs (void)
       g_autoptr (CgProfile) after = generate (&graphs[0], seed, 0);
       g_autoptr (CgProfile) before = generate (&graphs[1], seed + seed % 2, 0);
       g_autoptr (CgAggregate) aggregate = cg_test_merge (after, before, NULL);
-      g_autoptr (CgRowSet) table = cg_function_table_new (aggregate);
+      g_autoptr (CgRowSet) table = cg_function_table_new (aggregate, NULL);
 
       for (guint i = 0; i < N; i++)
         g_assert_cmpint (get (table, i, CG_INCLUSIVE), ==,
@@ -268,8 +270,8 @@ test_comparison_subtracts_finished_costs (void)
       if (seed % 2 == 0)
         {
           cg_test_assert_rows (cg_cycles_new (table, 0), "");
-          cg_test_assert_rows (cg_top_down_new (aggregate), "");
-          cg_test_assert_rows (cg_bottom_up_new (aggregate), "");
+          cg_test_assert_rows (cg_top_down_new (aggregate, NULL), "");
+          cg_test_assert_rows (cg_bottom_up_new (aggregate, NULL), "");
         }
     }
 }
@@ -285,12 +287,12 @@ static void
 test_shared_callee_is_divided (void)
 {
   g_autoptr (CgAggregate) aggregate = cg_test_merge_text (DIAMOND ("Ir", 20, 10), NULL, NULL);
-  g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate);
+  g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate, NULL);
   g_auto (CgIds) path = { 0 };
 
   cg_test_assert_rows (cg_row_set_ref (roots),
                        "main 100/10 (right 50/10 (leaf 40/40) left 40/20 (leaf 20/20))");
-  cg_test_assert_rows (cg_bottom_up_new (aggregate),
+  cg_test_assert_rows (cg_bottom_up_new (aggregate, NULL),
                        "leaf 60/60 (right 40/0 (main 40/0) left 20/0 (main 20/0)) left 20/20 (main "
                        "20/0) main 10/10 right 10/10 (main 10/0)");
   cg_paths_find_stack (roots, cg_test_function (aggregate, "right"), &(CgIds){ 0 }, 0, &path, NULL);
@@ -304,7 +306,7 @@ test_moved_cost_keeps_its_caller (void)
       "events: Ir\nfn=main\n" CALL ("a", 30) CALL ("b", 10) "fn=a\n0 30\nfn=b\n0 10\n",
       "events: Ir\nfn=main\n" CALL ("a", 10) CALL ("b", 30) "fn=a\n0 10\nfn=b\n0 30\n", NULL);
 
-  cg_test_assert_rows (cg_top_down_new (aggregate), "main 0/0 (a 20/20 b -20/-20)");
+  cg_test_assert_rows (cg_top_down_new (aggregate, NULL), "main 0/0 (a 20/20 b -20/-20)");
 }
 
 static void
@@ -315,13 +317,13 @@ test_stacks_against_a_graph (void)
   g_autoptr (CgAggregate) aggregate =
       cg_test_merge_text (stacks, DIAMOND ("samples", 20, 10), NULL);
   g_autoptr (CgAggregate) swapped = cg_test_merge_text (DIAMOND ("samples", 20, 10), stacks, NULL);
-  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate);
+  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate, NULL);
 
-  g_assert_true (cg_aggregate_is_estimated (aggregate));
+  g_assert_true (cg_aggregate_has_estimated_trees (aggregate));
   g_assert_cmpint (get (table, cg_test_function (aggregate, "main"), CG_INCLUSIVE), ==, 5);
   g_assert_cmpint (get (table, cg_test_function (aggregate, "leaf"), CG_INCLUSIVE), ==, 0);
-  cg_test_assert_rows (cg_top_down_new (aggregate), "main 5/0 (left 5/5)");
-  cg_test_assert_rows (cg_bottom_up_new (swapped), "left -5/-5 (main -5/0)");
+  cg_test_assert_rows (cg_top_down_new (aggregate, NULL), "main 5/0 (left 5/5)");
+  cg_test_assert_rows (cg_bottom_up_new (swapped, NULL), "left -5/-5 (main -5/0)");
 }
 
 static void
@@ -337,7 +339,7 @@ test_parts_are_listed_whatever_is_chosen (void)
       "part: 1\n" DIAMOND ("Ir", 20, 10) "part: 2\nevents: Ir\nfn=late\n0 7\n", NULL, query);
   choices = cg_track_totals_new (aggregate);
   parts = (CgTrackGroup *) choices->lists[CG_FILTER_PART]->data;
-  cg_test_assert_rows (cg_top_down_new (aggregate), "late 7/7");
+  cg_test_assert_rows (cg_top_down_new (aggregate, NULL), "late 7/7");
   g_assert_cmpuint (choices->lists[CG_FILTER_PART]->len, ==, 2);
   g_assert_cmpstr (parts[0].title, ==, "Part 1");
   g_assert_cmpint (parts[0].totals[0], ==, 100);
@@ -362,9 +364,9 @@ test_200_events (void)
                           costs->str, costs->str);
   g_ptr_array_add (query->formulas, g_strdup ("mix=e1+10*e20-e200+e2"));
   aggregate = cg_test_merge_text (text->str, NULL, query);
-  cg_test_assert_ordered (cg_top_down_new (aggregate), &order, "main 400/200 (f 200/200)");
+  cg_test_assert_ordered (cg_top_down_new (aggregate, NULL), &order, "main 400/200 (f 200/200)");
   order.column.metric = cg_metrics_find (&aggregate->metrics, "mix");
-  cg_test_assert_ordered (cg_function_table_new (aggregate), &order, "main 6/3 f 3/3");
+  cg_test_assert_ordered (cg_function_table_new (aggregate, NULL), &order, "main 6/3 f 3/3");
 }
 
 static void

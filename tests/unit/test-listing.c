@@ -55,8 +55,8 @@ static void
 test_estimated_roots_are_whole (void)
 {
   g_autoptr (CgAggregate) aggregate = cg_test_merge_text (LOPSIDED (30, 20, 10), NULL, NULL);
-  g_autoptr (CgRowSet) top_down = cg_top_down_new (aggregate);
-  g_autoptr (CgRowSet) bottom_up = cg_bottom_up_new (aggregate);
+  g_autoptr (CgRowSet) top_down = cg_top_down_new (aggregate, NULL);
+  g_autoptr (CgRowSet) bottom_up = cg_bottom_up_new (aggregate, NULL);
   CgListing listing = list_tree (top_down);
   CgLeftOut left_out = assert_lists (&listing, "main+1 .huge alone");
 
@@ -72,7 +72,7 @@ static void
 test_outline_has_no_cut_off (void)
 {
   g_autoptr (CgAggregate) aggregate = cg_test_merge_text (LOPSIDED (30, 20, 10), NULL, NULL);
-  g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate);
+  g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate, NULL);
   g_auto (CgOutlinePlan) plan = { cg_order_by_cost (0),
                                   .path = cg_test_path (aggregate, "main;small;b") };
   g_autoptr (CgOutline) outline = cg_outline_new (roots, &plan, NULL);
@@ -88,9 +88,9 @@ test_small_change_is_listed (void)
       cg_test_merge_text (LOPSIDED (100, 90, 10), LOPSIDED (20, 10, 10), NULL);
   g_autoptr (CgAggregate) moved =
       cg_test_merge_text (LOPSIDED (30, 20, 10), LOPSIDED (30, 10, 20), NULL);
-  g_autoptr (CgRowSet) grown_top = cg_top_down_new (grown);
-  g_autoptr (CgRowSet) grown_bottom = cg_bottom_up_new (grown);
-  g_autoptr (CgRowSet) moved_top = cg_top_down_new (moved);
+  g_autoptr (CgRowSet) grown_top = cg_top_down_new (grown, NULL);
+  g_autoptr (CgRowSet) grown_bottom = cg_bottom_up_new (grown, NULL);
+  g_autoptr (CgRowSet) moved_top = cg_top_down_new (moved, NULL);
   CgListing listing = list_tree (grown_top);
 
   assert_lists (&listing, "main .small ..a");
@@ -119,8 +119,10 @@ test_moves_are_found_at_any_depth (void)
   g_autoptr (CgAggregate) shared = cg_test_merge_text (SHARED (30, 10), SHARED (10, 30), NULL);
   g_autoptr (CgAggregate) ring = cg_test_merge_text (RING (30, 10), RING (10, 30), NULL);
 
-  cg_test_assert_rows (cg_bottom_up_new (shared), "leaf 0/0 (middle 0/0 (left 20/0 right -20/0))");
-  cg_test_assert_rows (cg_top_down_new (ring), "main 0/0 (in 0/0 (on 0/0 (a 20/20 b -20/-20)))");
+  cg_test_assert_rows (cg_bottom_up_new (shared, NULL),
+                       "leaf 0/0 (middle 0/0 (left 20/0 right -20/0))");
+  cg_test_assert_rows (cg_top_down_new (ring, NULL),
+                       "main 0/0 (in 0/0 (on 0/0 (a 20/20 b -20/-20)))");
 }
 
 static void
@@ -128,7 +130,7 @@ test_cut_off_keeps_changes_that_cancel (void)
 {
   g_autoptr (CgAggregate) aggregate = cg_test_merge_text (
       "m;p;a 500\nm;p;b 100\nm;c 2\nm;d 9\n", "m;p;a 100\nm;p;b 500\nm;c 1\nm;d 9\n", NULL);
-  g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate);
+  g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate, NULL);
   CgListing listing = list_tree (roots);
 
   listing.cut_off = cg_cut_off_of_total (roots, 0, 1);
@@ -140,7 +142,7 @@ test_limits_are_counted (void)
 {
   g_autoptr (CgAggregate) aggregate =
       cg_test_merge_text ("m;a;x;y 50\nm;a;z 20\nm;b 20\nn 10\n", NULL, NULL);
-  g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate);
+  g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate, NULL);
   CgListing listing = list_tree (roots);
 
   g_assert_cmpuint (cg_listing_fit_depth (&listing, 1), ==, 1);
@@ -183,8 +185,8 @@ test_countless_paths_end (void)
 
   for (CgDirection direction = CG_TOP_DOWN; direction <= CG_BOTTOM_UP; direction++)
     {
-      g_autoptr (CgRowSet) roots =
-          direction == CG_TOP_DOWN ? cg_top_down_new (aggregate) : cg_bottom_up_new (aggregate);
+      g_autoptr (CgRowSet) roots = direction == CG_TOP_DOWN ? cg_top_down_new (aggregate, NULL)
+                                                            : cg_bottom_up_new (aggregate, NULL);
       CgListing listing = list_tree (roots);
       guint count = 0;
       CgLeftOut left_out = cg_listing_each (&listing, count_row, &count);

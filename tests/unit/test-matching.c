@@ -13,7 +13,7 @@ make_profile (const char *functions)
   g_auto (GStrv) each = g_strsplit (functions, ";", -1);
   CgBuilder *builder = cg_builder_new ();
 
-  cg_builder_metric (builder, "samples", CG_UNIT_COUNT);
+  cg_builder_standard_metric (builder, CG_ROLE_SAMPLE_COUNT);
   for (guint i = 0; each[i] != NULL; i++)
     {
       g_auto (GStrv) fields = g_strsplit (each[i], "|", 3);
@@ -146,7 +146,7 @@ test_lines_follow_a_moved_file (void)
       cg_test_merge_text ("events: Ir\nfl=/new/a.c\nfn=f\n1 10\n2 25\n",
                           "events: Ir\nfl=/old/a.c\nfn=f\n1 10\n2 20\nfi=/old/b.h\n1 3\n", NULL);
 
-  cg_test_assert_rows (cg_lines_new (aggregate, cg_test_function (aggregate, "f")),
+  cg_test_assert_rows (cg_lines_new (aggregate, cg_test_function (aggregate, "f"), NULL),
                        "/new/a.c:2 5/5 /old/b.h:1 -3/-3");
 }
 
@@ -189,7 +189,7 @@ test_jit_modules_count_as_one (void)
                           "a 7 1.3: 2 e:\n\t2 gone (/tmp/perf-7.map)\n\n",
                           NULL);
 
-  cg_test_assert_rows (cg_function_table_new (aggregate), "f 270/270 gone -3/-3");
+  cg_test_assert_rows (cg_function_table_new (aggregate, NULL), "f 270/270 gone -3/-3");
   assert_pairs ("/tmp/perf-1.map||[perf-1.map];/j/jitted-1-4.so||f;/tmp/perf-x.map||g",
                 "/j/jitted-2-9.so||f;/tmp/perf-2.map||[perf-2.map];/tmp/perf-y.map||g", "10-");
 }

@@ -175,10 +175,10 @@ test_classes (void)
       cg_test_merge_text ("a::B<int>::f(int) 16\na::B<long>::g() 8\nnet/http.(*Server).Serve "
                           "4\nStore->save 2\nmain 1\n",
                           NULL, NULL);
-  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate);
+  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate, NULL);
 
   cg_test_assert_rows (
-      cg_groups_new (table, CG_GROUP_CLASS),
+      cg_groups_new (table, CG_GROUP_CLASS, NULL),
       "a::B<…> 24/24 (a::B<int>::f(int) 16/16 a::B<long>::g() 8/8) net/http.(*Server) 4/4 "
       "(net/http.(*Server).Serve 4/4) Store 2/2 (Store->save 2/2) No Class 1/1 (main 1/1)");
 }
@@ -222,7 +222,7 @@ static void
 test_equal_names_stay_short (void)
 {
   ASSERT_APART ("V<int>::f(int)", "V<…>::f", "V<int>::f(int)", "V<…>::f");
-  ASSERT_APART (CG_UNRESOLVED_FUNCTION, "Unknown in a.so", CG_UNRESOLVED_FUNCTION,
+  ASSERT_APART ("<unresolved function>", "Unknown in a.so", "<unresolved function>",
                 "Unknown in b.so");
 }
 

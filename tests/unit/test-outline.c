@@ -26,7 +26,7 @@ static void
 set_up (Fixture *self, gconstpointer unused)
 {
   self->aggregate = cg_test_merge_text (STACKS, NULL, NULL);
-  self->roots = cg_top_down_new (self->aggregate);
+  self->roots = cg_top_down_new (self->aggregate, NULL);
   self->plan.order = cg_order_by_cost (0);
 }
 
@@ -96,7 +96,7 @@ static void
 test_opening_runs_through_only_children (Fixture *self, gconstpointer unused)
 {
   cg_row_set_unref (self->roots);
-  self->roots = cg_bottom_up_new (self->aggregate);
+  self->roots = cg_bottom_up_new (self->aggregate, NULL);
   assert_builds (self, "leaf idle10 step main");
   open_item (self, 0);
   open_item (self, 1);
@@ -153,10 +153,10 @@ test_reveals_a_path (Fixture *self, gconstpointer unused)
 static void
 test_reveals_a_function_in_its_group (Fixture *self, gconstpointer unused)
 {
-  g_autoptr (CgRowSet) table = cg_function_table_new (self->aggregate);
+  g_autoptr (CgRowSet) table = cg_function_table_new (self->aggregate, NULL);
 
   cg_row_set_unref (self->roots);
-  self->roots = cg_groups_new (table, CG_GROUP_FILE);
+  self->roots = cg_groups_new (table, CG_GROUP_FILE, NULL);
   self->plan.path = cg_test_path (self->aggregate, "step");
   assert_builds (self, "Unknown File .main .leaf .step .Work .idle9 .idle10 .other");
   g_assert_cmpuint (self->outline->revealed, ==, 3);
@@ -171,7 +171,7 @@ test_finds_the_heaviest_ways (Fixture *self, gconstpointer unused)
     { "leaf", "main;idle9", "main;idle9;leaf" }, { "main", "main;idle10", "main;idle10" },
     { "idle9", "other", "main;idle9;leaf" },     { "idle9", "leaf", "main;idle9;leaf" },
   };
-  g_autoptr (CgRowSet) bottom_up = cg_bottom_up_new (self->aggregate);
+  g_autoptr (CgRowSet) bottom_up = cg_bottom_up_new (self->aggregate, NULL);
   g_auto (CgIds) path = { 0 };
 
   cg_paths_find_in_tree (self->roots, cg_test_function (self->aggregate, "leaf"), 0, &path, NULL);

@@ -128,7 +128,7 @@ test_unsuitable_filter_is_refused (void)
   assert_refused (cg_test_heap, query, "*ends before it begins");
   cg_query_clear_filters (query);
   cg_query_add_filter (query, CG_FILTER_FOCUS, CG_MATCH_PATTERN, "a(");
-  assert_refused (CACHE, query, "*need whole stacks*");
+  assert_refused (CACHE, query, "*a(*");
   assert_refused ("a;b 1\n", query, "*a(*");
   cg_query_clear_filters (query);
   cg_query_add_filter (query, CG_FILTER_THREAD, CG_MATCH_NAME, "7");
@@ -147,7 +147,7 @@ test_levels_are_changes_in_a_range (void)
   g_autoptr (CgQuery) query = cg_query_new ();
 
   cg_builder_append_heap (builder);
-  cg_builder_metric (builder, "leaked_allocations", CG_UNIT_COUNT);
+  cg_builder_standard_metric (builder, CG_ROLE_LEAKED_COUNT);
   profile = cg_test_finish (builder);
   query->ranges[CG_BEFORE].from = 1;
   for (query->side = CG_AFTER; query->side <= CG_BEFORE; query->side++)

@@ -34,8 +34,8 @@ add_samples (Naive *naive, CgBuilder *builder, GRand *dice, CgSide side)
   guint n_letters = g_rand_int_range (dice, 2, 7);
 
   naive->n_real = 2;
-  cg_builder_metric (builder, "x", CG_UNIT_COUNT);
-  cg_builder_metric (builder, "y", CG_UNIT_COUNT);
+  cg_builder_metric (builder, &(CgMetric){ "x", .unit = CG_UNIT_COUNT });
+  cg_builder_metric (builder, &(CgMetric){ "y", .unit = CG_UNIT_COUNT });
   for (guint n = g_rand_int_range (dice, 1, 25); n > 0; n--)
     {
       NaivePath path = { "" };
@@ -107,7 +107,7 @@ roll_calls (Calls *calls, GRand *dice)
 static gboolean
 is_all_hidden (const Call *call)
 {
-  return call->shown.unfolded.names[0] == '\0';
+  return call->shown.frames.names[0] == '\0';
 }
 
 static void
@@ -128,8 +128,10 @@ show_calls (Naive *naive, Calls *calls, CgSide side, char thread)
                   && call->time.from < range.until));
       call->is_kept =
           naive_show (&naive->query, &call->path, thread, &call->shown) && call->is_in_range;
-      call->bearer =
-          caller != NULL && g_str_equal (caller->shown.word, call->shown.word) ? caller->bearer : i;
+      call->bearer = i;
+      for (guint32 at = call->caller; at != CG_NONE; at = calls->data[at].caller)
+        if (g_str_equal (calls->data[at].shown.word, call->shown.word))
+          call->bearer = at;
       call->own_time = length;
       if (caller != NULL && call->is_in_range)
         caller->own_time -= length;
@@ -140,7 +142,8 @@ show_calls (Naive *naive, Calls *calls, CgSide side, char thread)
       Call *call = &calls->data[i];
 
       for (guint32 at = i; at != CG_NONE && call->is_kept; at = calls->data[at].caller)
-        if (is_all_hidden (&calls->data[at]) == is_all_hidden (call))
+        if (is_all_hidden (&calls->data[at]) == is_all_hidden (call)
+            && g_str_has_prefix (call->shown.word, calls->data[at].shown.word))
           {
             calls->data[at].counts = TRUE;
             calls->data[at].shown.duration += call->own_time;
@@ -168,7 +171,7 @@ static void
 add_calls (Naive *naive, CgBuilder *builder, GRand *dice, CgSide side)
 {
   naive->n_real = 1;
-  builder->profile->call_metric = cg_builder_metric (builder, "duration", CG_UNIT_NANOSECONDS);
+  cg_builder_add_call_metric (builder);
   for (const char *thread = "12"; *thread != '\0'; thread++)
     {
       Calls calls = { 0 };
@@ -270,13 +273,13 @@ test_minus_itself_is_empty (gconstpointer add)
       after = generate (&naive, add, seed, CG_AFTER);
       before = generate (&naive, add, seed, CG_BEFORE);
       aggregate = merge_and_check (&naive, after, before);
-      table = cg_function_table_new (aggregate);
+      table = cg_function_table_new (aggregate, NULL);
       cg_test_assert_rows (cg_row_set_ref (table), "");
-      cg_test_assert_rows (cg_top_down_new (aggregate), "");
-      cg_test_assert_rows (cg_bottom_up_new (aggregate), "");
+      cg_test_assert_rows (cg_top_down_new (aggregate, NULL), "");
+      cg_test_assert_rows (cg_bottom_up_new (aggregate, NULL), "");
       cg_test_assert_rows (cg_cycles_new (table, 0), "");
-      cg_test_assert_rows (cg_groups_new (table, CG_GROUP_MODULE), "");
-      cg_test_assert_rows (cg_lines_new (aggregate, cg_test_function (aggregate, "e")), "");
+      cg_test_assert_rows (cg_groups_new (table, CG_GROUP_MODULE, NULL), "");
+      cg_test_assert_rows (cg_lines_new (aggregate, cg_test_function (aggregate, "e"), NULL), "");
     }
 }
 

@@ -129,9 +129,9 @@ change_query (Session *self, const CgAggregate *aggregate)
 {
   g_autoptr (CgQuery) query = cg_query_new ();
 
-  query->collapses_recursion = !aggregate->is_graph && roll (self, 2);
-  if (!aggregate->is_graph && roll (self, 2))
-    cg_query_add_filter (query, roll (self, 2) ? CG_FILTER_FOCUS : CG_FILTER_HIDE, CG_MATCH_NAME,
+  query->collapses_recursion = roll (self, 2);
+  if (roll (self, 2))
+    cg_query_add_filter (query, cg_aggregate_has_stacks (aggregate) && roll (self, 2) ? CG_FILTER_FOCUS : CG_FILTER_HIDE, CG_MATCH_NAME,
                          "a");
   follow (self, cg_pipeline_requery (aggregate->profile_set, query), self->loaded);
 }
@@ -154,7 +154,7 @@ make_page (gpointer data, GCancellable *cancellable, GError **error)
   else
     cg_flame_free (cg_flame_new (page->rows, 0, &(CgIds){ 0 }, 0.01, cancellable));
   if (cg_timeline_is_possible (page->rows->aggregate))
-    cg_timeline_free (cg_timeline_new (page->rows->aggregate, 0));
+    cg_timeline_free (cg_timeline_new (page->rows->aggregate, 0, cancellable));
   return cg_outline_new (page->rows, &plan, cancellable);
 }
 

@@ -15,9 +15,9 @@ static CgProfile *
 make_leak (const char *const *frames, gboolean is_timed)
 {
   CgBuilder *builder = cg_builder_new ();
-  const guint metrics[] = { cg_builder_metric (builder, "leaked", CG_UNIT_BYTES),
-                            cg_builder_metric (builder, "leaked_allocations", CG_UNIT_COUNT),
-                            cg_builder_metric (builder, "allocated", CG_UNIT_BYTES) };
+  const guint metrics[] = { cg_builder_standard_metric (builder, CG_ROLE_LEAKED_BYTES),
+                            cg_builder_standard_metric (builder, CG_ROLE_LEAKED_COUNT),
+                            cg_builder_standard_metric (builder, CG_ROLE_ALLOCATED_BYTES) };
   const gint64 costs[] = { 50, 2, 50 };
   CgSiteId site = CG_NONE;
   CgStackId stack;
@@ -58,7 +58,7 @@ assert_suppressed (gboolean is_suppressed, const char *rule, const char *const *
       g_assert_cmpint (cg_aggregate_get_total (aggregate, CG_NET, 0), ==, is_suppressed ? 0 : 50);
       g_assert_cmpint (cg_aggregate_get_total (aggregate, CG_NET, 1), ==, is_suppressed ? 0 : 2);
       g_assert_cmpint (cg_aggregate_get_total (aggregate, CG_NET, 2), ==, 50);
-      g_assert_cmpint (cg_suppressions_sum_bytes (aggregate->sides[0].suppressions), ==,
+      g_assert_cmpint (cg_suppressions_sum_bytes (aggregate->sides[0].stack_costs.suppressions), ==,
                        is_suppressed ? 50 : 0);
     }
 }

@@ -8,14 +8,23 @@
 static gboolean
 is_triggered (GtkShortcutTrigger *trigger, guint key, GdkModifierType modifiers)
 {
-  if (GTK_IS_ALTERNATIVE_TRIGGER (trigger))
-    return is_triggered (gtk_alternative_trigger_get_first (GTK_ALTERNATIVE_TRIGGER (trigger)), key,
-                         modifiers)
-           || is_triggered (gtk_alternative_trigger_get_second (GTK_ALTERNATIVE_TRIGGER (trigger)),
-                            key, modifiers);
-  return GTK_IS_KEYVAL_TRIGGER (trigger)
-         && gtk_keyval_trigger_get_keyval (GTK_KEYVAL_TRIGGER (trigger)) == key
-         && gtk_keyval_trigger_get_modifiers (GTK_KEYVAL_TRIGGER (trigger)) == modifiers;
+  g_autoptr (GPtrArray) pending = g_ptr_array_new ();
+
+  g_ptr_array_add (pending, trigger);
+  for (guint i = 0; i < pending->len; i++)
+    {
+      gpointer next = pending->pdata[i];
+
+      if (GTK_IS_ALTERNATIVE_TRIGGER (next))
+        {
+          g_ptr_array_add (pending, gtk_alternative_trigger_get_first (next));
+          g_ptr_array_add (pending, gtk_alternative_trigger_get_second (next));
+        }
+      else if (GTK_IS_KEYVAL_TRIGGER (next) && gtk_keyval_trigger_get_keyval (next) == key
+               && gtk_keyval_trigger_get_modifiers (next) == modifiers)
+        return TRUE;
+    }
+  return FALSE;
 }
 
 static gboolean

@@ -3,30 +3,18 @@
 #include "analysis/aggregate/cg-aggregate.h"
 
 #include "analysis/aggregate/cg-call-tree.h"
+#include "analysis/aggregate/cg-recursion-fold.h"
 #include "analysis/aggregate/cg-side-graph.h"
+#include "analysis/aggregate/cg-stack-costs.h"
 #include "analysis/query/cg-tracks.h"
 #include "model/cg-metric-join.h"
 #include "model/cg-units.h"
 
-gboolean
-cg_fail_overflow (GError **error)
-{
-  return cg_fail (error, CG_ERROR_FAILED, _ ("A sum of costs does not fit into 64 bits"));
-}
-
 static gboolean
-check_query (const CgQuery *query, const CgAggregateSide *side_data, GError **error)
+check_range (const CgAggregateSide *side_data, GError **error)
 {
   const CgProfile *profile = side_data->profile;
-  gboolean needs_stacks = cg_query_reshapes (query);
 
-  for (guint i = 0; i < query->filters->len; i++)
-    needs_stacks |= !cg_filter_is_by_track (cg_query_get_filter (query, i));
-  if (needs_stacks && profile->is_graph)
-    return cg_fail (error, CG_ERROR_USAGE,
-                    _ ("Filters by function need whole stacks, and a %s profile holds only callers "
-                       "and callees"),
-                    profile->format_title);
   if (!cg_range_is_whole (side_data->range) && profile->untimed_path != CG_NO_STRING)
     return cg_fail (error, CG_ERROR_USAGE,
                     _ ("%s holds no times, so a range of the sum would leave out its costs"),
@@ -55,11 +43,9 @@ add_side (CgAggregate *aggregate, CgSide source)
     .chosen_tracks = cg_tracks_choose (profile, aggregate->query),
     .totals = g_new0 (gint64, n_real),
     .magnitudes = g_new0 (guint64, n_real),
-    .peak_time = -1,
   };
   for (guint i = 0; i < n_real; i++)
     side_data->columns[i] = cg_profile_find_metric (profile, aggregate->metrics.list.data[i].name);
-  aggregate->is_graph |= profile->is_graph;
 }
 
 G_GNUC_PRINTF (2, 3)
@@ -151,11 +137,10 @@ fits_64_bits (const CgAggregate *aggregate)
   return TRUE;
 }
 
-static gint64
-get_self_cost (const CgAggregate *aggregate, CgSide side, guint metric, CgFunctionId function)
+static void
+add_magnitude (guint32 place, CgFunctionId function, gint64 cost, gpointer sum)
 {
-  return cg_aggregate_weigh (aggregate, side, metric, real,
-                             aggregate->graphs[side]->self[real][function]);
+  *(guint64 *) sum += cg_magnitude (cost);
 }
 
 static guint64
@@ -177,45 +162,111 @@ measure_whole (const CgAggregate *aggregate, CgSide side, guint metric)
     return cg_magnitude (cg_aggregate_get_total (aggregate, side, metric));
 
   /* The terms of a formula cancel within each cost, so the sizes of its terms do not tell. */
-  for (guint32 i = 0; i < (aggregate->is_graph ? aggregate->graphs[side]->n_functions
-                                               : aggregate->call_tree->n_leaves);
-       i++)
-    sum += cg_magnitude (aggregate->is_graph
-                             ? get_self_cost (aggregate, side, metric, i)
-                             : cg_call_tree_get_leaf_cost (aggregate, side, metric, i));
+  aggregate->model->each_own_cost (aggregate, side, metric, add_magnitude, &sum);
   return sum;
 }
 
 static gboolean
-merge (CgAggregate *aggregate, GCancellable *cancellable, GError **error)
+is_call_graph (const CgAggregate *aggregate, CgSide side)
 {
-  gboolean has_stacks = FALSE;
+  return aggregate->sides[side].profile->evidence == CG_EVIDENCE_CALL_GRAPH;
+}
 
-  for (CgSide side = 0; side < aggregate->n_sides; side++)
-    {
-      if (!check_query (aggregate->query, &aggregate->sides[side], error))
-        return FALSE;
-      has_stacks |= !aggregate->sides[side].profile->is_graph;
-    }
-  for (CgSide side = 0; side < aggregate->n_sides; side++)
-    if (aggregate->sides[side].profile->is_graph
-        && (aggregate->graphs[side] =
-                cg_call_graph_new_from_line_costs (aggregate, side, cancellable, error))
-               == NULL)
-      return FALSE;
-  if (has_stacks
-      && (aggregate->call_tree = cg_call_tree_new (aggregate, cancellable, error)) == NULL)
+/* Works out what one side's stacks or call graph cost under the query. */
+static gboolean
+apply_query (CgAggregate *aggregate, CgSide side, GCancellable *cancellable, GError **error)
+{
+  CgAggregateSide *side_data = &aggregate->sides[side];
+
+  if (!check_range (side_data, error))
     return FALSE;
+  side_data->kept_stacks = cg_function_marks_keep_stacks (
+      &aggregate->function_marks, side_data->profile, side_data->joined, side_data->chosen_tracks);
+  side_data->stack_costs = cg_stack_costs_sum (aggregate, side, cancellable);
+  if (side_data->stack_costs.costs.has_overflowed)
+    return cg_fail_overflow (error);
+  g_ptr_array_extend (aggregate->warnings, side_data->stack_costs.warnings, cg_copy_string, NULL);
+
+  if (is_call_graph (aggregate, side))
+    {
+      aggregate->graphs[side] = cg_side_graph_from_lines (aggregate, side, cancellable, error);
+      return aggregate->graphs[side] != NULL;
+    }
+  if (aggregate->query->collapses_recursion)
+    side_data->folded = cg_recursion_fold (aggregate, side, cancellable);
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
+}
+
+static void
+sum_totals (CgAggregate *aggregate, CgSide side)
+{
+  CgAggregateSide *side_data = &aggregate->sides[side];
+
+  for (guint metric = 0; metric < aggregate->metrics.n_real; metric++)
+    {
+      const CgCallGraph *graph = is_call_graph (aggregate, side) ? aggregate->graphs[side] : NULL;
+      const gint64 *costs =
+          graph != NULL ? graph->self[metric] : aggregate->call_tree->sums[side][metric];
+      guint32 n_costs = graph != NULL ? graph->n_functions : aggregate->call_tree->n_leaves;
+
+      for (guint32 i = 0; i < n_costs; i++)
+        {
+          gint64 cost = graph != NULL ? costs[i] : costs[i + 1] - costs[i];
+
+          side_data->totals[metric] += cost;
+          side_data->magnitudes[metric] += cg_magnitude (cost);
+        }
+    }
+}
+
+static void
+note_calls_and_estimates (CgAggregate *aggregate, CgSide side)
+{
+  if (cg_aggregate_has_stacks (aggregate))
+    {
+      aggregate->has_stats |= aggregate->sides[side].profile->calls.len > 0;
+      aggregate->has_calls |= aggregate->has_stats;
+      return;
+    }
+  aggregate->has_calls |= cg_aggregate_get_graph (aggregate, side)->has_calls;
+  aggregate->has_estimated_costs |= aggregate->graphs[side]->is_estimated;
+  if (aggregate->has_estimated_costs)
+    warn_once (aggregate, _ ("The filtered costs are estimates, as the profile holds callers and "
+                             "callees but no stacks"));
+}
+
+static gboolean
+fill (CgAggregate *aggregate, GCancellable *cancellable, GError **error)
+{
+  guint n_graphs = 0;
+
+  if (!cg_function_marks_init (&aggregate->function_marks, aggregate->profile_set, aggregate->query,
+                               aggregate->warnings, error))
+    return FALSE;
+  for (CgSide side = 0; side < aggregate->n_sides; side++)
+    {
+      if (!apply_query (aggregate, side, cancellable, error))
+        return FALSE;
+      n_graphs += is_call_graph (aggregate, side);
+    }
+  aggregate->model = n_graphs == 0 ? &cg_stack_model : &cg_graph_model;
+  if (n_graphs < aggregate->n_sides)
+    {
+      aggregate->call_tree = cg_call_tree_new (aggregate, cancellable, error);
+      if (aggregate->call_tree == NULL)
+        return FALSE;
+    }
 
   for (CgSide side = 0; side < aggregate->n_sides; side++)
     {
-      aggregate->has_stats |= !aggregate->is_graph && aggregate->sides[side].profile->calls.len > 0;
-      aggregate->has_calls |= aggregate->is_graph
-                                  ? cg_aggregate_get_graph (aggregate, side)->has_calls
-                                  : aggregate->has_stats;
+      sum_totals (aggregate, side);
+      note_calls_and_estimates (aggregate, side);
     }
   if (!fits_64_bits (aggregate))
     return cg_fail_overflow (error);
+  /* What has changed depends on how the base is scaled, and so on the totals. */
+  if (aggregate->call_tree != NULL && cg_aggregate_is_comparison (aggregate))
+    cg_call_tree_mark_changes (aggregate->call_tree, aggregate);
   for (CgSide side = 0; side < aggregate->n_sides; side++)
     {
       aggregate->wholes[side] = g_new (guint64, aggregate->metrics.list.len);
@@ -233,7 +284,7 @@ cg_aggregate_new (CgProfileSet *profile_set, const CgQuery *query, GCancellable 
   const CgProfile *after = profile_set->profiles[CG_AFTER];
   const CgProfile *before = profile_set->profiles[CG_BEFORE];
   CgMemoryWatch watch;
-  gboolean is_merged;
+  gboolean is_filled;
 
   aggregate->profile_set = cg_profile_set_ref (profile_set);
   aggregate->query = cg_query_copy (query);
@@ -251,8 +302,8 @@ cg_aggregate_new (CgProfileSet *profile_set, const CgQuery *query, GCancellable 
 
   /* Inline chains can make the call tree far larger than the file. */
   cg_memory_watch_begin (&watch, cancellable);
-  is_merged = merge (aggregate, watch.cancellable, error);
-  return cg_memory_watch_end (&watch, error) && is_merged ? g_steal_pointer (&aggregate) : NULL;
+  is_filled = fill (aggregate, watch.cancellable, error);
+  return cg_memory_watch_end (&watch, error) && is_filled ? g_steal_pointer (&aggregate) : NULL;
 }
 
 CgAggregate *
@@ -275,13 +326,13 @@ aggregate_clear (gpointer data)
       g_free (side_data->chosen_tracks);
       g_free (side_data->totals);
       g_free (side_data->magnitudes);
-      g_free (side_data->stack_nodes);
+      g_clear_pointer (&side_data->folded, cg_recursion_fold_free);
       g_free (side_data->kept_stacks);
-      g_clear_pointer (&side_data->suppressions, g_array_unref);
+      cg_stack_costs_clear (&side_data->stack_costs);
       g_clear_pointer (&aggregate->graphs[side], cg_call_graph_free);
     }
   g_clear_pointer (&aggregate->call_tree, cg_call_tree_free);
-  g_free (aggregate->hidden);
+  cg_function_marks_clear (&aggregate->function_marks);
   g_ptr_array_unref (aggregate->warnings);
   cg_metrics_clear (&aggregate->metrics);
   cg_query_free (aggregate->query);
@@ -336,16 +387,16 @@ cg_aggregate_get_whole (const CgAggregate *aggregate, CgSide side, guint metric)
 gboolean
 cg_aggregate_is_empty (const CgAggregate *aggregate)
 {
-  for (CgSide side = 0; side < aggregate->n_sides && aggregate->is_graph; side++)
-    if (aggregate->graphs[side]->n_present > 0)
+  for (CgSide side = 0; side < aggregate->n_sides; side++)
+    if (is_call_graph (aggregate, side) && aggregate->graphs[side]->n_present > 0)
       return FALSE;
-  return aggregate->is_graph || aggregate->call_tree->n_nodes == 0;
+  return aggregate->call_tree == NULL || aggregate->call_tree->n_nodes == 0;
 }
 
 gboolean
-cg_aggregate_is_estimated (CgAggregate *aggregate)
+cg_aggregate_has_estimated_trees (const CgAggregate *aggregate)
 {
-  for (CgSide side = 0; side < aggregate->n_sides && aggregate->is_graph; side++)
+  for (CgSide side = 0; side < aggregate->n_sides && !cg_aggregate_has_stacks (aggregate); side++)
     if (aggregate->graphs[side]->n_edges > 0)
       return TRUE;
   return FALSE;
@@ -355,7 +406,6 @@ const CgCallGraph *
 cg_aggregate_get_graph (CgAggregate *aggregate, CgSide side)
 {
   if (g_once_init_enter (&aggregate->graphs[side]))
-    g_once_init_leave (&aggregate->graphs[side],
-                       cg_call_graph_new_from_call_tree (aggregate, side));
+    g_once_init_leave (&aggregate->graphs[side], cg_side_graph_from_call_tree (aggregate, side));
   return aggregate->graphs[side];
 }

@@ -1,16 +1,30 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The aggregate: a profile set with a query applied. Every tree, table and drawing is made from it,
- * and none from the raw events. It is frozen, so jobs share it. */
+/* A profile set with a query applied. Every tree, table and drawing is made from an aggregate.
+ *
+ * It is frozen and reference counted, so any thread may read it and jobs can share it. It owns all
+ * that it points to, and holds a reference to its profile set. */
 #pragma once
 
+#include "analysis/aggregate/cg-call-model.h"
 #include "analysis/call-graph/cg-call-graph.h"
+#include "analysis/profile-set/cg-function-marks.h"
 #include "analysis/profile-set/cg-profile-set.h"
 #include "analysis/query/cg-metrics.h"
 
 typedef struct _CgCallTree CgCallTree;
 
-/* One profile's share in the aggregate. */
+/* What each stack of one profile costs, within the time range and after suppressions. */
+typedef struct
+{
+  CgCosts costs;        /* by the profile's own metrics and stacks */
+  guint8 *is_used;      /* The stack passed the filters, and costs something or was called. */
+  gint64 peak_time;     /* of a heap, or -1 */
+  GArray *suppressions; /* of CgSuppression */
+  GPtrArray *warnings;
+} CgStackCosts;
+
+/* One profile's part of the aggregate. */
 typedef struct
 {
   const CgProfile *profile;
@@ -19,34 +33,34 @@ typedef struct
   CgRange range;
   guint8 *chosen_tracks;
 
-  gint64 *totals;       /* of each real metric, before any scaling */
-  guint64 *magnitudes;  /* the same, with every cost counted as positive */
-  gint64 peak_time;     /* of a heap, or -1 */
-  GArray *suppressions; /* of CgSuppression; NULL for a call graph */
+  /* The next three are empty for a call graph, which has no stacks. */
+  guint8 *kept_stacks; /* whether each stack passed the filters, whatever it costs in the range */
+  CgStackCosts stack_costs;
+  CgProfile *folded; /* see cg_aggregate_side_get_shown() */
 
-  /* For each of the profile's stacks, if it has any. */
-  guint32 *stack_nodes; /* its node in the call tree, or CG_NONE */
-  guint8 *kept_stacks;  /* whether it passed the filters, whatever its cost in the range */
+  gint64 *totals;      /* of each real metric, before any scaling */
+  guint64 *magnitudes; /* the same, with every cost counted as positive */
 } CgAggregateSide;
 
-typedef struct
+struct _CgAggregate
 {
   CgProfileSet *profile_set;
   CgQuery *query;
   CgMetrics metrics;
   GPtrArray *warnings; /* those of the profiles too */
+  CgFunctionMarks function_marks;
 
   guint n_sides;            /* 2 in a comparison */
-  CgAggregateSide sides[2]; /* the first is the base if the query asks for that alone */
-  guint8 *hidden;           /* for each function, whether it is charged to its caller; or NULL */
+  CgAggregateSide sides[2]; /* The first is the base if the query asks for that alone. */
 
-  gboolean is_graph;      /* there are callers and callees only, so trees are estimates */
-  gboolean has_calls;     /* calls are counted */
-  gboolean has_stats;     /* and timed one by one */
-  CgCallTree *call_tree;  /* NULL if no side has any */
-  CgCallGraph *graphs[2]; /* see cg_aggregate_get_graph() */
-  guint64 *wholes[2];     /* by side and metric; see cg_aggregate_get_whole() */
-} CgAggregate;
+  const CgCallModel *model;
+  CgCallTree *call_tree;        /* NULL if no side has stacks */
+  CgCallGraph *graphs[2];       /* see cg_aggregate_get_graph() */
+  gboolean has_calls;           /* Calls are counted. */
+  gboolean has_stats;           /* Each call is timed. */
+  gboolean has_estimated_costs; /* Filters had to guess how a call graph's costs divide. */
+  guint64 *wholes[2];           /* by side and metric; see cg_aggregate_get_whole() */
+};
 
 /* Fails if the query does not suit the profile set, or a sum leaves 64 bits. */
 CgAggregate *cg_aggregate_new (CgProfileSet *profile_set, const CgQuery *query,
@@ -58,6 +72,13 @@ static inline gboolean
 cg_aggregate_is_comparison (const CgAggregate *aggregate)
 {
   return aggregate->n_sides == 2;
+}
+
+/* Whether all sides have whole stacks. If not, trees are estimates, and there is no time. */
+static inline gboolean
+cg_aggregate_has_stacks (const CgAggregate *aggregate)
+{
+  return aggregate->model->has_stacks;
 }
 
 static inline const CgMetric *
@@ -91,11 +112,29 @@ gint64 cg_aggregate_scale (const CgAggregate *aggregate, CgSide side, guint metr
 gboolean cg_aggregate_is_empty (const CgAggregate *aggregate);
 
 /* Whether its trees are worked out from callers and callees. */
-gboolean cg_aggregate_is_estimated (CgAggregate *aggregate);
+gboolean cg_aggregate_has_estimated_trees (const CgAggregate *aggregate);
 
 /* One side's callers and callees. For stacks they are worked out on first use, so ask in a job. */
 const CgCallGraph *cg_aggregate_get_graph (CgAggregate *aggregate, CgSide side);
 
-gboolean cg_fail_overflow (GError **error);
+/* The profile whose frames, sites and stacks are to be shown. With Collapse Recursion it is a copy
+ * in which they are folded; the stacks keep their ids. */
+static inline const CgProfile *
+cg_aggregate_side_get_shown (const CgAggregateSide *side_data)
+{
+  return side_data->folded != NULL ? side_data->folded : side_data->profile;
+}
+
+/* Whether a symbol of a profile is a frame of its own, and not charged to its caller. */
+static inline gboolean
+cg_symbol_is_shown (const CgAggregate *aggregate, const CgAggregateSide *side_data,
+                    const CgSymbol *symbol)
+{
+  guint32 unwanted = CG_SYMBOL_SKIPPED | (aggregate->query->merges_inlined ? CG_SYMBOL_INLINED : 0);
+  const guint8 *hidden = aggregate->function_marks.hidden;
+
+  return !(symbol->flags & unwanted)
+         && (hidden == NULL || !hidden[side_data->joined[symbol->function]]);
+}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgAggregate, cg_aggregate_unref)

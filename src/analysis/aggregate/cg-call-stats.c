@@ -69,11 +69,12 @@ add_call (const CgShownCall *call, gpointer all_stats)
 }
 
 CgCallStats *
-cg_call_stats_collect (const CgAggregateSide *side_data, const CgCallTree *call_tree)
+cg_call_stats_collect (const CgAggregate *aggregate, CgSide side, const CgCallTree *call_tree,
+                       GCancellable *cancellable)
 {
   CgCallStats *stats = cg_bulk_new0 (CgCallStats, call_tree->n_nodes);
 
-  cg_call_walk (side_data, call_tree, add_call, stats);
+  cg_call_walk (aggregate, side, call_tree, add_call, stats, cancellable);
   return stats;
 }
 

@@ -30,7 +30,8 @@ typedef struct
 } CgCallStats;
 
 /* The statistics of each node. */
-CgCallStats *cg_call_stats_collect (const CgAggregateSide *side_data, const CgCallTree *call_tree);
+CgCallStats *cg_call_stats_collect (const CgAggregate *aggregate, CgSide side,
+                                    const CgCallTree *call_tree, GCancellable *cancellable);
 
 void cg_call_stats_pool (CgCallStats *pool, const CgCallStats *stats);
 

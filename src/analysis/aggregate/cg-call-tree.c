@@ -2,7 +2,6 @@
 
 #include "analysis/aggregate/cg-call-tree.h"
 
-#include "analysis/aggregate/cg-function-filters.h"
 #include "analysis/aggregate/cg-stack-costs.h"
 #include "base/containers/cg-trie.h"
 #include "model/cg-units.h"
@@ -14,9 +13,9 @@
 
 typedef struct
 {
-  CgAggregate *aggregate;
+  const CgAggregate *aggregate;
+  CgCallTree *call_tree;
   CgTrie trie;
-  CgStackCosts tallies[2];
 } Merger;
 
 static guint32
@@ -35,8 +34,7 @@ enter_frame (Merger *self, const CgAggregateSide *side_data, guint32 node, const
         }
       else if (node & NO_NODE_YET)
         node = cg_trie_child (&self->trie, CG_NONE, function);
-      else if (!self->aggregate->query->collapses_recursion
-               || self->trie.nodes.data[node].key != function)
+      else
         node = cg_trie_child (&self->trie, node, function);
     }
   return node;
@@ -47,11 +45,10 @@ enter_frame (Merger *self, const CgAggregateSide *side_data, guint32 node, const
 static CgFunctionId *
 find_plain_frames (const Merger *self, const CgAggregateSide *side_data)
 {
-  const CgProfile *profile = side_data->profile;
+  const CgProfile *profile = cg_aggregate_side_get_shown (side_data);
   CgFunctionId *plain = cg_bulk_new_ids (profile->frames.len);
 
-  for (CgFrameId i = 0; i < profile->frames.len && !self->aggregate->query->collapses_recursion;
-       i++)
+  for (CgFrameId i = 0; i < profile->frames.len; i++)
     {
       const CgSymbol *symbol = profile->frames.data[i].n_symbols == 1
                                    ? cg_profile_get_symbols (profile, &profile->frames.data[i])
@@ -73,24 +70,22 @@ find_unresolved (const CgAggregateSide *side_data)
     {
       const CgFunction *function = &side_data->profile->functions.data[i];
 
-      if (function->module == CG_NO_STRING
-          && g_str_equal (cg_profile_string (side_data->profile, function->name),
-                          CG_UNRESOLVED_FUNCTION))
+      if (function->module == CG_NO_STRING && (function->flags & CG_FUNCTION_PLACEHOLDER))
         return side_data->joined[i];
     }
   return side_data->joined[0];
 }
 
-/* Sets the side's `stack_nodes` to nodes of the trie. */
+/* Sets the side's `stack_nodes` to nodes of the trie, which renumber() then replaces. */
 static gboolean
 graft (Merger *self, CgSide side, GCancellable *cancellable, GError **error)
 {
-  CgAggregateSide *side_data = &self->aggregate->sides[side];
-  const CgProfile *profile = side_data->profile;
+  const CgAggregateSide *side_data = &self->aggregate->sides[side];
+  const CgProfile *profile = cg_aggregate_side_get_shown (side_data);
   const CgSite *sites = profile->sites.data;
-  const guint8 *is_used = self->tallies[side].is_used;
+  const guint8 *is_used = self->aggregate->sides[side].stack_costs.is_used;
   g_autofree CgFunctionId *plain = find_plain_frames (self, side_data);
-  g_autofree guint8 *is_needed = cg_stack_costs_find_sites (&self->tallies[side], profile);
+  g_autofree guint8 *is_needed = cg_stack_costs_find_sites (side_data);
   g_autofree guint32 *site_nodes = cg_bulk_new (guint32, profile->sites.len);
   CgFunctionId unresolved = CG_NONE;
 
@@ -112,7 +107,7 @@ graft (Merger *self, CgSide side, GCancellable *cancellable, GError **error)
             enter_frame (self, side_data, node, &profile->frames.data[sites[site].frame]);
     }
 
-  side_data->stack_nodes = cg_bulk_new (guint32, profile->stacks.len);
+  self->call_tree->stack_nodes[side] = cg_bulk_new (guint32, profile->stacks.len);
   for (CgStackId i = 0; i < profile->stacks.len; i++)
     {
       CgSiteId site = profile->stacks.data[i].site;
@@ -124,7 +119,7 @@ graft (Merger *self, CgSide side, GCancellable *cancellable, GError **error)
         node = is_used[i] || node != CG_NONE ? cg_trie_child (
                    &self->trie, CG_NONE, node == CG_NONE ? unresolved : node & ~NO_NODE_YET)
                                              : CG_NONE;
-      side_data->stack_nodes[i] = node;
+      self->call_tree->stack_nodes[side][i] = node;
     }
   return TRUE;
 }
@@ -144,8 +139,8 @@ renumber (Merger *self, CgCallTree *call_tree)
     SIZE (node) = NEXT (node) = 0;
   for (CgSide side = 0; side < self->aggregate->n_sides; side++)
     for (CgStackId i = 0; i < self->aggregate->sides[side].profile->stacks.len; i++)
-      if (self->tallies[side].is_used[i])
-        NEXT (self->aggregate->sides[side].stack_nodes[i]) = TRUE;
+      if (self->aggregate->sides[side].stack_costs.is_used[i])
+        NEXT (self->call_tree->stack_nodes[side][i]) = TRUE;
   for (guint32 node = n_old; node-- > 0;)
     {
       call_tree->n_leaves += NEXT (node);
@@ -181,11 +176,11 @@ renumber (Merger *self, CgCallTree *call_tree)
 
   for (CgSide side = 0; side < self->aggregate->n_sides; side++)
     {
-      CgAggregateSide *side_data = &self->aggregate->sides[side];
+      const CgAggregateSide *side_data = &self->aggregate->sides[side];
 
       for (CgStackId i = 0; i < side_data->profile->stacks.len; i++)
-        if (side_data->stack_nodes[i] != CG_NONE)
-          side_data->stack_nodes[i] = SIZE (side_data->stack_nodes[i]);
+        if (self->call_tree->stack_nodes[side][i] != CG_NONE)
+          self->call_tree->stack_nodes[side][i] = SIZE (self->call_tree->stack_nodes[side][i]);
     }
 #undef SIZE
 #undef NEXT
@@ -212,16 +207,17 @@ number_leaves (CgCallTree *call_tree)
 static gboolean
 sum_costs (Merger *self, CgCallTree *call_tree, CgSide side)
 {
-  CgAggregateSide *side_data = &self->aggregate->sides[side];
-  CgStackCosts *stack_costs = &self->tallies[side];
+  const CgAggregateSide *side_data = &self->aggregate->sides[side];
+  const CgStackCosts *stack_costs = &side_data->stack_costs;
   g_autofree guint32 *slots = cg_bulk_new (guint32, side_data->profile->stacks.len);
   gboolean has_overflowed = FALSE;
 
   /* The costs of stacks that were filtered out go to slot 0, which is cleared afterwards. */
   for (CgStackId i = 0; i < side_data->profile->stacks.len; i++)
     {
-      slots[i] =
-          stack_costs->is_used[i] ? call_tree->first_leaves[side_data->stack_nodes[i]] + 1 : 0;
+      slots[i] = stack_costs->is_used[i]
+                     ? call_tree->first_leaves[self->call_tree->stack_nodes[side][i]] + 1
+                     : 0;
       if (call_tree->leaf_marks != NULL && slots[i] > 0)
         call_tree->leaf_marks[slots[i] - 1] |= 1 << side;
     }
@@ -231,7 +227,6 @@ sum_costs (Merger *self, CgCallTree *call_tree, CgSide side)
     {
       CgNumbers column = cg_costs_get_column (&stack_costs->costs, side_data->columns[metric]);
       gint64 *sums = call_tree->sums[side][metric] = cg_bulk_new0 (gint64, call_tree->n_leaves + 1);
-      guint64 magnitude = 0;
       gint64 bound = 0;
 
       /* Lines add up the stacks in other groups, so the sum of any of them must fit. */
@@ -241,26 +236,27 @@ sum_costs (Merger *self, CgCallTree *call_tree, CgSide side)
               bound, slots[i] > 0 ? cg_magnitude (column.data[i]) : 0, &bound);
           sums[slots[i]] = (guint64) sums[slots[i]] + column.data[i];
         }
-      if (column.len > 0)
-        cg_vec_clear (&stack_costs->costs.columns.data[side_data->columns[metric]]);
 
       sums[0] = 0;
       for (guint32 leaf = 1; leaf <= call_tree->n_leaves; leaf++)
-        {
-          magnitude += cg_magnitude (sums[leaf]);
-          sums[leaf] = (guint64) sums[leaf] + sums[leaf - 1];
-        }
-      if (!side_data->profile->is_graph)
-        {
-          side_data->totals[metric] = sums[call_tree->n_leaves];
-          side_data->magnitudes[metric] = magnitude;
-        }
+        sums[leaf] = (guint64) sums[leaf] + sums[leaf - 1];
     }
   return !has_overflowed;
 }
 
+/* Gives each node the marks of all leaves in its subtree. */
 static void
-mark_changes (const CgAggregate *aggregate, CgCallTree *call_tree)
+spread_marks (CgCallTree *call_tree)
+{
+  for (guint32 leaf = 0; leaf < call_tree->n_leaves; leaf++)
+    call_tree->node_marks[call_tree->leaf_nodes[leaf]] |= call_tree->leaf_marks[leaf];
+  for (guint32 node = call_tree->n_nodes; node-- > 0;)
+    if (call_tree->parents[node] != CG_NONE)
+      call_tree->node_marks[call_tree->parents[node]] |= call_tree->node_marks[node];
+}
+
+void
+cg_call_tree_mark_changes (CgCallTree *call_tree, const CgAggregate *aggregate)
 {
   for (guint metric = 0; metric < aggregate->metrics.n_real; metric++)
     {
@@ -279,44 +275,25 @@ mark_changes (const CgAggregate *aggregate, CgCallTree *call_tree)
         }
     }
 
-  call_tree->node_marks = cg_bulk_new0 (guint8, call_tree->n_nodes);
-  for (guint32 node = 0;
-       node < call_tree->n_nodes
-       && (call_tree->stats[CG_AFTER] != NULL || call_tree->stats[CG_BEFORE] != NULL);
-       node++)
+  for (guint32 leaf = 0; leaf < call_tree->n_leaves; leaf++)
+    if (cg_call_tree_get_calls (call_tree, CG_AFTER, call_tree->leaf_nodes[leaf])
+        != cg_call_tree_get_calls (call_tree, CG_BEFORE, call_tree->leaf_nodes[leaf]))
+      call_tree->leaf_marks[leaf] |= CG_MARK_CHANGED;
+  for (guint32 node = 0; node < call_tree->n_nodes && aggregate->has_stats; node++)
     if (cg_call_tree_get_calls (call_tree, CG_AFTER, node)
         != cg_call_tree_get_calls (call_tree, CG_BEFORE, node))
-      call_tree->node_marks[node] = CG_MARK_CHANGED;
-  for (guint32 leaf = 0; leaf < call_tree->n_leaves; leaf++)
-    {
-      guint8 *marks = &call_tree->node_marks[call_tree->leaf_nodes[leaf]];
-
-      *marks = call_tree->leaf_marks[leaf] |= *marks;
-    }
-  for (guint32 node = call_tree->n_nodes; node-- > 0;)
-    if (call_tree->parents[node] != CG_NONE)
-      call_tree->node_marks[call_tree->parents[node]] |= call_tree->node_marks[node];
+      call_tree->node_marks[node] |= CG_MARK_CHANGED;
+  spread_marks (call_tree);
 }
 
 static gboolean
 build (Merger *self, CgCallTree *call_tree, GCancellable *cancellable, GError **error)
 {
-  CgAggregate *aggregate = self->aggregate;
+  const CgAggregate *aggregate = self->aggregate;
 
-  if (!cg_function_filters_apply (aggregate, error))
-    return FALSE;
   for (CgSide side = 0; side < aggregate->n_sides; side++)
-    {
-      if (!cg_stack_costs_init (&self->tallies[side], aggregate, side))
-        return cg_fail_overflow (error);
-      aggregate->sides[side].peak_time = self->tallies[side].peak_time;
-      aggregate->sides[side].suppressions = g_steal_pointer (&self->tallies[side].suppressions);
-      g_ptr_array_extend_and_steal (aggregate->warnings,
-                                    g_steal_pointer (&self->tallies[side].warnings));
-      if (g_cancellable_set_error_if_cancelled (cancellable, error)
-          || !graft (self, side, cancellable, error))
-        return FALSE;
-    }
+    if (!graft (self, side, cancellable, error))
+      return FALSE;
 
   renumber (self, call_tree);
   cg_trie_clear (&self->trie);
@@ -332,26 +309,27 @@ build (Merger *self, CgCallTree *call_tree, GCancellable *cancellable, GError **
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
       if (aggregate->sides[side].profile->calls.len > 0)
-        call_tree->stats[side] = cg_call_stats_collect (&aggregate->sides[side], call_tree);
+        call_tree->stats[side] = cg_call_stats_collect (aggregate, side, call_tree, cancellable);
     }
   if (cg_aggregate_is_comparison (aggregate))
-    mark_changes (aggregate, call_tree);
+    {
+      call_tree->node_marks = cg_bulk_new0 (guint8, call_tree->n_nodes);
+      spread_marks (call_tree);
+    }
   return TRUE;
 }
 
 CgCallTree *
-cg_call_tree_new (CgAggregate *aggregate, GCancellable *cancellable, GError **error)
+cg_call_tree_new (const CgAggregate *aggregate, GCancellable *cancellable, GError **error)
 {
   CgCallTree *call_tree = g_new0 (CgCallTree, 1);
-  Merger self = { aggregate };
+  Merger self = { aggregate, call_tree };
 
   call_tree->n_metrics = aggregate->metrics.list.len;
   call_tree->spans = g_new0 (gint64 *, call_tree->n_metrics * 2);
   if (!build (&self, call_tree, cancellable, error))
     g_clear_pointer (&call_tree, cg_call_tree_free);
   cg_trie_clear (&self.trie);
-  cg_stack_costs_clear (&self.tallies[CG_AFTER]);
-  cg_stack_costs_clear (&self.tallies[CG_BEFORE]);
   return call_tree;
 }
 
@@ -362,10 +340,12 @@ cg_call_tree_free (CgCallTree *call_tree)
     {
       cg_columns_free (call_tree->sums[side]);
       g_free (call_tree->stats[side]);
+      g_free (call_tree->stack_nodes[side]);
     }
   for (guint i = 0; i < call_tree->n_metrics * 2; i++)
     g_free (call_tree->spans[i]);
   g_free (call_tree->spans);
+  g_free (call_tree->outermost);
   g_free (call_tree->parents);
   g_free (call_tree->functions);
   g_free (call_tree->ends);
@@ -429,6 +409,30 @@ const gint64 *
 cg_call_tree_get_changes (const CgAggregate *aggregate, guint metric)
 {
   return get_running_sizes (aggregate, metric, TRUE);
+}
+
+const guint32 *
+cg_call_tree_get_outermost (const CgAggregate *aggregate)
+{
+  CgCallTree *call_tree = aggregate->call_tree;
+
+  if (g_once_init_enter (&call_tree->outermost))
+    {
+      g_autofree guint32 *open_until =
+          cg_bulk_new0 (guint32, aggregate->profile_set->functions.len);
+      guint32 *nodes = cg_bulk_new (guint32, (gsize) call_tree->n_nodes + 1);
+      guint32 n_found = 0;
+
+      for (guint32 node = 0; node < call_tree->n_nodes; node++)
+        if (node >= open_until[call_tree->functions[node]])
+          {
+            open_until[call_tree->functions[node]] = call_tree->ends[node];
+            nodes[n_found++] = node;
+          }
+      nodes[n_found] = CG_NONE;
+      g_once_init_leave (&call_tree->outermost, nodes);
+    }
+  return call_tree->outermost;
 }
 
 guint32 *

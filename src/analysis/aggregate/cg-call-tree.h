@@ -33,13 +33,20 @@ struct _CgCallTree
   gint64 **sums[2]; /* by side and real metric; n_leaves + 1 each, starting with 0 */
   gint64 **spans;   /* see cg_call_tree_get_spans() */
 
+  guint32 *stack_nodes[2]; /* by side: the node of each of its stacks, or CG_NONE */
+  guint32 *outermost;      /* see cg_call_tree_get_outermost() */
+
   guint8 *node_marks; /* NULL without a comparison */
   guint8 *leaf_marks;
   CgCallStats *stats[2]; /* by side and node; NULL for a side without timed calls */
 };
 
-/* Also sets each side's totals and what it knows of its stacks. */
-CgCallTree *cg_call_tree_new (CgAggregate *aggregate, GCancellable *cancellable, GError **error);
+/* The sides of @aggregate must have their stack costs. Fails if a sum leaves 64 bits. */
+CgCallTree *cg_call_tree_new (const CgAggregate *aggregate, GCancellable *cancellable,
+                              GError **error);
+
+/* Adds CG_MARK_CHANGED to the marks of a comparison, whose totals must be known. */
+void cg_call_tree_mark_changes (CgCallTree *call_tree, const CgAggregate *aggregate);
 void cg_call_tree_free (CgCallTree *call_tree);
 
 static inline gint64
@@ -77,7 +84,11 @@ const gint64 *cg_call_tree_get_spans (const CgAggregate *aggregate, guint metric
 /* Likewise, of the size of each leaf's change. */
 const gint64 *cg_call_tree_get_changes (const CgAggregate *aggregate, guint metric);
 
-/* Of each node; 0 at a root. */
+/* The nodes that have no call of their function above them, followed by CG_NONE. They are found on
+ * first use. */
+const guint32 *cg_call_tree_get_outermost (const CgAggregate *aggregate);
+
+/* The depth of each node, which is 0 at a root. The caller frees it. */
 guint32 *cg_call_tree_find_depths (const CgCallTree *call_tree);
 
 /* The functions from a root to @node. */

@@ -4,6 +4,7 @@
 
 #include "analysis/aggregate/cg-call-tree.h"
 #include "analysis/aggregate/cg-stack-costs.h"
+#include "base/cg-cancel.h"
 
 typedef struct
 {
@@ -11,57 +12,74 @@ typedef struct
   gint64 own_time;   /* its time less that of its callees */
   gboolean is_kept;
   gboolean counts; /* it is kept, or one of its callees counts */
+  guint32 bearer;  /* the depth of the innermost enclosing call with the same node, or CG_NONE */
 } OpenCall;
 
+/* @bearer is the enclosing call that has the same node, or NULL. It absorbs @call, which is then
+ * hidden or a folded recursion. */
 static inline void
-close_call (OpenCall *call, OpenCall *caller, const CgCallTree *call_tree, CgCallFunc visit,
-            gpointer data)
+close_call (OpenCall *call, OpenCall *caller, OpenCall *bearer, const CgCallTree *call_tree,
+            CgCallFunc visit, gpointer data)
 {
   CgShownCall *shown = &call->shown;
+  OpenCall *holder = bearer;
 
   if (!call->counts || shown->node == CG_NONE)
     return;
   shown->self += call->is_kept ? call->own_time : 0;
   shown->duration += call->is_kept ? call->own_time : 0;
 
-  if (caller != NULL
-      && (caller->shown.node == shown->node
-          || caller->shown.node == call_tree->parents[shown->node]))
+  if (holder == NULL && caller != NULL && caller->shown.node == call_tree->parents[shown->node])
+    holder = caller;
+  if (holder != NULL)
     {
-      caller->counts = TRUE;
-      caller->shown.duration += shown->duration;
+      holder->counts = TRUE;
+      holder->shown.duration += shown->duration;
     }
-  if (caller != NULL && caller->shown.node == shown->node)
-    caller->shown.self += shown->self;
+  if (bearer != NULL)
+    bearer->shown.self += shown->self;
   else
     visit (shown, data);
 }
 
 void
-cg_call_walk (const CgAggregateSide *side_data, const CgCallTree *call_tree, CgCallFunc visit,
-              gpointer data)
+cg_call_walk (const CgAggregate *aggregate, CgSide side, const CgCallTree *call_tree,
+              CgCallFunc visit, gpointer data, GCancellable *cancellable)
 {
+  const CgAggregateSide *side_data = &aggregate->sides[side];
   const CgProfile *profile = side_data->profile;
+  g_autofree guint32 *open_depths = cg_bulk_new_ids (call_tree->n_nodes);
   CG_VEC (OpenCall) open = { 0 };
 
-  for (gsize i = 0; i <= profile->calls.len; i++)
+  for (gsize i = 0; i <= profile->calls.len && !cg_is_cancelled_at (cancellable, i); i++)
     {
       const CgCall *call = i < profile->calls.len ? &profile->calls.data[i] : NULL;
       CgRange cut;
+      guint32 node;
 
       for (; open.len > (call != NULL ? call->depth : 0); open.len--)
-        close_call (&cg_vec_last (&open), open.len > 1 ? &open.data[open.len - 2] : NULL, call_tree,
-                    visit, data);
+        {
+          OpenCall *last = &cg_vec_last (&open);
+
+          if (last->shown.node != CG_NONE)
+            open_depths[last->shown.node] = last->bearer;
+          close_call (last, open.len > 1 ? last - 1 : NULL,
+                      last->bearer != CG_NONE ? &open.data[last->bearer] : NULL, call_tree, visit,
+                      data);
+        }
       if (call == NULL || open.len < call->depth || !cg_call_cut (call, side_data->range, &cut))
         continue;
 
       if (open.len > 0)
         cg_vec_last (&open).own_time -= cut.until - cut.from;
-      cg_vec_push (&open, (OpenCall){ { side_data->stack_nodes[call->stack],
-                                        profile->stacks.data[call->stack].track, cut },
+      node = call_tree->stack_nodes[side][call->stack];
+      cg_vec_push (&open, (OpenCall){ { node, profile->stacks.data[call->stack].track, cut },
                                       cut.until - cut.from,
                                       side_data->kept_stacks[call->stack],
-                                      side_data->kept_stacks[call->stack] });
+                                      side_data->kept_stacks[call->stack],
+                                      node != CG_NONE ? open_depths[node] : CG_NONE });
+      if (node != CG_NONE)
+        open_depths[node] = open.len - 1;
     }
   cg_vec_clear (&open);
 }

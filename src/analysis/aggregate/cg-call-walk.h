@@ -18,5 +18,5 @@ typedef struct
 typedef void (*CgCallFunc) (const CgShownCall *call, gpointer data);
 
 /* A call comes after those that it makes. The calls of one node and track come in order of time. */
-void cg_call_walk (const CgAggregateSide *side_data, const CgCallTree *call_tree, CgCallFunc visit,
-                   gpointer data);
+void cg_call_walk (const CgAggregate *aggregate, CgSide side, const CgCallTree *call_tree,
+                   CgCallFunc visit, gpointer data, GCancellable *cancellable);

@@ -68,24 +68,6 @@ carry_tracks (Carrying *self)
     }
 }
 
-static void
-drop_function_filters (Carrying *self)
-{
-  CgQuery *kept = self->kept;
-  gboolean has_dropped = cg_query_reshapes (kept);
-
-  kept->hides_system = kept->merges_inlined = kept->collapses_recursion = FALSE;
-  for (guint i = kept->filters->len; i-- > 0;)
-    if (!cg_filter_is_by_track (cg_query_get_filter (kept, i)))
-      {
-        g_array_remove_index (kept->filters, i);
-        has_dropped = TRUE;
-      }
-  if (has_dropped)
-    g_ptr_array_add (self->warnings,
-                     g_strdup (_ ("The filters by function need whole stacks, and were removed")));
-}
-
 /* Returns whether there was a range. */
 static gboolean
 drop_range (Carrying *self)
@@ -113,8 +95,6 @@ cg_carry_over (CgProfileSet *profile_set, const CgQuery *query, GCancellable *ca
 
   carry_formulas (&self, query);
   carry_tracks (&self);
-  if (self.after->is_graph || (self.before != NULL && self.before->is_graph))
-    drop_function_filters (&self);
 
   /* The range is all that is left to be refused. */
   aggregate = cg_aggregate_new (profile_set, kept, cancellable, &cause);

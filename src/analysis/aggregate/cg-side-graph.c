@@ -3,127 +3,58 @@
 #include "analysis/aggregate/cg-side-graph.h"
 
 #include "analysis/aggregate/cg-call-tree.h"
-#include "model/cg-units.h"
-
-/* Some producers leave out a callee's module or file. A callee that has no line of its own is
- * therefore its namesake that has, if there is exactly one. */
-static CgFunctionId *
-find_aliases (const CgAggregateSide *side_data)
-{
-  const guint32 several = CG_NONE - 1;
-  const CgProfile *profile = side_data->profile;
-  CgFunctionId *aliases = cg_bulk_new_ids (profile->functions.len);
-  g_autofree CgFunctionId *owners = cg_bulk_new_ids (profile->strings.texts.len);
-
-  for (gsize i = 0; i < profile->line_costs.len; i++)
-    aliases[profile->line_costs.data[i].function] =
-        side_data->joined[profile->line_costs.data[i].function];
-  for (CgFunctionId i = 0; i < profile->functions.len; i++)
-    {
-      CgFunctionId *owner = &owners[profile->functions.data[i].name];
-
-      if (aliases[i] != CG_NONE)
-        *owner = *owner == CG_NONE ? aliases[i] : several;
-    }
-  for (CgFunctionId i = 0; i < profile->functions.len; i++)
-    if (aliases[i] == CG_NONE)
-      aliases[i] = owners[profile->functions.data[i].name] < several
-                       ? owners[profile->functions.data[i].name]
-                       : side_data->joined[i];
-  return aliases;
-}
+#include "analysis/call-graph/cg-graph-focus.h"
+#include "analysis/call-graph/cg-graph-hiding.h"
 
 static gboolean
-add_place_costs (CgCallGraph *graph, CgAggregateSide *side_data, guint metric, const guint32 *edges)
+has_marked_function (const CgCallGraph *graph, const guint8 *marked)
 {
-  const CgLineCost *places = side_data->profile->line_costs.data;
-  CgNumbers column =
-      cg_costs_get_column (&side_data->profile->line_cost_values, side_data->columns[metric]);
-  gboolean has_negatives = FALSE;
-  gboolean has_overflowed = FALSE;
-
-  cg_call_graph_add_columns (graph, metric);
-  for (gsize i = 0; i < column.len; i++)
-    {
-      gint64 *sum;
-
-      has_negatives |= column.data[i] < 0;
-      if (!side_data->chosen_tracks[places[i].track]
-          || (edges[i] != CG_NONE && cg_call_graph_is_inner (graph, edges[i])))
-        continue;
-      sum = edges[i] != CG_NONE ? &graph->edge_costs[metric][edges[i]]
-                                : &graph->self[metric][graph->aliases[places[i].function]];
-      has_overflowed |= __builtin_add_overflow (*sum, column.data[i], sum);
-    }
   for (CgFunctionId function = 0; function < graph->n_functions; function++)
-    {
-      has_overflowed |= __builtin_add_overflow (
-          side_data->totals[metric], graph->self[metric][function], &side_data->totals[metric]);
-      has_overflowed |= __builtin_add_overflow (side_data->magnitudes[metric],
-                                                cg_magnitude (graph->self[metric][function]),
-                                                &side_data->magnitudes[metric]);
-    }
-  if (!has_negatives)
-    graph->caps[metric] = side_data->totals[metric];
-  return !has_overflowed;
+    if (marked[function] && graph->is_present[function])
+      return TRUE;
+  return FALSE;
 }
 
-CgCallGraph *
-cg_call_graph_new_from_line_costs (CgAggregate *aggregate, CgSide side, GCancellable *cancellable,
-                                   GError **error)
+/* Takes @graph, and returns what the Focus or Exclude with this mark leaves of it. */
+static CgCallGraph *
+apply_mark (CgCallGraph *graph, const guint32 *marks, guint32 mark, GCancellable *cancellable,
+            GError **error)
 {
-  CgAggregateSide *side_data = &aggregate->sides[side];
-  const CgProfile *profile = side_data->profile;
-  CgCallGraph *graph =
-      cg_call_graph_new (aggregate->profile_set->functions.len, aggregate->metrics.n_real);
-  g_autofree CgFunctionId *callers = cg_bulk_new_ids (profile->line_costs.len);
-  g_autofree CgFunctionId *callees = cg_bulk_new (CgFunctionId, profile->line_costs.len);
-  g_autofree guint32 *edges = NULL;
-  gboolean fits = TRUE;
-  gint64 all_calls = 0;
+  g_autoptr (CgCallGraph) whole = graph;
+  g_autofree guint8 *marked = cg_bulk_new (guint8, graph->n_functions);
 
-  graph->aliases = find_aliases (side_data);
-  for (gsize i = 0; i < profile->line_costs.len; i++)
-    {
-      const CgLineCost *place = &profile->line_costs.data[i];
+  for (CgFunctionId function = 0; function < graph->n_functions; function++)
+    marked[function] = (marks[function] & mark) != 0;
+  if (mark == CG_MARK_EXCLUDED && !has_marked_function (graph, marked))
+    return g_steal_pointer (&whole);
+  return cg_graph_focus (graph, marked, mark == CG_MARK_EXCLUDED, cancellable, error);
+}
 
-      if (!side_data->chosen_tracks[place->track])
-        continue;
-      graph->is_present[graph->aliases[place->function]] = TRUE;
-      if (place->callee != CG_NONE)
-        {
-          callers[i] = graph->aliases[place->function];
-          callees[i] = graph->aliases[place->callee];
-          graph->is_present[callees[i]] = TRUE;
-        }
-    }
+/* Merge Inlined and Collapse Recursion have nothing to do here. A call graph has no inlined frames,
+ * and no function occurs twice on a path of its estimated trees. */
+CgCallGraph *
+cg_side_graph_from_lines (const CgAggregate *aggregate, CgSide side, GCancellable *cancellable,
+                          GError **error)
+{
+  const CgAggregateSide *side_data = &aggregate->sides[side];
+  const CgFunctionMarks *marks = &aggregate->function_marks;
+  CgGraphLines lines = cg_graph_lines_of_profile (side_data->profile, side_data->joined,
+                                                  side_data->columns, side_data->chosen_tracks);
+  g_autoptr (CgCallGraph) graph = cg_call_graph_new_from_lines (
+      lines, aggregate->profile_set->functions.len, aggregate->metrics.n_real, cancellable, error);
 
-  if (g_cancellable_set_error_if_cancelled (cancellable, error))
-    {
-      cg_call_graph_free (graph);
-      return NULL;
-    }
-  edges = cg_call_graph_link (graph, callers, callees, profile->line_costs.len);
-  for (gsize i = 0; i < profile->line_costs.len && fits; i++)
-    if (edges[i] != CG_NONE
-        && (fits = !__builtin_add_overflow (
-                all_calls, cg_magnitude (profile->line_cost_calls.data[i]), &all_calls)))
-      graph->counts[edges[i]] += profile->line_cost_calls.data[i];
-  graph->has_calls = all_calls > 0;
-  for (guint metric = 0; metric < aggregate->metrics.n_real && fits; metric++)
-    fits = add_place_costs (graph, side_data, metric, edges);
-
-  if (!fits)
-    {
-      cg_fail_overflow (error);
-      g_clear_pointer (&graph, cg_call_graph_free);
-    }
-  return graph;
+  for (guint focus = 0; focus < marks->n_focuses && graph != NULL; focus++)
+    graph = apply_mark (graph, marks->marks, 1U << focus, cancellable, error);
+  if (graph != NULL && marks->marks != NULL)
+    graph = apply_mark (graph, marks->marks, CG_MARK_EXCLUDED, cancellable, error);
+  if (graph != NULL && marks->hidden != NULL && has_marked_function (graph, marks->hidden))
+    return cg_graph_hide (graph, marks->hidden, cancellable, error);
+  return g_steal_pointer (&graph);
 }
 
 /* A stack crosses an outer edge once at most, so these sums need no recursion guard. */
 CgCallGraph *
-cg_call_graph_new_from_call_tree (const CgAggregate *aggregate, CgSide side)
+cg_side_graph_from_call_tree (const CgAggregate *aggregate, CgSide side)
 {
   const CgCallTree *call_tree = aggregate->call_tree;
   CgCallGraph *graph =

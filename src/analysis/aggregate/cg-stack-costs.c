@@ -3,11 +3,13 @@
 #include "analysis/aggregate/cg-stack-costs.h"
 
 #include "analysis/query/cg-suppressions.h"
+#include "base/cg-cancel.h"
 #include "model/cg-units.h"
 
 typedef struct
 {
   const CgHeap *heap;
+  GCancellable *cancellable;
   gint64 *columns[CG_HEAP_N_METRICS];
   gboolean has_overflowed;
 } Replay;
@@ -27,7 +29,9 @@ replay_ticks (Replay *self, gsize first, gsize end)
   CgHeapCursor cursor = cg_heap_get_entries (self->heap, first, end);
   CgHeapEntry entry;
 
-  while (cg_heap_next_entry (&cursor, &entry))
+  for (gsize step = 0;
+       cg_heap_next_entry (&cursor, &entry) && !cg_is_cancelled_at (self->cancellable, step);
+       step++)
     {
       const CgHeapKind *kind = &self->heap->kinds.data[entry.kind];
 
@@ -137,14 +141,14 @@ warn_of_rounding (CgStackCosts *stack_costs, const CgAggregateSide *side_data, c
 
 static void
 add_heap (CgStackCosts *stack_costs, const CgAggregate *aggregate, const CgAggregateSide *side_data,
-          const CgHeap *heap)
+          const CgHeap *heap, GCancellable *cancellable)
 {
   gsize n_stacks = side_data->profile->stacks.len;
   const CgMetric *leaked = &side_data->profile->metrics.data[heap->metrics[CG_HEAP_LEAKED]];
   g_autoptr (CgSuppressor) suppressor =
       cg_suppressor_new (side_data->profile, aggregate->query, heap->suppressions,
                          stack_costs->suppressions, stack_costs->warnings);
-  Replay self = { heap };
+  Replay self = { heap, cancellable };
 
   for (guint i = 0; i < CG_HEAP_N_METRICS; i++)
     self.columns[i] = cg_bulk_new0 (gint64, n_stacks);
@@ -158,20 +162,38 @@ add_heap (CgStackCosts *stack_costs, const CgAggregate *aggregate, const CgAggre
     take_column (stack_costs, heap->metrics[i], self.columns[i], n_stacks);
 }
 
+/* The part of @cost that arises in the first @elapsed of an interval. Differences of these add up
+ * exactly, however the interval is cut. */
+static gint64
+get_cost_until (gint64 cost, gint64 elapsed, gint64 length)
+{
+  return (__int128) cost * CLAMP (elapsed, 0, length) / length;
+}
+
 static void
-add_samples (CgStackCosts *stack_costs, const CgAggregateSide *side_data)
+add_samples (CgStackCosts *stack_costs, const CgAggregateSide *side_data, GCancellable *cancellable)
 {
   const CgProfile *profile = side_data->profile;
+  CgRange range = side_data->range;
 
   for (guint metric = 0; metric < profile->sample_costs.columns.len; metric++)
     {
       CgNumbers column = cg_costs_get_column (&profile->sample_costs, metric);
+      gboolean is_time = profile->metrics.data[metric].unit == CG_UNIT_NANOSECONDS;
 
-      for (gsize i = 0; i < column.len; i++)
-        if (profile->samples.data[i].time >= side_data->range.from
-            && profile->samples.data[i].time < side_data->range.until)
-          cg_costs_add (&stack_costs->costs, metric, profile->samples.data[i].stack,
-                        column.data[i]);
+      for (gsize i = 0; i < column.len && !cg_is_cancelled_at (cancellable, i); i++)
+        {
+          CgSample sample = profile->samples.data[i];
+          gint64 length = is_time ? cg_profile_get_sample_length (profile, i) : 0;
+          gint64 cost = column.data[i];
+
+          if (length > 0)
+            cost = get_cost_until (cost, range.until - sample.time, length)
+                   - get_cost_until (cost, MAX (range.from, 0) - sample.time, length);
+          else if (sample.time < range.from || sample.time >= range.until)
+            continue;
+          cg_costs_add (&stack_costs->costs, metric, sample.stack, cost);
+        }
     }
 }
 
@@ -216,13 +238,13 @@ suppress_leaks (CgStackCosts *stack_costs, const CgAggregate *aggregate, const C
 }
 
 static void
-add_calls (CgStackCosts *stack_costs, const CgAggregateSide *side_data)
+add_calls (CgStackCosts *stack_costs, const CgAggregateSide *side_data, GCancellable *cancellable)
 {
   const CgProfile *profile = side_data->profile;
   gint64 *self_times = cg_bulk_new0 (gint64, profile->stacks.len);
   g_auto (CgIds) callers = { 0 };
 
-  for (gsize i = 0; i < profile->calls.len; i++)
+  for (gsize i = 0; i < profile->calls.len && !cg_is_cancelled_at (cancellable, i); i++)
     {
       const CgCall *call = &profile->calls.data[i];
       CgRange cut;
@@ -243,23 +265,20 @@ add_calls (CgStackCosts *stack_costs, const CgAggregateSide *side_data)
   take_column (stack_costs, profile->call_metric, self_times, profile->stacks.len);
 }
 
-gboolean
-cg_stack_costs_init (CgStackCosts *stack_costs, const CgAggregate *aggregate, CgSide side)
+static void
+add_all_costs (CgStackCosts *stack_costs, const CgAggregate *aggregate, CgSide side,
+               GCancellable *cancellable)
 {
   const CgAggregateSide *side_data = &aggregate->sides[side];
   const CgProfile *profile = side_data->profile;
 
-  *stack_costs = (CgStackCosts){ .is_used = cg_bulk_new0 (guint8, profile->stacks.len),
-                                 .peak_time = -1,
-                                 .suppressions = cg_suppressions_new_report (),
-                                 .warnings = g_ptr_array_new_with_free_func (g_free) };
   add_untimed_costs (stack_costs, side_data);
-  add_samples (stack_costs, side_data);
+  add_samples (stack_costs, side_data, cancellable);
   suppress_leaks (stack_costs, aggregate, profile);
   for (guint i = 0; i < profile->heaps->len; i++)
-    add_heap (stack_costs, aggregate, side_data, profile->heaps->pdata[i]);
+    add_heap (stack_costs, aggregate, side_data, profile->heaps->pdata[i], cancellable);
   if (profile->calls.len > 0)
-    add_calls (stack_costs, side_data);
+    add_calls (stack_costs, side_data, cancellable);
 
   for (guint metric = 0; metric < aggregate->metrics.n_real; metric++)
     {
@@ -270,7 +289,19 @@ cg_stack_costs_init (CgStackCosts *stack_costs, const CgAggregate *aggregate, Cg
     }
   for (CgStackId i = 0; i < profile->stacks.len; i++)
     stack_costs->is_used[i] &= side_data->kept_stacks[i];
-  return !stack_costs->costs.has_overflowed;
+}
+
+CgStackCosts
+cg_stack_costs_sum (const CgAggregate *aggregate, CgSide side, GCancellable *cancellable)
+{
+  CgStackCosts stack_costs = { .is_used = cg_bulk_new0 (guint8,
+                                                        aggregate->sides[side].profile->stacks.len),
+                               .peak_time = -1,
+                               .suppressions = cg_suppressions_new_report (),
+                               .warnings = g_ptr_array_new_with_free_func (g_free) };
+
+  add_all_costs (&stack_costs, aggregate, side, cancellable);
+  return stack_costs;
 }
 
 void
@@ -283,8 +314,10 @@ cg_stack_costs_clear (CgStackCosts *stack_costs)
 }
 
 guint8 *
-cg_stack_costs_find_sites (const CgStackCosts *stack_costs, const CgProfile *profile)
+cg_stack_costs_find_sites (const CgAggregateSide *side_data)
 {
+  const CgStackCosts *stack_costs = &side_data->stack_costs;
+  const CgProfile *profile = cg_aggregate_side_get_shown (side_data);
   const CgSite *sites = profile->sites.data;
   guint8 *is_passed = cg_bulk_new0 (guint8, profile->sites.len);
 

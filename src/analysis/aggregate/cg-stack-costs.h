@@ -1,25 +1,19 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* What each stack of one profile costs, within a time range and after suppressions. */
+/* Adds up what each stack of a profile costs. This is done once for an aggregate, which keeps the
+ * result, and is the only step that goes through all the events. */
 #pragma once
 
 #include "analysis/aggregate/cg-aggregate.h"
 
-typedef struct
-{
-  CgCosts costs;        /* by the profile's own metrics and stacks */
-  guint8 *is_used;      /* the stack passed the filters, and costs something or was called */
-  gint64 peak_time;     /* of a heap, or -1 */
-  GArray *suppressions; /* of CgSuppression */
-  GPtrArray *warnings;
-} CgStackCosts;
-
-/* FALSE if a sum leaves 64 bits. */
-gboolean cg_stack_costs_init (CgStackCosts *stack_costs, const CgAggregate *aggregate, CgSide side);
+/* Of @aggregate it needs the query, the metrics, and the side's range and kept stacks. The costs
+ * say whether a sum left 64 bits. They are incomplete if it is cancelled. */
+CgStackCosts cg_stack_costs_sum (const CgAggregate *aggregate, CgSide side,
+                                 GCancellable *cancellable);
 void cg_stack_costs_clear (CgStackCosts *stack_costs);
 
-/* A byte for each site: whether a used stack passes it. */
-guint8 *cg_stack_costs_find_sites (const CgStackCosts *stack_costs, const CgProfile *profile);
+/* A byte for each site that a side shows: whether a used stack passes it. The caller frees it. */
+guint8 *cg_stack_costs_find_sites (const CgAggregateSide *side_data);
 
 /* Cuts a call to a range. FALSE if nothing of it is left; a call of no length is still a call. */
 static inline gboolean
@@ -29,5 +23,3 @@ cg_call_cut (const CgCall *call, CgRange range, CgRange *cut)
   return call->start == call->end ? call->start >= range.from && call->start < range.until
                                   : cut->from < cut->until;
 }
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgStackCosts, cg_stack_costs_clear)

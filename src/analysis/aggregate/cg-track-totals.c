@@ -2,40 +2,38 @@
 
 #include "analysis/aggregate/cg-track-totals.h"
 
-#include "analysis/aggregate/cg-stack-costs.h"
 #include "analysis/query/cg-tracks.h"
 
+/* A profile has either stacks or lines, so one of the two loops has nothing to do. */
 static void
 sum_tracks (const CgAggregate *aggregate, CgCosts *totals)
 {
   const CgAggregateSide *side_data = &aggregate->sides[0];
   const CgProfile *profile = side_data->profile;
-  g_auto (CgStackCosts) stack_costs = { 0 };
 
-  if (!profile->is_graph)
-    cg_stack_costs_init (&stack_costs, aggregate, 0);
   for (guint metric = 0; metric < aggregate->metrics.n_real; metric++)
     {
-      CgNumbers column =
-          cg_costs_get_column (profile->is_graph ? &profile->line_cost_values : &stack_costs.costs,
-                               side_data->columns[metric]);
+      CgNumbers of_stacks =
+          cg_costs_get_column (&side_data->stack_costs.costs, side_data->columns[metric]);
+      CgNumbers of_lines =
+          cg_costs_get_column (&profile->line_costs.values, side_data->columns[metric]);
 
-      for (gsize i = 0; i < column.len; i++)
-        if (!profile->is_graph)
-          cg_costs_add (totals, metric, profile->stacks.data[i].track, column.data[i]);
-        else if (profile->line_costs.data[i].callee == CG_NONE)
-          cg_costs_add (totals, metric, profile->line_costs.data[i].track, column.data[i]);
+      for (gsize i = 0; i < of_stacks.len; i++)
+        cg_costs_add (totals, metric, profile->stacks.data[i].track, of_stacks.data[i]);
+      for (gsize i = 0; i < of_lines.len; i++)
+        if (profile->line_costs.rows.data[i].callee == CG_NONE)
+          cg_costs_add (totals, metric, profile->line_costs.rows.data[i].track, of_lines.data[i]);
     }
 }
 
 static void
-choice_clear (gpointer data)
+group_clear (gpointer data)
 {
-  CgTrackGroup *choice = data;
+  CgTrackGroup *group = data;
 
-  g_free (choice->key);
-  g_free (choice->title);
-  g_free (choice->totals);
+  g_free (group->key);
+  g_free (group->title);
+  g_free (group->totals);
 }
 
 static int
@@ -45,13 +43,13 @@ compare_keys (gconstpointer a, gconstpointer b)
 }
 
 static GArray *
-list_choices (const CgAggregate *aggregate, CgFilterKind kind, CgCosts *totals, gboolean *is_summed)
+list_groups (const CgAggregate *aggregate, CgFilterKind kind, CgCosts *totals, gboolean *is_summed)
 {
   const CgProfile *profile = aggregate->sides[0].profile;
   GArray *list = g_array_new (FALSE, FALSE, sizeof (CgTrackGroup));
   g_auto (CgStrings) known;
 
-  g_array_set_clear_func (list, choice_clear);
+  g_array_set_clear_func (list, group_clear);
   cg_strings_init (&known);
   for (CgTrackId track = 0; track < profile->tracks.len; track++)
     {
@@ -83,25 +81,25 @@ list_choices (const CgAggregate *aggregate, CgFilterKind kind, CgCosts *totals, 
 CgTrackTotals *
 cg_track_totals_new (const CgAggregate *aggregate)
 {
-  CgTrackTotals *choices = g_new0 (CgTrackTotals, 1);
+  CgTrackTotals *totals_by_kind = g_new0 (CgTrackTotals, 1);
   g_auto (CgCosts) totals = { 0 };
   gboolean is_summed = FALSE;
 
   for (CgFilterKind kind = CG_FILTER_THREAD; kind <= CG_FILTER_LABEL; kind++)
-    choices->lists[kind] = list_choices (aggregate, kind, &totals, &is_summed);
-  return choices;
+    totals_by_kind->lists[kind] = list_groups (aggregate, kind, &totals, &is_summed);
+  return totals_by_kind;
 }
 
 void
-cg_track_totals_free (CgTrackTotals *choices)
+cg_track_totals_free (CgTrackTotals *totals_by_kind)
 {
   for (CgFilterKind kind = CG_FILTER_THREAD; kind <= CG_FILTER_LABEL; kind++)
-    g_array_unref (choices->lists[kind]);
-  g_free (choices);
+    g_array_unref (totals_by_kind->lists[kind]);
+  g_free (totals_by_kind);
 }
 
 gint64
-cg_track_group_get_total (const CgTrackGroup *choice, const CgMetrics *metrics, guint metric)
+cg_track_group_get_total (const CgTrackGroup *group, const CgMetrics *metrics, guint metric)
 {
-  return cg_metrics_weigh (metrics, metric, real, choice->totals[real]);
+  return cg_metrics_weigh (metrics, metric, real, group->totals[real]);
 }

@@ -21,9 +21,8 @@ typedef struct
 } CgTrackTotals;
 
 CgTrackTotals *cg_track_totals_new (const CgAggregate *aggregate);
-void cg_track_totals_free (CgTrackTotals *choices);
+void cg_track_totals_free (CgTrackTotals *totals_by_kind);
 
-gint64 cg_track_group_get_total (const CgTrackGroup *choice, const CgMetrics *metrics,
-                                 guint metric);
+gint64 cg_track_group_get_total (const CgTrackGroup *group, const CgMetrics *metrics, guint metric);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgTrackTotals, cg_track_totals_free)

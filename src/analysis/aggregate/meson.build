@@ -4,9 +4,11 @@ engine_sources += files(
   'cg-call-tree.c',
   'cg-call-walk.c',
   'cg-carry-over.c',
-  'cg-function-filters.c',
+  'cg-graph-model.c',
+  'cg-recursion-fold.c',
   'cg-share.c',
   'cg-side-graph.c',
   'cg-stack-costs.c',
+  'cg-stack-model.c',
   'cg-track-totals.c',
 )

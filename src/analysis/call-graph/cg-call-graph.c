@@ -5,6 +5,7 @@
 #include "analysis/call-graph/cg-components.h"
 #include "base/containers/cg-buckets.h"
 #include "base/containers/cg-map.h"
+#include "model/cg-units.h"
 
 guint32 *
 cg_call_graph_link (CgCallGraph *graph, const CgFunctionId *callers, const CgFunctionId *callees,
@@ -56,6 +57,7 @@ cg_call_graph_new (guint32 n_functions, guint n_metrics)
   CgCallGraph *graph = g_new0 (CgCallGraph, 1);
 
   graph->n_functions = n_functions;
+  graph->n_metrics = n_metrics;
   graph->is_present = cg_bulk_new0 (guint8, graph->n_functions);
   graph->self = g_new0 (gint64 *, n_metrics + 1);
   graph->edge_costs = g_new0 (gint64 *, n_metrics + 1);
@@ -71,11 +73,103 @@ cg_call_graph_add_columns (CgCallGraph *graph, guint metric)
   graph->caps[metric] = G_MAXINT64;
 }
 
+/* @edges has the edge of each line that is a call. Returns FALSE if a sum leaves 64 bits. */
+static gboolean
+add_line_costs (CgCallGraph *graph, guint metric, const guint32 *edges)
+{
+  const CgGraphLines *lines = &graph->lines;
+  CgNumbers column =
+      cg_costs_get_column (&lines->table->values, cg_graph_lines_find_column (lines, metric));
+  gboolean has_negatives = FALSE;
+  gboolean has_overflowed = FALSE;
+  gint64 magnitude = 0;
+
+  cg_call_graph_add_columns (graph, metric);
+  for (gsize i = 0; i < column.len; i++)
+    {
+      gint64 *sum;
+
+      has_negatives |= column.data[i] < 0;
+      if (!cg_graph_lines_has (lines, i)
+          || (edges[i] != CG_NONE && cg_call_graph_is_inner (graph, edges[i])))
+        continue;
+      sum = edges[i] != CG_NONE ? &graph->edge_costs[metric][edges[i]]
+                                : &graph->self[metric][cg_graph_lines_get (lines, i).function];
+      has_overflowed |= __builtin_add_overflow (*sum, column.data[i], sum);
+    }
+  for (CgFunctionId function = 0; function < graph->n_functions; function++)
+    has_overflowed |= __builtin_add_overflow (
+        magnitude, cg_magnitude (graph->self[metric][function]), &magnitude);
+  if (!has_negatives)
+    graph->caps[metric] = magnitude;
+  return !has_overflowed;
+}
+
+static gboolean
+add_line_calls (CgCallGraph *graph, const guint32 *edges)
+{
+  gint64 all_calls = 0;
+
+  for (gsize i = 0; i < cg_graph_lines_count (&graph->lines); i++)
+    {
+      gint64 calls = cg_graph_lines_get_calls (&graph->lines, i);
+
+      if (edges[i] == CG_NONE)
+        continue;
+      if (__builtin_add_overflow (all_calls, cg_magnitude (calls), &all_calls))
+        return FALSE;
+      graph->counts[edges[i]] += calls;
+    }
+  graph->has_calls = all_calls > 0;
+  return TRUE;
+}
+
+CgCallGraph *
+cg_call_graph_new_from_lines (CgGraphLines lines, guint32 n_functions, guint n_metrics,
+                              GCancellable *cancellable, GError **error)
+{
+  g_autoptr (CgCallGraph) graph = cg_call_graph_new (n_functions, n_metrics);
+  gsize n_lines = cg_graph_lines_count (&lines);
+  g_autofree CgFunctionId *callers = cg_bulk_new_ids (n_lines);
+  g_autofree CgFunctionId *callees = cg_bulk_new (CgFunctionId, n_lines);
+  g_autofree guint32 *edges = NULL;
+  gboolean fits;
+
+  graph->lines = lines;
+  for (gsize i = 0; i < n_lines; i++)
+    {
+      CgLineCost line = cg_graph_lines_get (&lines, i);
+
+      if (!cg_graph_lines_has (&lines, i))
+        continue;
+      graph->is_present[line.function] = TRUE;
+      if (line.callee != CG_NONE)
+        {
+          callers[i] = line.function;
+          callees[i] = line.callee;
+          graph->is_present[line.callee] = TRUE;
+        }
+    }
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return NULL;
+
+  edges = cg_call_graph_link (graph, callers, callees, n_lines);
+  fits = add_line_calls (graph, edges);
+  for (guint metric = 0; metric < n_metrics && fits; metric++)
+    fits = add_line_costs (graph, metric, edges);
+  if (!fits)
+    {
+      cg_fail_overflow (error);
+      return NULL;
+    }
+  return g_steal_pointer (&graph);
+}
+
 void
 cg_call_graph_free (CgCallGraph *graph)
 {
   g_free (graph->is_present);
-  g_free (graph->aliases);
+  cg_graph_lines_clear (&graph->lines);
   g_free (graph->callers);
   g_free (graph->callees);
   g_free (graph->counts);

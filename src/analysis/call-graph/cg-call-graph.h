@@ -2,11 +2,14 @@
 
 /* One side's call graph: costs by function and by caller-callee pair, and its cycles.
  *
- * A unit is a cycle, or a function outside any. An edge within one unit is inner: its recorded cost
- * counts nested calls again at every level, so it is given none. Units and the other, outer, edges
- * have no loops. */
+ * A unit is either a cycle or a function that is in none. An edge within one unit is called inner.
+ * Its recorded cost counts nested calls again at every level, so it is given no cost here. The
+ * units and the remaining, outer edges form a graph without loops.
+ *
+ * A finished graph is frozen, and any thread may read it. */
 #pragma once
 
+#include "analysis/call-graph/cg-graph-lines.h"
 #include "analysis/profile-set/cg-profile-set.h"
 
 typedef struct
@@ -14,8 +17,9 @@ typedef struct
   guint32 n_functions;
   guint32 n_present;
   guint8 *is_present;
-  CgFunctionId *aliases; /* from places: the id that each function's costs went to */
   gboolean has_calls;
+  CgGraphLines lines;    /* what it was made of; there are none if that was a call tree */
+  gboolean is_estimated; /* a filter had to guess how costs divide */
 
   guint32 n_edges;
   CgFunctionId *callers; /* in ascending order */
@@ -26,6 +30,7 @@ typedef struct
   guint32 *in_edges;
 
   /* By real metric. */
+  guint n_metrics;
   gint64 **self;
   gint64 **edge_costs;
   gint64 *caps; /* what no inclusive cost may exceed */
@@ -36,8 +41,12 @@ typedef struct
   CgFunctionId *members;
 } CgCallGraph;
 
-/* A graph is made in three steps: mark the functions that are present, link them, and add the
- * columns of each metric. */
+/* Takes @lines. Fails if a sum leaves 64 bits, or if it is cancelled. */
+CgCallGraph *cg_call_graph_new_from_lines (CgGraphLines lines, guint32 n_functions, guint n_metrics,
+                                           GCancellable *cancellable, GError **error);
+
+/* Any other graph is made in three steps: mark the functions that are present, link them, and add
+ * the columns of each metric. */
 CgCallGraph *cg_call_graph_new (guint32 n_functions, guint n_metrics);
 
 /* Makes the edges for a list of calls, and returns the edge of each. A caller of CG_NONE is no
@@ -87,3 +96,5 @@ cg_call_graph_sum_inclusive (const CgCallGraph *graph, guint metric, CgFunctionI
 CgFunctionId cg_call_graph_find_heaviest_member (const CgCallGraph *graph,
                                                  const CgProfileSet *profile_set, guint32 unit,
                                                  guint metric);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgCallGraph, cg_call_graph_free)

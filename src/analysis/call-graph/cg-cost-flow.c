@@ -21,9 +21,10 @@ weigh_unit (CgCostFlow *cost_flow, guint32 unit, guint metric)
 }
 
 void
-cg_cost_flow_init (CgCostFlow *cost_flow, const CgCallGraph *graph, const CgProfileSet *profile_set,
-                   gsize n_metrics)
+cg_cost_flow_init (CgCostFlow *cost_flow, const CgCallGraph *graph, const CgProfileSet *profile_set)
 {
+  gsize n_metrics = graph->n_metrics;
+
   *cost_flow = (CgCostFlow){
     .graph = graph,
     .profile_set = profile_set,

@@ -20,7 +20,7 @@ typedef struct
 } CgCostFlow;
 
 void cg_cost_flow_init (CgCostFlow *cost_flow, const CgCallGraph *graph,
-                        const CgProfileSet *profile_set, gsize n_metrics);
+                        const CgProfileSet *profile_set);
 void cg_cost_flow_clear (CgCostFlow *cost_flow);
 
 static inline double

@@ -70,7 +70,7 @@ cg_details_new (CgRowSet *functions, CgRowSet *top_down, CgFunctionId function, 
   cg_paths_find_stack (top_down, function, path, metric, &details->stack, cancellable);
   if (g_cancellable_is_cancelled (cancellable))
     return details;
-  details->lines = cg_lines_new (functions->aggregate, function);
+  details->lines = cg_lines_new (functions->aggregate, function, cancellable);
   hottest = cg_lines_find_hottest (details->lines, metric);
   details->line =
       hottest != CG_NONE

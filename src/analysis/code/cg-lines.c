@@ -1,14 +1,15 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Lines are merged away in the stacks, so these costs come from the profile's own sites and places.
- */
+/* The call tree is merged by function and knows no lines, so these costs come from the profile's
+ * own sites, or from the lines of its call graph. */
 
 #include "analysis/code/cg-lines.h"
 
-#include "analysis/aggregate/cg-function-filters.h"
+#include "analysis/aggregate/cg-aggregate.h"
 #include "analysis/aggregate/cg-stack-costs.h"
 #include "analysis/call-graph/cg-call-graph.h"
 #include "analysis/rows/cg-row-set-builder.h"
+#include "base/cg-cancel.h"
 #include "base/cg-text.h"
 #include "base/containers/cg-buckets.h"
 #include "base/containers/cg-trie.h"
@@ -27,6 +28,7 @@ typedef struct
 {
   CgAggregate *aggregate;
   CgFunctionId function;
+  GCancellable *cancellable;
   CgStrings files;             /* both sides' */
   CG_VEC (const char *) paths; /* the same, as the profiles hold them */
   gsize n_newer_files;
@@ -94,29 +96,28 @@ get_line (Lines *self, CgSide side, CgStringId file, guint32 number)
 }
 
 static void
-add_places (Lines *self, CgSide side)
+add_graph_lines (Lines *self, CgSide side)
 {
-  const CgAggregateSide *side_data = &self->aggregate->sides[side];
   const CgCallGraph *graph = self->aggregate->graphs[side];
 
-  for (gsize i = 0; i < side_data->profile->line_costs.len; i++)
+  for (gsize i = 0;
+       i < cg_graph_lines_count (&graph->lines) && !cg_is_cancelled_at (self->cancellable, i); i++)
     {
-      const CgLineCost *place = &side_data->profile->line_costs.data[i];
+      CgLineCost row = cg_graph_lines_get (&graph->lines, i);
       CgRowSetBuilder *callees = NULL;
       guint32 line, call = 0;
 
-      if (graph->aliases[place->function] != self->function
-          || !side_data->chosen_tracks[place->track])
+      if (row.function != self->function || !cg_graph_lines_has (&graph->lines, i))
         continue;
-      line = get_line (self, side, place->file, place->line);
-      if (place->callee != CG_NONE)
+      line = get_line (self, side, row.file, row.line);
+      if (row.callee != CG_NONE)
         {
-          CgFunctionId callee = graph->aliases[place->callee];
+          CgFunctionId callee = row.callee;
 
           callees = &self->callees.data[line];
           call = cg_row_set_builder_row (callees, callee, callee, side);
           cg_row_set_builder_add (callees, call, CG_CALLS, side, 0,
-                                  side_data->profile->line_cost_calls.data[i]);
+                                  cg_graph_lines_get_calls (&graph->lines, i));
           if (graph->units[callee] == graph->units[self->function])
             {
               callees->flags.data[call] |= CG_ROW_NO_TOTAL;
@@ -126,8 +127,7 @@ add_places (Lines *self, CgSide side)
 
       for (guint metric = 0; metric < self->aggregate->metrics.n_real; metric++)
         {
-          gint64 cost =
-              cg_costs_get (&side_data->profile->line_cost_values, side_data->columns[metric], i);
+          gint64 cost = cg_graph_lines_get_cost (&graph->lines, i, metric);
 
           cg_row_set_builder_add (&self->builder, line, CG_INCLUSIVE, side, metric, cost);
           if (callees != NULL)
@@ -177,21 +177,22 @@ enter_frame (Lines *self, CgSide side, CgTrie *tree, guint32 node, const CgFrame
 }
 
 static guint32 *
-place_sites (Lines *self, CgSide side, CgTrie *tree, const CgStackCosts *stack_costs)
+place_sites (Lines *self, CgSide side, CgTrie *tree)
 {
   const CgAggregateSide *side_data = &self->aggregate->sides[side];
-  const CgProfile *profile = side_data->profile;
+  const CgProfile *profile = cg_aggregate_side_get_shown (side_data);
   const CgSite *sites = profile->sites.data;
-  g_autofree guint8 *is_needed = cg_stack_costs_find_sites (stack_costs, profile);
+  g_autofree guint8 *is_needed = cg_stack_costs_find_sites (side_data);
   g_autofree guint8 *matters = cg_bulk_new0 (guint8, profile->frames.len);
-  guint32 *nodes = cg_bulk_new (guint32, profile->sites.len);
+  guint32 *nodes = cg_bulk_new_ids (profile->sites.len);
 
   for (CgFrameId i = 0; i < profile->frames.len; i++)
     CG_FOR_EACH_SYMBOL (symbol, profile, &profile->frames.data[i])
       matters[i] |=
           side_data->joined[symbol->function] == self->function || (symbol->flags & CG_SYMBOL_ROOT);
 
-  for (CgSiteId site = 0; site < profile->sites.len; site++)
+  for (CgSiteId site = 0;
+       site < profile->sites.len && !cg_is_cancelled_at (self->cancellable, site); site++)
     {
       guint32 node = sites[site].parent != CG_NONE ? nodes[sites[site].parent] : CG_NONE;
 
@@ -270,36 +271,35 @@ add_stacks (Lines *self, CgSide side)
 {
   const CgAggregateSide *side_data = &self->aggregate->sides[side];
   g_auto (CgTrie) tree = { 0 };
-  g_auto (CgStackCosts) stack_costs;
+  const CgStackCosts *stack_costs = &side_data->stack_costs;
+  const CgStack *stacks = cg_aggregate_side_get_shown (side_data)->stacks.data;
   g_autofree guint32 *site_nodes = NULL;
   g_autofree guint8 *is_outermost = NULL;
 
-  cg_stack_costs_init (&stack_costs, self->aggregate, side);
-  site_nodes = place_sites (self, side, &tree, &stack_costs);
+  site_nodes = place_sites (self, side, &tree);
   is_outermost = find_outermost (self, &tree);
   for (guint metric = 0; metric < self->aggregate->metrics.n_real; metric++)
     {
-      CgNumbers column = cg_costs_get_column (&stack_costs.costs, side_data->columns[metric]);
+      CgNumbers column = cg_costs_get_column (&stack_costs->costs, side_data->columns[metric]);
       g_autofree gint64 *costs = cg_bulk_new0 (gint64, tree.nodes.len);
 
       for (gsize i = 0; i < column.len; i++)
-        if (stack_costs.is_used[i]
-            && site_nodes[side_data->profile->stacks.data[i].site] != CG_NONE)
-          costs[site_nodes[side_data->profile->stacks.data[i].site]] += column.data[i];
+        if (stack_costs->is_used[i] && site_nodes[stacks[i].site] != CG_NONE)
+          costs[site_nodes[stacks[i].site]] += column.data[i];
       add_tree_costs (self, side, metric, &tree, is_outermost, costs);
     }
 }
 
 CgRowSet *
-cg_lines_new (CgAggregate *aggregate, CgFunctionId function)
+cg_lines_new (CgAggregate *aggregate, CgFunctionId function, GCancellable *cancellable)
 {
-  Lines self = { aggregate, function, .builder = { aggregate } };
+  Lines self = { aggregate, function, cancellable, .builder = { aggregate } };
   CgRowSet *rows;
 
   cg_strings_init (&self.files);
   for (CgSide side = 0; side < aggregate->n_sides; side++)
-    if (aggregate->sides[side].profile->is_graph)
-      add_places (&self, side);
+    if (aggregate->sides[side].profile->evidence == CG_EVIDENCE_CALL_GRAPH)
+      add_graph_lines (&self, side);
     else
       add_stacks (&self, side);
 
@@ -307,7 +307,8 @@ cg_lines_new (CgAggregate *aggregate, CgFunctionId function)
     if (self.callees.data[line].functions.len > 0)
       cg_row_set_builder_set_children (
           &self.builder, line,
-          cg_row_set_builder_finish (&self.callees.data[line], FALSE, aggregate->is_graph));
+          cg_row_set_builder_finish (&self.callees.data[line], FALSE,
+                                     !cg_aggregate_has_stacks (aggregate)));
   rows = cg_row_set_builder_finish (&self.builder, TRUE, FALSE);
   cg_vec_reserve (&self.lines, 1);
   rows->lines = self.lines.data;

@@ -7,4 +7,4 @@
 #include "analysis/rows/cg-row-set.h"
 
 /* A function's source lines; the children of a line are the functions that it calls. */
-CgRowSet *cg_lines_new (CgAggregate *aggregate, CgFunctionId function);
+CgRowSet *cg_lines_new (CgAggregate *aggregate, CgFunctionId function, GCancellable *cancellable);

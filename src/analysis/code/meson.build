@@ -1,6 +1,8 @@
 engine_sources += files(
   'cg-annotation.c',
   'cg-details.c',
+  'cg-line-tree-estimate.c',
+  'cg-line-tree.c',
   'cg-lines.c',
   'cg-source-file.c',
 )

@@ -2,8 +2,8 @@
 
 #include "analysis/findings/cg-attribution.h"
 
+#include "analysis/aggregate/cg-aggregate.h"
 #include "analysis/aggregate/cg-call-tree.h"
-#include "analysis/aggregate/cg-function-filters.h"
 #include "analysis/profile-set/cg-system-code.h"
 
 guint32 *
@@ -30,7 +30,7 @@ find_innermost (const CgAggregate *aggregate, const CgAggregateSide *side_data,
                 gboolean (*is_wanted) (CgFunctionId function, gpointer data), gpointer data)
 {
   const guint32 inherit = CG_NONE - 1;
-  const CgProfile *profile = side_data->profile;
+  const CgProfile *profile = cg_aggregate_side_get_shown (side_data);
   g_autofree guint32 *by_frame = cg_bulk_new (guint32, profile->frames.len);
   g_autofree guint32 *by_site = cg_bulk_new (guint32, profile->sites.len);
   CgFunctionId *by_stack = cg_bulk_new (guint32, profile->stacks.len);

@@ -154,7 +154,7 @@ measure_modules (CgRowSet *functions, guint metric)
 
           module->is_present[side] |= (functions->flags[row] & 1 << side) != 0;
           module->self[side] = add_capped (module->self[side], self);
-          if (!cg_function_is_unnamed (function))
+          if (!(function->flags & CG_FUNCTION_NO_SYMBOL))
             continue;
           module->unnamed_self[side] = add_capped (module->unnamed_self[side], self);
           module->unnamed_inclusive[side] =

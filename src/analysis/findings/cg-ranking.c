@@ -5,7 +5,6 @@
 #include "analysis/aggregate/cg-call-tree.h"
 #include "analysis/findings/cg-attribution.h"
 #include "analysis/rows/cg-search.h"
-#include "base/cg-text.h"
 #include "base/containers/cg-map.h"
 #include "model/cg-units.h"
 
@@ -46,7 +45,7 @@ cg_ranker_new (CgRowSet *functions)
   CgRanker *ranker = g_new0 (CgRanker, 1);
 
   ranker->functions = cg_row_set_ref (functions);
-  if (!aggregate->is_graph
+  if (cg_aggregate_has_stacks (aggregate)
       && (cg_aggregate_is_comparison (aggregate) || is_about_memory (aggregate)))
     find_owners (ranker, aggregate);
   return ranker;
@@ -96,21 +95,33 @@ is_leaf_within (const CgSearch *search, const CgCallTree *call_tree, guint32 lea
                     call_tree->functions[call_tree->leaf_nodes[leaf]]);
 }
 
+typedef struct
+{
+  const CgRanker *ranker;
+  const CgSearch *search;
+  gint64 *costs; /* by function */
+} OwnerSums;
+
+static void
+add_to_owner (guint32 place, CgFunctionId function, gint64 cost, gpointer data)
+{
+  OwnerSums *sums = data;
+  const CgRanker *ranker = sums->ranker;
+
+  if (!is_within (sums->search, place, function))
+    return;
+  if (ranker->owners != NULL)
+    function = ranker->functions->aggregate->call_tree->functions[ranker->owners[place]];
+  sums->costs[function] += cost;
+}
+
 static void
 sum_costs (const CgRanker *ranker, CgSide side, guint metric, const CgSearch *search, gint64 *costs)
 {
-  CgRowSet *rows = ranker->functions;
-  const CgCallTree *call_tree = rows->aggregate->call_tree;
+  const CgAggregate *aggregate = ranker->functions->aggregate;
 
-  for (guint32 row = 0; rows->aggregate->is_graph && row < rows->n; row++)
-    if (is_within (search, rows->functions[row], rows->functions[row]))
-      costs[rows->functions[row]] = cg_row_set_get (rows, row, CG_SELF, side, metric);
-  for (guint32 leaf = 0; !rows->aggregate->is_graph && leaf < call_tree->n_leaves; leaf++)
-    if (is_leaf_within (search, call_tree, leaf))
-      costs[call_tree
-                ->functions[ranker->owners != NULL ? ranker->owners[call_tree->leaf_nodes[leaf]]
-                                                   : call_tree->leaf_nodes[leaf]]] +=
-          cg_call_tree_get_leaf_cost (rows->aggregate, side, metric, leaf);
+  aggregate->model->each_own_cost (aggregate, side, metric, add_to_owner,
+                                   &(OwnerSums){ ranker, search, costs });
 }
 
 /* Of the system functions that each ranked function calls, the one that brought most of its cost.
@@ -198,7 +209,7 @@ CgIds
 cg_ranker_rank_stacks (CgRanker *ranker, guint metric, CgFunctionId within, guint n)
 {
   CgAggregate *aggregate = ranker->functions->aggregate;
-  guint32 n_leaves = aggregate->is_graph ? 0 : aggregate->call_tree->n_leaves;
+  guint32 n_leaves = cg_aggregate_has_stacks (aggregate) ? aggregate->call_tree->n_leaves : 0;
   g_autoptr (CgSearch) search =
       within != CG_NONE ? cg_search_new_for_function (aggregate, within) : NULL;
   g_autofree gint64 *scores = cg_bulk_new (gint64, n_leaves);
@@ -208,22 +219,6 @@ cg_ranker_rank_stacks (CgRanker *ranker, guint metric, CgFunctionId within, guin
                        ? cg_call_tree_get_leaf_cost (aggregate, CG_NET, metric, leaf)
                        : 0;
   return pick_highest (scores, n_leaves, n);
-}
-
-gboolean
-cg_function_is_unnamed (const CgFunctionInfo *function)
-{
-  const char *name = function->name;
-  const char *module = cg_path_get_base (function->module) ?: "unknown";
-  gsize length = strlen (module);
-
-  return g_str_equal (name, CG_UNRESOLVED_FUNCTION) || g_str_has_prefix (name, "0x")
-         || g_str_has_prefix (name, "???")
-         || (g_str_has_prefix (name, module)
-             && (g_str_has_prefix (name + length, "+0x")
-                 || (name[0] == '[' && name[length] == '\0')))
-         || (name[0] == '[' && g_str_has_prefix (name + 1, module)
-             && g_str_equal (name + 1 + length, "]"));
 }
 
 static int
@@ -245,7 +240,7 @@ cg_ranking_list_unnamed (CgRowSet *functions, guint metric)
       guint64 cost = cg_magnitude (cg_row_set_get (functions, row, CG_SELF, CG_AFTER, metric));
       guint32 place;
 
-      if (cost == 0 || !cg_function_is_unnamed (function))
+      if (cost == 0 || !(function->flags & CG_FUNCTION_NO_SYMBOL))
         continue;
       place = cg_map_intern (&places, (guintptr) function->module, list->len);
       if (place == list->len)

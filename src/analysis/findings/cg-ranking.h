@@ -33,9 +33,6 @@ GArray *cg_ranker_rank (CgRanker *ranker, guint metric, CgRankKind kind, CgFunct
 /* The leaves of the call tree that grew most, likewise; none for a call graph. */
 CgIds cg_ranker_rank_stacks (CgRanker *ranker, guint metric, CgFunctionId within, guint n);
 
-/* Whether a format names this code by its address or its module, for want of a symbol. */
-gboolean cg_function_is_unnamed (const CgFunctionInfo *function);
-
 /* A module with code that has no symbols. */
 typedef struct
 {

@@ -4,7 +4,9 @@
 
 #include "analysis/aggregate/cg-call-tree.h"
 #include "analysis/aggregate/cg-call-walk.h"
+#include "analysis/aggregate/cg-stack-costs.h"
 #include "analysis/query/cg-tracks.h"
+#include "base/cg-cancel.h"
 #include "base/containers/cg-buckets.h"
 
 /* Samples that alternate between deep stacks would make calls without bound. A thread's may make
@@ -20,7 +22,17 @@ typedef struct
   guint32 *depths; /* of each node */
   guint32 *outer;  /* its innermost ancestor within those levels; made on first use */
   gsize n_spare;
+  GCancellable *cancellable;
 } Builder;
+
+/* Where a lane that is made of stretches of time has got to. */
+typedef struct
+{
+  CgTrackId track;
+  guint32 open; /* the node of the latest stretch, or CG_NONE */
+  gint64 end;   /* of that stretch */
+  gsize room;   /* how many more calls may be added */
+} Pen;
 
 static gboolean
 is_on_thread (const CgProfile *profile, CgStackId stack)
@@ -77,7 +89,8 @@ add_call (const CgShownCall *call, gpointer data)
   const CgAggregate *aggregate = ((Builder *) data)->chart->aggregate;
   CgChartRow *row = get_row (data, call->track, call->node);
 
-  if (aggregate->hidden != NULL && aggregate->hidden[aggregate->call_tree->functions[call->node]])
+  if (aggregate->function_marks.hidden != NULL
+      && aggregate->function_marks.hidden[aggregate->call_tree->functions[call->node]])
     add_between (row, call);
   else
     cg_vec_push (row, (CgChartCall){ call->time.from, call->time.until, call->node });
@@ -126,46 +139,124 @@ close_calls (const Builder *self, CgTrackId track, guint32 node, guint32 next, g
   return node;
 }
 
-/* A sample lasts for its duration, if it has one, and else until the next unless that is long in
- * coming. It stands at the node that @stand_ins gives, if any. FALSE once @room is used up. */
+/* Adds a stretch of time that a thread spent in @node. It continues the calls that the stretch
+ * before had in common with it, if that ended where this starts. FALSE once the pen has no more
+ * room. */
+static gboolean
+add_stretch (const Builder *self, Pen *pen, guint32 node, gint64 start, gint64 end)
+{
+  guint32 shared =
+      close_calls (self, pen->track, pen->open, start == pen->end ? node : CG_NONE, pen->end);
+
+  for (guint32 at = node; at != shared; at = self->chart->aggregate->call_tree->parents[at])
+    {
+      CgChartRow *row = get_row (self, pen->track, at);
+
+      if (pen->room == 0)
+        return FALSE;
+      pen->room--;
+      cg_vec_push (row, (CgChartCall){ start, start, at });
+    }
+  pen->open = node;
+  pen->end = end;
+  return TRUE;
+}
+
+/* The node of a stack, or CG_NONE if it was filtered out. */
+static guint32
+find_node (const Builder *self, CgStackId stack)
+{
+  return self->side_data->kept_stacks[stack]
+             ? self->chart->aggregate->call_tree->stack_nodes[0][stack]
+             : CG_NONE;
+}
+
+/* A sample lasts for its length or duration, if it has one, and else until the next unless that is
+ * long in coming. It stands at the node that @stand_ins gives, if any. FALSE once @room is used up.
+ */
 static gboolean
 add_samples (const Builder *self, CgTrackId track, const guint32 *order, gsize n,
              const guint32 *stand_ins, gsize *room)
 {
   const CgProfile *profile = self->side_data->profile;
   const CgSample *samples = profile->samples.data;
-  guint duration_metric = cg_profile_find_metric (profile, "duration");
-  guint32 open = CG_NONE;
-  gint64 end = 0;
+  CgRange range = self->side_data->range;
+  guint duration_metric = cg_profile_find_role (profile, CG_ROLE_DURATION);
   gint64 interval = find_interval (samples, order, n);
+  Pen pen = { track, CG_NONE, .room = *room };
 
-  for (gsize i = 0; i < n; i++)
+  for (gsize i = 0; i < n && !cg_is_cancelled_at (self->cancellable, i); i++)
     {
       CgSample sample = samples[order[i]];
-      guint32 node = self->side_data->stack_nodes[sample.stack];
-      gint64 gap = (i + 1 < n ? samples[order[i + 1]].time
-                              : MIN (profile->duration, self->side_data->range.until))
+      guint32 node = find_node (self, sample.stack);
+      gint64 gap = (i + 1 < n ? samples[order[i + 1]].time : MIN (profile->duration, range.until))
                    - sample.time;
-      gint64 length = cg_costs_get (&profile->sample_costs, duration_metric, order[i]);
+      gint64 length = cg_profile_get_sample_length (profile, order[i])
+                          ?: cg_costs_get (&profile->sample_costs, duration_metric, order[i]);
 
-      if (!self->side_data->kept_stacks[sample.stack] || node == CG_NONE)
+      if (node == CG_NONE)
         continue;
-      node = stand_ins != NULL ? stand_ins[node] : node;
-      open = close_calls (self, track, open, sample.time == end ? node : CG_NONE, end);
-      for (guint32 at = node; at != open; at = self->chart->aggregate->call_tree->parents[at])
-        {
-          CgChartRow *row = get_row (self, track, at);
-
-          if ((*room)-- == 0)
-            return FALSE;
-          cg_vec_push (row, (CgChartCall){ sample.time, sample.time, at });
-        }
-      open = node;
       length = length > 0 ? length : interval;
-      end = sample.time + (gap / 2 <= length ? gap : length);
+      if (!add_stretch (self, &pen, stand_ins != NULL ? stand_ins[node] : node,
+                        MAX (sample.time, range.from),
+                        MAX (sample.time + (gap / 2 <= length ? gap : length), range.from)))
+        return FALSE;
     }
-  close_calls (self, track, open, CG_NONE, end);
+  close_calls (self, track, pen.open, CG_NONE, pen.end);
+  *room = pen.room;
   return TRUE;
+}
+
+/* Adds the stretch from *@now until @end, which a thread spent in @call itself. */
+static void
+add_own_time (const Builder *self, Pen *pen, const CgCall *call, gint64 *now, gint64 end)
+{
+  CgRange cut;
+  guint32 node = find_node (self, call->stack);
+
+  if (node != CG_NONE && *now < end && !self->chart->lanes.data[pen->track].is_shortened
+      && cg_call_cut (&(CgCall){ *now, end }, self->side_data->range, &cut)
+      && !add_stretch (self, pen, node, cut.from, cut.until))
+    {
+      self->chart->lanes.data[pen->track].is_shortened = TRUE;
+      pen->open = CG_NONE;
+    }
+  *now = end;
+}
+
+/* Under Collapse Recursion a call can be shown further out than its caller, and would overlap it.
+ * So the lanes are made from the stretches between one call or return and the next. */
+static void
+add_folded_calls (const Builder *self)
+{
+  const CgProfile *profile = self->side_data->profile;
+  g_auto (CgIds) open = { 0 };
+  Pen pen = { .open = CG_NONE, .room = profile->calls.len * CALLS_PER_SAMPLE + self->n_spare };
+  gint64 now = 0;
+
+  for (gsize i = 0; i <= profile->calls.len && !cg_is_cancelled_at (self->cancellable, i); i++)
+    {
+      const CgCall *call = i < profile->calls.len ? &profile->calls.data[i] : NULL;
+
+      while (open.len > (call != NULL ? call->depth : 0))
+        {
+          const CgCall *ending = &profile->calls.data[open.data[--open.len]];
+
+          add_own_time (self, &pen, ending, &now, ending->end);
+        }
+      if (call == NULL || profile->stacks.data[call->stack].track != pen.track)
+        {
+          close_calls (self, pen.track, pen.open, CG_NONE, pen.end);
+          pen.open = CG_NONE;
+        }
+      if (call == NULL)
+        break;
+      pen.track = profile->stacks.data[call->stack].track;
+      if (open.len > 0)
+        add_own_time (self, &pen, &profile->calls.data[cg_vec_last (&open)], &now, call->start);
+      now = call->start;
+      cg_vec_push (&open, i);
+    }
 }
 
 static void
@@ -219,8 +310,9 @@ add_all_samples (Builder *self)
     {
       CgSample sample = profile->samples.data[i];
 
-      if (sample.time >= self->side_data->range.from && sample.time < self->side_data->range.until
-          && is_on_thread (profile, sample.stack))
+      if (sample.time + MAX (cg_profile_get_sample_length (profile, i), 1)
+              > self->side_data->range.from
+          && sample.time < self->side_data->range.until && is_on_thread (profile, sample.stack))
         tracks[i] = profile->stacks.data[sample.stack].track;
     }
   order = cg_buckets_sort (tracks, profile->samples.len, profile->tracks.len, &starts);
@@ -276,19 +368,22 @@ finish_lane (CgChart *chart, CgChartLane *lane)
 }
 
 CgChart *
-cg_chart_new (CgAggregate *aggregate)
+cg_chart_new (CgAggregate *aggregate, GCancellable *cancellable)
 {
   const CgCallTree *call_tree = aggregate->call_tree;
   g_autofree guint32 *depths = cg_call_tree_find_depths (call_tree);
   CgChart *chart = g_new0 (CgChart, 1);
-  Builder self = { chart, &aggregate->sides[0], depths,
-                   .n_spare = SPARE_CALLS + call_tree->n_nodes };
+  Builder self = { chart, &aggregate->sides[0], depths, .n_spare = SPARE_CALLS + call_tree->n_nodes,
+                   .cancellable = cancellable };
   gsize n_lanes = 0;
 
   chart->aggregate = cg_aggregate_ref (aggregate);
   chart->extent = (CgRange){ G_MAXINT64, 0 };
   cg_vec_extend (&chart->lanes, self.side_data->profile->tracks.len, 0);
-  cg_call_walk (self.side_data, call_tree, add_call, &self);
+  if (aggregate->query->collapses_recursion)
+    add_folded_calls (&self);
+  else
+    cg_call_walk (aggregate, 0, call_tree, add_call, &self, cancellable);
   add_all_samples (&self);
   g_free (self.outer);
 

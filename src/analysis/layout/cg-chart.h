@@ -33,7 +33,7 @@ typedef struct
 
 gboolean cg_chart_is_possible (const CgProfile *profile);
 
-CgChart *cg_chart_new (CgAggregate *aggregate);
+CgChart *cg_chart_new (CgAggregate *aggregate, GCancellable *cancellable);
 void cg_chart_free (CgChart *chart);
 
 /* The first call that ends at @time or later, or the row's length. */

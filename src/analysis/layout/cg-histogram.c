@@ -6,6 +6,7 @@
 #include "analysis/aggregate/cg-call-walk.h"
 #include "analysis/findings/cg-attribution.h"
 #include "analysis/rows/cg-row-set-builder.h"
+#include "base/cg-cancel.h"
 
 #define MAX_BARS 64
 
@@ -78,7 +79,7 @@ count_call (const CgShownCall *call, gpointer data)
 }
 
 static void
-count_heap (Counter *self, const CgHeap *heap, const guint32 *owners)
+count_heap (Counter *self, const CgHeap *heap, const guint32 *owners, GCancellable *cancellable)
 {
   const CgAggregate *aggregate = self->histogram->aggregate;
   const CgAggregateSide *side_data = &aggregate->sides[self->side];
@@ -88,7 +89,9 @@ count_heap (Counter *self, const CgHeap *heap, const guint32 *owners)
   gsize first, end;
 
   cg_heap_find_ticks (heap, side_data->range.from, side_data->range.until, &first, &end);
-  for (cursor = cg_heap_get_entries (heap, first, end); cg_heap_next_entry (&cursor, &entry);)
+  cursor = cg_heap_get_entries (heap, first, end);
+  for (gsize step = 0;
+       cg_heap_next_entry (&cursor, &entry) && !cg_is_cancelled_at (cancellable, step); step++)
     counts[entry.kind] += entry.allocations;
   for (gsize i = 0; i < heap->kinds.len; i++)
     {
@@ -96,13 +99,14 @@ count_heap (Counter *self, const CgHeap *heap, const guint32 *owners)
 
       if (counts[i] > 0 && side_data->kept_stacks[kind->stack])
         count (self, kind->size,
-               aggregate->call_tree->functions[owners[side_data->stack_nodes[kind->stack]]],
+               aggregate->call_tree
+                   ->functions[owners[aggregate->call_tree->stack_nodes[self->side][kind->stack]]],
                counts[i], counts[i] * kind->size);
     }
 }
 
 CgHistogram *
-cg_histogram_new (CgAggregate *aggregate)
+cg_histogram_new (CgAggregate *aggregate, GCancellable *cancellable)
 {
   CgHistogram *histogram = g_new0 (CgHistogram, 1);
   g_autofree Counter *self = g_new0 (Counter, 1);
@@ -113,9 +117,11 @@ cg_histogram_new (CgAggregate *aggregate)
   histogram->aggregate = cg_aggregate_ref (aggregate);
   histogram->is_durations = aggregate->has_stats;
   histogram->count_metric =
-      histogram->is_durations ? CG_NONE : cg_metrics_find (&aggregate->metrics, "allocations");
-  histogram->amount_metric =
-      cg_metrics_find (&aggregate->metrics, histogram->is_durations ? "duration" : "allocated");
+      histogram->is_durations
+          ? CG_NONE
+          : cg_metrics_find_role (&aggregate->metrics, CG_ROLE_ALLOCATION_COUNT);
+  histogram->amount_metric = cg_metrics_find_role (
+      &aggregate->metrics, histogram->is_durations ? CG_ROLE_DURATION : CG_ROLE_ALLOCATED_BYTES);
   self->histogram = histogram;
   set_limits (self);
 
@@ -125,9 +131,9 @@ cg_histogram_new (CgAggregate *aggregate)
       const CgAggregateSide *side_data = &aggregate->sides[self->side];
 
       if (owners == NULL)
-        cg_call_walk (side_data, aggregate->call_tree, count_call, self);
+        cg_call_walk (aggregate, self->side, aggregate->call_tree, count_call, self, cancellable);
       for (guint i = 0; owners != NULL && i < side_data->profile->heaps->len; i++)
-        count_heap (self, side_data->profile->heaps->pdata[i], owners);
+        count_heap (self, side_data->profile->heaps->pdata[i], owners, cancellable);
     }
 
   while (end > 0 && self->builders[end - 1].functions.len == 0)

@@ -27,7 +27,7 @@ typedef struct
 
 gboolean cg_histogram_is_possible (const CgAggregate *aggregate);
 
-CgHistogram *cg_histogram_new (CgAggregate *aggregate);
+CgHistogram *cg_histogram_new (CgAggregate *aggregate, GCancellable *cancellable);
 void cg_histogram_free (CgHistogram *histogram);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgHistogram, cg_histogram_free)

@@ -2,6 +2,8 @@
 
 #include "analysis/layout/cg-series.h"
 
+#include "base/cg-cancel.h"
+
 #define N CG_SERIES_POINTS
 
 typedef struct
@@ -13,6 +15,7 @@ typedef struct
   CgSeries *series;
   double weight;     /* of the real metric that is being added */
   gboolean is_level; /* of the whole series, whatever that metric is */
+  GCancellable *cancellable;
 } Plot;
 
 gint64
@@ -70,7 +73,8 @@ add_heap_rates (const Plot *plot, const CgHeap *heap, CgHeapMetric metric)
 {
   g_autofree double *sums = g_new (double, plot->n_classes);
 
-  for (gsize tick = 0; tick < heap->ticks.len; tick++)
+  for (gsize tick = 0; tick < heap->ticks.len && !g_cancellable_is_cancelled (plot->cancellable);
+       tick++)
     {
       CgHeapCursor cursor = cg_heap_get_entries (heap, tick, tick + 1);
       gint64 start = heap->ticks.data[tick].time;
@@ -135,7 +139,7 @@ add_heap_levels (const Plot *plot, const CgHeap *heap)
   Levels levels = { g_new0 (CgSeries, plot->n_classes), plot->n_classes };
   double height = 0;
 
-  for (gsize i = 0; i < heap->ticks.len; i++)
+  for (gsize i = 0; i < heap->ticks.len && !g_cancellable_is_cancelled (plot->cancellable); i++)
     {
       const CgHeapTick *tick = &heap->ticks.data[i];
       CgHeapCursor cursor = cg_heap_get_entries (heap, i, i + 1);
@@ -215,14 +219,20 @@ static void
 add_samples (const Plot *plot, guint metric, gboolean is_level)
 {
   CgNumbers column = cg_costs_get_column (&plot->profile->sample_costs, metric);
+  gboolean is_time = plot->profile->metrics.data[metric].unit == CG_UNIT_NANOSECONDS;
   g_autofree CgSeries *sums = g_new0 (CgSeries, plot->n_classes);
+  Plot unweighted = *plot;
 
-  for (gsize i = 0; i < column.len; i++)
+  unweighted.series = sums;
+  unweighted.weight = 1;
+  for (gsize i = 0; i < column.len && !cg_is_cancelled_at (plot->cancellable, i); i++)
     {
       CgSample sample = plot->profile->samples.data[i];
+      gint64 length = is_time ? cg_profile_get_sample_length (plot->profile, i) : 0;
 
-      if (plot->classes[sample.stack] != CG_NONE)
-        sums[plot->classes[sample.stack]].points[get_point (plot, sample.time)] += column.data[i];
+      if (plot->classes[sample.stack] != CG_NONE && column.data[i] != 0)
+        spread (&unweighted, plot->classes[sample.stack], sample.time, sample.time + length,
+                column.data[i]);
     }
   for (guint class = 0; class < plot->n_classes; class ++)
     for (guint point = 0; point < N; point++)
@@ -239,7 +249,7 @@ add_calls (const Plot *plot)
 {
   g_auto (CgIds) open = { 0 };
 
-  for (gsize i = 0; i < plot->profile->calls.len; i++)
+  for (gsize i = 0; i < plot->profile->calls.len && !cg_is_cancelled_at (plot->cancellable, i); i++)
     {
       const CgCall *call = &plot->profile->calls.data[i];
       guint32 class = plot->classes[call->stack];
@@ -310,7 +320,7 @@ get_scale (const CgAggregate *aggregate, CgSide side, guint metric)
 
 CgSeries *
 cg_series_new (const CgAggregate *aggregate, CgSide side, guint metric, gint64 length,
-               const guint32 *classes, guint n_classes)
+               const guint32 *classes, guint n_classes, GCancellable *cancellable)
 {
   const CgAggregateSide *side_data = &aggregate->sides[side];
   Plot plot = { side_data->profile,
@@ -318,7 +328,8 @@ cg_series_new (const CgAggregate *aggregate, CgSide side, guint metric, gint64 l
                 n_classes,
                 (double) N / MAX (length, 1),
                 g_new0 (CgSeries, n_classes + 1),
-                .is_level = cg_series_is_level (&aggregate->metrics, metric) };
+                .is_level = cg_series_is_level (&aggregate->metrics, metric),
+                .cancellable = cancellable };
 
   for (const CgTerm *term = cg_metrics_get_terms (&aggregate->metrics, metric); term->weight != 0;
        term++)

@@ -25,7 +25,7 @@ gboolean cg_series_is_level (const CgMetrics *metrics, guint metric);
  *
  * One more series follows those: the memory of snapshots that do not say which stacks hold it. */
 CgSeries *cg_series_new (const CgAggregate *aggregate, CgSide side, guint metric, gint64 length,
-                         const guint32 *classes, guint n_classes);
+                         const guint32 *classes, guint n_classes, GCancellable *cancellable);
 
 /* The resident size of a heap recording. FALSE if it has none. */
 gboolean cg_series_get_resident (const CgProfile *profile, gint64 length, CgSeries *series);

@@ -2,7 +2,6 @@
 
 #include "analysis/layout/cg-subgraph.h"
 
-#include "analysis/call-graph/cg-call-graph.h"
 #include "analysis/rows/tables/cg-callers-callees.h"
 
 /* Edges lighter than this share of the lightest node that may show would only make a tangle. */
@@ -38,10 +37,10 @@ weigh (const Builder *self, CgRowSet *neighbours, guint32 row)
 }
 
 static void
-offer_neighbours (Builder *self, Candidate from)
+offer_neighbours (Builder *self, Candidate from, GCancellable *cancellable)
 {
   g_autoptr (CgRowSet) neighbours =
-      cg_callers_callees_new (self->aggregate, from.function, from.direction);
+      cg_callers_callees_new (self->aggregate, from.function, from.direction, cancellable);
 
   for (guint32 row = 0; row < neighbours->n; row++)
     {
@@ -56,14 +55,10 @@ offer_neighbours (Builder *self, Candidate from)
 static void
 add_node (Builder *self, CgFunctionId function)
 {
-  const CgCallGraph *graph = self->aggregate->is_graph ? self->aggregate->graphs[0] : NULL;
-
   self->function_nodes[function] = self->result->nodes.len;
   cg_vec_push (&self->result->nodes,
                (CgGraphNode){ self->function_rows[function],
-                              graph != NULL && cg_call_graph_is_in_cycle (graph, function)
-                                  ? graph->units[function]
-                                  : CG_NONE });
+                              self->aggregate->model->find_cycle (self->aggregate, 0, function) });
 }
 
 static void
@@ -84,7 +79,7 @@ add_heaviest (Builder *self, CgSubgraphLimits limits, GCancellable *cancellable)
         continue;
       add_node (self, taken.function);
       if (taken.level < limits.n_levels)
-        offer_neighbours (self, taken);
+        offer_neighbours (self, taken, cancellable);
     }
 }
 
@@ -103,7 +98,7 @@ add_edges (Builder *self, GCancellable *cancellable)
        caller++)
     {
       g_autoptr (CgRowSet) callees = cg_callers_callees_new (
-          self->aggregate, cg_subgraph_get_function (result, caller), CG_TOP_DOWN);
+          self->aggregate, cg_subgraph_get_function (result, caller), CG_TOP_DOWN, cancellable);
 
       for (guint32 row = 0; row < callees->n; row++)
         {
@@ -155,8 +150,8 @@ cg_subgraph_new (CgRowSet *functions, CgFunctionId centre, guint metric, CgSubgr
     {
       self.least = limits.min_share * self.spans[function_rows[centre]];
       add_node (&self, centre);
-      offer_neighbours (&self, (Candidate){ centre, CG_BOTTOM_UP, 0, G_MAXDOUBLE });
-      offer_neighbours (&self, (Candidate){ centre, CG_TOP_DOWN, 0, G_MAXDOUBLE });
+      offer_neighbours (&self, (Candidate){ centre, CG_BOTTOM_UP, 0, G_MAXDOUBLE }, cancellable);
+      offer_neighbours (&self, (Candidate){ centre, CG_TOP_DOWN, 0, G_MAXDOUBLE }, cancellable);
     }
   add_heaviest (&self, limits, cancellable);
   add_edges (&self, cancellable);

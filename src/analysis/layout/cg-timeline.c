@@ -4,6 +4,7 @@
 
 #include "analysis/findings/cg-attribution.h"
 #include "analysis/query/cg-tracks.h"
+#include "base/cg-cancel.h"
 #include "model/cg-units.h"
 
 /* Bands are chosen among this many owners, by their own series. */
@@ -21,18 +22,20 @@ get_length (const CgAggregate *aggregate)
 gboolean
 cg_timeline_is_possible (const CgAggregate *aggregate)
 {
-  return !aggregate->is_graph && cg_series_get_length (aggregate->sides[0].profile) > 0;
+  return cg_aggregate_has_stacks (aggregate)
+         && cg_series_get_length (aggregate->sides[0].profile) > 0;
 }
 
 static void
 weigh_heap (const CgHeap *heap, const guint32 *keys, gsize n_keys, gboolean is_level,
-            gboolean is_bytes, double *weights)
+            gboolean is_bytes, double *weights, GCancellable *cancellable)
 {
   CgHeapCursor cursor = cg_heap_get_entries (heap, 0, heap->ticks.len);
   g_autofree double *live = cg_bulk_new0 (double, n_keys);
   CgHeapEntry entry;
 
-  while (cg_heap_next_entry (&cursor, &entry))
+  for (gsize step = 0;
+       cg_heap_next_entry (&cursor, &entry) && !cg_is_cancelled_at (cancellable, step); step++)
     {
       const CgHeapKind *kind = &heap->kinds.data[entry.kind];
       guint32 key = keys[kind->stack];
@@ -51,7 +54,8 @@ weigh_heap (const CgHeap *heap, const guint32 *keys, gsize n_keys, gboolean is_l
 
 /* Roughly how large each key's series gets; enough to pick the candidates. */
 static double *
-weigh_keys (const CgTimeline *timeline, const guint32 *keys, gsize n_keys)
+weigh_keys (const CgTimeline *timeline, const guint32 *keys, gsize n_keys,
+            GCancellable *cancellable)
 {
   const CgAggregate *aggregate = timeline->aggregate;
   const CgProfile *profile = aggregate->sides[0].profile;
@@ -61,7 +65,7 @@ weigh_keys (const CgTimeline *timeline, const guint32 *keys, gsize n_keys)
   for (guint i = 0; i < profile->heaps->len; i++)
     weigh_heap (profile->heaps->pdata[i], keys, n_keys, timeline->is_level,
                 cg_aggregate_get_metric (aggregate, timeline->metric)->unit == CG_UNIT_BYTES,
-                weights);
+                weights, cancellable);
   for (const CgTerm *term = cg_metrics_get_terms (&aggregate->metrics, timeline->metric);
        term->weight != 0; term++)
     {
@@ -125,10 +129,10 @@ can_be_stacked (const CgTimeline *timeline, const CgSeries *series, guint n_seri
 
 /* @keys holds each stack's function or track, and is used up. */
 static void
-add_bands (CgTimeline *timeline, guint32 *keys, gsize n_keys)
+add_bands (CgTimeline *timeline, guint32 *keys, gsize n_keys, GCancellable *cancellable)
 {
   const CgAggregateSide *side_data = &timeline->aggregate->sides[0];
-  g_autofree double *weights = weigh_keys (timeline, keys, n_keys);
+  g_autofree double *weights = weigh_keys (timeline, keys, n_keys, cancellable);
   g_autofree guint32 *classes = cg_bulk_new_ids (n_keys);
   g_autofree CgSeries *series = NULL;
   guint32 candidates[MAX_CANDIDATES];
@@ -145,7 +149,8 @@ add_bands (CgTimeline *timeline, guint32 *keys, gsize n_keys)
     keys[i] = !side_data->kept_stacks[i] ? CG_NONE
               : keys[i] != CG_NONE       ? MIN (classes[keys[i]], n)
                                          : n;
-  series = cg_series_new (timeline->aggregate, 0, timeline->metric, timeline->length, keys, n + 1);
+  series = cg_series_new (timeline->aggregate, 0, timeline->metric, timeline->length, keys, n + 1,
+                          cancellable);
 
   /* A level is judged by its own highest point, so that a late leak gets a name. */
   for (guint i = 0; i <= n; i++)
@@ -215,7 +220,7 @@ counts_allocations (const CgMetrics *metrics, guint metric)
 }
 
 CgTimeline *
-cg_timeline_new (CgAggregate *aggregate, guint metric)
+cg_timeline_new (CgAggregate *aggregate, guint metric, GCancellable *cancellable)
 {
   const CgProfile *profile = aggregate->sides[0].profile;
   const CgMetric *shown = cg_aggregate_get_metric (aggregate, metric);
@@ -236,14 +241,15 @@ cg_timeline_new (CgAggregate *aggregate, guint metric)
   keys = timeline->has_lanes ? classify_by_track (&aggregate->sides[0], FALSE)
                              : cg_attribution_find_for_stacks (aggregate, 0);
   add_bands (timeline, keys,
-             timeline->has_lanes ? profile->tracks.len : aggregate->profile_set->functions.len);
+             timeline->has_lanes ? profile->tracks.len : aggregate->profile_set->functions.len,
+             cancellable);
   timeline->peak_time = find_peak_time (timeline);
 
   if (cg_aggregate_is_comparison (aggregate))
     {
       g_autofree guint32 *classes = classify_by_track (&aggregate->sides[CG_BEFORE], TRUE);
       g_autofree CgSeries *before =
-          cg_series_new (aggregate, CG_BEFORE, metric, timeline->length, classes, 1);
+          cg_series_new (aggregate, CG_BEFORE, metric, timeline->length, classes, 1, cancellable);
 
       timeline->totals[CG_BEFORE] = before[0];
       add_unknown (&timeline->totals[CG_BEFORE], &aggregate->sides[CG_BEFORE], &before[1]);
@@ -262,9 +268,10 @@ cg_timeline_free (CgTimeline *timeline)
 }
 
 CgSeries *
-cg_timeline_new_share (const CgAggregate *aggregate, guint metric, CgFunctionId function)
+cg_timeline_new_share (const CgAggregate *aggregate, guint metric, CgFunctionId function,
+                       GCancellable *cancellable)
 {
   g_autofree guint32 *classes = cg_attribution_mark_holders (aggregate, 0, function);
 
-  return cg_series_new (aggregate, 0, metric, get_length (aggregate), classes, 1);
+  return cg_series_new (aggregate, 0, metric, get_length (aggregate), classes, 1, cancellable);
 }

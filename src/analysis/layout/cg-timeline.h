@@ -34,10 +34,11 @@ typedef struct
 
 gboolean cg_timeline_is_possible (const CgAggregate *aggregate);
 
-CgTimeline *cg_timeline_new (CgAggregate *aggregate, guint metric);
+CgTimeline *cg_timeline_new (CgAggregate *aggregate, guint metric, GCancellable *cancellable);
 void cg_timeline_free (CgTimeline *timeline);
 
 /* The part of the first side's total whose stacks hold @function. */
-CgSeries *cg_timeline_new_share (const CgAggregate *aggregate, guint metric, CgFunctionId function);
+CgSeries *cg_timeline_new_share (const CgAggregate *aggregate, guint metric, CgFunctionId function,
+                                 GCancellable *cancellable);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgTimeline, cg_timeline_free)

@@ -328,9 +328,8 @@ by_name (const Matching *self, CgSide side, guint32 id, GString *key)
 static void
 by_known_name (const Matching *self, CgSide side, guint32 id, GString *key)
 {
-  by_name (self, side, id, key);
-  if (g_str_equal (key->str, CG_UNRESOLVED_FUNCTION))
-    g_string_truncate (key, 0);
+  if (!(get_function (self, side, id)->flags & CG_FUNCTION_PLACEHOLDER))
+    by_name (self, side, id, key);
 }
 
 static void

@@ -19,13 +19,13 @@ struct _CgNames
 static char *
 shorten (const CgFunctionInfo *function, CgNameDetail detail)
 {
-  if (g_str_has_prefix (function->name, "0x") && function->module != NULL)
+  if ((function->flags & CG_FUNCTION_BARE_ADDRESS) && function->module != NULL)
     {
       g_autofree char *address = cg_short_name (function->name, detail);
 
       return g_strconcat (cg_path_get_base (function->module), "+", address, NULL);
     }
-  if (!g_str_equal (function->name, CG_UNRESOLVED_FUNCTION))
+  if (!(function->flags & CG_FUNCTION_PLACEHOLDER))
     return cg_short_name (function->name, detail);
   return function->module != NULL
              ? g_strdup_printf (_ ("Unknown in %s"), cg_path_get_base (function->module))

@@ -15,7 +15,7 @@ cg_profile_set_add_function (CgProfileSet *profile_set, CgSide side, CgFunctionI
   cg_vec_push (&profile_set->functions,
                (CgFunctionInfo){ cg_profile_string (profile, function->name),
                                  cg_profile_string (profile, function->module),
-                                 cg_profile_string (profile, function->file) });
+                                 cg_profile_string (profile, function->file), function->flags });
 }
 
 /* Gives each function of a side that has no id yet a new one. */

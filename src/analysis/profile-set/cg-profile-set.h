@@ -13,6 +13,7 @@ typedef struct
   const char *name;
   const char *module; /* NULL if unknown */
   const char *file;
+  CgFunctionFlags flags;
 } CgFunctionInfo;
 
 /* Two names that stand for the same thing. The strings belong to the profiles. */

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'cg-function-marks.c',
   'cg-matching.c',
   'cg-names.c',
   'cg-profile-set.c',

@@ -6,27 +6,20 @@
 #include "base/cg-text.h"
 #include "model/cg-metric-join.h"
 
-/* The customary sums of Callgrind's and Cachegrind's events. One is offered when the profile has
- * all that it `needs`; other events in it count 0 where they are missing. */
-static const struct
-{
-  const char *name;
-  const char *title;
-  const char *formula;
-  const char *needs;
-} presets[] = {
-  { "L1m", N_ ("First-Level Cache Misses"), "I1mr + D1mr + D1mw", "I1mr + D1mr + D1mw" },
-  { "LLm", N_ ("Last-Level Cache Misses"), "ILmr + DLmr + DLmw", "ILmr + DLmr + DLmw" },
-  { "L2m", N_ ("Second-Level Cache Misses"), "I2mr + D2mr + D2mw", "I2mr + D2mr + D2mw" },
-  { "Bm", N_ ("Mispredicted Branches"), "Bcm + Bim", "Bcm + Bim" },
-  { "CEst", N_ ("Estimated Cycles"), "Ir + 10 L1m + 10 Bm + 20 Ge + 100 LLm + 100 L2m", "Ir" },
-};
-
 guint
 cg_metrics_find (const CgMetrics *metrics, const char *name)
 {
   for (guint i = 0; i < metrics->list.len; i++)
     if (g_str_equal (metrics->list.data[i].name, name))
+      return i;
+  return CG_NONE;
+}
+
+guint
+cg_metrics_find_role (const CgMetrics *metrics, CgMetricRole role)
+{
+  for (guint i = 0; i < metrics->n_real; i++)
+    if (metrics->list.data[i].role == role)
       return i;
   return CG_NONE;
 }
@@ -46,27 +39,60 @@ cg_metrics_choose (const CgMetrics *metrics, const char *name, GError **error)
   return CG_NONE;
 }
 
-/* Adds a derived metric, or replaces the derived one of its name. It has a unit if its terms agree
- * on one. */
+static gint64
+find_common_divisor (gint64 a, gint64 b)
+{
+  while (b != 0)
+    {
+      gint64 rest = a % b;
+
+      a = b;
+      b = rest;
+    }
+  return a;
+}
+
+/* A formula has a unit if all its terms have the same one. It then counts in the coarsest scale
+ * that loses nothing, so that milliseconds and nanoseconds add up rightly. */
+static void
+choose_unit (const CgMetrics *metrics, const gint64 *weights, CgMetric *metric)
+{
+  gboolean has_unit = TRUE;
+  gint64 product;
+
+  metric->scale = 0;
+  for (guint i = 0; i < metrics->n_real; i++)
+    {
+      const CgMetric *term = &metrics->list.data[i];
+
+      if (weights[i] == 0)
+        continue;
+      has_unit &= (metric->scale == 0 || term->unit == metric->unit)
+                  && !__builtin_mul_overflow (weights[i], term->scale, &product);
+      metric->unit = term->unit;
+      metric->scale = find_common_divisor (term->scale, metric->scale);
+    }
+  if (!has_unit || metric->scale == 0)
+    {
+      metric->unit = CG_UNIT_COUNT;
+      metric->scale = 1;
+    }
+}
+
+/* Adds a derived metric, or replaces the derived one of its name. */
 static void
 add_derived (CgMetrics *metrics, CgMetric metric, const gint64 *weights)
 {
   guint index = cg_metrics_find (metrics, metric.name);
   gsize first_term = metrics->terms.len;
 
-  metric.unit = CG_UNIT_COUNT;
-  metric.scale = 1;
+  choose_unit (metrics, weights, &metric);
   for (guint i = 0; i < metrics->n_real; i++)
     {
-      const CgMetric *term = &metrics->list.data[i];
-      gboolean agrees = metrics->terms.len == first_term
-                        || (term->unit == metric.unit && term->scale == metric.scale);
+      gint64 factor = metric.unit != CG_UNIT_COUNT ? metrics->list.data[i].scale / metric.scale : 1;
 
-      if (weights[i] == 0)
-        continue;
-      metric.unit = agrees ? term->unit : CG_UNIT_COUNT;
-      metric.scale = agrees ? term->scale : 1;
-      cg_vec_push (&metrics->terms, (CgTerm){ i, weights[i] });
+      if (weights[i] != 0)
+        cg_vec_push (&metrics->terms, (CgTerm){ i, weights[i] * factor });
     }
 
   cg_vec_push (&metrics->terms, (CgTerm){ 0 });
@@ -96,8 +122,7 @@ add_real (CgMetrics *metrics, const CgProfile *after, const CgProfile *before)
     }
   /* A profile without a single sample may name no metric, and every view needs one. */
   if (metrics->list.len == 0)
-    cg_vec_push (&metrics->list,
-                 (CgMetric){ .name = "samples", .title = _ ("Samples"), .scale = 1 });
+    cg_vec_push (&metrics->list, cg_metric_get_standard (CG_ROLE_SAMPLE_COUNT));
   metrics->n_real = metrics->list.len;
   for (guint i = 0; i < metrics->n_real; i++)
     {
@@ -113,20 +138,21 @@ retitle_for_range (CgMetrics *metrics)
 {
   static const struct
   {
-    const char *name;
+    CgMetricRole role;
     const char *title;
     const char *description;
   } changes[] = {
-    { "peak", N_ ("Peak Growth"),
+    { CG_ROLE_PEAK_BYTES, N_ ("Peak Growth"),
       N_ ("How far the heap rose above its size at the start of the range.") },
-    { "leaked", N_ ("Net Change"), N_ ("Memory allocated less memory freed within the range.") },
-    { "leaked_allocations", N_ ("Net Allocations"),
+    { CG_ROLE_LEAKED_BYTES, N_ ("Net Change"),
+      N_ ("Memory allocated less memory freed within the range.") },
+    { CG_ROLE_LEAKED_COUNT, N_ ("Net Allocations"),
       N_ ("Blocks allocated less blocks freed within the range.") },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (changes); i++)
     {
-      guint metric = cg_metrics_find (metrics, changes[i].name);
+      guint metric = cg_metrics_find_role (metrics, changes[i].role);
 
       if (metric == CG_NONE)
         continue;
@@ -202,15 +228,16 @@ cg_metrics_init (CgMetrics *metrics, const CgProfile *after, const CgProfile *be
     if (after->metrics.data[i].formula != NULL)
       add_formula_of_file (metrics, &after->metrics.data[i], weights);
 
-  for (guint i = 0; i < G_N_ELEMENTS (presets); i++)
-    if (cg_metrics_find (metrics, presets[i].name) == CG_NONE
-        && cg_formula_parse (metrics, presets[i].needs, TRUE, weights, NULL)
-        && cg_formula_parse (metrics, presets[i].formula, FALSE, weights, NULL)
+  for (const CgMetricPreset *preset = after->presets; preset != NULL && preset->name != NULL;
+       preset++)
+    if (cg_metrics_find (metrics, preset->name) == CG_NONE
+        && cg_formula_parse (metrics, preset->needs, TRUE, weights, NULL)
+        && cg_formula_parse (metrics, preset->formula, FALSE, weights, NULL)
         && count_terms (metrics, weights) > 1)
       add_derived (metrics,
-                   (CgMetric){ .name = presets[i].name,
-                               .title = _ (presets[i].title),
-                               .formula = presets[i].formula },
+                   (CgMetric){ .name = preset->name,
+                               .title = _ (preset->title),
+                               .formula = preset->formula },
                    weights);
 
   for (guint i = 0; i < query->formulas->len; i++)

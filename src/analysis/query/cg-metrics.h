@@ -34,6 +34,9 @@ void cg_metrics_clear (CgMetrics *metrics);
 /* The metric's index, or CG_NONE. */
 guint cg_metrics_find (const CgMetrics *metrics, const char *name);
 
+/* The index of the first real metric that has this role, or CG_NONE. */
+guint cg_metrics_find_role (const CgMetrics *metrics, CgMetricRole role);
+
 /* As cg_metrics_find(), with an error that lists the metrics. NULL names the preferred one. */
 guint cg_metrics_choose (const CgMetrics *metrics, const char *name, GError **error);
 

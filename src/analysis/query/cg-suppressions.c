@@ -195,7 +195,7 @@ match_string (CgSuppressor *self, CgStringId id)
   if (*match != NOT_ASKED)
     return *match;
   *match = NO_MATCH;
-  if (text == NULL || g_str_equal (text, CG_UNRESOLVED_FUNCTION))
+  if (text == NULL)
     return *match;
   for (guint32 i = 0; i < self->rules.len && *match == NO_MATCH; i++)
     if (cg_suppression_matches (
@@ -210,8 +210,8 @@ enter_frame (CgSuppressor *self, SiteState state, const CgFrame *frame)
   CG_FOR_EACH_SYMBOL (symbol, self->profile, frame)
     {
       const CgFunction *function = &self->profile->functions.data[symbol->function];
-      const CgStringId texts[] = { function->mangled != CG_NO_STRING ? function->mangled
-                                                                     : function->name,
+      CgStringId name = function->mangled != CG_NO_STRING ? function->mangled : function->name;
+      const CgStringId texts[] = { function->flags & CG_FUNCTION_PLACEHOLDER ? CG_NO_STRING : name,
                                    function->module, symbol->file };
 
       if (symbol->flags & CG_SYMBOL_SKIPPED)

@@ -2,7 +2,6 @@
 
 #include "analysis/rows/cg-row-set-builder.h"
 
-#include "analysis/call-graph/cg-call-graph.h"
 #include "analysis/rows/cg-search.h"
 
 typedef struct
@@ -16,12 +15,12 @@ static void
 summed_fill (CgRowSet *rows, CgValue value, CgSide side, guint metric, gint64 *column)
 {
   CgNumbers costs = cg_costs_get_column (&((Summed *) rows)->costs[value][side], metric);
-  const CgCallGraph *graph =
-      value == CG_INCLUSIVE && rows->aggregate->is_graph ? rows->aggregate->graphs[side] : NULL;
+  gint64 cap = value == CG_INCLUSIVE
+                   ? rows->aggregate->model->get_cap (rows->aggregate, side, metric)
+                   : G_MAXINT64;
 
   for (gsize row = 0; row < costs.len; row++)
-    column[row] =
-        graph != NULL ? cg_call_graph_cap (graph, metric, costs.data[row]) : costs.data[row];
+    column[row] = MIN (costs.data[row], cap);
 }
 
 static CgRowSet *
@@ -72,6 +71,15 @@ cg_row_set_builder_row (CgRowSetBuilder *builder, guint64 key, CgFunctionId func
   return row;
 }
 
+void
+cg_row_set_builder_add_calls (CgRowSetBuilder *builder, guint32 row, const CgCallPart *part)
+{
+  cg_row_set_builder_add (builder, row, CG_CALLS, part->side, 0, part->count);
+  for (guint metric = 0; metric < builder->aggregate->metrics.n_real && part->costs != NULL;
+       metric++)
+    cg_row_set_builder_add (builder, row, CG_INCLUSIVE, part->side, metric, part->costs[metric]);
+}
+
 static void
 unref_if_set (gpointer rows)
 {
@@ -105,7 +113,7 @@ cg_row_set_builder_finish (CgRowSetBuilder *builder, gboolean has_self, gboolean
   self->rows.has_calls &= has_calls;
   memcpy (self->costs, builder->costs, sizeof self->costs);
   self->children = builder->children;
-  cg_row_set_mark_changes (&self->rows);
+  cg_row_set_mark_changes (&self->rows, NULL);
 
   cg_map_clear (&builder->rows);
   cg_vec_clear (&builder->functions);

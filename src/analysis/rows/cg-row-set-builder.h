@@ -17,8 +17,8 @@ typedef struct
   GPtrArray *children;
 } CgRowSetBuilder;
 
-/* A builder begins as { merged }. Returns the row with this key, which is added if it is new, and
- * notes that it occurs on @side. */
+/* A builder begins as { aggregate }. Returns the row with this key, which is added if it is new,
+ * and notes that it occurs on @side. */
 guint32 cg_row_set_builder_row (CgRowSetBuilder *builder, guint64 key, CgFunctionId function,
                                 CgSide side);
 
@@ -28,6 +28,9 @@ cg_row_set_builder_add (CgRowSetBuilder *builder, guint32 row, CgValue value, Cg
 {
   cg_costs_add (&builder->costs[value][side], metric, row, cost);
 }
+
+/* Adds the count of some calls, and their cost as the inclusive one. */
+void cg_row_set_builder_add_calls (CgRowSetBuilder *builder, guint32 row, const CgCallPart *part);
 
 /* Takes @children. */
 void cg_row_set_builder_set_children (CgRowSetBuilder *builder, guint32 row, CgRowSet *children);

@@ -242,12 +242,13 @@ cg_row_set_list (const CgRowSet *rows)
 }
 
 void
-cg_row_set_mark_changes (CgRowSet *rows)
+cg_row_set_mark_changes (CgRowSet *rows, GCancellable *cancellable)
 {
   if (!cg_aggregate_is_comparison (rows->aggregate))
     return;
   for (CgValue value = CG_SELF; value <= CG_CALLS; value++)
-    for (guint metric = 0; metric < (value == CG_CALLS ? 1 : rows->aggregate->metrics.n_real);
+    for (guint metric = 0; metric < (value == CG_CALLS ? 1 : rows->aggregate->metrics.n_real)
+                           && !g_cancellable_is_cancelled (cancellable);
          metric++)
       {
         const gint64 *after = get_real_column (rows, value, CG_AFTER, metric);

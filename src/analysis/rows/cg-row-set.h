@@ -17,13 +17,6 @@ typedef enum
 
 typedef enum
 {
-  CG_SELF,
-  CG_INCLUSIVE, /* for a caller or callee, the cost through it */
-  CG_CALLS,     /* the same for every metric */
-} CgValue;
-
-typedef enum
-{
   /* In a comparison. */
   CG_ROW_AFTER = 1 << CG_AFTER, /* it occurs on that side */
   CG_ROW_BEFORE = 1 << CG_BEFORE,
@@ -120,6 +113,6 @@ CgIds cg_row_set_list (const CgRowSet *rows);
 gpointer cg_row_set_new (const CgRowSetClass *class, CgAggregate *aggregate, guint32 n);
 
 /* In a comparison, flags each row whose own costs differ. */
-void cg_row_set_mark_changes (CgRowSet *rows);
+void cg_row_set_mark_changes (CgRowSet *rows, GCancellable *cancellable);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgRowSet, cg_row_set_unref)

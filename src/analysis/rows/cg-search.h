@@ -5,18 +5,12 @@
 
 #include "analysis/rows/cg-row-set.h"
 
-typedef enum
-{
-  CG_HIT_BELOW = 1 << 0, /* among its callees, at any depth */
-  CG_HIT_ABOVE = 1 << 1, /* among its callers */
-} CgReach;
-
 struct _CgSearch
 {
   CgAggregate *aggregate;
   guint8 *hits;   /* by function */
   guint32 n_hits; /* of those that occur in the aggregate */
-  guint8 *reach;  /* CgReach by node, or in a call graph by function */
+  guint8 *reach;  /* a CgReach for each place; see cg-call-model.h */
 };
 
 /* Looks in names, modules and files, or after "module:" or "file:" only there, whatever the case.

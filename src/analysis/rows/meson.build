@@ -4,7 +4,6 @@ engine_sources += files(
   'cg-row-set-builder.c',
   'cg-row-set.c',
   'cg-search.c',
-  'cg-sums.c',
 )
 
 subdir('tables')

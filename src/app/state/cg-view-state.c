@@ -37,8 +37,8 @@ has_lines (const CgProfile *profile)
   for (gsize i = 0; i < profile->symbols.len; i++)
     if (profile->symbols.data[i].line > 0)
       return TRUE;
-  for (gsize i = 0; i < profile->line_costs.len; i++)
-    if (profile->line_costs.data[i].line > 0)
+  for (gsize i = 0; i < profile->line_costs.rows.len; i++)
+    if (profile->line_costs.rows.data[i].line > 0)
       return TRUE;
   return FALSE;
 }
@@ -51,7 +51,8 @@ cg_page_is_possible (CgPage page, const CgAggregate *aggregate)
   if (page == CG_PAGE_SOURCE)
     return has_lines (aggregate->sides[0].profile);
   if (page == CG_PAGE_FLAME_CHART)
-    return !aggregate->is_graph && cg_chart_is_possible (aggregate->sides[0].profile);
+    return cg_aggregate_has_stacks (aggregate)
+           && cg_chart_is_possible (aggregate->sides[0].profile);
   return TRUE;
 }
 

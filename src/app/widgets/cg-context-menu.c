@@ -55,24 +55,20 @@ add_selection (GMenu *menu, const CgState *state)
 {
   const CgFunctionInfo *function =
       cg_aggregate_get_function (state->aggregate, state->view_state->selection.function);
+  g_autoptr (GMenu) for_module = new_filters ("win.filter-module");
   GMenu *section;
 
   add_pages (menu, state);
-  if (!state->aggregate->is_graph)
-    {
-      g_autoptr (GMenu) for_module = new_filters ("win.filter-module");
-
-      section = new_filters ("win.filter-function");
-      if (function->module != NULL)
-        g_menu_append_submenu (section, _ ("Whole _Module"), G_MENU_MODEL (for_module));
-      end_section (menu, section);
-    }
+  section = new_filters ("win.filter-function");
+  if (function->module != NULL)
+    g_menu_append_submenu (section, _ ("Whole _Module"), G_MENU_MODEL (for_module));
+  end_section (menu, section);
 
   section = g_menu_new ();
   g_menu_append (section, _ ("Copy _Name"), "win.copy-name");
   g_menu_append (section, _ ("Copy S_tack"), "win.copy-stack");
   if (state->aggregate->sides[0].profile->heaps->len > 0
-      && g_str_equal (cg_state_get_metric (state)->name, "leaked"))
+      && cg_state_get_metric (state)->role == CG_ROLE_LEAKED_BYTES)
     g_menu_append (section, _ ("Copy S_uppression"), "win.copy-suppression");
   if (function->file != NULL)
     g_menu_append (section, _ ("Open in _Editor"), "win.open-in-editor");

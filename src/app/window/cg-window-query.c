@@ -140,7 +140,7 @@ cg_window_query_update (CgWindow *self)
                                       "find", "zoom", "choose-metric", "new-formula", "export",
                                       "copy-name", "copy-stack", "copy-suppression",
                                       "open-in-editor", "show-call", "show-cycle"));
-  cg_window_enable_actions (self, is_ready && !state->aggregate->is_graph,
+  cg_window_enable_actions (self, is_ready,
                             CG_NAMES ("hide-system", "merge-inlined", "collapse-recursion",
                                       "filter-function", "filter-module"));
   cg_window_enable_actions (self,

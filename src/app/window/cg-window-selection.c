@@ -61,7 +61,7 @@ copy_suppression (GSimpleAction *action, GVariant *parameter, gpointer self)
   function = cg_aggregate_get_function (state->aggregate, state->view_state->selection.function);
   /* Code without a name can only be matched by its module. */
   name =
-      g_str_equal (function->name, CG_UNRESOLVED_FUNCTION) && function->module != NULL
+      (function->flags & CG_FUNCTION_PLACEHOLDER) && function->module != NULL
           ? function->module
           : cg_profile_set_get_spelling (state->profile_set, state->view_state->selection.function);
   /* A name with the pattern's own signs in it matches only as a whole, without anchors. */

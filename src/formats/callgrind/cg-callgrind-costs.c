@@ -17,7 +17,7 @@ cg_callgrind_skip_unreadable (CgCallgrind *self)
 static CgFunctionId
 find_function (CgCallgrind *self, CgCallgrindName wanted)
 {
-  CgProfile *profile = self->builder->profile;
+  const CgProfile *profile = self->builder->profile;
   CgFunctionId *first;
 
   if (wanted.name == CG_NO_STRING)
@@ -83,8 +83,8 @@ cg_callgrind_flush_costs (CgCallgrind *self)
       CgCallgrindColumn *column = &self->columns.data[i];
 
       cg_builder_add_line_cost_value (self->builder, place, column->metric, column->pending);
-      self->builder->has_overflowed |=
-          __builtin_add_overflow (column->sum, column->pending, &column->sum);
+      cg_builder_note_overflow (
+          self->builder, __builtin_add_overflow (column->sum, column->pending, &column->sum));
       column->pending = 0;
     }
   self->n_pending = 0;
@@ -176,7 +176,7 @@ add_own_cost (CgCallgrind *self, guint64 line, gsize n_costs)
       CgCallgrindColumn *column = &self->columns.data[i];
 
       if (G_UNLIKELY (__builtin_add_overflow (column->pending, column->value, &column->pending)))
-        self->builder->has_overflowed = TRUE;
+        cg_builder_note_overflow (self->builder, TRUE);
     }
   self->line = line;
 }
@@ -289,8 +289,9 @@ cg_callgrind_read_totals (CgCallgrind *self, CgText value)
     {
       CgCallgrindColumn *column = &self->columns.data[i];
 
-      self->builder->has_overflowed |=
-          __builtin_add_overflow (column->declared, column->value, &column->declared);
+      cg_builder_note_overflow (
+          self->builder,
+          __builtin_add_overflow (column->declared, column->value, &column->declared));
     }
   self->has_totals = TRUE;
 }

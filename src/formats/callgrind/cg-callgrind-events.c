@@ -3,6 +3,7 @@
 /* The events of a Callgrind file, as metrics: their columns, formulas, titles and units. */
 
 #include "formats/callgrind/cg-callgrind-private.h"
+#include "formats/common/cg-reader-names.h"
 
 static const struct
 {
@@ -39,6 +40,16 @@ static const struct
   { "Memory", N_ ("Memory"), N_ ("How much the memory in use grew while functions ran.") },
   { "cpu", N_ ("CPU Time"), N_ ("Processor time, estimated from samples.") },
   { "Hits", N_ ("Samples"), N_ ("How often the profiler found the program there.") },
+};
+
+/* The customary sums of Callgrind's and Cachegrind's events. */
+static const CgMetricPreset presets[] = {
+  { "L1m", N_ ("First-Level Cache Misses"), "I1mr + D1mr + D1mw", "I1mr + D1mr + D1mw" },
+  { "LLm", N_ ("Last-Level Cache Misses"), "ILmr + DLmr + DLmw", "ILmr + DLmr + DLmw" },
+  { "L2m", N_ ("Second-Level Cache Misses"), "I2mr + D2mr + D2mw", "I2mr + D2mr + D2mw" },
+  { "Bm", N_ ("Mispredicted Branches"), "Bcm + Bim", "Bcm + Bim" },
+  { "CEst", N_ ("Estimated Cycles"), "Ir + 10 L1m + 10 Bm + 20 Ge + 100 LLm + 100 L2m", "Ir" },
+  { NULL },
 };
 
 /* Symbols are matched in their letter case, and words in any. pprof's kB are 1,024 bytes. */
@@ -139,7 +150,7 @@ cg_callgrind_read_events (CgCallgrind *self, CgText value)
       const char *name = cg_builder_keep (self->builder, word.data, word.length);
 
       cg_vec_push (&self->columns, (CgCallgrindColumn){ .metric = cg_builder_metric (
-                                                            self->builder, name, CG_UNIT_COUNT) });
+                                                            self->builder, &(CgMetric){ name }) });
     }
 }
 
@@ -228,24 +239,32 @@ describe (CgMetric *metric, CgProducer producer)
 void
 cg_callgrind_describe_metrics (CgCallgrind *self)
 {
-  CgProfile *profile = self->builder->profile;
+  const CgProfile *profile = self->builder->profile;
   gsize n_real = profile->metrics.len;
 
   for (gsize i = 0; i < self->events.len && !g_cancellable_is_cancelled (self->reader->cancellable);
        i++)
     {
       const CgCallgrindEvent *event = &self->events.data[i];
-      const char *name = cg_profile_string (profile, event->name);
-      guint metric = event->formula != CG_NO_STRING
-                         ? cg_builder_metric (self->builder, name, CG_UNIT_COUNT)
-                         : cg_profile_find_metric (profile, name);
+      CgMetric declaration = { cg_profile_string (profile, event->name),
+                               cg_profile_string (profile, event->title) };
+      guint metric = cg_profile_find_metric (profile, declaration.name);
 
-      if (metric == CG_NONE)
-        continue;
-      profile->metrics.data[metric].title = cg_profile_string (profile, event->title);
-      if (metric >= n_real)
-        profile->metrics.data[metric].formula = cg_profile_string (profile, event->formula);
+      if (metric != CG_NONE)
+        cg_builder_redeclare_metric (self->builder, metric, &declaration);
+      else if (event->formula != CG_NO_STRING)
+        {
+          declaration.formula = cg_profile_string (profile, event->formula);
+          cg_builder_metric (self->builder, &declaration);
+        }
     }
   for (gsize i = 0; i < n_real; i++)
-    describe (&profile->metrics.data[i], self->producer);
+    {
+      CgMetric declaration = profile->metrics.data[i];
+
+      describe (&declaration, self->producer);
+      cg_reader_adopt_standard_metric (&declaration);
+      cg_builder_redeclare_metric (self->builder, i, &declaration);
+    }
+  cg_builder_set_presets (self->builder, presets);
 }

@@ -27,25 +27,22 @@ rank_file (const CgProfile *profile, CgStringId file)
 void
 cg_callgrind_join_namesakes (CgCallgrind *self)
 {
-  CgProfile *profile = self->builder->profile;
-  CgFunction *functions = profile->functions.data;
+  const CgProfile *profile = self->builder->profile;
+  g_autofree CgFunction *joined = g_new0 (CgFunction, profile->functions.len);
   g_autofree CgFunctionId *new_ids = g_new (CgFunctionId, profile->functions.len);
-  gsize n_kept = 0;
+  gsize n_joined = 0;
 
   for (gsize i = 0; i < profile->functions.len; i++)
     {
-      CgFunction function = functions[i];
+      CgFunction function = profile->functions.data[i];
       CgFunctionId first = self->first_functions.data[function.name];
       CgFunction *kept;
 
-      new_ids[i] = first == i ? n_kept++ : new_ids[first];
-      kept = &functions[new_ids[i]];
+      new_ids[i] = first == i ? n_joined++ : new_ids[first];
+      kept = &joined[new_ids[i]];
       if (first == i || rank_file (profile, function.file) > rank_file (profile, kept->file))
         *kept = function;
       kept->key = CG_NO_STRING;
     }
-  profile->functions.len = n_kept;
-
-  for (gsize i = 0; i < profile->line_costs.len; i++)
-    profile->line_costs.data[i].function = new_ids[profile->line_costs.data[i].function];
+  cg_builder_replace_functions (self->builder, joined, n_joined, new_ids);
 }

@@ -117,3 +117,10 @@ cg_callgrind_find_siblings (const char *path)
     }
   return g_strv_builder_end (siblings);
 }
+
+gboolean
+cg_callgrind_leaves_empty_file (const char *path, const char *other)
+{
+  return g_str_has_prefix (other, path)
+         && g_regex_match_simple ("^(\\.[0-9]+)?-[0-9]+$", other + strlen (path), 0, 0);
+}

@@ -14,3 +14,6 @@
  *
  * This reads the start of each such file, so call it off the main thread. */
 GStrv cg_callgrind_find_siblings (const char *path);
+
+/* With a file for each thread, as "out-01" or "out.1-01", Callgrind leaves "out" empty. */
+gboolean cg_callgrind_leaves_empty_file (const char *path, const char *other);

@@ -4,7 +4,9 @@
  * names and the loop over lines. */
 
 #include "formats/callgrind/cg-callgrind-private.h"
+#include "formats/callgrind/cg-callgrind-siblings.h"
 #include "formats/common/cg-format.h"
+#include "formats/common/cg-reader-names.h"
 
 #define N_SMALL_IDS (1 << 20)
 
@@ -287,11 +289,11 @@ read_positions (CgCallgrind *self, CgText value)
 static void
 set_command (CgCallgrind *self, CgText command)
 {
-  CgProfile *profile = self->builder->profile;
+  const CgProfile *profile = self->builder->profile;
 
   self->next_track.process_name = intern (self, command);
   if (profile->command == CG_NO_STRING)
-    profile->command = self->next_track.process_name;
+    cg_builder_set_command (self->builder, self->next_track.process_name);
 }
 
 /* Cachegrind writes the command as it is, line breaks and all, so it lasts until `events:`. FALSE
@@ -446,7 +448,7 @@ read_callgrind (CgReader *reader, GError **error)
   };
   CgInput *input = reader->input;
 
-  self.builder->profile->is_graph = TRUE;
+  cg_builder_set_evidence (self.builder, CG_EVIDENCE_CALL_GRAPH);
   self.producer = cg_callgrind_guess_producer (cg_text_between (input->pos, input->end));
   for (const char *end; (end = cg_input_need_lines (input)) != NULL; input->pos = end)
     if (!read_lines (&self, input->pos, end, error))
@@ -463,13 +465,23 @@ read_callgrind (CgReader *reader, GError **error)
     cg_reader_warn_of_cut (reader);
   if (!self.has_creator && !self.has_calls_or_modules)
     cg_callgrind_join_namesakes (&self);
+  for (CgFunctionId id = 0; id < self.builder->profile->functions.len; id++)
+    cg_reader_flag_stand_in (reader, id);
   cg_callgrind_describe_metrics (&self);
   return TRUE;
 }
+
+static const CgRecipe recipes[] = {
+  { 30, N_ ("Exact instruction counts, with Callgrind"), "valgrind --tool=callgrind ./program" },
+  { 0 },
+};
 
 const CgFormat cg_callgrind_format = {
   .name = "callgrind",
   .title = N_ ("Callgrind"),
   .sniff = sniff,
   .read = read_callgrind,
+  .recipes = recipes,
+  .find_siblings = cg_callgrind_find_siblings,
+  .leaves_empty_file = cg_callgrind_leaves_empty_file,
 };

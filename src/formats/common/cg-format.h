@@ -13,6 +13,14 @@ typedef enum
   CG_SNIFF_MORE, /* only a longer head can tell */
 } CgSniff;
 
+/* One way to record a profile, for a newcomer to copy. */
+typedef struct
+{
+  guint rank;          /* Those of all formats are listed from the lowest rank up. */
+  const char *purpose; /* marked with N_() */
+  const char *command;
+} CgRecipe;
+
 typedef struct
 {
   const char *name;  /* as in JSON */
@@ -28,4 +36,18 @@ typedef struct
   /* Fills the reader's builder. An error gives the place and the cause, in lower case and without a
    * full stop; the loader puts the file's name before it. */
   gboolean (*read) (CgReader *reader, GError **error);
+
+  /* All that follows may be NULL. */
+
+  const CgRecipe *recipes; /* ends with a zeroed one */
+
+  /* How many bytes reading a folder adds to the progress, or 0 if there is no telling. */
+  guint64 (*measure_folder) (const char *path, GCancellable *cancellable);
+
+  /* For a recorder that spreads one run over several files: the other files of the run that @path
+   * belongs to. It reads the start of each candidate, and never returns NULL. */
+  GStrv (*find_siblings) (const char *path);
+
+  /* Whether the recorder leaves an empty file at @path when it writes @other. */
+  gboolean (*leaves_empty_file) (const char *path, const char *other);
 } CgFormat;

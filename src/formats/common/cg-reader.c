@@ -2,8 +2,6 @@
 
 #include "formats/common/cg-reader.h"
 
-#include "symbols/names/cg-demangle.h"
-
 #define MAX_WARNINGS 100
 
 typedef enum
@@ -133,38 +131,6 @@ cg_reader_warn_of_cut (CgReader *reader)
   reader->has_warned_of_cut = TRUE;
 }
 
-CgFunctionId
-cg_reader_function (CgReader *reader, CgStringId name, CgStringId module, CgStringId key,
-                    CgStringId file)
-{
-  CgProfile *profile = reader->builder->profile;
-  g_autofree char *demangled = cg_demangle (
-      (CgText){ cg_profile_string (profile, name), profile->strings.lengths.data[name] });
-  CgFunctionId function;
-
-  if (demangled == NULL)
-    return cg_builder_function (reader->builder, name, module, key, file);
-
-  function = cg_builder_function (
-      reader->builder, cg_builder_string (reader->builder, demangled, -1), module, key, file);
-  profile->functions.data[function].mangled = name;
-  return function;
-}
-
-CgFunctionId
-cg_reader_unknown_function (CgReader *reader, CgStringId module)
-{
-  const char *path =
-      module != CG_NO_STRING ? cg_profile_string (reader->builder->profile, module) : "unknown";
-  const char *base = cg_path_get_base (path);
-  g_autofree char *name = base[0] == '[' && g_str_has_suffix (base, "]")
-                              ? g_strdup (base)
-                              : g_strconcat ("[", base, "]", NULL);
-
-  return cg_builder_function (reader->builder, cg_builder_string (reader->builder, name, -1),
-                              module, CG_NO_STRING, CG_NO_STRING);
-}
-
 void
 cg_reader_flush_warnings (CgReader *reader, const char *name)
 {
@@ -174,7 +140,7 @@ cg_reader_flush_warnings (CgReader *reader, const char *name)
     {
       const Warning *warning = &g_array_index (warnings, Warning, i);
       g_autoptr (GString) text = g_string_new (NULL);
-      char *valid_text;
+      g_autofree char *valid_text = NULL;
 
       g_string_printf (text, "%s: %s", name, warning->text);
       if (warning->n_repeats > 0)
@@ -184,10 +150,9 @@ cg_reader_flush_warnings (CgReader *reader, const char *name)
                                 (unsigned long long) warning->n_repeats);
       valid_text = g_utf8_make_valid (text->str, -1);
       if (warning->effect != COSTS_ARE_WHOLE)
-        cg_vec_push (&reader->builder->profile->gaps,
-                     (CgGap){ cg_builder_string (reader->builder, valid_text, -1),
-                              warning->effect == COSTS_ARE_CUT_OFF, warning->n_lost_samples });
-      g_ptr_array_add (reader->builder->profile->warnings, valid_text);
+        cg_builder_add_gap (reader->builder, valid_text, warning->effect == COSTS_ARE_CUT_OFF,
+                            warning->n_lost_samples);
+      cg_builder_add_warning (reader->builder, valid_text);
     }
   g_array_set_size (warnings, 0);
 }

@@ -43,13 +43,6 @@ void cg_reader_warn_of_loss (CgReader *reader, guint64 n_samples, const char *fo
 /* Warns that the file ends early, and that what came before was kept. */
 void cg_reader_warn_of_cut (CgReader *reader);
 
-/* The function with this name, demangled where it needs to be. See cg_builder_function(). */
-CgFunctionId cg_reader_function (CgReader *reader, CgStringId name, CgStringId module,
-                                 CgStringId key, CgStringId file);
-
-/* Code without a symbol in the sampling formats: "[libc.so.6]", or "[unknown]" without a module. */
-CgFunctionId cg_reader_unknown_function (CgReader *reader, CgStringId module);
-
 /* For the loader: moves the warnings to the profile, each headed by @name. */
 void cg_reader_flush_warnings (CgReader *reader, const char *name);
 void cg_reader_clear (CgReader *reader);

@@ -3,6 +3,7 @@
 /* What the readers of sampled stacks share. */
 #pragma once
 
+#include "formats/common/cg-reader-names.h"
 #include "formats/common/cg-reader.h"
 
 /* The function of this name and module, or without a name the module's unknown code. Many
@@ -12,7 +13,6 @@ cg_sampled_function (CgReader *reader, CgMap *known, CgStringId name, CgStringId
                      CgStringId file)
 {
   CgFunctionId id = cg_map_get (known, cg_pair (name, module));
-  CgFunction *function;
 
   if (id == CG_NONE)
     {
@@ -20,9 +20,8 @@ cg_sampled_function (CgReader *reader, CgMap *known, CgStringId name, CgStringId
                                 : cg_reader_unknown_function (reader, module);
       cg_map_set (known, cg_pair (name, module), id);
     }
-  function = &reader->builder->profile->functions.data[id];
-  if (name != CG_NO_STRING && function->file == CG_NO_STRING)
-    function->file = file;
+  if (name != CG_NO_STRING)
+    cg_builder_offer_file (reader->builder, id, file);
   return id;
 }
 

@@ -2,6 +2,7 @@
 
 #include "formats/common/cg-timed-calls.h"
 
+#include "formats/common/cg-reader-names.h"
 #include "formats/common/cg-timed-order.h"
 
 #define ENDLESS G_MAXINT64
@@ -104,8 +105,8 @@ add_frame (CgTimedCalls *self, CgStringId name)
 {
   CgBuilder *builder = self->reader->builder;
   CgStringId shown = name != CG_NO_STRING ? name : cg_builder_string (builder, "[unnamed]", -1);
-  CgSymbol symbol = { cg_reader_function (self->reader, shown, CG_NO_STRING, CG_NO_STRING,
-                                          CG_NO_STRING) };
+  CgSymbol symbol = { cg_reader_function_or_stand_in (self->reader, shown, CG_NO_STRING,
+                                                      CG_NO_STRING, CG_NO_STRING) };
 
   cg_vec_extend (&self->frames, (gsize) name + 1, 0xff);
   self->frames.data[name] = cg_builder_symbol_frame (builder, &symbol);
@@ -202,8 +203,8 @@ warn_of_faults (CgTimedCalls *self)
   for (Fault fault = 0; fault < N_FAULTS; fault++)
     {
       unsigned long long count = self->faults[fault].count;
-      unsigned long long time =
-          (guint64) self->faults[fault].first_time - (guint64) self->reader->builder->start;
+      unsigned long long time = (guint64) self->faults[fault].first_time
+                                - (guint64) cg_builder_get_start (self->reader->builder);
       g_autofree char *text = NULL;
 
       if (count == 0)
@@ -335,7 +336,7 @@ static gboolean
 pair_events (CgTimedCalls *self, CgTrackId id)
 {
   GCancellable *cancellable = self->reader->cancellable;
-  CgProfile *profile = self->reader->builder->profile;
+  const CgProfile *profile = self->reader->builder->profile;
   Track *track = &self->tracks.data[id];
   gboolean is_tree = track->spans.len == 0;
   g_autofree guint32 *order = NULL;
@@ -392,8 +393,10 @@ pair_events (CgTimedCalls *self, CgTrackId id)
         {
           const OpenCall *call = &self->open.data[--self->open.len];
 
-          *(is_tree ? &profile->calls.data[call->row].end : &track->spans.data[call->row].end) =
-              event->time;
+          if (is_tree)
+            cg_builder_end_call (self->reader->builder, call->row, event->time);
+          else
+            track->spans.data[call->row].end = event->time;
           self->n_open.data[call->key]--;
           if (n_closed > 0)
             note_fault (self, FAULT_END_SKIPPED, event->time);
@@ -440,7 +443,7 @@ is_span_before_if_later_is_outside (gconstpointer rows, guint32 a, guint32 b)
 static inline void
 find_caller (CgTimedCalls *self, Span *span)
 {
-  CgProfile *profile = self->reader->builder->profile;
+  const CgProfile *profile = self->reader->builder->profile;
 
   while (self->open.len > 0 && cg_vec_last (&self->open).end <= span->start)
     self->open.len--;
@@ -457,7 +460,7 @@ find_caller (CgTimedCalls *self, Span *span)
         span->end = top->end;
       else
         {
-          profile->calls.data[top->row].end = span->start;
+          cg_builder_end_call (self->reader->builder, top->row, span->start);
           self->open.len--;
         }
     }
@@ -511,7 +514,7 @@ cg_timed_calls_finish (CgTimedCalls *self, GError **error)
 
   warn_of_faults (self);
   if (builder->profile->calls.len > 0)
-    builder->profile->call_metric = cg_builder_metric (builder, "duration", CG_UNIT_NANOSECONDS);
+    cg_builder_add_call_metric (builder);
   return TRUE;
 }
 

@@ -2,6 +2,8 @@
 
 #include "formats/common/cg-valgrind-frame.h"
 
+#include "formats/common/cg-reader-names.h"
+
 /* Takes ":DIGITS" off the end of @text. */
 static gboolean
 take_last_number (CgText *text, guint32 *number)
@@ -77,14 +79,17 @@ CgFrameId
 cg_valgrind_frame_add (const CgValgrindFrame *frame, CgReader *reader)
 {
   CgBuilder *builder = reader->builder;
-  CgText name = frame->name.length > 0 ? frame->name : cg_text_of (CG_UNRESOLVED_FUNCTION);
+  CgStringId name = cg_builder_string (builder, frame->name.data, frame->name.length);
   CgStringId module = cg_builder_string (builder, frame->module.data, frame->module.length);
   CgSymbol symbol = {
     .file = cg_builder_string (builder, frame->file.data, frame->file.length),
     .line = frame->line,
   };
 
-  symbol.function = cg_reader_function (reader, cg_builder_string (builder, name.data, name.length),
-                                        module, CG_NO_STRING, symbol.file);
+  symbol.function =
+      name != CG_NO_STRING
+          ? cg_reader_function_or_stand_in (reader, name, module, CG_NO_STRING, symbol.file)
+          : cg_reader_unresolved_function (reader, module);
+  cg_builder_offer_file (builder, symbol.function, symbol.file);
   return cg_builder_symbol_frame (builder, &symbol);
 }

@@ -41,13 +41,13 @@ read_cpuprofile (CgReader *reader, GError **error)
   g_auto (CgV8Profile) profile = { 0 };
   CgV8Target target = {
     .track = cg_builder_only_track (builder),
-    .count_metric = cg_builder_metric (builder, "samples", CG_UNIT_COUNT),
+    .count_metric = cg_builder_standard_metric (builder, CG_ROLE_SAMPLE_COUNT),
     .duration_metric = CG_NONE,
   };
   CgText key;
 
   for (cg_json_enter_object (&json); cg_json_next_key (&json, &key);)
-    cg_v8_profile_read_member (&profile, &json, key, &builder->profile->strings);
+    cg_v8_profile_read_member (&profile, &json, key, cg_builder_get_strings (builder));
   if (!cg_json_finish_profile (&json, reader, profile.nodes.len > 0 && profile.samples.len > 0,
                                error))
     return FALSE;
@@ -57,19 +57,25 @@ read_cpuprofile (CgReader *reader, GError **error)
 
   /* Where samples have no times, a duration of 0 would be a wrong answer. */
   if (profile.has_samples && (profile.times.len > 0 || profile.samples.len == 0))
-    target.duration_metric = cg_builder_metric (builder, "duration", CG_UNIT_NANOSECONDS);
+    target.duration_metric = cg_builder_standard_metric (builder, CG_ROLE_DURATION);
   if (profile.samples.len > 0 && profile.times.len > 0)
     {
-      builder->profile->default_metric = target.duration_metric;
+      cg_builder_set_default_metric (builder, target.duration_metric);
       if (profile.has_deltas)
         cg_builder_note_time (builder, profile.start); /* the old form's start is in seconds */
     }
   return cg_v8_add_samples (reader, &profile, &target, error);
 }
 
+static const CgRecipe recipes[] = {
+  { 90, N_ ("JavaScript, with Node"), "node --cpu-prof script.js" },
+  { 0 },
+};
+
 const CgFormat cg_cpuprofile_format = {
   .name = "cpuprofile",
   .title = N_ ("V8 CPU profile"),
   .sniff = sniff,
   .read = read_cpuprofile,
+  .recipes = recipes,
 };

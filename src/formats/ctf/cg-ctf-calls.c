@@ -87,7 +87,7 @@ get_track (Parser *self)
     }
   /* A thread starts with the name of its parent, so the last is the most telling. */
   if (self->thread_name != CG_NO_STRING)
-    builder->profile->tracks.data[thread->track].name = self->thread_name;
+    cg_builder_name_track (builder, thread->track, CG_NO_STRING, self->thread_name);
   return thread->track;
 }
 
@@ -199,16 +199,18 @@ read_records (Parser *self, CgInput *input, GError **error)
 }
 
 static void
-name_processes (CgProfile *profile)
+name_processes (CgBuilder *builder)
 {
+  const CgProfile *profile = builder->profile;
   g_auto (CgMap) names = { NULL };
 
   for (gsize i = 0; i < profile->tracks.len; i++)
     if (profile->tracks.data[i].thread == profile->tracks.data[i].process)
       cg_map_set (&names, profile->tracks.data[i].process, profile->tracks.data[i].name);
   for (gsize i = 0; i < profile->tracks.len; i++)
-    profile->tracks.data[i].process_name =
-        cg_map_intern (&names, profile->tracks.data[i].process, CG_NO_STRING);
+    cg_builder_name_track (builder, i,
+                           cg_map_intern (&names, profile->tracks.data[i].process, CG_NO_STRING),
+                           profile->tracks.data[i].name);
 }
 
 gboolean
@@ -226,7 +228,7 @@ cg_ctf_read_calls (CgReader *reader, CgInput *input, const CgCtfTraces *traces, 
   if (!read_records (&self, input, error))
     return FALSE;
   advance_progress (&self, CG_CTF_PROGRESS_STEPS);
-  name_processes (reader->builder->profile);
+  name_processes (reader->builder);
   if (!cg_ctf_name_frames (reader, error) || !cg_timed_calls_finish (self.calls, error))
     return FALSE;
   return reader->builder->profile->calls.len > 0

@@ -2,6 +2,7 @@
 
 #include "formats/ctf/cg-ctf-names.h"
 
+#include "formats/common/cg-reader-names.h"
 #include "symbols/binaries/cg-elf-symbols.h"
 
 static CgElfSymbols *
@@ -19,27 +20,25 @@ open_symbols (CgReader *reader, const CgMapping *mapping)
   return symbols;
 }
 
-/* @path and @symbols may be NULL. */
-static char *
-name_address (CgReader *reader, guint64 address, const char *path, const CgElfSymbols *symbols)
+/* @module may be CG_NO_STRING, and @symbols NULL. */
+static CgFunctionId
+find_function (CgReader *reader, guint64 address, CgStringId module, const CgElfSymbols *symbols)
 {
   const char *name = symbols != NULL ? cg_elf_symbols_lookup (symbols, address) : NULL;
 
   if (name != NULL)
-    return g_strdup (name);
-  if (path == NULL)
-    {
-      cg_reader_warn (
-          reader,
-          _ ("some functions are named by their addresses, as the trace does not say which files "
-             "hold them; record the events “lttng_ust_statedump:*” and “lttng_ust_lib:*” too"));
-      return g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", address);
-    }
-  if (symbols != NULL)
+    return cg_reader_function (reader, cg_builder_string (reader->builder, name, -1), module,
+                               CG_NO_STRING, CG_NO_STRING);
+  if (module == CG_NO_STRING)
+    cg_reader_warn (
+        reader,
+        _ ("some functions are named by their addresses, as the trace does not say which files "
+           "hold them; record the events “lttng_ust_statedump:*” and “lttng_ust_lib:*” too"));
+  else if (symbols != NULL)
     cg_reader_warn (reader,
                     _ ("some functions of “%s” have no symbol, and are named by their addresses"),
-                    path);
-  return g_strdup_printf ("%s+0x%" G_GINT64_MODIFIER "x", cg_path_get_base (path), address);
+                    cg_profile_string (reader->builder->profile, module));
+  return cg_reader_address_function (reader, module, address);
 }
 
 gboolean
@@ -61,11 +60,8 @@ cg_ctf_name_frames (CgReader *reader, GError **error)
       const CgFrame *frame = &profile->frames.data[id];
       gboolean is_mapped = frame->mapping != CG_NONE;
       CgStringId module = is_mapped ? profile->mappings.data[frame->mapping].path : CG_NO_STRING;
-      g_autofree char *name =
-          name_address (reader, frame->address, cg_profile_string (profile, module),
-                        is_mapped ? tables->pdata[frame->mapping] : NULL);
-      CgSymbol symbol = { cg_reader_function (reader, cg_builder_string (builder, name, -1), module,
-                                              CG_NO_STRING, CG_NO_STRING) };
+      CgSymbol symbol = { find_function (reader, frame->address, module,
+                                         is_mapped ? tables->pdata[frame->mapping] : NULL) };
 
       cg_builder_set_symbols (builder, id, &symbol, 1);
     }

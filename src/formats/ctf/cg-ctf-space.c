@@ -107,7 +107,9 @@ cg_ctf_space_get_frame (CgCtfSpace *self, guint64 address)
     frame = cg_builder_address_frame (self->builder, CG_NONE, address);
   else
     frame = cg_builder_address_frame (
-        self->builder, cg_builder_mapping (self->builder, file->path, file->build_id),
+        self->builder,
+        cg_builder_mapping (self->builder, &(CgMapping){ file->path, file->build_id,
+                                                         .addresses = CG_ADDRESSES_AS_LINKED }),
         file->is_fixed ? address : address - file->base);
   cg_map_set (&self->frames, address, frame);
   return frame;

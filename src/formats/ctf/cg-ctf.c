@@ -104,10 +104,19 @@ sniff_part (CgText head, gboolean is_whole)
   return is_stream || cg_ctf_is_metadata (head) ? CG_SNIFF_YES : CG_SNIFF_NO;
 }
 
+static guint64
+measure_folder (const char *path, GCancellable *cancellable)
+{
+  g_auto (CgCtfTraces) traces = cg_ctf_folder_find_traces (path, cancellable);
+
+  return traces.n_bytes;
+}
+
 const CgFormat cg_ctf_format = {
   .name = "ctf",
   .title = N_ ("LTTng Trace"),
   .sniff = sniff_part,
   .sniff_folder = cg_ctf_folder_may_hold_trace,
   .read = read_folder,
+  .measure_folder = measure_folder,
 };

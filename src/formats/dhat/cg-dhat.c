@@ -20,9 +20,12 @@ enum
 static const struct
 {
   const char *key;
-  const char *metric;
+  CgMetricRole role;
 } fields[N_FIELDS] = {
-  { "tbk", "allocations" }, { "tb", "allocated" }, { "gb", "peak" }, { "eb", "leaked" }
+  { "tbk", CG_ROLE_ALLOCATION_COUNT },
+  { "tb", CG_ROLE_ALLOCATED_BYTES },
+  { "gb", CG_ROLE_PEAK_BYTES },
+  { "eb", CG_ROLE_LEAKED_BYTES },
 };
 
 /* A "program point", which is a stack. */
@@ -79,7 +82,7 @@ read_point (Dhat *self)
 static void
 read_keys (Dhat *self)
 {
-  CgProfile *profile = self->reader->builder->profile;
+  CgBuilder *builder = self->reader->builder;
   CgJson *json = &self->json;
   gint64 version;
   CgText key;
@@ -94,7 +97,7 @@ read_keys (Dhat *self)
                         (long long) version, VERSION);
       }
     else if (cg_text_equal (key, "cmd"))
-      profile->command = cg_json_intern (json, &profile->strings);
+      cg_builder_set_command (builder, cg_json_intern (json, cg_builder_get_strings (builder)));
     else if (cg_text_equal (key, "mode"))
       self->mode = cg_json_intern (json, &self->pool);
     else if (cg_text_equal (key, "bklt"))
@@ -119,13 +122,10 @@ add_metrics (Dhat *self)
 {
   CgBuilder *builder = self->reader->builder;
   const char *mode = get_mode (self);
-  CgMetric *metrics;
+  CgMetric metrics[N_FIELDS];
 
-  for (guint i = 0; i < (self->has_lifetimes ? N_FIELDS : PEAK); i++)
-    cg_builder_metric (builder, fields[i].metric, i == ALLOCATIONS ? CG_UNIT_COUNT : CG_UNIT_BYTES);
-  builder->profile->default_metric = self->has_lifetimes ? PEAK : ALLOCATED;
-
-  metrics = builder->profile->metrics.data;
+  for (guint i = 0; i < N_FIELDS; i++)
+    metrics[i] = cg_metric_get_standard (fields[i].role);
   if (g_str_equal (mode, "copy"))
     {
       metrics[ALLOCATIONS].title = _ ("Copies");
@@ -142,6 +142,10 @@ add_metrics (Dhat *self)
           _ ("The sum of the weights that the program gave its events.");
       metrics[ALLOCATED].unit = CG_UNIT_COUNT;
     }
+
+  for (guint i = 0; i < (self->has_lifetimes ? N_FIELDS : PEAK); i++)
+    cg_builder_metric (builder, &metrics[i]);
+  cg_builder_set_default_metric (builder, self->has_lifetimes ? PEAK : ALLOCATED);
 }
 
 /* Past the end of a table that was cut off, frames have no name. */
@@ -279,9 +283,15 @@ read_dhat (CgReader *reader, GError **error)
   return charge_points (&self, error);
 }
 
+static const CgRecipe recipes[] = {
+  { 50, N_ ("Every allocation, with DHAT"), "valgrind --tool=dhat ./program" },
+  { 0 },
+};
+
 const CgFormat cg_dhat_format = {
   .name = "dhat",
   .title = N_ ("DHAT"),
   .sniff = sniff,
   .read = read_dhat,
+  .recipes = recipes,
 };

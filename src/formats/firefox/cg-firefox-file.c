@@ -133,6 +133,8 @@ read_lib (CgFirefoxFile *file, CgJson *json)
       lib.debug_name = cg_json_intern (json, &file->pool);
     else if (cg_text_equal (key, "codeId"))
       lib.code_id = cg_json_intern (json, &file->pool);
+    else if (cg_text_equal (key, "arch"))
+      lib.architecture = cg_json_intern (json, &file->pool);
   if (cg_json_is_ok (json))
     cg_vec_push (&file->libs, lib);
 }

@@ -60,6 +60,7 @@ typedef struct
   CgStringId debug_path;
   CgStringId debug_name;
   CgStringId code_id;
+  CgStringId architecture;
 } CgFirefoxLib;
 
 typedef struct

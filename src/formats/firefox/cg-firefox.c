@@ -4,6 +4,7 @@
  * tables. Only rows that some sample reaches become sites and frames. */
 
 #include "formats/common/cg-json-fields.h"
+#include "formats/common/cg-reader-names.h"
 #include "formats/common/cg-sampled.h"
 #include "formats/firefox/cg-firefox-symbols.h"
 
@@ -171,9 +172,18 @@ find_name (Firefox *self, gint64 frame, gint64 func, gint64 lib)
   return copy_string (self, name);
 }
 
+static CgMappingId
+add_mapping (Firefox *self, const CgFirefoxLib *lib)
+{
+  return cg_builder_mapping (
+      self->builder, &(CgMapping){ copy_string (self, lib->path), copy_string (self, lib->code_id),
+                                   copy_string (self, lib->architecture), CG_ADDRESSES_FROM_BASE });
+}
+
 static CgFrameId
 add_frame (Firefox *self, gint64 frame)
 {
+  gint64 address = get_cell (self, CG_FIREFOX_FRAME_ADDRESS, frame);
   gint64 func = get_cell (self, CG_FIREFOX_FRAME_FUNC, frame);
   gint64 lib = find_lib (self, frame, func);
   CgStringId module = lib >= 0 ? copy_string (self, self->file.libs.data[lib].path) : CG_NO_STRING;
@@ -193,7 +203,11 @@ add_frame (Firefox *self, gint64 frame)
   else
     symbol.function =
         cg_sampled_function (self->reader, &self->functions, name, module, symbol.file);
-  return cg_builder_symbol_frame (self->builder, &symbol);
+  cg_reader_flag_stand_in (self->reader, symbol.function);
+  if (lib < 0 || address < 0)
+    return cg_builder_symbol_frame (self->builder, &symbol);
+  return cg_builder_located_frame (self->builder, add_mapping (self, &self->file.libs.data[lib]),
+                                   address, &symbol);
 }
 
 static Rows *
@@ -274,10 +288,10 @@ find_weights (Firefox *self)
   Weights weights = { self->count_metric, &thread->columns[CG_FIREFOX_SAMPLE_WEIGHT], 1 };
 
   if (g_str_equal (type, "tracing-ms"))
-    weights = (Weights){ cg_builder_metric (self->builder, "duration", CG_UNIT_NANOSECONDS),
+    weights = (Weights){ cg_builder_standard_metric (self->builder, CG_ROLE_DURATION),
                          &thread->columns[CG_FIREFOX_SAMPLE_DURATION], ONE_MILLISECOND };
   else if (g_str_equal (type, "bytes"))
-    weights.metric = cg_builder_metric (self->builder, "bytes", CG_UNIT_BYTES);
+    weights.metric = cg_reader_bytes_metric (self->reader);
   else if (!g_str_equal (type, "samples"))
     {
       cg_reader_warn (self->reader,
@@ -289,7 +303,7 @@ find_weights (Firefox *self)
     cg_reader_warn (self->reader, _ ("some samples have a fractional weight, which was rounded"));
 
   if (weights.metric != CG_NONE && self->builder->profile->default_metric == self->count_metric)
-    self->builder->profile->default_metric = weights.metric;
+    cg_builder_set_default_metric (self->builder, weights.metric);
   return weights;
 }
 
@@ -307,7 +321,7 @@ add_sample (Firefox *self, CgStackId stack, const gint64 *time, const Weights *w
     add_cost (builder, bearer, self->count_metric, 1);
   if (weights->metric != CG_NONE)
     {
-      builder->has_overflowed |= weight == G_MAXINT64;
+      cg_builder_note_overflow (builder, weight == G_MAXINT64);
       add_cost (builder, bearer, weights->metric, weight);
     }
 }
@@ -336,8 +350,8 @@ add_samples (Firefox *self, gsize index, GError **error)
       CgSiteId site;
 
       if (times->len > 0 && times->data[i] != CG_FIREFOX_NULL)
-        builder->has_overflowed |=
-            __builtin_add_overflow (has_deltas ? clock : 0, times->data[i], &clock);
+        cg_builder_note_overflow (
+            builder, __builtin_add_overflow (has_deltas ? clock : 0, times->data[i], &clock));
       if (stacks->data[i] == CG_FIREFOX_NULL)
         continue;
 
@@ -398,7 +412,7 @@ add_threads (Firefox *self, GError **error)
                     (long long) file->version, OLDEST_VERSION, NEWEST_VERSION);
 
   cg_vec_extend (&self->strings, file->pool.texts.len, 0xff);
-  self->builder->profile->command = copy_string (self, file->arguments);
+  cg_builder_set_command (self->builder, copy_string (self, file->arguments));
   cg_builder_add_fact (self->builder, _ ("Program"), cg_strings_get (&file->pool, file->product));
   for (gsize i = 0; i < file->threads.len; i++)
     {
@@ -439,7 +453,7 @@ read_firefox (CgReader *reader, GError **error)
   g_auto (Firefox) self = {
     .reader = reader,
     .builder = reader->builder,
-    .count_metric = cg_builder_metric (reader->builder, "samples", CG_UNIT_COUNT),
+    .count_metric = cg_builder_standard_metric (reader->builder, CG_ROLE_SAMPLE_COUNT),
   };
 
   if (is_raw_profile (reader->input))
@@ -453,9 +467,15 @@ read_firefox (CgReader *reader, GError **error)
                                  self.file.threads.len > 0 && add_threads (&self, NULL), error);
 }
 
+static const CgRecipe recipes[] = {
+  { 110, N_ ("Any program, with samply"), "samply record --save-only ./program" },
+  { 0 },
+};
+
 const CgFormat cg_firefox_format = {
   .name = "firefox",
   .title = N_ ("Firefox Profiler"),
   .sniff = sniff,
   .read = read_firefox,
+  .recipes = recipes,
 };

@@ -3,6 +3,7 @@
 /* Folded stacks: "outer;inner COUNT" on each line, or "outer;inner BEFORE AFTER" on every line. */
 
 #include "formats/common/cg-format.h"
+#include "formats/common/cg-reader-names.h"
 
 /* After this many lines that end in two numbers, chance is no explanation for them. */
 #define CONVINCING_DIFFERENTIAL_LINES 8
@@ -164,8 +165,9 @@ descend (Folded *self, CgSiteId parent, CgText text)
     return parent;
   cg_vec_extend (&self->frames, (gsize) name + 1, 0xff);
   if (self->frames.data[name] == CG_NONE)
-    self->frames.data[name] = make_frame (
-        self, cg_reader_function (self->reader, name, CG_NO_STRING, CG_NO_STRING, CG_NO_STRING));
+    self->frames.data[name] =
+        make_frame (self, cg_reader_function_or_stand_in (self->reader, name, CG_NO_STRING,
+                                                          CG_NO_STRING, CG_NO_STRING));
   return cg_builder_site (self->builder, parent, self->frames.data[name]);
 }
 
@@ -247,8 +249,9 @@ release_held_lines (Folded *self, gboolean is_differential)
 
       if (cg_is_cancelled_at (self->reader->cancellable, i))
         break;
-      self->builder->has_overflowed |=
-          __builtin_sub_overflow (line->after, is_differential ? line->before : 0, &cost);
+      cg_builder_note_overflow (
+          self->builder,
+          __builtin_sub_overflow (line->after, is_differential ? line->before : 0, &cost));
       add_cost (self, line->parent, cg_text_of (cg_strings_get (&self->held_names, name)), cost);
     }
   if (is_differential && self->held.len > 0)
@@ -350,7 +353,7 @@ read_folded (CgReader *reader, GError **error)
   g_auto (Folded) self = {
     .reader = reader,
     .builder = reader->builder,
-    .metric = cg_builder_metric (reader->builder, "samples", CG_UNIT_COUNT),
+    .metric = cg_builder_standard_metric (reader->builder, CG_ROLE_SAMPLE_COUNT),
     .track = cg_builder_only_track (reader->builder),
     .may_be_differential = TRUE,
   };

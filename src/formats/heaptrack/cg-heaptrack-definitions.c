@@ -2,6 +2,7 @@
 
 /* Strings, code addresses, traces and kinds of allocation. */
 
+#include "formats/common/cg-reader-names.h"
 #include "formats/heaptrack/cg-heaptrack-private.h"
 
 static const char *const allocators[] = {
@@ -18,17 +19,16 @@ static const char *const roots[] = { "main", "__libc_start_main",
 static CgSymbol
 make_symbol (CgHeaptrack *self, CgStringId name, CgStringId module, CgStringId file, guint64 line)
 {
-  CgProfile *profile = self->builder->profile;
+  const CgProfile *profile = self->builder->profile;
   CgFunctionId function = cg_map_get (&self->functions, cg_pair (name, module));
 
   if (function == CG_NONE)
     {
-      CgStringId shown = name != CG_NO_STRING
-                             ? name
-                             : cg_builder_string (self->builder, CG_UNRESOLVED_FUNCTION, -1);
       const char *text;
 
-      function = cg_reader_function (self->reader, shown, module, CG_NO_STRING, file);
+      function = name != CG_NO_STRING
+                     ? cg_reader_function (self->reader, name, module, CG_NO_STRING, file)
+                     : cg_reader_unresolved_function (self->reader, module);
       cg_map_set (&self->functions, cg_pair (name, module), function);
       text = cg_profile_string (profile, profile->functions.data[function].name);
       cg_vec_extend (&self->symbol_flags, profile->functions.len, 0);
@@ -36,8 +36,7 @@ make_symbol (CgHeaptrack *self, CgStringId name, CgStringId module, CgStringId f
                                           : g_strv_contains (roots, text)    ? CG_SYMBOL_ROOT
                                                                              : 0;
     }
-  if (profile->functions.data[function].file == CG_NO_STRING)
-    profile->functions.data[function].file = file;
+  cg_builder_offer_file (self->builder, function, file);
   return (CgSymbol){ function, file, line <= G_MAXUINT32 ? line : 0,
                      self->symbol_flags.data[function] };
 }
@@ -113,7 +112,8 @@ cg_heaptrack_read_address (CgHeaptrack *self, CgText fields)
     cg_heaptrack_field (&at, &number);
   module = look_up_string (self, number);
   if (module != CG_NO_STRING)
-    mapping = cg_builder_mapping (self->builder, module, CG_NO_STRING);
+    mapping = cg_builder_mapping (self->builder,
+                                  &(CgMapping){ module, .addresses = CG_ADDRESSES_IN_PROCESS });
 
   /* Before version 2 there is one triple, and anything after it is a surplus field. */
   self->chain.len = 0;
@@ -188,7 +188,7 @@ cg_heaptrack_read_kind (CgHeaptrack *self, CgText fields)
       cg_heaptrack_skip_undefined (self);
       trace = 0;
     }
-  self->builder->has_overflowed |= size > G_MAXINT64;
+  cg_builder_note_overflow (self->builder, size > G_MAXINT64);
   cg_heap_recorder_add_kind (&self->recorder, size & G_MAXINT64,
                              cg_builder_stack (self->builder, trace, self->track));
 }

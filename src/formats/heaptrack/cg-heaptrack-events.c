@@ -42,7 +42,7 @@ read_pointer_allocation (CgHeaptrack *self, const char *at)
   kind = cg_map_intern (&self->kinds,
                         cg_pair (cg_map_intern (&self->sizes, size, self->sizes.len), stack),
                         self->recorder.tallies.len);
-  self->builder->has_overflowed |= size > G_MAXINT64;
+  cg_builder_note_overflow (self->builder, size > G_MAXINT64);
   if (kind == self->recorder.tallies.len)
     cg_heap_recorder_add_kind (&self->recorder, size & G_MAXINT64, stack);
   cg_map_set (&self->live_pointers, pointer, kind);

@@ -130,7 +130,7 @@ read_command (CgHeaptrack *self, CgText fields, GError **error)
       g_string_append_len (g_string_append_c (command, '\n'), line.data, line.length);
     }
   line = cg_text_strip ((CgText){ command->str, command->len });
-  self->builder->profile->command = cg_builder_string (self->builder, line.data, line.length);
+  cg_builder_set_command (self->builder, cg_builder_string (self->builder, line.data, line.length));
   return TRUE;
 }
 
@@ -346,16 +346,22 @@ read_heaptrack (CgReader *reader, GError **error)
   if (!read_records (&self, error))
     return FALSE;
 
-  self.builder->profile->duration = self.recorder.now + NS_PER_MS;
+  cg_builder_set_duration (self.builder, self.recorder.now + NS_PER_MS);
   cg_heap_recorder_end_tick (&self.recorder);
-  self.builder->has_overflowed |= self.recorder.pulse.has_overflowed;
+  cg_builder_note_overflow (self.builder, self.recorder.pulse.has_overflowed);
   add_size_fact (&self, _ ("Peak resident size"), self.peak_resident);
   return TRUE;
 }
+
+static const CgRecipe recipes[] = {
+  { 10, N_ ("Memory of a native program, with heaptrack"), "heaptrack ./program" },
+  { 0 },
+};
 
 const CgFormat cg_heaptrack_format = {
   .name = "heaptrack",
   .title = N_ ("heaptrack"),
   .sniff = sniff,
   .read = read_heaptrack,
+  .recipes = recipes,
 };

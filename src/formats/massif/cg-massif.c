@@ -24,7 +24,7 @@ typedef struct
 typedef struct
 {
   CgReader *reader;
-  CgProfile *profile;
+  const CgProfile *profile;
   CgTrackId track;
   GString *command;
   gboolean is_in_command;
@@ -97,7 +97,7 @@ is_new_peak (const Massif *self)
 static void
 close_snapshot (Massif *self)
 {
-  CgProfile *profile = self->profile;
+  const CgProfile *profile = self->profile;
 
   self->has_marked_peak |= self->kind == TREE_PEAK;
   if (is_new_peak (self))
@@ -105,8 +105,7 @@ close_snapshot (Massif *self)
       self->peak = profile->snapshots.len;
       self->peak_kind = self->kind;
     }
-  cg_vec_push (&profile->snapshots,
-               (CgSnapshot){ .total = self->total, .shares_end = profile->snapshot_shares.len });
+  cg_builder_append_snapshot (self->reader->builder, self->total);
   g_ptr_array_add (self->times, g_steal_pointer (&self->time));
   self->is_open = FALSE;
   self->kind = TREE_EMPTY;
@@ -139,7 +138,7 @@ close_node (Massif *self)
         site = cg_builder_site (builder, site, self->path.data[i].frame);
       share.stack = site != CG_NONE ? cg_builder_stack (builder, site, self->track)
                                     : get_stand_in (self, "<below threshold>");
-      cg_vec_push (&self->profile->snapshot_shares, share);
+      cg_builder_append_snapshot_share (builder, share);
     }
   self->path.len--;
 }
@@ -266,7 +265,7 @@ read_time_unit (Massif *self, CgText name)
   for (guint i = 0; i < G_N_ELEMENTS (units); i++)
     if (cg_text_equal (name, units[i].name))
       {
-        self->profile->snapshot_clock = units[i].unit;
+        cg_builder_set_snapshot_clock (self->reader->builder, units[i].unit);
         self->time_power = units[i].power;
         return NULL;
       }
@@ -324,18 +323,21 @@ read_line (Massif *self, CgText line)
 static gboolean
 set_times (Massif *self, GError **error)
 {
-  CgSnapshot *snapshots = self->profile->snapshots.data;
+  gint64 previous = 0;
 
   for (guint i = 0; i < self->times->len; i++)
     {
-      if (!cg_text_to_scaled (cg_text_of (self->times->pdata[i]), self->time_power,
-                              &snapshots[i].time, NULL)
-          || snapshots[i].time < (i > 0 ? snapshots[i - 1].time : 0))
+      gint64 time;
+
+      if (!cg_text_to_scaled (cg_text_of (self->times->pdata[i]), self->time_power, &time, NULL)
+          || time < previous)
         return cg_fail (error, CG_ERROR_FAILED,
                         _ ("snapshot %u: the time goes back, or is too large"), i);
-      if (self->profile->snapshot_clock == CG_UNIT_NANOSECONDS)
-        self->profile->duration = snapshots[i].time;
+      cg_builder_set_snapshot_time (self->reader->builder, i, time);
+      previous = time;
     }
+  if (self->profile->snapshot_clock == CG_UNIT_NANOSECONDS)
+    cg_builder_set_duration (self->reader->builder, previous);
   return TRUE;
 }
 
@@ -366,11 +368,11 @@ static void
 charge_peak (Massif *self)
 {
   CgBuilder *builder = self->reader->builder;
-  CgProfile *profile = self->profile;
-  guint metric = cg_builder_metric (builder, "peak", CG_UNIT_BYTES);
+  const CgProfile *profile = self->profile;
+  guint metric = cg_builder_standard_metric (builder, CG_ROLE_PEAK_BYTES);
   gint64 recorded = 0, largest = 0;
 
-  profile->default_metric = metric;
+  cg_builder_set_default_metric (builder, metric);
   if (self->peak_kind != TREE_EMPTY)
     {
       recorded = profile->snapshots.data[self->peak].total;
@@ -409,7 +411,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Massif, massif_clear)
 static gboolean
 read_massif (CgReader *reader, GError **error)
 {
-  CgProfile *profile = reader->builder->profile;
+  const CgProfile *profile = reader->builder->profile;
   g_auto (Massif) self = {
     .reader = reader,
     .profile = profile,
@@ -428,20 +430,24 @@ read_massif (CgReader *reader, GError **error)
   if (fault != NULL && !reader->input->line_is_unterminated)
     return cg_input_fail (reader->input, error, "%s", fault);
   if (fault != NULL || ends_early (&self))
-    {
-      cg_reader_warn_of_cut (reader);
-      profile->snapshot_shares.len = get_first_share (profile, profile->snapshots.len);
-    }
+    cg_reader_warn_of_cut (reader);
 
   if (self.command != NULL)
-    profile->command = cg_builder_string (reader->builder, g_strstrip (self.command->str), -1);
+    cg_builder_set_command (
+        reader->builder, cg_builder_string (reader->builder, g_strstrip (self.command->str), -1));
   charge_peak (&self);
   return set_times (&self, error);
 }
+
+static const CgRecipe recipes[] = {
+  { 40, N_ ("The heap over time, with Massif"), "valgrind --tool=massif ./program" },
+  { 0 },
+};
 
 const CgFormat cg_massif_format = {
   .name = "massif",
   .title = N_ ("Massif"),
   .sniff = sniff,
   .read = read_massif,
+  .recipes = recipes,
 };

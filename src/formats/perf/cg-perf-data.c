@@ -306,10 +306,17 @@ read_perf_data (CgReader *reader, GError **error)
   return is_read;
 }
 
+static const CgRecipe recipes[] = {
+  { 20, N_ ("Processor time of any program, with perf"),
+    "perf record --call-graph dwarf ./program" },
+  { 0 },
+};
+
 const CgFormat cg_perf_data_format = {
   .name = "perf-data",
   .title = N_ ("perf.data"),
   .sniff = sniff,
   .sniff_folder = sniff_folder,
   .read = read_perf_data,
+  .recipes = recipes,
 };

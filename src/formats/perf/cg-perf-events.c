@@ -12,27 +12,33 @@ has_name (const char *event, const char *name)
 guint
 cg_perf_events_get_metric (CgBuilder *builder, CgText event, gboolean has_period)
 {
-  CgProfile *profile = builder->profile;
-  gsize n_known = profile->metrics.len;
-  const char *name = cg_builder_keep (builder, event.data, event.length);
-  gboolean is_clock = has_name (name, "cpu-clock") || has_name (name, "task-clock");
-  gboolean is_wait = has_name (name, "offcpu-time");
-  guint metric = cg_builder_metric (
-      builder, name, has_period && (is_clock || is_wait) ? CG_UNIT_NANOSECONDS : CG_UNIT_COUNT);
+  gsize n_known = builder->profile->metrics.len;
+  CgMetric declaration = { cg_builder_keep (builder, event.data, event.length) };
+  guint metric;
 
-  if (metric != n_known || !has_period)
-    return metric;
+  /* Without periods, an event's metric only counts its samples. */
+  if (!has_period)
+    return cg_builder_metric (builder, &declaration);
 
-  if (is_clock)
-    profile->metrics.data[metric].description = _ ("Processor time, estimated from samples.");
-  else if (is_wait)
-    profile->metrics.data[metric].description = _ ("Time that threads spent waiting.");
+  if (has_name (declaration.name, "cpu-clock") || has_name (declaration.name, "task-clock"))
+    {
+      declaration.description = _ ("Processor time, estimated from samples.");
+      declaration.unit = CG_UNIT_NANOSECONDS;
+      declaration.role = CG_ROLE_CPU_TIME;
+    }
+  else if (has_name (declaration.name, "offcpu-time"))
+    {
+      declaration.description = _ ("Time that threads spent waiting.");
+      declaration.unit = CG_UNIT_NANOSECONDS;
+      declaration.role = CG_ROLE_WAITING_TIME;
+    }
   else
-    profile->metrics.data[metric].description =
-        _ ("How often the event occurred, estimated from samples.");
+    declaration.description = _ ("How often the event occurred, estimated from samples.");
+  metric = cg_builder_metric (builder, &declaration);
+
   /* The kernel varies the period, so that samples are not all of one weight. */
-  if (profile->default_metric == 0)
-    profile->default_metric = metric;
+  if (metric == n_known && builder->profile->default_metric == 0)
+    cg_builder_set_default_metric (builder, metric);
   return metric;
 }
 
@@ -102,20 +108,13 @@ name_sum (const CgProfile *profile, guint n_events, const char *event)
   return spell_sum (event, WHOLE);
 }
 
-static void
-add_column (CgCosts *costs, guint sum, guint part)
-{
-  for (gsize row = 0; row < cg_costs_get_column (costs, part).len; row++)
-    cg_builder_add_to (costs, sum, row, cg_costs_get (costs, part, row));
-}
-
 void
 cg_perf_events_sum_core_kinds (CgBuilder *builder)
 {
-  CgProfile *profile = builder->profile;
+  const CgProfile *profile = builder->profile;
   guint n_events = profile->metrics.len;
 
-  for (guint part = 0; part < n_events && !builder->has_too_many_metrics; part++)
+  for (guint part = 0; part < n_events && !cg_builder_has_passed_limit (builder); part++)
     {
       const char *event = skip_core_kind (profile->metrics.data[part].name);
       g_autofree char *name = event != NULL ? name_sum (profile, n_events, event) : NULL;
@@ -123,12 +122,14 @@ cg_perf_events_sum_core_kinds (CgBuilder *builder)
 
       if (name == NULL)
         continue;
-      sum = cg_builder_metric (builder, name, CG_UNIT_COUNT);
-      profile->metrics.data[sum].description =
-          _ ("How often the event occurred on all kinds of core, estimated from samples.");
-      add_column (&profile->sample_costs, sum, part);
-      add_column (&profile->stack_costs, sum, part);
+      sum = cg_builder_metric (
+          builder,
+          &(CgMetric){
+              name,
+              .description = _ (
+                  "How often the event occurred on all kinds of core, estimated from samples.") });
+      cg_builder_add_metric_to (builder, sum, part);
       if (profile->default_metric == part)
-        profile->default_metric = sum;
+        cg_builder_set_default_metric (builder, sum);
     }
 }

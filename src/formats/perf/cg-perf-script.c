@@ -332,7 +332,7 @@ cg_perf_script_read (CgReader *reader, guint64 work, CgPerfLosses *losses)
     .builder = reader->builder,
     .stack = cg_perf_stack_new (reader),
     .losses = losses,
-    .samples_metric = cg_builder_metric (reader->builder, "samples", CG_UNIT_COUNT),
+    .samples_metric = cg_builder_standard_metric (reader->builder, CG_ROLE_SAMPLE_COUNT),
     .sample = { .track = CG_NONE, .metric = CG_NONE },
     .kept_line = kept_line,
     .command = command,
@@ -356,8 +356,8 @@ cg_perf_script_read (CgReader *reader, guint64 work, CgPerfLosses *losses)
   if ((!is_cut || self.looks_whole) && !g_cancellable_is_cancelled (reader->cancellable))
     end_sample (&self);
 
-  reader->builder->profile->command =
-      cg_builder_string (reader->builder, command->str, command->len);
+  cg_builder_set_command (reader->builder,
+                          cg_builder_string (reader->builder, command->str, command->len));
   cg_perf_stack_finish (self.stack);
   cg_perf_stack_free (self.stack);
   cg_perf_events_sum_core_kinds (reader->builder);

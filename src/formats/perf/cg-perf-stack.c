@@ -155,7 +155,7 @@ describe_frame (CgPerfStack *self, const CgPerfFrame *frame, Line *line)
       }
   add_name (self, symbol);
   line->n_names = self->names.len - line->first_name;
-  self->reader->builder->has_too_many_symbols |= line->n_names > CG_MAX_SYMBOLS_PER_FRAME;
+  cg_builder_note_chain_length (self->reader->builder, line->n_names);
 }
 
 guint32

@@ -57,7 +57,7 @@ subtract (CgPerfetto *self, guint64 a, guint64 b)
 {
   gint64 difference;
 
-  self->builder->has_overflowed |= __builtin_sub_overflow (a, b, &difference);
+  cg_builder_note_overflow (self->builder, __builtin_sub_overflow (a, b, &difference));
   return difference;
 }
 
@@ -165,8 +165,8 @@ book_sample (CgPerfetto *self, const CgPerfettoHeldSample *held, CgSiteId site)
     return;
   for (guint i = 0; i < CG_PERFETTO_N_HEAP_COSTS; i++)
     {
-      self->builder->has_overflowed |=
-          __builtin_sub_overflow (held->totals[i], totals[i], &change.costs[i]);
+      cg_builder_note_overflow (
+          self->builder, __builtin_sub_overflow (held->totals[i], totals[i], &change.costs[i]));
       totals[i] = held->totals[i];
     }
   change.stack = cg_builder_stack (self->builder, site, held->track);
@@ -221,10 +221,10 @@ cg_perfetto_finish_heaps (CgPerfetto *self)
 
   if (heaps->dump_times.len == 0)
     return CG_NONE;
-  metrics[ALLOCATIONS] = cg_builder_metric (builder, "allocations", CG_UNIT_COUNT);
-  metrics[ALLOCATED] = cg_builder_metric (builder, "allocated", CG_UNIT_BYTES);
-  metrics[LEAKED] = cg_builder_metric (builder, "leaked", CG_UNIT_BYTES);
-  metrics[LEAKED_ALLOCATIONS] = cg_builder_metric (builder, "leaked_allocations", CG_UNIT_COUNT);
+  metrics[ALLOCATIONS] = cg_builder_standard_metric (builder, CG_ROLE_ALLOCATION_COUNT);
+  metrics[ALLOCATED] = cg_builder_standard_metric (builder, CG_ROLE_ALLOCATED_BYTES);
+  metrics[LEAKED] = cg_builder_standard_metric (builder, CG_ROLE_LEAKED_BYTES);
+  metrics[LEAKED_ALLOCATIONS] = cg_builder_standard_metric (builder, CG_ROLE_LEAKED_COUNT);
 
   for (guint i = 0; i < self->sequences->len && cg_perfetto_may_continue (self, i); i++)
     {

@@ -262,7 +262,8 @@ resolve_frame (const Scope *scope, CgPerfettoTables *tables, Entry *entry)
     .address = numbers[FRAME_ADDRESS],
     .mapping = numbers[FRAME_MAPPING] != 0
                    ? look_up (scope, MAPPINGS, numbers[FRAME_MAPPING], resolve_mapping)
-                   : cg_builder_mapping (scope->perfetto->builder, CG_NO_STRING, CG_NO_STRING),
+                   : cg_builder_mapping (scope->perfetto->builder,
+                                         &(CgMapping){ .addresses = CG_ADDRESSES_AS_LINKED }),
     .name = look_up_string (scope, FUNCTION_NAMES, numbers[FRAME_NAME]),
     .file = look_up_string (scope, SOURCE_PATHS, numbers[FRAME_FILE]),
     .line = numbers[FRAME_LINE],

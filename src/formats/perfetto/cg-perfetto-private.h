@@ -127,7 +127,7 @@ cg_perfetto_advance (CgPerfetto *self, gint64 time, gint64 count, gint64 unit)
 {
   if (G_UNLIKELY (__builtin_mul_overflow (count, unit, &count)
                   || __builtin_add_overflow (time, count, &time)))
-    self->builder->has_overflowed = TRUE;
+    cg_builder_note_overflow (self->builder, TRUE);
   return time;
 }
 

@@ -263,9 +263,8 @@ add_event_metric (CgPerfetto *self, Event *event)
   const char *name = cg_perfetto_spell (self, event->metric_name);
   g_autofree char *title = g_strdup_printf (_ ("Samples of %s"), name + strlen (EVENT_PREFIX));
 
-  event->metric = cg_builder_metric (self->builder, name, CG_UNIT_COUNT);
-  self->builder->profile->metrics.data[event->metric].title =
-      cg_builder_keep (self->builder, title, -1);
+  event->metric =
+      cg_builder_metric (self->builder, &(CgMetric){ name, title, .role = CG_ROLE_SAMPLE_COUNT });
 }
 
 /* The sum of different events means little, so where there are several, each gets a metric. Returns
@@ -303,7 +302,7 @@ cg_perfetto_finish_samples (CgPerfetto *self)
   warn_of_lost_samples (self);
   if (!samples->is_present)
     return CG_NONE;
-  total = cg_builder_metric (self->builder, "samples", CG_UNIT_COUNT);
+  total = cg_builder_standard_metric (self->builder, CG_ROLE_SAMPLE_COUNT);
   preferred = add_event_metrics (self);
 
   for (gsize i = 0; i < samples->samples.len && cg_perfetto_may_continue (self, i); i++)

@@ -222,7 +222,7 @@ cg_perfetto_read_track_event (CgPerfetto *self, CgText message)
 guint
 cg_perfetto_finish_slices (CgPerfetto *self)
 {
-  CgProfile *profile = self->builder->profile;
+  const CgProfile *profile = self->builder->profile;
 
   pass_on_waiting (self, TRUE);
   return cg_timed_calls_finish (self->slices->calls, NULL) && profile->calls.len > 0

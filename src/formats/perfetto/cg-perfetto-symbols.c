@@ -3,6 +3,7 @@
 /* Frames and their names. Symbols and deobfuscation maps are appended to a finished trace, so no
  * frame is named before the file has ended. */
 
+#include "formats/common/cg-reader-names.h"
 #include "formats/common/cg-sampled.h"
 #include "formats/perfetto/cg-perfetto-private.h"
 
@@ -63,8 +64,10 @@ cg_perfetto_mapping (CgPerfetto *self, CgText path, CgText build_id)
       hex[2 * i] = digits[(guint8) build_id.data[i] >> 4];
       hex[2 * i + 1] = digits[build_id.data[i] & 15];
     }
-  return cg_builder_mapping (self->builder, cg_perfetto_string (self, path),
-                             cg_builder_string (self->builder, hex, length * 2));
+  return cg_builder_mapping (self->builder,
+                             &(CgMapping){ cg_perfetto_string (self, path),
+                                           cg_builder_string (self->builder, hex, length * 2),
+                                           .addresses = CG_ADDRESSES_AS_LINKED });
 }
 
 guint32
@@ -129,24 +132,27 @@ cg_perfetto_read_module_symbols (CgPerfetto *self, CgWire message)
       read_address (self, mapping, cg_wire_enter (&message));
 }
 
-/* The name that a frame has without late symbols. */
-static CgStringId
-get_own_name (CgPerfetto *self, const CgPerfettoFrame *frame, CgStringId module)
-{
-  g_autofree char *name = NULL;
-
-  if (frame->name != CG_NO_STRING)
-    return cg_perfetto_deobfuscate (self, frame->name, module);
-  name = g_strdup_printf ("%s%s0x%" G_GINT64_MODIFIER "x",
-                          cg_path_get_base (cg_perfetto_spell (self, module)),
-                          module != CG_NO_STRING ? "+" : "", frame->address);
-  return cg_builder_string (self->builder, name, -1);
-}
-
 CgFunctionId
 cg_perfetto_function (CgPerfetto *self, CgStringId name, CgStringId module, CgStringId file)
 {
   return cg_sampled_function (self->reader, &self->symbols->functions, name, module, file);
+}
+
+/* @line is one of the frame's late symbols, or what the frame itself tells. */
+static CgFunctionId
+find_function (CgPerfetto *self, const CgPerfettoFrame *frame, const CgPerfettoFrame *line,
+               CgStringId module)
+{
+  CgFunctionId function;
+
+  if (line->name != CG_NO_STRING)
+    return cg_perfetto_function (self, line->name, module, line->file);
+  if (frame->name != CG_NO_STRING)
+    return cg_perfetto_function (self, cg_perfetto_deobfuscate (self, frame->name, module), module,
+                                 line->file);
+  function = cg_reader_address_function (self->reader, module, frame->address);
+  cg_builder_offer_file (self->builder, function, line->file);
+  return function;
 }
 
 /* @late may be NULL. */
@@ -163,12 +169,9 @@ name_frame (CgPerfetto *self, const Frame *frame, const Address *late)
     {
       const CgPerfettoFrame *line =
           late != NULL ? &symbols->lines.data[late->first_line + i] : &own;
-      CgStringId name =
-          line->name != CG_NO_STRING ? line->name : get_own_name (self, &frame->recorded, module);
+      CgFunctionId function = find_function (self, &frame->recorded, line, module);
 
-      cg_vec_push (&symbols->chain,
-                   (CgSymbol){ cg_perfetto_function (self, name, module, line->file), line->file,
-                               line->line });
+      cg_vec_push (&symbols->chain, (CgSymbol){ function, line->file, line->line });
     }
   cg_builder_set_symbols (self->builder, frame->id, symbols->chain.data, symbols->chain.len);
 }
@@ -188,7 +191,7 @@ cg_perfetto_finish_symbols (CgPerfetto *self)
         late_rows[frame] = i;
     }
 
-  for (gsize i = 0; i < symbols->frames.len && !self->builder->has_too_many_symbols
+  for (gsize i = 0; i < symbols->frames.len && !cg_builder_has_passed_limit (self->builder)
                     && !g_cancellable_is_cancelled (self->reader->cancellable);
        i++)
     {

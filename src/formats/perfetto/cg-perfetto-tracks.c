@@ -247,22 +247,22 @@ void
 cg_perfetto_finish_tracks (CgPerfetto *self)
 {
   CgPerfettoTracks *tracks = self->tracks;
-  CgProfile *profile = self->builder->profile;
+  const CgProfile *profile = self->builder->profile;
 
   for (gsize i = 0; i < tracks->lanes.len; i++)
     if (tracks->lanes.data[i].track != CG_NONE)
-      profile->tracks.data[tracks->lanes.data[i].track].name = tracks->lanes.data[i].name;
+      cg_builder_name_track (self->builder, tracks->lanes.data[i].track,
+                             profile->tracks.data[tracks->lanes.data[i].track].process_name,
+                             tracks->lanes.data[i].name);
 
   for (gsize i = 0; i < profile->tracks.len && cg_perfetto_may_continue (self, i); i++)
     {
-      CgTrack *track = &profile->tracks.data[i];
+      const CgTrack *track = &profile->tracks.data[i];
       CgStringId process = cg_map_get (&tracks->process_names, track->process);
       CgStringId thread =
           cg_map_get (&tracks->thread_names, cg_pair (track->process, track->thread));
 
-      if (process != CG_NONE)
-        track->process_name = process;
-      if (thread != CG_NONE)
-        track->name = thread;
+      cg_builder_name_track (self->builder, i, process != CG_NONE ? process : track->process_name,
+                             thread != CG_NONE ? thread : track->name);
     }
 }

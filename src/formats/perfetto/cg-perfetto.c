@@ -204,7 +204,7 @@ finish (CgPerfetto *self, GError **error)
     return refuse_as_empty (self, error);
   if (self->is_cut)
     cg_reader_warn_of_cut (self->reader);
-  self->builder->profile->default_metric = metric;
+  cg_builder_set_default_metric (self->builder, metric);
   cg_perfetto_finish_symbols (self);
   cg_perfetto_finish_tracks (self);
   return TRUE;

@@ -2,6 +2,7 @@
 
 /* What a pprof profile says about itself: its sample types, their units, and the facts. */
 
+#include "formats/common/cg-reader-names.h"
 #include "formats/pprof/cg-pprof-private.h"
 #include "model/cg-units.h"
 
@@ -88,12 +89,13 @@ describe (CgMetric *metric)
         metric->role = known_types[i].role;
         metric->kind = known_types[i].kind;
       }
+  cg_reader_adopt_standard_metric (metric);
 }
 
 void
 cg_pprof_add_metrics (CgPprof *self, CgNumbers *factors)
 {
-  CgProfile *profile = self->builder->profile;
+  const CgProfile *profile = self->builder->profile;
   CgStringId wanted = cg_pprof_string (self, self->numbers[CG_PPROF_DEFAULT_TYPE]);
   gboolean has_default = FALSE;
 
@@ -105,22 +107,24 @@ cg_pprof_add_metrics (CgPprof *self, CgNumbers *factors)
       CgPprofValueType type = self->sample_types.data[i];
       Unit unit = find_unit (cg_pprof_text (self, type.unit));
       g_autoptr (GString) name = g_string_new (cg_pprof_text (self, type.type));
+      CgMetric declaration = { .unit = unit.unit };
 
       /* Types may share a name, or have none, and still must not be added together. */
       if (name->len == 0)
         g_string_assign (name, "value");
       while (cg_profile_find_metric (profile, name->str) != CG_NONE)
         g_string_append_printf (name, "_%u", i + 1);
-      if (cg_builder_metric (self->builder, name->str, unit.unit) != i)
+      declaration.name = name->str;
+      describe (&declaration);
+      if (cg_builder_metric (self->builder, &declaration) != i)
         {
           cg_pprof_fail (self, _ ("there are more metrics than the limit of %d"), CG_MAX_METRICS);
           return;
         }
-      describe (&profile->metrics.data[i]);
       cg_vec_push (factors, unit.factor);
 
       if (!has_default)
-        profile->default_metric = i;
+        cg_builder_set_default_metric (self->builder, i);
       has_default |= wanted != CG_NO_STRING && wanted == cg_pprof_string (self, type.type);
     }
 }

@@ -37,6 +37,8 @@ typedef struct
 typedef struct
 {
   guint64 path, build_id;
+  guint64 start;  /* its address in the process */
+  guint64 offset; /* of that address in its file */
 } CgPprofMapping;
 
 typedef struct

@@ -174,8 +174,10 @@ read_mapping (CgPprof *self, CgWire message)
 
   cg_wire_read_record (message, &record);
   define_row (self, &self->mapping_rows, record.numbers[1], self->mappings.len);
-  cg_vec_push (&self->mappings,
-               (CgPprofMapping){ .path = record.numbers[5], .build_id = record.numbers[6] });
+  cg_vec_push (&self->mappings, (CgPprofMapping){ .path = record.numbers[5],
+                                                  .build_id = record.numbers[6],
+                                                  .start = record.numbers[2],
+                                                  .offset = record.numbers[4] });
 }
 
 static void

@@ -2,6 +2,7 @@
 
 /* Turns pprof's locations into frames and its stacks into sites, less what `drop_frames` cuts. */
 
+#include "formats/common/cg-reader-names.h"
 #include "formats/common/cg-sampled.h"
 #include "formats/pprof/cg-pprof-private.h"
 
@@ -102,7 +103,7 @@ matches (Resolver *self, GRegex *regex, CgText name)
 static gboolean
 is_droppable (Resolver *self, CgFunctionId function)
 {
-  CgProfile *profile = self->pprof->builder->profile;
+  const CgProfile *profile = self->pprof->builder->profile;
   CgStringId name = profile->functions.data[function].name;
   guint32 answer = cg_map_get (&self->droppable, name);
 
@@ -130,8 +131,9 @@ resolve_line (Resolver *self, const CgPprofLine *line, CgStringId module)
   if (id == CG_NONE)
     {
       /* The file is part of the identity, as every Python class has its own "__init__". */
-      id = name != CG_NO_STRING ? cg_reader_function (pprof->reader, name, module, file, file)
-                                : cg_reader_unknown_function (pprof->reader, module);
+      id = name != CG_NO_STRING
+               ? cg_reader_function_or_stand_in (pprof->reader, name, module, file, file)
+               : cg_reader_unknown_function (pprof->reader, module);
       cg_map_set (&self->functions, cg_pair (row, module), id);
     }
   return (CgSymbol){ id, file, cg_sampled_line (line->number) };
@@ -144,6 +146,17 @@ find_mapping (Resolver *self, const CgPprofLocation *location)
   guint32 row = cg_id_map_get (&self->pprof->mapping_rows, location->mapping_id);
 
   return row != CG_NONE ? self->mappings.data[row] : CG_NONE;
+}
+
+/* A location without a mapping keeps its address. */
+static guint64
+find_file_offset (CgPprof *pprof, const CgPprofLocation *location)
+{
+  guint32 row = cg_id_map_get (&pprof->mapping_rows, location->mapping_id);
+
+  if (row == CG_NONE || location->address < pprof->mappings.data[row].start)
+    return location->address;
+  return location->address - pprof->mappings.data[row].start + pprof->mappings.data[row].offset;
 }
 
 static Step
@@ -176,7 +189,7 @@ resolve_location (Resolver *self, const CgPprofLocation *location, Phase phase)
   if (self->chain.len == 0)
     return (Step){ CG_NONE, DROPPING, TRUE };
 
-  frame = cg_builder_append_frame (pprof->builder, mapping, location->address);
+  frame = cg_builder_append_frame (pprof->builder, mapping, find_file_offset (pprof, location));
   cg_builder_set_symbols (pprof->builder, frame, self->chain.data, self->chain.len);
   return (Step){ frame, phase, TRUE };
 }
@@ -213,10 +226,12 @@ cg_pprof_add_sites (CgPprof *self, CgIds *sites)
   if (resolver.drop != NULL)
     compile (&resolver, CG_PPROF_KEEP_FRAMES, &resolver.keep);
   for (gsize i = 0; i < self->mappings.len && cg_pprof_may_continue (self, i); i++)
-    cg_vec_push (&resolver.mappings,
-                 cg_builder_mapping (self->builder,
-                                     cg_pprof_string (self, self->mappings.data[i].path),
-                                     cg_pprof_string (self, self->mappings.data[i].build_id)));
+    cg_vec_push (
+        &resolver.mappings,
+        cg_builder_mapping (self->builder,
+                            &(CgMapping){ cg_pprof_string (self, self->mappings.data[i].path),
+                                          cg_pprof_string (self, self->mappings.data[i].build_id),
+                                          .addresses = CG_ADDRESSES_IN_FILE }));
   for (gsize i = 0; i < self->locations.len && cg_pprof_may_continue (self, i); i++)
     check_location (self, &self->locations.data[i]);
 

@@ -160,8 +160,8 @@ add_costs (CgPprof *self)
         {
           gint64 cost = self->values.data[i * factors.len + metric];
 
-          self->builder->has_overflowed |=
-              __builtin_mul_overflow (cost, factors.data[metric], &cost);
+          cg_builder_note_overflow (self->builder,
+                                    __builtin_mul_overflow (cost, factors.data[metric], &cost));
           cg_builder_add_cost (self->builder, stack, metric, cost);
         }
     }
@@ -250,9 +250,15 @@ read_pprof (CgReader *reader, GError **error)
   return TRUE;
 }
 
+static const CgRecipe recipes[] = {
+  { 80, N_ ("Go tests, as pprof"), "go test -cpuprofile cpu.pprof -memprofile memory.pprof" },
+  { 0 },
+};
+
 const CgFormat cg_pprof_format = {
   .name = "pprof",
   .title = N_ ("pprof"),
   .sniff = sniff,
   .read = read_pprof,
+  .recipes = recipes,
 };

@@ -4,6 +4,7 @@
  * file's index where its frame will be. */
 
 #include "formats/common/cg-json-fields.h"
+#include "formats/common/cg-reader-names.h"
 #include "formats/common/cg-sampled.h"
 
 #define SCHEMA "https://www.speedscope.app/file-format-schema.json"
@@ -11,18 +12,17 @@
 typedef struct
 {
   const char *name;
-  const char *metric;
   CgUnit unit;
   int power;
 } Unit;
 
 static const Unit units[] = {
-  { "nanoseconds", "duration", CG_UNIT_NANOSECONDS, 0 },
-  { "microseconds", "duration", CG_UNIT_NANOSECONDS, 3 },
-  { "milliseconds", "duration", CG_UNIT_NANOSECONDS, 6 },
-  { "seconds", "duration", CG_UNIT_NANOSECONDS, 9 },
-  { "bytes", "bytes", CG_UNIT_BYTES, 0 },
-  { "none", "samples", CG_UNIT_COUNT, 0 },
+  { "nanoseconds", CG_UNIT_NANOSECONDS, 0 },
+  { "microseconds", CG_UNIT_NANOSECONDS, 3 },
+  { "milliseconds", CG_UNIT_NANOSECONDS, 6 },
+  { "seconds", CG_UNIT_NANOSECONDS, 9 },
+  { "bytes", CG_UNIT_BYTES, 0 },
+  { "none", CG_UNIT_COUNT, 0 },
 };
 
 typedef struct
@@ -181,7 +181,7 @@ read_unit (CgJson *json)
 static void
 read_thread_keys (Speedscope *self, Thread *thread)
 {
-  CgStrings *strings = &self->builder->profile->strings;
+  CgStrings *strings = cg_builder_get_strings (self->builder);
   CgJson *json = &self->json;
   CgText key;
 
@@ -219,7 +219,7 @@ add_span (Speedscope *self, const Thread *thread, CgSiteId site, gint64 start, g
   CgStackId stack;
   gint64 cost;
 
-  builder->has_overflowed |= __builtin_sub_overflow (end, start, &cost);
+  cg_builder_note_overflow (builder, __builtin_sub_overflow (end, start, &cost));
   if (thread->unit->unit == CG_UNIT_NANOSECONDS)
     {
       cg_builder_note_time (builder, start);
@@ -325,9 +325,13 @@ add_thread (Speedscope *self, Thread *thread, GError **error)
                        _ ("profile %u needs a “unit”, and the “type” sampled or evented"),
                        thread->number);
 
-  thread->metric = cg_builder_metric (self->builder, thread->unit->metric, thread->unit->unit);
+  thread->metric = thread->unit->unit == CG_UNIT_BYTES
+                       ? cg_reader_bytes_metric (self->reader)
+                       : cg_builder_standard_metric (
+                           self->builder, thread->unit->unit == CG_UNIT_COUNT ? CG_ROLE_SAMPLE_COUNT
+                                                                              : CG_ROLE_DURATION);
   if (thread->unit->unit == CG_UNIT_NANOSECONDS)
-    self->builder->profile->default_metric = thread->metric;
+    cg_builder_set_default_metric (self->builder, thread->metric);
   thread->track = cg_builder_track (
       self->builder,
       &(CgTrack){ .thread = cg_sampled_id (self->reader, thread->number), .name = thread->name });
@@ -356,7 +360,7 @@ read_thread (Speedscope *self, GError **error)
 static void
 read_frame (Speedscope *self)
 {
-  CgStrings *strings = &self->builder->profile->strings;
+  CgStrings *strings = cg_builder_get_strings (self->builder);
   CgJson *json = &self->json;
   Frame frame = { .id = CG_NONE };
   CgText key;
@@ -389,7 +393,7 @@ read_keys (Speedscope *self, GError **error)
       }
     else if (cg_text_equal (key, "exporter"))
       {
-        CgStringId exporter = cg_json_intern (json, &self->builder->profile->strings);
+        CgStringId exporter = cg_json_intern (json, cg_builder_get_strings (self->builder));
 
         cg_builder_add_fact (self->builder, _ ("Recorded with"),
                              cg_profile_string (self->builder->profile, exporter));
@@ -405,7 +409,7 @@ read_keys (Speedscope *self, GError **error)
 static gboolean
 name_sites (Speedscope *self, GError **error)
 {
-  CgProfile *profile = self->builder->profile;
+  const CgProfile *profile = self->builder->profile;
   gsize n_frames = self->frames.len;
 
   /* This one stands for those that were cut off. */
@@ -422,11 +426,11 @@ name_sites (Speedscope *self, GError **error)
         {
           CgSymbol symbol = { .file = frame->file, .line = frame->line };
 
-          symbol.function = cg_reader_function (self->reader, frame->name, CG_NO_STRING,
-                                                frame->file, frame->file);
+          symbol.function = cg_reader_function_or_stand_in (self->reader, frame->name, CG_NO_STRING,
+                                                            frame->file, frame->file);
           frame->id = cg_builder_symbol_frame (self->builder, &symbol);
         }
-      profile->sites.data[i].frame = frame->id;
+      cg_builder_set_site_frame (self->builder, i, frame->id);
     }
   return TRUE;
 }
@@ -440,15 +444,22 @@ read_speedscope (CgReader *reader, GError **error)
   gboolean is_read = read_keys (&self, error) && name_sites (&self, error);
 
   if (reader->builder->profile->metrics.len == 0)
-    cg_builder_metric (reader->builder, "samples", CG_UNIT_COUNT);
+    cg_builder_standard_metric (reader->builder, CG_ROLE_SAMPLE_COUNT);
   cg_json_clear (&self.json);
   cg_vec_clear (&self.frames);
   return is_read;
 }
+
+static const CgRecipe recipes[] = {
+  { 100, N_ ("Python, with py-spy"),
+    "py-spy record -f speedscope -o profile.json -- python script.py" },
+  { 0 },
+};
 
 const CgFormat cg_speedscope_format = {
   .name = "speedscope",
   .title = N_ ("speedscope"),
   .sniff = sniff,
   .read = read_speedscope,
+  .recipes = recipes,
 };

@@ -26,6 +26,7 @@ typedef struct
 {
   guint64 start;
   guint64 end;
+  guint64 offset; /* of `start` in the file */
   guint32 pid;
   CgStringId path;
 } Map;
@@ -78,11 +79,11 @@ cg_sysprof_names_free (CgSysprofNames *self)
 
 void
 cg_sysprof_names_add_map (CgSysprofNames *self, guint32 pid, guint64 start, guint64 end,
-                          CgText path)
+                          guint64 offset, CgText path)
 {
   if (start < end)
     cg_vec_push (&self->maps,
-                 (Map){ start, end, pid,
+                 (Map){ start, end, offset, pid,
                         cg_builder_string (self->reader->builder, path.data, path.length) });
 }
 
@@ -353,5 +354,10 @@ cg_sysprof_names_get_frame (CgSysprofNames *self, const CgSysprofAddress *place)
     module = cg_builder_string (builder, "[kernel.kallsyms]", -1);
   symbol.function =
       cg_sampled_function (self->reader, &self->functions, name, module, CG_NO_STRING);
-  return cg_builder_symbol_frame (builder, &symbol);
+  if (map == NULL)
+    return cg_builder_symbol_frame (builder, &symbol);
+  return cg_builder_located_frame (
+      builder,
+      cg_builder_mapping (builder, &(CgMapping){ module, .addresses = CG_ADDRESSES_IN_FILE }),
+      place->address - map->start + map->offset, &symbol);
 }

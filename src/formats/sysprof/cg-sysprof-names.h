@@ -20,7 +20,7 @@ void cg_sysprof_names_free (CgSysprofNames *self);
 
 /* @end is exclusive. */
 void cg_sysprof_names_add_map (CgSysprofNames *self, guint32 pid, guint64 start, guint64 end,
-                               CgText path);
+                               guint64 offset, CgText path);
 void cg_sysprof_names_add_fork (CgSysprofNames *self, guint32 parent, guint32 child);
 void cg_sysprof_names_add_jit (CgSysprofNames *self, guint64 address, CgText name);
 

@@ -212,7 +212,8 @@ read_record (Sysprof *self, CgText record)
       if (record.length < 56)
         return FALSE;
       cg_sysprof_names_add_map (self->names, pid, cg_sysprof_number (at + 24, 8),
-                                cg_sysprof_number (at + 32, 8), cg_sysprof_string (record, 56));
+                                cg_sysprof_number (at + 32, 8), cg_sysprof_number (at + 40, 8),
+                                cg_sysprof_string (record, 56));
       break;
     case RECORD_PROCESS:
       text = cg_text_strip (cg_sysprof_string (record, 24));
@@ -277,7 +278,7 @@ read_records (Sysprof *self, GError **error)
 static void
 name_sites (Sysprof *self)
 {
-  CgProfile *profile = self->builder->profile;
+  const CgProfile *profile = self->builder->profile;
   g_autofree CgFrameId *frames = cg_bulk_new_ids (self->addresses.len);
 
   if (!cg_sysprof_names_prepare (self->names) && profile->samples.len > 0)
@@ -288,25 +289,26 @@ name_sites (Sysprof *self)
     frames[i] = cg_sysprof_names_get_frame (self->names, &self->addresses.data[i]);
   for (gsize i = 0;
        i < profile->sites.len && !g_cancellable_is_cancelled (self->reader->cancellable); i++)
-    profile->sites.data[i].frame = frames[profile->sites.data[i].frame];
+    cg_builder_set_site_frame (self->builder, i, frames[profile->sites.data[i].frame]);
 }
 
 /* A capture has a command only if all its samples are of one process. */
 static void
 name_tracks (Sysprof *self)
 {
-  CgProfile *profile = self->builder->profile;
+  const CgProfile *profile = self->builder->profile;
   gboolean is_one_process = TRUE;
 
   for (gsize i = 0; i < self->track_pids.len; i++)
     {
       CgStringId command = cg_map_get (&self->commands, self->track_pids.data[i]);
 
-      profile->tracks.data[i].process_name = command != CG_NONE ? command : CG_NO_STRING;
+      cg_builder_name_track (self->builder, i, command != CG_NONE ? command : CG_NO_STRING,
+                             profile->tracks.data[i].name);
       is_one_process &= self->track_pids.data[i] == self->track_pids.data[0];
     }
   if (is_one_process && profile->tracks.len > 0)
-    profile->command = profile->tracks.data[0].process_name;
+    cg_builder_set_command (self->builder, profile->tracks.data[0].process_name);
 }
 
 static void
@@ -330,7 +332,7 @@ read_sysprof (CgReader *reader, GError **error)
   g_auto (Sysprof) self = {
     .reader = reader,
     .builder = reader->builder,
-    .metric = cg_builder_metric (reader->builder, "samples", CG_UNIT_COUNT),
+    .metric = cg_builder_standard_metric (reader->builder, CG_ROLE_SAMPLE_COUNT),
     .names = cg_sysprof_names_new (reader),
   };
 
@@ -346,9 +348,15 @@ read_sysprof (CgReader *reader, GError **error)
   return TRUE;
 }
 
+static const CgRecipe recipes[] = {
+  { 120, N_ ("The whole system, with Sysprof"), "sysprof-cli capture.syscap -- ./program" },
+  { 0 },
+};
+
 const CgFormat cg_sysprof_format = {
   .name = "sysprof",
   .title = N_ ("Sysprof"),
   .sniff = sniff,
   .read = read_sysprof,
+  .recipes = recipes,
 };

@@ -50,7 +50,7 @@ read_list (CgTraceChunks *self, CgJson *json, const char *name)
   self->has_lists = TRUE;
   if (cg_json_peek (json) == CG_JSON_ARRAY)
     cg_v8_profile_read_member (&self->chunk, json, cg_text_of (name),
-                               &self->reader->builder->profile->strings);
+                               cg_builder_get_strings (self->reader->builder));
 }
 
 static void
@@ -131,7 +131,7 @@ add_recording (CgTraceChunks *self, Recording *recording)
   g_autoptr (GError) error = NULL;
   CgV8Target target = {
     .track = cg_builder_track (builder, &recording->track),
-    .count_metric = cg_builder_metric (builder, "samples", CG_UNIT_COUNT),
+    .count_metric = cg_builder_standard_metric (builder, CG_ROLE_SAMPLE_COUNT),
     .duration_metric = CG_NONE,
     .may_lack_nodes = TRUE,
   };

@@ -36,7 +36,7 @@ cg_load_word (const char *at)
 G_ALWAYS_INLINE static inline CgStringId
 cg_name_cache_intern (CgNameCache *cache, CgBuilder *builder, const char *text, gsize length)
 {
-  const CgStrings *strings = &builder->profile->strings;
+  const CgStrings *strings = cg_builder_get_strings (builder);
   guint64 head = cg_load_word (text);
   guint64 tail = 0;
   guint64 middle = 0;

@@ -107,7 +107,7 @@ read_scoped_id (Parser *self)
 static void
 read_member (Parser *self, CgText key, CgTraceEvent *event)
 {
-  CgStrings *strings = &self->reader->builder->profile->strings;
+  CgStrings *strings = cg_builder_get_strings (self->reader->builder);
   CgJson *json = &self->json;
   CgText text;
 
@@ -234,7 +234,7 @@ get_track (Parser *self, const CgTraceEvent *event)
 static CgText
 get_name (const Parser *self, const CgTraceEvent *event)
 {
-  const CgStrings *strings = &self->reader->builder->profile->strings;
+  const CgStrings *strings = cg_builder_get_strings (self->reader->builder);
 
   return (CgText){ cg_strings_get (strings, event->name), strings->lengths.data[event->name] };
 }
@@ -404,16 +404,17 @@ read_object_form (Parser *self, GError **error)
 static void
 label_tracks (Parser *self)
 {
-  CgProfile *profile = self->reader->builder->profile;
+  const CgProfile *profile = self->reader->builder->profile;
 
   for (gsize i = 0; i < profile->tracks.len; i++)
     {
-      CgTrack *track = &profile->tracks.data[i];
+      const CgTrack *track = &profile->tracks.data[i];
       CgStringId process_name = cg_map_get (&self->process_names, track->process);
       CgStringId name = cg_map_get (&self->thread_names, cg_pair (track->process, track->thread));
 
-      track->process_name = process_name != CG_NONE ? process_name : CG_NO_STRING;
-      track->name = name != CG_NONE ? name : CG_NO_STRING;
+      cg_builder_name_track (self->reader->builder, i,
+                             process_name != CG_NONE ? process_name : CG_NO_STRING,
+                             name != CG_NONE ? name : CG_NO_STRING);
     }
 }
 
@@ -429,9 +430,9 @@ has_duration (const CgProfile *profile)
 static gboolean
 build_profile (Parser *self, GError **error)
 {
-  CgProfile *profile = self->reader->builder->profile;
+  const CgProfile *profile = self->reader->builder->profile;
 
-  cg_builder_metric (self->reader->builder, "duration", CG_UNIT_NANOSECONDS);
+  cg_builder_standard_metric (self->reader->builder, CG_ROLE_DURATION);
   cg_trace_chunks_finish (self->chunks);
   cg_trace_samples_finish (self->samples);
   cg_trace_async_finish (self->async, !self->has_calls && profile->samples.len == 0);
@@ -439,7 +440,8 @@ build_profile (Parser *self, GError **error)
   if (!cg_timed_calls_finish (self->calls, error))
     return FALSE;
   if (profile->samples.len > 0 && !has_duration (profile))
-    profile->default_metric = cg_profile_find_metric (profile, "samples");
+    cg_builder_set_default_metric (self->reader->builder,
+                                   cg_profile_find_role (profile, CG_ROLE_SAMPLE_COUNT));
   return TRUE;
 }
 
@@ -495,9 +497,17 @@ read_trace (CgReader *reader, GError **error)
                               "the phase “B”, “X” or “b”"));
 }
 
+static const CgRecipe recipes[] = {
+  { 60, N_ ("Every call of a program built with -pg, with uftrace"),
+    "uftrace record ./program && uftrace dump --chrome > trace.json" },
+  { 70, N_ ("Where Clang spends its time"), "clang -ftime-trace -c file.c" },
+  { 0 },
+};
+
 const CgFormat cg_trace_event_format = {
   .name = "trace-event",
   .title = N_ ("Trace Event JSON"),
   .sniff = cg_trace_sniff,
   .read = read_trace,
+  .recipes = recipes,
 };

@@ -2,6 +2,8 @@
 
 #include "formats/trace-event/cg-trace-samples.h"
 
+#include "formats/common/cg-reader-names.h"
+
 /* In place of a frame's site. */
 #define SITE_UNMADE CG_NONE
 #define SITE_IN_LOOP (CG_NONE - 1)
@@ -56,7 +58,7 @@ cg_trace_samples_free (CgTraceSamples *self)
 static gboolean
 read_sample (CgTraceSamples *self, CgJson *json, Sample *sample)
 {
-  CgStrings *strings = &self->reader->builder->profile->strings;
+  CgStrings *strings = cg_builder_get_strings (self->reader->builder);
   gboolean has_time = FALSE, is_weight_sound = TRUE;
   CgText text;
 
@@ -105,7 +107,7 @@ cg_trace_samples_read_list (CgTraceSamples *self, CgJson *json)
 void
 cg_trace_samples_read_frames (CgTraceSamples *self, CgJson *json)
 {
-  CgStrings *strings = &self->reader->builder->profile->strings;
+  CgStrings *strings = cg_builder_get_strings (self->reader->builder);
   CgText key;
 
   if (!cg_trace_try_enter (json, CG_JSON_OBJECT))
@@ -167,10 +169,10 @@ get_site (CgTraceSamples *self, CgStringId id)
   while (self->chain.len > 0 && site != SITE_IN_LOOP)
     {
       Frame *frame = &self->frames.data[self->chain.data[--self->chain.len]];
-      CgSymbol symbol = { frame->name != CG_NO_STRING
-                              ? cg_reader_function (self->reader, frame->name, CG_NO_STRING,
-                                                    CG_NO_STRING, CG_NO_STRING)
-                              : cg_reader_unknown_function (self->reader, CG_NO_STRING) };
+      CgSymbol symbol = { frame->name != CG_NO_STRING ? cg_reader_function_or_stand_in (
+                              self->reader, frame->name, CG_NO_STRING, CG_NO_STRING, CG_NO_STRING)
+                                                      : cg_reader_unknown_function (self->reader,
+                                                                                    CG_NO_STRING) };
 
       if (!g_cancellable_is_cancelled (self->reader->cancellable))
         frame->site = cg_builder_site (builder, site, cg_builder_symbol_frame (builder, &symbol));
@@ -188,7 +190,7 @@ cg_trace_samples_finish (CgTraceSamples *self)
 
   if (self->samples.len == 0)
     return;
-  metric = cg_builder_metric (builder, "samples", CG_UNIT_COUNT);
+  metric = cg_builder_standard_metric (builder, CG_ROLE_SAMPLE_COUNT);
   cg_vec_extend (&self->frames, self->ids.texts.len, 0);
   for (gsize i = 0; i < self->samples.len && !cg_is_cancelled_at (self->reader->cancellable, i);
        i++)

@@ -42,10 +42,10 @@ cg_test_assert_line_costs (const CgProfile *profile, const char *expected)
   g_autoptr (GString) text = g_string_new (NULL);
   g_autoptr (GList) names = NULL;
 
-  g_assert_true (profile->is_graph);
-  for (gsize i = 0; i < profile->line_costs.len; i++)
+  g_assert_true (profile->evidence == CG_EVIDENCE_CALL_GRAPH);
+  for (gsize i = 0; i < profile->line_costs.rows.len; i++)
     {
-      g_autofree char *name = name_place (profile, &profile->line_costs.data[i]);
+      g_autofree char *name = name_place (profile, &profile->line_costs.rows.data[i]);
       gint64 *sum = g_hash_table_lookup (sums, name);
 
       if (sum == NULL)
@@ -54,8 +54,8 @@ cg_test_assert_line_costs (const CgProfile *profile, const char *expected)
           g_hash_table_insert (sums, g_steal_pointer (&name), sum);
         }
       for (gsize metric = 0; metric < n_metrics; metric++)
-        sum[metric] += cg_costs_get (&profile->line_cost_values, metric, i);
-      sum[n_metrics] += profile->line_cost_calls.data[i];
+        sum[metric] += cg_costs_get (&profile->line_costs.values, metric, i);
+      sum[n_metrics] += profile->line_costs.calls.data[i];
     }
 
   names = g_list_sort (g_hash_table_get_keys (sums), (GCompareFunc) strcmp);

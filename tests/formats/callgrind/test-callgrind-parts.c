@@ -46,11 +46,11 @@ test_each_part_is_a_track (void)
   g_assert_cmpuint (profile->tracks.len, ==, 2);
   assert_track (profile, 0, "40", "2", 7, "Client Request");
   assert_track (profile, 1, "40", NULL, 2, NULL);
-  g_assert_cmpuint (profile->line_costs.len, ==, 2);
+  g_assert_cmpuint (profile->line_costs.rows.len, ==, 2);
   for (guint i = 0; i < 2; i++)
     {
-      g_assert_cmpuint (profile->line_costs.data[i].track, ==, i);
-      g_assert_cmpint (cg_costs_get (&profile->line_cost_values, 0, i), ==, i + 1);
+      g_assert_cmpuint (profile->line_costs.rows.data[i].track, ==, i);
+      g_assert_cmpint (cg_costs_get (&profile->line_costs.values, 0, i), ==, i + 1);
     }
 }
 
@@ -103,7 +103,7 @@ test_holds_hundreds_of_events (void)
 
   g_assert_cmpuint (profile->metrics.len, ==, 300);
   g_assert_cmpint (
-      cg_costs_get (&profile->line_cost_values, cg_profile_find_metric (profile, "E299"), 0), ==,
+      cg_costs_get (&profile->line_costs.values, cg_profile_find_metric (profile, "E299"), 0), ==,
       598);
 }
 

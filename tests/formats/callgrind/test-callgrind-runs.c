@@ -102,13 +102,13 @@ sum_places (const CgProfile *profile, const char *function, const char *callee, 
 {
   gint64 cost = 0, calls = 0;
 
-  for (gsize i = 0; i < profile->line_costs.len; i++)
-    if (g_str_equal (get_name (profile, profile->line_costs.data[i].function), function)
-        && g_strcmp0 (get_name (profile, profile->line_costs.data[i].callee), callee) == 0)
+  for (gsize i = 0; i < profile->line_costs.rows.len; i++)
+    if (g_str_equal (get_name (profile, profile->line_costs.rows.data[i].function), function)
+        && g_strcmp0 (get_name (profile, profile->line_costs.rows.data[i].callee), callee) == 0)
       {
         cost +=
-            cg_costs_get (&profile->line_cost_values, cg_profile_find_metric (profile, "Ir"), i);
-        calls += profile->line_cost_calls.data[i];
+            cg_costs_get (&profile->line_costs.values, cg_profile_find_metric (profile, "Ir"), i);
+        calls += profile->line_costs.calls.data[i];
       }
   g_assert_cmpint (calls, ==, n_calls);
   g_assert_cmpint (cost, >, 0);
@@ -122,7 +122,7 @@ assert_cycle (CgProfile *profile, gint64 cost)
   g_autoptr (CgProfileSet) profile_set = cg_profile_set_new (profile, NULL, NULL, NULL, NULL);
   g_autoptr (CgQuery) query = cg_query_new ();
   g_autoptr (CgAggregate) aggregate = cg_aggregate_new (profile_set, query, NULL, NULL);
-  g_autoptr (CgRowSet) functions = cg_function_table_new (aggregate);
+  g_autoptr (CgRowSet) functions = cg_function_table_new (aggregate, NULL);
   g_autoptr (CgRowSet) cycles = cg_cycles_new (functions, 0);
   g_autoptr (CgRowSet) members = NULL;
   guint32 row = 0;

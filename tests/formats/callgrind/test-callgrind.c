@@ -281,9 +281,9 @@ test_repeated_blocks_share_their_places (void)
     g_string_append_printf (text, "fn=f%u\n1 1\ncfn=g\ncalls=1 0 0\n2 1\n", i % 1000);
   profile = cg_test_load (text->str, -1);
 
-  g_assert_cmpuint (profile->line_costs.len, <=, 4000);
-  for (gsize i = 0; i < profile->line_costs.len; i++)
-    sum += cg_costs_get (&profile->line_cost_values, 0, i);
+  g_assert_cmpuint (profile->line_costs.rows.len, <=, 4000);
+  for (gsize i = 0; i < profile->line_costs.rows.len; i++)
+    sum += cg_costs_get (&profile->line_costs.values, 0, i);
   g_assert_cmpint (sum, ==, 120000);
 }
 

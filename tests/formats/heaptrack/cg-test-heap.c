@@ -61,7 +61,7 @@ compare_lines (gconstpointer a, gconstpointer b)
 char *
 cg_test_heap_fold (CgAggregate *aggregate)
 {
-  g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate);
+  g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate, NULL);
   g_autoptr (GPtrArray) path = g_ptr_array_new ();
   g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
   CgOrder order = cg_order_by_cost (0);

@@ -35,10 +35,10 @@ test_recursion_counts_once (void)
   /* main;f;f;f allocates 8 bytes, and main;f 16. */
   g_autoptr (CgProfile) profile = cg_test_load (HEAD "t 2 2\nt 2 4\na 8 5\n+ 0\n+ 2\n", -1);
   g_autoptr (CgAggregate) aggregate = cg_test_heap_merge (profile, NULL, NULL);
-  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate);
-  g_autoptr (CgRowSet) roots = cg_bottom_up_new (aggregate);
+  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate, NULL);
+  g_autoptr (CgRowSet) roots = cg_bottom_up_new (aggregate, NULL);
   g_autoptr (CgRowSet) callees =
-      cg_callers_callees_new (aggregate, roots->functions[0], CG_TOP_DOWN);
+      cg_callers_callees_new (aggregate, roots->functions[0], CG_TOP_DOWN, NULL);
   g_autofree char *folded = cg_test_heap_fold (aggregate);
   guint leaked = cg_metrics_find (&aggregate->metrics, "leaked");
 
@@ -143,10 +143,10 @@ test_three_sets_of_rules_apply_together (void)
   g_assert_cmpint (
       cg_aggregate_get_total (aggregate, CG_NET, cg_metrics_find (&aggregate->metrics, "leaked")),
       ==, 0);
-  for (guint i = 0; i < aggregate->sides[0].suppressions->len; i++)
+  for (guint i = 0; i < aggregate->sides[0].stack_costs.suppressions->len; i++)
     {
       const CgSuppression *rule =
-          &g_array_index (aggregate->sides[0].suppressions, CgSuppression, i);
+          &g_array_index (aggregate->sides[0].stack_costs.suppressions, CgSuppression, i);
 
       removed[rule->origin] += rule->bytes;
     }
@@ -297,7 +297,7 @@ assert_equals_replay (CgProfile *profile, const CgQuery *query, const Event *eve
   g_autofree char *folded = cg_test_heap_fold (aggregate);
 
   g_assert_cmpstr (folded, ==, expected);
-  g_assert_cmpint (aggregate->sides[0].peak_time, ==, peak_time);
+  g_assert_cmpint (aggregate->sides[0].stack_costs.peak_time, ==, peak_time);
   return aggregate->warnings->len;
 }
 

@@ -170,7 +170,7 @@ test_function_is_name_and_module (void)
                              "1\n+ 2\n+ 3\n+ 4\n+ 5\n+ 6\n+ 7\n";
   g_autoptr (CgProfile) profile = cg_test_load (text, -1);
   g_autoptr (CgAggregate) aggregate = cg_test_heap_merge (profile, NULL, NULL);
-  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate);
+  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate, NULL);
   g_autoptr (GString) listed = g_string_new (NULL);
   CgOrder order = cg_order_by_cost (cg_metrics_find (&aggregate->metrics, "leaked"));
   g_auto (CgIds) rows = cg_order_sort (&order, table);
@@ -273,11 +273,11 @@ test_real_recording_shows_the_leak (void)
   g_assert_nonnull (strstr (folded, "main;borrow 100 100 6400 0 0\n"));
   g_assert_nonnull (strstr (folded, "main;forget 3 0 3000 3000 3000\n"));
 
-  table = cg_function_table_new (aggregate);
+  table = cg_function_table_new (aggregate, NULL);
   while (
       !g_str_equal (cg_aggregate_get_function (aggregate, table->functions[row])->name, "forget"))
     row++;
-  lines = cg_lines_new (aggregate, table->functions[row]);
+  lines = cg_lines_new (aggregate, table->functions[row], NULL);
   g_assert_cmpuint (lines->n, ==, 1);
   g_assert_true (g_str_has_suffix (lines->lines[0].file, "leaky.c"));
   g_assert_cmpuint (lines->lines[0].line, ==, 9);

@@ -149,10 +149,7 @@ test_stream_cut_before_its_content_is_not_empty (void)
 static void
 test_bytes_after_gzip_data_are_a_warning (void)
 {
-  static const char *const tails[] = { "x",
-                                       "\x1f"
-                                       "x",
-                                       "a signature\n\x1f\x8b" };
+  static const char *const tails[] = { "x", "\037x", "a signature\n\x1f\x8b" };
 
   for (guint i = 0; i < G_N_ELEMENTS (tails); i++)
     {

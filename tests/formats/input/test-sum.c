@@ -65,7 +65,7 @@ test_events_add_up_by_name (void)
   g_autoptr (CgProfile) sum =
       add ("events: A B\nfn=f\n1 1 2\n", "events: C A\nfn=g\n1 4 8\nfn=f\n1 16 32\n", NULL);
   g_autoptr (CgAggregate) aggregate = cg_test_heap_merge (sum, NULL, NULL);
-  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate);
+  g_autoptr (CgRowSet) table = cg_function_table_new (aggregate, NULL);
   g_autofree char *metrics = cg_profile_list_metrics (sum);
   guint32 f = cg_row_set_find (table, 0);
 
@@ -132,7 +132,7 @@ make_scaled (CgUnit unit, gint64 scale, gint64 steps)
 
   profile->metrics.data[1].unit = unit;
   profile->metrics.data[1].scale = scale;
-  profile->line_cost_values.columns.data[1].data[0] = steps;
+  profile->line_costs.values.columns.data[1].data[0] = steps;
   return profile;
 }
 
@@ -216,7 +216,7 @@ test_snapshots_add_up_in_the_timeline (void)
       add (MASSIF ("i", 1000, 30, "f"), MASSIF ("ms", 500, 12, "g"), NULL);
   g_autoptr (CgAggregate) aggregate = cg_test_heap_merge (sum, NULL, NULL);
   g_autofree guint32 *classes = g_new0 (guint32, sum->stacks.len);
-  g_autofree CgSeries *series = cg_series_new (aggregate, CG_AFTER, 0, 1000, classes, 1);
+  g_autofree CgSeries *series = cg_series_new (aggregate, CG_AFTER, 0, 1000, classes, 1, NULL);
 
   g_assert_cmpint (cg_series_get_length (sum), ==, 1000);
   g_assert_cmpfloat (series->points[CG_SERIES_POINTS / 4], ==, 42);

@@ -36,7 +36,7 @@ run (const char *script, CgStrangeEnd strange_end)
   g_auto (CgReader) reader = { .builder = cg_builder_new () };
   g_autoptr (CgTimedCalls) calls = cg_timed_calls_new (&reader, strange_end);
 
-  cg_builder_metric (reader.builder, "samples", CG_UNIT_COUNT);
+  cg_builder_standard_metric (reader.builder, CG_ROLE_SAMPLE_COUNT);
   feed (reader.builder, calls, script);
   g_assert_true (cg_timed_calls_finish (calls, NULL));
   cg_reader_flush_warnings (&reader, "input");

@@ -2,85 +2,86 @@
 
 #include "analysis/rows/tables/cg-callers-callees.h"
 
-#include "analysis/rows/cg-sums.h"
+#include "analysis/rows/cg-row-set-builder.h"
 #include "analysis/rows/tables/cg-cycles.h"
 
-static void
-add_from_stacks (CgRowSetBuilder *builder, CgFunctionId function, CgDirection direction)
+typedef struct
 {
-  const CgCallTree *call_tree = builder->aggregate->call_tree;
-  g_auto (CgIds) open_until = { 0 };
+  CgRowSetBuilder builder;
+  CgDirection direction;
+} Neighbours;
 
-  for (guint32 node = 0; node < call_tree->n_nodes; node++)
-    {
-      CgFunctionId callee = call_tree->functions[node];
-      CgFunctionId caller, neighbour;
-      guint32 row;
+static void
+add_calls (const CgCallPart *part, gpointer data)
+{
+  Neighbours *self = data;
+  const CgAggregate *aggregate = self->builder.aggregate;
+  CgFunctionId neighbour = self->direction == CG_TOP_DOWN ? part->callee : part->caller;
+  guint32 n_known = self->builder.functions.len;
+  guint32 row = cg_row_set_builder_row (&self->builder, neighbour, neighbour, part->side);
+  guint32 *flags = &self->builder.flags.data[row];
 
-      if ((direction == CG_BOTTOM_UP && callee != function) || call_tree->parents[node] == CG_NONE)
-        continue;
-      caller = call_tree->functions[call_tree->parents[node]];
-      if (direction == CG_TOP_DOWN && caller != function)
-        continue;
-
-      neighbour = direction == CG_TOP_DOWN ? callee : caller;
-      row = cg_sums_node_row (builder, neighbour, neighbour, node);
-      cg_sums_add_node_once (builder, row, node, &open_until);
-      cg_sums_add_node (builder, row, CG_CALLS, node);
-    }
+  cg_row_set_builder_add_calls (&self->builder, row, part);
+  if (aggregate->model->find_cycle (aggregate, part->side, neighbour) != CG_NONE)
+    *flags |= CG_ROW_IN_CYCLE;
+  /* In a comparison, a call that is outside a cycle on either side has a cost to show. */
+  if (!part->is_within_cycle)
+    *flags &= ~CG_ROW_NO_TOTAL;
+  else if (row == n_known)
+    *flags |= CG_ROW_NO_TOTAL;
 }
 
-static void
-add_from_graph (CgRowSetBuilder *builder, CgSide side, CgFunctionId function, CgDirection direction,
-                gboolean skips_inner)
+CgRowSet *
+cg_callers_callees_new (CgAggregate *aggregate, CgFunctionId function, CgDirection direction,
+                        GCancellable *cancellable)
 {
-  const CgCallGraph *graph = cg_aggregate_get_graph (builder->aggregate, side);
-  const guint32 *first = direction == CG_TOP_DOWN ? graph->first_out : graph->first_in;
+  Neighbours self = { { aggregate }, direction };
 
-  for (guint32 i = first[function]; i < first[function + 1]; i++)
+  aggregate->model->each_call (aggregate, direction == CG_TOP_DOWN ? function : CG_NONE,
+                               direction == CG_TOP_DOWN ? CG_NONE : function, add_calls, &self,
+                               cancellable);
+  return cg_row_set_builder_finish (&self.builder, FALSE, TRUE);
+}
+
+/* Adds the outer calls of one member of a cycle. A stack crosses each of those once at most, so the
+ * sums of a call graph are exact for stacks too. */
+static void
+add_outer_calls (Neighbours *self, const CgCallGraph *graph, CgSide side, CgFunctionId member,
+                 gint64 *costs)
+{
+  const guint32 *first = self->direction == CG_TOP_DOWN ? graph->first_out : graph->first_in;
+
+  for (guint32 i = first[member]; i < first[member + 1]; i++)
     {
-      guint32 edge = direction == CG_TOP_DOWN ? i : graph->in_edges[i];
-      CgFunctionId neighbour =
-          direction == CG_TOP_DOWN ? graph->callees[edge] : graph->callers[edge];
-      gboolean is_first = cg_map_get (&builder->rows, neighbour) == CG_NONE;
-      guint32 row;
+      guint32 edge = self->direction == CG_TOP_DOWN ? i : graph->in_edges[i];
 
-      if (skips_inner && cg_call_graph_is_inner (graph, edge))
+      if (cg_call_graph_is_inner (graph, edge))
         continue;
-      row = cg_sums_add_neighbour (builder, side, graph, edge, neighbour);
-      /* In a comparison, a call that is outer on either side has a cost to show. */
-      if (!cg_call_graph_is_inner (graph, edge))
-        builder->flags.data[row] &= ~CG_ROW_NO_TOTAL;
-      else if (is_first)
-        builder->flags.data[row] |= CG_ROW_NO_TOTAL;
+      for (guint metric = 0; metric < graph->n_metrics; metric++)
+        costs[metric] = graph->edge_costs[metric][edge];
+      add_calls (&(CgCallPart){ graph->callers[edge], graph->callees[edge], side,
+                                graph->counts[edge], costs },
+                 self);
     }
 }
 
 CgRowSet *
-cg_callers_callees_new (CgAggregate *aggregate, CgFunctionId function, CgDirection direction)
+cg_cycle_callers_callees_new (CgAggregate *aggregate, CgFunctionId member, CgDirection direction,
+                              GCancellable *cancellable)
 {
-  CgRowSetBuilder builder = { aggregate };
-
-  if (!aggregate->is_graph)
-    add_from_stacks (&builder, function, direction);
-  for (CgSide side = 0; side < aggregate->n_sides && aggregate->is_graph; side++)
-    add_from_graph (&builder, side, function, direction, FALSE);
-  return cg_row_set_builder_finish (&builder, FALSE, TRUE);
-}
-
-CgRowSet *
-cg_cycle_callers_callees_new (CgAggregate *aggregate, CgFunctionId member, CgDirection direction)
-{
-  CgRowSetBuilder builder = { aggregate };
+  Neighbours self = { { aggregate }, direction };
+  g_autofree gint64 *costs = g_new (gint64, aggregate->metrics.n_real);
 
   for (CgSide side = 0; side < aggregate->n_sides; side++)
     {
       const CgCallGraph *graph = cg_aggregate_get_graph (aggregate, side);
       guint32 unit = graph->units[member];
 
+      if (!cg_call_graph_is_in_cycle (graph, member))
+        continue;
       for (guint32 i = graph->first_member[unit];
-           i < graph->first_member[unit + 1] && cg_call_graph_is_in_cycle (graph, member); i++)
-        add_from_graph (&builder, side, graph->members[i], direction, TRUE);
+           i < graph->first_member[unit + 1] && !g_cancellable_is_cancelled (cancellable); i++)
+        add_outer_calls (&self, graph, side, graph->members[i], costs);
     }
-  return cg_row_set_builder_finish (&builder, FALSE, TRUE);
+  return cg_row_set_builder_finish (&self.builder, FALSE, TRUE);
 }

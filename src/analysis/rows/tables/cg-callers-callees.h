@@ -9,4 +9,4 @@
 
 /* A function's callers (CG_BOTTOM_UP) or callees (CG_TOP_DOWN), with the cost through each. */
 CgRowSet *cg_callers_callees_new (CgAggregate *aggregate, CgFunctionId function,
-                                  CgDirection direction);
+                                  CgDirection direction, GCancellable *cancellable);

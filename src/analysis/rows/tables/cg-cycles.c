@@ -4,7 +4,7 @@
 
 #include "analysis/rows/tables/cg-cycles.h"
 
-#include "analysis/rows/cg-sums.h"
+#include "analysis/rows/cg-row-set-builder.h"
 #include "base/containers/cg-buckets.h"
 #include "model/cg-units.h"
 #include "symbols/names/cg-short-name.h"
@@ -20,7 +20,9 @@ add_member (CgRowSetBuilder *builder, guint32 row, CgSide side, const CgCallGrap
                               graph->self[metric][member]);
     }
   for (guint32 edge = graph->first_out[member]; edge < graph->first_out[member + 1]; edge++)
-    cg_sums_add_edge_cost (builder, row, side, graph, edge);
+    for (guint metric = 0; metric < graph->n_metrics; metric++)
+      cg_row_set_builder_add (builder, row, CG_INCLUSIVE, side, metric,
+                              graph->edge_costs[metric][edge]);
   for (guint32 i = graph->first_in[member]; i < graph->first_in[member + 1]; i++)
     if (!cg_call_graph_is_inner (graph, graph->in_edges[i]))
       cg_row_set_builder_add (builder, row, CG_CALLS, side, 0, graph->counts[graph->in_edges[i]]);

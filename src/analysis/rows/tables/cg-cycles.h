@@ -11,4 +11,4 @@ CgRowSet *cg_cycles_new (CgRowSet *functions, guint metric);
 
 /* The functions outside the cycle of @member that call into it, or that it calls. */
 CgRowSet *cg_cycle_callers_callees_new (CgAggregate *aggregate, CgFunctionId member,
-                                        CgDirection direction);
+                                        CgDirection direction, GCancellable *cancellable);

@@ -3,51 +3,19 @@
 #include "analysis/rows/tables/cg-function-table.h"
 
 #include "analysis/aggregate/cg-call-tree.h"
-#include "analysis/call-graph/cg-call-graph.h"
 
 typedef struct
 {
   CgRowSet rows;
-  guint32 *function_rows;
-  CgIds outermost; /* the nodes that have no call of their function above them */
-  CgCallStats *stats[2];
+  guint32 *function_rows; /* the row of each function, or CG_NONE */
+  CgCallStats *stats[2];  /* by side and row; NULL for a side without timed calls */
 } Table;
 
 static void
-fill_from_stacks (CgRowSet *rows, CgValue value, CgSide side, guint metric, gint64 *column)
+fill (CgRowSet *rows, CgValue value, CgSide side, guint metric, gint64 *column)
 {
-  const Table *table = (Table *) rows;
-  const CgCallTree *call_tree = rows->aggregate->call_tree;
-  const gint64 *sums = call_tree->sums[side][metric];
-
-  for (guint32 leaf = 0; leaf < call_tree->n_leaves && value == CG_SELF; leaf++)
-    column[table->function_rows[call_tree->functions[call_tree->leaf_nodes[leaf]]]] +=
-        sums[leaf + 1] - sums[leaf];
-  for (gsize i = 0; i < table->outermost.len && value == CG_INCLUSIVE; i++)
-    column[table->function_rows[call_tree->functions[table->outermost.data[i]]]] +=
-        cg_call_tree_get_inclusive (call_tree, sums, table->outermost.data[i]);
-  for (guint32 row = 0; row < rows->n && value == CG_CALLS && table->stats[side] != NULL; row++)
-    column[row] = table->stats[side][row].count;
-}
-
-static void
-fill_from_graph (CgRowSet *rows, CgValue value, CgSide side, guint metric, gint64 *column)
-{
-  const CgCallGraph *graph = rows->aggregate->graphs[side];
-
-  for (guint32 row = 0; row < rows->n; row++)
-    {
-      CgFunctionId function = rows->functions[row];
-
-      if (value == CG_SELF)
-        column[row] = graph->self[metric][function];
-      else if (value == CG_INCLUSIVE)
-        column[row] = cg_call_graph_cap (graph, metric,
-                                         cg_call_graph_sum_inclusive (graph, metric, function));
-      else
-        for (guint32 i = graph->first_in[function]; i < graph->first_in[function + 1]; i++)
-          column[row] += graph->counts[graph->in_edges[i]];
-    }
+  rows->aggregate->model->add_function_costs (rows->aggregate, value, side, metric,
+                                              ((Table *) rows)->function_rows, column);
 }
 
 static const CgCallStats *
@@ -66,94 +34,60 @@ clear (CgRowSet *rows)
   g_free (table->function_rows);
   g_free (table->stats[CG_AFTER]);
   g_free (table->stats[CG_BEFORE]);
-  cg_vec_clear (&table->outermost);
 }
 
-static const CgRowSetClass stacks_class = {
-  .size = sizeof (Table), .fill = fill_from_stacks, .get_stats = get_stats, .clear = clear
+static const CgRowSetClass table_class = {
+  .size = sizeof (Table), .fill = fill, .get_stats = get_stats, .clear = clear
 };
-static const CgRowSetClass graph_class = { .size = sizeof (Table),
-                                           .fill = fill_from_graph,
-                                           .clear = clear };
 
-/* Makes a row for each function that has flags. */
+/* Makes a row for each function that occurs on some side. */
 static Table *
-table_new (const CgRowSetClass *class, CgAggregate *aggregate, const guint8 *flags)
+table_new (CgAggregate *aggregate)
 {
   gsize n_functions = aggregate->profile_set->functions.len;
+  g_autofree guint8 *sides = cg_bulk_new0 (guint8, n_functions);
   guint32 n_rows = 0;
   Table *table;
 
+  aggregate->model->mark_functions (aggregate, sides);
   for (CgFunctionId function = 0; function < n_functions; function++)
-    n_rows += flags[function] != 0;
-  table = cg_row_set_new (class, aggregate, n_rows);
+    n_rows += sides[function] != 0;
+  table = cg_row_set_new (&table_class, aggregate, n_rows);
   table->function_rows = cg_bulk_new_ids (n_functions);
   for (guint32 function = 0, row = 0; function < n_functions; function++)
-    if (flags[function] != 0)
-      {
-        table->rows.functions[row] = function;
-        table->rows.flags[row] = flags[function];
-        table->function_rows[function] = row++;
-      }
+    {
+      if (sides[function] == 0)
+        continue;
+      table->rows.functions[row] = function;
+      table->rows.flags[row] = sides[function];
+      for (CgSide side = 0; side < aggregate->n_sides; side++)
+        if (aggregate->model->find_cycle (aggregate, side, function) != CG_NONE)
+          table->rows.flags[row] |= CG_ROW_IN_CYCLE;
+      table->function_rows[function] = row++;
+    }
   return table;
 }
 
-static Table *
-tabulate_stacks (CgAggregate *aggregate, guint8 *flags)
+static void
+pool_stats (Table *table, CgSide side)
 {
-  const CgCallTree *call_tree = aggregate->call_tree;
-  g_autofree guint32 *open_until = cg_bulk_new0 (guint32, aggregate->profile_set->functions.len);
-  CgIds outermost = { 0 };
-  Table *table;
+  const CgCallTree *call_tree = table->rows.aggregate->call_tree;
 
-  cg_vec_reserve (&outermost, call_tree->n_nodes);
+  if (call_tree->stats[side] == NULL)
+    return;
+  table->stats[side] = cg_bulk_new0 (CgCallStats, table->rows.n);
   for (guint32 node = 0; node < call_tree->n_nodes; node++)
-    {
-      CgFunctionId function = call_tree->functions[node];
-
-      if (node < open_until[function])
-        continue;
-      open_until[function] = call_tree->ends[node];
-      outermost.data[outermost.len++] = node;
-      flags[function] |= cg_call_tree_get_marks (call_tree, node) & ~CG_MARK_CHANGED;
-    }
-
-  table = table_new (&stacks_class, aggregate, flags);
-  table->outermost = outermost;
-  for (CgSide side = 0; side < aggregate->n_sides; side++)
-    {
-      if (call_tree->stats[side] == NULL)
-        continue;
-      table->stats[side] = cg_bulk_new0 (CgCallStats, table->rows.n);
-      for (guint32 node = 0; node < call_tree->n_nodes; node++)
-        cg_call_stats_pool (&table->stats[side][table->function_rows[call_tree->functions[node]]],
-                            &call_tree->stats[side][node]);
-    }
-  return table;
-}
-
-static Table *
-tabulate_graphs (CgAggregate *aggregate, guint8 *flags)
-{
-  for (CgSide side = 0; side < aggregate->n_sides; side++)
-    {
-      const CgCallGraph *graph = aggregate->graphs[side];
-
-      for (CgFunctionId function = 0; function < graph->n_functions; function++)
-        if (graph->is_present[function])
-          flags[function] |=
-              1 << side | (cg_call_graph_is_in_cycle (graph, function) ? CG_ROW_IN_CYCLE : 0);
-    }
-  return table_new (&graph_class, aggregate, flags);
+    cg_call_stats_pool (&table->stats[side][table->function_rows[call_tree->functions[node]]],
+                        &call_tree->stats[side][node]);
 }
 
 CgRowSet *
-cg_function_table_new (CgAggregate *aggregate)
+cg_function_table_new (CgAggregate *aggregate, GCancellable *cancellable)
 {
-  g_autofree guint8 *flags = cg_bulk_new0 (guint8, aggregate->profile_set->functions.len);
-  Table *table =
-      aggregate->is_graph ? tabulate_graphs (aggregate, flags) : tabulate_stacks (aggregate, flags);
+  Table *table = table_new (aggregate);
 
-  cg_row_set_mark_changes (&table->rows);
+  for (CgSide side = 0; side < aggregate->n_sides && aggregate->has_stats; side++)
+    pool_stats (table, side);
+  cg_row_set_mark_changes (&table->rows, cancellable);
   return &table->rows;
 }

@@ -7,4 +7,4 @@
 #include "analysis/rows/cg-row-set.h"
 
 /* Every function, with its self and inclusive cost. */
-CgRowSet *cg_function_table_new (CgAggregate *aggregate);
+CgRowSet *cg_function_table_new (CgAggregate *aggregate, GCancellable *cancellable);

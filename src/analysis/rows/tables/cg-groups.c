@@ -2,7 +2,7 @@
 
 #include "analysis/rows/tables/cg-groups.h"
 
-#include "analysis/rows/cg-sums.h"
+#include "analysis/rows/cg-row-set-builder.h"
 #include "base/containers/cg-buckets.h"
 #include "symbols/names/cg-short-name.h"
 
@@ -33,32 +33,28 @@ get_nameless_label (CgGrouping grouping)
 }
 
 static void
-add_costs (CgRowSetBuilder *builder, const CgRowSet *functions, const guint32 *function_groups)
+add_costs (CgRowSetBuilder *builder, CgSide side, guint metric, const guint32 *function_groups)
 {
   const CgAggregate *aggregate = builder->aggregate;
-  g_auto (CgIds) open_until = { 0 };
+  guint32 n_groups = builder->functions.len;
+  g_autofree gint64 *self_costs = cg_bulk_new0 (gint64, n_groups);
+  g_autofree gint64 *totals = cg_bulk_new0 (gint64, n_groups);
 
-  for (guint32 node = 0; !aggregate->is_graph && node < aggregate->call_tree->n_nodes; node++)
+  aggregate->model->add_function_costs (aggregate, CG_SELF, side, metric, function_groups,
+                                        self_costs);
+  if (aggregate->model->add_group_totals != NULL)
+    aggregate->model->add_group_totals (aggregate, side, metric, function_groups, n_groups, totals);
+  for (guint32 group = 0; group < n_groups; group++)
     {
-      guint32 group = function_groups[aggregate->call_tree->functions[node]];
-
-      cg_sums_add_node_once (builder, group, node, &open_until);
-      cg_sums_add_node (builder, group, CG_SELF, node);
-    }
-  for (guint32 row = 0; aggregate->is_graph && row < functions->n; row++)
-    {
-      guint32 group = function_groups[functions->functions[row]];
-
-      builder->flags.data[group] |= CG_ROW_NO_TOTAL;
-      for (CgSide side = 0; side < aggregate->n_sides; side++)
-        for (guint metric = 0; metric < aggregate->metrics.n_real; metric++)
-          cg_row_set_builder_add (builder, group, CG_SELF, side, metric,
-                                  aggregate->graphs[side]->self[metric][functions->functions[row]]);
+      cg_row_set_builder_add (builder, group, CG_SELF, side, metric, self_costs[group]);
+      cg_row_set_builder_add (builder, group, CG_INCLUSIVE, side, metric, totals[group]);
+      if (aggregate->model->add_group_totals == NULL)
+        builder->flags.data[group] |= CG_ROW_NO_TOTAL;
     }
 }
 
 CgRowSet *
-cg_groups_new (CgRowSet *functions, CgGrouping grouping)
+cg_groups_new (CgRowSet *functions, CgGrouping grouping, GCancellable *cancellable)
 {
   CgRowSetBuilder builder = { functions->aggregate };
   g_autofree guint32 *function_groups =
@@ -92,7 +88,11 @@ cg_groups_new (CgRowSet *functions, CgGrouping grouping)
         }
     }
 
-  add_costs (&builder, functions, function_groups);
+  for (CgSide side = 0; side < functions->aggregate->n_sides; side++)
+    for (guint metric = 0;
+         metric < functions->aggregate->metrics.n_real && !g_cancellable_is_cancelled (cancellable);
+         metric++)
+      add_costs (&builder, side, metric, function_groups);
   members = cg_buckets_sort (row_groups, functions->n, labels->len, &starts);
   for (guint32 group = 0; group < labels->len; group++)
     cg_row_set_builder_set_children (&builder, group,

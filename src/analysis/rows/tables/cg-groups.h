@@ -15,4 +15,4 @@ typedef enum
 
 /* A function table as groups, whose children are its functions. A call graph cannot tell a group's
  * inclusive cost. */
-CgRowSet *cg_groups_new (CgRowSet *functions, CgGrouping grouping);
+CgRowSet *cg_groups_new (CgRowSet *functions, CgGrouping grouping, GCancellable *cancellable);

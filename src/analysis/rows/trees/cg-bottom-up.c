@@ -145,18 +145,20 @@ count_moves (const CgCallTree *call_tree)
 }
 
 CgRowSet *
-cg_bottom_up_new (CgAggregate *aggregate)
+cg_bottom_up_new (CgAggregate *aggregate, GCancellable *cancellable)
 {
   g_autofree Cursor *cursors = NULL;
 
-  if (aggregate->is_graph)
-    return cg_estimate_new (aggregate, CG_BOTTOM_UP);
+  if (!cg_aggregate_has_stacks (aggregate))
+    return cg_estimate_new (aggregate, CG_BOTTOM_UP, cancellable);
   if (count_moves (aggregate->call_tree)
       > (guint64) aggregate->call_tree->n_nodes * MAX_MOVES_PER_NODE)
-    return cg_deep_bottom_up_new (aggregate);
+    return cg_deep_bottom_up_new (aggregate, cancellable);
 
   cursors = cg_bulk_new (Cursor, aggregate->call_tree->n_leaves);
   for (guint32 leaf = 0; leaf < aggregate->call_tree->n_leaves; leaf++)
     cursors[leaf] = (Cursor){ leaf, aggregate->call_tree->leaf_nodes[leaf] };
-  return level_new (aggregate, cursors, aggregate->call_tree->n_leaves, TRUE);
+  return level_new (aggregate, cursors,
+                    g_cancellable_is_cancelled (cancellable) ? 0 : aggregate->call_tree->n_leaves,
+                    TRUE);
 }

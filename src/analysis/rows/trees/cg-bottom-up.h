@@ -8,4 +8,4 @@
 
 /* Roots are the functions that have a cost of their own, and children their callers. Only a root
  * has a self cost. A node exceeds the sum of its children by the stacks that begin with it. */
-CgRowSet *cg_bottom_up_new (CgAggregate *aggregate);
+CgRowSet *cg_bottom_up_new (CgAggregate *aggregate, GCancellable *cancellable);

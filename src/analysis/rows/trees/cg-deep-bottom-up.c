@@ -36,7 +36,8 @@ static CgRowSet *level_new (CgAggregate *aggregate, Index *index, guint32 first,
 /* Sorts all nodes by their way to the root, a shorter way first. Each round doubles the length that
  * the ranks stand for. */
 static guint32 *
-sort_nodes (const CgCallTree *call_tree, guint32 n_functions, guint32 n_depths)
+sort_nodes (const CgCallTree *call_tree, guint32 n_functions, guint32 n_depths,
+            GCancellable *cancellable)
 {
   guint32 n = call_tree->n_nodes;
   g_autofree guint32 *ranks = g_memdup2 (call_tree->functions, n * sizeof *ranks);
@@ -76,7 +77,8 @@ sort_nodes (const CgCallTree *call_tree, guint32 n_functions, guint32 n_depths)
           last = at;
         }
       /* Once a round tells no more nodes apart, no later one will. */
-      if (length >= n_depths || n_ranks == n || n_ranks == n_coarser_ranks)
+      if (length >= n_depths || n_ranks == n || n_ranks == n_coarser_ranks
+          || g_cancellable_is_cancelled (cancellable))
         return g_steal_pointer (&sorted);
     }
 }
@@ -244,7 +246,7 @@ level_new (CgAggregate *aggregate, Index *index, guint32 first, guint32 end, gui
 }
 
 CgRowSet *
-cg_deep_bottom_up_new (CgAggregate *aggregate)
+cg_deep_bottom_up_new (CgAggregate *aggregate, GCancellable *cancellable)
 {
   const CgCallTree *call_tree = aggregate->call_tree;
   Index *index = g_atomic_rc_box_new0 (Index);
@@ -260,7 +262,8 @@ cg_deep_bottom_up_new (CgAggregate *aggregate)
   index->by_depth =
       cg_buckets_sort (index->depths, call_tree->n_nodes, n_depths, &index->depth_starts);
 
-  index->order = sort_nodes (call_tree, aggregate->profile_set->functions.len, n_depths);
+  index->order =
+      sort_nodes (call_tree, aggregate->profile_set->functions.len, n_depths, cancellable);
   for (guint bit = 0; bit < G_N_ELEMENTS (index->n_marked); bit++)
     index->n_marked[bit] = cg_bulk_new0 (guint32, call_tree->n_leaves + 1);
   for (guint32 i = 0, place = 0; i < call_tree->n_nodes; i++)
@@ -277,7 +280,8 @@ cg_deep_bottom_up_new (CgAggregate *aggregate)
       index->order[place++] = node;
     }
 
-  roots = level_new (aggregate, index, 0, call_tree->n_leaves, 0);
+  roots = level_new (aggregate, index, 0,
+                     g_cancellable_is_cancelled (cancellable) ? 0 : call_tree->n_leaves, 0);
   g_atomic_rc_box_release_full (index, index_clear);
   return roots;
 }

@@ -8,4 +8,4 @@
 #include "analysis/rows/cg-row-set.h"
 
 /* The same tree as cg_bottom_up_new(), which calls this where it pays. */
-CgRowSet *cg_deep_bottom_up_new (CgAggregate *aggregate);
+CgRowSet *cg_deep_bottom_up_new (CgAggregate *aggregate, GCancellable *cancellable);

@@ -187,7 +187,7 @@ draft_finish (Draft *draft, CgAggregate *aggregate, gboolean is_root)
             level->rows.flags[row] |= CG_ROW_IN_CYCLE;
         }
     }
-  cg_row_set_mark_changes (&level->rows);
+  cg_row_set_mark_changes (&level->rows, NULL);
   if (cg_aggregate_is_comparison (aggregate))
     mark_moves (&level->rows);
 
@@ -381,27 +381,29 @@ add_bottom_roots (Draft *draft, CgSide side)
 }
 
 CgRowSet *
-cg_estimate_new (CgAggregate *aggregate, CgDirection direction)
+cg_estimate_new (CgAggregate *aggregate, CgDirection direction, GCancellable *cancellable)
 {
   Draft draft = { NULL };
   CgRowSet *roots;
 
   /* Without calls there is nothing to estimate: each function is a root. */
-  if (!cg_aggregate_is_estimated (aggregate))
-    return cg_function_table_new (aggregate);
+  if (!cg_aggregate_has_estimated_trees (aggregate))
+    return cg_function_table_new (aggregate, cancellable);
 
   draft.tree = g_atomic_rc_box_new0 (Tree);
   *draft.tree = (Tree){ direction, aggregate->n_sides, aggregate->metrics.n_real };
   for (CgSide side = 0; side < aggregate->n_sides; side++)
     {
-      cg_cost_flow_init (&draft.tree->cost_flow[side], cg_aggregate_get_graph (aggregate, side),
-                         aggregate->profile_set, aggregate->metrics.n_real);
+      cg_cost_flow_init (&draft.tree->cost_flow[side], aggregate->graphs[side],
+                         aggregate->profile_set);
+      if (g_cancellable_is_cancelled (cancellable))
+        continue;
       if (direction == CG_TOP_DOWN)
         add_top_roots (&draft, aggregate, side);
       else
         add_bottom_roots (&draft, side);
     }
-  if (cg_aggregate_is_comparison (aggregate))
+  if (cg_aggregate_is_comparison (aggregate) && draft.functions.len > 0)
     cg_drift_init (&draft.tree->drift, draft.tree->cost_flow, direction);
   roots = draft_finish (&draft, aggregate, TRUE);
   g_atomic_rc_box_release_full (draft.tree, tree_clear);

@@ -9,4 +9,5 @@
  * this share of the total, except roots. The rows themselves have no cut-off. */
 #define CG_ESTIMATE_CUT_OFF 0.0001
 
-CgRowSet *cg_estimate_new (CgAggregate *aggregate, CgDirection direction);
+CgRowSet *cg_estimate_new (CgAggregate *aggregate, CgDirection direction,
+                           GCancellable *cancellable);

@@ -175,7 +175,7 @@ cg_paths_find_stack (CgRowSet *top_down, CgFunctionId function, const CgIds *wit
   guint32 heaviest = CG_NONE;
   guint32 start;
 
-  if (aggregate->is_graph)
+  if (!cg_aggregate_has_stacks (aggregate))
     {
       cg_ids_assign (path, within);
       if (!holds (path, function) || cg_row_set_find (top_down, path->data[0]) == CG_NONE)

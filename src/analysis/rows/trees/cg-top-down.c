@@ -98,8 +98,9 @@ level_new (CgAggregate *aggregate, guint32 first, guint32 end)
 }
 
 CgRowSet *
-cg_top_down_new (CgAggregate *aggregate)
+cg_top_down_new (CgAggregate *aggregate, GCancellable *cancellable)
 {
-  return aggregate->is_graph ? cg_estimate_new (aggregate, CG_TOP_DOWN)
-                             : level_new (aggregate, 0, aggregate->call_tree->n_nodes);
+  if (!cg_aggregate_has_stacks (aggregate))
+    return cg_estimate_new (aggregate, CG_TOP_DOWN, cancellable);
+  return level_new (aggregate, 0, aggregate->call_tree->n_nodes);
 }

@@ -7,4 +7,4 @@
 #include "analysis/rows/cg-row-set.h"
 
 /* Roots are the outermost functions, and children their callees. */
-CgRowSet *cg_top_down_new (CgAggregate *aggregate);
+CgRowSet *cg_top_down_new (CgAggregate *aggregate, GCancellable *cancellable);

@@ -62,12 +62,12 @@ run (gpointer data, GCancellable *cancellable, GError **error)
 {
   const CgRequest *request = data;
   Result *result = g_new0 (Result, 1);
-  CgRowSet *(*list) (CgAggregate *, CgFunctionId, CgDirection);
+  CgRowSet *(*list) (CgAggregate *, CgFunctionId, CgDirection, GCancellable *);
 
   result->members = ((Request *) data)->is_cycle ? find_members (request) : NULL;
   list = result->members != NULL ? cg_cycle_callers_callees_new : cg_callers_callees_new;
-  result->callers = list (request->aggregate, request->function, CG_BOTTOM_UP);
-  result->callees = list (request->aggregate, request->function, CG_TOP_DOWN);
+  result->callers = list (request->aggregate, request->function, CG_BOTTOM_UP, cancellable);
+  result->callees = list (request->aggregate, request->function, CG_TOP_DOWN, cancellable);
   return result;
 }
 

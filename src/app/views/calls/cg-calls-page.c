@@ -42,7 +42,7 @@ run (gpointer data, GCancellable *cancellable, GError **error)
 
   return request->grouping == GROUP_CYCLES
              ? cg_cycles_new (request->common.rows, request->common.metric)
-             : cg_groups_new (request->common.rows, request->grouping);
+             : cg_groups_new (request->common.rows, request->grouping, cancellable);
 }
 
 static void

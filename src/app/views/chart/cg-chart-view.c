@@ -321,7 +321,7 @@ show_wanted_call (CgChartView *self)
 static gpointer
 run (gpointer data, GCancellable *cancellable, GError **error)
 {
-  return cg_chart_new (((CgRequest *) data)->aggregate);
+  return cg_chart_new (((CgRequest *) data)->aggregate, cancellable);
 }
 
 static void

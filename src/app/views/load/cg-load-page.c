@@ -55,7 +55,7 @@ tick (gpointer data)
   return G_SOURCE_CONTINUE;
 }
 
-/* With separate threads, Callgrind leaves the file that bears the run's name empty. */
+/* Some recorders leave an empty file beside those that hold the run. */
 static void
 deliver_siblings (gpointer owner, gpointer siblings, const GError *error)
 {
@@ -84,7 +84,8 @@ cg_load_page_update (CgView *view, CgState *state, CgChanges changes)
       cg_job_cancel (&self->job);
       gtk_widget_set_visible (self->siblings_button, FALSE);
       if (state->empty_path != NULL)
-        cg_job_start (&self->job, &siblings_job, self, &(char *){ g_strdup (state->empty_path) });
+        cg_job_start (&self->job, &siblings_job, self,
+                      &(CgSiblingsRequest){ .path = g_strdup (state->empty_path) });
       gtk_label_set_text (self->cause, state->error);
       gtk_actionable_set_action_target (self->copy_button, "s", state->error);
       gtk_stack_set_visible_child (self->stack, self->failure);

@@ -54,7 +54,7 @@ show_identity (CgSidebar *self, const CgState *state)
   gtk_label_set_text (self->full_name, full_name);
   gtk_widget_set_visible (GTK_WIDGET (self->full_name),
                           !g_str_equal (name, full_name)
-                              && !g_str_equal (full_name, CG_UNRESOLVED_FUNCTION));
+                              && !(function->flags & CG_FUNCTION_PLACEHOLDER));
 }
 
 static void
@@ -209,7 +209,7 @@ show_stack (CgSidebar *self, const CgState *state)
       cg_widget_set_class (label, "heading",
                            stack->data[stack->len - 1 - i] == state->details->function);
     }
-  gtk_label_set_text (self->stack_title, state->aggregate->is_graph
+  gtk_label_set_text (self->stack_title, !cg_aggregate_has_stacks (state->aggregate)
                                              ? _ ("Heaviest Stack (estimated)")
                                          : n_hidden > 0 ? _ ("Heaviest Stack (in part)")
                                                         : _ ("Heaviest Stack"));

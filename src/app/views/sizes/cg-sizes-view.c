@@ -202,7 +202,7 @@ static const CgCanvasHandlers handlers = { draw, .click = click, .key = press_ke
 static gpointer
 run (gpointer data, GCancellable *cancellable, GError **error)
 {
-  return cg_histogram_new (((CgRequest *) data)->aggregate);
+  return cg_histogram_new (((CgRequest *) data)->aggregate, cancellable);
 }
 
 static void

@@ -4,28 +4,9 @@
 
 #include "app/state/cg-settings.h"
 #include "app/widgets/cg-widgets.h"
+#include "formats/cg-format-table.h"
 
 #define MAX_RECENT_SHOWN 5
-
-static const struct
-{
-  const char *purpose;
-  const char *command;
-} recipes[] = {
-  { N_ ("Memory of a native program, with heaptrack"), "heaptrack ./program" },
-  { N_ ("Processor time of any program, with perf"), "perf record --call-graph dwarf ./program" },
-  { N_ ("Exact instruction counts, with Callgrind"), "valgrind --tool=callgrind ./program" },
-  { N_ ("The heap over time, with Massif"), "valgrind --tool=massif ./program" },
-  { N_ ("Every allocation, with DHAT"), "valgrind --tool=dhat ./program" },
-  { N_ ("Every call of a program built with -pg, with uftrace"),
-    "uftrace record ./program && uftrace dump --chrome > trace.json" },
-  { N_ ("Where Clang spends its time"), "clang -ftime-trace -c file.c" },
-  { N_ ("Go tests, as pprof"), "go test -cpuprofile cpu.pprof -memprofile memory.pprof" },
-  { N_ ("JavaScript, with Node"), "node --cpu-prof script.js" },
-  { N_ ("Python, with py-spy"), "py-spy record -f speedscope -o profile.json -- python script.py" },
-  { N_ ("Any program, with samply"), "samply record --save-only ./program" },
-  { N_ ("The whole system, with Sysprof"), "sysprof-cli capture.syscap -- ./program" },
-};
 
 struct _CgStartPage
 {
@@ -57,15 +38,17 @@ make_row (GtkWidget *first, GtkWidget *second, GtkWidget *end)
 static void
 fill_recipes (CgStartPage *self)
 {
-  for (guint i = 0; i < G_N_ELEMENTS (recipes) && !self->has_recipes; i++)
+  g_autoptr (GPtrArray) recipes = cg_formats_list_recipes ();
+
+  for (guint i = 0; i < recipes->len && !self->has_recipes; i++)
     {
+      const CgRecipe *recipe = recipes->pdata[i];
       GtkWidget *button = g_object_new (
           GTK_TYPE_BUTTON, "icon-name", "edit-copy-symbolic", "has-frame", FALSE, "action-target",
-          g_variant_new_string (recipes[i].command), "action-name", "win.copy-text", NULL);
+          g_variant_new_string (recipe->command), "action-name", "win.copy-text", NULL);
       GtkWidget *row = make_row (
-          cg_label_new (_ (recipes[i].purpose), NULL, CG_LABEL_SHRINKS),
-          cg_label_new (recipes[i].command, "caption monospace dim-label", CG_LABEL_SHRINKS),
-          button);
+          cg_label_new (_ (recipe->purpose), NULL, CG_LABEL_SHRINKS),
+          cg_label_new (recipe->command, "caption monospace dim-label", CG_LABEL_SHRINKS), button);
 
       cg_widget_set_tip (button, _ ("Copy Command"));
       gtk_list_box_row_set_activatable (GTK_LIST_BOX_ROW (row), FALSE);

@@ -194,7 +194,7 @@ cg_summary_notes_fill (GtkListBox *list, const CgSummary *summary, const CgState
   cg_widget_remove_children (list);
   add_section (list, _ ("Warnings"), NULL, warnings);
   add_cycles (list, summary, state->style);
-  add_suppressions (list, aggregate->sides[0].suppressions, state->style);
+  add_suppressions (list, aggregate->sides[0].stack_costs.suppressions, state->style);
   add_unnamed (list, summary);
   add_section (list, _ ("Taken as the Same"), NULL, pairings);
   add_file (list, aggregate->sides[0].profile, _ ("File Details"));

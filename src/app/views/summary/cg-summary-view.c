@@ -42,12 +42,12 @@ show_heading (CgSummaryView *self, const CgAggregate *aggregate)
   g_autofree char *duration =
       cg_units_format (&cg_time_metric, side_data->profile->duration, CG_STYLE_PLAIN);
   g_autofree char *peak_time =
-      cg_units_format (&cg_time_metric, side_data->peak_time, CG_STYLE_PLAIN);
+      cg_units_format (&cg_time_metric, side_data->stack_costs.peak_time, CG_STYLE_PLAIN);
   g_autoptr (GString) subtitle = g_string_new (side_data->profile->format_title);
 
   if (side_data->profile->duration > 0)
     g_string_append_printf (g_string_append (subtitle, " · "), _ ("ran for %s"), duration);
-  if (side_data->peak_time >= 0)
+  if (side_data->stack_costs.peak_time >= 0)
     g_string_append_printf (g_string_append (subtitle, " · "), _ ("peak at %s"), peak_time);
   cg_label_set_excerpt (
       self->command, cg_profile_string (side_data->profile, side_data->profile->command) ?: files);

@@ -274,7 +274,8 @@ static const CgCanvasHandlers handlers = { draw,
 static gpointer
 run_timeline (gpointer data, GCancellable *cancellable, GError **error)
 {
-  return cg_timeline_new (((CgRequest *) data)->aggregate, ((CgRequest *) data)->metric);
+  return cg_timeline_new (((CgRequest *) data)->aggregate, ((CgRequest *) data)->metric,
+                          cancellable);
 }
 
 static gpointer
@@ -282,9 +283,9 @@ run_share (gpointer data, GCancellable *cancellable, GError **error)
 {
   const CgRequest *request = data;
 
-  return request->function != CG_NONE
-             ? cg_timeline_new_share (request->aggregate, request->metric, request->function)
-             : NULL;
+  return request->function != CG_NONE ? cg_timeline_new_share (request->aggregate, request->metric,
+                                                               request->function, cancellable)
+                                      : NULL;
 }
 
 static void

@@ -17,7 +17,6 @@ struct _CgFilterBar
   GtkLabel *files;
   GtkDropDown *metric;
   GtkStringList *metric_titles;
-  GtkWidget *filter_button;
   GtkBox *chips;
   GtkSpinner *spinner;
   GtkLabel *share;
@@ -119,7 +118,7 @@ show_modes (CgFilterBar *self, const CgState *state)
   gtk_button_set_label (GTK_BUTTON (self->mode_buttons[CG_PAGE_SIZES]),
                         state->aggregate->has_stats ? _ ("Durations") : _ ("Sizes"));
   gtk_widget_set_visible (self->estimated,
-                          cg_aggregate_is_estimated (state->aggregate)
+                          cg_aggregate_has_estimated_trees (state->aggregate)
                               && (current == CG_PAGE_BOTTOM_UP || current == CG_PAGE_TOP_DOWN
                                   || current >= CG_PAGE_FLAME_GRAPH));
 }
@@ -136,7 +135,6 @@ cg_filter_bar_update (CgView *view, CgState *state, CgChanges changes)
       cg_label_set_excerpt (self->files, files);
       gtk_widget_set_visible (GTK_WIDGET (self->files),
                               !cg_sources_is_comparison (&state->sources));
-      gtk_widget_set_visible (self->filter_button, !state->aggregate->is_graph);
     }
   if (changes & (CG_CHANGE_DATA | CG_CHANGE_METRIC))
     show_metrics (self, state);
@@ -173,7 +171,6 @@ cg_filter_bar_class_init (CgFilterBarClass *class)
   CG_BIND (class, CgFilterBar, files);
   CG_BIND (class, CgFilterBar, metric);
   CG_BIND (class, CgFilterBar, metric_titles);
-  CG_BIND (class, CgFilterBar, filter_button);
   CG_BIND (class, CgFilterBar, chips);
   CG_BIND (class, CgFilterBar, spinner);
   CG_BIND (class, CgFilterBar, share);

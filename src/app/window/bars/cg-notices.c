@@ -184,9 +184,10 @@ cg_notices_update (CgView *view, CgState *state, CgChanges changes)
   self->watched = state->profile_set->profiles[CG_AFTER];
   cg_job_cancel (&self->job);
   gtk_widget_set_visible (self->siblings_bar, FALSE);
-  if (state->profile_set->profiles[CG_AFTER]->is_graph && paths[1] == NULL
-      && !cg_sources_is_comparison (&state->sources))
-    cg_job_start (&self->job, &job, self, &(char *){ g_strdup (paths[0]) });
+  if (paths[1] == NULL && !cg_sources_is_comparison (&state->sources))
+    cg_job_start (&self->job, &job, self,
+                  (&(CgSiblingsRequest){ state->profile_set->profiles[CG_AFTER]->format,
+                                         g_strdup (paths[0]) }));
 }
 
 static void

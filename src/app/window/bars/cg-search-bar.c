@@ -79,7 +79,7 @@ describe_search (const CgState *state)
   else
     cost = cg_share_format (search->aggregate, state->metric,
                             cg_search_get_cost (search, CG_NET, state->metric), CG_STYLE_PLAIN);
-  if (search->aggregate->is_graph)
+  if (!cg_aggregate_has_stacks (search->aggregate))
     return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s function, %s self",
                                          "%s functions, %s self", search->n_hits),
                             count, cost);

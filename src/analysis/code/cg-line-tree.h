@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The stacks of an export as a forest whose frames may have source lines. The call tree will
- * not do for that: they are merged by function, and a call graph has none. */
+/* Stacks as a forest whose frames may have source lines, for the exports. The call tree will not do
+ * for that, as it is merged by function, and a call graph has none. One thread uses a tree. */
 #pragma once
 
 #include "analysis/aggregate/cg-aggregate.h"
@@ -26,8 +26,9 @@ typedef struct
 void cg_line_tree_init (CgLineTree *tree, CgAggregate *aggregate);
 void cg_line_tree_clear (CgLineTree *tree);
 
-/* Adds the stacks of one side as they were recorded and filtered, in every metric. */
-void cg_line_tree_add_recorded (CgLineTree *tree, CgSide side, GCancellable *cancellable);
+/* Adds the stacks of every side in every metric: as they were recorded and filtered, or if there
+ * are none as they are estimated. */
+void cg_line_tree_add_all (CgLineTree *tree, GCancellable *cancellable);
 
 /* Adds stacks that are estimated from one side's call graph, in the metrics from @first to before
  * @end. Each function, line and call has the cost in them that it has in the graph. */

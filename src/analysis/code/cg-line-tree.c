@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "export/cg-line-tree.h"
+#include "analysis/code/cg-line-tree.h"
 
+#include "analysis/aggregate/cg-aggregate.h"
 #include "analysis/aggregate/cg-call-tree.h"
-#include "analysis/aggregate/cg-function-filters.h"
 #include "analysis/aggregate/cg-stack-costs.h"
 #include "base/cg-cancel.h"
 
@@ -56,7 +56,7 @@ cg_line_tree_has_negatives (const CgLineTree *tree, guint metric)
   return FALSE;
 }
 
-/* Shows the same frames as the call tree do. */
+/* Shows the same frames as the call tree does. */
 static guint32
 enter_frame (CgLineTree *tree, const CgAggregateSide *side_data, guint32 node, const CgFrame *frame)
 {
@@ -68,10 +68,6 @@ enter_frame (CgLineTree *tree, const CgAggregateSide *side_data, guint32 node, c
         node = CG_NONE;
       if (!cg_symbol_is_shown (tree->aggregate, side_data, symbol))
         continue;
-      /* Of collapsed frames the innermost stays, since the cost arises on its line. */
-      if (tree->aggregate->query->collapses_recursion && node != CG_NONE
-          && cg_line_tree_get_location (tree, node)->function == function)
-        node = tree->trie.nodes.data[node].parent;
       node = cg_line_tree_enter (
           tree, node, function, cg_profile_string (side_data->profile, symbol->file), symbol->line);
     }
@@ -80,11 +76,12 @@ enter_frame (CgLineTree *tree, const CgAggregateSide *side_data, guint32 node, c
 
 /* The node of each stack that is used, or NULL if cancelled. */
 static guint32 *
-place_stacks (CgLineTree *tree, const CgAggregateSide *side_data, const CgStackCosts *stack_costs,
-              GCancellable *cancellable)
+place_stacks (CgLineTree *tree, CgSide side, GCancellable *cancellable)
 {
-  const CgProfile *profile = side_data->profile;
-  g_autofree guint8 *is_needed = cg_stack_costs_find_sites (stack_costs, profile);
+  const CgAggregateSide *side_data = &tree->aggregate->sides[side];
+  const CgCallTree *call_tree = tree->aggregate->call_tree;
+  const CgProfile *profile = cg_aggregate_side_get_shown (side_data);
+  g_autofree guint8 *is_needed = cg_stack_costs_find_sites (side_data);
   g_autofree guint32 *site_nodes = cg_bulk_new_ids (profile->sites.len);
   guint32 *nodes;
 
@@ -104,11 +101,10 @@ place_stacks (CgLineTree *tree, const CgAggregateSide *side_data, const CgStackC
   for (CgStackId stack = 0; stack < profile->stacks.len; stack++)
     {
       nodes[stack] = site_nodes[profile->stacks.data[stack].site];
-      /* All its frames are hidden, and the call tree have chosen what takes its cost. */
-      if (nodes[stack] == CG_NONE && stack_costs->is_used[stack])
+      /* All its frames are hidden, and the call tree has chosen what takes its cost. */
+      if (nodes[stack] == CG_NONE && side_data->stack_costs.is_used[stack])
         nodes[stack] = cg_line_tree_enter (
-            tree, CG_NONE, tree->aggregate->call_tree->functions[side_data->stack_nodes[stack]],
-            NULL, 0);
+            tree, CG_NONE, call_tree->functions[call_tree->stack_nodes[side][stack]], NULL, 0);
     }
   return nodes;
 }
@@ -131,24 +127,33 @@ weigh_costs (CgLineTree *tree, CgSide side)
       }
 }
 
-void
-cg_line_tree_add_recorded (CgLineTree *tree, CgSide side, GCancellable *cancellable)
+static void
+add_recorded (CgLineTree *tree, CgSide side, GCancellable *cancellable)
 {
   const CgAggregateSide *side_data = &tree->aggregate->sides[side];
-  g_auto (CgStackCosts) stack_costs;
-  g_autofree guint32 *nodes = NULL;
+  g_autofree guint32 *nodes = place_stacks (tree, side, cancellable);
 
-  cg_stack_costs_init (&stack_costs, tree->aggregate, side);
-  nodes = place_stacks (tree, side_data, &stack_costs, cancellable);
   if (nodes == NULL)
     return;
   for (guint metric = 0; metric < tree->aggregate->metrics.n_real; metric++)
     {
-      CgNumbers column = cg_costs_get_column (&stack_costs.costs, side_data->columns[metric]);
+      CgNumbers column =
+          cg_costs_get_column (&side_data->stack_costs.costs, side_data->columns[metric]);
 
       for (CgStackId stack = 0; stack < column.len; stack++)
-        if (stack_costs.is_used[stack])
+        if (side_data->stack_costs.is_used[stack])
           cg_line_tree_add_cost (tree, side, metric, nodes[stack], column.data[stack]);
     }
   weigh_costs (tree, side);
+}
+
+void
+cg_line_tree_add_all (CgLineTree *tree, GCancellable *cancellable)
+{
+  for (CgSide side = 0; side < tree->aggregate->n_sides; side++)
+    if (cg_aggregate_has_stacks (tree->aggregate))
+      add_recorded (tree, side, cancellable);
+    else
+      cg_line_tree_add_estimated (tree, side, 0, tree->aggregate->metrics.list.len, TRUE,
+                                  cancellable);
 }

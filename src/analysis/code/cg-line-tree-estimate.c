@@ -9,9 +9,10 @@
  * up full, so the costs of functions, lines and calls are exact whatever the stacks are. */
 
 #include "analysis/call-graph/cg-cost-flow.h"
+#include "analysis/call-graph/cg-sharing.h"
+#include "analysis/code/cg-line-tree.h"
 #include "base/cg-cancel.h"
 #include "base/containers/cg-buckets.h"
-#include "export/cg-line-tree.h"
 
 /* An amount is small if the total is more than this many times as much. */
 #define SMALL_FRACTION 10000
@@ -24,7 +25,7 @@ typedef struct
 {
   CgFunctionId function;
   CgFunctionId callee; /* CG_NONE for the function's own cost */
-  guint32 source;      /* its place in the profile, or without lines its function or edge */
+  guint32 source;      /* its row among the graph's lines, or without lines its function or edge */
   guint32 line;
   const char *file;
   guint64 room;     /* what has yet to leave through it, in the current metric */
@@ -80,15 +81,13 @@ list_outlets (Divider *self)
   const CgAggregateSide *side_data = &self->tree->aggregate->sides[self->side];
   const CgCallGraph *graph = self->cost_flow.graph;
 
-  for (guint32 i = 0; self->has_lines && i < side_data->profile->line_costs.len; i++)
+  for (guint32 i = 0; self->has_lines && i < cg_graph_lines_count (&graph->lines); i++)
     {
-      const CgLineCost *place = &side_data->profile->line_costs.data[i];
+      CgLineCost row = cg_graph_lines_get (&graph->lines, i);
 
-      if (side_data->chosen_tracks[place->track])
-        add_outlet (self,
-                    (Outlet){ graph->aliases[place->function],
-                              place->callee != CG_NONE ? graph->aliases[place->callee] : CG_NONE, i,
-                              place->line, cg_profile_string (side_data->profile, place->file) });
+      if (cg_graph_lines_has (&graph->lines, i))
+        add_outlet (self, (Outlet){ row.function, row.callee, i, row.line,
+                                    cg_profile_string (side_data->profile, row.file) });
     }
   if (self->has_lines)
     return;
@@ -117,11 +116,8 @@ sort_outlets (Divider *self)
 static gint64
 get_real_cost (const Divider *self, const Outlet *outlet, guint real)
 {
-  const CgAggregateSide *side_data = &self->tree->aggregate->sides[self->side];
-
   if (self->has_lines)
-    return cg_costs_get (&side_data->profile->line_cost_values, side_data->columns[real],
-                         outlet->source);
+    return cg_graph_lines_get_cost (&self->cost_flow.graph->lines, outlet->source, real);
   return outlet->callee == CG_NONE ? self->cost_flow.graph->self[real][outlet->source]
                                    : self->cost_flow.graph->edge_costs[real][outlet->source];
 }
@@ -150,24 +146,6 @@ measure_outlets (Divider *self)
   return total;
 }
 
-/* Shares an amount among parts in proportion. Each rounding makes up for the one before, so the
- * shares add up to the amount, and none exceeds its part. */
-typedef struct
-{
-  guint64 amount;
-  unsigned __int128 whole;
-  unsigned __int128 remainder;
-} Sharing;
-
-static guint64
-take_share (Sharing *sharing, guint64 side_data)
-{
-  unsigned __int128 product = (unsigned __int128) side_data * sharing->amount + sharing->remainder;
-
-  sharing->remainder = product % sharing->whole;
-  return product / sharing->whole;
-}
-
 static void
 add_entry (Divider *self, Entry entry)
 {
@@ -180,7 +158,7 @@ static void
 balance (Divider *self, guint32 unit)
 {
   const CgAggregate *aggregate = self->tree->aggregate;
-  Sharing calls = { 0 };
+  CgSharing calls = { 0 };
 
   for (guint32 i = self->first_leaving[unit]; i < self->first_leaving[unit + 1]; i++)
     calls.amount += self->outlets.data[self->leaving[i]].room;
@@ -199,7 +177,7 @@ balance (Divider *self, guint32 unit)
       {
         Outlet *call = &self->outlets.data[self->entering[i]];
 
-        call->room = take_share (&calls, call->room);
+        call->room = cg_sharing_take (&calls, call->room);
       }
 }
 
@@ -265,14 +243,14 @@ pass_on (Divider *self, const Entry *entry, Outlet *outlet, guint64 amount)
 static void
 share (Divider *self, const Entry *entry, guint32 unit)
 {
-  Sharing sharing = { entry->amount, self->rooms[unit] };
+  CgSharing sharing = { entry->amount, self->rooms[unit] };
   Entry gathered = { entry->parent, entry->function };
 
   self->rooms[unit] -= entry->amount;
   for (guint32 i = self->first_leaving[unit]; i < self->first_leaving[unit + 1]; i++)
     {
       Outlet *outlet = &self->outlets.data[self->leaving[i]];
-      guint64 amount = take_share (&sharing, outlet->room);
+      guint64 amount = cg_sharing_take (&sharing, outlet->room);
 
       if (amount >= self->least_large)
         {
@@ -363,12 +341,12 @@ cg_line_tree_add_estimated (CgLineTree *tree, CgSide side, guint first, guint en
   Divider self = {
     .tree = tree,
     .side = side,
-    .has_lines = has_lines && tree->aggregate->sides[side].profile->is_graph,
+    .has_lines = has_lines && cg_graph_lines_count (&tree->aggregate->graphs[side]->lines) > 0,
     .ways = g_hash_table_new_full (NULL, NULL, NULL, g_free),
   };
 
   cg_cost_flow_init (&self.cost_flow, cg_aggregate_get_graph (tree->aggregate, side),
-                     tree->aggregate->profile_set, tree->aggregate->metrics.n_real);
+                     tree->aggregate->profile_set);
   list_outlets (&self);
   sort_outlets (&self);
   self.rooms = cg_bulk_new (guint64, self.cost_flow.graph->n_units);

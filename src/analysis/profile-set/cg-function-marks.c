@@ -1,12 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "analysis/aggregate/cg-function-filters.h"
+#include "analysis/profile-set/cg-function-marks.h"
 
 #include "analysis/profile-set/cg-system-code.h"
 #include "symbols/names/cg-short-name.h"
 
-/* A stack's marks: one bit for each Focus that it satisfies, and this one. */
-#define EXCLUDED (1U << 31)
 #define MAX_FOCUSES 31
 
 static gboolean
@@ -55,41 +53,42 @@ mark_module (const CgProfileSet *profile_set, const char *path, guint32 mark, gu
 /* A function or module that was picked in one recording may be missing from the next. Its filter
  * stays, as the one after that may have it again. */
 static void
-mark_picked (CgAggregate *aggregate, const CgFilter *filter, guint32 mark, guint32 *marks)
+mark_picked (const CgProfileSet *profile_set, GPtrArray *warnings, const CgFilter *filter,
+             guint32 mark, guint32 *marks)
 {
   g_autofree char *name = NULL;
   g_autofree char *title = NULL;
 
   if (filter->match == CG_MATCH_FUNCTION
-          ? mark_function (aggregate->profile_set, filter->function, mark, marks)
-          : mark_module (aggregate->profile_set, filter->text, mark, marks))
+          ? mark_function (profile_set, filter->function, mark, marks)
+          : mark_module (profile_set, filter->text, mark, marks))
     return;
   name = filter->match == CG_MATCH_FUNCTION ? cg_short_name (filter->text, CG_NAME_SHORTEST)
                                             : g_strdup (filter->text);
   title = cg_filter_describe_as (filter, name);
-  g_ptr_array_add (aggregate->warnings,
+  g_ptr_array_add (warnings,
                    g_strdup_printf (_ ("The filter “%s” matches nothing in this profile"), title));
 }
 
 static gboolean
-mark_functions (CgAggregate *aggregate, const CgFilter *filter, guint32 mark, guint32 *marks,
-                GError **error)
+mark_functions (const CgProfileSet *profile_set, GPtrArray *warnings, const CgFilter *filter,
+                guint32 mark, guint32 *marks, GError **error)
 {
   g_autoptr (GError) cause = NULL;
   g_autoptr (GRegex) regex = NULL;
 
   if (filter->match == CG_MATCH_FUNCTION || filter->match == CG_MATCH_MODULE)
     {
-      mark_picked (aggregate, filter, mark, marks);
+      mark_picked (profile_set, warnings, filter, mark, marks);
       return TRUE;
     }
   if (filter->match == CG_MATCH_PATTERN
       && (regex = g_regex_new (filter->text, G_REGEX_OPTIMIZE, 0, &cause)) == NULL)
     return cg_fail (error, CG_ERROR_USAGE, "%s", cause->message);
 
-  for (CgFunctionId id = 0; id < aggregate->profile_set->functions.len; id++)
+  for (CgFunctionId id = 0; id < profile_set->functions.len; id++)
     {
-      const char *name = cg_aggregate_get_function (aggregate, id)->name;
+      const char *name = cg_profile_set_get_function (profile_set, id)->name;
 
       if (regex != NULL ? g_regex_match (regex, name, 0, NULL) : g_str_equal (name, filter->text))
         marks[id] |= mark;
@@ -97,74 +96,77 @@ mark_functions (CgAggregate *aggregate, const CgFilter *filter, guint32 mark, gu
   return TRUE;
 }
 
-static void
-keep_stacks (CgAggregateSide *side_data, const guint32 *function_marks, guint32 wanted)
+guint8 *
+cg_function_marks_keep_stacks (const CgFunctionMarks *marks, const CgProfile *profile,
+                               const CgFunctionId *joined, const guint8 *chosen_tracks)
 {
-  const CgProfile *profile = side_data->profile;
+  guint32 wanted = (1U << marks->n_focuses) - 1;
   g_autofree guint32 *site_marks =
-      function_marks != NULL ? cg_bulk_new (guint32, profile->sites.len) : NULL;
+      marks->marks != NULL ? cg_bulk_new (guint32, profile->sites.len) : NULL;
+  guint8 *is_kept = cg_bulk_new (guint8, profile->stacks.len);
 
-  for (CgSiteId site = 0; site < profile->sites.len && site_marks != NULL; site++)
+  for (CgSiteId id = 0; id < profile->sites.len && site_marks != NULL; id++)
     {
-      const CgFrame *frame = &profile->frames.data[profile->sites.data[site].frame];
-      guint32 marks = profile->sites.data[site].parent != CG_NONE
-                          ? site_marks[profile->sites.data[site].parent]
-                          : 0;
+      CgSite site = profile->sites.data[id];
 
-      CG_FOR_EACH_SYMBOL (symbol, profile, frame)
+      site_marks[id] = site.parent != CG_NONE ? site_marks[site.parent] : 0;
+      CG_FOR_EACH_SYMBOL (symbol, profile, &profile->frames.data[site.frame])
         {
-          if (!(symbol->flags & CG_SYMBOL_SKIPPED))
-            marks = (symbol->flags & CG_SYMBOL_ROOT ? 0 : marks)
-                    | function_marks[side_data->joined[symbol->function]];
+          if (symbol->flags & CG_SYMBOL_SKIPPED)
+            continue;
+          if (symbol->flags & CG_SYMBOL_ROOT)
+            site_marks[id] = 0;
+          site_marks[id] |= marks->marks[joined[symbol->function]];
         }
-      site_marks[site] = marks;
     }
-
-  side_data->kept_stacks = cg_bulk_new (guint8, profile->stacks.len);
   for (CgStackId i = 0; i < profile->stacks.len; i++)
-    side_data->kept_stacks[i] =
-        side_data->chosen_tracks[profile->stacks.data[i].track]
-        && (site_marks == NULL || site_marks[profile->stacks.data[i].site] == wanted);
+    is_kept[i] = chosen_tracks[profile->stacks.data[i].track]
+                 && (site_marks == NULL || site_marks[profile->stacks.data[i].site] == wanted);
+  return is_kept;
 }
 
 gboolean
-cg_function_filters_apply (CgAggregate *aggregate, GError **error)
+cg_function_marks_init (CgFunctionMarks *marks, const CgProfileSet *profile_set,
+                        const CgQuery *query, GPtrArray *warnings, GError **error)
 {
-  const CgQuery *query = aggregate->query;
-  gsize n_functions = aggregate->profile_set->functions.len;
-  g_autofree guint32 *marks = NULL;
+  gsize n_functions = profile_set->functions.len;
   g_autofree guint32 *hidden = NULL;
-  guint n_focuses = 0;
 
+  *marks = (CgFunctionMarks){ NULL };
   for (guint i = 0; i < query->filters->len; i++)
     {
       const CgFilter *filter = cg_query_get_filter (query, i);
-      guint32 **column = filter->kind == CG_FILTER_HIDE ? &hidden : &marks;
+      guint32 **column = filter->kind == CG_FILTER_HIDE ? &hidden : &marks->marks;
 
       if (cg_filter_is_by_track (filter))
         continue;
-      if (filter->kind == CG_FILTER_FOCUS && n_focuses == MAX_FOCUSES)
+      if (filter->kind == CG_FILTER_FOCUS && marks->n_focuses == MAX_FOCUSES)
         return cg_fail (error, CG_ERROR_USAGE, _ ("At most %d focus filters can apply at once"),
                         MAX_FOCUSES);
       if (*column == NULL)
         *column = cg_bulk_new0 (guint32, n_functions);
-      if (!mark_functions (aggregate, filter,
-                           filter->kind == CG_FILTER_FOCUS ? 1U << n_focuses++ : EXCLUDED, *column,
-                           error))
+      if (!mark_functions (profile_set, warnings, filter,
+                           filter->kind == CG_FILTER_FOCUS ? 1U << marks->n_focuses++
+                                                           : CG_MARK_EXCLUDED,
+                           *column, error))
         return FALSE;
     }
 
   if (hidden != NULL || query->hides_system)
     {
-      g_autoptr (CgSystemCode) system =
-          cg_system_code_new (aggregate->profile_set, query->system_rules);
+      g_autoptr (CgSystemCode) system = cg_system_code_new (profile_set, query->system_rules);
 
-      aggregate->hidden = cg_bulk_new (guint8, n_functions);
+      marks->hidden = cg_bulk_new (guint8, n_functions);
       for (CgFunctionId id = 0; id < n_functions; id++)
-        aggregate->hidden[id] = (hidden != NULL && hidden[id] != 0)
-                                || (query->hides_system && cg_system_code_holds (system, id));
+        marks->hidden[id] = (hidden != NULL && hidden[id] != 0)
+                            || (query->hides_system && cg_system_code_holds (system, id));
     }
-  for (CgSide side = 0; side < aggregate->n_sides; side++)
-    keep_stacks (&aggregate->sides[side], marks, (1U << n_focuses) - 1);
   return TRUE;
+}
+
+void
+cg_function_marks_clear (CgFunctionMarks *marks)
+{
+  g_clear_pointer (&marks->marks, g_free);
+  g_clear_pointer (&marks->hidden, g_free);
 }

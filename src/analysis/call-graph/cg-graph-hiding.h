@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Charge to Caller and Hide System Code for a call graph. Any thread may call this. */
+#pragma once
+
+#include "analysis/call-graph/cg-call-graph.h"
+
+/* A graph in which the own cost of each hidden function has gone to its callers, and its callees
+ * have become theirs. As with stacks, a hidden function keeps the cost that no visible one is
+ * outside of. The total stays the same. @graph must have lines, and @hidden a byte for each
+ * function.
+ *
+ * The result is marked as estimated if it had to be assumed that a function's cost divides the same
+ * way whoever called it. It fails if far too many calls would result. */
+CgCallGraph *cg_graph_hide (const CgCallGraph *graph, const guint8 *hidden,
+                            GCancellable *cancellable, GError **error);

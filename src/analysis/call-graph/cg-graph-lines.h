@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The source lines that a call graph is made of: those of a profile, or what a filter left of them.
+ * Either way, these functions give them in the profile set's function ids and real metrics. */
+#pragma once
+
+#include "model/cg-profile.h"
+
+typedef struct
+{
+  const CgLineCosts *table;
+
+  /* These translate a profile's table. They are NULL for one that a filter made. */
+  CgFunctionId *function_ids;
+  const guint *columns; /* the table's column for each real metric */
+  const guint8 *chosen_tracks;
+
+  CgLineCosts *own_table; /* the same as `table` if a filter made it, else NULL */
+} CgGraphLines;
+
+/* The lines of @profile on the chosen tracks. @joined gives the profile set's id for each of its
+ * functions. All arguments must outlive the result. */
+CgGraphLines cg_graph_lines_of_profile (const CgProfile *profile, const CgFunctionId *joined,
+                                        const guint *columns, const guint8 *chosen_tracks);
+
+void cg_graph_lines_clear (CgGraphLines *lines);
+
+/* Rows are numbered from 0 to before this, and some of them may be absent. */
+static inline gsize
+cg_graph_lines_count (const CgGraphLines *lines)
+{
+  return lines->table != NULL ? lines->table->rows.len : 0;
+}
+
+static inline gboolean
+cg_graph_lines_has (const CgGraphLines *lines, gsize row)
+{
+  return lines->chosen_tracks == NULL || lines->chosen_tracks[lines->table->rows.data[row].track];
+}
+
+/* Its file and track are still the profile's. */
+static inline CgLineCost
+cg_graph_lines_get (const CgGraphLines *lines, gsize row)
+{
+  CgLineCost line = lines->table->rows.data[row];
+
+  if (lines->function_ids != NULL)
+    {
+      line.function = lines->function_ids[line.function];
+      line.callee = line.callee != CG_NONE ? lines->function_ids[line.callee] : CG_NONE;
+    }
+  return line;
+}
+
+static inline guint
+cg_graph_lines_find_column (const CgGraphLines *lines, guint metric)
+{
+  return lines->columns != NULL ? lines->columns[metric] : metric;
+}
+
+static inline gint64
+cg_graph_lines_get_cost (const CgGraphLines *lines, gsize row, guint metric)
+{
+  return cg_costs_get (&lines->table->values, cg_graph_lines_find_column (lines, metric), row);
+}
+
+static inline gint64
+cg_graph_lines_get_calls (const CgGraphLines *lines, gsize row)
+{
+  return lines->table->calls.data[row];
+}

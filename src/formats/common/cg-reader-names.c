@@ -1,0 +1,127 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "formats/common/cg-reader-names.h"
+
+#include "symbols/names/cg-demangle.h"
+
+#define UNRESOLVED_NAME "<unresolved function>"
+
+CgFunctionId
+cg_reader_function (CgReader *reader, CgStringId name, CgStringId module, CgStringId key,
+                    CgStringId file)
+{
+  const CgProfile *profile = reader->builder->profile;
+  g_autofree char *demangled = cg_demangle (
+      (CgText){ cg_profile_string (profile, name), profile->strings.lengths.data[name] });
+  CgFunctionId function;
+
+  if (demangled == NULL)
+    return cg_builder_function (reader->builder, name, module, key, file);
+
+  function = cg_builder_function (
+      reader->builder, cg_builder_string (reader->builder, demangled, -1), module, key, file);
+  cg_builder_set_mangled_name (reader->builder, function, name);
+  return function;
+}
+
+/* Whether @name is "MODULE+0x…", "[MODULE]", or a module that has brackets of its own. */
+static gboolean
+is_named_after_module (const char *name, const char *module)
+{
+  gsize length = strlen (module);
+
+  if (g_str_has_prefix (name, module))
+    return g_str_has_prefix (name + length, "+0x") || (name[0] == '[' && name[length] == '\0');
+  return name[0] == '[' && g_str_has_prefix (name + 1, module)
+         && g_str_equal (name + 1 + length, "]");
+}
+
+void
+cg_reader_flag_stand_in (CgReader *reader, CgFunctionId function)
+{
+  const CgProfile *profile = reader->builder->profile;
+  const char *name = cg_profile_string (profile, profile->functions.data[function].name);
+  const char *module = cg_profile_string (profile, profile->functions.data[function].module);
+
+  if (g_str_has_prefix (name, "0x"))
+    cg_builder_flag_function (reader->builder, function,
+                              CG_FUNCTION_NO_SYMBOL | CG_FUNCTION_BARE_ADDRESS);
+  else if (g_str_equal (name, UNRESOLVED_NAME))
+    cg_builder_flag_function (reader->builder, function,
+                              CG_FUNCTION_NO_SYMBOL | CG_FUNCTION_PLACEHOLDER);
+  else if (g_str_has_prefix (name, "???")
+           || is_named_after_module (name, cg_path_get_base (module) ?: "unknown"))
+    cg_builder_flag_function (reader->builder, function, CG_FUNCTION_NO_SYMBOL);
+}
+
+CgFunctionId
+cg_reader_function_or_stand_in (CgReader *reader, CgStringId name, CgStringId module,
+                                CgStringId key, CgStringId file)
+{
+  CgFunctionId function = cg_reader_function (reader, name, module, key, file);
+
+  cg_reader_flag_stand_in (reader, function);
+  return function;
+}
+
+static CgFunctionId
+add_stand_in (CgReader *reader, const char *name, CgStringId module, CgFunctionFlags flags)
+{
+  CgFunctionId function =
+      cg_builder_function (reader->builder, cg_builder_string (reader->builder, name, -1), module,
+                           CG_NO_STRING, CG_NO_STRING);
+
+  cg_builder_flag_function (reader->builder, function, CG_FUNCTION_NO_SYMBOL | flags);
+  return function;
+}
+
+CgFunctionId
+cg_reader_unknown_function (CgReader *reader, CgStringId module)
+{
+  const char *base =
+      cg_path_get_base (cg_profile_string (reader->builder->profile, module) ?: "unknown");
+  g_autofree char *name = base[0] == '[' && g_str_has_suffix (base, "]")
+                              ? g_strdup (base)
+                              : g_strconcat ("[", base, "]", NULL);
+
+  return add_stand_in (reader, name, module, 0);
+}
+
+CgFunctionId
+cg_reader_address_function (CgReader *reader, CgStringId module, guint64 address)
+{
+  const char *base = cg_path_get_base (cg_profile_string (reader->builder->profile, module));
+  g_autofree char *name = g_strdup_printf ("%s%s0x%" G_GINT64_MODIFIER "x", base ?: "",
+                                           base != NULL ? "+" : "", address);
+
+  return add_stand_in (reader, name, module, base != NULL ? 0 : CG_FUNCTION_BARE_ADDRESS);
+}
+
+CgFunctionId
+cg_reader_unresolved_function (CgReader *reader, CgStringId module)
+{
+  return add_stand_in (reader, UNRESOLVED_NAME, module, CG_FUNCTION_PLACEHOLDER);
+}
+
+void
+cg_reader_adopt_standard_metric (CgMetric *metric)
+{
+  for (CgMetricRole role = 0; role < CG_N_ROLES; role++)
+    {
+      CgMetric standard = cg_metric_get_standard (role);
+
+      if (g_strcmp0 (standard.name, metric->name) != 0)
+        continue;
+      metric->role = role;
+      metric->kind = standard.kind;
+      metric->title = metric->title ?: standard.title;
+      metric->description = metric->description ?: standard.description;
+    }
+}
+
+guint
+cg_reader_bytes_metric (CgReader *reader)
+{
+  return cg_builder_metric (reader->builder,
+                            &(CgMetric){ "bytes", _ ("Bytes"), .unit = CG_UNIT_BYTES });
+}
