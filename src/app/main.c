@@ -49,34 +49,35 @@ parse (Start *start, GStrv *arguments, GError **error)
 }
 
 static void
-check_metric (CgState *state, CgChanges changes, const char *name)
+check_metric (CgDocument *document, CgChanges changes, const char *name)
 {
+  const CgAggregate *aggregate = cg_document_get_aggregate (document);
   g_autoptr (GError) error = NULL;
 
-  if (state->aggregate == NULL)
+  if (aggregate == NULL)
     return;
-  g_signal_handlers_disconnect_by_data (state, (gpointer) name);
-  if (cg_metrics_choose (&state->aggregate->metrics, name, &error) == CG_NONE)
-    cg_state_tell (state, "%s", error->message);
+  g_signal_handlers_disconnect_by_data (document, (gpointer) name);
+  if (cg_metrics_choose (&aggregate->metrics, name, &error) == CG_NONE)
+    cg_document_tell (document, "%s", error->message);
 }
 
 static void
 on_activate (GtkApplication *application, Start *start)
 {
   CgWindow *window = cg_window_new (application);
-  CgState *state = cg_window_get_state (window);
-  CgViewState *view_state = cg_state_edit (state);
+  CgModels *models = cg_window_get_models (window);
+  CgViewState *view_state = cg_navigation_edit (models->navigation);
 
   if (g_strcmp0 (start->view, "timeline") == 0)
     cg_window_open_timeline (window, TRUE);
   else if (start->view != NULL)
     view_state->page = cg_page_find (start->view);
   cg_view_state_set_metric (view_state, start->metric);
-  cg_state_shift (state, view_state);
+  cg_navigation_shift (models->navigation, view_state);
   if (start->metric != NULL)
-    g_signal_connect (state, "changed", G_CALLBACK (check_metric), start->metric);
+    g_signal_connect (models->document, "changed", G_CALLBACK (check_metric), start->metric);
   if (start->pipeline != NULL)
-    cg_state_adopt (state, g_steal_pointer (&start->pipeline));
+    cg_document_load (models->document, g_steal_pointer (&start->pipeline));
   gtk_window_present (GTK_WINDOW (window));
 }
 

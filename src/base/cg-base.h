@@ -31,3 +31,7 @@ gboolean cg_fail (GError **error, CgError code, const char *format, ...) G_GNUC_
 
 /* g_strdup() as a GCopyFunc. */
 gpointer cg_copy_string (gconstpointer string, gpointer unused);
+
+/* The domain of an error whose message has several lines. It has the codes of CG_ERROR, and
+ * whatever the message quotes has been escaped. */
+#define CG_LIST_ERROR (g_quark_from_static_string ("cg-list-error"))

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "cli/cg-cli.h"
+#include "cli/cg-cli-commands.h"
+#include "cli/cg-cli-messages.h"
 #include "export/cg-export.h"
 
 gboolean

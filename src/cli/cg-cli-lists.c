@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The commands that print a table or a tree. */
+/* The commands that describe a profile, or print a table or a tree of it. */
 
 #include "analysis/code/cg-lines.h"
 #include "analysis/rows/tables/cg-callers-callees.h"
@@ -8,9 +8,8 @@
 #include "analysis/rows/tables/cg-function-table.h"
 #include "analysis/rows/trees/cg-bottom-up.h"
 #include "analysis/rows/trees/cg-top-down.h"
-#include "cli/cg-cli.h"
-
-#include <stdio.h>
+#include "cli/cg-cli-commands.h"
+#include "cli/cg-cli-messages.h"
 
 /* Defaults prune the text for people only. */
 #define TEXT_ROWS 25
@@ -38,19 +37,21 @@ static void
 write_csv (CgCli *cli, const CgListing *listing)
 {
   CgLeftOut left_out = cg_listing_write_csv (listing, &cli->output);
+  CgReport report = cg_cli_get_report (cli);
   g_autofree char *note = NULL;
 
   /* CSV is whole unless the user prunes it, but for the cut-off of an estimated tree. */
   if (left_out.n_small == 0 || cli->min_percent >= 0)
     return;
-  note = cg_cli_describe_cut_off (cli, &left_out);
-  fprintf (stderr, "callgrove-cli: %s%s\n", _ ("note: "), note);
+  note = cg_report_describe_cut_off (&report, &left_out);
+  cg_cli_complain (_ ("note: "), note);
 }
 
 static gboolean
 print (CgCli *cli, CgRowSet *taken_rows, const char *key, gboolean is_tree)
 {
   g_autoptr (CgRowSet) rows = taken_rows;
+  CgReport report = cg_cli_get_report (cli);
   CgListing listing = { rows,
                         cg_order_by_cost (cli->metric),
                         is_tree,
@@ -62,15 +63,15 @@ print (CgCli *cli, CgRowSet *taken_rows, const char *key, gboolean is_tree)
     listing.order.column.measure = CG_MEASURE_SELF;
   if (cli->min_percent >= 0)
     listing.cut_off = cg_cut_off_of_total (rows, cli->metric, cli->min_percent);
-  else if (cli->format == CG_CLI_TEXT && cli->limit < 0)
+  else if (cli->format == CG_REPORT_TEXT && cli->limit < 0)
     prune_for_people (&listing);
 
-  if (cli->format == CG_CLI_JSON)
+  if (cli->format == CG_REPORT_JSON)
     cg_listing_write_json (&listing, key, &cli->output);
-  else if (cli->format == CG_CLI_CSV)
+  else if (cli->format == CG_REPORT_CSV)
     write_csv (cli, &listing);
   else
-    cg_cli_write_text (cli, &listing);
+    cg_report_write_text_listing (&report, &listing);
   return TRUE;
 }
 
@@ -78,10 +79,19 @@ static gboolean
 find_function (const CgCli *cli, CgFunctionId *function, GError **error)
 {
   g_autoptr (CgRowSet) functions = cg_function_table_new (cli->aggregate, NULL);
-  guint32 row = cg_cli_find_function (cli, functions, cli->function_name, error);
+  guint32 row = cg_function_lookup (functions, cli->function_name, cg_cli_get_scope (cli), error);
 
   *function = row != CG_NONE ? functions->functions[row] : CG_NONE;
   return row != CG_NONE;
+}
+
+gboolean
+cg_cli_run_info (CgCli *cli, GError **error)
+{
+  CgReport report = cg_cli_get_report (cli);
+
+  cg_report_write_info (&report);
+  return TRUE;
 }
 
 gboolean
@@ -137,5 +147,6 @@ cg_cli_run_cycles (CgCli *cli, GError **error)
   g_autoptr (CgRowSet) functions = cg_function_table_new (cli->aggregate, NULL);
 
   /* In text, each cycle's members follow it. */
-  return print (cli, cg_cycles_new (functions, cli->metric), "cycles", cli->format == CG_CLI_TEXT);
+  return print (cli, cg_cycles_new (functions, cli->metric), "cycles",
+                cli->format == CG_REPORT_TEXT);
 }

@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* What callgrove-cli writes to standard error. */
-
+#include "cli/cg-cli-messages.h"
 #include "base/cg-escape.h"
-#include "cli/cg-cli.h"
 
 #include <stdio.h>
 
@@ -28,7 +26,7 @@ CgExit
 cg_cli_report_error (const GError *error)
 {
   /* A list has escaped what it quotes, and its own line breaks are meant. */
-  if (error->domain == CG_CLI_LIST_ERROR)
+  if (error->domain == CG_LIST_ERROR)
     {
       g_auto (GStrv) lines = g_strsplit (error->message, "\n", -1);
 
@@ -39,7 +37,7 @@ cg_cli_report_error (const GError *error)
 
           fprintf (stderr, "%s\n", line);
         }
-      return error->code;
+      return error->code == CG_ERROR_USAGE ? CG_EXIT_USAGE : CG_EXIT_FAILED;
     }
 
   cg_cli_complain ("", error->message);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+#include "cli/cg-cli-options.h"
 #include "analysis/query/cg-suppressions.h"
-#include "cli/cg-cli.h"
 
 #include <locale.h>
 
@@ -182,11 +182,11 @@ read_output_options (CgCli *cli, const Typed *typed, GError **error)
   while (typed->format != NULL && cli->format < G_N_ELEMENTS (formats)
          && !g_str_equal (typed->format, formats[cli->format]))
     cli->format++;
-  if (cli->format > (is_check ? CG_CLI_MARKDOWN : CG_CLI_CSV))
+  if (cli->format > (is_check ? CG_REPORT_MARKDOWN : CG_REPORT_CSV))
     return cg_fail (error, CG_ERROR_USAGE, _ ("“%s” has no format “%s”; choose text, json or csv"),
                     cli->command->name, typed->format);
   /* These hold warnings and the names of groups too, and are the same for every user. */
-  if (cli->format == CG_CLI_JSON || cli->format == CG_CLI_CSV)
+  if (cli->format == CG_REPORT_JSON || cli->format == CG_REPORT_CSV)
     setlocale (LC_ALL, "C");
 
   cli->sorts_by_self = g_strcmp0 (typed->sort, "self") == 0;

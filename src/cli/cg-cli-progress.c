@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "cli/cg-cli.h"
+#include "cli/cg-cli-progress.h"
 
 #include <stdio.h>
 #include <unistd.h>

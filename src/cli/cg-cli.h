@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* What the parts of callgrove-cli share. */
+/* One run of callgrove-cli: what was asked for, and then what was read. */
 #pragma once
 
 #include "analysis/aggregate/cg-aggregate.h"
 #include "jobs/cg-sources.h"
-#include "report/cg-listing.h"
+#include "report/cg-report.h"
 
 typedef enum
 {
@@ -14,17 +14,6 @@ typedef enum
   CG_EXIT_USAGE,
   CG_EXIT_REGRESSION,
 } CgExit;
-
-typedef enum
-{
-  CG_CLI_TEXT,
-  CG_CLI_JSON,
-  CG_CLI_CSV,
-  CG_CLI_MARKDOWN,
-} CgCliFormat;
-
-/* A message of several lines. The error's code is the CgExit to end with. */
-#define CG_CLI_LIST_ERROR (g_quark_from_static_string ("cg-cli-list-error"))
 
 typedef struct _CgCli CgCli;
 
@@ -45,7 +34,7 @@ struct _CgCli
   CgQuery *query;
   GPtrArray *warnings;
 
-  CgCliFormat format;
+  CgReportFormat format;
   char *metric_name;
   gint64 limit;       /* negative if not given */
   gint64 depth;       /* 0 for all */
@@ -68,37 +57,15 @@ struct _CgCli
   CgExit status;
 };
 
-/* cg-cli-messages.c: these write to standard error. A warning also joins the answer's `warnings`,
- * and is given only once. */
-void cg_cli_complain (const char *heading, const char *message);
-void cg_cli_warn (CgCli *cli, const char *warning);
-CgExit cg_cli_report_error (const GError *error);
+static inline CgReport
+cg_cli_get_report (CgCli *cli)
+{
+  return (CgReport){ cli->aggregate,        cli->metric,   cli->format,
+                     cli->shows_full_names, cli->warnings, &cli->output };
+}
 
-/* cg-cli-options.c. @commands ends with a zeroed one. Leaves `command` NULL if there is nothing to
- * run. */
-gboolean cg_cli_parse (CgCli *cli, const CgCommand *commands, GStrv *arguments, GError **error);
-
-/* cg-cli-progress.c: cg_sources_load(), with a progress line on a terminal if that takes long. */
-CgProfileSet *cg_cli_load (CgCli *cli, GError **error);
-
-/* cg-cli-lookup.c: the row of a function table that the user means by @name, or CG_NONE. */
-guint32 cg_cli_find_function (const CgCli *cli, const CgRowSet *functions, const char *name,
-                              GError **error);
-
-/* cg-cli-text.c */
-void cg_cli_write_text (CgCli *cli, const CgListing *listing);
-char *cg_cli_describe_cut_off (const CgCli *cli, const CgLeftOut *left_out);
-
-/* The commands. */
-gboolean cg_cli_run_info (CgCli *cli, GError **error);
-gboolean cg_cli_run_functions (CgCli *cli, GError **error);
-gboolean cg_cli_run_callers (CgCli *cli, GError **error);
-gboolean cg_cli_run_callees (CgCli *cli, GError **error);
-gboolean cg_cli_run_lines (CgCli *cli, GError **error);
-gboolean cg_cli_run_top_down (CgCli *cli, GError **error);
-gboolean cg_cli_run_bottom_up (CgCli *cli, GError **error);
-gboolean cg_cli_run_cycles (CgCli *cli, GError **error);
-gboolean cg_cli_prepare_export (CgCli *cli, GError **error);
-gboolean cg_cli_run_export (CgCli *cli, GError **error);
-gboolean cg_cli_prepare_check (CgCli *cli, GError **error);
-gboolean cg_cli_run_check (CgCli *cli, GError **error);
+static inline CgFunctionScope
+cg_cli_get_scope (const CgCli *cli)
+{
+  return (CgFunctionScope){ cli->module_name, cli->file_name };
+}

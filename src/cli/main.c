@@ -2,7 +2,10 @@
 
 #include "analysis/query/cg-suppressions.h"
 #include "base/cg-text.h"
-#include "cli/cg-cli.h"
+#include "cli/cg-cli-commands.h"
+#include "cli/cg-cli-messages.h"
+#include "cli/cg-cli-options.h"
+#include "cli/cg-cli-progress.h"
 
 #include <gio/gunixoutputstream.h>
 #include <locale.h>

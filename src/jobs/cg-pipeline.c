@@ -3,6 +3,7 @@
 #include "jobs/cg-pipeline.h"
 
 #include "analysis/aggregate/cg-carry-over.h"
+#include "analysis/rows/cg-outline.h"
 #include "analysis/rows/tables/cg-function-table.h"
 #include "analysis/rows/trees/cg-bottom-up.h"
 #include "analysis/rows/trees/cg-top-down.h"
@@ -89,30 +90,36 @@ start_stage (CgPipeline *pipeline, CgStage stage, GTaskThreadFunc run)
   g_task_run_in_thread (task, run);
 }
 
+/* The roots, and the heaviest path that the Top-Down tab opens with. */
 static void
 top_down_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   CgPipeline *pipeline = data;
+  CgAggregate *aggregate = pipeline->results[CG_STAGE_BOTTOM_UP]->aggregate;
 
-  if (!g_cancellable_is_cancelled (cancellable))
-    pipeline->results[CG_STAGE_TOP_DOWN] =
-        cg_top_down_new (pipeline->results[CG_STAGE_BOTTOM_UP]->aggregate, cancellable);
+  pipeline->results[CG_STAGE_TOP_DOWN] = cg_top_down_new (aggregate, cancellable);
+  cg_outline_prepare_heaviest (pipeline->results[CG_STAGE_TOP_DOWN], aggregate->metrics.preferred,
+                               cancellable);
   g_task_return_boolean (task, TRUE);
 }
 
+/* The table of functions, with the columns that the Caller/Callee tab opens with. */
 static void
 functions_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   CgPipeline *pipeline = data;
+  CgAggregate *aggregate = pipeline->results[CG_STAGE_BOTTOM_UP]->aggregate;
+  CgRowSet *functions = cg_function_table_new (aggregate, cancellable);
 
-  if (!g_cancellable_is_cancelled (cancellable))
-    pipeline->results[CG_STAGE_FUNCTIONS] =
-        cg_function_table_new (pipeline->results[CG_STAGE_BOTTOM_UP]->aggregate, cancellable);
+  for (CgValue value = CG_SELF; value <= CG_INCLUSIVE && !g_cancellable_is_cancelled (cancellable);
+       value++)
+    cg_row_set_get_column (functions, value, CG_NET, aggregate->metrics.preferred);
+  pipeline->results[CG_STAGE_FUNCTIONS] = functions;
   g_task_return_boolean (task, TRUE);
 }
 
 static CgAggregate *
-read_and_merge (CgPipeline *pipeline, GCancellable *cancellable, GError **error)
+read_and_aggregate (CgPipeline *pipeline, GCancellable *cancellable, GError **error)
 {
   if (pipeline->profile_set != NULL)
     return cg_aggregate_new (pipeline->profile_set, pipeline->query, cancellable, error);
@@ -127,9 +134,9 @@ static void
 load_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   CgPipeline *pipeline = data;
-  g_autoptr (CgAggregate) aggregate = read_and_merge (pipeline, cancellable, &pipeline->error);
+  g_autoptr (CgAggregate) aggregate = read_and_aggregate (pipeline, cancellable, &pipeline->error);
 
-  if (aggregate != NULL)
+  if (aggregate != NULL && !g_cancellable_is_cancelled (cancellable))
     {
       pipeline->results[CG_STAGE_BOTTOM_UP] = cg_bottom_up_new (aggregate, cancellable);
       start_stage (pipeline, CG_STAGE_TOP_DOWN, top_down_job);

@@ -58,6 +58,19 @@ count_times_from_start (CgBuilder *builder)
     }
 }
 
+static void
+survey (CgProfile *profile)
+{
+  for (gsize i = 0; i < profile->symbols.len && !profile->has_lines; i++)
+    profile->has_lines = profile->symbols.data[i].line > 0;
+  for (gsize i = 0; i < profile->line_costs.rows.len && !profile->has_lines; i++)
+    profile->has_lines = profile->line_costs.rows.data[i].line > 0;
+  for (gsize i = 0; i < profile->samples.len && !profile->has_thread_samples; i++)
+    profile->has_thread_samples =
+        profile->tracks.data[profile->stacks.data[profile->samples.data[i].stack].track].heap
+        == CG_NO_STRING;
+}
+
 CgProfile *
 cg_builder_finish (CgBuilder *builder, GError **error)
 {
@@ -86,6 +99,7 @@ cg_builder_finish (CgBuilder *builder, GError **error)
   /* A file that is cut off can end among the shares of a snapshot. */
   profile->snapshot_shares.len =
       profile->snapshots.len > 0 ? cg_vec_last (&profile->snapshots).shares_end : 0;
+  survey (profile);
   cg_index_clear (&profile->strings.index);
   builder->profile = NULL;
   return g_steal_pointer (&builder->draft);

@@ -14,16 +14,6 @@ key_new (const char *name, const char *module, const char *file, const char *det
 }
 
 CgFunctionKey *
-cg_function_key_new (const CgProfile *profile, CgFunctionId id)
-{
-  const CgFunction *function = &profile->functions.data[id];
-
-  return key_new (
-      cg_profile_string (profile, function->name), cg_profile_string (profile, function->module),
-      cg_profile_string (profile, function->file), cg_profile_string (profile, function->key));
-}
-
-CgFunctionKey *
 cg_function_key_copy (const CgFunctionKey *key)
 {
   return key_new (key->name, key->module, key->file, key->detail);
@@ -46,6 +36,40 @@ cg_function_key_equal (const CgFunctionKey *a, const CgFunctionKey *b)
 {
   return g_str_equal (a->name, b->name) && g_strcmp0 (a->module, b->module) == 0
          && g_strcmp0 (a->detail, b->detail) == 0;
+}
+
+static GVariant *
+pack_optional (const char *text)
+{
+  return g_variant_new_maybe (G_VARIANT_TYPE_BYTESTRING,
+                              text != NULL ? g_variant_new_bytestring (text) : NULL);
+}
+
+static char *
+unpack_optional (GVariant *tuple, gsize index)
+{
+  g_autoptr (GVariant) maybe = g_variant_get_child_value (tuple, index);
+  g_autoptr (GVariant) text = g_variant_get_maybe (maybe);
+
+  return text != NULL ? g_variant_dup_bytestring (text, NULL) : NULL;
+}
+
+GVariant *
+cg_function_key_to_variant (const CgFunctionKey *key)
+{
+  return g_variant_new ("(^ay@may@may@may)", key->name, pack_optional (key->module),
+                        pack_optional (key->file), pack_optional (key->detail));
+}
+
+CgFunctionKey *
+cg_function_key_from_variant (GVariant *variant)
+{
+  CgFunctionKey *key = g_new (CgFunctionKey, 1);
+
+  *key = (CgFunctionKey){ NULL, unpack_optional (variant, 1), unpack_optional (variant, 2),
+                          unpack_optional (variant, 3) };
+  g_variant_get_child (variant, 0, "^ay", &key->name);
+  return key;
 }
 
 static gboolean

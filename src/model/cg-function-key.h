@@ -16,10 +16,18 @@ typedef struct
   char *detail;
 } CgFunctionKey;
 
-CgFunctionKey *cg_function_key_new (const CgProfile *profile, CgFunctionId function);
 CgFunctionKey *cg_function_key_copy (const CgFunctionKey *key);
 void cg_function_key_free (CgFunctionKey *key);
 gboolean cg_function_key_equal (const CgFunctionKey *a, const CgFunctionKey *b);
+
+/* Its strings are byte strings, as names need not be UTF-8. */
+#define CG_FUNCTION_KEY_TYPE "(aymaymaymay)"
+
+/* Returns a floating variant of that type. */
+GVariant *cg_function_key_to_variant (const CgFunctionKey *key);
+
+/* @variant must be of that type. */
+CgFunctionKey *cg_function_key_from_variant (GVariant *variant);
 
 /* The function of @profile that is exactly this one, or CG_NONE. */
 CgFunctionId cg_function_key_find (const CgFunctionKey *key, const CgProfile *profile);

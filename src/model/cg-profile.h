@@ -236,6 +236,10 @@ struct _CgProfile
   CgUnit snapshot_clock; /* what their times count: instructions, bytes or nanoseconds */
 
   CgLineCosts line_costs;
+
+  /* The builder works these out, so that asking is quick. */
+  gboolean has_lines;          /* Some symbol or line cost has a line number. */
+  gboolean has_thread_samples; /* Some sample is of a thread, and not of a heap. */
 };
 
 CgProfile *cg_profile_new (void);

@@ -66,5 +66,5 @@ guint64 cg_listing_fit_depth (const CgListing *listing, guint64 n_rows);
 void cg_listing_write_json (const CgListing *listing, const char *key, CgOutput *output);
 CgLeftOut cg_listing_write_csv (const CgListing *listing, CgOutput *output);
 
-/* A number as JSON and CSV spell it, or @none for NaN. */
+/* A number as CSV spells it, or @none for NaN. */
 void cg_append_real (GString *out, double number, const char *none);

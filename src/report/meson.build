@@ -1,8 +1,12 @@
 engine_sources += files(
   'cg-describe-program.c',
   'cg-describe.c',
+  'cg-gate-report.c',
+  'cg-grid.c',
+  'cg-info-report.c',
   'cg-listing-csv.c',
   'cg-listing-json.c',
+  'cg-listing-text.c',
   'cg-listing.c',
   'cg-palette.c',
 )

@@ -50,19 +50,20 @@ report_stall (const char *name)
 static void
 wait_for_results (CgWindow *window)
 {
-  while (cg_window_get_state (window)->pipeline != NULL)
+  while (cg_document_get_pipeline (cg_window_get_models (window)->document) != NULL)
     g_main_context_iteration (NULL, TRUE);
-  g_assert_cmpint (cg_window_get_state (window)->status, ==, CG_STATUS_READY);
+  g_assert_cmpint (cg_document_get_status (cg_window_get_models (window)->document), ==,
+                   CG_STATUS_READY);
 }
 
 static void
 use_table (CgWindow *window, CgPage page)
 {
-  CgState *state = cg_window_get_state (window);
+  CgModels *models = cg_window_get_models (window);
   GtkColumnView *view;
   GtkAdjustment *scroll;
 
-  cg_state_show (state, page);
+  cg_navigation_show (models->navigation, page);
   report_stall ("open-page");
   view = cg_table_get_column_view (cg_drive_find (window, CG_TYPE_TABLE, 0));
   scroll = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (view));
@@ -80,9 +81,9 @@ use_table (CgWindow *window, CgPage page)
   cg_drive_settle ();
   gtk_adjustment_set_value (scroll, gtk_adjustment_get_upper (scroll) / 2);
   report_stall ("scroll");
-  cg_state_set_search (state, "get", FALSE);
+  cg_search_model_set_text (models->search, "get", FALSE);
   cg_drive_settle ();
-  cg_state_set_search (state, "", FALSE);
+  cg_search_model_set_text (models->search, "", FALSE);
   report_stall ("search");
 }
 
@@ -119,26 +120,27 @@ time_frames (CgWindow *window, const char *name, GtkWidget *canvas, gboolean zoo
 static void
 time_query (CgWindow *window, const char *name, CgViewState *view_state)
 {
-  CgState *state = cg_window_get_state (window);
+  CgModels *models = cg_window_get_models (window);
   CgRowModel *model = cg_table_get_model (cg_drive_find (window, CG_TYPE_TABLE, 0));
   const CgOutline *old = cg_row_model_get_outline (model);
   gint64 start = g_get_monotonic_time ();
 
-  cg_state_go (state, view_state);
+  cg_navigation_go (models->navigation, view_state);
   while (cg_row_model_get_outline (model) == old)
     g_main_context_iteration (NULL, TRUE);
   cg_drive_paint (window);
   g_print ("shown/%s %.1f\n", name, (g_get_monotonic_time () - start) / 1e3);
   cg_drive_settle ();
-  cg_state_travel (state, FALSE);
+  cg_navigation_travel (models->navigation, FALSE);
   report_stall ("filter");
 }
 
 static void
 use (CgWindow *window)
 {
-  CgState *state = cg_window_get_state (window);
-  gboolean has_times = cg_profile_has_times (state->profile_set->profiles[CG_AFTER]);
+  CgModels *models = cg_window_get_models (window);
+  gboolean has_times =
+      cg_profile_has_times (cg_document_get_profile_set (models->document)->profiles[CG_AFTER]);
   CgViewState *view_state;
 
   report_stall ("load");
@@ -147,20 +149,21 @@ use (CgWindow *window)
   use_table (window, CG_PAGE_BOTTOM_UP);
   if (has_times)
     {
-      view_state = cg_state_edit (state);
-      view_state->query->ranges[CG_AFTER] =
-          (CgRange){ state->profile_set->profiles[CG_AFTER]->duration / 4,
-                     state->profile_set->profiles[CG_AFTER]->duration / 4 * 3 };
+      view_state = cg_navigation_edit (models->navigation);
+      view_state->query->ranges[CG_AFTER] = (CgRange){
+        cg_document_get_profile_set (models->document)->profiles[CG_AFTER]->duration / 4,
+        cg_document_get_profile_set (models->document)->profiles[CG_AFTER]->duration / 4 * 3
+      };
       time_query (window, "range", view_state);
-      view_state = cg_state_edit (state);
+      view_state = cg_navigation_edit (models->navigation);
       view_state->query->hides_system = TRUE;
       time_query (window, "filter", view_state);
     }
 
   for (CgPage page = CG_PAGE_FLAME_GRAPH; page <= CG_PAGE_FLAME_CHART; page++)
-    if (state->pages[page])
+    if (cg_navigation_has_page (models->navigation, page))
       {
-        cg_state_show (state, page);
+        cg_navigation_show (models->navigation, page);
         report_stall ("open-page");
         time_frames (window, cg_page_get_name (page),
                      cg_drive_find (window, CG_TYPE_CANVAS, has_times),
@@ -168,7 +171,7 @@ use (CgWindow *window)
       }
   if (has_times)
     {
-      cg_state_show (state, CG_PAGE_SUMMARY);
+      cg_navigation_show (models->navigation, CG_PAGE_SUMMARY);
       cg_window_open_timeline (window, TRUE);
       report_stall ("open-page");
       time_frames (window, "timeline", cg_drive_find (window, CG_TYPE_CANVAS, 0), FALSE);

@@ -4,12 +4,14 @@
  * call graph. */
 
 #include "analysis/aggregate/cg-call-tree.h"
+#include "analysis/code/cg-lines.h"
 #include "analysis/findings/cg-ranking.h"
 #include "analysis/layout/cg-chart.h"
 #include "analysis/layout/cg-flame.h"
 #include "analysis/layout/cg-histogram.h"
 #include "analysis/layout/cg-timeline.h"
 #include "analysis/rows/tables/cg-function-table.h"
+#include "analysis/rows/trees/cg-bottom-up.h"
 #include "analysis/rows/trees/cg-top-down.h"
 #include "tools/cg-graph-layout.h"
 #include "unit/cg-test-engine.h"
@@ -440,6 +442,42 @@ test_missing_graphviz_is_named (void)
   g_assert_nonnull (strstr (error->message, "Install Graphviz"));
 }
 
+static void
+test_chart_of_folded_recursion_has_no_overlap (void)
+{
+  g_autofree char *trace = cg_test_trace ("1 a 0 100; 1 b 10 90; 1 a 20 60; 1 c 30 40");
+  g_autoptr (CgQuery) query = cg_query_new ();
+
+  query->collapses_recursion = TRUE;
+  assert_chart (cg_test_merge_text (trace, NULL, query),
+                "Thread 1: a 0-100; b 10-20 c 30-40 b 60-90;");
+}
+
+static void
+test_cancelled_work_stops (void)
+{
+  g_autofree char *trace = cg_test_trace ("1 a 0 100; 1 b 10 90");
+  g_autoptr (CgAggregate) aggregate = cg_test_merge_text (trace, NULL, NULL);
+  g_autoptr (GCancellable) cancelled = g_cancellable_new ();
+  g_autoptr (CgChart) chart = NULL;
+  g_autoptr (CgTimeline) timeline = NULL;
+  g_autoptr (CgHistogram) histogram = NULL;
+  g_autoptr (CgRowSet) lines = NULL;
+  g_autoptr (CgRowSet) roots = NULL;
+
+  g_cancellable_cancel (cancelled);
+  chart = cg_chart_new (aggregate, cancelled);
+  timeline = cg_timeline_new (aggregate, 0, cancelled);
+  histogram = cg_histogram_new (aggregate, cancelled);
+  lines = cg_lines_new (aggregate, 0, cancelled);
+  roots = cg_bottom_up_new (aggregate, cancelled);
+  g_assert_cmpuint (chart->lanes.len, ==, 0);
+  g_assert_cmpuint (timeline->bands.len, ==, 0);
+  g_assert_cmpuint (histogram->bars.len, ==, 0);
+  g_assert_cmpuint (lines->n, ==, 0);
+  g_assert_cmpuint (roots->n, ==, 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -461,5 +499,8 @@ main (int argc, char **argv)
   g_test_add_func ("/drawings/neighbourhood-keeps-its-limits", test_subgraph_keeps_its_limits);
   g_test_add_func ("/drawings/graphviz-puts-callers-above", test_graphviz_puts_callers_above);
   g_test_add_func ("/drawings/missing-graphviz-is-named", test_missing_graphviz_is_named);
+  g_test_add_func ("/drawings/chart-of-folded-recursion-has-no-overlap",
+                   test_chart_of_folded_recursion_has_no_overlap);
+  g_test_add_func ("/drawings/cancelled-work-stops", test_cancelled_work_stops);
   return g_test_run ();
 }

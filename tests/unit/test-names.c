@@ -3,6 +3,7 @@
 #include "analysis/profile-set/cg-names.h"
 #include "analysis/rows/tables/cg-function-table.h"
 #include "analysis/rows/tables/cg-groups.h"
+#include "formats/common/cg-reader-names.h"
 #include "symbols/names/cg-demangle.h"
 #include "symbols/names/cg-fit-name.h"
 #include "symbols/names/cg-short-name.h"
@@ -192,9 +193,11 @@ assert_apart (const char *const *pairs)
   g_autoptr (CgNames) names = NULL;
 
   for (guint i = 0; pairs[i] != NULL; i += 2)
-    cg_builder_function (builder, cg_builder_string (builder, pairs[i], -1),
-                         cg_builder_string (builder, i == 0 ? "/lib/a.so" : "b.so", -1),
-                         CG_NO_STRING, CG_NO_STRING);
+    cg_reader_flag_stand_in (
+        &(CgReader){ .builder = builder },
+        cg_builder_function (builder, cg_builder_string (builder, pairs[i], -1),
+                             cg_builder_string (builder, i == 0 ? "/lib/a.so" : "b.so", -1),
+                             CG_NO_STRING, CG_NO_STRING));
   profile = cg_test_finish (builder);
   profile_set = cg_profile_set_new (profile, NULL, NULL, NULL, NULL);
   names = cg_names_new (profile_set, NULL, NULL);

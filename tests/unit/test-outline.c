@@ -188,6 +188,20 @@ test_finds_the_heaviest_ways (Fixture *self, gconstpointer unused)
     }
 }
 
+static void
+test_the_heaviest_path_is_built_ahead (void)
+{
+  g_autoptr (CgAggregate) aggregate = cg_test_merge_text ("m;a;x 1\nm;b;y 9\n", NULL, NULL);
+  g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate, NULL);
+  g_autoptr (CgRowSet) children = NULL;
+
+  cg_outline_prepare_heaviest (roots, 0, NULL);
+  children = cg_row_set_expand (roots, 0);
+  g_assert_true (children == roots->kept_children);
+  g_assert_cmpuint (children->functions[children->kept_row], ==, cg_test_function (aggregate, "b"));
+  cg_test_assert_rows (cg_row_set_ref (roots), "m 10/0 (b 9/0 (y 9/9) a 1/0 (x 1/1))");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -206,5 +220,7 @@ main (int argc, char **argv)
               test_reveals_a_function_in_its_group, tear_down);
   g_test_add ("/outline/finds-the-heaviest-ways", Fixture, NULL, set_up,
               test_finds_the_heaviest_ways, tear_down);
+  g_test_add_func ("/outline/the-heaviest-path-is-built-ahead",
+                   test_the_heaviest_path_is_built_ahead);
   return g_test_run ();
 }

@@ -2,6 +2,8 @@
 
 /* Formulas, and queries that do not suit a profile. */
 
+#include "analysis/query/cg-query-variant.h"
+#include "analysis/rows/trees/cg-top-down.h"
 #include "unit/cg-test-engine.h"
 
 #define CACHE                                                                                      \
@@ -175,6 +177,100 @@ test_unknown_term_of_a_file_warns (void)
                                          aggregate->warnings->pdata[0]));
 }
 
+static void
+test_a_formula_converts_the_scales_of_its_terms (void)
+{
+  g_autoptr (CgQuery) query = cg_query_new ();
+  g_autoptr (CgAggregate) aggregate = NULL;
+
+  g_ptr_array_add (query->formulas, g_strdup ("both=a(ms)+b(ns)"));
+  aggregate = cg_test_merge_text ("events: a(ms) b(ns)\nfn=f\n0 2 5\n", NULL, query);
+  g_assert_cmpint (get_total (aggregate, "both"), ==, 2000005);
+  g_assert_cmpstr (cg_metric_get_unit_name (&cg_vec_last (&aggregate->metrics.list)), ==,
+                   "nanoseconds");
+}
+
+static void
+test_a_query_survives_being_a_variant (void)
+{
+  g_autoptr (CgQuery) query = cg_query_new ();
+  g_autoptr (CgQuery) copy = NULL;
+  g_autoptr (GVariant) packed = NULL;
+  g_autoptr (GVariant) parsed = NULL;
+  g_autoptr (GVariant) later = g_variant_ref_sink (g_variant_new_parsed ("(uint32 2, @a{sv} {})"));
+  g_autofree char *text = NULL;
+
+  query->ranges[CG_BEFORE] = (CgRange){ 5, 9 };
+  query->side = CG_BEFORE;
+  query->collapses_recursion = query->normalizes = TRUE;
+  g_ptr_array_add (query->formulas, g_strdup ("x=2 Ir"));
+  cg_query_add_filter (query, CG_FILTER_THREAD, CG_MATCH_NAME, "not UTF-8: \xff");
+  cg_query_add_function_filter (query, CG_FILTER_HIDE,
+                                &(CgFunctionKey){ "f", "/lib/a.so", NULL, "a.js:1:2" });
+  packed = g_variant_ref_sink (cg_query_to_variant (query));
+  text = g_variant_print (packed, TRUE);
+  parsed = g_variant_parse (NULL, text, NULL, NULL, NULL);
+  copy = cg_query_from_variant (parsed);
+  g_assert_true (cg_query_equal (query, copy));
+  g_assert_null (cg_query_from_variant (later));
+}
+
+static void
+test_indirect_recursion_is_collapsed (void)
+{
+  g_autoptr (CgQuery) query = cg_query_new ();
+  g_autoptr (CgAggregate) aggregate = NULL;
+
+  query->collapses_recursion = TRUE;
+  aggregate = cg_test_merge_text ("m;a;b;a;b;c 4\nm;a;b;a;c 2\nm;a;a;b 1\n", NULL, query);
+  cg_test_assert_rows (cg_top_down_new (aggregate, NULL), "m 7/0 (a 7/0 (b 5/1 (c 4/4) c 2/2))");
+}
+
+/* One sample that waits from 100 to 500, in a recording that starts at 0. */
+static CgProfile *
+make_wait (void)
+{
+  CgBuilder *builder = cg_builder_new ();
+  guint count = cg_builder_standard_metric (builder, CG_ROLE_SAMPLE_COUNT);
+  guint duration = cg_builder_standard_metric (builder, CG_ROLE_DURATION);
+  CgSymbol symbol = { cg_builder_function (builder, cg_builder_string (builder, "wait", -1), 0, 0,
+                                           0) };
+  CgSiteId site = cg_builder_site (builder, CG_NONE, cg_builder_symbol_frame (builder, &symbol));
+  guint32 sample = cg_builder_append_sample (
+      builder, cg_builder_stack (builder, site, cg_builder_only_track (builder)), 100);
+
+  cg_builder_note_time (builder, 0);
+  cg_builder_end_sample (builder, sample, 500);
+  cg_builder_add_sample_cost (builder, sample, count, 1);
+  cg_builder_add_sample_cost (builder, sample, duration, 400);
+  return cg_test_finish (builder);
+}
+
+static void
+test_a_range_cuts_the_time_of_an_interval (void)
+{
+  static const struct
+  {
+    CgRange range;
+    gint64 count, duration;
+  } cases[] = { { { 0, 100 }, 0, 0 },
+                { { 0, 250 }, 1, 150 },
+                { { 250, G_MAXINT64 }, 0, 250 },
+                { { 200, 300 }, 0, 100 } };
+  g_autoptr (CgProfile) profile = make_wait ();
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (CgQuery) query = cg_query_new ();
+      g_autoptr (CgAggregate) aggregate = NULL;
+
+      query->ranges[CG_AFTER] = cases[i].range;
+      aggregate = cg_test_merge (profile, NULL, query);
+      g_assert_cmpint (get_total (aggregate, "samples"), ==, cases[i].count);
+      g_assert_cmpint (get_total (aggregate, "duration"), ==, cases[i].duration);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -188,5 +284,13 @@ main (int argc, char **argv)
   g_test_add_func ("/queries/unsuitable-filter-is-refused", test_unsuitable_filter_is_refused);
   g_test_add_func ("/queries/levels-are-changes-in-a-range", test_levels_are_changes_in_a_range);
   g_test_add_func ("/queries/unknown-term-of-a-file-warns", test_unknown_term_of_a_file_warns);
+  g_test_add_func ("/queries/a-formula-converts-the-scales-of-its-terms",
+                   test_a_formula_converts_the_scales_of_its_terms);
+  g_test_add_func ("/queries/a-query-survives-being-a-variant",
+                   test_a_query_survives_being_a_variant);
+  g_test_add_func ("/queries/indirect-recursion-is-collapsed",
+                   test_indirect_recursion_is_collapsed);
+  g_test_add_func ("/queries/a-range-cuts-the-time-of-an-interval",
+                   test_a_range_cuts_the_time_of_an_interval);
   return g_test_run ();
 }

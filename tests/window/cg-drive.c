@@ -98,7 +98,7 @@ cg_drive_new_window_for (CgPipeline *pipeline)
     }
   window = cg_window_new (GTK_APPLICATION (application));
   if (pipeline != NULL)
-    cg_state_adopt (cg_window_get_state (window), pipeline);
+    cg_document_load (cg_window_get_models (window)->document, pipeline);
   gtk_window_present (GTK_WINDOW (window));
   g_signal_connect (gtk_widget_get_frame_clock (GTK_WIDGET (window)), "after-paint", note_paint,
                     NULL);
@@ -118,22 +118,23 @@ cg_drive_open (const char *path, const char *base)
 
   cg_window_open (window, CG_PATHS (path), base != NULL ? CG_PATHS (base) : NULL);
   cg_drive_settle ();
-  g_assert_cmpstr (cg_window_get_state (window)->error, ==, NULL);
-  g_assert_cmpint (cg_window_get_state (window)->status, ==, CG_STATUS_READY);
+  g_assert_cmpstr (cg_document_get_error (cg_window_get_models (window)->document), ==, NULL);
+  g_assert_cmpint (cg_document_get_status (cg_window_get_models (window)->document), ==,
+                   CG_STATUS_READY);
   return window;
 }
 
 void
 cg_drive_close (CgWindow *window)
 {
-  gpointer state = cg_window_get_state (window);
+  gpointer document = cg_window_get_models (window)->document;
 
   g_object_add_weak_pointer (G_OBJECT (window), (gpointer *) &window);
-  g_object_add_weak_pointer (state, &state);
+  g_object_add_weak_pointer (document, &document);
   gtk_window_destroy (GTK_WINDOW (window));
   cg_drive_settle ();
   g_assert_null (window);
-  g_assert_null (state);
+  g_assert_null (document);
 }
 
 void
@@ -306,8 +307,9 @@ cg_drive_dump_table (gpointer top, guint index)
 char *
 cg_drive_dup_selection (CgWindow *window)
 {
-  const CgState *state = cg_window_get_state (window);
+  const CgModels *models = cg_window_get_models (window);
 
-  g_assert_cmpuint (state->view_state->selection.function, !=, CG_NONE);
-  return cg_state_dup_name (state, state->aggregate, state->view_state->selection.function);
+  g_assert_cmpuint (cg_navigation_get_selection (models->navigation)->function, !=, CG_NONE);
+  return cg_document_dup_name (models->document, cg_document_get_aggregate (models->document),
+                               cg_navigation_get_selection (models->navigation)->function);
 }

@@ -4,6 +4,7 @@
 
 #include "analysis/code/cg-source-file.h"
 #include "app/state/cg-settings.h"
+#include "app/widgets/cg-notice-bar.h"
 #include "app/widgets/drawing/cg-canvas.h"
 #include "window/cg-window-test.h"
 
@@ -19,9 +20,10 @@
 static gint64
 get_total (CgWindow *window)
 {
-  const CgState *state = cg_window_get_state (window);
+  const CgModels *models = cg_window_get_models (window);
 
-  return cg_aggregate_get_total (state->aggregate, CG_NET, state->metric);
+  return cg_aggregate_get_total (cg_document_get_aggregate (models->document), CG_NET,
+                                 cg_navigation_get_metric (models->navigation));
 }
 
 static void
@@ -156,7 +158,7 @@ test_reload_removes_only_what_cannot_apply (void)
   g_assert_cmpint (get_total (window), ==, 4);
   cg_assert_shows (window, "The filter “Thread *8” no longer applies, and was removed");
 
-  cg_state_set_range (cg_window_get_state (window), (CgRange){ 0, 5 });
+  cg_navigation_set_range (cg_window_get_models (window)->navigation, (CgRange){ 0, 5 });
   cg_drive_settle ();
   rewrite_and_reload (window, "threads.txt", "events: Ir\nfn=b\n1 5\n");
   g_assert_cmpint (get_total (window), ==, 5);
@@ -313,7 +315,8 @@ test_warning_of_a_range (void)
   window = cg_window_test_open ("long.txt", text->str);
   assert_hides (window, "*kept in steps*");
 
-  cg_state_set_range (cg_window_get_state (window), (CgRange){ 1000001, 900000001 });
+  cg_navigation_set_range (cg_window_get_models (window)->navigation,
+                           (CgRange){ 1000001, 900000001 });
   cg_drive_settle ();
   cg_assert_shows (window, "*kept in steps*");
   cg_drive_act (window, "win.clear-range");
@@ -321,8 +324,9 @@ test_warning_of_a_range (void)
 
   /* Once it is closed, it does not come back with every new range. */
   cg_drive_act (window, "win.back");
-  gtk_info_bar_response (cg_drive_find (window, GTK_TYPE_INFO_BAR, 0), GTK_RESPONSE_CLOSE);
-  cg_state_set_range (cg_window_get_state (window), (CgRange){ 2000001, 900000001 });
+  cg_notice_bar_dismiss (cg_drive_find (window, CG_TYPE_NOTICE_BAR, 0));
+  cg_navigation_set_range (cg_window_get_models (window)->navigation,
+                           (CgRange){ 2000001, 900000001 });
   cg_drive_settle ();
   assert_hides (window, "*kept in steps*");
   cg_drive_close (window);
@@ -362,7 +366,7 @@ test_line_break_in_the_command (void)
       cg_window_test_open ("tab.out", "cmd: sh -c\tone\rtwo\nevents: Ir\nfn=f\n1 5\n");
 
   cg_assert_shows (window, "sh -c one two");
-  cg_state_tell (cg_window_get_state (window), "%s", "first\nsecond");
+  cg_document_tell (cg_window_get_models (window)->document, "%s", "first\nsecond");
   cg_drive_settle ();
   cg_assert_shows (window, "first second");
   cg_drive_close (window);

@@ -111,7 +111,7 @@ test_filters_and_history (void)
   cg_assert_selection (window, "parse");
   cg_drive_act (window, "win.remove-filter(uint32 0)");
 
-  cg_state_set_range (cg_window_get_state (window), (CgRange){ 0, 10000000 });
+  cg_navigation_set_range (cg_window_get_models (window)->navigation, (CgRange){ 0, 10000000 });
   cg_drive_settle ();
   cg_assert_table (window, 0, "grow 100\n* 100\n* 100\n");
   cg_drive_act (window, "win.compare-ranges");
@@ -132,12 +132,14 @@ test_flame_graph_by_keyboard (void)
   cg_drive_key (canvas, GDK_KEY_Right, 0);
   cg_assert_shows (window, "load, 300*B (33.3%)");
   cg_drive_key (canvas, GDK_KEY_Return, 0);
-  g_assert_cmpuint (cg_window_get_state (window)->view_state->zoom.len, ==, 2);
+  g_assert_cmpuint (
+      cg_navigation_get_view_state (cg_window_get_models (window)->navigation)->zoom.len, ==, 2);
   cg_drive_act (window, "win.show::flame-graph-bottom-up");
   g_assert_null (cg_drive_find_label (window, "Show All"));
   cg_drive_act (window, "win.show::flame-graph");
   cg_drive_press (window, "Show All");
-  g_assert_cmpuint (cg_window_get_state (window)->view_state->zoom.len, ==, 0);
+  g_assert_cmpuint (
+      cg_navigation_get_view_state (cg_window_get_models (window)->navigation)->zoom.len, ==, 0);
   cg_drive_close (window);
 }
 

@@ -45,10 +45,11 @@ count_rows (CgWindow *window)
 static void
 visit_every_page (CgWindow *window, const char *innermost, CgPage missing)
 {
-  CgState *state = cg_window_get_state (window);
+  CgModels *models = cg_window_get_models (window);
   g_auto (CgIds) path = { 0 };
 
-  for (CgRowSet *rows = cg_row_set_ref (state->rows[CG_STAGE_TOP_DOWN]); rows != NULL;)
+  for (CgRowSet *rows = cg_row_set_ref (cg_document_get_rows (models->document, CG_STAGE_TOP_DOWN));
+       rows != NULL;)
     {
       g_autoptr (CgRowSet) level = rows;
 
@@ -56,20 +57,20 @@ visit_every_page (CgWindow *window, const char *innermost, CgPage missing)
       rows = level->flags[0] & CG_ROW_HAS_CHILDREN ? cg_row_set_expand (level, 0) : NULL;
     }
   g_assert (path.data != NULL);
-  cg_state_select (state, cg_vec_last (&path), &path, CG_TOP_DOWN);
+  cg_navigation_select (models->navigation, cg_vec_last (&path), &path, CG_TOP_DOWN);
   cg_drive_act (window, "win.show::top-down");
   g_assert_cmpuint (count_rows (window), ==, DEPTH);
   cg_drive_select_row (window, DEPTH - 1);
-  g_assert_cmpuint (state->view_state->selection.path.len, ==, DEPTH);
+  g_assert_cmpuint (cg_navigation_get_selection (models->navigation)->path.len, ==, DEPTH);
   cg_window_open_timeline (window, TRUE);
 
   for (CgPage page = 0; page < CG_N_PAGES; page++)
     {
       g_autofree char *caption = g_strconcat (innermost, ", *", NULL);
 
-      cg_state_show (state, page);
+      cg_navigation_show (models->navigation, page);
       cg_drive_settle ();
-      g_assert_true (state->view_state->page == page || page == missing);
+      g_assert_true (cg_navigation_get_page (models->navigation) == page || page == missing);
       cg_assert_selection (window, innermost);
       if (page == CG_PAGE_CALL_GRAPH || page == CG_PAGE_FLAME_GRAPH
           || page == CG_PAGE_FLAME_BOTTOM_UP)
@@ -82,10 +83,12 @@ test_deep_stack (void)
 {
   g_autofree char *path = write_deep_heap ();
   CgWindow *window = cg_drive_open (path, NULL);
-  CgState *state = cg_window_get_state (window);
+  CgModels *models = cg_window_get_models (window);
 
   visit_every_page (window, "f100000", CG_PAGE_FLAME_CHART);
-  cg_state_select (state, state->view_state->selection.path.data[0], NULL, CG_TOP_DOWN);
+  cg_navigation_select (models->navigation,
+                        cg_navigation_get_selection (models->navigation)->path.data[0], NULL,
+                        CG_TOP_DOWN);
   cg_drive_settle ();
   cg_assert_selection (window, "f000001");
   cg_drive_act (window, "win.show::bottom-up");
@@ -164,7 +167,7 @@ test_hidden_pages_let_go (void)
 
   for (CgPage page = CG_N_PAGES; page-- > 0;)
     {
-      cg_state_show (cg_window_get_state (window), page);
+      cg_navigation_show (cg_window_get_models (window)->navigation, page);
       cg_drive_settle ();
     }
   g_assert_cmpint (get_bytes_in_use () - empty, >, size);

@@ -37,7 +37,7 @@ test_typed_times_and_exports (void)
 {
   g_autofree char *path = cg_test_scratch_path (FOLDER "/Tabelle für Excel.csv");
   CgWindow *window = cg_window_test_open (FOLDER "/Spur.json", trace);
-  const CgState *state = cg_window_get_state (window);
+  const CgModels *models = cg_window_get_models (window);
   char *csv = NULL;
   GtkWindow *dialog;
 
@@ -54,8 +54,8 @@ test_typed_times_and_exports (void)
   gtk_editable_set_text (cg_drive_find (dialog, ADW_TYPE_ENTRY_ROW, 0), "0.5ms");
   gtk_editable_set_text (cg_drive_find (dialog, ADW_TYPE_ENTRY_ROW, 1), "1,5 ms");
   cg_drive_press (dialog, "Anwenden");
-  g_assert_cmpint (cg_state_get_range (state).from, ==, 500000);
-  g_assert_cmpint (cg_state_get_range (state).until, ==, 1500000);
+  g_assert_cmpint (cg_navigation_get_range (models->navigation).from, ==, 500000);
+  g_assert_cmpint (cg_navigation_get_range (models->navigation).until, ==, 1500000);
   cg_drive_act (window, "win.edit-range");
   g_assert_cmpstr (gtk_editable_get_text (cg_drive_find (
                        cg_drive_find_dialog (ADW_TYPE_MESSAGE_DIALOG), ADW_TYPE_ENTRY_ROW, 0)),

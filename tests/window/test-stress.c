@@ -139,7 +139,7 @@ search (Run *run)
 {
   static const char *const texts[] = { "", "", "a", "module:lib", "(" };
 
-  cg_state_set_search (cg_window_get_state (run->window), PICK (run, texts), TRUE);
+  cg_search_model_set_text (cg_window_get_models (run->window)->search, PICK (run, texts), TRUE);
 }
 
 static void
@@ -196,10 +196,12 @@ test_acting_at_random (void)
 
   for (guint step = 0; step < n_steps; step++)
     {
-      CgState *state = cg_window_get_state (run.window);
-      const CgPipeline *load = state->status == CG_STATUS_LOADING ? state->pipeline : NULL;
+      CgModels *models = cg_window_get_models (run.window);
+      const CgPipeline *load = cg_document_get_status (models->document) == CG_STATUS_LOADING
+                                   ? cg_document_get_pipeline (models->document)
+                                   : NULL;
 
-      run.n_steps_with_data += state->status == CG_STATUS_READY;
+      run.n_steps_with_data += cg_document_get_status (models->document) == CG_STATUS_READY;
       if (roll (&run, STEPS_PER_WINDOW) == 0)
         {
           open_files (&run);
@@ -208,14 +210,15 @@ test_acting_at_random (void)
           continue;
         }
       PICK (&run, steps) (&run);
-      run.n_loads_cut += load != NULL && state->pipeline != load;
+      run.n_loads_cut += load != NULL && cg_document_get_pipeline (models->document) != load;
       for (guint turn = roll (&run, 7); turn > 2; turn--)
         {
           g_usleep (300);
           g_main_context_iteration (NULL, FALSE);
         }
       /* Now and then the results get to arrive, however slow the machine is. */
-      for (gboolean waits = roll (&run, 8) == 0; waits && state->pipeline != NULL;)
+      for (gboolean waits = roll (&run, 8) == 0;
+           waits && cg_document_get_pipeline (models->document) != NULL;)
         g_main_context_iteration (NULL, TRUE);
     }
 
@@ -225,7 +228,7 @@ test_acting_at_random (void)
   g_assert_cmpuint (run.n_steps_with_data, >, n_steps / 10);
   cg_window_open (run.window, CG_PATHS (paths->pdata[2]), NULL);
   cg_drive_settle ();
-  cg_state_set_search (cg_window_get_state (run.window), "", FALSE);
+  cg_search_model_set_text (cg_window_get_models (run.window)->search, "", FALSE);
   cg_drive_act (run.window, "win.show::top-down");
   cg_assert_table (run.window, 0, "main 20000\n*");
   cg_drive_close (run.window);

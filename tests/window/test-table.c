@@ -248,7 +248,7 @@ test_multi_selection_is_kept (void)
   cg_assert_clipboard (window, "Function\t*\ndraw\t20\t20\nparse\t30\t30\n");
 
   /* A search drops the rows that it hides from the selection. */
-  cg_state_set_search (cg_window_get_state (window), "^(parse|idle)$", TRUE);
+  cg_search_model_set_text (cg_window_get_models (window)->search, "^(parse|idle)$", TRUE);
   cg_drive_settle ();
   assert_rows (window, "idle<\nparse*\n");
   cg_drive_close (window);

@@ -124,7 +124,8 @@ static void
 test_find_the_temporaries_of_a_range (void)
 {
   CgWindow *window = open_taken (record_heap ("faults", "-g"));
-  const CgProfile *profile = cg_window_get_state (window)->profile_set->profiles[CG_AFTER];
+  const CgProfile *profile =
+      cg_document_get_profile_set (cg_window_get_models (window)->document)->profiles[CG_AFTER];
   const CgHeap *heap = profile->heaps->pdata[0];
   CgCanvas *strip = cg_drive_find (window, CG_TYPE_CANVAS, 0);
   gpointer drag = cg_drive_get_controller (strip, GTK_TYPE_GESTURE_DRAG);
@@ -142,9 +143,11 @@ test_find_the_temporaries_of_a_range (void)
   press_first_of (window, "Temporary: Top Functions");
   cg_assert_selection (window, "churn_early");
   cg_assert_table (window, 1, "main 9000\n");
-  g_assert_cmpint (cg_aggregate_get_total (cg_window_get_state (window)->aggregate, CG_AFTER,
-                                           cg_window_get_state (window)->metric),
-                   ==, 9000 + 1 + 1000);
+  g_assert_cmpint (
+      cg_aggregate_get_total (cg_document_get_aggregate (cg_window_get_models (window)->document),
+                              CG_AFTER,
+                              cg_navigation_get_metric (cg_window_get_models (window)->navigation)),
+      ==, 9000 + 1 + 1000);
   cg_drive_close (window);
 }
 
@@ -156,14 +159,18 @@ test_find_the_slowest_call_in_the_chart (void)
 
   cg_drive_press (window, "wait_for_reply");
   cg_drive_press (window, "Go to Longest Call");
-  view_state = cg_window_get_state (window)->view_state;
+  view_state = cg_navigation_get_view_state (cg_window_get_models (window)->navigation);
   g_assert_cmpint (view_state->page, ==, CG_PAGE_FLAME_CHART);
   g_assert_cmpint (view_state->call_time, ==,
-                   cg_row_set_get_stats (cg_window_get_state (window)->details->rows,
-                                         cg_window_get_state (window)->details->row, CG_AFTER)
+                   cg_row_set_get_stats (
+                       cg_navigation_get_details (cg_window_get_models (window)->navigation)->rows,
+                       cg_navigation_get_details (cg_window_get_models (window)->navigation)->row,
+                       CG_AFTER)
                        ->longest.start);
-  g_assert_cmpint (cg_row_set_get_stats (cg_window_get_state (window)->details->rows,
-                                         cg_window_get_state (window)->details->row, CG_AFTER)
+  g_assert_cmpint (cg_row_set_get_stats (
+                       cg_navigation_get_details (cg_window_get_models (window)->navigation)->rows,
+                       cg_navigation_get_details (cg_window_get_models (window)->navigation)->row,
+                       CG_AFTER)
                        ->duration.max,
                    >=, 300000000);
   cg_assert_shows (window, "wait_for_reply, *s long, at *");
@@ -331,7 +338,7 @@ test_every_page_of_every_kind (void)
     {
       guint kind = i % G_N_ELEMENTS (expected);
       CgWindow *window = cg_drive_open (paths->pdata[kind], i != kind ? paths->pdata[kind] : NULL);
-      CgState *state = cg_window_get_state (window);
+      CgModels *models = cg_window_get_models (window);
 
       adw_style_manager_set_color_scheme (adw_style_manager_get_default (),
                                           i % 2 == 0 ? ADW_COLOR_SCHEME_FORCE_LIGHT
@@ -339,10 +346,12 @@ test_every_page_of_every_kind (void)
       cg_window_open_timeline (window, TRUE);
       for (CgPage page = 0; page < CG_N_PAGES; page++)
         {
-          g_assert_cmpint (state->pages[page], ==, expected[kind][page] == '1');
-          cg_state_show (state, page);
+          g_assert_cmpint (cg_navigation_has_page (models->navigation, page), ==,
+                           expected[kind][page] == '1');
+          cg_navigation_show (models->navigation, page);
           cg_drive_settle ();
-          g_assert_true (state->view_state->page == page || !state->pages[page]);
+          g_assert_true (cg_navigation_get_page (models->navigation) == page
+                         || !cg_navigation_has_page (models->navigation, page));
         }
       cg_drive_close (window);
     }

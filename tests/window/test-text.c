@@ -100,7 +100,7 @@ test_toasts_and_copies (void)
   cg_drive_select_row (window, 1);
   cg_drive_act (window, "win.open-in-editor");
   cg_assert_shows (window, "“<b>gone&.c” was not found*");
-  cg_state_tell (cg_window_get_state (window), "%s", "bad \xff byte\nand a break");
+  cg_document_tell (cg_window_get_models (window)->document, "%s", "bad \xff byte\nand a break");
   cg_drive_settle ();
   cg_assert_shows (window, "bad � byte?and a break");
   cg_drive_close (window);
@@ -142,7 +142,7 @@ test_endless_texts_are_cut (void)
   cg_drive_press (window, "File Details");
   for (CgPage page = 0; page < CG_N_PAGES; page++)
     {
-      cg_state_show (cg_window_get_state (window), page);
+      cg_navigation_show (cg_window_get_models (window)->navigation, page);
       cg_drive_settle ();
       cg_assert_shows (window, "xxx*…*");
       for (guint i = 0; (label = cg_drive_find (window, GTK_TYPE_LABEL, i)) != NULL; i++)

@@ -2,6 +2,7 @@
 
 #include "analysis/findings/cg-summary.h"
 
+#include "analysis/rows/cg-column.h"
 #include "analysis/rows/tables/cg-cycles.h"
 
 static void
@@ -18,6 +19,7 @@ cg_summary_new (CgRowSet *functions, guint metric, GCancellable *cancellable)
   const CgAggregate *aggregate = functions->aggregate;
   gboolean compares = cg_aggregate_is_comparison (aggregate);
   g_autoptr (CgRanker) ranker = cg_ranker_new (functions);
+  CgOrder order = cg_order_by_cost (metric);
   CgSummary *summary = g_new0 (CgSummary, 1);
 
   summary->functions = cg_row_set_ref (functions);
@@ -35,6 +37,7 @@ cg_summary_new (CgRowSet *functions, guint metric, GCancellable *cancellable)
 
   summary->unnamed = cg_ranking_list_unnamed (functions, metric);
   summary->cycles = cg_cycles_new (functions, metric);
+  summary->cycle_order = cg_order_sort (&order, summary->cycles);
   return summary;
 }
 
@@ -45,6 +48,7 @@ cg_summary_free (CgSummary *summary)
     g_array_unref (summary->lists[i].ranks);
   g_array_unref (summary->unnamed);
   cg_row_set_unref (summary->cycles);
+  cg_vec_clear (&summary->cycle_order);
   cg_row_set_unref (summary->functions);
   g_free (summary);
 }

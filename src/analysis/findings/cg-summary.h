@@ -24,6 +24,7 @@ typedef struct
   guint n_lists;
   GArray *unnamed; /* of CgUnnamed */
   CgRowSet *cycles;
+  CgIds cycle_order; /* their rows, the costliest first */
 } CgSummary;
 
 CgSummary *cg_summary_new (CgRowSet *functions, guint metric, GCancellable *cancellable);

@@ -43,12 +43,7 @@ is_on_thread (const CgProfile *profile, CgStackId stack)
 gboolean
 cg_chart_is_possible (const CgProfile *profile)
 {
-  if (!cg_profile_has_times (profile))
-    return FALSE;
-  for (gsize i = 0; i < profile->samples.len; i++)
-    if (is_on_thread (profile, profile->samples.data[i].stack))
-      return TRUE;
-  return profile->calls.len > 0;
+  return cg_profile_has_times (profile) && (profile->has_thread_samples || profile->calls.len > 0);
 }
 
 /* While it is built there is a lane for each track. */

@@ -15,7 +15,8 @@ cg_profile_set_add_function (CgProfileSet *profile_set, CgSide side, CgFunctionI
   cg_vec_push (&profile_set->functions,
                (CgFunctionInfo){ cg_profile_string (profile, function->name),
                                  cg_profile_string (profile, function->module),
-                                 cg_profile_string (profile, function->file), function->flags });
+                                 cg_profile_string (profile, function->file),
+                                 cg_profile_string (profile, function->key), function->flags });
 }
 
 /* Gives each function of a side that has no id yet a new one. */
@@ -104,13 +105,10 @@ cg_profile_set_get_spelling (const CgProfileSet *profile_set, CgFunctionId funct
 CgFunctionKey *
 cg_profile_set_dup_key (const CgProfileSet *profile_set, CgFunctionId function)
 {
-  CgFunctionId in_base = 0;
+  const CgFunctionInfo *info = cg_profile_set_get_function (profile_set, function);
 
-  if (function < profile_set->profiles[CG_AFTER]->functions.len)
-    return cg_function_key_new (profile_set->profiles[CG_AFTER], function);
-  while (profile_set->joined[CG_BEFORE][in_base] != function)
-    in_base++;
-  return cg_function_key_new (profile_set->profiles[CG_BEFORE], in_base);
+  return cg_function_key_copy (&(CgFunctionKey){ (char *) info->name, (char *) info->module,
+                                                 (char *) info->file, (char *) info->detail });
 }
 
 static CgFunctionId

@@ -13,6 +13,7 @@ typedef struct
   const char *name;
   const char *module; /* NULL if unknown */
   const char *file;
+  const char *detail; /* as in CgFunctionKey */
   CgFunctionFlags flags;
 } CgFunctionInfo;
 

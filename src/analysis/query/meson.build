@@ -1,6 +1,7 @@
 engine_sources += files(
   'cg-formula.c',
   'cg-metrics.c',
+  'cg-query-variant.c',
   'cg-query.c',
   'cg-runtime-leaks.c',
   'cg-suppressions.c',

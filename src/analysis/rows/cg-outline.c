@@ -176,6 +176,25 @@ cg_outline_new (CgRowSet *roots, CgOutlinePlan *plan, GCancellable *cancellable)
       0, plan, cancellable);
 }
 
+void
+cg_outline_prepare_heaviest (CgRowSet *roots, guint metric, GCancellable *cancellable)
+{
+  CgOutlinePlan plan = { cg_order_by_cost (metric), .opens_heaviest = TRUE };
+  g_autoptr (CgOutline) outline = cg_outline_new (roots, &plan, cancellable);
+
+  /* The heaviest row comes first on each level, so the open rows are the first items. */
+  for (guint level = 0; level < outline->levels->len; level++)
+    {
+      CgRowSet *rows = outline->levels->pdata[level];
+
+      cg_row_set_get_column (rows, CG_INCLUSIVE, CG_NET, metric);
+      cg_row_set_get_column (rows, CG_SELF, CG_NET, metric);
+      if (level + 1 < outline->levels->len)
+        cg_row_set_keep_children (rows, outline->items.data[level].row,
+                                  outline->levels->pdata[level + 1]);
+    }
+}
+
 CgOutline *
 cg_outline_new_below (const CgOutlineItem *item, CgOutlinePlan *plan, GCancellable *cancellable)
 {

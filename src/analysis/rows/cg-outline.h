@@ -37,6 +37,10 @@ void cg_outline_plan_clear (CgOutlinePlan *plan);
 
 CgOutline *cg_outline_new (CgRowSet *roots, CgOutlinePlan *plan, GCancellable *cancellable);
 
+/* Builds the levels and columns that a tree first shows, which lie along its heaviest path in
+ * @metric, and has @roots keep them. Call this only while no other thread has @roots. */
+void cg_outline_prepare_heaviest (CgRowSet *roots, guint metric, GCancellable *cancellable);
+
 /* What opening @item adds. It runs on through rows that are an only child. */
 CgOutline *cg_outline_new_below (const CgOutlineItem *item, CgOutlinePlan *plan,
                                  GCancellable *cancellable);

@@ -49,6 +49,7 @@ rows_clear (gpointer data)
   g_free (rows->functions);
   g_free (rows->flags);
   g_free (rows->lines);
+  g_clear_pointer (&rows->kept_children, cg_row_set_unref);
   g_clear_pointer (&rows->labels, g_ptr_array_unref);
   g_clear_pointer (&rows->untranslated_labels, g_ptr_array_unref);
   cg_aggregate_unref (rows->aggregate);
@@ -206,7 +207,17 @@ cg_row_set_get_changes (CgRowSet *rows, guint metric)
 CgRowSet *
 cg_row_set_expand (CgRowSet *rows, guint32 row)
 {
+  if (rows->kept_children != NULL && rows->kept_row == row)
+    return cg_row_set_ref (rows->kept_children);
   return rows->class->expand (rows, row);
+}
+
+void
+cg_row_set_keep_children (CgRowSet *rows, guint32 row, CgRowSet *children)
+{
+  g_return_if_fail (rows->kept_children == NULL);
+  rows->kept_children = cg_row_set_ref (children);
+  rows->kept_row = row;
 }
 
 const CgCallStats *

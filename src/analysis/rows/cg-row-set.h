@@ -68,7 +68,9 @@ struct _CgRowSet
   gboolean has_self;
   gboolean has_calls;
   gboolean is_estimated;
-  gint64 ***columns; /* by metric, then by slot */
+  gint64 ***columns;       /* by metric, then by slot */
+  CgRowSet *kept_children; /* of `kept_row`, or NULL; see cg_row_set_keep_children() */
+  guint32 kept_row;
 };
 
 CgRowSet *cg_row_set_ref (CgRowSet *rows);
@@ -90,8 +92,13 @@ const gint64 *cg_row_set_get_spans (CgRowSet *rows, guint metric);
  * these are the spans. */
 const gint64 *cg_row_set_get_changes (CgRowSet *rows, guint metric);
 
-/* The children of a row that has CG_ROW_HAS_CHILDREN. They are made anew at each call. */
+/* The children of a row that has CG_ROW_HAS_CHILDREN. They are made anew at each call, unless they
+ * are kept. */
 CgRowSet *cg_row_set_expand (CgRowSet *rows, guint32 row);
+
+/* Keeps the children of one row, with their columns, for all who expand it. Call this only while no
+ * other thread has @rows. */
+void cg_row_set_keep_children (CgRowSet *rows, guint32 row, CgRowSet *children);
 
 /* NULL unless the row has timed calls on that side. */
 const CgCallStats *cg_row_set_get_stats (CgRowSet *rows, guint32 row, CgSide side);

@@ -75,8 +75,19 @@ cg_search_new (CgAggregate *aggregate, const char *text, gboolean is_regex,
 {
   g_autoptr (CgSearch) search = search_new (aggregate);
 
-  return find_hits (search, text, is_regex, cancellable, error) ? trace (g_steal_pointer (&search))
-                                                                : NULL;
+  if (!find_hits (search, text, is_regex, cancellable, error))
+    return NULL;
+  trace (search);
+  for (CgSide side = 0; side < aggregate->n_sides; side++)
+    {
+      search->costs[side] = g_new0 (gint64, aggregate->metrics.n_real);
+      for (guint metric = 0;
+           metric < aggregate->metrics.n_real && !g_cancellable_is_cancelled (cancellable);
+           metric++)
+        search->costs[side][metric] =
+            aggregate->model->sum_hits (aggregate, search->hits, search->reach, side, metric);
+    }
+  return g_steal_pointer (&search);
 }
 
 CgSearch *
@@ -101,6 +112,8 @@ search_clear (gpointer data)
 
   g_free (search->hits);
   g_free (search->reach);
+  g_free (search->costs[CG_AFTER]);
+  g_free (search->costs[CG_BEFORE]);
   cg_aggregate_unref (search->aggregate);
 }
 
@@ -113,11 +126,7 @@ cg_search_unref (CgSearch *search)
 static guint64
 sum_side (const CgSearch *search, CgSide side, guint metric)
 {
-  const CgAggregate *aggregate = search->aggregate;
-
-  return cg_aggregate_weigh (
-      aggregate, side, metric, real,
-      aggregate->model->sum_hits (aggregate, search->hits, search->reach, side, real));
+  return cg_aggregate_weigh (search->aggregate, side, metric, real, search->costs[side][real]);
 }
 
 gint64

@@ -8,9 +8,10 @@
 struct _CgSearch
 {
   CgAggregate *aggregate;
-  guint8 *hits;   /* by function */
-  guint32 n_hits; /* of those that occur in the aggregate */
-  guint8 *reach;  /* a CgReach for each place; see cg-call-model.h */
+  guint8 *hits;     /* by function */
+  guint32 n_hits;   /* of those that occur in the aggregate */
+  guint8 *reach;    /* a CgReach for each place; see cg-call-model.h */
+  gint64 *costs[2]; /* by side and real metric; NULL in a search for one function */
 };
 
 /* Looks in names, modules and files, or after "module:" or "file:" only there, whatever the case.
@@ -38,7 +39,7 @@ cg_search_is_below (const CgSearch *search, CgRowSet *rows, guint32 row)
 }
 
 /* The cost of the stacks that hold a hit, each counted once. Of a call graph, the hits' self cost.
- */
+ * @search must come from cg_search_new(), which has worked the costs out. */
 gint64 cg_search_get_cost (const CgSearch *search, CgSide side, guint metric);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgSearch, cg_search_unref)

@@ -1,5 +1,6 @@
 engine_sources += files(
   'cg-column.c',
+  'cg-function-lookup.c',
   'cg-outline.c',
   'cg-row-set-builder.c',
   'cg-row-set.c',

@@ -21,10 +21,10 @@ void cg_export_dialog_show (GtkWindow *parent, GtkWidget *page);
 GtkWindow *cg_dialog_new (GtkWindow *parent, const char *name);
 gpointer cg_dialog_get (gpointer dialog, const char *id);
 
-static inline CgState *
-cg_dialog_get_state (gpointer dialog)
+static inline CgModels *
+cg_dialog_get_models (gpointer dialog)
 {
-  return cg_view_get_state (gtk_window_get_transient_for (dialog));
+  return cg_view_get_models (gtk_window_get_transient_for (dialog));
 }
 
 /* Shows why the dialog's input will not do, in its label "trouble", and disables its response

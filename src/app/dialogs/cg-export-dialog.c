@@ -72,7 +72,7 @@ run (gpointer data, GCancellable *cancellable, GError **error)
 typedef struct
 {
   CgJobSlot slot;
-  CgState *state;
+  CgDocument *document;
   GApplication *application;
 } Running;
 
@@ -83,10 +83,10 @@ deliver (gpointer owner, gpointer result, const GError *error)
   g_autofree char *message = result;
 
   if (error != NULL)
-    cg_state_tell (running->state, _ ("The export failed: %s"), error->message);
+    cg_document_tell (running->document, _ ("The export failed: %s"), error->message);
   else
-    cg_state_tell (running->state, "%s", message);
-  g_object_unref (running->state);
+    cg_document_tell (running->document, "%s", message);
+  g_object_unref (running->document);
   g_application_release (running->application);
 }
 
@@ -99,7 +99,7 @@ on_path_chosen (GtkWidget *window, GStrv paths, gpointer data)
   Running *running = g_new0 (Running, 1);
 
   order->path = g_strdup (paths[0]);
-  running->state = g_object_ref (cg_view_get_state (window));
+  running->document = g_object_ref (cg_view_get_models (window)->document);
   running->application = G_APPLICATION (gtk_window_get_application (GTK_WINDOW (window)));
   g_application_hold (running->application);
   cg_job_start (&running->slot, &job, running, &order);
@@ -143,17 +143,20 @@ void
 cg_export_dialog_show (GtkWindow *parent, GtkWidget *page)
 {
   GtkWindow *dialog = cg_dialog_new (parent, "cg-export-dialog");
-  const CgState *state = cg_dialog_get_state (dialog);
-  CgCanvas *canvas =
-      state->view_state->page != CG_PAGE_SOURCE ? cg_view_find (page, CG_TYPE_CANVAS) : NULL;
+  const CgModels *models = cg_dialog_get_models (dialog);
+  CgCanvas *canvas = cg_navigation_get_page (models->navigation) != CG_PAGE_SOURCE
+                         ? cg_view_find (page, CG_TYPE_CANVAS)
+                         : NULL;
   Order *order = g_atomic_rc_box_new0 (Order);
 
-  order->aggregate = cg_aggregate_ref (state->aggregate);
-  order->metric = state->metric;
-  order->direction = cg_page_get_direction (state->view_state->page);
-  if (state->view_state->page == CG_PAGE_FLAME_GRAPH
-      || state->view_state->page == CG_PAGE_FLAME_BOTTOM_UP)
-    cg_ids_assign (&order->zoom, cg_view_state_get_zoom (state->view_state, order->direction));
+  order->aggregate = cg_aggregate_ref (cg_document_get_aggregate (models->document));
+  order->metric = cg_navigation_get_metric (models->navigation);
+  order->direction = cg_page_get_direction (cg_navigation_get_page (models->navigation));
+  if (cg_navigation_get_page (models->navigation) == CG_PAGE_FLAME_GRAPH
+      || cg_navigation_get_page (models->navigation) == CG_PAGE_FLAME_BOTTOM_UP)
+    cg_ids_assign (&order->zoom,
+                   cg_view_state_get_zoom (cg_navigation_get_view_state (models->navigation),
+                                           order->direction));
   g_object_set_data_full (G_OBJECT (dialog), "cg-order", order, order_unref);
 
   if (canvas != NULL)

@@ -9,7 +9,7 @@ make_view_state (GtkWindow *dialog)
 {
   g_autofree char *name =
       g_strstrip (g_strdup (gtk_editable_get_text (cg_dialog_get (dialog, "name"))));
-  CgViewState *view_state = cg_state_edit (cg_dialog_get_state (dialog));
+  CgViewState *view_state = cg_navigation_edit (cg_dialog_get_models (dialog)->navigation);
 
   g_ptr_array_add (
       view_state->query->formulas,
@@ -21,7 +21,8 @@ make_view_state (GtkWindow *dialog)
 static void
 check (GtkWindow *dialog)
 {
-  const CgProfileSet *profile_set = cg_dialog_get_state (dialog)->profile_set;
+  const CgProfileSet *profile_set =
+      cg_document_get_profile_set (cg_dialog_get_models (dialog)->document);
   g_autoptr (CgViewState) view_state = make_view_state (dialog);
   g_autoptr (GError) error = NULL;
   g_auto (CgMetrics) metrics;
@@ -36,14 +37,15 @@ check (GtkWindow *dialog)
 static void
 apply (GtkWindow *dialog)
 {
-  cg_state_go (cg_dialog_get_state (dialog), make_view_state (dialog));
+  cg_navigation_go (cg_dialog_get_models (dialog)->navigation, make_view_state (dialog));
 }
 
 void
 cg_formula_dialog_show (GtkWindow *parent)
 {
   GtkWindow *dialog = cg_dialog_new (parent, "cg-formula-dialog");
-  const CgAggregate *aggregate = cg_dialog_get_state (dialog)->aggregate;
+  const CgAggregate *aggregate =
+      cg_document_get_aggregate (cg_dialog_get_models (dialog)->document);
   g_autoptr (GString) names = g_string_new (NULL);
   g_autofree char *first = NULL;
   g_autofree char *second = NULL;

@@ -42,7 +42,7 @@ apply (GtkWindow *dialog)
 
   if (!read_range (dialog, &range, NULL))
     return;
-  cg_state_set_range (cg_dialog_get_state (dialog), range);
+  cg_navigation_set_range (cg_dialog_get_models (dialog)->navigation, range);
   if (gtk_check_button_get_active (cg_dialog_get (dialog, "as_base")))
     gtk_widget_activate_action (GTK_WIDGET (gtk_window_get_transient_for (dialog)),
                                 "win.compare-ranges", NULL);
@@ -71,13 +71,13 @@ void
 cg_range_dialog_show (GtkWindow *parent)
 {
   GtkWindow *dialog = cg_dialog_new (parent, "cg-range-dialog");
-  const CgState *state = cg_dialog_get_state (dialog);
+  const CgModels *models = cg_dialog_get_models (dialog);
 
   cg_dialog_add_responses (dialog, _ ("_Apply"));
-  show_time (dialog, "from", cg_state_get_range (state).from);
-  show_time (dialog, "until", cg_state_get_range (state).until);
+  show_time (dialog, "from", cg_navigation_get_range (models->navigation).from);
+  show_time (dialog, "until", cg_navigation_get_range (models->navigation).until);
   gtk_widget_set_visible (cg_dialog_get (dialog, "as_base"),
-                          !cg_sources_is_comparison (&state->sources));
+                          !cg_sources_is_comparison (cg_document_get_sources (models->document)));
   g_signal_connect (dialog, "response::apply", G_CALLBACK (apply), NULL);
   gtk_window_present (dialog);
   gtk_widget_grab_focus (cg_dialog_get (dialog, "from"));

@@ -2,14 +2,6 @@
 
 #include "app/state/cg-request.h"
 
-CgRequest
-cg_request_new (const CgState *state, CgRowSet *rows)
-{
-  return (CgRequest){ cg_aggregate_ref (state->aggregate),
-                      rows != NULL ? cg_row_set_ref (rows) : NULL,
-                      state->view_state->selection.function, state->metric };
-}
-
 void
 cg_request_clear (gpointer data)
 {
@@ -19,13 +11,4 @@ cg_request_clear (gpointer data)
   g_clear_pointer (&request->rows, cg_row_set_unref);
   cg_vec_clear (&request->path);
   g_strfreev (request->folders);
-}
-
-void
-cg_request_start (CgJobSlot *slot, const CgJobKind *kind, gpointer owner, const CgState *state,
-                  CgRowSet *rows)
-{
-  CgRequest request = cg_request_new (state, rows);
-
-  cg_job_start (slot, kind, owner, &request);
 }

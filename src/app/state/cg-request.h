@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The arguments of the window's jobs: what the state was when one began. A job that needs more has
- * a struct of its own, with this as its first member. */
+/* The arguments of the window's jobs: what the models held when one began. A job that needs more
+ * has a struct of its own, with this as its first member. */
 #pragma once
 
-#include "app/state/cg-state.h"
+#include "analysis/rows/cg-row-set.h"
 
 typedef struct
 {
@@ -18,12 +18,5 @@ typedef struct
   GStrv folders;
 } CgRequest;
 
-/* For the state's data, selection and metric. */
-CgRequest cg_request_new (const CgState *state, CgRowSet *rows);
-
 /* As a job's `clear_arguments`. */
 void cg_request_clear (gpointer request);
-
-/* Starts a job that needs nothing else. */
-void cg_request_start (CgJobSlot *slot, const CgJobKind *kind, gpointer owner, const CgState *state,
-                       CgRowSet *rows);

@@ -88,3 +88,11 @@ cg_settings_get_source_folders (void)
     g_variant_get_child (pairs, i, "{ss}", &folders[2 * i], &folders[2 * i + 1]);
   return folders;
 }
+
+gboolean
+cg_settings_is_preference (const char *key)
+{
+  static const char *const remembered[] = { "recent-files", "panes", "version", NULL };
+
+  return !g_str_has_prefix (key, "window-") && !g_strv_contains (remembered, key);
+}

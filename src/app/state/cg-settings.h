@@ -9,6 +9,9 @@
 /* The one settings object; it is only lent. */
 GSettings *cg_settings_get (void);
 
+/* Whether a key holds a preference, and not something that the application only remembers. */
+gboolean cg_settings_is_preference (const char *key);
+
 /* Sets the parts of a query that are preferences. */
 void cg_settings_fill_query (CgQuery *query);
 

@@ -5,9 +5,6 @@
 #include "analysis/layout/cg-chart.h"
 #include "analysis/layout/cg-histogram.h"
 
-/* Each function of a path is looked up by name, so a longer one is not worth the wait. */
-#define MAX_TRANSLATED_PATH 64
-
 static const char *const page_names[CG_N_PAGES] = {
   "summary",     "sizes",         "bottom-up",
   "top-down",    "caller-callee", "source",
@@ -31,25 +28,13 @@ cg_page_find (const char *name)
   return page;
 }
 
-static gboolean
-has_lines (const CgProfile *profile)
-{
-  for (gsize i = 0; i < profile->symbols.len; i++)
-    if (profile->symbols.data[i].line > 0)
-      return TRUE;
-  for (gsize i = 0; i < profile->line_costs.rows.len; i++)
-    if (profile->line_costs.rows.data[i].line > 0)
-      return TRUE;
-  return FALSE;
-}
-
 gboolean
 cg_page_is_possible (CgPage page, const CgAggregate *aggregate)
 {
   if (page == CG_PAGE_SIZES)
     return cg_histogram_is_possible (aggregate);
   if (page == CG_PAGE_SOURCE)
-    return has_lines (aggregate->sides[0].profile);
+    return aggregate->sides[0].profile->has_lines;
   if (page == CG_PAGE_FLAME_CHART)
     return cg_aggregate_has_stacks (aggregate)
            && cg_chart_is_possible (aggregate->sides[0].profile);
@@ -105,40 +90,29 @@ cg_view_state_set_metric (CgViewState *view_state, const char *name)
   view_state->metric = g_strdup (name);
 }
 
-static CgFunctionId
-translate (CgFunctionId function, const CgProfileSet *from, const CgProfileSet *to)
-{
-  g_autoptr (CgFunctionKey) key = NULL;
-
-  if (function == CG_NONE
-      || (from->profiles[CG_AFTER] == to->profiles[CG_AFTER]
-          && function < to->profiles[CG_AFTER]->functions.len))
-    return function;
-  key = cg_profile_set_dup_key (from, function);
-  return cg_profile_set_find_function (to, key);
-}
-
-static void
-translate_path (CgIds *path, const CgProfileSet *from, const CgProfileSet *to)
-{
-  for (gsize i = 0; i < path->len; i++)
-    if (path->len > MAX_TRANSLATED_PATH
-        || (path->data[i] = translate (path->data[i], from, to)) == CG_NONE)
-      path->len = 0;
-}
-
-void
-cg_view_state_translate (CgViewState *view_state, const CgProfileSet *from, const CgProfileSet *to)
-{
-  view_state->selection.function = translate (view_state->selection.function, from, to);
-  translate_path (&view_state->selection.path, from, to);
-  translate_path (&view_state->zoom, from, to);
-  view_state->call_track = CG_NONE;
-}
-
 gboolean
 cg_selection_equal (const CgSelection *a, const CgSelection *b)
 {
   return a->function == b->function && a->is_cycle == b->is_cycle
          && cg_ids_equal (&a->path, &b->path) && (a->path.len == 0 || a->direction == b->direction);
+}
+
+CgChanges
+cg_view_state_compare (const CgViewState *a, const CgViewState *b)
+{
+  CgChanges changes = 0;
+
+  if (a->page != b->page)
+    changes |= CG_CHANGE_PAGE;
+  if (!cg_query_equal (a->query, b->query))
+    changes |= CG_CHANGE_QUERY;
+  if (g_strcmp0 (a->metric, b->metric) != 0)
+    changes |= CG_CHANGE_METRIC;
+  if (!cg_selection_equal (&a->selection, &b->selection) || a->call_track != b->call_track
+      || a->call_time != b->call_time)
+    changes |= CG_CHANGE_SELECTION;
+  if (!cg_ids_equal (&a->zoom, &b->zoom) || a->zoom_direction != b->zoom_direction
+      || a->time_zoom.from != b->time_zoom.from || a->time_zoom.until != b->time_zoom.until)
+    changes |= CG_CHANGE_ZOOM;
+  return changes;
 }

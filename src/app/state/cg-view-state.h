@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Where the user is in a profile: all that Back and Forward restore. */
+/* Where the user is in a profile: all that Back and Forward restore. It is a plain value whose
+ * functions are ids in the open profile set. To outlive that set, it is turned into a variant; see
+ * cg-view-state-variant.h. */
 #pragma once
 
 #include "analysis/rows/cg-row-set.h"
+#include "app/state/cg-changes.h"
 
 typedef enum
 {
@@ -64,9 +67,8 @@ void cg_view_state_free (CgViewState *view_state);
 void cg_view_state_select (CgViewState *view_state, CgFunctionId function);
 void cg_view_state_set_metric (CgViewState *view_state, const char *name);
 
-/* Turns the functions of @from into the same ones of @to, and drops those that it lacks. */
-void cg_view_state_translate (CgViewState *view_state, const CgProfileSet *from,
-                              const CgProfileSet *to);
+/* What changes on a move from one to the other. */
+CgChanges cg_view_state_compare (const CgViewState *a, const CgViewState *b);
 
 gboolean cg_selection_equal (const CgSelection *a, const CgSelection *b);
 

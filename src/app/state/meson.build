@@ -1,12 +1,14 @@
 window_sources += files(
+  'cg-document.c',
   'cg-excerpt.c',
   'cg-installation.c',
+  'cg-models.c',
+  'cg-navigation.c',
   'cg-recent.c',
   'cg-request.c',
+  'cg-search-model.c',
   'cg-settings.c',
-  'cg-state-jobs.c',
-  'cg-state-navigation.c',
-  'cg-state-whole.c',
-  'cg-state.c',
+  'cg-view-state-variant.c',
   'cg-view-state.c',
+  'cg-whole-totals.c',
 )

@@ -10,7 +10,7 @@ end_section (GMenu *menu, GMenu *section)
 }
 
 static void
-add_pages (GMenu *menu, const CgState *state)
+add_pages (GMenu *menu, const CgModels *models)
 {
   static const char *const titles[CG_N_PAGES] = {
     [CG_PAGE_BOTTOM_UP] = N_ ("_Bottom-Up"),   [CG_PAGE_TOP_DOWN] = N_ ("_Top-Down"),
@@ -24,11 +24,12 @@ add_pages (GMenu *menu, const CgState *state)
     {
       g_autofree char *action = g_strconcat ("win.show-in::", cg_page_get_name (page), NULL);
 
-      if (titles[page] != NULL && state->pages[page] && page != state->view_state->page)
+      if (titles[page] != NULL && cg_navigation_has_page (models->navigation, page)
+          && page != cg_navigation_get_page (models->navigation))
         g_menu_append (pages, _ (titles[page]), action);
     }
   g_menu_append_submenu (section, _ ("_Show In"), G_MENU_MODEL (pages));
-  if (state->aggregate->has_stats)
+  if (cg_document_get_aggregate (models->document)->has_stats)
     g_menu_append (section, _ ("Go to _Longest Call"), "win.show-call::longest");
   end_section (menu, section);
 }
@@ -51,14 +52,15 @@ new_filters (const char *action)
 }
 
 static void
-add_selection (GMenu *menu, const CgState *state)
+add_selection (GMenu *menu, const CgModels *models)
 {
   const CgFunctionInfo *function =
-      cg_aggregate_get_function (state->aggregate, state->view_state->selection.function);
+      cg_aggregate_get_function (cg_document_get_aggregate (models->document),
+                                 cg_navigation_get_selection (models->navigation)->function);
   g_autoptr (GMenu) for_module = new_filters ("win.filter-module");
   GMenu *section;
 
-  add_pages (menu, state);
+  add_pages (menu, models);
   section = new_filters ("win.filter-function");
   if (function->module != NULL)
     g_menu_append_submenu (section, _ ("Whole _Module"), G_MENU_MODEL (for_module));
@@ -67,8 +69,8 @@ add_selection (GMenu *menu, const CgState *state)
   section = g_menu_new ();
   g_menu_append (section, _ ("Copy _Name"), "win.copy-name");
   g_menu_append (section, _ ("Copy S_tack"), "win.copy-stack");
-  if (state->aggregate->sides[0].profile->heaps->len > 0
-      && cg_state_get_metric (state)->role == CG_ROLE_LEAKED_BYTES)
+  if (cg_document_get_aggregate (models->document)->sides[0].profile->heaps->len > 0
+      && cg_navigation_describe_metric (models->navigation)->role == CG_ROLE_LEAKED_BYTES)
     g_menu_append (section, _ ("Copy S_uppression"), "win.copy-suppression");
   if (function->file != NULL)
     g_menu_append (section, _ ("Open in _Editor"), "win.open-in-editor");
@@ -76,12 +78,12 @@ add_selection (GMenu *menu, const CgState *state)
 }
 
 GMenuModel *
-cg_context_menu_new (const CgState *state, GMenuModel *extra)
+cg_context_menu_new (const CgModels *models, GMenuModel *extra)
 {
   GMenu *menu = g_menu_new ();
 
-  if (state->view_state->selection.function != CG_NONE)
-    add_selection (menu, state);
+  if (cg_navigation_get_selection (models->navigation)->function != CG_NONE)
+    add_selection (menu, models);
   if (extra != NULL)
     g_menu_append_section (menu, NULL, extra);
   return G_MENU_MODEL (menu);

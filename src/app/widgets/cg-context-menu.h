@@ -6,8 +6,8 @@
  * and must not show this menu for anything else. Only the main thread may call this. */
 #pragma once
 
-#include "app/state/cg-state.h"
+#include "app/state/cg-models.h"
 
 /* Returns a new menu with the items that apply to the selected function. @extra, which may be NULL,
  * becomes its last section. */
-GMenuModel *cg_context_menu_new (const CgState *state, GMenuModel *extra);
+GMenuModel *cg_context_menu_new (const CgModels *models, GMenuModel *extra);

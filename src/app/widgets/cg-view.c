@@ -4,11 +4,11 @@
 
 #include "app/widgets/cg-context-menu.h"
 
-#define STATE_KEY "cg-state"
+#define MODELS_KEY "cg-models"
 
 typedef struct
 {
-  CgState *state;
+  CgModels *models;
   CgChanges pending;
   GtkWidget *menu;
 } CgViewPrivate;
@@ -16,20 +16,20 @@ typedef struct
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (CgView, cg_view, ADW_TYPE_BIN)
 
 void
-cg_view_provide_state (GtkWidget *root, CgState *state)
+cg_view_provide_models (GtkWidget *root, CgModels *models)
 {
-  g_object_set_data (G_OBJECT (root), STATE_KEY, state);
+  g_object_set_data (G_OBJECT (root), MODELS_KEY, models);
 }
 
-CgState *
-cg_view_get_state (gpointer widget)
+CgModels *
+cg_view_get_models (gpointer widget)
 {
   CgViewPrivate *priv = CG_IS_VIEW (widget) ? cg_view_get_instance_private (widget) : NULL;
   GtkRoot *root = gtk_widget_get_root (widget);
 
-  if (priv != NULL && priv->state != NULL)
-    return priv->state;
-  return root != NULL ? g_object_get_data (G_OBJECT (root), STATE_KEY) : NULL;
+  if (priv != NULL && priv->models != NULL)
+    return priv->models;
+  return root != NULL ? g_object_get_data (G_OBJECT (root), MODELS_KEY) : NULL;
 }
 
 static void
@@ -40,11 +40,11 @@ catch_up (CgView *view, CgChanges changes)
 
   priv->pending |= changes;
   if (priv->pending == 0 || !gtk_widget_get_mapped (GTK_WIDGET (view))
-      || (priv->state->aggregate == NULL && !class->works_without_data))
+      || (cg_document_get_aggregate (priv->models->document) == NULL && !class->works_without_data))
     return;
   changes = priv->pending;
   priv->pending = 0;
-  class->update (view, priv->state, changes);
+  class->update (view, priv->models, changes);
 }
 
 static void
@@ -53,12 +53,11 @@ cg_view_map (GtkWidget *widget)
   CgViewPrivate *priv = cg_view_get_instance_private (CG_VIEW (widget));
 
   GTK_WIDGET_CLASS (cg_view_parent_class)->map (widget);
-  if (priv->state == NULL)
+  if (priv->models == NULL)
     {
-      priv->state = g_object_ref (cg_view_get_state (widget));
+      priv->models = cg_models_ref (cg_view_get_models (widget));
       priv->pending = CG_CHANGE_ALL;
-      g_signal_connect_object (priv->state, "changed", G_CALLBACK (catch_up), widget,
-                               G_CONNECT_SWAPPED);
+      cg_models_observe (priv->models, G_CALLBACK (catch_up), widget);
     }
   catch_up (CG_VIEW (widget), 0);
 }
@@ -80,10 +79,10 @@ cg_view_dispose (GObject *object)
   CgViewPrivate *priv = cg_view_get_instance_private (CG_VIEW (object));
 
   g_clear_pointer (&priv->menu, gtk_widget_unparent);
-  if (priv->state != NULL)
-    g_signal_handlers_disconnect_by_data (priv->state, object);
+  if (priv->models != NULL)
+    cg_models_stop_observing (priv->models, object);
   G_OBJECT_CLASS (cg_view_parent_class)->dispose (object);
-  g_clear_object (&priv->state);
+  g_clear_pointer (&priv->models, cg_models_unref);
 }
 
 static void
@@ -169,7 +168,7 @@ cg_view_get_listing (GtkWidget *widget, CgListing *listing)
 void
 cg_view_open_menu (CgView *view, GtkWidget *widget, double x, double y, GMenuModel *extra)
 {
-  g_autoptr (GMenuModel) model = cg_context_menu_new (cg_view_get_state (view), extra);
+  g_autoptr (GMenuModel) model = cg_context_menu_new (cg_view_get_models (view), extra);
 
   cg_view_pop_up_menu (view, widget, x, y, model);
 }

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A part of the window that shows the state. It hears of changes only while it is on screen, and
+/* A part of the window that shows the models. It hears of changes only while it is on screen, and
  * catches up on the rest when it appears, so a hidden page costs nothing. */
 #pragma once
 
-#include "app/state/cg-state.h"
+#include "app/state/cg-models.h"
 #include "report/cg-listing.h"
 
 #include <adwaita.h>
@@ -27,8 +27,8 @@ struct _CgViewClass
 {
   AdwBinClass parent_class;
 
-  /* Called only while the state has aggregate, unless `works_without_data`. */
-  void (*update) (CgView *view, CgState *state, CgChanges changes);
+  /* Called only while the document has an aggregate, unless `works_without_data`. */
+  void (*update) (CgView *view, CgModels *models, CgChanges changes);
   gboolean works_without_data;
 
   /* These may be NULL. A view without one leaves it to the first view on screen inside it. */
@@ -36,11 +36,11 @@ struct _CgViewClass
   gboolean (*get_listing) (CgView *view, CgListing *listing);
 };
 
-/* Marks @root as the widget whose views show @state. */
-void cg_view_provide_state (GtkWidget *root, CgState *state);
+/* Marks @root as the widget whose views show @models. */
+void cg_view_provide_models (GtkWidget *root, CgModels *models);
 
 /* Of the window that @widget is in. */
-CgState *cg_view_get_state (gpointer widget);
+CgModels *cg_view_get_models (gpointer widget);
 
 /* These ask the views on screen at and below @widget, in order, until one answers. */
 gboolean cg_view_command (GtkWidget *widget, CgViewCommand command);

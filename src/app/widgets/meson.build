@@ -1,6 +1,8 @@
 window_sources += files(
   'cg-chooser.c',
   'cg-context-menu.c',
+  'cg-notice-bar.c',
+  'cg-split-view.c',
   'cg-view.c',
   'cg-widgets.c',
 )

@@ -4,7 +4,7 @@
 
 #include "analysis/code/cg-source-file.h"
 #include "app/state/cg-installation.h"
-#include "app/state/cg-request.h"
+#include "app/state/cg-models.h"
 #include "app/state/cg-settings.h"
 
 #include <gtk/gtk.h>
@@ -55,13 +55,14 @@ launch (const char *path, guint line, GError **error)
 
 /* The editor is outside the sandbox, and the user can carry the place there. */
 static void
-copy_place (CgState *state, const char *path, guint line)
+copy_place (CgModels *models, const char *path, guint line)
 {
   g_autofree char *name = g_filename_display_name (path);
   g_autofree char *place = g_strdup_printf ("%s:%u", name, MAX (line, 1));
 
   gdk_clipboard_set_text (gdk_display_get_clipboard (gdk_display_get_default ()), place);
-  cg_state_tell (state, _ ("The Flatpak sandbox cannot start an editor; copied the file and line"));
+  cg_document_tell (models->document,
+                    _ ("The Flatpak sandbox cannot start an editor; copied the file and line"));
 }
 
 typedef struct
@@ -102,27 +103,29 @@ find_file (gpointer data, GCancellable *cancellable, GError **error)
 }
 
 static void
-deliver (gpointer state, gpointer result, const GError *error)
+deliver (gpointer models, gpointer result, const GError *error)
 {
   g_autoptr (Found) found = result;
   g_autoptr (GError) launch_error = NULL;
 
   if (found != NULL && cg_installation_is_sandboxed ())
-    copy_place (state, found->path, found->line);
+    copy_place (models, found->path, found->line);
   else if (found == NULL || !launch (found->path, found->line, &launch_error))
-    cg_state_tell (state, "%s", (launch_error ?: error)->message);
+    cg_document_tell (((CgModels *) models)->document, "%s", (launch_error ?: error)->message);
 }
 
 static const CgJobKind job = { find_file, cg_request_clear, (GDestroyNotify) found_free, deliver };
 
 void
-cg_editor_open (CgJobSlot *slot, CgState *state)
+cg_editor_open (CgJobSlot *slot, CgModels *models)
 {
   Request request;
 
-  if (state->details == NULL || state->details->line.file == NULL)
+  if (cg_navigation_get_details (models->navigation) == NULL
+      || cg_navigation_get_details (models->navigation)->line.file == NULL)
     return;
-  request = (Request){ cg_request_new (state, NULL), state->details->line };
+  request = (Request){ cg_models_new_request (models, NULL),
+                       cg_navigation_get_details (models->navigation)->line };
   request.common.folders = cg_settings_get_source_folders ();
-  cg_job_start (slot, &job, state, &request);
+  cg_job_start (slot, &job, models, &request);
 }

@@ -38,8 +38,8 @@ escape (GtkWidget *widget, GVariant *arguments, gpointer unused)
 {
   CgWindow *self = CG_WINDOW (widget);
 
-  if (self->state->status == CG_STATUS_LOADING)
-    cg_state_cancel (self->state);
+  if (cg_document_get_status (self->models->document) == CG_STATUS_LOADING)
+    cg_document_cancel (self->models->document);
   else if (!cg_search_bar_close (self->search_bar))
     return cg_view_command (GTK_WIDGET (self->pages), CG_COMMAND_ZOOM_FIT);
   return TRUE;

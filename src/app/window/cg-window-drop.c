@@ -50,7 +50,7 @@ on_drop (CgWindow *self, const GValue *value)
       g_strv_builder_add (builder, g_file_peek_path (file->data));
   paths = g_strv_builder_end (builder);
   if (paths[0] == NULL)
-    cg_state_tell (self->state, _ ("Only files on this computer can be opened"));
+    cg_document_tell (self->models->document, _ ("Only files on this computer can be opened"));
   else if (g_strv_length (paths) == 2)
     ask_about_two (self, g_steal_pointer (&paths));
   else

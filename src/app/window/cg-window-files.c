@@ -12,7 +12,8 @@
 void
 cg_window_open (CgWindow *self, const char *const *paths, const char *const *base_paths)
 {
-  cg_state_open (self->state, &(CgSources){ { (GStrv) paths, (GStrv) base_paths } }, FALSE);
+  cg_navigation_open (self->models->navigation,
+                      &(CgSources){ { (GStrv) paths, (GStrv) base_paths } }, FALSE);
 }
 
 static void
@@ -65,8 +66,8 @@ open_example (GSimpleAction *action, GVariant *parameter, gpointer self)
 static CgSources
 borrow_after (const CgWindow *self)
 {
-  return (CgSources){ { self->state->sources.paths[CG_AFTER] },
-                      { self->state->sources.profiles[CG_AFTER] } };
+  return (CgSources){ { cg_document_get_sources (self->models->document)->paths[CG_AFTER] },
+                      { cg_document_get_sources (self->models->document)->profiles[CG_AFTER] } };
 }
 
 /* When the last of the files was written, in microseconds; 0 if none tells. */
@@ -95,12 +96,12 @@ cg_window_is_older (GStrv paths, GStrv others)
 static void
 on_other_chosen (GtkWidget *window, GStrv paths, gpointer unused)
 {
-  CgState *state = CG_WINDOW (window)->state;
-  GStrv open = state->sources.paths[CG_AFTER];
+  CgModels *models = CG_WINDOW (window)->models;
+  GStrv open = cg_document_get_sources (models->document)->paths[CG_AFTER];
   CgSide side;
   CgSources sources = { 0 };
 
-  if (state->profile_set == NULL)
+  if (cg_document_get_profile_set (models->document) == NULL)
     return;
   /* If the same files are chosen, the open profile is what they held earlier. */
   side = g_strv_equal ((const char *const *) open, (const char *const *) paths)
@@ -108,9 +109,9 @@ on_other_chosen (GtkWidget *window, GStrv paths, gpointer unused)
              ? CG_BEFORE
              : CG_AFTER;
   sources.paths[side] = open;
-  sources.profiles[side] = state->sources.profiles[CG_AFTER];
+  sources.profiles[side] = cg_document_get_sources (models->document)->profiles[CG_AFTER];
   sources.paths[side == CG_BEFORE ? CG_AFTER : CG_BEFORE] = paths;
-  cg_state_open (state, &sources, TRUE);
+  cg_navigation_open (models->navigation, &sources, TRUE);
 }
 
 static void
@@ -127,10 +128,12 @@ compare (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   CgWindow *self = data;
 
-  if (self->state->status == CG_STATUS_READY)
-    cg_chooser_run (data, &(CgChooser){ _ ("Compare With"), GTK_FILE_CHOOSER_ACTION_OPEN, TRUE,
-                                        .beside = self->state->sources.paths[CG_AFTER][0],
-                                        .chosen = on_other_chosen });
+  if (cg_document_get_status (self->models->document) == CG_STATUS_READY)
+    cg_chooser_run (
+        data, &(CgChooser){
+                  _ ("Compare With"), GTK_FILE_CHOOSER_ACTION_OPEN, TRUE,
+                  .beside = cg_document_get_sources (self->models->document)->paths[CG_AFTER][0],
+                  .chosen = on_other_chosen });
   else
     cg_chooser_run (data,
                     &(CgChooser){ _ ("Compare: Choose the Profile Before"),
@@ -140,12 +143,12 @@ compare (GSimpleAction *action, GVariant *parameter, gpointer data)
 static void
 compare_with_previous (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  const CgSources *old = &CG_WINDOW (data)->state->sources;
+  const CgSources *old = cg_document_get_sources (CG_WINDOW (data)->models->document);
 
-  cg_state_open (CG_WINDOW (data)->state,
-                 &(CgSources){ { old->paths[CG_AFTER], old->paths[CG_AFTER] },
-                               { NULL, old->profiles[CG_AFTER] } },
-                 TRUE);
+  cg_navigation_open (CG_WINDOW (data)->models->navigation,
+                      &(CgSources){ { old->paths[CG_AFTER], old->paths[CG_AFTER] },
+                                    { NULL, old->profiles[CG_AFTER] } },
+                      TRUE);
 }
 
 static void
@@ -154,7 +157,7 @@ compare_ranges (GSimpleAction *action, GVariant *parameter, gpointer self)
   CgSources sources = borrow_after (self);
 
   sources.compares_with_itself = TRUE;
-  cg_state_open (CG_WINDOW (self)->state, &sources, TRUE);
+  cg_navigation_open (CG_WINDOW (self)->models->navigation, &sources, TRUE);
 }
 
 static void
@@ -162,26 +165,27 @@ close_comparison (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   CgSources sources = borrow_after (self);
 
-  cg_state_open (CG_WINDOW (self)->state, &sources, TRUE);
+  cg_navigation_open (CG_WINDOW (self)->models->navigation, &sources, TRUE);
 }
 
 static void
 reload (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  cg_state_reload (CG_WINDOW (data)->state);
+  cg_navigation_reload (CG_WINDOW (data)->models->navigation);
 }
 
 /* The module pairs that are in force, or with @adds_likely the likely one too. */
 static GStrv
-list_renames (const CgState *state, gboolean is_swapped, gboolean adds_likely)
+list_renames (const CgModels *models, gboolean is_swapped, gboolean adds_likely)
 {
   g_autoptr (GStrvBuilder) renames = g_strv_builder_new ();
 
-  for (gsize i = 0; i < state->profile_set->paired_modules.len + adds_likely; i++)
+  for (gsize i = 0;
+       i < cg_document_get_profile_set (models->document)->paired_modules.len + adds_likely; i++)
     {
-      CgPairing pair = i < state->profile_set->paired_modules.len
-                           ? state->profile_set->paired_modules.data[i]
-                           : state->profile_set->likely_rename;
+      CgPairing pair = i < cg_document_get_profile_set (models->document)->paired_modules.len
+                           ? cg_document_get_profile_set (models->document)->paired_modules.data[i]
+                           : cg_document_get_profile_set (models->document)->likely_rename;
       g_autofree char *rename = g_strconcat (is_swapped ? pair.after : pair.before, "=",
                                              is_swapped ? pair.before : pair.after, NULL);
 
@@ -193,41 +197,43 @@ list_renames (const CgState *state, gboolean is_swapped, gboolean adds_likely)
 static void
 pair_modules (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  CgState *state = CG_WINDOW (data)->state;
-  g_auto (GStrv) renames = list_renames (state, FALSE, TRUE);
-  CgSources sources = state->sources;
+  CgModels *models = CG_WINDOW (data)->models;
+  g_auto (GStrv) renames = list_renames (models, FALSE, TRUE);
+  CgSources sources = *cg_document_get_sources (models->document);
 
   sources.renames = renames;
-  cg_state_open (state, &sources, TRUE);
+  cg_navigation_open (models->navigation, &sources, TRUE);
 }
 
 static void
 swap (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  CgState *state = CG_WINDOW (data)->state;
-  const CgSources *old = &state->sources;
-  g_auto (GStrv) renames = old->renames != NULL ? list_renames (state, TRUE, FALSE) : NULL;
+  CgModels *models = CG_WINDOW (data)->models;
+  const CgSources *old = cg_document_get_sources (models->document);
+  g_auto (GStrv) renames = old->renames != NULL ? list_renames (models, TRUE, FALSE) : NULL;
   CgViewState *view_state;
 
   if (!old->compares_with_itself)
     {
-      cg_state_open (state,
-                     &(CgSources){ { old->paths[CG_BEFORE], old->paths[CG_AFTER] },
-                                   { old->profiles[CG_BEFORE], old->profiles[CG_AFTER] },
-                                   renames },
-                     TRUE);
+      cg_navigation_open (models->navigation,
+                          &(CgSources){ { old->paths[CG_BEFORE], old->paths[CG_AFTER] },
+                                        { old->profiles[CG_BEFORE], old->profiles[CG_AFTER] },
+                                        renames },
+                          TRUE);
       return;
     }
-  view_state = cg_state_edit (state);
-  view_state->query->ranges[CG_AFTER] = state->view_state->query->ranges[CG_BEFORE];
-  view_state->query->ranges[CG_BEFORE] = state->view_state->query->ranges[CG_AFTER];
-  cg_state_go (state, view_state);
+  view_state = cg_navigation_edit (models->navigation);
+  view_state->query->ranges[CG_AFTER] =
+      cg_navigation_get_query (models->navigation)->ranges[CG_BEFORE];
+  view_state->query->ranges[CG_BEFORE] =
+      cg_navigation_get_query (models->navigation)->ranges[CG_AFTER];
+  cg_navigation_go (models->navigation, view_state);
 }
 
 static void
 cancel (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  cg_state_cancel (CG_WINDOW (self)->state);
+  cg_document_cancel (CG_WINDOW (self)->models->document);
 }
 
 /* The menu is refilled and not replaced, since this may be the doing of one of its own items. */
@@ -277,18 +283,22 @@ make_open_menu (CgWindow *self)
 void
 cg_window_files_update (CgWindow *self)
 {
-  const CgState *state = self->state;
-  gboolean is_ready = state->status == CG_STATUS_READY;
-  gboolean compares = is_ready && cg_sources_is_comparison (&state->sources);
+  const CgModels *models = self->models;
+  gboolean is_ready = cg_document_get_status (models->document) == CG_STATUS_READY;
+  gboolean compares =
+      is_ready && cg_sources_is_comparison (cg_document_get_sources (models->document));
 
-  cg_window_enable_actions (self, cg_state_can_reload (state), CG_NAMES ("reload"));
-  cg_window_enable_actions (self, is_ready && cg_state_can_reload (state),
+  cg_window_enable_actions (self, cg_document_can_reload (models->document), CG_NAMES ("reload"));
+  cg_window_enable_actions (self, is_ready && cg_document_can_reload (models->document),
                             CG_NAMES ("compare-with-previous"));
   cg_window_enable_actions (self, compares, CG_NAMES ("swap", "close-comparison"));
-  cg_window_enable_actions (self, compares && state->profile_set->likely_rename.before != NULL,
-                            CG_NAMES ("pair-modules"));
   cg_window_enable_actions (
-      self, is_ready && !compares && !cg_range_is_whole (cg_state_get_range (state)),
+      self,
+      compares && cg_document_get_profile_set (models->document)->likely_rename.before != NULL,
+      CG_NAMES ("pair-modules"));
+  cg_window_enable_actions (
+      self,
+      is_ready && !compares && !cg_range_is_whole (cg_navigation_get_range (models->navigation)),
       CG_NAMES ("compare-ranges"));
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "app/views/pages/cg-pages.h"
+#include "app/widgets/cg-split-view.h"
 #include "app/window/bars/cg-filter-bar.h"
 #include "app/window/bars/cg-search-bar.h"
 #include "app/window/cg-window.h"
@@ -25,11 +26,11 @@ struct _CgWindow
   CgSearchBar *search_bar;
   GtkPaned *paned;
   GtkWidget *timeline;
-  AdwFlap *flap;
+  CgSplitView *split_view;
   CgPages *pages;
   AdwViewSwitcherBar *switcher_bar;
 
-  CgState *state;
+  CgModels *models;
   AdwToast *toast;
   guint delay_source; /* until a load is slow enough for its progress to show */
   guint fit_source;
@@ -38,7 +39,7 @@ struct _CgWindow
   CgJobSlot editor_job;
 };
 
-/* Each part adds its actions, and keeps them in step with the state. */
+/* Each part adds its actions, and keeps them in step with the models. */
 
 /* cg-window-files.c: opening, comparing and reloading. */
 void cg_window_files_init (CgWindow *self);

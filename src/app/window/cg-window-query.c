@@ -16,10 +16,10 @@ static const struct
   { "normalize", offsetof (CgQuery, normalizes) },
 };
 
-static CgState *
-get_state (gpointer window)
+static CgModels *
+get_models (gpointer window)
 {
-  return CG_WINDOW (window)->state;
+  return CG_WINDOW (window)->models;
 }
 
 static void
@@ -28,7 +28,7 @@ show (GSimpleAction *action, GVariant *name, gpointer self)
   CgPage page = cg_page_find (g_variant_get_string (name, NULL));
 
   if (page < CG_N_PAGES)
-    cg_state_show (get_state (self), page);
+    cg_navigation_show (get_models (self)->navigation, page);
 }
 
 static void
@@ -41,46 +41,46 @@ show_tab (GSimpleAction *action, GVariant *tab, gpointer self)
 static void
 travel (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  cg_state_travel (get_state (self),
-                   g_str_equal (g_action_get_name (G_ACTION (action)), "forward"));
+  cg_navigation_travel (get_models (self)->navigation,
+                        g_str_equal (g_action_get_name (G_ACTION (action)), "forward"));
 }
 
 static void
 set_metric (GSimpleAction *action, GVariant *name, gpointer self)
 {
-  CgViewState *view_state = cg_state_edit (get_state (self));
+  CgViewState *view_state = cg_navigation_edit (get_models (self)->navigation);
 
   cg_view_state_set_metric (view_state, g_variant_get_string (name, NULL));
-  cg_state_go (get_state (self), view_state);
+  cg_navigation_go (get_models (self)->navigation, view_state);
 }
 
 static void
 set_side (GSimpleAction *action, GVariant *name, gpointer self)
 {
-  CgViewState *view_state = cg_state_edit (get_state (self));
+  CgViewState *view_state = cg_navigation_edit (get_models (self)->navigation);
 
   for (CgSide side = CG_AFTER; side <= CG_NET; side++)
     if (g_str_equal (g_variant_get_string (name, NULL), side_names[side]))
       view_state->query->side = side;
-  cg_state_go (get_state (self), view_state);
+  cg_navigation_go (get_models (self)->navigation, view_state);
 }
 
 static void
 set_switch (GSimpleAction *action, GVariant *value, gpointer self)
 {
-  CgViewState *view_state = cg_state_edit (get_state (self));
+  CgViewState *view_state = cg_navigation_edit (get_models (self)->navigation);
 
   for (guint i = 0; i < G_N_ELEMENTS (switches); i++)
     if (g_str_equal (g_action_get_name (G_ACTION (action)), switches[i].action))
       G_STRUCT_MEMBER (gboolean, view_state->query, switches[i].offset) =
           g_variant_get_boolean (value);
-  cg_state_go (get_state (self), view_state);
+  cg_navigation_go (get_models (self)->navigation, view_state);
 }
 
 static void
 add_filter (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  CgState *state = get_state (self);
+  CgModels *models = get_models (self);
   const char *verb = g_variant_get_string (parameter, NULL);
   CgFilterKind kind = g_str_equal (verb, "focus")     ? CG_FILTER_FOCUS
                       : g_str_equal (verb, "exclude") ? CG_FILTER_EXCLUDE
@@ -88,10 +88,11 @@ add_filter (GSimpleAction *action, GVariant *parameter, gpointer self)
   g_autoptr (CgFunctionKey) function = NULL;
   CgViewState *view_state;
 
-  if (state->view_state->selection.function == CG_NONE)
+  if (cg_navigation_get_selection (models->navigation)->function == CG_NONE)
     return;
-  function = cg_profile_set_dup_key (state->profile_set, state->view_state->selection.function);
-  view_state = cg_state_edit (state);
+  function = cg_profile_set_dup_key (cg_document_get_profile_set (models->document),
+                                     cg_navigation_get_selection (models->navigation)->function);
+  view_state = cg_navigation_edit (models->navigation);
   if (g_str_has_suffix (g_action_get_name (G_ACTION (action)), "module")
       && function->module != NULL)
     cg_query_add_filter (view_state->query, kind, CG_MATCH_MODULE, function->module);
@@ -99,40 +100,40 @@ add_filter (GSimpleAction *action, GVariant *parameter, gpointer self)
     cg_query_add_function_filter (view_state->query, kind, function);
   if (kind != CG_FILTER_FOCUS)
     cg_view_state_select (view_state, CG_NONE);
-  cg_state_go (state, view_state);
+  cg_navigation_go (models->navigation, view_state);
 }
 
 static void
 remove_filter (GSimpleAction *action, GVariant *index, gpointer self)
 {
-  CgViewState *view_state = cg_state_edit (get_state (self));
+  CgViewState *view_state = cg_navigation_edit (get_models (self)->navigation);
 
   if (g_variant_get_uint32 (index) < view_state->query->filters->len)
     g_array_remove_index (view_state->query->filters, g_variant_get_uint32 (index));
-  cg_state_go (get_state (self), view_state);
+  cg_navigation_go (get_models (self)->navigation, view_state);
 }
 
 static void
 clear_filters (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  CgViewState *view_state = cg_state_edit (get_state (self));
+  CgViewState *view_state = cg_navigation_edit (get_models (self)->navigation);
 
   cg_query_clear_filters (view_state->query);
-  cg_state_go (get_state (self), view_state);
+  cg_navigation_go (get_models (self)->navigation, view_state);
 }
 
 static void
 clear_range (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  cg_state_set_range (get_state (self), CG_WHOLE_RANGE);
+  cg_navigation_set_range (get_models (self)->navigation, CG_WHOLE_RANGE);
 }
 
 void
 cg_window_query_update (CgWindow *self)
 {
-  const CgState *state = self->state;
-  const CgQuery *query = state->view_state->query;
-  gboolean is_ready = state->status == CG_STATUS_READY;
+  const CgModels *models = self->models;
+  const CgQuery *query = cg_navigation_get_query (models->navigation);
+  gboolean is_ready = cg_document_get_status (models->document) == CG_STATUS_READY;
 
   cg_window_enable_actions (self, is_ready,
                             CG_NAMES ("show", "show-in", "tab", "metric", "side", "normalize",
@@ -143,16 +144,18 @@ cg_window_query_update (CgWindow *self)
   cg_window_enable_actions (self, is_ready,
                             CG_NAMES ("hide-system", "merge-inlined", "collapse-recursion",
                                       "filter-function", "filter-module"));
-  cg_window_enable_actions (self,
-                            is_ready && cg_profile_has_times (state->aggregate->sides[0].profile),
-                            CG_NAMES ("edit-range"));
-  cg_window_enable_actions (self, is_ready && cg_timeline_is_possible (state->aggregate),
-                            CG_NAMES ("timeline"));
-  cg_window_enable_actions (self, cg_state_can_travel (state, FALSE), CG_NAMES ("back"));
-  cg_window_enable_actions (self, cg_state_can_travel (state, TRUE), CG_NAMES ("forward"));
+  cg_window_enable_actions (
+      self,
+      is_ready
+          && cg_profile_has_times (cg_document_get_aggregate (models->document)->sides[0].profile),
+      CG_NAMES ("edit-range"));
+  cg_window_enable_actions (
+      self, is_ready && cg_timeline_is_possible (cg_document_get_aggregate (models->document)),
+      CG_NAMES ("timeline"));
 
-  cg_window_set_action_state (self, "show",
-                              g_variant_new_string (cg_page_get_name (state->view_state->page)));
+  cg_window_set_action_state (
+      self, "show",
+      g_variant_new_string (cg_page_get_name (cg_navigation_get_page (models->navigation))));
   cg_window_set_action_state (self, "side", g_variant_new_string (side_names[query->side]));
   for (guint i = 0; i < G_N_ELEMENTS (switches); i++)
     cg_window_set_action_state (
@@ -183,4 +186,10 @@ cg_window_query_init (CgWindow *self)
     g_action_map_add_action_entries (
         G_ACTION_MAP (self), &(GActionEntry){ switches[i].action, NULL, NULL, "false", set_switch },
         1, self);
+  g_object_bind_property (self->models->navigation, "can-go-back",
+                          g_action_map_lookup_action (G_ACTION_MAP (self), "back"), "enabled",
+                          G_BINDING_SYNC_CREATE);
+  g_object_bind_property (self->models->navigation, "can-go-forward",
+                          g_action_map_lookup_action (G_ACTION_MAP (self), "forward"), "enabled",
+                          G_BINDING_SYNC_CREATE);
 }

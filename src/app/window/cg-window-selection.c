@@ -8,7 +8,7 @@ static void
 copy (CgWindow *self, const char *text, const char *message)
 {
   gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), text);
-  cg_state_tell (self->state, "%s", message);
+  cg_document_tell (self->models->document, "%s", message);
 }
 
 static void
@@ -20,29 +20,33 @@ copy_text (GSimpleAction *action, GVariant *text, gpointer self)
 static void
 copy_name (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  const CgState *state = CG_WINDOW (self)->state;
+  const CgModels *models = CG_WINDOW (self)->models;
   g_autofree char *name = NULL;
 
-  if (state->view_state->selection.function == CG_NONE)
+  if (cg_navigation_get_selection (models->navigation)->function == CG_NONE)
     return;
   name = cg_escape_controls_dup (
-      cg_aggregate_get_function (state->aggregate, state->view_state->selection.function)->name);
+      cg_aggregate_get_function (cg_document_get_aggregate (models->document),
+                                 cg_navigation_get_selection (models->navigation)->function)
+          ->name);
   copy (self, name, _ ("Copied the name"));
 }
 
 static void
 copy_stack (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  const CgState *state = CG_WINDOW (self)->state;
+  const CgModels *models = CG_WINDOW (self)->models;
   g_autoptr (GString) text = g_string_new (NULL);
 
-  if (state->details == NULL)
+  if (cg_navigation_get_details (models->navigation) == NULL)
     return;
-  for (gsize depth = state->details->stack.len; depth-- > 0;)
+  for (gsize depth = cg_navigation_get_details (models->navigation)->stack.len; depth-- > 0;)
     {
-      cg_escape_controls (
-          text,
-          cg_aggregate_get_function (state->aggregate, state->details->stack.data[depth])->name);
+      cg_escape_controls (text,
+                          cg_aggregate_get_function (
+                              cg_document_get_aggregate (models->document),
+                              cg_navigation_get_details (models->navigation)->stack.data[depth])
+                              ->name);
       g_string_append_c (text, '\n');
     }
   copy (self, text->str, _ ("Copied the stack"));
@@ -51,19 +55,21 @@ copy_stack (GSimpleAction *action, GVariant *parameter, gpointer self)
 static void
 copy_suppression (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  const CgState *state = CG_WINDOW (self)->state;
+  const CgModels *models = CG_WINDOW (self)->models;
   g_autoptr (GString) rule = g_string_new ("leak:^");
   const CgFunctionInfo *function;
   const char *name;
 
-  if (state->view_state->selection.function == CG_NONE)
+  if (cg_navigation_get_selection (models->navigation)->function == CG_NONE)
     return;
-  function = cg_aggregate_get_function (state->aggregate, state->view_state->selection.function);
+  function = cg_aggregate_get_function (cg_document_get_aggregate (models->document),
+                                        cg_navigation_get_selection (models->navigation)->function);
   /* Code without a name can only be matched by its module. */
-  name =
-      (function->flags & CG_FUNCTION_PLACEHOLDER) && function->module != NULL
-          ? function->module
-          : cg_profile_set_get_spelling (state->profile_set, state->view_state->selection.function);
+  name = (function->flags & CG_FUNCTION_PLACEHOLDER) && function->module != NULL
+             ? function->module
+             : cg_profile_set_get_spelling (
+                 cg_document_get_profile_set (models->document),
+                 cg_navigation_get_selection (models->navigation)->function);
   /* A name with the pattern's own signs in it matches only as a whole, without anchors. */
   if (strpbrk (name, "$*") != NULL)
     g_string_truncate (rule, strlen ("leak:"));
@@ -75,10 +81,12 @@ copy_suppression (GSimpleAction *action, GVariant *parameter, gpointer self)
 static void
 show_call (GSimpleAction *action, GVariant *which, gpointer self)
 {
-  CgState *state = CG_WINDOW (self)->state;
+  CgModels *models = CG_WINDOW (self)->models;
   const CgCallStats *stats =
-      state->details != NULL && state->details->row != CG_NONE
-          ? cg_row_set_get_stats (state->details->rows, state->details->row, CG_AFTER)
+      cg_navigation_get_details (models->navigation) != NULL
+              && cg_navigation_get_details (models->navigation)->row != CG_NONE
+          ? cg_row_set_get_stats (cg_navigation_get_details (models->navigation)->rows,
+                                  cg_navigation_get_details (models->navigation)->row, CG_AFTER)
           : NULL;
   CgCallPlace place;
   CgViewState *view_state;
@@ -88,33 +96,36 @@ show_call (GSimpleAction *action, GVariant *which, gpointer self)
   place = g_str_equal (g_variant_get_string (which, NULL), "longest") ? stats->longest
                                                                       : stats->shortest;
   /* The same call may be asked for again, after the chart has been moved. */
-  state->view_state->call_track = CG_NONE;
-  view_state = cg_state_edit (state);
+  view_state = cg_navigation_edit (models->navigation);
+  view_state->call_track = CG_NONE;
+  cg_navigation_shift (models->navigation, view_state);
+  view_state = cg_navigation_edit (models->navigation);
   view_state->page = CG_PAGE_FLAME_CHART;
   view_state->call_track = place.track;
   view_state->call_time = place.start;
-  cg_state_go (state, view_state);
+  cg_navigation_go (models->navigation, view_state);
 }
 
 static void
 show_cycle (GSimpleAction *action, GVariant *member, gpointer self)
 {
-  CgState *state = CG_WINDOW (self)->state;
+  CgModels *models = CG_WINDOW (self)->models;
   CgViewState *view_state;
 
-  if (g_variant_get_uint32 (member) >= state->profile_set->functions.len)
+  if (g_variant_get_uint32 (member)
+      >= cg_document_get_profile_set (models->document)->functions.len)
     return;
-  view_state = cg_state_edit (state);
+  view_state = cg_navigation_edit (models->navigation);
   cg_view_state_select (view_state, g_variant_get_uint32 (member));
   view_state->selection.is_cycle = TRUE;
   view_state->page = CG_PAGE_CALLS;
-  cg_state_go (state, view_state);
+  cg_navigation_go (models->navigation, view_state);
 }
 
 static void
 open_in_editor (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  cg_editor_open (&CG_WINDOW (self)->editor_job, CG_WINDOW (self)->state);
+  cg_editor_open (&CG_WINDOW (self)->editor_job, CG_WINDOW (self)->models);
 }
 
 void

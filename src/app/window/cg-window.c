@@ -12,7 +12,6 @@
 #include "app/window/bars/cg-notices.h"
 #include "app/window/bars/cg-search-bar.h"
 #include "app/window/cg-window-private.h"
-#include "report/cg-describe.h"
 
 #define PROGRESS_DELAY_MS 300
 #define NARROW_WIDTH 1050
@@ -69,7 +68,7 @@ show_progress (gpointer data)
 static void
 show_status (CgWindow *self)
 {
-  CgStatus status = self->state->status;
+  CgStatus status = cg_document_get_status (self->models->document);
 
   if (status != CG_STATUS_LOADING)
     g_clear_handle_id (&self->delay_source, g_source_remove);
@@ -87,33 +86,30 @@ show_status (CgWindow *self)
 static gboolean
 page_takes_sidebar (const CgWindow *self)
 {
-  return cg_page_get_tab (self->state->view_state->page) != 0;
+  return cg_page_get_tab (cg_navigation_get_page (self->models->navigation)) != 0;
 }
 
 void
 cg_window_show_sidebar (CgWindow *self)
 {
-  adw_flap_set_fold_policy (self->flap, self->is_narrow ? ADW_FLAP_FOLD_POLICY_ALWAYS
-                                                        : ADW_FLAP_FOLD_POLICY_AUTO);
-  adw_flap_set_reveal_flap (self->flap,
-                            self->wants_sidebar[self->is_narrow] && page_takes_sidebar (self));
-  cg_window_set_action_state (self, "sidebar",
-                              g_variant_new_boolean (adw_flap_get_reveal_flap (self->flap)));
+  gboolean is_shown = self->wants_sidebar[self->is_narrow] && page_takes_sidebar (self);
+
+  cg_split_view_arrange (self->split_view, is_shown, self->is_narrow);
+  cg_window_set_action_state (self, "sidebar", g_variant_new_boolean (is_shown));
   cg_window_enable_actions (self,
-                            self->state->status == CG_STATUS_READY && page_takes_sidebar (self),
+                            cg_document_get_status (self->models->document) == CG_STATUS_READY
+                                && page_takes_sidebar (self),
                             CG_NAMES ("sidebar"));
 }
 
-/* A folded sidebar closes by itself, on a click beside it. */
+/* A sidebar that lies over the page closes by itself, on a click beside it. */
 static void
-on_flap_changed (CgWindow *self)
+on_sidebar_dismissed (CgWindow *self)
 {
-  if (self->state != NULL && self->is_narrow && self->wants_sidebar[TRUE]
-      && !adw_flap_get_reveal_flap (self->flap))
-    {
-      self->wants_sidebar[TRUE] = FALSE;
-      cg_window_show_sidebar (self);
-    }
+  if (self->models == NULL || !self->is_narrow)
+    return;
+  self->wants_sidebar[TRUE] = FALSE;
+  cg_window_show_sidebar (self);
 }
 
 static gboolean
@@ -143,21 +139,16 @@ cg_window_open_timeline (CgWindow *self, gboolean is_open)
   gtk_paned_set_position (self->paned, is_open ? TIMELINE_HEIGHT : STRIP_HEIGHT);
 }
 
-/* The state */
+/* The models */
 
 static void
-on_state_changed (CgWindow *self, CgChanges changes)
+on_models_changed (CgWindow *self, CgChanges changes)
 {
-  const CgState *state = self->state;
+  const CgModels *models = self->models;
 
-  if ((changes & CG_CHANGE_PROFILE_SET) && state->profile_set != NULL)
-    {
-      g_autofree char *files = cg_describe_files (state->profile_set->profiles[CG_AFTER]);
-
-      gtk_window_set_title (GTK_WINDOW (self), files);
-    }
-  if ((changes & CG_CHANGE_DATA) && state->aggregate != NULL)
-    gtk_widget_set_visible (self->timeline, cg_timeline_is_possible (state->aggregate));
+  if ((changes & CG_CHANGE_DATA) && cg_document_get_aggregate (models->document) != NULL)
+    gtk_widget_set_visible (self->timeline,
+                            cg_timeline_is_possible (cg_document_get_aggregate (models->document)));
   if (changes & (CG_CHANGE_STATUS | CG_CHANGE_PAGE | CG_CHANGE_QUERY))
     {
       cg_window_query_update (self);
@@ -184,15 +175,15 @@ on_message (CgWindow *self, const char *message)
 static void
 on_style_changed (CgWindow *self)
 {
-  if (self->state != NULL)
-    cg_state_notify (self->state, CG_CHANGE_LOOKS);
+  if (self->models != NULL)
+    cg_document_restyle (self->models->document);
 }
 
 static void
 cg_window_map (GtkWidget *widget)
 {
   GTK_WIDGET_CLASS (cg_window_parent_class)->map (widget);
-  on_state_changed (CG_WINDOW (widget), CG_CHANGE_STATUS);
+  on_models_changed (CG_WINDOW (widget), CG_CHANGE_STATUS);
 }
 
 static gboolean
@@ -212,18 +203,18 @@ static void
 cg_window_dispose (GObject *object)
 {
   CgWindow *self = CG_WINDOW (object);
-  g_autoptr (CgState) state = g_steal_pointer (&self->state);
+  g_autoptr (CgModels) models = g_steal_pointer (&self->models);
 
   cg_job_cancel (&self->editor_job);
   g_clear_handle_id (&self->delay_source, g_source_remove);
   g_clear_handle_id (&self->fit_source, g_source_remove);
   g_clear_weak_pointer (&self->toast);
-  if (state != NULL)
-    g_signal_handlers_disconnect_by_data (state, self);
+  if (models != NULL)
+    cg_models_stop_observing (models, self);
   G_OBJECT_CLASS (cg_window_parent_class)->dispose (object);
-  cg_view_provide_state (GTK_WIDGET (self), NULL);
-  if (state != NULL)
-    g_object_run_dispose (G_OBJECT (state));
+  cg_view_provide_models (GTK_WIDGET (self), NULL);
+  if (models != NULL)
+    cg_models_close (models);
 }
 
 static void
@@ -231,7 +222,7 @@ cg_window_class_init (CgWindowClass *class)
 {
   const GType parts[] = { CG_TYPE_NOTICES,    CG_TYPE_COMPARE_BAR,   CG_TYPE_FILTER_BAR,
                           CG_TYPE_SEARCH_BAR, CG_TYPE_TIMELINE_VIEW, CG_TYPE_PAGES,
-                          CG_TYPE_SIDEBAR };
+                          CG_TYPE_SIDEBAR,    CG_TYPE_SPLIT_VIEW };
 
   G_OBJECT_CLASS (class)->dispose = cg_window_dispose;
   GTK_WIDGET_CLASS (class)->map = cg_window_map;
@@ -252,25 +243,25 @@ cg_window_class_init (CgWindowClass *class)
   CG_BIND (class, CgWindow, search_bar);
   CG_BIND (class, CgWindow, paned);
   CG_BIND (class, CgWindow, timeline);
-  CG_BIND (class, CgWindow, flap);
+  CG_BIND (class, CgWindow, split_view);
   CG_BIND (class, CgWindow, pages);
   CG_BIND (class, CgWindow, switcher_bar);
   CG_BIND (class, CgWindow, blank);
-  CG_BIND_CALLBACK (class, on_flap_changed);
+  CG_BIND_CALLBACK (class, on_sidebar_dismissed);
 }
 
 static void
 cg_window_init (CgWindow *self)
 {
-  g_autoptr (AdwSpringParams) at_once = adw_spring_params_new (1, 0.001, 100000);
   GSettings *settings = cg_settings_get ();
   int width, height;
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->state = cg_state_new ();
-  cg_view_provide_state (GTK_WIDGET (self), self->state);
-  g_signal_connect_swapped (self->state, "changed", G_CALLBACK (on_state_changed), self);
-  g_signal_connect_swapped (self->state, "message", G_CALLBACK (on_message), self);
+  self->models = cg_models_new ();
+  cg_view_provide_models (GTK_WIDGET (self), self->models);
+  cg_models_observe (self->models, G_CALLBACK (on_models_changed), self);
+  g_object_bind_property (self->models->document, "title", self, "title", G_BINDING_DEFAULT);
+  g_signal_connect_swapped (self->models->document, "message", G_CALLBACK (on_message), self);
   g_signal_connect_object (adw_style_manager_get_default (), "notify",
                            G_CALLBACK (on_style_changed), self, G_CONNECT_SWAPPED);
 
@@ -279,8 +270,6 @@ cg_window_init (CgWindow *self)
   adw_view_switcher_bar_set_stack (self->switcher_bar, cg_pages_get_stack (self->pages));
   cg_search_bar_set_button (self->search_bar, self->search_button);
   cg_filter_bar_stand_in_for_title (self->filter_bar, self->switcher);
-  /* A sliding sidebar would lay the page out anew in every frame. */
-  adw_flap_set_reveal_params (self->flap, at_once);
 
   g_settings_get (settings, "window-size", "(ii)", &width, &height);
   gtk_window_set_default_size (GTK_WINDOW (self), width, height);
@@ -303,8 +292,8 @@ cg_window_new (GtkApplication *application)
   return g_object_new (CG_TYPE_WINDOW, "application", application, NULL);
 }
 
-CgState *
-cg_window_get_state (CgWindow *self)
+CgModels *
+cg_window_get_models (CgWindow *self)
 {
-  return self->state;
+  return self->models;
 }

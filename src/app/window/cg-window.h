@@ -3,7 +3,7 @@
 /* One window, with one profile or comparison. Its commands are the actions "win.*". */
 #pragma once
 
-#include "app/state/cg-state.h"
+#include "app/state/cg-models.h"
 
 #include <adwaita.h>
 
@@ -11,7 +11,7 @@
 G_DECLARE_FINAL_TYPE (CgWindow, cg_window, CG, WINDOW, AdwApplicationWindow)
 
 CgWindow *cg_window_new (GtkApplication *application);
-CgState *cg_window_get_state (CgWindow *window);
+CgModels *cg_window_get_models (CgWindow *window);
 
 /* Opens files, summed. @base_paths may be NULL. */
 void cg_window_open (CgWindow *window, const char *const *paths, const char *const *base_paths);

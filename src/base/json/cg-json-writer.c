@@ -103,9 +103,12 @@ cg_json_write_real (CgJsonWriter *writer, const char *key, double value)
 {
   char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
-  g_string_append (begin_value (writer, key, FALSE),
-                   isfinite (value) ? g_ascii_formatd (digits, sizeof digits, "%.15g", value)
-                                    : "null");
+  /* Fifteen digits keep 0.1 as it was typed, and all seventeen are written where those lose some.
+   */
+  g_ascii_formatd (digits, sizeof digits, "%.15g", value);
+  if (g_ascii_strtod (digits, NULL) != value)
+    g_ascii_dtostr (digits, sizeof digits, value);
+  g_string_append (begin_value (writer, key, FALSE), isfinite (value) ? digits : "null");
 }
 
 void

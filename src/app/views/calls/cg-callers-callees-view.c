@@ -4,7 +4,7 @@
 
 #include "analysis/rows/tables/cg-callers-callees.h"
 #include "analysis/rows/tables/cg-cycles.h"
-#include "app/state/cg-request.h"
+#include "app/state/cg-models.h"
 #include "app/widgets/table/cg-table.h"
 
 struct _CgCallersCalleesView
@@ -96,10 +96,10 @@ deliver (gpointer owner, gpointer data, const GError *error)
 static const CgJobKind job = { run, cg_request_clear, result_free, deliver };
 
 static void
-cg_callers_callees_view_update (CgView *view, CgState *state, CgChanges changes)
+cg_callers_callees_view_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgCallersCalleesView *self = CG_CALLERS_CALLEES_VIEW (view);
-  const CgSelection *selection = &state->view_state->selection;
+  const CgSelection *selection = cg_navigation_get_selection (models->navigation);
 
   if ((changes & (CG_CHANGE_SELECTION | CG_CHANGE_FUNCTIONS)) && selection->function == CG_NONE)
     {
@@ -109,18 +109,21 @@ cg_callers_callees_view_update (CgView *view, CgState *state, CgChanges changes)
       cg_table_set_rows (self->third, NULL);
     }
   else if ((changes & (CG_CHANGE_SELECTION | CG_CHANGE_FUNCTIONS))
-           && state->rows[CG_STAGE_FUNCTIONS] != NULL)
-    cg_job_start (&self->job, &job, self,
-                  (&(Request){ cg_request_new (state, state->rows[CG_STAGE_FUNCTIONS]),
-                               selection->is_cycle }));
+           && cg_document_get_rows (models->document, CG_STAGE_FUNCTIONS) != NULL)
+    cg_job_start (
+        &self->job, &job, self,
+        (&(Request){ cg_models_new_request (
+                         models, cg_document_get_rows (models->document, CG_STAGE_FUNCTIONS)),
+                     selection->is_cycle }));
 
   if (selection->is_cycle)
     return;
-  gtk_widget_set_visible (GTK_WIDGET (self->third), state->pages[CG_PAGE_SOURCE]);
-  if (state->details != NULL)
+  gtk_widget_set_visible (GTK_WIDGET (self->third),
+                          cg_navigation_has_page (models->navigation, CG_PAGE_SOURCE));
+  if (cg_navigation_get_details (models->navigation) != NULL)
     {
       cg_table_set_texts (self->third, _ ("Lines"), NULL);
-      cg_table_set_rows (self->third, state->details->lines);
+      cg_table_set_rows (self->third, cg_navigation_get_details (models->navigation)->lines);
     }
 }
 

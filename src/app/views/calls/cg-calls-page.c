@@ -4,7 +4,7 @@
 
 #include "analysis/rows/tables/cg-cycles.h"
 #include "analysis/rows/tables/cg-groups.h"
-#include "app/state/cg-request.h"
+#include "app/state/cg-models.h"
 #include "app/state/cg-settings.h"
 #include "app/views/calls/cg-callers-callees-view.h"
 #include "app/views/graph/cg-graph-view.h"
@@ -57,42 +57,45 @@ static const CgJobKind job = { run, cg_request_clear, (GDestroyNotify) cg_row_se
 static void
 regroup (CgCallsPage *self)
 {
-  CgState *state = cg_view_get_state (self);
+  CgModels *models = cg_view_get_models (self);
   guint grouping = gtk_drop_down_get_selected (self->grouping);
 
-  if (state == NULL || state->rows[CG_STAGE_FUNCTIONS] == NULL)
+  if (models == NULL || cg_document_get_rows (models->document, CG_STAGE_FUNCTIONS) == NULL)
     return;
   cg_job_cancel (&self->job);
   cg_table_set_texts (self->table, _ ("All Functions"),
                       grouping == GROUP_CYCLES ? _ ("No functions call each other in a cycle")
                                                : NULL);
   if (grouping == CG_GROUP_NONE)
-    cg_table_set_rows (self->table, state->rows[CG_STAGE_FUNCTIONS]);
+    cg_table_set_rows (self->table, cg_document_get_rows (models->document, CG_STAGE_FUNCTIONS));
   else
     cg_job_start (
         &self->job, &job, self,
-        (&(Request){ cg_request_new (state, state->rows[CG_STAGE_FUNCTIONS]), grouping }));
+        (&(Request){ cg_models_new_request (
+                         models, cg_document_get_rows (models->document, CG_STAGE_FUNCTIONS)),
+                     grouping }));
 }
 
 static void
 show_cycle (CgCallsPage *self)
 {
-  CgViewState *view_state = cg_state_edit (cg_view_get_state (self));
+  CgViewState *view_state = cg_navigation_edit (cg_view_get_models (self)->navigation);
 
   view_state->selection.is_cycle = TRUE;
   view_state->page = CG_PAGE_CALLS;
-  cg_state_go (cg_view_get_state (self), view_state);
+  cg_navigation_go (cg_view_get_models (self)->navigation, view_state);
 }
 
 static void
-show_title (CgCallsPage *self, const CgState *state)
+show_title (CgCallsPage *self, const CgModels *models)
 {
-  const CgSelection *selection = &state->view_state->selection;
-  CgRowSet *functions = state->rows[CG_STAGE_FUNCTIONS];
+  const CgSelection *selection = cg_navigation_get_selection (models->navigation);
+  CgRowSet *functions = cg_document_get_rows (models->document, CG_STAGE_FUNCTIONS);
   guint32 row = functions != NULL ? cg_row_set_find (functions, selection->function) : CG_NONE;
-  g_autofree char *name = selection->function != CG_NONE
-                              ? cg_state_dup_name (state, state->aggregate, selection->function)
-                              : g_strdup ("");
+  g_autofree char *name =
+      selection->function != CG_NONE ? cg_document_dup_name (
+          models->document, cg_document_get_aggregate (models->document), selection->function)
+                                     : g_strdup ("");
   g_autofree char *title =
       selection->is_cycle ? g_strdup_printf (_ ("Cycle through %s"), name) : g_strdup (name);
 
@@ -117,10 +120,10 @@ show_mode (CgCallsPage *self, CgPage page)
 
 /* A place that was chosen in a wider window must leave the selection its share of this one. */
 static void
-restore_divider (CgCallsPage *self, const CgState *state)
+restore_divider (CgCallsPage *self, const CgModels *models)
 {
-  g_autoptr (GVariant) position =
-      cg_settings_lookup ("panes", state->aggregate->sides[0].profile->format);
+  g_autoptr (GVariant) position = cg_settings_lookup (
+      "panes", cg_document_get_aggregate (models->document)->sides[0].profile->format);
   int width = gtk_widget_get_width (GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self)))) ?: 1000;
 
   gtk_paned_set_position (
@@ -129,22 +132,23 @@ restore_divider (CgCallsPage *self, const CgState *state)
 }
 
 static void
-cg_calls_page_update (CgView *view, CgState *state, CgChanges changes)
+cg_calls_page_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgCallsPage *self = CG_CALLS_PAGE (view);
 
   if (changes & CG_CHANGE_PROFILE_SET)
-    restore_divider (self, state);
-  if ((changes & CG_CHANGE_SELECTION) && state->view_state->selection.is_cycle)
+    restore_divider (self, models);
+  if ((changes & CG_CHANGE_SELECTION) && cg_navigation_get_selection (models->navigation)->is_cycle)
     gtk_drop_down_set_selected (self->grouping, GROUP_CYCLES);
   if ((changes & CG_CHANGE_FUNCTIONS)
       || ((changes & CG_CHANGE_METRIC)
           && gtk_drop_down_get_selected (self->grouping) == GROUP_CYCLES))
     regroup (self);
   if (changes & (CG_CHANGE_SELECTION | CG_CHANGE_FUNCTIONS | CG_CHANGE_LOOKS))
-    show_title (self, state);
-  if (state->view_state->page >= CG_PAGE_CALLS && state->view_state->page <= CG_PAGE_CALL_GRAPH)
-    show_mode (self, state->view_state->page);
+    show_title (self, models);
+  if (cg_navigation_get_page (models->navigation) >= CG_PAGE_CALLS
+      && cg_navigation_get_page (models->navigation) <= CG_PAGE_CALL_GRAPH)
+    show_mode (self, cg_navigation_get_page (models->navigation));
   if (changes & CG_CHANGE_PROFILE_SET)
     cg_stack_remove_hidden (self->stack);
 }
@@ -152,11 +156,11 @@ cg_calls_page_update (CgView *view, CgState *state, CgChanges changes)
 static void
 cg_calls_page_unmap (GtkWidget *widget)
 {
-  const CgState *state = cg_view_get_state (widget);
+  const CgModels *models = cg_view_get_models (widget);
 
-  if (state->aggregate != NULL)
+  if (cg_document_get_aggregate (models->document) != NULL)
     cg_settings_store (
-        "panes", state->aggregate->sides[0].profile->format,
+        "panes", cg_document_get_aggregate (models->document)->sides[0].profile->format,
         g_variant_new_int32 (gtk_paned_get_position (CG_CALLS_PAGE (widget)->paned)));
   GTK_WIDGET_CLASS (cg_calls_page_parent_class)->unmap (widget);
 }

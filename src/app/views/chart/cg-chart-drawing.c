@@ -67,15 +67,19 @@ cg_chart_drawing_find (const CgChartDrawing *self, double x, double y)
 }
 
 static void
-paint_row (const CgChartDrawing *self, const CgPainter *painter, const CgState *state,
+paint_row (const CgChartDrawing *self, const CgPainter *painter, const CgModels *models,
            CgChartItem item, float y)
 {
   const CgAggregate *aggregate = self->chart->aggregate;
   const CgChartRow *row = &self->chart->lanes.data[item.lane].rows.data[item.depth];
   const CgSearch *search =
-      state->search != NULL && state->search->aggregate == aggregate ? state->search : NULL;
-  CgFunctionId selected =
-      cg_state_is_about (state, aggregate) ? state->view_state->selection.function : CG_NONE;
+      cg_search_model_get_result (models->search) != NULL
+              && cg_search_model_get_result (models->search)->aggregate == aggregate
+          ? cg_search_model_get_result (models->search)
+          : NULL;
+  CgFunctionId selected = cg_document_is_about (models->document, aggregate)
+                              ? cg_navigation_get_selection (models->navigation)->function
+                              : CG_NONE;
   GdkRGBA ink = cg_rgba (cg_palette_ink (painter->scheme));
   double time_per_pixel = get_time_per_pixel (self);
   gsize next = cg_chart_row_find (row, self->time.from);
@@ -110,7 +114,7 @@ paint_row (const CgChartDrawing *self, const CgPainter *painter, const CgState *
                           x, y, width, height);
       if (!box.is_run && width >= MIN_LABEL_WIDTH)
         {
-          g_autofree char *name = cg_state_dup_name (state, aggregate, function);
+          g_autofree char *name = cg_document_dup_name (models->document, aggregate, function);
 
           cg_paint_text (painter, name, CG_TEXT_SMALL | CG_TEXT_NAME, ink, MAX (x, 0) + 4, y,
                          width - 8, height);
@@ -135,7 +139,8 @@ paint_heading (const CgChartDrawing *self, const CgPainter *painter, guint32 lan
 }
 
 void
-cg_chart_drawing_paint (const CgChartDrawing *self, const CgPainter *painter, const CgState *state)
+cg_chart_drawing_paint (const CgChartDrawing *self, const CgPainter *painter,
+                        const CgModels *models)
 {
   double top = self->row_height - self->scroll;
 
@@ -153,7 +158,7 @@ cg_chart_drawing_paint (const CgChartDrawing *self, const CgPainter *painter, co
            !self->is_folded[lane] && depth < self->chart->lanes.data[lane].rows.len
            && first_row + depth * self->row_height < painter->height;
            depth++)
-        paint_row (self, painter, state, (CgChartItem){ lane, depth },
+        paint_row (self, painter, models, (CgChartItem){ lane, depth },
                    first_row + depth * self->row_height);
     }
   gtk_snapshot_pop (painter->snapshot);

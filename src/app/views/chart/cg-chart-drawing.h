@@ -4,7 +4,7 @@
 #pragma once
 
 #include "analysis/layout/cg-chart.h"
-#include "app/state/cg-state.h"
+#include "app/state/cg-models.h"
 #include "app/widgets/drawing/cg-painter.h"
 
 /* A call, or with a depth of CG_NONE the heading of a lane. */
@@ -32,7 +32,7 @@ typedef struct
 } CgChartDrawing;
 
 void cg_chart_drawing_paint (const CgChartDrawing *drawing, const CgPainter *painter,
-                             const CgState *state);
+                             const CgModels *models);
 
 /* From the top of all that scrolls. The lane after the last gives the whole height. */
 double cg_chart_drawing_get_top (const CgChartDrawing *drawing, guint32 lane, guint32 depth);

@@ -4,7 +4,7 @@
 
 #include "analysis/aggregate/cg-call-tree.h"
 #include "app/state/cg-excerpt.h"
-#include "app/state/cg-request.h"
+#include "app/state/cg-models.h"
 #include "app/views/chart/cg-chart-drawing.h"
 #include "app/widgets/cg-widgets.h"
 #include "app/widgets/drawing/cg-canvas.h"
@@ -39,7 +39,7 @@ get_drawing (CgChartView *self)
 
   if (drawing->chart == NULL)
     return NULL;
-  zoom = cg_view_get_state (self)->view_state->time_zoom;
+  zoom = cg_navigation_get_view_state (cg_view_get_models (self)->navigation)->time_zoom;
   drawing->time = zoom.from < zoom.until ? zoom : drawing->chart->extent;
   drawing->width = gtk_widget_get_width (GTK_WIDGET (self->canvas));
   drawing->scroll = cg_canvas_get_scroll (self->canvas, GTK_ORIENTATION_VERTICAL);
@@ -61,7 +61,7 @@ draw (gpointer owner, const CgPainter *painter)
   CgChartView *self = owner;
 
   if (get_drawing (self) != NULL)
-    cg_chart_drawing_paint (&self->drawing, painter, cg_view_get_state (self));
+    cg_chart_drawing_paint (&self->drawing, painter, cg_view_get_models (self));
   if (self->is_brushing)
     cg_paint_rect (painter, cg_faded (cg_painter_get_accent (painter), 0.25F),
                    MIN (self->brush.start_x, self->brush.x), 0,
@@ -73,16 +73,16 @@ draw (gpointer owner, const CgPainter *painter)
 static void
 show_time (CgChartView *self, double from, double length)
 {
-  CgState *state = cg_view_get_state (self);
+  CgModels *models = cg_view_get_models (self);
   CgRange extent = self->drawing.chart->extent;
   gint64 whole = extent.until - extent.from;
   gint64 shown = CLAMP (length, MIN (MIN_VISIBLE_TIME, whole), whole);
-  CgViewState *view_state = cg_state_edit (state);
+  CgViewState *view_state = cg_navigation_edit (models->navigation);
 
   view_state->time_zoom.from = CLAMP (from, extent.from, extent.until - shown);
   view_state->time_zoom.until =
       shown < whole ? view_state->time_zoom.from + shown : view_state->time_zoom.from;
-  cg_state_shift (state, view_state);
+  cg_navigation_shift (models->navigation, view_state);
 }
 
 static void
@@ -117,8 +117,8 @@ drag (gpointer owner, const CgDrag *drag)
   self->is_brushing = drag->is_shifted && !drag->has_ended;
   gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
   if (drawing != NULL && drag->is_shifted && drag->has_ended)
-    cg_state_set_range (
-        cg_view_get_state (self),
+    cg_navigation_set_range (
+        cg_view_get_models (self)->navigation,
         (CgRange){ cg_chart_drawing_get_time (drawing, MIN (drag->start_x, drag->x)),
                    cg_chart_drawing_get_time (drawing, MAX (drag->start_x, drag->x)) + 1 });
   else if (drawing != NULL && !drag->is_shifted)
@@ -141,8 +141,8 @@ describe_item (CgChartView *self, CgChartItem item)
 
   if (call == NULL)
     return cg_excerpt (self->drawing.chart->lanes.data[item.lane].title, CG_EXCERPT_NAME);
-  name = cg_state_dup_name (cg_view_get_state (self), aggregate,
-                            aggregate->call_tree->functions[call->node]);
+  name = cg_document_dup_name (cg_view_get_models (self)->document, aggregate,
+                               aggregate->call_tree->functions[call->node]);
   length = cg_units_format (&cg_time_metric, call->end - call->start, CG_STYLE_PLAIN);
   start = cg_units_format (&cg_time_metric, call->start, CG_STYLE_PLAIN);
   return g_strdup_printf (_ ("%s, %s long, at %s"), name, length, start);
@@ -186,12 +186,12 @@ zoom_to (CgChartView *self, const CgChartCall *call)
 static gboolean
 pick (CgChartView *self, CgChartItem item, gboolean activates)
 {
-  CgState *state = cg_view_get_state (self);
+  CgModels *models = cg_view_get_models (self);
   const CgChartCall *call = cg_chart_drawing_get_call (&self->drawing, item);
   const CgAggregate *aggregate = self->drawing.chart->aggregate;
   g_auto (CgIds) path = { 0 };
 
-  if (item.lane == CG_NONE || !cg_state_is_about (state, aggregate))
+  if (item.lane == CG_NONE || !cg_document_is_about (models->document, aggregate))
     return FALSE;
   if (call == NULL && activates)
     {
@@ -201,7 +201,8 @@ pick (CgChartView *self, CgChartItem item, gboolean activates)
   if (call != NULL)
     {
       cg_call_tree_get_path (aggregate->call_tree, call->node, &path);
-      cg_state_select (state, aggregate->call_tree->functions[call->node], &path, CG_TOP_DOWN);
+      cg_navigation_select (models->navigation, aggregate->call_tree->functions[call->node], &path,
+                            CG_TOP_DOWN);
       if (activates)
         zoom_to (self, call);
       else if (call->end < self->drawing.time.from || call->start > self->drawing.time.until)
@@ -281,7 +282,7 @@ is_on_selection (gpointer owner)
 
   return call != NULL
          && drawing->chart->aggregate->call_tree->functions[call->node]
-                == cg_view_get_state (owner)->view_state->selection.function;
+                == cg_navigation_get_selection (cg_view_get_models (owner)->navigation)->function;
 }
 
 static const CgCanvasHandlers handlers = { draw,  NULL,      click,
@@ -292,22 +293,28 @@ static const CgCanvasHandlers handlers = { draw,  NULL,      click,
 static void
 show_wanted_call (CgChartView *self)
 {
-  const CgState *state = cg_view_get_state (self);
+  const CgModels *models = cg_view_get_models (self);
   const CgChart *chart = self->drawing.chart;
 
   for (guint32 lane = 0;
-       chart != NULL && chart->aggregate == state->aggregate && lane < chart->lanes.len; lane++)
-    for (guint32 depth = 0; chart->lanes.data[lane].track == state->view_state->call_track
+       chart != NULL && chart->aggregate == cg_document_get_aggregate (models->document)
+       && lane < chart->lanes.len;
+       lane++)
+    for (guint32 depth = 0; chart->lanes.data[lane].track
+                                == cg_navigation_get_view_state (models->navigation)->call_track
                             && depth < chart->lanes.data[lane].rows.len;
          depth++)
       {
         const CgChartRow *row = &chart->lanes.data[lane].rows.data[depth];
 
-        for (gsize i = cg_chart_row_find (row, state->view_state->call_time);
-             i < row->len && row->data[i].start <= state->view_state->call_time; i++)
-          if (row->data[i].start == state->view_state->call_time
+        for (gsize i = cg_chart_row_find (
+                 row, cg_navigation_get_view_state (models->navigation)->call_time);
+             i < row->len
+             && row->data[i].start <= cg_navigation_get_view_state (models->navigation)->call_time;
+             i++)
+          if (row->data[i].start == cg_navigation_get_view_state (models->navigation)->call_time
               && chart->aggregate->call_tree->functions[row->data[i].node]
-                     == state->view_state->selection.function)
+                     == cg_navigation_get_selection (models->navigation)->function)
             {
               self->drawing.is_folded[lane] = FALSE;
               update_extent (self);
@@ -354,19 +361,22 @@ deliver (gpointer owner, gpointer result, const GError *error)
 static const CgJobKind job = { run, cg_request_clear, (GDestroyNotify) cg_chart_free, deliver };
 
 static void
-cg_chart_view_update (CgView *view, CgState *state, CgChanges changes)
+cg_chart_view_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgChartView *self = CG_CHART_VIEW (view);
 
-  if ((changes & CG_CHANGE_DATA) && state->pages[CG_PAGE_FLAME_CHART])
-    cg_request_start (&self->job, &job, self, state, NULL);
+  if ((changes & CG_CHANGE_DATA)
+      && cg_navigation_has_page (models->navigation, CG_PAGE_FLAME_CHART))
+    cg_models_start_job (models, &self->job, &job, self, NULL);
   if (changes & CG_CHANGE_SELECTION)
     show_wanted_call (self);
   gtk_widget_set_visible (self->longest_button,
-                          state->aggregate->has_stats
-                              && state->view_state->selection.function != CG_NONE);
+                          cg_document_get_aggregate (models->document)->has_stats
+                              && cg_navigation_get_selection (models->navigation)->function
+                                     != CG_NONE);
   gtk_widget_set_visible (self->unzoom_button,
-                          state->view_state->time_zoom.from < state->view_state->time_zoom.until);
+                          cg_navigation_get_view_state (models->navigation)->time_zoom.from
+                              < cg_navigation_get_view_state (models->navigation)->time_zoom.until);
   if (changes & (CG_CHANGE_SELECTION | CG_CHANGE_LOOKS | CG_CHANGE_SEARCH | CG_CHANGE_ZOOM))
     gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
 }
@@ -375,7 +385,7 @@ cg_chart_view_update (CgView *view, CgState *state, CgChanges changes)
 static void
 go_to_hit (CgChartView *self, int step)
 {
-  const CgSearch *search = cg_view_get_state (self)->search;
+  const CgSearch *search = cg_search_model_get_result (cg_view_get_models (self)->search);
   const CgChart *chart = self->drawing.chart;
   const CgChartCall *call = cg_chart_drawing_get_call (&self->drawing, self->drawing.current);
   gint64 now = call != NULL ? call->start : self->drawing.time.from - 1;

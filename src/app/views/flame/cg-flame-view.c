@@ -3,7 +3,7 @@
 #include "app/views/flame/cg-flame-view.h"
 
 #include "analysis/layout/cg-flame.h"
-#include "app/state/cg-request.h"
+#include "app/state/cg-models.h"
 #include "app/widgets/cg-widgets.h"
 #include "app/widgets/drawing/cg-canvas.h"
 #include "report/cg-describe.h"
@@ -48,20 +48,23 @@ static gboolean
 is_current_data (CgFlameView *self)
 {
   return self->flame != NULL
-         && cg_state_is_about (cg_view_get_state (self), self->flame->aggregate);
+         && cg_document_is_about (cg_view_get_models (self)->document, self->flame->aggregate);
 }
 
 static void
 draw_box (CgFlameView *self, const CgPainter *painter, guint32 index, float y, float height)
 {
-  const CgState *state = cg_view_get_state (self);
+  const CgModels *models = cg_view_get_models (self);
   const CgFlameBox *box = &self->flame->boxes.data[index];
   CgFunctionId function = cg_flame_box_get_function (box);
   float x = round (MARGIN + box->left * get_width (self));
   float width = MAX (round (MARGIN + box->right * get_width (self)) - x - 1, 1);
-  gboolean has_search = state->search != NULL && state->search->aggregate == self->flame->aggregate;
+  gboolean has_search =
+      cg_search_model_get_result (models->search) != NULL
+      && cg_search_model_get_result (models->search)->aggregate == self->flame->aggregate;
   gboolean is_dimmed =
-      index < self->flame->n_ancestors || (has_search && !cg_search_hits (state->search, function));
+      index < self->flame->n_ancestors
+      || (has_search && !cg_search_hits (cg_search_model_get_result (models->search), function));
   GdkRGBA ink = cg_rgba (cg_palette_ink (painter->scheme));
 
   if (box->rows == NULL)
@@ -76,16 +79,19 @@ draw_box (CgFlameView *self, const CgPainter *painter, guint32 index, float y, f
                               : cg_palette_row (painter->scheme, self->system, box->rows, box->row,
                                                 self->flame->metric)),
                  x, y, width, height);
-  if (is_current_data (self) && function == state->view_state->selection.function)
+  if (is_current_data (self)
+      && function == cg_navigation_get_selection (models->navigation)->function)
     cg_paint_outline (painter, index == self->current ? ink : cg_faded (ink, 0.6F),
                       index == self->current ? 2 : 1, 0, x, y, width, height);
   if (width >= MIN_LABEL_WIDTH)
     {
-      g_autofree char *name = cg_state_dup_name (state, self->flame->aggregate, function);
+      g_autofree char *name =
+          cg_document_dup_name (models->document, self->flame->aggregate, function);
       g_autofree char *change =
           cg_aggregate_is_comparison (self->flame->aggregate) && width > 6 * MIN_LABEL_WIDTH
               ? cg_column_format ((CgColumn){ CG_MEASURE_INCLUSIVE, CG_NET, self->flame->metric },
-                                  box->rows, box->row, state->style | CG_STYLE_COMPACT)
+                                  box->rows, box->row,
+                                  cg_document_get_style (models->document) | CG_STYLE_COMPACT)
               : NULL;
       float taken = change != NULL ? cg_paint_text (painter, change, CG_TEXT_SMALL | CG_TEXT_END,
                                                     ink, x, y, width - 4, height)
@@ -129,7 +135,7 @@ find_box (CgFlameView *self, double x, double y)
 static char *
 describe_box (CgFlameView *self, guint32 index)
 {
-  const CgState *state = cg_view_get_state (self);
+  const CgModels *models = cg_view_get_models (self);
   const CgFlameBox *box = &self->flame->boxes.data[index];
   g_autofree char *name = NULL;
   g_autofree char *cost = NULL;
@@ -139,8 +145,10 @@ describe_box (CgFlameView *self, guint32 index)
         g_dngettext (GETTEXT_PACKAGE, "%u function too small to show; zoom in on its parent",
                      "%u functions too small to show; zoom in on their parent", box->row),
         box->row);
-  name = cg_state_dup_name (state, self->flame->aggregate, cg_flame_box_get_function (box));
-  cost = cg_describe_row (box->rows, box->row, self->flame->metric, state->style);
+  name = cg_document_dup_name (models->document, self->flame->aggregate,
+                               cg_flame_box_get_function (box));
+  cost = cg_describe_row (box->rows, box->row, self->flame->metric,
+                          cg_document_get_style (models->document));
   return g_strdup_printf ("%s, %s", name, cost);
 }
 
@@ -162,7 +170,8 @@ hover (gpointer owner, double x, double y)
 static void
 find_selection (CgFlameView *self)
 {
-  const CgSelection *selection = &cg_view_get_state (self)->view_state->selection;
+  const CgSelection *selection =
+      cg_navigation_get_selection (cg_view_get_models (self)->navigation);
   const CgIds *path = cg_selection_get_path (selection, self->direction);
 
   self->current =
@@ -182,7 +191,7 @@ find_selection (CgFlameView *self)
 static gboolean
 pick (CgFlameView *self, guint32 index, gboolean zooms)
 {
-  CgState *state = cg_view_get_state (self);
+  CgModels *models = cg_view_get_models (self);
   CgViewState *view_state;
 
   if (index == CG_NONE || !is_current_data (self))
@@ -192,7 +201,7 @@ pick (CgFlameView *self, guint32 index, gboolean zooms)
   if (index == CG_NONE)
     return FALSE;
 
-  view_state = cg_state_edit (state);
+  view_state = cg_navigation_edit (models->navigation);
   cg_view_state_select (view_state, cg_flame_box_get_function (&self->flame->boxes.data[index]));
   cg_flame_get_path (self->flame, index, &view_state->selection.path);
   view_state->selection.direction = self->direction;
@@ -200,10 +209,10 @@ pick (CgFlameView *self, guint32 index, gboolean zooms)
     {
       cg_ids_assign (&view_state->zoom, &view_state->selection.path);
       view_state->zoom_direction = self->direction;
-      cg_state_go (state, view_state);
+      cg_navigation_go (models->navigation, view_state);
     }
   else
-    cg_state_shift (state, view_state);
+    cg_navigation_shift (models->navigation, view_state);
   return TRUE;
 }
 
@@ -216,14 +225,15 @@ click (gpointer owner, double x, double y, int n_presses)
 static gboolean
 zoom_out (CgFlameView *self, gboolean is_all_the_way)
 {
-  CgState *state = cg_view_get_state (self);
+  CgModels *models = cg_view_get_models (self);
   CgViewState *view_state;
 
-  if (cg_view_state_get_zoom (state->view_state, self->direction) == NULL)
+  if (cg_view_state_get_zoom (cg_navigation_get_view_state (models->navigation), self->direction)
+      == NULL)
     return FALSE;
-  view_state = cg_state_edit (state);
+  view_state = cg_navigation_edit (models->navigation);
   view_state->zoom.len = is_all_the_way ? 0 : view_state->zoom.len - 1;
-  cg_state_go (state, view_state);
+  cg_navigation_go (models->navigation, view_state);
   return TRUE;
 }
 
@@ -308,7 +318,8 @@ deliver (gpointer owner, gpointer result, const GError *error)
   gtk_widget_set_visible (self->shortened, flame->is_shortened);
   cg_canvas_set_extent (self->canvas, 0,
                         cg_flame_count_depths (flame) * get_row_height (self) + 2 * MARGIN);
-  if (cg_view_get_state (self)->view_state->selection.function == CG_NONE && flame->boxes.len > 0)
+  if (cg_navigation_get_selection (cg_view_get_models (self)->navigation)->function == CG_NONE
+      && flame->boxes.len > 0)
     pick (self, 0, FALSE);
   find_selection (self);
 }
@@ -319,15 +330,17 @@ static void
 load (gpointer owner)
 {
   CgFlameView *self = owner;
-  const CgState *state = cg_view_get_state (self);
-  CgRowSet *roots =
-      state->rows[self->direction == CG_TOP_DOWN ? CG_STAGE_TOP_DOWN : CG_STAGE_BOTTOM_UP];
+  const CgModels *models = cg_view_get_models (self);
+  CgRowSet *roots = cg_document_get_rows (
+      models->document, self->direction == CG_TOP_DOWN ? CG_STAGE_TOP_DOWN : CG_STAGE_BOTTOM_UP);
   Request request;
 
   if (roots == NULL || get_width (self) <= 1)
     return;
-  request = (Request){ cg_request_new (state, roots), MIN_BOX_WIDTH / get_width (self) };
-  cg_ids_assign (&request.common.path, cg_view_state_get_zoom (state->view_state, self->direction));
+  request = (Request){ cg_models_new_request (models, roots), MIN_BOX_WIDTH / get_width (self) };
+  cg_ids_assign (
+      &request.common.path,
+      cg_view_state_get_zoom (cg_navigation_get_view_state (models->navigation), self->direction));
   cg_job_start (&self->job, &job, self, &request);
 }
 
@@ -342,21 +355,23 @@ static const CgCanvasHandlers handlers = {
 };
 
 static void
-cg_flame_view_update (CgView *view, CgState *state, CgChanges changes)
+cg_flame_view_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgFlameView *self = CG_FLAME_VIEW (view);
 
   /* Each direction has a view of its own. */
   if (self->flame == NULL && !cg_job_is_running (&self->job))
-    self->direction = cg_page_get_direction (state->view_state->page);
+    self->direction = cg_page_get_direction (cg_navigation_get_page (models->navigation));
   if (changes
       & ((self->direction == CG_TOP_DOWN ? CG_CHANGE_TOP_DOWN : CG_CHANGE_DATA) | CG_CHANGE_METRIC
          | CG_CHANGE_ZOOM))
     load (self);
   if (changes & (CG_CHANGE_SELECTION | CG_CHANGE_LOOKS))
     find_selection (self);
-  gtk_widget_set_visible (self->unzoom_button,
-                          cg_view_state_get_zoom (state->view_state, self->direction) != NULL);
+  gtk_widget_set_visible (
+      self->unzoom_button,
+      cg_view_state_get_zoom (cg_navigation_get_view_state (models->navigation), self->direction)
+          != NULL);
   if (changes & (CG_CHANGE_SELECTION | CG_CHANGE_LOOKS | CG_CHANGE_SEARCH))
     gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
 }
@@ -364,7 +379,7 @@ cg_flame_view_update (CgView *view, CgState *state, CgChanges changes)
 static void
 go_to_hit (CgFlameView *self, int step)
 {
-  const CgSearch *search = cg_view_get_state (self)->search;
+  const CgSearch *search = cg_search_model_get_result (cg_view_get_models (self)->search);
   gsize n = search != NULL && self->flame != NULL && search->aggregate == self->flame->aggregate
                 ? self->flame->boxes.len
                 : 0;

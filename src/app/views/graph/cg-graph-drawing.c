@@ -115,30 +115,34 @@ paint_edges (const CgPainter *painter, const CgGraphLayout *layout, CgStyle styl
 }
 
 static void
-paint_node (const CgPainter *painter, const CgGraphLayout *layout, const CgState *state,
+paint_node (const CgPainter *painter, const CgGraphLayout *layout, const CgModels *models,
             CgSystemCode *system, guint32 node)
 {
   const CgSubgraph *graph = layout->subgraph;
   CgRowSet *rows = graph->functions;
   guint32 row = graph->nodes.data[node].row;
   graphene_rect_t box = cg_graph_drawing_get_box (layout, node);
-  gboolean is_dimmed = state->search != NULL && state->search->aggregate == rows->aggregate
-                       && !cg_search_hits (state->search, rows->functions[row]);
+  gboolean is_dimmed =
+      cg_search_model_get_result (models->search) != NULL
+      && cg_search_model_get_result (models->search)->aggregate == rows->aggregate
+      && !cg_search_hits (cg_search_model_get_result (models->search), rows->functions[row]);
   GdkRGBA ink = cg_rgba (cg_palette_ink (painter->scheme));
-  g_autofree char *name = cg_state_dup_name (state, rows->aggregate, rows->functions[row]);
+  g_autofree char *name =
+      cg_document_dup_name (models->document, rows->aggregate, rows->functions[row]);
   g_autofree char *cost =
       cg_aggregate_is_comparison (rows->aggregate)
           ? cg_column_format ((CgColumn){ CG_MEASURE_INCLUSIVE, CG_NET, graph->metric }, rows, row,
-                              state->style | CG_STYLE_COMPACT)
-          : cg_describe_row (rows, row, graph->metric, state->style | CG_STYLE_COMPACT);
+                              cg_document_get_style (models->document) | CG_STYLE_COMPACT)
+          : cg_describe_row (rows, row, graph->metric,
+                             cg_document_get_style (models->document) | CG_STYLE_COMPACT);
 
   cg_paint_rounded (
       painter,
       cg_rgba (is_dimmed ? cg_palette_neutral (painter->scheme)
                          : cg_palette_row (painter->scheme, system, rows, row, graph->metric)),
       RADIUS, box.origin.x, box.origin.y, box.size.width, box.size.height);
-  if (cg_state_is_about (state, rows->aggregate)
-      && rows->functions[row] == state->view_state->selection.function)
+  if (cg_document_is_about (models->document, rows->aggregate)
+      && rows->functions[row] == cg_navigation_get_selection (models->navigation)->function)
     cg_paint_outline (painter, cg_painter_get_accent (painter), 2, RADIUS, box.origin.x,
                       box.origin.y, box.size.width, box.size.height);
   cg_paint_text (painter, name, CG_TEXT_NAME | CG_TEXT_CENTRE | (node == 0 ? CG_TEXT_BOLD : 0), ink,
@@ -150,20 +154,20 @@ paint_node (const CgPainter *painter, const CgGraphLayout *layout, const CgState
 }
 
 void
-cg_graph_drawing_paint (const CgPainter *painter, const CgGraphLayout *layout, const CgState *state,
-                        const graphene_rect_t *visible)
+cg_graph_drawing_paint (const CgPainter *painter, const CgGraphLayout *layout,
+                        const CgModels *models, const graphene_rect_t *visible)
 {
   const CgAggregate *aggregate = layout->subgraph->functions->aggregate;
   g_autoptr (CgSystemCode) system =
       cg_system_code_new (aggregate->profile_set, aggregate->query->system_rules);
 
   paint_cycle_frames (painter, layout);
-  paint_edges (painter, layout, state->style, visible);
+  paint_edges (painter, layout, cg_document_get_style (models->document), visible);
   for (guint32 node = 0; node < layout->subgraph->nodes.len; node++)
     {
       graphene_rect_t box = cg_graph_drawing_get_box (layout, node);
 
       if (graphene_rect_intersection (&box, visible, NULL))
-        paint_node (painter, layout, state, system, node);
+        paint_node (painter, layout, models, system, node);
     }
 }

@@ -3,7 +3,7 @@
 /* Paints a call graph that has been laid out. */
 #pragma once
 
-#include "app/state/cg-state.h"
+#include "app/state/cg-models.h"
 #include "app/widgets/drawing/cg-painter.h"
 #include "tools/cg-graph-layout.h"
 
@@ -11,6 +11,6 @@ CgPoint cg_graph_drawing_get_node_size (const CgPainter *painter);
 
 /* In the layout's own units. @visible is the part of it that shows. */
 void cg_graph_drawing_paint (const CgPainter *painter, const CgGraphLayout *layout,
-                             const CgState *state, const graphene_rect_t *visible);
+                             const CgModels *models, const graphene_rect_t *visible);
 
 graphene_rect_t cg_graph_drawing_get_box (const CgGraphLayout *layout, guint32 node);

@@ -2,7 +2,7 @@
 
 #include "app/views/graph/cg-graph-view.h"
 
-#include "app/state/cg-request.h"
+#include "app/state/cg-models.h"
 #include "app/views/graph/cg-graph-drawing.h"
 #include "app/widgets/cg-widgets.h"
 #include "app/widgets/drawing/cg-canvas.h"
@@ -98,7 +98,7 @@ draw (gpointer owner, const CgPainter *painter)
       painter->snapshot,
       &GRAPHENE_POINT_INIT (round (-corner.x * self->scale), round (-corner.y * self->scale)));
   gtk_snapshot_scale (painter->snapshot, self->scale, self->scale);
-  cg_graph_drawing_paint (painter, self->layout, cg_view_get_state (self),
+  cg_graph_drawing_paint (painter, self->layout, cg_view_get_models (self),
                           &GRAPHENE_RECT_INIT (corner.x, corner.y, painter->width / self->scale,
                                                painter->height / self->scale));
   gtk_snapshot_restore (painter->snapshot);
@@ -123,7 +123,7 @@ find_selected (CgGraphView *self)
 {
   for (guint32 node = 0; self->layout != NULL && node < self->layout->subgraph->nodes.len; node++)
     if (cg_subgraph_get_function (self->layout->subgraph, node)
-        == cg_view_get_state (self)->view_state->selection.function)
+        == cg_navigation_get_selection (cg_view_get_models (self)->navigation)->function)
       return node;
   return CG_NONE;
 }
@@ -132,11 +132,11 @@ static char *
 describe_node (CgGraphView *self, guint32 node)
 {
   const CgSubgraph *graph = self->layout->subgraph;
-  const CgState *state = cg_view_get_state (self);
-  g_autofree char *name = cg_state_dup_name (state, graph->functions->aggregate,
-                                             cg_subgraph_get_function (graph, node));
-  g_autofree char *cost =
-      cg_describe_row (graph->functions, graph->nodes.data[node].row, graph->metric, state->style);
+  const CgModels *models = cg_view_get_models (self);
+  g_autofree char *name = cg_document_dup_name (models->document, graph->functions->aggregate,
+                                                cg_subgraph_get_function (graph, node));
+  g_autofree char *cost = cg_describe_row (graph->functions, graph->nodes.data[node].row,
+                                           graph->metric, cg_document_get_style (models->document));
 
   return g_strdup_printf ("%s, %s", name, cost);
 }
@@ -195,34 +195,37 @@ static const CgJobKind job = { run, cg_request_clear, (GDestroyNotify) cg_graph_
 static void
 load (CgGraphView *self)
 {
-  const CgState *state = cg_view_get_state (self);
+  const CgModels *models = cg_view_get_models (self);
   CgPainter painter = cg_painter_new (GTK_WIDGET (self), NULL);
   CgSubgraphLimits limits = { gtk_spin_button_get_value_as_int (self->levels),
                               gtk_spin_button_get_value (self->least) / 100,
                               gtk_spin_button_get_value_as_int (self->most) };
 
-  if (state != NULL && state->rows[CG_STAGE_FUNCTIONS] != NULL)
-    cg_job_start (&self->job, &job, self,
-                  (&(Request){ cg_request_new (state, state->rows[CG_STAGE_FUNCTIONS]),
-                               self->centre, limits, cg_graph_drawing_get_node_size (&painter) }));
+  if (models != NULL && cg_document_get_rows (models->document, CG_STAGE_FUNCTIONS) != NULL)
+    cg_job_start (
+        &self->job, &job, self,
+        (&(Request){ cg_models_new_request (
+                         models, cg_document_get_rows (models->document, CG_STAGE_FUNCTIONS)),
+                     self->centre, limits, cg_graph_drawing_get_node_size (&painter) }));
 }
 
 static gboolean
 pick (CgGraphView *self, guint32 node, gboolean recentres)
 {
-  CgState *state = cg_view_get_state (self);
+  CgModels *models = cg_view_get_models (self);
   CgViewState *view_state;
 
-  if (node == CG_NONE || !cg_state_is_about (state, self->layout->subgraph->functions->aggregate))
+  if (node == CG_NONE
+      || !cg_document_is_about (models->document, self->layout->subgraph->functions->aggregate))
     return FALSE;
-  view_state = cg_state_edit (state);
+  view_state = cg_navigation_edit (models->navigation);
   cg_view_state_select (view_state, cg_subgraph_get_function (self->layout->subgraph, node));
   self->is_picking = TRUE;
-  cg_state_go (state, view_state);
+  cg_navigation_go (models->navigation, view_state);
   self->is_picking = FALSE;
   if (recentres)
     {
-      self->centre = state->view_state->selection.function;
+      self->centre = cg_navigation_get_selection (models->navigation)->function;
       load (self);
     }
   return TRUE;
@@ -305,13 +308,13 @@ static const CgCanvasHandlers handlers = {
 };
 
 static void
-cg_graph_view_update (CgView *view, CgState *state, CgChanges changes)
+cg_graph_view_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgGraphView *self = CG_GRAPH_VIEW (view);
   gboolean moves = (changes & CG_CHANGE_SELECTION) && !self->is_picking;
 
   if (moves)
-    self->centre = state->view_state->selection.function;
+    self->centre = cg_navigation_get_selection (models->navigation)->function;
   if (moves || (changes & (CG_CHANGE_FUNCTIONS | CG_CHANGE_METRIC)))
     load (self);
   hover (self, -1, -1);

@@ -30,18 +30,18 @@ static gboolean
 tick (gpointer data)
 {
   CgLoadPage *self = data;
-  const CgState *state = cg_view_get_state (self);
+  const CgModels *models = cg_view_get_models (self);
   CgProgress *progress;
   g_autofree char *done = NULL;
   g_autofree char *total = NULL;
   g_autofree char *text = NULL;
 
-  if (state->status != CG_STATUS_LOADING)
+  if (cg_document_get_status (models->document) != CG_STATUS_LOADING)
     {
       g_clear_handle_id (&self->tick_source, g_source_remove);
       return G_SOURCE_REMOVE;
     }
-  progress = cg_pipeline_get_progress (state->pipeline);
+  progress = cg_pipeline_get_progress (cg_document_get_pipeline (models->document));
   done = g_format_size (progress->done);
   total = g_format_size (progress->total);
   text = progress->total > 0 ? g_strdup_printf (_ ("Reading: %s of %s"), done, total)
@@ -71,28 +71,32 @@ static const CgJobKind siblings_job = CG_SIBLINGS_JOB (deliver_siblings);
 static void
 open_siblings (CgLoadPage *self)
 {
-  cg_state_open (cg_view_get_state (self), &(CgSources){ { self->siblings } }, FALSE);
+  cg_navigation_open (cg_view_get_models (self)->navigation, &(CgSources){ { self->siblings } },
+                      FALSE);
 }
 
 static void
-cg_load_page_update (CgView *view, CgState *state, CgChanges changes)
+cg_load_page_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgLoadPage *self = CG_LOAD_PAGE (view);
 
-  if (state->status == CG_STATUS_FAILED)
+  if (cg_document_get_status (models->document) == CG_STATUS_FAILED)
     {
       cg_job_cancel (&self->job);
       gtk_widget_set_visible (self->siblings_button, FALSE);
-      if (state->empty_path != NULL)
+      if (cg_document_get_empty_path (models->document) != NULL)
         cg_job_start (&self->job, &siblings_job, self,
-                      &(CgSiblingsRequest){ .path = g_strdup (state->empty_path) });
-      gtk_label_set_text (self->cause, state->error);
-      gtk_actionable_set_action_target (self->copy_button, "s", state->error);
+                      &(CgSiblingsRequest){
+                          .path = g_strdup (cg_document_get_empty_path (models->document)) });
+      gtk_label_set_text (self->cause, cg_document_get_error (models->document));
+      gtk_actionable_set_action_target (self->copy_button, "s",
+                                        cg_document_get_error (models->document));
       gtk_stack_set_visible_child (self->stack, self->failure);
     }
-  else if (state->status == CG_STATUS_LOADING)
+  else if (cg_document_get_status (models->document) == CG_STATUS_LOADING)
     {
-      const CgSources *sources = cg_pipeline_get_sources (state->pipeline);
+      const CgSources *sources =
+          cg_pipeline_get_sources (cg_document_get_pipeline (models->document));
       gboolean reads_base =
           sources->profiles[CG_AFTER] != NULL && sources->paths[CG_BEFORE] != NULL;
       g_autofree char *name =

@@ -80,12 +80,14 @@ cg_pages_get_stack (CgPages *self)
 void
 cg_pages_show_tab (CgPages *self, guint tab)
 {
-  CgState *state = cg_view_get_state (self);
+  CgModels *models = cg_view_get_models (self);
 
-  if (state != NULL && state->aggregate != NULL && tab < CG_N_TABS
-      && tab != cg_page_get_tab (state->view_state->page))
-    cg_state_show (state, state->pages[self->last_pages[tab]] ? self->last_pages[tab]
-                                                              : tabs[tab].first_page);
+  if (models != NULL && cg_document_get_aggregate (models->document) != NULL && tab < CG_N_TABS
+      && tab != cg_page_get_tab (cg_navigation_get_page (models->navigation)))
+    cg_navigation_show (models->navigation,
+                        cg_navigation_has_page (models->navigation, self->last_pages[tab])
+                            ? self->last_pages[tab]
+                            : tabs[tab].first_page);
 }
 
 static void
@@ -117,28 +119,32 @@ show_page (CgPages *self, CgPage page)
 }
 
 static void
-cg_pages_update (CgView *view, CgState *state, CgChanges changes)
+cg_pages_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgPages *self = CG_PAGES (view);
 
   if (changes & CG_CHANGE_PAGE)
-    show_page (self, state->view_state->page);
+    show_page (self, cg_navigation_get_page (models->navigation));
   /* Each hidden page would keep the profile that it last showed in memory. */
   for (guint tab = 0; tab < CG_N_TABS && (changes & CG_CHANGE_PROFILE_SET); tab++)
     cg_stack_remove_hidden (self->tabs[tab]);
   if (changes & CG_CHANGE_DATA)
     {
-      gboolean is_filtered = cg_query_is_partial (state->aggregate->query);
+      gboolean is_filtered =
+          cg_query_is_partial (cg_document_get_aggregate (models->document)->query);
 
-      gtk_widget_set_visible (self->empty, cg_aggregate_is_empty (state->aggregate));
+      gtk_widget_set_visible (self->empty,
+                              cg_aggregate_is_empty (cg_document_get_aggregate (models->document)));
       gtk_widget_set_visible (self->clear_button, is_filtered);
       gtk_label_set_text (self->empty_title, is_filtered ? _ ("The Filters Leave Nothing")
                                                          : _ ("The Profile Is Empty"));
     }
   gtk_widget_set_visible (
-      self->veil, state->pipeline != NULL
-                      && (state->status == CG_STATUS_LOADING
-                          || !cg_query_equal (state->view_state->query, state->aggregate->query)));
+      self->veil,
+      cg_document_get_pipeline (models->document) != NULL
+          && (cg_document_get_status (models->document) == CG_STATUS_LOADING
+              || !cg_query_equal (cg_navigation_get_query (models->navigation),
+                                  cg_document_get_aggregate (models->document)->query)));
 }
 
 static void

@@ -35,11 +35,13 @@ struct _CgSidebar
 G_DEFINE_FINAL_TYPE (CgSidebar, cg_sidebar, CG_TYPE_VIEW)
 
 static void
-show_identity (CgSidebar *self, const CgState *state)
+show_identity (CgSidebar *self, const CgModels *models)
 {
-  const CgDetails *details = state->details;
-  const CgFunctionInfo *function = cg_aggregate_get_function (state->aggregate, details->function);
-  g_autofree char *name = cg_state_dup_name (state, state->aggregate, details->function);
+  const CgDetails *details = cg_navigation_get_details (models->navigation);
+  const CgFunctionInfo *function =
+      cg_aggregate_get_function (cg_document_get_aggregate (models->document), details->function);
+  g_autofree char *name = cg_document_dup_name (
+      models->document, cg_document_get_aggregate (models->document), details->function);
   g_autofree char *full_name = cg_excerpt (function->name, CG_EXCERPT_NAME);
   g_autoptr (GString) place = g_string_new (cg_path_get_base (details->line.file));
 
@@ -74,11 +76,14 @@ add_heading (CgSidebar *self, const char *title, const char *first, const char *
 }
 
 static void
-add_row (CgSidebar *self, const CgState *state, const char *title, CgMeasure first,
+add_row (CgSidebar *self, const CgModels *models, const char *title, CgMeasure first,
          CgMeasure second, guint metric)
 {
-  const CgDetails *details = state->details;
-  const char *classes = first == CG_MEASURE_SELF && metric == state->metric ? "heading" : NULL;
+  const CgDetails *details = cg_navigation_get_details (models->navigation);
+  const char *classes =
+      first == CG_MEASURE_SELF && metric == cg_navigation_get_metric (models->navigation)
+          ? "heading"
+          : NULL;
 
   gtk_grid_attach (self->costs, cg_label_new (title, classes, CG_LABEL_SHRINKS), 0, self->n_rows, 1,
                    1);
@@ -87,14 +92,15 @@ add_row (CgSidebar *self, const CgState *state, const char *title, CgMeasure fir
       CgColumn column = { i == 0 ? first : second, CG_NET, metric };
       g_autofree char *exact =
           cg_column_format (column, details->rows, details->row, CG_STYLE_EXACT);
-      g_autofree char *text = cg_column_format (column, details->rows, details->row, state->style);
+      g_autofree char *text = cg_column_format (column, details->rows, details->row,
+                                                cg_document_get_style (models->document));
       GtkWidget *label;
 
       if (text != NULL && g_utf8_strlen (text, -1) > 10)
         {
           g_free (text);
           text = cg_column_format (column, details->rows, details->row,
-                                   state->style | CG_STYLE_COMPACT);
+                                   cg_document_get_style (models->document) | CG_STYLE_COMPACT);
         }
       label = cg_label_new (text ?: "–", text != NULL ? classes : "dim-label", CG_LABEL_NUMBER);
       gtk_widget_set_tooltip_text (label, exact);
@@ -104,10 +110,10 @@ add_row (CgSidebar *self, const CgState *state, const char *title, CgMeasure fir
 }
 
 static void
-show_costs (CgSidebar *self, const CgState *state)
+show_costs (CgSidebar *self, const CgModels *models)
 {
   static const char *const statistics[] = { N_ ("Min"), N_ ("Max"), N_ ("Mean"), N_ ("Deviation") };
-  const CgDetails *details = state->details;
+  const CgDetails *details = cg_navigation_get_details (models->navigation);
 
   cg_widget_remove_children (self->costs);
   self->n_rows = 0;
@@ -115,28 +121,32 @@ show_costs (CgSidebar *self, const CgState *state)
     return;
   add_heading (self, details->is_path ? _ ("On this path") : _ ("On all paths"), _ ("Self"),
                _ ("Total"));
-  for (guint metric = 0; metric < state->aggregate->metrics.list.len; metric++)
-    if (metric < MAX_METRICS || metric == state->metric)
-      add_row (self, state,
-               cg_metric_get_title (cg_aggregate_get_metric (state->aggregate, metric)),
+  for (guint metric = 0; metric < cg_document_get_aggregate (models->document)->metrics.list.len;
+       metric++)
+    if (metric < MAX_METRICS || metric == cg_navigation_get_metric (models->navigation))
+      add_row (self, models,
+               cg_metric_get_title (
+                   cg_aggregate_get_metric (cg_document_get_aggregate (models->document), metric)),
                CG_MEASURE_SELF, CG_MEASURE_INCLUSIVE, metric);
   if (details->rows->has_calls)
-    add_row (self, state, _ ("Calls"), CG_MEASURE_CALLS, CG_MEASURE_CALLS, 0);
-  if (details->rows->has_calls && !state->aggregate->has_stats)
-    add_row (self, state, _ ("Per Call"), CG_MEASURE_PER_CALL, CG_MEASURE_PER_CALL, state->metric);
+    add_row (self, models, _ ("Calls"), CG_MEASURE_CALLS, CG_MEASURE_CALLS, 0);
+  if (details->rows->has_calls && !cg_document_get_aggregate (models->document)->has_stats)
+    add_row (self, models, _ ("Per Call"), CG_MEASURE_PER_CALL, CG_MEASURE_PER_CALL,
+             cg_navigation_get_metric (models->navigation));
 
   if (cg_row_set_get_stats (details->rows, details->row, CG_AFTER) == NULL)
     return;
   add_heading (self, _ ("Each call"), _ ("Self"), _ ("Duration"));
   for (guint i = 0; i < G_N_ELEMENTS (statistics); i++)
-    add_row (self, state, _ (statistics[i]), CG_MEASURE_SELF_MIN + i, CG_MEASURE_MIN + i, 0);
+    add_row (self, models, _ (statistics[i]), CG_MEASURE_SELF_MIN + i, CG_MEASURE_MIN + i, 0);
 }
 
 static void
-add_call (CgSidebar *self, const CgState *state, const char *title, const char *action,
+add_call (CgSidebar *self, const CgModels *models, const char *title, const char *action,
           CgCallPlace place)
 {
-  g_autofree char *thread = cg_track_get_title (state->aggregate->sides[0].profile, place.track);
+  g_autofree char *thread = cg_track_get_title (
+      cg_document_get_aggregate (models->document)->sides[0].profile, place.track);
   g_autofree char *time = cg_units_format (&cg_time_metric, place.start, CG_STYLE_PLAIN);
   GtkWidget *labels =
       cg_box_new (GTK_ORIENTATION_VERTICAL, 0, cg_label_new (title, "body", CG_LABEL_SHRINKS),
@@ -155,40 +165,44 @@ add_call (CgSidebar *self, const CgState *state, const char *title, const char *
 }
 
 static void
-show_calls (CgSidebar *self, const CgState *state)
+show_calls (CgSidebar *self, const CgModels *models)
 {
   const CgCallStats *stats =
-      state->details->row != CG_NONE
-          ? cg_row_set_get_stats (state->details->rows, state->details->row, CG_AFTER)
+      cg_navigation_get_details (models->navigation)->row != CG_NONE
+          ? cg_row_set_get_stats (cg_navigation_get_details (models->navigation)->rows,
+                                  cg_navigation_get_details (models->navigation)->row, CG_AFTER)
           : NULL;
 
   cg_widget_remove_children (self->calls);
   gtk_widget_set_visible (GTK_WIDGET (self->calls), stats != NULL);
   if (stats != NULL)
-    add_call (self, state, _ ("Go to Longest Call"), "win.show-call::longest", stats->longest);
+    add_call (self, models, _ ("Go to Longest Call"), "win.show-call::longest", stats->longest);
   if (stats != NULL && stats->count > 1)
-    add_call (self, state, _ ("Go to Shortest Call"), "win.show-call::shortest", stats->shortest);
+    add_call (self, models, _ ("Go to Shortest Call"), "win.show-call::shortest", stats->shortest);
 }
 
 /* Innermost first, as a debugger lists them. The rows are kept, as most selections change few. */
 static void
-show_stack (CgSidebar *self, const CgState *state)
+show_stack (CgSidebar *self, const CgModels *models)
 {
   CgIds *stack = &self->shown_stack;
   gsize own = 0;
   gsize n_hidden;
 
-  cg_ids_assign (stack, &state->details->stack);
-  while (own < stack->len && stack->data[own] != state->details->function)
+  cg_ids_assign (stack, &cg_navigation_get_details (models->navigation)->stack);
+  while (own < stack->len
+         && stack->data[own] != cg_navigation_get_details (models->navigation)->function)
     own++;
   stack->len = MIN (stack->len, MAX (own + MAX_FRAMES / 2, MAX_FRAMES));
-  n_hidden = state->details->stack.len - MIN (stack->len, MAX_FRAMES);
+  n_hidden =
+      cg_navigation_get_details (models->navigation)->stack.len - MIN (stack->len, MAX_FRAMES);
 
   for (gsize i = 0; i < MAX_FRAMES; i++)
     {
       GtkListBoxRow *row = gtk_list_box_get_row_at_index (self->frames, i);
-      g_autofree char *name = i < stack->len ? cg_state_dup_name (state, state->aggregate,
-                                                                  stack->data[stack->len - 1 - i])
+      g_autofree char *name = i < stack->len ? cg_document_dup_name (
+                                  models->document, cg_document_get_aggregate (models->document),
+                                  stack->data[stack->len - 1 - i])
                                              : NULL;
       g_autofree char *fitted = NULL;
       GtkWidget *label;
@@ -207,55 +221,57 @@ show_stack (CgSidebar *self, const CgState *state)
       gtk_widget_set_tooltip_text (label, name);
       cg_widget_set_label (row, name);
       cg_widget_set_class (label, "heading",
-                           stack->data[stack->len - 1 - i] == state->details->function);
+                           stack->data[stack->len - 1 - i]
+                               == cg_navigation_get_details (models->navigation)->function);
     }
-  gtk_label_set_text (self->stack_title, !cg_aggregate_has_stacks (state->aggregate)
-                                             ? _ ("Heaviest Stack (estimated)")
-                                         : n_hidden > 0 ? _ ("Heaviest Stack (in part)")
-                                                        : _ ("Heaviest Stack"));
+  gtk_label_set_text (self->stack_title,
+                      !cg_aggregate_has_stacks (cg_document_get_aggregate (models->document))
+                          ? _ ("Heaviest Stack (estimated)")
+                      : n_hidden > 0 ? _ ("Heaviest Stack (in part)")
+                                     : _ ("Heaviest Stack"));
 }
 
 static void
 on_frame_activated (CgSidebar *self, GtkListBoxRow *row)
 {
-  CgState *state = cg_view_get_state (self);
+  CgModels *models = cg_view_get_models (self);
   CgViewState *view_state;
 
-  if (state->details == NULL || self->source != 0)
+  if (cg_navigation_get_details (models->navigation) == NULL || self->source != 0)
     return;
-  view_state = cg_state_edit (state);
+  view_state = cg_navigation_edit (models->navigation);
   cg_view_state_select (
       view_state,
       self->shown_stack.data[self->shown_stack.len - 1 - gtk_list_box_row_get_index (row)]);
   cg_ids_assign (&view_state->selection.path, &self->shown_stack);
   view_state->selection.path.len -= gtk_list_box_row_get_index (row);
   view_state->selection.direction = CG_TOP_DOWN;
-  cg_state_go (state, view_state);
+  cg_navigation_go (models->navigation, view_state);
 }
 
 static gboolean
 show_details (gpointer data)
 {
   CgSidebar *self = data;
-  const CgState *state = cg_view_get_state (self);
+  const CgModels *models = cg_view_get_models (self);
 
   self->source = 0;
-  if (state->details == NULL)
+  if (cg_navigation_get_details (models->navigation) == NULL)
     return G_SOURCE_REMOVE;
   gtk_stack_set_visible_child (self->stack, self->content);
-  show_identity (self, state);
-  show_costs (self, state);
-  show_calls (self, state);
-  show_stack (self, state);
+  show_identity (self, models);
+  show_costs (self, models);
+  show_calls (self, models);
+  show_stack (self, models);
   return G_SOURCE_REMOVE;
 }
 
 static void
-cg_sidebar_update (CgView *view, CgState *state, CgChanges changes)
+cg_sidebar_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgSidebar *self = CG_SIDEBAR (view);
 
-  if (state->view_state->selection.function == CG_NONE)
+  if (cg_navigation_get_selection (models->navigation)->function == CG_NONE)
     gtk_stack_set_visible_child (self->stack, self->placeholder);
   /* The page gets the next frame to itself. */
   else if ((changes & (CG_CHANGE_DETAILS | CG_CHANGE_LOOKS)) && self->source == 0)

@@ -3,7 +3,7 @@
 #include "app/views/sizes/cg-sizes-view.h"
 
 #include "analysis/layout/cg-histogram.h"
-#include "app/state/cg-request.h"
+#include "app/state/cg-models.h"
 #include "app/widgets/cg-widgets.h"
 #include "app/widgets/drawing/cg-canvas.h"
 #include "app/widgets/table/cg-table.h"
@@ -73,9 +73,10 @@ describe_bar (CgSizesView *self, guint bar)
   g_autofree char *value =
       cg_aggregate_is_comparison (self->histogram->aggregate)
           ? cg_describe_change (get_value_metric (self), get_value (self, bar, CG_BEFORE),
-                                get_value (self, bar, CG_AFTER), cg_view_get_state (self)->style)
+                                get_value (self, bar, CG_AFTER),
+                                cg_document_get_style (cg_view_get_models (self)->document))
           : cg_units_format (get_value_metric (self), get_value (self, bar, CG_AFTER),
-                             cg_view_get_state (self)->style);
+                             cg_document_get_style (cg_view_get_models (self)->document));
 
   if (bar == 0 && self->histogram->least == 0)
     return g_strdup_printf (_ ("Up to %s: %s"), most, value);
@@ -115,7 +116,8 @@ draw (gpointer owner, const CgPainter *painter)
           CgSide side = n_sides - 1 - place;
           double value = get_value (self, bar, side);
           g_autofree char *text = cg_units_format (
-              get_value_metric (self), value, cg_view_get_state (self)->style | CG_STYLE_COMPACT);
+              get_value_metric (self), value,
+              cg_document_get_style (cg_view_get_models (self)->document) | CG_STYLE_COMPACT);
           float height =
               value > 0 ? MAX (value / most * (bottom - painter->line_height - 6), 1) : 0;
           float own_width = width * 0.76F / n_sides;
@@ -230,12 +232,12 @@ deliver (gpointer owner, gpointer result, const GError *error)
 static const CgJobKind job = { run, cg_request_clear, (GDestroyNotify) cg_histogram_free, deliver };
 
 static void
-cg_sizes_view_update (CgView *view, CgState *state, CgChanges changes)
+cg_sizes_view_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgSizesView *self = CG_SIZES_VIEW (view);
 
-  if ((changes & CG_CHANGE_DATA) && state->pages[CG_PAGE_SIZES])
-    cg_request_start (&self->job, &job, self, state, NULL);
+  if ((changes & CG_CHANGE_DATA) && cg_navigation_has_page (models->navigation, CG_PAGE_SIZES))
+    cg_models_start_job (models, &self->job, &job, self, NULL);
   if (changes & CG_CHANGE_LOOKS)
     gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
 }

@@ -5,7 +5,7 @@
 #include "analysis/code/cg-source-file.h"
 #include "app/state/cg-excerpt.h"
 #include "app/state/cg-installation.h"
-#include "app/state/cg-request.h"
+#include "app/state/cg-models.h"
 #include "app/state/cg-settings.h"
 #include "app/views/source/cg-cost-gutter.h"
 #include "app/widgets/cg-chooser.h"
@@ -49,8 +49,8 @@ describe_entry (CgSourceView *self, const CgEntry *entry)
       name = cg_excerpt (entry->text, CG_EXCERPT_NAME);
       return g_strdup_printf (_ ("Inlined from %s"), name);
     }
-  name = cg_state_dup_name (cg_view_get_state (self), self->text.annotation->lines->aggregate,
-                            entry->callee);
+  name = cg_document_dup_name (cg_view_get_models (self)->document,
+                               self->text.annotation->lines->aggregate, entry->callee);
   count = cg_units_format (&cg_count_metric, entry->calls, CG_STYLE_PLAIN);
   if (entry->calls <= 0)
     return g_strconcat ("    ↳ ", name, NULL);
@@ -171,18 +171,18 @@ move_to (CgSourceView *self, guint line)
 static void
 activate_line (CgSourceView *self, GtkTextIter *iter)
 {
-  CgState *state = cg_view_get_state (self);
+  CgModels *models = cg_view_get_models (self);
   guint line = gtk_text_iter_get_line (iter);
   const CgEntry *entry = cg_source_text_get (&self->text, line);
   guint32 index = entry != NULL ? self->text.entries.data[line] : 0;
 
   if (entry != NULL && entry->kind == CG_ENTRY_CALL
-      && cg_state_is_about (state, self->text.annotation->lines->aggregate))
+      && cg_document_is_about (models->document, self->text.annotation->lines->aggregate))
     {
-      CgViewState *view_state = cg_state_edit (state);
+      CgViewState *view_state = cg_navigation_edit (models->navigation);
 
       cg_view_state_select (view_state, entry->callee);
-      cg_state_go (state, view_state);
+      cg_navigation_go (models->navigation, view_state);
     }
   else if (entry != NULL && entry->n_below > 0)
     {
@@ -254,11 +254,12 @@ run (gpointer data, GCancellable *cancellable, GError **error)
 
 /* A comparison shows the source of the side after. */
 static gboolean
-is_gone (const CgState *state)
+is_gone (const CgModels *models)
 {
-  const CgDetails *details = state->details;
+  const CgDetails *details = cg_navigation_get_details (models->navigation);
 
-  return details != NULL && details->row != CG_NONE && cg_aggregate_is_comparison (state->aggregate)
+  return details != NULL && details->row != CG_NONE
+         && cg_aggregate_is_comparison (cg_document_get_aggregate (models->document))
          && !(details->rows->flags[details->row] & CG_ROW_AFTER);
 }
 
@@ -272,7 +273,7 @@ describe_file (CgSourceView *self, const CgAnnotation *annotation)
 
   cg_label_set_excerpt (self->file_label,
                         name
-                            ?: is_gone (cg_view_get_state (self))
+                            ?: is_gone (cg_view_get_models (self))
                                ? _ ("The function is gone; choose Before to see its source")
                                : _ ("The profile has no source lines for this function"));
   gtk_label_set_text (self->remark, is_missing             ? _ ("Not found")
@@ -318,12 +319,12 @@ static const CgJobKind job = { run, cg_request_clear, (GDestroyNotify) cg_annota
 static void
 load (CgSourceView *self)
 {
-  const CgState *state = cg_view_get_state (self);
+  const CgModels *models = cg_view_get_models (self);
   CgRequest request;
 
-  if (state == NULL || state->details == NULL)
+  if (models == NULL || cg_navigation_get_details (models->navigation) == NULL)
     return;
-  request = cg_request_new (state, state->details->lines);
+  request = cg_models_new_request (models, cg_navigation_get_details (models->navigation)->lines);
   request.folders = cg_settings_get_source_folders ();
   cg_job_start (&self->job, &job, self, &request);
 }
@@ -352,7 +353,7 @@ locate (CgSourceView *self)
 }
 
 static void
-cg_source_view_update (CgView *view, CgState *state, CgChanges changes)
+cg_source_view_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgSourceView *self = CG_SOURCE_VIEW (view);
 
@@ -366,7 +367,7 @@ cg_source_view_update (CgView *view, CgState *state, CgChanges changes)
           GTK_SOURCE_BUFFER (self->buffer),
           gtk_source_style_scheme_manager_get_scheme (
               gtk_source_style_scheme_manager_get_default (), scheme));
-      self->text.style = state->style;
+      self->text.style = cg_document_get_style (models->document);
     }
   if (changes & CG_CHANGE_DETAILS)
     load (self);

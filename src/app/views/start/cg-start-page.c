@@ -95,7 +95,7 @@ show_recent (CgStartPage *self)
 }
 
 static void
-cg_start_page_update (CgView *view, CgState *state, CgChanges changes)
+cg_start_page_update (CgView *view, CgModels *models, CgChanges changes)
 {
   if (changes & CG_CHANGE_STATUS)
     show_recent (CG_START_PAGE (view));

@@ -39,12 +39,15 @@ cg_change_describe_sides (const CgMetric *metric, gint64 before, gint64 after, C
 }
 
 static void
-add_card (GtkFlowBox *cards, const CgState *state, guint index, gboolean is_compact)
+add_card (GtkFlowBox *cards, const CgModels *models, guint index, gboolean is_compact)
 {
-  const CgMetric *metric = cg_aggregate_get_metric (state->aggregate, index);
-  gboolean compares = cg_aggregate_is_comparison (state->aggregate);
-  gint64 before = cg_aggregate_get_total (state->aggregate, CG_BEFORE, index);
-  gint64 after = cg_aggregate_get_total (state->aggregate, CG_AFTER, index);
+  const CgMetric *metric =
+      cg_aggregate_get_metric (cg_document_get_aggregate (models->document), index);
+  gboolean compares = cg_aggregate_is_comparison (cg_document_get_aggregate (models->document));
+  gint64 before =
+      cg_aggregate_get_total (cg_document_get_aggregate (models->document), CG_BEFORE, index);
+  gint64 after =
+      cg_aggregate_get_total (cg_document_get_aggregate (models->document), CG_AFTER, index);
   const char *value_class = is_compact ? "heading" : "title-2";
   g_autofree char *name = cg_excerpt (metric->name, CG_EXCERPT_NAME);
   g_autofree char *meaning =
@@ -54,10 +57,12 @@ add_card (GtkFlowBox *cards, const CgState *state, guint index, gboolean is_comp
   g_autofree char *label = g_strdup_printf ("%s, %s", cg_metric_get_title (metric), exact);
   g_autofree char *tip = g_strconcat (
       name, ": ", exact, meaning != NULL && (is_compact || compares) ? "\n" : NULL, meaning, NULL);
-  GtkWidget *value = compares
-                         ? cg_change_label_new (metric, before, after, state->style, value_class)
-                         : cg_label_take (cg_units_format (metric, after, state->style),
-                                          value_class, CG_LABEL_NUMBER);
+  GtkWidget *value =
+      compares ? cg_change_label_new (metric, before, after,
+                                      cg_document_get_style (models->document), value_class)
+               : cg_label_take (
+                   cg_units_format (metric, after, cg_document_get_style (models->document)),
+                   value_class, CG_LABEL_NUMBER);
   GtkWidget *box = cg_box_new (
       is_compact ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL, is_compact ? 12 : 3,
       cg_label_new (cg_metric_get_title (metric), is_compact ? NULL : "heading", CG_LABEL_SHRINKS),
@@ -69,7 +74,8 @@ add_card (GtkFlowBox *cards, const CgState *state, guint index, gboolean is_comp
   if (!is_compact)
     gtk_box_append (
         GTK_BOX (box),
-        cg_label_take (compares ? cg_change_describe_sides (metric, before, after, state->style)
+        cg_label_take (compares ? cg_change_describe_sides (
+                           metric, before, after, cg_document_get_style (models->document))
                                 : g_strdup (meaning),
                        "caption dim-label", CG_LABEL_WRAPS | (compares ? CG_LABEL_FIGURES : 0)));
   gtk_widget_add_css_class (card, "card");
@@ -80,14 +86,15 @@ add_card (GtkFlowBox *cards, const CgState *state, guint index, gboolean is_comp
 }
 
 void
-cg_summary_cards_fill (GtkFlowBox *cards, const CgState *state)
+cg_summary_cards_fill (GtkFlowBox *cards, const CgModels *models)
 {
-  guint n_metrics = MIN (state->aggregate->metrics.list.len, MAX_LISTED_METRICS);
+  guint n_metrics =
+      MIN (cg_document_get_aggregate (models->document)->metrics.list.len, MAX_LISTED_METRICS);
 
   cg_widget_remove_children (cards);
   gtk_flow_box_set_max_children_per_line (cards, n_metrics > MAX_CARDS ? 3 : n_metrics);
   for (guint i = 0; i < n_metrics; i++)
-    add_card (cards, state, i, n_metrics > MAX_CARDS);
+    add_card (cards, models, i, n_metrics > MAX_CARDS);
 }
 
 void

@@ -4,12 +4,12 @@
  * share. */
 #pragma once
 
-#include "app/state/cg-state.h"
+#include "app/state/cg-models.h"
 
 #include <gtk/gtk.h>
 
 /* Replaces the children of @cards. The index of each is its metric. */
-void cg_summary_cards_fill (GtkFlowBox *cards, const CgState *state);
+void cg_summary_cards_fill (GtkFlowBox *cards, const CgModels *models);
 void cg_summary_cards_mark (GtkFlowBox *cards, guint chosen_metric);
 
 /* The difference, with its sign and in its colour. */

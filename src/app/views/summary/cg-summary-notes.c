@@ -99,8 +99,7 @@ add_section (GtkListBox *list, const char *title, char *gist, GArray *notes)
 static void
 add_cycles (GtkListBox *list, const CgSummary *summary, CgStyle style)
 {
-  CgOrder order = cg_order_by_cost (summary->metric);
-  g_auto (CgIds) sorted = cg_order_sort (&order, summary->cycles);
+  const CgIds sorted = summary->cycle_order;
   GArray *notes = notes_new ();
 
   for (gsize i = 0; i < sorted.len; i++)
@@ -178,7 +177,7 @@ add_file (GtkListBox *list, const CgProfile *profile, const char *title)
 }
 
 void
-cg_summary_notes_fill (GtkListBox *list, const CgSummary *summary, const CgState *state)
+cg_summary_notes_fill (GtkListBox *list, const CgSummary *summary, const CgModels *models)
 {
   const CgAggregate *aggregate = summary->functions->aggregate;
   GArray *warnings = notes_new ();
@@ -193,8 +192,9 @@ cg_summary_notes_fill (GtkListBox *list, const CgSummary *summary, const CgState
 
   cg_widget_remove_children (list);
   add_section (list, _ ("Warnings"), NULL, warnings);
-  add_cycles (list, summary, state->style);
-  add_suppressions (list, aggregate->sides[0].stack_costs.suppressions, state->style);
+  add_cycles (list, summary, cg_document_get_style (models->document));
+  add_suppressions (list, aggregate->sides[0].stack_costs.suppressions,
+                    cg_document_get_style (models->document));
   add_unnamed (list, summary);
   add_section (list, _ ("Taken as the Same"), NULL, pairings);
   add_file (list, aggregate->sides[0].profile, _ ("File Details"));

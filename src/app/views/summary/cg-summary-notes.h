@@ -5,9 +5,9 @@
 #pragma once
 
 #include "analysis/findings/cg-summary.h"
-#include "app/state/cg-state.h"
+#include "app/state/cg-models.h"
 
 #include <adwaita.h>
 
 /* Replaces the rows of @list. */
-void cg_summary_notes_fill (GtkListBox *list, const CgSummary *summary, const CgState *state);
+void cg_summary_notes_fill (GtkListBox *list, const CgSummary *summary, const CgModels *models);

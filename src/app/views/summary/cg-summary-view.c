@@ -3,8 +3,9 @@
 #include "app/views/summary/cg-summary-view.h"
 
 #include "analysis/aggregate/cg-share.h"
+#include "analysis/profile-set/cg-names.h"
 #include "app/state/cg-excerpt.h"
-#include "app/state/cg-request.h"
+#include "app/state/cg-models.h"
 #include "app/views/summary/cg-summary-cards.h"
 #include "app/views/summary/cg-summary-notes.h"
 #include "app/widgets/cg-widgets.h"
@@ -62,9 +63,9 @@ select_first (CgSummaryView *self)
         && self->summary->lists[i].metric == self->summary->metric)
       {
         self->selects_first = FALSE;
-        cg_state_select (cg_view_get_state (self),
-                         g_array_index (self->summary->lists[i].ranks, CgRank, 0).function, NULL,
-                         CG_TOP_DOWN);
+        cg_navigation_select (cg_view_get_models (self)->navigation,
+                              g_array_index (self->summary->lists[i].ranks, CgRank, 0).function,
+                              NULL, CG_TOP_DOWN);
       }
   self->selects_first = FALSE;
 }
@@ -72,16 +73,17 @@ select_first (CgSummaryView *self)
 static void
 on_card_activated (CgSummaryView *self, GtkFlowBoxChild *card)
 {
-  CgState *state = cg_view_get_state (self);
-  CgViewState *view_state = cg_state_edit (state);
+  CgModels *models = cg_view_get_models (self);
+  CgViewState *view_state = cg_navigation_edit (models->navigation);
 
-  cg_view_state_set_metric (
-      view_state,
-      cg_aggregate_get_metric (state->aggregate, gtk_flow_box_child_get_index (card))->name);
+  cg_view_state_set_metric (view_state,
+                            cg_aggregate_get_metric (cg_document_get_aggregate (models->document),
+                                                     gtk_flow_box_child_get_index (card))
+                                ->name);
   self->selects_first = TRUE;
-  cg_state_go (state, view_state);
+  cg_navigation_go (models->navigation, view_state);
   if (!cg_job_is_running (&self->job) && self->summary != NULL
-      && self->summary->functions->aggregate == state->aggregate)
+      && self->summary->functions->aggregate == cg_document_get_aggregate (models->document))
     select_first (self);
 }
 
@@ -90,20 +92,20 @@ on_card_activated (CgSummaryView *self, GtkFlowBoxChild *card)
 static gboolean
 follow_row (CgSummaryView *self, GtkListBox *box, GtkListBoxRow *row, CgPage page)
 {
-  CgState *state = cg_view_get_state (self);
+  CgModels *models = cg_view_get_models (self);
   const CgSummaryList *list = g_object_get_data (G_OBJECT (box), "cg-list");
   const CgAggregate *aggregate = self->summary->functions->aggregate;
   CgViewState *view_state;
 
   if (row == NULL || !gtk_list_box_row_get_activatable (row)
-      || !cg_state_is_about (state, aggregate))
+      || !cg_document_is_about (models->document, aggregate))
     return FALSE;
-  view_state = cg_state_edit (state);
+  view_state = cg_navigation_edit (models->navigation);
   cg_view_state_select (
       view_state, g_array_index (list->ranks, CgRank, gtk_list_box_row_get_index (row)).function);
   view_state->page = page;
   cg_view_state_set_metric (view_state, cg_aggregate_get_metric (aggregate, list->metric)->name);
-  cg_state_go (state, view_state);
+  cg_navigation_go (models->navigation, view_state);
   return TRUE;
 }
 
@@ -139,7 +141,7 @@ on_row_key (GtkEventController *keys, guint key, guint code, GdkModifierType mod
 }
 
 static char *
-describe_origin (const CgState *state, const CgAggregate *aggregate, const CgRank *rank)
+describe_origin (const CgModels *models, const CgAggregate *aggregate, const CgRank *rank)
 {
   const CgFunctionInfo *function = cg_aggregate_get_function (aggregate, rank->function);
   g_autofree char *via =
@@ -152,21 +154,22 @@ describe_origin (const CgState *state, const CgAggregate *aggregate, const CgRan
 }
 
 static GtkWidget *
-make_row (const CgState *state, const CgAggregate *aggregate, guint metric_index,
+make_row (const CgModels *models, const CgAggregate *aggregate, guint metric_index,
           const CgRank *rank)
 {
   const CgMetric *metric = cg_aggregate_get_metric (aggregate, metric_index);
   gboolean compares = cg_aggregate_is_comparison (aggregate);
-  g_autofree char *name = cg_state_dup_name (state, aggregate, rank->function);
-  g_autofree char *origin = describe_origin (state, aggregate, rank);
+  g_autofree char *name = cg_document_dup_name (models->document, aggregate, rank->function);
+  g_autofree char *origin = describe_origin (models, aggregate, rank);
   GtkWidget *value =
       compares ? cg_change_label_new (metric, rank->costs[CG_BEFORE], rank->costs[CG_AFTER],
-                                      state->style, "heading")
-               : cg_label_take (cg_units_format (metric, rank->costs[CG_AFTER], state->style), NULL,
-                                CG_LABEL_NUMBER);
+                                      cg_document_get_style (models->document), "heading")
+               : cg_label_take (cg_units_format (metric, rank->costs[CG_AFTER],
+                                                 cg_document_get_style (models->document)),
+                                NULL, CG_LABEL_NUMBER);
   g_autofree char *share =
       compares ? cg_change_describe_sides (metric, rank->costs[CG_BEFORE], rank->costs[CG_AFTER],
-                                           state->style)
+                                           cg_document_get_style (models->document))
                : cg_share_format (aggregate, metric_index, rank->costs[CG_AFTER], CG_STYLE_PLAIN);
   g_autofree char *label =
       g_strjoin (", ", name, origin, gtk_label_get_text (GTK_LABEL (value)), share, NULL);
@@ -191,7 +194,7 @@ make_row (const CgState *state, const CgAggregate *aggregate, guint metric_index
 }
 
 static GtkWidget *
-make_list (CgSummaryView *self, const CgState *state, const CgSummaryList *list)
+make_list (CgSummaryView *self, const CgModels *models, const CgSummaryList *list)
 {
   const CgAggregate *aggregate = self->summary->functions->aggregate;
   const char *metric = cg_metric_get_title (cg_aggregate_get_metric (aggregate, list->metric));
@@ -205,7 +208,7 @@ make_list (CgSummaryView *self, const CgState *state, const CgSummaryList *list)
   GtkEventController *keys = gtk_event_controller_key_new ();
 
   for (guint i = 0; i < list->ranks->len; i++)
-    gtk_list_box_append (GTK_LIST_BOX (box), make_row (state, aggregate, list->metric,
+    gtk_list_box_append (GTK_LIST_BOX (box), make_row (models, aggregate, list->metric,
                                                        &g_array_index (list->ranks, CgRank, i)));
   if (list->ranks->len == 0)
     gtk_list_box_append (
@@ -231,16 +234,16 @@ static gboolean
 show_next_part (gpointer data)
 {
   CgSummaryView *self = data;
-  const CgState *state = cg_view_get_state (self);
+  const CgModels *models = cg_view_get_models (self);
   guint side_data = self->n_parts_shown++;
 
   if (side_data < self->summary->n_lists)
     {
-      gtk_grid_attach (self->lists, make_list (self, state, &self->summary->lists[side_data]),
+      gtk_grid_attach (self->lists, make_list (self, models, &self->summary->lists[side_data]),
                        side_data % 2, side_data / 2, 1, 1);
       return G_SOURCE_CONTINUE;
     }
-  cg_summary_notes_fill (self->notes, self->summary, state);
+  cg_summary_notes_fill (self->notes, self->summary, models);
   gtk_widget_set_visible (GTK_WIDGET (self->notes), TRUE);
   self->part_source = 0;
   return G_SOURCE_REMOVE;
@@ -273,27 +276,29 @@ deliver (gpointer owner, gpointer summary, const GError *error)
   cg_job_clear (&self->summary, cg_summary_free);
   self->summary = summary;
   show_lists (self);
-  if (self->summary->functions->aggregate == cg_view_get_state (self)->aggregate)
+  if (self->summary->functions->aggregate
+      == cg_document_get_aggregate (cg_view_get_models (self)->document))
     select_first (self);
 }
 
 static const CgJobKind job = { run, cg_request_clear, (GDestroyNotify) cg_summary_free, deliver };
 
 static void
-cg_summary_view_update (CgView *view, CgState *state, CgChanges changes)
+cg_summary_view_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgSummaryView *self = CG_SUMMARY_VIEW (view);
 
-  if ((changes & CG_CHANGE_DATA) || state->style != self->style)
+  if ((changes & CG_CHANGE_DATA) || cg_document_get_style (models->document) != self->style)
     {
-      self->style = state->style;
-      show_heading (self, state->aggregate);
-      cg_summary_cards_fill (self->cards, state);
+      self->style = cg_document_get_style (models->document);
+      show_heading (self, cg_document_get_aggregate (models->document));
+      cg_summary_cards_fill (self->cards, models);
     }
-  cg_summary_cards_mark (self->cards, state->metric);
+  cg_summary_cards_mark (self->cards, cg_navigation_get_metric (models->navigation));
   if ((changes & (CG_CHANGE_FUNCTIONS | CG_CHANGE_METRIC))
-      && state->rows[CG_STAGE_FUNCTIONS] != NULL)
-    cg_request_start (&self->job, &job, self, state, state->rows[CG_STAGE_FUNCTIONS]);
+      && cg_document_get_rows (models->document, CG_STAGE_FUNCTIONS) != NULL)
+    cg_models_start_job (models, &self->job, &job, self,
+                         cg_document_get_rows (models->document, CG_STAGE_FUNCTIONS));
   else if ((changes & CG_CHANGE_LOOKS) && self->summary != NULL && !cg_job_is_running (&self->job))
     show_lists (self);
 }
@@ -301,8 +306,9 @@ cg_summary_view_update (CgView *view, CgState *state, CgChanges changes)
 static gboolean
 cg_summary_view_obey (CgView *view, CgViewCommand command)
 {
-  GtkFlowBoxChild *card = gtk_flow_box_get_child_at_index (CG_SUMMARY_VIEW (view)->cards,
-                                                           cg_view_get_state (view)->metric);
+  GtkFlowBoxChild *card = gtk_flow_box_get_child_at_index (
+      CG_SUMMARY_VIEW (view)->cards,
+      cg_navigation_get_metric (cg_view_get_models (view)->navigation));
 
   return command == CG_COMMAND_FOCUS && card != NULL && gtk_widget_grab_focus (GTK_WIDGET (card));
 }

@@ -9,10 +9,11 @@
 #define LEGEND_LENGTH 34
 
 char *
-cg_timeline_legend_name_band (const CgTimeline *timeline, const CgState *state, guint band)
+cg_timeline_legend_name_band (const CgTimeline *timeline, const CgModels *models, guint band)
 {
   return cg_excerpt (timeline->bands.data[band].title, CG_EXCERPT_NAME)
-             ?: cg_state_dup_name (state, timeline->aggregate, timeline->bands.data[band].function);
+             ?: cg_document_dup_name (models->document, timeline->aggregate,
+                                      timeline->bands.data[band].function);
 }
 
 /* Takes @name. */
@@ -52,7 +53,7 @@ describe_resident (const CgTimelineDrawing *drawing)
 }
 
 void
-cg_timeline_legend_fill (GtkListBox *list, const CgTimelineDrawing *drawing, const CgState *state)
+cg_timeline_legend_fill (GtkListBox *list, const CgTimelineDrawing *drawing, const CgModels *models)
 {
   static const GdkRGBA grey = { 0.55F, 0.55F, 0.55F, 1 };
   const CgTimeline *timeline = drawing->timeline;
@@ -67,7 +68,7 @@ cg_timeline_legend_fill (GtkListBox *list, const CgTimelineDrawing *drawing, con
     }
   for (guint band = 0; band < timeline->bands.len; band++)
     add_row (list, "■", cg_timeline_drawing_get_color (timeline, scheme, band),
-             cg_timeline_legend_name_band (timeline, state, band),
+             cg_timeline_legend_name_band (timeline, models, band),
              timeline->bands.data[band].function != CG_NONE);
   if (timeline->has_resident)
     add_row (list, "━", grey, describe_resident (drawing), FALSE);

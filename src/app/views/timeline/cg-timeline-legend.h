@@ -3,11 +3,11 @@
 /* The names of an open timeline's bands and lines. */
 #pragma once
 
-#include "app/state/cg-state.h"
+#include "app/state/cg-models.h"
 #include "app/views/timeline/cg-timeline-drawing.h"
 
 /* Replaces the rows of @list. Those of the bands come first, in their order. */
 void cg_timeline_legend_fill (GtkListBox *list, const CgTimelineDrawing *drawing,
-                              const CgState *state);
+                              const CgModels *models);
 
-char *cg_timeline_legend_name_band (const CgTimeline *timeline, const CgState *state, guint band);
+char *cg_timeline_legend_name_band (const CgTimeline *timeline, const CgModels *models, guint band);

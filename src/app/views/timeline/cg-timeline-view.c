@@ -2,7 +2,7 @@
 
 #include "app/views/timeline/cg-timeline-view.h"
 
-#include "app/state/cg-request.h"
+#include "app/state/cg-models.h"
 #include "app/views/timeline/cg-timeline-legend.h"
 #include "app/widgets/cg-widgets.h"
 #include "app/widgets/drawing/cg-canvas.h"
@@ -66,7 +66,7 @@ static void
 draw (gpointer owner, const CgPainter *painter)
 {
   CgTimelineView *self = owner;
-  CgRange range = cg_state_get_range (cg_view_get_state (self));
+  CgRange range = cg_navigation_get_range (cg_view_get_models (self)->navigation);
 
   if (self->drawing.timeline == NULL)
     return;
@@ -84,8 +84,8 @@ static void
 set_range (CgTimelineView *self, gint64 from, gint64 until)
 {
   if (from < until)
-    cg_state_set_range (
-        cg_view_get_state (self),
+    cg_navigation_set_range (
+        cg_view_get_models (self)->navigation,
         (CgRange){ from, until < self->drawing.timeline->length ? until : G_MAXINT64 });
 }
 
@@ -93,7 +93,7 @@ set_range (CgTimelineView *self, gint64 from, gint64 until)
 static double
 find_anchor (CgTimelineView *self, double x)
 {
-  CgRange range = cg_state_get_range (cg_view_get_state (self));
+  CgRange range = cg_navigation_get_range (cg_view_get_models (self)->navigation);
   double left = to_x (self, range.from);
   double right = to_x (self, range.until);
 
@@ -137,7 +137,7 @@ static gboolean
 press_key (gpointer owner, guint key, gboolean is_shifted)
 {
   CgTimelineView *self = owner;
-  CgRange range = cg_state_get_range (cg_view_get_state (self));
+  CgRange range = cg_navigation_get_range (cg_view_get_models (self)->navigation);
   gint64 length, step;
 
   if (!takes_range (self) || (key != GDK_KEY_Left && key != GDK_KEY_Right))
@@ -163,12 +163,12 @@ static gboolean
 select_band (CgTimelineView *self, guint band)
 {
   const CgTimeline *timeline = self->drawing.timeline;
-  CgState *state = cg_view_get_state (self);
+  CgModels *models = cg_view_get_models (self);
 
   if (band >= timeline->bands.len || timeline->bands.data[band].function == CG_NONE
-      || !cg_state_is_about (state, timeline->aggregate))
+      || !cg_document_is_about (models->document, timeline->aggregate))
     return FALSE;
-  cg_state_select (state, timeline->bands.data[band].function, NULL, CG_TOP_DOWN);
+  cg_navigation_select (models->navigation, timeline->bands.data[band].function, NULL, CG_TOP_DOWN);
   return TRUE;
 }
 
@@ -209,7 +209,7 @@ describe (gpointer owner, double x, double y)
   total = cg_timeline_drawing_format (&self->drawing, timeline->totals[CG_AFTER].points[point]);
   if (band == CG_NONE)
     return g_strdup_printf ("%s: %s", time, total);
-  name = cg_timeline_legend_name_band (timeline, cg_view_get_state (self), band);
+  name = cg_timeline_legend_name_band (timeline, cg_view_get_models (self), band);
   part =
       cg_timeline_drawing_format (&self->drawing, timeline->bands.data[band].series.points[point]);
   return g_strdup_printf ("%s: %s\n%s: %s", time, total, name, part);
@@ -235,7 +235,7 @@ show_legend (gpointer data)
   gtk_widget_set_visible (self->legend_window,
                           is_open && timeline != NULL && (compares || !timeline->has_lanes));
   if (gtk_widget_get_visible (self->legend_window))
-    cg_timeline_legend_fill (self->legend, &self->drawing, cg_view_get_state (self));
+    cg_timeline_legend_fill (self->legend, &self->drawing, cg_view_get_models (self));
   return G_SOURCE_REMOVE;
 }
 
@@ -252,7 +252,8 @@ static gboolean
 is_on_selection (gpointer owner)
 {
   const CgTimeline *timeline = ((CgTimelineView *) owner)->drawing.timeline;
-  CgFunctionId selected = cg_view_get_state (owner)->view_state->selection.function;
+  CgFunctionId selected =
+      cg_navigation_get_selection (cg_view_get_models (owner)->navigation)->function;
 
   for (gsize band = 0; timeline != NULL && band < timeline->bands.len; band++)
     if (timeline->bands.data[band].function == selected)
@@ -303,13 +304,14 @@ static const CgJobKind share_job = { run_share, cg_request_clear, g_free, delive
 static void
 load_share (CgTimelineView *self)
 {
-  const CgState *state = cg_view_get_state (self);
+  const CgModels *models = cg_view_get_models (self);
   const CgTimeline *timeline = self->drawing.timeline;
 
-  if (timeline != NULL && cg_state_is_about (state, timeline->aggregate))
+  if (timeline != NULL && cg_document_is_about (models->document, timeline->aggregate))
     cg_job_start (&self->share_job, &share_job, self,
                   (&(CgRequest){ cg_aggregate_ref (timeline->aggregate), NULL,
-                                 state->view_state->selection.function, timeline->metric }));
+                                 cg_navigation_get_selection (models->navigation)->function,
+                                 timeline->metric }));
 }
 
 static void
@@ -339,17 +341,18 @@ take_query (CgTimelineView *self, const CgQuery *query)
 }
 
 static void
-cg_timeline_view_update (CgView *view, CgState *state, CgChanges changes)
+cg_timeline_view_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgTimelineView *self = CG_TIMELINE_VIEW (view);
-  gboolean is_stale = (changes & CG_CHANGE_DATA) && take_query (self, state->aggregate->query);
+  gboolean is_stale = (changes & CG_CHANGE_DATA)
+                      && take_query (self, cg_document_get_aggregate (models->document)->query);
 
   if ((is_stale || (changes & (CG_CHANGE_PROFILE_SET | CG_CHANGE_METRIC)))
-      && cg_timeline_is_possible (state->aggregate))
-    cg_request_start (&self->timeline_job, &timeline_job, self, state, NULL);
+      && cg_timeline_is_possible (cg_document_get_aggregate (models->document)))
+    cg_models_start_job (models, &self->timeline_job, &timeline_job, self, NULL);
   else if (changes & CG_CHANGE_SELECTION)
     load_share (self);
-  self->drawing.style = state->style;
+  self->drawing.style = cg_document_get_style (models->document);
   if (changes & CG_CHANGE_LOOKS)
     show_legend (self);
   if (changes & (CG_CHANGE_QUERY | CG_CHANGE_LOOKS))

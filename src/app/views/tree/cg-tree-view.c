@@ -15,13 +15,13 @@ struct _CgTreeView
 G_DEFINE_FINAL_TYPE (CgTreeView, cg_tree_view, CG_TYPE_VIEW)
 
 static void
-cg_tree_view_update (CgView *view, CgState *state, CgChanges changes)
+cg_tree_view_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgTreeView *self = CG_TREE_VIEW (view);
 
   if (self->table == NULL)
     {
-      gboolean is_top_down = state->view_state->page == CG_PAGE_TOP_DOWN;
+      gboolean is_top_down = cg_navigation_get_page (models->navigation) == CG_PAGE_TOP_DOWN;
 
       self->stage = is_top_down ? CG_STAGE_TOP_DOWN : CG_STAGE_BOTTOM_UP;
       self->table = g_object_new (CG_TYPE_TABLE, NULL);
@@ -29,8 +29,8 @@ cg_tree_view_update (CgView *view, CgState *state, CgChanges changes)
       cg_table_set_texts (self->table, is_top_down ? _ ("Top-Down") : _ ("Bottom-Up"), NULL);
       adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->table));
     }
-  if (state->rows[self->stage] != NULL)
-    cg_table_set_rows (self->table, state->rows[self->stage]);
+  if (cg_document_get_rows (models->document, self->stage) != NULL)
+    cg_table_set_rows (self->table, cg_document_get_rows (models->document, self->stage));
 }
 
 static void

@@ -71,8 +71,8 @@ dup_name (CgCell *self, const CgOutlineItem *item)
   g_autofree char *name = NULL;
 
   if (cg_row_is_function (item))
-    return cg_state_dup_name (self->context->state, item->rows->aggregate,
-                              cg_row_get_function (item));
+    return cg_document_dup_name (self->context->models->document, item->rows->aggregate,
+                                 cg_row_get_function (item));
   name = cg_row_set_dup_name (item->rows, item->row);
   return cg_excerpt (item->rows->flags[item->row] & CG_ROW_CYCLE ? name : cg_path_get_base (name),
                      CG_EXCERPT_NAME);
@@ -88,7 +88,8 @@ dup_text (CgCell *self, const CgOutlineItem *item, CgStyle style)
     return dup_name (self, item);
   if (column.measure == CG_MEASURE_MODULE)
     return cg_excerpt (cg_path_get_base (cg_row_get_module (item)) ?: "", CG_EXCERPT_NAME);
-  return cg_column_format (column, item->rows, item->row, style | self->context->state->style);
+  return cg_column_format (column, item->rows, item->row,
+                           style | cg_document_get_style (self->context->models->document));
 }
 
 char *
@@ -147,7 +148,7 @@ paint_leading_text (CgCell *self, const CgPainter *painter, const char *text, Cg
 static void
 paint_name (CgCell *self, const CgPainter *painter, const CgOutlineItem *item)
 {
-  const CgSearch *search = self->context->state->search;
+  const CgSearch *search = cg_search_model_get_result (self->context->models->search);
   g_autofree char *name = dup_name (self, item);
   const char *badge = get_badge (item);
   float badge_width =
@@ -307,8 +308,8 @@ static char *
 dup_row_label (CgCell *self, const CgOutlineItem *item)
 {
   g_autofree char *name = dup_name (self, item);
-  g_autofree char *cost =
-      cg_describe_row (item->rows, item->row, self->context->metric, self->context->state->style);
+  g_autofree char *cost = cg_describe_row (item->rows, item->row, self->context->metric,
+                                           cg_document_get_style (self->context->models->document));
 
   return self->context->is_tree
              ? g_strdup_printf (_ ("%s, %s, level %u"), name, cost, item->depth + 1)

@@ -6,7 +6,7 @@
  * its text only when it is drawn. Only the main thread may use them. */
 #pragma once
 
-#include "app/state/cg-state.h"
+#include "app/state/cg-models.h"
 #include "app/widgets/table/cg-row-item.h"
 #include "app/widgets/table/cg-table-columns.h"
 
@@ -16,7 +16,7 @@
  * because GTK may free a cell after the table. The table sets the first four fields. */
 typedef struct
 {
-  CgState *state;       /* The table keeps it alive, and pauses the cells before it lets go. */
+  CgModels *models;     /* The table keeps it alive, and pauses the cells before it lets go. */
   guint metric;         /* The metric that the rows were sorted and prepared for. */
   double full_bar_cost; /* The cost that fills a bar. */
   gboolean is_tree;     /* Names leave room for an arrow. */

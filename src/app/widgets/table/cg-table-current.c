@@ -5,16 +5,16 @@
 void
 cg_table_publish_current (CgTable *self)
 {
-  CgState *state = cg_view_get_state (self);
+  CgModels *models = cg_view_get_models (self);
   guint32 current = cg_table_get_marks (self)->current;
   const CgOutlineItem *row = cg_row_model_get_row (self->model, current);
   CgViewState *view_state;
 
   self->is_selection_new = FALSE;
   if (self->role == CG_TABLE_SIDE || row == NULL || cg_row_get_function (row) == CG_NONE
-      || !cg_state_is_about (state, row->rows->aggregate))
+      || !cg_document_is_about (models->document, row->rows->aggregate))
     return;
-  view_state = cg_state_edit (state);
+  view_state = cg_navigation_edit (models->navigation);
   cg_view_state_select (view_state, cg_row_get_function (row));
   view_state->selection.is_cycle = (row->rows->flags[row->row] & CG_ROW_CYCLE) != 0;
   view_state->selection.direction = cg_table_get_direction (self);
@@ -22,7 +22,7 @@ cg_table_publish_current (CgTable *self)
     cg_outline_get_path (cg_row_model_get_outline (self->model), current,
                          &view_state->selection.path);
   self->is_publishing = TRUE;
-  cg_state_shift (state, view_state);
+  cg_navigation_shift (models->navigation, view_state);
   self->is_publishing = FALSE;
 }
 
@@ -37,15 +37,15 @@ cg_table_move_to (CgTable *self, guint32 position)
 void
 cg_table_activate (CgTable *self, guint32 position)
 {
-  CgState *state = cg_view_get_state (self);
+  CgModels *models = cg_view_get_models (self);
   const CgOutlineItem *row = cg_row_model_get_row (self->model, position);
 
-  if (row == NULL || !cg_state_is_about (state, row->rows->aggregate))
+  if (row == NULL || !cg_document_is_about (models->document, row->rows->aggregate))
     return;
   if (cg_row_is_function (row))
-    cg_state_visit (state, cg_row_get_function (row));
-  else if (row->rows->lines != NULL && state->pages[CG_PAGE_SOURCE])
-    cg_state_show (state, CG_PAGE_SOURCE);
+    cg_navigation_visit (models->navigation, cg_row_get_function (row));
+  else if (row->rows->lines != NULL && cg_navigation_has_page (models->navigation, CG_PAGE_SOURCE))
+    cg_navigation_show (models->navigation, CG_PAGE_SOURCE);
   else
     cg_table_set_open (self, position, !cg_table_is_open (self, position));
 }
@@ -70,7 +70,8 @@ find_cycle (const CgOutline *outline, CgFunctionId member)
 guint32
 cg_table_find_selection (CgTable *self, const CgOutline *outline)
 {
-  const CgSelection *selection = &cg_view_get_state (self)->view_state->selection;
+  const CgSelection *selection =
+      cg_navigation_get_selection (cg_view_get_models (self)->navigation);
   const CgRowSet *roots = outline->levels->pdata[0];
   CgFunctionId function = selection->function;
   const CgIds only_function = { .data = &function, .len = 1, .capacity = 1 };
@@ -86,7 +87,7 @@ cg_table_find_selection (CgTable *self, const CgOutline *outline)
 guint32
 cg_table_find_hit (CgTable *self, const CgOutline *outline, gint64 start, int step)
 {
-  const CgSearch *search = cg_view_get_state (self)->search;
+  const CgSearch *search = cg_search_model_get_result (cg_view_get_models (self)->search);
   gint64 n_rows = outline->items.len;
 
   for (gint64 i = 0; search != NULL && i < n_rows; i++)

@@ -81,12 +81,12 @@ copy_rows (GSimpleAction *action, GVariant *parameter, gpointer data)
 
   gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), text->str);
   if (n_copied < gtk_bitset_get_size (selected))
-    cg_state_tell (self->cells->state, _ ("Copied the first %u rows; Export writes them all"),
-                   n_copied);
+    cg_document_tell (self->cells->models->document,
+                      _ ("Copied the first %u rows; Export writes them all"), n_copied);
   else
-    cg_state_tell (self->cells->state,
-                   g_dngettext (GETTEXT_PACKAGE, "Copied %u row", "Copied %u rows", n_copied),
-                   n_copied);
+    cg_document_tell (self->cells->models->document,
+                      g_dngettext (GETTEXT_PACKAGE, "Copied %u row", "Copied %u rows", n_copied),
+                      n_copied);
 }
 
 /* Sorting */
@@ -141,7 +141,7 @@ add_copy_name_item (GMenu *menu, const CgOutlineItem *row)
 void
 cg_table_open_menu (CgTable *self, guint32 position, GtkWidget *widget, double x, double y)
 {
-  CgState *state = cg_view_get_state (self);
+  CgModels *models = cg_view_get_models (self);
   gboolean is_selected = gtk_bitset_contains (cg_table_get_marks (self)->selected, position);
   g_autoptr (GMenu) menu = g_menu_new ();
   const CgOutlineItem *row;
@@ -151,7 +151,8 @@ cg_table_open_menu (CgTable *self, guint32 position, GtkWidget *widget, double x
   cg_table_focus_row (self, position);
   gtk_selection_model_select_item (GTK_SELECTION_MODEL (self->model), position, !is_selected);
   row = cg_row_model_get_row (self->model, position);
-  is_function = cg_row_is_function (row) && cg_state_is_about (state, row->rows->aggregate);
+  is_function =
+      cg_row_is_function (row) && cg_document_is_about (models->document, row->rows->aggregate);
 
   if (!is_function)
     add_copy_name_item (menu, row);
@@ -170,10 +171,10 @@ cg_table_open_menu (CgTable *self, guint32 position, GtkWidget *widget, double x
     }
   if (self->role == CG_TABLE_SIDE)
     {
-      CgViewState *view_state = cg_state_edit (state);
+      CgViewState *view_state = cg_navigation_edit (models->navigation);
 
       cg_view_state_select (view_state, cg_row_get_function (row));
-      cg_state_go (state, view_state);
+      cg_navigation_go (models->navigation, view_state);
     }
   cg_view_open_menu (CG_VIEW (self), widget, x, y, G_MENU_MODEL (menu));
 }

@@ -25,7 +25,7 @@ typedef struct
 CgTableRequest
 cg_table_request_new (CgTable *self, CgRowSet *rows, guint metric)
 {
-  CgSearch *search = cg_view_get_state (self)->search;
+  CgSearch *search = cg_search_model_get_result (cg_view_get_models (self)->search);
   CgTableRequest request = {
     .rows = cg_row_set_ref (rows),
     .columns = cg_table_columns_choose (rows, self->role, metric, G_MAXUINT),
@@ -153,7 +153,8 @@ is_group_at (const CgOutline *outline, guint32 position)
 static gboolean
 follow_window_selection (CgTable *self, Result *result)
 {
-  const CgSelection *selection = &cg_view_get_state (self)->view_state->selection;
+  const CgSelection *selection =
+      cg_navigation_get_selection (cg_view_get_models (self)->navigation);
   const CgOutline *outline = result->outline;
   guint32 position =
       selection->is_cycle ? cg_table_find_selection (self, outline) : outline->revealed;
@@ -176,7 +177,7 @@ deliver (gpointer owner, gpointer data, const GError *error)
 {
   CgTable *self = owner;
   Result *result = data;
-  CgState *state = cg_view_get_state (self);
+  CgModels *models = cg_view_get_models (self);
   CgRowSet *rows = result->outline->levels->pdata[0];
   gboolean must_publish = FALSE;
 
@@ -190,7 +191,7 @@ deliver (gpointer owner, gpointer data, const GError *error)
       return;
     }
 
-  if (self->role != CG_TABLE_SIDE && cg_state_is_about (state, rows->aggregate))
+  if (self->role != CG_TABLE_SIDE && cg_document_is_about (models->document, rows->aggregate))
     must_publish = follow_window_selection (self, result);
   self->is_selection_new = FALSE;
   self->shows_search = result->has_search;
@@ -198,7 +199,7 @@ deliver (gpointer owner, gpointer data, const GError *error)
   /* The old rows may lack a metric of the new columns, and the new rows one of the old columns. */
   cg_cell_context_pause (self->cells);
   cg_table_header_update (self, rows, result->metric);
-  self->cells->state = state;
+  self->cells->models = models;
   self->cells->metric = result->metric;
   measure_rows (self, rows);
   cg_table_replace_rows (self, result->outline, result->marks);
@@ -248,7 +249,8 @@ plan_open_rows (CgTable *self, CgOutlinePlan *plan)
 static void
 plan_path_to_selection (CgTable *self, Request *request)
 {
-  const CgSelection *selection = &cg_view_get_state (self)->view_state->selection;
+  const CgSelection *selection =
+      cg_navigation_get_selection (cg_view_get_models (self)->navigation);
   const CgIds *path = cg_selection_get_path (selection, cg_table_get_direction (self));
 
   if (cg_table_is_call_tree (self) && path != NULL)
@@ -263,15 +265,17 @@ plan_path_to_selection (CgTable *self, Request *request)
 void
 cg_table_rebuild (CgTable *self)
 {
-  CgState *state = cg_view_get_state (self);
+  CgModels *models = cg_view_get_models (self);
   const CgOutline *outline = cg_row_model_get_outline (self->model);
-  guint metric = self->fixed_metric != CG_CHOSEN_METRIC ? self->fixed_metric : state->metric;
+  guint metric = self->fixed_metric != CG_CHOSEN_METRIC
+                     ? self->fixed_metric
+                     : cg_navigation_get_metric (models->navigation);
   Request request = { .wanted = CG_NONE };
   gboolean stays_on_group;
 
   self->is_rebuild_due = FALSE;
   /* Rows of older data are about to be replaced. */
-  if (self->roots == NULL || self->roots->aggregate != state->aggregate)
+  if (self->roots == NULL || self->roots->aggregate != cg_document_get_aggregate (models->document))
     return;
   /* The new outline is to have those rows open too. */
   if (self->openings.length > 0 && continues_shown_rows (self))

@@ -31,7 +31,7 @@ move_to_selection (CgTable *self)
 }
 
 static void
-cg_table_update (CgView *view, CgState *state, CgChanges changes)
+cg_table_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgTable *self = CG_TABLE (view);
   CgRowSet *shown = cg_table_get_shown (self);
@@ -122,7 +122,7 @@ static void
 cg_table_map (GtkWidget *widget)
 {
   GTK_WIDGET_CLASS (cg_table_parent_class)->map (widget);
-  cg_table_update (CG_VIEW (widget), cg_view_get_state (widget), 0);
+  cg_table_update (CG_VIEW (widget), cg_view_get_models (widget), 0);
 }
 
 void

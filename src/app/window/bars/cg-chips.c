@@ -55,13 +55,13 @@ describe_tracks (const CgProfile *profile, const CgFilter *filter)
 }
 
 static char *
-describe_filter (const CgState *state, const CgFilter *filter)
+describe_filter (const CgModels *models, const CgFilter *filter)
 {
   g_autofree char *name = NULL;
   g_autofree char *fitted = NULL;
 
   if (cg_filter_is_by_track (filter))
-    return describe_tracks (state->aggregate->sides[0].profile, filter);
+    return describe_tracks (cg_document_get_aggregate (models->document)->sides[0].profile, filter);
   name = filter->match == CG_MATCH_FUNCTION ? cg_short_name (filter->text, CG_NAME_SHORTEST)
                                             : g_strdup (cg_path_get_base (filter->text));
   fitted = cg_fit_name (name, MAX_CHIP_LENGTH);
@@ -82,10 +82,11 @@ describe_function (const CgFunctionKey *function)
 }
 
 static void
-add_filter_chip (GtkBox *box, const CgState *state, guint index)
+add_filter_chip (GtkBox *box, const CgModels *models, guint index)
 {
-  const CgFilter *filter = cg_query_get_filter (state->view_state->query, index);
-  g_autofree char *description = describe_filter (state, filter);
+  const CgFilter *filter =
+      cg_query_get_filter (cg_navigation_get_query (models->navigation), index);
+  g_autofree char *description = describe_filter (models, filter);
   g_autofree char *text = cg_excerpt (description, CG_EXCERPT_NAME);
   g_autofree char *tip = filter->function != NULL ? describe_function (filter->function) : NULL;
   g_autofree char *action = g_strdup_printf ("win.remove-filter(uint32 %u)", index);
@@ -95,15 +96,16 @@ add_filter_chip (GtkBox *box, const CgState *state, guint index)
 }
 
 void
-cg_chips_fill (GtkBox *box, const CgState *state)
+cg_chips_fill (GtkBox *box, const CgModels *models)
 {
-  const CgQuery *query = state->view_state->query;
-  const CgProfile *profile = state->aggregate->sides[0].profile;
+  const CgQuery *query = cg_navigation_get_query (models->navigation);
+  const CgProfile *profile = cg_document_get_aggregate (models->document)->sides[0].profile;
 
   cg_widget_remove_children (box);
-  if (!cg_range_is_whole (cg_state_get_range (state)))
+  if (!cg_range_is_whole (cg_navigation_get_range (models->navigation)))
     {
-      g_autofree char *text = cg_describe_range (cg_state_get_range (state), profile);
+      g_autofree char *text =
+          cg_describe_range (cg_navigation_get_range (models->navigation), profile);
       GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", text, "has-frame", FALSE,
                                         "action-name", "win.edit-range", "tooltip-text",
                                         _ ("Type the Range, or Compare It With Another"), NULL);
@@ -111,7 +113,7 @@ cg_chips_fill (GtkBox *box, const CgState *state)
       add_chip (box, button, text, "win.clear-range");
     }
   for (guint i = 0; i < query->filters->len; i++)
-    add_filter_chip (box, state, i);
+    add_filter_chip (box, models, i);
   if (query->hides_system)
     add_text_chip (box, _ ("No system code"), "win.hide-system");
   if (query->merges_inlined)

@@ -3,9 +3,9 @@
 /* The query's filters as chips that can be removed. */
 #pragma once
 
-#include "app/state/cg-state.h"
+#include "app/state/cg-models.h"
 
 #include <gtk/gtk.h>
 
 /* Replaces the children of @box. */
-void cg_chips_fill (GtkBox *box, const CgState *state);
+void cg_chips_fill (GtkBox *box, const CgModels *models);

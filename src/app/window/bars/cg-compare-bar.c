@@ -16,33 +16,36 @@ struct _CgCompareBar
 G_DEFINE_FINAL_TYPE (CgCompareBar, cg_compare_bar, CG_TYPE_VIEW)
 
 static void
-show_side (GtkLabel *label, const CgState *state, CgSide side)
+show_side (GtkLabel *label, const CgModels *models, CgSide side)
 {
-  const CgProfile *profile = state->profile_set->profiles[side];
-  g_autofree char *name = state->sources.compares_with_itself
-                              ? cg_describe_range (state->view_state->query->ranges[side], profile)
-                              : cg_describe_files (profile);
+  const CgProfile *profile = cg_document_get_profile_set (models->document)->profiles[side];
+  g_autofree char *name =
+      cg_document_get_sources (models->document)->compares_with_itself
+          ? cg_describe_range (cg_navigation_get_query (models->navigation)->ranges[side], profile)
+          : cg_describe_files (profile);
   g_autofree char *path = g_filename_display_name (profile->paths->pdata[0]);
-  g_autofree char *text =
-      g_strdup_printf (side == CG_AFTER                       ? _ ("After: %s")
-                       : state->view_state->query->normalizes ? _ ("Before: %s, scaled")
-                                                              : _ ("Before: %s"),
-                       name);
+  g_autofree char *text = g_strdup_printf (
+      side == CG_AFTER                                           ? _ ("After: %s")
+      : cg_navigation_get_query (models->navigation)->normalizes ? _ ("Before: %s, scaled")
+                                                                 : _ ("Before: %s"),
+      name);
 
   gtk_label_set_text (label, text);
   gtk_widget_set_tooltip_text (GTK_WIDGET (label), path);
 }
 
 static void
-cg_compare_bar_update (CgView *view, CgState *state, CgChanges changes)
+cg_compare_bar_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgCompareBar *self = CG_COMPARE_BAR (view);
 
-  gtk_widget_set_visible (self->bar, state->profile_set->profiles[CG_BEFORE] != NULL);
-  if ((changes & CG_CHANGE_QUERY) && state->profile_set->profiles[CG_BEFORE] != NULL)
+  gtk_widget_set_visible (
+      self->bar, cg_document_get_profile_set (models->document)->profiles[CG_BEFORE] != NULL);
+  if ((changes & CG_CHANGE_QUERY)
+      && cg_document_get_profile_set (models->document)->profiles[CG_BEFORE] != NULL)
     {
-      show_side (self->before, state, CG_BEFORE);
-      show_side (self->after, state, CG_AFTER);
+      show_side (self->before, models, CG_BEFORE);
+      show_side (self->after, models, CG_AFTER);
     }
 }
 

@@ -50,14 +50,15 @@ title_metric (const CgMetric *metric)
 }
 
 static void
-show_metrics (CgFilterBar *self, const CgState *state)
+show_metrics (CgFilterBar *self, const CgModels *models)
 {
   g_autoptr (GPtrArray) titles = g_ptr_array_new_null_terminated (8, g_free, TRUE);
   guint n_old = g_list_model_get_n_items (G_LIST_MODEL (self->metric_titles));
   gboolean are_same;
 
-  for (guint i = 0; i < state->aggregate->metrics.list.len; i++)
-    g_ptr_array_add (titles, title_metric (cg_aggregate_get_metric (state->aggregate, i)));
+  for (guint i = 0; i < cg_document_get_aggregate (models->document)->metrics.list.len; i++)
+    g_ptr_array_add (titles, title_metric (cg_aggregate_get_metric (
+                                 cg_document_get_aggregate (models->document), i)));
   g_ptr_array_add (titles, g_strdup (_ ("New Formula…")));
   are_same = n_old == titles->len;
   for (guint i = 0; i < n_old && are_same; i++)
@@ -66,37 +67,43 @@ show_metrics (CgFilterBar *self, const CgState *state)
   self->is_updating = TRUE;
   if (!are_same)
     gtk_string_list_splice (self->metric_titles, 0, n_old, (const char *const *) titles->pdata);
-  gtk_drop_down_set_selected (self->metric, state->metric);
+  gtk_drop_down_set_selected (self->metric, cg_navigation_get_metric (models->navigation));
   self->is_updating = FALSE;
 }
 
 static void
 on_metric_chosen (CgFilterBar *self)
 {
-  CgState *state = cg_view_get_state (self);
+  CgModels *models = cg_view_get_models (self);
   guint chosen = gtk_drop_down_get_selected (self->metric);
 
-  if (self->is_updating || state == NULL || state->aggregate == NULL)
+  if (self->is_updating || models == NULL || cg_document_get_aggregate (models->document) == NULL)
     return;
-  if (chosen < state->aggregate->metrics.list.len)
-    gtk_widget_activate_action (GTK_WIDGET (self), "win.metric", "s",
-                                cg_aggregate_get_metric (state->aggregate, chosen)->name);
+  if (chosen < cg_document_get_aggregate (models->document)->metrics.list.len)
+    gtk_widget_activate_action (
+        GTK_WIDGET (self), "win.metric", "s",
+        cg_aggregate_get_metric (cg_document_get_aggregate (models->document), chosen)->name);
   else
     {
-      show_metrics (self, state);
+      show_metrics (self, models);
       gtk_widget_activate_action (GTK_WIDGET (self), "win.new-formula", NULL);
     }
 }
 
 static void
-show_share (CgFilterBar *self, const CgState *state)
+show_share (CgFilterBar *self, const CgModels *models)
 {
-  gboolean is_partial = cg_query_is_partial (state->aggregate->query)
-                        && !cg_aggregate_is_comparison (state->aggregate)
-                        && cg_state_get_whole_total (state) != 0;
-  g_autofree char *percent =
-      cg_units_format_percent (cg_aggregate_get_total (state->aggregate, CG_AFTER, state->metric),
-                               cg_state_get_whole_total (state), CG_STYLE_PLAIN);
+  gboolean is_partial =
+      cg_query_is_partial (cg_document_get_aggregate (models->document)->query)
+      && !cg_aggregate_is_comparison (cg_document_get_aggregate (models->document))
+      && cg_document_get_whole_total (models->document,
+                                      cg_navigation_get_metric (models->navigation))
+             != 0;
+  g_autofree char *percent = cg_units_format_percent (
+      cg_aggregate_get_total (cg_document_get_aggregate (models->document), CG_AFTER,
+                              cg_navigation_get_metric (models->navigation)),
+      cg_document_get_whole_total (models->document, cg_navigation_get_metric (models->navigation)),
+      CG_STYLE_PLAIN);
   g_autofree char *text = g_strdup_printf (_ ("%s of total"), percent);
 
   gtk_label_set_text (self->share, text);
@@ -104,48 +111,55 @@ show_share (CgFilterBar *self, const CgState *state)
 }
 
 static void
-show_modes (CgFilterBar *self, const CgState *state)
+show_modes (CgFilterBar *self, const CgModels *models)
 {
-  CgPage current = state->view_state->page;
+  CgPage current = cg_navigation_get_page (models->navigation);
   guint n_modes = 0;
 
   for (CgPage page = 0; page < CG_N_PAGES; page++)
-    n_modes += state->pages[page] && cg_page_get_tab (page) == cg_page_get_tab (current);
+    n_modes += cg_navigation_has_page (models->navigation, page)
+               && cg_page_get_tab (page) == cg_page_get_tab (current);
   for (CgPage page = 0; page < CG_N_PAGES; page++)
     gtk_widget_set_visible (self->mode_buttons[page],
-                            n_modes > 1 && state->pages[page]
+                            n_modes > 1 && cg_navigation_has_page (models->navigation, page)
                                 && cg_page_get_tab (page) == cg_page_get_tab (current));
   gtk_button_set_label (GTK_BUTTON (self->mode_buttons[CG_PAGE_SIZES]),
-                        state->aggregate->has_stats ? _ ("Durations") : _ ("Sizes"));
-  gtk_widget_set_visible (self->estimated,
-                          cg_aggregate_has_estimated_trees (state->aggregate)
-                              && (current == CG_PAGE_BOTTOM_UP || current == CG_PAGE_TOP_DOWN
-                                  || current >= CG_PAGE_FLAME_GRAPH));
+                        cg_document_get_aggregate (models->document)->has_stats ? _ ("Durations")
+                                                                                : _ ("Sizes"));
+  gtk_widget_set_visible (
+      self->estimated,
+      cg_aggregate_has_estimated_trees (cg_document_get_aggregate (models->document))
+          && (current == CG_PAGE_BOTTOM_UP || current == CG_PAGE_TOP_DOWN
+              || current >= CG_PAGE_FLAME_GRAPH));
 }
 
 static void
-cg_filter_bar_update (CgView *view, CgState *state, CgChanges changes)
+cg_filter_bar_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgFilterBar *self = CG_FILTER_BAR (view);
 
   if (changes & CG_CHANGE_PROFILE_SET)
     {
-      g_autofree char *files = cg_describe_files (state->profile_set->profiles[CG_AFTER]);
+      g_autofree char *files =
+          cg_describe_files (cg_document_get_profile_set (models->document)->profiles[CG_AFTER]);
 
       cg_label_set_excerpt (self->files, files);
-      gtk_widget_set_visible (GTK_WIDGET (self->files),
-                              !cg_sources_is_comparison (&state->sources));
+      gtk_widget_set_visible (
+          GTK_WIDGET (self->files),
+          !cg_sources_is_comparison (cg_document_get_sources (models->document)));
     }
   if (changes & (CG_CHANGE_DATA | CG_CHANGE_METRIC))
-    show_metrics (self, state);
+    show_metrics (self, models);
   if (changes & (CG_CHANGE_DATA | CG_CHANGE_METRIC | CG_CHANGE_STATUS))
-    show_share (self, state);
+    show_share (self, models);
   if (changes & CG_CHANGE_QUERY)
-    cg_chips_fill (self->chips, state);
+    cg_chips_fill (self->chips, models);
   if (changes & CG_CHANGE_PAGE)
-    show_modes (self, state);
-  gtk_widget_set_visible (GTK_WIDGET (self->spinner), state->status == CG_STATUS_LOADING);
-  gtk_spinner_set_spinning (self->spinner, state->status == CG_STATUS_LOADING);
+    show_modes (self, models);
+  gtk_widget_set_visible (GTK_WIDGET (self->spinner),
+                          cg_document_get_status (models->document) == CG_STATUS_LOADING);
+  gtk_spinner_set_spinning (self->spinner,
+                            cg_document_get_status (models->document) == CG_STATUS_LOADING);
 }
 
 void

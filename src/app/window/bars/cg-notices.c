@@ -3,6 +3,7 @@
 #include "app/window/bars/cg-notices.h"
 
 #include "app/state/cg-excerpt.h"
+#include "app/widgets/cg-notice-bar.h"
 #include "app/widgets/cg-widgets.h"
 #include "base/cg-text.h"
 #include "jobs/cg-siblings-job.h"
@@ -29,12 +30,6 @@ struct _CgNotices
 };
 
 G_DEFINE_FINAL_TYPE (CgNotices, cg_notices, CG_TYPE_VIEW)
-
-static void
-dismiss (CgNotices *self, int response, GtkWidget *bar)
-{
-  gtk_widget_set_visible (bar, FALSE);
-}
 
 /* Warnings */
 
@@ -73,7 +68,7 @@ show_warnings (CgNotices *self, const CgAggregate *aggregate)
 static void
 dismiss_warnings (CgNotices *self)
 {
-  const CgAggregate *aggregate = cg_view_get_state (self)->aggregate;
+  const CgAggregate *aggregate = cg_document_get_aggregate (cg_view_get_models (self)->document);
 
   for (guint i = 0; i < aggregate->warnings->len; i++)
     g_hash_table_add (self->dismissed, g_strdup (aggregate->warnings->pdata[i]));
@@ -134,17 +129,17 @@ watch (CgNotices *self, GStrv paths)
 static void
 add_siblings (CgNotices *self)
 {
-  CgState *state = cg_view_get_state (self);
+  CgModels *models = cg_view_get_models (self);
   g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
   g_auto (CgSources) sources;
 
-  cg_sources_copy (&sources, &state->sources);
+  cg_sources_copy (&sources, cg_document_get_sources (models->document));
   g_strv_builder_addv (paths, (const char **) sources.paths[CG_AFTER]);
   g_strv_builder_addv (paths, (const char **) self->siblings);
   g_strfreev (sources.paths[CG_AFTER]);
   sources.paths[CG_AFTER] = g_strv_builder_end (paths);
   g_clear_pointer (&sources.profiles[CG_AFTER], cg_profile_unref);
-  cg_state_open (state, &sources, TRUE);
+  cg_navigation_open (models->navigation, &sources, TRUE);
 }
 
 static void
@@ -166,28 +161,29 @@ deliver (gpointer owner, gpointer siblings, const GError *error)
 static const CgJobKind job = CG_SIBLINGS_JOB (deliver);
 
 static void
-cg_notices_update (CgView *view, CgState *state, CgChanges changes)
+cg_notices_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgNotices *self = CG_NOTICES (view);
-  GStrv paths = state->sources.paths[CG_AFTER];
+  GStrv paths = cg_document_get_sources (models->document)->paths[CG_AFTER];
 
   if (changes & CG_CHANGE_PROFILE_SET)
     g_hash_table_remove_all (self->dismissed);
   if (changes & CG_CHANGE_DATA)
-    show_warnings (self, state->aggregate);
+    show_warnings (self, cg_document_get_aggregate (models->document));
   if (!(changes & CG_CHANGE_PROFILE_SET))
     return;
-  show_rename (self, state->profile_set->likely_rename);
+  show_rename (self, cg_document_get_profile_set (models->document)->likely_rename);
   /* A new base leaves the profile as stale as it was. */
-  if (self->watched != state->profile_set->profiles[CG_AFTER])
+  if (self->watched != cg_document_get_profile_set (models->document)->profiles[CG_AFTER])
     watch (self, paths);
-  self->watched = state->profile_set->profiles[CG_AFTER];
+  self->watched = cg_document_get_profile_set (models->document)->profiles[CG_AFTER];
   cg_job_cancel (&self->job);
   gtk_widget_set_visible (self->siblings_bar, FALSE);
-  if (paths[1] == NULL && !cg_sources_is_comparison (&state->sources))
+  if (paths[1] == NULL && !cg_sources_is_comparison (cg_document_get_sources (models->document)))
     cg_job_start (&self->job, &job, self,
-                  (&(CgSiblingsRequest){ state->profile_set->profiles[CG_AFTER]->format,
-                                         g_strdup (paths[0]) }));
+                  (&(CgSiblingsRequest){
+                      cg_document_get_profile_set (models->document)->profiles[CG_AFTER]->format,
+                      g_strdup (paths[0]) }));
 }
 
 static void
@@ -207,6 +203,7 @@ cg_notices_class_init (CgNoticesClass *class)
 {
   G_OBJECT_CLASS (class)->dispose = cg_notices_dispose;
   CG_VIEW_CLASS (class)->update = cg_notices_update;
+  g_type_ensure (CG_TYPE_NOTICE_BAR);
   cg_view_class_set_template (class, "window/bars/cg-notices");
   CG_BIND (class, CgNotices, warning_bar);
   CG_BIND (class, CgNotices, warning);
@@ -215,7 +212,6 @@ cg_notices_class_init (CgNoticesClass *class)
   CG_BIND (class, CgNotices, siblings_label);
   CG_BIND (class, CgNotices, rename_bar);
   CG_BIND (class, CgNotices, rename_label);
-  CG_BIND_CALLBACK (class, dismiss);
   CG_BIND_CALLBACK (class, dismiss_warnings);
   CG_BIND_CALLBACK (class, add_siblings);
 }

@@ -19,11 +19,11 @@ G_DEFINE_FINAL_TYPE (CgSearchBar, cg_search_bar, CG_TYPE_VIEW)
 static void
 search (CgSearchBar *self)
 {
-  CgState *state = cg_view_get_state (self);
+  CgModels *models = cg_view_get_models (self);
 
-  if (state != NULL)
-    cg_state_set_search (
-        state,
+  if (models != NULL)
+    cg_search_model_set_text (
+        models->search,
         gtk_search_bar_get_search_mode (self->bar) ? gtk_editable_get_text (self->entry) : "",
         gtk_toggle_button_get_active (self->regex_button));
 }
@@ -60,25 +60,29 @@ cg_search_bar_close (CgSearchBar *self)
 }
 
 static char *
-describe_search (const CgState *state)
+describe_search (const CgModels *models)
 {
-  const CgSearch *search = state->search;
+  const CgSearch *search = cg_search_model_get_result (models->search);
   g_autofree char *count = NULL;
   g_autofree char *cost = NULL;
 
   if (search == NULL)
-    return g_strdup (state->is_search_bad ? _ ("Not a regular expression") : "");
+    return g_strdup (cg_search_model_is_invalid (models->search) ? _ ("Not a regular expression")
+                                                                 : "");
   if (search->n_hits == 0)
     return g_strdup (_ ("No functions"));
   count = cg_units_format (&cg_count_metric, search->n_hits, CG_STYLE_PLAIN);
   if (cg_aggregate_is_comparison (search->aggregate)
-      || cg_share_get_total (search->aggregate, state->metric) == 0)
-    cost = cg_units_format (cg_state_get_metric (state),
-                            cg_search_get_cost (search, CG_NET, state->metric),
-                            state->style | CG_STYLE_SIGNED);
+      || cg_share_get_total (search->aggregate, cg_navigation_get_metric (models->navigation)) == 0)
+    cost = cg_units_format (
+        cg_navigation_describe_metric (models->navigation),
+        cg_search_get_cost (search, CG_NET, cg_navigation_get_metric (models->navigation)),
+        cg_document_get_style (models->document) | CG_STYLE_SIGNED);
   else
-    cost = cg_share_format (search->aggregate, state->metric,
-                            cg_search_get_cost (search, CG_NET, state->metric), CG_STYLE_PLAIN);
+    cost = cg_share_format (
+        search->aggregate, cg_navigation_get_metric (models->navigation),
+        cg_search_get_cost (search, CG_NET, cg_navigation_get_metric (models->navigation)),
+        CG_STYLE_PLAIN);
   if (!cg_aggregate_has_stacks (search->aggregate))
     return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s function, %s self",
                                          "%s functions, %s self", search->n_hits),
@@ -89,11 +93,11 @@ describe_search (const CgState *state)
 }
 
 static void
-cg_search_bar_update (CgView *view, CgState *state, CgChanges changes)
+cg_search_bar_update (CgView *view, CgModels *models, CgChanges changes)
 {
   if (changes & (CG_CHANGE_SEARCH | CG_CHANGE_METRIC))
     {
-      g_autofree char *text = describe_search (state);
+      g_autofree char *text = describe_search (models);
 
       gtk_label_set_text (CG_SEARCH_BAR (view)->result, text);
     }

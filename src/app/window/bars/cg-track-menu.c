@@ -5,7 +5,7 @@
 #include "analysis/aggregate/cg-track-totals.h"
 #include "analysis/query/cg-tracks.h"
 #include "app/state/cg-excerpt.h"
-#include "app/state/cg-request.h"
+#include "app/state/cg-models.h"
 #include "app/widgets/cg-widgets.h"
 
 /* A shorter list needs no search, and its parts stay in their own order. */
@@ -136,20 +136,20 @@ get_row (const CgTrackMenu *self, GtkWidget *check)
 static void
 on_toggled (GtkCheckButton *check, CgTrackMenu *self)
 {
-  CgState *state = cg_view_get_state (self);
+  CgModels *models = cg_view_get_models (self);
   const Row *row = get_row (self, GTK_WIDGET (check));
-  guint index = find_filter (self, state->view_state->query, row);
+  guint index = find_filter (self, cg_navigation_get_query (models->navigation), row);
   CgViewState *view_state;
 
   if (gtk_check_button_get_active (check) == (index != CG_NONE))
     return;
-  view_state = cg_state_edit (state);
+  view_state = cg_navigation_edit (models->navigation);
   if (index == CG_NONE)
     cg_query_add_filter (view_state->query, row->kind, CG_MATCH_PATTERN,
                          get_filter_text (self, row));
   else
     g_array_remove_index (view_state->query->filters, index);
-  cg_state_go (state, view_state);
+  cg_navigation_go (models->navigation, view_state);
 }
 
 /* One filter by name can choose several rows. */
@@ -191,21 +191,22 @@ list_largest (const CgTrackMenu *self, const GArray *list, const CgTrackGroup *c
 static GtkWidget *
 make_check (CgTrackMenu *self, const Row *row, guint position)
 {
-  const CgState *state = cg_view_get_state (self);
+  const CgModels *models = cg_view_get_models (self);
   g_autofree char *title = cg_excerpt (row->choice->title, CG_EXCERPT_NAME);
   g_autofree char *largest =
       row->kind == CG_FILTER_PART
           ? list_largest (self, self->listed->choices->lists[row->kind], row->choice)
           : NULL;
-  GtkWidget *check = g_object_new (GTK_TYPE_CHECK_BUTTON, "active",
-                                   find_filter (self, state->view_state->query, row) != CG_NONE,
-                                   "tooltip-text", title, NULL);
+  GtkWidget *check = g_object_new (
+      GTK_TYPE_CHECK_BUTTON, "active",
+      find_filter (self, cg_navigation_get_query (models->navigation), row) != CG_NONE,
+      "tooltip-text", title, NULL);
   GtkWidget *titles = cg_box_new (
       GTK_ORIENTATION_VERTICAL, 0, cg_label_new (title, NULL, CG_LABEL_SHRINKS),
       largest != NULL ? cg_label_new (largest, "caption dim-label", CG_LABEL_SHRINKS) : NULL, NULL);
   GtkWidget *total = cg_label_take (
       cg_units_format (cg_aggregate_get_metric (self->listed->aggregate, self->metric), row->total,
-                       state->style),
+                       cg_document_get_style (models->document)),
       "dim-label", CG_LABEL_NUMBER);
 
   gtk_widget_set_valign (titles, GTK_ALIGN_CENTER);
@@ -302,9 +303,9 @@ close_list (CgTrackMenu *self)
 static void
 open_list (CgTrackMenu *self)
 {
-  const CgState *state = cg_view_get_state (self);
-  guint metric =
-      cg_metrics_find (&self->offer->aggregate->metrics, cg_state_get_metric (state)->name);
+  const CgModels *models = cg_view_get_models (self);
+  guint metric = cg_metrics_find (&self->offer->aggregate->metrics,
+                                  cg_navigation_describe_metric (models->navigation)->name);
 
   close_list (self);
   gtk_editable_set_text (self->search, "");
@@ -321,7 +322,7 @@ show_label (CgTrackMenu *self)
 {
   static const CgFilterKind by_weight[] = { CG_FILTER_PART, CG_FILTER_THREAD, CG_FILTER_HEAP,
                                             CG_FILTER_PROCESS, CG_FILTER_LABEL };
-  const CgQuery *query = cg_view_get_state (self)->view_state->query;
+  const CgQuery *query = cg_navigation_get_query (cg_view_get_models (self)->navigation);
   gboolean has_choice = FALSE;
   guint i = 0;
 
@@ -368,7 +369,7 @@ deliver (gpointer owner, gpointer offer, const GError *error)
 static const CgJobKind job = { run, cg_request_clear, (GDestroyNotify) offer_unref, deliver };
 
 static void
-cg_track_menu_update (CgView *view, CgState *state, CgChanges changes)
+cg_track_menu_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgTrackMenu *self = CG_TRACK_MENU (view);
 
@@ -378,9 +379,10 @@ cg_track_menu_update (CgView *view, CgState *state, CgChanges changes)
       drop_choices (self);
     }
   if ((changes & CG_CHANGE_QUERY) && self->listed != NULL)
-    show_checks (self, state->view_state->query);
-  if ((changes & CG_CHANGE_FUNCTIONS) && state->aggregate->sides[0].profile->tracks.len > 1)
-    cg_request_start (&self->job, &job, self, state, NULL);
+    show_checks (self, cg_navigation_get_query (models->navigation));
+  if ((changes & CG_CHANGE_FUNCTIONS)
+      && cg_document_get_aggregate (models->document)->sides[0].profile->tracks.len > 1)
+    cg_models_start_job (models, &self->job, &job, self, NULL);
   if (changes & (CG_CHANGE_PROFILE_SET | CG_CHANGE_QUERY))
     show_label (self);
 }

@@ -7,8 +7,8 @@
 #include "analysis/query/cg-suppressions.h"
 #include "base/cg-escape.h"
 #include "base/json/cg-json-writer.h"
-#include "cli/cg-cli-check.h"
 #include "report/cg-describe.h"
+#include "report/cg-report.h"
 
 /* For people, a long stack keeps this many frames at each end. */
 #define FRAMES_AT_EACH_END 6
@@ -78,17 +78,18 @@ write_json_causes (CgJsonWriter *json, const CgAggregate *aggregate,
 }
 
 static void
-write_json (const CgCli *cli, const GArray *checks)
+write_json (const CgReport *report, const CgGate *gate)
 {
-  const CgAggregate *aggregate = cli->aggregate;
-  CgJsonWriter json = cg_json_writer_begin (cli->output.buffer);
+  const GArray *checks = gate->checks;
+  const CgAggregate *aggregate = report->aggregate;
+  CgJsonWriter json = cg_json_writer_begin (report->output->buffer);
 
   cg_json_begin_object (&json, NULL);
-  cg_json_write_boolean (&json, "passed", cli->status == CG_EXIT_DONE);
+  cg_json_write_boolean (&json, "passed", gate->has_passed);
   cg_json_begin_array (&json, "checks");
   for (guint i = 0; i < checks->len; i++)
     {
-      const CgCliCheck *check = &g_array_index (checks, CgCliCheck, i);
+      const CgGateCheck *check = &g_array_index (checks, CgGateCheck, i);
       const CgRegressionCheck *result = &check->result;
 
       cg_json_begin_object (&json, NULL);
@@ -109,7 +110,7 @@ write_json (const CgCli *cli, const GArray *checks)
   cg_json_write_integer (&json, "before", get_suppressed (aggregate, CG_BEFORE));
   cg_json_write_integer (&json, "after", get_suppressed (aggregate, CG_AFTER));
   cg_json_end_object (&json);
-  cg_json_write_strings (&json, "warnings", cli->warnings);
+  cg_json_write_strings (&json, "warnings", report->warnings);
   cg_json_end_object (&json);
 }
 
@@ -211,8 +212,8 @@ describe_change (const CgAggregate *aggregate, const CgRegressionCheck *result)
 
 /* A leak that a rule hides passes every limit, so the report says how much is hidden. NULL if
  * nothing is. */
-static char *
-describe_suppressed (const CgAggregate *aggregate)
+char *
+cg_report_describe_suppressed (const CgAggregate *aggregate)
 {
   g_autofree char *before = NULL;
   g_autofree char *after = NULL;
@@ -226,7 +227,7 @@ describe_suppressed (const CgAggregate *aggregate)
 }
 
 static void
-write_text_check (GString *out, const CgAggregate *aggregate, const CgCliCheck *check)
+write_text_check (GString *out, const CgAggregate *aggregate, const CgGateCheck *check)
 {
   const CgRegressionCheck *result = &check->result;
   g_autofree char *change = describe_change (aggregate, result);
@@ -246,7 +247,7 @@ write_markdown_table (GString *out, const CgAggregate *aggregate, const GArray *
                           _ ("Change"), _ ("Limit"));
   for (guint i = 0; i < checks->len; i++)
     {
-      const CgCliCheck *check = &g_array_index (checks, CgCliCheck, i);
+      const CgGateCheck *check = &g_array_index (checks, CgGateCheck, i);
       g_autofree char *change = describe_change (aggregate, &check->result);
 
       g_string_append_printf (out, check->result.has_passed ? "| %s | " : "| **%s** | ",
@@ -259,60 +260,61 @@ write_markdown_table (GString *out, const CgAggregate *aggregate, const GArray *
 }
 
 static void
-write_markdown (const CgCli *cli, const GArray *checks, const char *suppressed)
+write_markdown (const CgReport *report, const CgGate *gate, const char *suppressed)
 {
-  GString *out = cli->output.buffer;
+  const GArray *checks = gate->checks;
+  GString *out = report->output->buffer;
 
   g_string_append_printf (out, "### %s\n\n",
-                          cli->status == CG_EXIT_DONE ? _ ("Profile check passed")
-                                                      : _ ("Profile check failed"));
-  write_markdown_table (out, cli->aggregate, checks);
+                          gate->has_passed ? _ ("Profile check passed")
+                                           : _ ("Profile check failed"));
+  write_markdown_table (out, report->aggregate, checks);
   if (suppressed != NULL)
     g_string_append_printf (out, "\n%s\n", suppressed);
-  if (cli->warnings->len > 0)
+  if (report->warnings->len > 0)
     g_string_append_printf (out, "\n#### %s\n\n", _ ("Warnings"));
-  for (guint i = 0; i < cli->warnings->len; i++)
+  for (guint i = 0; i < report->warnings->len; i++)
     {
-      cg_escape_markdown (g_string_append (out, "- "), cli->warnings->pdata[i]);
+      cg_escape_markdown (g_string_append (out, "- "), report->warnings->pdata[i]);
       g_string_append_c (out, '\n');
     }
 
   for (guint i = 0; i < checks->len; i++)
     {
-      const CgRegressionCheck *result = &g_array_index (checks, CgCliCheck, i).result;
+      const CgRegressionCheck *result = &g_array_index (checks, CgGateCheck, i).result;
 
       if (result->has_passed)
         continue;
-      append_target (g_string_append (out, "\n#### "), cli->aggregate, result, cg_escape_markdown);
-      append_causes (g_string_append_c (out, '\n'), cli->aggregate, result, cg_escape_markdown, "",
-                     "- ");
+      append_target (g_string_append (out, "\n#### "), report->aggregate, result,
+                     cg_escape_markdown);
+      append_causes (g_string_append_c (out, '\n'), report->aggregate, result, cg_escape_markdown,
+                     "", "- ");
     }
 }
 
 void
-cg_cli_write_check_report (CgCli *cli, const GArray *checks)
+cg_report_write_gate (const CgReport *report, const CgGate *gate)
 {
-  GString *out = cli->output.buffer;
-  g_autofree char *suppressed = describe_suppressed (cli->aggregate);
+  const GArray *checks = gate->checks;
+  GString *out = report->output->buffer;
+  g_autofree char *suppressed = cg_report_describe_suppressed (report->aggregate);
 
-  switch (cli->format)
+  switch (report->format)
     {
-    case CG_CLI_JSON:
-      write_json (cli, checks);
+    case CG_REPORT_JSON:
+      write_json (report, gate);
       break;
-    case CG_CLI_MARKDOWN:
-      write_markdown (cli, checks, suppressed);
+    case CG_REPORT_MARKDOWN:
+      write_markdown (report, gate, suppressed);
       break;
-    case CG_CLI_CSV:
+    case CG_REPORT_CSV:
       g_string_append (out, "metric,function,before,after,change,allowed,passed\n");
       for (guint i = 0; i < checks->len; i++)
-        write_csv_row (out, cli->aggregate, &g_array_index (checks, CgCliCheck, i).result);
-      if (suppressed != NULL)
-        cg_cli_complain (_ ("note: "), suppressed);
+        write_csv_row (out, report->aggregate, &g_array_index (checks, CgGateCheck, i).result);
       break;
-    case CG_CLI_TEXT:
+    case CG_REPORT_TEXT:
       for (guint i = 0; i < checks->len; i++)
-        write_text_check (out, cli->aggregate, &g_array_index (checks, CgCliCheck, i));
+        write_text_check (out, report->aggregate, &g_array_index (checks, CgGateCheck, i));
       if (suppressed != NULL)
         g_string_append_printf (out, "%s\n", suppressed);
       break;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "cli/cg-grid.h"
+#include "report/cg-grid.h"
 
 #include "base/cg-escape.h"
 

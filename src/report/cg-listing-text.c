@@ -5,8 +5,8 @@
 #include "analysis/aggregate/cg-share.h"
 #include "analysis/profile-set/cg-names.h"
 #include "base/cg-text.h"
-#include "cli/cg-cli.h"
-#include "cli/cg-grid.h"
+#include "report/cg-grid.h"
+#include "report/cg-report.h"
 
 #define MAX_INDENT 40
 
@@ -19,7 +19,7 @@ typedef struct
 
 typedef struct
 {
-  CgCli *cli;
+  const CgReport *report;
   CG_VEC (TextColumn) columns;
   CG_VEC (CgListed) listed;
   CgIds functions;
@@ -29,13 +29,14 @@ typedef struct
 static void
 add_column (Writer *self, const char *title, CgMeasure measure, CgSide side)
 {
-  cg_vec_push (&self->columns, (TextColumn){ title, { measure, side, self->cli->metric } });
+  cg_vec_push (&self->columns, (TextColumn){ title, { measure, side, self->report->metric } });
 }
 
 static void
 add_share (Writer *self, CgMeasure measure)
 {
-  cg_vec_push (&self->columns, (TextColumn){ "%", { measure, CG_NET, self->cli->metric }, TRUE });
+  cg_vec_push (&self->columns,
+               (TextColumn){ "%", { measure, CG_NET, self->report->metric }, TRUE });
 }
 
 static void
@@ -53,7 +54,8 @@ choose_columns (Writer *self, const CgRowSet *rows)
   else
     {
       add_column (
-          self, cg_metric_get_title (cg_aggregate_get_metric (rows->aggregate, self->cli->metric)),
+          self,
+          cg_metric_get_title (cg_aggregate_get_metric (rows->aggregate, self->report->metric)),
           CG_MEASURE_INCLUSIVE, CG_NET);
       add_share (self, CG_MEASURE_INCLUSIVE);
     }
@@ -87,7 +89,8 @@ name_row (const Writer *self, const CgNames *names, const CgListed *listed)
 {
   const CgRowSet *rows = listed->rows;
   guint flags = rows->flags[listed->row];
-  gboolean is_short = rows->lines == NULL && rows->labels == NULL && !self->cli->shows_full_names;
+  gboolean is_short =
+      rows->lines == NULL && rows->labels == NULL && !self->report->shows_full_names;
   g_autofree char *name =
       is_short ? cg_names_dup (names, rows->aggregate->profile_set, rows->functions[listed->row])
                : cg_row_set_dup_name (rows, listed->row);
@@ -156,10 +159,10 @@ explain_nothing (const CgRowSet *rows)
 }
 
 static char *
-describe_bound (const CgCli *cli, const CgCutOff *cut_off)
+describe_bound (const CgReport *report, const CgCutOff *cut_off)
 {
-  g_autofree char *amount = cg_units_format (cg_aggregate_get_metric (cli->aggregate, cli->metric),
-                                             cut_off->amount, CG_STYLE_PLAIN);
+  g_autofree char *amount = cg_units_format (
+      cg_aggregate_get_metric (report->aggregate, report->metric), cut_off->amount, CG_STYLE_PLAIN);
 
   if (cut_off->is_of_change)
     /* Translators: an amount, and how it was chosen: "12 kB (1% of the total change)". */
@@ -169,9 +172,9 @@ describe_bound (const CgCli *cli, const CgCutOff *cut_off)
 }
 
 char *
-cg_cli_describe_cut_off (const CgCli *cli, const CgLeftOut *left_out)
+cg_report_describe_cut_off (const CgReport *report, const CgLeftOut *left_out)
 {
-  g_autofree char *bound = describe_bound (cli, &left_out->cut_off);
+  g_autofree char *bound = describe_bound (report, &left_out->cut_off);
   gulong n = left_out->n_small;
 
   if (left_out->cut_off.amount == 1)
@@ -206,7 +209,7 @@ write_footnotes (const Writer *self, const CgListing *listing, const CgLeftOut *
                             self->n_roots, n_roots);
   if (left_out->n_small > 0)
     {
-      g_autofree char *note = cg_cli_describe_cut_off (self->cli, left_out);
+      g_autofree char *note = cg_report_describe_cut_off (self->report, left_out);
 
       g_string_append_printf (notes, "%s\n", note);
     }
@@ -219,13 +222,13 @@ write_footnotes (const Writer *self, const CgListing *listing, const CgLeftOut *
         notes,
         _ ("This tree is estimated: the profile holds callers and callees, but no stacks.\n"));
   if (notes->len > 0)
-    g_string_append_printf (self->cli->output.buffer, "\n%s", notes->str);
+    g_string_append_printf (self->report->output->buffer, "\n%s", notes->str);
 }
 
 void
-cg_cli_write_text (CgCli *cli, const CgListing *listing)
+cg_report_write_text_listing (const CgReport *report, const CgListing *listing)
 {
-  Writer self = { cli };
+  Writer self = { report };
   g_autoptr (GString) alignments = g_string_new (NULL);
   g_autoptr (CgGrid) grid = NULL;
   g_autoptr (CgNames) names = NULL;
@@ -233,11 +236,11 @@ cg_cli_write_text (CgCli *cli, const CgListing *listing)
 
   if (self.listed.len == 0)
     {
-      g_string_append_printf (cli->output.buffer, "%s\n", explain_nothing (listing->rows));
+      g_string_append_printf (report->output->buffer, "%s\n", explain_nothing (listing->rows));
       return;
     }
 
-  names = cg_names_new (cli->aggregate->profile_set, &self.functions, NULL);
+  names = cg_names_new (report->aggregate->profile_set, &self.functions, NULL);
   choose_columns (&self, listing->rows);
   for (gsize i = 0; i < self.columns.len; i++)
     g_string_append_c (alignments, 'r');
@@ -252,7 +255,7 @@ cg_cli_write_text (CgCli *cli, const CgListing *listing)
       cg_row_set_unref (self.listed.data[i].rows);
     }
 
-  cg_grid_write (grid, &cli->output);
+  cg_grid_write (grid, report->output);
   write_footnotes (&self, listing, &left_out);
   cg_vec_clear (&self.columns);
   cg_vec_clear (&self.listed);

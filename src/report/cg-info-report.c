@@ -4,8 +4,8 @@
 #include "analysis/query/cg-suppressions.h"
 #include "base/cg-escape.h"
 #include "base/json/cg-json-writer.h"
-#include "cli/cg-cli.h"
-#include "cli/cg-grid.h"
+#include "report/cg-grid.h"
+#include "report/cg-report.h"
 
 static const struct
 {
@@ -55,7 +55,7 @@ write_json_metrics (CgJsonWriter *json, const CgAggregate *aggregate)
 
 /* The name of a dump is what triggered it, and is not its thread's. */
 static CgStringId
-get_choice_name (const CgTrack *track, CgFilterKind kind)
+get_track_group_name (const CgTrack *track, CgFilterKind kind)
 {
   if (kind == CG_FILTER_PART || (kind == CG_FILTER_THREAD && track->part == 0))
     return track->name;
@@ -63,24 +63,24 @@ get_choice_name (const CgTrack *track, CgFilterKind kind)
 }
 
 static void
-write_json_choices (CgJsonWriter *json, const CgAggregate *aggregate, CgFilterKind kind,
-                    const GArray *list)
+write_json_track_groups (CgJsonWriter *json, const CgAggregate *aggregate, CgFilterKind kind,
+                         const GArray *list)
 {
   const CgProfile *profile = aggregate->sides[0].profile;
 
   cg_json_begin_array (json, choice_lists[kind].key);
   for (guint i = 0; i < list->len; i++)
     {
-      const CgTrackGroup *choice = &g_array_index (list, CgTrackGroup, i);
-      CgStringId name = get_choice_name (&profile->tracks.data[choice->track], kind);
+      const CgTrackGroup *group = &g_array_index (list, CgTrackGroup, i);
+      CgStringId name = get_track_group_name (&profile->tracks.data[group->track], kind);
 
       cg_json_begin_object (json, NULL);
-      cg_json_write_string (json, "id", choice->key);
+      cg_json_write_string (json, "id", group->key);
       cg_json_write_string (json, "name", cg_profile_string (profile, name));
       cg_json_begin_object (json, "total");
       for (guint metric = 0; metric < aggregate->metrics.list.len; metric++)
         cg_json_write_integer (json, cg_aggregate_get_metric (aggregate, metric)->name,
-                               cg_track_group_get_total (choice, &aggregate->metrics, metric));
+                               cg_track_group_get_total (group, &aggregate->metrics, metric));
       cg_json_end_object (json);
       cg_json_end_object (json);
     }
@@ -123,11 +123,11 @@ write_json_pairings (CgJsonWriter *json, const char *key, const CgPairing *pairi
 }
 
 static void
-write_json (const CgCli *cli, const CgTrackTotals *choices)
+write_json (const CgReport *report, const CgTrackTotals *track_totals)
 {
-  const CgProfileSet *profile_set = cli->aggregate->profile_set;
-  const CgAggregateSide *side_data = &cli->aggregate->sides[0];
-  CgJsonWriter json = cg_json_writer_begin (cli->output.buffer);
+  const CgProfileSet *profile_set = report->aggregate->profile_set;
+  const CgAggregateSide *side_data = &report->aggregate->sides[0];
+  CgJsonWriter json = cg_json_writer_begin (report->output->buffer);
 
   cg_json_begin_object (&json, NULL);
   cg_json_write_string (&json, "format", side_data->profile->format);
@@ -137,28 +137,28 @@ write_json (const CgCli *cli, const CgTrackTotals *choices)
     cg_json_write_integer (&json, "duration", side_data->profile->duration);
   if (side_data->stack_costs.peak_time >= 0)
     cg_json_write_integer (&json, "peak_time", side_data->stack_costs.peak_time);
-  write_json_metrics (&json, cli->aggregate);
+  write_json_metrics (&json, report->aggregate);
   for (CgFilterKind kind = CG_FILTER_THREAD; kind <= CG_FILTER_LABEL; kind++)
-    write_json_choices (&json, cli->aggregate, kind, choices->lists[kind]);
+    write_json_track_groups (&json, report->aggregate, kind, track_totals->lists[kind]);
   write_json_suppressions (&json, side_data);
-  if (cg_aggregate_is_comparison (cli->aggregate))
+  if (cg_aggregate_is_comparison (report->aggregate))
     {
       write_json_pairings (&json, "paired_modules", profile_set->paired_modules.data,
                            profile_set->paired_modules.len);
       write_json_pairings (&json, "paired_functions", profile_set->paired_functions.data,
                            profile_set->paired_functions.len);
     }
-  cg_json_write_strings (&json, "warnings", cli->warnings);
+  cg_json_write_strings (&json, "warnings", report->warnings);
   cg_json_end_object (&json);
 }
 
 /* CSV */
 
 static void
-write_csv (const CgCli *cli)
+write_csv (const CgReport *report)
 {
-  const CgAggregate *aggregate = cli->aggregate;
-  GString *out = cli->output.buffer;
+  const CgAggregate *aggregate = report->aggregate;
+  GString *out = report->output->buffer;
 
   g_string_append (out, cg_aggregate_is_comparison (aggregate) ? "metric,unit,total,before,after\n"
                                                                : "metric,unit,total\n");
@@ -187,9 +187,9 @@ add_fact (CgGrid *grid, const char *label, char *value)
 }
 
 static void
-write_facts (CgCli *cli)
+write_facts (const CgReport *report)
 {
-  const CgAggregateSide *side_data = &cli->aggregate->sides[0];
+  const CgAggregateSide *side_data = &report->aggregate->sides[0];
   const CgProfile *profile = side_data->profile;
   g_autoptr (CgGrid) grid = cg_grid_new ("ll");
 
@@ -206,13 +206,13 @@ write_facts (CgCli *cli)
   for (gsize i = 0; i < profile->facts.len; i++)
     add_fact (grid, cg_profile_string (profile, profile->facts.data[i].label),
               g_strdup (cg_profile_string (profile, profile->facts.data[i].value)));
-  cg_grid_write (grid, &cli->output);
+  cg_grid_write (grid, report->output);
 }
 
 static void
-write_totals (CgCli *cli)
+write_totals (const CgReport *report)
 {
-  const CgAggregate *aggregate = cli->aggregate;
+  const CgAggregate *aggregate = report->aggregate;
   gboolean compares = cg_aggregate_is_comparison (aggregate);
   g_autoptr (CgGrid) grid = cg_grid_new (compares ? "lrlrrrl" : "lrl");
 
@@ -242,49 +242,50 @@ write_totals (CgCli *cli)
         }
       cg_grid_add (grid, metric->description ?: metric->formula ?: metric->title);
     }
-  g_string_append_c (cli->output.buffer, '\n');
-  cg_grid_write (grid, &cli->output);
+  g_string_append_c (report->output->buffer, '\n');
+  cg_grid_write (grid, report->output);
   if (cg_aggregate_is_empty (aggregate))
-    g_string_append_printf (cli->output.buffer, "\n%s\n",
+    g_string_append_printf (report->output->buffer, "\n%s\n",
                             cg_query_is_partial (aggregate->query)
                                 ? _ ("The filters leave nothing.")
                                 : _ ("The profile is empty."));
 }
 
 static void
-write_section (CgCli *cli, const char *title, CgGrid *grid, gboolean has_rows)
+write_section (const CgReport *report, const char *title, CgGrid *grid, gboolean has_rows)
 {
   if (has_rows)
     {
-      g_string_append_printf (cli->output.buffer, "\n%s\n", title);
-      cg_grid_write (grid, &cli->output);
+      g_string_append_printf (report->output->buffer, "\n%s\n", title);
+      cg_grid_write (grid, report->output);
     }
   cg_grid_free (grid);
 }
 
 static void
-write_choices (CgCli *cli, CgFilterKind kind, const GArray *list)
+write_track_groups (const CgReport *report, CgFilterKind kind, const GArray *list)
 {
   CgGrid *grid = cg_grid_new ("lrl");
 
   for (guint i = 0; i < list->len; i++)
     {
-      const CgTrackGroup *choice = &g_array_index (list, CgTrackGroup, i);
+      const CgTrackGroup *group = &g_array_index (list, CgTrackGroup, i);
 
-      cg_grid_take (grid, g_strconcat ("  ", choice->key, NULL));
-      cg_grid_take (grid, cg_units_format (cg_aggregate_get_metric (cli->aggregate, cli->metric),
-                                           cg_track_group_get_total (
-                                               choice, &cli->aggregate->metrics, cli->metric),
-                                           CG_STYLE_PLAIN));
-      cg_grid_add (grid, g_str_equal (choice->title, choice->key) ? NULL : choice->title);
+      cg_grid_take (grid, g_strconcat ("  ", group->key, NULL));
+      cg_grid_take (grid,
+                    cg_units_format (cg_aggregate_get_metric (report->aggregate, report->metric),
+                                     cg_track_group_get_total (group, &report->aggregate->metrics,
+                                                               report->metric),
+                                     CG_STYLE_PLAIN));
+      cg_grid_add (grid, g_str_equal (group->title, group->key) ? NULL : group->title);
     }
-  write_section (cli, _ (choice_lists[kind].title), grid, list->len > 1);
+  write_section (report, _ (choice_lists[kind].title), grid, list->len > 1);
 }
 
 static void
-write_suppressions (CgCli *cli)
+write_suppressions (const CgReport *report)
 {
-  const CgAggregateSide *side_data = &cli->aggregate->sides[0];
+  const CgAggregateSide *side_data = &report->aggregate->sides[0];
   CgGrid *grid = cg_grid_new ("lr");
   gboolean has_rows = FALSE;
 
@@ -299,11 +300,12 @@ write_suppressions (CgCli *cli)
       cg_grid_take (grid, cg_units_format (&cg_bytes_metric, rule->bytes, CG_STYLE_PLAIN));
       has_rows = TRUE;
     }
-  write_section (cli, _ ("Suppressed leaks"), grid, has_rows);
+  write_section (report, _ ("Suppressed leaks"), grid, has_rows);
 }
 
 static void
-write_pairings (CgCli *cli, const char *title, const CgPairing *pairings, gsize n_pairings)
+write_pairings (const CgReport *report, const char *title, const CgPairing *pairings,
+                gsize n_pairings)
 {
   CgGrid *grid = cg_grid_new ("ll");
 
@@ -312,30 +314,29 @@ write_pairings (CgCli *cli, const char *title, const CgPairing *pairings, gsize 
       cg_grid_take (grid, g_strconcat ("  ", pairings[i].before, NULL));
       cg_grid_take (grid, g_strconcat ("→ ", pairings[i].after, NULL));
     }
-  write_section (cli, title, grid, n_pairings > 0);
+  write_section (report, title, grid, n_pairings > 0);
 }
 
-gboolean
-cg_cli_run_info (CgCli *cli, GError **error)
+void
+cg_report_write_info (const CgReport *report)
 {
-  const CgProfileSet *profile_set = cli->aggregate->profile_set;
-  g_autoptr (CgTrackTotals) choices = cg_track_totals_new (cli->aggregate);
+  const CgProfileSet *profile_set = report->aggregate->profile_set;
+  g_autoptr (CgTrackTotals) track_totals = cg_track_totals_new (report->aggregate);
 
-  if (cli->format == CG_CLI_JSON)
-    write_json (cli, choices);
-  else if (cli->format == CG_CLI_CSV)
-    write_csv (cli);
+  if (report->format == CG_REPORT_JSON)
+    write_json (report, track_totals);
+  else if (report->format == CG_REPORT_CSV)
+    write_csv (report);
   else
     {
-      write_facts (cli);
-      write_totals (cli);
+      write_facts (report);
+      write_totals (report);
       for (CgFilterKind kind = CG_FILTER_THREAD; kind <= CG_FILTER_LABEL; kind++)
-        write_choices (cli, kind, choices->lists[kind]);
-      write_suppressions (cli);
-      write_pairings (cli, _ ("Modules taken as the same"), profile_set->paired_modules.data,
+        write_track_groups (report, kind, track_totals->lists[kind]);
+      write_suppressions (report);
+      write_pairings (report, _ ("Modules taken as the same"), profile_set->paired_modules.data,
                       profile_set->paired_modules.len);
-      write_pairings (cli, _ ("Functions taken as the same"), profile_set->paired_functions.data,
+      write_pairings (report, _ ("Functions taken as the same"), profile_set->paired_functions.data,
                       profile_set->paired_functions.len);
     }
-  return TRUE;
 }

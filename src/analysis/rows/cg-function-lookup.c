@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+#include "analysis/rows/cg-function-lookup.h"
+
 #include "base/cg-escape.h"
 #include "base/cg-text.h"
-#include "cli/cg-cli.h"
 #include "symbols/names/cg-short-name.h"
 
 #define MAX_LISTED 20
@@ -52,13 +53,14 @@ list_candidates (const CgRowSet *functions, const CgIds *rows, const char *name,
         if (places[p] != NULL)
           cg_escape_controls (g_string_append (list, "  "), places[p]);
     }
-  g_set_error (error, CG_CLI_LIST_ERROR, CG_EXIT_USAGE,
+  g_set_error (error, CG_LIST_ERROR, CG_ERROR_USAGE,
                _ ("“%s” fits %u functions; give more of the name, --module or --file:%s%s"), quoted,
                (guint) rows->len, list->str, rows->len > MAX_LISTED ? "\n  …" : "");
 }
 
 guint32
-cg_cli_find_function (const CgCli *cli, const CgRowSet *functions, const char *name, GError **error)
+cg_function_lookup (const CgRowSet *functions, const char *name, CgFunctionScope scope,
+                    GError **error)
 {
   static gboolean (*const tests[]) (const char *, const char *) = { is_whole_name, is_short_name,
                                                                     is_part };
@@ -70,8 +72,8 @@ cg_cli_find_function (const CgCli *cli, const CgRowSet *functions, const char *n
         const CgFunctionInfo *function =
             cg_aggregate_get_function (functions->aggregate, functions->functions[row]);
 
-        if (path_fits (function->module, cli->module_name)
-            && path_fits (function->file, cli->file_name) && tests[t](function->name, name))
+        if (path_fits (function->module, scope.module) && path_fits (function->file, scope.file)
+            && tests[t](function->name, name))
           cg_vec_push (&rows, row);
       }
 

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The regression gate: a list of limits, held against a comparison. Once it is made it is frozen.
+ */
+#pragma once
+
+#include "analysis/findings/cg-regression-check.h"
+#include "analysis/rows/cg-function-lookup.h"
+
+typedef struct
+{
+  const char *text;       /* "[FUNCTION:]METRIC=LIMIT", as it was typed */
+  const char *limit_text; /* its last part */
+  CgRegressionCheck result;
+} CgGateCheck;
+
+typedef struct
+{
+  GArray *checks;      /* of CgGateCheck */
+  gboolean has_passed; /* every limit was kept */
+  GPtrArray *doubts;   /* sentences on why the verdict cannot be trusted; see cg-doubts.h */
+} CgGate;
+
+/* @aggregate must be a comparison, and @limits must outlive the gate. Fails if a limit cannot be
+ * read or could never fail, or if the profile is empty. */
+CgGate *cg_gate_new (CgAggregate *aggregate, const char *const *limits, CgFunctionScope scope,
+                     GError **error);
+void cg_gate_free (CgGate *gate);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgGate, cg_gate_free)

@@ -1,0 +1,447 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "app/state/cg-document.h"
+
+#include "analysis/profile-set/cg-names.h"
+#include "app/state/cg-excerpt.h"
+#include "app/state/cg-recent.h"
+#include "app/state/cg-request.h"
+#include "app/state/cg-settings.h"
+#include "app/state/cg-whole-totals.h"
+#include "report/cg-describe.h"
+
+#include <malloc.h>
+
+struct _CgDocument
+{
+  GObject parent_instance;
+
+  CgStatus status;
+  CgPipeline *pipeline;
+  CgQuery *wanted_query; /* the latest that was asked for, or NULL */
+  char *error;
+  char *empty_path;
+  CgSources failed_sources;
+
+  CgSources sources;
+  CgProfileSet *profile_set;
+  CgAggregate *aggregate;
+  CgRowSet *rows[CG_N_STAGES];
+  CgWholeTotals whole_totals;
+  CgNames *names; /* NULL until its job has ended */
+  CgJobSlot names_job;
+
+  CgStyle style;
+  gboolean shows_full_names;
+};
+
+G_DEFINE_FINAL_TYPE (CgDocument, cg_document, G_TYPE_OBJECT)
+
+static guint changed_signal;
+static guint message_signal;
+static guint query_refused_signal;
+static GParamSpec *title_property;
+
+static void
+announce (CgDocument *self, CgChanges changes)
+{
+  g_signal_emit (self, changed_signal, 0, changes);
+}
+
+/* Short names */
+
+/* The C library would keep what a load has freed, which can be as much as the profile itself. */
+static void
+return_free_memory (gpointer unused)
+{
+#ifdef __GLIBC__
+  malloc_trim (0);
+#endif
+}
+
+static gpointer
+run_names (gpointer data, GCancellable *cancellable, GError **error)
+{
+  return cg_names_new (((CgRequest *) data)->aggregate->profile_set, NULL, cancellable);
+}
+
+static void
+deliver_names (gpointer owner, gpointer names, const GError *error)
+{
+  CG_DOCUMENT (owner)->names = names;
+  announce (owner, CG_CHANGE_LOOKS);
+  /* The names end a load. This waits its turn behind what the load has replaced. */
+  cg_job_discard (owner, return_free_memory);
+}
+
+static const CgJobKind names_job = { run_names, cg_request_clear, (GDestroyNotify) cg_names_unref,
+                                     deliver_names };
+
+/* Results */
+
+static void
+drop_results (CgDocument *self)
+{
+  for (CgStage stage = 0; stage < CG_N_STAGES; stage++)
+    cg_job_clear (&self->rows[stage], cg_row_set_unref);
+  cg_job_clear (&self->aggregate, cg_aggregate_unref);
+}
+
+static void
+drop_sources (CgSources *sources)
+{
+  for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
+    cg_job_clear (&sources->profiles[side], cg_profile_unref);
+  cg_sources_clear (sources);
+  *sources = (CgSources){ 0 };
+}
+
+static void
+drop_profile_set (CgDocument *self)
+{
+  cg_whole_totals_forget (&self->whole_totals);
+  cg_job_cancel (&self->names_job);
+  cg_job_clear (&self->names, cg_names_unref);
+  drop_sources (&self->sources);
+  cg_job_clear (&self->profile_set, cg_profile_set_unref);
+  g_clear_pointer (&self->wanted_query, cg_query_free);
+}
+
+static void
+take_profile_set (CgDocument *self, CgProfileSet *profile_set)
+{
+  drop_profile_set (self);
+  self->profile_set = cg_profile_set_ref (profile_set);
+  cg_sources_copy (&self->sources, cg_pipeline_get_sources (self->pipeline));
+  for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
+    if (self->sources.profiles[side] == NULL && self->sources.paths[side] != NULL)
+      self->sources.profiles[side] = cg_profile_ref (profile_set->profiles[side]);
+  cg_recent_add (profile_set->profiles[CG_AFTER]);
+}
+
+static CgChanges
+take_aggregate (CgDocument *self, CgAggregate *aggregate)
+{
+  gboolean has_new_files = aggregate->profile_set != self->profile_set;
+
+  if (has_new_files)
+    take_profile_set (self, aggregate->profile_set);
+  drop_results (self);
+  self->aggregate = cg_aggregate_ref (aggregate);
+  self->status = CG_STATUS_READY;
+  cg_whole_totals_renew (&self->whole_totals, aggregate);
+  /* Whatever the views show of other files is out of date, and the page may have gone. */
+  return has_new_files ? CG_CHANGE_ALL : CG_CHANGE_DATA | CG_CHANGE_PAGE;
+}
+
+static void
+fail (CgDocument *self, const GError *error)
+{
+  const CgSources *sources = cg_pipeline_get_sources (self->pipeline);
+
+  g_clear_pointer (&self->empty_path, g_free);
+  if (g_error_matches (error, CG_ERROR, CG_ERROR_EMPTY) && !cg_sources_is_comparison (sources))
+    self->empty_path = g_strdup (sources->paths[CG_AFTER][0]);
+  if (self->status == CG_STATUS_LOADING)
+    {
+      cg_sources_copy (&self->failed_sources, sources);
+      g_free (self->error);
+      self->error = g_utf8_make_valid (error->message, -1);
+      self->status = CG_STATUS_FAILED;
+    }
+  else
+    {
+      g_clear_pointer (&self->wanted_query, cg_query_free);
+      cg_document_tell (self, "%s", error->message);
+    }
+  g_clear_pointer (&self->pipeline, cg_pipeline_end);
+  if (self->status == CG_STATUS_READY)
+    g_signal_emit (self, query_refused_signal, 0);
+  announce (self, CG_CHANGE_STATUS);
+}
+
+static gboolean
+has_all_rows (const CgDocument *self)
+{
+  return self->rows[CG_STAGE_TOP_DOWN] != NULL && self->rows[CG_STAGE_FUNCTIONS] != NULL;
+}
+
+static void
+receive (gpointer owner, CgStage stage, CgRowSet *rows, const GError *error)
+{
+  CgDocument *self = owner;
+  CgChanges changes = stage == CG_STAGE_TOP_DOWN ? CG_CHANGE_TOP_DOWN : CG_CHANGE_FUNCTIONS;
+
+  if (rows == NULL)
+    {
+      fail (self, error);
+      return;
+    }
+  if (stage == CG_STAGE_BOTTOM_UP)
+    changes = take_aggregate (self, rows->aggregate);
+  self->rows[stage] = cg_row_set_ref (rows);
+
+  if (has_all_rows (self))
+    {
+      g_clear_pointer (&self->pipeline, cg_pipeline_end);
+      if (self->names == NULL && !cg_job_is_running (&self->names_job))
+        cg_job_start (&self->names_job, &names_job, self,
+                      &(CgRequest){ cg_aggregate_ref (self->aggregate) });
+    }
+  if (changes & CG_CHANGE_PROFILE_SET)
+    g_object_notify_by_pspec (G_OBJECT (self), title_property);
+  announce (self, changes | CG_CHANGE_STATUS);
+}
+
+/* Loading */
+
+static void
+follow (CgDocument *self, CgPipeline *pipeline)
+{
+  g_clear_pointer (&self->pipeline, cg_pipeline_end);
+  self->pipeline = pipeline;
+  cg_pipeline_listen (pipeline, receive, self);
+}
+
+void
+cg_document_load (CgDocument *self, CgPipeline *pipeline)
+{
+  drop_sources (&self->failed_sources);
+  self->status = CG_STATUS_LOADING;
+  follow (self, pipeline);
+  announce (self, CG_CHANGE_STATUS);
+}
+
+void
+cg_document_set_query (CgDocument *self, const CgQuery *query)
+{
+  g_clear_pointer (&self->wanted_query, cg_query_free);
+  self->wanted_query = cg_query_copy (query);
+  if (self->status == CG_STATUS_READY)
+    follow (self, cg_pipeline_requery (self->profile_set, query));
+}
+
+void
+cg_document_cancel (CgDocument *self)
+{
+  drop_sources (&self->failed_sources);
+  g_clear_pointer (&self->pipeline, cg_pipeline_end);
+  self->status = self->aggregate != NULL ? CG_STATUS_READY : CG_STATUS_EMPTY;
+  if (self->aggregate != NULL)
+    {
+      const CgQuery *query =
+          self->wanted_query != NULL ? self->wanted_query : self->aggregate->query;
+
+      /* The load may have cut the last results short. */
+      if (!has_all_rows (self) || !cg_query_equal (query, self->aggregate->query))
+        follow (self, cg_pipeline_requery (self->profile_set, query));
+    }
+  announce (self, CG_CHANGE_STATUS);
+}
+
+static const CgSources *
+get_sources_to_reload (const CgDocument *self)
+{
+  return self->status == CG_STATUS_FAILED ? &self->failed_sources : &self->sources;
+}
+
+/* Standard input can be read only once. */
+static gboolean
+can_read_again (GStrv paths)
+{
+  return paths != NULL && !g_strv_contains ((const char *const *) paths, "-");
+}
+
+gboolean
+cg_document_can_reload (const CgDocument *self)
+{
+  const CgSources *sources = get_sources_to_reload (self);
+
+  return self->status != CG_STATUS_LOADING && can_read_again (sources->paths[CG_AFTER])
+         && (sources->paths[CG_BEFORE] == NULL || sources->profiles[CG_BEFORE] != NULL
+             || can_read_again (sources->paths[CG_BEFORE]));
+}
+
+CgSources
+cg_document_plan_reload (const CgDocument *self)
+{
+  CgSources sources = *get_sources_to_reload (self);
+
+  sources.profiles[CG_AFTER] = NULL;
+  /* A base with the same paths is what those files held before, and only memory still has that. */
+  if (can_read_again (sources.paths[CG_BEFORE])
+      && !g_strv_equal ((const char *const *) sources.paths[CG_BEFORE],
+                        (const char *const *) sources.paths[CG_AFTER]))
+    sources.profiles[CG_BEFORE] = NULL;
+  return sources;
+}
+
+/* Getters */
+
+CgStatus
+cg_document_get_status (const CgDocument *self)
+{
+  return self->status;
+}
+
+CgPipeline *
+cg_document_get_pipeline (const CgDocument *self)
+{
+  return self->pipeline;
+}
+
+const char *
+cg_document_get_error (const CgDocument *self)
+{
+  return self->error;
+}
+
+const char *
+cg_document_get_empty_path (const CgDocument *self)
+{
+  return self->empty_path;
+}
+
+const CgSources *
+cg_document_get_sources (const CgDocument *self)
+{
+  return &self->sources;
+}
+
+CgProfileSet *
+cg_document_get_profile_set (const CgDocument *self)
+{
+  return self->profile_set;
+}
+
+CgAggregate *
+cg_document_get_aggregate (const CgDocument *self)
+{
+  return self->aggregate;
+}
+
+CgStyle
+cg_document_get_style (const CgDocument *self)
+{
+  return self->style;
+}
+
+CgRowSet *
+cg_document_get_rows (const CgDocument *self, CgStage stage)
+{
+  return self->rows[stage];
+}
+
+gboolean
+cg_document_is_about (const CgDocument *self, const CgAggregate *aggregate)
+{
+  return aggregate != NULL && aggregate->profile_set == self->profile_set;
+}
+
+gint64
+cg_document_get_whole_total (const CgDocument *self, guint metric)
+{
+  return cg_whole_totals_get (&self->whole_totals, &self->aggregate->metrics, metric);
+}
+
+/* Presentation */
+
+char *
+cg_document_dup_name (const CgDocument *self, const CgAggregate *aggregate, CgFunctionId function)
+{
+  g_autofree char *name = self->shows_full_names
+                              ? g_strdup (cg_aggregate_get_function (aggregate, function)->name)
+                              : cg_names_dup (self->names, aggregate->profile_set, function);
+
+  return cg_excerpt (name, CG_EXCERPT_NAME);
+}
+
+void
+cg_document_restyle (CgDocument *self)
+{
+  announce (self, CG_CHANGE_LOOKS);
+}
+
+void
+cg_document_tell (CgDocument *self, const char *format, ...)
+{
+  g_autofree char *message = NULL;
+  va_list args;
+
+  va_start (args, format);
+  message = g_strdup_vprintf (format, args);
+  va_end (args);
+  g_signal_emit (self, message_signal, 0, message);
+}
+
+static void
+read_settings (CgDocument *self, const char *key)
+{
+  if (key != NULL && !cg_settings_is_preference (key))
+    return;
+  self->style = cg_settings_get_style ();
+  self->shows_full_names = g_settings_get_boolean (cg_settings_get (), "full-names");
+  announce (self, CG_CHANGE_LOOKS | CG_CHANGE_COLUMNS);
+}
+
+/* The object */
+
+static void
+on_whole_totals_known (gpointer self)
+{
+  announce (self, CG_CHANGE_STATUS);
+}
+
+static void
+cg_document_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  const CgProfileSet *profile_set = CG_DOCUMENT (object)->profile_set;
+
+  g_value_take_string (
+      value, profile_set != NULL ? cg_describe_files (profile_set->profiles[CG_AFTER]) : NULL);
+}
+
+static void
+cg_document_dispose (GObject *object)
+{
+  CgDocument *self = CG_DOCUMENT (object);
+
+  g_clear_pointer (&self->pipeline, cg_pipeline_end);
+  self->status = CG_STATUS_EMPTY;
+  drop_results (self);
+  drop_profile_set (self);
+  drop_sources (&self->failed_sources);
+  g_clear_pointer (&self->error, g_free);
+  g_clear_pointer (&self->empty_path, g_free);
+  G_OBJECT_CLASS (cg_document_parent_class)->dispose (object);
+}
+
+static void
+cg_document_class_init (CgDocumentClass *class)
+{
+  G_OBJECT_CLASS (class)->dispose = cg_document_dispose;
+  G_OBJECT_CLASS (class)->get_property = cg_document_get_property;
+  title_property = g_param_spec_string ("title", NULL, NULL, NULL, G_PARAM_READABLE);
+  g_object_class_install_property (G_OBJECT_CLASS (class), 1, title_property);
+  changed_signal = g_signal_new ("changed", CG_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+  message_signal = g_signal_new ("message", CG_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  query_refused_signal = g_signal_new ("query-refused", CG_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0,
+                                       NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+cg_document_init (CgDocument *self)
+{
+  self->whole_totals = (CgWholeTotals){ on_whole_totals_known, self };
+  g_signal_connect_object (cg_settings_get (), "changed", G_CALLBACK (read_settings), self,
+                           G_CONNECT_SWAPPED);
+  read_settings (self, NULL);
+}
+
+CgDocument *
+cg_document_new (void)
+{
+  return g_object_new (CG_TYPE_DOCUMENT, NULL);
+}

@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* What a window has open: its files, their latest results, and how loading goes. It knows nothing
+ * of where the user is. Only the main loop may use it, and all that its getters return is only
+ * lent.
+ *
+ * Signals: "changed" (CgChanges), "message" (a short text for the user), and "query-refused", after
+ * which the aggregate's query holds again. Property: "title". */
+#pragma once
+
+#include "analysis/rows/cg-row-set.h"
+#include "app/state/cg-changes.h"
+#include "jobs/cg-pipeline.h"
+#include "model/cg-units.h"
+
+typedef enum
+{
+  CG_STATUS_EMPTY,
+  CG_STATUS_LOADING,
+  CG_STATUS_READY,
+  CG_STATUS_FAILED,
+} CgStatus;
+
+#define CG_TYPE_DOCUMENT (cg_document_get_type ())
+G_DECLARE_FINAL_TYPE (CgDocument, cg_document, CG, DOCUMENT, GObject)
+
+CgDocument *cg_document_new (void);
+
+/* Loading */
+
+/* Takes over a load. What is open stays until the first result of that arrives. */
+void cg_document_load (CgDocument *self, CgPipeline *pipeline);
+
+/* Ends a load, and goes back to what was open before. */
+void cg_document_cancel (CgDocument *self);
+
+/* Asks for the results of another query, without reading the files again. */
+void cg_document_set_query (CgDocument *self, const CgQuery *query);
+
+gboolean cg_document_can_reload (const CgDocument *self);
+
+/* The open files, or after a failure those that failed, without the profiles that are to be read
+ * again. The result borrows all that it holds. */
+CgSources cg_document_plan_reload (const CgDocument *self);
+
+CgStatus cg_document_get_status (const CgDocument *self);
+
+/* NULL unless results are on their way. */
+CgPipeline *cg_document_get_pipeline (const CgDocument *self);
+
+/* After a failure: its cause, and the file if it failed for being empty. */
+const char *cg_document_get_error (const CgDocument *self);
+const char *cg_document_get_empty_path (const CgDocument *self);
+
+/* Results. They are NULL or empty until something has been read. */
+
+const CgSources *cg_document_get_sources (const CgDocument *self);
+CgProfileSet *cg_document_get_profile_set (const CgDocument *self);
+CgAggregate *cg_document_get_aggregate (const CgDocument *self);
+
+/* NULL until the job of that stage has ended. */
+CgRowSet *cg_document_get_rows (const CgDocument *self, CgStage stage);
+
+/* Whether the function ids of @aggregate, which may be NULL or older, hold for the open files. */
+gboolean cg_document_is_about (const CgDocument *self, const CgAggregate *aggregate);
+
+/* The first side's total without any filter. It is 0 while it is being worked out, and
+ * CG_CHANGE_STATUS tells when that is done. */
+gint64 cg_document_get_whole_total (const CgDocument *self, guint metric);
+
+/* Presentation */
+
+/* The name of a function of @aggregate, which may be older than the document's, as the user wants
+ * it shown and on one line. The caller frees it. */
+char *cg_document_dup_name (const CgDocument *self, const CgAggregate *aggregate,
+                            CgFunctionId function);
+
+/* How the user wants amounts shown. */
+CgStyle cg_document_get_style (const CgDocument *self);
+
+/* Has all views draw anew, as after a change of colours. */
+void cg_document_restyle (CgDocument *self);
+
+/* Emits "message". */
+void cg_document_tell (CgDocument *self, const char *format, ...) G_GNUC_PRINTF (2, 3);

@@ -1,0 +1,474 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "app/state/cg-navigation.h"
+
+#include "app/state/cg-request.h"
+#include "app/state/cg-settings.h"
+#include "app/state/cg-view-state-variant.h"
+#include "jobs/cg-job.h"
+
+#define MAX_HISTORY 100
+
+enum
+{
+  BACK,
+  FORWARD,
+};
+
+struct _CgNavigation
+{
+  GObject parent_instance;
+
+  CgDocument *document;
+  CgViewState *view_state;
+  CgProfileSet *profile_set; /* the one that the view state's functions are of, or NULL */
+  gboolean keeps_view_state; /* through the latest load */
+  GPtrArray *history[2];     /* back and forward; view states as variants, the nearest last */
+  CgDetails *details;
+  CgJobSlot details_job;
+};
+
+G_DEFINE_FINAL_TYPE (CgNavigation, cg_navigation, G_TYPE_OBJECT)
+
+static guint changed_signal;
+static GParamSpec *history_properties[2];
+
+static void
+notify_history (CgNavigation *self)
+{
+  g_object_notify_by_pspec (G_OBJECT (self), history_properties[BACK]);
+  g_object_notify_by_pspec (G_OBJECT (self), history_properties[FORWARD]);
+}
+
+/* The selection's details */
+
+typedef struct
+{
+  CgRequest common;
+  CgRowSet *top_down;
+} DetailsRequest;
+
+static void
+details_request_clear (gpointer request)
+{
+  cg_request_clear (request);
+  cg_row_set_unref (((DetailsRequest *) request)->top_down);
+}
+
+static gpointer
+run_details (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const CgRequest *request = data;
+
+  return cg_details_new (request->rows, ((DetailsRequest *) data)->top_down, request->function,
+                         &request->path, request->metric, cancellable);
+}
+
+static void
+deliver_details (gpointer owner, gpointer details, const GError *error)
+{
+  CG_NAVIGATION (owner)->details = details;
+  g_signal_emit (owner, changed_signal, 0, CG_CHANGE_DETAILS);
+}
+
+static const CgJobKind details_job = { run_details, details_request_clear,
+                                       (GDestroyNotify) cg_details_free, deliver_details };
+
+static void
+drop_details (CgNavigation *self)
+{
+  cg_job_cancel (&self->details_job);
+  cg_job_clear (&self->details, cg_details_free);
+}
+
+static void
+renew_details (CgNavigation *self)
+{
+  CgRowSet *functions = cg_document_get_rows (self->document, CG_STAGE_FUNCTIONS);
+  CgRowSet *top_down = cg_document_get_rows (self->document, CG_STAGE_TOP_DOWN);
+  const CgSelection *selection = &self->view_state->selection;
+  DetailsRequest request;
+
+  drop_details (self);
+  if (functions == NULL || top_down == NULL || selection->function == CG_NONE)
+    return;
+  request = (DetailsRequest){ { cg_aggregate_ref (functions->aggregate), cg_row_set_ref (functions),
+                                selection->function, cg_navigation_get_metric (self) },
+                              cg_row_set_ref (top_down) };
+  cg_ids_assign (&request.common.path, cg_selection_get_path (selection, CG_TOP_DOWN));
+  cg_job_start (&self->details_job, &details_job, self, &request);
+}
+
+/* Following the document */
+
+static void
+adopt_query (CgNavigation *self)
+{
+  cg_query_free (self->view_state->query);
+  self->view_state->query = cg_query_copy (cg_document_get_aggregate (self->document)->query);
+}
+
+static GVariant *
+pack_view_state (const CgNavigation *self)
+{
+  return g_variant_ref_sink (cg_view_state_to_variant (self->view_state, self->profile_set));
+}
+
+/* The first files are shown as the command line asked, so the view state stays for them too. */
+static void
+enter_profile_set (CgNavigation *self, CgProfileSet *profile_set)
+{
+  g_autoptr (GVariant) kept =
+      self->keeps_view_state || self->profile_set == NULL ? pack_view_state (self) : NULL;
+
+  cg_view_state_free (self->view_state);
+  self->view_state =
+      kept != NULL ? cg_view_state_from_variant (kept, profile_set) : cg_view_state_new ();
+  self->view_state->call_track = CG_NONE;
+  adopt_query (self);
+  cg_job_clear (&self->profile_set, cg_profile_set_unref);
+  self->profile_set = cg_profile_set_ref (profile_set);
+  g_ptr_array_set_size (self->history[BACK], 0);
+  g_ptr_array_set_size (self->history[FORWARD], 0);
+}
+
+static CgPage
+find_substitute (CgPage page)
+{
+  if (page == CG_PAGE_SOURCE)
+    return CG_PAGE_CALLS;
+  return page == CG_PAGE_SIZES ? CG_PAGE_SUMMARY : CG_PAGE_FLAME_GRAPH;
+}
+
+/* The document's signal goes on to the views, and tells them of all that changes here. */
+static void
+on_document_changed (CgNavigation *self, CgChanges changes)
+{
+  if (changes & CG_CHANGE_PROFILE_SET)
+    enter_profile_set (self, cg_document_get_profile_set (self->document));
+  if ((changes & CG_CHANGE_DATA) && !cg_navigation_has_page (self, self->view_state->page))
+    self->view_state->page = find_substitute (self->view_state->page);
+  if (changes & (CG_CHANGE_DATA | CG_CHANGE_TOP_DOWN | CG_CHANGE_FUNCTIONS))
+    renew_details (self);
+  if (changes & CG_CHANGE_STATUS)
+    notify_history (self);
+}
+
+static void
+on_query_refused (CgNavigation *self)
+{
+  adopt_query (self);
+  g_signal_emit (self, changed_signal, 0, CG_CHANGE_QUERY);
+}
+
+static void
+on_settings_changed (CgNavigation *self, const char *key)
+{
+  CgViewState *view_state;
+
+  if (!cg_settings_is_preference (key))
+    return;
+  view_state = cg_navigation_edit (self);
+  cg_settings_fill_query (view_state->query);
+  cg_navigation_shift (self, view_state);
+}
+
+/* Opening */
+
+void
+cg_navigation_open (CgNavigation *self, const CgSources *sources, gboolean keeps_view_state)
+{
+  g_autoptr (CgQuery) query =
+      keeps_view_state ? cg_query_copy (self->view_state->query) : cg_query_new ();
+  gboolean compared_with_itself = cg_document_get_sources (self->document)->compares_with_itself;
+  CgRange *ranges = query->ranges;
+
+  cg_settings_fill_query (query);
+  query->side = CG_NET;
+  query->normalizes &= cg_sources_is_comparison (sources);
+  if (!sources->compares_with_itself || !compared_with_itself)
+    ranges[CG_BEFORE] = ranges[CG_AFTER];
+  /* A range that becomes the base is first held against the time after it. */
+  if (sources->compares_with_itself && !compared_with_itself)
+    ranges[CG_AFTER] = ranges[CG_AFTER].until < self->profile_set->profiles[CG_AFTER]->duration
+                           ? (CgRange){ ranges[CG_AFTER].until, G_MAXINT64 }
+                           : CG_WHOLE_RANGE;
+  self->keeps_view_state = keeps_view_state;
+  cg_document_load (self->document, cg_pipeline_load (sources, query));
+}
+
+void
+cg_navigation_reload (CgNavigation *self)
+{
+  CgSources sources = cg_document_plan_reload (self->document);
+
+  cg_navigation_open (self, &sources,
+                      cg_document_get_status (self->document) == CG_STATUS_READY
+                          || self->keeps_view_state);
+}
+
+/* Moving */
+
+/* Takes @view_state. */
+static void
+move (CgNavigation *self, CgViewState *view_state)
+{
+  CgChanges changes = cg_view_state_compare (self->view_state, view_state);
+
+  cg_view_state_free (self->view_state);
+  self->view_state = view_state;
+  if (changes & (CG_CHANGE_METRIC | CG_CHANGE_SELECTION))
+    renew_details (self);
+  if (changes & CG_CHANGE_QUERY)
+    {
+      cg_document_set_query (self->document, view_state->query);
+      changes |= CG_CHANGE_STATUS;
+    }
+  if (changes != 0)
+    g_signal_emit (self, changed_signal, 0, changes);
+}
+
+static void
+remember (CgNavigation *self, GPtrArray *history)
+{
+  if (history->len == MAX_HISTORY)
+    g_ptr_array_remove_index (history, 0);
+  g_ptr_array_add (history, pack_view_state (self));
+  notify_history (self);
+}
+
+void
+cg_navigation_shift (CgNavigation *self, CgViewState *view_state)
+{
+  move (self, view_state);
+}
+
+void
+cg_navigation_go (CgNavigation *self, CgViewState *view_state)
+{
+  if (cg_view_state_compare (self->view_state, view_state) != 0)
+    {
+      g_ptr_array_set_size (self->history[FORWARD], 0);
+      remember (self, self->history[BACK]);
+    }
+  move (self, view_state);
+}
+
+static gboolean
+can_travel (const CgNavigation *self, gboolean is_forward)
+{
+  return cg_document_get_status (self->document) == CG_STATUS_READY
+         && self->history[is_forward]->len > 0;
+}
+
+void
+cg_navigation_travel (CgNavigation *self, gboolean is_forward)
+{
+  GPtrArray *history = self->history[is_forward];
+  g_autoptr (GVariant) packed = NULL;
+  CgViewState *view_state;
+
+  if (!can_travel (self, is_forward))
+    return;
+  packed = g_ptr_array_steal_index (history, history->len - 1);
+  view_state = cg_view_state_from_variant (packed, self->profile_set);
+  cg_settings_fill_query (view_state->query);
+  remember (self, self->history[!is_forward]);
+  move (self, view_state);
+}
+
+CgViewState *
+cg_navigation_edit (const CgNavigation *self)
+{
+  return cg_view_state_copy (self->view_state);
+}
+
+void
+cg_navigation_select (CgNavigation *self, CgFunctionId function, const CgIds *path,
+                      CgDirection direction)
+{
+  CgViewState *view_state = cg_navigation_edit (self);
+
+  cg_view_state_select (view_state, function);
+  cg_ids_assign (&view_state->selection.path, path);
+  view_state->selection.direction = direction;
+  cg_navigation_shift (self, view_state);
+}
+
+void
+cg_navigation_show (CgNavigation *self, CgPage page)
+{
+  CgViewState *view_state = cg_navigation_edit (self);
+
+  if (cg_navigation_has_page (self, page))
+    view_state->page = page;
+  cg_navigation_go (self, view_state);
+}
+
+void
+cg_navigation_visit (CgNavigation *self, CgFunctionId function)
+{
+  CgViewState *view_state = cg_navigation_edit (self);
+
+  if (function != view_state->selection.function || view_state->selection.is_cycle)
+    cg_view_state_select (view_state, function);
+  view_state->page = CG_PAGE_CALLS;
+  cg_navigation_go (self, view_state);
+}
+
+static CgSide
+get_explored_side (const CgNavigation *self)
+{
+  return self->view_state->query->side == CG_BEFORE ? CG_BEFORE : CG_AFTER;
+}
+
+void
+cg_navigation_set_range (CgNavigation *self, CgRange range)
+{
+  CgViewState *view_state = cg_navigation_edit (self);
+
+  for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
+    if (side == get_explored_side (self)
+        || !cg_document_get_sources (self->document)->compares_with_itself)
+      view_state->query->ranges[side] = range;
+  view_state->time_zoom = (CgRange){ 0, 0 };
+  cg_navigation_go (self, view_state);
+}
+
+/* Getters */
+
+const CgViewState *
+cg_navigation_get_view_state (const CgNavigation *self)
+{
+  return self->view_state;
+}
+
+CgPage
+cg_navigation_get_page (const CgNavigation *self)
+{
+  return self->view_state->page;
+}
+
+const CgQuery *
+cg_navigation_get_query (const CgNavigation *self)
+{
+  return self->view_state->query;
+}
+
+const CgSelection *
+cg_navigation_get_selection (const CgNavigation *self)
+{
+  return &self->view_state->selection;
+}
+
+CgRange
+cg_navigation_get_range (const CgNavigation *self)
+{
+  return self->view_state->query->ranges[get_explored_side (self)];
+}
+
+const CgDetails *
+cg_navigation_get_details (const CgNavigation *self)
+{
+  return self->details;
+}
+
+guint
+cg_navigation_get_metric (const CgNavigation *self)
+{
+  const CgAggregate *aggregate = cg_document_get_aggregate (self->document);
+  guint metric;
+
+  if (aggregate == NULL)
+    return 0;
+  metric = self->view_state->metric != NULL
+               ? cg_metrics_find (&aggregate->metrics, self->view_state->metric)
+               : CG_NONE;
+  return metric != CG_NONE ? metric : aggregate->metrics.preferred;
+}
+
+const CgMetric *
+cg_navigation_describe_metric (const CgNavigation *self)
+{
+  return cg_aggregate_get_metric (cg_document_get_aggregate (self->document),
+                                  cg_navigation_get_metric (self));
+}
+
+gboolean
+cg_navigation_has_page (const CgNavigation *self, CgPage page)
+{
+  const CgAggregate *aggregate = cg_document_get_aggregate (self->document);
+
+  return aggregate != NULL && cg_page_is_possible (page, aggregate);
+}
+
+/* The object */
+
+static void
+cg_navigation_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  g_value_set_boolean (value,
+                       can_travel (CG_NAVIGATION (object), spec == history_properties[FORWARD]));
+}
+
+static void
+cg_navigation_dispose (GObject *object)
+{
+  drop_details (CG_NAVIGATION (object));
+  cg_job_clear (&CG_NAVIGATION (object)->profile_set, cg_profile_set_unref);
+  G_OBJECT_CLASS (cg_navigation_parent_class)->dispose (object);
+}
+
+static void
+cg_navigation_finalize (GObject *object)
+{
+  CgNavigation *self = CG_NAVIGATION (object);
+
+  cg_view_state_free (self->view_state);
+  g_ptr_array_unref (self->history[BACK]);
+  g_ptr_array_unref (self->history[FORWARD]);
+  g_object_unref (self->document);
+  G_OBJECT_CLASS (cg_navigation_parent_class)->finalize (object);
+}
+
+static void
+cg_navigation_class_init (CgNavigationClass *class)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (class);
+
+  object_class->dispose = cg_navigation_dispose;
+  object_class->finalize = cg_navigation_finalize;
+  object_class->get_property = cg_navigation_get_property;
+  history_properties[BACK] =
+      g_param_spec_boolean ("can-go-back", NULL, NULL, FALSE, G_PARAM_READABLE);
+  history_properties[FORWARD] =
+      g_param_spec_boolean ("can-go-forward", NULL, NULL, FALSE, G_PARAM_READABLE);
+  g_object_class_install_property (object_class, 1, history_properties[BACK]);
+  g_object_class_install_property (object_class, 2, history_properties[FORWARD]);
+  changed_signal = g_signal_new ("changed", CG_TYPE_NAVIGATION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+}
+
+static void
+cg_navigation_init (CgNavigation *self)
+{
+  self->view_state = cg_view_state_new ();
+  cg_settings_fill_query (self->view_state->query);
+  self->history[BACK] = g_ptr_array_new_with_free_func ((GDestroyNotify) g_variant_unref);
+  self->history[FORWARD] = g_ptr_array_new_with_free_func ((GDestroyNotify) g_variant_unref);
+}
+
+CgNavigation *
+cg_navigation_new (CgDocument *document)
+{
+  CgNavigation *self = g_object_new (CG_TYPE_NAVIGATION, NULL);
+
+  self->document = g_object_ref (document);
+  g_signal_connect_object (document, "changed", G_CALLBACK (on_document_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "query-refused", G_CALLBACK (on_query_refused), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (cg_settings_get (), "changed", G_CALLBACK (on_settings_changed), self,
+                           G_CONNECT_SWAPPED);
+  return self;
+}

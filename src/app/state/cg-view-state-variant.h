@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* A view state as a GVariant that names functions by their keys. The history and a reload keep this
+ * form, which can also be stored. */
+#pragma once
+
+#include "app/state/cg-view-state.h"
+
+/* Returns a floating variant that starts with its version. The functions of @view_state are those
+ * of
+ * @profile_set, which may be NULL if it has none. */
+GVariant *cg_view_state_to_variant (const CgViewState *view_state, const CgProfileSet *profile_set);
+
+/* Finds the functions in @profile_set, and drops a selection or a path that it lacks. Returns NULL
+ * if
+ * @variant is not a view state, or is of a later version. */
+CgViewState *cg_view_state_from_variant (GVariant *variant, const CgProfileSet *profile_set);

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The answers of the command line, as text, JSON, CSV or Markdown. One thread writes a report. */
+#pragma once
+
+#include "analysis/findings/cg-gate.h"
+#include "report/cg-listing.h"
+
+typedef enum
+{
+  CG_REPORT_TEXT,
+  CG_REPORT_JSON,
+  CG_REPORT_CSV,
+  CG_REPORT_MARKDOWN, /* only for the gate */
+} CgReportFormat;
+
+/* What a report is about, and where it goes. It borrows all that it points to. */
+typedef struct
+{
+  CgAggregate *aggregate;
+  guint metric; /* the one that text shows */
+  CgReportFormat format;
+  gboolean shows_full_names;
+  GPtrArray *warnings; /* for the formats that carry them */
+  CgOutput *output;
+} CgReport;
+
+/* The format, command, totals, threads and warnings. */
+void cg_report_write_info (const CgReport *report);
+
+/* A table or a tree as text for people. */
+void cg_report_write_text_listing (const CgReport *report, const CgListing *listing);
+
+/* A sentence on the rows that a cut-off left out. The caller frees it. */
+char *cg_report_describe_cut_off (const CgReport *report, const CgLeftOut *left_out);
+
+/* The verdict of the gate, with the causes of each failure. */
+void cg_report_write_gate (const CgReport *report, const CgGate *gate);
+
+/* A sentence on the leaks that a comparison does not count, or NULL. CSV has no room for it. */
+char *cg_report_describe_suppressed (const CgAggregate *aggregate);
