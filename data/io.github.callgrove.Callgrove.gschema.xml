@@ -1,4 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
+<!-- SPDX-License-Identifier: GPL-3.0-or-later -->
 <schemalist gettext-domain="callgrove">
   <schema id="io.github.callgrove.Callgrove" path="/io/github/callgrove/Callgrove/">
     <key name="version" type="u">

@@ -1,3 +1,5 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
 subdir('examples')
 
 foreach program : get_option('window') ? ['callgrove-cli', 'callgrove'] : ['callgrove-cli']

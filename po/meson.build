@@ -1,3 +1,5 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
 catalogues = i18n.gettext(meson.project_name(), preset: 'glib')[0]
 
 translations = files('LINGUAS')

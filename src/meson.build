@@ -1,3 +1,5 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
 engine_sources = []
 engine_deps = [
   dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system'),

@@ -1,3 +1,5 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
 test_env = environment()
 test_env.set('G_DEBUG', 'gc-friendly')
 test_env.set('G_SLICE', 'always-malloc')

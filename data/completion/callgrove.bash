@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck shell=bash
 # Completes callgrove and callgrove-cli. Commands and options come from the program's own --help.
 _callgrove() {

@@ -1,4 +1,5 @@
 #compdef callgrove callgrove-cli
+# SPDX-License-Identifier: GPL-3.0-or-later
 # Commands and options come from the program's own --help.
 local line action
 local -a commands specs match mbegin mend

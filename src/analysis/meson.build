@@ -1,3 +1,5 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
 subdir('aggregate')
 subdir('call-graph')
 subdir('code')

@@ -1,3 +1,5 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
 window_deps = [
   engine_dep,
   dependency('gtk4', version: '>= 4.8', include_type: 'system'),

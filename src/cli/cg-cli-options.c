@@ -84,7 +84,7 @@ add_options (GOptionContext *context, CgCli *cli, Typed *typed)
     { "merge-inlined", 0, 0, FLAG, &query->merges_inlined,
       N_ ("Charge inlined functions to those that hold them") },
     { "collapse-recursion", 0, 0, FLAG, &query->collapses_recursion,
-      N_ ("Merge a function’s calls to itself") },
+      N_ ("Fold direct and indirect recursion") },
     { "thread", 0, 0, TEXTS, &typed->filters[CG_FILTER_THREAD],
       N_ ("Only this thread, by id or name; may be repeated"), N_ ("ID") },
     { "process", 0, 0, TEXTS, &typed->filters[CG_FILTER_PROCESS],

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The merged tables as a database; docs/exports.md describes the schema. */
+/* The tables of an aggregate as a database; docs/exports.md describes the schema. */
 
 #include "analysis/aggregate/cg-call-tree.h"
 #include "analysis/call-graph/cg-call-graph.h"

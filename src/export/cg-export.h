@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Writes aggregate, with its filters and range, in the formats of other tools. */
+/* Writes an aggregate, with its filters and range, in the formats of other tools. */
 #pragma once
 
 #include "analysis/rows/cg-row-set.h"

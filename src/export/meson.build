@@ -1,3 +1,5 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
 engine_sources += files(
   'cg-export-callgrind.c',
   'cg-export-dot.c',

@@ -97,15 +97,16 @@ test_functions (void)
                  "         100  100.0%    10  10.0%      –  main          app\n"
                  "          60   60.0%    60  60.0%      3  even [cycle]  app\n"
                  "          30   30.0%    30  30.0%      3  odd [cycle]   app\n");
-  assert_prints (CLI "functions graph --format json",
-                 "{\"functions\": [\n"
-                 " {\"name\": \"main\", \"module\": \"app\", \"file\": \"a.c\", \"self\": {\"Ir\": "
-                 "10}, \"inclusive\": {\"Ir\": 100}, \"calls\": 0},\n"
-                 " {\"name\": \"even\", \"module\": \"app\", \"file\": \"a.c\", \"in_cycle\": "
-                 "true, \"self\": {\"Ir\": 60}, \"inclusive\": {\"Ir\": 60}, \"calls\": 3},\n"
-                 " {\"name\": \"odd\", \"module\": \"app\", \"file\": \"a.c\", \"in_cycle\": true, "
-                 "\"self\": {\"Ir\": 30}, \"inclusive\": {\"Ir\": 30}, \"calls\": 3}\n"
-                 "]," NO_WARNINGS);
+  assert_prints (
+      CLI "functions graph --format json",
+      "{\"functions\": [\n"
+      "  {\"name\": \"main\", \"module\": \"app\", \"file\": \"a.c\", \"self\": {\"Ir\": "
+      "10}, \"inclusive\": {\"Ir\": 100}, \"calls\": 0},\n"
+      "  {\"name\": \"even\", \"module\": \"app\", \"file\": \"a.c\", \"in_cycle\": "
+      "true, \"self\": {\"Ir\": 60}, \"inclusive\": {\"Ir\": 60}, \"calls\": 3},\n"
+      "  {\"name\": \"odd\", \"module\": \"app\", \"file\": \"a.c\", \"in_cycle\": true, "
+      "\"self\": {\"Ir\": 30}, \"inclusive\": {\"Ir\": 30}, \"calls\": 3}"
+      "]," NO_WARNINGS);
   assert_prints (CLI "functions graph --format csv",
                  "name,module,file,self_Ir,inclusive_Ir,calls,in_cycle\n"
                  "main,app,a.c,10,100,0,false\n"
@@ -119,13 +120,14 @@ test_neighbours (void)
   assert_prints (CLI "callers even graph", "Instructions      %  Calls  Function     Module\n"
                                            "          90  90.0%      1  main         app\n"
                                            "           –             2  odd [cycle]  app\n");
-  assert_prints (CLI "callers even graph --format json",
-                 "{\"callers\": [\n"
-                 " {\"name\": \"main\", \"module\": \"app\", \"file\": \"a.c\", \"cost\": {\"Ir\": "
-                 "90}, \"calls\": 1},\n"
-                 " {\"name\": \"odd\", \"module\": \"app\", \"file\": \"a.c\", \"in_cycle\": true, "
-                 "\"inner\": true, \"cost\": {\"Ir\": 0}, \"calls\": 2}\n"
-                 "]," NO_WARNINGS);
+  assert_prints (
+      CLI "callers even graph --format json",
+      "{\"callers\": [\n"
+      "  {\"name\": \"main\", \"module\": \"app\", \"file\": \"a.c\", \"cost\": {\"Ir\": "
+      "90}, \"calls\": 1},\n"
+      "  {\"name\": \"odd\", \"module\": \"app\", \"file\": \"a.c\", \"in_cycle\": true, "
+      "\"inner\": true, \"cost\": {\"Ir\": 0}, \"calls\": 2}"
+      "]," NO_WARNINGS);
   assert_prints (CLI "callers even graph --format csv",
                  "name,module,file,cost_Ir,calls,in_cycle,inner\n"
                  "main,app,a.c,90,1,false,false\n"
@@ -136,8 +138,8 @@ test_neighbours (void)
   assert_prints (
       CLI "callees main old --format json",
       "{\"callees\": [\n"
-      " {\"name\": \"print\", \"module\": null, \"file\": null, \"cost\": {\"samples\": 60}},\n"
-      " {\"name\": \"parse\", \"module\": null, \"file\": null, \"cost\": {\"samples\": 40}}\n"
+      "  {\"name\": \"print\", \"module\": null, \"file\": null, \"cost\": {\"samples\": 60}},\n"
+      "  {\"name\": \"parse\", \"module\": null, \"file\": null, \"cost\": {\"samples\": 40}}"
       "]," NO_WARNINGS);
   assert_prints (CLI "callees main old --format csv", "name,module,file,cost_samples\n"
                                                       "print,,,60\n"
@@ -153,8 +155,8 @@ test_lines (void)
   assert_prints (
       CLI "lines main graph --format json",
       "{\"lines\": [\n"
-      " {\"file\": \"a.c\", \"line\": 2, \"self\": {\"Ir\": 0}, \"inclusive\": {\"Ir\": 90}},\n"
-      " {\"file\": \"a.c\", \"line\": 1, \"self\": {\"Ir\": 10}, \"inclusive\": {\"Ir\": 10}}\n"
+      "  {\"file\": \"a.c\", \"line\": 2, \"self\": {\"Ir\": 0}, \"inclusive\": {\"Ir\": 90}},\n"
+      "  {\"file\": \"a.c\", \"line\": 1, \"self\": {\"Ir\": 10}, \"inclusive\": {\"Ir\": 10}}"
       "]," NO_WARNINGS);
   assert_prints (CLI "lines main graph --format csv", "file,line,self_Ir,inclusive_Ir\n"
                                                       "a.c,2,0,90\n"
@@ -173,11 +175,11 @@ test_trees (void)
                  "This tree is estimated: the profile holds callers and callees, but no stacks.\n");
   assert_prints (
       CLI "top-down --depth 2 graph --format json",
-      "{\"estimated\": true, \"nodes\": [\n"
-      " {\"id\": 0, \"parent\": null, \"name\": \"main\", \"module\": \"app\", \"file\": \"a.c\", "
+      "{\"estimated\": true,\n \"nodes\": [\n"
+      "  {\"id\": 0, \"parent\": null, \"name\": \"main\", \"module\": \"app\", \"file\": \"a.c\", "
       "\"self\": {\"Ir\": 10}, \"inclusive\": {\"Ir\": 100}},\n"
-      " {\"id\": 1, \"parent\": 0, \"name\": \"even\", \"module\": \"app\", \"file\": \"a.c\", "
-      "\"in_cycle\": true, \"self\": {\"Ir\": 60}, \"inclusive\": {\"Ir\": 90}}\n"
+      "  {\"id\": 1, \"parent\": 0, \"name\": \"even\", \"module\": \"app\", \"file\": \"a.c\", "
+      "\"in_cycle\": true, \"self\": {\"Ir\": 60}, \"inclusive\": {\"Ir\": 90}}"
       "],\n"
       " \"cut_off\": {\"metric\": \"Ir\", \"amount\": 1, \"percent\": 0.01, \"of\": \"total\"},\n"
       " \"left_out\": {\"below_cut_off\": 0, \"past_limit\": 0, \"unopened\": 1}," NO_WARNINGS);
@@ -193,12 +195,12 @@ test_trees (void)
                  "     10  100.0%     –              main\n");
   assert_prints (CLI "bottom-up --focus lex old --format json",
                  "{\"nodes\": [\n"
-                 " {\"id\": 0, \"parent\": null, \"name\": \"lex\", \"module\": null, \"file\": "
+                 "  {\"id\": 0, \"parent\": null, \"name\": \"lex\", \"module\": null, \"file\": "
                  "null, \"self\": {\"samples\": 10}, \"inclusive\": {\"samples\": 10}},\n"
-                 " {\"id\": 1, \"parent\": 0, \"name\": \"parse\", \"module\": null, \"file\": "
+                 "  {\"id\": 1, \"parent\": 0, \"name\": \"parse\", \"module\": null, \"file\": "
                  "null, \"self\": {\"samples\": 0}, \"inclusive\": {\"samples\": 10}},\n"
-                 " {\"id\": 2, \"parent\": 1, \"name\": \"main\", \"module\": null, \"file\": "
-                 "null, \"self\": {\"samples\": 0}, \"inclusive\": {\"samples\": 10}}\n"
+                 "  {\"id\": 2, \"parent\": 1, \"name\": \"main\", \"module\": null, \"file\": "
+                 "null, \"self\": {\"samples\": 0}, \"inclusive\": {\"samples\": 10}}"
                  "]," NO_WARNINGS);
   assert_prints (CLI "bottom-up --focus lex old --format csv",
                  "id,parent,name,module,file,self_samples,inclusive_samples\n"
@@ -217,8 +219,8 @@ test_cycles (void)
                  "          30  30.0%    30  30.0%      3    odd [cycle]           app\n");
   assert_prints (CLI "cycles graph --format json",
                  "{\"cycles\": [\n"
-                 " {\"members\": [\"even\", \"odd\"], \"self\": {\"Ir\": 90}, \"inclusive\": "
-                 "{\"Ir\": 90}, \"calls\": 1}\n"
+                 "  {\"members\": [\"even\", \"odd\"], \"self\": {\"Ir\": 90}, \"inclusive\": "
+                 "{\"Ir\": 90}, \"calls\": 1}"
                  "]," NO_WARNINGS);
   assert_prints (CLI "cycles graph --format csv", "name,module,file,self_Ir,inclusive_Ir,calls\n"
                                                   "Cycle: even and 1 more,,,90,90,1\n");
@@ -240,10 +242,10 @@ test_comparison (void)
   assert_prints (
       CLI "functions --base old --limit 1 new --format json",
       "{\"functions\": [\n"
-      " {\"name\": \"print\", \"module\": null, \"file\": null, \"self\": {\"samples\": "
+      "  {\"name\": \"print\", \"module\": null, \"file\": null, \"self\": {\"samples\": "
       "-60}, \"inclusive\": {\"samples\": -60}, \"before\": {\"self\": {\"samples\": "
       "60}, \"inclusive\": {\"samples\": 60}}, \"after\": {\"self\": {\"samples\": 0}, "
-      "\"inclusive\": {\"samples\": 0}}}\n"
+      "\"inclusive\": {\"samples\": 0}}}"
       "],\n"
       " \"left_out\": {\"below_cut_off\": 0, \"past_limit\": 2, \"unopened\": 0}," NO_WARNINGS);
   assert_prints (CLI "functions --base old --limit 1 new --format csv",
@@ -340,7 +342,7 @@ test_every_listing_has_the_warnings (void)
     {
       g_autofree char *command = g_strconcat (CLI, commands[i], " --format json cut", NULL);
 
-      assert_ends (command, 0, "*\"warnings\": [\n  \"cut: *\"]}\n", "*warning: cut: *");
+      assert_ends (command, 0, "*\"warnings\": [\"cut: *\"]}\n", "*warning: cut: *");
     }
 }
 

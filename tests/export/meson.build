@@ -1,3 +1,5 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
 engine_tests += {'name': 'palette', 'sources': files('test-palette.c')}
 
 foreach name : ['check', 'export-files', 'exports']

@@ -1,3 +1,5 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
 fuzz_sources = files('cg-fuzz-explore.c', 'cg-fuzz-mutate.c', 'cg-fuzz-targets.c')
 engine_tests += {'name': 'fuzz', 'sources': files('test-fuzz.c') + fuzz_sources}
 

@@ -1,3 +1,5 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
 test(
   'installed-files',
   find_program('check-staged'),

@@ -1,3 +1,5 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
 unit_dep = declare_dependency(
   link_with: static_library('test-engine', 'cg-test-engine.c', dependencies: test_dep),
 )

@@ -1,3 +1,5 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
 counts_leaks = get_option('b_sanitize').contains('address')
 drive_args = counts_leaks ? ['-DCG_COUNTS_LEAKS'] : []
 drive = static_library(

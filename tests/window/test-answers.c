@@ -160,9 +160,9 @@ test_reload_removes_only_what_cannot_apply (void)
 
   cg_navigation_set_range (cg_window_get_models (window)->navigation, (CgRange){ 0, 5 });
   cg_drive_settle ();
-  rewrite_and_reload (window, "threads.txt", "events: Ir\nfn=b\n1 5\n");
+  rewrite_and_reload (window, "threads.txt", "events: Ir\nob=/app\nfn=a\n1 3\nfn=b\n1 5\n");
   g_assert_cmpint (get_total (window), ==, 5);
-  cg_assert_shows (window, "*“Thread disk” no longer applies*\n*by function*removed\n*time range*");
+  cg_assert_shows (window, "*“Thread disk” no longer applies*\n*time range*");
   cg_drive_close (window);
 }
 

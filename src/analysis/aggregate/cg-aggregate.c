@@ -62,7 +62,7 @@ warn_once (CgAggregate *aggregate, const char *format, ...)
     g_ptr_array_add (aggregate->warnings, g_steal_pointer (&warning));
 }
 
-/* Says why a metric of one side is not among the merged ones. */
+/* Says why a metric of one side is not among the aggregate's. */
 static void
 warn_of_left_out_metric (CgAggregate *aggregate, CgSide side, const CgMetric *metric)
 {

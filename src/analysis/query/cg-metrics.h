@@ -48,7 +48,7 @@ cg_metrics_get_terms (const CgMetrics *metrics, guint metric)
 }
 
 /* The sum over a metric's terms of @cost, an expression in which @name is the term's real metric.
- * It wraps around; aggregate is checked to fit as a whole. */
+ * It wraps around, so an aggregate checks beforehand that all its sums fit. */
 #define cg_metrics_weigh(metrics, metric, name, cost)                                              \
   ({                                                                                               \
     guint64 sum_ = 0;                                                                              \

@@ -3,7 +3,7 @@
 #include "app/dialogs/cg-dialogs.h"
 #include "app/state/cg-excerpt.h"
 
-/* The state's view state with the typed formula. */
+/* The current view state with the typed formula. */
 static CgViewState *
 make_view_state (GtkWindow *dialog)
 {

@@ -1,3 +1,5 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
 window_sources += files(
   'cg-document.c',
   'cg-excerpt.c',

@@ -1,3 +1,5 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
 engine_sources += files(
   'cg-reader-names.c',
   'cg-reader.c',

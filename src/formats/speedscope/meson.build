@@ -1,1 +1,3 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
 engine_sources += files('cg-speedscope.c')

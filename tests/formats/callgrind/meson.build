@@ -1,3 +1,5 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
 engine_tests += {'name': 'callgrind', 'sources': files('test-callgrind.c', 'cg-test-places.c')}
 engine_tests += {
   'name': 'callgrind-parts',

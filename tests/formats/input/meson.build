@@ -1,3 +1,5 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
 engine_tests += [
   {'name': 'input', 'sources': files('test-input.c', 'cg-test-pack.c')},
   {'name': 'sum', 'sources': files('test-sum.c', '../heaptrack/cg-test-heap.c')},

@@ -1,3 +1,5 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
 foreach part : ['heaps', 'samples', 'slices']
   engine_tests += {
     'name': 'perfetto-' + part,

@@ -1,3 +1,5 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
 test_wire_sources = files('cg-test-wire.c')
 
 engine_tests += {'name': 'wire', 'sources': files('test-wire.c') + test_wire_sources}

@@ -1,3 +1,5 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
 // Writes a heap profile with known allocations, and a CPU profile with labels.
 package main
 

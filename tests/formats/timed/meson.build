@@ -1,3 +1,5 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
 test_calls_sources = files('cg-test-calls.c')
 
 engine_tests += [

@@ -1,3 +1,5 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
 engine_sources += files(
   'cg-bottom-up.c',
   'cg-deep-bottom-up.c',

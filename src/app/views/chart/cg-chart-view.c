@@ -30,7 +30,7 @@ struct _CgChartView
 
 G_DEFINE_FINAL_TYPE (CgChartView, cg_chart_view, CG_TYPE_VIEW)
 
-/* Brings the drawing up to date with the widget and the state. NULL while there is no chart. */
+/* Brings the drawing up to date with the widget and the models. NULL while there is no chart. */
 static CgChartDrawing *
 get_drawing (CgChartView *self)
 {
@@ -289,7 +289,7 @@ static const CgCanvasHandlers handlers = { draw,  NULL,      click,
                                            hover, drag,      zoom,
                                            pan,   press_key, .is_on_selection = is_on_selection };
 
-/* Shows the one call that the state asks for, if it does. */
+/* Shows the one call that the view state asks for, if it does. */
 static void
 show_wanted_call (CgChartView *self)
 {

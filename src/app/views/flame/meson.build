@@ -1,1 +1,3 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
 window_sources += files('cg-flame-view.c')
