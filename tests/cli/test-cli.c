@@ -323,7 +323,7 @@ test_estimated_cut_off_is_announced (void)
   assert_prints (CLI "bottom-up --limit 0 lopsided",
                  "*  tiny\n\n1 row below 101 (0.01% of the total) is left out; *");
   assert_prints (CLI "bottom-up --format json lopsided",
-                 "*\"tiny\"*\"children_below_cut_off\": 1}\n*\"amount\": 101,*"
+                 "*\"tiny\"*\"children_below_cut_off\": 1}]*\"amount\": 101,*"
                  "\"left_out\": {\"below_cut_off\": 1,*");
   assert_ends (CLI "bottom-up --format csv lopsided", 0, "*\n1,,tiny,,,5,5,true,1\n",
                "callgrove-cli: note: 1 row below 101 *");
