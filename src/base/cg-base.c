@@ -2,7 +2,8 @@
 
 #include "base/cg-base.h"
 
-/* G_DEFINE_QUARK() caches it without a lock, and errors are made on many threads. */
+/* G_DEFINE_QUARK() is not used, because it caches the quark without a lock and errors are made
+ * on many threads. */
 GQuark
 cg_error_quark (void)
 {

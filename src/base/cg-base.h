@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* What every file of the project needs: GLib, gettext, the error domain and the null id. */
+/* What every file of the project needs: GLib, gettext, the error domain and the null id. Any
+ * thread may call these, and the caller owns the strings and errors that they make. */
 #pragma once
 
 #include "config.h"
@@ -9,7 +10,7 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
-/* Tables refer to each other by 32-bit index; this is the index of nothing. */
+/* Tables refer to each other by 32-bit index. This index refers to no row. */
 #define CG_NONE G_MAXUINT32
 
 #define CG_ERROR (cg_error_quark ())

@@ -1,25 +1,27 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Cancelling. Every long computation takes a GCancellable, which may be NULL.
+/* The rule for cancelling, and helpers for it that any thread may call.
  *
- * One that also takes a GError fails with G_IO_ERROR_CANCELLED. Any other stops early, and unless
- * its header says otherwise returns an incomplete result that is fit only to be freed. */
+ * Every long computation takes a GCancellable, which may be NULL. One that also takes a GError
+ * fails with G_IO_ERROR_CANCELLED. Any other stops early, and unless its header says otherwise
+ * returns an incomplete result that is fit only to be freed. */
 #pragma once
 
 #include "base/cg-base.h"
 
 typedef struct
 {
-  GCancellable *cancellable; /* cancelled with the outer one, which it never cancels in turn */
+  GCancellable *cancellable; /* Cancelling `outer` cancels this too, but not the reverse. */
   GCancellable *outer;
   gulong handler;
 } CgCancelLink;
 
-/* @outer may be NULL. */
+/* Makes a cancellable that follows @outer, which may be NULL. The caller clears the link. */
 CgCancelLink cg_cancel_link (GCancellable *outer);
 void cg_cancel_link_clear (CgCancelLink *link);
 
-/* Whether a pass over many rows should stop, asked at every @step. */
+/* Whether a pass over many rows should stop. Call it at every @step; to stay cheap, it looks at
+ * @cancellable only once in 1024 steps. */
 static inline gboolean
 cg_is_cancelled_at (GCancellable *cancellable, gsize step)
 {

@@ -2,7 +2,8 @@
 
 #include "base/cg-escape.h"
 
-/* A control character's picture from Unicode, U+FFFD for the controls that have none, or 0. */
+/* Returns what to show in place of a control character: its picture from Unicode, or U+FFFD if
+ * it has none. Returns 0 for a character that is safe to show. */
 static gunichar
 get_stand_in (gunichar c)
 {
@@ -21,7 +22,8 @@ is_plain_in_json (guchar byte)
   return byte >= ' ' && byte < 0x7f && byte != '"' && byte != '\\';
 }
 
-/* JSON allows the C1 controls as they are, but a terminal that shows it would obey them. */
+/* JSON allows the C1 controls unescaped, but a terminal that shows the output would obey them,
+ * so they are escaped too. */
 void
 cg_escape_json (GString *out, const char *text)
 {

@@ -62,7 +62,7 @@ cg_memory_watch_end (CgMemoryWatch *watch, GError **error)
   return cg_fail (error, CG_ERROR_FAILED, "%s", watch->cause);
 }
 
-/* A "Key: 12 kB" line of a file in /proc, as bytes. */
+/* Reads a "Key: 12 kB" line of a file in /proc, and returns its value in bytes. */
 static guint64
 get_bytes (const char *text, const char *key, guint64 fallback)
 {
@@ -71,7 +71,8 @@ get_bytes (const char *text, const char *key, guint64 fallback)
   return line != NULL ? g_ascii_strtoull (line + strlen (key), NULL, 10) << 10 : fallback;
 }
 
-/* Only half counts: arrays reserve up to twice what they hold, and to pass a limit is fatal. */
+/* Only half of the room counts, because arrays reserve up to twice what they hold and an
+ * allocation that passes the limit aborts the process. */
 static guint64
 get_room_below_limit (int resource, guint64 used)
 {
@@ -82,9 +83,10 @@ get_room_below_limit (int resource, guint64 used)
                                          : (limit.rlim_cur - MIN (used, limit.rlim_cur)) / 2;
 }
 
-/* It asks for figures, since a trial allocation could make a real one fail on another thread. */
+/* This reads the kernel's figures instead of trying an allocation, because the trial could make
+ * a real allocation fail on another thread. */
 static gboolean
-can_spare (CgMemoryWatch *watch, gsize size)
+can_spare (CgMemoryWatch *watch, gsize n_bytes)
 {
   g_autofree char *process = NULL;
   g_autofree char *system = NULL;
@@ -96,7 +98,7 @@ can_spare (CgMemoryWatch *watch, gsize size)
   if (watch->first_resident == 0 || resident < watch->first_resident)
     watch->first_resident = resident;
 
-  wanted = resident - watch->first_resident + size + RESERVE;
+  wanted = resident - watch->first_resident + n_bytes + RESERVE;
   return wanted <= get_bytes (system, "\nMemAvailable:", G_MAXINT64)
                        + get_bytes (system, "\nSwapFree:", 0)
          && wanted <= get_room_below_limit (RLIMIT_AS, get_bytes (process, "\nVmSize:", 0))

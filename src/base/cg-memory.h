@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Allocation of bulk arrays, and a watch on the memory that is left. Free them with g_free(). */
+/* Allocation of bulk arrays, and a watch on the memory that is left. Any thread may call these.
+ * The caller frees each array with g_free(). */
 #pragma once
 
 #include "base/cg-cancel.h"
@@ -9,40 +10,45 @@
  * third of the time that a large profile takes to load. */
 gpointer cg_bulk_realloc (gpointer block, gsize n, gsize size);
 
-/* An array of @n elements, each byte set to @byte. Never NULL. */
+/* Returns an array of @n elements with each byte set to @byte. It is never NULL, even if @n is
+ * 0. */
 gpointer cg_bulk_filled (gsize n, gsize size, int byte);
 
 #define cg_bulk_new(type, n) ((type *) cg_bulk_realloc (NULL, (n), sizeof (type)))
 #define cg_bulk_new0(type, n) ((type *) cg_bulk_filled ((n), sizeof (type), 0))
-/* All CG_NONE. */
+/* Returns an array of @n ids that are all CG_NONE. */
 #define cg_bulk_new_ids(n) ((guint32 *) cg_bulk_filled ((n), sizeof (guint32), 0xff))
 
-/* Frees a list of columns that ends with NULL, and the columns. */
+/* Frees a NULL-terminated list of columns, and each column in it. @columns may be NULL. */
 void cg_columns_free (gint64 **columns);
 
-/* No allocation here fails. Instead, work that a file can make arbitrarily large runs under a
- * watch, which cancels it while there is still room to wind down: as soon as the memory that it has
- * taken could not be had once more. A thread has one watch at a time. */
+/* No allocation here returns failure. Instead, work that a file can make arbitrarily large runs
+ * under a watch. The watch cancels the work as soon as the free memory is less than what the
+ * work has taken so far, which leaves room to wind down. */
 typedef struct
 {
-  GCancellable *cancellable; /* for the work to heed; follows the caller's */
+  GCancellable *cancellable; /* The work must check this. It follows the caller's. */
 
   /* Private. */
   CgCancelLink link;
   guint64 first_resident;
-  gsize n_unchecked; /* bytes */
-  const char *cause; /* once it has cancelled the work */
+  gsize n_unchecked; /* bytes announced since the last check */
+  const char *cause; /* why the watch cancelled the work, or NULL */
 } CgMemoryWatch;
 
-/* @cancellable may be NULL. */
+/* Starts a watch on the calling thread, which must not have one yet and must also end it.
+ * @cancellable may be NULL. */
 void cg_memory_watch_begin (CgMemoryWatch *watch, GCancellable *cancellable);
 
-/* If memory ran short, this returns FALSE and makes that the @error, in place of any other. */
+/* Ends the watch. If memory ran short, this returns FALSE and sets @error to say so, replacing
+ * any error that it holds already. */
 gboolean cg_memory_watch_end (CgMemoryWatch *watch, GError **error);
 
-/* Tells the thread's watch, if any, that an array of @n elements is about to be taken. Each bulk
- * allocation does so; other work should now and then, with an estimate. */
+/* Tells the thread's watch, if any, that an array of @n elements is about to be allocated. Bulk
+ * allocations do this themselves. Code that allocates much in other ways should call it now and
+ * then with an estimate. */
 void cg_memory_announce (gsize n, gsize size);
 
-/* For a step that could take much memory before it next heeds the cancellable. */
+/* Whether the thread's watch has found memory short. Ask this in a step that could allocate much
+ * before it next checks the cancellable. */
 gboolean cg_memory_is_short (void);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* How far a load has come. Workers write it and any thread may read it. NULL is allowed throughout.
- */
+/* How far a load has come. Workers write it and any thread may read it. Whoever starts the load
+ * owns it. The functions that update it accept NULL, and then do nothing. */
 #pragma once
 
 #include "base/cg-base.h"
@@ -35,7 +35,7 @@ cg_progress_set_phase (CgProgress *progress, CgPhase phase)
     progress->phase = phase;
 }
 
-/* From 0 to 1, or negative if there is no telling. */
+/* Returns a number from 0 to 1, or -1 if the total is unknown. @progress must not be NULL. */
 static inline double
 cg_progress_get_fraction (CgProgress *progress)
 {

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A run of bytes inside some buffer, and numbers read from their digits whatever the locale. */
+/* A run of bytes inside some buffer, and numbers read from their digits whatever the locale. Any
+ * thread may call these. A CgText owns nothing and need not be terminated, and every result
+ * points into the text that was passed in. */
 #pragma once
 
 #include "base/cg-base.h"
@@ -11,7 +13,7 @@ typedef struct
   gsize length;
 } CgText;
 
-/* For "%.*s". */
+/* Expands to the two arguments that "%.*s" takes in a format. */
 #define CG_TEXT_ARGS(text) (int) (text).length, (text).data
 
 static inline CgText
@@ -38,21 +40,22 @@ cg_text_equal (CgText text, const char *string)
   return text.length == strlen (string) && memcmp (text.data, string, text.length) == 0;
 }
 
-/* Without the ASCII white space at both ends. */
+/* Returns @text without the ASCII white space at both ends. */
 CgText cg_text_strip (CgText text);
 
 /* Takes the next line, without its LF or CRLF, off the front of @rest. FALSE if nothing is left. */
 gboolean cg_text_next_line (CgText *rest, CgText *line);
 
-/* The last component of a path from a profile, which may have been recorded on Windows. NULL stays
- * NULL. */
+/* Returns the last component of a path from a profile, or NULL if @path is NULL. Backslashes
+ * separate components too, since the profile may come from Windows. */
 const char *cg_path_get_base (const char *path);
 
 /* The value of each byte as a hexadecimal digit, or 0xff. */
 extern const guint8 cg_digit_values[256];
 
-/* Reads the digits at *@cursor and moves past them; some byte that is no digit must follow them.
- * FALSE if there are none, or if they leave 64 bits. */
+/* These two read the digits at *@cursor and move it past them. They check no bounds, so a byte
+ * that is not a digit must follow. They return FALSE and change nothing if there are no digits
+ * or the number does not fit in 64 bits. */
 static inline gboolean
 cg_scan_hex (const char **cursor, guint64 *value)
 {

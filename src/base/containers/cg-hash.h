@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The hash functions of the project's own tables. */
+/* The hash functions of the project's own tables. Any thread may call them. */
 #pragma once
 
 #include "base/cg-base.h"

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A hash index over rows that live in the caller's own array. A zeroed index is empty. */
+/* A hash index over rows that live in the caller's own array. A zeroed index is empty. The index
+ * owns only its slots, and one thread at a time may use it. */
 #pragma once
 
 #include "base/containers/cg-hash.h"
@@ -20,11 +21,12 @@ typedef struct
 
 typedef gboolean (*CgIndexEqual) (guint32 row, gconstpointer wanted);
 
+/* Doubles the number of slots. cg_index_intern() calls this when it needs to. */
 void cg_index_grow (CgIndex *index);
 void cg_index_clear (CgIndex *index);
 
-/* Returns the row that equals @wanted. If there is none it returns @new_row, which it indexes
- * unless that is CG_NONE. */
+/* Returns the row that equals @wanted, whose hash is @hash. If there is none, it adds @new_row
+ * to the index and returns that. Pass CG_NONE as @new_row to look up without adding. */
 static inline guint32
 cg_index_intern (CgIndex *index, guint32 hash, CgIndexEqual equal, gconstpointer wanted,
                  guint32 new_row)
@@ -58,8 +60,9 @@ cg_index_record_equal (guint32 row, gconstpointer wanted)
   return memcmp (record->rows + row * record->row_size, record->key, record->key_size) == 0;
 }
 
-/* For a CG_VEC of structs whose first @key_size bytes, free of padding, are the key: the row that
- * equals *@record, which is appended if it is new. */
+/* Returns the row of @vec that has the same key as *@record, and first appends the record if
+ * there is none. @vec is a CG_VEC of structs. Their first @key_size bytes are the key, and must
+ * hold no padding. */
 #define cg_index_intern_record(index, vec, record, key_size)                                       \
   ({                                                                                               \
     CgIndexRecord wanted_ = { (const guint8 *) (vec)->data, sizeof *(vec)->data, (record),         \

@@ -19,7 +19,7 @@ grow (CgMap *map)
 }
 
 static inline CgMapSlot *
-claim (CgMap *map, guint64 key, guint32 value)
+find_or_insert (CgMap *map, guint64 key, guint32 value)
 {
   CgMapSlot *slot;
 
@@ -37,13 +37,13 @@ claim (CgMap *map, guint64 key, guint32 value)
 guint32
 cg_map_intern (CgMap *map, guint64 key, guint32 value)
 {
-  return claim (map, key, value)->value;
+  return find_or_insert (map, key, value)->value;
 }
 
 void
 cg_map_set (CgMap *map, guint64 key, guint32 value)
 {
-  claim (map, key, value)->value = value;
+  find_or_insert (map, key, value)->value = value;
 }
 
 guint32
@@ -55,7 +55,8 @@ cg_map_remove (CgMap *map, guint64 key)
   if (value == CG_NONE)
     return CG_NONE;
 
-  /* Close the hole with each later entry of the run that would be lost behind it. */
+  /* A lookup stops at the first empty slot, so each later entry that the hole would cut off from
+   * its home slot moves into the hole. */
   hole = cg_map_find_slot (map, key) - map->slots;
   for (gsize at = (hole + 1) & map->mask; map->slots[at].value != CG_NONE;
        at = (at + 1) & map->mask)

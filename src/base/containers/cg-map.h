@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* An open-addressing map from any 64-bit number to a 32-bit index, for hot paths. A zeroed map is
- * empty. CG_NONE cannot be stored: it means that the key is absent. */
+/* An open-addressing map from any 64-bit number to a 32-bit index, for hot paths. A zeroed map
+ * is empty. CG_NONE cannot be stored: it means that the key is absent. Its owner clears it.
+ * Several threads may read a map, but only while none changes it. */
 #pragma once
 
 #include "base/containers/cg-hash.h"
@@ -19,12 +20,14 @@ typedef struct
   gsize len;
 } CgMap;
 
+/* Packs two ids into one key. */
 static inline guint64
 cg_pair (guint32 high, guint32 low)
 {
   return (guint64) high << 32 | low;
 }
 
+/* Returns the slot that holds @key, or the empty slot where it belongs. The map must have slots. */
 static inline CgMapSlot *
 cg_map_find_slot (const CgMap *map, guint64 key)
 {
@@ -35,6 +38,7 @@ cg_map_find_slot (const CgMap *map, guint64 key)
   return &map->slots[at];
 }
 
+/* Returns the key's value, or CG_NONE. */
 static inline guint32
 cg_map_get (const CgMap *map, guint64 key)
 {

@@ -33,9 +33,10 @@ cg_strings_clear (CgStrings *strings)
   strings->block_size = strings->block_used = 0;
 }
 
-/* Unlike those of a GStringChunk, the blocks grow until they are bulk memory. */
+/* Copies @text into the last block. A GStringChunk is not used because its blocks stay small,
+ * while these grow until they are large enough for huge pages. */
 static const char *
-keep (CgStrings *strings, const char *text, gsize length)
+store_text (CgStrings *strings, const char *text, gsize length)
 {
   char *copy;
 
@@ -73,8 +74,8 @@ is_wanted (guint32 id, gconstpointer data)
   return known.length == wanted->length && memcmp (known.data, wanted->text, wanted->length) == 0;
 }
 
-/* Nearly every name is plain ASCII, which this tells several times sooner than g_utf8_validate().
- */
+/* Nearly every name is plain ASCII, and this check is several times faster than
+ * g_utf8_validate(). */
 static gboolean
 is_ascii (const char *text, gsize length)
 {
@@ -85,7 +86,8 @@ is_ascii (const char *text, gsize length)
   for (guint64 word; i + 8 <= length; i += 8)
     {
       memcpy (&word, text + i, 8);
-      seen |= word | (word - ones); /* a NUL borrows, and so sets its top bit too */
+      /* Subtracting 1 from a NUL sets its top bit, so NULs fail too. */
+      seen |= word | (word - ones);
     }
   for (; i < length; i++)
     seen |= (guint8) text[i] | (guint8) (text[i] - 1);
@@ -107,7 +109,7 @@ append (CgStrings *strings, const char *text, gsize length)
       text = valid = g_utf8_make_valid (text, length);
       length = strlen (valid);
     }
-  cg_vec_push (&strings->texts, keep (strings, text, length));
+  cg_vec_push (&strings->texts, store_text (strings, text, length));
   cg_vec_push (&strings->lengths, length);
 }
 

@@ -3,7 +3,9 @@
 /* Finds the node for a (parent, key) pair in a growing forest whose parents come first.
  *
  * Most nodes have one or two children, which a short list finds sooner than a hash table would;
- * only the children of a wide node are hashed. A zeroed trie is empty. */
+ * only the children of a wide node are hashed. A zeroed trie is empty.
+ *
+ * Its owner clears it. Several threads may read a trie, but only while none adds to it. */
 #pragma once
 
 #include "base/containers/cg-map.h"
@@ -25,6 +27,8 @@ typedef struct
   CgMap overflow;
 } CgTrie;
 
+/* Returns the child of @parent that has @key, and appends it to `nodes` if it is new. @parent is
+ * CG_NONE for a root. */
 static inline guint32
 cg_trie_child (CgTrie *trie, guint32 parent, guint32 key)
 {

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* A typed, growing array whose append is inlined, for the paths where GArray's call is too slow.
- * A zeroed vector is empty. The macros evaluate the vector more than once. */
+ * A zeroed vector is empty. The macros evaluate the vector more than once. A vector owns its
+ * array but nothing that the elements point to, and growing may move the array. Several threads
+ * may read one, but only while none changes it. */
 #pragma once
 
 #include "base/cg-memory.h"
@@ -41,9 +43,11 @@ typedef CG_VEC (gint64) CgNumbers;
   }                                                                                                \
   G_STMT_END
 
+/* The last element of a vector, which must not be empty. */
 #define cg_vec_last(vec) ((vec)->data[(vec)->len - 1])
 #define cg_vec_clear(vec) (g_free ((vec)->data), (void) memset ((vec), 0, sizeof *(vec)))
 
+/* Reallocates the array for cg_vec_reserve(), and returns its new address. */
 gpointer cg_vec_grow (gpointer data, gsize *capacity, gsize wanted,
                       gsize element_size) G_GNUC_WARN_UNUSED_RESULT
     __attribute__ ((returns_nonnull));
@@ -65,7 +69,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgNumbers, cg_numbers_clear)
 
 void cg_ids_reverse (CgIds *ids);
 
-/* Replaces the contents of @ids. @source may be NULL. */
+/* Replaces the contents of @ids with a copy of @source, or empties it if @source is NULL. */
 void cg_ids_assign (CgIds *ids, const CgIds *source);
 
 gboolean cg_ids_equal (const CgIds *a, const CgIds *b);

@@ -16,7 +16,7 @@ typedef struct
   CgReadAhead *ahead;
   GCancellable *cancellable;
   guint64 end_offset;
-  char *spill; /* holds the window while it is longer than a chunk and its headroom */
+  char *spill; /* holds the window when the unread bytes exceed a chunk's headroom */
   gsize spill_size;
   gboolean is_spilled;
   gboolean is_drained;
@@ -115,7 +115,7 @@ cg_input_fetch (CgInput *input)
   if (n_unread > CG_MAX_WINDOW_SIZE)
     return stop (self, _ ("a record is longer than the limit of 1 GiB"));
 
-  /* For what a reader makes of the chunk outside bulk arrays. */
+  /* This stands for the memory that a reader allocates for the chunk outside bulk arrays. */
   cg_memory_announce (CG_CHUNK_SIZE, 1);
   chunk = cg_read_ahead_next (self->ahead);
   if (n_unread > CG_CHUNK_HEADROOM)

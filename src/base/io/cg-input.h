@@ -26,13 +26,16 @@ typedef struct
   gboolean line_is_unterminated; /* the line just read is the last, and has no newline */
 } CgInput;
 
-/* "-" is standard input. */
+/* Opens a file, or standard input if @path is "-". Returns NULL on failure, with an error that
+ * does not name the file. The caller frees the input. @progress may be NULL, and must otherwise
+ * outlive the input. */
 CgInput *cg_input_open (const char *path, CgProgress *progress, GCancellable *cancellable,
                         GError **error);
+/* As cg_input_open(), for a stream, to which it takes a reference. */
 CgInput *cg_input_new (GInputStream *stream, CgProgress *progress, GCancellable *cancellable);
 void cg_input_free (CgInput *input);
 
-/* Keeps the unread bytes and adds more. FALSE at the end. */
+/* Keeps the unread bytes and adds more. Returns FALSE at the end of the input. */
 gboolean cg_input_fetch (CgInput *input);
 
 static inline gsize
@@ -60,7 +63,8 @@ cg_input_at_end (CgInput *input)
 /* Passes over @size bytes without holding them. FALSE if the input ends first. */
 gboolean cg_input_skip (CgInput *input, guint64 size);
 
-/* Takes one line, without its LF or CRLF. A byte that is no digit follows it. */
+/* Takes one line, without its LF or CRLF, or returns FALSE at the end. @line points into the
+ * window. The byte after it is never a digit, so cg_scan_decimal() is safe on it. */
 gboolean cg_input_next_line (CgInput *input, CgText *line);
 
 /* For readers that split lines themselves: fetches until a whole line is unread, and returns where
@@ -68,10 +72,10 @@ gboolean cg_input_next_line (CgInput *input, CgText *line);
  * line without a newline, or nothing. It takes no bytes. */
 const char *cg_input_need_lines (CgInput *input);
 
-/* Of `pos`, in the decompressed bytes. */
+/* Returns the offset of `pos` in the decompressed bytes. */
 guint64 cg_input_get_offset (const CgInput *input);
 
-/* "line 12" or "byte 3456", translated. */
+/* Returns "line 12" or "byte 3456", translated. The caller frees it. */
 char *cg_input_describe_place (const CgInput *input);
 
 /* Sets @error to the place and the cause, and returns FALSE. The loader adds the file's name. */
@@ -84,13 +88,14 @@ gboolean cg_input_is_drained (const CgInput *input);
 /* Whether the bytes came out of gzip, zstd or UTF-16. */
 gboolean cg_input_is_wrapped (const CgInput *input);
 
-/* Once drained: whether a compressed stream ended early. */
+/* Whether a compressed stream ended early. This is known only once the input is drained. */
 gboolean cg_input_is_cut (const CgInput *input);
 
-/* Once drained: whether bytes that follow gzip data were left out. */
+/* Whether bytes after the gzip data were ignored. This is known only once the input is drained. */
 gboolean cg_input_has_trailing_bytes (const CgInput *input);
 
-/* FALSE if the input ended for any reason but its end. */
+/* Returns FALSE and sets @error if the input stopped early because of a read error, a limit or a
+ * cancellation. */
 gboolean cg_input_check (const CgInput *input, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgInput, cg_input_free)

@@ -6,11 +6,11 @@
 #include "base/io/cg-unwrap.h"
 
 #define N_CHUNKS 12
-#define N_HELD 2 /* by the consumer */
+#define N_HELD 2 /* chunks that the consumer may still be reading */
 /* A full ring is refilled in batches: waking the thread for each chunk costs more than reading it.
  */
 #define BATCH 5
-/* Room for any character that a converter may have to write. */
+/* A read gets at least this much room, so that a converter can always write a whole character. */
 #define MIN_READ 16
 
 struct _CgReadAhead

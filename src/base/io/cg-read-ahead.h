@@ -1,32 +1,35 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Reads and decompresses a stream on a thread of its own, a few chunks ahead of its one consumer.
- */
+/* Reads and decompresses a stream on a thread of its own, a few chunks ahead of its one
+ * consumer. One thread at a time may call these. The chunks belong to the CgReadAhead. */
 #pragma once
 
 #include "base/cg-progress.h"
 
 #define CG_CHUNK_SIZE (256 << 10)
 #define CG_CHUNK_HEADROOM (32 << 10) /* writable bytes before a chunk */
-#define CG_CHUNK_PADDING 64          /* zero bytes after it */
+#define CG_CHUNK_PADDING 64          /* zero bytes after a chunk */
 
 typedef struct
 {
   char *data;
   gsize size;
   gboolean is_last;
-  gboolean is_cut;             /* the last only: a compressed stream ended early */
-  gboolean has_trailing_bytes; /* the last only: what follows gzip data was left out */
-  gboolean is_wrapped;         /* these are not the stream's own bytes */
-  GError *error;               /* the last only: what came after these bytes */
+  gboolean is_cut;             /* in the last chunk: a compressed stream ended early */
+  gboolean has_trailing_bytes; /* in the last chunk: bytes after gzip data were ignored */
+  gboolean is_wrapped;         /* The bytes were decompressed or converted. */
+  GError *error;               /* in the last chunk: the failure that ended the read, or NULL */
 } CgChunk;
 
 typedef struct _CgReadAhead CgReadAhead;
 
+/* Takes a reference to @stream. @progress may be NULL, and must otherwise outlive the result. */
 CgReadAhead *cg_read_ahead_new (GInputStream *stream, CgProgress *progress,
                                 GCancellable *cancellable);
+/* Stops the reading thread, and waits for it to end. */
 void cg_read_ahead_free (CgReadAhead *ahead);
 
-/* Waits for the next chunk; not to be called after the last. The chunk before it stays valid until
- * the next call, so that its tail can be carried over. */
+/* Waits for the next chunk and returns it. Do not call this again after the last chunk. The
+ * previous chunk stays valid until the call after this one, so that its unread tail can be
+ * copied over. */
 const CgChunk *cg_read_ahead_next (CgReadAhead *ahead);

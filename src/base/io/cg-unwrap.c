@@ -23,10 +23,11 @@ typedef struct
 {
   const char *magic;
   guint magic_size;
-  guint8 free_bits; /* of the first byte */
+  guint8 free_bits; /* bits of the magic's first byte that may have any value */
   gboolean keeps_magic;
   void (*open) (Layer *layer);
-  /* Moves what it can from the layer's buffer to the output, and notes whether it may end here. */
+  /* Decodes what it can from the layer's buffer into the output, and sets `is_whole` if the data
+   * may validly end here. */
   gboolean (*step) (Layer *layer, Output *output, GError **error);
   void (*close) (Layer *layer);
 } Wrapper;
@@ -71,8 +72,8 @@ gzip_open (Layer *layer)
     g_error ("zlib is out of memory");
 }
 
-/* After a member may come another, the zeros that pad a file to whole blocks, or anything else.
- * gzip itself ignores the last with a warning. */
+/* A gzip member may be followed by another member, by zeros that pad the file to whole blocks,
+ * or by other bytes. Those other bytes are ignored with a warning, as gzip itself does. */
 static gboolean
 gzip_find_next_member (Layer *layer)
 {
@@ -210,7 +211,8 @@ static const Wrapper wrappers[] = {
 // NOLINTBEGIN(misc-no-recursion)
 static gboolean refill (CgUnwrap *unwrap, guint level, GError **error);
 
-/* Reads what the layer at @level is fed with. */
+/* Reads the input of the layer at @level: the stream itself at level 0, and otherwise the output
+ * of the layer before. */
 static gssize
 read_source (CgUnwrap *unwrap, guint level, char *buffer, gsize size, GError **error)
 {

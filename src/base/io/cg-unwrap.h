@@ -8,17 +8,20 @@
 
 typedef struct _CgUnwrap CgUnwrap;
 
+/* Takes a reference to @stream. @progress may be NULL, and must otherwise outlive the result.
+ * The caller frees the result. */
 CgUnwrap *cg_unwrap_new (GInputStream *stream, CgProgress *progress, GCancellable *cancellable);
 void cg_unwrap_free (CgUnwrap *unwrap);
 
-/* Returns the number of bytes read, which is 0 only at the end, or -1. */
+/* Returns the number of bytes read, which is 0 only at the end. Returns -1 and sets @error on a
+ * read error, damaged data or cancellation. */
 gssize cg_unwrap_read (CgUnwrap *unwrap, char *buffer, gsize size, GError **error);
 
-/* After the end: whether a wrapper stopped in the middle of its data. */
+/* Whether a wrapper stopped in the middle of its data. Ask only after the end was read. */
 gboolean cg_unwrap_is_cut (const CgUnwrap *unwrap);
 
-/* After the end: whether bytes that follow gzip data were left out. */
+/* Whether bytes after the gzip data were ignored. Ask only after the end was read. */
 gboolean cg_unwrap_has_trailing_bytes (const CgUnwrap *unwrap);
 
-/* After the first read: whether there is any wrapper. */
+/* Whether the stream has any wrapper. Ask only after the first read. */
 gboolean cg_unwrap_is_wrapped (const CgUnwrap *unwrap);

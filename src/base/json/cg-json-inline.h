@@ -19,7 +19,7 @@ gboolean cg_json_next_record_general (CgJson *json);
 gboolean cg_json_read_string_general (CgJson *json, CgText *text);
 gboolean cg_json_read_number_general (CgJson *json, CgText *digits);
 
-/* The first quote, backslash or control character. */
+/* Returns the first quote, backslash or control character from @at on. */
 static inline const char *
 cg_json_scan_plain (const char *at)
 {
@@ -83,7 +83,8 @@ cg_json_enter_array (CgJson *json)
   return cg_json_enter (json, CG_JSON_ARRAY);
 }
 
-/* Takes the closing bracket. Returns FALSE, as the end of a walk does. */
+/* Takes the closing bracket. It always returns FALSE, so that the caller's loop over members
+ * ends. */
 static inline gboolean
 cg_json_leave (CgJson *json)
 {

@@ -103,8 +103,8 @@ cg_json_write_real (CgJsonWriter *writer, const char *key, double value)
 {
   char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
-  /* Fifteen digits keep 0.1 as it was typed, and all seventeen are written where those lose some.
-   */
+  /* Fifteen digits print 0.1 as it was typed. Seventeen are used only if fifteen do not read
+   * back as the same number. */
   g_ascii_formatd (digits, sizeof digits, "%.15g", value);
   if (g_ascii_strtod (digits, NULL) != value)
     g_ascii_dtostr (digits, sizeof digits, value);

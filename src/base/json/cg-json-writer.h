@@ -5,7 +5,9 @@
  * Each function takes the key of the value that it writes: a string within an object, and NULL
  * within an array or at the top. The members of the outermost object, and the objects in an array,
  * start a line each, so that a long list is one record a line. The caller may empty the string
- * between calls, to stream. */
+ * between calls, to stream.
+ *
+ * The string belongs to the caller, and one thread uses a writer. */
 #pragma once
 
 #include "base/cg-base.h"

@@ -84,7 +84,7 @@ has_bytes (CgJson *json, gsize size)
                        : cg_input_need (json->input, size);
 }
 
-/* The reader is cut if the input ends first. */
+/* Makes @size bytes available, or marks the reader as cut if the input ends first. */
 static gboolean
 need_bytes (CgJson *json, gsize size)
 {
@@ -94,7 +94,7 @@ need_bytes (CgJson *json, gsize size)
   return FALSE;
 }
 
-/* FALSE if nothing else is left. */
+/* Skips white space, and returns FALSE if the input ends there. */
 static inline gboolean
 skip_space (CgJson *json)
 {
@@ -132,7 +132,8 @@ has_word (CgJson *json, gsize offset, const char *word)
   return TRUE;
 }
 
-/* The length of the infinity or NaN, as printf() writes them, that comes next, or 0. */
+/* Returns the length of the "inf", "infinity" or "nan" that comes next. Returns 0 if there is
+ * none or the reader is not lenient. */
 static gsize
 measure_non_number (CgJson *json)
 {
@@ -254,7 +255,8 @@ take_stray_backslash (CgJson *json, gunichar *character)
 static gboolean
 take_control_character (CgJson *json, gunichar *character)
 {
-  /* After a line break it is far more likely that the closing quote is missing. */
+  /* A line break is never accepted, because it most likely means that the closing quote is
+   * missing. */
   if (!json->is_lenient || *json->input->pos == '\n' || *json->input->pos == '\r')
     return cg_json_fail (json, _ ("a JSON string holds a line break or another control character"));
   report_flaw (json, _ ("a JSON string holds a raw control character, which was kept"));
@@ -384,7 +386,7 @@ cg_json_read_number_general (CgJson *json, CgText *digits)
     return FALSE;
   while (has_bytes (json, length + 1) && is_number_byte (input->pos[length]))
     length++;
-  /* Inside a bracket, a number at the very end may have lost digits. */
+  /* Inside an object or array, a number that ends with the input may have been cut short. */
   if (json->depth > 0 && !need_bytes (json, length + 1))
     return FALSE;
   if (scan_number (input->pos) != input->pos + length)
@@ -419,7 +421,7 @@ cg_json_read_int (CgJson *json, gint64 *value)
   gboolean was_rounded = FALSE;
   guint64 number;
 
-  /* Tables are mostly long arrays of plain indices. */
+  /* This fast path pays because most tables are long arrays of plain indices. */
   if (json->state == CG_JSON_AT_VALUE && cg_scan_decimal (&at, &number) && number <= G_MAXINT64
       && (*at == ',' || *at == ']' || *at == '}') && (*first != '0' || at == first + 1))
     {
@@ -493,7 +495,8 @@ skip_token (CgJson *json)
     cg_vec_push (&json->brackets, type == CG_JSON_OBJECT ? '}' : ']');
 }
 
-/* An input ends when its load is cancelled, but a head is there whole. */
+/* Cancelling a load ends its input, which stops the reader. A head is already in memory, so its
+ * reader must check for itself. */
 static inline void
 heed_cancel (CgJson *json)
 {

@@ -22,7 +22,8 @@
 #include "base/containers/cg-vec.h"
 #include "base/io/cg-input.h"
 
-/* Objects and arrays inside each other. Some formats nest as deep as the program's stacks. */
+/* The limit on nested objects and arrays. It is high because some formats nest as deep as the
+ * program's stacks. */
 #define CG_JSON_MAX_DEPTH 1000000
 
 typedef enum
@@ -41,11 +42,11 @@ typedef enum
   CG_JSON_AT_VALUE,
   CG_JSON_AT_FIRST, /* just inside a bracket */
   CG_JSON_AFTER_VALUE,
-  CG_JSON_CUT, /* the input ended, and was sound until then */
+  CG_JSON_CUT, /* the input ended early, and was valid until then */
   CG_JSON_BAD,
 } CgJsonState;
 
-/* Told of each flaw that a lenient reader lets through. @message is translated and static. */
+/* Is called for each flaw that a lenient reader accepts. @message is translated and static. */
 typedef void (*CgJsonFlawFunc) (gpointer data, const char *message);
 
 typedef struct
@@ -57,19 +58,20 @@ typedef struct
   guint depth;
   guint n_skipped;
   CG_VEC (char) text;     /* a string that had to be copied */
-  CG_VEC (char) brackets; /* those that a skip has yet to close */
+  CG_VEC (char) brackets; /* the closing brackets that a skip still expects */
   char *cause;
   gboolean is_lenient;
   CgJsonFlawFunc on_flaw;
   gpointer flaw_data;
 } CgJson;
 
-/* The reader keeps the input's line, so that messages name a line, or a byte on the first line. */
+/* Starts a reader on @input, which must outlive it. The caller clears the reader. It keeps the
+ * input's `line` up to date, so messages name a line, or a byte while on the first line. */
 CgJson cg_json_begin (CgInput *input);
 
-/* For sniffers: reads the head of a file, which 64 zero bytes must follow. Where the head ends the
- * reader is cut, and it stops if the thread's current GCancellable is cancelled. Such a reader
- * makes no messages: do not check or finish it. */
+/* Starts a reader for a sniffer on the head of a file, which 64 zero bytes must follow. The
+ * reader counts as cut when it reaches the end of the head, and stops if the thread's current
+ * GCancellable is cancelled. It has no messages, so do not check or finish it. */
 CgJson cg_json_begin_head (CgText head);
 
 void cg_json_clear (CgJson *json);
@@ -91,16 +93,17 @@ cg_json_is_cut (const CgJson *json)
   return json->state == CG_JSON_CUT;
 }
 
-/* Stops the reader for a cause of the caller's, unless it has stopped already. Returns FALSE. */
+/* Stops the reader with the caller's own message, unless it has stopped already. Returns FALSE. */
 gboolean cg_json_fail (CgJson *json, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
-/* FALSE, with the place and the cause, if the reader is bad or cut. */
+/* Returns FALSE if the reader is bad or cut, and sets @error to the place and the cause. */
 gboolean cg_json_check (const CgJson *json, GError **error);
 
-/* After the top-level value: whether the reader is sound and only white space is left. */
+/* Whether the reader has met no fault and only white space is left. Ask after the top-level
+ * value. */
 gboolean cg_json_is_at_end (CgJson *json);
 
-/* As cg_json_check(), and only white space may be left. */
+/* As cg_json_check(), but also fails if anything except white space is left. */
 gboolean cg_json_finish (CgJson *json, GError **error);
 
 /* The type of the value that comes next. */
@@ -120,16 +123,18 @@ static inline gboolean cg_json_next_record (CgJson *json);
 /* Moves on to the value of @key. If there is none it leaves the object and returns FALSE. */
 gboolean cg_json_find_key (CgJson *json, const char *key);
 
-/* With its escapes undone. It is not terminated, and not checked to be UTF-8. */
+/* Reads a string and undoes its escapes. @text is not terminated, and not checked to be UTF-8. */
 static inline gboolean cg_json_read_string (CgJson *json, CgText *text);
 
-/* The number as it is written. A byte that is no digit follows it. */
+/* Reads a number as it is written. The byte after @digits is never a digit. */
 static inline gboolean cg_json_read_number (CgJson *json, CgText *digits);
 
-/* A number times ten to the @power, rounded as by cg_text_to_scaled(). It must fit. */
+/* Reads a number times ten to the @power, rounded as by cg_text_to_scaled(). A result that does
+ * not fit in 64 bits is a fault. */
 gboolean cg_json_read_scaled (CgJson *json, int power, gint64 *value);
 
-/* A number that must be whole and fit; 1.0 and 1e3 will do. */
+/* Reads a whole number, which may be written as 1.0 or 1e3. A fraction, or a number that does
+ * not fit in 64 bits, is a fault. */
 gboolean cg_json_read_int (CgJson *json, gint64 *value);
 
 gboolean cg_json_read_boolean (CgJson *json, gboolean *value);
@@ -140,17 +145,18 @@ gboolean cg_json_take_null (CgJson *json);
 /* Passes over the next value, checking its syntax and holding none of it. */
 gboolean cg_json_skip (CgJson *json);
 
-/* For a hot loop that scans an object's members by itself: where the next one would start in the
- * window, or NULL. The loop hands back the end of the last value that it took, having checked the
- * syntax up to there and passed no line break. */
+/* These two let a hot loop scan an object's members by itself. The first returns where the next
+ * member would start in the window, or NULL if the ordinary calls must be used. The loop then
+ * gives the second the end of the last value that it took. It must have checked the syntax up to
+ * there, and must not have passed a line break. */
 static inline const char *cg_json_peek_member (const CgJson *json);
 static inline void cg_json_take_members (CgJson *json, const char *end);
 
 typedef enum
 {
-  CG_JSON_KEY_ABSENT, /* or the text is no JSON object */
+  CG_JSON_KEY_ABSENT, /* also if the text is not a JSON object */
   CG_JSON_KEY_FOUND,
-  CG_JSON_KEY_UNSEEN, /* the head ends first */
+  CG_JSON_KEY_UNSEEN, /* the head ends before the answer is known */
 } CgJsonSearch;
 
 /* For sniffers: whether the top-level object has @key and, unless @inner_key is NULL, whether its

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A map from the ids that a file gives its records to rows. Most writers count from 1, and their
- * ids index an array; any others are hashed, so memory follows the number of ids. Zeroed, it is
- * empty. */
+/* A map from the ids that a file gives its records to rows. Most writers count from 1, so low
+ * ids index an array. Other ids are hashed, which keeps the memory in proportion to the number
+ * of ids. A zeroed map is empty. One thread uses a map, and clears it when it is done. */
 #pragma once
 
 #include "base/containers/cg-map.h"
@@ -15,7 +15,7 @@ typedef struct
   gsize n_set;
 } CgIdMap;
 
-/* CG_NONE if @id has no row. */
+/* Returns the row of @id, or CG_NONE. */
 static inline guint32
 cg_id_map_get (const CgIdMap *map, guint64 id)
 {

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Fields of a message whose end has not arrived yet. */
+/* Reads the fields of a message that is still streaming in, where a field may be cut off by the
+ * end of the window. The thread that owns the input calls these, and a field points into its
+ * window. */
 #pragma once
 
 #include "base/io/cg-input.h"
@@ -14,11 +16,11 @@ typedef enum
   CG_WIRE_MALFORMED,
 } CgWireStatus;
 
-/* Why cg_wire_take_header() failed at @pos. */
+/* Tells why cg_wire_take_header() failed at @pos: CG_WIRE_SHORT or CG_WIRE_MALFORMED. */
 CgWireStatus cg_wire_explain_bad_header (const char *pos, const char *end);
 
-/* As cg_wire_next(), but it tells why there is no field, and then takes nothing and flags nothing.
- */
+/* As cg_wire_next(), but if there is no whole field it returns the reason, leaves `pos` alone
+ * and does not set the damage flag. */
 static inline CgWireStatus
 cg_wire_try_next (CgWire *wire)
 {
@@ -37,8 +39,9 @@ cg_wire_try_next (CgWire *wire)
   return CG_WIRE_WHOLE;
 }
 
-/* Fetches until the next field of @input is whole, and makes it the current one of @field. It takes
- * no bytes, so that errors name the field's start: move the input's `pos` to that of @field. */
+/* Fetches until the next field of @input is whole, and makes it the current field of @field. It
+ * takes no bytes from the input, so that errors name the field's start. When done with the
+ * field, set the input's `pos` to that of @field. */
 static inline CgWireStatus
 cg_wire_peek (CgInput *input, CgWire *field, gboolean *is_damaged)
 {

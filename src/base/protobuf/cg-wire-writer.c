@@ -41,7 +41,8 @@ cg_wire_end (GString *out, gsize mark)
   char low_bytes[CG_WIRE_MAX_VARINT_SIZE];
   guint n = 0;
 
-  /* One byte was kept for the length, which is enough for most messages. */
+  /* cg_wire_begin() reserved one byte for the length, which is enough for most messages. Any
+   * further bytes are inserted before it. */
   for (; length >= 0x80; length >>= 7)
     low_bytes[n++] = (char) (length | 0x80);
   out->str[mark - 1] = (char) length;

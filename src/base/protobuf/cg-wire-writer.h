@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Appends the Protocol Buffers wire format to a GString. */
+/* Appends the Protocol Buffers wire format to the caller's GString. Any thread may call these. */
 #pragma once
 
 #include "base/protobuf/cg-wire.h"

@@ -9,7 +9,10 @@
  * A field of an unexpected type has another key, and so is passed over like any unknown field.
  * Damage ends the loop and sets a flag that nested messages share, so one check covers a record.
  * One record can take seconds and gigabytes, so a long one counts as damaged from the moment that
- * the thread's current GCancellable is cancelled. */
+ * the thread's current GCancellable is cancelled.
+ *
+ * Any thread may call these. A CgWire owns nothing, and the texts that it returns point into the
+ * message. */
 #pragma once
 
 #include "base/cg-text.h"
@@ -26,7 +29,7 @@ typedef enum
   CG_WIRE_TYPE_FIXED32 = 5,
 } CgWireType;
 
-/* The keys of a field. */
+/* These make the key of a field from its number, for each wire type that the readers use. */
 #define CG_WIRE_VARINT(field) ((guint64) (field) << 3 | CG_WIRE_TYPE_VARINT)
 #define CG_WIRE_BYTES(field) ((guint64) (field) << 3 | CG_WIRE_TYPE_BYTES)
 
@@ -72,8 +75,8 @@ cg_wire_open (CgText message, gboolean *is_damaged)
                    message.length > 0 ? message.data + message.length : message.data, is_damaged };
 }
 
-/* Takes a field's key and its number or length, and leaves `pos` at its bytes, which may reach past
- * `end`. FALSE, with nothing taken, if no such header is there. */
+/* Takes a field's key and its number or length, and leaves `pos` at its bytes, which may reach
+ * past `end`. Returns FALSE and leaves `pos` alone if the header is incomplete or malformed. */
 static inline __attribute__ ((always_inline)) gboolean
 cg_wire_take_header (CgWire *wire)
 {
@@ -150,8 +153,8 @@ void cg_wire_append_numbers (const CgWire *wire, CgWireNumbers *numbers);
 
 #define CG_WIRE_RECORD_FIELDS 16
 
-/* The low-numbered fields of a small message, by number. Of a repeated field it holds the last.
- * What is absent is 0 or empty. */
+/* The low-numbered fields of a small message, indexed by field number. A repeated field keeps
+ * its last value, and an absent one is 0 or empty. */
 typedef struct
 {
   guint64 numbers[CG_WIRE_RECORD_FIELDS];
