@@ -50,9 +50,9 @@ demangle (void *data)
   return NULL;
 }
 
-/* The most stack that the C++ demangler can take. It may recurse once for each byte of the name,
- * and it reserves a table with an entry for each pair of a template ("I") and a reference ("R" or
- * "O"), both of which it may visit twice. */
+/* Returns an upper bound on the stack that the C++ demangler needs. It may recurse once for each
+ * byte of the name, and it reserves a table with an entry for each pair of a template ("I") and
+ * a reference ("R" or "O"), both of which it may visit twice. */
 static gsize
 bound_stack_size (const char *mangled)
 {

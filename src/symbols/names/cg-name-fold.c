@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Folds the parts of a name that do not tell it from its namesakes. */
+/* Replaces with "…" the parts of a name that are not needed to tell it from similar names. */
 
 #include "base/containers/cg-vec.h"
 #include "symbols/names/cg-name-syntax.h"
@@ -10,7 +10,7 @@
 typedef struct
 {
   char closer;
-  gboolean is_list; /* of template arguments or parameters */
+  gboolean is_list; /* It holds template arguments or parameters. */
   gboolean is_parameters;
   gboolean is_marked;
   gboolean is_item_marked;
@@ -33,7 +33,8 @@ end_item (Bracket *bracket, GString *out)
   bracket->follows_fold = folds;
 }
 
-/* Writes the closer at @at, and returns where to go on. @marks is the mark of @at. */
+/* Writes the closing bracket at @at, or drops a whole list of parameters that has no mark.
+ * Returns where to go on. @marks points to the mark of @at. */
 static const char *
 close_bracket (Bracket *bracket, GString *out, const char *at, const guint8 *marks)
 {

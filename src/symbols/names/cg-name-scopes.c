@@ -5,7 +5,7 @@
 #include "symbols/names/cg-name-syntax.h"
 #include "symbols/names/cg-short-name.h"
 
-/* How far past a dot to look for a sign that it is none between scopes. */
+/* How far past a dot to look for a sign that the dot does not separate scopes. */
 #define MAX_SCOPE_LENGTH 200
 
 /* Go, Java and Python put dots between scopes, but so do file names and a compiler's suffixes. */
@@ -19,7 +19,8 @@ is_dot_between_scopes (const char *at)
   for (guint i = 0; i < G_N_ELEMENTS (suffixes); i++)
     if (starts (at + 1, suffixes[i]) && !is_word (at[1 + strlen (suffixes[i])]))
       return FALSE;
-  /* Go numbers the closures of a function, and the number alone says nothing. */
+  /* Go names closures "parent.func1". The "func1" alone says nothing, so it stays with its
+   * parent. */
   if (starts (at, ".func") && g_ascii_isdigit (at[5]))
     return FALSE;
   return g_ascii_isalpha (at[1]) || (at[1] != '\0' && strchr ("_(<", at[1]) != NULL);

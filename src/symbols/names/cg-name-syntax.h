@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The tokens and brackets of a function's name, for the files behind cg-short-name.h. */
+/* The tokens and brackets of a function's name, for the files behind cg-short-name.h. Any thread
+ * may call these, and each pointer that they return points into the name. */
 #pragma once
 
 #include "base/cg-text.h"
@@ -17,8 +18,8 @@ starts (const char *text, const char *prefix)
   return *text == *prefix && strncmp (text, prefix, strlen (prefix)) == 0;
 }
 
-/* Past "operator" and its symbols, whose brackets pair with nothing; @at itself if it is no
- * operator. */
+/* Returns the position after "operator" and its symbols, or @at if no operator starts there. The
+ * brackets in an operator's name must be skipped because they pair with nothing. */
 static inline const char *
 skip_operator (const char *name, const char *at)
 {
@@ -33,7 +34,8 @@ skip_operator (const char *name, const char *at)
   return at + 8;
 }
 
-/* Past the bracket that closes the one at @at, or at the end of a name that lacks it. */
+/* Returns the position after the bracket that closes the one at @at, or the end of the name if
+ * it is never closed. */
 static inline const char *
 skip_brackets (const char *name, const char *at)
 {
@@ -75,8 +77,9 @@ skip_qualifiers (const char *at)
   return at;
 }
 
-/* Whether the bracket at @at is part of the name itself, and no list of arguments: Rust's
- * "<Type as Trait>::method", Java's "<init>", GCC's "<lambda()>". @name is what came before it. */
+/* Whether the angle bracket at @at is part of the name itself, and not the start of template
+ * arguments. Examples are Rust's "<Type as Trait>::method", Java's "<init>" and GCC's
+ * "<lambda()>". @name is the text before the bracket. */
 static inline gboolean
 opens_path (CgText name, const char *at)
 {

@@ -7,7 +7,7 @@
 #define RUST_HASH_LENGTH (sizeof "::h0123456789abcdef" - 1)
 
 static gboolean
-ends (const GString *text, const char *suffix)
+has_suffix (const GString *text, const char *suffix)
 {
   return text->len >= strlen (suffix)
          && strcmp (text->str + text->len - strlen (suffix), suffix) == 0;
@@ -24,7 +24,7 @@ cut_rust_hash (GString *name)
   return TRUE;
 }
 
-/* Rust's first mangling scheme, as a C++ demangler leaves it. */
+/* Undoes the escapes of Rust's legacy mangling, which a C++ demangler leaves in the name. */
 static void
 unescape_rust (GString *name)
 {
@@ -53,7 +53,8 @@ unescape_rust (GString *name)
     }
 }
 
-/* How much to leave out at @at because it says nothing to a reader, and what to write instead. */
+/* Returns how many bytes at @at say nothing to a reader and are to be left out, or 0. Sets
+ * @instead to their replacement. */
 static gsize
 match_noise (const char *name, const char *at, const char **instead)
 {
@@ -93,14 +94,14 @@ match_noise (const char *name, const char *at, const char **instead)
 typedef struct
 {
   const char *name;
-  const char *last_bracket;   /* only a name with parameters has a return type */
-  const char *parameters_end; /* of the last that were looked at */
+  const char *last_bracket;   /* the last "("; a return type can end only before it */
+  const char *parameters_end; /* the end of the latest list of parameters */
   CgNameDetail detail;
   GString *out;
-  gsize start;  /* where the name that is being written began; Callgrind chains several with ' */
-  gsize n_open; /* brackets */
+  gsize start;  /* where the current name begins in `out`; Callgrind chains several with ' */
+  gsize n_open; /* open brackets */
   gsize n_templates;
-  gboolean is_named; /* the function's own name is out, so no later blank ends a return type */
+  gboolean is_named; /* The function's own name is written, so no later space ends a return type. */
 } Shortener;
 
 static const char *
@@ -113,7 +114,8 @@ take_round_bracket (Shortener *self, const char *at)
   if (self->n_open == 0 && at >= self->parameters_end && before != ' ' && before != '.'
       && before != ':')
     {
-      /* Parameters. Those of a function that only encloses this one never show. */
+      /* This is a list of parameters. It is always dropped if it belongs to an enclosing
+       * function, as in "outer(int)::inner". */
       const char *end = skip_brackets (self->name, at);
       gboolean encloses = starts (skip_qualifiers (end), "::");
 
@@ -150,15 +152,15 @@ ends_return_type (const Shortener *self, const char *at)
   if (*at != ' ' || self->n_open > 0 || self->is_named || at[1] == '[')
     return FALSE;
   if (at[1] == '(')
-    return starts (at, " (anonymous namespace)") || ends (self->out, "decltype");
+    return starts (at, " (anonymous namespace)") || has_suffix (self->out, "decltype");
   if (at > self->name && (at[-1] == '*' || at[-1] == '&'))
     return TRUE;
-  return at < self->last_bracket && !starts (at, " thunk to ") && !ends (self->out, "thunk")
-         && !ends (self->out, "thunk to");
+  return at < self->last_bracket && !starts (at, " thunk to ") && !has_suffix (self->out, "thunk")
+         && !has_suffix (self->out, "thunk to");
 }
 
 static const char *
-take (Shortener *self, const char *at)
+take_token (Shortener *self, const char *at)
 {
   const char *instead;
   const char *after = skip_operator (self->name, at);
@@ -188,7 +190,7 @@ take (Shortener *self, const char *at)
 
   if (ends_return_type (self, at))
     {
-      if (ends (self->out, "decltype") && at[1] == '(')
+      if (has_suffix (self->out, "decltype") && at[1] == '(')
         at = skip_brackets (self->name, at + 1) - 1;
       g_string_truncate (self->out, self->start);
       return at + 1;
@@ -245,7 +247,7 @@ is_certain_type (CgText word)
   return is_type_keyword (word);
 }
 
-/* Whether what follows a list of parameters is what follows one in a function's name. */
+/* Whether @rest, the text after a list of parameters, could follow one in a function's name. */
 static gboolean
 may_follow_parameters (const char *rest)
 {
@@ -271,7 +273,8 @@ is_phrase (const char *name)
         return FALSE;
       if (*at == '(' && at > word && at[-1] != '.' && at[-1] != ':')
         {
-          /* C++ spells a return type for templates alone, and there it can be any word. */
+          /* A demangled C++ name has a return type only if it is a template, and that type can
+           * be any word. */
           return (has_plain_word && !is_template)
                  || !may_follow_parameters (skip_brackets (name, at));
         }
@@ -289,7 +292,8 @@ is_phrase (const char *name)
       else
         at++;
     }
-  /* Without parameters only angle brackets are left to fold, as in "Parse <html>" or "if a<b". */
+  /* There are no parameters, so shortening could only damage angle brackets, as in "Parse
+   * <html>" or "if a<b". */
   return has_plain_word && strstr (name, "::") == NULL;
 }
 
@@ -321,7 +325,7 @@ cg_short_name (const char *name, CgNameDetail detail)
   self.last_bracket = strrchr (self.name, '(') ?: self.name;
   self.out = g_string_sized_new (64);
   for (const char *at = self.name; *at != '\0';)
-    at = take (&self, at);
+    at = take_token (&self, at);
   if (self.out->len == 0)
     g_string_append (self.out, name);
   return g_string_free (self.out, FALSE);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Function names cut down to what a person needs to recognise them. */
+/* Function names cut down to what a person needs to recognise them. Any thread may call these.
+ * The caller frees a `char *` result, and a `const char *` result points into the argument. */
 #pragma once
 
 #include "base/cg-base.h"
@@ -15,24 +16,26 @@ typedef struct
 #define CG_NAME_SHORTEST ((CgNameDetail){ 0, FALSE })
 #define CG_NAME_LONGEST ((CgNameDetail){ G_MAXUINT, TRUE })
 
-/* Without return type, Rust hash and default template arguments, and with the standard aliases.
- * A name of any other language comes back as it is. */
+/* Returns @name without its return type, Rust hash and default template arguments, and with
+ * standard aliases such as std::string. A name of any other language is copied as it is. */
 char *cg_short_name (const char *name, CgNameDetail detail);
 
-/* Folds each template argument and parameter of a name in CG_NAME_LONGEST that holds no mark.
- * @marks is TRUE or FALSE for each byte, the terminator included. */
+/* Replaces with "…" each template argument and parameter that holds no marked byte, and drops a
+ * list of parameters that holds none. @name must have been shortened with CG_NAME_LONGEST.
+ * @marks is TRUE or FALSE for each of its bytes, the terminator included. */
 char *cg_short_name_fold (const char *name, const guint8 *marks);
 
 /* Where the last component of a short name begins: "push_back" in "std::vector<…>::push_back". */
 const char *cg_short_name_get_last (const char *short_name);
 
-/* Past the first scope of a short name, or NULL if it has none. Dots, slashes and arrows count
- * as well as "::". */
+/* Returns what follows the first scope of a short name, or NULL if it has no scope. Dots,
+ * slashes and arrows separate scopes as well as "::". */
 const char *cg_short_name_skip_scope (const char *short_name);
 
-/* Without what changes from build to build: Rust hashes, and suffixes such as ".isra.0". */
+/* Returns @name without the parts that change from build to build: Rust hashes, and suffixes
+ * such as ".isra.0". */
 char *cg_stable_name (const char *name);
 
-/* Whether @module is a file that a JIT's code is named by for one run: "perf-PID.map", or the
- * "jitted-PID-N.so" of `perf inject`. */
+/* Whether @module is one of the files that stand for a JIT's code, whose names differ in each
+ * run: "perf-PID.map", or the "jitted-PID-N.so" of `perf inject`. @module must not be NULL. */
 gboolean cg_is_jit_module (const char *module);
