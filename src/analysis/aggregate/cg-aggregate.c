@@ -105,7 +105,8 @@ collect_warnings (CgAggregate *aggregate)
     }
 }
 
-/* No cost of a row is larger than the magnitudes, so if these fit then everything does. */
+/* No row's cost can exceed the sides' `magnitudes`, so if every metric's weighted sum of those
+ * fits in 64 bits, all other sums do too. */
 static gboolean
 fits_64_bits (const CgAggregate *aggregate)
 {
@@ -161,7 +162,8 @@ measure_whole (const CgAggregate *aggregate, CgSide side, guint metric)
   if (!has_negatives)
     return cg_magnitude (cg_aggregate_get_total (aggregate, side, metric));
 
-  /* The terms of a formula cancel within each cost, so the sizes of its terms do not tell. */
+  /* The terms of a formula can cancel within one cost, so their magnitudes do not add up to the
+   * formula's. Each cost has to be visited. */
   aggregate->model->each_own_cost (aggregate, side, metric, add_magnitude, &sum);
   return sum;
 }

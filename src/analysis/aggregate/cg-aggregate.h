@@ -19,7 +19,7 @@ typedef struct
 {
   CgCosts costs;        /* by the profile's own metrics and stacks */
   guint8 *is_used;      /* The stack passed the filters, and costs something or was called. */
-  gint64 peak_time;     /* of a heap, or -1 */
+  gint64 peak_time;     /* when the heap was at its peak, or -1 */
   GArray *suppressions; /* of CgSuppression */
   GPtrArray *warnings;
 } CgStackCosts;
@@ -29,7 +29,7 @@ typedef struct
 {
   const CgProfile *profile;
   const CgFunctionId *joined; /* the profile set's id for each of the profile's functions */
-  guint *columns;             /* the profile's index of each real metric, or CG_NONE */
+  guint *columns;             /* for each real metric, the profile's own index of it, or CG_NONE */
   CgRange range;
   guint8 *chosen_tracks;
 
@@ -47,11 +47,11 @@ struct _CgAggregate
   CgProfileSet *profile_set;
   CgQuery *query;
   CgMetrics metrics;
-  GPtrArray *warnings; /* those of the profiles too */
+  GPtrArray *warnings; /* including those of the profiles */
   CgFunctionMarks function_marks;
 
   guint n_sides;            /* 2 in a comparison */
-  CgAggregateSide sides[2]; /* The first is the base if the query asks for that alone. */
+  CgAggregateSide sides[2]; /* If the query asks for the base alone, that is the first. */
 
   const CgCallModel *model;
   CgCallTree *call_tree;        /* NULL if no side has stacks */
@@ -62,7 +62,8 @@ struct _CgAggregate
   guint64 *wholes[2];           /* by side and metric; see cg_aggregate_get_whole() */
 };
 
-/* Fails if the query does not suit the profile set, or a sum leaves 64 bits. */
+/* Returns a new reference. It copies @query. Returns NULL if the query does not suit the profile
+ * set, a sum overflows 64 bits or memory runs short. */
 CgAggregate *cg_aggregate_new (CgProfileSet *profile_set, const CgQuery *query,
                                GCancellable *cancellable, GError **error);
 CgAggregate *cg_aggregate_ref (CgAggregate *aggregate);
@@ -74,7 +75,7 @@ cg_aggregate_is_comparison (const CgAggregate *aggregate)
   return aggregate->n_sides == 2;
 }
 
-/* Whether all sides have whole stacks. If not, trees are estimates, and there is no time. */
+/* Whether all sides have whole stacks. If not, trees are estimates and there is no timeline. */
 static inline gboolean
 cg_aggregate_has_stacks (const CgAggregate *aggregate)
 {
@@ -93,28 +94,33 @@ cg_aggregate_get_function (const CgAggregate *aggregate, CgFunctionId function)
   return cg_profile_set_get_function (aggregate->profile_set, function);
 }
 
+/* Returns the scaled total of any metric. @side may be CG_NET. */
 gint64 cg_aggregate_get_total (const CgAggregate *aggregate, CgSide side, guint metric);
 
-/* What bars and cut-offs are measured by: the total, or the sum of the costs' sizes where some are
- * negative. In a comparison, CG_NET is measured against the larger side. */
+/* Returns the amount that bars and cut-offs are relative to. That is the total, or the sum of
+ * the costs' absolute values if some are negative. For CG_NET in a comparison it is that of the
+ * larger side. */
 gint64 cg_aggregate_get_whole (const CgAggregate *aggregate, CgSide side, guint metric);
 
-/* A cost of the base in a real metric, scaled to the same total if the query asks for that. */
+/* Scales a cost of the base in a real metric, so that both sides have the same total. Returns
+ * @cost unchanged on the other side, or if the query does not normalize. */
 gint64 cg_aggregate_scale (const CgAggregate *aggregate, CgSide side, guint metric, gint64 cost);
 
-/* As cg_metrics_weigh(), for unscaled costs of one side. It is 0 for a side that is not there. */
+/* As cg_metrics_weigh(), but @cost is an unscaled cost of @side, which this scales. The result
+ * is 0 for a side that the aggregate lacks. */
 #define cg_aggregate_weigh(aggregate, side, metric, name, cost)                                    \
   ((side) < (aggregate)->n_sides ? cg_metrics_weigh (                                              \
        &(aggregate)->metrics, metric, name, cg_aggregate_scale (aggregate, side, name, cost))      \
                                  : 0)
 
-/* Whether no cost and no call is left. */
+/* Whether the query leaves no cost and no call. */
 gboolean cg_aggregate_is_empty (const CgAggregate *aggregate);
 
 /* Whether its trees are worked out from callers and callees. */
 gboolean cg_aggregate_has_estimated_trees (const CgAggregate *aggregate);
 
-/* One side's callers and callees. For stacks they are worked out on first use, so ask in a job. */
+/* Returns one side's call graph, which the aggregate owns. For a side with stacks it is built on
+ * first use, which is slow, so do not call this in the main loop. */
 const CgCallGraph *cg_aggregate_get_graph (CgAggregate *aggregate, CgSide side);
 
 /* The profile whose frames, sites and stacks are to be shown. With Collapse Recursion it is a copy
@@ -125,7 +131,7 @@ cg_aggregate_side_get_shown (const CgAggregateSide *side_data)
   return side_data->folded != NULL ? side_data->folded : side_data->profile;
 }
 
-/* Whether a symbol of a profile is a frame of its own, and not charged to its caller. */
+/* Whether a symbol is shown as a frame of its own, and not charged to its caller. */
 static inline gboolean
 cg_symbol_is_shown (const CgAggregate *aggregate, const CgAggregateSide *side_data,
                     const CgSymbol *symbol)

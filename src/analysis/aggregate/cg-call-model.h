@@ -18,21 +18,23 @@ typedef enum
   CG_CALLS,     /* the same for every metric */
 } CgValue;
 
-/* Where a place lies relative to some chosen functions. */
+/* Where a place lies relative to the "hits", which are the functions that a search chose. */
 typedef enum
 {
-  CG_HIT_BELOW = 1 << 0, /* One of them is among its callees, at any depth. */
-  CG_HIT_ABOVE = 1 << 1, /* One of them is among its callers. */
+  CG_HIT_BELOW = 1 << 0, /* A hit is among its callees, at any depth. */
+  CG_HIT_ABOVE = 1 << 1, /* A hit is among its callers, at any depth. */
 } CgReach;
 
-/* Some of the calls from one function to another, on one side. The parts of a pair add up. */
+/* Some of the calls from one function to another, on one side. Adding up all parts with the same
+ * caller and callee gives the whole. A part is valid only while it is being visited. */
 typedef struct
 {
   CgFunctionId caller;
   CgFunctionId callee;
   CgSide side;
   gint64 count;
-  const gint64 *costs;      /* by real metric; NULL if an enclosing part has counted them */
+  /* by real metric; NULL if an outer call of the same pair includes them */
+  const gint64 *costs;
   gboolean is_within_cycle; /* A call graph cannot tell what such calls cost. */
 } CgCallPart;
 
@@ -51,8 +53,9 @@ typedef struct
   void (*add_function_costs) (const CgAggregate *aggregate, CgValue value, CgSide side,
                               guint metric, const guint32 *rows, gint64 *column);
 
-  /* Adds the inclusive cost of each group of functions, in which a stack counts once. It is NULL
-   * where that cannot be told. */
+  /* Adds the inclusive cost of each group of functions to @column, counting each stack once for
+   * a group. @groups gives each function's group. This member is NULL for call graphs, which
+   * cannot tell that cost. */
   void (*add_group_totals) (const CgAggregate *aggregate, CgSide side, guint metric,
                             const guint32 *groups, guint32 n_groups, gint64 *column);
 
@@ -65,21 +68,24 @@ typedef struct
   void (*each_own_cost) (const CgAggregate *aggregate, CgSide side, guint metric,
                          CgOwnCostFunc visit, gpointer data);
 
-  /* Returns a CgReach for each place, given a byte for each function. The caller frees it. */
+  /* Returns a byte of CgReach flags for each place, which the caller frees. @hits has a byte for
+   * each function. */
   guint8 *(*find_reach) (const CgAggregate *aggregate, const guint8 *hits);
 
-  /* The cost of the stacks that hold a hit, or in a call graph the hits' self cost. */
+  /* Returns the cost of the stacks that hold a hit, or in a call graph the hits' self cost.
+   * @reach comes from find_reach(). */
   gint64 (*sum_hits) (const CgAggregate *aggregate, const guint8 *hits, const guint8 *reach,
                       CgSide side, guint metric);
 
-  /* A number that the members of one cycle share, or CG_NONE if the function's costs are not
-   * affected by one. With stacks they never are. */
+  /* Returns a number that the members of one cycle share, or CG_NONE if the function is in no
+   * cycle. With stacks it is always CG_NONE, because cycles do not affect their costs. */
   guint32 (*find_cycle) (const CgAggregate *aggregate, CgSide side, CgFunctionId function);
 
-  /* What no inclusive cost may exceed. Calls in a graph can claim more than there is. */
+  /* Returns the upper limit for inclusive costs. The calls in a graph can claim more than the
+   * total. */
   gint64 (*get_cap) (const CgAggregate *aggregate, CgSide side, guint metric);
 } CgCallModel;
 
-/* For an aggregate whose sides all have stacks, and for any other. */
+/* The first serves an aggregate whose sides all have stacks, and the second any other. */
 extern const CgCallModel cg_stack_model;
 extern const CgCallModel cg_graph_model;

@@ -7,8 +7,8 @@
 
 #include <math.h>
 
-/* @share is the part of the pooled calls that @more brings, and @n_pooled those there were before.
- */
+/* @n_pooled is the number of calls in @pool so far, and @share is the fraction of all calls that
+ * @more contributes. */
 static inline void
 pool_moments (CgMoments *pool, const CgMoments *more, double n_pooled, double share)
 {

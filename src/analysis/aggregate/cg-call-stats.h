@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Statistics of timed calls. They pool exactly: no average is ever averaged. */
+/* Statistics of timed calls. Two sets of them can be pooled, with the same result as if all
+ * their calls had been counted together. Any thread may call these. */
 #pragma once
 
 #include "analysis/aggregate/cg-aggregate.h"
@@ -29,11 +30,12 @@ typedef struct
   CgCallPlace longest;
 } CgCallStats;
 
-/* The statistics of each node. */
+/* Returns an array with the statistics of each node of @call_tree, which the caller frees. */
 CgCallStats *cg_call_stats_collect (const CgAggregate *aggregate, CgSide side,
                                     const CgCallTree *call_tree, GCancellable *cancellable);
 
+/* Adds the calls of @stats to @pool. */
 void cg_call_stats_pool (CgCallStats *pool, const CgCallStats *stats);
 
-/* The sample deviation; NaN for fewer than two calls. */
+/* Returns the sample standard deviation, or NaN for fewer than two calls. */
 double cg_moments_get_deviation (const CgMoments *moments, gint64 count);

@@ -6,8 +6,9 @@
 #include "base/containers/cg-trie.h"
 #include "model/cg-units.h"
 
-/* While all frames of a site are hidden it has no node, and holds this bit with the outermost of
- * them: the function that takes the cost if the stack ends there. CG_NONE has the bit too. */
+/* A site has no node while every frame from the root to it is hidden. In place of a node it
+ * holds this bit together with the outermost hidden function, which takes the cost if a stack
+ * ends there. CG_NONE has this bit too. */
 #define NO_NODE_YET (1U << 31)
 #define PASSED_OVER (CG_NONE - 1)
 
@@ -16,10 +17,11 @@ typedef struct
   const CgAggregate *aggregate;
   CgCallTree *call_tree;
   CgTrie trie;
-} Merger;
+} TreeBuilder;
 
 static guint32
-enter_frame (Merger *self, const CgAggregateSide *side_data, guint32 node, const CgFrame *frame)
+enter_frame (TreeBuilder *self, const CgAggregateSide *side_data, guint32 node,
+             const CgFrame *frame)
 {
   CG_FOR_EACH_SYMBOL (symbol, side_data->profile, frame)
     {
@@ -40,10 +42,11 @@ enter_frame (Merger *self, const CgAggregateSide *side_data, guint32 node, const
   return node;
 }
 
-/* For each frame: its function if it is one plain symbol, PASSED_OVER if it is one that does not
- * show, and else CG_NONE. */
+/* Most frames have one symbol that is not a root, and take a fast path. For each frame this
+ * returns that symbol's function, PASSED_OVER if the symbol is not shown, or CG_NONE if the
+ * frame needs enter_frame(). */
 static CgFunctionId *
-find_plain_frames (const Merger *self, const CgAggregateSide *side_data)
+find_plain_frames (const TreeBuilder *self, const CgAggregateSide *side_data)
 {
   const CgProfile *profile = cg_aggregate_side_get_shown (side_data);
   CgFunctionId *plain = cg_bulk_new_ids (profile->frames.len);
@@ -62,7 +65,8 @@ find_plain_frames (const Merger *self, const CgAggregateSide *side_data)
   return plain;
 }
 
-/* What a stack is charged to when nothing is left of it but allocators. */
+/* Returns the function that takes a stack's cost when all its frames are skipped, as allocators
+ * are. */
 static CgFunctionId
 find_unresolved (const CgAggregateSide *side_data)
 {
@@ -78,7 +82,7 @@ find_unresolved (const CgAggregateSide *side_data)
 
 /* Sets the side's `stack_nodes` to nodes of the trie, which renumber() then replaces. */
 static gboolean
-graft (Merger *self, CgSide side, GCancellable *cancellable, GError **error)
+add_side_to_trie (TreeBuilder *self, CgSide side, GCancellable *cancellable, GError **error)
 {
   const CgAggregateSide *side_data = &self->aggregate->sides[side];
   const CgProfile *profile = cg_aggregate_side_get_shown (side_data);
@@ -127,7 +131,7 @@ graft (Merger *self, CgSide side, GCancellable *cancellable, GError **error)
 /* Numbers the nodes depth first, leaving out those under which no stack ends. The trie's links are
  * no longer needed, so their memory holds the sizes and the new numbers. */
 static void
-renumber (Merger *self, CgCallTree *call_tree)
+renumber (TreeBuilder *self, CgCallTree *call_tree)
 {
   CgTrieNode *nodes = self->trie.nodes.data;
   guint32 n_old = self->trie.nodes.len;
@@ -169,7 +173,7 @@ renumber (Merger *self, CgCallTree *call_tree)
       call_tree->functions[number] = nodes[node].key;
       call_tree->ends[number] = *next;
       call_tree->first_leaves[number] = NEXT (node);
-      /* From here on: the node's number, and that of its next child. */
+      /* From here on, SIZE holds the node's new number and NEXT the number for its next child. */
       SIZE (node) = number;
       NEXT (node) = number + 1;
     }
@@ -186,7 +190,7 @@ renumber (Merger *self, CgCallTree *call_tree)
 #undef NEXT
 }
 
-/* `first_leaves` comes with 1 for each node that is a leaf. */
+/* On entry, `first_leaves` holds 1 for each node that is a leaf and 0 for the others. */
 static void
 number_leaves (CgCallTree *call_tree)
 {
@@ -205,7 +209,7 @@ number_leaves (CgCallTree *call_tree)
 }
 
 static gboolean
-sum_costs (Merger *self, CgCallTree *call_tree, CgSide side)
+sum_costs (TreeBuilder *self, CgCallTree *call_tree, CgSide side)
 {
   const CgAggregateSide *side_data = &self->aggregate->sides[side];
   const CgStackCosts *stack_costs = &side_data->stack_costs;
@@ -229,7 +233,8 @@ sum_costs (Merger *self, CgCallTree *call_tree, CgSide side)
       gint64 *sums = call_tree->sums[side][metric] = cg_bulk_new0 (gint64, call_tree->n_leaves + 1);
       gint64 bound = 0;
 
-      /* Lines add up the stacks in other groups, so the sum of any of them must fit. */
+      /* Costs by line add up other subsets of the stacks, so the sum of any subset must fit. The
+       * sum of the absolute values bounds them all. */
       for (gsize i = 0; i < column.len; i++)
         {
           has_overflowed |= __builtin_add_overflow (
@@ -287,12 +292,12 @@ cg_call_tree_mark_changes (CgCallTree *call_tree, const CgAggregate *aggregate)
 }
 
 static gboolean
-build (Merger *self, CgCallTree *call_tree, GCancellable *cancellable, GError **error)
+build (TreeBuilder *self, CgCallTree *call_tree, GCancellable *cancellable, GError **error)
 {
   const CgAggregate *aggregate = self->aggregate;
 
   for (CgSide side = 0; side < aggregate->n_sides; side++)
-    if (!graft (self, side, cancellable, error))
+    if (!add_side_to_trie (self, side, cancellable, error))
       return FALSE;
 
   renumber (self, call_tree);
@@ -323,7 +328,7 @@ CgCallTree *
 cg_call_tree_new (const CgAggregate *aggregate, GCancellable *cancellable, GError **error)
 {
   CgCallTree *call_tree = g_new0 (CgCallTree, 1);
-  Merger self = { aggregate, call_tree };
+  TreeBuilder self = { aggregate, call_tree };
 
   call_tree->n_metrics = aggregate->metrics.list.len;
   call_tree->spans = g_new0 (gint64 *, call_tree->n_metrics * 2);

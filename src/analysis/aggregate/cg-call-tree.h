@@ -6,12 +6,16 @@
  * where a stack ends, inner ones too, are the leaves, numbered in the same order. Each metric is
  * one column of running sums over the leaves, from which a subtraction gives any node's self or
  * inclusive cost. The numbering is also the recursion guard: a node lies within an earlier one
- * exactly if it comes before that one's end. */
+ * exactly if it comes before that one's end.
+ *
+ * The aggregate owns its call tree, which is frozen once the aggregate is built, so any thread
+ * may read it. The `const` arrays that are returned belong to the tree. */
 #pragma once
 
 #include "analysis/aggregate/cg-call-stats.h"
 
-/* In a comparison. A leaf's marks are about itself, and a node's about all its subtree. */
+/* Flags for a comparison. A leaf's marks describe only the stacks that end there, and a node's
+ * describe its whole subtree. */
 typedef enum
 {
   CG_MARK_AFTER = 1 << CG_AFTER, /* it occurs on that side */
@@ -25,7 +29,7 @@ struct _CgCallTree
   guint32 *parents; /* CG_NONE at a root */
   CgFunctionId *functions;
   guint32 *ends;
-  guint32 *first_leaves; /* the number of leaves before each node, and before the end */
+  guint32 *first_leaves; /* the number of leaves before each node; one more entry holds n_leaves */
 
   guint32 n_leaves;
   guint32 *leaf_nodes;
@@ -41,7 +45,8 @@ struct _CgCallTree
   CgCallStats *stats[2]; /* by side and node; NULL for a side without timed calls */
 };
 
-/* The sides of @aggregate must have their stack costs. Fails if a sum leaves 64 bits. */
+/* The sides of @aggregate must have their stack costs. Returns NULL if a sum overflows 64 bits.
+ * The caller frees the tree. */
 CgCallTree *cg_call_tree_new (const CgAggregate *aggregate, GCancellable *cancellable,
                               GError **error);
 
@@ -49,6 +54,8 @@ CgCallTree *cg_call_tree_new (const CgAggregate *aggregate, GCancellable *cancel
 void cg_call_tree_mark_changes (CgCallTree *call_tree, const CgAggregate *aggregate);
 void cg_call_tree_free (CgCallTree *call_tree);
 
+/* In this function and the next, @sums is any column of running sums over the leaves, such as
+ * one of the tree's `sums`. */
 static inline gint64
 cg_call_tree_get_inclusive (const CgCallTree *call_tree, const gint64 *sums, guint32 node)
 {
@@ -73,23 +80,24 @@ cg_call_tree_get_marks (const CgCallTree *call_tree, guint32 node)
   return call_tree->node_marks != NULL ? call_tree->node_marks[node] : CG_MARK_AFTER;
 }
 
-/* One leaf's cost in any metric and on any side. */
+/* Returns one leaf's scaled cost. @metric may be derived, and @side may be CG_NET. */
 gint64 cg_call_tree_get_leaf_cost (const CgAggregate *aggregate, CgSide side, guint metric,
                                    guint32 leaf);
 
-/* Running sums, for any metric, of how wide each leaf is drawn: the size of its cost on the side
- * where that is larger. They are made on first use. */
+/* Returns running sums over the leaves of how wide each is drawn, which is the absolute value of
+ * its cost on the side where that is larger. @metric may be derived. They are made on first use. */
 const gint64 *cg_call_tree_get_spans (const CgAggregate *aggregate, guint metric);
 
-/* Likewise, of the size of each leaf's change. */
+/* As cg_call_tree_get_spans(), but sums the absolute value of each leaf's change. */
 const gint64 *cg_call_tree_get_changes (const CgAggregate *aggregate, guint metric);
 
-/* The nodes that have no call of their function above them, followed by CG_NONE. They are found on
- * first use. */
+/* Returns the nodes that have no ancestor with the same function, followed by CG_NONE. They are
+ * found on first use. */
 const guint32 *cg_call_tree_get_outermost (const CgAggregate *aggregate);
 
 /* The depth of each node, which is 0 at a root. The caller frees it. */
 guint32 *cg_call_tree_find_depths (const CgCallTree *call_tree);
 
-/* The functions from a root to @node. */
+/* Replaces the contents of @path with the functions from a root down to @node, or empties it if
+ * @node is CG_NONE. */
 void cg_call_tree_get_path (const CgCallTree *call_tree, guint32 node, CgIds *path);

@@ -8,21 +8,21 @@
 
 typedef struct
 {
-  CgShownCall shown; /* so far only what its callees brought */
+  CgShownCall shown; /* Until it is closed, its times are only those of its callees. */
   gint64 own_time;   /* its time less that of its callees */
   gboolean is_kept;
-  gboolean counts; /* it is kept, or one of its callees counts */
-  guint32 bearer;  /* the depth of the innermost enclosing call with the same node, or CG_NONE */
+  gboolean counts;  /* It or one of its callees passed the filters. */
+  guint32 absorber; /* the depth of the innermost enclosing call with the same node, or CG_NONE */
 } OpenCall;
 
-/* @bearer is the enclosing call that has the same node, or NULL. It absorbs @call, which is then
- * hidden or a folded recursion. */
+/* @absorber is the enclosing call that has the same node, or NULL. If there is one, @call is
+ * hidden or is a folded recursion, so its time goes to @absorber and it is not visited. */
 static inline void
-close_call (OpenCall *call, OpenCall *caller, OpenCall *bearer, const CgCallTree *call_tree,
+close_call (OpenCall *call, OpenCall *caller, OpenCall *absorber, const CgCallTree *call_tree,
             CgCallFunc visit, gpointer data)
 {
   CgShownCall *shown = &call->shown;
-  OpenCall *holder = bearer;
+  OpenCall *holder = absorber;
 
   if (!call->counts || shown->node == CG_NONE)
     return;
@@ -36,8 +36,8 @@ close_call (OpenCall *call, OpenCall *caller, OpenCall *bearer, const CgCallTree
       holder->counts = TRUE;
       holder->shown.duration += shown->duration;
     }
-  if (bearer != NULL)
-    bearer->shown.self += shown->self;
+  if (absorber != NULL)
+    absorber->shown.self += shown->self;
   else
     visit (shown, data);
 }
@@ -62,10 +62,10 @@ cg_call_walk (const CgAggregate *aggregate, CgSide side, const CgCallTree *call_
           OpenCall *last = &cg_vec_last (&open);
 
           if (last->shown.node != CG_NONE)
-            open_depths[last->shown.node] = last->bearer;
+            open_depths[last->shown.node] = last->absorber;
           close_call (last, open.len > 1 ? last - 1 : NULL,
-                      last->bearer != CG_NONE ? &open.data[last->bearer] : NULL, call_tree, visit,
-                      data);
+                      last->absorber != CG_NONE ? &open.data[last->absorber] : NULL, call_tree,
+                      visit, data);
         }
       if (call == NULL || open.len < call->depth || !cg_call_cut (call, side_data->range, &cut))
         continue;

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Goes through the timed calls of one side as the query shows them: cut to the range, without the
- * stacks that were filtered out, and with hidden calls absorbed by their callers. */
+/* Goes through the timed calls of one side as the query shows them: cut to the range, without
+ * the stacks that were filtered out, and with hidden calls absorbed by their callers. Any thread
+ * may call this. */
 #pragma once
 
 #include "analysis/aggregate/cg-aggregate.h"
@@ -17,6 +18,7 @@ typedef struct
 
 typedef void (*CgCallFunc) (const CgShownCall *call, gpointer data);
 
-/* A call comes after those that it makes. The calls of one node and track come in order of time. */
+/* Calls @visit for each call, and only lends the call to it. A call is visited after those that
+ * it makes. The calls of one node and track come in order of time. */
 void cg_call_walk (const CgAggregate *aggregate, CgSide side, const CgCallTree *call_tree,
                    CgCallFunc visit, gpointer data, GCancellable *cancellable);

@@ -10,11 +10,11 @@ typedef struct
   const CgProfile *before; /* may be NULL */
   CgQuery *kept;
   GPtrArray *warnings;
-} Carrying;
+} CarryOver;
 
 /* A formula may build on those before it, so they are tried in their order. */
 static void
-carry_formulas (Carrying *self, const CgQuery *query)
+carry_formulas (CarryOver *self, const CgQuery *query)
 {
   g_ptr_array_set_size (self->kept->formulas, 0);
   for (guint i = 0; i < query->formulas->len; i++)
@@ -41,7 +41,7 @@ has_track (const CgProfile *profile, const CgFilter *filter)
 }
 
 static void
-carry_tracks (Carrying *self)
+carry_tracks (CarryOver *self)
 {
   for (guint i = self->kept->filters->len; i-- > 0;)
     {
@@ -70,7 +70,7 @@ carry_tracks (Carrying *self)
 
 /* Returns whether there was a range. */
 static gboolean
-drop_range (Carrying *self)
+drop_range (CarryOver *self)
 {
   CgRange *ranges = self->kept->ranges;
 
@@ -89,14 +89,14 @@ cg_carry_over (CgProfileSet *profile_set, const CgQuery *query, GCancellable *ca
   g_autoptr (CgQuery) kept = cg_query_copy (query);
   g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GError) cause = NULL;
-  Carrying self = { profile_set->profiles[CG_AFTER], profile_set->profiles[CG_BEFORE], kept,
-                    warnings };
+  CarryOver self = { profile_set->profiles[CG_AFTER], profile_set->profiles[CG_BEFORE], kept,
+                     warnings };
   CgAggregate *aggregate;
 
   carry_formulas (&self, query);
   carry_tracks (&self);
 
-  /* The range is all that is left to be refused. */
+  /* The formulas and tracks are settled, so a usage error here is put down to the range. */
   aggregate = cg_aggregate_new (profile_set, kept, cancellable, &cause);
   if (g_error_matches (cause, CG_ERROR, CG_ERROR_USAGE) && drop_range (&self))
     aggregate = cg_aggregate_new (profile_set, kept, cancellable, error);

@@ -16,7 +16,7 @@ typedef struct
   CgSiteId site;
 } Step;
 
-/* What entering a function overwrote. */
+/* What entering a function overwrote, so that it can be restored. */
 typedef struct
 {
   guint32 depth;
@@ -30,7 +30,7 @@ typedef struct
 {
   guint32 next_child;
   guint32 end_child;
-  guint32 n_undos; /* before it was entered */
+  guint32 n_undos; /* the length of the undo log before the site was entered */
   guint32 depth;   /* of its folded stack */
   CgSiteId folded; /* where that stack ends */
 } OpenSite;
@@ -44,11 +44,11 @@ typedef struct
   CG_VEC (Step) steps;
   guint32 *function_depths; /* where each function was last put in `steps`, or CG_NONE */
   CG_VEC (Undo) undos;
-} Folder;
+} RecursionFolder;
 
 /* Each symbol becomes a frame of its own, as a fold can cut an inline chain. */
 static void
-split_frames (Folder *self, CgProfile *folded)
+split_frames (RecursionFolder *self, CgProfile *folded)
 {
   const CgProfile *profile = self->side_data->profile;
 
@@ -63,9 +63,10 @@ split_frames (Folder *self, CgProfile *folded)
     }
 }
 
-/* Of folded frames the innermost stays, since the cost arises on its line. */
+/* When a function recurs, its innermost frame replaces the earlier one, because the cost arises
+ * on the innermost frame's line. */
 static void
-enter_function (Folder *self, OpenSite *open, CgFunctionId function, CgFrameId frame)
+enter_function (RecursionFolder *self, OpenSite *open, CgFunctionId function, CgFrameId frame)
 {
   guint32 depth = self->function_depths[function];
   CgSiteId parent = open->folded;
@@ -85,7 +86,7 @@ enter_function (Folder *self, OpenSite *open, CgFunctionId function, CgFrameId f
 }
 
 static void
-enter_frame (Folder *self, OpenSite *open, CgFrameId id)
+enter_frame (RecursionFolder *self, OpenSite *open, CgFrameId id)
 {
   const CgProfile *profile = self->side_data->profile;
   CgFrameId frame = self->first_frames[id];
@@ -97,7 +98,8 @@ enter_frame (Folder *self, OpenSite *open, CgFrameId id)
           open->depth = 0;
           open->folded = CG_NONE;
         }
-      /* Hidden frames matter only at the start, where they take the cost if no other follows. */
+      /* A hidden frame is kept only before the first shown one, where it takes the cost if no
+       * shown frame follows. */
       if (cg_symbol_is_shown (self->aggregate, self->side_data, symbol))
         enter_function (self, open, self->side_data->joined[symbol->function], frame);
       else if (open->depth == 0)
@@ -107,7 +109,7 @@ enter_frame (Folder *self, OpenSite *open, CgFrameId id)
 }
 
 static void
-undo_until (Folder *self, gsize n_undos)
+undo_until (RecursionFolder *self, gsize n_undos)
 {
   while (self->undos.len > n_undos)
     {
@@ -118,9 +120,9 @@ undo_until (Folder *self, gsize n_undos)
     }
 }
 
-/* Returns the folded site of each of the profile's, or NULL if it is cancelled. */
+/* Returns the folded site for each of the profile's sites, or NULL if it is cancelled. */
 static CgSiteId *
-fold_sites (Folder *self, GCancellable *cancellable)
+fold_sites (RecursionFolder *self, GCancellable *cancellable)
 {
   const CgProfile *profile = self->side_data->profile;
   guint32 n_sites = profile->sites.len;
@@ -129,7 +131,7 @@ fold_sites (Folder *self, GCancellable *cancellable)
   g_autofree CgSiteId *children = NULL;
   CG_VEC (OpenSite) open = { 0 };
 
-  /* The roots count as the children of one site more. */
+  /* An extra site, numbered n_sites, stands in as the parent of the roots. */
   for (CgSiteId site = 0; site < n_sites; site++)
     folded[site] = MIN (profile->sites.data[site].parent, n_sites);
   children = cg_buckets_sort (folded, n_sites, n_sites + 1, &starts);
@@ -166,8 +168,8 @@ cg_recursion_fold (const CgAggregate *aggregate, CgSide side, GCancellable *canc
   g_autofree guint32 *first_frames = cg_bulk_new (guint32, profile->frames.len);
   g_autofree guint32 *function_depths = cg_bulk_new_ids (aggregate->profile_set->functions.len);
   g_autofree CgSiteId *folded_sites = NULL;
-  Folder self = { aggregate, &aggregate->sides[side], first_frames,
-                  .function_depths = function_depths };
+  RecursionFolder self = { aggregate, &aggregate->sides[side], first_frames,
+                           .function_depths = function_depths };
   CgProfile *folded = g_memdup2 (profile, sizeof *profile);
 
   memset (&folded->frames, 0, sizeof folded->frames);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* Collapse Recursion. Where a stack comes back to a function that it already holds, it continues
- * from that earlier frame. So a;a;b becomes a;b, and a;b;a;c becomes a;c. */
+ * from that earlier frame. So a;a;b becomes a;b, and a;b;a;c becomes a;c. Any thread may call
+ * these. */
 #pragma once
 
 #include "analysis/aggregate/cg-aggregate.h"

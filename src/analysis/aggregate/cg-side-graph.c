@@ -15,7 +15,8 @@ has_marked_function (const CgCallGraph *graph, const guint8 *marked)
   return FALSE;
 }
 
-/* Takes @graph, and returns what the Focus or Exclude with this mark leaves of it. */
+/* Takes ownership of @graph, and returns what is left of it under the Focus or Exclude filter
+ * that @mark stands for. */
 static CgCallGraph *
 apply_mark (CgCallGraph *graph, const guint32 *marks, guint32 mark, GCancellable *cancellable,
             GError **error)

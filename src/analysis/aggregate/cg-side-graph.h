@@ -1,14 +1,17 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Makes the call graph of one side of an aggregate. The caller owns the result. */
+/* Makes the call graph of one side of an aggregate. The caller owns the result. Any thread may
+ * call these. */
 #pragma once
 
 #include "analysis/aggregate/cg-aggregate.h"
 
-/* For a side that was recorded as a call graph, with the query's filters applied. Of @aggregate it
- * needs the metrics, the function marks, and the side's columns and tracks. */
+/* Makes the graph of a side that was recorded as a call graph, with the query's filters applied.
+ * @aggregate must already have its metrics, its function marks, and the side's columns and
+ * tracks. Returns NULL if a sum overflows 64 bits or too many calls lead through hidden
+ * functions. */
 CgCallGraph *cg_side_graph_from_lines (const CgAggregate *aggregate, CgSide side,
                                        GCancellable *cancellable, GError **error);
 
-/* For a side that has stacks. The aggregate's call tree must be there. */
+/* Makes the graph of a side that has stacks. @aggregate must already have its call tree. */
 CgCallGraph *cg_side_graph_from_call_tree (const CgAggregate *aggregate, CgSide side);

@@ -44,8 +44,8 @@ replay_ticks (Replay *self, gsize first, gsize end)
     }
 }
 
-/* The tick in which the heap first stood highest above its level at @first, or @end if it never
- * rose. */
+/* Returns the first tick in which the heap reached its greatest height above its level at
+ * @first, or @end if it never rose. */
 static gsize
 find_peak_tick (Replay *self, gsize first, gsize end)
 {
@@ -102,7 +102,7 @@ replay_range (Replay *self, const CgAggregateSide *side_data, gint64 *peak_time)
     }
 }
 
-/* Adds a column of costs by stack, and frees it. */
+/* Adds a column of costs by stack to @metric, and takes ownership of the column. */
 static void
 take_column (CgStackCosts *stack_costs, guint metric, gint64 *column, gsize n_stacks)
 {
@@ -117,7 +117,8 @@ take_column (CgStackCosts *stack_costs, guint metric, gint64 *column, gsize n_st
   g_free (column);
 }
 
-/* Whether a range's edge at @time parts ticks that were joined. */
+/* Whether a range's edge at @time falls inside one of the steps into which a long recording's
+ * ticks were joined. */
 static gboolean
 is_within_step (const CgAggregateSide *side_data, const CgHeap *heap, gint64 time)
 {
@@ -217,7 +218,8 @@ add_untimed_costs (CgStackCosts *stack_costs, const CgAggregateSide *side_data)
     }
 }
 
-/* For the formats that give their leaks as plain costs. A heap has rules of its own besides. */
+/* Suppresses the leaks of formats that give them as plain costs. add_heap() does that for a
+ * heap, which may bring rules of its own. */
 static void
 suppress_leaks (CgStackCosts *stack_costs, const CgAggregate *aggregate, const CgProfile *profile)
 {
@@ -249,7 +251,7 @@ add_calls (CgStackCosts *stack_costs, const CgAggregateSide *side_data, GCancell
       const CgCall *call = &profile->calls.data[i];
       CgRange cut;
 
-      /* A call whose caller is outside the range goes with it. */
+      /* A call is left out if its caller is outside the range. */
       callers.len = MIN (callers.len, call->depth);
       if (callers.len < call->depth || !cg_call_cut (call, side_data->range, &cut))
         continue;

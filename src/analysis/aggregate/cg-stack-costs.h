@@ -1,21 +1,24 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Adds up what each stack of a profile costs. This is done once for an aggregate, which keeps the
- * result, and is the only step that goes through all the events. */
+/* Adds up what each stack of a profile costs. This is done once for an aggregate, which keeps
+ * the result, and is the only step that goes through all the events. Any thread may call these. */
 #pragma once
 
 #include "analysis/aggregate/cg-aggregate.h"
 
-/* Of @aggregate it needs the query, the metrics, and the side's range and kept stacks. The costs
- * say whether a sum left 64 bits. They are incomplete if it is cancelled. */
+/* @aggregate must already have its query, its metrics, and the side's range and kept stacks. If
+ * a sum overflows 64 bits, the result has `costs.has_overflowed` set. The caller clears the
+ * result. */
 CgStackCosts cg_stack_costs_sum (const CgAggregate *aggregate, CgSide side,
                                  GCancellable *cancellable);
 void cg_stack_costs_clear (CgStackCosts *stack_costs);
 
-/* A byte for each site that a side shows: whether a used stack passes it. The caller frees it. */
+/* Returns a byte for each site of the side's shown profile, which says whether a used stack
+ * passes through it. The caller frees it. */
 guint8 *cg_stack_costs_find_sites (const CgAggregateSide *side_data);
 
-/* Cuts a call to a range. FALSE if nothing of it is left; a call of no length is still a call. */
+/* Sets @cut to the part of @call that lies in @range, and returns FALSE if there is none. A call
+ * of no length counts if its moment is in the range. */
 static inline gboolean
 cg_call_cut (const CgCall *call, CgRange range, CgRange *cut)
 {
