@@ -6,7 +6,9 @@
  * Its recorded cost counts nested calls again at every level, so it is given no cost here. The
  * units and the remaining, outer edges form a graph without loops.
  *
- * A finished graph is frozen, and any thread may read it. */
+ * A finished graph is frozen, and any thread may read it.
+ *
+ * The caller frees each graph that it makes. */
 #pragma once
 
 #include "analysis/call-graph/cg-graph-lines.h"
@@ -18,15 +20,15 @@ typedef struct
   guint32 n_present;
   guint8 *is_present;
   gboolean has_calls;
-  CgGraphLines lines;    /* what it was made of; there are none if that was a call tree */
+  CgGraphLines lines;    /* what the graph was made from; empty if that was a call tree */
   gboolean is_estimated; /* a filter had to guess how costs divide */
 
   guint32 n_edges;
   CgFunctionId *callers; /* in ascending order */
   CgFunctionId *callees;
   gint64 *counts;
-  guint32 *first_out; /* each function's edges are those from here to the next function's */
-  guint32 *first_in;  /* the same, as places in `in_edges` */
+  guint32 *first_out; /* Function f's edges run from first_out[f] to before first_out[f + 1]. */
+  guint32 *first_in;  /* likewise for the calls to f, as positions in `in_edges` */
   guint32 *in_edges;
 
   /* By real metric. */
@@ -41,18 +43,19 @@ typedef struct
   CgFunctionId *members;
 } CgCallGraph;
 
-/* Takes @lines. Fails if a sum leaves 64 bits, or if it is cancelled. */
+/* Takes ownership of @lines, even if it fails. Returns NULL if a sum overflows 64 bits. */
 CgCallGraph *cg_call_graph_new_from_lines (CgGraphLines lines, guint32 n_functions, guint n_metrics,
                                            GCancellable *cancellable, GError **error);
 
-/* Any other graph is made in three steps: mark the functions that are present, link them, and add
- * the columns of each metric. */
+/* Starts a graph that is not made from lines. Finish it in three steps: set `is_present`, call
+ * cg_call_graph_link(), and call cg_call_graph_add_columns() for each metric. */
 CgCallGraph *cg_call_graph_new (guint32 n_functions, guint n_metrics);
 
-/* Makes the edges for a list of calls, and returns the edge of each. A caller of CG_NONE is no
- * call. */
+/* Makes the edges and units for a list of calls. Returns the edge of each call, in an array that
+ * the caller frees. An entry whose caller is CG_NONE is ignored, and its edge is CG_NONE. */
 guint32 *cg_call_graph_link (CgCallGraph *graph, const CgFunctionId *callers,
                              const CgFunctionId *callees, guint32 n_calls);
+/* Allocates the zeroed self and edge costs of a real metric. The graph must be linked already. */
 void cg_call_graph_add_columns (CgCallGraph *graph, guint metric);
 void cg_call_graph_free (CgCallGraph *graph);
 
@@ -80,7 +83,7 @@ cg_call_graph_cap (const CgCallGraph *graph, guint metric, __int128 cost)
   return CLAMP (cost, -G_MAXINT64, graph->caps[metric]);
 }
 
-/* Its own cost and that of its outer calls, before the cap. */
+/* Returns a function's self cost plus that of its outer calls, without applying the cap. */
 static inline __int128
 cg_call_graph_sum_inclusive (const CgCallGraph *graph, guint metric, CgFunctionId function)
 {
@@ -91,8 +94,8 @@ cg_call_graph_sum_inclusive (const CgCallGraph *graph, guint metric, CgFunctionI
   return sum;
 }
 
-/* The member of a unit with the highest inclusive cost in a real metric; of equals, the first by
- * name. */
+/* Returns the member of a unit with the highest inclusive cost in a real metric. A tie goes to
+ * the first by name. */
 CgFunctionId cg_call_graph_find_heaviest_member (const CgCallGraph *graph,
                                                  const CgProfileSet *profile_set, guint32 unit,
                                                  guint metric);

@@ -8,7 +8,7 @@ typedef struct
 {
   guint32 node;
   guint32 next_edge;
-  guint32 lowest; /* the earliest visit, still without a component, that it can reach */
+  guint32 lowest; /* the earliest visited node that it can reach and that has no component yet */
 } Visit;
 
 guint32 *

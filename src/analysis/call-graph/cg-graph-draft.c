@@ -87,7 +87,7 @@ cg_graph_draft_unroll (CgGraphDraft *draft, guint32 unit, const CgIds *roots)
       order[n_reached++] = roots->data[i];
       draft->parent_rows[roots->data[i]] = root_mark;
     }
-  /* Every member of a cycle can be reached from every other. */
+  /* Every member of a cycle can be reached from every other, so this visits them all. */
   for (guint32 i = 0; i < n_reached; i++)
     CG_FOR_EACH_OWN_ROW (row, draft, order[i])
       {

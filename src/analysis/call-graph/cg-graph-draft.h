@@ -4,7 +4,9 @@
  *
  * Calls within a cycle have no cost, so a draft unrolls each cycle into a forest: breadth first
  * from where it is entered, with each member below the first that calls it. A call along that
- * forest is then given the cost of all beneath it, as the estimated top-down tree does. */
+ * forest is then given the cost of all beneath it, as the estimated top-down tree does.
+ *
+ * The caller clears the draft, and owns the graph that is made from it. */
 #pragma once
 
 #include "analysis/call-graph/cg-call-graph.h"
@@ -17,14 +19,15 @@ typedef struct
   gint64 **costs; /* by real metric and row; 0 for a call within a unit until it is set */
   gboolean is_estimated;
 
-  /* The rows by function, and the rows that are calls by callee. See cg_buckets_sort(). */
+  /* The rows grouped by their function, and the calls grouped by their callee, in the form that
+   * cg_buckets_sort() returns. */
   guint32 *first_own;
   guint32 *own;
   guint32 *first_entering;
   guint32 *entering;
 
-  /* The forest. In `order`, a unit's members take the same places as in the graph's `members`, and
-   * each comes after its parent. */
+  /* The forest. `order` lists each unit's members in the same range as the graph's `members`
+   * does, but with each member after its parent. */
   CgFunctionId *order;
   guint32 *parent_rows; /* for each function, the call from its parent, or CG_NONE */
 } CgGraphDraft;
@@ -65,7 +68,8 @@ void cg_graph_draft_sum_forest (CgGraphDraft *draft);
 void cg_graph_draft_emit (const CgGraphDraft *draft, CgLineCosts *table, CgLineCost row,
                           gint64 calls, const gint64 *costs);
 
-/* The graph of such a table, which it takes. */
+/* Makes the graph of a table that cg_graph_draft_emit() filled, and takes ownership of the
+ * table. Returns NULL if a sum overflows 64 bits. */
 CgCallGraph *cg_graph_draft_finish (const CgGraphDraft *draft, CgLineCosts *table,
                                     GCancellable *cancellable, GError **error);
 

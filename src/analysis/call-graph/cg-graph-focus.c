@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The cost of a row that belongs to a stack with a marked function has two parts. It is "held" if
- * the marked function is the row's own or further out, and "bound" if it is further in. One pass
- * from the callers to the callees finds the first part, and one pass back finds the second. Both
- * share whole numbers, so what enters a function still equals what leaves it. */
+/* Focus keeps the part of each row's cost that lies on stacks with a marked function. That part
+ * is "held" if the marked function is the row's own or one of its callers, and "bound" if the
+ * cost has yet to reach a marked function among the callees.
+ *
+ * One pass from the callers to the callees finds the held costs, and one pass back finds the
+ * bound ones. Both divide costs in whole numbers, so what enters a function still equals what
+ * leaves it. */
 
 #include "analysis/call-graph/cg-graph-focus.h"
 
@@ -23,7 +26,7 @@ typedef struct
   CgIds leaving;   /* the rows of the current unit, without the calls within it */
   CgIds entering;  /* the calls into that unit */
 
-  /* In the current metric. */
+  /* The rest is about the current metric. */
   const gint64 *costs;
   gint64 *held; /* by row */
   gint64 *bound;
@@ -32,15 +35,15 @@ typedef struct
 } Focus;
 
 static guint64
-get_size (const Focus *self, guint32 row)
+get_positive_cost (const Focus *self, guint32 row)
 {
   return MAX (self->costs[row], 0);
 }
 
 static guint64
-get_rest (const Focus *self, guint32 row)
+get_unheld_cost (const Focus *self, guint32 row)
 {
-  return get_size (self, row) - MAX (self->held[row], 0);
+  return get_positive_cost (self, row) - MAX (self->held[row], 0);
 }
 
 static guint64
@@ -89,28 +92,31 @@ unroll (Focus *self, guint32 unit, CgIds *roots)
       self->is_held[member] =
           self->marked[member]
           || (parent_row != CG_NONE && self->is_held[draft->rows.data[parent_row].function]);
-      /* Only the one way into a cycle is sure to be on all its stacks. */
+      /* A marked member is sure to be on all stacks through its cycle only if it is the cycle's
+       * one entry. Otherwise the result is a guess. */
       if (self->marked[member] && (parent_row != CG_NONE || roots->len > 1))
         draft->is_estimated = TRUE;
     }
 }
 
-/* Marks @amount more of the unit's rows as held, in proportion to what each has left. */
+/* Adds @amount to the held costs of the unit's rows, in proportion to what each has not held
+ * yet. */
 static void
 hold (Focus *self, guint64 amount)
 {
   CgSharing sharing = { 0 };
 
   for (gsize i = 0; i < self->leaving.len; i++)
-    sharing.whole += get_rest (self, self->leaving.data[i]);
+    sharing.whole += get_unheld_cost (self, self->leaving.data[i]);
   sharing.amount = MIN (amount, sharing.whole);
   for (gsize i = 0; i < self->leaving.len; i++)
     self->held[self->leaving.data[i]] +=
-        cg_sharing_take (&sharing, get_rest (self, self->leaving.data[i]));
+        cg_sharing_take (&sharing, get_unheld_cost (self, self->leaving.data[i]));
   self->draft.is_estimated |= sharing.has_guessed;
 }
 
-/* A negative cost cannot flow, so it goes the way of most of its unit's cost. */
+/* A negative cost cannot be divided in proportion. It is held whole if most of its unit's cost
+ * is held, or if the row's function is held or its callee is marked. */
 static void
 hold_negative_costs (Focus *self, gboolean is_mostly_held)
 {
@@ -128,15 +134,15 @@ hold_negative_costs (Focus *self, gboolean is_mostly_held)
     }
 }
 
-/* All callers of the unit have had their turn. */
+/* Finds the held costs of a unit's rows. All its callers must have been done already. */
 static void
 find_held (Focus *self, guint32 unit)
 {
   const CgLineCost *rows = self->draft.rows.data;
   Sum weight = 0;
   Sum from_above = 0;
-  Sum direct = 0;     /* in calls that go straight to a marked member */
-  Sum of_members = 0; /* what the marked members hold besides that from above */
+  Sum direct = 0;     /* the cost of calls that go straight to a marked member */
+  Sum of_members = 0; /* what marked members hold apart from `from_above` */
   gboolean has_marked_member = FALSE;
 
   for (gsize i = 0; i < self->entering.len; i++)
@@ -145,17 +151,18 @@ find_held (Focus *self, guint32 unit)
 
       from_above += MAX (self->held[row], 0);
       if (self->marked[rows[row].callee])
-        direct += self->bound[row] = get_rest (self, row);
+        direct += self->bound[row] = get_unheld_cost (self, row);
     }
   for (gsize i = 0; i < self->leaving.len; i++)
     {
-      weight += get_size (self, self->leaving.data[i]);
+      weight += get_positive_cost (self, self->leaving.data[i]);
       has_marked_member |= self->is_held[rows[self->leaving.data[i]].function];
     }
 
   for (gsize i = 0; i < self->leaving.len && has_marked_member; i++)
     if (self->is_held[rows[self->leaving.data[i]].function])
-      of_members += self->held[self->leaving.data[i]] = get_size (self, self->leaving.data[i]);
+      of_members += self->held[self->leaving.data[i]] =
+          get_positive_cost (self, self->leaving.data[i]);
   from_above = MIN (from_above, weight);
   direct = MIN (direct, weight - from_above);
   if (weight > 0)
@@ -174,7 +181,8 @@ find_held (Focus *self, guint32 unit)
   self->unit_bounds[unit] = of_members > direct ? clamp_sum (of_members - direct) : 0;
 }
 
-/* All callees of the unit have had their turn. What no call takes starts in the unit itself. */
+/* Finds the bound costs of the calls into a unit. All its callees must have been done already.
+ * Any bound cost that no call takes belongs to stacks that start in the unit. */
 static void
 find_bound (Focus *self, guint32 unit)
 {
@@ -186,13 +194,13 @@ find_bound (Focus *self, guint32 unit)
     amount += self->bound[self->leaving.data[i]];
   for (gsize i = 0; i < self->entering.len; i++)
     if (!self->marked[rows[self->entering.data[i]].callee])
-      sharing.whole += get_rest (self, self->entering.data[i]);
+      sharing.whole += get_unheld_cost (self, self->entering.data[i]);
   sharing.whole = MAX (sharing.whole, self->unit_rests[unit]);
   sharing.amount = clamp_sum (MIN (amount, sharing.whole));
   for (gsize i = 0; i < self->entering.len; i++)
     if (!self->marked[rows[self->entering.data[i]].callee])
       self->bound[self->entering.data[i]] =
-          cg_sharing_take (&sharing, get_rest (self, self->entering.data[i]));
+          cg_sharing_take (&sharing, get_unheld_cost (self, self->entering.data[i]));
   self->draft.is_estimated |= sharing.has_guessed;
 }
 
@@ -237,8 +245,8 @@ has_cost (const CgGraphDraft *draft, guint32 row)
   return FALSE;
 }
 
-/* For each function, the share of its cost in the first metric that is left, or -1 if nothing at
- * all is left of it or of its cycle beneath it. */
+/* Returns, for each function, the fraction of its cost in the first metric that the filter left.
+ * It is -1 if none of the function's rows has a cost left in any metric. */
 static double *
 measure_functions (const CgGraphDraft *draft, const gint64 *old_costs)
 {
@@ -261,7 +269,7 @@ measure_functions (const CgGraphDraft *draft, const gint64 *old_costs)
   return shares;
 }
 
-/* Calls are counted in proportion to the cost that is left. */
+/* Makes the table of the rows that are left. Call counts shrink in proportion to the cost. */
 static CgLineCosts *
 collect_rows (const CgGraphDraft *draft, const gint64 *old_costs)
 {
@@ -306,7 +314,7 @@ cg_graph_focus (const CgCallGraph *graph, const guint8 *marked, gboolean exclude
   for (guint metric = 1; metric < graph->n_metrics; metric++)
     g_free (filter_metric (&self, metric, excludes, cancellable));
 
-  /* If the filter opens a cycle, the calls within it become ordinary ones, and need a cost. */
+  /* If the filter breaks a cycle, the calls within it become ordinary ones, and need a cost. */
   cg_graph_draft_sum_forest (&self.draft);
   result = cg_graph_draft_finish (&self.draft, collect_rows (&self.draft, old_costs), cancellable,
                                   error);

@@ -10,6 +10,8 @@
  * function.
  *
  * A graph does not tell its stacks, so this assumes that a function's cost divides the same way
- * whoever called it. The result is marked as estimated if that assumption was needed. */
+ * whoever called it. The result is marked as estimated if that assumption was needed.
+ *
+ * The caller frees it. It is NULL if a sum overflows 64 bits. */
 CgCallGraph *cg_graph_focus (const CgCallGraph *graph, const guint8 *marked, gboolean excludes,
                              GCancellable *cancellable, GError **error);

@@ -25,7 +25,7 @@ typedef struct
 {
   guint32 first;
   guint32 end;
-  gint64 calls_left; /* of the calls to it that have yet to take their share */
+  gint64 calls_left; /* calls to the function that have yet to take their share */
 } ExitList;
 
 typedef struct
@@ -37,9 +37,9 @@ typedef struct
 
   ExitList *lists; /* by function */
   CG_VEC (Exit) exits;
-  CgNumbers exit_costs;  /* n_metrics to an exit */
+  CgNumbers exit_costs;  /* n_metrics for each exit */
   guint32 *latest_exits; /* by callee */
-  CgNumbers shares;      /* what one call takes; n_metrics to an exit */
+  CgNumbers shares;      /* what the current call takes; n_metrics for each exit */
   guint64 n_shares;
 
   /* For each function, the nearest visible one in its cycle, which may be itself; or CG_NONE. */
@@ -49,7 +49,8 @@ typedef struct
 
 /* Cycles */
 
-/* The costliest way into a unit, and a visible one if there is any. */
+/* Chooses the member from which to unroll a unit. It prefers one that is called from outside,
+ * then one that is visible, and then the one whose calls cost most. */
 static CgFunctionId
 choose_root (const Hider *self, guint32 unit)
 {
@@ -114,8 +115,9 @@ is_back_call (const Hider *self, guint32 row)
          && self->draft.parent_rows[self->draft.rows.data[row].callee] != row;
 }
 
-/* The forest has one root in each cycle, so a call from outside to another hidden member would find
- * none of its cost there. It goes to a hidden root instead, or else to the next visible member. */
+/* The forest has only one root in each cycle, so a call from outside to any other hidden member
+ * would find no exits to take its share from. Such a call is redirected to the root if that is
+ * hidden, and otherwise to the nearest visible member. */
 static void
 redirect_entries (Hider *self)
 {
@@ -141,7 +143,8 @@ redirect_entries (Hider *self)
     }
 }
 
-/* Such a call has no cost. It stays so that the visible members still form a cycle. */
+/* A back call is a call within a cycle that is not part of the forest. It has no cost, and is
+ * kept so that the visible members still form a cycle. */
 static void
 keep_back_call (Hider *self, guint32 row, const gint64 *no_costs)
 {
@@ -207,8 +210,8 @@ add_row (Hider *self, CgLineCost line, gint64 calls, const gint64 *costs)
         add_saturated (get_exit_costs (self, exit)[metric], costs[metric]);
 }
 
-/* Moves @cost from the exits of @list into `shares`. A call that claims more than is there is cut
- * down. Negative costs cannot be shared in proportion, and count as own cost. */
+/* Moves @cost from the exits of @list into `shares`. A call that claims more than is there is
+ * cut down. Negative costs cannot be shared in proportion, so they go to the exit for self cost. */
 static void
 take_shares (Hider *self, const ExitList *list, guint metric, gint64 cost)
 {

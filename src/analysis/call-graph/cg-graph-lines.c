@@ -2,8 +2,9 @@
 
 #include "analysis/call-graph/cg-graph-lines.h"
 
-/* Some producers leave out a callee's module or file. A callee that has no line of its own is
- * therefore its namesake that has, if there is exactly one. */
+/* Some producers leave out a callee's module or file, which makes it look like another function.
+ * So a callee that has no lines of its own is taken to be the function of the same name that has
+ * some, if there is exactly one. */
 static CgFunctionId *
 find_aliases (const CgProfile *profile, const CgFunctionId *joined)
 {

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The source lines that a call graph is made of: those of a profile, or what a filter left of them.
- * Either way, these functions give them in the profile set's function ids and real metrics. */
+/* The source lines that a call graph is made of: those of a profile, or what a filter left of
+ * them. Either way, these functions give them in the profile set's function ids and real
+ * metrics. They are frozen, and any thread may read them. */
 #pragma once
 
 #include "model/cg-profile.h"
@@ -19,13 +20,14 @@ typedef struct
 } CgGraphLines;
 
 /* The lines of @profile on the chosen tracks. @joined gives the profile set's id for each of its
- * functions. All arguments must outlive the result. */
+ * functions. All arguments must outlive the result. The caller clears it. */
 CgGraphLines cg_graph_lines_of_profile (const CgProfile *profile, const CgFunctionId *joined,
                                         const guint *columns, const guint8 *chosen_tracks);
 
 void cg_graph_lines_clear (CgGraphLines *lines);
 
-/* Rows are numbered from 0 to before this, and some of them may be absent. */
+/* Returns the number of rows, including those on tracks that were not chosen. Check each row
+ * with cg_graph_lines_has(). */
 static inline gsize
 cg_graph_lines_count (const CgGraphLines *lines)
 {
@@ -38,7 +40,7 @@ cg_graph_lines_has (const CgGraphLines *lines, gsize row)
   return lines->chosen_tracks == NULL || lines->chosen_tracks[lines->table->rows.data[row].track];
 }
 
-/* Its file and track are still the profile's. */
+/* Returns a row with the profile set's function ids. Its file and track keep the profile's ids. */
 static inline CgLineCost
 cg_graph_lines_get (const CgGraphLines *lines, gsize row)
 {

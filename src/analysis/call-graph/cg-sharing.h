@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* Shares a whole number among parts in proportion to their sizes. Each rounding makes up for the
- * one before, so the shares add up to the amount, and none exceeds its part. */
+ * one before, so the shares add up to the amount, and none exceeds its part. A CgSharing owns
+ * nothing, and one thread uses it. */
 #pragma once
 
 #include "base/cg-base.h"
@@ -12,9 +13,10 @@ typedef struct
   guint64 amount;
   unsigned __int128 whole;
   unsigned __int128 remainder;
-  gboolean has_guessed; /* some part got a share that the numbers alone did not force */
+  gboolean has_guessed; /* The amount was really split, so the shares are estimates. */
 } CgSharing;
 
+/* Returns the share of the next part, whose size is @part. */
 static inline guint64
 cg_sharing_take (CgSharing *sharing, guint64 part)
 {
