@@ -7,7 +7,7 @@
 #include "base/cg-escape.h"
 #include "model/cg-units.h"
 
-/* Of a longer file, only the surroundings of the lines with a cost are shown. */
+/* A file with more lines than this is shown only around the lines that have a cost. */
 #define MAX_WHOLE_FILE 1500
 #define CONTEXT 40
 #define INLINED_CONTEXT 2

@@ -53,7 +53,7 @@ cg_details_new (CgRowSet *functions, CgRowSet *top_down, CgFunctionId function, 
   guint32 hottest;
 
   details->function = function;
-  /* An estimated path would hide the function's exact costs. */
+  /* The rows of an estimated tree are not used, because the function table has the exact costs. */
   details->is_path = !top_down->is_estimated && follow_path (details, top_down, path);
   if (!details->is_path)
     {

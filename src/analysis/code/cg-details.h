@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* All that is said about one selected function. It is frozen. */
+/* All that is shown about one selected function. The details are frozen, so any thread may read
+ * them. The caller frees them. */
 #pragma once
 
 #include "analysis/rows/cg-row-set.h"
@@ -11,17 +12,19 @@ typedef struct
   CgRowSet *rows; /* a level of the top-down tree if a path was given, else the function table */
   guint32 row;    /* CG_NONE if the function is not there */
   gboolean is_path;
-  CgIds stack; /* its heaviest, outermost first */
+  CgIds stack; /* the heaviest stack that holds it, outermost first */
   CgRowSet *lines;
-  CgLine line; /* its hottest; without a file if there is none */
+  CgLine line; /* its hottest line, or only its file if it has none */
 } CgDetails;
 
-/* @path, a top-down one to the function, may be empty. */
+/* @functions is the function table and @top_down the roots of the top-down tree. @path leads
+ * from a root to @function, and may be empty. */
 CgDetails *cg_details_new (CgRowSet *functions, CgRowSet *top_down, CgFunctionId function,
                            const CgIds *path, guint metric, GCancellable *cancellable);
 void cg_details_free (CgDetails *details);
 
-/* The row of the line that weighs most on the first side, or CG_NONE. */
+/* Returns the row of @lines with the largest absolute cost on the first side, or CG_NONE if no
+ * row has both a file and a line number. */
 guint32 cg_lines_find_hottest (CgRowSet *lines, guint metric);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgDetails, cg_details_free)

@@ -18,8 +18,8 @@
 #define SMALL_FRACTION 10000
 /* After this many shares in one metric every amount counts as small, which bounds the time. */
 #define MAX_SHARES 20000000
-/* The ways through cycles that are kept for reuse may have this many members in all. */
-#define MAX_KEPT_MEMBERS (16 << 20)
+/* The paths through cycles are cached until they have this many members in all. */
+#define MAX_CACHED_MEMBERS (16 << 20)
 
 typedef struct
 {
@@ -54,8 +54,8 @@ typedef struct
   guint32 *first_leaving;
   guint32 *entering; /* the calls by their callee's unit */
   guint32 *first_entering;
-  GHashTable *ways; /* see get_callers() */
-  gsize n_kept_members;
+  GHashTable *cycle_callers; /* see get_callers() */
+  gsize n_cached_members;
   CgIds path;
 
   /* In the current metric. */
@@ -181,21 +181,22 @@ balance (Divider *self, guint32 unit)
       }
 }
 
-/* For a cycle that is entered at @first: the caller of each other member, by its place. */
+/* For a cycle that is entered at @first, returns the caller of each other member. The array is
+ * indexed by the cost flow's `member_places`. */
 static const CgFunctionId *
 get_callers (Divider *self, CgFunctionId first)
 {
   guint32 n_members =
       cg_call_graph_count_members (self->cost_flow.graph, self->cost_flow.graph->units[first]);
-  CgFunctionId *callers = g_hash_table_lookup (self->ways, GUINT_TO_POINTER (first));
+  CgFunctionId *callers = g_hash_table_lookup (self->cycle_callers, GUINT_TO_POINTER (first));
   CgCycleLayout *layout;
 
   if (callers != NULL)
     return callers;
-  if ((self->n_kept_members += n_members) > MAX_KEPT_MEMBERS)
+  if ((self->n_cached_members += n_members) > MAX_CACHED_MEMBERS)
     {
-      g_hash_table_remove_all (self->ways);
-      self->n_kept_members = n_members;
+      g_hash_table_remove_all (self->cycle_callers);
+      self->n_cached_members = n_members;
     }
   layout = cg_cycle_layout_new (&self->cost_flow, first, NULL);
   callers = cg_bulk_new_ids (n_members);
@@ -203,7 +204,7 @@ get_callers (Divider *self, CgFunctionId first)
     for (guint32 child = layout->first_children[i]; child < layout->first_children[i + 1]; child++)
       callers[self->cost_flow.member_places[layout->members[child]]] = layout->members[i];
   cg_cycle_layout_unref (layout);
-  g_hash_table_insert (self->ways, GUINT_TO_POINTER (first), callers);
+  g_hash_table_insert (self->cycle_callers, GUINT_TO_POINTER (first), callers);
   return callers;
 }
 
@@ -238,8 +239,9 @@ pass_on (Divider *self, const Entry *entry, Outlet *outlet, guint64 amount)
     add_entry (self, (Entry){ node, outlet->callee, amount });
 }
 
-/* Small shares would each start stacks of their own, so they are gathered into as few small amounts
- * as will hold them. Their room is set aside, to keep the proportions for the next entry. */
+/* Shares a large amount among a unit's outlets. Small shares would each start stacks of their
+ * own, so they are gathered into as few small amounts as will hold them. Their room in the
+ * outlets is reserved, which keeps the proportions right for the next entry. */
 static void
 share (Divider *self, const Entry *entry, guint32 unit)
 {
@@ -269,7 +271,8 @@ share (Divider *self, const Entry *entry, guint32 unit)
   cg_vec_push (&self->small, gathered);
 }
 
-/* Outer calls come first. What is not shared joins the small amounts. */
+/* Shares out the large amounts, outermost calls first. One that cannot be shared is treated as
+ * small. */
 static void
 share_large (Divider *self, GCancellable *cancellable)
 {
@@ -327,7 +330,7 @@ divider_clear (Divider *self)
   g_free (self->first_leaving);
   g_free (self->entering);
   g_free (self->first_entering);
-  g_hash_table_unref (self->ways);
+  g_hash_table_unref (self->cycle_callers);
   cg_vec_clear (&self->path);
   g_free (self->rooms);
   cg_vec_clear (&self->large);
@@ -342,7 +345,7 @@ cg_line_tree_add_estimated (CgLineTree *tree, CgSide side, guint first, guint en
     .tree = tree,
     .side = side,
     .has_lines = has_lines && cg_graph_lines_count (&tree->aggregate->graphs[side]->lines) > 0,
-    .ways = g_hash_table_new_full (NULL, NULL, NULL, g_free),
+    .cycle_callers = g_hash_table_new_full (NULL, NULL, NULL, g_free),
   };
 
   cg_cost_flow_init (&self.cost_flow, cg_aggregate_get_graph (tree->aggregate, side),

@@ -74,9 +74,9 @@ enter_frame (CgLineTree *tree, const CgAggregateSide *side_data, guint32 node, c
   return node;
 }
 
-/* The node of each stack that is used, or NULL if cancelled. */
+/* Returns the node of each stack that is used, or NULL if it is cancelled. */
 static guint32 *
-place_stacks (CgLineTree *tree, CgSide side, GCancellable *cancellable)
+find_stack_nodes (CgLineTree *tree, CgSide side, GCancellable *cancellable)
 {
   const CgAggregateSide *side_data = &tree->aggregate->sides[side];
   const CgCallTree *call_tree = tree->aggregate->call_tree;
@@ -101,7 +101,8 @@ place_stacks (CgLineTree *tree, CgSide side, GCancellable *cancellable)
   for (CgStackId stack = 0; stack < profile->stacks.len; stack++)
     {
       nodes[stack] = site_nodes[profile->stacks.data[stack].site];
-      /* All its frames are hidden, and the call tree has chosen what takes its cost. */
+      /* If all the stack's frames are hidden, its cost goes to the function that the call tree
+       * chose. */
       if (nodes[stack] == CG_NONE && side_data->stack_costs.is_used[stack])
         nodes[stack] = cg_line_tree_enter (
             tree, CG_NONE, call_tree->functions[call_tree->stack_nodes[side][stack]], NULL, 0);
@@ -109,8 +110,9 @@ place_stacks (CgLineTree *tree, CgSide side, GCancellable *cancellable)
   return nodes;
 }
 
-/* Turns sums in the real metrics into scaled costs in all. The real ones come first and are
- * changed last, since the derived ones are made of them. */
+/* Turns the unscaled sums of the real metrics into scaled costs in all metrics. It goes
+ * backwards, so that the derived metrics are worked out before the real ones that they use are
+ * scaled. */
 static void
 weigh_costs (CgLineTree *tree, CgSide side)
 {
@@ -131,7 +133,7 @@ static void
 add_recorded (CgLineTree *tree, CgSide side, GCancellable *cancellable)
 {
   const CgAggregateSide *side_data = &tree->aggregate->sides[side];
-  g_autofree guint32 *nodes = place_stacks (tree, side, cancellable);
+  g_autofree guint32 *nodes = find_stack_nodes (tree, side, cancellable);
 
   if (nodes == NULL)
     return;

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Stacks as a forest whose frames may have source lines, for the exports. The call tree will not do
- * for that, as it is merged by function, and a call graph has none. One thread uses a tree. */
+/* Stacks as a forest whose frames may have source lines, for the exports. The call tree does not
+ * serve them, because it is merged by function and has no lines, and because a call graph has no
+ * call tree. One thread uses a tree, and clears it when it is done. */
 #pragma once
 
 #include "analysis/aggregate/cg-aggregate.h"
@@ -23,19 +24,22 @@ typedef struct
   CgNumbers *costs; /* see cg_line_tree_get_column() */
 } CgLineTree;
 
+/* The tree borrows @aggregate, which must outlive it. */
 void cg_line_tree_init (CgLineTree *tree, CgAggregate *aggregate);
 void cg_line_tree_clear (CgLineTree *tree);
 
-/* Adds the stacks of every side in every metric: as they were recorded and filtered, or if there
- * are none as they are estimated. */
+/* Adds the stacks of every side in every metric. They are the recorded stacks that pass the
+ * filters, or estimated ones if the aggregate has no stacks. */
 void cg_line_tree_add_all (CgLineTree *tree, GCancellable *cancellable);
 
-/* Adds stacks that are estimated from one side's call graph, in the metrics from @first to before
- * @end. Each function, line and call has the cost in them that it has in the graph. */
+/* Adds stacks that are estimated from one side's call graph, in the metrics from @first to
+ * before @end. Summed over these stacks, each function, line and call costs what it does in the
+ * graph. The aggregate must already have that graph. */
 void cg_line_tree_add_estimated (CgLineTree *tree, CgSide side, guint first, guint end,
                                  gboolean has_lines, GCancellable *cancellable);
 
-/* The node for a frame under @parent, which is CG_NONE for an outermost one. */
+/* Returns the node for a frame under @parent, and adds it if it is new. @parent is CG_NONE for
+ * an outermost frame. @file must outlive the tree. */
 guint32 cg_line_tree_enter (CgLineTree *tree, guint32 parent, CgFunctionId function,
                             const char *file, guint32 line);
 
@@ -62,7 +66,7 @@ cg_line_tree_get_location (const CgLineTree *tree, guint32 node)
   return &tree->locations.data[tree->trie.nodes.data[node].key];
 }
 
-/* Whether a stack of either side costs less than nothing. */
+/* Whether any stack of either side has a negative cost. */
 gboolean cg_line_tree_has_negatives (const CgLineTree *tree, guint metric);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgLineTree, cg_line_tree_clear)

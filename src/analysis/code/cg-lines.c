@@ -14,7 +14,8 @@
 #include "base/containers/cg-buckets.h"
 #include "base/containers/cg-trie.h"
 
-/* A function is inlined from a few files, so they are compared one by one. */
+/* A function's lines come from only a few files, so moved files are found by a linear search.
+ * With more files than this, the search is skipped. */
 #define MAX_MOVED_FILES 1000
 
 /* A line, or one of the functions that it calls. */
@@ -29,7 +30,7 @@ typedef struct
   CgAggregate *aggregate;
   CgFunctionId function;
   GCancellable *cancellable;
-  CgStrings files;             /* both sides' */
+  CgStrings files;             /* the paths of both sides */
   CG_VEC (const char *) paths; /* the same, as the profiles hold them */
   gsize n_newer_files;
   CgMap file_numbers;
@@ -40,8 +41,9 @@ typedef struct
   CG_VEC (Item) items;
 } Lines;
 
-/* A file of the base goes by the path that the newer profile has for it, if the folder has moved:
- * the only one of its name among the function's files there. */
+/* Returns the newer profile's path for a file of the base, so that lines still match after a
+ * folder has moved. That is the one file of the function with the same base name. If there is
+ * none, or there are several, it returns @path. */
 static const char *
 follow_move (const Lines *self, const char *path)
 {
@@ -138,8 +140,9 @@ add_graph_lines (Lines *self, CgSide side)
     }
 }
 
-/* For stacks, a small tree holds the items that each stack passes, in order. A site stands at a
- * node of it, and is on a line of the function itself exactly if that node's item has no callee. */
+/* For stacks, a small trie holds the items that each stack passes, in order. Each site maps to a
+ * node of it. The site's innermost shown frame is the function itself exactly if that node's
+ * item has no callee. */
 
 static guint32
 enter_item (Lines *self, CgTrie *tree, guint32 node, Item item)
@@ -177,7 +180,7 @@ enter_frame (Lines *self, CgSide side, CgTrie *tree, guint32 node, const CgFrame
 }
 
 static guint32 *
-place_sites (Lines *self, CgSide side, CgTrie *tree)
+find_site_nodes (Lines *self, CgSide side, CgTrie *tree)
 {
   const CgAggregateSide *side_data = &self->aggregate->sides[side];
   const CgProfile *profile = cg_aggregate_side_get_shown (side_data);
@@ -220,7 +223,7 @@ find_outermost (const Lines *self, const CgTrie *tree)
 
   if (n_nodes == 0)
     return is_outermost;
-  /* Roots count as the children of one node more. */
+  /* An extra node, numbered n_nodes, stands in as the parent of the roots. */
   for (guint32 node = 0; node < n_nodes; node++)
     parents[node] = MIN (tree->nodes.data[node].parent, n_nodes);
   children = cg_buckets_sort (parents, n_nodes, n_nodes + 1, &starts);
@@ -276,7 +279,7 @@ add_stacks (Lines *self, CgSide side)
   g_autofree guint32 *site_nodes = NULL;
   g_autofree guint8 *is_outermost = NULL;
 
-  site_nodes = place_sites (self, side, &tree);
+  site_nodes = find_site_nodes (self, side, &tree);
   is_outermost = find_outermost (self, &tree);
   for (guint metric = 0; metric < self->aggregate->metrics.n_real; metric++)
     {

@@ -6,5 +6,6 @@
 
 #include "analysis/rows/cg-row-set.h"
 
-/* A function's source lines; the children of a line are the functions that it calls. */
+/* Returns a new reference to the rows of a function's source lines. The children of a line are
+ * the functions that it calls. */
 CgRowSet *cg_lines_new (CgAggregate *aggregate, CgFunctionId function, GCancellable *cancellable);

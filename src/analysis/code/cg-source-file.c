@@ -56,8 +56,9 @@ find_moved (const char *path, const char *const *folders)
   return found;
 }
 
-/* Every project has a main.c, so the working folder must show that it is this profile's: it holds
- * the profile or some of the profiled code. The home folder holds everything, and shows nothing. */
+/* Every project has a main.c, so the working folder is trusted only if it holds the profile or
+ * some of the profiled code. The home folder and those above it hold everything, so they do not
+ * count. */
 static gboolean
 works_in_project (const CgProfile *profile)
 {
