@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Whom a cost is best named after: the innermost function of its stack that is the user's own. A
- * stack that is system code throughout keeps its innermost function. */
+/* Finds the "owner" of a cost, which is the function to name it after: the innermost function of
+ * its stack that is the user's own code. If a stack is all system code, its innermost function
+ * is the owner.
+ *
+ * The aggregate must have stacks. Any thread may call these, and the caller frees the arrays. */
 #pragma once
 
 #include "analysis/aggregate/cg-aggregate.h"
@@ -9,10 +12,11 @@
 /* For each node of the call tree, the node of its owner. */
 guint32 *cg_attribution_find_nodes (const CgAggregate *aggregate);
 
-/* For each of a side's stacks, whatever its cost in the range: its owner, or CG_NONE if it was
- * filtered out. */
+/* Returns the owner of each of a side's stacks, even of one that costs nothing in the range. It
+ * is CG_NONE for a stack that was filtered out. */
 CgFunctionId *cg_attribution_find_for_stacks (const CgAggregate *aggregate, CgSide side);
 
-/* Likewise: 0 if the stack holds @function, and else CG_NONE. */
+/* Returns 0 for each of a side's stacks that passes the filters and holds @function, and CG_NONE
+ * for the others. The result suits the @classes of cg_series_new(). */
 guint32 *cg_attribution_mark_holders (const CgAggregate *aggregate, CgSide side,
                                       CgFunctionId function);

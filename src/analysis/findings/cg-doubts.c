@@ -5,7 +5,7 @@
 #include "base/cg-text.h"
 #include "model/cg-units.h"
 
-/* More cost may be missing than anything can bound. */
+/* Stands for a missing cost that has no known upper bound. */
 #define UNBOUNDED G_MAXINT64
 
 static void
@@ -23,7 +23,7 @@ clamp_to_64_bits (__int128 value)
   return MIN (value, UNBOUNDED);
 }
 
-/* Whether the verdict would be another if one side cost @missing more. */
+/* Whether the verdict would change if one side cost @missing more. */
 static gboolean
 could_alter_verdict (const CgRegressionCheck *check, CgSide side, gint64 missing)
 {
@@ -50,7 +50,8 @@ loss_only_lowers (const CgAggregate *aggregate, CgSide side, guint metric)
   return TRUE;
 }
 
-/* What one lost sample is taken to have cost at most: as much as the heaviest that was kept. */
+/* Returns the assumed upper bound on the cost of one lost sample, which is the cost of the
+ * heaviest sample that was recorded. */
 static gint64
 find_heaviest_sample (const CgAggregate *aggregate, CgSide side, guint metric)
 {
@@ -105,7 +106,7 @@ find_gaps (const CgRegressionCheck *check, const CgAggregate *aggregate, CgSide 
 
 /* Lost symbols */
 
-/* How much of a module's cost on one side has names. */
+/* How much of a module's cost lacks symbols, by side. */
 typedef struct
 {
   gboolean is_present[2];
@@ -172,8 +173,9 @@ is_mostly_unnamed (const Module *module, CgSide side)
                                 : module->unnamed_inclusive[side] > 0;
 }
 
-/* Whether the function that @side lacks may be among the module's code without names there. Nearly
- * every module has a little such code on both sides, and that alone proves nothing. */
+/* Whether the function that @side lacks may be hiding in the module's unnamed code on that side.
+ * Nearly every module has a little unnamed code on both sides, so its mere presence proves
+ * nothing. */
 static gboolean
 may_hide_function (const CgRegressionCheck *check, const Module *module, CgSide side)
 {
@@ -200,7 +202,8 @@ find_lost_symbols (const CgRegressionCheck *check, CgRowSet *functions, CgSide s
   GHashTableIter iter;
   Module *module;
 
-  /* Where the side lacks the whole module, a stripped copy may stand there under another name. */
+  /* If the side lacks the function's whole module, it may have a stripped copy under another
+   * name, so every module that only this side has is checked. */
   g_hash_table_iter_init (&iter, modules);
   while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &module))
     if (own->is_present[side] ? module == own : !module->is_present[other])

@@ -5,8 +5,8 @@
 #include "analysis/findings/cg-doubts.h"
 #include "analysis/rows/tables/cg-function-table.h"
 
-/* Reads "METRIC" or "FUNCTION:METRIC". Both names may hold colons, so the longest ending that names
- * a metric is taken for one. @row stays CG_NONE for a total. */
+/* Reads "METRIC" or "FUNCTION:METRIC". Both names may hold colons, so the metric is the longest
+ * ending that names one. For a limit on the total, @row is left unchanged. */
 static gboolean
 find_target (CgRowSet *functions, CgFunctionScope scope, char *target, guint *metric, guint32 *row,
              GError **error)

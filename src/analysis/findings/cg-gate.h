@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The regression gate: a list of limits, held against a comparison. Once it is made it is frozen.
- */
+/* The regression gate, which checks a comparison against a list of limits. A gate is frozen, so
+ * any thread may read it. The caller frees it. */
 #pragma once
 
 #include "analysis/findings/cg-regression-check.h"
@@ -10,7 +10,7 @@
 typedef struct
 {
   const char *text;       /* "[FUNCTION:]METRIC=LIMIT", as it was typed */
-  const char *limit_text; /* its last part */
+  const char *limit_text; /* the LIMIT part of `text` */
   CgRegressionCheck result;
 } CgGateCheck;
 
@@ -21,8 +21,8 @@ typedef struct
   GPtrArray *doubts;   /* sentences on why the verdict cannot be trusted; see cg-doubts.h */
 } CgGate;
 
-/* @aggregate must be a comparison, and @limits must outlive the gate. Fails if a limit cannot be
- * read or could never fail, or if the profile is empty. */
+/* @aggregate must be a comparison. @limits ends with NULL, and must outlive the gate. Returns
+ * NULL if a limit cannot be read or could never fail, or if the profile is empty. */
 CgGate *cg_gate_new (CgAggregate *aggregate, const char *const *limits, CgFunctionScope scope,
                      GError **error);
 void cg_gate_free (CgGate *gate);

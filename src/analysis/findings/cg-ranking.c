@@ -60,7 +60,7 @@ cg_ranker_free (CgRanker *ranker)
   g_free (ranker);
 }
 
-/* The places of the @n highest scores above 0, the highest first. */
+/* Returns the indices of the @n highest scores above 0, the highest first. */
 static CgIds
 pick_highest (const gint64 *scores, gsize n_scores, guint n)
 {
@@ -124,30 +124,29 @@ sum_costs (const CgRanker *ranker, CgSide side, guint metric, const CgSearch *se
                                    &(OwnerSums){ ranker, search, costs });
 }
 
-/* Of the system functions that each ranked function calls, the one that brought most of its cost.
- */
+/* Sets the `via` of each rank to the system function through which most of its cost came. */
 static void
 find_vias (const CgRanker *ranker, guint metric, const CgSearch *search, GArray *ranks)
 {
   const CgAggregate *aggregate = ranker->functions->aggregate;
   const CgCallTree *call_tree = aggregate->call_tree;
-  g_autofree guint32 *places = cg_bulk_new_ids (aggregate->profile_set->functions.len);
+  g_autofree guint32 *function_ranks = cg_bulk_new_ids (aggregate->profile_set->functions.len);
   g_autofree guint64 *most = g_new0 (guint64, ranks->len + 1);
   g_auto (CgNumbers) sums = { 0 };
   g_auto (CgMap) sum_numbers = { 0 };
 
   for (guint i = 0; i < ranks->len; i++)
-    places[g_array_index (ranks, CgRank, i).function] = i;
+    function_ranks[g_array_index (ranks, CgRank, i).function] = i;
   for (guint32 leaf = 0; leaf < call_tree->n_leaves; leaf++)
     {
       guint32 node = call_tree->leaf_nodes[leaf];
       guint32 owner = ranker->owners[node];
-      guint32 place = places[call_tree->functions[owner]];
+      guint32 rank = function_ranks[call_tree->functions[owner]];
       guint32 number;
 
-      if (place == CG_NONE || !is_leaf_within (search, call_tree, leaf))
+      if (rank == CG_NONE || !is_leaf_within (search, call_tree, leaf))
         continue;
-      number = cg_map_intern (&sum_numbers, cg_pair (place, ranker->vias[node]), sums.len);
+      number = cg_map_intern (&sum_numbers, cg_pair (rank, ranker->vias[node]), sums.len);
       cg_vec_extend (&sums, number + 1, 0);
       sums.data[number] += cg_call_tree_get_leaf_cost (aggregate, CG_NET, metric, leaf);
     }
@@ -231,21 +230,21 @@ GArray *
 cg_ranking_list_unnamed (CgRowSet *functions, guint metric)
 {
   GArray *list = g_array_new (FALSE, FALSE, sizeof (CgUnnamed));
-  g_auto (CgMap) places = { 0 };
+  g_auto (CgMap) module_indices = { 0 };
 
   for (guint32 row = 0; row < functions->n; row++)
     {
       const CgFunctionInfo *function =
           cg_aggregate_get_function (functions->aggregate, functions->functions[row]);
       guint64 cost = cg_magnitude (cg_row_set_get (functions, row, CG_SELF, CG_AFTER, metric));
-      guint32 place;
+      guint32 index;
 
       if (cost == 0 || !(function->flags & CG_FUNCTION_NO_SYMBOL))
         continue;
-      place = cg_map_intern (&places, (guintptr) function->module, list->len);
-      if (place == list->len)
+      index = cg_map_intern (&module_indices, (guintptr) function->module, list->len);
+      if (index == list->len)
         g_array_append_vals (list, &(CgUnnamed){ function->module }, 1);
-      g_array_index (list, CgUnnamed, place).cost += cost;
+      g_array_index (list, CgUnnamed, index).cost += cost;
     }
   g_array_sort (list, compare_unnamed);
   return list;

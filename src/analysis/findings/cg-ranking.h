@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The few functions that answer "where does it go?" or "what changed?". For memory, and in every
- * comparison of stacks, a cost is named after its owner (cg-attribution.h); else after the function
- * whose self cost it is. One thread uses a ranker at a time. */
+/* The few functions that answer "where does it go?" or "what changed?". For stacks that measure
+ * memory or are compared, a cost counts for its owner (see cg-attribution.h). Otherwise it
+ * counts for the function whose self cost it is. One thread uses a ranker at a time, and the
+ * caller frees all that is returned. */
 #pragma once
 
 #include "analysis/rows/cg-row-set.h"
@@ -23,14 +24,17 @@ typedef enum
 
 typedef struct _CgRanker CgRanker;
 
+/* @functions is the function table, to which the ranker keeps a reference. */
 CgRanker *cg_ranker_new (CgRowSet *functions);
 void cg_ranker_free (CgRanker *ranker);
 
-/* An array of at most @n CgRank. Unless @within is CG_NONE, only stacks that hold it count. */
+/* Returns an array of at most @n CgRank, the highest ranked first. If @within is not CG_NONE,
+ * only the stacks that hold that function count. */
 GArray *cg_ranker_rank (CgRanker *ranker, guint metric, CgRankKind kind, CgFunctionId within,
                         guint n);
 
-/* The leaves of the call tree that grew most, likewise; none for a call graph. */
+/* Returns the at most @n leaves of the call tree that grew most, with @within as above. The list
+ * is empty for a call graph. */
 CgIds cg_ranker_rank_stacks (CgRanker *ranker, guint metric, CgFunctionId within, guint n);
 
 /* A module with code that has no symbols. */

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* One limit of the regression gate, held against a comparison. */
+/* Checks a comparison against one limit of the regression gate. Any thread may call these. A
+ * check owns its lists, and the caller clears it. */
 #pragma once
 
 #include "analysis/findings/cg-ranking.h"
@@ -9,13 +10,13 @@
 typedef struct
 {
   gboolean is_relative;
-  gint64 amount; /* in the metric's steps or, if it is relative, in millionths of a percent */
+  gint64 amount; /* in the metric's raw units or, if relative, in millionths of a percent */
 } CgLimit;
 
-/* Reads "5%", or an amount in the metric's unit such as "2MB". */
+/* Reads "5%", or an amount in the metric's unit such as "2MB". Fails if @text is neither. */
 gboolean cg_limit_parse (CgLimit *limit, const CgMetric *metric, const char *text, GError **error);
 
-/* The largest increase that passes. Any percentage of zero is zero. */
+/* Returns the largest increase that passes. A relative limit allows none if @before is 0. */
 gint64 cg_limit_get_allowed (CgLimit limit, gint64 before);
 
 static inline gboolean
@@ -32,9 +33,9 @@ typedef struct
   gint64 costs[2]; /* by side; a function's are inclusive */
   gboolean has_passed;
 
-  /* What is behind a failure. */
+  /* The functions and stacks that grew most, which explain a failure. */
   GArray *functions; /* of CgRank; empty if it passed */
-  CgIds stacks;      /* leaves */
+  CgIds stacks;      /* leaves of the call tree */
 } CgRegressionCheck;
 
 /* @functions is the function table of a comparison, and @row one of its rows, or CG_NONE to limit

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* What the summary says beyond the totals. It is frozen. */
+/* What the summary shows beyond the totals. A summary is frozen, so any thread may read it. The
+ * caller frees it. */
 #pragma once
 
 #include "analysis/findings/cg-ranking.h"
@@ -19,7 +20,8 @@ typedef struct
 {
   CgRowSet *functions;
   guint metric;
-  /* The chosen metric's first. A comparison has its increases and its decreases. */
+  /* The first list is for the chosen metric, and the others for further metrics. A comparison
+   * has just two lists: the chosen metric's increases and its decreases. */
   CgSummaryList lists[CG_SUMMARY_MAX_LISTS];
   guint n_lists;
   GArray *unnamed; /* of CgUnnamed */
@@ -27,6 +29,7 @@ typedef struct
   CgIds cycle_order; /* their rows, the costliest first */
 } CgSummary;
 
+/* @functions is the function table, to which the summary keeps a reference. */
 CgSummary *cg_summary_new (CgRowSet *functions, guint metric, GCancellable *cancellable);
 void cg_summary_free (CgSummary *summary);
 
