@@ -9,9 +9,9 @@
 #include "base/cg-cancel.h"
 #include "base/containers/cg-buckets.h"
 
-/* Samples that alternate between deep stacks would make calls without bound. A thread's may make
- * this many each, and then use up the spare ones; beyond that its lane has only this many levels.
- */
+/* Samples that alternate between deep stacks could make a huge number of calls. So a thread may
+ * make CALLS_PER_SAMPLE calls for each sample, and then draw on SPARE_CALLS, which all threads
+ * share. If that is not enough, its lane is cut to CALLS_PER_SAMPLE levels. */
 #define CALLS_PER_SAMPLE 128
 #define SPARE_CALLS (4 << 20)
 
@@ -20,19 +20,19 @@ typedef struct
   CgChart *chart;
   const CgAggregateSide *side_data;
   guint32 *depths; /* of each node */
-  guint32 *outer;  /* its innermost ancestor within those levels; made on first use */
+  guint32 *outer;  /* each node's stand-in in a lane that is cut; made on first use */
   gsize n_spare;
   GCancellable *cancellable;
 } Builder;
 
-/* Where a lane that is made of stretches of time has got to. */
+/* The state of a lane that is being built from consecutive stretches of time. */
 typedef struct
 {
   CgTrackId track;
   guint32 open; /* the node of the latest stretch, or CG_NONE */
   gint64 end;   /* of that stretch */
   gsize room;   /* how many more calls may be added */
-} Pen;
+} LaneCursor;
 
 static gboolean
 is_on_thread (const CgProfile *profile, CgStackId stack)
@@ -46,7 +46,7 @@ cg_chart_is_possible (const CgProfile *profile)
   return cg_profile_has_times (profile) && (profile->has_thread_samples || profile->calls.len > 0);
 }
 
-/* While it is built there is a lane for each track. */
+/* Until the chart is finished, its lanes are indexed by track. */
 static CgChartRow *
 get_row (const Builder *self, CgTrackId track, guint32 node)
 {
@@ -56,8 +56,8 @@ get_row (const Builder *self, CgTrackId track, guint32 node)
   return &lane->rows.data[self->depths[node]];
 }
 
-/* A hidden call that has no caller keeps its own time, and its callees move up beside it. They are
- * in the row already, so it fills the gaps between them. */
+/* A hidden call that has no caller keeps its self time, and its callees move up into the same
+ * row. They were added before it, so this fills only the gaps between them. */
 static void
 add_between (CgChartRow *row, const CgShownCall *call)
 {
@@ -105,7 +105,8 @@ compare_numbers (const void *a, const void *b)
   return CG_COMPARE (*(const gint64 *) a, *(const gint64 *) b);
 }
 
-/* The usual time from one sample to the next: the median of some gaps. */
+/* Returns the usual time from one sample to the next, as the median of an even spread of the
+ * gaps. */
 static gint64
 find_interval (const CgSample *samples, const guint32 *order, gsize n)
 {
@@ -118,7 +119,8 @@ find_interval (const CgSample *samples, const guint32 *order, gsize n)
   return n_gaps > 0 ? MAX (gaps[n_gaps / 2], 1) : 1;
 }
 
-/* Ends the open calls from @node outwards that do not hold @next, which may be CG_NONE. */
+/* Ends the open calls from @node outwards, until one is @next or an ancestor of it, and returns
+ * that one. If @next is CG_NONE, it ends them all. */
 static guint32
 close_calls (const Builder *self, CgTrackId track, guint32 node, guint32 next, gint64 end)
 {
@@ -134,26 +136,26 @@ close_calls (const Builder *self, CgTrackId track, guint32 node, guint32 next, g
   return node;
 }
 
-/* Adds a stretch of time that a thread spent in @node. It continues the calls that the stretch
- * before had in common with it, if that ended where this starts. FALSE once the pen has no more
- * room. */
+/* Adds a stretch of time that a thread spent in @node. If the previous stretch ended where this
+ * one starts, the calls that they have in common continue. Returns FALSE once no more calls may
+ * be added. */
 static gboolean
-add_stretch (const Builder *self, Pen *pen, guint32 node, gint64 start, gint64 end)
+add_stretch (const Builder *self, LaneCursor *cursor, guint32 node, gint64 start, gint64 end)
 {
-  guint32 shared =
-      close_calls (self, pen->track, pen->open, start == pen->end ? node : CG_NONE, pen->end);
+  guint32 shared = close_calls (self, cursor->track, cursor->open,
+                                start == cursor->end ? node : CG_NONE, cursor->end);
 
   for (guint32 at = node; at != shared; at = self->chart->aggregate->call_tree->parents[at])
     {
-      CgChartRow *row = get_row (self, pen->track, at);
+      CgChartRow *row = get_row (self, cursor->track, at);
 
-      if (pen->room == 0)
+      if (cursor->room == 0)
         return FALSE;
-      pen->room--;
+      cursor->room--;
       cg_vec_push (row, (CgChartCall){ start, start, at });
     }
-  pen->open = node;
-  pen->end = end;
+  cursor->open = node;
+  cursor->end = end;
   return TRUE;
 }
 
@@ -166,9 +168,9 @@ find_node (const Builder *self, CgStackId stack)
              : CG_NONE;
 }
 
-/* A sample lasts for its length or duration, if it has one, and else until the next unless that is
- * long in coming. It stands at the node that @stand_ins gives, if any. FALSE once @room is used up.
- */
+/* A sample lasts until the next one, unless the gap is more than twice its own length. Its own
+ * length is the recorded length or duration, or else the usual interval. If @stand_ins is not
+ * NULL, it gives the node to draw in place of each node. Returns FALSE once @room is used up. */
 static gboolean
 add_samples (const Builder *self, CgTrackId track, const guint32 *order, gsize n,
              const guint32 *stand_ins, gsize *room)
@@ -178,7 +180,7 @@ add_samples (const Builder *self, CgTrackId track, const guint32 *order, gsize n
   CgRange range = self->side_data->range;
   guint duration_metric = cg_profile_find_role (profile, CG_ROLE_DURATION);
   gint64 interval = find_interval (samples, order, n);
-  Pen pen = { track, CG_NONE, .room = *room };
+  LaneCursor cursor = { track, CG_NONE, .room = *room };
 
   for (gsize i = 0; i < n && !cg_is_cancelled_at (self->cancellable, i); i++)
     {
@@ -192,29 +194,29 @@ add_samples (const Builder *self, CgTrackId track, const guint32 *order, gsize n
       if (node == CG_NONE)
         continue;
       length = length > 0 ? length : interval;
-      if (!add_stretch (self, &pen, stand_ins != NULL ? stand_ins[node] : node,
+      if (!add_stretch (self, &cursor, stand_ins != NULL ? stand_ins[node] : node,
                         MAX (sample.time, range.from),
                         MAX (sample.time + (gap / 2 <= length ? gap : length), range.from)))
         return FALSE;
     }
-  close_calls (self, track, pen.open, CG_NONE, pen.end);
-  *room = pen.room;
+  close_calls (self, track, cursor.open, CG_NONE, cursor.end);
+  *room = cursor.room;
   return TRUE;
 }
 
 /* Adds the stretch from *@now until @end, which a thread spent in @call itself. */
 static void
-add_own_time (const Builder *self, Pen *pen, const CgCall *call, gint64 *now, gint64 end)
+add_own_time (const Builder *self, LaneCursor *cursor, const CgCall *call, gint64 *now, gint64 end)
 {
   CgRange cut;
   guint32 node = find_node (self, call->stack);
 
-  if (node != CG_NONE && *now < end && !self->chart->lanes.data[pen->track].is_shortened
+  if (node != CG_NONE && *now < end && !self->chart->lanes.data[cursor->track].is_shortened
       && cg_call_cut (&(CgCall){ *now, end }, self->side_data->range, &cut)
-      && !add_stretch (self, pen, node, cut.from, cut.until))
+      && !add_stretch (self, cursor, node, cut.from, cut.until))
     {
-      self->chart->lanes.data[pen->track].is_shortened = TRUE;
-      pen->open = CG_NONE;
+      self->chart->lanes.data[cursor->track].is_shortened = TRUE;
+      cursor->open = CG_NONE;
     }
   *now = end;
 }
@@ -226,7 +228,8 @@ add_folded_calls (const Builder *self)
 {
   const CgProfile *profile = self->side_data->profile;
   g_auto (CgIds) open = { 0 };
-  Pen pen = { .open = CG_NONE, .room = profile->calls.len * CALLS_PER_SAMPLE + self->n_spare };
+  LaneCursor cursor = { .open = CG_NONE,
+                        .room = profile->calls.len * CALLS_PER_SAMPLE + self->n_spare };
   gint64 now = 0;
 
   for (gsize i = 0; i <= profile->calls.len && !cg_is_cancelled_at (self->cancellable, i); i++)
@@ -237,18 +240,18 @@ add_folded_calls (const Builder *self)
         {
           const CgCall *ending = &profile->calls.data[open.data[--open.len]];
 
-          add_own_time (self, &pen, ending, &now, ending->end);
+          add_own_time (self, &cursor, ending, &now, ending->end);
         }
-      if (call == NULL || profile->stacks.data[call->stack].track != pen.track)
+      if (call == NULL || profile->stacks.data[call->stack].track != cursor.track)
         {
-          close_calls (self, pen.track, pen.open, CG_NONE, pen.end);
-          pen.open = CG_NONE;
+          close_calls (self, cursor.track, cursor.open, CG_NONE, cursor.end);
+          cursor.open = CG_NONE;
         }
       if (call == NULL)
         break;
-      pen.track = profile->stacks.data[call->stack].track;
+      cursor.track = profile->stacks.data[call->stack].track;
       if (open.len > 0)
-        add_own_time (self, &pen, &profile->calls.data[cg_vec_last (&open)], &now, call->start);
+        add_own_time (self, &cursor, &profile->calls.data[cg_vec_last (&open)], &now, call->start);
       now = call->start;
       cg_vec_push (&open, i);
     }
@@ -353,7 +356,7 @@ finish_lane (CgChart *chart, CgChartLane *lane)
           chart->extent = (CgRange){ MIN (chart->extent.from, row->data[i].start),
                                      MAX (chart->extent.until, row->data[i].end) };
         }
-      /* Summed files can have a thread in common. */
+      /* Calls can be out of order if summed files have a thread in common. */
       if (!is_sorted)
         qsort (row->data, row->len, sizeof *row->data, compare_calls);
     }
@@ -410,7 +413,7 @@ cg_chart_free (CgChart *chart)
   g_free (chart);
 }
 
-/* The answer is mostly near @low, so the step grows from there before the search halves it. */
+/* The answer is usually near @low, so this gallops forward from there before the binary search. */
 static gsize
 find_from (const CgChartRow *row, gsize low, gint64 time)
 {

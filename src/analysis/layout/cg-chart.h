@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A flame chart: the calls of each thread by depth and time. Timed samples become calls where
- * neighbours share frames. It shows the first side, and is frozen. */
+/* A flame chart: the calls of each thread by depth and time. Consecutive samples that share a
+ * frame are joined into one call. It shows the first side. A chart is frozen, so any thread may
+ * read it. The caller frees it. */
 #pragma once
 
 #include "analysis/aggregate/cg-aggregate.h"
@@ -20,7 +21,7 @@ typedef struct
   CgTrackId track;
   char *title;
   double busy_time;
-  gboolean is_shortened;    /* to its outer levels */
+  gboolean is_shortened;    /* Only its outer levels are there. */
   CG_VEC (CgChartRow) rows; /* by depth */
 } CgChartLane;
 
@@ -33,6 +34,8 @@ typedef struct
 
 gboolean cg_chart_is_possible (const CgProfile *profile);
 
+/* The aggregate must have stacks, and cg_chart_is_possible() must hold for its first profile.
+ * The chart keeps a reference to it. */
 CgChart *cg_chart_new (CgAggregate *aggregate, GCancellable *cancellable);
 void cg_chart_free (CgChart *chart);
 
@@ -48,8 +51,10 @@ typedef struct
   gboolean is_run;
 } CgChartBox;
 
-/* Makes the box that begins with the call *@next, and moves on. FALSE once it is past @until. The
- * work follows the number of boxes, however many calls they stand for. */
+/* Sets @box to the box that begins with the call *@next, and advances *@next past it. Calls
+ * shorter than @min_length may join into a run. Returns FALSE at the end of the row, or if the
+ * call starts after @until. The time taken depends on the number of boxes, however many calls
+ * they stand for. */
 gboolean cg_chart_row_next_box (const CgChartRow *row, gsize *next, gint64 until, gint64 min_length,
                                 CgChartBox *box);
 

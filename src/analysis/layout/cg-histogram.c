@@ -15,9 +15,9 @@ typedef struct
   CgHistogram *histogram;
   CgSide side;
   CgBar bars[MAX_BARS];
-  gint64 amounts[MAX_BARS][2]; /* parts of a total, so they fit */
+  gint64 amounts[MAX_BARS][2]; /* These are parts of a total, so they cannot overflow. */
   CgRowSetBuilder builders[MAX_BARS];
-  guint8 first_bars[65]; /* by the number of bits of a value: no earlier bar takes it */
+  guint8 first_bars[65]; /* by a value's number of bits: the bar at which to start looking */
 } Counter;
 
 gboolean

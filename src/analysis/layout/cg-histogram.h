@@ -1,17 +1,19 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Allocations by size, or timed calls by duration. It is frozen. */
+/* Allocations by size, or timed calls by duration. A histogram is frozen, so any thread may read
+ * it. The caller frees it. */
 #pragma once
 
 #include "analysis/rows/cg-row-set.h"
 
 typedef struct
 {
-  gint64 most;       /* the largest size or duration that it takes */
+  gint64 most;       /* the largest size or duration that falls into this bar */
   gint64 counts[2];  /* by side */
   double amounts[2]; /* bytes, or self time */
-  /* For sizes, the owners of the blocks; for durations, the functions, with their calls and their
-   * self time as the cost. */
+  /* The functions behind the bar. For sizes they are the owners of the blocks (see
+   * cg-attribution.h). For durations they are the called functions, with their self time as the
+   * cost. */
   CgRowSet *functions;
 } CgBar;
 
@@ -21,12 +23,13 @@ typedef struct
   gboolean is_durations;
   guint count_metric; /* CG_NONE for durations, whose rows count calls */
   guint amount_metric;
-  gint64 least;        /* of the first bar */
+  gint64 least;        /* the smallest value that falls into the first bar */
   CG_VEC (CgBar) bars; /* from the first that holds anything to the last */
 } CgHistogram;
 
 gboolean cg_histogram_is_possible (const CgAggregate *aggregate);
 
+/* cg_histogram_is_possible() must hold. The histogram keeps a reference to @aggregate. */
 CgHistogram *cg_histogram_new (CgAggregate *aggregate, GCancellable *cancellable);
 void cg_histogram_free (CgHistogram *histogram);
 

@@ -78,8 +78,8 @@ add_heap_rates (const Plot *plot, const CgHeap *heap, CgHeapMetric metric)
     {
       CgHeapCursor cursor = cg_heap_get_entries (heap, tick, tick + 1);
       gint64 start = heap->ticks.data[tick].time;
-      /* A tick's level holds from its start, and what goes into a formula with it must keep step.
-       */
+      /* A tick's level applies from its start. A flow that shares a formula with a level must be
+       * added at that same moment, and not spread over the tick. */
       gint64 end = plot->is_level ? start : get_tick_end (plot->profile, heap, tick);
       CgHeapEntry entry;
 
@@ -99,7 +99,8 @@ add_heap_rates (const Plot *plot, const CgHeap *heap, CgHeapMetric metric)
     }
 }
 
-/* Levels that may become a point's: those of the moment when the whole heap stood highest in it. */
+/* For each point, the levels of all classes at the moment when the whole heap was highest within
+ * it. */
 typedef struct
 {
   CgSeries *series;
@@ -158,7 +159,7 @@ add_heap_levels (const Plot *plot, const CgHeap *heap)
               live[class] += ((double) entry.allocations - entry.frees) * kind->size;
             }
         }
-      /* Nothing tells when within a tick the heap was highest, so that holds for all of it. */
+      /* The highest level of a tick is drawn for the whole tick. */
       offer_levels (&levels, first,
                     MAX (first, get_point (plot, get_tick_end (plot->profile, heap, i) - 1)),
                     height + tick->rise, at_rise);
@@ -167,8 +168,8 @@ add_heap_levels (const Plot *plot, const CgHeap *heap)
   add_levels (plot, &levels);
 }
 
-/* Few snapshots say who holds the memory. That can change altogether from one to the next, so the
- * others get no shares from their neighbours. */
+/* Only a few snapshots say which stacks hold the memory. That can change completely from one to
+ * the next, so the others count as unknown and are not interpolated. */
 static void
 add_snapshots_of_run (const Plot *plot, gsize start, gsize end)
 {
@@ -288,7 +289,7 @@ add_metric (const Plot *plot, guint metric)
     add_calls (plot);
 }
 
-/* Adds the running total of a metric that is no level. */
+/* Adds the running total of a flow metric. */
 static void
 add_accumulated (const Plot *plot, guint metric)
 {

@@ -27,7 +27,7 @@ typedef struct
   CG_VEC (Candidate) candidates;
 } Builder;
 
-/* A call within a cycle has no cost, so the function at its far end stands in for it. */
+/* A call within a cycle has no cost, so it is weighed by the function at its far end. */
 static double
 weigh (const Builder *self, CgRowSet *neighbours, guint32 row)
 {

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A small piece of the call graph, to be drawn. It is frozen. */
+/* A small piece of the call graph, to be drawn. A subgraph is frozen, so any thread may read it.
+ * The caller frees it. */
 #pragma once
 
 #include "analysis/rows/cg-row-set.h"
@@ -8,17 +9,17 @@
 typedef struct
 {
   guint32 row;   /* in the function table */
-  guint32 cycle; /* equal for the members of one; CG_NONE outside any */
+  guint32 cycle; /* the same for all members of a cycle; CG_NONE outside any */
 } CgGraphNode;
 
 typedef struct
 {
-  guint32 caller; /* nodes */
+  guint32 caller; /* This and `callee` are indices into `nodes`. */
   guint32 callee;
   gint64 cost; /* in a comparison, the change */
   gint64 span;
   gint64 calls;
-  gboolean has_cost; /* not within a cycle of a call graph */
+  gboolean has_cost; /* FALSE for a call within a cycle of a call graph */
 } CgGraphEdge;
 
 typedef struct
@@ -32,11 +33,12 @@ typedef struct
 typedef struct
 {
   guint n_levels;   /* of callers, and of callees */
-  double min_share; /* of the centre's cost, or without one of the total */
+  double min_share; /* of the centre's cost, or of the total if there is no centre */
   guint max_nodes;
 } CgSubgraphLimits;
 
-/* The heaviest functions around @centre, or if that is CG_NONE the heaviest of all. */
+/* Picks the heaviest functions around @centre, or the heaviest of all if that is CG_NONE.
+ * @functions is the function table, to which the result keeps a reference. */
 CgSubgraph *cg_subgraph_new (CgRowSet *functions, CgFunctionId centre, guint metric,
                              CgSubgraphLimits limits, GCancellable *cancellable);
 void cg_subgraph_free (CgSubgraph *subgraph);

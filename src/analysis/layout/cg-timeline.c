@@ -7,7 +7,7 @@
 #include "base/cg-cancel.h"
 #include "model/cg-units.h"
 
-/* Bands are chosen among this many owners, by their own series. */
+/* Only this many functions or tracks get a series, from which the bands are then chosen. */
 #define MAX_CANDIDATES 48
 
 static gint64
@@ -52,7 +52,7 @@ weigh_heap (const CgHeap *heap, const guint32 *keys, gsize n_keys, gboolean is_l
     }
 }
 
-/* Roughly how large each key's series gets; enough to pick the candidates. */
+/* Estimates how large each key's series gets, well enough to pick the candidates. */
 static double *
 weigh_keys (const CgTimeline *timeline, const guint32 *keys, gsize n_keys,
             GCancellable *cancellable)
@@ -86,7 +86,8 @@ weigh_keys (const CgTimeline *timeline, const guint32 *keys, gsize n_keys,
   return weights;
 }
 
-/* The place of the largest weight above 0, which is then used up; or CG_NONE. */
+/* Returns the index of the largest weight above 0, and zeroes that weight. Returns CG_NONE if
+ * there is none. */
 static guint32
 take_largest (double *weights, gsize n)
 {
@@ -111,7 +112,7 @@ add_unknown (CgSeries *total, const CgAggregateSide *side_data, const CgSeries *
   cg_series_add (total, unknown);
 }
 
-/* A formula that subtracts can give one function less than nothing. The bands above zero would then
+/* A formula that subtracts can give a function a negative value. The bands above zero would then
  * add up to more than the total. */
 static gboolean
 can_be_stacked (const CgTimeline *timeline, const CgSeries *series, guint n_series)
@@ -127,7 +128,7 @@ can_be_stacked (const CgTimeline *timeline, const CgSeries *series, guint n_seri
   return TRUE;
 }
 
-/* @keys holds each stack's function or track, and is used up. */
+/* @keys holds each stack's function or track, and is overwritten. */
 static void
 add_bands (CgTimeline *timeline, guint32 *keys, gsize n_keys, GCancellable *cancellable)
 {
@@ -185,7 +186,7 @@ add_bands (CgTimeline *timeline, guint32 *keys, gsize n_keys, GCancellable *canc
                                              series[n + 1], .is_unknown = TRUE });
 }
 
-/* Each kept stack's track, or with @are_alike 0. */
+/* Returns each stack's class: its track, or 0 if @are_alike, or CG_NONE if it was filtered out. */
 static guint32 *
 classify_by_track (const CgAggregateSide *side_data, gboolean are_alike)
 {

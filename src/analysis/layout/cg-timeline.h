@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* What the timeline draws for one metric. It is frozen, and does not depend on the range. */
+/* What the timeline draws for one metric, over the whole recording whatever the range. A
+ * timeline is frozen, so any thread may read it. The caller frees all that is returned. */
 #pragma once
 
 #include "analysis/layout/cg-series.h"
@@ -11,7 +12,7 @@
 /* A share of the first side's total: one function's memory, or one thread's time. */
 typedef struct
 {
-  CgFunctionId function; /* CG_NONE for a thread, and for all the others together */
+  CgFunctionId function; /* CG_NONE for a thread, and for the band of all the rest */
   char *title;           /* NULL for a function */
   CgSeries series;
   gboolean is_unknown; /* the memory of snapshots that have no stacks */
@@ -24,7 +25,7 @@ typedef struct
   gint64 length;
   CgUnit clock; /* nanoseconds, unless the profile counts time in instructions or bytes */
   gboolean is_level;
-  gboolean has_lanes; /* the bands are threads, to be drawn apart; else they stack */
+  gboolean has_lanes; /* The bands are threads, which are drawn apart and not stacked. */
   CgSeries totals[2];
   CG_VEC (CgBand) bands; /* none if some would be negative, since those cannot be stacked */
   gboolean has_resident;
@@ -34,6 +35,7 @@ typedef struct
 
 gboolean cg_timeline_is_possible (const CgAggregate *aggregate);
 
+/* cg_timeline_is_possible() must hold. The timeline keeps a reference to @aggregate. */
 CgTimeline *cg_timeline_new (CgAggregate *aggregate, guint metric, GCancellable *cancellable);
 void cg_timeline_free (CgTimeline *timeline);
 
