@@ -50,8 +50,8 @@ mark_module (const CgProfileSet *profile_set, const char *path, guint32 mark, gu
   return is_found;
 }
 
-/* A function or module that was picked in one recording may be missing from the next. Its filter
- * stays, as the one after that may have it again. */
+/* A function or module that was picked in one recording may be missing from the next. That is
+ * only a warning and the filter stays, since a later recording may have it again. */
 static void
 mark_picked (const CgProfileSet *profile_set, GPtrArray *warnings, const CgFilter *filter,
              guint32 mark, guint32 *marks)

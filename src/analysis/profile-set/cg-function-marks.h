@@ -10,15 +10,16 @@
 
 typedef struct
 {
-  /* For each function: bit i if it matches the Focus with index i, and CG_MARK_EXCLUDED. It is NULL
-   * if there is neither kind of filter. */
+  /* For each function, bit i is set if it matches the i-th Focus filter, and CG_MARK_EXCLUDED if
+   * it matches an Exclude filter. The array is NULL if there is neither kind of filter. */
   guint32 *marks;
   guint n_focuses;
   guint8 *hidden; /* for each function, whether it is charged to its caller; or NULL */
 } CgFunctionMarks;
 
-/* Adds a sentence to @warnings for each picked function or module that is not there. Fails on a bad
- * regular expression. Clear @marks in either case. */
+/* Adds a sentence to @warnings for each filter that names a function or module which is not
+ * there. Fails on a bad regular expression or too many Focus filters. The caller clears @marks
+ * even if this fails. */
 gboolean cg_function_marks_init (CgFunctionMarks *marks, const CgProfileSet *profile_set,
                                  const CgQuery *query, GPtrArray *warnings, GError **error);
 void cg_function_marks_clear (CgFunctionMarks *marks);

@@ -10,7 +10,8 @@
 #include "symbols/names/cg-short-name.h"
 
 #define AMBIGUOUS (CG_NONE - 1)
-/* The partner of a function that takes no part, because a twin of it does. */
+/* Stands as the partner of a jitted function that is left out of the matching, because an
+ * earlier one of the same name represents it. See find_twins(). */
 #define HAS_TWIN (CG_NONE - 2)
 /* How many folders of a source file's path may be needed to tell it from its namesakes. */
 #define MAX_FOLDERS 3
@@ -35,8 +36,8 @@ struct _Matching
   Items modules;
   Items functions;
   guint32 jit_module[2]; /* all of a side's JIT modules count as this one; or CG_NONE */
-  CgMap twins[2];        /* for a JIT's function, the first of its name, if that is another */
-  guint n_folders;       /* that count as part of a source file's name in this round */
+  CgMap twins[2];        /* for a jitted function, the first one of the same name */
+  guint n_folders;       /* how many folders count as part of a file's name in this round */
 };
 
 static void
@@ -168,7 +169,7 @@ find_unpaired_module (const Matching *self, CgSide side, const char *name)
 static gboolean
 pair_renamed (Matching *self, const char *rename, GError **error)
 {
-  /* Either name may hold the sign too. */
+  /* Either name may contain "=" too, so each one is tried as the separator. */
   for (const char *sign = strchr (rename, '='); sign != NULL; sign = strchr (sign + 1, '='))
     {
       g_autofree char *old_name = g_strndup (rename, sign - rename);
@@ -226,7 +227,8 @@ get_name (const Matching *self, CgSide side, guint32 id)
   return name;
 }
 
-/* Leaves the key empty where the module has no partner, and returns FALSE. */
+/* Starts the key with the function's module, spelt alike on both sides. If the module has no
+ * partner, it leaves the key empty and returns FALSE. */
 static gboolean
 begin_with_module (const Matching *self, CgSide side, guint32 function, GString *key)
 {
@@ -247,7 +249,8 @@ append_two (GString *key, const char *first, const char *second)
   g_string_append (g_string_append_c (g_string_append (key, first), '\n'), second);
 }
 
-/* The end of the file's path, but only where the format tells functions apart by their file. */
+/* Returns the file's name with its last `n_folders` folders. It is empty unless the format tells
+ * functions apart by their file. */
 static const char *
 get_file_name (const Matching *self, CgSide side, const CgFunction *function)
 {
@@ -299,7 +302,8 @@ by_stable_name (const Matching *self, CgSide side, guint32 id, GString *key)
     }
 }
 
-/* A function and the pieces that the compiler split off it have one stable name. */
+/* A function and the pieces that the compiler split off it share one stable name, so this key
+ * adds the kind of piece. */
 static void
 by_stable_name_and_piece (const Matching *self, CgSide side, guint32 id, GString *key)
 {
@@ -324,7 +328,7 @@ by_name (const Matching *self, CgSide side, guint32 id, GString *key)
   g_string_append (key, get_text (self, side, get_function (self, side, id)->name));
 }
 
-/* Code without a name is not the same code on both sides for that. */
+/* Two placeholders for unnamed code need not be the same code, so they get no key. */
 static void
 by_known_name (const Matching *self, CgSide side, guint32 id, GString *key)
 {
@@ -341,7 +345,8 @@ by_name_in_unpaired_module (const Matching *self, CgSide side, guint32 id, GStri
     by_known_name (self, side, id, key);
 }
 
-/* 0 for a bare name, as Cachegrind's functions are; 1 with a file alone; 2 with a module. */
+/* Ranks how much is known of where a function comes from: 0 for a bare name, as in Cachegrind, 1
+ * for a file alone, and 2 for a module. */
 static guint
 rank_origin (const Matching *self, CgSide side, guint32 id)
 {
@@ -350,8 +355,9 @@ rank_origin (const Matching *self, CgSide side, guint32 id)
   return get_function (self, side, id)->key != CG_NO_STRING;
 }
 
-/* A reader may find a function's module in one recording and not in the next. Two functions that
- * both have a module are not paired here, as a function that moved to another module is news. */
+/* A reader may find a function's module in one recording and not in the next, so such functions
+ * are paired by name. Two functions that both have a module are not, because a move to another
+ * module is a change that the user should see. */
 static void
 pair_where_module_is_unknown (Matching *self)
 {
@@ -373,8 +379,9 @@ pair_where_module_is_unknown (Matching *self)
     }
 }
 
-/* Each process has a JIT module of its own, and no process of one run is a particular one of the
- * next. So a side's jitted functions of one name are one function, for which the first stands. */
+/* Each process has a JIT module of its own, and the processes of two runs cannot be paired. So
+ * all of a side's jitted functions of one name count as one function, which the first of them
+ * represents. */
 static void
 find_twins (Matching *self, CgSide side)
 {
@@ -442,8 +449,9 @@ record_pairs (Matching *self)
     }
 }
 
-/* The two unpaired modules that share the most names, if that is half of the base's or more. This
- * pairs functions on trial, so it comes after record_pairs(). */
+/* Finds the two unpaired modules that share the most names, provided that those are at least
+ * half of the base module's functions. The pairs that this makes are only for counting, so it
+ * must run after record_pairs(). */
 static void
 find_likely_rename (Matching *self)
 {

@@ -38,7 +38,7 @@ typedef struct
   CgFunctionId function;
   const char *full;
   char *longest;
-  guint8 *marks; /* where `longest` parts from some other's */
+  guint8 *marks; /* the bytes at which `longest` first differs from another namesake */
 } Namesake;
 
 static int
@@ -47,8 +47,9 @@ compare_namesakes (const void *a, const void *b)
   return strcmp (((const Namesake *) a)->longest, ((const Namesake *) b)->longest);
 }
 
-/* In sorted order, a name parts from those on one side of it at the running minima of the places
- * where neighbours part. */
+/* Marks where each name first differs from each name before it, going through the sorted names
+ * in the direction of @step. Two sorted names first differ at the least of the offsets at which
+ * the neighbours between them do, so it is enough to keep the running minima. */
 static void
 mark_differences (Namesake *first, gsize n, int step)
 {
@@ -56,22 +57,23 @@ mark_differences (Namesake *first, gsize n, int step)
 
   for (Namesake *at = first + step; n-- > 1; at += step)
     {
-      gsize place = 0;
+      gsize offset = 0;
 
-      while (at->longest[place] != '\0' && at->longest[place] == at[-step].longest[place])
-        place++;
-      if (at->longest[place] != at[-step].longest[place])
+      while (at->longest[offset] != '\0' && at->longest[offset] == at[-step].longest[offset])
+        offset++;
+      if (at->longest[offset] != at[-step].longest[offset])
         {
-          while (minima.len > 0 && cg_vec_last (&minima) >= place)
+          while (minima.len > 0 && cg_vec_last (&minima) >= offset)
             minima.len--;
-          cg_vec_push (&minima, place);
+          cg_vec_push (&minima, offset);
         }
       for (gsize i = 0; i < minima.len; i++)
         at->marks[minima.data[i]] = TRUE;
     }
 }
 
-/* The difference is in something that no short form keeps, such as the return type. */
+/* Tells apart names that differ only in something that no short form keeps, such as a Rust hash
+ * or the return type. */
 static char *
 restore_dropped (const char *folded, const char *full)
 {

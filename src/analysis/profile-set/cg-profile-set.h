@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* What is being looked at: one profile, or two that are joined by function. It is frozen.
+/* What is being looked at: one profile, or two whose functions are matched. It is frozen and
+ * reference counted, so any thread may read it. It owns the strings that it returns.
  *
- * From here on a CgFunctionId is an index into `functions`. Those of the newer profile keep their
- * ids, so a selection outlives every change of filters and of base. */
+ * In all code that works on a profile set, a CgFunctionId is an index into `functions`. The
+ * functions of the newer profile keep their ids, so a selection outlives every change of filters
+ * and of base. */
 #pragma once
 
 #include "analysis/query/cg-query.h"
@@ -27,25 +29,27 @@ typedef struct
 typedef struct
 {
   CgProfile *profiles[2];  /* by side; there is no CG_BEFORE without a comparison */
-  CgFunctionId *joined[2]; /* the id of each of a profile's functions */
+  CgFunctionId *joined[2]; /* by side: the id here of each of the profile's functions */
   CG_VEC (CgFunctionInfo) functions;
 
-  /* What was paired although it is spelt differently. */
+  /* The modules and functions that were paired although they are spelt differently. */
   CG_VEC (CgPairing) paired_modules;
   CG_VEC (CgPairing) paired_functions;
-  /* Two modules that were not paired, but hold the same functions: a renamed build? Or NULLs. */
+  /* Two modules that were not paired but hold much the same functions, which suggests a renamed
+   * build. Both are NULL if there are none. */
   CgPairing likely_rename;
 } CgProfileSet;
 
-/* @before may be NULL. @renames, which may be NULL too, pairs modules by file name, as "OLD=NEW".
- */
+/* Returns a new reference, and keeps its own references to the profiles. @before may be NULL.
+ * @renames, which may be NULL too, pairs modules by file name, as "OLD=NEW". Returns NULL if the
+ * profiles' metrics cannot be compared, or a rename names no module. */
 CgProfileSet *cg_profile_set_new (CgProfile *after, CgProfile *before, const char *const *renames,
                                   GCancellable *cancellable, GError **error);
 CgProfileSet *cg_profile_set_ref (CgProfileSet *profile_set);
 void cg_profile_set_unref (CgProfileSet *profile_set);
 
-/* For matching, while the profile set is being made: gives a function of a side's profile a new id.
- */
+/* Gives a function of a side's profile a new id. Only the matching calls this, while the profile
+ * set is being made. */
 void cg_profile_set_add_function (CgProfileSet *profile_set, CgSide side, CgFunctionId id);
 
 static inline const CgFunctionInfo *
@@ -57,10 +61,11 @@ cg_profile_set_get_function (const CgProfileSet *profile_set, CgFunctionId funct
 /* The name that a suppression must use for a function: as its profile spells it. */
 const char *cg_profile_set_get_spelling (const CgProfileSet *profile_set, CgFunctionId function);
 
-/* The key of a function, from the newer profile if that has it. */
+/* Returns the key of a function, from the newer profile if that has it. The caller frees it. */
 CgFunctionKey *cg_profile_set_dup_key (const CgProfileSet *profile_set, CgFunctionId function);
 
-/* The function that a key stands for, or CG_NONE. It is never a mere namesake. */
+/* Returns the function that a key stands for, or CG_NONE. Having the same name is not enough to
+ * match. */
 CgFunctionId cg_profile_set_find_function (const CgProfileSet *profile_set,
                                            const CgFunctionKey *key);
 

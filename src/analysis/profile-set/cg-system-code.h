@@ -12,9 +12,11 @@ typedef struct _CgSystemCode CgSystemCode;
 
 extern const char *const cg_system_code_usual_rules[];
 
-/* @rules is NULL for the usual ones. */
+/* @rules is NULL for the usual ones. @profile_set must outlive the result, which the caller
+ * frees. */
 CgSystemCode *cg_system_code_new (const CgProfileSet *profile_set, GStrv rules);
 void cg_system_code_free (CgSystemCode *system);
+/* Whether @function is system code. */
 gboolean cg_system_code_holds (CgSystemCode *system, CgFunctionId function);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgSystemCode, cg_system_code_free)

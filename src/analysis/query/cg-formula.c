@@ -33,7 +33,7 @@ match_metric (const CgMetrics *metrics, const char *at, gsize *length)
   return found;
 }
 
-/* FALSE if a weight leaves 64 bits. */
+/* Returns FALSE if a weight overflows 64 bits. */
 static gboolean
 add_terms (const CgTerm *term, gint64 factor, gint64 *weights)
 {

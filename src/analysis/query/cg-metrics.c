@@ -171,7 +171,8 @@ count_terms (const CgMetrics *metrics, const gint64 *weights)
   return n;
 }
 
-/* In a file's formula an unknown name counts 0, which makes the metric too small. */
+/* An unknown name in a file's own formula counts as 0. That makes the metric too small, so it
+ * gives a warning. */
 static void
 add_formula_of_file (CgMetrics *metrics, const CgMetric *metric, gint64 *weights)
 {

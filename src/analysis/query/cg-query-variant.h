@@ -10,5 +10,6 @@
  * rules for system code, which are preferences and belong to no one profile. */
 GVariant *cg_query_to_variant (const CgQuery *query);
 
-/* Returns NULL if @variant is not such a query, or is of a later version. */
+/* Returns a query that the caller frees, or NULL if @variant is not such a query or is of a
+ * later version. */
 CgQuery *cg_query_from_variant (GVariant *variant);

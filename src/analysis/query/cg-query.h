@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Everything that the user can change about the numbers without the file being read again. A query
- * is a plain value: copy it before handing it to another thread. */
+/* Everything that the user can change about the numbers without the file being read again. A
+ * query is a plain value: copy it before handing it to another thread. The caller frees the
+ * queries and strings that these functions return. */
 #pragma once
 
 #include "model/cg-function-key.h"
@@ -32,11 +33,11 @@ cg_range_is_whole (CgRange range)
 
 typedef enum
 {
-  /* By function. Several of the first kind must all hold. */
+  /* These filter by function. A stack must pass every Focus filter. */
   CG_FILTER_FOCUS,   /* keep the stacks that hold it */
   CG_FILTER_EXCLUDE, /* drop the stacks that hold it */
   CG_FILTER_HIDE,    /* charge it to its caller */
-  /* By track. Several of one kind are alternatives. */
+  /* These filter by track. A track must match one filter of each kind that is present. */
   CG_FILTER_THREAD, /* "tid", "pid/tid" or a name */
   CG_FILTER_PROCESS,
   CG_FILTER_HEAP,
@@ -96,17 +97,19 @@ cg_filter_is_by_track (const CgFilter *filter)
   return filter->kind >= CG_FILTER_THREAD;
 }
 
-/* For people: "Focus: parse", "Thread 1234". */
+/* Returns a translated title, such as "Focus: parse" or "Thread 1234". */
 char *cg_filter_describe (const CgFilter *filter);
 
 /* The same, with @name in place of what it matches. */
 char *cg_filter_describe_as (const CgFilter *filter, const char *name);
 
-/* The index of a filter by text, or CG_NONE. */
+/* Returns the index of the filter with this kind, match and text, or CG_NONE. @match must not be
+ * CG_MATCH_FUNCTION. */
 guint cg_query_find_filter (const CgQuery *query, CgFilterKind kind, CgMatch match,
                             const char *text);
 
-/* These do nothing if the query has that filter. */
+/* These copy their arguments, and do nothing if the query already has the filter. Only the
+ * second can add a filter with CG_MATCH_FUNCTION. */
 void cg_query_add_filter (CgQuery *query, CgFilterKind kind, CgMatch match, const char *text);
 void cg_query_add_function_filter (CgQuery *query, CgFilterKind kind,
                                    const CgFunctionKey *function);

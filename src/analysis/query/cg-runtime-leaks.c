@@ -7,14 +7,15 @@
 static const struct
 {
   const char *name;
-  const char *functions[2]; /* where these differ from the name */
+  const char *functions[2]; /* the functions to match, if not the name itself */
 } rules[] = {
   { "__nss_module_allocate" },
   { "__gconv_read_conf" },
   { "__new_exitfn" },
   { "tzset_internal" },
   { "dl_open_worker" },
-  /* A context that the program makes is the program's to free, so this goes by GLib's own two. */
+  /* A context that the program makes is the program's to free, so this matches only the two that
+   * GLib makes for itself. */
   { "g_main_context_new", { "g_main_context_default", "g_get_worker_context" } },
   { "g_thread_self" },
 };

@@ -4,7 +4,9 @@
  *
  * Unlike a user's rule, one of these hides only what the runtime allocates for itself. Where the
  * runtime calls back into other code, as dlopen() runs a library's constructors, that code's leaks
- * stay in sight. */
+ * stay in sight.
+ *
+ * Any thread may call these, and the names that they return are static. */
 #pragma once
 
 #include "model/cg-profile.h"
@@ -21,6 +23,7 @@ guint cg_runtime_leaks_count_rules (void);
 /* What the rule is called in reports. */
 const char *cg_runtime_leaks_get_name (guint rule);
 
-/* The state after one more function, from the outermost inwards. */
+/* Returns the state after one more function. Pass a stack's functions from the outermost
+ * inwards. The stack is suppressed if its final state has a rule. */
 CgRuntimeLeak cg_runtime_leaks_enter (CgRuntimeLeak state, const CgProfile *profile,
                                       CgFunctionId function);

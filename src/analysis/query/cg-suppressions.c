@@ -17,7 +17,7 @@ cg_suppression_matches (const char *pattern, const char *text)
   if (g_str_equal (pattern, text))
     return TRUE;
 
-  /* Each piece takes its first occurrence and never goes back. */
+  /* Each piece between asterisks matches at its first occurrence, with no backtracking. */
   for (;; piece++, is_anchored = FALSE)
     {
       gsize length = strcspn (piece, "*$");
@@ -99,7 +99,7 @@ cg_suppressions_new_report (void)
   return report;
 }
 
-/* A match is the place in `rules` of the first rule that matches, plus 1. */
+/* A match is the index in `rules` of the first rule that matches, plus 1. */
 #define NOT_ASKED 0
 #define NO_MATCH CG_NONE
 
@@ -113,14 +113,15 @@ struct _CgSuppressor
 {
   const CgProfile *profile;
   GArray *report;
-  CgIds rules;         /* the places in the report of the user's and the recording's rules */
-  CgIds runtime_rules; /* and of the built-in ones */
+  CgIds rules;         /* the indices in the report of the user's and the recording's rules */
+  CgIds runtime_rules; /* the indices in the report of the built-in rules */
   guint32 *string_matches;
   SiteState *site_states;
   CgIds path;
 };
 
-/* The rule's place in the report, which may have it already from another heap of a sum. */
+/* Returns the rule's index in the report. The rule may be there already, from another heap of a
+ * sum. */
 static guint32
 add_to_report (GArray *report, guint n_known, const char *pattern, CgSuppressionOrigin origin)
 {

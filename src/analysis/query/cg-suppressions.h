@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Leak suppressions, in LeakSanitizer's syntax. */
+/* Leak suppressions, in LeakSanitizer's syntax. Any thread may call these. The arrays that they
+ * append to own what is appended. */
 #pragma once
 
 #include "analysis/query/cg-query.h"
@@ -21,19 +22,23 @@ typedef struct
   gint64 bytes;
 } CgSuppression;
 
+/* Whether @pattern occurs in @text. In a pattern, "*" matches anything, "^" anchors the start
+ * and "$" the end. */
 gboolean cg_suppression_matches (const char *pattern, const char *text);
 
-/* Appends the patterns of a suppression file's text. Lines that are no rule give one warning,
- * headed by @name. */
+/* Appends the patterns in the text of a suppression file. If some lines are not rules, it
+ * appends one warning that starts with @name. */
 void cg_suppressions_parse (CgText text, const char *name, GPtrArray *patterns,
                             GPtrArray *warnings);
+/* As cg_suppressions_parse(), for a file. Fails if it cannot be read, or if its lines end with a
+ * lone carriage return. */
 gboolean cg_suppressions_read (const char *path, GPtrArray *patterns, GPtrArray *warnings,
                                GError **error);
 
-/* An empty array of CgSuppression. */
+/* Returns an empty array of CgSuppression, which the caller unrefs. */
 GArray *cg_suppressions_new_report (void);
 
-/* All that the rules of a report removed. @report may be NULL. */
+/* Returns the bytes that all rules of a report removed. @report may be NULL. */
 gint64 cg_suppressions_sum_bytes (const GArray *report);
 
 /* Whether suppressions act on a metric. */
@@ -46,8 +51,9 @@ cg_suppressions_act_on (const CgMetric *metric)
 /* Applies the rules of a query to the stacks of one profile. One thread uses it. */
 typedef struct _CgSuppressor CgSuppressor;
 
-/* @embedded holds the lines of the recording's own suppression file, and may be NULL. The rules are
- * added to @report, which must outlive the suppressor, as must @profile. */
+/* @embedded holds the lines of the recording's own suppression file, and may be NULL. The rules
+ * are added to @report, which must outlive the suppressor, as must @profile. The caller frees
+ * the suppressor. */
 CgSuppressor *cg_suppressor_new (const CgProfile *profile, const CgQuery *query,
                                  const GPtrArray *embedded, GArray *report, GPtrArray *warnings);
 void cg_suppressor_free (CgSuppressor *suppressor);

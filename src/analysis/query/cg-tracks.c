@@ -121,7 +121,7 @@ cg_track_describe (const CgProfile *profile, CgTrackId id, CgFilterKind kind, co
 
   if (kind == CG_FILTER_THREAD)
     key = cg_profile_string (profile, track->thread);
-  /* The name of a dump is what triggered it. */
+  /* If a track is a dump, its name says what triggered the dump and is not its thread's name. */
   if (name != NULL && (kind == CG_FILTER_PROCESS || track->part == 0))
     return g_strdup_printf ("%s (%s)", name, key);
   return g_strdup_printf (kind == CG_FILTER_THREAD ? _ ("Thread %s") : _ ("Process %s"), key);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The threads, processes, heaps, parts and labels of a profile, and the choice among them. */
+/* The threads, processes, heaps, parts and labels of a profile, and the filters that choose
+ * among them. Any thread may call these, and the caller frees all that they return. */
 #pragma once
 
 #include "analysis/query/cg-query.h"
@@ -15,10 +16,12 @@ gboolean cg_tracks_check (const CgProfile *after, const CgProfile *before, const
 gboolean cg_track_matches (const CgProfile *profile, CgTrackId track, CgFilterKind kind,
                            const char *text);
 
-/* The texts of the filters of one kind that choose a track; none where the kind does not apply. */
+/* Returns the texts with which a filter of @kind would choose the track. The list is empty if
+ * that kind does not apply to it. */
 GStrv cg_track_get_keys (const CgProfile *profile, CgTrackId track, CgFilterKind kind);
 
-/* For people: "worker (1234)", "Part 2". @key is one of the track's keys of that kind. */
+/* Returns a translated title, such as "worker (1234)" or "Part 2". @key is one of the track's
+ * keys of that kind. */
 char *cg_track_describe (const CgProfile *profile, CgTrackId track, CgFilterKind kind,
                          const char *key);
 
