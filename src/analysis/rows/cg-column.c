@@ -95,7 +95,7 @@ typedef struct
     guint64 number;
     char *text;
   };
-  guint64 tie; /* larger first */
+  guint64 tie; /* breaks ties */
   guint32 row;
 } Key;
 
@@ -146,7 +146,7 @@ make_number_key (CgColumn column, CgRowSet *rows, guint32 row)
   if (column.measure <= CG_MEASURE_CALLS)
     return cg_magnitude (
         cg_row_set_get (rows, row, (CgValue) column.measure, column.side, column.metric));
-  /* The bits of a positive double are in the order of its value. */
+  /* Read as integers, the bits of positive doubles sort in the same order as their values. */
   size = fabs (cg_column_get_real (column, rows, row));
   memcpy (&bits, &size, sizeof bits);
   return isnan (size) ? 0 : bits;

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* One thing that can be said of each row, and the order of rows by it. */
+/* A column, which is one value that each row has, and the order of rows by a column. Any thread
+ * may call these, and the caller frees the strings and lists that they return. */
 #pragma once
 
 #include "analysis/rows/cg-row-set.h"
@@ -13,7 +14,7 @@ typedef enum
   CG_MEASURE_CALLS = CG_CALLS,
   CG_MEASURE_PER_CALL,
   CG_MEASURE_PERCENT_CHANGE, /* of the inclusive cost */
-  /* Of timed calls: their durations, then their self times. */
+  /* Statistics of timed calls: first of their durations, then of their self times. */
   CG_MEASURE_MIN,
   CG_MEASURE_MAX,
   CG_MEASURE_MEAN,
@@ -22,7 +23,7 @@ typedef enum
   CG_MEASURE_SELF_MAX,
   CG_MEASURE_SELF_MEAN,
   CG_MEASURE_SELF_DEVIATION,
-  /* Texts. Lines go by file and number. */
+  /* These are texts. Rows of source lines sort by file and number. */
   CG_MEASURE_NAME,
   CG_MEASURE_MODULE,
 } CgMeasure;
@@ -34,10 +35,12 @@ typedef struct
   guint metric;
 } CgColumn;
 
-/* NaN where the row has no such value. Only for sorting and drawing: costs lose digits here. */
+/* Returns a row's value in a numeric column, or NaN if it has none. A double loses digits of
+ * large costs, so use this for costs only to sort and draw. */
 double cg_column_get_real (CgColumn column, CgRowSet *rows, guint32 row);
 
-/* A number for people; NULL where it is zero or there is none. */
+/* Formats a row's value in a numeric column for people. Returns NULL if it is zero or there is
+ * none. */
 char *cg_column_format (CgColumn column, CgRowSet *rows, guint32 row, CgStyle style);
 
 /* What a row is called: its label, its file and line, or its function's whole name. */
@@ -46,7 +49,7 @@ char *cg_row_set_dup_name (const CgRowSet *rows, guint32 row);
 typedef struct
 {
   CgColumn column;
-  gboolean is_ascending; /* else the largest first; a change goes by its size */
+  gboolean is_ascending; /* If FALSE, the largest come first. Numbers sort by absolute value. */
 } CgOrder;
 
 static inline CgOrder
@@ -55,8 +58,8 @@ cg_order_by_cost (guint metric)
   return (CgOrder){ { CG_MEASURE_INCLUSIVE, CG_NET, metric } };
 }
 
-/* The listed rows, in order. */
+/* Returns the rows for which cg_row_set_is_listed() holds, in order. */
 CgIds cg_order_sort (const CgOrder *order, CgRowSet *rows);
 
-/* Puts some of the rows in order. */
+/* Sorts @chosen, a list of some of the rows, in place. */
 void cg_order_arrange (const CgOrder *order, CgRowSet *rows, CgIds *chosen);

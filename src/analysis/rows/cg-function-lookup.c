@@ -20,7 +20,7 @@ is_part (const char *name, const char *wanted)
   return strstr (name, wanted) != NULL;
 }
 
-/* As the text output shows it. */
+/* Compares with the name as the text output shows it. */
 static gboolean
 is_short_name (const char *name, const char *wanted)
 {

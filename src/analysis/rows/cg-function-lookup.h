@@ -12,8 +12,8 @@ typedef struct
   const char *file;
 } CgFunctionScope;
 
-/* The row of a function table whose whole name, short name or part of a name is @name, tried in
- * that order. If there is none or there are several, it returns CG_NONE with an error that lists
- * them. */
+/* Returns the row of the function table that @name stands for. It is tried as a whole name, then
+ * as a short name, then as part of a name. Returns CG_NONE with an error if no function fits, or
+ * if several do, in which case the error lists them. */
 guint32 cg_function_lookup (const CgRowSet *functions, const char *name, CgFunctionScope scope,
                             GError **error);

@@ -2,7 +2,7 @@
 
 #include "analysis/rows/cg-outline.h"
 
-/* How many rows open by themselves. */
+/* These limit how many rows are opened without the user asking. */
 #define MAX_OPENED_FOR_SEARCH 200
 #define MAX_OPENED_IN_A_RUN 500
 /* The heaviest path ends where it holds less than this share of its first row. */
@@ -13,9 +13,9 @@ typedef struct
   CgRowSet *rows;
   CgIds sorted;
   gsize next;
-  guint32 open_node; /* its parent's place in the plan's open rows */
-  gboolean has_open; /* whether there is such a place */
-  gsize n_matched;   /* functions of the plan's path; G_MAXSIZE once off it */
+  guint32 open_node; /* the parent row's node in the plan's `open` trie */
+  gboolean has_open; /* whether any of these rows can be in that trie */
+  gsize n_matched;   /* how many functions of the plan's path lead here; G_MAXSIZE if off it */
   gboolean is_within_hit;
   gboolean is_heaviest;
   gboolean is_in_run;
@@ -48,16 +48,16 @@ get_key (const CgRowSet *rows, guint32 row)
 static void
 keep_hits (const CgSearch *search, CgRowSet *rows, CgIds *sorted)
 {
-  g_auto (CgIds) ways = { 0 };
+  g_auto (CgIds) leading_to_hits = { 0 };
   gsize n_kept = 0;
 
   for (gsize i = 0; i < sorted->len; i++)
     if (cg_search_hits (search, rows->functions[sorted->data[i]]))
       sorted->data[n_kept++] = sorted->data[i];
     else if (cg_search_is_below (search, rows, sorted->data[i]))
-      cg_vec_push (&ways, sorted->data[i]);
-  for (gsize i = 0; i < ways.len; i++)
-    sorted->data[n_kept++] = ways.data[i];
+      cg_vec_push (&leading_to_hits, sorted->data[i]);
+  for (gsize i = 0; i < leading_to_hits.len; i++)
+    sorted->data[n_kept++] = leading_to_hits.data[i];
   sorted->len = n_kept;
 }
 
@@ -93,7 +93,7 @@ match_path (const Builder *self, const Level *level, guint32 row)
   if (is_function (level->rows))
     return level->rows->functions[row] == path->data[level->n_matched] ? level->n_matched + 1
                                                                        : G_MAXSIZE;
-  /* A group opens for the function that it holds. */
+  /* A group is opened if it holds the path's next function. */
   members =
       level->rows->flags[row] & CG_ROW_HAS_CHILDREN ? cg_row_set_expand (level->rows, row) : NULL;
   return members != NULL && cg_row_set_find (members, path->data[level->n_matched]) != CG_NONE

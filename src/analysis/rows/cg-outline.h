@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A tree as the flat list of its visible rows. One thread owns it at a time. */
+/* A tree as the flat list of its visible rows. One thread owns it at a time. An outline holds
+ * references to the row sets that it shows, and the caller frees it. */
 #pragma once
 
 #include "analysis/rows/cg-column.h"
@@ -27,21 +28,24 @@ typedef struct
 typedef struct
 {
   CgOrder order;
-  CgSearch *search;        /* leaves only the hits and the ways to them, hits first; may be NULL */
+  /* keeps only the hits, first, and the rows that lead to them; may be NULL */
+  CgSearch *search;
   CgTrie open;             /* paths of rows to open; see cg_outline_note_open() */
-  CgIds path;              /* functions from a root, opened up to the last */
+  CgIds path;              /* a path from a root; the rows above its last function are opened */
   gboolean opens_heaviest; /* open the heaviest path */
 } CgOutlinePlan;
 
 void cg_outline_plan_clear (CgOutlinePlan *plan);
 
+/* Lists the rows of the tree of @roots as @plan says. The plan stays the caller's. */
 CgOutline *cg_outline_new (CgRowSet *roots, CgOutlinePlan *plan, GCancellable *cancellable);
 
 /* Builds the levels and columns that a tree first shows, which lie along its heaviest path in
  * @metric, and has @roots keep them. Call this only while no other thread has @roots. */
 void cg_outline_prepare_heaviest (CgRowSet *roots, guint metric, GCancellable *cancellable);
 
-/* What opening @item adds. It runs on through rows that are an only child. */
+/* Returns the items that opening @item adds. A row that is an only child is opened too, and so
+ * on down. @item must have children. */
 CgOutline *cg_outline_new_below (const CgOutlineItem *item, CgOutlinePlan *plan,
                                  GCancellable *cancellable);
 
@@ -50,19 +54,22 @@ void cg_outline_free (CgOutline *outline);
 /* The number of visible items below one. */
 guint32 cg_outline_count_below (const CgOutline *outline, guint32 position);
 
-/* Opens an item with what cg_outline_new_below() made for it, and empties that. */
+/* Opens an item by moving into @outline the items that cg_outline_new_below() made for it. The
+ * caller still frees @below, which is left empty. */
 void cg_outline_open (CgOutline *outline, guint32 position, CgOutline *below);
 void cg_outline_close (CgOutline *outline, guint32 position);
 
-/* These return CG_NONE if there is none. */
+/* These return a position in the outline, or CG_NONE if there is none. */
 guint32 cg_outline_find (const CgOutline *outline, const CgOutlineItem *item);
 guint32 cg_outline_find_path (const CgOutline *outline, const CgIds *path);
 guint32 cg_outline_get_parent (const CgOutline *outline, guint32 position);
 
-/* The functions from a root down to an item, leaving out groups, cycles and lines. */
+/* Replaces the contents of @path with the functions from a root down to an item, leaving out
+ * groups, cycles and lines. */
 void cg_outline_get_path (const CgOutline *outline, guint32 position, CgIds *path);
 
-/* Notes the open rows in a form that fits any rows of the same profile set. */
+/* Adds the paths of the open rows to @open. As a plan's `open`, that opens the same rows again
+ * in any tree of the same profile set. */
 void cg_outline_note_open (const CgOutline *outline, CgTrie *open);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgOutline, cg_outline_free)

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Makes rows whose costs are all summed beforehand: the short lists of callers, lines and cycles.
- */
+/* Makes rows whose costs are all summed beforehand: the short lists of callers, lines and
+ * cycles. One thread uses a builder. The caller owns a reference to each row set that is
+ * returned. */
 #pragma once
 
 #include "analysis/rows/cg-row-set.h"
@@ -17,8 +18,8 @@ typedef struct
   GPtrArray *children;
 } CgRowSetBuilder;
 
-/* A builder begins as { aggregate }. Returns the row with this key, which is added if it is new,
- * and notes that it occurs on @side. */
+/* Returns the row with this key, which is added if it is new, and notes that it occurs on @side.
+ * Initialise a builder as { aggregate } before the first call. */
 guint32 cg_row_set_builder_row (CgRowSetBuilder *builder, guint64 key, CgFunctionId function,
                                 CgSide side);
 
@@ -29,15 +30,16 @@ cg_row_set_builder_add (CgRowSetBuilder *builder, guint32 row, CgValue value, Cg
   cg_costs_add (&builder->costs[value][side], metric, row, cost);
 }
 
-/* Adds the count of some calls, and their cost as the inclusive one. */
+/* Adds the count of @part to a row's calls, and its costs to the row's inclusive costs. */
 void cg_row_set_builder_add_calls (CgRowSetBuilder *builder, guint32 row, const CgCallPart *part);
 
-/* Takes @children. */
+/* Takes over the caller's reference to @children. */
 void cg_row_set_builder_set_children (CgRowSetBuilder *builder, guint32 row, CgRowSet *children);
 
-/* Leaves the builder cleared. Inclusive costs of a call graph are capped at the total. */
+/* Returns the rows, and leaves the builder empty. Inclusive costs of a call graph are capped at
+ * the total. */
 CgRowSet *cg_row_set_builder_finish (CgRowSetBuilder *builder, gboolean has_self,
                                      gboolean has_calls);
 
-/* Some of @rows, with all their values. */
+/* Returns the @chosen rows of @rows, with all their values but without their children. */
 CgRowSet *cg_row_set_new_subset (CgRowSet *rows, const guint32 *chosen, guint32 n_chosen);

@@ -5,7 +5,8 @@
 #include "analysis/aggregate/cg-call-tree.h"
 #include "model/cg-units.h"
 
-/* For each metric: three values on three sides, the spans and the changes. */
+/* Each metric has a slot for each of three values on three sides, one for the spans and one for
+ * the changes. */
 #define SLOTS_PER_METRIC 11
 #define SPANS_SLOT 9
 #define CHANGES_SLOT 10
@@ -61,21 +62,23 @@ cg_row_set_unref (CgRowSet *rows)
   g_atomic_rc_box_release_full (rows, rows_clear);
 }
 
-/* Two threads may make the same array at once; the first to finish wins. */
+/* Publishes @array in @slot, and returns what the slot then holds. Two threads may make the same
+ * array at once. The first to finish wins, and the other's copy is freed. */
 static gpointer
-keep (gpointer slot, gpointer array)
+publish (gpointer slot, gpointer array)
 {
   if (!g_atomic_pointer_compare_and_exchange ((gpointer *) slot, NULL, array))
     g_free (array);
   return g_atomic_pointer_get ((gpointer *) slot);
 }
 
-/* A tree has many levels, and most are asked for one metric only. */
+/* A metric's slots are allocated on first use, because a tree has many levels and most are asked
+ * for one metric only. */
 static gint64 **
 get_slots (CgRowSet *rows, guint metric)
 {
   return g_atomic_pointer_get (&rows->columns[metric])
-             ?: keep (&rows->columns[metric], g_new0 (gint64 *, SLOTS_PER_METRIC));
+             ?: publish (&rows->columns[metric], g_new0 (gint64 *, SLOTS_PER_METRIC));
 }
 
 static gint64 **
@@ -102,7 +105,7 @@ get_real_column (CgRowSet *rows, CgValue value, CgSide side, guint metric)
            row++)
         column[row] = cg_aggregate_scale (rows->aggregate, side, metric, column[row]);
     }
-  return keep (slot, column);
+  return publish (slot, column);
 }
 
 static void
@@ -140,7 +143,7 @@ cg_row_set_get_column (CgRowSet *rows, CgValue value, CgSide side, guint metric)
   add_side (rows, value, side == CG_NET ? CG_AFTER : side, metric, 1, column);
   if (side == CG_NET)
     add_side (rows, value, CG_BEFORE, metric, -1, column);
-  return keep (slot, column);
+  return publish (slot, column);
 }
 
 const gint64 *
@@ -162,7 +165,7 @@ cg_row_set_get_spans (CgRowSet *rows, guint metric)
         for (guint32 row = 0; row < rows->n; row++)
           column[row] = MAX (column[row], (gint64) cg_magnitude (costs[row]));
       }
-  return keep (slot, column);
+  return publish (slot, column);
 }
 
 static void
@@ -201,7 +204,7 @@ cg_row_set_get_changes (CgRowSet *rows, guint metric)
       if (rows->class->get_moved != NULL)
         add_moved (rows, metric, column);
     }
-  return keep (slot, column);
+  return publish (slot, column);
 }
 
 CgRowSet *

@@ -3,7 +3,9 @@
 /* A list of functions with costs. It is every table, and one level of every tree: top-down,
  * bottom-up, exact, estimated or compared. A tree is its roots, and a row's children are more rows.
  *
- * Rows are frozen and any thread may use them. A column is worked out on first use and kept. */
+ * Rows are frozen and any thread may use them. A column is worked out on first use and kept.
+ *
+ * Row sets are reference counted, and own the columns and statistics that they return. */
 #pragma once
 
 #include "analysis/aggregate/cg-call-stats.h"
@@ -17,16 +19,16 @@ typedef enum
 
 typedef enum
 {
-  /* In a comparison. */
+  /* These three matter in a comparison. */
   CG_ROW_AFTER = 1 << CG_AFTER, /* it occurs on that side */
   CG_ROW_BEFORE = 1 << CG_BEFORE,
-  CG_ROW_CHANGED = 1 << 2, /* in some metric, itself or below */
+  CG_ROW_CHANGED = 1 << 2, /* it or a row below it changed in some metric */
 
   CG_ROW_HAS_CHILDREN = 1 << 3,
-  CG_ROW_NO_TOTAL =
-      1 << 4, /* it has no inclusive cost that means anything, as a call within a cycle */
+  CG_ROW_NO_TOTAL = 1 << 4, /* its inclusive cost is unknown, as for a call within a cycle */
   CG_ROW_IN_CYCLE = 1 << 5,
-  CG_ROW_CYCLE = 1 << 6, /* its function is its heaviest member, and its children are all members */
+  /* a whole cycle: its function is the heaviest member, its children all members */
+  CG_ROW_CYCLE = 1 << 6,
 } CgRowFlags;
 
 typedef struct
@@ -38,16 +40,18 @@ typedef struct
 typedef struct _CgRowSet CgRowSet;
 typedef struct _CgSearch CgSearch;
 
-/* All but `fill` may be NULL. */
+/* How one kind of row set works out its values. Every function but `fill` may be NULL. */
 typedef struct
 {
   gsize size;
   /* Adds one side's unscaled costs in a real metric to a zeroed column. */
   void (*fill) (CgRowSet *rows, CgValue value, CgSide side, guint metric, gint64 *column);
-  gboolean is_scaled; /* unless they come from other rows, which have scaled them */
-  /* For rows of stacks: their inclusive part of any running sums over the leaves. */
+  gboolean is_scaled; /* `fill` gives scaled costs after all, as it copies them from other rows. */
+  /* For rows of stacks, this fills @column with each row's inclusive part of @sums, which are
+   * running sums over the call tree's leaves. */
   void (*fill_sums) (CgRowSet *rows, const gint64 *sums, gint64 *column);
-  /* For compared estimates: how much of a real metric moved from place to place beneath a row. */
+  /* For estimated trees in a comparison, this returns how much of a real metric moved from one
+   * path to another beneath a row. */
   double (*get_moved) (CgRowSet *rows, guint32 row, guint metric);
   CgRowSet *(*expand) (CgRowSet *rows, guint32 row);
   const CgCallStats *(*get_stats) (CgRowSet *rows, guint32 row, CgSide side);
@@ -76,6 +80,8 @@ struct _CgRowSet
 CgRowSet *cg_row_set_ref (CgRowSet *rows);
 void cg_row_set_unref (CgRowSet *rows);
 
+/* Returns a scaled value for each row. @metric may be derived, and @side may be CG_NET. The
+ * first call for a column can be slow. */
 const gint64 *cg_row_set_get_column (CgRowSet *rows, CgValue value, CgSide side, guint metric);
 
 static inline gint64
@@ -87,17 +93,17 @@ cg_row_set_get (CgRowSet *rows, guint32 row, CgValue value, CgSide side, guint m
 /* How wide each row is drawn: never negative, and in a comparison wide enough for both sides. */
 const gint64 *cg_row_set_get_spans (CgRowSet *rows, guint metric);
 
-/* How much changed in each row and below it, so that a gain and a loss do not cancel. An estimated
- * tree errs on the high side, and a table has only the size of each change. Outside a comparison
- * these are the spans. */
+/* Returns how much changed in each row and below it, counted so that a gain and a loss do not
+ * cancel. An estimated tree errs on the high side, and a table has only the absolute value of
+ * each row's own change. Outside a comparison these are the spans. */
 const gint64 *cg_row_set_get_changes (CgRowSet *rows, guint metric);
 
-/* The children of a row that has CG_ROW_HAS_CHILDREN. They are made anew at each call, unless they
- * are kept. */
+/* Returns a new reference to the children of a row, which must have CG_ROW_HAS_CHILDREN. They
+ * are made anew at each call, unless they are kept. */
 CgRowSet *cg_row_set_expand (CgRowSet *rows, guint32 row);
 
-/* Keeps the children of one row, with their columns, for all who expand it. Call this only while no
- * other thread has @rows. */
+/* Keeps a reference to the children of one row, so that all who expand it share them and their
+ * columns. Call this at most once for @rows, and only while no other thread has it. */
 void cg_row_set_keep_children (CgRowSet *rows, guint32 row, CgRowSet *children);
 
 /* NULL unless the row has timed calls on that side. */
@@ -113,13 +119,15 @@ cg_row_set_is_listed (const CgRowSet *rows, guint32 row)
   return !cg_aggregate_is_comparison (rows->aggregate) || (rows->flags[row] & CG_ROW_CHANGED);
 }
 
-/* All rows that are listed. */
+/* Returns all rows that are listed. The caller clears the list. */
 CgIds cg_row_set_list (const CgRowSet *rows);
 
-/* For the classes: makes @n rows with no flags, whose functions are still to be set. */
+/* Makes a row set of @class with @n rows, for the code that implements the class. The rows have
+ * no flags, and their functions are still to be set. */
 gpointer cg_row_set_new (const CgRowSetClass *class, CgAggregate *aggregate, guint32 n);
 
-/* In a comparison, flags each row whose own costs differ. */
+/* In a comparison, sets CG_ROW_CHANGED on each row whose values differ between the sides. Call
+ * this only while the rows are being built. */
 void cg_row_set_mark_changes (CgRowSet *rows, GCancellable *cancellable);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgRowSet, cg_row_set_unref)

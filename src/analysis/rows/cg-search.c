@@ -57,7 +57,7 @@ search_new (CgAggregate *aggregate)
 }
 
 static CgSearch *
-trace (CgSearch *search)
+locate_hits (CgSearch *search)
 {
   gsize n_functions = search->aggregate->profile_set->functions.len;
   g_autofree guint8 *occurs = cg_bulk_new0 (guint8, n_functions);
@@ -77,7 +77,7 @@ cg_search_new (CgAggregate *aggregate, const char *text, gboolean is_regex,
 
   if (!find_hits (search, text, is_regex, cancellable, error))
     return NULL;
-  trace (search);
+  locate_hits (search);
   for (CgSide side = 0; side < aggregate->n_sides; side++)
     {
       search->costs[side] = g_new0 (gint64, aggregate->metrics.n_real);
@@ -96,7 +96,7 @@ cg_search_new_for_function (CgAggregate *aggregate, CgFunctionId function)
   CgSearch *search = search_new (aggregate);
 
   search->hits[function] = TRUE;
-  return trace (search);
+  return locate_hits (search);
 }
 
 CgSearch *

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The functions that match what the user typed, and where they are in the trees. It is frozen. */
+/* The functions that match what the user typed, which are called hits, and where they are in the
+ * trees. A search is frozen and reference counted, so any thread may read it. */
 #pragma once
 
 #include "analysis/rows/cg-row-set.h"
@@ -9,13 +10,13 @@ struct _CgSearch
 {
   CgAggregate *aggregate;
   guint8 *hits;     /* by function */
-  guint32 n_hits;   /* of those that occur in the aggregate */
+  guint32 n_hits;   /* counts only the functions that occur in the aggregate */
   guint8 *reach;    /* a CgReach for each place; see cg-call-model.h */
   gint64 *costs[2]; /* by side and real metric; NULL in a search for one function */
 };
 
-/* Looks in names, modules and files, or after "module:" or "file:" only there, whatever the case.
- * Fails on a bad regular expression. */
+/* Looks for @text in names, modules and files, ignoring case. A prefix of "module:" or "file:"
+ * limits the search to that field. Returns a new reference, or NULL on a bad regular expression. */
 CgSearch *cg_search_new (CgAggregate *aggregate, const char *text, gboolean is_regex,
                          GCancellable *cancellable, GError **error);
 
@@ -38,8 +39,8 @@ cg_search_is_below (const CgSearch *search, CgRowSet *rows, guint32 row)
   return (rows->flags[row] & CG_ROW_HAS_CHILDREN) && rows->class->leads_to (rows, row, search);
 }
 
-/* The cost of the stacks that hold a hit, each counted once. Of a call graph, the hits' self cost.
- * @search must come from cg_search_new(), which has worked the costs out. */
+/* Returns the cost of the stacks that hold a hit, each counted once. For a call graph it is the
+ * hits' self cost. @search must come from cg_search_new(), which has worked the costs out. */
 gint64 cg_search_get_cost (const CgSearch *search, CgSide side, guint metric);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgSearch, cg_search_unref)

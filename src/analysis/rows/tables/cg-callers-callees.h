@@ -7,6 +7,7 @@
 
 #include "analysis/rows/cg-row-set.h"
 
-/* A function's callers (CG_BOTTOM_UP) or callees (CG_TOP_DOWN), with the cost through each. */
+/* Returns a new reference to a function's callers (CG_BOTTOM_UP) or callees (CG_TOP_DOWN), with
+ * the cost through each. */
 CgRowSet *cg_callers_callees_new (CgAggregate *aggregate, CgFunctionId function,
                                   CgDirection direction, GCancellable *cancellable);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A stack enters a cycle once and leaves it once, so the same sums are exact for stacks too. */
+/* A stack enters and leaves a cycle at most once, so these sums over the call graph are exact
+ * for stacks too. */
 
 #include "analysis/rows/tables/cg-cycles.h"
 
@@ -28,8 +29,9 @@ add_member (CgRowSetBuilder *builder, guint32 row, CgSide side, const CgCallGrap
       cg_row_set_builder_add (builder, row, CG_CALLS, side, 0, graph->counts[graph->in_edges[i]]);
 }
 
-/* A cycle of the base is the first of the newer profile's with which it shares a member, unless
- * that one is taken. @member_rows holds each function's cycle, the newer profile's first. */
+/* A cycle of the base joins the row of the first cycle of the newer profile with which it shares
+ * a member, unless another has joined that row already. @member_rows holds the row of each
+ * function's cycle, and prefers the newer profile's. */
 static void
 add_cycles (CgRowSetBuilder *builder, CgSide side, guint32 *member_rows)
 {

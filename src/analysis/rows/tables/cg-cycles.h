@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The cycles of a call graph as rows. Any thread may call these. */
+/* The cycles of a call graph as rows. Any thread may call these. The caller owns a reference to
+ * each result. */
 #pragma once
 
 #include "analysis/rows/cg-row-set.h"
@@ -9,6 +10,7 @@
  * that is heaviest in @metric. */
 CgRowSet *cg_cycles_new (CgRowSet *functions, guint metric);
 
-/* The functions outside the cycle of @member that call into it, or that it calls. */
+/* Returns the functions outside the cycle of @member that call into it (CG_BOTTOM_UP), or that
+ * it calls (CG_TOP_DOWN). There are none if @member is in no cycle. */
 CgRowSet *cg_cycle_callers_callees_new (CgAggregate *aggregate, CgFunctionId member,
                                         CgDirection direction, GCancellable *cancellable);

@@ -6,5 +6,6 @@
 
 #include "analysis/rows/cg-row-set.h"
 
-/* Every function, with its self and inclusive cost. */
+/* Returns a new reference to a table of every function that occurs in @aggregate, with its self
+ * and inclusive cost. */
 CgRowSet *cg_function_table_new (CgAggregate *aggregate, GCancellable *cancellable);

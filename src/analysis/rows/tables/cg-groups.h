@@ -13,6 +13,7 @@ typedef enum
   CG_GROUP_CLASS,
 } CgGrouping;
 
-/* A function table as groups, whose children are its functions. A call graph cannot tell a group's
- * inclusive cost. */
+/* Returns a new reference to the groups of a function table, whose children are its functions.
+ * @grouping must not be CG_GROUP_NONE. A call graph cannot tell a group's inclusive cost, so its
+ * groups have CG_ROW_NO_TOTAL. */
 CgRowSet *cg_groups_new (CgRowSet *functions, CgGrouping grouping, GCancellable *cancellable);

@@ -12,13 +12,14 @@
 #include "base/containers/cg-buckets.h"
 #include "base/containers/cg-map.h"
 
-/* How many moves of a cursor, for each node, the whole tree may take. */
+/* If expanding the whole tree would move cursors more often than this for each node of the call
+ * tree, cg_deep_bottom_up_new() is used instead. */
 #define MAX_MOVES_PER_NODE 256
 
 typedef struct
 {
   guint32 leaf; /* where its stack ends */
-  guint32 node; /* how far out it has come */
+  guint32 node; /* the caller that it has reached */
 } Cursor;
 
 typedef struct

@@ -16,7 +16,7 @@ typedef struct
   guint32 *depths; /* of each node */
   guint32 *by_depth;
   guint32 *depth_starts;
-  guint32 *order;       /* the leaves' nodes */
+  guint32 *order;       /* the leaves' nodes, in sorted order */
   guint32 *n_marked[3]; /* running counts over `order`, for each bit of the marks */
   GMutex mutex;
   GHashTable *sums; /* running sums over `order`, by the column that they were made from */
@@ -33,8 +33,9 @@ typedef struct
 static CgRowSet *level_new (CgAggregate *aggregate, Index *index, guint32 first, guint32 end,
                             guint32 distance);
 
-/* Sorts all nodes by their way to the root, a shorter way first. Each round doubles the length that
- * the ranks stand for. */
+/* Sorts all nodes by the functions on their path to the root, with a shorter path before any
+ * that extends it. As in the prefix doubling of a suffix array, each round doubles the length of
+ * path that the ranks compare. */
 static guint32 *
 sort_nodes (const CgCallTree *call_tree, guint32 n_functions, guint32 n_depths,
             GCancellable *cancellable)
@@ -83,12 +84,13 @@ sort_nodes (const CgCallTree *call_tree, guint32 n_functions, guint32 n_depths,
     }
 }
 
-/* The node @distance calls outside the end of a stack, or CG_NONE. Nodes are numbered depth first,
- * so it is the last of its depth that does not come after that end. */
+/* Returns the ancestor @distance calls above the leaf at @position in the order, or CG_NONE.
+ * Nodes are numbered depth first, so it is the last node of its depth that does not come after
+ * the leaf. */
 static guint32
-get_node (const Index *index, guint32 place, guint32 distance)
+get_node (const Index *index, guint32 position, guint32 distance)
 {
-  guint32 node = index->order[place];
+  guint32 node = index->order[position];
   guint32 low, high;
 
   if (index->depths[node] < distance)
@@ -105,9 +107,9 @@ get_node (const Index *index, guint32 place, guint32 distance)
 }
 
 static CgFunctionId
-get_function (const Index *index, guint32 place, guint32 distance)
+get_function (const Index *index, guint32 position, guint32 distance)
 {
-  guint32 node = get_node (index, place, distance);
+  guint32 node = get_node (index, position, distance);
 
   return node != CG_NONE ? index->call_tree->functions[node] : CG_NONE;
 }
@@ -266,7 +268,7 @@ cg_deep_bottom_up_new (CgAggregate *aggregate, GCancellable *cancellable)
       sort_nodes (call_tree, aggregate->profile_set->functions.len, n_depths, cancellable);
   for (guint bit = 0; bit < G_N_ELEMENTS (index->n_marked); bit++)
     index->n_marked[bit] = cg_bulk_new0 (guint32, call_tree->n_leaves + 1);
-  for (guint32 i = 0, place = 0; i < call_tree->n_nodes; i++)
+  for (guint32 i = 0, position = 0; i < call_tree->n_nodes; i++)
     {
       guint32 node = index->order[i];
       guint32 leaf = call_tree->first_leaves[node];
@@ -276,8 +278,8 @@ cg_deep_bottom_up_new (CgAggregate *aggregate, GCancellable *cancellable)
         continue;
       marks = call_tree->leaf_marks != NULL ? call_tree->leaf_marks[leaf] : CG_MARK_AFTER;
       for (guint bit = 0; bit < G_N_ELEMENTS (index->n_marked); bit++)
-        index->n_marked[bit][place + 1] = index->n_marked[bit][place] + (marks >> bit & 1);
-      index->order[place++] = node;
+        index->n_marked[bit][position + 1] = index->n_marked[bit][position] + (marks >> bit & 1);
+      index->order[position++] = node;
     }
 
   roots = level_new (aggregate, index, 0,

@@ -19,11 +19,12 @@ typedef struct
   CgDrift drift; /* in a comparison */
 } Tree;
 
-/* One side of one row. Top-down, its amounts are shares of its unit's weight; bottom-up, costs. */
+/* One side of one row. In a top-down tree its amounts are fractions of its unit's weight, and in
+ * a bottom-up tree they are costs. */
 typedef struct
 {
   CgCycleLayout *layout; /* top-down, within a cycle that was entered further up; else NULL */
-  guint32 place;
+  guint32 position;
 } Branch;
 
 typedef CG_VEC (Branch) Branches;
@@ -33,12 +34,12 @@ typedef struct
 {
   CgRowSet rows;
   Tree *tree;
-  Branches branches; /* n_sides to a row */
-  Amounts amounts;   /* n_metrics to a branch */
+  Branches branches; /* n_sides for each row */
+  Amounts amounts;   /* n_metrics for each branch */
   gboolean is_root;
 } Level;
 
-/* A level in the making. */
+/* A level that is still being built. */
 typedef struct
 {
   Tree *tree;
@@ -91,8 +92,8 @@ branch_continues (const Tree *tree, CgSide side, CgFunctionId function, const Br
   const CgCallGraph *graph = tree->cost_flow[side].graph;
 
   if (branch->layout != NULL
-      && branch->layout->first_children[branch->place + 1]
-             > branch->layout->first_children[branch->place])
+      && branch->layout->first_children[branch->position + 1]
+             > branch->layout->first_children[branch->position])
     return TRUE;
   if (branch->layout == NULL && cg_call_graph_is_in_cycle (graph, function))
     return tree->direction == CG_TOP_DOWN
@@ -125,7 +126,7 @@ get_drift (const Level *level, guint32 row, guint metric)
   const CgCostFlow *after = &tree->cost_flow[CG_AFTER];
   const Branch *branch = &level->branches.data[(gsize) row * tree->n_sides + CG_AFTER];
   CgFunctionId function = level->rows.functions[row];
-  gsize at = (gsize) branch->place * tree->n_metrics + metric;
+  gsize at = (gsize) branch->position * tree->n_metrics + metric;
 
   if (branch->layout == NULL)
     return tree->drift.of_units[(gsize) after->graph->units[function] * tree->n_metrics + metric];
@@ -145,7 +146,7 @@ get_moved (CgRowSet *rows, guint32 row, guint metric)
   return round (kept * get_drift ((Level *) rows, row, metric));
 }
 
-/* A row that holds still stays listed if cost moved beneath it. */
+/* A row whose own cost is unchanged stays listed if cost moved beneath it. */
 static void
 mark_moves (CgRowSet *rows)
 {
@@ -211,12 +212,12 @@ add_callees (Draft *draft, CgSide side, CgFunctionId function, const Branch *bra
                                   ? g_atomic_rc_box_acquire (branch->layout)
                                   : cg_cycle_layout_new (cost_flow, function, drifts);
 
-      for (guint32 place = layout->first_children[branch->place];
-           place < layout->first_children[branch->place + 1]; place++)
+      for (guint32 position = layout->first_children[branch->position];
+           position < layout->first_children[branch->position + 1]; position++)
         {
-          gsize child = draft_branch (draft, layout->members[place], side);
+          gsize child = draft_branch (draft, layout->members[position], side);
 
-          draft->branches.data[child] = (Branch){ g_atomic_rc_box_acquire (layout), place };
+          draft->branches.data[child] = (Branch){ g_atomic_rc_box_acquire (layout), position };
           memcpy (draft->amounts.data + child * cost_flow->n_metrics, shares,
                   cost_flow->n_metrics * sizeof *shares);
         }
@@ -307,7 +308,7 @@ fill (CgRowSet *rows, CgValue value, CgSide side, guint metric, gint64 *column)
       else if (branch->layout != NULL)
         column[row] = round_cost (
             amount
-            * branch->layout->inclusive[(gsize) branch->place * cost_flow->n_metrics + metric]);
+            * branch->layout->inclusive[(gsize) branch->position * cost_flow->n_metrics + metric]);
       else
         column[row] =
             round_cost (amount * cg_cost_flow_get_weight (cost_flow, rows->functions[row], metric));

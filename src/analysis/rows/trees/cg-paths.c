@@ -18,7 +18,8 @@ typedef struct
 
 typedef CG_VEC (Candidate) Candidates;
 
-/* The heaviest first, and of equals the latest, which goes deep before it goes wide. */
+/* The heaviest candidate comes first. A tie goes to the latest, so the search goes deep before
+ * it goes wide. */
 static int
 compare_candidates (gconstpointer a, gconstpointer b, gpointer data)
 {
@@ -126,8 +127,9 @@ find_node (const CgCallTree *call_tree, const CgIds *path)
   return node;
 }
 
-/* Of the stacks through the nodes from @first to before @end that hold @function, or with CG_NONE
- * of them all: the node where the heaviest ends, or CG_NONE. */
+/* Returns the node at which the heaviest stack ends, or CG_NONE. Only the stacks through a node
+ * from @first to before @end count, and that node's function must be @function unless that is
+ * CG_NONE. */
 static guint32
 find_heaviest (const CgAggregate *aggregate, guint32 first, guint32 end, CgFunctionId function,
                guint metric)

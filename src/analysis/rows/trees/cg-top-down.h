@@ -6,5 +6,6 @@
 
 #include "analysis/rows/cg-row-set.h"
 
-/* Roots are the outermost functions, and children their callees. */
+/* Roots are the outermost functions, and children their callees. The caller owns a reference to
+ * the result. */
 CgRowSet *cg_top_down_new (CgAggregate *aggregate, GCancellable *cancellable);
