@@ -42,7 +42,8 @@ list_modules (const CgProfile *profile)
   return modules;
 }
 
-/* The name of a module that @text names at its start. A path may hold spaces. */
+/* Returns the base name of the module that @text starts with, or NULL. It compares with the
+ * whole text and not with one word, because a path may hold spaces. */
 static const char *
 find_leading_module (GHashTable *modules, const char *text)
 {
@@ -78,7 +79,7 @@ names_a_thread (const CgProfile *profile, const char *word)
   return FALSE;
 }
 
-/* The first word that the profile shows to have run. */
+/* Returns the first word that names a module or a thread of the profile, or NULL. */
 static const char *
 find_confirmed (const CgProfile *profile, GHashTable *modules, const char *command, GStrv words)
 {
@@ -93,7 +94,8 @@ find_confirmed (const CgProfile *profile, GHashTable *modules, const char *comma
   return NULL;
 }
 
-/* What `perf record -p PID` attached to, which the command does not name. */
+/* `perf record -p PID` does not name the program that it attached to, so this takes a thread's
+ * name. */
 static const char *
 find_attached (const CgProfile *profile, GStrv words)
 {
@@ -110,8 +112,8 @@ find_attached (const CgProfile *profile, GStrv words)
   return NULL;
 }
 
-/* The word after the launchers and their variables. An option may or may not take the next word
- * for its value, so after one nothing is trusted before a "--". */
+/* Returns the first word after the launchers and their variables. An option may or may not take
+ * the next word as its value, so after an option no word is trusted until a "--". */
 static const char *
 find_by_position (GStrv words)
 {

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Costs in words, alike in the window and in exported drawings. */
+/* Describes costs and profiles in words, alike in the window and in exported drawings. Any
+ * thread may call these. The caller frees each text, and must escape it. */
 #pragma once
 
 #include "analysis/rows/cg-row-set.h"

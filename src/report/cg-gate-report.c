@@ -27,7 +27,7 @@ get_name (const CgAggregate *aggregate, CgFunctionId function)
   return function != CG_NONE ? cg_aggregate_get_function (aggregate, function)->name : NULL;
 }
 
-/* For programs */
+/* Formats for programs */
 
 static void
 write_json_costs (CgJsonWriter *json, gint64 before, gint64 after)
@@ -129,7 +129,7 @@ write_csv_row (GString *out, const CgAggregate *aggregate, const CgRegressionChe
   g_string_append (out, result->has_passed ? ",true\n" : ",false\n");
 }
 
-/* For people */
+/* Formats for people */
 
 static void
 append_name (GString *out, const CgAggregate *aggregate, CgFunctionId function, Escape escape)
@@ -210,8 +210,7 @@ describe_change (const CgAggregate *aggregate, const CgRegressionCheck *result)
                              result->costs[CG_BEFORE], result->costs[CG_AFTER], CG_STYLE_PLAIN);
 }
 
-/* A leak that a rule hides passes every limit, so the report says how much is hidden. NULL if
- * nothing is. */
+/* A leak that a rule hides passes every limit, so the report says how much is hidden. */
 char *
 cg_report_describe_suppressed (const CgAggregate *aggregate)
 {

@@ -4,7 +4,8 @@
 
 #include "base/cg-escape.h"
 
-/* A longer cell pushes the rest of its row along, and does not widen every row. */
+/* A cell that is wider than this pushes the rest of its own row to the right, and does not widen
+ * its column further. */
 #define MAX_WIDTH 72
 
 struct _CgGrid

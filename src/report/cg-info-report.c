@@ -11,7 +11,7 @@ static const struct
 {
   const char *key;
   const char *title;
-} choice_lists[] = {
+} track_lists[] = {
   [CG_FILTER_THREAD] = { "threads", N_ ("Threads") },
   [CG_FILTER_PROCESS] = { "processes", N_ ("Processes") },
   [CG_FILTER_HEAP] = { "heaps", N_ ("Heaps") },
@@ -53,7 +53,7 @@ write_json_metrics (CgJsonWriter *json, const CgAggregate *aggregate)
                         cg_aggregate_get_metric (aggregate, aggregate->metrics.preferred)->name);
 }
 
-/* The name of a dump is what triggered it, and is not its thread's. */
+/* If a track is a dump, its name says what triggered the dump and is not its thread's name. */
 static CgStringId
 get_track_group_name (const CgTrack *track, CgFilterKind kind)
 {
@@ -68,7 +68,7 @@ write_json_track_groups (CgJsonWriter *json, const CgAggregate *aggregate, CgFil
 {
   const CgProfile *profile = aggregate->sides[0].profile;
 
-  cg_json_begin_array (json, choice_lists[kind].key);
+  cg_json_begin_array (json, track_lists[kind].key);
   for (guint i = 0; i < list->len; i++)
     {
       const CgTrackGroup *group = &g_array_index (list, CgTrackGroup, i);
@@ -279,7 +279,7 @@ write_track_groups (const CgReport *report, CgFilterKind kind, const GArray *lis
                                      CG_STYLE_PLAIN));
       cg_grid_add (grid, g_str_equal (group->title, group->key) ? NULL : group->title);
     }
-  write_section (report, _ (choice_lists[kind].title), grid, list->len > 1);
+  write_section (report, _ (track_lists[kind].title), grid, list->len > 1);
 }
 
 static void

@@ -81,8 +81,8 @@ spell_flag (const CgListed *listed, CgRowFlags flag)
   return listed->rows->flags[listed->row] & flag ? ",true" : ",false";
 }
 
-/* A CSV file has no place for a note, so each row says where its numbers are not the whole truth.
- */
+/* A CSV file has no place for a footnote, so each row has columns that say whether its numbers
+ * are estimated or affected by a cycle. */
 static void
 append_marks (const Writer *self, const CgListed *listed)
 {

@@ -21,7 +21,8 @@ cg_cut_off_of_total (CgRowSet *roots, guint metric, double percent)
 
   if (percent > 0)
     return (CgCutOff){ MAX (amount, 1), percent };
-  /* The paths through a call graph end only where their cost rounds to nothing. */
+  /* An estimated tree needs a cut-off of 1 even so, because its paths end only where their cost
+   * rounds to nothing. */
   return (CgCutOff){ .amount = roots->is_estimated ? 1 : 0, .n_spared = G_MAXUINT32 };
 }
 
@@ -96,7 +97,7 @@ choose_children (const CgListing *listing, const CgCutOff *cut_off, CgRowSet *ro
 {
   Level level = { cg_row_set_expand (rows, row) };
 
-  /* Most children are small, and need no sorting. */
+  /* Most children fall below the cut-off, so they are dropped before the sort. */
   level.sorted = cg_row_set_list (level.rows);
   if (cut_off->amount > 0)
     leave_out_small (&level, listing->order.column.metric, cut_off->amount, 0);

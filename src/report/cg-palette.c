@@ -28,7 +28,8 @@ from_hsl (double hue, double saturation, double lightness)
                     get_channel (4, hue, saturation, lightness) };
 }
 
-/* @strength runs from 0, near the background, to 1, as far from it as the ink allows. */
+/* @strength runs from 0, which is near the background, to 1, which is the strongest fill on
+ * which text stays readable. */
 static CgColor
 make_fill (CgScheme scheme, double hue, double saturation, double strength)
 {
@@ -65,7 +66,7 @@ cg_palette_function (CgScheme scheme, const CgFunctionInfo *function, gboolean i
 CgColor
 cg_palette_change (CgScheme scheme, double change)
 {
-  /* The root makes a change of a few percent visible. */
+  /* The square root makes a change of a few percent visible. */
   double size = sqrt (MIN (fabs (change), 1));
 
   if (change == 0)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The colours of the drawings. Text in the scheme's ink reaches a contrast of 4.5 to 1 on each
- * fill. */
+/* The colours of the drawings. Text in the colour of cg_palette_ink() has a contrast of at least
+ * 4.5 to 1 on each fill. Any thread may call these. */
 #pragma once
 
 #include "analysis/profile-set/cg-system-code.h"
@@ -28,7 +28,7 @@ CgColor cg_palette_function (CgScheme scheme, const CgFunctionInfo *function, gb
 /* From blue at -1 through grey to orange at 1. */
 CgColor cg_palette_change (CgScheme scheme, double change);
 
-/* By function, or in a comparison by its change against its width. */
+/* Colours a row by its function, or in a comparison by its change relative to its width. */
 CgColor cg_palette_row (CgScheme scheme, CgSystemCode *system, CgRowSet *rows, guint32 row,
                         guint metric);
 
@@ -38,5 +38,5 @@ CgColor cg_palette_neutral (CgScheme scheme);
 /* For the bands of a chart, which carry no text. */
 CgColor cg_palette_band (CgScheme scheme, guint index);
 
-/* "#rrggbb" */
+/* Appends @color as "#rrggbb". */
 void cg_color_append (GString *out, CgColor color);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The answers of the command line, as text, JSON, CSV or Markdown. One thread writes a report. */
+/* The answers of the command line, as text, JSON, CSV or Markdown. One thread writes a report.
+ * Errors of writing are left in the report's CgOutput. */
 #pragma once
 
 #include "analysis/findings/cg-gate.h"
@@ -25,17 +26,18 @@ typedef struct
   CgOutput *output;
 } CgReport;
 
-/* The format, command, totals, threads and warnings. */
+/* Writes the profile's format, command, totals, threads and warnings. */
 void cg_report_write_info (const CgReport *report);
 
-/* A table or a tree as text for people. */
+/* Writes a table or a tree as text for people. */
 void cg_report_write_text_listing (const CgReport *report, const CgListing *listing);
 
 /* A sentence on the rows that a cut-off left out. The caller frees it. */
 char *cg_report_describe_cut_off (const CgReport *report, const CgLeftOut *left_out);
 
-/* The verdict of the gate, with the causes of each failure. */
+/* Writes the verdict of the gate, with the causes of each failure. */
 void cg_report_write_gate (const CgReport *report, const CgGate *gate);
 
-/* A sentence on the leaks that a comparison does not count, or NULL. CSV has no room for it. */
+/* Returns a sentence on the suppressed leaks of a comparison, or NULL if there are none. The
+ * caller frees it. A CSV report has no room for it, so its caller must show it elsewhere. */
 char *cg_report_describe_suppressed (const CgAggregate *aggregate);
