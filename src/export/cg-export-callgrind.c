@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A call graph with every real metric. One Callgrind profile keeps its lines, and anything else is
- * written by function. KCachegrind reads no negative cost, so a comparison has two events for each
- * metric, one for each side. */
+/* Writes a call graph with every real metric. A single profile that was recorded as a call graph
+ * keeps its lines, and anything else is written by function. KCachegrind reads no negative cost,
+ * so a comparison has two events for each metric, one for each side. */
 
 #include "analysis/aggregate/cg-call-tree.h"
 #include "analysis/call-graph/cg-call-graph.h"
@@ -15,8 +15,9 @@
  */
 #define UNCOUNTED_CALLS_FILE "[in its callees]"
 
-/* KCachegrind takes the inclusive cost of a function that is called from those calls alone. If it
- * starts stacks too, this function calls it there. */
+/* KCachegrind works out the inclusive cost of a called function from the calls to it alone. If
+ * such a function is also the root of some stacks, a made-up function of this name calls it for
+ * those. */
 #define NO_CALLER "[no caller]"
 
 enum
@@ -31,7 +32,7 @@ typedef struct
 {
   guint metric;
   CgSide side;
-  CgNumbers costs; /* by place */
+  CgNumbers costs; /* by row of `line_costs` */
 } Event;
 
 typedef struct
@@ -43,10 +44,9 @@ typedef struct
   CG_VEC (Event) events;
   GPtrArray *omissions;
 
-  /* What is written, with the profile set's functions and no tracks. A function of CG_NONE is
-   * NO_CALLER.
-   */
-  CG_VEC (CgLineCost) places;
+  /* The rows to write. They use the profile set's function ids, and have no tracks. A function
+   * of CG_NONE stands for NO_CALLER. */
+  CG_VEC (CgLineCost) line_costs;
   CgIndex line_cost_index;
   CgNumbers counts;
 } Writer;
@@ -60,7 +60,7 @@ writer_clear (Writer *self)
     cg_vec_clear (&self->events.data[i].costs);
   cg_vec_clear (&self->events);
   g_ptr_array_unref (self->omissions);
-  cg_vec_clear (&self->places);
+  cg_vec_clear (&self->line_costs);
   cg_index_clear (&self->line_cost_index);
   cg_vec_clear (&self->counts);
 }
@@ -70,19 +70,19 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Writer, writer_clear)
 /* @costs are one side's, by real metric. The format has one count for a call, which would mean
  * nothing in a comparison. */
 static void
-add_place (Writer *self, CgSide side, CgLineCost place, gint64 count, const gint64 *costs)
+add_line_cost (Writer *self, CgSide side, CgLineCost line_cost, gint64 count, const gint64 *costs)
 {
-  guint32 row =
-      cg_index_intern_record (&self->line_cost_index, &self->places, &place, sizeof place);
+  guint32 row = cg_index_intern_record (&self->line_cost_index, &self->line_costs, &line_cost,
+                                        sizeof line_cost);
 
-  cg_vec_extend (&self->counts, self->places.len, 0);
+  cg_vec_extend (&self->counts, self->line_costs.len, 0);
   if (!cg_aggregate_is_comparison (self->aggregate))
     self->counts.data[row] += count;
   for (gsize i = 0; i < self->events.len; i++)
     {
       Event *event = &self->events.data[i];
 
-      cg_vec_extend (&event->costs, self->places.len, 0);
+      cg_vec_extend (&event->costs, self->line_costs.len, 0);
       if (event->side == side)
         event->costs.data[row] +=
             (guint64) cg_aggregate_weigh (self->aggregate, side, event->metric, real, costs[real]);
@@ -103,7 +103,7 @@ add_lines (Writer *self, gint64 *costs)
       for (guint real = 0; real < self->aggregate->metrics.n_real; real++)
         costs[real] = cg_graph_lines_get_cost (lines, i, real);
       line.track = 0;
-      add_place (self, CG_AFTER, line, cg_graph_lines_get_calls (lines, i), costs);
+      add_line_cost (self, CG_AFTER, line, cg_graph_lines_get_calls (lines, i), costs);
     }
 }
 
@@ -116,13 +116,13 @@ add_function (Writer *self, CgSide side, CgFunctionId function, gint64 *costs)
     return;
   for (guint real = 0; real < self->aggregate->metrics.n_real; real++)
     costs[real] = graph->self[real][function];
-  add_place (self, side, (CgLineCost){ function, CG_NONE, CG_NONE }, 0, costs);
+  add_line_cost (self, side, (CgLineCost){ function, CG_NONE, CG_NONE }, 0, costs);
   for (guint32 edge = graph->first_out[function]; edge < graph->first_out[function + 1]; edge++)
     {
       for (guint real = 0; real < self->aggregate->metrics.n_real; real++)
         costs[real] = graph->edge_costs[real][edge];
-      add_place (self, side, (CgLineCost){ function, graph->callees[edge], CG_NONE },
-                 graph->counts[edge], costs);
+      add_line_cost (self, side, (CgLineCost){ function, graph->callees[edge], CG_NONE },
+                     graph->counts[edge], costs);
     }
 }
 
@@ -140,13 +140,13 @@ add_called_roots (Writer *self, gint64 *costs)
         continue;
       for (guint real = 0; real < self->aggregate->metrics.n_real; real++)
         costs[real] = cg_call_tree_get_inclusive (call_tree, call_tree->sums[CG_AFTER][real], root);
-      add_place (self, CG_AFTER, (CgLineCost){ CG_NONE, function, CG_NONE },
-                 cg_call_tree_get_calls (call_tree, CG_AFTER, root), costs);
+      add_line_cost (self, CG_AFTER, (CgLineCost){ CG_NONE, function, CG_NONE },
+                     cg_call_tree_get_calls (call_tree, CG_AFTER, root), costs);
     }
 }
 
 static void
-add_places (Writer *self)
+add_line_costs (Writer *self)
 {
   CgAggregate *aggregate = self->aggregate;
   g_autofree gint64 *costs = g_new0 (gint64, aggregate->metrics.n_real);
@@ -196,8 +196,8 @@ omit_negative_events (Writer *self, CgOutput *output)
   self->events.len = n_kept;
 }
 
-/* Every name has a number, so none can be mistaken for one. A blank name would leave its number
- * undefined. */
+/* Each name is written with a number, as "(1) name", so that a name which starts like such a
+ * number cannot be misread. A blank name would leave its number undefined, so it becomes "???". */
 static void
 put_name (Writer *self, const char *key, guint table, const char *name)
 {
@@ -232,37 +232,38 @@ put_function (Writer *self, CgFunctionId id, gboolean is_callee)
 static const char *
 get_file (const Writer *self, gsize row)
 {
-  const CgLineCost *place = &self->places.data[row];
+  const CgLineCost *line_cost = &self->line_costs.data[row];
 
-  if (place->callee != CG_NONE && self->counts.data[row] == 0 && place->line == 0)
+  if (line_cost->callee != CG_NONE && self->counts.data[row] == 0 && line_cost->line == 0)
     return UNCOUNTED_CALLS_FILE;
-  return place->file != CG_NONE ? cg_profile_string (self->aggregate->sides[0].profile, place->file)
-                                : get_function (self, place->function)->file;
+  return line_cost->file != CG_NONE
+             ? cg_profile_string (self->aggregate->sides[0].profile, line_cost->file)
+             : get_function (self, line_cost->function)->file;
 }
 
 static void
-write_places (Writer *self, CgOutput *output)
+write_line_costs (Writer *self, CgOutput *output)
 {
   const char *file = NULL;
 
-  for (gsize row = 0; row < self->places.len && cg_output_pass (output); row++)
+  for (gsize row = 0; row < self->line_costs.len && cg_output_pass (output); row++)
     {
-      const CgLineCost *place = &self->places.data[row];
+      const CgLineCost *line_cost = &self->line_costs.data[row];
 
-      if (row == 0 || place->function != place[-1].function)
+      if (row == 0 || line_cost->function != line_cost[-1].function)
         {
-          put_function (self, place->function, FALSE);
-          file = get_function (self, place->function)->file;
+          put_function (self, line_cost->function, FALSE);
+          file = get_function (self, line_cost->function)->file;
         }
       if (get_file (self, row) != file)
         put_name (self, "fi", FILES, file = get_file (self, row));
-      if (place->callee != CG_NONE)
+      if (line_cost->callee != CG_NONE)
         {
-          put_function (self, place->callee, TRUE);
+          put_function (self, line_cost->callee, TRUE);
           g_string_append_printf (self->out, "calls=%" G_GINT64_FORMAT " 0\n",
                                   self->counts.data[row]);
         }
-      cg_append_number (self->out, place->line);
+      cg_append_number (self->out, line_cost->line);
       for (gsize i = 0; i < self->events.len; i++)
         cg_append_number (g_string_append_c (self->out, ' '), self->events.data[i].costs.data[row]);
       g_string_append_c (self->out, '\n');
@@ -277,8 +278,8 @@ write_totals (Writer *self)
     {
       guint64 total = 0;
 
-      for (gsize row = 0; row < self->places.len; row++)
-        if (self->places.data[row].callee == CG_NONE)
+      for (gsize row = 0; row < self->line_costs.len; row++)
+        if (self->line_costs.data[row].callee == CG_NONE)
           total += self->events.data[i].costs.data[row];
       cg_append_number (g_string_append_c (self->out, ' '), total);
     }
@@ -327,7 +328,8 @@ write_long_name (Writer *self, const Event *event)
       g_strconcat (name, " : ", cg_aggregate_is_comparison (self->aggregate) ? side : "",
                    cg_metric_get_title (metric), spell_unit (metric), NULL);
 
-  /* In this line a name ends at the first character that is none of these. */
+  /* In an "event:" line a name may hold only letters, digits and underscores, so other events
+   * get no long name. */
   if (name[strspn (name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_")] == '\0')
     put_header (self, "event: ", line);
 }
@@ -376,11 +378,11 @@ cg_export_write_callgrind (const CgExport *export, CgOutput *output)
     for (CgSide side = 0; side < aggregate->n_sides; side++)
       if (metric < aggregate->metrics.n_real || metric == export->metric)
         cg_vec_push (&self.events, (Event){ metric, side });
-  add_places (&self);
+  add_line_costs (&self);
   omit_negative_events (&self, output);
   if (output->error != NULL)
     return;
   write_header (&self);
-  write_places (&self, output);
+  write_line_costs (&self, output);
   write_totals (&self);
 }

@@ -13,7 +13,7 @@
 
 #define LIMITS ((CgSubgraphLimits){ .min_share = 0.005, .max_nodes = 80 })
 #define MAX_LABEL_LENGTH 60
-#define MAX_WARNINGS 3 /* in the title, which is one string */
+#define MAX_WARNINGS 3 /* The title is one string, so its warnings are limited. */
 #define MAX_WARNING_LENGTH 300
 #define MAX_TOOLTIP_LENGTH 2000 /* Graphviz refuses a string of more than 16 KiB */
 
@@ -109,7 +109,8 @@ put_subtitle (GString *out, const CgSubgraph *graph)
     }
 }
 
-/* A comment that ends in a backslash would not end with its line for every reader. */
+/* Some readers continue a comment on the next line if it ends in a backslash, so each ends in a
+ * bracket. */
 static void
 put_comments (GString *out, const GPtrArray *warnings)
 {

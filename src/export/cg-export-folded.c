@@ -13,15 +13,15 @@ typedef struct
   CgOutput *output;
   GPtrArray *names;     /* by function, made on first use */
   CgIds path;           /* of the stack to write, innermost first */
-  GString *line;        /* the frames of the stack before, which tends to start alike */
-  CgIds frames;         /* their functions */
-  CgNumbers frame_ends; /* in `line` */
+  GString *line;        /* the text of the previous stack, whose start is often reused */
+  CgIds frames;         /* the functions of that stack */
+  CgNumbers frame_ends; /* where each of them ends in `line` */
 } Writer;
 
 #define NUMBER_BYTES "0123456789.+-eE"
 
-/* Readers take "frame 1 40" for a comparison of 1 with 40, so a number that ends a name is tied on
- * with a no-break space. */
+/* Readers take "frame 1 40" for a comparison of 1 with 40, so the space before a number that
+ * ends a name becomes a no-break space. */
 static void
 tie_last_number (GString *name)
 {
@@ -46,8 +46,8 @@ get_name (Writer *self, CgFunctionId function)
 
   name = g_string_new (NULL);
   cg_escape_controls (name, cg_aggregate_get_function (self->export->aggregate, function)->name);
-  /* The format has no escapes, so what would split a frame or start a comment gets its full-width
-   * twin. */
+  /* The format has no escapes, so a character that would split a frame or start a comment is
+   * replaced by its full-width form. */
   g_string_replace (name, ";", "；", 0);
   if (name->str[0] == '#')
     g_string_replace (name, "#", "＃", 1);
@@ -90,7 +90,8 @@ write_path (Writer *self, gint64 before, gint64 after)
 
   spell_path (self);
   g_string_append_len (out, self->line->str, self->line->len);
-  /* "7 40" would be a comparison of no stack. Readers drop the empty frame of "7; 40". */
+  /* If the whole stack is a number, "7 40" would read as a comparison without a stack. So it is
+   * written as "7; 40", whose empty frame readers drop. */
   if (is_number (self->line->str))
     g_string_append_c (out, ';');
   if (cg_aggregate_is_comparison (self->export->aggregate))

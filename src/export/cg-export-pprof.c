@@ -157,8 +157,9 @@ write_mapping (Writer *self, const char *module)
   return id;
 }
 
-/* Likewise. A line has no file of its own, so a function is written once for each file that it has
- * lines in; pprof adds those up by name. */
+/* Returns the function's id, and writes it if it is new. In this format a line has no file of
+ * its own, so a function is written once for each file that it has lines in. pprof adds those up
+ * by name. */
 static guint32
 write_function (Writer *self, const CgLocation *location)
 {

@@ -13,7 +13,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-/* As many as Linux follows in one path. */
+/* The most symbolic links to follow, which is as many as Linux follows in one path. */
 #define MAX_LINKS 40
 
 static gboolean
@@ -57,8 +57,8 @@ is_input (const CgProfileSet *profile_set, const char *path, const struct stat *
   return was_read (profile_set, file);
 }
 
-/* Whether it is a program, library or source file that the profile names. Only namesakes are looked
- * at, since a profile names thousands of files. */
+/* Whether @file is a program, library or source file that the profile names. A profile names
+ * thousands of files, so only those with the same base name are looked up on disk. */
 static gboolean
 was_profiled (const CgProfileSet *profile_set, const char *path, const struct stat *file)
 {
@@ -132,7 +132,8 @@ follow_links (const char *path)
   return target;
 }
 
-/* Opening one of our own descriptors anew would lose its position in the file. */
+/* If @path names one of this process's descriptors, that is duplicated, because opening it anew
+ * would lose its position in the file. */
 static int
 open_in_place (const char *path)
 {
@@ -169,7 +170,7 @@ write_in_place (const Content *content, const char *path, GError **error)
   return is_written;
 }
 
-/* SQLite would lay the pages in the old database's logs over the new one. */
+/* If the old database's logs stayed, SQLite would apply them to the new database. */
 static gboolean
 remove_database_logs (const char *path, GError **error)
 {
@@ -232,7 +233,7 @@ save (const Content *content, const CgProfileSet *profile_set, const char *path,
     is_saved = FALSE;
   else if (!S_ISREG (old.st_mode) || is_open_file (target))
     is_saved = write_in_place (content, target, error);
-  else if (access (target, W_OK) != 0) /* which a rename would not heed */
+  else if (access (target, W_OK) != 0) /* A rename would ignore that. */
     is_saved = fail_with_errno (error);
   else
     is_saved = replace (content, target, &old, error);

@@ -76,9 +76,9 @@ typedef struct
   GCancellable *cancellable;
   sqlite3 *database;
   sqlite3_stmt *statements[N_TABLES];
-  sqlite3_stmt *row; /* the one that is being filled */
+  sqlite3_stmt *row; /* the statement that is being filled */
   int n_bound;
-  int status; /* the first that is not SQLITE_OK */
+  int status; /* SQLITE_OK, or the first failure */
 } Writer;
 
 static void
@@ -286,7 +286,7 @@ gboolean
 cg_export_write_sqlite (const CgExport *export, const char *path, GCancellable *cancellable,
                         GError **error)
 {
-  /* An absolute path is never taken for a URI. */
+  /* The path is made absolute so that SQLite cannot take it for a URI. */
   g_autofree char *absolute = g_canonicalize_filename (path, NULL);
   Writer self = { export->aggregate, cancellable };
 

@@ -82,7 +82,7 @@ put_box (GString *out, const CgFlame *flame, const CgFlameBox *box, CgSystemCode
   g_string_append (out, "</g>\n");
 }
 
-/* They go under the boxes, a row each. */
+/* The warnings go under the boxes, one in each row. */
 static void
 put_warnings (GString *out, const GPtrArray *warnings, guint top)
 {

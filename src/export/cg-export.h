@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Writes an aggregate, with its filters and range, in the formats of other tools. */
+/* Writes an aggregate, with its filters and range, in the formats of other tools. Any thread may
+ * call these, but they block. A CgExport borrows all that it points to. */
 #pragma once
 
 #include "analysis/rows/cg-row-set.h"
@@ -9,12 +10,12 @@
 typedef struct
 {
   CgAggregate *aggregate;
-  guint metric;           /* for the formats that hold one */
+  guint metric;           /* for the formats that hold only one metric */
   CgDirection direction;  /* of a flame graph */
-  const CgIds *zoom;      /* likewise; may be NULL */
+  const CgIds *zoom;      /* the path that a flame graph is zoomed to; may be NULL */
   const CgListing *table; /* for CSV */
   GStrv other_inputs;     /* files besides the profiles that must not be replaced; may be NULL */
-  GPtrArray *omissions;   /* is given a sentence for each metric that is left out; may be NULL */
+  GPtrArray *omissions;   /* receives a sentence for each metric that is left out; may be NULL */
 } CgExport;
 
 typedef struct
@@ -22,19 +23,22 @@ typedef struct
   const char *name;
   const char *title; /* marked with N_() */
   const char *extension;
-  /* One of these is set. The first refuses by setting the output's error before it writes
-   * anything, and the second fills an empty file. */
+  /* Exactly one of these is set. `write` streams to an output, and can refuse by setting the
+   * output's error before it writes anything. `write_file` fills an empty file that exists
+   * already. */
   void (*write) (const CgExport *export, CgOutput *output);
   gboolean (*write_file) (const CgExport *export, const char *path, GCancellable *cancellable,
                           GError **error);
 } CgExportKind;
 
-/* Ends with a zeroed one. */
+/* The kinds that need only an aggregate. The list ends with a zeroed entry. */
 extern const CgExportKind cg_export_kinds[];
 
 /* The CSV of the export's `table`. */
 extern const CgExportKind cg_export_table_kind;
 
+/* Returns the entry of cg_export_kinds with this name, or NULL with an error that lists the
+ * names. */
 const CgExportKind *cg_export_find_kind (const char *name, GError **error);
 
 /* Writes to a temporary name and renames that, so a failure leaves an existing file as it was.
@@ -47,13 +51,14 @@ gboolean cg_export_save (const CgExportKind *kind, const CgExport *export, const
 gboolean cg_export_save_bytes (const CgAggregate *aggregate, GBytes *bytes, const char *path,
                                GCancellable *cancellable, GError **error);
 
-/* For a format whose readers drop or misread negative costs, when @metric has some. If that is the
- * export's metric, sets the output's error and returns NULL. Otherwise returns a sentence for the
- * file, which says that the metric is left out. */
+/* A writer calls this when @metric has negative costs, which readers of its @format would drop
+ * or misread. If that is the export's own metric, this sets the output's error and returns NULL.
+ * Otherwise it returns a sentence which says that the metric is left out, and adds a copy to
+ * `omissions`. The caller frees the sentence. */
 char *cg_export_omit_negative (const CgExport *export, guint metric, const char *format,
                                CgOutput *output);
 
-/* The writers. */
+/* These are the `write` and `write_file` functions of the kinds. */
 void cg_export_write_folded (const CgExport *export, CgOutput *output);
 void cg_export_write_pprof (const CgExport *export, CgOutput *output);
 void cg_export_write_callgrind (const CgExport *export, CgOutput *output);

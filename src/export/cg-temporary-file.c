@@ -8,20 +8,20 @@
 #include <signal.h>
 #include <unistd.h>
 
-static const int endings[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU };
+static const int fatal_signals[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU };
 
 /* The handler may run at any moment and on any thread, so what it reads is never freed. */
 static GMutex lock;
 static char path[PATH_MAX];
-static struct sigaction old_actions[G_N_ELEMENTS (endings)];
+static struct sigaction old_actions[G_N_ELEMENTS (fatal_signals)];
 
 /* The signal is raised again, so that whoever waits for the process sees why it ended. */
 static void
 remove_and_end (int number)
 {
   unlink (path);
-  for (guint i = 0; i < G_N_ELEMENTS (endings); i++)
-    sigaction (endings[i], &old_actions[i], NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (fatal_signals); i++)
+    sigaction (fatal_signals[i], &old_actions[i], NULL);
   raise (number);
 }
 
@@ -33,17 +33,17 @@ cg_temporary_file_open (CgTemporaryFile *file, const char *folder, int mode)
   g_mutex_lock (&lock);
   fits = g_snprintf (path, sizeof path, "%s/.callgrove-XXXXXX", folder) < (int) sizeof path;
   *file = (CgTemporaryFile){ -1, path };
-  for (guint i = 0; i < G_N_ELEMENTS (endings); i++)
-    sigaction (endings[i], NULL, &old_actions[i]);
+  for (guint i = 0; i < G_N_ELEMENTS (fatal_signals); i++)
+    sigaction (fatal_signals[i], NULL, &old_actions[i]);
   if (!fits)
     {
       errno = ENAMETOOLONG;
       return FALSE;
     }
-  /* A signal that is ignored, as under nohup, ends nothing. */
-  for (guint i = 0; i < G_N_ELEMENTS (endings); i++)
+  /* A signal that is ignored, as under nohup, would not end the process, so it gets no handler. */
+  for (guint i = 0; i < G_N_ELEMENTS (fatal_signals); i++)
     if (old_actions[i].sa_handler != SIG_IGN)
-      sigaction (endings[i], &(struct sigaction){ .sa_handler = remove_and_end }, NULL);
+      sigaction (fatal_signals[i], &(struct sigaction){ .sa_handler = remove_and_end }, NULL);
   file->fd = g_mkstemp_full (path, O_WRONLY | O_CLOEXEC, mode);
   return file->fd >= 0;
 }
@@ -56,7 +56,7 @@ cg_temporary_file_clear (CgTemporaryFile *file)
       close (file->fd);
       unlink (path);
     }
-  for (guint i = 0; i < G_N_ELEMENTS (endings); i++)
-    sigaction (endings[i], &old_actions[i], NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (fatal_signals); i++)
+    sigaction (fatal_signals[i], &old_actions[i], NULL);
   g_mutex_unlock (&lock);
 }

@@ -13,7 +13,8 @@ typedef struct
   const char *path;
 } CgTemporaryFile;
 
-/* Sets errno if it fails. @file is to be cleared either way. */
+/* Creates the file in @folder, or returns FALSE and sets errno. The same thread must clear @file
+ * either way, and `fd` and `path` are valid until then. */
 gboolean cg_temporary_file_open (CgTemporaryFile *file, const char *folder, int mode);
 void cg_temporary_file_clear (CgTemporaryFile *file);
 
