@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Where Graphviz puts a subgraph. `dot` is told sizes and numbers only, and no text of the
- * profile. */
+/* Asks Graphviz where to put the nodes and edges of a subgraph. `dot` is given only sizes and
+ * numbers, and no text from the profile. A layout is frozen, so any thread may read it. The
+ * caller frees it. */
 #pragma once
 
 #include "analysis/layout/cg-subgraph.h"
 
-/* In the unit of the sizes, with y running down. */
+/* A position or size in the same unit as the node size, with y running down. */
 typedef struct
 {
   double x;
@@ -25,7 +26,8 @@ typedef struct
   CgPoint *labels;  /* of each edge */
 } CgGraphLayout;
 
-/* Takes @subgraph. Blocks until `dot` ends; says so if that is missing. */
+/* Takes ownership of @subgraph, even if it fails. This blocks until `dot` ends, so do not call
+ * it in the main loop. Returns NULL if `dot` is not installed or gives no layout. */
 CgGraphLayout *cg_graph_layout_new (CgSubgraph *subgraph, CgPoint node_size,
                                     GCancellable *cancellable, GError **error);
 void cg_graph_layout_free (CgGraphLayout *layout);
