@@ -73,7 +73,8 @@ run_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
   g_task_return_boolean (task, TRUE);
 }
 
-/* Only the main loop cancels, so a job that is not cancelled still has its slot. */
+/* Jobs are cancelled only in the main loop, and always before their slot is freed or reused. So
+ * if this job was not cancelled, its slot is still valid. */
 static void
 job_done (GObject *source, GAsyncResult *task, gpointer data)
 {

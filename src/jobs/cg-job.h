@@ -2,36 +2,42 @@
 
 /* Runs an ordinary function on a worker thread, and hands its result to the main loop.
  *
- * The task holds only its arguments, which must be engine data: it may free them on any thread. The
- * owner stays in the slot, which lives in the main loop. Starting a job or clearing the slot
- * cancels the job before, whose result is then dropped, so a stale result never arrives. */
+ * A job holds only its arguments. They must be engine data, because the job may free them on any
+ * thread. The owner, which receives the result, is kept in the slot, and only the main loop may
+ * use a slot. Starting a job in a slot cancels the job before it, whose result is then dropped,
+ * so a stale result never arrives. */
 #pragma once
 
 #include "base/cg-base.h"
 
 typedef struct
 {
-  /* On the worker. NULL with or without an error is no result. */
+  /* Runs on a worker thread. It returns NULL if it has no result, and need not set an error
+   * then. */
   gpointer (*run) (gpointer arguments, GCancellable *cancellable, GError **error);
-  GDestroyNotify clear_arguments; /* of a struct that g_free() then frees; may be NULL */
+  /* frees what the arguments hold, but not the struct; may be NULL */
+  GDestroyNotify clear_arguments;
   GDestroyNotify free_result;
-  /* In the main loop. It takes the result. */
+  /* Runs in the main loop, unless the job was cancelled. It takes ownership of @result, which
+   * may be NULL, and borrows @error. */
   void (*deliver) (gpointer owner, gpointer result, const GError *error);
 } CgJobKind;
 
-/* Zeroed, it is idle. */
+/* Holds at most one running job. A zeroed slot is idle. */
 typedef struct
 {
   GCancellable *cancellable;
   gpointer owner;
 } CgJobSlot;
 
-/* Takes what @arguments holds; the struct itself is copied. */
+/* Copies the struct at @arguments, and takes ownership of what it holds. @kind must outlive the
+ * job. Cancel the job before @slot or @owner is freed. */
 void cg_job_start_sized (CgJobSlot *slot, const CgJobKind *kind, gpointer owner,
                          gconstpointer arguments, gsize size);
 #define cg_job_start(slot, kind, owner, arguments)                                                 \
   cg_job_start_sized (slot, kind, owner, arguments, sizeof *(arguments))
 
+/* Cancels the slot's job, if it has one. Its result is never delivered. */
 void cg_job_cancel (CgJobSlot *slot);
 
 static inline gboolean
@@ -40,7 +46,8 @@ cg_job_is_running (const CgJobSlot *slot)
   return slot->cancellable != NULL;
 }
 
-/* Frees something that may be large, away from the main loop. @data may be NULL. */
+/* Frees something that may be large on a background thread. Any thread may call this, and @data
+ * may be NULL. */
 void cg_job_discard (gpointer data, GDestroyNotify destroy);
 
 /* As g_clear_pointer(), through cg_job_discard(). */
@@ -55,5 +62,6 @@ void cg_job_discard (gpointer data, GDestroyNotify destroy);
 /* Whether any job, pipeline or discard has yet to end. */
 gboolean cg_jobs_are_busy (void);
 
-/* For the pipeline, whose tasks count too. */
+/* Makes cg_jobs_are_busy() count @task until it is finalized. The pipeline uses this for its
+ * tasks. */
 void cg_jobs_count_task (GTask *task);

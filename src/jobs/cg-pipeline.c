@@ -22,7 +22,7 @@ struct _CgPipeline
   CgRowSet *results[CG_N_STAGES];
   GError *error;
 
-  /* The main loop's. */
+  /* Only the main loop uses these. */
   CgPipelineFunc deliver;
   gpointer owner;
   gboolean has_arrived[CG_N_STAGES];

@@ -2,10 +2,12 @@
 
 /* One run from files, or from a profile set that is already read, to the three main results.
  *
- * A task reads, merges and builds the bottom-up tree. From its thread it starts the top-down tree
- * and the caller/callee table side by side. Each result goes to the main loop as soon as it is
- * ready. The calls here belong to the main loop, and need no GTK, so a load can begin before that
- * starts. */
+ * A task reads the files, makes the aggregate and builds the roots of the bottom-up tree. From
+ * its thread it starts the top-down tree and the caller/callee table side by side. Each result
+ * goes to the main loop as soon as it is ready.
+ *
+ * Call these only from the main loop's thread. They need no GTK, so a load can begin before GTK
+ * starts. The caller owns a pipeline until it calls cg_pipeline_end(). */
 #pragma once
 
 #include "analysis/rows/cg-row-set.h"
@@ -21,20 +23,25 @@ typedef enum
 
 typedef struct _CgPipeline CgPipeline;
 
-/* @rows is NULL if the run failed. Both are only lent. It may end the pipeline. */
+/* Receives one stage's result. If the run failed, it is called only for the first stage, with
+ * NULL @rows. @rows and @error are only lent. It may call cg_pipeline_end(). */
 typedef void (*CgPipelineFunc) (gpointer owner, CgStage stage, CgRowSet *rows, const GError *error);
 
-/* What of @query does not suit the files is left out, with a warning. */
+/* Starts a run from files, and copies both arguments. Any part of @query that does not suit the
+ * files is left out, with a warning. */
 CgPipeline *cg_pipeline_load (const CgSources *sources, const CgQuery *query);
 
-/* Re-enters after the read. */
+/* Starts a run that skips the read. It copies @query, and fails if that does not suit
+ * @profile_set. */
 CgPipeline *cg_pipeline_requery (CgProfileSet *profile_set, const CgQuery *query);
 
-/* Results that came sooner wait for this. */
+/* Sets the function that receives the results. Any that have arrived already are delivered
+ * before this returns. */
 void cg_pipeline_listen (CgPipeline *pipeline, CgPipelineFunc deliver, gpointer owner);
 
-/* Cancels what is left; nothing is delivered after this. */
+/* Cancels what is left and releases @pipeline. Nothing is delivered after this. */
 void cg_pipeline_end (CgPipeline *pipeline);
 
+/* These two return what the pipeline owns. After cg_pipeline_requery() the sources are empty. */
 CgProgress *cg_pipeline_get_progress (CgPipeline *pipeline);
 const CgSources *cg_pipeline_get_sources (const CgPipeline *pipeline);

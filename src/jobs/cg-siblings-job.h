@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The job that looks for the other files of a run. Start it from the main loop. */
+/* The job that looks for the other files of a run. Start it from the main loop. The job owns the
+ * request's `path`, and borrows its `format_name`. */
 #pragma once
 
 #include "jobs/cg-job.h"

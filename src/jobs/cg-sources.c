@@ -22,93 +22,95 @@ typedef struct
   CgBuilder *sum;
   CgProfile *profile;
   GError *error;
-} Side;
+} SideReader;
 
-/* An empty file that no recorder leaves on purpose is a lost recording, so the sum is too low. */
+/* An empty file in a sum gives a warning. Unless its recorder is known to leave such files, it
+ * also counts as a lost recording, which makes the sum too low. */
 static void
-add_empty_file (Side *side, const char *path, const GError *error)
+add_empty_file (SideReader *reader, const char *path, const GError *error)
 {
-  cg_builder_add_warning (side->sum, error->message);
-  if (!cg_formats_expect_empty_file (path, (const char *const *) side->paths))
-    cg_builder_add_gap (side->sum, error->message, TRUE, 0);
+  cg_builder_add_warning (reader->sum, error->message);
+  if (!cg_formats_expect_empty_file (path, (const char *const *) reader->paths))
+    cg_builder_add_gap (reader->sum, error->message, TRUE, 0);
 }
 
 static void
-add_to_sum (Side *side, const char *path, CgProfile *profile, GError *error)
+add_to_sum (SideReader *reader, const char *path, CgProfile *profile, GError *error)
 {
-  if (side->error != NULL)
+  if (reader->error != NULL)
     return;
   if (profile != NULL)
-    cg_sum_add (side->sum, profile, side->stop, &side->error);
+    cg_sum_add (reader->sum, profile, reader->stop, &reader->error);
   else if (g_error_matches (error, CG_ERROR, CG_ERROR_EMPTY))
-    add_empty_file (side, path, error);
+    add_empty_file (reader, path, error);
   else
-    side->error = g_error_copy (error);
-  if (side->error != NULL)
-    g_cancellable_cancel (side->stop);
+    reader->error = g_error_copy (error);
+  if (reader->error != NULL)
+    g_cancellable_cancel (reader->stop);
 }
 
 static gpointer
 read_files (gpointer data)
 {
-  Side *side = data;
+  SideReader *reader = data;
 
-  g_mutex_lock (&side->mutex);
-  while (side->paths[side->n_taken] != NULL && side->error == NULL)
+  g_mutex_lock (&reader->mutex);
+  while (reader->paths[reader->n_taken] != NULL && reader->error == NULL)
     {
-      guint turn = side->n_taken++;
+      guint turn = reader->n_taken++;
       g_autoptr (GError) error = NULL;
       g_autoptr (CgProfile) profile = NULL;
 
-      g_mutex_unlock (&side->mutex);
-      profile = cg_load_file (side->paths[turn], side->progress, side->stop, &error);
-      g_mutex_lock (&side->mutex);
-      while (side->n_added != turn)
-        g_cond_wait (&side->turn_changed, &side->mutex);
-      add_to_sum (side, side->paths[turn], profile, error);
-      side->n_added++;
-      g_cond_broadcast (&side->turn_changed);
+      g_mutex_unlock (&reader->mutex);
+      profile = cg_load_file (reader->paths[turn], reader->progress, reader->stop, &error);
+      g_mutex_lock (&reader->mutex);
+      while (reader->n_added != turn)
+        g_cond_wait (&reader->turn_changed, &reader->mutex);
+      add_to_sum (reader, reader->paths[turn], profile, error);
+      reader->n_added++;
+      g_cond_broadcast (&reader->turn_changed);
     }
-  g_mutex_unlock (&side->mutex);
+  g_mutex_unlock (&reader->mutex);
   return NULL;
 }
 
 static void
-sum_files (Side *side)
+sum_files (SideReader *reader)
 {
-  guint n_readers = MIN (MIN (g_get_num_processors (), MAX_READERS), g_strv_length (side->paths));
-  g_autoptr (CgBuilder) sum = side->sum = cg_builder_new ();
+  guint n_readers = MIN (MIN (g_get_num_processors (), MAX_READERS), g_strv_length (reader->paths));
+  g_autoptr (CgBuilder) sum = reader->sum = cg_builder_new ();
   GThread *threads[MAX_READERS] = { NULL };
 
   for (guint i = 1; i < n_readers; i++)
-    threads[i] = g_thread_new ("read", read_files, side);
-  read_files (side);
+    threads[i] = g_thread_new ("read", read_files, reader);
+  read_files (reader);
   for (guint i = 1; i < n_readers; i++)
     g_thread_join (threads[i]);
 
-  if (side->error == NULL && sum->profile->paths->len == 0)
-    cg_fail (&side->error, CG_ERROR_EMPTY, "%s", (const char *) sum->profile->warnings->pdata[0]);
-  if (side->error == NULL)
-    side->profile = cg_builder_finish (sum, &side->error);
+  if (reader->error == NULL && sum->profile->paths->len == 0)
+    cg_fail (&reader->error, CG_ERROR_EMPTY, "%s", (const char *) sum->profile->warnings->pdata[0]);
+  if (reader->error == NULL)
+    reader->profile = cg_builder_finish (sum, &reader->error);
 }
 
 static gpointer
 read_side (gpointer data)
 {
-  Side *side = data;
+  SideReader *reader = data;
 
-  if (side->paths[1] == NULL)
-    side->profile = cg_load_file (side->paths[0], side->progress, side->stop, &side->error);
+  if (reader->paths[1] == NULL)
+    reader->profile =
+        cg_load_file (reader->paths[0], reader->progress, reader->stop, &reader->error);
   else
-    sum_files (side);
-  if (side->error != NULL)
-    g_cancellable_cancel (side->stop);
+    sum_files (reader);
+  if (reader->error != NULL)
+    g_cancellable_cancel (reader->stop);
   return NULL;
 }
 
-/* 0 if one of the files has no size to go by. */
+/* Returns the size of all files to read, or 0 if that of one is unknown, as for a pipe. */
 static guint64
-sum_sizes (const Side *sides)
+sum_sizes (const SideReader *sides)
 {
   guint64 total = 0;
 
@@ -125,12 +127,12 @@ sum_sizes (const Side *sides)
 }
 
 static void
-side_clear (Side *side)
+side_reader_clear (SideReader *reader)
 {
-  g_clear_pointer (&side->profile, cg_profile_unref);
-  g_clear_error (&side->error);
-  g_mutex_clear (&side->mutex);
-  g_cond_clear (&side->turn_changed);
+  g_clear_pointer (&reader->profile, cg_profile_unref);
+  g_clear_error (&reader->error);
+  g_mutex_clear (&reader->mutex);
+  g_cond_clear (&reader->turn_changed);
 }
 
 CgProfileSet *
@@ -138,14 +140,14 @@ cg_sources_load (const CgSources *sources, CgProgress *progress, GCancellable *c
                  GError **error)
 {
   g_auto (CgCancelLink) stop = cg_cancel_link (cancellable);
-  Side sides[2];
+  SideReader sides[2];
   GThread *base_reader = NULL;
   CgProfileSet *profile_set = NULL;
 
   for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
     {
-      sides[side] = (Side){ sources->profiles[side] == NULL ? sources->paths[side] : NULL, progress,
-                            stop.cancellable };
+      sides[side] = (SideReader){ sources->profiles[side] == NULL ? sources->paths[side] : NULL,
+                                  progress, stop.cancellable };
       sides[side].profile =
           sources->profiles[side] != NULL ? cg_profile_ref (sources->profiles[side]) : NULL;
       g_mutex_init (&sides[side].mutex);
@@ -169,7 +171,7 @@ cg_sources_load (const CgSources *sources, CgProgress *progress, GCancellable *c
                             (const char *const *) sources->renames, cancellable, error);
   else
     {
-      /* The side that failed stopped the other. */
+      /* A side that fails cancels the other, so report the failure and not the cancellation. */
       gboolean blames_base =
           sides[CG_BEFORE].error != NULL
           && (sides[CG_AFTER].error == NULL
@@ -177,8 +179,8 @@ cg_sources_load (const CgSources *sources, CgProgress *progress, GCancellable *c
 
       g_propagate_error (error, g_steal_pointer (&sides[blames_base ? CG_BEFORE : CG_AFTER].error));
     }
-  side_clear (&sides[CG_AFTER]);
-  side_clear (&sides[CG_BEFORE]);
+  side_reader_clear (&sides[CG_AFTER]);
+  side_reader_clear (&sides[CG_BEFORE]);
   return profile_set;
 }
 

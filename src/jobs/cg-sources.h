@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Reads the files of a profile set, side by side. These block; the command line calls them
- * directly. */
+/* Reads the files of a profile set in parallel. Any thread may call these. Loading blocks, so
+ * the window does it in a pipeline, while the command line calls it directly. */
 #pragma once
 
 #include "analysis/profile-set/cg-profile-set.h"
@@ -22,9 +22,12 @@ cg_sources_is_comparison (const CgSources *sources)
   return sources->paths[CG_BEFORE] != NULL || sources->compares_with_itself;
 }
 
+/* Overwrites @copy without clearing it first. The caller clears the copy. */
 void cg_sources_copy (CgSources *copy, const CgSources *sources);
 void cg_sources_clear (CgSources *sources);
 
+/* Returns a new reference, or NULL if a file cannot be read or the two sides cannot be compared.
+ * An empty file among several that are summed is only a warning. @progress may be NULL. */
 CgProfileSet *cg_sources_load (const CgSources *sources, CgProgress *progress,
                                GCancellable *cancellable, GError **error);
 
