@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The commands, each of which fits a CgCommand. */
+/* The commands, each of which fits a CgCommand. The main thread calls them. A `prepare` function
+ * checks the options before any file is read. A `run` function needs the aggregate and the
+ * metric, and writes its answer to the output. Both return FALSE and set @error on failure. A
+ * regression that "check" finds is not a failure, and sets the status instead. */
 #pragma once
 
 #include "cli/cg-cli.h"

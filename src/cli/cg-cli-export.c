@@ -31,7 +31,8 @@ cg_cli_run_export (CgCli *cli, GError **error)
     kind->write (&export, &cli->output);
   else if (!cg_export_save (kind, &export, cli->output_path, NULL, error))
     return FALSE;
-  /* A refusal is no fault of standard output. */
+  /* If the writer refused the export, that is reported here, so that main() does not blame
+   * standard output. */
   if (g_error_matches (cli->output.error, CG_ERROR, CG_ERROR_USAGE))
     return cg_output_finish (&cli->output, error);
   for (guint i = 0; i < omissions->len; i++)

@@ -11,7 +11,7 @@
 #include "cli/cg-cli-commands.h"
 #include "cli/cg-cli-messages.h"
 
-/* Defaults prune the text for people only. */
+/* These defaults apply only to text. JSON and CSV are pruned only if the user asks. */
 #define TEXT_ROWS 25
 #define TEXT_TREE_PERCENT 1.0
 #define TEXT_TREE_ROWS 500
@@ -28,7 +28,8 @@ prune_for_people (CgListing *listing)
       cg_cut_off_of_sizes (listing->rows, listing->order.column.metric, TEXT_TREE_PERCENT);
   /* A flat profile has no large root, and still deserves an answer. */
   listing->cut_off.n_spared = TEXT_ROWS;
-  /* A limit on rows would spend them all on the first root, so the deepest levels go instead. */
+  /* A limit on rows would spend them all on the first root, so the deepest levels are dropped
+   * instead. */
   if (listing->max_depth == 0)
     listing->max_depth = cg_listing_fit_depth (listing, TEXT_TREE_ROWS);
 }
@@ -40,7 +41,8 @@ write_csv (CgCli *cli, const CgListing *listing)
   CgReport report = cg_cli_get_report (cli);
   g_autofree char *note = NULL;
 
-  /* CSV is whole unless the user prunes it, but for the cut-off of an estimated tree. */
+  /* An estimated tree has a cut-off even if the user set none. CSV has no room to say so, so the
+   * note goes to standard error. */
   if (left_out.n_small == 0 || cli->min_percent >= 0)
     return;
   note = cg_report_describe_cut_off (&report, &left_out);

@@ -25,7 +25,8 @@ cg_cli_warn (CgCli *cli, const char *warning)
 CgExit
 cg_cli_report_error (const GError *error)
 {
-  /* A list has escaped what it quotes, and its own line breaks are meant. */
+  /* An error in this domain has escaped what it quotes, so its line breaks are its own and are
+   * kept. */
   if (error->domain == CG_LIST_ERROR)
     {
       g_auto (GStrv) lines = g_strsplit (error->message, "\n", -1);

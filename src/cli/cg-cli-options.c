@@ -5,8 +5,8 @@
 
 #include <locale.h>
 
-/* The options that need a second look, as they were typed. Texts are taken as file names, so that
- * GLib leaves their bytes alone in any locale. */
+/* The options that still have to be checked or converted, as they were typed. Texts are declared
+ * as file names, so that GLib leaves their bytes alone in any locale. */
 typedef struct
 {
   gboolean shows_version;
@@ -17,82 +17,81 @@ typedef struct
   GStrv formulas;
   GStrv filters[CG_FILTER_LABEL + 1];
   GStrv words;
-} Typed;
+} RawOptions;
 
 static void
-typed_clear (Typed *typed)
+raw_options_clear (RawOptions *raw)
 {
-  g_free (typed->format);
-  g_free (typed->sort);
-  g_free (typed->min_percent);
+  g_free (raw->format);
+  g_free (raw->sort);
+  g_free (raw->min_percent);
   for (guint i = 0; i < 4; i++)
-    g_free (typed->times[i / 2][i % 2]);
-  for (guint i = 0; i < G_N_ELEMENTS (typed->filters); i++)
-    g_strfreev (typed->filters[i]);
-  g_strfreev (typed->formulas);
-  g_strfreev (typed->words);
+    g_free (raw->times[i / 2][i % 2]);
+  for (guint i = 0; i < G_N_ELEMENTS (raw->filters); i++)
+    g_strfreev (raw->filters[i]);
+  g_strfreev (raw->formulas);
+  g_strfreev (raw->words);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Typed, typed_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (RawOptions, raw_options_clear)
 
 #define FLAG G_OPTION_ARG_NONE
 #define TEXT G_OPTION_ARG_FILENAME
 #define TEXTS G_OPTION_ARG_FILENAME_ARRAY
 
 static void
-add_options (GOptionContext *context, CgCli *cli, Typed *typed)
+add_options (GOptionContext *context, CgCli *cli, RawOptions *raw)
 {
   CgQuery *query = cli->query;
   const GOptionEntry entries[] = {
-    { "format", 0, 0, TEXT, &typed->format,
+    { "format", 0, 0, TEXT, &raw->format,
       N_ ("text (the default), json or csv; check also has markdown"), N_ ("FORMAT") },
     { "metric", 'm', 0, TEXT, &cli->metric_name, N_ ("The metric to sort and prune by"),
       N_ ("NAME") },
-    { "sort", 0, 0, TEXT, &typed->sort, N_ ("By inclusive (the default) or self cost"),
-      N_ ("COST") },
+    { "sort", 0, 0, TEXT, &raw->sort, N_ ("By inclusive (the default) or self cost"), N_ ("COST") },
     { "limit", 'n', 0, G_OPTION_ARG_INT64, &cli->limit, N_ ("At most N rows; 0 is all"), "N" },
     { "depth", 0, 0, G_OPTION_ARG_INT64, &cli->depth, N_ ("At most N levels of a tree"), "N" },
     /* xgettext:no-c-format */
-    { "min-percent", 0, 0, TEXT, &typed->min_percent, N_ ("Leave out rows below P% of the total"),
+    { "min-percent", 0, 0, TEXT, &raw->min_percent, N_ ("Leave out rows below P% of the total"),
       "P" },
     { "full-names", 0, 0, FLAG, &cli->shows_full_names, N_ ("Do not shorten names in text") },
     { "module", 0, 0, TEXT, &cli->module_name,
       N_ ("The module of FUNCTION, to tell equal names apart"), N_ ("NAME") },
     { "file", 0, 0, TEXT, &cli->file_name, N_ ("The source file of FUNCTION, likewise"),
       N_ ("NAME") },
-    { "define", 0, 0, TEXTS, &typed->formulas, N_ ("A derived metric, as L1m=I1mr+D1mr+D1mw"),
+    { "define", 0, 0, TEXTS, &raw->formulas, N_ ("A derived metric, as L1m=I1mr+D1mr+D1mw"),
       N_ ("NAME=FORMULA") },
     { "base", 'b', 0, TEXTS, &cli->sources.paths[CG_BEFORE],
       N_ ("Compare: every cost is FILE’s minus the base’s"), N_ ("FILE") },
     { "normalize", 0, 0, FLAG, &query->normalizes, N_ ("Scale the base to the same total first") },
     { "pair-module", 0, 0, TEXTS, &cli->sources.renames,
       N_ ("Treat a renamed program or library as the same"), N_ ("OLD=NEW") },
-    { "from", 0, 0, TEXT, &typed->times[CG_AFTER][0],
-      N_ ("Start of a time range, as 1.5s or 200ms"), N_ ("TIME") },
-    { "until", 0, 0, TEXT, &typed->times[CG_AFTER][1], N_ ("End of the time range"), N_ ("TIME") },
-    { "base-from", 0, 0, TEXT, &typed->times[CG_BEFORE][0],
-      N_ ("Start of the base’s range; without --base, in FILE itself"), N_ ("TIME") },
-    { "base-until", 0, 0, TEXT, &typed->times[CG_BEFORE][1], N_ ("End of the base’s range"),
+    { "from", 0, 0, TEXT, &raw->times[CG_AFTER][0], N_ ("Start of a time range, as 1.5s or 200ms"),
       N_ ("TIME") },
-    { "focus", 0, 0, TEXTS, &typed->filters[CG_FILTER_FOCUS],
+    { "until", 0, 0, TEXT, &raw->times[CG_AFTER][1], N_ ("End of the time range"), N_ ("TIME") },
+    { "base-from", 0, 0, TEXT, &raw->times[CG_BEFORE][0],
+      N_ ("Start of the base’s range; without --base, in FILE itself"), N_ ("TIME") },
+    { "base-until", 0, 0, TEXT, &raw->times[CG_BEFORE][1], N_ ("End of the base’s range"),
+      N_ ("TIME") },
+    { "focus", 0, 0, TEXTS, &raw->filters[CG_FILTER_FOCUS],
       N_ ("Keep the stacks that hold a matching function"), N_ ("REGEX") },
-    { "exclude", 0, 0, TEXTS, &typed->filters[CG_FILTER_EXCLUDE],
+    { "exclude", 0, 0, TEXTS, &raw->filters[CG_FILTER_EXCLUDE],
       N_ ("Drop the stacks that hold a matching function"), N_ ("REGEX") },
-    { "hide", 0, 0, TEXTS, &typed->filters[CG_FILTER_HIDE],
+    { "hide", 0, 0, TEXTS, &raw->filters[CG_FILTER_HIDE],
       N_ ("Charge matching functions to their callers"), N_ ("REGEX") },
     { "hide-system", 0, 0, FLAG, &query->hides_system, N_ ("Charge system code to its callers") },
     { "merge-inlined", 0, 0, FLAG, &query->merges_inlined,
       N_ ("Charge inlined functions to those that hold them") },
     { "collapse-recursion", 0, 0, FLAG, &query->collapses_recursion,
       N_ ("Fold direct and indirect recursion") },
-    { "thread", 0, 0, TEXTS, &typed->filters[CG_FILTER_THREAD],
+    { "thread", 0, 0, TEXTS, &raw->filters[CG_FILTER_THREAD],
       N_ ("Only this thread, by id or name; may be repeated"), N_ ("ID") },
-    { "process", 0, 0, TEXTS, &typed->filters[CG_FILTER_PROCESS],
-      N_ ("Only this process, likewise"), N_ ("ID") },
-    { "heap", 0, 0, TEXTS, &typed->filters[CG_FILTER_HEAP],
-      N_ ("Only this heap of a Perfetto trace"), N_ ("NAME") },
-    { "part", 0, 0, TEXTS, &typed->filters[CG_FILTER_PART], N_ ("Only this Callgrind dump"), "N" },
-    { "label", 0, 0, TEXTS, &typed->filters[CG_FILTER_LABEL],
+    { "process", 0, 0, TEXTS, &raw->filters[CG_FILTER_PROCESS], N_ ("Only this process, likewise"),
+      N_ ("ID") },
+    { "heap", 0, 0, TEXTS, &raw->filters[CG_FILTER_HEAP], N_ ("Only this heap of a Perfetto trace"),
+      N_ ("NAME") },
+    { "part", 0, 0, TEXTS, &raw->filters[CG_FILTER_PART], N_ ("Only this Callgrind dump"), "N" },
+    { "label", 0, 0, TEXTS, &raw->filters[CG_FILTER_LABEL],
       N_ ("Only the samples with this pprof label"), N_ ("KEY=VALUE") },
     { "suppressions", 0, 0, TEXTS, &cli->suppression_paths,
       N_ ("Leak suppressions, leak:PATTERN on each line"), N_ ("FILE") },
@@ -108,8 +107,8 @@ add_options (GOptionContext *context, CgCli *cli, Typed *typed)
       N_ ("For export: folded, pprof, callgrind, sqlite, svg or dot"), N_ ("KIND") },
     { "output", 'o', 0, TEXT, &cli->output_path,
       N_ ("For export: the file to write; - is standard output"), N_ ("FILE") },
-    { "version", 0, 0, FLAG, &typed->shows_version, N_ ("Show the version") },
-    { G_OPTION_REMAINING, 0, 0, TEXTS, &typed->words },
+    { "version", 0, 0, FLAG, &raw->shows_version, N_ ("Show the version") },
+    { G_OPTION_REMAINING, 0, 0, TEXTS, &raw->words },
     { NULL },
   };
 
@@ -173,33 +172,34 @@ read_words (CgCli *cli, const CgCommand *commands, GStrv words, GError **error)
 }
 
 static gboolean
-read_output_options (CgCli *cli, const Typed *typed, GError **error)
+read_output_options (CgCli *cli, const RawOptions *raw, GError **error)
 {
   static const char *const formats[] = { "text", "json", "csv", "markdown" };
   gboolean is_check = g_str_equal (cli->command->name, "check");
   gint64 millionths = 0;
 
-  while (typed->format != NULL && cli->format < G_N_ELEMENTS (formats)
-         && !g_str_equal (typed->format, formats[cli->format]))
+  while (raw->format != NULL && cli->format < G_N_ELEMENTS (formats)
+         && !g_str_equal (raw->format, formats[cli->format]))
     cli->format++;
   if (cli->format > (is_check ? CG_REPORT_MARKDOWN : CG_REPORT_CSV))
     return cg_fail (error, CG_ERROR_USAGE, _ ("“%s” has no format “%s”; choose text, json or csv"),
-                    cli->command->name, typed->format);
-  /* These hold warnings and the names of groups too, and are the same for every user. */
+                    cli->command->name, raw->format);
+  /* JSON and CSV must be the same for every user, so the warnings and names of groups in them
+   * are not translated. */
   if (cli->format == CG_REPORT_JSON || cli->format == CG_REPORT_CSV)
     setlocale (LC_ALL, "C");
 
-  cli->sorts_by_self = g_strcmp0 (typed->sort, "self") == 0;
-  if (typed->sort != NULL && !cli->sorts_by_self && !g_str_equal (typed->sort, "inclusive"))
+  cli->sorts_by_self = g_strcmp0 (raw->sort, "self") == 0;
+  if (raw->sort != NULL && !cli->sorts_by_self && !g_str_equal (raw->sort, "inclusive"))
     return cg_fail (error, CG_ERROR_USAGE, _ ("--sort takes inclusive or self"));
   if ((cli->limit < 0 && cli->limit != G_MININT64) || cli->depth < 0)
     return cg_fail (error, CG_ERROR_USAGE, _ ("--limit and --depth cannot be negative"));
-  if (typed->min_percent != NULL
-      && (!cg_text_to_scaled ((CgText){ typed->min_percent, strcspn (typed->min_percent, "%") }, 6,
+  if (raw->min_percent != NULL
+      && (!cg_text_to_scaled ((CgText){ raw->min_percent, strcspn (raw->min_percent, "%") }, 6,
                               &millionths, NULL)
           || millionths < 0))
     return cg_fail (error, CG_ERROR_USAGE, _ ("--min-percent takes a number such as 0.5"));
-  cli->min_percent = typed->min_percent != NULL ? millionths / 1e6 : -1;
+  cli->min_percent = raw->min_percent != NULL ? millionths / 1e6 : -1;
 
   if (cli->limits != NULL && !is_check)
     return cg_fail (error, CG_ERROR_USAGE, _ ("--max-increase belongs to the command “check”"));
@@ -212,14 +212,13 @@ read_output_options (CgCli *cli, const Typed *typed, GError **error)
 }
 
 static gboolean
-read_ranges (CgCli *cli, const Typed *typed, GError **error)
+read_ranges (CgCli *cli, const RawOptions *raw, GError **error)
 {
-  gboolean has_base_range =
-      typed->times[CG_BEFORE][0] != NULL || typed->times[CG_BEFORE][1] != NULL;
+  gboolean has_base_range = raw->times[CG_BEFORE][0] != NULL || raw->times[CG_BEFORE][1] != NULL;
 
   for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
     {
-      char *const *times = typed->times[has_base_range ? side : CG_AFTER];
+      char *const *times = raw->times[has_base_range ? side : CG_AFTER];
 
       if ((times[0] != NULL
            && !cg_units_parse_time (times[0], &cli->query->ranges[side].from, error))
@@ -232,23 +231,23 @@ read_ranges (CgCli *cli, const Typed *typed, GError **error)
 }
 
 static gboolean
-read_query (CgCli *cli, const Typed *typed, GError **error)
+read_query (CgCli *cli, const RawOptions *raw, GError **error)
 {
-  if (!read_ranges (cli, typed, error))
+  if (!read_ranges (cli, raw, error))
     return FALSE;
   if ((cli->query->normalizes || cli->sources.renames != NULL)
       && !cg_sources_is_comparison (&cli->sources))
     return cg_fail (error, CG_ERROR_USAGE, _ ("--normalize and --pair-module need --base"));
 
   for (CgFilterKind kind = 0; kind <= CG_FILTER_LABEL; kind++)
-    for (guint i = 0; typed->filters[kind] != NULL && typed->filters[kind][i] != NULL; i++)
+    for (guint i = 0; raw->filters[kind] != NULL && raw->filters[kind][i] != NULL; i++)
       {
-        g_autofree char *text = g_utf8_make_valid (typed->filters[kind][i], -1);
+        g_autofree char *text = g_utf8_make_valid (raw->filters[kind][i], -1);
 
         cg_query_add_filter (cli->query, kind, CG_MATCH_PATTERN, text);
       }
-  for (guint i = 0; typed->formulas != NULL && typed->formulas[i] != NULL; i++)
-    g_ptr_array_add (cli->query->formulas, g_utf8_make_valid (typed->formulas[i], -1));
+  for (guint i = 0; raw->formulas != NULL && raw->formulas[i] != NULL; i++)
+    g_ptr_array_add (cli->query->formulas, g_utf8_make_valid (raw->formulas[i], -1));
   for (guint i = 0; cli->suppression_paths != NULL && cli->suppression_paths[i] != NULL; i++)
     if (!cg_suppressions_read (cli->suppression_paths[i], cli->query->suppressions, cli->warnings,
                                error))
@@ -260,20 +259,20 @@ gboolean
 cg_cli_parse (CgCli *cli, const CgCommand *commands, GStrv *arguments, GError **error)
 {
   g_autoptr (GOptionContext) context = g_option_context_new (_ ("COMMAND FILE…"));
-  g_auto (Typed) typed = { 0 };
+  g_auto (RawOptions) raw = { 0 };
 
   cli->query = cg_query_new ();
   cli->warnings = g_ptr_array_new_with_free_func (g_free);
   cli->limit = G_MININT64;
-  add_options (context, cli, &typed);
+  add_options (context, cli, &raw);
   describe (context, commands);
   if (!g_option_context_parse_strv (context, arguments, error))
     return FALSE;
-  if (typed.shows_version)
+  if (raw.shows_version)
     {
       g_string_append (cli->output.buffer, "callgrove-cli " CG_VERSION "\n");
       return TRUE;
     }
-  return read_words (cli, commands, typed.words, error) && read_output_options (cli, &typed, error)
-         && read_query (cli, &typed, error);
+  return read_words (cli, commands, raw.words, error) && read_output_options (cli, &raw, error)
+         && read_query (cli, &raw, error);
 }

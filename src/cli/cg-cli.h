@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* One run of callgrove-cli: what was asked for, and then what was read. */
+/* One run of callgrove-cli: what was asked for, and then what was read. Only the main thread
+ * uses it. It owns all that it holds, and lives until the process exits. Reports and scopes
+ * borrow from it. */
 #pragma once
 
 #include "analysis/aggregate/cg-aggregate.h"
@@ -50,7 +52,7 @@ struct _CgCli
   GStrv limits;
   gboolean allows_incomplete;
 
-  /* Once the files are read. */
+  /* The state of the run. The first two are set once the files are read. */
   CgAggregate *aggregate;
   guint metric;
   CgOutput output;
