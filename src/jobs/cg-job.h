@@ -15,7 +15,7 @@ typedef struct
   /* Runs on a worker thread. It returns NULL if it has no result, and need not set an error
    * then. */
   gpointer (*run) (gpointer arguments, GCancellable *cancellable, GError **error);
-  /* frees what the arguments hold, but not the struct; may be NULL */
+  /* Frees what the arguments hold, but not the struct itself. It may be NULL. */
   GDestroyNotify clear_arguments;
   GDestroyNotify free_result;
   /* Runs in the main loop, unless the job was cancelled. It takes ownership of @result, which

@@ -33,7 +33,7 @@ typedef struct
   CgFunctionId callee;
   CgSide side;
   gint64 count;
-  /* by real metric; NULL if an outer call of the same pair includes them */
+  /* The costs by real metric, or NULL if an outer call of the same pair includes them. */
   const gint64 *costs;
   gboolean is_within_cycle; /* A call graph cannot tell what such calls cost. */
 } CgCallPart;

@@ -129,7 +129,7 @@ add_side_to_trie (TreeBuilder *self, CgSide side, GCancellable *cancellable, GEr
 }
 
 /* Numbers the nodes depth first, leaving out those under which no stack ends. The trie's links are
- * no longer needed, so their memory holds the sizes and the new numbers. */
+ * not needed after this, so their memory holds the sizes and the new numbers. */
 static void
 renumber (TreeBuilder *self, CgCallTree *call_tree)
 {

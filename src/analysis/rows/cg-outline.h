@@ -28,7 +28,7 @@ typedef struct
 typedef struct
 {
   CgOrder order;
-  /* keeps only the hits, first, and the rows that lead to them; may be NULL */
+  /* If this is set, only its hits and the rows that lead to them show, with the hits first. */
   CgSearch *search;
   CgTrie open;             /* paths of rows to open; see cg_outline_note_open() */
   CgIds path;              /* a path from a root; the rows above its last function are opened */

@@ -27,7 +27,7 @@ typedef enum
   CG_ROW_HAS_CHILDREN = 1 << 3,
   CG_ROW_NO_TOTAL = 1 << 4, /* its inclusive cost is unknown, as for a call within a cycle */
   CG_ROW_IN_CYCLE = 1 << 5,
-  /* a whole cycle: its function is the heaviest member, its children all members */
+  /* The row is a cycle. Its function is the heaviest member, and its children are the members. */
   CG_ROW_CYCLE = 1 << 6,
 } CgRowFlags;
 
@@ -46,7 +46,7 @@ typedef struct
   gsize size;
   /* Adds one side's unscaled costs in a real metric to a zeroed column. */
   void (*fill) (CgRowSet *rows, CgValue value, CgSide side, guint metric, gint64 *column);
-  gboolean is_scaled; /* `fill` gives scaled costs after all, as it copies them from other rows. */
+  gboolean is_scaled; /* `fill` copies from other rows, so its costs are scaled already. */
   /* For rows of stacks, this fills @column with each row's inclusive part of @sums, which are
    * running sums over the call tree's leaves. */
   void (*fill_sums) (CgRowSet *rows, const gint64 *sums, gint64 *column);
