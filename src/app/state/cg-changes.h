@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* What has changed in a window's models. Each model has a signal "changed" that carries some of
- * these bits, and emits it once its state is whole again. */
+ * these bits. It emits that in the main loop, once all its fields agree with each other again. */
 #pragma once
 
 typedef enum
 {
   /* Of the document. */
   CG_CHANGE_STATUS = 1 << 0,      /* its status, or whether results are on their way */
-  CG_CHANGE_PROFILE_SET = 1 << 1, /* other files */
+  CG_CHANGE_PROFILE_SET = 1 << 1, /* other files were opened */
   CG_CHANGE_DATA = 1 << 2,        /* the aggregate, and with it the bottom-up tree */
   CG_CHANGE_TOP_DOWN = 1 << 3,
   CG_CHANGE_FUNCTIONS = 1 << 4,
@@ -19,7 +19,7 @@ typedef enum
   CG_CHANGE_METRIC = 1 << 7,
   CG_CHANGE_SELECTION = 1 << 8,
   CG_CHANGE_PAGE = 1 << 9,
-  CG_CHANGE_QUERY = 1 << 10, /* as it was asked for; its data follows */
+  CG_CHANGE_QUERY = 1 << 10, /* the query was edited; its results come later */
   CG_CHANGE_ZOOM = 1 << 11,
   CG_CHANGE_DETAILS = 1 << 12,
 

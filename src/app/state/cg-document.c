@@ -50,7 +50,8 @@ announce (CgDocument *self, CgChanges changes)
 
 /* Short names */
 
-/* The C library would keep what a load has freed, which can be as much as the profile itself. */
+/* The C library keeps the memory that a load has freed, which can be as much as the profile itself.
+ * This returns it to the system. */
 static void
 return_free_memory (gpointer unused)
 {
@@ -70,7 +71,8 @@ deliver_names (gpointer owner, gpointer names, const GError *error)
 {
   CG_DOCUMENT (owner)->names = names;
   announce (owner, CG_CHANGE_LOOKS);
-  /* The names end a load. This waits its turn behind what the load has replaced. */
+  /* The names are the last step of a load. Trimming goes through the queue of discards, so that it
+   * comes after the old results have been freed. */
   cg_job_discard (owner, return_free_memory);
 }
 
@@ -130,7 +132,8 @@ take_aggregate (CgDocument *self, CgAggregate *aggregate)
   self->aggregate = cg_aggregate_ref (aggregate);
   self->status = CG_STATUS_READY;
   cg_whole_totals_renew (&self->whole_totals, aggregate);
-  /* Whatever the views show of other files is out of date, and the page may have gone. */
+  /* New files make all that the views show stale. Even a new query can leave the current page with
+   * nothing to show. */
   return has_new_files ? CG_CHANGE_ALL : CG_CHANGE_DATA | CG_CHANGE_PAGE;
 }
 
@@ -167,7 +170,7 @@ has_all_rows (const CgDocument *self)
 }
 
 static void
-receive (gpointer owner, CgStage stage, CgRowSet *rows, const GError *error)
+on_pipeline_result (gpointer owner, CgStage stage, CgRowSet *rows, const GError *error)
 {
   CgDocument *self = owner;
   CgChanges changes = stage == CG_STAGE_TOP_DOWN ? CG_CHANGE_TOP_DOWN : CG_CHANGE_FUNCTIONS;
@@ -196,11 +199,11 @@ receive (gpointer owner, CgStage stage, CgRowSet *rows, const GError *error)
 /* Loading */
 
 static void
-follow (CgDocument *self, CgPipeline *pipeline)
+listen_to_pipeline (CgDocument *self, CgPipeline *pipeline)
 {
   g_clear_pointer (&self->pipeline, cg_pipeline_end);
   self->pipeline = pipeline;
-  cg_pipeline_listen (pipeline, receive, self);
+  cg_pipeline_listen (pipeline, on_pipeline_result, self);
 }
 
 void
@@ -208,7 +211,7 @@ cg_document_load (CgDocument *self, CgPipeline *pipeline)
 {
   drop_sources (&self->failed_sources);
   self->status = CG_STATUS_LOADING;
-  follow (self, pipeline);
+  listen_to_pipeline (self, pipeline);
   announce (self, CG_CHANGE_STATUS);
 }
 
@@ -218,7 +221,7 @@ cg_document_set_query (CgDocument *self, const CgQuery *query)
   g_clear_pointer (&self->wanted_query, cg_query_free);
   self->wanted_query = cg_query_copy (query);
   if (self->status == CG_STATUS_READY)
-    follow (self, cg_pipeline_requery (self->profile_set, query));
+    listen_to_pipeline (self, cg_pipeline_requery (self->profile_set, query));
 }
 
 void
@@ -232,9 +235,10 @@ cg_document_cancel (CgDocument *self)
       const CgQuery *query =
           self->wanted_query != NULL ? self->wanted_query : self->aggregate->query;
 
-      /* The load may have cut the last results short. */
+      /* The cancelled load may have interrupted the last query, so that is run again if its results
+       * are incomplete. */
       if (!has_all_rows (self) || !cg_query_equal (query, self->aggregate->query))
-        follow (self, cg_pipeline_requery (self->profile_set, query));
+        listen_to_pipeline (self, cg_pipeline_requery (self->profile_set, query));
     }
   announce (self, CG_CHANGE_STATUS);
 }
@@ -268,7 +272,8 @@ cg_document_plan_reload (const CgDocument *self)
   CgSources sources = *get_sources_to_reload (self);
 
   sources.profiles[CG_AFTER] = NULL;
-  /* A base with the same paths is what those files held before, and only memory still has that. */
+  /* If the base has the same paths, it is an earlier version of those files. That exists only in
+   * memory, so it is not read again. */
   if (can_read_again (sources.paths[CG_BEFORE])
       && !g_strv_equal ((const char *const *) sources.paths[CG_BEFORE],
                         (const char *const *) sources.paths[CG_AFTER]))

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* What a window has open: its files, their latest results, and how loading goes. It knows nothing
- * of where the user is. Only the main loop may use it, and all that its getters return is only
- * lent.
+/* What a window has open: its files, their latest results, and the progress of a load. It does not
+ * know the user's page or selection. Only the main loop may use it. The document owns what its
+ * getters return, which stays valid until its next change.
  *
- * Signals: "changed" (CgChanges), "message" (a short text for the user), and "query-refused", after
- * which the aggregate's query holds again. Property: "title". */
+ * Signals: "changed" (CgChanges), "message" (a short text for the user), and "query-refused", which
+ * says that a new query failed and the aggregate's query is still in force. Property: "title". */
 #pragma once
 
 #include "analysis/rows/cg-row-set.h"
@@ -28,7 +28,8 @@ CgDocument *cg_document_new (void);
 
 /* Loading */
 
-/* Takes over a load. What is open stays until the first result of that arrives. */
+/* Takes ownership of @pipeline, and cancels any load before it. The open files stay until its first
+ * result arrives. */
 void cg_document_load (CgDocument *self, CgPipeline *pipeline);
 
 /* Ends a load, and goes back to what was open before. */
@@ -39,16 +40,18 @@ void cg_document_set_query (CgDocument *self, const CgQuery *query);
 
 gboolean cg_document_can_reload (const CgDocument *self);
 
-/* The open files, or after a failure those that failed, without the profiles that are to be read
- * again. The result borrows all that it holds. */
+/* Returns the sources for a reload: those that are open, or after a failure those that failed. The
+ * profile of each side that must be read again is NULL. The result borrows from the document, so do
+ * not clear it. Call this only if cg_document_can_reload(). */
 CgSources cg_document_plan_reload (const CgDocument *self);
 
 CgStatus cg_document_get_status (const CgDocument *self);
 
-/* NULL unless results are on their way. */
+/* Returns NULL unless results are on their way. */
 CgPipeline *cg_document_get_pipeline (const CgDocument *self);
 
-/* After a failure: its cause, and the file if it failed for being empty. */
+/* After a failed load, these return its message, and the path of the file if the cause was that it
+ * is empty. Otherwise the path is NULL. */
 const char *cg_document_get_error (const CgDocument *self);
 const char *cg_document_get_empty_path (const CgDocument *self);
 
@@ -58,14 +61,15 @@ const CgSources *cg_document_get_sources (const CgDocument *self);
 CgProfileSet *cg_document_get_profile_set (const CgDocument *self);
 CgAggregate *cg_document_get_aggregate (const CgDocument *self);
 
-/* NULL until the job of that stage has ended. */
+/* Returns NULL until the job of @stage has ended. */
 CgRowSet *cg_document_get_rows (const CgDocument *self, CgStage stage);
 
-/* Whether the function ids of @aggregate, which may be NULL or older, hold for the open files. */
+/* Whether @aggregate belongs to the open profile set, so that its function ids are valid there.
+ * @aggregate may be NULL, or the result of an earlier query or load. */
 gboolean cg_document_is_about (const CgDocument *self, const CgAggregate *aggregate);
 
-/* The first side's total without any filter. It is 0 while it is being worked out, and
- * CG_CHANGE_STATUS tells when that is done. */
+/* Returns the first side's total without any filter. The document must have an aggregate. The total
+ * is 0 while a job works it out, and CG_CHANGE_STATUS announces when that is done. */
 gint64 cg_document_get_whole_total (const CgDocument *self, guint metric);
 
 /* Presentation */

@@ -17,7 +17,7 @@ cg_excerpt (const char *text, gsize length)
             ? g_utf8_find_prev_char (text, text + length + 1) ?: text
             : text + strlen (text);
   start = g_utf8_make_valid (text, end - text);
-  /* Few fonts have the pictures of these, and a box would show in their place. */
+  /* Few fonts have the control pictures for tabs and line breaks, so they become blanks instead. */
   g_strdelimit (start, "\t\n\r", ' ');
   line = g_string_new (NULL);
   cg_escape_controls (line, start);

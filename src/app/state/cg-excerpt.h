@@ -6,7 +6,7 @@
 
 #include "base/cg-base.h"
 
-/* Lengths in bytes. Laying out a text of megabytes would hold up the window. */
+/* These limits are in bytes. Laying out a text of megabytes would hold up the window. */
 #define CG_EXCERPT_TITLE 60
 #define CG_EXCERPT_NAME 400
 #define CG_EXCERPT_PARAGRAPH 2000
@@ -15,5 +15,6 @@
  * the rest. If @text is NULL, so is the result. */
 char *cg_excerpt (const char *text, gsize length);
 
-/* The same for a menu, where an underscore would mark a mnemonic. */
+/* Returns an excerpt for a menu label. Underscores are doubled, since one alone would mark a
+ * mnemonic. @text must not be NULL. */
 char *cg_excerpt_for_menu (const char *text);

@@ -4,7 +4,8 @@
 
 #include <locale.h>
 
-/* A folder of the build, in which the program lies two levels down; NULL if it is installed. */
+/* Returns the path of @name in the build folder, or NULL if the program is installed. A built
+ * program lies two folders below the top of the build. */
 static char *
 find_in_build (const char *name)
 {

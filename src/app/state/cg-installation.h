@@ -1,17 +1,19 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Where the application runs from: an installation, a Flatpak, or the build folder. */
+/* Finds the application's own files, whether it runs from an installation, a Flatpak or the build
+ * folder. The caller frees the paths. Any thread may call these functions, except where one says
+ * otherwise. */
 #pragma once
 
 #include "base/cg-base.h"
 
-/* A file of the data folder. */
+/* Returns the path of @name in the data folder, without checking that it exists. */
 char *cg_installation_find_data (const char *name);
 
-/* The folder of the compiled settings schema. */
+/* Returns the folder that holds the compiled settings schema. */
 char *cg_installation_find_schemas (void);
 
-/* Takes up the user's locale and language. It must come before any thread starts. */
+/* Sets the user's locale and language. Call it before any thread starts. */
 void cg_installation_set_locale (void);
 
 gboolean cg_installation_is_sandboxed (void);

@@ -30,10 +30,12 @@ void cg_models_observe (CgModels *models, GCallback on_changed, gpointer observe
 /* Disconnects every handler that has @observer as its data. */
 void cg_models_stop_observing (CgModels *models, gpointer observer);
 
-/* The arguments for a job about the current aggregate, selection and metric. @rows may be NULL. */
+/* Returns the arguments for a job about the current aggregate, selection and metric. The document
+ * must have an aggregate, and @rows may be NULL. The request holds references, which cg_job_start()
+ * takes over. */
 CgRequest cg_models_new_request (const CgModels *models, CgRowSet *rows);
 
-/* Starts a job that needs no other arguments. */
+/* Starts a job whose only arguments are those of cg_models_new_request(). */
 void cg_models_start_job (const CgModels *models, CgJobSlot *slot, const CgJobKind *kind,
                           gpointer owner, CgRowSet *rows);
 

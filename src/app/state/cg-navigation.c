@@ -21,8 +21,8 @@ struct _CgNavigation
 
   CgDocument *document;
   CgViewState *view_state;
-  CgProfileSet *profile_set; /* the one that the view state's functions are of, or NULL */
-  gboolean keeps_view_state; /* through the latest load */
+  CgProfileSet *profile_set; /* what the view state's function ids refer to, or NULL */
+  gboolean keeps_view_state; /* whether the view state is to survive the latest load */
   GPtrArray *history[2];     /* back and forward; view states as variants, the nearest last */
   CgDetails *details;
   CgJobSlot details_job;
@@ -114,7 +114,8 @@ pack_view_state (const CgNavigation *self)
   return g_variant_ref_sink (cg_view_state_to_variant (self->view_state, self->profile_set));
 }
 
-/* The first files are shown as the command line asked, so the view state stays for them too. */
+/* Carries the view state over to @profile_set, or resets it. For the first files it is always kept,
+ * since it holds what the command line asked for. */
 static void
 enter_profile_set (CgNavigation *self, CgProfileSet *profile_set)
 {
@@ -132,6 +133,7 @@ enter_profile_set (CgNavigation *self, CgProfileSet *profile_set)
   g_ptr_array_set_size (self->history[FORWARD], 0);
 }
 
+/* Returns the page to show in place of one that has nothing to show. */
 static CgPage
 find_substitute (CgPage page)
 {
@@ -140,7 +142,8 @@ find_substitute (CgPage page)
   return page == CG_PAGE_SIZES ? CG_PAGE_SUMMARY : CG_PAGE_FLAME_GRAPH;
 }
 
-/* The document's signal goes on to the views, and tells them of all that changes here. */
+/* This emits no "changed" of its own. The views receive the document's signal next, and that covers
+ * all that changes here. */
 static void
 on_document_changed (CgNavigation *self, CgChanges changes)
 {
@@ -188,7 +191,8 @@ cg_navigation_open (CgNavigation *self, const CgSources *sources, gboolean keeps
   query->normalizes &= cg_sources_is_comparison (sources);
   if (!sources->compares_with_itself || !compared_with_itself)
     ranges[CG_BEFORE] = ranges[CG_AFTER];
-  /* A range that becomes the base is first held against the time after it. */
+  /* When a range becomes the base, it is compared with the time after it. If it reaches the end, it
+   * is compared with the whole recording. */
   if (sources->compares_with_itself && !compared_with_itself)
     ranges[CG_AFTER] = ranges[CG_AFTER].until < self->profile_set->profiles[CG_AFTER]->duration
                            ? (CgRange){ ranges[CG_AFTER].until, G_MAXINT64 }

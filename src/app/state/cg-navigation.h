@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* Where the user is in a document: page, metric, selection, query and zoom, with their history. It
- * asks the document for the results of its query. Only the main loop may use it, and all that its
- * getters return is only lent.
+ * asks the document for the results of its query. Only the main loop may use it.
  *
- * Signal: "changed" (CgChanges). When the document changes, the navigation has adapted before any
- * view hears of that. Properties: "can-go-back" and "can-go-forward". */
+ * The navigation owns what its getters return. Every move replaces the view state, so a pointer to
+ * that, to its query or to its selection is valid only until the next move.
+ *
+ * Signal: "changed" (CgChanges). When the document changes, the navigation adapts before any view
+ * is told. Properties: "can-go-back" and "can-go-forward". */
 #pragma once
 
 #include "analysis/code/cg-details.h"
@@ -15,7 +17,8 @@
 #define CG_TYPE_NAVIGATION (cg_navigation_get_type ())
 G_DECLARE_FINAL_TYPE (CgNavigation, cg_navigation, CG, NAVIGATION, GObject)
 
-/* Make it before anything else connects to @document. */
+/* Call this before anything else connects to @document, so that the navigation's handler runs
+ * first. It keeps a reference to @document. */
 CgNavigation *cg_navigation_new (CgDocument *document);
 
 /* Has the document open other files. With @keeps_view_state, page, selection and filters stay. */
@@ -41,17 +44,20 @@ const CgMetric *cg_navigation_describe_metric (const CgNavigation *self);
 /* Whether a page has something to show. */
 gboolean cg_navigation_has_page (const CgNavigation *self, CgPage page);
 
-/* All that is said about the selection. It is NULL without one, and while a job works it out. */
+/* Returns the details of the selected function. They are NULL if nothing is selected, and while a
+ * job works them out. */
 const CgDetails *cg_navigation_get_details (const CgNavigation *self);
 
-/* To move, take a copy of the view state, change it, and hand it to one of the next two functions.
- */
+/* Returns a copy of the view state, which the caller owns. To move, change the copy and hand it to
+ * one of the next two functions. */
 CgViewState *cg_navigation_edit (const CgNavigation *self);
 
-/* Takes @view_state. Back returns from there. */
+/* Moves to @view_state, and takes ownership of it. If it differs from the current one, that goes
+ * into the history. */
 void cg_navigation_go (CgNavigation *self, CgViewState *view_state);
 
-/* The same for a step that is too small for the history, such as an arrow key. */
+/* As cg_navigation_go(), but leaves the history alone. It is for small steps, such as that of an
+ * arrow key. */
 void cg_navigation_shift (CgNavigation *self, CgViewState *view_state);
 
 /* Selects a function, without a step in the history. @path may be NULL. */
@@ -61,8 +67,11 @@ void cg_navigation_select (CgNavigation *self, CgFunctionId function, const CgId
 /* Selects a function and shows its callers and callees. */
 void cg_navigation_visit (CgNavigation *self, CgFunctionId function);
 
-/* Does nothing for a page that has nothing to show. */
+/* Goes to @page, unless that has nothing to show. */
 void cg_navigation_show (CgNavigation *self, CgPage page);
+
+/* Sets the time range of both sides, and undoes the flame chart's zoom. Where a profile is compared
+ * with itself, only the side that is being explored changes. */
 void cg_navigation_set_range (CgNavigation *self, CgRange range);
 
 /* Goes back or forward, if it can. */

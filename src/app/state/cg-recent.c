@@ -63,7 +63,7 @@ find_program (const char *stored_command)
   g_autoptr (CgProfile) profile = cg_profile_new ();
   g_autoptr (GString) command = g_string_new (stored_command);
 
-  /* Tabs and line breaks were stored as their pictures. */
+  /* Version 1 stored tabs and line breaks as Unicode control pictures. */
   g_string_replace (command, "\u2409", " ", 0);
   g_string_replace (command, "\u240a", " ", 0);
   g_string_replace (command, "\u240d", " ", 0);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The arguments of the window's jobs: what the models held when one began. A job that needs more
- * has a struct of its own, with this as its first member. */
+/* The arguments of the window's jobs: what the models held when the job began. A request owns all
+ * that it holds, and belongs to its job once that has started. A job that needs more has a struct
+ * of its own, with this as its first member. */
 #pragma once
 
 #include "analysis/rows/cg-row-set.h"
@@ -13,10 +14,10 @@ typedef struct
   CgFunctionId function;
   guint metric;
 
-  /* Empty, until the caller gives them. */
+  /* These two are empty unless the caller fills them in. */
   CgIds path;
   GStrv folders;
 } CgRequest;
 
-/* As a job's `clear_arguments`. */
+/* Releases what a CgRequest holds. It serves as a job's `clear_arguments`, on any thread. */
 void cg_request_clear (gpointer request);

@@ -12,14 +12,15 @@
 #define CG_TYPE_SEARCH_MODEL (cg_search_model_get_type ())
 G_DECLARE_FINAL_TYPE (CgSearchModel, cg_search_model, CG, SEARCH_MODEL, GObject)
 
-/* Make it before any view connects to @document. */
+/* Call this before any view connects to @document, so that a stale result is gone before a view can
+ * ask for it. It keeps a reference to @document. */
 CgSearchModel *cg_search_model_new (CgDocument *document);
 
 /* An empty @text ends the search. */
 void cg_search_model_set_text (CgSearchModel *self, const char *text, gboolean is_regex);
 
-/* NULL unless there is a result for the document's aggregate. It is only lent. */
+/* Returns NULL unless there is a result for the document's aggregate. The model owns the result. */
 CgSearch *cg_search_model_get_result (const CgSearchModel *self);
 
-/* Whether the text was meant as a regular expression, and is none. */
+/* Whether the text was meant as a regular expression, but is not a valid one. */
 gboolean cg_search_model_is_invalid (const CgSearchModel *self);

@@ -6,12 +6,14 @@
 
 #define VERSION 1
 
-/* A function is its key, after the id that it had. That id is only a hint where to look first. */
+/* A function is stored as the id that it had, followed by its key. The id is only a hint of where
+ * to look first. */
 #define FUNCTION_TYPE "(u" CG_FUNCTION_KEY_TYPE ")"
 #define PATH_TYPE "a" FUNCTION_TYPE
 
-/* The main loop packs and unpacks paths, so a longer one is dropped. So is one in which more
- * functions than this have another id now, since each of those has to be searched for. */
+/* Paths are packed and unpacked in the main loop, so that work is bounded. A path is dropped if it
+ * is longer than MAX_PATH_LENGTH, or if more than MAX_SEARCHES of its functions have changed their
+ * id, since each of those has to be searched for. */
 #define MAX_PATH_LENGTH 2000
 #define MAX_SEARCHES 64
 
@@ -69,7 +71,7 @@ has_key (const CgProfileSet *profile_set, CgFunctionId function, const CgFunctio
   return own != NULL && cg_function_key_equal (own, key);
 }
 
-/* The path is empty unless all of it is found. */
+/* Returns an empty path unless all of its functions are found. */
 static CgIds
 unpack_path (GVariant *fields, const char *name, const CgProfileSet *profile_set)
 {

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Where the user is in a profile: all that Back and Forward restore. It is a plain value whose
- * functions are ids in the open profile set. To outlive that set, it is turned into a variant; see
- * cg-view-state-variant.h. */
+/* Where the user is in a profile: all that Back and Forward restore. It is a plain value that owns
+ * all that it holds, and belongs to one thread at a time. Its functions are ids in the open profile
+ * set. To outlive that set, it is turned into a variant; see cg-view-state-variant.h. */
 #pragma once
 
 #include "analysis/rows/cg-row-set.h"
@@ -28,7 +28,7 @@ typedef struct
   CgFunctionId function; /* CG_NONE for nothing */
   CgIds path;            /* from a root to it, if it was picked in a tree; else empty */
   CgDirection direction; /* of that tree */
-  gboolean is_cycle;     /* the cycle that the function is a member of is meant */
+  gboolean is_cycle;     /* the function stands for its whole cycle */
 } CgSelection;
 
 typedef struct
@@ -39,15 +39,17 @@ typedef struct
   CgSelection selection;
   CgIds zoom;                 /* the flame graph's path */
   CgDirection zoom_direction; /* of that graph */
-  CgRange time_zoom;          /* the flame chart's; empty for all */
-  CgTrackId call_track;       /* with `call_time`: one call of the selection to show, or CG_NONE */
+  CgRange time_zoom;          /* the flame chart's visible time; empty for all */
+  /* With `call_time`, this names one call of the selected function that the flame chart is to show.
+   * It is CG_NONE if there is none. */
+  CgTrackId call_track;
   gint64 call_time;
 } CgViewState;
 
-/* As `--view` takes it. */
+/* Returns the static name by which `--view` knows the page. */
 const char *cg_page_get_name (CgPage page);
 
-/* CG_N_PAGES if there is none of that name. */
+/* Returns CG_N_PAGES if no page has that name. */
 CgPage cg_page_find (const char *name);
 
 static inline CgDirection
@@ -65,9 +67,11 @@ void cg_view_state_free (CgViewState *view_state);
 
 /* Selects a function without a path. */
 void cg_view_state_select (CgViewState *view_state, CgFunctionId function);
+
+/* Copies @name, which is NULL for the profile's default metric. */
 void cg_view_state_set_metric (CgViewState *view_state, const char *name);
 
-/* What changes on a move from one to the other. */
+/* Returns what would change on a move from @a to @b. */
 CgChanges cg_view_state_compare (const CgViewState *a, const CgViewState *b);
 
 gboolean cg_selection_equal (const CgSelection *a, const CgSelection *b);

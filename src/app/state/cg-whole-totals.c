@@ -4,7 +4,8 @@
 
 #include "app/state/cg-request.h"
 
-/* Formulas add no real metric, so they do not count as a difference either. */
+/* Returns a copy of @query without filters. Its formulas are removed too, since they do not affect
+ * the real metrics and so must not make two queries differ. */
 static CgQuery *
 strip_query (const CgQuery *query)
 {
@@ -67,7 +68,7 @@ cg_whole_totals_renew (CgWholeTotals *self, CgAggregate *aggregate)
   else if (self->query == NULL || !cg_query_equal (self->query, whole))
     {
       cg_whole_totals_forget (self);
-      /* A difference shows no share. */
+      /* A comparison shows no share, so it needs no totals. */
       if (!cg_aggregate_is_comparison (aggregate))
         cg_job_start (&self->job, &job, self, &(CgRequest){ cg_aggregate_ref (aggregate) });
     }
