@@ -8,12 +8,12 @@ typedef struct
 {
   CgChooser chooser;
   GtkWidget *widget; /* weak */
-} Run;
+} PendingChooser;
 
 static void
 on_response (GtkNativeDialog *dialog, int response, gpointer data)
 {
-  g_autofree Run *run = data;
+  g_autofree PendingChooser *pending = data;
   g_autoptr (GListModel) files = response == GTK_RESPONSE_ACCEPT
                                      ? gtk_file_chooser_get_files (GTK_FILE_CHOOSER (dialog))
                                      : NULL;
@@ -30,11 +30,11 @@ on_response (GtkNativeDialog *dialog, int response, gpointer data)
   paths = g_strv_builder_end (builder);
   g_object_unref (dialog);
 
-  if (paths[0] != NULL && run->widget != NULL)
-    run->chooser.chosen (run->widget, paths, run->chooser.data);
-  if (run->chooser.free_data != NULL)
-    run->chooser.free_data (run->chooser.data);
-  g_clear_weak_pointer (&run->widget);
+  if (paths[0] != NULL && pending->widget != NULL)
+    pending->chooser.chosen (pending->widget, paths, pending->chooser.data);
+  if (pending->chooser.free_data != NULL)
+    pending->chooser.free_data (pending->chooser.data);
+  g_clear_weak_pointer (&pending->widget);
 }
 
 void
@@ -42,10 +42,10 @@ cg_chooser_run (GtkWidget *widget, const CgChooser *chooser)
 {
   GtkFileChooserNative *dialog = gtk_file_chooser_native_new (
       chooser->title, GTK_WINDOW (gtk_widget_get_root (widget)), chooser->action, NULL, NULL);
-  Run *run = g_new0 (Run, 1);
+  PendingChooser *pending = g_new0 (PendingChooser, 1);
 
-  run->chooser = *chooser;
-  g_set_weak_pointer (&run->widget, widget);
+  pending->chooser = *chooser;
+  g_set_weak_pointer (&pending->widget, widget);
   gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (dialog), chooser->takes_several);
   if (chooser->beside != NULL)
     {
@@ -57,7 +57,7 @@ cg_chooser_run (GtkWidget *widget, const CgChooser *chooser)
     }
   if (chooser->name != NULL)
     gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (dialog), chooser->name);
-  g_signal_connect (dialog, "response", G_CALLBACK (on_response), run);
+  g_signal_connect (dialog, "response", G_CALLBACK (on_response), pending);
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (dialog), TRUE);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (dialog));
 }

@@ -52,11 +52,11 @@ new_filters (const char *action)
 }
 
 static void
-add_selection (GMenu *menu, const CgModels *models)
+add_function_items (GMenu *menu, const CgModels *models)
 {
-  const CgFunctionInfo *function =
-      cg_aggregate_get_function (cg_document_get_aggregate (models->document),
-                                 cg_navigation_get_selection (models->navigation)->function);
+  const CgAggregate *aggregate = cg_document_get_aggregate (models->document);
+  const CgFunctionInfo *function = cg_aggregate_get_function (
+      aggregate, cg_navigation_get_selection (models->navigation)->function);
   g_autoptr (GMenu) for_module = new_filters ("win.filter-module");
   GMenu *section;
 
@@ -69,7 +69,7 @@ add_selection (GMenu *menu, const CgModels *models)
   section = g_menu_new ();
   g_menu_append (section, _ ("Copy _Name"), "win.copy-name");
   g_menu_append (section, _ ("Copy S_tack"), "win.copy-stack");
-  if (cg_document_get_aggregate (models->document)->sides[0].profile->heaps->len > 0
+  if (aggregate->sides[0].profile->heaps->len > 0
       && cg_navigation_describe_metric (models->navigation)->role == CG_ROLE_LEAKED_BYTES)
     g_menu_append (section, _ ("Copy S_uppression"), "win.copy-suppression");
   if (function->file != NULL)
@@ -83,7 +83,7 @@ cg_context_menu_new (const CgModels *models, GMenuModel *extra)
   GMenu *menu = g_menu_new ();
 
   if (cg_navigation_get_selection (models->navigation)->function != CG_NONE)
-    add_selection (menu, models);
+    add_function_items (menu, models);
   if (extra != NULL)
     g_menu_append_section (menu, NULL, extra);
   return G_MENU_MODEL (menu);

@@ -4,7 +4,7 @@
  * deprecated, and AdwBanner has room for one button only.
  *
  * In a template, its children are laid out in a row. Closing it hides it and emits "dismissed". The
- * style class "caution" marks a notice about the numbers. */
+ * style class "caution" marks a notice about the numbers. Only the main loop may use it. */
 #pragma once
 
 #include <gtk/gtk.h>
@@ -12,5 +12,5 @@
 #define CG_TYPE_NOTICE_BAR (cg_notice_bar_get_type ())
 G_DECLARE_FINAL_TYPE (CgNoticeBar, cg_notice_bar, CG, NOTICE_BAR, GtkBox)
 
-/* What its close button does. */
+/* Hides the bar and emits "dismissed", as its close button does. */
 void cg_notice_bar_dismiss (CgNoticeBar *self);

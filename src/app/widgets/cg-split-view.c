@@ -28,7 +28,7 @@ static guint dismissed_signal;
 static gpointer
 inner_new (void)
 {
-  /* The build otherwise keeps to the oldest libadwaita, and warns of anything newer. */
+  /* The build targets the oldest supported libadwaita, and so warns of any newer API. */
   G_GNUC_BEGIN_IGNORE_DEPRECATIONS
   GType type = ADW_TYPE_OVERLAY_SPLIT_VIEW;
   G_GNUC_END_IGNORE_DEPRECATIONS

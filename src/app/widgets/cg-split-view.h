@@ -4,7 +4,7 @@
  * this is the only place that knows of the two.
  *
  * In a template, its children have the types "content" and "sidebar". The signal "dismissed" tells
- * that the user has closed a sidebar that lay over the page. */
+ * that the user has closed a sidebar that lay over the page. Only the main loop may use it. */
 #pragma once
 
 #include <adwaita.h>

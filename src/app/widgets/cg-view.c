@@ -117,9 +117,10 @@ is_on_screen (GtkWidget *widget)
              || adw_view_stack_get_visible_child (ADW_VIEW_STACK (parent)) == widget);
 }
 
-/* The next widget on screen below @top, depth first. */
+/* Returns the widget after @widget in a depth-first walk below @top, or NULL. The walk does not
+ * enter hidden widgets, nor column views with their many cells. */
 static GtkWidget *
-step (GtkWidget *widget, GtkWidget *top)
+get_next_widget (GtkWidget *widget, GtkWidget *top)
 {
   GtkWidget *next = is_on_screen (widget) && !GTK_IS_COLUMN_VIEW (widget)
                         ? gtk_widget_get_first_child (widget)
@@ -134,7 +135,7 @@ static gpointer
 find_from (GtkWidget *widget, GtkWidget *top, GType type)
 {
   while (widget != NULL && !(G_TYPE_CHECK_INSTANCE_TYPE (widget, type) && is_on_screen (widget)))
-    widget = step (widget, top);
+    widget = get_next_widget (widget, top);
   return widget;
 }
 
@@ -148,7 +149,7 @@ gboolean
 cg_view_command (GtkWidget *widget, CgViewCommand command)
 {
   for (CgView *view = cg_view_find (widget, CG_TYPE_VIEW); view != NULL;
-       view = find_from (step (GTK_WIDGET (view), widget), widget, CG_TYPE_VIEW))
+       view = find_from (get_next_widget (GTK_WIDGET (view), widget), widget, CG_TYPE_VIEW))
     if (CG_VIEW_GET_CLASS (view)->obey != NULL && CG_VIEW_GET_CLASS (view)->obey (view, command))
       return TRUE;
   return FALSE;
@@ -158,7 +159,7 @@ gboolean
 cg_view_get_listing (GtkWidget *widget, CgListing *listing)
 {
   for (CgView *view = cg_view_find (widget, CG_TYPE_VIEW); view != NULL;
-       view = find_from (step (GTK_WIDGET (view), widget), widget, CG_TYPE_VIEW))
+       view = find_from (get_next_widget (GTK_WIDGET (view), widget), widget, CG_TYPE_VIEW))
     if (CG_VIEW_GET_CLASS (view)->get_listing != NULL
         && CG_VIEW_GET_CLASS (view)->get_listing (view, listing))
       return TRUE;

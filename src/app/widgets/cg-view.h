@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A part of the window that shows the models. It hears of changes only while it is on screen, and
- * catches up on the rest when it appears, so a hidden page costs nothing. */
+/* The base class of every part of the window that shows the models. A view is told of changes only
+ * while it is on screen, and catches up on the rest when it appears, so a hidden page costs
+ * nothing. Only the main loop may use it. */
 #pragma once
 
 #include "app/state/cg-models.h"
@@ -27,29 +28,35 @@ struct _CgViewClass
 {
   AdwBinClass parent_class;
 
-  /* Called only while the document has an aggregate, unless `works_without_data`. */
+  /* Receives all changes since the last call. It is called only while the document has an
+   * aggregate, unless `works_without_data` is set. */
   void (*update) (CgView *view, CgModels *models, CgChanges changes);
   gboolean works_without_data;
 
-  /* These may be NULL. A view without one leaves it to the first view on screen inside it. */
+  /* These return whether the view handled the request, and may be NULL. A request that it does not
+   * handle goes on to the views inside it. */
   gboolean (*obey) (CgView *view, CgViewCommand command);
   gboolean (*get_listing) (CgView *view, CgListing *listing);
 };
 
-/* Marks @root as the widget whose views show @models. */
+/* Makes @models those of all views in @root. It takes no reference, so call it again with NULL
+ * before the models are freed. */
 void cg_view_provide_models (GtkWidget *root, CgModels *models);
 
-/* Of the window that @widget is in. */
+/* Returns the models of the window that @widget is in, without adding a reference. It returns NULL
+ * if the widget is not in a window yet. */
 CgModels *cg_view_get_models (gpointer widget);
 
-/* These ask the views on screen at and below @widget, in order, until one answers. */
+/* These ask the views on screen at and below @widget, in order, until one answers. They return
+ * FALSE if none does. A listing borrows its rows from the view. */
 gboolean cg_view_command (GtkWidget *widget, CgViewCommand command);
 gboolean cg_view_get_listing (GtkWidget *widget, CgListing *listing);
 
 /* The first widget of a type on screen at or below @widget, or NULL. */
 gpointer cg_view_find (GtkWidget *widget, GType type);
 
-/* Opens the one context menu, for the selection, at a point of @widget. @extra may be NULL. */
+/* Opens the context menu of the selected function at a point of @widget. @extra, which may be NULL,
+ * becomes its last section. */
 void cg_view_open_menu (CgView *view, GtkWidget *widget, double x, double y, GMenuModel *extra);
 
 /* Opens a menu with only the items of @model, for something that cannot be the selection. */
@@ -61,7 +68,8 @@ cg_is_menu_key (guint key, GdkModifierType modifiers)
   return key == GDK_KEY_Menu || (key == GDK_KEY_F10 && (modifiers & GDK_SHIFT_MASK));
 }
 
-/* For a class's init: its template is NAME.ui among the application's resources. */
+/* Sets the template of a widget class to the resource NAME.ui. Call it from the class's init
+ * function. */
 void cg_view_class_set_template (gpointer class, const char *name);
 
 #define CG_BIND(class, Type, member)                                                               \

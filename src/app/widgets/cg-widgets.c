@@ -10,7 +10,8 @@ GtkWidget *
 cg_label_new (const char *text, const char *classes, CgLabelFlags flags)
 {
   g_autofree char *excerpt = cg_excerpt (text, CG_EXCERPT_PARAGRAPH);
-  /* Without the mark, a sign would follow its number, and “1 → 2” would read “2 → 1”. */
+  /* In a right-to-left language, a sign would follow its number without the mark, and “1 → 2” would
+   * read “2 → 1”. */
   gboolean needs_mark = (flags & (CG_LABEL_NUMBER | CG_LABEL_FIGURES))
                         && gtk_widget_get_default_direction () == GTK_TEXT_DIR_RTL;
   g_autofree char *marked = g_strconcat (needs_mark ? LEFT_TO_RIGHT_MARK : "", excerpt, NULL);

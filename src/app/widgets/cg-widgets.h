@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Small widgets that are made from data. Their texts are excerpts, and never markup. */
+/* Helpers for small widgets that are made from data. Their texts are shown as excerpts, and never
+ * read as markup. New widgets have a floating reference. Only the main loop may call these
+ * functions. */
 #pragma once
 
 #include <adwaita.h>
@@ -8,7 +10,7 @@
 typedef enum
 {
   CG_LABEL_PLAIN = 0,
-  CG_LABEL_SHRINKS = 1 << 0, /* loses its end where space is short, and takes what is spare */
+  CG_LABEL_SHRINKS = 1 << 0, /* is ellipsized if space is short, and else expands */
   CG_LABEL_WRAPS = 1 << 1,
   CG_LABEL_NUMBER = 1 << 2,  /* figures, at the end of their space */
   CG_LABEL_FIGURES = 1 << 3, /* read from left to right in every language */
@@ -17,7 +19,7 @@ typedef enum
 /* @classes are CSS classes with blanks between them, or NULL. */
 GtkWidget *cg_label_new (const char *text, const char *classes, CgLabelFlags flags);
 
-/* The same, and frees @text. */
+/* As cg_label_new(), but frees @text. */
 GtkWidget *cg_label_take (char *text, const char *classes, CgLabelFlags flags);
 
 void cg_label_set_excerpt (GtkLabel *label, const char *text);
@@ -33,8 +35,8 @@ void cg_stack_remove_hidden (GtkStack *stack);
 
 void cg_widget_set_class (gpointer widget, const char *class, gboolean is_set);
 
-/* What a screen reader says for it. */
+/* Sets what a screen reader says for the widget. */
 void cg_widget_set_label (gpointer widget, const char *label);
 
-/* For an icon button: its tooltip and its accessible label. */
+/* Sets both the tooltip and the accessible label, as an icon button needs. */
 void cg_widget_set_tip (gpointer widget, const char *tip);

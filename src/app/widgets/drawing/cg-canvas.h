@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The widget of every drawing: one focus stop that paints what is visible and reports input. It can
- * scroll inside a GtkScrolledWindow. Its owner is the view around it, which must outlive it. */
+/* The widget of every drawing. It takes the focus as a whole, has its owner paint the visible part,
+ * and reports input to that owner. It can scroll inside a GtkScrolledWindow. The owner is the view
+ * around it, which must outlive it. Only the main loop may use it. */
 #pragma once
 
 #include "app/widgets/drawing/cg-painter.h"
@@ -21,26 +22,30 @@ typedef struct
   gboolean has_ended;
 } CgDrag;
 
-/* Points are the widget's own, whatever is scrolled away. All but `draw` may be NULL. */
+/* Coordinates are relative to the widget, and do not include the scroll position. All handlers but
+ * `draw` may be NULL. */
 typedef struct
 {
   void (*draw) (gpointer owner, const CgPainter *painter);
   void (*resize) (gpointer owner);
-  /* A click that was no drag. Returns whether it selected something for the context menu. */
+  /* Reports a click that did not become a drag. It returns whether it selected a function, for
+   * which a right click then opens the context menu. */
   gboolean (*click) (gpointer owner, double x, double y, int n_presses);
   void (*hover) (gpointer owner, double x, double y); /* x is negative once the pointer has left */
   void (*drag) (gpointer owner, const CgDrag *drag);
   void (*zoom) (gpointer owner, double factor, double x, double y);
   void (*pan) (gpointer owner, double pixels); /* scrolling sideways */
   gboolean (*key) (gpointer owner, guint key, gboolean is_shifted);
-  char *(*describe) (gpointer owner, double x, double y); /* a tooltip, or NULL */
+  /* A new string for the tooltip, or NULL. */
+  char *(*describe) (gpointer owner, double x, double y);
   /* Whether the keyboard is on the selected function. Only then does the Menu key open its menu. */
   gboolean (*is_on_selection) (gpointer owner);
 } CgCanvasHandlers;
 
+/* Call this before the canvas is shown. It does not copy @handlers. */
 void cg_canvas_set_handlers (CgCanvas *canvas, const CgCanvasHandlers *handlers, gpointer owner);
 
-/* The size of all that can be scrolled to; 0 for no more than what shows. */
+/* Sets the size of the area that can be scrolled. With 0, that direction does not scroll. */
 void cg_canvas_set_extent (CgCanvas *canvas, double width, double height);
 double cg_canvas_get_scroll (CgCanvas *canvas, GtkOrientation orientation);
 void cg_canvas_set_scroll (CgCanvas *canvas, GtkOrientation orientation, double position);
@@ -48,5 +53,6 @@ void cg_canvas_set_scroll (CgCanvas *canvas, GtkOrientation orientation, double 
 /* Scrolls as little as it takes to show from @start to @end of the extent. */
 void cg_canvas_reveal (CgCanvas *canvas, GtkOrientation orientation, double start, double end);
 
-/* What it shows now, on the view's background. */
+/* Returns a PNG of the visible part, on the view's background. The canvas must be on screen, and
+ * the caller owns the result. */
 GBytes *cg_canvas_render_png (CgCanvas *canvas);

@@ -10,11 +10,11 @@
 #define MAX_SHAPED 4000
 #define ICON_SIZE 16
 
-/* Shaping is most of what a frame costs, and the next frame has much the same texts. One cache
- * serves the widgets of a window, which share its font. */
+/* A cache of shaped texts. Shaping is most of the cost of a frame, and the next frame has much the
+ * same texts. One cache serves all widgets of a window, since they share its font. */
 typedef struct
 {
-  PangoContext *source; /* the window's, which `context` is like at `serial` */
+  PangoContext *source; /* the window's context, which `context` matched at `serial` */
   guint serial;
   PangoContext *context;
   GHashTable *layouts; /* by flags and text */
@@ -76,8 +76,8 @@ get_shaper (GtkWidget *widget)
       shaper->source = gtk_widget_get_pango_context (owner);
       shaper->serial = pango_context_get_serial (shaper->source);
       shaper->context = gtk_widget_create_pango_context (owner);
-      /* Text without letters would else take the window's direction, and a sign follow its number.
-       */
+      /* Otherwise text without letters would take the window's direction, and in a right-to-left
+       * language a sign would follow its number. */
       pango_context_set_base_dir (shaper->context, PANGO_DIRECTION_LTR);
       shaper->layouts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref);
       pango_layout_get_pixel_size (shape (shaper, sample, 0), &width, &height);
@@ -246,7 +246,8 @@ cg_paint_icon (const CgPainter *painter, const char *name, GdkRGBA color, float 
   gtk_snapshot_restore (painter->snapshot);
 }
 
-/* Enough digits to tell one mark from the next, however far into the recording they are. */
+/* Formats a mark with enough digits to tell it from the next, however far into the recording it
+ * is. */
 static char *
 label_mark (const CgMetric *clock, double value, double step, double until)
 {

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The few shapes that cells and drawings are made of, in the colours of the current style. */
+/* The few shapes that cells and drawings are made of, in the colours of the current style. A
+ * painter is a plain value that borrows its widget and snapshot, and needs no freeing. Only the
+ * main loop may use it. */
 #pragma once
 
 #include "report/cg-palette.h"
@@ -26,10 +28,10 @@ typedef enum
   CG_TEXT_CENTRE = 1 << 1,
   CG_TEXT_BOLD = 1 << 2,
   CG_TEXT_SMALL = 1 << 3,
-  CG_TEXT_NAME = 1 << 4, /* if it is too long, leading scopes go first */
+  CG_TEXT_NAME = 1 << 4, /* a name, which is shortened by dropping its leading scopes */
 } CgTextFlags;
 
-/* @snapshot may be NULL, for measuring. */
+/* @snapshot may be NULL for a painter that only measures. Its `text` colour is then not set. */
 CgPainter cg_painter_new (GtkWidget *widget, GtkSnapshot *snapshot);
 
 static inline GdkRGBA
@@ -46,7 +48,7 @@ cg_faded (GdkRGBA color, float alpha)
 
 GdkRGBA cg_painter_get_accent (const CgPainter *painter);
 
-/* For secondary text. */
+/* Returns the colour of secondary text. */
 static inline GdkRGBA
 cg_painter_get_dim (const CgPainter *painter)
 {
@@ -62,18 +64,18 @@ void cg_paint_rounded (const CgPainter *painter, GdkRGBA color, float radius, fl
 void cg_paint_outline (const CgPainter *painter, GdkRGBA color, float thickness, float radius,
                        float x, float y, float width, float height);
 
-/* For a run of things that are too small to tell apart. */
+/* Paints a hatched box, which stands for a run of things that are too small to tell apart. */
 void cg_paint_hatched (const CgPainter *painter, float x, float y, float width, float height);
 
-/* One line of plain text, centred in the box's height and shortened to its width. Returns its
- * width. */
+/* Paints one line of plain text, centred in the box's height and shortened to its width. Returns
+ * the width that it took, which is 0 if nothing fits. */
 float cg_paint_text (const CgPainter *painter, const char *text, CgTextFlags flags, GdkRGBA color,
                      float x, float y, float width, float height);
 float cg_painter_measure (const CgPainter *painter, const char *text, CgTextFlags flags);
 
 void cg_paint_icon (const CgPainter *painter, const char *name, GdkRGBA color, float x, float y);
 
-/* Marks along a time axis from @from to @until, with their labels, in a band that is a line high.
- */
+/* Paints the marks of a time axis from @from to @until, with their labels, in a band that is one
+ * line high. */
 void cg_paint_axis (const CgPainter *painter, const CgMetric *clock, double from, double until,
                     float x, float y, float width);

@@ -111,7 +111,7 @@ get_badge (const CgOutlineItem *item)
 
 /* Painting */
 
-/* Indentation stops at a third of the column, and a number tells the depth from there. */
+/* Indentation stops at a third of the column's width. Deeper rows show their depth as a number. */
 static guint
 count_indents (CgCell *self, const CgOutlineItem *item)
 {

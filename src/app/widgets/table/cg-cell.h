@@ -52,7 +52,8 @@ guint32 cg_cell_get_position (CgCell *cell);
 /* What the cell shows of its row. */
 CgColumn cg_cell_get_column (CgCell *cell);
 
-/* The text that the cell draws, or NULL where it draws a dash. The cell must show a row. */
+/* Returns the text that the cell draws, which the caller frees, or NULL where it draws a dash. The
+ * cell must show a row. */
 char *cg_cell_dup_text (CgCell *cell);
 
 /* GTK's widget for the whole row, which takes the focus. It is NULL while GTK assembles the row. */

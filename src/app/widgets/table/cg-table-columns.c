@@ -7,7 +7,7 @@
 
 #define MIN_NAME_WIDTH 24
 #define MIN_TREE_NAME_WIDTH 30
-#define ROOMY_NAME_EXTRA 8 /* what the name must have on top for the sides to show */
+#define ROOMY_NAME_EXTRA 8 /* extra width that the name needs before Before and After show */
 #define SIDES_PRIORITY 4
 #define VALUE_WIDTH 12
 #define PERCENT_WIDTH 7
@@ -63,7 +63,7 @@ has_modules (const CgRowSet *rows)
   return FALSE;
 }
 
-/* Counts are shown whole, so their width follows the total. */
+/* Counts are shown with all their digits, so the width of their column depends on the total. */
 static guint
 get_value_width (const CgAggregate *aggregate, guint metric)
 {
@@ -76,7 +76,7 @@ get_value_width (const CgAggregate *aggregate, guint metric)
 }
 
 static void
-add (CgTableColumns *columns, CgMeasure measure, CgSide side, guint width, guint priority)
+add_column (CgTableColumns *columns, CgMeasure measure, CgSide side, guint width, guint priority)
 {
   cg_vec_push (columns, (CgTableColumn){
                             { measure, side, CG_CHOSEN_METRIC }, FALSE, FALSE, width, priority });
@@ -90,7 +90,7 @@ add_optional (CgTableColumns *columns, CgRowSet *rows, guint metric)
   for (CgMeasure measure = 0; measure < G_N_ELEMENTS (measures); measure++)
     if (is_offered (rows, measure)
         && g_strv_contains ((const char *const *) keys, measures[measure].key))
-      add (columns, measure, CG_NET, VALUE_WIDTH, measure == CG_MEASURE_MEAN ? 2 : 3);
+      add_column (columns, measure, CG_NET, VALUE_WIDTH, measure == CG_MEASURE_MEAN ? 2 : 3);
   for (guint i = 0; keys[i] != NULL; i++)
     {
       guint other = g_str_has_prefix (keys[i], METRIC_KEY)
@@ -99,8 +99,8 @@ add_optional (CgTableColumns *columns, CgRowSet *rows, guint metric)
 
       if (other == CG_NONE || other == metric)
         continue;
-      add (columns, CG_MEASURE_INCLUSIVE, CG_NET,
-           MAX (get_value_width (rows->aggregate, other), 15), 1);
+      add_column (columns, CG_MEASURE_INCLUSIVE, CG_NET,
+                  MAX (get_value_width (rows->aggregate, other), 15), 1);
       cg_vec_last (columns).column.metric = other;
     }
 }
@@ -110,21 +110,22 @@ drop_until_fit (CgTableColumns *columns, guint name_width, guint width)
 {
   for (;;)
     {
-      CgTableColumn *last = NULL;
+      CgTableColumn *least_needed = NULL;
       guint needed = name_width;
 
       for (gsize i = 0; i < columns->len; i++)
         {
           needed += columns->data[i].width;
-          if (columns->data[i].priority >= (last != NULL ? last->priority : 1))
-            last = &columns->data[i];
+          if (columns->data[i].priority >= (least_needed != NULL ? least_needed->priority : 1))
+            least_needed = &columns->data[i];
         }
-      /* Before and After go together. */
-      if (last == NULL
-          || (needed + (last->priority == SIDES_PRIORITY ? ROOMY_NAME_EXTRA : 0) <= width
-              && last->column.side != CG_BEFORE))
+      /* Before and After are dropped together, so the loop never stops with only Before left. */
+      if (least_needed == NULL
+          || (needed + (least_needed->priority == SIDES_PRIORITY ? ROOMY_NAME_EXTRA : 0) <= width
+              && least_needed->column.side != CG_BEFORE))
         return;
-      memmove (last, last + 1, (columns->data + --columns->len - last) * sizeof *last);
+      memmove (least_needed, least_needed + 1,
+               (columns->data + --columns->len - least_needed) * sizeof *least_needed);
     }
 }
 
@@ -135,25 +136,26 @@ cg_table_columns_choose (CgRowSet *rows, CgTableRole role, guint metric, guint w
   gboolean compares = cg_aggregate_is_comparison (rows->aggregate);
   CgTableColumns columns = { 0 };
 
-  add (&columns, CG_MEASURE_NAME, CG_NET, 0, 0);
-  /* A module is worth its place only where the name has plenty. */
+  add_column (&columns, CG_MEASURE_NAME, CG_NET, 0, 0);
+  /* The module is shown only where that leaves plenty of room for the name. */
   if (has_modules (rows) && width > 100)
-    add (&columns, CG_MEASURE_MODULE, CG_NET, 20, 6);
+    add_column (&columns, CG_MEASURE_MODULE, CG_NET, 20, 6);
   if (compares)
     {
-      add (&columns, CG_MEASURE_INCLUSIVE, CG_BEFORE, value_width, SIDES_PRIORITY);
-      add (&columns, CG_MEASURE_INCLUSIVE, CG_AFTER, value_width, SIDES_PRIORITY);
+      add_column (&columns, CG_MEASURE_INCLUSIVE, CG_BEFORE, value_width, SIDES_PRIORITY);
+      add_column (&columns, CG_MEASURE_INCLUSIVE, CG_AFTER, value_width, SIDES_PRIORITY);
     }
-  add (&columns, CG_MEASURE_INCLUSIVE, CG_NET, value_width + (compares ? 2 : PERCENT_WIDTH), 0);
+  add_column (&columns, CG_MEASURE_INCLUSIVE, CG_NET, value_width + (compares ? 2 : PERCENT_WIDTH),
+              0);
   cg_vec_last (&columns).has_bar = TRUE;
   cg_vec_last (&columns).has_percent = !compares;
   if (compares)
-    add (&columns, CG_MEASURE_PERCENT_CHANGE, CG_NET, 11, 1);
+    add_column (&columns, CG_MEASURE_PERCENT_CHANGE, CG_NET, 11, 1);
   if (rows->has_self && !(compares && role == CG_TABLE_BOTTOM_UP))
-    add (&columns, CG_MEASURE_SELF, CG_NET, value_width,
-         compares || role == CG_TABLE_BOTTOM_UP ? 5 : 1);
+    add_column (&columns, CG_MEASURE_SELF, CG_NET, value_width,
+                compares || role == CG_TABLE_BOTTOM_UP ? 5 : 1);
   if (rows->has_calls || (role == CG_TABLE_FUNCTIONS && rows->aggregate->has_calls))
-    add (&columns, CG_MEASURE_CALLS, CG_NET, VALUE_WIDTH, 2);
+    add_column (&columns, CG_MEASURE_CALLS, CG_NET, VALUE_WIDTH, 2);
   if (role != CG_TABLE_SIDE)
     add_optional (&columns, rows, metric);
   drop_until_fit (&columns, role <= CG_TABLE_BOTTOM_UP ? MIN_TREE_NAME_WIDTH : MIN_NAME_WIDTH,
@@ -213,8 +215,8 @@ free_strings (gpointer strings, GClosure *closure)
 }
 
 static void
-offer (GMenu *menu, GActionMap *actions, const char *format, const char *key, const char *name,
-       const char *title)
+add_column_toggle (GMenu *menu, GActionMap *actions, const char *format, const char *key,
+                   const char *name, const char *title)
 {
   g_auto (GStrv) keys = get_chosen_keys (format);
   g_autofree char *action_name = g_strconcat ("column-", name, NULL);
@@ -240,8 +242,8 @@ cg_table_columns_new_menu (CgRowSet *rows, GActionMap *actions)
 
   for (CgMeasure measure = 0; measure < G_N_ELEMENTS (measures); measure++)
     if (is_offered (rows, measure))
-      offer (of_calls, actions, format, measures[measure].key, measures[measure].key,
-             _ (measures[measure].title));
+      add_column_toggle (of_calls, actions, format, measures[measure].key, measures[measure].key,
+                         _ (measures[measure].title));
   for (guint i = 0; i < rows->aggregate->metrics.list.len && rows->aggregate->metrics.list.len > 1;
        i++)
     {
@@ -249,7 +251,7 @@ cg_table_columns_new_menu (CgRowSet *rows, GActionMap *actions)
       g_autofree char *key = g_strconcat (METRIC_KEY, metric->name, NULL);
       g_autofree char *name = g_strdup_printf ("metric-%u", i);
 
-      offer (of_metrics, actions, format, key, name, cg_metric_get_title (metric));
+      add_column_toggle (of_metrics, actions, format, key, name, cg_metric_get_title (metric));
     }
   if (g_menu_model_get_n_items (G_MENU_MODEL (of_calls)) > 0)
     g_menu_append_section (menu, NULL, G_MENU_MODEL (of_calls));

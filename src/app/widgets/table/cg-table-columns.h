@@ -40,6 +40,7 @@ cg_table_column_resolve (const CgTableColumn *self, guint metric)
 CgTableColumns cg_table_columns_choose (CgRowSet *rows, CgTableRole role, guint metric,
                                         guint width);
 
+/* The caller frees the title. */
 char *cg_table_column_dup_title (const CgTableColumn *column, const CgRowSet *rows, guint metric);
 
 /* Returns a new menu that turns the optional columns on and off, which is remembered for each

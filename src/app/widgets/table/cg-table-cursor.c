@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* GTK keeps three places in a list to itself: the row that it scrolls by, the row that arrow keys
- * start from, and the row where a Shift selection starts. GTK 4.8 has no calls to set them, so this
- * file does it through the actions of the list inside the column view. */
+/* GTK keeps three positions of a list private: the row that anchors scrolling, the row that arrow
+ * keys start from, and the row where a Shift selection starts. GTK 4.8 has no calls to set them, so
+ * this file does it through the actions of the list inside the column view. */
 
 #include "app/widgets/table/cg-table-private.h"
 
@@ -164,7 +164,7 @@ cg_table_read_cursor (CgTable *self)
   GtkWidget *focused_row = gtk_widget_get_focus_child (get_list (self));
   CgCell *cell = focused_row != NULL ? cg_cell_context_find_in (self->cells, focused_row) : NULL;
 
-  /* While the focus is on its way to the cursor, it tells nothing. */
+  /* While the focus has yet to move to the cursor, the row that has it is stale. */
   if (self->wants_focus)
     return cg_table_get_marks (self)->cursor;
   if (!has_focus (self))
@@ -200,7 +200,8 @@ cg_table_replace_rows (CgTable *self, CgOutline *outline, CgRowMarks marks)
   anchor_at (self, MIN (top_row, n_listed - MIN (n_listed, CG_ROWS_WITH_WIDGETS)));
   cg_row_model_end_replacing (self->model);
 
-  /* The next frame should already look right, though only the one after it can be exact. */
+  /* This makes the next frame look nearly right. The exact position can be set only after that
+   * frame's layout. */
   if (had_focus)
     grab_focus_at (self, position < n_listed ? position : 0);
   anchor_at (self, top_row);

@@ -70,8 +70,9 @@ specs_match (const CgTableColumn *a, const CgTableColumn *b)
   return columns_equal (a->column, b->column) && a->has_percent == b->has_percent;
 }
 
-/* Making a column's cells is slow, so those that can stay do. GTK 4.8 puts the cells of an inserted
- * column last in their rows, so only the end of the list ever changes. */
+/* Making a column's cells is slow, so the leading columns that have not changed are kept. GTK 4.8
+ * puts the cells of an inserted column last in their rows, so columns are only ever replaced from
+ * the end. */
 static void
 replace_columns (CgTable *self, const CgTableColumns *specs)
 {
@@ -164,7 +165,8 @@ refit (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
-/* This comes during layout, when columns must not change. */
+/* This is called during layout, when columns must not change, so the work waits for an idle
+ * moment. */
 static void
 on_width_changed (CgTable *self)
 {

@@ -277,7 +277,8 @@ cg_table_rebuild (CgTable *self)
   /* Rows of older data are about to be replaced. */
   if (self->roots == NULL || self->roots->aggregate != cg_document_get_aggregate (models->document))
     return;
-  /* The new outline is to have those rows open too. */
+  /* Rows that are still being opened must be open in the new outline too, so the rebuild waits for
+   * them. */
   if (self->openings.length > 0 && continues_shown_rows (self))
     {
       cg_job_cancel (&self->outline_job);
