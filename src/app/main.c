@@ -14,19 +14,19 @@ typedef struct
   char *metric;
   gboolean shows_version;
   CgPipeline *pipeline;
-} Start;
+} Startup;
 
 static gboolean
-parse (Start *start, GStrv *arguments, GError **error)
+parse (Startup *startup, GStrv *arguments, GError **error)
 {
   const GOptionEntry entries[] = {
-    { "base", 'b', 0, G_OPTION_ARG_FILENAME_ARRAY, &start->sources.paths[CG_BEFORE],
+    { "base", 'b', 0, G_OPTION_ARG_FILENAME_ARRAY, &startup->sources.paths[CG_BEFORE],
       N_ ("Compare with this earlier profile"), N_ ("FILE") },
-    { "view", 0, 0, G_OPTION_ARG_STRING, &start->view, N_ ("The page to open"), N_ ("NAME") },
-    { "metric", 'm', 0, G_OPTION_ARG_STRING, &start->metric, N_ ("The metric to show"),
+    { "view", 0, 0, G_OPTION_ARG_STRING, &startup->view, N_ ("The page to open"), N_ ("NAME") },
+    { "metric", 'm', 0, G_OPTION_ARG_STRING, &startup->metric, N_ ("The metric to show"),
       N_ ("NAME") },
-    { "version", 0, 0, G_OPTION_ARG_NONE, &start->shows_version, N_ ("Show the version") },
-    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &start->sources.paths[CG_AFTER] },
+    { "version", 0, 0, G_OPTION_ARG_NONE, &startup->shows_version, N_ ("Show the version") },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &startup->sources.paths[CG_AFTER] },
     { NULL },
   };
   g_autoptr (GOptionContext) context = g_option_context_new (_ ("[FILE…]"));
@@ -39,15 +39,17 @@ parse (Start *start, GStrv *arguments, GError **error)
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (!g_option_context_parse_strv (context, arguments, error))
     return FALSE;
-  if (start->view != NULL && !g_str_equal (start->view, "timeline")
-      && cg_page_find (start->view) == CG_N_PAGES)
+  if (startup->view != NULL && !g_str_equal (startup->view, "timeline")
+      && cg_page_find (startup->view) == CG_N_PAGES)
     return cg_fail (error, CG_ERROR_USAGE, _ ("There is no page “%s”; --help lists them"),
-                    start->view);
-  if (start->sources.paths[CG_BEFORE] != NULL && start->sources.paths[CG_AFTER] == NULL)
+                    startup->view);
+  if (startup->sources.paths[CG_BEFORE] != NULL && startup->sources.paths[CG_AFTER] == NULL)
     return cg_fail (error, CG_ERROR_USAGE, _ ("--base needs a FILE to compare with"));
   return TRUE;
 }
 
+/* Once the first aggregate has arrived, tells the user if it lacks the metric that --metric
+ * names. */
 static void
 check_metric (CgDocument *document, CgChanges changes, const char *name)
 {
@@ -62,53 +64,54 @@ check_metric (CgDocument *document, CgChanges changes, const char *name)
 }
 
 static void
-on_activate (GtkApplication *application, Start *start)
+on_activate (GtkApplication *application, Startup *startup)
 {
   CgWindow *window = cg_window_new (application);
   CgModels *models = cg_window_get_models (window);
   CgViewState *view_state = cg_navigation_edit (models->navigation);
 
-  if (g_strcmp0 (start->view, "timeline") == 0)
+  if (g_strcmp0 (startup->view, "timeline") == 0)
     cg_window_open_timeline (window, TRUE);
-  else if (start->view != NULL)
-    view_state->page = cg_page_find (start->view);
-  cg_view_state_set_metric (view_state, start->metric);
+  else if (startup->view != NULL)
+    view_state->page = cg_page_find (startup->view);
+  cg_view_state_set_metric (view_state, startup->metric);
   cg_navigation_shift (models->navigation, view_state);
-  if (start->metric != NULL)
-    g_signal_connect (models->document, "changed", G_CALLBACK (check_metric), start->metric);
-  if (start->pipeline != NULL)
-    cg_document_load (models->document, g_steal_pointer (&start->pipeline));
+  if (startup->metric != NULL)
+    g_signal_connect (models->document, "changed", G_CALLBACK (check_metric), startup->metric);
+  if (startup->pipeline != NULL)
+    cg_document_load (models->document, g_steal_pointer (&startup->pipeline));
   gtk_window_present (GTK_WINDOW (window));
 }
 
 int
 main (int argc, char **argv)
 {
-  static Start start;
+  static Startup startup;
   g_auto (GStrv) arguments = g_strdupv (argv);
   g_autoptr (AdwApplication) application = NULL;
   g_autoptr (CgQuery) query = cg_query_new ();
   g_autoptr (GError) error = NULL;
 
   cg_installation_set_locale ();
-  if (!parse (&start, &arguments, &error))
+  if (!parse (&startup, &arguments, &error))
     {
       g_printerr ("callgrove: %s\n", error->message);
       return EXIT_USAGE;
     }
-  if (start.shows_version)
+  if (startup.shows_version)
     {
       g_print ("callgrove " CG_VERSION "\n");
       return EXIT_SUCCESS;
     }
 
-  /* GTK takes as long to start as most files take to read, so the reading comes first. */
+  /* GTK takes as long to start as most files take to read, so the reading starts first and runs
+   * meanwhile. */
   gtk_disable_setlocale ();
   cg_settings_fill_query (query);
-  if (start.sources.paths[CG_AFTER] != NULL)
-    start.pipeline = cg_pipeline_load (&start.sources, query);
+  if (startup.sources.paths[CG_AFTER] != NULL)
+    startup.pipeline = cg_pipeline_load (&startup.sources, query);
 
   application = cg_application_new ();
-  g_signal_connect (application, "activate", G_CALLBACK (on_activate), &start);
+  g_signal_connect (application, "activate", G_CALLBACK (on_activate), &startup);
   return g_application_run (G_APPLICATION (application), 1, argv);
 }

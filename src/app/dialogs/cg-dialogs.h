@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The dialogs of a window. Each goes with its parent. */
+/* The dialogs of a window. Each is destroyed with its parent, which must be a CgWindow. The
+ * formula, range and export dialogs need an open profile. Only the main loop may call these
+ * functions. */
 #pragma once
 
 #include "app/widgets/cg-view.h"
@@ -16,8 +18,8 @@ void cg_about_show (GtkWindow *parent);
 /* Offers the table or drawing that shows in @page, and the whole profile. */
 void cg_export_dialog_show (GtkWindow *parent, GtkWidget *page);
 
-/* Builds dialogs/NAME.ui, whose window is "dialog", over @parent. The dialog keeps its objects, and
- * cg_dialog_get() finds them by id. */
+/* Builds dialogs/NAME.ui, whose window must have the id "dialog", over @parent. GTK owns the
+ * window. cg_dialog_get() returns one of its widgets by id without adding a reference, or NULL. */
 GtkWindow *cg_dialog_new (GtkWindow *parent, const char *name);
 gpointer cg_dialog_get (gpointer dialog, const char *id);
 
@@ -27,12 +29,12 @@ cg_dialog_get_models (gpointer dialog)
   return cg_view_get_models (gtk_window_get_transient_for (dialog));
 }
 
-/* Shows why the dialog's input will not do, in its label "trouble", and disables its response
- * "apply"; or with NULL, the reverse. */
+/* Shows @error in the dialog's label "trouble", and disables its response "apply". With NULL, it
+ * hides the label and enables the response. */
 void cg_dialog_set_trouble (gpointer dialog, const GError *error);
 
-/* Gives a message dialog Cancel, and the response "apply". */
+/* Adds the responses Cancel and "apply" to a message dialog. */
 void cg_dialog_add_responses (gpointer dialog, const char *apply_label);
 
-/* The lines of a text view that are not blank, trimmed. */
+/* Returns the lines of a text view that are not blank, trimmed. The caller frees them. */
 GStrv cg_dialog_get_lines (GtkTextView *view);

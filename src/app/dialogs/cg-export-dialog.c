@@ -7,7 +7,8 @@
 
 static const CgExportKind picture_kind = { "png", N_ ("This Drawing as PNG"), "png" };
 
-/* All that an export needs, taken when the dialog opens. Reference counted. */
+/* All that an export needs, captured when the dialog opens. The dialog, the file chooser and the
+ * job each hold a reference. */
 typedef struct
 {
   CgAggregate *aggregate;
@@ -18,46 +19,46 @@ typedef struct
   GBytes *picture; /* may be NULL */
   const CgExportKind *kind;
   char *path;
-} Order;
+} ExportRequest;
 
 static void
-order_clear (gpointer data)
+export_request_clear (gpointer data)
 {
-  Order *order = data;
+  ExportRequest *request = data;
 
-  cg_aggregate_unref (order->aggregate);
-  cg_vec_clear (&order->zoom);
-  g_clear_pointer (&order->table.rows, cg_row_set_unref);
-  g_clear_pointer (&order->picture, g_bytes_unref);
-  g_free (order->path);
+  cg_aggregate_unref (request->aggregate);
+  cg_vec_clear (&request->zoom);
+  g_clear_pointer (&request->table.rows, cg_row_set_unref);
+  g_clear_pointer (&request->picture, g_bytes_unref);
+  g_free (request->path);
 }
 
 static void
-order_unref (gpointer order)
+export_request_unref (gpointer request)
 {
-  g_atomic_rc_box_release_full (order, order_clear);
+  g_atomic_rc_box_release_full (request, export_request_clear);
 }
 
 static void
-request_clear (gpointer order)
+clear_job_arguments (gpointer request)
 {
-  order_unref (*(Order **) order);
+  export_request_unref (*(ExportRequest **) request);
 }
 
 /* Returns what to tell the user. */
 static gpointer
 run (gpointer data, GCancellable *cancellable, GError **error)
 {
-  const Order *order = *(Order **) data;
+  const ExportRequest *request = *(ExportRequest **) data;
   g_autoptr (GPtrArray) omissions = g_ptr_array_new_with_free_func (g_free);
-  g_autofree char *name = g_filename_display_basename (order->path);
-  CgExport export = { order->aggregate, order->metric, order->direction,
-                      &order->zoom,     &order->table, .omissions = omissions };
+  g_autofree char *name = g_filename_display_basename (request->path);
+  CgExport export = { request->aggregate, request->metric, request->direction,
+                      &request->zoom,     &request->table, .omissions = omissions };
 
-  if (!(order->kind == &picture_kind
-            ? cg_export_save_bytes (order->aggregate, order->picture, order->path, cancellable,
-                                    error)
-            : cg_export_save (order->kind, &export, order->path, cancellable, error)))
+  if (!(request->kind == &picture_kind
+            ? cg_export_save_bytes (request->aggregate, request->picture, request->path,
+                                    cancellable, error)
+            : cg_export_save (request->kind, &export, request->path, cancellable, error)))
     return NULL;
   if (omissions->len == 0)
     return g_strdup_printf (_ ("Exported “%s”"), name);
@@ -74,12 +75,12 @@ typedef struct
   CgJobSlot slot;
   CgDocument *document;
   GApplication *application;
-} Running;
+} RunningExport;
 
 static void
 deliver (gpointer owner, gpointer result, const GError *error)
 {
-  g_autofree Running *running = owner;
+  g_autofree RunningExport *running = owner;
   g_autofree char *message = result;
 
   if (error != NULL)
@@ -90,51 +91,52 @@ deliver (gpointer owner, gpointer result, const GError *error)
   g_application_release (running->application);
 }
 
-static const CgJobKind job = { run, request_clear, g_free, deliver };
+static const CgJobKind job = { run, clear_job_arguments, g_free, deliver };
 
 static void
 on_path_chosen (GtkWidget *window, GStrv paths, gpointer data)
 {
-  Order *order = g_atomic_rc_box_acquire (data);
-  Running *running = g_new0 (Running, 1);
+  ExportRequest *request = g_atomic_rc_box_acquire (data);
+  RunningExport *running = g_new0 (RunningExport, 1);
 
-  order->path = g_strdup (paths[0]);
+  request->path = g_strdup (paths[0]);
   running->document = g_object_ref (cg_view_get_models (window)->document);
   running->application = G_APPLICATION (gtk_window_get_application (GTK_WINDOW (window)));
   g_application_hold (running->application);
-  cg_job_start (&running->slot, &job, running, &order);
+  cg_job_start (&running->slot, &job, running, &request);
 }
 
 static void
 ask_for_path (GtkWindow *dialog)
 {
-  Order *order = cg_dialog_get (dialog, "cg-order");
-  const char *source = order->aggregate->sides[0].profile->paths->pdata[0];
+  ExportRequest *request = cg_dialog_get (dialog, "cg-order");
+  const char *source = request->aggregate->sides[0].profile->paths->pdata[0];
   g_autofree char *stem = g_filename_display_basename (source);
   g_autofree char *name =
-      g_strconcat (g_str_equal (stem, "-") ? "profile" : stem, ".", order->kind->extension, NULL);
+      g_strconcat (g_str_equal (stem, "-") ? "profile" : stem, ".", request->kind->extension, NULL);
 
   cg_chooser_run (GTK_WIDGET (gtk_window_get_transient_for (dialog)),
                   &(CgChooser){ _ ("Export"), GTK_FILE_CHOOSER_ACTION_SAVE, FALSE, source, name,
-                                on_path_chosen, g_atomic_rc_box_acquire (order), order_unref });
+                                on_path_chosen, g_atomic_rc_box_acquire (request),
+                                export_request_unref });
 }
 
 static void
-on_kind_toggled (GtkCheckButton *check, Order *order)
+on_kind_toggled (GtkCheckButton *check, ExportRequest *request)
 {
   if (gtk_check_button_get_active (check))
-    order->kind = g_object_get_data (G_OBJECT (check), "cg-kind");
+    request->kind = g_object_get_data (G_OBJECT (check), "cg-kind");
 }
 
 static void
-offer (GtkWindow *dialog, Order *order, const CgExportKind *kind)
+add_kind_button (GtkWindow *dialog, ExportRequest *request, const CgExportKind *kind)
 {
   GtkWidget *first = gtk_widget_get_first_child (cg_dialog_get (dialog, "kinds"));
   GtkWidget *check =
       g_object_new (GTK_TYPE_CHECK_BUTTON, "label", _ (kind->title), "group", first, NULL);
 
   g_object_set_data (G_OBJECT (check), "cg-kind", (gpointer) kind);
-  g_signal_connect (check, "toggled", G_CALLBACK (on_kind_toggled), order);
+  g_signal_connect (check, "toggled", G_CALLBACK (on_kind_toggled), request);
   gtk_check_button_set_active (GTK_CHECK_BUTTON (check), first == NULL);
   gtk_box_append (cg_dialog_get (dialog, "kinds"), check);
 }
@@ -144,33 +146,31 @@ cg_export_dialog_show (GtkWindow *parent, GtkWidget *page)
 {
   GtkWindow *dialog = cg_dialog_new (parent, "cg-export-dialog");
   const CgModels *models = cg_dialog_get_models (dialog);
-  CgCanvas *canvas = cg_navigation_get_page (models->navigation) != CG_PAGE_SOURCE
-                         ? cg_view_find (page, CG_TYPE_CANVAS)
-                         : NULL;
-  Order *order = g_atomic_rc_box_new0 (Order);
+  CgPage shown_page = cg_navigation_get_page (models->navigation);
+  CgCanvas *canvas = shown_page != CG_PAGE_SOURCE ? cg_view_find (page, CG_TYPE_CANVAS) : NULL;
+  ExportRequest *request = g_atomic_rc_box_new0 (ExportRequest);
 
-  order->aggregate = cg_aggregate_ref (cg_document_get_aggregate (models->document));
-  order->metric = cg_navigation_get_metric (models->navigation);
-  order->direction = cg_page_get_direction (cg_navigation_get_page (models->navigation));
-  if (cg_navigation_get_page (models->navigation) == CG_PAGE_FLAME_GRAPH
-      || cg_navigation_get_page (models->navigation) == CG_PAGE_FLAME_BOTTOM_UP)
-    cg_ids_assign (&order->zoom,
+  request->aggregate = cg_aggregate_ref (cg_document_get_aggregate (models->document));
+  request->metric = cg_navigation_get_metric (models->navigation);
+  request->direction = cg_page_get_direction (shown_page);
+  if (shown_page == CG_PAGE_FLAME_GRAPH || shown_page == CG_PAGE_FLAME_BOTTOM_UP)
+    cg_ids_assign (&request->zoom,
                    cg_view_state_get_zoom (cg_navigation_get_view_state (models->navigation),
-                                           order->direction));
-  g_object_set_data_full (G_OBJECT (dialog), "cg-order", order, order_unref);
+                                           request->direction));
+  g_object_set_data_full (G_OBJECT (dialog), "cg-order", request, export_request_unref);
 
   if (canvas != NULL)
     {
-      order->picture = cg_canvas_render_png (canvas);
-      offer (dialog, order, &picture_kind);
+      request->picture = cg_canvas_render_png (canvas);
+      add_kind_button (dialog, request, &picture_kind);
     }
-  if (cg_view_get_listing (page, &order->table))
+  if (cg_view_get_listing (page, &request->table))
     {
-      cg_row_set_ref (order->table.rows);
-      offer (dialog, order, &cg_export_table_kind);
+      cg_row_set_ref (request->table.rows);
+      add_kind_button (dialog, request, &cg_export_table_kind);
     }
   for (const CgExportKind *kind = cg_export_kinds; kind->name != NULL; kind++)
-    offer (dialog, order, kind);
+    add_kind_button (dialog, request, kind);
   cg_dialog_add_responses (dialog, _ ("_Export…"));
   g_signal_connect (dialog, "response::apply", G_CALLBACK (ask_for_path), NULL);
   gtk_window_present (dialog);

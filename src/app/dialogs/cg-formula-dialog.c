@@ -3,7 +3,7 @@
 #include "app/dialogs/cg-dialogs.h"
 #include "app/state/cg-excerpt.h"
 
-/* The current view state with the typed formula. */
+/* Returns a copy of the view state in which the typed formula is added and chosen as the metric. */
 static CgViewState *
 make_view_state (GtkWindow *dialog)
 {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Shows the guide, which is built into the program. It is written in the little of Markdown that is
- * read here: headings, paragraphs, lists, pictures, bold and code. */
+/* Shows the guide, which is built into the program. The guide keeps to the subset of Markdown that
+ * this file reads: headings, paragraphs, lists, pictures, bold and code. */
 
 #include "app/dialogs/cg-dialogs.h"
 #include "app/widgets/cg-widgets.h"
@@ -49,7 +49,7 @@ cg_help_show (GtkWindow *parent)
   g_autoptr (GBytes) guide = g_resources_lookup_data (CG_RESOURCE_PREFIX "guide.md", 0, NULL);
   g_auto (GStrv) paragraphs = g_strsplit (g_bytes_get_data (guide, NULL), "\n\n", -1);
 
-  /* The pictures are left out: the window itself is at hand. */
+  /* The pictures are left out, since they only show the window that the user already has open. */
   for (guint i = 0; paragraphs[i] != NULL; i++)
     if (!g_str_has_prefix (paragraphs[i], "!["))
       gtk_box_append (cg_dialog_get (dialog, "text"), make_paragraph (g_strstrip (paragraphs[i])));

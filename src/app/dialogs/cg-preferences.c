@@ -7,8 +7,8 @@
 
 #define ARROW " = "
 
-/* The two lists are stored when the dialog closes: half a rule would redo the analysis for nothing.
- */
+/* The two lists are stored only when the dialog closes, since each half-typed rule would otherwise
+ * restart the analysis. */
 static gboolean
 store_lists (GtkWindow *dialog)
 {

@@ -48,7 +48,8 @@ apply (GtkWindow *dialog)
                                 "win.compare-ranges", NULL);
 }
 
-/* With every digit, so that applying it unchanged changes nothing. */
+/* Shows the time with every digit, so that applying the dialog unedited leaves the range as it
+ * is. */
 static void
 show_time (GtkWindow *dialog, const char *id, gint64 time)
 {
@@ -72,10 +73,11 @@ cg_range_dialog_show (GtkWindow *parent)
 {
   GtkWindow *dialog = cg_dialog_new (parent, "cg-range-dialog");
   const CgModels *models = cg_dialog_get_models (dialog);
+  CgRange range = cg_navigation_get_range (models->navigation);
 
   cg_dialog_add_responses (dialog, _ ("_Apply"));
-  show_time (dialog, "from", cg_navigation_get_range (models->navigation).from);
-  show_time (dialog, "until", cg_navigation_get_range (models->navigation).until);
+  show_time (dialog, "from", range.from);
+  show_time (dialog, "until", range.until);
   gtk_widget_set_visible (cg_dialog_get (dialog, "as_base"),
                           !cg_sources_is_comparison (cg_document_get_sources (models->document)));
   g_signal_connect (dialog, "response::apply", G_CALLBACK (apply), NULL);
