@@ -45,7 +45,8 @@ launch (const char *path, guint line, GError **error)
     return (arguments = cg_editor_make_arguments (command, path, line, error)) != NULL
            && g_spawn_async (NULL, arguments, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, error);
 
-  /* Always as text: the profile chooses the file, and must not choose the program with it. */
+  /* The file is always opened as plain text. The profile names the file, and must not be able to
+   * choose the program through its type. */
   editor = g_app_info_get_default_for_type ("text/plain", FALSE);
   if (editor == NULL)
     return cg_fail (error, CG_ERROR_FAILED,
@@ -53,14 +54,15 @@ launch (const char *path, guint line, GError **error)
   return g_app_info_launch (editor, &(GList){ file }, NULL, error);
 }
 
-/* The editor is outside the sandbox, and the user can carry the place there. */
+/* The sandbox cannot start an editor, so this copies the file and line for the user to paste into
+ * one. */
 static void
-copy_place (CgModels *models, const char *path, guint line)
+copy_file_and_line (CgModels *models, const char *path, guint line)
 {
   g_autofree char *name = g_filename_display_name (path);
-  g_autofree char *place = g_strdup_printf ("%s:%u", name, MAX (line, 1));
+  g_autofree char *file_and_line = g_strdup_printf ("%s:%u", name, MAX (line, 1));
 
-  gdk_clipboard_set_text (gdk_display_get_clipboard (gdk_display_get_default ()), place);
+  gdk_clipboard_set_text (gdk_display_get_clipboard (gdk_display_get_default ()), file_and_line);
   cg_document_tell (models->document,
                     _ ("The Flatpak sandbox cannot start an editor; copied the file and line"));
 }
@@ -75,25 +77,25 @@ typedef struct
 {
   char *path;
   guint line;
-} Found;
+} SourceLocation;
 
 static void
-found_free (Found *found)
+source_location_free (SourceLocation *found)
 {
   g_free (found->path);
   g_free (found);
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Found, found_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SourceLocation, source_location_free)
 
 static gpointer
 find_file (gpointer data, GCancellable *cancellable, GError **error)
 {
   const Request *request = data;
-  Found found = { cg_source_file_find (request->common.aggregate->sides[0].profile,
-                                       request->line.file,
-                                       (const char *const *) request->common.folders),
-                  request->line.line };
+  SourceLocation found = { cg_source_file_find (request->common.aggregate->sides[0].profile,
+                                                request->line.file,
+                                                (const char *const *) request->common.folders),
+                           request->line.line };
 
   if (found.path != NULL)
     return g_memdup2 (&found, sizeof found);
@@ -105,27 +107,27 @@ find_file (gpointer data, GCancellable *cancellable, GError **error)
 static void
 deliver (gpointer models, gpointer result, const GError *error)
 {
-  g_autoptr (Found) found = result;
+  g_autoptr (SourceLocation) found = result;
   g_autoptr (GError) launch_error = NULL;
 
   if (found != NULL && cg_installation_is_sandboxed ())
-    copy_place (models, found->path, found->line);
+    copy_file_and_line (models, found->path, found->line);
   else if (found == NULL || !launch (found->path, found->line, &launch_error))
     cg_document_tell (((CgModels *) models)->document, "%s", (launch_error ?: error)->message);
 }
 
-static const CgJobKind job = { find_file, cg_request_clear, (GDestroyNotify) found_free, deliver };
+static const CgJobKind job = { find_file, cg_request_clear, (GDestroyNotify) source_location_free,
+                               deliver };
 
 void
 cg_editor_open (CgJobSlot *slot, CgModels *models)
 {
+  const CgDetails *details = cg_navigation_get_details (models->navigation);
   Request request;
 
-  if (cg_navigation_get_details (models->navigation) == NULL
-      || cg_navigation_get_details (models->navigation)->line.file == NULL)
+  if (details == NULL || details->line.file == NULL)
     return;
-  request = (Request){ cg_models_new_request (models, NULL),
-                       cg_navigation_get_details (models->navigation)->line };
+  request = (Request){ cg_models_new_request (models, NULL), details->line };
   request.common.folders = cg_settings_get_source_folders ();
   cg_job_start (slot, &job, models, &request);
 }

@@ -32,7 +32,8 @@ zoom (GSimpleAction *action, GVariant *parameter, gpointer self)
                                               : CG_COMMAND_ZOOM_FIT);
 }
 
-/* Escape closes the search, or else undoes a zoom. It never removes a filter. */
+/* Escape cancels a load, or else closes the search, or else undoes a zoom. It never removes a
+ * filter. */
 static gboolean
 escape (GtkWidget *widget, GVariant *arguments, gpointer unused)
 {

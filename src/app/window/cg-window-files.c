@@ -62,15 +62,16 @@ open_example (GSimpleAction *action, GVariant *parameter, gpointer self)
 
 /* Changing what is open. Each of these keeps page, selection and filters. */
 
-/* The open profile without its base. */
+/* Returns the sources of the open profile without its base. They borrow from the document. */
 static CgSources
 borrow_after (const CgWindow *self)
 {
-  return (CgSources){ { cg_document_get_sources (self->models->document)->paths[CG_AFTER] },
-                      { cg_document_get_sources (self->models->document)->profiles[CG_AFTER] } };
+  const CgSources *open = cg_document_get_sources (self->models->document);
+
+  return (CgSources){ { open->paths[CG_AFTER] }, { open->profiles[CG_AFTER] } };
 }
 
-/* When the last of the files was written, in microseconds; 0 if none tells. */
+/* Returns when the last of the files was written, in microseconds, or 0 if that is unknown. */
 static gint64
 get_time_written (GStrv paths)
 {
@@ -97,7 +98,8 @@ static void
 on_other_chosen (GtkWidget *window, GStrv paths, gpointer unused)
 {
   CgModels *models = CG_WINDOW (window)->models;
-  GStrv open = cg_document_get_sources (models->document)->paths[CG_AFTER];
+  const CgSources *old = cg_document_get_sources (models->document);
+  GStrv open = old->paths[CG_AFTER];
   CgSide side;
   CgSources sources = { 0 };
 
@@ -109,7 +111,7 @@ on_other_chosen (GtkWidget *window, GStrv paths, gpointer unused)
              ? CG_BEFORE
              : CG_AFTER;
   sources.paths[side] = open;
-  sources.profiles[side] = cg_document_get_sources (models->document)->profiles[CG_AFTER];
+  sources.profiles[side] = old->profiles[CG_AFTER];
   sources.paths[side == CG_BEFORE ? CG_AFTER : CG_BEFORE] = paths;
   cg_navigation_open (models->navigation, &sources, TRUE);
 }
@@ -174,18 +176,18 @@ reload (GSimpleAction *action, GVariant *parameter, gpointer data)
   cg_navigation_reload (CG_WINDOW (data)->models->navigation);
 }
 
-/* The module pairs that are in force, or with @adds_likely the likely one too. */
+/* Returns the paired modules as "before=after" strings. With @adds_likely, the profile set's likely
+ * rename is included. */
 static GStrv
 list_renames (const CgModels *models, gboolean is_swapped, gboolean adds_likely)
 {
+  const CgProfileSet *profile_set = cg_document_get_profile_set (models->document);
   g_autoptr (GStrvBuilder) renames = g_strv_builder_new ();
 
-  for (gsize i = 0;
-       i < cg_document_get_profile_set (models->document)->paired_modules.len + adds_likely; i++)
+  for (gsize i = 0; i < profile_set->paired_modules.len + adds_likely; i++)
     {
-      CgPairing pair = i < cg_document_get_profile_set (models->document)->paired_modules.len
-                           ? cg_document_get_profile_set (models->document)->paired_modules.data[i]
-                           : cg_document_get_profile_set (models->document)->likely_rename;
+      CgPairing pair = i < profile_set->paired_modules.len ? profile_set->paired_modules.data[i]
+                                                           : profile_set->likely_rename;
       g_autofree char *rename = g_strconcat (is_swapped ? pair.after : pair.before, "=",
                                              is_swapped ? pair.before : pair.after, NULL);
 
@@ -236,7 +238,7 @@ cancel (GSimpleAction *action, GVariant *parameter, gpointer self)
   cg_document_cancel (CG_WINDOW (self)->models->document);
 }
 
-/* The menu is refilled and not replaced, since this may be the doing of one of its own items. */
+/* The menu is refilled and not replaced, since one of its own items may have caused this call. */
 static void
 show_recent_files (CgWindow *self)
 {

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* What the parts of the window share. */
+/* What the files of the window share. Nothing outside this folder includes it, and only the main
+ * loop may use it. */
 #pragma once
 
 #include "app/views/pages/cg-pages.h"
@@ -32,23 +33,25 @@ struct _CgWindow
 
   CgModels *models;
   AdwToast *toast;
-  guint delay_source; /* until a load is slow enough for its progress to show */
+  guint delay_source; /* delays the progress page, so that a quick load shows none */
   guint fit_source;
   gboolean is_narrow;
-  gboolean wants_sidebar[2]; /* by `is_narrow` */
+  gboolean wants_sidebar[2]; /* indexed by `is_narrow` */
   CgJobSlot editor_job;
 };
 
-/* Each part adds its actions, and keeps them in step with the models. */
+/* Each file's init function adds its actions, and its update function keeps them in step with the
+ * models. */
 
 /* cg-window-files.c: opening, comparing and reloading. */
 void cg_window_files_init (CgWindow *self);
 void cg_window_files_update (CgWindow *self);
 
-/* Whether the files of @paths were written before those of @others. */
+/* Whether the last of @paths was written before the last of @others. It is FALSE if either time is
+ * unknown. */
 gboolean cg_window_is_older (GStrv paths, GStrv others);
 
-/* cg-window-drop.c: files that are dropped on it. */
+/* cg-window-drop.c: files that are dropped on the window. */
 void cg_window_drop_init (CgWindow *self);
 
 /* cg-window-query.c: the page, the metric and the filters. */

@@ -81,6 +81,7 @@ static void
 add_filter (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   CgModels *models = get_models (self);
+  CgFunctionId selected = cg_navigation_get_selection (models->navigation)->function;
   const char *verb = g_variant_get_string (parameter, NULL);
   CgFilterKind kind = g_str_equal (verb, "focus")     ? CG_FILTER_FOCUS
                       : g_str_equal (verb, "exclude") ? CG_FILTER_EXCLUDE
@@ -88,10 +89,9 @@ add_filter (GSimpleAction *action, GVariant *parameter, gpointer self)
   g_autoptr (CgFunctionKey) function = NULL;
   CgViewState *view_state;
 
-  if (cg_navigation_get_selection (models->navigation)->function == CG_NONE)
+  if (selected == CG_NONE)
     return;
-  function = cg_profile_set_dup_key (cg_document_get_profile_set (models->document),
-                                     cg_navigation_get_selection (models->navigation)->function);
+  function = cg_profile_set_dup_key (cg_document_get_profile_set (models->document), selected);
   view_state = cg_navigation_edit (models->navigation);
   if (g_str_has_suffix (g_action_get_name (G_ACTION (action)), "module")
       && function->module != NULL)
@@ -132,6 +132,7 @@ void
 cg_window_query_update (CgWindow *self)
 {
   const CgModels *models = self->models;
+  const CgAggregate *aggregate = cg_document_get_aggregate (models->document);
   const CgQuery *query = cg_navigation_get_query (models->navigation);
   gboolean is_ready = cg_document_get_status (models->document) == CG_STATUS_READY;
 
@@ -144,14 +145,10 @@ cg_window_query_update (CgWindow *self)
   cg_window_enable_actions (self, is_ready,
                             CG_NAMES ("hide-system", "merge-inlined", "collapse-recursion",
                                       "filter-function", "filter-module"));
-  cg_window_enable_actions (
-      self,
-      is_ready
-          && cg_profile_has_times (cg_document_get_aggregate (models->document)->sides[0].profile),
-      CG_NAMES ("edit-range"));
-  cg_window_enable_actions (
-      self, is_ready && cg_timeline_is_possible (cg_document_get_aggregate (models->document)),
-      CG_NAMES ("timeline"));
+  cg_window_enable_actions (self, is_ready && cg_profile_has_times (aggregate->sides[0].profile),
+                            CG_NAMES ("edit-range"));
+  cg_window_enable_actions (self, is_ready && cg_timeline_is_possible (aggregate),
+                            CG_NAMES ("timeline"));
 
   cg_window_set_action_state (
       self, "show",

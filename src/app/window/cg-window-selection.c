@@ -21,14 +21,13 @@ static void
 copy_name (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   const CgModels *models = CG_WINDOW (self)->models;
+  CgFunctionId selected = cg_navigation_get_selection (models->navigation)->function;
   g_autofree char *name = NULL;
 
-  if (cg_navigation_get_selection (models->navigation)->function == CG_NONE)
+  if (selected == CG_NONE)
     return;
   name = cg_escape_controls_dup (
-      cg_aggregate_get_function (cg_document_get_aggregate (models->document),
-                                 cg_navigation_get_selection (models->navigation)->function)
-          ->name);
+      cg_aggregate_get_function (cg_document_get_aggregate (models->document), selected)->name);
   copy (self, name, _ ("Copied the name"));
 }
 
@@ -36,16 +35,16 @@ static void
 copy_stack (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   const CgModels *models = CG_WINDOW (self)->models;
+  const CgDetails *details = cg_navigation_get_details (models->navigation);
   g_autoptr (GString) text = g_string_new (NULL);
 
-  if (cg_navigation_get_details (models->navigation) == NULL)
+  if (details == NULL)
     return;
-  for (gsize depth = cg_navigation_get_details (models->navigation)->stack.len; depth-- > 0;)
+  for (gsize depth = details->stack.len; depth-- > 0;)
     {
       cg_escape_controls (text,
-                          cg_aggregate_get_function (
-                              cg_document_get_aggregate (models->document),
-                              cg_navigation_get_details (models->navigation)->stack.data[depth])
+                          cg_aggregate_get_function (cg_document_get_aggregate (models->document),
+                                                     details->stack.data[depth])
                               ->name);
       g_string_append_c (text, '\n');
     }
@@ -56,21 +55,21 @@ static void
 copy_suppression (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   const CgModels *models = CG_WINDOW (self)->models;
+  CgFunctionId selected = cg_navigation_get_selection (models->navigation)->function;
   g_autoptr (GString) rule = g_string_new ("leak:^");
   const CgFunctionInfo *function;
   const char *name;
 
-  if (cg_navigation_get_selection (models->navigation)->function == CG_NONE)
+  if (selected == CG_NONE)
     return;
-  function = cg_aggregate_get_function (cg_document_get_aggregate (models->document),
-                                        cg_navigation_get_selection (models->navigation)->function);
+  function = cg_aggregate_get_function (cg_document_get_aggregate (models->document), selected);
   /* Code without a name can only be matched by its module. */
-  name = (function->flags & CG_FUNCTION_PLACEHOLDER) && function->module != NULL
-             ? function->module
-             : cg_profile_set_get_spelling (
-                 cg_document_get_profile_set (models->document),
-                 cg_navigation_get_selection (models->navigation)->function);
-  /* A name with the pattern's own signs in it matches only as a whole, without anchors. */
+  name =
+      (function->flags & CG_FUNCTION_PLACEHOLDER) && function->module != NULL
+          ? function->module
+          : cg_profile_set_get_spelling (cg_document_get_profile_set (models->document), selected);
+  /* A name that holds "$" or "*" would be read as a pattern. It is written without anchors, because
+   * a rule also matches a name that equals it exactly. */
   if (strpbrk (name, "$*") != NULL)
     g_string_truncate (rule, strlen ("leak:"));
   cg_escape_controls (rule, name);
@@ -82,12 +81,10 @@ static void
 show_call (GSimpleAction *action, GVariant *which, gpointer self)
 {
   CgModels *models = CG_WINDOW (self)->models;
-  const CgCallStats *stats =
-      cg_navigation_get_details (models->navigation) != NULL
-              && cg_navigation_get_details (models->navigation)->row != CG_NONE
-          ? cg_row_set_get_stats (cg_navigation_get_details (models->navigation)->rows,
-                                  cg_navigation_get_details (models->navigation)->row, CG_AFTER)
-          : NULL;
+  const CgDetails *details = cg_navigation_get_details (models->navigation);
+  const CgCallStats *stats = details != NULL && details->row != CG_NONE
+                                 ? cg_row_set_get_stats (details->rows, details->row, CG_AFTER)
+                                 : NULL;
   CgCallPlace place;
   CgViewState *view_state;
 
@@ -95,7 +92,8 @@ show_call (GSimpleAction *action, GVariant *which, gpointer self)
     return;
   place = g_str_equal (g_variant_get_string (which, NULL), "longest") ? stats->longest
                                                                       : stats->shortest;
-  /* The same call may be asked for again, after the chart has been moved. */
+  /* The call is cleared first, so that asking for the same one again counts as a change and brings
+   * the chart back to it. */
   view_state = cg_navigation_edit (models->navigation);
   view_state->call_track = CG_NONE;
   cg_navigation_shift (models->navigation, view_state);

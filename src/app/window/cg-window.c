@@ -49,8 +49,9 @@ show_content (CgWindow *self, GtkWidget *content)
   gtk_widget_set_visible (self->sidebar_button, is_profile);
 }
 
+/* Shows the start page or the load page, which is made on first use. */
 static void
-show_own_page (CgWindow *self, GType type)
+show_status_page (CgWindow *self, GType type)
 {
   if (gtk_stack_get_child_by_name (self->stack, g_type_name (type)) == NULL)
     gtk_stack_add_named (self->stack, g_object_new (type, NULL), g_type_name (type));
@@ -61,7 +62,7 @@ static gboolean
 show_progress (gpointer data)
 {
   CG_WINDOW (data)->delay_source = 0;
-  show_own_page (data, CG_TYPE_LOAD_PAGE);
+  show_status_page (data, CG_TYPE_LOAD_PAGE);
   return G_SOURCE_REMOVE;
 }
 
@@ -77,7 +78,7 @@ show_status (CgWindow *self)
   else if (status == CG_STATUS_READY)
     show_content (self, self->profile);
   else if (status != CG_STATUS_LOADING)
-    show_own_page (self, status == CG_STATUS_EMPTY ? CG_TYPE_START_PAGE : CG_TYPE_LOAD_PAGE);
+    show_status_page (self, status == CG_STATUS_EMPTY ? CG_TYPE_START_PAGE : CG_TYPE_LOAD_PAGE);
 }
 
 /* Panes */
@@ -113,7 +114,7 @@ on_sidebar_dismissed (CgWindow *self)
 }
 
 static gboolean
-fit (gpointer data)
+adapt_to_width (gpointer data)
 {
   CgWindow *self = data;
 
@@ -130,7 +131,7 @@ cg_window_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 
   GTK_WIDGET_CLASS (cg_window_parent_class)->size_allocate (widget, width, height, baseline);
   if (self->is_narrow != (width < NARROW_WIDTH) && self->fit_source == 0)
-    self->fit_source = g_idle_add (fit, self);
+    self->fit_source = g_idle_add (adapt_to_width, self);
 }
 
 void

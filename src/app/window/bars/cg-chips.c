@@ -34,7 +34,8 @@ add_text_chip (GtkBox *box, const char *text, const char *removing_action)
   add_chip (box, gtk_label_new (text), text, removing_action);
 }
 
-/* A name chooses all the threads that bear it, so the chip must not pass for one of them. */
+/* A filter by name chooses all threads of that name, so its chip must not look as if it chose only
+ * one. */
 static char *
 describe_tracks (const CgProfile *profile, const CgFilter *filter)
 {
@@ -68,7 +69,7 @@ describe_filter (const CgModels *models, const CgFilter *filter)
   return cg_filter_describe_as (filter, fitted);
 }
 
-/* Tells the chips of two namesakes apart. */
+/* Returns a tooltip with the file and module, which tells apart two functions of the same name. */
 static char *
 describe_function (const CgFunctionKey *function)
 {
@@ -98,14 +99,14 @@ add_filter_chip (GtkBox *box, const CgModels *models, guint index)
 void
 cg_chips_fill (GtkBox *box, const CgModels *models)
 {
+  CgRange range = cg_navigation_get_range (models->navigation);
   const CgQuery *query = cg_navigation_get_query (models->navigation);
   const CgProfile *profile = cg_document_get_aggregate (models->document)->sides[0].profile;
 
   cg_widget_remove_children (box);
-  if (!cg_range_is_whole (cg_navigation_get_range (models->navigation)))
+  if (!cg_range_is_whole (range))
     {
-      g_autofree char *text =
-          cg_describe_range (cg_navigation_get_range (models->navigation), profile);
+      g_autofree char *text = cg_describe_range (range, profile);
       GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", text, "has-frame", FALSE,
                                         "action-name", "win.edit-range", "tooltip-text",
                                         _ ("Type the Range, or Compare It With Another"), NULL);

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The query's filters as chips that can be removed. */
+/* Shows the query's filters as chips that can be removed. Only the main loop may use it. */
 #pragma once
 
 #include "app/state/cg-models.h"
 
 #include <gtk/gtk.h>
 
-/* Replaces the children of @box. */
+/* Replaces the children of @box. The document must have an aggregate. */
 void cg_chips_fill (GtkBox *box, const CgModels *models);

@@ -18,17 +18,16 @@ G_DEFINE_FINAL_TYPE (CgCompareBar, cg_compare_bar, CG_TYPE_VIEW)
 static void
 show_side (GtkLabel *label, const CgModels *models, CgSide side)
 {
+  const CgQuery *query = cg_navigation_get_query (models->navigation);
   const CgProfile *profile = cg_document_get_profile_set (models->document)->profiles[side];
-  g_autofree char *name =
-      cg_document_get_sources (models->document)->compares_with_itself
-          ? cg_describe_range (cg_navigation_get_query (models->navigation)->ranges[side], profile)
-          : cg_describe_files (profile);
+  g_autofree char *name = cg_document_get_sources (models->document)->compares_with_itself
+                              ? cg_describe_range (query->ranges[side], profile)
+                              : cg_describe_files (profile);
   g_autofree char *path = g_filename_display_name (profile->paths->pdata[0]);
-  g_autofree char *text = g_strdup_printf (
-      side == CG_AFTER                                           ? _ ("After: %s")
-      : cg_navigation_get_query (models->navigation)->normalizes ? _ ("Before: %s, scaled")
-                                                                 : _ ("Before: %s"),
-      name);
+  g_autofree char *text = g_strdup_printf (side == CG_AFTER    ? _ ("After: %s")
+                                           : query->normalizes ? _ ("Before: %s, scaled")
+                                                               : _ ("Before: %s"),
+                                           name);
 
   gtk_label_set_text (label, text);
   gtk_widget_set_tooltip_text (GTK_WIDGET (label), path);
@@ -38,11 +37,10 @@ static void
 cg_compare_bar_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgCompareBar *self = CG_COMPARE_BAR (view);
+  gboolean has_base = cg_document_get_profile_set (models->document)->profiles[CG_BEFORE] != NULL;
 
-  gtk_widget_set_visible (
-      self->bar, cg_document_get_profile_set (models->document)->profiles[CG_BEFORE] != NULL);
-  if ((changes & CG_CHANGE_QUERY)
-      && cg_document_get_profile_set (models->document)->profiles[CG_BEFORE] != NULL)
+  gtk_widget_set_visible (self->bar, has_base);
+  if ((changes & CG_CHANGE_QUERY) && has_base)
     {
       show_side (self->before, models, CG_BEFORE);
       show_side (self->after, models, CG_AFTER);

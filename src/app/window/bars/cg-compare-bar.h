@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The two files of a comparison, and which side shows. */
+/* The bar that names the two files of a comparison, and chooses the side to show. Its parent widget
+ * owns it, and only the main loop may use it. */
 #pragma once
 
 #include "app/widgets/cg-view.h"

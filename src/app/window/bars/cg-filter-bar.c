@@ -41,7 +41,8 @@ title_metric (const CgMetric *metric)
   const char *unit = metric->unit == CG_UNIT_BYTES         ? _ ("bytes")
                      : metric->unit == CG_UNIT_NANOSECONDS ? _ ("time")
                                                            : NULL;
-  /* A name that the file made up says little without its unit. */
+  /* A metric that Callgrove does not know has no description, and its name says little without the
+   * unit. */
   g_autofree char *whole = unit != NULL && metric->description == NULL
                                ? g_strdup_printf ("%s · %s", text, unit)
                                : g_strdup (text);
@@ -52,13 +53,13 @@ title_metric (const CgMetric *metric)
 static void
 show_metrics (CgFilterBar *self, const CgModels *models)
 {
+  const CgAggregate *aggregate = cg_document_get_aggregate (models->document);
   g_autoptr (GPtrArray) titles = g_ptr_array_new_null_terminated (8, g_free, TRUE);
   guint n_old = g_list_model_get_n_items (G_LIST_MODEL (self->metric_titles));
   gboolean are_same;
 
-  for (guint i = 0; i < cg_document_get_aggregate (models->document)->metrics.list.len; i++)
-    g_ptr_array_add (titles, title_metric (cg_aggregate_get_metric (
-                                 cg_document_get_aggregate (models->document), i)));
+  for (guint i = 0; i < aggregate->metrics.list.len; i++)
+    g_ptr_array_add (titles, title_metric (cg_aggregate_get_metric (aggregate, i)));
   g_ptr_array_add (titles, g_strdup (_ ("New Formula…")));
   are_same = n_old == titles->len;
   for (guint i = 0; i < n_old && are_same; i++)
@@ -75,14 +76,15 @@ static void
 on_metric_chosen (CgFilterBar *self)
 {
   CgModels *models = cg_view_get_models (self);
+  const CgAggregate *aggregate =
+      models != NULL ? cg_document_get_aggregate (models->document) : NULL;
   guint chosen = gtk_drop_down_get_selected (self->metric);
 
-  if (self->is_updating || models == NULL || cg_document_get_aggregate (models->document) == NULL)
+  if (self->is_updating || aggregate == NULL)
     return;
-  if (chosen < cg_document_get_aggregate (models->document)->metrics.list.len)
-    gtk_widget_activate_action (
-        GTK_WIDGET (self), "win.metric", "s",
-        cg_aggregate_get_metric (cg_document_get_aggregate (models->document), chosen)->name);
+  if (chosen < aggregate->metrics.list.len)
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.metric", "s",
+                                cg_aggregate_get_metric (aggregate, chosen)->name);
   else
     {
       show_metrics (self, models);
@@ -93,17 +95,14 @@ on_metric_chosen (CgFilterBar *self)
 static void
 show_share (CgFilterBar *self, const CgModels *models)
 {
-  gboolean is_partial =
-      cg_query_is_partial (cg_document_get_aggregate (models->document)->query)
-      && !cg_aggregate_is_comparison (cg_document_get_aggregate (models->document))
-      && cg_document_get_whole_total (models->document,
-                                      cg_navigation_get_metric (models->navigation))
-             != 0;
+  const CgAggregate *aggregate = cg_document_get_aggregate (models->document);
+  guint metric = cg_navigation_get_metric (models->navigation);
+  gboolean is_partial = cg_query_is_partial (aggregate->query)
+                        && !cg_aggregate_is_comparison (aggregate)
+                        && cg_document_get_whole_total (models->document, metric) != 0;
   g_autofree char *percent = cg_units_format_percent (
-      cg_aggregate_get_total (cg_document_get_aggregate (models->document), CG_AFTER,
-                              cg_navigation_get_metric (models->navigation)),
-      cg_document_get_whole_total (models->document, cg_navigation_get_metric (models->navigation)),
-      CG_STYLE_PLAIN);
+      cg_aggregate_get_total (aggregate, CG_AFTER, metric),
+      cg_document_get_whole_total (models->document, metric), CG_STYLE_PLAIN);
   g_autofree char *text = g_strdup_printf (_ ("%s of total"), percent);
 
   gtk_label_set_text (self->share, text);
@@ -113,6 +112,7 @@ show_share (CgFilterBar *self, const CgModels *models)
 static void
 show_modes (CgFilterBar *self, const CgModels *models)
 {
+  const CgAggregate *aggregate = cg_document_get_aggregate (models->document);
   CgPage current = cg_navigation_get_page (models->navigation);
   guint n_modes = 0;
 
@@ -124,13 +124,11 @@ show_modes (CgFilterBar *self, const CgModels *models)
                             n_modes > 1 && cg_navigation_has_page (models->navigation, page)
                                 && cg_page_get_tab (page) == cg_page_get_tab (current));
   gtk_button_set_label (GTK_BUTTON (self->mode_buttons[CG_PAGE_SIZES]),
-                        cg_document_get_aggregate (models->document)->has_stats ? _ ("Durations")
-                                                                                : _ ("Sizes"));
-  gtk_widget_set_visible (
-      self->estimated,
-      cg_aggregate_has_estimated_trees (cg_document_get_aggregate (models->document))
-          && (current == CG_PAGE_BOTTOM_UP || current == CG_PAGE_TOP_DOWN
-              || current >= CG_PAGE_FLAME_GRAPH));
+                        aggregate->has_stats ? _ ("Durations") : _ ("Sizes"));
+  gtk_widget_set_visible (self->estimated,
+                          cg_aggregate_has_estimated_trees (aggregate)
+                              && (current == CG_PAGE_BOTTOM_UP || current == CG_PAGE_TOP_DOWN
+                                  || current >= CG_PAGE_FLAME_GRAPH));
 }
 
 static void

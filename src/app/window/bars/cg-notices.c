@@ -24,7 +24,7 @@ struct _CgNotices
   GtkLabel *rename_label;
   GHashTable *dismissed; /* the warnings that were closed since the files were opened */
   GPtrArray *monitors;
-  gconstpointer watched; /* the profile whose files they watch; only ever compared */
+  gconstpointer watched; /* the profile that `monitors` watch; never dereferenced */
   GStrv siblings;
   CgJobSlot job;
 };
@@ -33,7 +33,8 @@ G_DEFINE_FINAL_TYPE (CgNotices, cg_notices, CG_TYPE_VIEW)
 
 /* Warnings */
 
-/* Those that the user has not dismissed, a line each. A range or a filter can raise new ones. */
+/* Shows the warnings that the user has not dismissed, one to a line. A range or a filter can raise
+ * new ones. */
 static void
 show_warnings (CgNotices *self, const CgAggregate *aggregate)
 {
@@ -164,7 +165,9 @@ static void
 cg_notices_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgNotices *self = CG_NOTICES (view);
-  GStrv paths = cg_document_get_sources (models->document)->paths[CG_AFTER];
+  const CgProfileSet *profile_set = cg_document_get_profile_set (models->document);
+  const CgSources *sources = cg_document_get_sources (models->document);
+  GStrv paths = sources->paths[CG_AFTER];
 
   if (changes & CG_CHANGE_PROFILE_SET)
     g_hash_table_remove_all (self->dismissed);
@@ -172,18 +175,18 @@ cg_notices_update (CgView *view, CgModels *models, CgChanges changes)
     show_warnings (self, cg_document_get_aggregate (models->document));
   if (!(changes & CG_CHANGE_PROFILE_SET))
     return;
-  show_rename (self, cg_document_get_profile_set (models->document)->likely_rename);
-  /* A new base leaves the profile as stale as it was. */
-  if (self->watched != cg_document_get_profile_set (models->document)->profiles[CG_AFTER])
+  show_rename (self, profile_set->likely_rename);
+  /* If only the base has changed, the profile was not read again, so a notice that its file has
+   * changed must stay. */
+  if (self->watched != profile_set->profiles[CG_AFTER])
     watch (self, paths);
-  self->watched = cg_document_get_profile_set (models->document)->profiles[CG_AFTER];
+  self->watched = profile_set->profiles[CG_AFTER];
   cg_job_cancel (&self->job);
   gtk_widget_set_visible (self->siblings_bar, FALSE);
-  if (paths[1] == NULL && !cg_sources_is_comparison (cg_document_get_sources (models->document)))
-    cg_job_start (&self->job, &job, self,
-                  (&(CgSiblingsRequest){
-                      cg_document_get_profile_set (models->document)->profiles[CG_AFTER]->format,
-                      g_strdup (paths[0]) }));
+  if (paths[1] == NULL && !cg_sources_is_comparison (sources))
+    cg_job_start (
+        &self->job, &job, self,
+        (&(CgSiblingsRequest){ profile_set->profiles[CG_AFTER]->format, g_strdup (paths[0]) }));
 }
 
 static void

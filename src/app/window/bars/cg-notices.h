@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Bars above the pages: warnings, a changed file, further dumps, a renamed build. */
+/* The bars above the pages, which tell of warnings, a changed file, further dumps or a renamed
+ * build. Its parent widget owns it, and only the main loop may use it. */
 #pragma once
 
 #include "app/widgets/cg-view.h"

@@ -62,6 +62,7 @@ cg_search_bar_close (CgSearchBar *self)
 static char *
 describe_search (const CgModels *models)
 {
+  guint metric = cg_navigation_get_metric (models->navigation);
   const CgSearch *search = cg_search_model_get_result (models->search);
   g_autofree char *count = NULL;
   g_autofree char *cost = NULL;
@@ -73,16 +74,13 @@ describe_search (const CgModels *models)
     return g_strdup (_ ("No functions"));
   count = cg_units_format (&cg_count_metric, search->n_hits, CG_STYLE_PLAIN);
   if (cg_aggregate_is_comparison (search->aggregate)
-      || cg_share_get_total (search->aggregate, cg_navigation_get_metric (models->navigation)) == 0)
-    cost = cg_units_format (
-        cg_navigation_describe_metric (models->navigation),
-        cg_search_get_cost (search, CG_NET, cg_navigation_get_metric (models->navigation)),
-        cg_document_get_style (models->document) | CG_STYLE_SIGNED);
+      || cg_share_get_total (search->aggregate, metric) == 0)
+    cost = cg_units_format (cg_navigation_describe_metric (models->navigation),
+                            cg_search_get_cost (search, CG_NET, metric),
+                            cg_document_get_style (models->document) | CG_STYLE_SIGNED);
   else
-    cost = cg_share_format (
-        search->aggregate, cg_navigation_get_metric (models->navigation),
-        cg_search_get_cost (search, CG_NET, cg_navigation_get_metric (models->navigation)),
-        CG_STYLE_PLAIN);
+    cost = cg_share_format (search->aggregate, metric, cg_search_get_cost (search, CG_NET, metric),
+                            CG_STYLE_PLAIN);
   if (!cg_aggregate_has_stacks (search->aggregate))
     return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s function, %s self",
                                          "%s functions, %s self", search->n_hits),

@@ -8,7 +8,7 @@
 #include "app/state/cg-models.h"
 #include "app/widgets/cg-widgets.h"
 
-/* A shorter list needs no search, and its parts stay in their own order. */
+/* A list up to this length needs no search entry, and its parts are not sorted by cost. */
 #define LONG_LIST 12
 
 static const struct
@@ -23,17 +23,18 @@ static const struct
   [CG_FILTER_LABEL] = { N_ ("Labels"), N_ ("All Labels") },
 };
 
-/* Reference counted, since an open list keeps showing the choices that it was opened with. */
+/* The track groups that the menu offers. This is reference counted, since an open list keeps
+ * showing the groups that it was opened with. */
 typedef struct
 {
   CgAggregate *aggregate;
-  CgTrackTotals *choices;
-} Offer;
+  CgTrackTotals *groups;
+} TrackOffer;
 
 typedef struct
 {
   CgFilterKind kind;
-  const CgTrackGroup *choice; /* NULL for the heading of its kind */
+  const CgTrackGroup *group; /* NULL for the heading of its kind */
   gint64 total;
 } Row;
 
@@ -46,80 +47,81 @@ struct _CgTrackMenu
   GtkWidget *scroller;
   GtkListView *list;
   GtkWidget *no_match;
-  Offer *offer;
+  TrackOffer *offer;
   CgJobSlot job;
 
-  /* While the list is open. */
-  Offer *listed;
+  /* These are valid while the list is open. */
+  TrackOffer *listed;
   guint metric;
   GArray *rows;
 };
 
 G_DEFINE_FINAL_TYPE (CgTrackMenu, cg_track_menu, CG_TYPE_VIEW)
 
-/* One label is a choice already: between the samples that have it and all. */
+/* A kind needs two groups to be worth offering. One label is enough, since it separates the samples
+ * that have it from the rest. */
 static gboolean
-is_offered (const CgTrackTotals *choices, CgFilterKind kind)
+is_offered (const CgTrackTotals *groups, CgFilterKind kind)
 {
-  return choices->lists[kind]->len > (kind != CG_FILTER_LABEL);
+  return groups->lists[kind]->len > (kind != CG_FILTER_LABEL);
 }
 
 static void
 offer_clear (gpointer data)
 {
-  Offer *offer = data;
+  TrackOffer *offer = data;
 
-  cg_track_totals_free (offer->choices);
+  cg_track_totals_free (offer->groups);
   cg_aggregate_unref (offer->aggregate);
 }
 
 static void
-offer_unref (Offer *offer)
+offer_unref (TrackOffer *offer)
 {
   g_atomic_rc_box_release_full (offer, offer_clear);
 }
 
-/* A choice and its filter */
+/* A group and its filter */
 
-/* A thread's name, or NULL. That of a dump's thread says only what triggered the dump. */
+/* Returns the name of a thread's group, or NULL. A thread in a dump counts as nameless, since its
+ * track's name only says what triggered the dump. */
 static const char *
-get_thread_name (const CgTrackMenu *self, CgFilterKind kind, const CgTrackGroup *choice)
+get_thread_name (const CgTrackMenu *self, CgFilterKind kind, const CgTrackGroup *group)
 {
   const CgProfile *profile = self->listed->aggregate->sides[0].profile;
-  const CgTrack *track = &profile->tracks.data[choice->track];
+  const CgTrack *track = &profile->tracks.data[group->track];
 
   return kind == CG_FILTER_THREAD && track->part == 0 ? cg_profile_string (profile, track->name)
                                                       : NULL;
 }
 
-/* The threads of two runs have their names in common, and not their ids. So a thread is chosen by
- * its name in a comparison, and also where no other bears it, for the filter to outlive a reload.
- */
+/* Threads keep their names from run to run, but not their ids. So a filter names a thread in a
+ * comparison. It also does where the name is unique, so that the filter survives a reload. */
 static const char *
 get_filter_text (const CgTrackMenu *self, const Row *row)
 {
-  const char *name = get_thread_name (self, row->kind, row->choice);
-  const GArray *list = self->listed->choices->lists[row->kind];
+  const char *name = get_thread_name (self, row->kind, row->group);
+  const GArray *list = self->listed->groups->lists[row->kind];
   const CgProfileSet *profile_set = self->listed->aggregate->profile_set;
   guint n_namesakes = 0;
 
   if (name == NULL)
-    return row->choice->key;
+    return row->group->key;
   if (profile_set->profiles[CG_BEFORE] != NULL
       && profile_set->profiles[CG_BEFORE] != profile_set->profiles[CG_AFTER])
     return name;
   for (guint i = 0; i < list->len; i++)
     n_namesakes += cg_track_matches (self->listed->aggregate->sides[0].profile,
                                      g_array_index (list, CgTrackGroup, i).track, row->kind, name);
-  return n_namesakes == 1 ? name : row->choice->key;
+  return n_namesakes == 1 ? name : row->group->key;
 }
 
 /* The index of a filter that chooses a row, by its key or by its name; or CG_NONE. */
 static guint
 find_filter (const CgTrackMenu *self, const CgQuery *query, const Row *row)
 {
-  const char *name = get_thread_name (self, row->kind, row->choice);
-  guint index = cg_query_find_filter (query, row->kind, CG_MATCH_PATTERN, row->choice->key);
+  const char *name = get_thread_name (self, row->kind, row->group);
+  guint index = cg_query_find_filter (query, row->kind, CG_MATCH_PATTERN, row->group->key);
 
   return index == CG_NONE && name != NULL
              ? cg_query_find_filter (query, row->kind, CG_MATCH_PATTERN, name)
@@ -152,7 +154,7 @@ on_toggled (GtkCheckButton *check, CgTrackMenu *self)
   cg_navigation_go (models->navigation, view_state);
 }
 
-/* One filter by name can choose several rows. */
+/* Updates all check buttons, since one filter by name can choose several rows. */
 static void
 show_checks (CgTrackMenu *self, const CgQuery *query)
 {
@@ -169,18 +171,19 @@ show_checks (CgTrackMenu *self, const CgQuery *query)
 
 /* The list */
 
-/* The metrics in which a part costs more than any other. */
+/* Returns a caption that lists the metrics in which no other part costs more than @group, or NULL
+ * if there are none. */
 static char *
-list_largest (const CgTrackMenu *self, const GArray *list, const CgTrackGroup *choice)
+list_largest (const CgTrackMenu *self, const GArray *list, const CgTrackGroup *group)
 {
   g_autoptr (GString) names = g_string_new (NULL);
 
   for (guint metric = 0; metric < self->listed->aggregate->metrics.n_real; metric++)
     {
-      gboolean is_largest = choice->totals[metric] > 0;
+      gboolean is_largest = group->totals[metric] > 0;
 
       for (guint i = 0; i < list->len && is_largest; i++)
-        is_largest = g_array_index (list, CgTrackGroup, i).totals[metric] <= choice->totals[metric];
+        is_largest = g_array_index (list, CgTrackGroup, i).totals[metric] <= group->totals[metric];
       if (is_largest)
         g_string_append (g_string_append (names, names->len > 0 ? ", " : ""),
                          cg_aggregate_get_metric (self->listed->aggregate, metric)->name);
@@ -192,10 +195,10 @@ static GtkWidget *
 make_check (CgTrackMenu *self, const Row *row, guint position)
 {
   const CgModels *models = cg_view_get_models (self);
-  g_autofree char *title = cg_excerpt (row->choice->title, CG_EXCERPT_NAME);
+  g_autofree char *title = cg_excerpt (row->group->title, CG_EXCERPT_NAME);
   g_autofree char *largest =
       row->kind == CG_FILTER_PART
-          ? list_largest (self, self->listed->choices->lists[row->kind], row->choice)
+          ? list_largest (self, self->listed->groups->lists[row->kind], row->group)
           : NULL;
   GtkWidget *check = g_object_new (
       GTK_TYPE_CHECK_BUTTON, "active",
@@ -226,7 +229,7 @@ bind_row (CgTrackMenu *self, GtkListItem *item)
 
   gtk_list_item_set_activatable (item, FALSE);
   gtk_list_item_set_child (
-      item, row->choice != NULL
+      item, row->group != NULL
                 ? make_check (self, row, position)
                 : cg_label_new (_ (kinds[row->kind].heading), "heading note", CG_LABEL_PLAIN));
 }
@@ -244,11 +247,11 @@ compare_rows (gconstpointer a, gconstpointer b)
                      cg_magnitude (((const Row *) a)->total));
 }
 
-/* Adds the choices of one kind whose titles hold @wanted, under their heading. */
+/* Adds the groups of one kind whose titles contain @wanted, under their heading. */
 static void
 add_rows (CgTrackMenu *self, CgFilterKind kind, const char *wanted)
 {
-  const GArray *list = self->listed->choices->lists[kind];
+  const GArray *list = self->listed->groups->lists[kind];
   g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (Row));
 
   for (guint i = 0; i < list->len; i++)
@@ -256,8 +259,8 @@ add_rows (CgTrackMenu *self, CgFilterKind kind, const char *wanted)
       Row row = { kind, &g_array_index (list, CgTrackGroup, i) };
 
       row.total =
-          cg_track_group_get_total (row.choice, &self->listed->aggregate->metrics, self->metric);
-      if (strcasestr (row.choice->title, wanted) != NULL)
+          cg_track_group_get_total (row.group, &self->listed->aggregate->metrics, self->metric);
+      if (strcasestr (row.group->title, wanted) != NULL)
         g_array_append_val (rows, row);
     }
   if (kind != CG_FILTER_PART || list->len > LONG_LIST)
@@ -279,7 +282,7 @@ fill (CgTrackMenu *self)
   gtk_list_view_set_model (self->list, NULL);
   g_array_set_size (self->rows, 0);
   for (CgFilterKind kind = CG_FILTER_THREAD; kind <= CG_FILTER_LABEL; kind++)
-    if (is_offered (self->listed->choices, kind))
+    if (is_offered (self->listed->groups, kind))
       add_rows (self, kind, gtk_editable_get_text (self->search));
 
   blanks = gtk_string_list_new (NULL);
@@ -320,36 +323,36 @@ open_list (CgTrackMenu *self)
 static void
 show_label (CgTrackMenu *self)
 {
-  static const CgFilterKind by_weight[] = { CG_FILTER_PART, CG_FILTER_THREAD, CG_FILTER_HEAP,
-                                            CG_FILTER_PROCESS, CG_FILTER_LABEL };
+  static const CgFilterKind by_priority[] = { CG_FILTER_PART, CG_FILTER_THREAD, CG_FILTER_HEAP,
+                                              CG_FILTER_PROCESS, CG_FILTER_LABEL };
   const CgQuery *query = cg_navigation_get_query (cg_view_get_models (self)->navigation);
-  gboolean has_choice = FALSE;
+  gboolean has_track_filter = FALSE;
   guint i = 0;
 
   for (guint f = 0; f < query->filters->len; f++)
-    has_choice |= cg_filter_is_by_track (cg_query_get_filter (query, f));
-  while (self->offer != NULL && i < G_N_ELEMENTS (by_weight)
-         && !is_offered (self->offer->choices, by_weight[i]))
+    has_track_filter |= cg_filter_is_by_track (cg_query_get_filter (query, f));
+  while (self->offer != NULL && i < G_N_ELEMENTS (by_priority)
+         && !is_offered (self->offer->groups, by_priority[i]))
     i++;
   gtk_widget_set_visible (GTK_WIDGET (self->button),
-                          self->offer != NULL && i < G_N_ELEMENTS (by_weight));
-  if (i < G_N_ELEMENTS (by_weight))
-    gtk_menu_button_set_label (self->button, has_choice ? _ (kinds[by_weight[i]].heading)
-                                                        : _ (kinds[by_weight[i]].all));
+                          self->offer != NULL && i < G_N_ELEMENTS (by_priority));
+  if (i < G_N_ELEMENTS (by_priority))
+    gtk_menu_button_set_label (self->button, has_track_filter ? _ (kinds[by_priority[i]].heading)
+                                                              : _ (kinds[by_priority[i]].all));
 }
 
 static gpointer
 run (gpointer data, GCancellable *cancellable, GError **error)
 {
   CgAggregate *aggregate = ((CgRequest *) data)->aggregate;
-  Offer *offer = g_atomic_rc_box_new (Offer);
+  TrackOffer *offer = g_atomic_rc_box_new (TrackOffer);
 
-  *offer = (Offer){ cg_aggregate_ref (aggregate), cg_track_totals_new (aggregate) };
+  *offer = (TrackOffer){ cg_aggregate_ref (aggregate), cg_track_totals_new (aggregate) };
   return offer;
 }
 
 static void
-drop_choices (CgTrackMenu *self)
+drop_offer (CgTrackMenu *self)
 {
   cg_job_cancel (&self->job);
   close_list (self);
@@ -376,7 +379,7 @@ cg_track_menu_update (CgView *view, CgModels *models, CgChanges changes)
   if (changes & CG_CHANGE_PROFILE_SET)
     {
       gtk_menu_button_popdown (self->button);
-      drop_choices (self);
+      drop_offer (self);
     }
   if ((changes & CG_CHANGE_QUERY) && self->listed != NULL)
     show_checks (self, cg_navigation_get_query (models->navigation));
@@ -398,7 +401,7 @@ cg_track_menu_unmap (GtkWidget *widget)
 static void
 cg_track_menu_dispose (GObject *object)
 {
-  drop_choices (CG_TRACK_MENU (object));
+  drop_offer (CG_TRACK_MENU (object));
   G_OBJECT_CLASS (cg_track_menu_parent_class)->dispose (object);
   g_clear_pointer (&CG_TRACK_MENU (object)->rows, g_array_unref);
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A menu of the threads, parts or labels to count. */
+/* The menu in which the user chooses the tracks to count: threads, processes, heaps, parts or
+ * labels. Its parent widget owns it, and only the main loop may use it. */
 #pragma once
 
 #include "app/widgets/cg-view.h"
