@@ -62,12 +62,12 @@ run (gpointer data, GCancellable *cancellable, GError **error)
 {
   const CgRequest *request = data;
   Result *result = g_new0 (Result, 1);
-  CgRowSet *(*list) (CgAggregate *, CgFunctionId, CgDirection, GCancellable *);
+  CgRowSet *(*list_calls) (CgAggregate *, CgFunctionId, CgDirection, GCancellable *);
 
   result->members = ((Request *) data)->is_cycle ? find_members (request) : NULL;
-  list = result->members != NULL ? cg_cycle_callers_callees_new : cg_callers_callees_new;
-  result->callers = list (request->aggregate, request->function, CG_BOTTOM_UP, cancellable);
-  result->callees = list (request->aggregate, request->function, CG_TOP_DOWN, cancellable);
+  list_calls = result->members != NULL ? cg_cycle_callers_callees_new : cg_callers_callees_new;
+  result->callers = list_calls (request->aggregate, request->function, CG_BOTTOM_UP, cancellable);
+  result->callees = list_calls (request->aggregate, request->function, CG_TOP_DOWN, cancellable);
   return result;
 }
 
@@ -99,6 +99,7 @@ static void
 cg_callers_callees_view_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgCallersCalleesView *self = CG_CALLERS_CALLEES_VIEW (view);
+  CgRowSet *functions = cg_document_get_rows (models->document, CG_STAGE_FUNCTIONS);
   const CgSelection *selection = cg_navigation_get_selection (models->navigation);
 
   if ((changes & (CG_CHANGE_SELECTION | CG_CHANGE_FUNCTIONS)) && selection->function == CG_NONE)
@@ -108,13 +109,9 @@ cg_callers_callees_view_update (CgView *view, CgModels *models, CgChanges change
       cg_table_set_rows (self->callees, NULL);
       cg_table_set_rows (self->third, NULL);
     }
-  else if ((changes & (CG_CHANGE_SELECTION | CG_CHANGE_FUNCTIONS))
-           && cg_document_get_rows (models->document, CG_STAGE_FUNCTIONS) != NULL)
-    cg_job_start (
-        &self->job, &job, self,
-        (&(Request){ cg_models_new_request (
-                         models, cg_document_get_rows (models->document, CG_STAGE_FUNCTIONS)),
-                     selection->is_cycle }));
+  else if ((changes & (CG_CHANGE_SELECTION | CG_CHANGE_FUNCTIONS)) && functions != NULL)
+    cg_job_start (&self->job, &job, self,
+                  (&(Request){ cg_models_new_request (models, functions), selection->is_cycle }));
 
   if (selection->is_cycle)
     return;

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The callers, callees and lines of the selected function, or the ways through a cycle. */
+/* Shows the callers, callees and lines of the selected function. For a cycle, it shows the calls
+ * into and out of it, and its members. Its parent widget owns it, and only the main loop may use
+ * it. */
 #pragma once
 
 #include "app/widgets/cg-view.h"

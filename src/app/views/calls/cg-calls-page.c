@@ -59,21 +59,20 @@ regroup (CgCallsPage *self)
 {
   CgModels *models = cg_view_get_models (self);
   guint grouping = gtk_drop_down_get_selected (self->grouping);
+  CgRowSet *functions =
+      models != NULL ? cg_document_get_rows (models->document, CG_STAGE_FUNCTIONS) : NULL;
 
-  if (models == NULL || cg_document_get_rows (models->document, CG_STAGE_FUNCTIONS) == NULL)
+  if (functions == NULL)
     return;
   cg_job_cancel (&self->job);
   cg_table_set_texts (self->table, _ ("All Functions"),
                       grouping == GROUP_CYCLES ? _ ("No functions call each other in a cycle")
                                                : NULL);
   if (grouping == CG_GROUP_NONE)
-    cg_table_set_rows (self->table, cg_document_get_rows (models->document, CG_STAGE_FUNCTIONS));
+    cg_table_set_rows (self->table, functions);
   else
-    cg_job_start (
-        &self->job, &job, self,
-        (&(Request){ cg_models_new_request (
-                         models, cg_document_get_rows (models->document, CG_STAGE_FUNCTIONS)),
-                     grouping }));
+    cg_job_start (&self->job, &job, self,
+                  (&(Request){ cg_models_new_request (models, functions), grouping }));
 }
 
 static void
@@ -118,7 +117,8 @@ show_mode (CgCallsPage *self, CgPage page)
   gtk_stack_set_visible_child_name (self->stack, cg_page_get_name (page));
 }
 
-/* A place that was chosen in a wider window must leave the selection its share of this one. */
+/* The stored position may come from a wider window, so it is limited to leave room for the selected
+ * function's pane. */
 static void
 restore_divider (CgCallsPage *self, const CgModels *models)
 {
@@ -135,6 +135,7 @@ static void
 cg_calls_page_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgCallsPage *self = CG_CALLS_PAGE (view);
+  CgPage page = cg_navigation_get_page (models->navigation);
 
   if (changes & CG_CHANGE_PROFILE_SET)
     restore_divider (self, models);
@@ -146,9 +147,8 @@ cg_calls_page_update (CgView *view, CgModels *models, CgChanges changes)
     regroup (self);
   if (changes & (CG_CHANGE_SELECTION | CG_CHANGE_FUNCTIONS | CG_CHANGE_LOOKS))
     show_title (self, models);
-  if (cg_navigation_get_page (models->navigation) >= CG_PAGE_CALLS
-      && cg_navigation_get_page (models->navigation) <= CG_PAGE_CALL_GRAPH)
-    show_mode (self, cg_navigation_get_page (models->navigation));
+  if (page >= CG_PAGE_CALLS && page <= CG_PAGE_CALL_GRAPH)
+    show_mode (self, page);
   if (changes & CG_CHANGE_PROFILE_SET)
     cg_stack_remove_hidden (self->stack);
 }
@@ -157,10 +157,11 @@ static void
 cg_calls_page_unmap (GtkWidget *widget)
 {
   const CgModels *models = cg_view_get_models (widget);
+  const CgAggregate *aggregate = cg_document_get_aggregate (models->document);
 
-  if (cg_document_get_aggregate (models->document) != NULL)
+  if (aggregate != NULL)
     cg_settings_store (
-        "panes", cg_document_get_aggregate (models->document)->sides[0].profile->format,
+        "panes", aggregate->sides[0].profile->format,
         g_variant_new_int32 (gtk_paned_get_position (CG_CALLS_PAGE (widget)->paned)));
   GTK_WIDGET_CLASS (cg_calls_page_parent_class)->unmap (widget);
 }

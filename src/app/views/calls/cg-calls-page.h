@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* All functions, beside the calls, source or graph of the selected one. */
+/* Shows the table of all functions, beside the calls, source or graph of the selected one. Its
+ * parent widget owns it, and only the main loop may use it. */
 #pragma once
 
 #include "app/widgets/cg-view.h"

@@ -72,11 +72,8 @@ paint_row (const CgChartDrawing *self, const CgPainter *painter, const CgModels 
 {
   const CgAggregate *aggregate = self->chart->aggregate;
   const CgChartRow *row = &self->chart->lanes.data[item.lane].rows.data[item.depth];
-  const CgSearch *search =
-      cg_search_model_get_result (models->search) != NULL
-              && cg_search_model_get_result (models->search)->aggregate == aggregate
-          ? cg_search_model_get_result (models->search)
-          : NULL;
+  const CgSearch *latest = cg_search_model_get_result (models->search);
+  const CgSearch *search = latest != NULL && latest->aggregate == aggregate ? latest : NULL;
   CgFunctionId selected = cg_document_is_about (models->document, aggregate)
                               ? cg_navigation_get_selection (models->navigation)->function
                               : CG_NONE;

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Paints a flame chart, and tells what is where in it. */
+/* Paints a flame chart, and finds the item at a point. The view owns the CgChartDrawing and all
+ * that it holds, and these functions need it to have a chart. Only the main loop may call them. */
 #pragma once
 
 #include "analysis/layout/cg-chart.h"
@@ -24,7 +25,7 @@ typedef struct
   guint8 *is_folded; /* by lane */
   CgChartItem current;
 
-  /* What shows. */
+  /* The visible part of the chart. */
   CgRange time;
   double width;
   double scroll;
@@ -34,13 +35,16 @@ typedef struct
 void cg_chart_drawing_paint (const CgChartDrawing *drawing, const CgPainter *painter,
                              const CgModels *models);
 
-/* From the top of all that scrolls. The lane after the last gives the whole height. */
+/* Returns the y of a row, measured from the top of the scrolled area. With a @depth of CG_NONE it
+ * is that of the lane's heading, and the lane after the last gives the whole height. */
 double cg_chart_drawing_get_top (const CgChartDrawing *drawing, guint32 lane, guint32 depth);
 
 gint64 cg_chart_drawing_get_time (const CgChartDrawing *drawing, double x);
+
+/* Returns the item at a point of the widget, or CG_NO_CHART_ITEM. */
 CgChartItem cg_chart_drawing_find (const CgChartDrawing *drawing, double x, double y);
 
-/* NULL unless the item is a call. */
+/* Returns NULL unless the item is a call. The chart owns the result. */
 static inline const CgChartCall *
 cg_chart_drawing_get_call (const CgChartDrawing *drawing, CgChartItem item)
 {

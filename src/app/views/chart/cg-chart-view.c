@@ -30,7 +30,8 @@ struct _CgChartView
 
 G_DEFINE_FINAL_TYPE (CgChartView, cg_chart_view, CG_TYPE_VIEW)
 
-/* Brings the drawing up to date with the widget and the models. NULL while there is no chart. */
+/* Brings the drawing up to date with the widget and the models, and returns it. Returns NULL while
+ * there is no chart. */
 static CgChartDrawing *
 get_drawing (CgChartView *self)
 {
@@ -183,6 +184,8 @@ zoom_to (CgChartView *self, const CgChartCall *call)
   show_time (self, call->start - (call->end - call->start) * 0.25, (call->end - call->start) * 1.5);
 }
 
+/* Makes @item the current one, and selects a call's function. With @activates, it zooms to a call,
+ * or folds or unfolds a lane. Returns whether a function was selected. */
 static gboolean
 pick (CgChartView *self, CgChartItem item, gboolean activates)
 {
@@ -289,30 +292,28 @@ static const CgCanvasHandlers handlers = { draw,  NULL,      click,
                                            hover, drag,      zoom,
                                            pan,   press_key, .is_on_selection = is_on_selection };
 
-/* Shows the one call that the view state asks for, if it does. */
+/* Scrolls and zooms to the call that the view state names, if it names one. Zooming replaces the
+ * view state, so nothing may read that afterwards. */
 static void
 show_wanted_call (CgChartView *self)
 {
   const CgModels *models = cg_view_get_models (self);
+  const CgViewState *view_state = cg_navigation_get_view_state (models->navigation);
   const CgChart *chart = self->drawing.chart;
 
   for (guint32 lane = 0;
        chart != NULL && chart->aggregate == cg_document_get_aggregate (models->document)
        && lane < chart->lanes.len;
        lane++)
-    for (guint32 depth = 0; chart->lanes.data[lane].track
-                                == cg_navigation_get_view_state (models->navigation)->call_track
+    for (guint32 depth = 0; chart->lanes.data[lane].track == view_state->call_track
                             && depth < chart->lanes.data[lane].rows.len;
          depth++)
       {
         const CgChartRow *row = &chart->lanes.data[lane].rows.data[depth];
 
-        for (gsize i = cg_chart_row_find (
-                 row, cg_navigation_get_view_state (models->navigation)->call_time);
-             i < row->len
-             && row->data[i].start <= cg_navigation_get_view_state (models->navigation)->call_time;
-             i++)
-          if (row->data[i].start == cg_navigation_get_view_state (models->navigation)->call_time
+        for (gsize i = cg_chart_row_find (row, view_state->call_time);
+             i < row->len && row->data[i].start <= view_state->call_time; i++)
+          if (row->data[i].start == view_state->call_time
               && chart->aggregate->call_tree->functions[row->data[i].node]
                      == cg_navigation_get_selection (models->navigation)->function)
             {
@@ -381,7 +382,8 @@ cg_chart_view_update (CgView *view, CgModels *models, CgChanges changes)
     gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
 }
 
-/* The next call in time, or the one before, that matches the search. */
+/* Goes to the next call in time that matches the search, or with a @step of -1 to the previous
+ * one. */
 static void
 go_to_hit (CgChartView *self, int step)
 {

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The flame chart. */
+/* The flame chart, which shows the calls of each track along a time axis. Its parent widget owns
+ * it, and only the main loop may use it. */
 #pragma once
 
 #include "app/widgets/cg-view.h"

@@ -45,7 +45,7 @@ get_width (CgFlameView *self)
 }
 
 static gboolean
-is_current_data (CgFlameView *self)
+shows_open_files (CgFlameView *self)
 {
   return self->flame != NULL
          && cg_document_is_about (cg_view_get_models (self)->document, self->flame->aggregate);
@@ -55,16 +55,14 @@ static void
 draw_box (CgFlameView *self, const CgPainter *painter, guint32 index, float y, float height)
 {
   const CgModels *models = cg_view_get_models (self);
+  const CgSearch *search = cg_search_model_get_result (models->search);
   const CgFlameBox *box = &self->flame->boxes.data[index];
   CgFunctionId function = cg_flame_box_get_function (box);
   float x = round (MARGIN + box->left * get_width (self));
   float width = MAX (round (MARGIN + box->right * get_width (self)) - x - 1, 1);
-  gboolean has_search =
-      cg_search_model_get_result (models->search) != NULL
-      && cg_search_model_get_result (models->search)->aggregate == self->flame->aggregate;
+  gboolean has_search = search != NULL && search->aggregate == self->flame->aggregate;
   gboolean is_dimmed =
-      index < self->flame->n_ancestors
-      || (has_search && !cg_search_hits (cg_search_model_get_result (models->search), function));
+      index < self->flame->n_ancestors || (has_search && !cg_search_hits (search, function));
   GdkRGBA ink = cg_rgba (cg_palette_ink (painter->scheme));
 
   if (box->rows == NULL)
@@ -79,7 +77,7 @@ draw_box (CgFlameView *self, const CgPainter *painter, guint32 index, float y, f
                               : cg_palette_row (painter->scheme, self->system, box->rows, box->row,
                                                 self->flame->metric)),
                  x, y, width, height);
-  if (is_current_data (self)
+  if (shows_open_files (self)
       && function == cg_navigation_get_selection (models->navigation)->function)
     cg_paint_outline (painter, index == self->current ? ink : cg_faded (ink, 0.6F),
                       index == self->current ? 2 : 1, 0, x, y, width, height);
@@ -175,8 +173,8 @@ find_selection (CgFlameView *self)
   const CgIds *path = cg_selection_get_path (selection, self->direction);
 
   self->current =
-      is_current_data (self) && path != NULL ? cg_flame_find_path (self->flame, path) : CG_NONE;
-  if (self->current == CG_NONE && is_current_data (self))
+      shows_open_files (self) && path != NULL ? cg_flame_find_path (self->flame, path) : CG_NONE;
+  if (self->current == CG_NONE && shows_open_files (self))
     self->current = cg_flame_find_widest (self->flame, selection->function);
   if (self->current != CG_NONE)
     {
@@ -188,13 +186,15 @@ find_selection (CgFlameView *self)
   hover (self, -1, -1);
 }
 
+/* Selects the function of a box, and zooms to it if @zooms is set. A hatched box stands for its
+ * parent. Returns whether a function was selected. */
 static gboolean
 pick (CgFlameView *self, guint32 index, gboolean zooms)
 {
   CgModels *models = cg_view_get_models (self);
   CgViewState *view_state;
 
-  if (index == CG_NONE || !is_current_data (self))
+  if (index == CG_NONE || !shows_open_files (self))
     return FALSE;
   if (self->flame->boxes.data[index].rows == NULL)
     index = self->flame->boxes.data[index].parent;
@@ -294,7 +294,8 @@ run (gpointer data, GCancellable *cancellable, GError **error)
   CgFlame *flame = cg_flame_new (request->rows, request->metric, &request->path,
                                  ((Request *) data)->min_width, cancellable);
 
-  /* Painting and hovering ask for these, and should find them ready. */
+  /* Painting and hovering need these columns, so they are worked out here and not in the main
+   * loop. */
   for (guint i = 0; i < flame->levels->len && !g_cancellable_is_cancelled (cancellable); i++)
     cg_row_set_get_column (flame->levels->pdata[i], CG_INCLUSIVE, CG_NET, request->metric);
   return flame;
@@ -359,7 +360,8 @@ cg_flame_view_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgFlameView *self = CG_FLAME_VIEW (view);
 
-  /* Each direction has a view of its own. */
+  /* Each direction has a view of its own, which takes its direction from the page that first shows
+   * it. */
   if (self->flame == NULL && !cg_job_is_running (&self->job))
     self->direction = cg_page_get_direction (cg_navigation_get_page (models->navigation));
   if (changes

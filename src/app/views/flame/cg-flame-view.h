@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The flame graph, in either direction. */
+/* The flame graph. It is top-down or bottom-up, according to the page on which it is first shown.
+ * Its parent widget owns it, and only the main loop may use it. */
 #pragma once
 
 #include "app/widgets/cg-view.h"

@@ -118,23 +118,22 @@ static void
 paint_node (const CgPainter *painter, const CgGraphLayout *layout, const CgModels *models,
             CgSystemCode *system, guint32 node)
 {
+  const CgSearch *search = cg_search_model_get_result (models->search);
+  CgStyle style = cg_document_get_style (models->document);
   const CgSubgraph *graph = layout->subgraph;
   CgRowSet *rows = graph->functions;
   guint32 row = graph->nodes.data[node].row;
   graphene_rect_t box = cg_graph_drawing_get_box (layout, node);
-  gboolean is_dimmed =
-      cg_search_model_get_result (models->search) != NULL
-      && cg_search_model_get_result (models->search)->aggregate == rows->aggregate
-      && !cg_search_hits (cg_search_model_get_result (models->search), rows->functions[row]);
+  gboolean is_dimmed = search != NULL && search->aggregate == rows->aggregate
+                       && !cg_search_hits (search, rows->functions[row]);
   GdkRGBA ink = cg_rgba (cg_palette_ink (painter->scheme));
   g_autofree char *name =
       cg_document_dup_name (models->document, rows->aggregate, rows->functions[row]);
   g_autofree char *cost =
       cg_aggregate_is_comparison (rows->aggregate)
           ? cg_column_format ((CgColumn){ CG_MEASURE_INCLUSIVE, CG_NET, graph->metric }, rows, row,
-                              cg_document_get_style (models->document) | CG_STYLE_COMPACT)
-          : cg_describe_row (rows, row, graph->metric,
-                             cg_document_get_style (models->document) | CG_STYLE_COMPACT);
+                              style | CG_STYLE_COMPACT)
+          : cg_describe_row (rows, row, graph->metric, style | CG_STYLE_COMPACT);
 
   cg_paint_rounded (
       painter,

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Paints a call graph that has been laid out. */
+/* Paints a call graph that has been laid out. Only the main loop may call these functions. */
 #pragma once
 
 #include "app/state/cg-models.h"
@@ -9,7 +9,8 @@
 
 CgPoint cg_graph_drawing_get_node_size (const CgPainter *painter);
 
-/* In the layout's own units. @visible is the part of it that shows. */
+/* Paints in the layout's coordinates, so the caller scales and translates the snapshot first.
+ * @visible is the part of the layout that is on screen. */
 void cg_graph_drawing_paint (const CgPainter *painter, const CgGraphLayout *layout,
                              const CgModels *models, const graphene_rect_t *visible);
 

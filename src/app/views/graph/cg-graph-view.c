@@ -29,12 +29,13 @@ struct _CgGraphView
   CgJobSlot job;
   CgFunctionId centre;
   double scale;
-  gboolean is_picking; /* a selection made here leaves the centre alone */
+  gboolean is_picking; /* set while this view selects a node, which keeps `centre` */
 };
 
 G_DEFINE_FINAL_TYPE (CgGraphView, cg_graph_view, CG_TYPE_VIEW)
 
-/* Where the layout's origin is in the widget. A graph that is smaller than that is centred. */
+/* Returns the position of the layout's origin in the widget. A graph that is smaller than the
+ * widget is centred. */
 static double
 get_origin (CgGraphView *self, GtkOrientation axis)
 {
@@ -52,7 +53,7 @@ to_layout (CgGraphView *self, double x, double y)
                     (y - get_origin (self, GTK_ORIENTATION_VERTICAL)) / self->scale };
 }
 
-/* Sets the scale, with a point of the layout at a point of the widget. */
+/* Sets the scale, and scrolls so that @point of the layout lies at (@x, @y) in the widget. */
 static void
 set_scale (CgGraphView *self, double scale, CgPoint point, double x, double y)
 {
@@ -257,7 +258,7 @@ zoom (gpointer owner, double factor, double x, double y)
     set_scale (self, self->scale * factor, to_layout (self, x, y), x, y);
 }
 
-/* An arrow goes to the nearest node that lies that way. */
+/* An arrow key goes to the nearest node in its direction. */
 static gboolean
 press_key (gpointer owner, guint key, gboolean is_shifted)
 {

@@ -79,8 +79,9 @@ static void
 cg_load_page_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgLoadPage *self = CG_LOAD_PAGE (view);
+  CgStatus status = cg_document_get_status (models->document);
 
-  if (cg_document_get_status (models->document) == CG_STATUS_FAILED)
+  if (status == CG_STATUS_FAILED)
     {
       cg_job_cancel (&self->job);
       gtk_widget_set_visible (self->siblings_button, FALSE);
@@ -93,7 +94,7 @@ cg_load_page_update (CgView *view, CgModels *models, CgChanges changes)
                                         cg_document_get_error (models->document));
       gtk_stack_set_visible_child (self->stack, self->failure);
     }
-  else if (cg_document_get_status (models->document) == CG_STATUS_LOADING)
+  else if (status == CG_STATUS_LOADING)
     {
       const CgSources *sources =
           cg_pipeline_get_sources (cg_document_get_pipeline (models->document));

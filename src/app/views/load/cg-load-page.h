@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The progress of a load, or why it failed. */
+/* Shows the progress of a load, or why it failed. Its parent widget owns it, and only the main loop
+ * may use it. */
 #pragma once
 
 #include "app/widgets/cg-view.h"

@@ -125,16 +125,15 @@ cg_pages_update (CgView *view, CgModels *models, CgChanges changes)
 
   if (changes & CG_CHANGE_PAGE)
     show_page (self, cg_navigation_get_page (models->navigation));
-  /* Each hidden page would keep the profile that it last showed in memory. */
+  /* Hidden pages are dropped, since each would keep the previous profile in memory. */
   for (guint tab = 0; tab < CG_N_TABS && (changes & CG_CHANGE_PROFILE_SET); tab++)
     cg_stack_remove_hidden (self->tabs[tab]);
   if (changes & CG_CHANGE_DATA)
     {
-      gboolean is_filtered =
-          cg_query_is_partial (cg_document_get_aggregate (models->document)->query);
+      const CgAggregate *aggregate = cg_document_get_aggregate (models->document);
+      gboolean is_filtered = cg_query_is_partial (aggregate->query);
 
-      gtk_widget_set_visible (self->empty,
-                              cg_aggregate_is_empty (cg_document_get_aggregate (models->document)));
+      gtk_widget_set_visible (self->empty, cg_aggregate_is_empty (aggregate));
       gtk_widget_set_visible (self->clear_button, is_filtered);
       gtk_label_set_text (self->empty_title, is_filtered ? _ ("The Filters Leave Nothing")
                                                          : _ ("The Profile Is Empty"));

@@ -28,7 +28,7 @@ struct _CgSidebar
   GtkLabel *stack_title;
   GtkListBox *frames;
   int n_rows;        /* of `costs` */
-  CgIds shown_stack; /* outermost first, up to the first row's frame */
+  CgIds shown_stack; /* outermost first; it ends with the function in the top row */
   guint source;
 };
 
@@ -37,11 +37,10 @@ G_DEFINE_FINAL_TYPE (CgSidebar, cg_sidebar, CG_TYPE_VIEW)
 static void
 show_identity (CgSidebar *self, const CgModels *models)
 {
+  const CgAggregate *aggregate = cg_document_get_aggregate (models->document);
   const CgDetails *details = cg_navigation_get_details (models->navigation);
-  const CgFunctionInfo *function =
-      cg_aggregate_get_function (cg_document_get_aggregate (models->document), details->function);
-  g_autofree char *name = cg_document_dup_name (
-      models->document, cg_document_get_aggregate (models->document), details->function);
+  const CgFunctionInfo *function = cg_aggregate_get_function (aggregate, details->function);
+  g_autofree char *name = cg_document_dup_name (models->document, aggregate, details->function);
   g_autofree char *full_name = cg_excerpt (function->name, CG_EXCERPT_NAME);
   g_autoptr (GString) place = g_string_new (cg_path_get_base (details->line.file));
 
@@ -79,6 +78,7 @@ static void
 add_row (CgSidebar *self, const CgModels *models, const char *title, CgMeasure first,
          CgMeasure second, guint metric)
 {
+  CgStyle style = cg_document_get_style (models->document);
   const CgDetails *details = cg_navigation_get_details (models->navigation);
   const char *classes =
       first == CG_MEASURE_SELF && metric == cg_navigation_get_metric (models->navigation)
@@ -92,15 +92,13 @@ add_row (CgSidebar *self, const CgModels *models, const char *title, CgMeasure f
       CgColumn column = { i == 0 ? first : second, CG_NET, metric };
       g_autofree char *exact =
           cg_column_format (column, details->rows, details->row, CG_STYLE_EXACT);
-      g_autofree char *text = cg_column_format (column, details->rows, details->row,
-                                                cg_document_get_style (models->document));
+      g_autofree char *text = cg_column_format (column, details->rows, details->row, style);
       GtkWidget *label;
 
       if (text != NULL && g_utf8_strlen (text, -1) > 10)
         {
           g_free (text);
-          text = cg_column_format (column, details->rows, details->row,
-                                   cg_document_get_style (models->document) | CG_STYLE_COMPACT);
+          text = cg_column_format (column, details->rows, details->row, style | CG_STYLE_COMPACT);
         }
       label = cg_label_new (text ?: "–", text != NULL ? classes : "dim-label", CG_LABEL_NUMBER);
       gtk_widget_set_tooltip_text (label, exact);
@@ -112,6 +110,8 @@ add_row (CgSidebar *self, const CgModels *models, const char *title, CgMeasure f
 static void
 show_costs (CgSidebar *self, const CgModels *models)
 {
+  const CgAggregate *aggregate = cg_document_get_aggregate (models->document);
+  guint chosen_metric = cg_navigation_get_metric (models->navigation);
   static const char *const statistics[] = { N_ ("Min"), N_ ("Max"), N_ ("Mean"), N_ ("Deviation") };
   const CgDetails *details = cg_navigation_get_details (models->navigation);
 
@@ -121,18 +121,14 @@ show_costs (CgSidebar *self, const CgModels *models)
     return;
   add_heading (self, details->is_path ? _ ("On this path") : _ ("On all paths"), _ ("Self"),
                _ ("Total"));
-  for (guint metric = 0; metric < cg_document_get_aggregate (models->document)->metrics.list.len;
-       metric++)
-    if (metric < MAX_METRICS || metric == cg_navigation_get_metric (models->navigation))
-      add_row (self, models,
-               cg_metric_get_title (
-                   cg_aggregate_get_metric (cg_document_get_aggregate (models->document), metric)),
+  for (guint metric = 0; metric < aggregate->metrics.list.len; metric++)
+    if (metric < MAX_METRICS || metric == chosen_metric)
+      add_row (self, models, cg_metric_get_title (cg_aggregate_get_metric (aggregate, metric)),
                CG_MEASURE_SELF, CG_MEASURE_INCLUSIVE, metric);
   if (details->rows->has_calls)
     add_row (self, models, _ ("Calls"), CG_MEASURE_CALLS, CG_MEASURE_CALLS, 0);
-  if (details->rows->has_calls && !cg_document_get_aggregate (models->document)->has_stats)
-    add_row (self, models, _ ("Per Call"), CG_MEASURE_PER_CALL, CG_MEASURE_PER_CALL,
-             cg_navigation_get_metric (models->navigation));
+  if (details->rows->has_calls && !aggregate->has_stats)
+    add_row (self, models, _ ("Per Call"), CG_MEASURE_PER_CALL, CG_MEASURE_PER_CALL, chosen_metric);
 
   if (cg_row_set_get_stats (details->rows, details->row, CG_AFTER) == NULL)
     return;
@@ -167,11 +163,9 @@ add_call (CgSidebar *self, const CgModels *models, const char *title, const char
 static void
 show_calls (CgSidebar *self, const CgModels *models)
 {
+  const CgDetails *details = cg_navigation_get_details (models->navigation);
   const CgCallStats *stats =
-      cg_navigation_get_details (models->navigation)->row != CG_NONE
-          ? cg_row_set_get_stats (cg_navigation_get_details (models->navigation)->rows,
-                                  cg_navigation_get_details (models->navigation)->row, CG_AFTER)
-          : NULL;
+      details->row != CG_NONE ? cg_row_set_get_stats (details->rows, details->row, CG_AFTER) : NULL;
 
   cg_widget_remove_children (self->calls);
   gtk_widget_set_visible (GTK_WIDGET (self->calls), stats != NULL);
@@ -181,29 +175,30 @@ show_calls (CgSidebar *self, const CgModels *models)
     add_call (self, models, _ ("Go to Shortest Call"), "win.show-call::shortest", stats->shortest);
 }
 
-/* Innermost first, as a debugger lists them. The rows are kept, as most selections change few. */
+/* Lists the stack innermost first, as a debugger does. The row widgets are reused, since most
+ * selections change few of them. */
 static void
 show_stack (CgSidebar *self, const CgModels *models)
 {
+  const CgDetails *details = cg_navigation_get_details (models->navigation);
+  const CgAggregate *aggregate = cg_document_get_aggregate (models->document);
   CgIds *stack = &self->shown_stack;
-  gsize own = 0;
+  gsize selected_depth = 0;
   gsize n_hidden;
 
-  cg_ids_assign (stack, &cg_navigation_get_details (models->navigation)->stack);
-  while (own < stack->len
-         && stack->data[own] != cg_navigation_get_details (models->navigation)->function)
-    own++;
-  stack->len = MIN (stack->len, MAX (own + MAX_FRAMES / 2, MAX_FRAMES));
-  n_hidden =
-      cg_navigation_get_details (models->navigation)->stack.len - MIN (stack->len, MAX_FRAMES);
+  cg_ids_assign (stack, &details->stack);
+  while (selected_depth < stack->len && stack->data[selected_depth] != details->function)
+    selected_depth++;
+  stack->len = MIN (stack->len, MAX (selected_depth + MAX_FRAMES / 2, MAX_FRAMES));
+  n_hidden = details->stack.len - MIN (stack->len, MAX_FRAMES);
 
   for (gsize i = 0; i < MAX_FRAMES; i++)
     {
       GtkListBoxRow *row = gtk_list_box_get_row_at_index (self->frames, i);
-      g_autofree char *name = i < stack->len ? cg_document_dup_name (
-                                  models->document, cg_document_get_aggregate (models->document),
-                                  stack->data[stack->len - 1 - i])
-                                             : NULL;
+      g_autofree char *name =
+          i < stack->len
+              ? cg_document_dup_name (models->document, aggregate, stack->data[stack->len - 1 - i])
+              : NULL;
       g_autofree char *fitted = NULL;
       GtkWidget *label;
 
@@ -220,15 +215,12 @@ show_stack (CgSidebar *self, const CgModels *models)
       gtk_label_set_text (GTK_LABEL (label), fitted);
       gtk_widget_set_tooltip_text (label, name);
       cg_widget_set_label (row, name);
-      cg_widget_set_class (label, "heading",
-                           stack->data[stack->len - 1 - i]
-                               == cg_navigation_get_details (models->navigation)->function);
+      cg_widget_set_class (label, "heading", stack->data[stack->len - 1 - i] == details->function);
     }
-  gtk_label_set_text (self->stack_title,
-                      !cg_aggregate_has_stacks (cg_document_get_aggregate (models->document))
-                          ? _ ("Heaviest Stack (estimated)")
-                      : n_hidden > 0 ? _ ("Heaviest Stack (in part)")
-                                     : _ ("Heaviest Stack"));
+  gtk_label_set_text (self->stack_title, !cg_aggregate_has_stacks (aggregate)
+                                             ? _ ("Heaviest Stack (estimated)")
+                                         : n_hidden > 0 ? _ ("Heaviest Stack (in part)")
+                                                        : _ ("Heaviest Stack"));
 }
 
 static void
@@ -273,7 +265,7 @@ cg_sidebar_update (CgView *view, CgModels *models, CgChanges changes)
 
   if (cg_navigation_get_selection (models->navigation)->function == CG_NONE)
     gtk_stack_set_visible_child (self->stack, self->placeholder);
-  /* The page gets the next frame to itself. */
+  /* The sidebar updates a little later, so that it does not delay the page's next frame. */
   else if ((changes & (CG_CHANGE_DETAILS | CG_CHANGE_LOOKS)) && self->source == 0)
     self->source = g_timeout_add_full (G_PRIORITY_LOW, 20, show_details, self, NULL);
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The details of the selection. */
+/* The sidebar, which shows the details of the selected function. Its parent widget owns it, and
+ * only the main loop may use it. */
 #pragma once
 
 #include "app/widgets/cg-view.h"

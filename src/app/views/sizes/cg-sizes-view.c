@@ -53,7 +53,7 @@ get_value_metric (CgSizesView *self)
   return gtk_toggle_button_get_active (self->by_count) ? &cg_count_metric : get_size_metric (self);
 }
 
-/* The limits are round, so they need no fraction. */
+/* A bar's limits are round numbers, so a fraction that is all zeros is removed. */
 static char *
 format_limit (const CgSizesView *self, gint64 limit)
 {
@@ -111,9 +111,9 @@ draw (gpointer owner, const CgPainter *painter)
       if (bar == self->current)
         cg_paint_rounded (painter, cg_faded (cg_painter_get_accent (painter), 0.12F), 6, left, 2,
                           width, painter->height - 4);
-      for (guint place = 0; place < n_sides; place++)
+      for (guint slot = 0; slot < n_sides; slot++)
         {
-          CgSide side = n_sides - 1 - place;
+          CgSide side = n_sides - 1 - slot;
           double value = get_value (self, bar, side);
           g_autofree char *text = cg_units_format (
               get_value_metric (self), value,
@@ -121,7 +121,7 @@ draw (gpointer owner, const CgPainter *painter)
           float height =
               value > 0 ? MAX (value / most * (bottom - painter->line_height - 6), 1) : 0;
           float own_width = width * 0.76F / n_sides;
-          float x = left + width * 0.12F + place * own_width;
+          float x = left + width * 0.12F + slot * own_width;
 
           cg_paint_rect (painter,
                          side == CG_BEFORE ? cg_faded (painter->text, 0.3F)

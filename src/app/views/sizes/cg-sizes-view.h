@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The histogram of sizes or durations, and the functions of one bar. */
+/* Shows a histogram of allocation sizes or call durations, and the functions of the chosen bar. Its
+ * parent widget owns it, and only the main loop may use it. */
 #pragma once
 
 #include "app/widgets/cg-view.h"

@@ -4,7 +4,7 @@
 
 #include "app/widgets/drawing/cg-painter.h"
 
-/* In characters. */
+/* The first two widths are in characters, and the arrow's is in pixels. */
 #define COST_WIDTH 10
 #define NUMBER_WIDTH 6
 #define ARROW_WIDTH 20
@@ -32,7 +32,7 @@ cg_cost_gutter_snapshot_line (GtkSourceGutterRenderer *renderer, GtkSnapshot *sn
 
   if (entry == NULL)
     return;
-  /* Its successor came with GtkSourceView 5.16. */
+  /* The replacement for this deprecated call needs GtkSourceView 5.16. */
   G_GNUC_BEGIN_IGNORE_DEPRECATIONS
   gtk_source_gutter_lines_get_line_yrange (
       lines, line, GTK_SOURCE_GUTTER_RENDERER_ALIGNMENT_MODE_CELL, &y, &height);

@@ -12,7 +12,7 @@
 #include "app/widgets/cg-widgets.h"
 #include "app/widgets/drawing/cg-canvas.h"
 
-#define CURSOR_HEIGHT 0.35 /* of the view, from its top */
+#define CURSOR_HEIGHT 0.35 /* where the cursor is scrolled to, as a share of the view's height */
 
 struct _CgSourceView
 {
@@ -26,7 +26,7 @@ struct _CgSourceView
   GtkTextView *text_view;
   CgCanvas *ticks;
   GtkTextBuffer *buffer;
-  GtkTextTag *aside_tag; /* on what is no part of the file */
+  GtkTextTag *aside_tag; /* marks text that is not part of the file */
   CgSourceText text;
   CgJobSlot job;
   guint scroll_source;
@@ -59,8 +59,8 @@ describe_entry (CgSourceView *self, const CgEntry *entry)
       count);
 }
 
-/* The buffer would end a line at these too, and every cost after it would stand beside the wrong
- * line. */
+/* The text buffer treats a carriage return and a paragraph separator as line breaks. They become
+ * blanks, or every later cost would stand beside the wrong line. */
 static void
 append_as_one_line (GString *run, const char *text)
 {
@@ -79,8 +79,8 @@ flush_run (CgSourceView *self, GtkTextIter *iter, GString *run, GtkTextTag *tag)
   g_string_truncate (run, 0);
 }
 
-/* Inserts what shows of the entries from @first to before @end, after the line @after (-1 in an
- * empty buffer). */
+/* Inserts the entries from @first to before @end, except those that are folded away. They go after
+ * the line @after, which is -1 for an empty buffer. */
 static void
 insert_entries (CgSourceView *self, int after, guint32 first, guint32 end)
 {
@@ -136,8 +136,8 @@ remove_entries (CgSourceView *self, guint after, guint32 end)
   lines->len -= last - after;
 }
 
-/* The view's own scrolling aims before it has measured the lines above, and falls short. It
- * measures them at a higher priority than this. */
+/* The text view scrolls before it has measured the lines above the target, and so falls short. This
+ * corrects the position, at a lower priority than that of the measuring. */
 static gboolean
 finish_scroll (gpointer data)
 {
@@ -252,7 +252,8 @@ run (gpointer data, GCancellable *cancellable, GError **error)
                             (const char *const *) request->folders);
 }
 
-/* A comparison shows the source of the side after. */
+/* Whether the selected function exists only in the base. A comparison shows the source of the After
+ * side, so it then has none to show. */
 static gboolean
 is_gone (const CgModels *models)
 {

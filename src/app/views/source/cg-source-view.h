@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The selected function's source, with costs in the gutter. */
+/* Shows the selected function's source, with costs in the gutter. Its parent widget owns it, and
+ * only the main loop may use it. */
 #pragma once
 
 #include "app/widgets/cg-view.h"

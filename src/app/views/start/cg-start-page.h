@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* What a window without a profile shows: ways to open one, and how to record one. */
+/* What a window without a profile shows: ways to open one, and how to record one. Its parent widget
+ * owns it, and only the main loop may use it. */
 #pragma once
 
 #include "app/widgets/cg-view.h"

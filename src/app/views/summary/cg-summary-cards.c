@@ -6,7 +6,8 @@
 #include "app/widgets/cg-widgets.h"
 #include "report/cg-describe.h"
 
-/* With more metrics than this the cards become a list, and that lists no more than the second. */
+/* With more than MAX_CARDS metrics, the cards become a compact list, which shows at most
+ * MAX_LISTED_METRICS. */
 #define MAX_CARDS 6
 #define MAX_LISTED_METRICS 48
 
@@ -41,13 +42,12 @@ cg_change_describe_sides (const CgMetric *metric, gint64 before, gint64 after, C
 static void
 add_card (GtkFlowBox *cards, const CgModels *models, guint index, gboolean is_compact)
 {
-  const CgMetric *metric =
-      cg_aggregate_get_metric (cg_document_get_aggregate (models->document), index);
-  gboolean compares = cg_aggregate_is_comparison (cg_document_get_aggregate (models->document));
-  gint64 before =
-      cg_aggregate_get_total (cg_document_get_aggregate (models->document), CG_BEFORE, index);
-  gint64 after =
-      cg_aggregate_get_total (cg_document_get_aggregate (models->document), CG_AFTER, index);
+  const CgAggregate *aggregate = cg_document_get_aggregate (models->document);
+  CgStyle style = cg_document_get_style (models->document);
+  const CgMetric *metric = cg_aggregate_get_metric (aggregate, index);
+  gboolean compares = cg_aggregate_is_comparison (aggregate);
+  gint64 before = cg_aggregate_get_total (aggregate, CG_BEFORE, index);
+  gint64 after = cg_aggregate_get_total (aggregate, CG_AFTER, index);
   const char *value_class = is_compact ? "heading" : "title-2";
   g_autofree char *name = cg_excerpt (metric->name, CG_EXCERPT_NAME);
   g_autofree char *meaning =
@@ -57,12 +57,9 @@ add_card (GtkFlowBox *cards, const CgModels *models, guint index, gboolean is_co
   g_autofree char *label = g_strdup_printf ("%s, %s", cg_metric_get_title (metric), exact);
   g_autofree char *tip = g_strconcat (
       name, ": ", exact, meaning != NULL && (is_compact || compares) ? "\n" : NULL, meaning, NULL);
-  GtkWidget *value =
-      compares ? cg_change_label_new (metric, before, after,
-                                      cg_document_get_style (models->document), value_class)
-               : cg_label_take (
-                   cg_units_format (metric, after, cg_document_get_style (models->document)),
-                   value_class, CG_LABEL_NUMBER);
+  GtkWidget *value = compares ? cg_change_label_new (metric, before, after, style, value_class)
+                              : cg_label_take (cg_units_format (metric, after, style), value_class,
+                                               CG_LABEL_NUMBER);
   GtkWidget *box = cg_box_new (
       is_compact ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL, is_compact ? 12 : 3,
       cg_label_new (cg_metric_get_title (metric), is_compact ? NULL : "heading", CG_LABEL_SHRINKS),
@@ -74,8 +71,7 @@ add_card (GtkFlowBox *cards, const CgModels *models, guint index, gboolean is_co
   if (!is_compact)
     gtk_box_append (
         GTK_BOX (box),
-        cg_label_take (compares ? cg_change_describe_sides (
-                           metric, before, after, cg_document_get_style (models->document))
+        cg_label_take (compares ? cg_change_describe_sides (metric, before, after, style)
                                 : g_strdup (meaning),
                        "caption dim-label", CG_LABEL_WRAPS | (compares ? CG_LABEL_FIGURES : 0)));
   gtk_widget_add_css_class (card, "card");

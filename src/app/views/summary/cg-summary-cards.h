@@ -1,20 +1,23 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The summary's totals, a card for each metric; and the way that they put a change, which its rows
- * share. */
+/* The summary's cards, each of which shows the total of one metric, and two helpers for showing a
+ * change, which the summary's rows use too. Only the main loop may call these functions. */
 #pragma once
 
 #include "app/state/cg-models.h"
 
 #include <gtk/gtk.h>
 
-/* Replaces the children of @cards. The index of each is its metric. */
+/* Replaces the children of @cards. The index of each card is that of its metric. The document must
+ * have an aggregate. */
 void cg_summary_cards_fill (GtkFlowBox *cards, const CgModels *models);
 void cg_summary_cards_mark (GtkFlowBox *cards, guint chosen_metric);
 
-/* The difference, with its sign and in its colour. */
+/* Returns a floating label that shows the difference, with its sign and in its colour. @classes
+ * must not be NULL. */
 GtkWidget *cg_change_label_new (const CgMetric *metric, gint64 before, gint64 after, CgStyle style,
                                 const char *classes);
 
-/* Both values, and the change in percent. */
+/* Returns both values and the change in percent, or one value if they are equal. The caller frees
+ * the text. */
 char *cg_change_describe_sides (const CgMetric *metric, gint64 before, gint64 after, CgStyle style);

@@ -13,7 +13,7 @@ typedef struct
 {
   char *text;
   char *value;
-  CgFunctionId cycle; /* a member of the one that it links to, or CG_NONE */
+  CgFunctionId cycle; /* a member of the cycle that the note links to, or CG_NONE */
 } Note;
 
 static void
@@ -34,12 +34,12 @@ notes_new (void)
 
 /* Takes @value. */
 static void
-add (GArray *notes, const char *text, char *value)
+add_note (GArray *notes, const char *text, char *value)
 {
   g_array_append_vals (notes, &(Note){ g_strdup (text), value, CG_NONE }, 1);
 }
 
-/* Most notes are never opened, so their rows are made only then. */
+/* Most sections are never expanded, so their rows are made only when that happens. */
 static void
 fill_section (AdwExpanderRow *section, GParamSpec *spec, GArray *notes)
 {
@@ -75,7 +75,8 @@ free_notes (gpointer notes, GClosure *closure)
   g_array_unref (notes);
 }
 
-/* Takes @notes and @gist, which if NULL is their number. */
+/* Takes ownership of @notes and @gist. The gist stands beside the title; if it is NULL, the number
+ * of notes does. A section without notes is left out. */
 static void
 add_section (GtkListBox *list, const char *title, char *gist, GArray *notes)
 {
@@ -104,8 +105,8 @@ add_cycles (GtkListBox *list, const CgSummary *summary, CgStyle style)
 
   for (gsize i = 0; i < sorted.len; i++)
     {
-      add (notes, summary->cycles->labels->pdata[sorted.data[i]],
-           cg_describe_row (summary->cycles, sorted.data[i], summary->metric, style));
+      add_note (notes, summary->cycles->labels->pdata[sorted.data[i]],
+                cg_describe_row (summary->cycles, sorted.data[i], summary->metric, style));
       g_array_index (notes, Note, i).cycle = summary->cycles->functions[sorted.data[i]];
     }
   add_section (list, _ ("Cycles"), NULL, notes);
@@ -128,7 +129,7 @@ add_suppressions (GtkListBox *list, const GArray *rules, CgStyle style)
 
       total += rule->bytes;
       if (rule->bytes != 0 || rule->origin == CG_SUPPRESSION_USER)
-        add (notes, text, cg_units_format (&cg_bytes_metric, rule->bytes, style));
+        add_note (notes, text, cg_units_format (&cg_bytes_metric, rule->bytes, style));
     }
   add_section (list, _ ("Suppressed Leaks"), cg_units_format (&cg_bytes_metric, total, style),
                notes);
@@ -145,8 +146,8 @@ add_unnamed (GtkListBox *list, const CgSummary *summary)
     {
       const CgUnnamed *unnamed = &g_array_index (summary->unnamed, CgUnnamed, i);
 
-      add (notes, unnamed->module ?: _ ("Unknown Module"),
-           cg_units_format_percent (unnamed->cost, whole, CG_STYLE_PLAIN));
+      add_note (notes, unnamed->module ?: _ ("Unknown Module"),
+                cg_units_format_percent (unnamed->cost, whole, CG_STYLE_PLAIN));
       total += unnamed->cost;
     }
   add_section (list, _ ("Code Without Symbols"),
@@ -157,8 +158,8 @@ static void
 add_pairings (GArray *notes, const CgPairing *pairings, gsize n_pairings)
 {
   for (gsize i = 0; i < n_pairings; i++)
-    add (notes, pairings[i].before,
-         i < MAX_ROWS ? g_strconcat ("→ ", pairings[i].after, NULL) : NULL);
+    add_note (notes, pairings[i].before,
+              i < MAX_ROWS ? g_strconcat ("→ ", pairings[i].after, NULL) : NULL);
 }
 
 static void
@@ -167,24 +168,25 @@ add_file (GtkListBox *list, const CgProfile *profile, const char *title)
   GArray *notes = notes_new ();
 
   for (guint i = 0; i < MIN (profile->paths->len, MAX_ROWS / 2); i++)
-    add (notes, _ ("File"), g_filename_display_name (profile->paths->pdata[i]));
+    add_note (notes, _ ("File"), g_filename_display_name (profile->paths->pdata[i]));
   if (profile->command != CG_NO_STRING)
-    add (notes, _ ("Command"), g_strdup (cg_profile_string (profile, profile->command)));
+    add_note (notes, _ ("Command"), g_strdup (cg_profile_string (profile, profile->command)));
   for (gsize i = 0; i < profile->facts.len; i++)
-    add (notes, cg_profile_string (profile, profile->facts.data[i].label),
-         g_strdup (cg_profile_string (profile, profile->facts.data[i].value)));
+    add_note (notes, cg_profile_string (profile, profile->facts.data[i].label),
+              g_strdup (cg_profile_string (profile, profile->facts.data[i].value)));
   add_section (list, title, g_strdup (profile->format_title), notes);
 }
 
 void
 cg_summary_notes_fill (GtkListBox *list, const CgSummary *summary, const CgModels *models)
 {
+  CgStyle style = cg_document_get_style (models->document);
   const CgAggregate *aggregate = summary->functions->aggregate;
   GArray *warnings = notes_new ();
   GArray *pairings = notes_new ();
 
   for (guint i = 0; i < aggregate->warnings->len; i++)
-    add (warnings, aggregate->warnings->pdata[i], NULL);
+    add_note (warnings, aggregate->warnings->pdata[i], NULL);
   add_pairings (pairings, aggregate->profile_set->paired_modules.data,
                 aggregate->profile_set->paired_modules.len);
   add_pairings (pairings, aggregate->profile_set->paired_functions.data,
@@ -192,9 +194,8 @@ cg_summary_notes_fill (GtkListBox *list, const CgSummary *summary, const CgModel
 
   cg_widget_remove_children (list);
   add_section (list, _ ("Warnings"), NULL, warnings);
-  add_cycles (list, summary, cg_document_get_style (models->document));
-  add_suppressions (list, aggregate->sides[0].stack_costs.suppressions,
-                    cg_document_get_style (models->document));
+  add_cycles (list, summary, style);
+  add_suppressions (list, aggregate->sides[0].stack_costs.suppressions, style);
   add_unnamed (list, summary);
   add_section (list, _ ("Taken as the Same"), NULL, pairings);
   add_file (list, aggregate->sides[0].profile, _ ("File Details"));

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The folded end of the summary: cycles, suppressions, warnings, missing symbols, pairings and the
- * file. */
+/* The collapsed sections at the end of the summary: cycles, suppressions, warnings, missing
+ * symbols, pairings and the file's details. Only the main loop may use it. */
 #pragma once
 
 #include "analysis/findings/cg-summary.h"
@@ -9,5 +9,5 @@
 
 #include <adwaita.h>
 
-/* Replaces the rows of @list. */
+/* Replaces the rows of @list. It copies what it needs of @summary. */
 void cg_summary_notes_fill (GtkListBox *list, const CgSummary *summary, const CgModels *models);

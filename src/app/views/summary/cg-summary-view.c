@@ -27,7 +27,7 @@ struct _CgSummaryView
   GtkListBox *notes;
   CgSummary *summary;
   CgJobSlot job;
-  gboolean selects_first; /* a card was clicked, and waits for its list */
+  gboolean selects_first; /* a clicked card's top function is to be selected once it is known */
   CgStyle style;
   guint n_parts_shown;
   guint part_source;
@@ -38,20 +38,20 @@ G_DEFINE_FINAL_TYPE (CgSummaryView, cg_summary_view, CG_TYPE_VIEW)
 static void
 show_heading (CgSummaryView *self, const CgAggregate *aggregate)
 {
-  const CgAggregateSide *side_data = &aggregate->sides[0];
-  g_autofree char *files = cg_describe_files (side_data->profile);
+  const CgAggregateSide *side = &aggregate->sides[0];
+  g_autofree char *files = cg_describe_files (side->profile);
   g_autofree char *duration =
-      cg_units_format (&cg_time_metric, side_data->profile->duration, CG_STYLE_PLAIN);
+      cg_units_format (&cg_time_metric, side->profile->duration, CG_STYLE_PLAIN);
   g_autofree char *peak_time =
-      cg_units_format (&cg_time_metric, side_data->stack_costs.peak_time, CG_STYLE_PLAIN);
-  g_autoptr (GString) subtitle = g_string_new (side_data->profile->format_title);
+      cg_units_format (&cg_time_metric, side->stack_costs.peak_time, CG_STYLE_PLAIN);
+  g_autoptr (GString) subtitle = g_string_new (side->profile->format_title);
 
-  if (side_data->profile->duration > 0)
+  if (side->profile->duration > 0)
     g_string_append_printf (g_string_append (subtitle, " · "), _ ("ran for %s"), duration);
-  if (side_data->stack_costs.peak_time >= 0)
+  if (side->stack_costs.peak_time >= 0)
     g_string_append_printf (g_string_append (subtitle, " · "), _ ("peak at %s"), peak_time);
-  cg_label_set_excerpt (
-      self->command, cg_profile_string (side_data->profile, side_data->profile->command) ?: files);
+  cg_label_set_excerpt (self->command,
+                        cg_profile_string (side->profile, side->profile->command) ?: files);
   gtk_label_set_text (self->subtitle, subtitle->str);
 }
 
@@ -89,6 +89,8 @@ on_card_activated (CgSummaryView *self, GtkFlowBoxChild *card)
 
 /* Lists */
 
+/* Selects the function and the metric of @row, and goes to @page. Returns FALSE if the row stands
+ * for no function of the open files. */
 static gboolean
 follow_row (CgSummaryView *self, GtkListBox *box, GtkListBoxRow *row, CgPage page)
 {
@@ -157,20 +159,20 @@ static GtkWidget *
 make_row (const CgModels *models, const CgAggregate *aggregate, guint metric_index,
           const CgRank *rank)
 {
+  CgStyle style = cg_document_get_style (models->document);
   const CgMetric *metric = cg_aggregate_get_metric (aggregate, metric_index);
   gboolean compares = cg_aggregate_is_comparison (aggregate);
   g_autofree char *name = cg_document_dup_name (models->document, aggregate, rank->function);
   g_autofree char *origin = describe_origin (models, aggregate, rank);
-  GtkWidget *value =
-      compares ? cg_change_label_new (metric, rank->costs[CG_BEFORE], rank->costs[CG_AFTER],
-                                      cg_document_get_style (models->document), "heading")
-               : cg_label_take (cg_units_format (metric, rank->costs[CG_AFTER],
-                                                 cg_document_get_style (models->document)),
-                                NULL, CG_LABEL_NUMBER);
+  GtkWidget *value = compares
+                         ? cg_change_label_new (metric, rank->costs[CG_BEFORE],
+                                                rank->costs[CG_AFTER], style, "heading")
+                         : cg_label_take (cg_units_format (metric, rank->costs[CG_AFTER], style),
+                                          NULL, CG_LABEL_NUMBER);
   g_autofree char *share =
-      compares ? cg_change_describe_sides (metric, rank->costs[CG_BEFORE], rank->costs[CG_AFTER],
-                                           cg_document_get_style (models->document))
-               : cg_share_format (aggregate, metric_index, rank->costs[CG_AFTER], CG_STYLE_PLAIN);
+      compares
+          ? cg_change_describe_sides (metric, rank->costs[CG_BEFORE], rank->costs[CG_AFTER], style)
+          : cg_share_format (aggregate, metric_index, rank->costs[CG_AFTER], CG_STYLE_PLAIN);
   g_autofree char *label =
       g_strjoin (", ", name, origin, gtk_label_get_text (GTK_LABEL (value)), share, NULL);
   g_autofree char *tip = cg_excerpt (cg_aggregate_get_function (aggregate, rank->function)->name,
@@ -235,12 +237,12 @@ show_next_part (gpointer data)
 {
   CgSummaryView *self = data;
   const CgModels *models = cg_view_get_models (self);
-  guint side_data = self->n_parts_shown++;
+  guint part = self->n_parts_shown++;
 
-  if (side_data < self->summary->n_lists)
+  if (part < self->summary->n_lists)
     {
-      gtk_grid_attach (self->lists, make_list (self, models, &self->summary->lists[side_data]),
-                       side_data % 2, side_data / 2, 1, 1);
+      gtk_grid_attach (self->lists, make_list (self, models, &self->summary->lists[part]), part % 2,
+                       part / 2, 1, 1);
       return G_SOURCE_CONTINUE;
     }
   cg_summary_notes_fill (self->notes, self->summary, models);
@@ -287,18 +289,18 @@ static void
 cg_summary_view_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgSummaryView *self = CG_SUMMARY_VIEW (view);
+  CgStyle style = cg_document_get_style (models->document);
+  CgRowSet *functions = cg_document_get_rows (models->document, CG_STAGE_FUNCTIONS);
 
-  if ((changes & CG_CHANGE_DATA) || cg_document_get_style (models->document) != self->style)
+  if ((changes & CG_CHANGE_DATA) || style != self->style)
     {
-      self->style = cg_document_get_style (models->document);
+      self->style = style;
       show_heading (self, cg_document_get_aggregate (models->document));
       cg_summary_cards_fill (self->cards, models);
     }
   cg_summary_cards_mark (self->cards, cg_navigation_get_metric (models->navigation));
-  if ((changes & (CG_CHANGE_FUNCTIONS | CG_CHANGE_METRIC))
-      && cg_document_get_rows (models->document, CG_STAGE_FUNCTIONS) != NULL)
-    cg_models_start_job (models, &self->job, &job, self,
-                         cg_document_get_rows (models->document, CG_STAGE_FUNCTIONS));
+  if ((changes & (CG_CHANGE_FUNCTIONS | CG_CHANGE_METRIC)) && functions != NULL)
+    cg_models_start_job (models, &self->job, &job, self, functions);
   else if ((changes & CG_CHANGE_LOOKS) && self->summary != NULL && !cg_job_is_running (&self->job))
     show_lists (self);
 }

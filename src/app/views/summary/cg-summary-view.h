@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The totals, the functions behind them, and what else there is to know. */
+/* The summary page: the totals, the functions that contribute most to them, and notes on the
+ * profile. Its parent widget owns it, and only the main loop may use it. */
 #pragma once
 
 #include "app/widgets/cg-view.h"

@@ -6,10 +6,10 @@
 
 #include <math.h>
 
-#define N CG_SERIES_POINTS
+#define N_POINTS CG_SERIES_POINTS
 #define TOP_MARGIN 4
 
-/* Where values from 0 to `most` are drawn. */
+/* The vertical span in which the values from 0 to `most` are drawn. */
 typedef struct
 {
   float top;
@@ -64,13 +64,13 @@ paint_area (const CgPainter *painter, Plot plot, const CgSeries *lower, const Cg
 {
   guint first = 0;
 
-  for (guint point = 1; point <= N; point++)
+  for (guint point = 1; point <= N_POINTS; point++)
     {
       float top = get_y (plot, upper->points[first]);
       float bottom = lower != NULL ? get_y (plot, lower->points[first]) : plot.bottom;
-      float left = roundf (painter->width * first / N);
+      float left = roundf (painter->width * first / N_POINTS);
 
-      if (point < N && get_y (plot, upper->points[point]) == top
+      if (point < N_POINTS && get_y (plot, upper->points[point]) == top
           && (lower == NULL || get_y (plot, lower->points[point]) == bottom))
         continue;
       if (lower == upper)
@@ -80,7 +80,7 @@ paint_area (const CgPainter *painter, Plot plot, const CgSeries *lower, const Cg
           cg_paint_rect (painter, color, left, MIN (top, before) - 1, 1, fabsf (top - before));
           top -= 2;
         }
-      cg_paint_rect (painter, color, left, top, roundf (painter->width * point / N) - left,
+      cg_paint_rect (painter, color, left, top, roundf (painter->width * point / N_POINTS) - left,
                      bottom - top);
       first = point;
     }
@@ -106,7 +106,7 @@ paint_bands (const CgTimeline *timeline, const CgPainter *painter, Plot plot)
     {
       CgSeries upper = lower;
 
-      for (guint point = 0; point < N; point++)
+      for (guint point = 0; point < N_POINTS; point++)
         upper.points[point] += MAX (timeline->bands.data[band].series.points[point], 0);
       paint_area (painter, plot, &lower, &upper,
                   cg_timeline_drawing_get_color (timeline, painter->scheme, band));
@@ -154,7 +154,7 @@ cg_timeline_drawing_format (const CgTimelineDrawing *self, double value)
   const CgTimeline *timeline = self->timeline;
   g_autofree char *amount =
       cg_units_format_real (cg_aggregate_get_metric (timeline->aggregate, timeline->metric),
-                            timeline->is_level ? value : value * N * 1e9 / timeline->length,
+                            timeline->is_level ? value : value * N_POINTS * 1e9 / timeline->length,
                             self->style | CG_STYLE_COMPACT);
 
   return timeline->is_level ? g_steal_pointer (&amount)
@@ -243,9 +243,10 @@ cg_timeline_drawing_find_band (const CgTimelineDrawing *self, const CgPainter *p
                        && !timeline->has_lanes && y <= plot.bottom;
        band++)
     {
-      height += MAX (
-          timeline->bands.data[band].series.points[(int) CLAMP (x / painter->width * N, 0, N - 1)],
-          0);
+      height +=
+          MAX (timeline->bands.data[band]
+                   .series.points[(int) CLAMP (x / painter->width * N_POINTS, 0, N_POINTS - 1)],
+               0);
       if (y >= get_y (plot, height))
         return band;
     }

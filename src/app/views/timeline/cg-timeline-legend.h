@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The names of an open timeline's bands and lines. */
+/* The legend that names the bands and lines of an expanded timeline. Only the main loop may call
+ * these functions. */
 #pragma once
 
 #include "app/state/cg-models.h"
@@ -10,4 +11,5 @@
 void cg_timeline_legend_fill (GtkListBox *list, const CgTimelineDrawing *drawing,
                               const CgModels *models);
 
+/* The caller frees the name. */
 char *cg_timeline_legend_name_band (const CgTimeline *timeline, const CgModels *models, guint band);

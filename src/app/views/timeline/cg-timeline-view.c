@@ -56,7 +56,7 @@ static gint64
 to_time (CgTimelineView *self, double x)
 {
   gint64 length = self->drawing.timeline->length;
-  /* No more digits than a pixel is worth. */
+  /* The time is rounded to the power of ten that one pixel can resolve. */
   double grain = pow (10, MAX (floor (log10 (length / get_width (self))), 0));
 
   return round (CLAMP (x / get_width (self), 0, 1) * length / grain) * grain;
@@ -89,7 +89,8 @@ set_range (CgTimelineView *self, gint64 from, gint64 until)
         (CgRange){ from, until < self->drawing.timeline->length ? until : G_MAXINT64 });
 }
 
-/* The other edge of the range if @x is on a handle, and else @x. */
+/* Returns the end that stays fixed in a drag from @x: the range's other edge if @x is on a handle,
+ * and otherwise @x itself. */
 static double
 find_anchor (CgTimelineView *self, double x)
 {
@@ -132,7 +133,7 @@ hover (gpointer owner, double x, double y)
                                                                   : "text");
 }
 
-/* Arrows move the range, and with Shift its end. */
+/* The arrow keys move the range, or with Shift only its end. */
 static gboolean
 press_key (gpointer owner, guint key, gboolean is_shifted)
 {
@@ -329,7 +330,8 @@ deliver_timeline (gpointer owner, gpointer timeline, const GError *error)
 static const CgJobKind timeline_job = { run_timeline, cg_request_clear,
                                         (GDestroyNotify) cg_timeline_free, deliver_timeline };
 
-/* A new range leaves the timeline as it is. */
+/* Remembers @query, and returns whether it needs a new timeline. A change of the range alone does
+ * not. */
 static gboolean
 take_query (CgTimelineView *self, const CgQuery *query)
 {
@@ -344,11 +346,11 @@ static void
 cg_timeline_view_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgTimelineView *self = CG_TIMELINE_VIEW (view);
-  gboolean is_stale = (changes & CG_CHANGE_DATA)
-                      && take_query (self, cg_document_get_aggregate (models->document)->query);
+  const CgAggregate *aggregate = cg_document_get_aggregate (models->document);
+  gboolean is_stale = (changes & CG_CHANGE_DATA) && take_query (self, aggregate->query);
 
   if ((is_stale || (changes & (CG_CHANGE_PROFILE_SET | CG_CHANGE_METRIC)))
-      && cg_timeline_is_possible (cg_document_get_aggregate (models->document)))
+      && cg_timeline_is_possible (aggregate))
     cg_models_start_job (models, &self->timeline_job, &timeline_job, self, NULL);
   else if (changes & CG_CHANGE_SELECTION)
     load_share (self);
@@ -369,7 +371,8 @@ drop_timeline (CgTimelineView *self)
   g_clear_pointer (&self->asked_query, cg_query_free);
 }
 
-/* It hides for data without times, and should not keep the data before in memory. */
+/* The view is hidden for a profile without times, and must not keep the previous profile in memory
+ * meanwhile. */
 static void
 cg_timeline_view_hide (GtkWidget *widget)
 {

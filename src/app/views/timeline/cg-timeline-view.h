@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The strip above every page, which opens into a chart. */
+/* The timeline above every page: a strip that expands into a chart, and in which the user sets the
+ * time range. Its parent widget owns it, and only the main loop may use it. */
 #pragma once
 
 #include "app/widgets/cg-view.h"

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Bottom-Up or Top-Down, by the page that it first shows on. */
+/* Shows the bottom-up or the top-down tree, according to the page on which it is first shown. Its
+ * parent widget owns it, and only the main loop may use it. */
 #pragma once
 
 #include "app/widgets/cg-view.h"
