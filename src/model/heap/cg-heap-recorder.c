@@ -2,10 +2,11 @@
 
 #include "model/heap/cg-heap-recorder.h"
 
-/* Ticks are joined once the index passes both. Half as many still nearly fill a timeline. */
+/* Ticks are joined once the index exceeds both of these limits. Half of MAX_TICKS is still nearly
+ * enough to fill a timeline. */
 #define MAX_INDEX_SIZE (16 << 20)
 #define MAX_TICKS 1100
-/* Doubling it leads to whole seconds. */
+/* The step is doubled as needed, and from this start it reaches whole seconds. */
 #define FIRST_STEP (G_GINT64_CONSTANT (1000000000) / 64)
 
 static void
@@ -34,7 +35,8 @@ cg_heap_recorder_add_kind (CgHeapRecorder *recorder, gint64 size, guint32 stack)
 {
   cg_vec_push (&recorder->heap->kinds, (CgHeapKind){ size, stack });
   cg_vec_push (&recorder->tallies, (CgHeapTotals){ .size = size });
-  /* One to spare: an event writes there before it knows whether its kind is listed. */
+  /* The list has one spare slot, because touch() writes the kind at its end before it knows whether
+   * the kind is listed already. */
   cg_vec_reserve (&recorder->touched, recorder->tallies.len + 1);
   return recorder->tallies.len - 1;
 }
@@ -47,7 +49,8 @@ get_net (const CgHeapTotals *totals)
                    - totals->counts[CG_HEAP_EVENT_TEMPORARY]);
 }
 
-/* The tally of a kind that is about to change. */
+/* Returns the totals of a kind that is about to change. On the kind's first event in an epoch, this
+ * saves its count at the latest maximum. */
 static inline CgHeapTotals *
 touch (CgHeapTotals *tallies, guint32 *touched, CgHeapPulse *pulse, guint32 kind)
 {
@@ -86,8 +89,8 @@ cg_heap_recorder_add_event (CgHeapRecorder *recorder, guint32 kind, CgHeapEvent 
   pulse->rise = MAX (pulse->rise, pulse->level);
 }
 
-/* A growing heap reaches a new maximum every few events. Only the batch's last one starts an epoch,
- * and what came after it is then taken back from the counts at that moment. */
+/* A growing heap reaches a new maximum every few events, so only the last maximum of the batch
+ * starts an epoch. A second pass then undoes the events after that maximum in `net_at_rise`. */
 void
 cg_heap_recorder_add_batch (CgHeapRecorder *recorder, const guint32 events[CG_HEAP_BATCH_SIZE],
                             gsize n_events, guint32 previous)
@@ -99,8 +102,8 @@ cg_heap_recorder_add_batch (CgHeapRecorder *recorder, const guint32 events[CG_HE
 
   for (gsize first = 0; first < n_events; first += 4)
     {
-      /* Four are loaded at once. Where loads may not pass stores, as in many virtual machines, each
-       * would else wait for the counter that the one before it chose. */
+      /* Four events are loaded at once. Where loads may not pass earlier stores, as in many virtual
+       * machines, each load would otherwise wait for the previous event to update its counter. */
       const guint32 four[] = { events[first], events[first + 1], events[first + 2],
                                events[first + 3] };
 
@@ -149,7 +152,8 @@ write_tick (CgHeapRecorder *recorder)
   cg_vec_push (&recorder->heap->ticks, recorder->tick);
 }
 
-/* Notes what happened since the clock last moved, which was to @time. */
+/* Records in the tick the highest level and the resident size of the interval that began at
+ * @time. */
 static void
 note_interval (CgHeapRecorder *recorder, gint64 time, gint64 resident)
 {
@@ -197,8 +201,8 @@ is_same_step (gint64 step, gint64 time, gint64 other)
   return step > 0 && time / step == other / step;
 }
 
-/* The shortest step that leaves three quarters of the ticks at most, so that all joins together
- * take linear time. */
+/* Returns the shortest step that leaves at most three quarters of the ticks, so that all joins
+ * together take linear time. */
 static gint64
 choose_step (const CgHeap *heap)
 {

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Turns a stream of allocations and frees into a CgHeap, at constant cost for each event. */
+/* Turns a stream of allocations and frees into a CgHeap, at constant cost for each event. The
+ * caller owns the recorder, which only borrows the heap. Only one thread may use the two until the
+ * recording has ended. */
 #pragma once
 
 #include "model/heap/cg-heap.h"
@@ -9,26 +11,28 @@ typedef enum
 {
   CG_HEAP_EVENT_ALLOCATION,
   CG_HEAP_EVENT_FREE,
-  CG_HEAP_EVENT_TEMPORARY, /* a free too */
+  CG_HEAP_EVENT_TEMPORARY, /* a free that directly follows its allocation */
   CG_HEAP_N_EVENTS,
 } CgHeapEvent;
 
-/* What one kind did in the current tick; 32 bytes, so that an event touches one cache line. */
+/* What one kind of block did in the current tick. It takes 32 bytes, so that an event touches one
+ * cache line. */
 typedef struct
 {
   gint64 size;
-  guint32 epoch; /* in which it was last touched; 0 if not in this tick */
+  guint32 epoch; /* of its last event; 0 if it had none in this tick */
   gint32 net_at_rise;
   guint32 counts[CG_HEAP_N_EVENTS];
 } CgHeapTotals;
 
-/* What every event changes. The inner loop keeps a copy of it in registers. */
+/* The counters that every event changes. The inner loop keeps a copy of them in registers. */
 typedef struct
 {
-  gint64 level; /* above the start of the tick */
-  gint64 rise;
-  /* Each new maximum starts an epoch. A kind's count at the latest maximum is therefore its count
-   * when it is first touched in the epoch, or its final one if it never is. */
+  gint64 level; /* live bytes, relative to the start of the tick */
+  gint64 rise;  /* the highest `level` so far */
+  /* Each new maximum starts an epoch. That spares copying every kind's count at each maximum: the
+   * count at the latest one is what the kind had before its first event in this epoch, or its final
+   * count if it has no such event. */
   guint32 epoch;
   guint32 n_touched;
   gboolean has_overflowed;
@@ -42,16 +46,18 @@ typedef struct
   CgIds touched;
   CgHeapTick tick;
   gint64 now;
-  gint64 resident; /* the reader sets it */
+  gint64 resident; /* the resident size in bytes, which the reader sets */
 } CgHeapRecorder;
 
-/* The tallies are 32 bits wide: end the tick at least this often. */
+/* The counts are 32 bits wide, so the caller must end the tick at least this often. */
 #define CG_HEAP_MAX_EVENTS_PER_TICK (1 << 30)
 
+/* @heap must outlive the recorder. Clearing the recorder neither frees the heap nor writes the last
+ * tick to it. */
 void cg_heap_recorder_init (CgHeapRecorder *recorder, CgHeap *heap);
 void cg_heap_recorder_clear (CgHeapRecorder *recorder);
 
-/* Kinds are numbered from 0. */
+/* Adds a kind of block and returns its number, which counts from 0. */
 guint32 cg_heap_recorder_add_kind (CgHeapRecorder *recorder, gint64 size, guint32 stack);
 
 /* Moves the clock, but never back. In a long recording, this joins neighbouring ticks to bound the
@@ -65,8 +71,9 @@ void cg_heap_recorder_add_event (CgHeapRecorder *recorder, guint32 kind, CgHeapE
 
 #define CG_HEAP_BATCH_SIZE 1024
 
-/* Several times quicker, where a free is temporary if the event before it allocated its kind. Each
- * event, and the @previous one, is twice its kind, plus 1 for a free. The first event of a tick
- * cannot come through here. */
+/* Adds up to CG_HEAP_BATCH_SIZE events, several times faster than one by one. Each event is coded
+ * as twice its kind, plus 1 for a free, and so is @previous, the event before the batch. A free
+ * counts as temporary if the event before it allocated the same kind. The first event of a tick
+ * must go through cg_heap_recorder_add_event() instead. */
 void cg_heap_recorder_add_batch (CgHeapRecorder *recorder, const guint32 events[CG_HEAP_BATCH_SIZE],
                                  gsize n_events, guint32 previous);

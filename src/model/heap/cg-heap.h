@@ -4,7 +4,10 @@
  *
  * It holds no events. For each tick of the recorder's clock it has one packed entry for each kind
  * of block that was touched, and replaying the entries of any run of ticks gives all five metrics
- * for that time exactly, the peak included. */
+ * for that time exactly, the peak included.
+ *
+ * One thread writes a heap while its file is read. After that the profile owns it, and any thread
+ * may read it. */
 #pragma once
 
 #include "base/containers/cg-vec.h"
@@ -54,7 +57,8 @@ typedef struct
   CG_VEC (CgHeapKind) kinds;
   CG_VEC (CgHeapTick) ticks;
   CG_VEC (guint8) entries;
-  gint64 step; /* 0, or how long the steps are within each of which ticks were joined */
+  /* Ticks within the same interval of this many nanoseconds were joined. It is 0 if none were. */
+  gint64 step;
   guint metrics[CG_HEAP_N_METRICS]; /* the profile's index of each */
   GPtrArray *suppressions;          /* lines of the suppression file that the recording embeds */
 } CgHeap;
@@ -62,7 +66,7 @@ typedef struct
 CgHeap *cg_heap_new (void);
 void cg_heap_free (CgHeap *heap);
 
-/* Adds to the tick that is being written. */
+/* Appends an entry to the tick that is being written. */
 void cg_heap_append_entry (CgHeap *heap, const CgHeapEntry *entry);
 
 /* The ticks with @from <= time < @until are those from *@first to before *@end. */
@@ -74,7 +78,8 @@ typedef struct
   const guint8 *end;
 } CgHeapCursor;
 
-/* Walks the entries of the ticks from @first to before @end. */
+/* Returns a cursor over the entries of the ticks from @first to before @end. It points into the
+ * heap. */
 static inline CgHeapCursor
 cg_heap_get_entries (const CgHeap *heap, gsize first, gsize end)
 {
@@ -85,8 +90,9 @@ cg_heap_get_entries (const CgHeap *heap, gsize first, gsize end)
                          heap->entries.data + heap->ticks.data[end - 1].entries_end };
 }
 
-/* An entry is its kind in four bytes, then a byte that holds the four counts in two bits each. The
- * value 3 says that the count follows, seven bits to a byte. The last is zigzag-coded. */
+/* An entry is stored as its kind in four bytes, and then a byte that holds the four counts in two
+ * bits each. The value 3 means that the count follows, seven bits to a byte. The last count,
+ * `net_at_rise`, is signed and therefore zigzag-coded. */
 static inline guint32
 cg_heap_unpack_count (CgHeapCursor *cursor, guint bits)
 {
@@ -104,6 +110,7 @@ cg_heap_unpack_count (CgHeapCursor *cursor, guint bits)
     }
 }
 
+/* Unpacks the next entry into @entry. Returns FALSE at the end. */
 static inline gboolean
 cg_heap_next_entry (CgHeapCursor *cursor, CgHeapEntry *entry)
 {
