@@ -22,14 +22,16 @@ typedef struct
   gint64 end;
   CgFrameId frame;
   guint32
-      position; /* in the file: odd for a begin, and even for the whole calls between two events */
+      /* The order in the file: 2n + 1 for the call that event n begins, and 2n for a whole call
+       * that comes just before event n. */
+      position;
 } Span;
 
 typedef struct
 {
   CG_VEC (Event) events;
   CG_VEC (Span) spans;
-  gboolean is_unsorted; /* its events */
+  gboolean is_unsorted; /* the events did not come in order of time */
 } Track;
 
 typedef struct
@@ -213,7 +215,8 @@ warn_of_faults (CgTimedCalls *self)
       text = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s (%llu time, at %llu.%09llu s)",
                                            "%s (%llu times, first at %llu.%09llu s)", count),
                               _ (messages[fault]), count, time / 1000000000, time % 1000000000);
-      /* After the other repairs every call is still there, and sound recordings need them too. */
+      /* Only a missing begin loses a call. The other repairs keep every call, and sound recordings
+       * need them too. */
       if (fault == FAULT_NO_BEGIN)
         cg_reader_warn_of_loss (self->reader, 0, "%s", text);
       else
@@ -243,7 +246,8 @@ is_end_of_preemption (const CgTimedCalls *self, CgStringId name)
 {
   const CgProfile *profile = self->reader->builder->profile;
 
-  /* Where ends can be dropped, keys are no names. */
+  /* In a format that drops strange ends, keys are not names, and must not be looked up as
+   * strings. */
   if (self->strange_end != CG_STRANGE_END_CLOSES
       || g_strcmp0 (cg_profile_string (profile, name), "linux:schedule") != 0)
     return FALSE;
@@ -330,8 +334,9 @@ is_reversed_pair (const CgTimedCalls *self, const Event *end, const Event *next)
          && self->open.len > 0 && self->strange_end == CG_STRANGE_END_CLOSES;
 }
 
-/* Without whole calls the pairs are the tree, and go straight to the builder. Otherwise they join
- * the track's spans. */
+/* Pairs a track's begins and ends. If it has no whole calls, the pairs are already nested, and go
+ * straight to the builder. Otherwise they are added to its spans, for nest_spans(). Returns FALSE
+ * if the load is cancelled. */
 static gboolean
 pair_events (CgTimedCalls *self, CgTrackId id)
 {

@@ -4,7 +4,10 @@
  * nested calls. The builder may hold other data, as long as its sites come from cg_builder_site().
  *
  * Times are nanoseconds on one clock. A name is a string of the builder's, as the file spells it,
- * or CG_NO_STRING. */
+ * or CG_NO_STRING.
+ *
+ * The caller frees the collector, and its reader must outlive it. Only the thread that reads the
+ * file may use it. */
 #pragma once
 
 #include "formats/common/cg-reader.h"
@@ -14,8 +17,8 @@ typedef struct _CgTimedCalls CgTimedCalls;
 /* What to do with an end whose name no open call has. */
 typedef enum
 {
-  CG_STRANGE_END_CLOSES,     /* the innermost call: names are only hints */
-  CG_STRANGE_END_IS_DROPPED, /* with a warning: its begin was lost */
+  CG_STRANGE_END_CLOSES,     /* it closes the innermost call; names are only hints */
+  CG_STRANGE_END_IS_DROPPED, /* it is dropped with a warning; its begin was lost */
 } CgStrangeEnd;
 
 CgTimedCalls *cg_timed_calls_new (CgReader *reader, CgStrangeEnd strange_end);
@@ -24,12 +27,12 @@ void cg_timed_calls_free (CgTimedCalls *self);
 void cg_timed_calls_begin (CgTimedCalls *self, CgTrackId track, gint64 time, CgStringId name);
 void cg_timed_calls_end (CgTimedCalls *self, CgTrackId track, gint64 time, CgStringId name);
 
-/* @end is not before @start. */
+/* Adds a call whose start and end are both known. @end must not be before @start. */
 void cg_timed_calls_add_whole (CgTimedCalls *self, CgTrackId track, gint64 start, gint64 end,
                                CgStringId name);
 
-/* For a format that pairs by something other than names. @key is a small number from 1, which the
- * end is given as its name. */
+/* Begins a call in a format that pairs its events by something other than names. @key is a small
+ * number from 1. Pass the same number to cg_timed_calls_end() as the name. */
 void cg_timed_calls_begin_frame (CgTimedCalls *self, CgTrackId track, gint64 time, guint32 key,
                                  CgFrameId frame);
 
@@ -37,16 +40,16 @@ void cg_timed_calls_begin_frame (CgTimedCalls *self, CgTrackId track, gint64 tim
  * suits a writer that records each call when it ends. */
 void cg_timed_calls_put_later_outside (CgTimedCalls *self);
 
-/* Calls of this name overlap others by design, so cutting them to fit gives no warning. It holds
- * for one name, the last that was given. */
+/* Says that calls of this name overlap others by design, so that shortening them gives no warning.
+ * Only the name from the latest call of this function counts. */
 void cg_timed_calls_expect_overlaps (CgTimedCalls *self, CgStringId name);
 
-/* Pairs and nests the events, appends the calls and warns of what did not fit. If there are calls
- * it adds the metric "duration" and makes it the `call_metric`. No call at all is no error here; it
- * fails only if the load is cancelled. Call it once. */
+/* Pairs and nests the events, appends the calls and warns of what did not fit. If there are calls,
+ * it adds the metric "duration" and makes that the `call_metric`. It returns FALSE only if the load
+ * is cancelled; having no calls is no error. Call it once. */
 gboolean cg_timed_calls_finish (CgTimedCalls *self, GError **error);
 
-/* Once finished: whether any call had no end. */
+/* Whether any call had no end. Call it after cg_timed_calls_finish(). */
 gboolean cg_timed_calls_left_any_open (const CgTimedCalls *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgTimedCalls, cg_timed_calls_free)

@@ -1,14 +1,15 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* A stable sort that can be cancelled, and that is quick on rows that are nearly in order. It is
- * inline so that the comparison is too. */
+ * inline so that the comparison is too. Any thread may call it. */
 #pragma once
 
 #include "base/cg-memory.h"
 
 typedef gboolean (*CgTimedIsBefore) (gconstpointer rows, guint32 a, guint32 b);
 
-/* The numbers of @n rows in their order, or NULL if cancelled. */
+/* Returns the indices of @n rows in sorted order, which the caller frees, or NULL if it is
+ * cancelled. */
 G_ALWAYS_INLINE static inline guint32 *
 cg_timed_order (gconstpointer rows, gsize n, CgTimedIsBefore is_before, GCancellable *cancellable)
 {
