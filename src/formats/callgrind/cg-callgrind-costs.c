@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Cost lines, and the places that they add up in. */
+/* Reads cost lines, and adds them to the builder's line costs. */
 
 #include "formats/callgrind/cg-callgrind-private.h"
 
-/* Bounds the repeated places that a function's first block can leave. */
-#define MAX_FREE_APPENDS 4096
+/* A function's first block appends its line costs without a look-up, which can leave duplicate
+ * rows. This bounds their number. */
+#define MAX_UNCHECKED_APPENDS 4096
 
 void
 cg_callgrind_skip_unreadable (CgCallgrind *self)
@@ -34,8 +35,9 @@ find_function (CgCallgrind *self, CgCallgrindName wanted)
   return cg_builder_function (self->builder, wanted.name, wanted.module, wanted.file, wanted.file);
 }
 
-/* Callgrind writes one block for each function, whose places cannot be known yet. Xdebug writes one
- * for each call, and those must be looked up, or memory would follow the number of calls. */
+/* Callgrind writes one block for each function, so its line costs are new and need no look-up.
+ * Xdebug writes a block for each call, and the line costs of later blocks must be looked up, or
+ * memory would grow with the number of calls. */
 static void
 enter_function (CgCallgrind *self)
 {
@@ -45,44 +47,45 @@ enter_function (CgCallgrind *self)
   self->function = find_function (self, self->block.name != CG_NO_STRING ? self->block : nameless);
   cg_vec_extend (&self->last_tracks, (gsize) self->function + 1, 0xff);
   last_track = &self->last_tracks.data[self->function];
-  self->n_free_appends = *last_track == CG_NONE || *last_track < self->track ? MAX_FREE_APPENDS : 0;
+  self->n_free_appends =
+      *last_track == CG_NONE || *last_track < self->track ? MAX_UNCHECKED_APPENDS : 0;
   if (self->n_free_appends > 0)
     *last_track = self->track;
 }
 
 static guint32
-find_place (CgCallgrind *self, CgFunctionId callee, guint64 line)
+find_line_cost (CgCallgrind *self, CgFunctionId callee, guint64 line)
 {
-  CgLineCost place = { self->function, callee, self->source, line <= G_MAXUINT32 ? line : 0,
-                       self->track };
-  guint32 hash = place.line + place.function * 61 + place.callee * 397 + place.file * 211;
+  CgLineCost key = { self->function, callee, self->source, line <= G_MAXUINT32 ? line : 0,
+                     self->track };
+  guint32 hash = key.line + key.function * 61 + key.callee * 397 + key.file * 211;
   CgCallgrindRecentPlace *recent = &self->recent_places[hash % CG_CALLGRIND_N_RECENT_PLACES];
 
-  if (recent->is_set && recent->place.function == place.function && recent->place.line == place.line
-      && recent->place.callee == place.callee && recent->place.file == place.file
-      && recent->place.track == place.track)
+  if (recent->is_set && recent->place.function == key.function && recent->place.line == key.line
+      && recent->place.callee == key.callee && recent->place.file == key.file
+      && recent->place.track == key.track)
     return recent->row;
 
-  *recent = (CgCallgrindRecentPlace){ .place = place, .is_set = TRUE };
+  *recent = (CgCallgrindRecentPlace){ .place = key, .is_set = TRUE };
   if (self->n_free_appends == 0)
-    return recent->row = cg_builder_line_cost (self->builder, &place);
+    return recent->row = cg_builder_line_cost (self->builder, &key);
   self->n_free_appends--;
-  return recent->row = cg_builder_append_line_cost (self->builder, &place);
+  return recent->row = cg_builder_append_line_cost (self->builder, &key);
 }
 
 void
 cg_callgrind_flush_costs (CgCallgrind *self)
 {
-  guint32 place;
+  guint32 row;
 
   if (!self->has_pending)
     return;
-  place = find_place (self, CG_NONE, self->pending_line);
+  row = find_line_cost (self, CG_NONE, self->pending_line);
   for (gsize i = 0; i < self->n_pending; i++)
     {
       CgCallgrindColumn *column = &self->columns.data[i];
 
-      cg_builder_add_line_cost_value (self->builder, place, column->metric, column->pending);
+      cg_builder_add_line_cost_value (self->builder, row, column->metric, column->pending);
       cg_builder_note_overflow (
           self->builder, __builtin_add_overflow (column->sum, column->pending, &column->sum));
       column->pending = 0;
@@ -189,14 +192,14 @@ add_call (CgCallgrind *self, guint64 line, gsize n_costs)
     self->callee.module != CG_NONE ? self->callee.module : self->module,
     self->callee.file != CG_NONE ? self->callee.file : self->source,
   };
-  guint32 place;
+  guint32 row;
 
   if (self->function == CG_NONE)
     enter_function (self);
-  place = find_place (self, find_function (self, callee), line);
-  cg_builder_add_line_cost_calls (self->builder, place, self->n_calls);
+  row = find_line_cost (self, find_function (self, callee), line);
+  cg_builder_add_line_cost_calls (self->builder, row, self->n_calls);
   for (gsize i = 0; i < n_costs; i++)
-    cg_builder_add_line_cost_value (self->builder, place, self->columns.data[i].metric,
+    cg_builder_add_line_cost_value (self->builder, row, self->columns.data[i].metric,
                                     self->columns.data[i].value);
 }
 
@@ -205,15 +208,17 @@ end_call (CgCallgrind *self, gboolean is_readable, guint64 line, gsize n_costs)
 {
   if (is_readable && self->next == CG_NEXT_CALL)
     add_call (self, line, n_costs);
-  /* Whatever its manual says, Callgrind counts on from the line before the call. */
+  /* Despite its manual, Callgrind does not make a call's line the base for the relative lines that
+   * follow. */
   if (is_readable && self->producer != CG_PRODUCER_CALLGRIND)
     self->line = line;
   self->callee.module = self->callee.file = CG_NONE;
   self->next = CG_NEXT_OWN_COST;
 }
 
-/* With --dump-instr=yes, nearly every line is "+3 * 12": another instruction of the same source
- * line. This takes the run of them at @at, while that line is pending. */
+/* With --dump-instr=yes, nearly every line looks like "+3 * 12": another instruction of the same
+ * source line. This fast path reads a run of those at @at. The cost of that source line must be
+ * pending. */
 static inline const char *
 read_instructions (CgCallgrind *self, const char *at, const char *end)
 {

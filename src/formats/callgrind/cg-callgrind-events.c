@@ -52,7 +52,7 @@ static const CgMetricPreset presets[] = {
   { NULL },
 };
 
-/* Symbols are matched in their letter case, and words in any. pprof's kB are 1,024 bytes. */
+/* A symbol must match in letter case, and a word need not. A kB is 1,024 bytes, as in pprof. */
 static const struct
 {
   const char *symbols[4];
@@ -186,7 +186,8 @@ cg_callgrind_read_event (CgCallgrind *self, CgText value, GError **error)
   row = cg_map_intern (&self->event_rows, event.name, self->events.len);
   if (row == self->events.len)
     cg_vec_push (&self->events, event);
-  /* One run keeps to one unit, and the costs so far have been added up in it. */
+  /* A run uses one unit throughout, so a change means that files were joined. The costs so far are
+   * in the old unit, and cannot be added to the rest. */
   if (have_different_units (self, self->events.data[row].title, title))
     return cg_input_fail (
         self->reader->input, error,
@@ -209,7 +210,7 @@ get_implied_unit (CgProducer producer, const char *name)
     return "us";
   if (is_xdebug && g_str_equal (name, "Memory"))
     return "bytes";
-  /* The versions that do not name the unit have only this one. */
+  /* The versions of Callgrind that do not name this unit always use milliseconds. */
   if (producer == CG_PRODUCER_CALLGRIND && g_str_equal (name, "sysTime"))
     return "ms";
   return g_str_equal (name, "ns") ? "ns" : "";

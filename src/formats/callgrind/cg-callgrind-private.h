@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The state that the parts of the Callgrind reader share. */
+/* The state that the files of the Callgrind reader share. The read function owns it, and only its
+ * thread may use it. A CgText that these functions return points into the text that they were
+ * given. */
 #pragma once
 
 #include "formats/common/cg-reader.h"
@@ -11,10 +13,12 @@ typedef enum
 {
   CG_PRODUCER_OTHER,
   CG_PRODUCER_CALLGRIND,
-  CG_PRODUCER_CACHEGRIND, /* names no creator; calls or modules show that it is another after all */
-  CG_PRODUCER_CONVERTER,  /* pprof, pyprof2calltree or Callgrove: they end every line */
+  /* Cachegrind names no creator, so this is a guess. Calls or modules in the file disprove it. */
+  CG_PRODUCER_CACHEGRIND,
+  /* The converters pprof, pyprof2calltree and Callgrove, which end every line with a newline. */
+  CG_PRODUCER_CONVERTER,
   CG_PRODUCER_XDEBUG,
-  CG_PRODUCER_OLD_XDEBUG, /* names no creator, and promises no last line */
+  CG_PRODUCER_OLD_XDEBUG, /* names no creator, and writes no closing line */
   CG_PRODUCER_YAPPI,
 } CgProducer;
 
@@ -30,13 +34,14 @@ typedef enum
 typedef struct
 {
   gint64 value;    /* on the line being read */
-  gint64 pending;  /* own cost at `pending_line` that no place holds yet */
+  gint64 pending;  /* own cost at `pending_line` that the builder has yet to get */
   gint64 sum;      /* of the part's own costs */
   gint64 declared; /* by `totals:` */
   guint metric;
 } CgCallgrindColumn;
 
-/* From the file's ids to strings. Producers count up, but nothing makes them. */
+/* Maps the file's ids to strings. Producers use small consecutive ids, but the format does not
+ * require that, so large ones go into a map. */
 typedef struct
 {
   CgIds small;
@@ -58,6 +63,7 @@ typedef struct
   CgStringId file;
 } CgCallgrindName;
 
+/* An entry of the cache that finds the builder's row for a line cost. */
 typedef struct
 {
   CgLineCost place;
@@ -81,19 +87,19 @@ typedef struct
   CG_VEC (CgCallgrindEvent) events;
   CgMap event_rows; /* by name */
 
-  /* The part. */
-  CgTrack next_track; /* what the headers say of the next one */
+  /* The current part. */
+  CgTrack next_track; /* what the headers have said of the next part */
   CgTrackId track;    /* CG_NONE before the first */
   guint32 n_parts;
   CG_VEC (CgCallgrindColumn) columns;
   gsize n_positions;
   gsize line_position; /* which of the positions is the line; G_MAXSIZE if none is */
   gboolean has_totals;
-  gboolean has_last_line;    /* the one that its producer ends a part with */
+  gboolean has_last_line;    /* the line that the producer ends a part with has come */
   gboolean has_file_header;  /* a `creator:` line has come since the last part began */
   gboolean awaits_last_dump; /* the part was appended by a run that had not ended yet */
 
-  /* The block. */
+  /* The current block, which is all that follows one `fn=` line. */
   CgStringId module;
   CgStringId file;
   CgStringId source;
@@ -102,15 +108,17 @@ typedef struct
   CgCallgrindName callee; /* module and file are CG_NONE unless given */
   CgNextLine next;
   gint64 n_calls;
-  guint64 line; /* the base of relative lines; those of the other positions are never needed */
+  /* The base for relative line numbers. Other positions, such as addresses, are never used, so no
+   * base is kept for them. */
+  guint64 line;
 
-  /* Places. */
+  /* Line costs. Consecutive costs of one source line are summed before they go to the builder. */
   guint64 pending_line;
-  gsize n_pending; /* columns */
+  gsize n_pending; /* how many columns have a pending cost */
   gboolean has_pending;
   CgIds first_functions; /* for each string, the first function of that name */
   CgIds last_tracks;     /* for each function, the track of its latest block */
-  guint n_free_appends;  /* places that this block may still add without a look-up */
+  guint n_free_appends;  /* line costs that this block may still append without a look-up */
   CgCallgrindRecentPlace recent_places[CG_CALLGRIND_N_RECENT_PLACES];
 } CgCallgrind;
 
@@ -126,7 +134,7 @@ cg_callgrind_starts_cost_line (char byte)
   return (guint) (byte - '0') < 10 || byte == '+' || byte == '-' || byte == '*';
 }
 
-/* Decimal, or hexadecimal after "0x". */
+/* Reads a decimal number, or a hexadecimal one after "0x". Returns FALSE if there is none. */
 static inline gboolean
 cg_callgrind_scan_number (const char **at, guint64 *value)
 {
@@ -144,21 +152,23 @@ gboolean cg_callgrind_split_header (CgText line, CgText *key, CgText *value);
 
 /* cg-callgrind-producers.c */
 
-/* What a file's first line tells of the producers that name no creator. */
+/* Guesses from a file's first line which producer wrote it, for those that name no creator. */
 CgProducer cg_callgrind_guess_producer (CgText head);
 
-/* Takes what any header tells of the producer, and of whether the file may end after it. */
+/* Call this for every header. It notes what the header tells of the producer, and whether the file
+ * may end after it. */
 void cg_callgrind_note_header (CgCallgrind *self, CgText key, CgText value);
 
-/* Whether @line, the file's last, shows a cut by having no newline. */
+/* Whether @line, which is the file's last and has no newline, shows that the file was cut off.
+ * @line must not be empty. */
 gboolean cg_callgrind_is_half_line (const CgCallgrind *self, CgText line);
 
-/* At the end: whether the producer would have written more. */
+/* Whether the producer would have written more. Call it at the end of the file. */
 gboolean cg_callgrind_ends_early (const CgCallgrind *self);
 
 /* cg-callgrind-namesakes.c */
 
-/* At the end: makes one function of all that share a name. */
+/* Joins all functions of the same name into one. Call it at the end of the file. */
 void cg_callgrind_join_namesakes (CgCallgrind *self);
 
 /* cg-callgrind-costs.c */
@@ -167,17 +177,27 @@ void cg_callgrind_join_namesakes (CgCallgrind *self);
  * a newline. */
 const char *cg_callgrind_read_costs (CgCallgrind *self, const char *at, const char *end);
 
-/* Gives pending costs to their place. Due before the function, source file or part changes. */
+/* Hands the pending costs to the builder. Call it before the function, source file or part
+ * changes. */
 void cg_callgrind_flush_costs (CgCallgrind *self);
 
 void cg_callgrind_read_totals (CgCallgrind *self, CgText value);
+
+/* Warns if the costs of the current part differ from its `totals:` line. */
 void cg_callgrind_check_totals (CgCallgrind *self);
+
+/* Warns that the current line cannot be read, and was skipped. */
 void cg_callgrind_skip_unreadable (CgCallgrind *self);
 
 /* cg-callgrind-events.c */
 
+/* Reads an `events:` header, which names the columns of a part. */
 void cg_callgrind_read_events (CgCallgrind *self, CgText value);
+
+/* Reads an `event:` header, which gives an event a title or a formula. Returns FALSE with @error
+ * set if that changes the event's unit. */
 gboolean cg_callgrind_read_event (CgCallgrind *self, CgText value, GError **error);
 
-/* At the end: adds the derived metrics, and gives all their titles and units. */
+/* Adds the derived metrics, and gives all metrics their titles and units. Call it at the end of the
+ * file. */
 void cg_callgrind_describe_metrics (CgCallgrind *self);

@@ -51,7 +51,8 @@ identify_run (const char *path)
   return pid != NULL ? g_strjoin (" ", pid, command, NULL) : NULL;
 }
 
-/* An empty file names no run. It was made with the newest of the files that extend its name. */
+/* An empty file has no header to identify its run. It is taken to belong to the newest of the files
+ * whose names extend its own. */
 static char *
 identify_newest_run (const char *path, GPtrArray *candidates)
 {

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Callgrind can spread one run over many files: "out.1" for a dump, "out-01" for a thread. */
+/* Finds the other files of a run. Callgrind can spread one run over many: "out.1" for a dump, and
+ * "out-01" for a thread. Any thread may call these functions, and the caller frees the list. */
 #pragma once
 
 #include "base/cg-base.h"
@@ -15,5 +16,6 @@
  * This reads the start of each such file, so call it off the main thread. */
 GStrv cg_callgrind_find_siblings (const char *path);
 
-/* With a file for each thread, as "out-01" or "out.1-01", Callgrind leaves "out" empty. */
+/* Whether, going by the names alone, @other is a thread's file of a run that leaves @path empty.
+ * Callgrind leaves "out" empty when it writes "out-01" or "out.1-01". */
 gboolean cg_callgrind_leaves_empty_file (const char *path, const char *other);

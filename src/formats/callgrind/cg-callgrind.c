@@ -63,7 +63,7 @@ split_plain_header (CgText line, CgText *key, CgText *value)
   return cg_callgrind_split_header (line, key, value) && key->data[key->length + 1] != ':';
 }
 
-/* These tell the format even where the file is cut off before its `events:`. */
+/* These lines identify the format, even if the file is cut off before its `events:`. */
 static gboolean
 is_signature (CgText line)
 {
@@ -188,7 +188,8 @@ set_source (CgCallgrind *self, CgText value)
   self->source = read_name (self, &self->files, value);
 }
 
-/* The target of a call is the callee's first line, which its own costs tell as well. */
+/* Reads the count of a `calls=` line. The target position after it is ignored: it is the callee's
+ * first line, which the callee's own costs give too. */
 static gboolean
 read_call (CgCallgrind *self, CgText value)
 {
@@ -197,7 +198,8 @@ read_call (CgCallgrind *self, CgText value)
 
   drop_open_call (self);
   self->has_calls_or_modules = TRUE;
-  /* Its cost line must not pass for the function's own. */
+  /* Even if this line is damaged, the cost line after it must not count as the function's own
+   * cost. */
   self->next = CG_NEXT_DAMAGED_CALL;
   if (value.length == 0 || !cg_callgrind_scan_number (&at, &count) || count > G_MAXINT64
       || (at < value.data + value.length && !cg_callgrind_is_blank (*at)))
@@ -233,7 +235,7 @@ read_assignment (CgCallgrind *self, CgText key, CgText value)
       self->module = read_name (self, &self->modules, value);
       self->has_calls_or_modules = TRUE;
     }
-  else if (cg_text_equal (key, "jfi")) /* jumps are of no use, but the ids that they define are */
+  else if (cg_text_equal (key, "jfi")) /* jumps are ignored, but they can define ids */
     read_name (self, &self->files, value);
   else if (cg_text_equal (key, "jfn"))
     read_name (self, &self->names, value);
