@@ -5,8 +5,8 @@
 #include "formats/common/cg-json-fields.h"
 #include "formats/cpuprofile/cg-v8-samples.h"
 
-/* Heap snapshots have "nodes" and "samples" too, and heap profiles "head" and "samples", so it
- * takes a look inside. */
+/* Heap snapshots have "nodes" and "samples" too, and heap profiles have "head" and "samples". So
+ * the top-level keys are not enough, and this looks inside them. */
 static CgSniff
 sniff (CgText head, gboolean is_whole)
 {
@@ -62,7 +62,8 @@ read_cpuprofile (CgReader *reader, GError **error)
     {
       cg_builder_set_default_metric (builder, target.duration_metric);
       if (profile.has_deltas)
-        cg_builder_note_time (builder, profile.start); /* the old form's start is in seconds */
+        /* Not in the old form, whose start is in seconds. */
+        cg_builder_note_time (builder, profile.start);
     }
   return cg_v8_add_samples (reader, &profile, &target, error);
 }

@@ -99,10 +99,11 @@ read_listed_node (CgV8Profile *self, CgJson *json, CgStrings *strings)
         read_link (self, json, index, FALSE);
 
   if (!cg_json_is_ok (json))
-    node->id = CG_V8_NO_ID; /* half a node names no function */
+    node->id = CG_V8_NO_ID; /* a node that was cut off must not be used */
 }
 
-/* The nodes' links to their parents serve as the stack. */
+/* Reads the old, nested form. It climbs back through each node's parent, and so needs no
+ * recursion. */
 static void
 read_nested_nodes (CgV8Profile *self, CgJson *json, CgStrings *strings)
 {

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* A CPU profile of V8 as it is written down: a tree of nodes, and samples that name them by id. It
- * is all of a .cpuprofile, and comes in chunks inside a Trace Event file. A zeroed one is empty. */
+ * is all of a .cpuprofile, and comes in chunks inside a Trace Event file. A zeroed one is empty.
+ *
+ * The caller owns the struct and clears it. Only the thread that reads the file may use it. */
 #pragma once
 
 #include "base/json/cg-json.h"
@@ -17,12 +19,13 @@ typedef struct
   gint64 hit_count;
   CgStringId name;
   CgStringId url;
-  guint32 parent; /* an index, or CG_NONE; the links add to it */
+  guint32 parent; /* an index, or CG_NONE; resolving the links fills it in */
   guint32 first_tick;
   guint32 n_ticks;
 } CgV8Node;
 
-/* A link by id, from either of its ends. */
+/* A link between a parent and a child. The file may give it at either of them, by the other's
+ * id. */
 typedef struct
 {
   gint64 other_id;
@@ -56,7 +59,7 @@ void cg_v8_profile_read_member (CgV8Profile *self, CgJson *json, CgText key, CgS
 /* Appends the nodes, samples and times of @chunk. */
 void cg_v8_profile_append (CgV8Profile *self, const CgV8Profile *chunk);
 
-/* Leaves it empty. */
+/* Frees what the profile holds, and leaves it empty. */
 void cg_v8_profile_clear (CgV8Profile *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgV8Profile, cg_v8_profile_clear)

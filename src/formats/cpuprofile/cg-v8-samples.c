@@ -6,13 +6,13 @@
 
 #define SITE_PENDING (CG_NONE - 1)
 
-/* What has been made of a node. */
+/* What the conversion knows of one node. */
 typedef struct
 {
   CgSiteId site; /* CG_NONE until a sample needs it */
   gboolean has_lost_parent;
   guint64 n_ticks; /* of all its lines */
-} Made;
+} NodeState;
 
 typedef struct
 {
@@ -20,16 +20,16 @@ typedef struct
   CgBuilder *builder;
   CgV8Profile *profile;
   const CgV8Target *target;
-  Made *made;
+  NodeState *states;
   CgMap nodes_by_id;
-  gsize n_tops; /* nodes without a parent */
+  gsize n_parentless; /* nodes without a parent */
   CgIds chain;
 } Converter;
 
 static void
 converter_clear (Converter *self)
 {
-  g_free (self->made);
+  g_free (self->states);
   cg_map_clear (&self->nodes_by_id);
   cg_vec_clear (&self->chain);
 }
@@ -46,7 +46,7 @@ link_nodes (Converter *self, GError **error)
   CgV8Node *nodes = profile->nodes.data;
 
   for (gsize i = 0; i < profile->nodes.len; i++)
-    self->made[i].site = CG_NONE;
+    self->states[i].site = CG_NONE;
   for (gsize i = 0; i < profile->nodes.len && !g_cancellable_is_cancelled (cancellable); i++)
     if (nodes[i].id != CG_V8_NO_ID && cg_map_intern (&self->nodes_by_id, nodes[i].id, i) != i)
       return cg_fail (error, CG_ERROR_FAILED, _ ("two nodes have the id %lld"),
@@ -61,7 +61,7 @@ link_nodes (Converter *self, GError **error)
 
       if (other == CG_NONE && self->target->may_lack_nodes)
         {
-          self->made[link->node].has_lost_parent |= link->is_to_parent;
+          self->states[link->node].has_lost_parent |= link->is_to_parent;
           continue;
         }
       if (other == CG_NONE)
@@ -73,7 +73,7 @@ link_nodes (Converter *self, GError **error)
       nodes[child].parent = parent;
     }
   for (gsize i = 0; i < profile->nodes.len; i++)
-    self->n_tops += nodes[i].parent == CG_NONE;
+    self->n_parentless += nodes[i].parent == CG_NONE;
   return TRUE;
 }
 
@@ -101,15 +101,16 @@ get_frame (Converter *self, const CgV8Node *node)
   return cg_builder_symbol_frame (self->builder, &symbol);
 }
 
-/* The top node is no function. Where some nodes have lost their parent, its name tells which. */
+/* Whether a node is the root, which stands for no function. Where several nodes have no parent, the
+ * root is known by its name. */
 static gboolean
 is_root (const Converter *self, guint32 index)
 {
   const CgV8Node *node = &self->profile->nodes.data[index];
   const char *name = cg_profile_string (self->builder->profile, node->name);
 
-  return node->parent == CG_NONE && !self->made[index].has_lost_parent
-         && (self->n_tops == 1 || g_strcmp0 (name, "(root)") == 0);
+  return node->parent == CG_NONE && !self->states[index].has_lost_parent
+         && (self->n_parentless == 1 || g_strcmp0 (name, "(root)") == 0);
 }
 
 /* Makes the sites of a node and its callers. FALSE if they form a loop, or the load is cancelled.
@@ -120,21 +121,21 @@ make_site (Converter *self, guint32 index, GError **error)
   const CgV8Node *nodes = self->profile->nodes.data;
   CgSiteId site = CG_NONE;
 
-  if (self->made[index].site != CG_NONE)
+  if (self->states[index].site != CG_NONE)
     return TRUE;
   if (is_root (self, index))
     {
-      self->made[index].site =
+      self->states[index].site =
           cg_builder_site (self->builder, CG_NONE, cg_sampled_unknown_frame (self->reader));
       return TRUE;
     }
 
   for (guint32 at = index; at != CG_NONE && !is_root (self, at); at = nodes[at].parent)
     {
-      site = self->made[at].site;
+      site = self->states[at].site;
       if (site != CG_NONE)
         break;
-      self->made[at].site = SITE_PENDING;
+      self->states[at].site = SITE_PENDING;
       cg_vec_push (&self->chain, at);
     }
   if (site == SITE_PENDING)
@@ -148,17 +149,18 @@ make_site (Converter *self, guint32 index, GError **error)
       if (g_cancellable_set_error_if_cancelled (self->reader->cancellable, error))
         return FALSE;
       site = cg_builder_site (self->builder, site, get_frame (self, &nodes[at]));
-      self->made[at].site = site;
+      self->states[at].site = site;
     }
   return TRUE;
 }
 
-/* The stack of a node that has its site, with its innermost frame on @line unless that is 0. */
+/* Returns the stack of a node whose site has been made. Its innermost frame is moved to @line,
+ * unless that is 0. */
 static CgStackId
 get_stack (Converter *self, guint32 index, guint32 line)
 {
   const CgProfile *built = self->builder->profile;
-  CgSiteId site = self->made[index].site;
+  CgSiteId site = self->states[index].site;
 
   if (line != 0 && !is_root (self, index))
     {
@@ -174,8 +176,8 @@ get_stack (Converter *self, guint32 index, guint32 line)
 
 /* Samples */
 
-/* Leaves one absolute time for each sample, or none at all. V8's clock can step back, so each time
- * is raised to the greatest before it. */
+/* Gives every sample an absolute time, unless the profile has no times at all. V8's clock can step
+ * back, so each time is raised to the greatest before it. Returns FALSE if the times overflow. */
 static gboolean
 settle_times (CgV8Profile *profile)
 {
@@ -240,7 +242,7 @@ static gint64
 scale_ticks (const Converter *self, guint32 index, guint64 n_ticks)
 {
   gint64 n_hits = self->profile->nodes.data[index].hit_count;
-  guint64 n_all = self->made[index].n_ticks;
+  guint64 n_all = self->states[index].n_ticks;
   double share = (double) n_hits * (double) n_ticks / (double) n_all + 0.5;
 
   return n_ticks == n_all || share >= (double) n_hits ? n_hits : (gint64) share;
@@ -260,7 +262,7 @@ divide_hits (Converter *self, guint32 index, ShareFunc take, gpointer data)
   if (node->n_ticks == 0)
     take (self, get_stack (self, index, 0), node->hit_count, data);
   for (guint32 i = 0; i < node->n_ticks; i++)
-    self->made[index].n_ticks += ticks[node->first_tick + i].count;
+    self->states[index].n_ticks += ticks[node->first_tick + i].count;
   for (guint32 i = 0; i < node->n_ticks; i++)
     {
       const CgV8Tick *tick = &ticks[node->first_tick + i];
@@ -308,11 +310,11 @@ list_hits (Converter *self, CgStackId stack, gint64 n_hits, gpointer stacks)
 /* The file does not say which sample was on which line. Shuffling, the same way at every load,
  * gives each stretch of time about the proportions of the whole. */
 static void
-shuffle_from (CgIds *stacks, gsize first, GRand *dice)
+shuffle_from (CgIds *stacks, gsize first, GRand *generator)
 {
   for (gsize end = stacks->len; end > first + 1; end--)
     {
-      gsize other = first + g_rand_int (dice) % (end - first);
+      gsize other = first + g_rand_int (generator) % (end - first);
       guint32 last = stacks->data[end - 1];
 
       stacks->data[end - 1] = stacks->data[other];
@@ -326,7 +328,7 @@ add_timed_samples (Converter *self)
   const CgV8Profile *profile = self->profile;
   const gint64 *times = profile->times.data;
   GCancellable *cancellable = self->reader->cancellable;
-  g_autoptr (GRand) dice = g_rand_new_with_seed (0);
+  g_autoptr (GRand) generator = g_rand_new_with_seed (0);
   g_auto (CgIds) stacks = { 0 }; /* one for each sample, node by node */
   g_autofree guint32 *next_stacks = cg_bulk_new (guint32, profile->nodes.len);
 
@@ -341,7 +343,7 @@ add_timed_samples (Converter *self)
       if (node->hit_count > 0)
         divide_hits (self, i, list_hits, &stacks);
       if (node->n_ticks > 1)
-        shuffle_from (&stacks, next_stacks[i], dice);
+        shuffle_from (&stacks, next_stacks[i], generator);
     }
 
   for (gsize i = 0; i < profile->samples.len && !cg_is_cancelled_at (cancellable, i); i++)
@@ -368,7 +370,7 @@ cg_v8_add_samples (CgReader *reader, CgV8Profile *profile, const CgV8Target *tar
     .builder = reader->builder,
     .profile = profile,
     .target = target,
-    .made = g_new0 (Made, profile->nodes.len),
+    .states = g_new0 (NodeState, profile->nodes.len),
   };
 
   if (!settle_times (profile))
