@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* DHAT's JSON, version 2. The frames' texts come last, so the stacks wait as numbers until then. */
+/* DHAT's JSON, version 2. The table of frames comes last, so stacks are kept as indices into it
+ * until the file has been read. */
 
 #include "formats/common/cg-json-fields.h"
 #include "formats/common/cg-valgrind-frame.h"
@@ -115,8 +116,8 @@ get_mode (const Dhat *self)
   return self->mode != CG_NO_STRING ? cg_strings_get (&self->pool, self->mode) : "";
 }
 
-/* Adds them in the order of `fields`. The modes without lifetimes count other things than blocks.
- */
+/* Adds the metrics in the order of `fields`. The modes without lifetimes count copies or events
+ * instead of blocks. */
 static void
 add_metrics (Dhat *self)
 {
@@ -181,7 +182,8 @@ base_has_prefix (CgText path, const char *prefix)
       slash != NULL ? cg_text_between (slash + 1, path.data + path.length) : path, prefix);
 }
 
-/* Containers, such as alloc::raw_vec, are the allocator's callers. */
+/* Containers such as alloc::raw_vec do not count as the allocator. They are its callers, and stay
+ * in the stack. */
 static gboolean
 is_rust_allocator (CgText name)
 {
@@ -195,8 +197,9 @@ is_rust_allocator (CgText name)
   return FALSE;
 }
 
-/* For each text, whether it is Valgrind's stand-in for malloc, new or memcpy, or in a file of the
- * dhat crate, a part of the crate or of Rust's allocator. */
+/* Returns a flag for each frame text, set if the frame belongs to the profiler or the allocator.
+ * Those are Valgrind's replacements for malloc, new and memcpy. In a file from Rust's dhat crate,
+ * they are also the crate itself and Rust's allocator. */
 static guint8 *
 mark_replacements (const Dhat *self)
 {
