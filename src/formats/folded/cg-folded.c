@@ -5,7 +5,7 @@
 #include "formats/common/cg-format.h"
 #include "formats/common/cg-reader-names.h"
 
-/* After this many lines that end in two numbers, chance is no explanation for them. */
+/* After this many lines that all end in two numbers, the file is very likely to be differential. */
 #define CONVINCING_DIFFERENTIAL_LINES 8
 
 /* A frame of the previous line. */
@@ -13,9 +13,10 @@ typedef struct
 {
   gsize end; /* in that line, just after the frame's semicolon */
   CgSiteId site;
-} Step;
+} PreviousFrame;
 
-/* A line whose last frame is "worker 7" or "worker", depending on the lines still to come. */
+/* A line such as "worker 7 12", which is held back until it is known whether the file is
+ * differential. If so, its last frame is "worker", and otherwise "worker 7". */
 typedef struct
 {
   CgSiteId parent;
@@ -33,9 +34,10 @@ typedef struct
   CgTrackId track;
   CgIds frames; /* for each string */
 
-  /* Neighbouring lines share most of their frames, which are then compared and not looked up. */
+  /* The previous line. Neighbouring lines share most of their frames, and comparing those is
+   * quicker than looking them up. */
   CG_VEC (char) previous;
-  CG_VEC (Step) steps;
+  CG_VEC (PreviousFrame) previous_frames;
 
   gboolean may_be_differential;
   CG_VEC (HeldLine) held;
@@ -155,7 +157,8 @@ make_frame (Folded *self, CgFunctionId function)
   return cg_builder_symbol_frame (self->builder, &(CgSymbol){ .function = function });
 }
 
-/* An empty name is no frame. */
+/* Returns the site of the frame @text below @parent. An empty name adds no frame, and gives
+ * @parent. */
 static CgSiteId
 descend (Folded *self, CgSiteId parent, CgText text)
 {
@@ -171,17 +174,17 @@ descend (Folded *self, CgSiteId parent, CgText text)
   return cg_builder_site (self->builder, parent, self->frames.data[name]);
 }
 
-/* How many of the previous line's steps @stack starts with. */
+/* Returns how many of the previous line's frames @stack starts with. */
 static gsize
-count_shared_steps (const Folded *self, CgText stack)
+count_shared_frames (const Folded *self, CgText stack)
 {
-  gsize low = 0, high = self->steps.len;
+  gsize low = 0, high = self->previous_frames.len;
   gsize n_equal = 0;
 
   while (low < high)
     {
       gsize middle = low + (high - low) / 2;
-      gsize end = self->steps.data[middle].end;
+      gsize end = self->previous_frames.data[middle].end;
 
       if (end <= stack.length
           && memcmp (stack.data + n_equal, self->previous.data + n_equal, end - n_equal) == 0)
@@ -200,13 +203,13 @@ static CgSiteId
 take_callers (Folded *self, CgText *stack)
 {
   const char *end = stack->data + stack->length;
-  Step shared = { 0, CG_NONE };
+  PreviousFrame shared = { 0, CG_NONE };
   const char *at;
   CgSiteId site;
 
-  self->steps.len = count_shared_steps (self, *stack);
-  if (self->steps.len > 0)
-    shared = cg_vec_last (&self->steps);
+  self->previous_frames.len = count_shared_frames (self, *stack);
+  if (self->previous_frames.len > 0)
+    shared = cg_vec_last (&self->previous_frames);
   site = shared.site;
   at = stack->data + shared.end;
 
@@ -215,8 +218,8 @@ take_callers (Folded *self, CgText *stack)
       if (next == at)
         continue;
       site = descend (self, site, cg_text_between (at, next));
-      cg_vec_push (&self->steps, (Step){ next + 1 - stack->data, site });
-      if (cg_is_cancelled_at (self->reader->cancellable, self->steps.len))
+      cg_vec_push (&self->previous_frames, (PreviousFrame){ next + 1 - stack->data, site });
+      if (cg_is_cancelled_at (self->reader->cancellable, self->previous_frames.len))
         break;
     }
 
@@ -263,7 +266,8 @@ release_held_lines (Folded *self, gboolean is_differential)
   self->may_be_differential = FALSE;
 }
 
-/* FALSE if no second number ends the line, which settles that the file is not differential. */
+/* Holds back a line that ends in two numbers. Returns FALSE if it ends in only one, which proves
+ * that the file is not differential. */
 static gboolean
 hold_line (Folded *self, CgSiteId parent, CgText last_frame, gboolean has_callers, gint64 after)
 {
@@ -272,7 +276,7 @@ hold_line (Folded *self, CgSiteId parent, CgText last_frame, gboolean has_caller
   gboolean was_rounded;
   CgText number;
 
-  /* In "main;7 12" the 7 is no word of its own. */
+  /* In "main;7 12", the 7 is the name of a frame and not a count. */
   if (!take_number (&name, &number) || (has_callers && number.data == last_frame.data)
       || !cg_text_to_scaled (number, 0, &line.before, &was_rounded))
     return FALSE;
@@ -322,8 +326,8 @@ read_line (Folded *self, CgText line, GError **error)
   return TRUE;
 }
 
-/* A stack often starts with the name of its thread, which can start with "#" too. Nothing tells it
- * from a stack that was turned into a comment, so the user has to hear of it. */
+/* A stack often starts with the name of its thread, which can start with "#". Such a line cannot be
+ * told from a stack that was commented out, so it is skipped with a warning. */
 static void
 check_comment (Folded *self, CgText line)
 {
@@ -340,7 +344,7 @@ folded_clear (Folded *self)
 {
   cg_vec_clear (&self->frames);
   cg_vec_clear (&self->previous);
-  cg_vec_clear (&self->steps);
+  cg_vec_clear (&self->previous_frames);
   cg_vec_clear (&self->held);
   cg_strings_clear (&self->held_names);
 }
