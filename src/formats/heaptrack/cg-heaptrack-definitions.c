@@ -69,8 +69,8 @@ cg_heaptrack_get_text (const CgHeaptrack *self, CgText fields, CgText *text)
     return FALSE;
   if (at < end && *at++ != ' ')
     return FALSE;
-  /* An editor that recodes the file changes the text alone, so the size only tells trailing blanks.
-   */
+  /* An editor that recodes the file changes the text but not its recorded size. So the size is used
+   * only to decide whether trailing blanks belong to the text. */
   while (self->version >= 3 && (guint64) (end - at) > size && g_ascii_isspace (end[-1]))
     end--;
   *text = cg_text_between (at, end);
@@ -140,7 +140,7 @@ cg_heaptrack_read_address (CgHeaptrack *self, CgText fields)
       return;
     }
 
-  /* The file has the innermost first. */
+  /* The file lists the innermost symbol first, and the builder wants the outermost first. */
   for (gsize i = 0, j = self->chain.len - 1; i < j; i++, j--)
     {
       CgSymbol inner = self->chain.data[i];

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Allocations and frees: nearly all of a file. */
+/* Reads the allocations and frees, which are nearly all of a file. */
 
 #include "formats/heaptrack/cg-heaptrack-private.h"
 
@@ -60,7 +60,7 @@ cg_heaptrack_read_event (CgHeaptrack *self, guint is_free, CgText fields)
     cg_heaptrack_skip_malformed (self);
   else if (self->version == 0)
     {
-      /* A block from before the recorder attached is no event. */
+      /* The free of a block that was allocated before the recorder attached is ignored. */
       guint32 kind = cg_map_remove (&self->live_pointers, number);
 
       if (kind != CG_NONE)
@@ -75,7 +75,7 @@ cg_heaptrack_read_event (CgHeaptrack *self, guint is_free, CgText fields)
 /* The fast path scans a batch of lines and then counts it. In one loop, each load of the scan would
  * wait for the counting's stores on processors that do not let loads pass them. */
 
-/* An event is twice its kind, plus 1 for a free. */
+/* The state of the scan of one batch. Each event is stored as twice its kind, plus 1 for a free. */
 typedef struct
 {
   const char *line;
@@ -100,7 +100,8 @@ make_pairs (void)
   return pairs;
 }
 
-/* The value of any two bytes, the first in the low bits, as hexadecimal digits; or -1. */
+/* Returns a table of the value of any two bytes as hexadecimal digits, or -1 if they are not
+ * digits. The first byte is in the low bits of the index. */
 static const gint16 *
 get_pairs (void)
 {
@@ -117,8 +118,8 @@ load_pair (const guint8 *bytes)
   return bytes[0] | bytes[1] << 8;
 }
 
-/* Takes the lines whose number has @n_digits. Such runs are long, and within one, no line's place
- * depends on the bytes before it. */
+/* Scans a run of lines whose number has @n_digits digits. Such runs are long, and their lines have
+ * a fixed length, so the processor can load a line before it has checked the one before. */
 G_ALWAYS_INLINE static inline void
 scan_run (Batch *batch, guint n_digits)
 {
@@ -126,7 +127,7 @@ scan_run (Batch *batch, guint n_digits)
     {
       const guint8 *line = (const guint8 *) batch->line;
       guint tag = load_pair (line) - ('+' | ' ' << 8); /* 0 for "+ ", 2 for "- " */
-      /* A byte that is no digit sets the top bits, and so gives no kind. */
+      /* A byte that is not a digit sets the top bits, so that the check against `n_kinds` fails. */
       guint32 kind = n_digits % 2 ? (guint32) (gint8) cg_digit_values[line[2]] : 0;
 
 #pragma GCC unroll 3

@@ -3,7 +3,10 @@
 /* The state that the parts of the heaptrack reader share.
  *
  * A file is lines of a tag, a space and hexadecimal fields. A record refers only to earlier ones,
- * so one pass is enough. */
+ * so one pass is enough.
+ *
+ * The read function owns the state, and only its thread may use it. The functions here do not fail:
+ * they skip a bad record with a warning. */
 #pragma once
 
 #include "formats/common/cg-reader.h"
@@ -32,11 +35,13 @@ typedef struct
   guint64 previous_block; /* the last event's kind, or in version 0 its pointer */
   gboolean follows_allocation;
   CgMap live_pointers; /* version 0: the kind of each */
-  CgMap sizes;         /* version 0: numbers each size */
+  CgMap sizes;         /* version 0: a small number for each size */
   CgMap kinds;         /* version 0: by size's number and stack */
 } CgHeaptrack;
 
-/* Takes " hex" from *@cursor. The line's end stops the scan. */
+/* Reads a space and a hexadecimal number at *@cursor, and moves past them. Returns FALSE and leaves
+ * the cursor alone if they are not there. The line must end in a line break, which stops the
+ * scan. */
 static inline gboolean
 cg_heaptrack_field (const char **cursor, guint64 *value)
 {
@@ -60,9 +65,11 @@ cg_heaptrack_skip_undefined (CgHeaptrack *self)
   cg_reader_skip (self->reader, _ ("a record that refers to something undefined was skipped"));
 }
 
-/* cg-heaptrack-definitions.c. @fields is a line less its tag. A malformed record still takes its
- * number. */
+/* cg-heaptrack-definitions.c. @fields is a line without its tag. Definitions are numbered by their
+ * order, so a malformed one still uses up a number. */
 void cg_heaptrack_define_unresolved (CgHeaptrack *self);
+
+/* Points @text at the string in @fields. Returns FALSE if the record is malformed. */
 gboolean cg_heaptrack_get_text (const CgHeaptrack *self, CgText fields, CgText *text);
 void cg_heaptrack_read_string (CgHeaptrack *self, CgText fields);
 void cg_heaptrack_read_address (CgHeaptrack *self, CgText fields);
@@ -72,6 +79,6 @@ void cg_heaptrack_read_kind (CgHeaptrack *self, CgText fields);
 /* cg-heaptrack-events.c */
 void cg_heaptrack_read_event (CgHeaptrack *self, guint is_free, CgText fields);
 
-/* The fast path: takes the input's well-formed `+` and `-` lines up to the first line of another
- * sort, or the end of the window. */
+/* Reads well-formed `+` and `-` lines quickly, up to the first other line or the end of the input's
+ * window. It may read none, and leaves the rest to cg_heaptrack_read_event(). */
 void cg_heaptrack_read_events (CgHeaptrack *self, CgInput *input);

@@ -9,7 +9,8 @@
 #define MAX_COMMAND_LENGTH 4200
 #define MAX_SUPPRESSIONS 4096 /* each is tried on every name */
 #define NS_PER_MS 1000000
-/* An event takes four bytes or more, and one window at most is read between two checks. */
+/* An event takes at least four bytes, so this many bytes hold at most half of a tick's limit. The
+ * other half covers the one window that may be read between two checks. */
 #define MAX_BYTES_PER_TICK ((guint64) CG_HEAP_MAX_EVENTS_PER_TICK * 2)
 
 static gboolean
@@ -59,7 +60,7 @@ sniff (CgText head, gboolean is_whole)
   return CG_SNIFF_NO;
 }
 
-/* For the records that no total depends on. */
+/* Warns of a malformed record that no total depends on, so that it does not count as a loss. */
 static void
 note_malformed (CgHeaptrack *self)
 {
@@ -246,8 +247,9 @@ read_record (CgHeaptrack *self, CgText line, GError **error)
   return TRUE;
 }
 
-/* Converters write no closing comments, and not the recorder's `I` and `R` either. The first `R`
- * comes after 10 ms, so until then the recorder's library among the modules is the sign. */
+/* Whether heaptrack itself wrote the file, which must then end in its closing comments. Converters
+ * write neither those nor `I` and `R` records. The first `R` comes only after 10 ms, so a file with
+ * just an `I` is recognised by the recorder's library among its modules. */
 static gboolean
 is_from_recorder (const CgHeaptrack *self)
 {
@@ -275,7 +277,8 @@ is_cut_off (const CgHeaptrack *self)
   /* "+ b2" may be half of "+ b2f"; a comment loses nothing. */
   if (rest.length > 0 && rest.data[0] != '#')
     return TRUE;
-  /* When the interpreter dies, its lines stay whole and the compressor still ends its stream. */
+  /* If heaptrack's interpreter dies, its lines are whole and the compressor still ends its stream.
+   * Only the missing comments then show the cut. */
   return !self->has_last_comment && (has_only_header || is_from_recorder (self));
 }
 
@@ -306,7 +309,7 @@ read_records (CgHeaptrack *self, GError **error)
           if (line.length > 0 && !read_record (self, line, error))
             return FALSE;
           if (tag == 'X')
-            break; /* it moves the window */
+            break; /* reading the command may have moved the window */
           if (*input->pos == '+' || *input->pos == '-')
             cg_heaptrack_read_events (self, input);
         }
