@@ -17,7 +17,7 @@ typedef enum
 typedef struct
 {
   guint64 n_children_left;
-  gint64 bytes_left; /* that no child has taken */
+  gint64 bytes_left; /* the bytes that no child has accounted for yet */
   CgFrameId frame;   /* CG_NONE at the top, and where there are no bytes */
 } Node;
 
@@ -149,7 +149,8 @@ is_below_threshold (CgText label)
   return cg_text_has_prefix (label, "in ");
 }
 
-/* The functions from here on return the cause of a fault, or NULL. */
+/* This function and the other read_ functions for a line return the cause of a fault, or NULL on
+ * success. */
 
 static const char *
 read_node (Massif *self, CgText line)
@@ -172,7 +173,8 @@ read_node (Massif *self, CgText line)
       && memcmp (end - 3, "???", 3) != 0)
     return _ ("the line is incomplete");
 
-  /* These trees count different things at one moment, and the largest is no peak. */
+  /* The trees of an execution tree file count different things at one moment, so the largest of
+   * them is not a peak. */
   if (self->path.len == 0 && cg_text_has_prefix (label, "curB :"))
     return _ ("this is an execution tree, not a series of snapshots; give “--xtree-memory-file” a "
               "name that ends in “.kcg” and open that");
@@ -341,9 +343,9 @@ set_times (Massif *self, GError **error)
   return TRUE;
 }
 
-/* Massif marks a peak at the first free, and moves the mark on to each higher one. So if the heap
- * shrinks and no snapshot is marked, the marked one came later. heaptrack's export, which alone
- * counts in seconds, marks none. */
+/* Massif marks a peak at the first free, and moves the mark to each higher peak. So if the heap
+ * shrinks and no snapshot is marked, the marked one has been cut off. heaptrack's export never
+ * marks one, and is recognised by being the only producer that counts in seconds. */
 static gboolean
 lacks_marked_peak (const Massif *self)
 {
