@@ -4,12 +4,14 @@
 
 #include "formats/pprof/cg-pprof-private.h"
 
-/* A label's text is copied into every set that holds it. */
+/* A label's text is copied into every set that holds it, so its length is limited. */
 #define MAX_TEXT_LENGTH 1024
 
 typedef enum
 {
-  ROLE_QUANTITY, /* if it is a number: a size or a time, which would make a track of every sample */
+  /* A number with this role is a size or a time. It is left out, since it would give every sample a
+   * track of its own. */
+  ROLE_QUANTITY,
   ROLE_ID,
   ROLE_THREAD,
   ROLE_PROCESS,

@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* The state of the pprof reader. A profile's records come in any order, so they are first kept with
- * the file's own ids and string indices, and resolved when the file has ended. */
+ * the file's own ids and string indices, and resolved when the file has ended.
+ *
+ * The read function owns the state, and only its thread may use it. A function that meets a fault
+ * leaves it in `error`, and the texts that are returned belong to the builder. */
 #pragma once
 
 #include "base/protobuf/cg-id-map.h"
@@ -56,7 +59,7 @@ typedef struct
   guint64 id, mapping_id, address;
   gsize first_line; /* the innermost */
   guint32 n_lines;
-  gboolean is_defined; /* a sample may name it first */
+  gboolean is_defined; /* FALSE while only a sample has referred to it */
 } CgPprofLocation;
 
 typedef struct
@@ -71,6 +74,7 @@ typedef struct
   gsize n_values;
 } CgPprofSample;
 
+/* One location of the previous sample's stack, as a node of `paths`. */
 typedef struct
 {
   guint32 node;
@@ -104,7 +108,7 @@ typedef struct
   CgWireNumbers stack; /* location ids, innermost first */
   GString
       *last_packed; /* the last sample's stack as it was written, if that was one packed field */
-  CG_VEC (CgPprofStep) last_path; /* and its steps, outermost first */
+  CG_VEC (CgPprofStep) last_path; /* the steps of that stack, outermost first */
 } CgPprof;
 
 /* Notes a fault, unless there is one already. The caller goes on with harmless values. */
@@ -119,7 +123,8 @@ cg_pprof_may_continue (CgPprof *self, gsize step)
              || !g_cancellable_set_error_if_cancelled (self->reader->cancellable, &self->error));
 }
 
-/* An entry of the string table. An index beyond it is a fault. The text is never NULL. */
+/* These return an entry of the string table. An index beyond the table is a fault, and gives the
+ * empty string. The text is never NULL. */
 CgStringId cg_pprof_string (CgPprof *self, guint64 index);
 const char *cg_pprof_text (CgPprof *self, guint64 index);
 
@@ -128,7 +133,8 @@ CgPprofValueType cg_pprof_read_value_type (CgWire message);
 /* Keeps one field of the Profile message. */
 void cg_pprof_read_field (CgPprof *self, const CgWire *field);
 
-/* Adds a metric for each sample type, and appends what its values have to be multiplied by. */
+/* Adds a metric for each sample type. For each, it appends to @factors the number that converts the
+ * file's values to the metric's unit. */
 void cg_pprof_add_metrics (CgPprof *self, CgNumbers *factors);
 void cg_pprof_add_facts (CgPprof *self);
 

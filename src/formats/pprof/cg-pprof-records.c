@@ -37,7 +37,8 @@ intern_packed_stack (CgPprof *self, CgText packed, gboolean *is_damaged)
       count_common_tail (packed, (CgText){ self->last_packed->str, self->last_packed->len });
   CgPprofStep step = { CG_NONE, 0 };
 
-  /* The byte before an id has to match too, as it tells where the id starts. */
+  /* A step is reused only if the byte before its id matches too, since that byte decides where the
+   * id starts. */
   while (self->last_path.len > 0 && cg_vec_last (&self->last_path).n_bytes >= n_common)
     self->last_path.len--;
   if (self->last_path.len > 0)

@@ -23,7 +23,7 @@ typedef struct
   CgFrameId frame; /* CG_NONE if all of it is dropped */
   Phase next;
   gboolean is_known;
-} Step;
+} ResolvedLocation;
 
 typedef struct
 {
@@ -33,7 +33,7 @@ typedef struct
   CgMap functions; /* by row and module */
   CgIds mappings;
   CG_VEC (CgSymbol) chain;
-  Step *steps; /* for each location, LEADING and KEEPING */
+  ResolvedLocation *resolved_locations; /* two for each location: LEADING and KEEPING */
 } Resolver;
 
 static void
@@ -45,7 +45,7 @@ resolver_clear (Resolver *self)
   cg_map_clear (&self->functions);
   cg_vec_clear (&self->mappings);
   cg_vec_clear (&self->chain);
-  g_free (self->steps);
+  g_free (self->resolved_locations);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Resolver, resolver_clear)
@@ -63,14 +63,15 @@ static void
 compile (Resolver *self, guint field, GRegex **regex)
 {
   const char *pattern = cg_pprof_text (self->pprof, self->pprof->numbers[field]);
-  /* The patterns are written for an engine that never backtracks. */
+  /* The patterns are written for an engine that never backtracks, and could take exponential time
+   * here without a limit. */
   g_autofree char *whole = g_strdup_printf ("(*LIMIT_MATCH=100000)^(?:%s)\\z", pattern);
 
   if (*pattern != '\0' && (*regex = g_regex_new (whole, 0, 0, NULL)) == NULL)
     give_up_dropping (self);
 }
 
-/* Without a leading dot and the parameter list. */
+/* Returns @name without a leading dot and without its parameter list. */
 static CgText
 get_bare_name (const char *name)
 {
@@ -159,7 +160,7 @@ find_file_offset (CgPprof *pprof, const CgPprofLocation *location)
   return location->address - pprof->mappings.data[row].start + pprof->mappings.data[row].offset;
 }
 
-static Step
+static ResolvedLocation
 resolve_location (Resolver *self, const CgPprofLocation *location, Phase phase)
 {
   CgPprof *pprof = self->pprof;
@@ -187,11 +188,11 @@ resolve_location (Resolver *self, const CgPprofLocation *location, Phase phase)
         cg_vec_push (&self->chain, symbol);
     }
   if (self->chain.len == 0)
-    return (Step){ CG_NONE, DROPPING, TRUE };
+    return (ResolvedLocation){ CG_NONE, DROPPING, TRUE };
 
   frame = cg_builder_append_frame (pprof->builder, mapping, find_file_offset (pprof, location));
   cg_builder_set_symbols (pprof->builder, frame, self->chain.data, self->chain.len);
-  return (Step){ frame, phase, TRUE };
+  return (ResolvedLocation){ frame, phase, TRUE };
 }
 
 static void
@@ -219,7 +220,8 @@ void
 cg_pprof_add_sites (CgPprof *self, CgIds *sites)
 {
   g_auto (Resolver) resolver = { .pprof = self,
-                                 .steps = cg_bulk_new0 (Step, self->locations.len * 2) };
+                                 .resolved_locations =
+                                     cg_bulk_new0 (ResolvedLocation, self->locations.len * 2) };
   g_autofree guint8 *phases = cg_bulk_new (guint8, self->paths.nodes.len + 1);
 
   compile (&resolver, CG_PPROF_DROP_FRAMES, &resolver.drop);
@@ -246,13 +248,13 @@ cg_pprof_add_sites (CgPprof *self, CgIds *sites)
 
       if (phase != DROPPING)
         {
-          Step *step = &resolver.steps[(gsize) node.key * 2 + phase];
+          ResolvedLocation *resolved = &resolver.resolved_locations[(gsize) node.key * 2 + phase];
 
-          if (!step->is_known)
-            *step = resolve_location (&resolver, &self->locations.data[node.key], phase);
-          if (step->frame != CG_NONE)
-            site = cg_builder_append_site (self->builder, site, step->frame);
-          phase = step->next;
+          if (!resolved->is_known)
+            *resolved = resolve_location (&resolver, &self->locations.data[node.key], phase);
+          if (resolved->frame != CG_NONE)
+            site = cg_builder_append_site (self->builder, site, resolved->frame);
+          phase = resolved->next;
         }
       phases[i] = phase;
       cg_vec_push (sites, site);

@@ -181,7 +181,7 @@ warn_of_lost_samples (CgPprof *self)
       const CgSite *site = &profile->sites.data[profile->stacks.data[i].site];
       CgFunctionId function;
 
-      /* The marker is a stack of its own. */
+      /* Go writes the marker as a stack of one frame. */
       if (site->parent != CG_NONE)
         continue;
       function = cg_profile_get_symbols (profile, &profile->frames.data[site->frame])->function;
