@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* speedscope's JSON. The frames can come after the profiles, so until the end each site holds the
- * file's index where its frame will be. */
+/* speedscope's JSON. The frames can come after the profiles, so until the end of the file each site
+ * holds the file's frame index in place of a frame id. */
 
 #include "formats/common/cg-json-fields.h"
 #include "formats/common/cg-reader-names.h"
@@ -101,7 +101,8 @@ read_amount (CgJson *json, Amounts *amounts)
   amounts->len++;
 }
 
-/* Leaves @value as it is if none is left. FALSE if the next one does not fit. */
+/* Converts the next amount to @unit, and leaves @value as it is if there are no more. Returns FALSE
+ * if the amount does not fit into 64 bits. */
 static gboolean
 take_amount (Amounts *amounts, const Unit *unit, gint64 *value)
 {
@@ -412,7 +413,7 @@ name_sites (Speedscope *self, GError **error)
   const CgProfile *profile = self->builder->profile;
   gsize n_frames = self->frames.len;
 
-  /* This one stands for those that were cut off. */
+  /* This extra frame stands for all those that were cut off. */
   cg_vec_push (&self->frames, (Frame){ .id = CG_NONE });
   for (gsize i = 0;
        i < profile->sites.len && !g_cancellable_is_cancelled (self->reader->cancellable); i++)
