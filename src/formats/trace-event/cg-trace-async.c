@@ -9,7 +9,7 @@ typedef struct
   CgStringId process;
   CgStringId lane; /* in `lanes` */
   gboolean is_begin;
-} Held;
+} HeldEvent;
 
 typedef struct
 {
@@ -22,9 +22,9 @@ struct _CgTraceAsync
   CgReader *reader;
   CgTimedCalls *calls;
 
-  CG_VEC (Held) held;
+  CG_VEC (HeldEvent) held;
   CgStrings lanes; /* a category and an id, which together stand for a thread */
-  gboolean has_timeless;
+  gboolean has_untimed_events;
 
   CG_VEC (SourceBegin) source_begins;
   CgMap waiting_sources; /* the last begin, by track */
@@ -74,7 +74,8 @@ cg_trace_async_take_source (CgTraceAsync *self, const CgTraceEvent *event, CgTra
       return;
     }
 
-  /* A header can begin or end in the middle of a declaration. */
+  /* A header can begin or end in the middle of a declaration, so its span may overlap other
+   * calls. */
   cg_timed_calls_expect_overlaps (self->calls, event->name);
   cg_map_remove (&self->waiting_sources, track);
   for (; last != CG_NONE; last = self->source_begins.data[last].previous)
@@ -93,10 +94,10 @@ cg_trace_async_hold (CgTraceAsync *self, const CgTraceEvent *event, const char *
 
   if (event->has_time)
     cg_vec_push (&self->held,
-                 (Held){ event->time, event->name, event->process,
-                         cg_strings_intern (&self->lanes, lane, -1), event->phase == 'b' });
+                 (HeldEvent){ event->time, event->name, event->process,
+                              cg_strings_intern (&self->lanes, lane, -1), event->phase == 'b' });
   else
-    self->has_timeless = TRUE;
+    self->has_untimed_events = TRUE;
 }
 
 void
@@ -109,12 +110,12 @@ cg_trace_async_finish (CgTraceAsync *self, gboolean are_wanted)
   if (!are_wanted)
     return;
 
-  if (self->has_timeless)
+  if (self->has_untimed_events)
     cg_reader_warn_of_loss (self->reader, 0,
                             _ ("some async events have no usable “ts”, and were lost"));
   for (gsize i = 0; i < self->held.len && !cg_is_cancelled_at (self->reader->cancellable, i); i++)
     {
-      const Held *event = &self->held.data[i];
+      const HeldEvent *event = &self->held.data[i];
       CgStringId lane = cg_builder_string (builder, cg_strings_get (&self->lanes, event->lane), -1);
       CgTrackId track =
           cg_builder_track (builder, &(CgTrack){ .process = event->process, .thread = lane });

@@ -3,7 +3,9 @@
 /* The async spans of a Trace Event file: the phases "b" and "e".
  *
  * As a rule they cover the same time as the calls, or time spent waiting, so they count only in a
- * trace that has nothing else. Clang's "Source" spans are the exception: those are calls. */
+ * trace that has nothing else. Clang's "Source" spans are the exception: those are calls.
+ *
+ * The caller frees the collector. Only the thread that reads the file may use it. */
 #pragma once
 
 #include "formats/common/cg-timed-calls.h"
@@ -11,14 +13,15 @@
 
 typedef struct _CgTraceAsync CgTraceAsync;
 
-/* Both must outlive the result. */
+/* @reader and @calls must outlive the result. */
 CgTraceAsync *cg_trace_async_new (CgReader *reader, CgTimedCalls *calls);
 void cg_trace_async_free (CgTraceAsync *self);
 
-/* Takes either end of the time that Clang spent in a header. A whole span goes to the calls. */
+/* Takes the begin or the end of a "Source" span, which is the time that Clang spent in a header.
+ * Once a span has both, it is added to the calls. */
 void cg_trace_async_take_source (CgTraceAsync *self, const CgTraceEvent *event, CgTrackId track);
 
-/* Holds any other event back. */
+/* Keeps any other async event until it is known whether the trace has anything else. */
 void cg_trace_async_hold (CgTraceAsync *self, const CgTraceEvent *event, const char *category,
                           const char *id);
 

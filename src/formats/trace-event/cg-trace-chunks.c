@@ -17,7 +17,7 @@ struct _CgTraceChunks
   CG_VEC (Recording) recordings;
   CgMap recordings_by_id; /* by process and id */
 
-  /* The last "data". */
+  /* What was read from the latest "data" argument. */
   CgV8Profile chunk;
   gboolean has_start;
   gboolean has_lists;
@@ -43,7 +43,7 @@ cg_trace_chunks_free (CgTraceChunks *self)
   g_free (self);
 }
 
-/* @name is a copy of the key, which does not outlive a look at the value. */
+/* @name repeats the key, whose own text is invalid once the value has been peeked at. */
 static void
 read_list (CgTraceChunks *self, CgJson *json, const char *name)
 {
@@ -72,7 +72,8 @@ cg_trace_chunks_read_data (CgTraceChunks *self, CgJson *json)
 {
   CgText key;
 
-  /* Most events of Chrome have data, and nearly none of it is a chunk. */
+  /* Most of Chrome's events have data, but very few of them a chunk, so this clears only when
+   * needed. */
   if (self->has_lists)
     cg_v8_profile_clear (&self->chunk);
   self->has_start = self->has_lists = FALSE;

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* The JavaScript samples that Chrome and Node put into a Trace Event file: a "Profile" event starts
- * a CPU profile of V8, and "ProfileChunk" events continue it. */
+ * a CPU profile of V8, and "ProfileChunk" events continue it.
+ *
+ * The caller frees the collector. Only the thread that reads the file may use it. */
 #pragma once
 
 #include "formats/trace-event/cg-trace-event.h"
@@ -12,8 +14,8 @@ typedef struct _CgTraceChunks CgTraceChunks;
 CgTraceChunks *cg_trace_chunks_new (CgReader *reader);
 void cg_trace_chunks_free (CgTraceChunks *self);
 
-/* Reads the "data" among an event's arguments, and keeps it until the next call. It comes before
- * the event's phase as a rule, so it may turn out to be something else. */
+/* Reads the "data" among an event's arguments, and keeps it until the next call. The arguments
+ * usually come before the event's phase, so the data may turn out not to be a chunk. */
 void cg_trace_chunks_read_data (CgTraceChunks *self, CgJson *json);
 
 /* Takes a whole event of the phase "P". */

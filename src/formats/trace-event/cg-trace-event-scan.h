@@ -2,7 +2,10 @@
 
 /* The members that make up most of a large trace, scanned straight from the input's window. Each
  * function takes only the plainest form, and returns NULL to leave any other to the JSON reader.
- * The zero bytes after the window stop every scan, and allow loading whole words. */
+ * The zero bytes after the window stop every scan, and allow loading whole words.
+ *
+ * The caller owns the cache, which starts zeroed. Only the thread that reads the file may use
+ * it. */
 #pragma once
 
 #include "base/json/cg-json.h"
@@ -60,12 +63,13 @@ cg_name_cache_intern (CgNameCache *cache, CgBuilder *builder, const char *text, 
     return id;
 
   id = cg_builder_string (builder, text, length);
-  if (strings->lengths.data[id] == length) /* or it was no UTF-8, and the pool's copy differs */
+  if (strings->lengths.data[id] == length) /* the pool's copy differs if the text was not UTF-8 */
     cache->slots[at] = (typeof (cache->slots[at])){ head, tail, length, id };
   return id;
 }
 
-/* Moves past @key, which has its quotes and colon, and past one space. */
+/* Moves past @key, which includes its quotes and colon, and past one space if there is one. Returns
+ * FALSE if @key is not there. */
 G_ALWAYS_INLINE static inline gboolean
 cg_scan_key (const char **at, const char *key)
 {
@@ -77,7 +81,8 @@ cg_scan_key (const char **at, const char *key)
   return TRUE;
 }
 
-/* Microseconds with at most three decimals, as nanoseconds. */
+/* Reads microseconds with at most three decimals into @time, as nanoseconds. Returns the end of
+ * what it read. */
 G_ALWAYS_INLINE static inline const char *
 cg_scan_time (const char *at, gint64 *time)
 {
@@ -104,7 +109,8 @@ cg_scan_time (const char *at, gint64 *time)
   return sum <= G_MAXINT64 ? at : NULL;
 }
 
-/* A string without escapes, or a whole number, as text. */
+/* Interns a string without escapes, or the digits of a whole number, as @name. Returns the end of
+ * what it read. */
 G_ALWAYS_INLINE static inline const char *
 cg_scan_name (const char *at, CgNameCache *cache, CgBuilder *builder, CgStringId *name)
 {

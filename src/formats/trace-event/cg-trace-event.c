@@ -137,8 +137,9 @@ read_member (Parser *self, CgText key, CgTraceEvent *event)
     cg_json_skip (json);
 }
 
-/* As read_member(), several times sooner. It returns the end of what it took for the value. If that
- * is NULL or not the member's end, read_member() will overwrite what it set. */
+/* A fast path for read_member(). It returns the end of what it took for the value. If that is NULL
+ * or not the end of the member, read_member() reads the member again and overwrites what this
+ * set. */
 G_ALWAYS_INLINE static inline const char *
 scan_member (Parser *self, const char *at, CgTraceEvent *event)
 {
@@ -275,7 +276,7 @@ take_whole_call (Parser *self, const CgTraceEvent *event)
 static inline void
 take_call (Parser *self, const CgTraceEvent *event)
 {
-  /* Clang ends its file with sums that pose as calls. */
+  /* Clang ends its file with totals that look like calls, and would count the same time twice. */
   if (event->phase == 'X' && event->has_average
       && cg_text_has_prefix (get_name (self, event), "Total "))
     return;
@@ -339,7 +340,8 @@ read_events (Parser *self)
 
 /* The file */
 
-/* Whether the rest of the input has the key of an event or of a sample. It takes all of it. */
+/* Whether the rest of the input holds the key of an event or of a sample. This consumes the
+ * input. */
 static gboolean
 has_more_costs (CgInput *input)
 {
@@ -400,7 +402,8 @@ read_object_form (Parser *self, GError **error)
   return TRUE;
 }
 
-/* Labels may come last, and for threads that make no calls. */
+/* Names the tracks at the end, since the metadata may come last, and may name threads that have no
+ * track. */
 static void
 label_tracks (Parser *self)
 {

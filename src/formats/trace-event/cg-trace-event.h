@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* One event of a Trace Event file, and how the parts of its reader take values from the JSON. */
+/* One event of a Trace Event file, and how the parts of its reader take values from the JSON. Only
+ * the thread that reads the file may call these functions. A CgText that they return is valid until
+ * the JSON reader moves on. */
 #pragma once
 
 #include "base/json/cg-json.h"
@@ -19,13 +21,15 @@ typedef struct
   gint64 time;
   gint64 duration;
   gint64 cpu_duration;
-  /* The ids are CG_NONE if absent. Side by side they would be loaded as one word, which stalls. */
+  /* `process` and `thread` are CG_NONE if absent. `name` stands between them because the compiler
+   * would otherwise load both as one word, which stalls the processor. */
   CgStringId process;
   CgStringId name;
   CgStringId thread;
 } CgTraceEvent;
 
-/* Writers use strings and numbers for each other. Any other value counts as absent. */
+/* Reads a string or a number as text, since writers use either for the other. Returns FALSE for any
+ * other value, which counts as absent. */
 static inline gboolean
 cg_trace_read_text (CgJson *json, CgText *text)
 {
@@ -53,7 +57,8 @@ cg_trace_read_name (CgJson *json, CgStrings *pool, CgStringId absent)
                                           : absent;
 }
 
-/* Enters the next value if it has this @type. Another value is no fault. */
+/* Enters the next value if it has this @type. Otherwise it returns FALSE, without reporting a
+ * fault. */
 static inline gboolean
 cg_trace_try_enter (CgJson *json, CgJsonType type)
 {

@@ -4,7 +4,7 @@
 
 #include "formats/common/cg-reader-names.h"
 
-/* In place of a frame's site. */
+/* These values stand in for a frame's site. */
 #define SITE_UNMADE CG_NONE
 #define SITE_IN_LOOP (CG_NONE - 1)
 
@@ -54,7 +54,7 @@ cg_trace_samples_free (CgTraceSamples *self)
   g_free (self);
 }
 
-/* FALSE if it is of no use. */
+/* Returns FALSE if the sample is not an object, or has no usable time or weight. */
 static gboolean
 read_sample (CgTraceSamples *self, CgJson *json, Sample *sample)
 {
@@ -146,7 +146,8 @@ get_frame (CgTraceSamples *self, CgStringId id)
   return frame;
 }
 
-/* SITE_IN_LOOP if the frame's callers form one, or the load is cancelled. */
+/* Returns the site of a frame, or SITE_IN_LOOP if its callers form a loop or the load is
+ * cancelled. */
 static CgSiteId
 get_site (CgTraceSamples *self, CgStringId id)
 {
@@ -160,7 +161,7 @@ get_site (CgTraceSamples *self, CgStringId id)
       site = frame->site;
       if (site != SITE_UNMADE)
         break;
-      frame->site = SITE_IN_LOOP; /* which stands if the walk comes back here */
+      frame->site = SITE_IN_LOOP; /* this remains if the walk comes back here */
       cg_vec_push (&self->chain, id);
       id = frame->parent;
     }

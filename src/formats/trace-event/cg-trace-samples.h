@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* The samples that stand beside the events of a Trace Event file, under the keys "samples" and
- * "stackFrames", as the Hermes engine writes them. Either key can come first. */
+ * "stackFrames", as the Hermes engine writes them. Either key can come first.
+ *
+ * The caller frees the collector. Only the thread that reads the file may use it. */
 #pragma once
 
 #include "formats/trace-event/cg-trace-event.h"

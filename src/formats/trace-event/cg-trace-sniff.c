@@ -38,7 +38,8 @@ has_phase_key (CgText head)
   return FALSE;
 }
 
-/* The reader can say where the JSON is bad, which helps more than to deny that it is a trace. */
+/* Damaged JSON that looks like a trace is accepted, because the reader can then say where the
+ * damage is. That helps more than calling the format unknown. */
 static gboolean
 is_damaged_trace (CgText head)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Tells Trace Event JSON from its first bytes. */
+/* Recognises Trace Event JSON by its first bytes. Any thread may call this. */
 #pragma once
 
 #include "formats/common/cg-format.h"
