@@ -27,6 +27,7 @@ can_cap_address_space = get_option('b_sanitize') == 'none'
 # Each entry: {'name': ..., 'sources': files(...), 'dependencies': [...] (optional)}
 engine_tests = []
 subdir('formats')
+subdir('symbols')
 subdir('unit')
 subdir('export')
 subdir('fuzz')

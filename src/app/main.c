@@ -22,6 +22,10 @@ parse (Startup *startup, GStrv *arguments, GError **error)
   const GOptionEntry entries[] = {
     { "base", 'b', 0, G_OPTION_ARG_FILENAME_ARRAY, &startup->sources.paths[CG_BEFORE],
       N_ ("Compare with this earlier profile"), N_ ("FILE") },
+    { "binaries", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &startup->sources.binaries.folders,
+      N_ ("Look for the recorded programs and their debug files here too"), N_ ("FOLDER") },
+    { "sysroot", 0, 0, G_OPTION_ARG_FILENAME, &startup->sources.binaries.sysroot,
+      N_ ("Look for them below this copy of the recorded system"), N_ ("FOLDER") },
     { "view", 0, 0, G_OPTION_ARG_STRING, &startup->view, N_ ("The page to open"), N_ ("NAME") },
     { "metric", 'm', 0, G_OPTION_ARG_STRING, &startup->metric, N_ ("The metric to show"),
       N_ ("NAME") },

@@ -66,6 +66,10 @@ add_options (GOptionContext *context, CgCli *cli, RawOptions *raw)
     { "normalize", 0, 0, FLAG, &query->normalizes, N_ ("Scale the base to the same total first") },
     { "pair-module", 0, 0, TEXTS, &cli->sources.renames,
       N_ ("Treat a renamed program or library as the same"), N_ ("OLD=NEW") },
+    { "binaries", 0, 0, TEXTS, &cli->sources.binaries.folders,
+      N_ ("Look for the recorded programs and their debug files here too"), N_ ("FOLDER") },
+    { "sysroot", 0, 0, TEXT, &cli->sources.binaries.sysroot,
+      N_ ("Look for them below this copy of the recorded system"), N_ ("FOLDER") },
     { "from", 0, 0, TEXT, &raw->times[CG_AFTER][0], N_ ("Start of a time range, as 1.5s or 200ms"),
       N_ ("TIME") },
     { "until", 0, 0, TEXT, &raw->times[CG_AFTER][1], N_ ("End of the time range"), N_ ("TIME") },
@@ -182,7 +186,9 @@ read_output_options (CgCli *cli, const RawOptions *raw, GError **error)
          && !g_str_equal (raw->format, formats[cli->format]))
     cli->format++;
   if (cli->format > (is_check ? CG_REPORT_MARKDOWN : CG_REPORT_CSV))
-    return cg_fail (error, CG_ERROR_USAGE, _ ("“%s” has no format “%s”; choose text, json or csv"),
+    return cg_fail (error, CG_ERROR_USAGE,
+                    is_check ? _ ("“%s” has no format “%s”; choose text, json, csv or markdown")
+                             : _ ("“%s” has no format “%s”; choose text, json or csv"),
                     cli->command->name, raw->format);
   /* JSON and CSV must be the same for every user, so the warnings and names of groups in them
    * are not translated. */
@@ -195,8 +201,10 @@ read_output_options (CgCli *cli, const RawOptions *raw, GError **error)
   if ((cli->limit < 0 && cli->limit != G_MININT64) || cli->depth < 0)
     return cg_fail (error, CG_ERROR_USAGE, _ ("--limit and --depth cannot be negative"));
   if (raw->min_percent != NULL
-      && (!cg_text_to_scaled ((CgText){ raw->min_percent, strcspn (raw->min_percent, "%") }, 6,
-                              &millionths, NULL)
+      && (!cg_text_to_scaled (
+              (CgText){ raw->min_percent,
+                        strlen (raw->min_percent) - g_str_has_suffix (raw->min_percent, "%") },
+              6, &millionths, NULL)
           || millionths < 0))
     return cg_fail (error, CG_ERROR_USAGE, _ ("--min-percent takes a number such as 0.5"));
   cli->min_percent = raw->min_percent != NULL ? millionths / 1e6 : -1;
@@ -209,6 +217,25 @@ read_output_options (CgCli *cli, const RawOptions *raw, GError **error)
       && !g_str_equal (cli->command->name, "export"))
     return cg_fail (error, CG_ERROR_USAGE, _ ("--to and --output belong to the command “export”"));
   return TRUE;
+}
+
+/* A mistyped folder would otherwise only show as names that are missing. */
+static gboolean
+check_folder (const char *path, GError **error)
+{
+  g_autofree char *name = path != NULL ? g_filename_display_name (path) : NULL;
+
+  return path == NULL || g_file_test (path, G_FILE_TEST_IS_DIR)
+         || cg_fail (error, CG_ERROR_USAGE, _ ("“%s” is not a folder"), name);
+}
+
+static gboolean
+check_binary_search (const CgBinarySearch *search, GError **error)
+{
+  for (guint i = 0; search->folders != NULL && search->folders[i] != NULL; i++)
+    if (!check_folder (search->folders[i], error))
+      return FALSE;
+  return check_folder (search->sysroot, error);
 }
 
 static gboolean
@@ -233,7 +260,7 @@ read_ranges (CgCli *cli, const RawOptions *raw, GError **error)
 static gboolean
 read_query (CgCli *cli, const RawOptions *raw, GError **error)
 {
-  if (!read_ranges (cli, raw, error))
+  if (!read_ranges (cli, raw, error) || !check_binary_search (&cli->sources.binaries, error))
     return FALSE;
   if ((cli->query->normalizes || cli->sources.renames != NULL)
       && !cg_sources_is_comparison (&cli->sources))

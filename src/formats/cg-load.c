@@ -7,6 +7,8 @@
 
 #include <sys/stat.h>
 
+static const CgBinarySearch usual_places;
+
 /* What is left of compressed data that ends early may look empty, or like no profile at all. The
  * cut is the cause that the user needs to hear. */
 static void
@@ -87,9 +89,12 @@ end_load (CgMemoryWatch *watch, CgProfile *profile, const char *name, GError **e
 }
 
 CgProfile *
-cg_load_file (const char *path, CgProgress *progress, GCancellable *cancellable, GError **error)
+cg_load_file (const char *path, const CgBinarySearch *binaries, CgProgress *progress,
+              GCancellable *cancellable, GError **error)
 {
-  g_auto (CgReader) reader = { .path = path, .progress = progress };
+  g_auto (CgReader) reader = { .path = path,
+                               .binaries = binaries ?: &usual_places,
+                               .progress = progress };
   g_autofree char *name = get_display_name (path);
   gboolean is_folder = !g_str_equal (path, "-") && g_file_test (path, G_FILE_TEST_IS_DIR);
   CgProfile *profile = NULL;
@@ -108,7 +113,7 @@ CgProfile *
 cg_load_bytes (const char *path, GBytes *bytes, GError **error)
 {
   g_autoptr (GInputStream) stream = g_memory_input_stream_new_from_bytes (bytes);
-  g_auto (CgReader) reader = { .path = path };
+  g_auto (CgReader) reader = { .path = path, .binaries = &usual_places };
   CgMemoryWatch watch;
 
   cg_memory_watch_begin (&watch, NULL);

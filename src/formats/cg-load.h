@@ -6,10 +6,11 @@
 
 #include "base/cg-progress.h"
 #include "model/cg-profile.h"
+#include "symbols/binaries/cg-binary-search.h"
 
-/* "-" is standard input. */
-CgProfile *cg_load_file (const char *path, CgProgress *progress, GCancellable *cancellable,
-                         GError **error);
+/* "-" is standard input. @binaries may be NULL. */
+CgProfile *cg_load_file (const char *path, const CgBinarySearch *binaries, CgProgress *progress,
+                         GCancellable *cancellable, GError **error);
 
 /* @path only names the bytes. */
 CgProfile *cg_load_bytes (const char *path, GBytes *bytes, GError **error);

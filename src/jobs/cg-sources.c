@@ -13,6 +13,7 @@
 typedef struct
 {
   GStrv paths;
+  const CgBinarySearch *binaries;
   CgProgress *progress;
   GCancellable *stop; /* cancelled by the caller, and by the first failure on either side */
   GMutex mutex;
@@ -62,7 +63,8 @@ read_files (gpointer data)
       g_autoptr (CgProfile) profile = NULL;
 
       g_mutex_unlock (&reader->mutex);
-      profile = cg_load_file (reader->paths[turn], reader->progress, reader->stop, &error);
+      profile = cg_load_file (reader->paths[turn], reader->binaries, reader->progress, reader->stop,
+                              &error);
       g_mutex_lock (&reader->mutex);
       while (reader->n_added != turn)
         g_cond_wait (&reader->turn_changed, &reader->mutex);
@@ -99,8 +101,8 @@ read_side (gpointer data)
   SideReader *reader = data;
 
   if (reader->paths[1] == NULL)
-    reader->profile =
-        cg_load_file (reader->paths[0], reader->progress, reader->stop, &reader->error);
+    reader->profile = cg_load_file (reader->paths[0], reader->binaries, reader->progress,
+                                    reader->stop, &reader->error);
   else
     sum_files (reader);
   if (reader->error != NULL)
@@ -147,7 +149,7 @@ cg_sources_load (const CgSources *sources, CgProgress *progress, GCancellable *c
   for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
     {
       sides[side] = (SideReader){ sources->profiles[side] == NULL ? sources->paths[side] : NULL,
-                                  progress, stop.cancellable };
+                                  &sources->binaries, progress, stop.cancellable };
       sides[side].profile =
           sources->profiles[side] != NULL ? cg_profile_ref (sources->profiles[side]) : NULL;
       g_mutex_init (&sides[side].mutex);
@@ -195,6 +197,7 @@ cg_sources_copy (CgSources *copy, const CgSources *sources)
     }
   copy->compares_with_itself = sources->compares_with_itself;
   copy->renames = g_strdupv (sources->renames);
+  cg_binary_search_copy (&copy->binaries, &sources->binaries);
 }
 
 void
@@ -206,4 +209,5 @@ cg_sources_clear (CgSources *sources)
       g_clear_pointer (&sources->profiles[side], cg_profile_unref);
     }
   g_clear_pointer (&sources->renames, g_strfreev);
+  cg_binary_search_clear (&sources->binaries);
 }

@@ -6,6 +6,7 @@
 
 #include "analysis/profile-set/cg-profile-set.h"
 #include "base/cg-progress.h"
+#include "symbols/binaries/cg-binary-search.h"
 
 /* What to open. A side whose profile is set is not read again. It owns all that it holds. */
 typedef struct
@@ -14,6 +15,7 @@ typedef struct
   CgProfile *profiles[2];
   GStrv renames;                 /* see cg_profile_set_new() */
   gboolean compares_with_itself; /* for two ranges of one profile */
+  CgBinarySearch binaries;
 } CgSources;
 
 static inline gboolean

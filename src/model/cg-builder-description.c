@@ -54,6 +54,14 @@ cg_builder_add_gap (CgBuilder *builder, const char *warning, gboolean is_cut, gu
 }
 
 void
+cg_builder_add_missing_binary (CgBuilder *builder, CgMissingBinary missing)
+{
+  if (cg_map_intern (&builder->missing_paths, missing.path, builder->missing_paths.len)
+      == builder->draft->missing_binaries.len)
+    cg_vec_push (&builder->draft->missing_binaries, missing);
+}
+
+void
 cg_builder_note_chain_length (CgBuilder *builder, gsize n_symbols)
 {
   builder->has_too_many_symbols |= n_symbols > CG_MAX_SYMBOLS_PER_FRAME;

@@ -28,6 +28,7 @@ cg_builder_free (CgBuilder *builder)
   cg_vec_clear (&builder->first_stacks);
   cg_trie_clear (&builder->sites);
   cg_map_clear (&builder->other_stacks);
+  cg_map_clear (&builder->missing_paths);
   g_free (builder);
 }
 
@@ -123,7 +124,7 @@ cg_builder_function (CgBuilder *builder, CgStringId name, CgStringId module, CgS
   if (name == CG_NO_STRING)
     {
       function.name = cg_builder_string (builder, "[unknown]", -1);
-      function.flags = CG_FUNCTION_NO_SYMBOL;
+      function.flags = CG_FUNCTION_NO_SYMBOL | CG_FUNCTION_CATCH_ALL;
     }
   id = cg_index_intern_record (&builder->function_index, &builder->draft->functions, &function,
                                offsetof (CgFunction, file));
@@ -204,6 +205,13 @@ cg_builder_mapping (CgBuilder *builder, const CgMapping *mapping)
 {
   return cg_index_intern_record (&builder->mapping_index, &builder->draft->mappings, mapping,
                                  sizeof *mapping);
+}
+
+CgMappingId
+cg_builder_append_mapping (CgBuilder *builder, const CgMapping *mapping)
+{
+  cg_vec_push (&builder->draft->mappings, *mapping);
+  return builder->draft->mappings.len - 1;
 }
 
 CgFrameId
@@ -319,6 +327,15 @@ cg_builder_append_sample (CgBuilder *builder, CgStackId stack, gint64 time)
   cg_builder_note_time (builder, time);
   cg_vec_push (&builder->draft->samples, (CgSample){ time, stack });
   return builder->draft->samples.len - 1;
+}
+
+void
+cg_builder_set_sample_processor (CgBuilder *builder, guint32 sample, guint32 processor)
+{
+  if (processor >= CG_NO_PROCESSOR)
+    return;
+  cg_vec_extend (&builder->draft->sample_processors, (gsize) sample + 1, 0xff);
+  builder->draft->sample_processors.data[sample] = processor;
 }
 
 void

@@ -39,6 +39,7 @@ typedef struct
   CgTrie sites;
   CG_VEC (CgFirstStack) first_stacks; /* of each site */
   CgMap other_stacks;
+  CgMap missing_paths;
   gint64 start;
   gint64 end;
   gboolean has_too_many_metrics;
@@ -82,6 +83,9 @@ void cg_builder_add_warning (CgBuilder *builder, const char *warning);
 /* Notes that costs are missing for the reason in @warning. See CgGap. */
 void cg_builder_add_gap (CgBuilder *builder, const char *warning, gboolean is_cut,
                          guint64 n_samples);
+
+/* Lists a path once, however often it is added. */
+void cg_builder_add_missing_binary (CgBuilder *builder, CgMissingBinary missing);
 
 /* Makes cg_builder_finish() fail if @has_overflowed, for a reader's own sums. */
 static inline void
@@ -154,6 +158,10 @@ cg_builder_only_track (CgBuilder *builder)
 /* Frames */
 
 CgMappingId cg_builder_mapping (CgBuilder *builder, const CgMapping *mapping);
+
+/* A mapping that is distinct from all others, for a format that tells files apart by more than
+ * this. */
+CgMappingId cg_builder_append_mapping (CgBuilder *builder, const CgMapping *mapping);
 
 /* The frame of one symbol that has no address. */
 CgFrameId cg_builder_symbol_frame (CgBuilder *builder, const CgSymbol *symbol);
@@ -249,6 +257,9 @@ cg_builder_add_sample_cost (CgBuilder *builder, guint32 sample, guint metric, gi
 {
   cg_builder_add_to (&builder->draft->sample_costs, metric, sample, value);
 }
+
+/* Notes the processor that a sample ran on. A number from CG_NO_PROCESSOR up is unknown. */
+void cg_builder_set_sample_processor (CgBuilder *builder, guint32 sample, guint32 processor);
 
 /* Makes a sample an interval that lasts until @end. */
 void cg_builder_end_sample (CgBuilder *builder, guint32 sample, gint64 end);

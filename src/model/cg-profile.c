@@ -56,6 +56,8 @@ profile_clear (gpointer data)
   cg_strings_clear (&profile->strings);
   g_free (profile->facts.data);
   g_free (profile->gaps.data);
+  g_free (profile->missing_binaries.data);
+  g_free (profile->sample_processors.data);
   g_free (profile->functions.data);
   g_free (profile->tracks.data);
   g_free (profile->mappings.data);

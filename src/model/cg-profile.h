@@ -31,6 +31,8 @@ typedef enum
    * word that the format uses for all such code. */
   CG_FUNCTION_BARE_ADDRESS = 1 << 1,
   CG_FUNCTION_PLACEHOLDER = 1 << 2,
+  /* This comes with the first too. The function stands for all such code of its module. */
+  CG_FUNCTION_CATCH_ALL = 1 << 3,
 } CgFunctionFlags;
 
 typedef struct
@@ -191,6 +193,16 @@ typedef struct
   guint64 n_samples;  /* how many samples were lost, or 0 where the amount is not known */
 } CgGap;
 
+/* A program or library whose code has no names, since the file that ran was not at hand. */
+typedef struct
+{
+  CgStringId path;
+  gboolean is_other_build; /* There was a file, but of another build. */
+} CgMissingBinary;
+
+/* In `sample_processors`. */
+#define CG_NO_PROCESSOR G_MAXUINT16
+
 typedef struct _CgProfile CgProfile;
 
 struct _CgProfile
@@ -205,6 +217,7 @@ struct _CgProfile
   GPtrArray *paths;
   GPtrArray *warnings;
   CG_VEC (CgGap) gaps;
+  CG_VEC (CgMissingBinary) missing_binaries;
 
   CgStrings strings;
   CG_VEC (CgMetric) metrics;
@@ -227,7 +240,8 @@ struct _CgProfile
   GPtrArray *heaps;        /* of CgHeap */
   CG_VEC (CgSample) samples;
   CgCosts sample_costs;
-  CgNumbers sample_lengths; /* may end early; see cg_profile_get_sample_length() */
+  CgNumbers sample_lengths;           /* may end early; see cg_profile_get_sample_length() */
+  CG_VEC (guint16) sample_processors; /* the number of the one that each ran on; may end early */
   CG_VEC (CgCall) calls;
   guint call_metric; /* takes the calls' self times */
 

@@ -59,6 +59,10 @@ add_description (Addition *self)
     sum->untimed_path = cg_builder_string (self->sum, profile->paths->pdata[0], -1);
   g_ptr_array_extend (sum->paths, profile->paths, cg_copy_string, NULL);
   g_ptr_array_extend (sum->warnings, profile->warnings, cg_copy_string, NULL);
+  for (gsize i = 0; i < profile->missing_binaries.len; i++)
+    cg_builder_add_missing_binary (
+        self->sum, (CgMissingBinary){ self->strings[profile->missing_binaries.data[i].path],
+                                      profile->missing_binaries.data[i].is_other_build });
   for (gsize i = 0; i < profile->gaps.len; i++)
     {
       cg_vec_push (&sum->gaps, profile->gaps.data[i]);
@@ -218,6 +222,9 @@ add_time_indexes (Addition *self)
     add_heap (self, profile->heaps->pdata[i]);
 
   add_costs (self, &sum->sample_costs, &profile->sample_costs, NULL, sum->samples.len);
+  for (gsize i = 0; i < profile->sample_processors.len; i++)
+    cg_builder_set_sample_processor (self->sum, sum->samples.len + i,
+                                     profile->sample_processors.data[i]);
   if (profile->sample_lengths.len > 0)
     cg_vec_extend (&sum->sample_lengths, sum->samples.len, 0);
   for (gsize i = 0; i < profile->sample_lengths.len; i++)

@@ -76,3 +76,9 @@ cg_describe_range (CgRange range, const CgProfile *profile)
 
   return g_strdup_printf ("%s – %s", range.from > 0 ? from : "0", until);
 }
+
+const char *
+cg_describe_missing_binary (const CgMissingBinary *missing)
+{
+  return missing->is_other_build ? _ ("another build") : _ ("not found");
+}

@@ -26,3 +26,6 @@ char *cg_describe_program (const CgProfile *profile);
 
 /* "200 ms – 1.50 s" */
 char *cg_describe_range (CgRange range, const CgProfile *profile);
+
+/* Why a binary gave no names, in a few translated words. */
+const char *cg_describe_missing_binary (const CgMissingBinary *missing);

@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "analysis/aggregate/cg-track-totals.h"
+#include "analysis/findings/cg-ranking.h"
 #include "analysis/query/cg-suppressions.h"
+#include "analysis/rows/tables/cg-function-table.h"
 #include "base/cg-escape.h"
 #include "base/json/cg-json-writer.h"
+#include "report/cg-describe.h"
 #include "report/cg-grid.h"
 #include "report/cg-report.h"
 
@@ -25,7 +28,41 @@ count_suppressions (const CgAggregateSide *side_data)
   return side_data->stack_costs.suppressions->len;
 }
 
+/* An array of CgUnnamed, of which the caller wants those that are missing. */
+static GArray *
+list_unnamed (const CgReport *report)
+{
+  g_autoptr (CgRowSet) functions = NULL;
+
+  if (report->aggregate->sides[0].profile->missing_binaries.len == 0)
+    return g_array_new (FALSE, FALSE, sizeof (CgUnnamed));
+  functions = cg_function_table_new (report->aggregate, NULL);
+  return cg_ranking_list_unnamed (functions, report->metric);
+}
+
 /* JSON */
+
+static void
+write_json_missing_binaries (CgJsonWriter *json, const CgReport *report)
+{
+  g_autoptr (GArray) list = list_unnamed (report);
+
+  cg_json_begin_array (json, "missing_binaries");
+  for (guint i = 0; i < list->len; i++)
+    {
+      const CgUnnamed *unnamed = &g_array_index (list, CgUnnamed, i);
+
+      if (unnamed->missing == NULL)
+        continue;
+      cg_json_begin_object (json, NULL);
+      cg_json_write_string (json, "path", unnamed->module);
+      cg_json_write_string (json, "reason",
+                            unnamed->missing->is_other_build ? "other-build" : "not-found");
+      cg_json_write_integer (json, "self", (gint64) unnamed->cost);
+      cg_json_end_object (json);
+    }
+  cg_json_end_array (json);
+}
 
 static void
 write_json_metrics (CgJsonWriter *json, const CgAggregate *aggregate)
@@ -141,6 +178,7 @@ write_json (const CgReport *report, const CgTrackTotals *track_totals)
   for (CgFilterKind kind = CG_FILTER_THREAD; kind <= CG_FILTER_LABEL; kind++)
     write_json_track_groups (&json, report->aggregate, kind, track_totals->lists[kind]);
   write_json_suppressions (&json, side_data);
+  write_json_missing_binaries (&json, report);
   if (cg_aggregate_is_comparison (report->aggregate))
     {
       write_json_pairings (&json, "paired_modules", profile_set->paired_modules.data,
@@ -304,6 +342,27 @@ write_suppressions (const CgReport *report)
 }
 
 static void
+write_missing_binaries (const CgReport *report)
+{
+  g_autoptr (GArray) list = list_unnamed (report);
+  gint64 whole = cg_aggregate_get_whole (report->aggregate, CG_AFTER, report->metric);
+  CgGrid *grid = cg_grid_new ("lrl");
+
+  for (guint i = 0; i < list->len; i++)
+    {
+      const CgUnnamed *unnamed = &g_array_index (list, CgUnnamed, i);
+
+      if (unnamed->missing == NULL)
+        continue;
+      cg_grid_take (grid, g_strconcat ("  ", unnamed->module, NULL));
+      cg_grid_take (grid, cg_units_format_percent (unnamed->cost, whole, CG_STYLE_PLAIN));
+      cg_grid_add (grid, cg_describe_missing_binary (unnamed->missing));
+    }
+  write_section (report, _ ("Missing binaries; --binaries names a folder that has them"), grid,
+                 list->len > 0);
+}
+
+static void
 write_pairings (const CgReport *report, const char *title, const CgPairing *pairings,
                 gsize n_pairings)
 {
@@ -334,6 +393,7 @@ cg_report_write_info (const CgReport *report)
       for (CgFilterKind kind = CG_FILTER_THREAD; kind <= CG_FILTER_LABEL; kind++)
         write_track_groups (report, kind, track_totals->lists[kind]);
       write_suppressions (report);
+      write_missing_binaries (report);
       write_pairings (report, _ ("Modules taken as the same"), profile_set->paired_modules.data,
                       profile_set->paired_modules.len);
       write_pairings (report, _ ("Functions taken as the same"), profile_set->paired_functions.data,

@@ -58,7 +58,10 @@ append_identity (GString *out, const CgListed *listed)
 
   if (rows->lines != NULL)
     {
-      cg_escape_csv (out, rows->lines[listed->row].file);
+      if (rows->lines[listed->row].address != 0)
+        g_string_append_printf (out, "0x%" G_GINT64_MODIFIER "x", rows->lines[listed->row].address);
+      else
+        cg_escape_csv (out, rows->lines[listed->row].file);
       cg_append_number (g_string_append_c (out, ','), rows->lines[listed->row].line);
     }
   else if (rows->labels != NULL)

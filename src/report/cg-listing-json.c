@@ -77,6 +77,13 @@ write_identity (CgJsonWriter *json, const CgListed *listed)
     {
       cg_json_write_string (json, "file", rows->lines[listed->row].file);
       cg_json_write_integer (json, "line", rows->lines[listed->row].line);
+      if (rows->lines[listed->row].address != 0)
+        {
+          g_autofree char *address =
+              g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", rows->lines[listed->row].address);
+
+          cg_json_write_string (json, "address", address);
+        }
     }
   else if (flags & CG_ROW_CYCLE)
     write_members (json, listed);

@@ -8,6 +8,7 @@
 #include "formats/cg-load.h"
 #include "formats/common/cg-format.h"
 #include "fuzz/cg-fuzz.h"
+#include "support/cg-test.h"
 #include "symbols/names/cg-demangle.h"
 #include "symbols/names/cg-short-name.h"
 
@@ -200,7 +201,35 @@ fuzz_names (const char *name, CgText bytes)
     }
 }
 
-/* perf.data and CTF have none: perf and Babeltrace read those, in processes of their own. */
+/* A trace is a folder. Its metadata, its stream and that stream's index follow each other in the
+ * bytes, with a mark between them. */
+static void
+fuzz_ctf (const char *name, CgText bytes)
+{
+  static const char *const files[] = { "metadata", "cpu0", "index/cpu0.idx" };
+  static const char mark[] = "<NEXT>";
+  g_autofree char *folder = cg_test_scratch_path ("trace");
+  g_autofree char *index = g_build_filename (folder, "index", NULL);
+  g_autoptr (CgProfile) profile = NULL;
+  g_autoptr (GError) error = NULL;
+  const char *end = bytes.data + bytes.length;
+  const char *start = bytes.data;
+
+  g_mkdir_with_parents (index, 0700);
+  for (guint i = 0; i < G_N_ELEMENTS (files); i++)
+    {
+      g_autofree char *path = g_build_filename (folder, files[i], NULL);
+      const char *next = memmem (start, end - start, mark, strlen (mark));
+
+      g_assert_true (g_file_set_contents_full (path, start, (next ?: end) - start, 0, 0600, NULL));
+      start = next != NULL ? next + strlen (mark) : end;
+    }
+  profile = cg_load_file (folder, NULL, NULL, NULL, &error);
+  g_assert_true ((profile == NULL) != (error == NULL));
+  if (profile != NULL)
+    cg_fuzz_explore (profile, cg_hash_bytes (bytes.data, bytes.length));
+}
+
 const CgFuzzTarget cg_fuzz_targets[] = {
   { "callgrind", fuzz_reader },
   { "cpuprofile", fuzz_reader },
@@ -209,12 +238,16 @@ const CgFuzzTarget cg_fuzz_targets[] = {
   { "folded", fuzz_reader },
   { "heaptrack", fuzz_reader },
   { "massif", fuzz_reader },
+  { "perf-data", fuzz_reader },
   { "perf-script", fuzz_reader },
   { "perfetto", fuzz_reader },
   { "pprof", fuzz_reader },
   { "speedscope", fuzz_reader },
   { "sysprof", fuzz_reader },
   { "trace-event", fuzz_reader },
+  { "ctf", fuzz_ctf },
+  { "elf", cg_fuzz_elf },
+  { "unwinder", cg_fuzz_unwinder },
   { "formulas", fuzz_formulas },
   { "input", fuzz_input },
   { "json", fuzz_json },

@@ -25,3 +25,7 @@ void cg_fuzz_explore (CgProfile *profile, guint32 choice);
 
 /* Makes one random change to some bytes, as a rule one that leaves a text's syntax intact. */
 void cg_fuzz_mutate (GString *bytes, GRand *dice);
+
+/* Two of the targets. */
+void cg_fuzz_elf (const char *name, CgText bytes);
+void cg_fuzz_unwinder (const char *name, CgText bytes);

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-fuzz_sources = files('cg-fuzz-explore.c', 'cg-fuzz-mutate.c', 'cg-fuzz-targets.c')
+fuzz_sources = files('cg-fuzz-binaries.c', 'cg-fuzz-explore.c', 'cg-fuzz-mutate.c', 'cg-fuzz-targets.c')
 engine_tests += {'name': 'fuzz', 'sources': files('test-fuzz.c') + fuzz_sources}
 
 # The script `run` sets up such a build.

@@ -47,7 +47,7 @@ CgProfile *
 cg_test_load_file (const char *path)
 {
   g_autoptr (GError) error = NULL;
-  CgProfile *profile = cg_load_file (path, NULL, NULL, &error);
+  CgProfile *profile = cg_load_file (path, NULL, NULL, NULL, &error);
 
   g_assert_no_error (error);
   return profile;

@@ -19,6 +19,7 @@ foreach name : [
   'stacks',
   'suppressions',
   'text',
+  'unnamed',
 ]
   engine_tests += {
     'name': name,

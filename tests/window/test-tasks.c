@@ -357,6 +357,34 @@ test_every_page_of_every_kind (void)
     }
 }
 
+static void
+test_locate_binaries_keeps_the_place (void)
+{
+  g_autofree char *folder = cg_test_scratch_path ("moved");
+  g_autofree char *path = cg_test_scratch_path ("spin.data");
+  g_autofree char *verdict = cg_test_run (
+      "sh", "-ec",
+      "cc -o spin \"$CG_TEST_SOURCES/formats/perf-data/programs/spin.c\"; mkdir moved; if perf "
+      "record -N -e cpu-clock:u -o spin.data ./spin >&2; then echo recorded; fi; mv spin moved",
+      NULL);
+  CgWindow *window;
+
+  if (verdict[0] == '\0')
+    {
+      g_test_skip ("perf is not installed, or the kernel does not let it record");
+      return;
+    }
+  window = cg_drive_open (path, NULL);
+  cg_drive_act (window, "win.show::bottom-up");
+  cg_assert_table (window, 0, "[spin] *");
+  cg_drive_act (window, "win.locate-binaries");
+  cg_drive_choose (folder);
+  cg_assert_table (window, 0, "spin *");
+  cg_drive_act (window, "win.reload");
+  cg_assert_table (window, 0, "spin *");
+  cg_drive_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -373,5 +401,6 @@ main (int argc, char **argv)
   g_test_add_func ("/tasks/sandbox-is-explained", test_sandbox_is_explained);
   g_test_add_func ("/tasks/regression-in-a-renamed-build", test_regression_in_a_renamed_build);
   g_test_add_func ("/tasks/every-page-of-every-kind", test_every_page_of_every_kind);
+  g_test_add_func ("/tasks/locate-binaries-keeps-the-place", test_locate_binaries_keeps_the_place);
   return g_test_run ();
 }

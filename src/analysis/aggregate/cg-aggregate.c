@@ -332,6 +332,7 @@ aggregate_clear (gpointer data)
       g_free (side_data->kept_stacks);
       cg_stack_costs_clear (&side_data->stack_costs);
       g_clear_pointer (&aggregate->graphs[side], cg_call_graph_free);
+      g_clear_pointer (&aggregate->cycle_graphs[side], cg_call_graph_free);
     }
   g_clear_pointer (&aggregate->call_tree, cg_call_tree_free);
   cg_function_marks_clear (&aggregate->function_marks);
@@ -408,6 +409,19 @@ const CgCallGraph *
 cg_aggregate_get_graph (CgAggregate *aggregate, CgSide side)
 {
   if (g_once_init_enter (&aggregate->graphs[side]))
-    g_once_init_leave (&aggregate->graphs[side], cg_side_graph_from_call_tree (aggregate, side));
+    g_once_init_leave (&aggregate->graphs[side],
+                       cg_side_graph_from_call_tree (aggregate, side, FALSE));
   return aggregate->graphs[side];
+}
+
+const CgCallGraph *
+cg_aggregate_get_cycle_graph (CgAggregate *aggregate, CgSide side)
+{
+  if (aggregate->call_tree == NULL
+      || aggregate->sides[side].profile->evidence == CG_EVIDENCE_CALL_GRAPH)
+    return cg_aggregate_get_graph (aggregate, side);
+  if (g_once_init_enter (&aggregate->cycle_graphs[side]))
+    g_once_init_leave (&aggregate->cycle_graphs[side],
+                       cg_side_graph_from_call_tree (aggregate, side, TRUE));
+  return aggregate->cycle_graphs[side];
 }

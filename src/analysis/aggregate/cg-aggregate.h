@@ -56,6 +56,7 @@ struct _CgAggregate
   const CgCallModel *model;
   CgCallTree *call_tree;        /* NULL if no side has stacks */
   CgCallGraph *graphs[2];       /* see cg_aggregate_get_graph() */
+  CgCallGraph *cycle_graphs[2]; /* see cg_aggregate_get_cycle_graph() */
   gboolean has_calls;           /* Calls are counted. */
   gboolean has_stats;           /* Each call is timed. */
   gboolean has_estimated_costs; /* Filters had to guess how a call graph's costs divide. */
@@ -122,6 +123,10 @@ gboolean cg_aggregate_has_estimated_trees (const CgAggregate *aggregate);
 /* Returns one side's call graph, which the aggregate owns. For a side with stacks it is built on
  * first use, which is slow, so do not call this in the main loop. */
 const CgCallGraph *cg_aggregate_get_graph (CgAggregate *aggregate, CgSide side);
+
+/* The same, for finding cycles. One function may stand for all unnamed code of a module, and so
+ * seem to call its own callers. In this graph such a function calls nothing. */
+const CgCallGraph *cg_aggregate_get_cycle_graph (CgAggregate *aggregate, CgSide side);
 
 /* The profile whose frames, sites and stacks are to be shown. With Collapse Recursion it is a copy
  * in which they are folded; the stacks keep their ids. */

@@ -53,25 +53,44 @@ cg_side_graph_from_lines (const CgAggregate *aggregate, CgSide side, GCancellabl
   return g_steal_pointer (&graph);
 }
 
+static gboolean
+is_catch_all (const CgAggregate *aggregate, CgFunctionId function)
+{
+  return (cg_aggregate_get_function (aggregate, function)->flags & CG_FUNCTION_CATCH_ALL) != 0;
+}
+
+/* Returns the function that calls each of a side's nodes, or CG_NONE. */
+static CgFunctionId *
+find_callers (const CgAggregate *aggregate, CgSide side, gboolean skips_catch_alls)
+{
+  const CgCallTree *call_tree = aggregate->call_tree;
+  CgFunctionId *callers = cg_bulk_new_ids (call_tree->n_nodes);
+
+  for (guint32 node = 0; node < call_tree->n_nodes; node++)
+    {
+      guint32 parent = call_tree->parents[node];
+
+      if (parent != CG_NONE && (cg_call_tree_get_marks (call_tree, node) & 1 << side))
+        callers[node] = skips_catch_alls && is_catch_all (aggregate, call_tree->functions[parent])
+                            ? callers[parent]
+                            : call_tree->functions[parent];
+    }
+  return callers;
+}
+
 /* A stack crosses an outer edge once at most, so these sums need no recursion guard. */
 CgCallGraph *
-cg_side_graph_from_call_tree (const CgAggregate *aggregate, CgSide side)
+cg_side_graph_from_call_tree (const CgAggregate *aggregate, CgSide side, gboolean skips_catch_alls)
 {
   const CgCallTree *call_tree = aggregate->call_tree;
   CgCallGraph *graph =
       cg_call_graph_new (aggregate->profile_set->functions.len, aggregate->metrics.n_real);
-  g_autofree CgFunctionId *callers = cg_bulk_new_ids (call_tree->n_nodes);
+  g_autofree CgFunctionId *callers = find_callers (aggregate, side, skips_catch_alls);
   g_autofree guint32 *edges = NULL;
 
   for (guint32 node = 0; node < call_tree->n_nodes; node++)
-    {
-      if (!(cg_call_tree_get_marks (call_tree, node) & 1 << side))
-        continue;
+    if (cg_call_tree_get_marks (call_tree, node) & 1 << side)
       graph->is_present[call_tree->functions[node]] = TRUE;
-      if (call_tree->parents[node] != CG_NONE)
-        callers[node] = call_tree->functions[call_tree->parents[node]];
-    }
-
   edges = cg_call_graph_link (graph, callers, call_tree->functions, call_tree->n_nodes);
   graph->has_calls = call_tree->stats[side] != NULL;
   for (guint metric = 0; metric < aggregate->metrics.n_real; metric++)
@@ -79,16 +98,20 @@ cg_side_graph_from_call_tree (const CgAggregate *aggregate, CgSide side)
   for (guint32 node = 0; node < call_tree->n_nodes; node++)
     {
       gboolean is_outer = edges[node] != CG_NONE && !cg_call_graph_is_inner (graph, edges[node]);
+      gboolean is_skipped =
+          skips_catch_alls && is_catch_all (aggregate, call_tree->functions[node]);
 
       if (edges[node] != CG_NONE)
         graph->counts[edges[node]] += cg_call_tree_get_calls (call_tree, side, node);
       for (guint metric = 0; metric < aggregate->metrics.n_real; metric++)
         {
-          graph->self[metric][call_tree->functions[node]] +=
-              cg_call_tree_get_self (call_tree, call_tree->sums[side][metric], node);
+          const gint64 *sums = call_tree->sums[side][metric];
+          gint64 self = cg_call_tree_get_self (call_tree, sums, node);
+
+          graph->self[metric][call_tree->functions[node]] += self;
           if (is_outer)
             graph->edge_costs[metric][edges[node]] +=
-                cg_call_tree_get_inclusive (call_tree, call_tree->sums[side][metric], node);
+                is_skipped ? self : cg_call_tree_get_inclusive (call_tree, sums, node);
         }
     }
   return graph;

@@ -34,6 +34,7 @@ typedef struct
   CG_VEC (const char *) paths; /* the same, as the profiles hold them */
   gsize n_newer_files;
   CgMap file_numbers;
+  CgMap address_numbers;
   CgRowSetBuilder builder;
   CG_VEC (CgLine) lines;
   CG_VEC (CgRowSetBuilder) callees; /* of each line */
@@ -84,17 +85,38 @@ intern_file (Lines *self, CgSide side, CgStringId file)
 }
 
 static guint32
+get_row (Lines *self, CgSide side, guint64 key, CgLine line)
+{
+  guint32 row = cg_row_set_builder_row (&self->builder, key, CG_NONE, side);
+
+  if (row == self->lines.len)
+    {
+      cg_vec_push (&self->lines, line);
+      cg_vec_push (&self->callees, (CgRowSetBuilder){ self->aggregate });
+    }
+  return row;
+}
+
+static guint32
 get_line (Lines *self, CgSide side, CgStringId file, guint32 number)
 {
   CgStringId id = intern_file (self, side, file);
-  guint32 line = cg_row_set_builder_row (&self->builder, cg_pair (id, number), CG_NONE, side);
 
-  if (line == self->lines.len)
-    {
-      cg_vec_push (&self->lines, (CgLine){ self->paths.data[id], number });
-      cg_vec_push (&self->callees, (CgRowSetBuilder){ self->aggregate });
-    }
-  return line;
+  return get_row (self, side, cg_pair (id, number), (CgLine){ self->paths.data[id], number });
+}
+
+/* A function that stands for all unnamed code of a module has no lines, and is split by address. */
+static guint32
+get_line_or_address (Lines *self, CgSide side, const CgFrame *frame, const CgSymbol *symbol)
+{
+  guint32 number;
+
+  if (symbol->line > 0 || frame->address == 0
+      || !(cg_aggregate_get_function (self->aggregate, self->function)->flags
+           & CG_FUNCTION_CATCH_ALL))
+    return get_line (self, side, symbol->file, symbol->line);
+  number = cg_map_intern (&self->address_numbers, frame->address, self->address_numbers.len);
+  return get_row (self, side, cg_pair (CG_NONE, number), (CgLine){ .address = frame->address });
 }
 
 static void
@@ -174,7 +196,7 @@ enter_frame (Lines *self, CgSide side, CgTrie *tree, guint32 node, const CgFrame
                            (Item){ self->items.data[tree->nodes.data[node].key].line, function });
       if (function == self->function)
         node = enter_item (self, tree, node,
-                           (Item){ get_line (self, side, symbol->file, symbol->line), CG_NONE });
+                           (Item){ get_line_or_address (self, side, frame, symbol), CG_NONE });
     }
   return node;
 }
@@ -319,6 +341,7 @@ cg_lines_new (CgAggregate *aggregate, CgFunctionId function, GCancellable *cance
   cg_strings_clear (&self.files);
   cg_vec_clear (&self.paths);
   cg_map_clear (&self.file_numbers);
+  cg_map_clear (&self.address_numbers);
   cg_vec_clear (&self.callees);
   cg_vec_clear (&self.items);
   cg_map_clear (&self.item_numbers);

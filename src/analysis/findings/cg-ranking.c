@@ -230,8 +230,17 @@ GArray *
 cg_ranking_list_unnamed (CgRowSet *functions, guint metric)
 {
   GArray *list = g_array_new (FALSE, FALSE, sizeof (CgUnnamed));
+  const CgProfile *profile = functions->aggregate->sides[CG_AFTER].profile;
   g_auto (CgMap) module_indices = { 0 };
 
+  for (gsize i = 0; i < profile->missing_binaries.len; i++)
+    {
+      const CgMissingBinary *missing = &profile->missing_binaries.data[i];
+      const char *module = cg_profile_string (profile, missing->path);
+
+      cg_map_set (&module_indices, (guintptr) module, list->len);
+      g_array_append_vals (list, &(CgUnnamed){ module, .missing = missing }, 1);
+    }
   for (guint32 row = 0; row < functions->n; row++)
     {
       const CgFunctionInfo *function =

@@ -40,11 +40,13 @@ CgIds cg_ranker_rank_stacks (CgRanker *ranker, guint metric, CgFunctionId within
 /* A module with code that has no symbols. */
 typedef struct
 {
-  const char *module; /* may be NULL */
-  guint64 cost;       /* the self cost of that code */
+  const char *module;             /* may be NULL */
+  guint64 cost;                   /* the self cost of that code */
+  const CgMissingBinary *missing; /* NULL unless the cause is that its binary was not at hand */
 } CgUnnamed;
 
-/* An array of CgUnnamed, the costliest first. */
+/* An array of CgUnnamed, the costliest first. A module that has no self cost is listed only if its
+ * binary is missing. */
 GArray *cg_ranking_list_unnamed (CgRowSet *functions, guint metric);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgRanker, cg_ranker_free)

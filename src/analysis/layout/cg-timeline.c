@@ -245,6 +245,8 @@ cg_timeline_new (CgAggregate *aggregate, guint metric, GCancellable *cancellable
              timeline->has_lanes ? profile->tracks.len : aggregate->profile_set->functions.len,
              cancellable);
   timeline->peak_time = find_peak_time (timeline);
+  if (timeline->has_lanes && !cg_aggregate_is_comparison (aggregate))
+    timeline->activity = cg_activity_new (aggregate, metric, timeline->length, cancellable);
 
   if (cg_aggregate_is_comparison (aggregate))
     {
@@ -264,6 +266,7 @@ cg_timeline_free (CgTimeline *timeline)
   for (gsize i = 0; i < timeline->bands.len; i++)
     g_free (timeline->bands.data[i].title);
   cg_vec_clear (&timeline->bands);
+  g_clear_pointer (&timeline->activity, cg_activity_free);
   cg_aggregate_unref (timeline->aggregate);
   g_free (timeline);
 }

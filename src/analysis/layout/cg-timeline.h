@@ -4,7 +4,7 @@
  * timeline is frozen, so any thread may read it. The caller frees all that is returned. */
 #pragma once
 
-#include "analysis/layout/cg-series.h"
+#include "analysis/layout/cg-activity.h"
 
 #define CG_TIMELINE_MAX_BANDS 8
 #define CG_TIMELINE_MAX_LANES 12
@@ -28,6 +28,7 @@ typedef struct
   gboolean has_lanes; /* The bands are threads, which are drawn apart and not stacked. */
   CgSeries totals[2];
   CG_VEC (CgBand) bands; /* none if some would be negative, since those cannot be stacked */
+  CgActivity *activity;  /* drawn in place of the lanes; may be NULL */
   gboolean has_resident;
   CgSeries resident;
   gint64 peak_time; /* of a level, or -1 */

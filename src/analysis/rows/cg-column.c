@@ -83,6 +83,8 @@ cg_row_set_dup_name (const CgRowSet *rows, guint32 row)
     return g_strdup (rows->labels->pdata[row]);
   if (rows->lines == NULL)
     return g_strdup (cg_aggregate_get_function (rows->aggregate, rows->functions[row])->name);
+  if (rows->lines[row].address != 0)
+    return g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", rows->lines[row].address);
   if (rows->lines[row].line == 0)
     return g_strdup (rows->lines[row].file ?: _ ("Unknown line"));
   return g_strdup_printf ("%s:%u", rows->lines[row].file ?: "?", rows->lines[row].line);

@@ -41,7 +41,8 @@ static guint32
 get_key (const CgRowSet *rows, guint32 row)
 {
   if (rows->lines != NULL)
-    return rows->lines[row].line;
+    return g_str_hash (rows->lines[row].file ?: "") + rows->lines[row].line
+           + rows->lines[row].address;
   return rows->labels != NULL ? g_str_hash (rows->labels->pdata[row]) : rows->functions[row];
 }
 

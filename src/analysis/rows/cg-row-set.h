@@ -35,6 +35,7 @@ typedef struct
 {
   const char *file; /* NULL if unknown */
   guint32 line;     /* 0 if unknown */
+  guint64 address;  /* stands in for both in a CG_FUNCTION_CATCH_ALL; otherwise 0 */
 } CgLine;
 
 typedef struct _CgRowSet CgRowSet;

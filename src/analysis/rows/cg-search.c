@@ -87,7 +87,8 @@ cg_search_new (CgAggregate *aggregate, const char *text, gboolean is_regex,
         search->costs[side][metric] =
             aggregate->model->sum_hits (aggregate, search->hits, search->reach, side, metric);
     }
-  return g_steal_pointer (&search);
+  return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL
+                                                                   : g_steal_pointer (&search);
 }
 
 CgSearch *

@@ -185,7 +185,11 @@ cg_navigation_open (CgNavigation *self, const CgSources *sources, gboolean keeps
       keeps_view_state ? cg_query_copy (self->view_state->query) : cg_query_new ();
   gboolean compared_with_itself = cg_document_get_sources (self->document)->compares_with_itself;
   CgRange *ranges = query->ranges;
+  CgSources wanted = *sources;
 
+  /* The folders of binaries that the user has named hold for as long as the profile stays open. */
+  if (keeps_view_state && wanted.binaries.folders == NULL && wanted.binaries.sysroot == NULL)
+    wanted.binaries = cg_document_get_sources (self->document)->binaries;
   cg_settings_fill_query (query);
   query->side = CG_NET;
   query->normalizes &= cg_sources_is_comparison (sources);
@@ -198,7 +202,7 @@ cg_navigation_open (CgNavigation *self, const CgSources *sources, gboolean keeps
                            ? (CgRange){ ranges[CG_AFTER].until, G_MAXINT64 }
                            : CG_WHOLE_RANGE;
   self->keeps_view_state = keeps_view_state;
-  cg_document_load (self->document, cg_pipeline_load (sources, query));
+  cg_document_load (self->document, cg_pipeline_load (&wanted, query));
 }
 
 void

@@ -176,6 +176,42 @@ reload (GSimpleAction *action, GVariant *parameter, gpointer data)
   cg_navigation_reload (CG_WINDOW (data)->models->navigation);
 }
 
+static void
+on_binaries_chosen (GtkWidget *window, GStrv paths, gpointer unused)
+{
+  CgModels *models = CG_WINDOW (window)->models;
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_auto (GStrv) folders = NULL;
+  CgSources sources;
+
+  if (!cg_document_can_reload (models->document))
+    return;
+  sources = cg_document_plan_reload (models->document);
+  g_strv_builder_addv (builder, (const char **) paths);
+  if (sources.binaries.folders != NULL)
+    g_strv_builder_addv (builder, (const char **) sources.binaries.folders);
+  sources.binaries.folders = folders = g_strv_builder_end (builder);
+  cg_navigation_open (models->navigation, &sources, TRUE);
+}
+
+/* The files are read again, since a binary is needed to unwind stacks as well as to name them. */
+static void
+locate_binaries (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  cg_chooser_run (self, &(CgChooser){ _ ("Choose the Folder With the Missing Binaries"),
+                                      GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                                      .chosen = on_binaries_chosen });
+}
+
+static gboolean
+lacks_binaries (const CgProfileSet *profile_set)
+{
+  const CgProfile *before = profile_set->profiles[CG_BEFORE];
+
+  return profile_set->profiles[CG_AFTER]->missing_binaries.len > 0
+         || (before != NULL && before->missing_binaries.len > 0);
+}
+
 /* Returns the paired modules as "before=after" strings. With @adds_likely, the profile set's likely
  * rename is included. */
 static GStrv
@@ -293,6 +329,10 @@ cg_window_files_update (CgWindow *self)
   cg_window_enable_actions (self, cg_document_can_reload (models->document), CG_NAMES ("reload"));
   cg_window_enable_actions (self, is_ready && cg_document_can_reload (models->document),
                             CG_NAMES ("compare-with-previous"));
+  cg_window_enable_actions (self,
+                            is_ready && cg_document_can_reload (models->document)
+                                && lacks_binaries (cg_document_get_profile_set (models->document)),
+                            CG_NAMES ("locate-binaries"));
   cg_window_enable_actions (self, compares, CG_NAMES ("swap", "close-comparison"));
   cg_window_enable_actions (
       self,
@@ -318,6 +358,7 @@ cg_window_files_init (CgWindow *self)
     { "compare-ranges", compare_ranges },
     { "close-comparison", close_comparison },
     { "reload", reload },
+    { "locate-binaries", locate_binaries },
     { "pair-modules", pair_modules },
     { "swap", swap },
     { "cancel", cancel },

@@ -48,10 +48,13 @@ cg_reader_flag_stand_in (CgReader *reader, CgFunctionId function)
                               CG_FUNCTION_NO_SYMBOL | CG_FUNCTION_BARE_ADDRESS);
   else if (g_str_equal (name, UNRESOLVED_NAME))
     cg_builder_flag_function (reader->builder, function,
-                              CG_FUNCTION_NO_SYMBOL | CG_FUNCTION_PLACEHOLDER);
+                              CG_FUNCTION_NO_SYMBOL | CG_FUNCTION_PLACEHOLDER
+                                  | CG_FUNCTION_CATCH_ALL);
   else if (g_str_has_prefix (name, "???")
            || is_named_after_module (name, cg_path_get_base (module) ?: "unknown"))
-    cg_builder_flag_function (reader->builder, function, CG_FUNCTION_NO_SYMBOL);
+    cg_builder_flag_function (reader->builder, function,
+                              CG_FUNCTION_NO_SYMBOL
+                                  | (strstr (name, "+0x") == NULL ? CG_FUNCTION_CATCH_ALL : 0));
 }
 
 CgFunctionId
@@ -84,7 +87,7 @@ cg_reader_unknown_function (CgReader *reader, CgStringId module)
                               ? g_strdup (base)
                               : g_strconcat ("[", base, "]", NULL);
 
-  return add_stand_in (reader, name, module, 0);
+  return add_stand_in (reader, name, module, CG_FUNCTION_CATCH_ALL);
 }
 
 CgFunctionId
@@ -100,7 +103,8 @@ cg_reader_address_function (CgReader *reader, CgStringId module, guint64 address
 CgFunctionId
 cg_reader_unresolved_function (CgReader *reader, CgStringId module)
 {
-  return add_stand_in (reader, UNRESOLVED_NAME, module, CG_FUNCTION_PLACEHOLDER);
+  return add_stand_in (reader, UNRESOLVED_NAME, module,
+                       CG_FUNCTION_PLACEHOLDER | CG_FUNCTION_CATCH_ALL);
 }
 
 void

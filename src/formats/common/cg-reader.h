@@ -5,12 +5,14 @@
 
 #include "base/io/cg-input.h"
 #include "model/cg-builder.h"
+#include "symbols/binaries/cg-binary-search.h"
 
 typedef struct
 {
   const char *path; /* "-" for standard input */
   CgInput *input;   /* at its first byte; NULL where @path is a folder */
   CgBuilder *builder;
+  const CgBinarySearch *binaries; /* where to look for the programs that the profile names */
   CgProgress *progress;
   GCancellable *cancellable;
 

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 engine_sources += files(
+  'cg-frame-naming.c',
   'cg-reader-names.c',
   'cg-reader.c',
   'cg-timed-calls.c',

@@ -127,8 +127,6 @@ read_lib (CgFirefoxFile *file, CgJson *json)
   for (cg_json_enter_object (json); cg_json_next_key (json, &key);)
     if (cg_text_equal (key, "path"))
       lib.path = cg_json_intern (json, &file->pool);
-    else if (cg_text_equal (key, "debugPath"))
-      lib.debug_path = cg_json_intern (json, &file->pool);
     else if (cg_text_equal (key, "debugName"))
       lib.debug_name = cg_json_intern (json, &file->pool);
     else if (cg_text_equal (key, "codeId"))

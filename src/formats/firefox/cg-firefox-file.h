@@ -57,7 +57,6 @@ typedef struct
 typedef struct
 {
   CgStringId path;
-  CgStringId debug_path;
   CgStringId debug_name;
   CgStringId code_id;
   CgStringId architecture;

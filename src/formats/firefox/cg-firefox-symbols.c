@@ -3,7 +3,6 @@
 #include "formats/firefox/cg-firefox-symbols.h"
 
 #include "formats/common/cg-json-fields.h"
-#include "symbols/binaries/cg-elf-symbols.h"
 
 /* What the .syms.json file has for one library. */
 typedef struct
@@ -18,9 +17,7 @@ typedef struct
 typedef struct
 {
   gboolean has_sought_listing;
-  gboolean has_sought_elf;
   const Listing *listing;
-  const CgElfSymbols *elf;
 } Source;
 
 struct _CgFirefoxSymbols
@@ -28,7 +25,6 @@ struct _CgFirefoxSymbols
   CgReader *reader;
   const CgFirefoxFile *file;
   Source *sources;
-  GHashTable *elf_files; /* by build id */
 
   CgStrings pool;
   CgIds names;
@@ -140,8 +136,6 @@ cg_firefox_symbols_new (CgReader *reader, const CgFirefoxFile *file)
   self->reader = reader;
   self->file = file;
   self->sources = g_new0 (Source, file->libs.len);
-  self->elf_files =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) cg_elf_symbols_free);
   self->listings_by_id = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->listings_by_name = g_hash_table_new (g_str_hash, g_str_equal);
   cg_strings_init (&self->pool);
@@ -161,7 +155,6 @@ cg_firefox_symbols_free (CgFirefoxSymbols *self)
   cg_vec_clear (&self->names);
   g_hash_table_unref (self->listings_by_id);
   g_hash_table_unref (self->listings_by_name);
-  g_hash_table_unref (self->elf_files);
   cg_strings_clear (&self->pool);
   g_free (self->sources);
   g_free (self);
@@ -191,29 +184,6 @@ find_listing (const CgFirefoxSymbols *self, const CgFirefoxLib *lib)
   return listing != NULL && (code_id == NULL || listing->code_id == CG_NO_STRING) ? listing : NULL;
 }
 
-/* Without a build id there is no telling whether the file is still the one that ran. */
-static const CgElfSymbols *
-find_elf (CgFirefoxSymbols *self, const CgFirefoxLib *lib)
-{
-  const CgStringId paths[] = { lib->debug_path, lib->path };
-  g_autofree char *code_id = copy_code_id (self, lib);
-  CgElfSymbols *elf;
-
-  if (code_id == NULL)
-    return NULL;
-  elf = g_hash_table_lookup (self->elf_files, code_id);
-  if (elf != NULL)
-    return elf;
-
-  for (guint i = 0; i < G_N_ELEMENTS (paths) && elf == NULL; i++)
-    if (paths[i] != CG_NO_STRING)
-      elf = cg_elf_symbols_open (cg_strings_get (&self->file->pool, paths[i]), code_id,
-                                 self->reader->cancellable, NULL);
-  if (elf != NULL)
-    g_hash_table_insert (self->elf_files, g_steal_pointer (&code_id), elf);
-  return elf;
-}
-
 static const char *
 find_listed_name (const CgFirefoxSymbols *self, const Listing *listing, guint64 address)
 {
@@ -227,19 +197,9 @@ const char *
 cg_firefox_symbols_lookup (CgFirefoxSymbols *self, gsize lib, guint64 address)
 {
   Source *source = &self->sources[lib];
-  const char *name;
 
   if (!source->has_sought_listing)
     source->listing = find_listing (self, &self->file->libs.data[lib]);
   source->has_sought_listing = TRUE;
-  name = source->listing != NULL ? find_listed_name (self, source->listing, address) : NULL;
-  if (name != NULL)
-    return name;
-
-  if (!source->has_sought_elf)
-    source->elf = find_elf (self, &self->file->libs.data[lib]);
-  source->has_sought_elf = TRUE;
-  return source->elf != NULL
-             ? cg_elf_symbols_lookup (source->elf, cg_elf_symbols_get_base (source->elf) + address)
-             : NULL;
+  return source->listing != NULL ? find_listed_name (self, source->listing, address) : NULL;
 }

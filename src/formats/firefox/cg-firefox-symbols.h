@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Names for the addresses in a profile that samply saved without any: from the .syms.json file
- * beside it, or else from the libraries on this machine. Each file is read when first needed. */
+/* Names for the addresses in a profile that samply saved without any, from the .syms.json file
+ * beside it. */
 #pragma once
 
 #include "formats/common/cg-reader.h"

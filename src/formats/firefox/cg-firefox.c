@@ -3,6 +3,7 @@
 /* The Firefox Profiler's processed JSON, which samply writes: follows each sample through the
  * tables. Only rows that some sample reaches become sites and frames. */
 
+#include "formats/common/cg-frame-naming.h"
 #include "formats/common/cg-json-fields.h"
 #include "formats/common/cg-reader-names.h"
 #include "formats/common/cg-sampled.h"
@@ -42,7 +43,6 @@ typedef struct
   guint count_metric;
   const char *short_table; /* the first in which an index led nowhere */
   gint64 missing_row;
-  gboolean has_bare_addresses;
 } Firefox;
 
 /* A raw Gecko profile is taken too, so that it gets a message of its own. */
@@ -168,7 +168,6 @@ find_name (Firefox *self, gint64 frame, gint64 func, gint64 lib)
       if (found != NULL)
         return cg_builder_string (self->builder, found, -1);
     }
-  self->has_bare_addresses = TRUE;
   return copy_string (self, name);
 }
 
@@ -208,6 +207,18 @@ add_frame (Firefox *self, gint64 frame)
     return cg_builder_symbol_frame (self->builder, &symbol);
   return cg_builder_located_frame (self->builder, add_mapping (self, &self->file.libs.data[lib]),
                                    address, &symbol);
+}
+
+static gboolean
+has_bare_addresses (const CgProfile *profile)
+{
+  for (CgFrameId id = 0; id < profile->frames.len; id++)
+    if (profile->functions
+            .data[cg_profile_get_symbols (profile, &profile->frames.data[id])->function]
+            .flags
+        & CG_FUNCTION_BARE_ADDRESS)
+      return TRUE;
+  return FALSE;
 }
 
 static Rows *
@@ -423,7 +434,8 @@ add_threads (Firefox *self, GError **error)
         return FALSE;
     }
 
-  if (self->has_bare_addresses)
+  cg_name_frames (self->reader, &(CgFrameNaming){ .finds_lines = TRUE });
+  if (has_bare_addresses (self->builder->profile))
     cg_reader_warn (self->reader,
                     _ ("some functions are known only by their address; open the profile where it "
                        "was recorded, or record it with samply’s “--unstable-presymbolicate”"));

@@ -16,11 +16,9 @@ typedef struct
   guint64 n_samples;
 } CgPerfLosses;
 
+void cg_perf_losses_add (CgPerfLosses *losses, guint64 count, gboolean is_of_samples);
+
 /* Adds what a line of `perf script` says, given from its "PERF_RECORD_" on. */
 void cg_perf_losses_read_text (CgPerfLosses *losses, CgText record);
-
-/* Adds what `perf script` keeps quiet about in a perf.data file: that it is cut off, and its
- * records of lost samples. What else is wrong with the file is left to perf. */
-void cg_perf_losses_read_file (CgPerfLosses *losses, const char *path, GCancellable *cancellable);
 
 void cg_perf_losses_warn (const CgPerfLosses *losses, CgReader *reader);

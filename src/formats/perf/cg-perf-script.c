@@ -2,14 +2,12 @@
 
 /* The text that `perf script` prints: its comments, its samples and the loop over lines. */
 
-#include "formats/perf/cg-perf-script.h"
-
 #include "formats/perf/cg-perf-events.h"
 #include "formats/perf/cg-perf-lines.h"
+#include "formats/perf/cg-perf-losses.h"
 #include "formats/perf/cg-perf-sniff.h"
 #include "formats/perf/cg-perf-stack.h"
 
-#define SAMPLES_PER_PROGRESS_STEP 64
 /* After this many samples, the frames that stacks start with have as a rule all been seen. */
 #define SAMPLES_TO_KNOW_ROOTS 100
 /* Enough of a frame line to hold its indentation and address. */
@@ -29,7 +27,7 @@ typedef struct
   CgReader *reader;
   CgBuilder *builder;
   CgPerfStack *stack;
-  CgPerfLosses *losses;
+  CgPerfLosses losses;
   guint samples_metric;
   guint64 n_samples;
 
@@ -44,11 +42,6 @@ typedef struct
 
   GString *command;
   gboolean is_in_command; /* which is printed with its line breaks */
-
-  gint64 first_time;
-  gint64 last_time;
-  guint64 work;
-  guint64 work_done;
 } PerfScript;
 
 static void
@@ -84,23 +77,6 @@ read_comment (PerfScript *self, CgText line)
     add_fact (self, _ ("Host"), "", value);
   else if (cg_text_equal (key, "cpudesc"))
     add_fact (self, _ ("Processor"), "", value);
-  else if (cg_text_equal (key, "time of first sample"))
-    cg_text_to_scaled (value, 9, &self->first_time, NULL);
-  else if (cg_text_equal (key, "time of last sample"))
-    cg_text_to_scaled (value, 9, &self->last_time, NULL);
-}
-
-static void
-report_progress (PerfScript *self, gint64 time)
-{
-  double length = (double) self->last_time - (double) self->first_time;
-  double fraction = length > 0 ? ((double) time - (double) self->first_time) / length : 0;
-  guint64 done = CLAMP (fraction, 0, 1) * self->work;
-
-  if (done <= self->work_done)
-    return;
-  cg_progress_advance (self->reader->progress, done - self->work_done);
-  self->work_done = done;
 }
 
 static void
@@ -121,8 +97,6 @@ end_sample (PerfScript *self)
       cg_builder_add_sample_cost (self->builder, row, self->samples_metric, 1);
       if (sample->metric != CG_NONE)
         cg_builder_add_sample_cost (self->builder, row, sample->metric, sample->period);
-      if (self->n_samples % SAMPLES_PER_PROGRESS_STEP == 0)
-        report_progress (self, sample->time);
     }
   else
     {
@@ -191,7 +165,7 @@ read_header (PerfScript *self, const CgPerfHeader *header)
   self->is_in_command = FALSE;
   if (!header->is_sample)
     {
-      cg_perf_losses_read_text (self->losses, header->rest);
+      cg_perf_losses_read_text (&self->losses, header->rest);
       return;
     }
 
@@ -322,8 +296,8 @@ ends_inside_stack (const PerfScript *self)
     }
 }
 
-guint64
-cg_perf_script_read (CgReader *reader, guint64 work, CgPerfLosses *losses)
+static gboolean
+read_perf_script (CgReader *reader, GError **error)
 {
   g_autoptr (GString) command = g_string_new (NULL);
   g_autoptr (GString) kept_line = g_string_new (NULL);
@@ -331,12 +305,10 @@ cg_perf_script_read (CgReader *reader, guint64 work, CgPerfLosses *losses)
     .reader = reader,
     .builder = reader->builder,
     .stack = cg_perf_stack_new (reader),
-    .losses = losses,
     .samples_metric = cg_builder_standard_metric (reader->builder, CG_ROLE_SAMPLE_COUNT),
     .sample = { .track = CG_NONE, .metric = CG_NONE },
     .kept_line = kept_line,
     .command = command,
-    .work = work,
   };
   CgInput *input = reader->input;
   gboolean is_cut = FALSE;
@@ -352,7 +324,7 @@ cg_perf_script_read (CgReader *reader, guint64 work, CgPerfLosses *losses)
 
   /* A sample that lacks its outer frames would pass for a stack of its own. */
   is_cut |= cg_input_is_cut (input) || ends_inside_stack (&self);
-  losses->is_cut |= is_cut;
+  self.losses.is_cut = is_cut;
   if ((!is_cut || self.looks_whole) && !g_cancellable_is_cancelled (reader->cancellable))
     end_sample (&self);
 
@@ -361,16 +333,7 @@ cg_perf_script_read (CgReader *reader, guint64 work, CgPerfLosses *losses)
   cg_perf_stack_finish (self.stack);
   cg_perf_stack_free (self.stack);
   cg_perf_events_sum_core_kinds (reader->builder);
-  return self.n_samples;
-}
-
-static gboolean
-read_perf_script (CgReader *reader, GError **error)
-{
-  CgPerfLosses losses = { 0 };
-
-  cg_perf_script_read (reader, 0, &losses);
-  cg_perf_losses_warn (&losses, reader);
+  cg_perf_losses_warn (&self.losses, reader);
   return TRUE;
 }
 

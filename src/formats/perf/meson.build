@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 engine_sources += files(
-  'cg-perf-data.c',
   'cg-perf-events.c',
   'cg-perf-lines.c',
   'cg-perf-losses.c',

@@ -3,6 +3,7 @@
 /* Perfetto traces: telling them from other files, and the loop over their packets. */
 
 #include "formats/common/cg-format.h"
+#include "formats/common/cg-frame-naming.h"
 #include "formats/perfetto/cg-perfetto-private.h"
 #include "formats/perfetto/cg-perfetto-tar.h"
 #include "formats/perfetto/cg-perfetto-unpacker.h"
@@ -206,6 +207,7 @@ finish (CgPerfetto *self, GError **error)
     cg_reader_warn_of_cut (self->reader);
   cg_builder_set_default_metric (self->builder, metric);
   cg_perfetto_finish_symbols (self);
+  cg_name_frames (self->reader, &(CgFrameNaming){ .finds_lines = TRUE });
   cg_perfetto_finish_tracks (self);
   return TRUE;
 }

@@ -2,6 +2,7 @@
 
 /* Turns pprof's locations into frames and its stacks into sites, less what `drop_frames` cuts. */
 
+#include "formats/common/cg-frame-naming.h"
 #include "formats/common/cg-reader-names.h"
 #include "formats/common/cg-sampled.h"
 #include "formats/pprof/cg-pprof-private.h"
@@ -259,4 +260,5 @@ cg_pprof_add_sites (CgPprof *self, CgIds *sites)
       phases[i] = phase;
       cg_vec_push (sites, site);
     }
+  cg_name_frames (self->reader, &(CgFrameNaming){ .finds_lines = TRUE });
 }

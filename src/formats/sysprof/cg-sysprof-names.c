@@ -2,6 +2,7 @@
 
 #include "formats/sysprof/cg-sysprof-names.h"
 
+#include "formats/common/cg-frame-naming.h"
 #include "formats/common/cg-sampled.h"
 #include "formats/common/cg-timed-order.h"
 
@@ -27,6 +28,7 @@ typedef struct
   guint64 start;
   guint64 end;
   guint64 offset; /* of `start` in the file */
+  guint64 inode;
   guint32 pid;
   CgStringId path;
 } Map;
@@ -47,6 +49,9 @@ struct _CgSysprofNames
   CgMap parents;
   CgMap jit_names;
   CgMap functions;
+  CgMap files;      /* from the hash of a path and an inode to a mapping */
+  CgNumbers inodes; /* by mapping */
+  gint64 recorded_at;
   SymbolFile user;
   SymbolFile kernel;
 };
@@ -70,6 +75,8 @@ cg_sysprof_names_free (CgSysprofNames *self)
   cg_map_clear (&self->parents);
   cg_map_clear (&self->jit_names);
   cg_map_clear (&self->functions);
+  cg_map_clear (&self->files);
+  cg_vec_clear (&self->inodes);
   g_string_free (self->user.bytes, TRUE);
   g_string_free (self->kernel.bytes, TRUE);
   cg_vec_clear (&self->user.symbols);
@@ -79,12 +86,13 @@ cg_sysprof_names_free (CgSysprofNames *self)
 
 void
 cg_sysprof_names_add_map (CgSysprofNames *self, guint32 pid, guint64 start, guint64 end,
-                          guint64 offset, CgText path)
+                          guint64 offset, guint64 inode, CgText path)
 {
-  if (start < end)
-    cg_vec_push (&self->maps,
-                 (Map){ start, end, offset, pid,
-                        cg_builder_string (self->reader->builder, path.data, path.length) });
+  CgStringId module = cg_builder_string (self->reader->builder, path.data, path.length);
+
+  if (start >= end)
+    return;
+  cg_vec_push (&self->maps, (Map){ start, end, offset, inode, pid, module });
 }
 
 void
@@ -341,6 +349,22 @@ find_name (CgSysprofNames *self, const CgSysprofAddress *place)
   return name;
 }
 
+/* A capture of the whole system may hold several files of one path, such as those of containers. */
+static CgMappingId
+get_mapping (CgSysprofNames *self, const Map *map)
+{
+  CgMappingId mapping =
+      cg_map_intern (&self->files, cg_hash_number (map->inode) ^ map->path, self->inodes.len);
+
+  if (mapping == self->inodes.len)
+    {
+      cg_builder_append_mapping (self->reader->builder,
+                                 &(CgMapping){ map->path, .addresses = CG_ADDRESSES_IN_FILE });
+      cg_vec_push (&self->inodes, map->inode);
+    }
+  return mapping;
+}
+
 CgFrameId
 cg_sysprof_names_get_frame (CgSysprofNames *self, const CgSysprofAddress *place)
 {
@@ -356,8 +380,23 @@ cg_sysprof_names_get_frame (CgSysprofNames *self, const CgSysprofAddress *place)
       cg_sampled_function (self->reader, &self->functions, name, module, CG_NO_STRING);
   if (map == NULL)
     return cg_builder_symbol_frame (builder, &symbol);
-  return cg_builder_located_frame (
-      builder,
-      cg_builder_mapping (builder, &(CgMapping){ module, .addresses = CG_ADDRESSES_IN_FILE }),
-      place->address - map->start + map->offset, &symbol);
+  return cg_builder_located_frame (builder, get_mapping (self, map),
+                                   place->address - map->start + map->offset, &symbol);
+}
+
+static void
+describe_binary (gpointer data, CgMappingId mapping, CgRecordedBinary *recorded)
+{
+  const CgSysprofNames *self = data;
+
+  recorded->inode = self->inodes.data[mapping];
+  recorded->recorded_at = recorded->inode != 0 ? self->recorded_at : 0;
+}
+
+/* A capture does not say which of its addresses are return addresses, so lines would be off. */
+void
+cg_sysprof_names_ask_binaries (CgSysprofNames *self, gint64 recorded_at)
+{
+  self->recorded_at = recorded_at;
+  cg_name_frames (self->reader, &(CgFrameNaming){ .describe = describe_binary, .data = self });
 }

@@ -20,7 +20,7 @@ void cg_sysprof_names_free (CgSysprofNames *self);
 
 /* @end is exclusive. */
 void cg_sysprof_names_add_map (CgSysprofNames *self, guint32 pid, guint64 start, guint64 end,
-                               guint64 offset, CgText path);
+                               guint64 offset, guint64 inode, CgText path);
 void cg_sysprof_names_add_fork (CgSysprofNames *self, guint32 parent, guint32 child);
 void cg_sysprof_names_add_jit (CgSysprofNames *self, guint64 address, CgText name);
 
@@ -32,6 +32,9 @@ gboolean cg_sysprof_names_prepare (CgSysprofNames *self);
 
 /* The frame of an address, with its symbol. */
 CgFrameId cg_sysprof_names_get_frame (CgSysprofNames *self, const CgSysprofAddress *place);
+
+/* Names the frames that the capture does not, from binaries no newer than this Unix time. */
+void cg_sysprof_names_ask_binaries (CgSysprofNames *self, gint64 recorded_at);
 
 /* Captures are little-endian, and their numbers are not always aligned. */
 static inline guint64

@@ -46,6 +46,7 @@ typedef struct
   CgIds track_pids;
   CgMap commands; /* by pid */
   gboolean has_allocations;
+  gint64 recorded_at; /* in Unix time, or 0 */
 } Sysprof;
 
 static CgSniff
@@ -61,6 +62,7 @@ read_header (Sysprof *self, GError **error)
 {
   CgInput *input = self->reader->input;
   g_autofree char *date = NULL;
+  g_autoptr (GDateTime) moment = NULL;
   gint64 start, end;
 
   if (!cg_input_need (input, FILE_HEADER_SIZE))
@@ -76,6 +78,8 @@ read_header (Sysprof *self, GError **error)
 
   date = g_strndup (input->pos + 8, 64);
   cg_builder_add_fact (self->builder, _ ("Recorded on"), date);
+  moment = g_date_time_new_from_iso8601 (date, NULL);
+  self->recorded_at = moment != NULL ? g_date_time_to_unix (moment) : 0;
 
   /* The end is 0 where the recorder could not go back to write it. */
   start = cg_sysprof_number (input->pos + 72, 8);
@@ -213,7 +217,7 @@ read_record (Sysprof *self, CgText record)
         return FALSE;
       cg_sysprof_names_add_map (self->names, pid, cg_sysprof_number (at + 24, 8),
                                 cg_sysprof_number (at + 32, 8), cg_sysprof_number (at + 40, 8),
-                                cg_sysprof_string (record, 56));
+                                cg_sysprof_number (at + 48, 8), cg_sysprof_string (record, 56));
       break;
     case RECORD_PROCESS:
       text = cg_text_strip (cg_sysprof_string (record, 24));
@@ -344,6 +348,7 @@ read_sysprof (CgReader *reader, GError **error)
         reader,
         _ ("the capture’s memory allocations were left out; only its CPU samples are shown"));
   name_sites (&self);
+  cg_sysprof_names_ask_binaries (self.names, self.recorded_at);
   name_tracks (&self);
   return TRUE;
 }

@@ -1,4 +1,15 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-engine_sources += files('cg-elf-symbols.c')
-engine_deps += [dependency('libdw'), dependency('libelf')]
+engine_sources += files(
+  'cg-binary-search.c',
+  'cg-binary.c',
+  'cg-debug-lines.c',
+  'cg-debug-names.c',
+  'cg-elf-file.c',
+  'cg-elf-symbols.c',
+  'cg-kernel-symbols.c',
+  'cg-symbol-table.c',
+)
+engine_deps += [dependency('libdw'), dependency('libelf'), dependency('liblzma')]
+
+subdir('unwind')

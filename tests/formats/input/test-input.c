@@ -280,7 +280,7 @@ test_cancelling_leaves_the_rest_unread (void)
   g_assert_true (cg_input_skip (input, 30 * CG_CHUNK_SIZE));
   g_cancellable_cancel (cancellable);
   g_assert_false (cg_input_skip (input, 3 * CG_CHUNK_SIZE));
-  g_assert_null (cg_load_file ("/dev/zero", NULL, cancellable, &error));
+  g_assert_null (cg_load_file ("/dev/zero", NULL, NULL, cancellable, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
@@ -298,7 +298,7 @@ test_progress_counts_bytes_on_disk (void)
   g_assert_no_errno (g_mkdir (folder, 0700));
   g_assert_true (g_file_set_contents (path, packed->str, packed->len, NULL));
   g_assert_true (g_file_set_contents (metadata, "/* CTF 1.8 */", 13, NULL));
-  profile = cg_load_file (path, &progress, NULL, NULL);
+  profile = cg_load_file (path, NULL, &progress, NULL, NULL);
   cg_test_assert_stacks (profile, "samples", STACKS);
   g_assert_cmpuint (progress.done, ==, packed->len);
   g_assert_cmpuint (cg_load_get_size (path, NULL), ==, packed->len);

@@ -13,7 +13,7 @@ assert_refused (const char *path, const char *pattern)
 {
   g_autoptr (GError) error = NULL;
 
-  g_assert_null (cg_load_file (path, NULL, NULL, &error));
+  g_assert_null (cg_load_file (path, NULL, NULL, NULL, &error));
   if (!g_pattern_match_simple (pattern, error->message))
     g_error ("\"%s\" does not match \"%s\"", error->message, pattern);
 }
@@ -115,7 +115,7 @@ test_an_entry_is_named_by_the_file_of_its_moment (void)
                 "18 exit 0x1010, 19 exit 0x1010",
                 "0x1010 0-19\n.pie+0x10 2-18\n..fixed+0x40ff 3-17\n...0x4100 4-16\n"
                 "....over+0x110 6-15\n.....0x10f0 7-14\n......0x1010 9-13\n.......0x40ff 11-12\n",
-                "*“/none/pie”*“/none/fixed”*“/none/over”*which files*too");
+                "*which files*too");
 }
 
 static void
@@ -124,7 +124,7 @@ test_processes_have_their_own_files (void)
   assert_gives ("thread 1 1 a, 0 load 0x1000 0x100 /none/a, thread 2 2 b, 0 dump, "
                 "0 load 0x1000 0x100 /none/b, 0 entry 0x1010, 1 exit 0x1010, "
                 "thread 1 3 a, 2 entry 0x1010, 3 exit 0x1010",
-                "b+0x10 0-1\na+0x10 2-3\n", "*“/none/b”*“/none/a”*");
+                "b+0x10 0-1\na+0x10 2-3\n", "");
 }
 
 static void
@@ -138,7 +138,7 @@ test_all_traces_below_a_folder_are_one_recording (void)
       cg_test_write_ctf ("session/ust/uid/0/64-bit", "thread 1 1 a, 5 entry 0x10, 9 exit 0x10"));
   g_free (
       cg_test_write_ctf ("session/ust/uid/0/32-bit", "thread 2 2 b, 6 entry 0x20, 7 exit 0x20"));
-  profile = cg_load_file (session, &progress, NULL, NULL);
+  profile = cg_load_file (session, NULL, &progress, NULL, NULL);
   cg_test_assert_calls (profile, "0x10 0-4\n0x20 1-2\n");
   g_assert_cmpfloat (cg_progress_get_fraction (&progress), ==, 1.0);
 }
@@ -171,8 +171,8 @@ test_names_come_from_the_recorded_program (void)
       g_autoptr (CgProfile) profile = load (script);
 
       cg_test_assert_calls (profile, is_same ? "weed 0-0\n.garden+0x0 0-0\n" : unnamed);
-      cg_test_assert_warnings (profile, is_same ? "*garden” have no symbol*"
-                                                : "*garden” are named by their addresses: *");
+      cg_test_assert_warnings (profile,
+                               is_same ? "" : "*garden” is not the build that was recorded*");
       g_assert_cmpstr (
           cg_profile_string (profile, cg_test_get_function (profile, profile->calls.data)->module),
           ==, program);
@@ -238,7 +238,7 @@ test_a_load_can_be_cancelled (void)
   /* The decoder waits for ever to open this. */
   g_free (cg_test_run ("sh", "-c", "mkdir waiting/index && mkfifo waiting/index/cpu0.idx", NULL));
   thread = g_thread_new ("cancel", cancel_soon, cancellable);
-  g_assert_null (cg_load_file (folder, NULL, cancellable, &error));
+  g_assert_null (cg_load_file (folder, NULL, NULL, cancellable, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
   g_thread_join (thread);
 }
@@ -336,7 +336,7 @@ test_damage_is_survived (void)
       place = g_rand_int_range (dice, 0, size);
       bytes[place] = g_rand_int (dice);
       g_assert_true (g_file_set_contents (path, bytes, round % 5 == 0 ? place : size, NULL));
-      profile = cg_load_file (folder, NULL, NULL, &error);
+      profile = cg_load_file (folder, NULL, NULL, NULL, &error);
       g_assert_true ((profile == NULL) != (error == NULL));
       if (profile != NULL)
         cg_test_assert_nested (profile);

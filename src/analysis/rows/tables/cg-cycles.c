@@ -35,7 +35,7 @@ add_member (CgRowSetBuilder *builder, guint32 row, CgSide side, const CgCallGrap
 static void
 add_cycles (CgRowSetBuilder *builder, CgSide side, guint32 *member_rows)
 {
-  const CgCallGraph *graph = cg_aggregate_get_graph (builder->aggregate, side);
+  const CgCallGraph *graph = cg_aggregate_get_cycle_graph (builder->aggregate, side);
 
   for (guint32 unit = 0; unit < graph->n_units; unit++)
     {

@@ -101,6 +101,7 @@ cg_callers_callees_view_update (CgView *view, CgModels *models, CgChanges change
   CgCallersCalleesView *self = CG_CALLERS_CALLEES_VIEW (view);
   CgRowSet *functions = cg_document_get_rows (models->document, CG_STAGE_FUNCTIONS);
   const CgSelection *selection = cg_navigation_get_selection (models->navigation);
+  gboolean has_addresses;
 
   if ((changes & (CG_CHANGE_SELECTION | CG_CHANGE_FUNCTIONS)) && selection->function == CG_NONE)
     {
@@ -115,11 +116,17 @@ cg_callers_callees_view_update (CgView *view, CgModels *models, CgChanges change
 
   if (selection->is_cycle)
     return;
+  has_addresses = selection->function != CG_NONE
+                  && (cg_profile_set_get_function (cg_document_get_profile_set (models->document),
+                                                   selection->function)
+                          ->flags
+                      & CG_FUNCTION_CATCH_ALL);
   gtk_widget_set_visible (GTK_WIDGET (self->third),
-                          cg_navigation_has_page (models->navigation, CG_PAGE_SOURCE));
+                          has_addresses
+                              || cg_navigation_has_page (models->navigation, CG_PAGE_SOURCE));
   if (cg_navigation_get_details (models->navigation) != NULL)
     {
-      cg_table_set_texts (self->third, _ ("Lines"), NULL);
+      cg_table_set_texts (self->third, has_addresses ? _ ("Addresses") : _ ("Lines"), NULL);
       cg_table_set_rows (self->third, cg_navigation_get_details (models->navigation)->lines);
     }
 }

@@ -76,8 +76,8 @@ free_notes (gpointer notes, GClosure *closure)
 }
 
 /* Takes ownership of @notes and @gist. The gist stands beside the title; if it is NULL, the number
- * of notes does. A section without notes is left out. */
-static void
+ * of notes does. A section without notes is left out, and NULL is returned for it. */
+static AdwExpanderRow *
 add_section (GtkListBox *list, const char *title, char *gist, GArray *notes)
 {
   GtkWidget *section;
@@ -86,7 +86,7 @@ add_section (GtkListBox *list, const char *title, char *gist, GArray *notes)
     {
       g_array_unref (notes);
       g_free (gist);
-      return;
+      return NULL;
     }
   section = g_object_new (ADW_TYPE_EXPANDER_ROW, "title", title, NULL);
   adw_expander_row_add_action (
@@ -95,6 +95,7 @@ add_section (GtkListBox *list, const char *title, char *gist, GArray *notes)
   g_signal_connect_data (section, "notify::expanded", G_CALLBACK (fill_section), notes, free_notes,
                          0);
   gtk_list_box_append (list, section);
+  return ADW_EXPANDER_ROW (section);
 }
 
 static void
@@ -136,22 +137,32 @@ add_suppressions (GtkListBox *list, const GArray *rules, CgStyle style)
 }
 
 static void
-add_unnamed (GtkListBox *list, const CgSummary *summary)
+add_unnamed (GtkListBox *list, const CgSummary *summary, gboolean are_missing)
 {
   gint64 whole = cg_aggregate_get_whole (summary->functions->aggregate, CG_AFTER, summary->metric);
   GArray *notes = notes_new ();
+  AdwExpanderRow *section;
   guint64 total = 0;
 
   for (guint i = 0; i < summary->unnamed->len; i++)
     {
       const CgUnnamed *unnamed = &g_array_index (summary->unnamed, CgUnnamed, i);
+      g_autofree char *share = cg_units_format_percent (unnamed->cost, whole, CG_STYLE_PLAIN);
 
+      if ((unnamed->missing != NULL) != are_missing)
+        continue;
       add_note (notes, unnamed->module ?: _ ("Unknown Module"),
-                cg_units_format_percent (unnamed->cost, whole, CG_STYLE_PLAIN));
+                are_missing ? g_strdup_printf ("%s · %s",
+                                               cg_describe_missing_binary (unnamed->missing), share)
+                            : g_strdup (share));
       total += unnamed->cost;
     }
-  add_section (list, _ ("Code Without Symbols"),
-               cg_units_format_percent (total, whole, CG_STYLE_PLAIN), notes);
+  section = add_section (list, are_missing ? _ ("Missing Binaries") : _ ("Code Without Symbols"),
+                         cg_units_format_percent (total, whole, CG_STYLE_PLAIN), notes);
+  if (section != NULL && are_missing)
+    adw_expander_row_add_action (section, g_object_new (GTK_TYPE_BUTTON, "label", _ ("Locate…"),
+                                                        "action-name", "win.locate-binaries",
+                                                        "valign", GTK_ALIGN_CENTER, NULL));
 }
 
 static void
@@ -196,7 +207,8 @@ cg_summary_notes_fill (GtkListBox *list, const CgSummary *summary, const CgModel
   add_section (list, _ ("Warnings"), NULL, warnings);
   add_cycles (list, summary, style);
   add_suppressions (list, aggregate->sides[0].stack_costs.suppressions, style);
-  add_unnamed (list, summary);
+  add_unnamed (list, summary, TRUE);
+  add_unnamed (list, summary, FALSE);
   add_section (list, _ ("Taken as the Same"), NULL, pairings);
   add_file (list, aggregate->sides[0].profile, _ ("File Details"));
   if (cg_aggregate_is_comparison (aggregate)

@@ -148,6 +148,81 @@ paint_lanes (const CgTimeline *timeline, const CgPainter *painter, Plot plot)
     }
 }
 
+/* Running and waiting. The first row counts the busy threads, and each other is one thread. */
+
+static guint
+count_activity_lanes (const CgActivity *activity, const CgPainter *painter, Plot plot)
+{
+  return MIN (MAX ((plot.bottom - TOP_MARGIN) / (painter->line_height * 0.85F) - 2, 1),
+              activity->lanes.len);
+}
+
+/* The count of busy threads is twice as high as a lane. */
+static Plot
+get_activity_row (Plot plot, guint n_lanes, guint row, double most)
+{
+  float height = (plot.bottom - TOP_MARGIN) / (n_lanes + 2);
+
+  return (Plot){ roundf (TOP_MARGIN + (row > 0 ? row + 1 : 0) * height) + 1,
+                 roundf (TOP_MARGIN + (row + 2) * height) - 1, most };
+}
+
+static guint
+find_activity_row (const CgActivity *activity, guint n_lanes, guint lane)
+{
+  guint row = 1;
+
+  for (guint other = 0; other < n_lanes; other++)
+    row += activity->lanes.data[other].position < activity->lanes.data[lane].position;
+  return row;
+}
+
+static void
+paint_activity (const CgActivity *activity, const CgPainter *painter, Plot plot)
+{
+  guint n_lanes = count_activity_lanes (activity, painter, plot);
+  guint most = MAX (ceil (cg_series_get_max (&activity->busy) - 0.1), 1);
+  Plot busy = get_activity_row (plot, n_lanes, 0, most);
+  GdkRGBA running = cg_painter_get_accent (painter);
+  g_autofree char *label =
+      g_strdup_printf (_ ("Busy threads: up to %u of %u"), most, (guint) activity->n_threads);
+
+  paint_area (painter, busy, NULL, &activity->busy, cg_faded (painter->text, 0.22F));
+  cg_paint_text (painter, label, CG_TEXT_SMALL, painter->text, 6,
+                 busy.bottom - painter->line_height, painter->width / 2, painter->line_height);
+  for (guint i = 0; i < n_lanes; i++)
+    {
+      const CgLane *lane = &activity->lanes.data[i];
+      Plot own = get_activity_row (plot, n_lanes, find_activity_row (activity, n_lanes, i), 1);
+      g_autofree char *title = cg_excerpt (lane->title, CG_EXCERPT_NAME);
+      CgSeries alive = lane->running;
+
+      cg_series_add (&alive, &lane->waiting);
+      paint_area (painter, own, &lane->running, &alive, cg_faded (painter->text, 0.09F));
+      paint_area (painter, own, NULL, &lane->running, cg_faded (running, 0.5F));
+      cg_paint_text (painter, title, CG_TEXT_SMALL, painter->text, 6, own.top, painter->width / 2,
+                     own.bottom - own.top);
+    }
+}
+
+const CgLane *
+cg_timeline_drawing_find_lane (const CgTimelineDrawing *self, const CgPainter *painter, double y)
+{
+  const CgActivity *activity = self->timeline->activity;
+  Plot plot = get_plot (self->timeline, painter);
+  guint n_lanes =
+      activity != NULL && is_open (painter) ? count_activity_lanes (activity, painter, plot) : 0;
+
+  for (guint i = 0; i < n_lanes; i++)
+    {
+      Plot own = get_activity_row (plot, n_lanes, find_activity_row (activity, n_lanes, i), 1);
+
+      if (y >= own.top - 1 && y <= own.bottom + 1)
+        return &activity->lanes.data[i];
+    }
+  return NULL;
+}
+
 char *
 cg_timeline_drawing_format (const CgTimelineDrawing *self, double value)
 {
@@ -187,7 +262,9 @@ cg_timeline_drawing_paint (const CgTimelineDrawing *self, const CgPainter *paint
   Plot plot = get_plot (timeline, painter);
   gboolean shows_parts = is_open (painter) && !compares (timeline) && timeline->bands.len > 0;
 
-  if (shows_parts && timeline->has_lanes)
+  if (shows_parts && timeline->activity != NULL)
+    paint_activity (timeline->activity, painter, plot);
+  else if (shows_parts && timeline->has_lanes)
     paint_lanes (timeline, painter, plot);
   else if (shows_parts)
     paint_bands (timeline, painter, plot);

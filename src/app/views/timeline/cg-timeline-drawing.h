@@ -36,3 +36,7 @@ char *cg_timeline_drawing_format (const CgTimelineDrawing *drawing, double value
  * gives the size. */
 guint cg_timeline_drawing_find_band (const CgTimelineDrawing *drawing, const CgPainter *painter,
                                      double x, double y);
+
+/* Likewise, the lane of running and waiting at a height, or NULL. */
+const CgLane *cg_timeline_drawing_find_lane (const CgTimelineDrawing *drawing,
+                                             const CgPainter *painter, double y);

@@ -192,6 +192,19 @@ click (gpointer owner, double x, double y, int n_presses)
 }
 
 static char *
+describe_activity (CgTimelineView *self, const char *time, guint point, double y)
+{
+  CgPainter painter = cg_painter_new (GTK_WIDGET (self->canvas), NULL);
+  const CgLane *lane = cg_timeline_drawing_find_lane (&self->drawing, &painter, y);
+
+  if (lane == NULL)
+    return g_strdup_printf (_ ("%s: %.1f busy threads"), time,
+                            self->drawing.timeline->activity->busy.points[point]);
+  return g_strdup_printf (_ ("%s at %s: %.0f%% running, %.0f%% waiting"), lane->title, time,
+                          100 * lane->running.points[point], 100 * lane->waiting.points[point]);
+}
+
+static char *
 describe (gpointer owner, double x, double y)
 {
   CgTimelineView *self = owner;
@@ -207,6 +220,8 @@ describe (gpointer owner, double x, double y)
     return NULL;
   time = cg_units_format (&(CgMetric){ .unit = timeline->clock, .scale = 1 }, to_time (self, x),
                           CG_STYLE_COMPACT);
+  if (timeline->activity != NULL)
+    return describe_activity (self, time, point, y);
   total = cg_timeline_drawing_format (&self->drawing, timeline->totals[CG_AFTER].points[point]);
   if (band == CG_NONE)
     return g_strdup_printf ("%s: %s", time, total);

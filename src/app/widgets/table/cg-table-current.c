@@ -44,7 +44,8 @@ cg_table_activate (CgTable *self, guint32 position)
     return;
   if (cg_row_is_function (row))
     cg_navigation_visit (models->navigation, cg_row_get_function (row));
-  else if (row->rows->lines != NULL && cg_navigation_has_page (models->navigation, CG_PAGE_SOURCE))
+  else if (row->rows->lines != NULL && row->rows->lines[row->row].address == 0
+           && cg_navigation_has_page (models->navigation, CG_PAGE_SOURCE))
     cg_navigation_show (models->navigation, CG_PAGE_SOURCE);
   else
     cg_table_set_open (self, position, !cg_table_is_open (self, position));

@@ -93,7 +93,7 @@ describe_search (const CgModels *models)
 static void
 cg_search_bar_update (CgView *view, CgModels *models, CgChanges changes)
 {
-  if (changes & (CG_CHANGE_SEARCH | CG_CHANGE_METRIC))
+  if (changes & (CG_CHANGE_SEARCH | CG_CHANGE_METRIC | CG_CHANGE_LOOKS))
     {
       g_autofree char *text = describe_search (models);
 

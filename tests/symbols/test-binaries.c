@@ -1,35 +1,46 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "pond.h"
-#include "symbols/binaries/cg-elf-symbols.h"
+#include "formats/firefox/pond.h"
+#include "symbols/binaries/cg-binary.h"
 
+#include <glib/gstdio.h>
 #include <sys/stat.h>
 
-static CgElfSymbols *
-open_symbols (const char *path, const char *build_id)
+static const CgBinarySearch usual_places;
+
+static CgBinary *
+open_binary (const char *path)
 {
   g_autoptr (GError) error = NULL;
-  CgElfSymbols *symbols = cg_elf_symbols_open (path, build_id, NULL, &error);
+  CgElfFile *file = cg_elf_file_open (path, &error);
 
   g_assert_no_error (error);
-  return symbols;
+  return cg_binary_new_from_file (&usual_places, file);
 }
 
 static void
 assert_name (const char *path, guint64 address, const char *expected)
 {
-  g_autoptr (CgElfSymbols) symbols = open_symbols (path, NULL);
+  g_autoptr (CgBinary) binary = open_binary (path);
 
-  g_assert_cmpstr (cg_elf_symbols_lookup (symbols, address), ==, expected);
+  g_assert_cmpstr (cg_binary_find_symbol (binary, address, NULL), ==, expected);
 }
 
 static void
-assert_refused (const char *path, const char *build_id, const char *message)
+assert_refused (const char *path, const char *message)
 {
   g_autoptr (GError) error = NULL;
 
-  g_assert_null (cg_elf_symbols_open (path, build_id, NULL, &error));
+  g_assert_null (cg_elf_file_open (path, &error));
   g_assert_cmpstr (error->message, ==, message);
+}
+
+static void
+assert_status (const CgBinarySearch *search, CgRecordedBinary recorded, CgBinaryStatus expected)
+{
+  g_autoptr (CgBinary) binary = cg_binary_new (search, &recorded);
+
+  g_assert_cmpint (cg_binary_find (binary), ==, expected);
 }
 
 static void
@@ -59,22 +70,68 @@ test_checks_the_build_id (void)
   g_autofree char *path = pond_build ("pond", NULL);
   g_autofree char *nameless = pond_build ("nameless", "-Wl,--build-id=none");
   g_autofree char *upper = g_ascii_strup (POND_BUILD_ID, -1);
-  g_autoptr (CgElfSymbols) symbols = open_symbols (path, upper);
-  g_autoptr (CgElfSymbols) others = open_symbols (nameless, NULL);
 
-  g_assert_nonnull (symbols);
-  g_assert_nonnull (others);
-  assert_refused (path, "abcd", "this is not the build that was recorded");
-  assert_refused (nameless, "abcd", "this is not the build that was recorded");
+  assert_status (&usual_places, (CgRecordedBinary){ path, upper }, CG_BINARY_FOUND);
+  assert_status (&usual_places, (CgRecordedBinary){ path, "0011" }, CG_BINARY_OTHER_BUILD);
+  assert_status (&usual_places, (CgRecordedBinary){ nameless, "abcd" }, CG_BINARY_OTHER_BUILD);
+  assert_status (&usual_places, (CgRecordedBinary){ path }, CG_BINARY_UNVERIFIED);
+  assert_status (&usual_places, (CgRecordedBinary){ path, .recorded_at = 1 },
+                 CG_BINARY_OTHER_BUILD);
+}
+
+static void
+test_looks_where_the_user_says (void)
+{
+  g_autofree char *folder = cg_test_scratch_path ("root/bin");
+  g_autofree char *root = cg_test_scratch_path ("root");
+  CgBinarySearch in_folder = { (char *[]){ folder, NULL } };
+
+  g_assert_cmpint (g_mkdir_with_parents (folder, 0700), ==, 0);
+  g_free (pond_build ("root/bin/pond", NULL));
+  assert_status (&usual_places, (CgRecordedBinary){ "/bin/pond", POND_BUILD_ID },
+                 CG_BINARY_MISSING);
+  assert_status (&(CgBinarySearch){ .sysroot = root },
+                 (CgRecordedBinary){ "/bin/pond", POND_BUILD_ID }, CG_BINARY_FOUND);
+  assert_status (&in_folder, (CgRecordedBinary){ "/none/pond" }, CG_BINARY_FOUND);
+  assert_status (&in_folder, (CgRecordedBinary){ "/none/pond", "abcd" }, CG_BINARY_OTHER_BUILD);
+}
+
+static void
+test_reads_mini_debug_info (void)
+{
+  g_autofree char *path = pond_build ("mini", NULL);
+  guint64 dive = pond_locate (path, "dive", NULL), swim = pond_locate (path, "swim", NULL);
+
+  g_free (cg_test_run ("sh", "-ec",
+                       "objcopy --only-keep-debug mini full; objcopy -S -K dive full small; xz "
+                       "small; objcopy -S --add-section .gnu_debugdata=small.xz mini",
+                       NULL));
+  assert_name (path, dive, "dive");
+  assert_name (path, swim, "swim");
+}
+
+static void
+test_stripped_functions_keep_their_bounds (void)
+{
+  g_autofree char *path = pond_build ("bounds", NULL);
+  guint64 size, dive = pond_locate (path, "dive", &size), bare = pond_locate (path, "bare", NULL);
+  g_autoptr (CgBinary) binary = NULL;
+  guint64 start;
+
+  g_free (cg_test_run ("strip", path, NULL));
+  binary = open_binary (path);
+  g_assert_true (cg_binary_find_function_start (binary, dive + size - 1, &start));
+  g_assert_cmphex (start, ==, dive);
+  g_assert_false (cg_binary_find_function_start (binary, bare, &start));
 }
 
 static void
 test_gives_the_base_of_fixed_code (void)
 {
   g_autofree char *path = pond_build ("fixed", "-Wl,-Ttext-segment=0x500000");
-  g_autoptr (CgElfSymbols) symbols = open_symbols (path, NULL);
+  g_autoptr (CgBinary) binary = open_binary (path);
 
-  g_assert_cmphex (cg_elf_symbols_get_base (symbols), ==, 0x500000);
+  g_assert_cmphex (cg_binary_get_base (binary), ==, 0x500000);
 }
 
 static void
@@ -104,10 +161,10 @@ test_opens_only_regular_elf_files (void)
   g_autofree char *text = cg_test_source_path ("formats/firefox/pond.c");
 
   g_assert_cmpint (mkfifo (fifo, 0600), ==, 0);
-  assert_refused (fifo, NULL, "this is not an ELF file");
-  assert_refused (folder, NULL, "this is not an ELF file");
-  assert_refused (text, NULL, "this is not an ELF file");
-  assert_refused (missing, NULL, g_strerror (ENOENT));
+  assert_refused (fifo, "this is not an ELF file");
+  assert_refused (folder, "this is not an ELF file");
+  assert_refused (text, "this is not an ELF file");
+  assert_refused (missing, g_strerror (ENOENT));
 }
 
 static void
@@ -139,25 +196,15 @@ test_survives_a_file_that_is_cut (void)
   g_assert_cmpint (stat (path, &info), ==, 0);
   for (off_t size = info.st_size; size > 0; size -= 97)
     {
-      g_autoptr (CgElfSymbols) symbols = NULL;
+      g_autoptr (CgBinary) binary = NULL;
       const char *name;
 
       g_assert_cmpint (truncate (path, size), ==, 0);
-      symbols = cg_elf_symbols_open (path, NULL, NULL, NULL);
-      name = symbols != NULL ? cg_elf_symbols_lookup (symbols, swim) : NULL;
+      binary = cg_binary_new (&usual_places, &(CgRecordedBinary){ path, POND_BUILD_ID });
+      name = cg_binary_find (binary) == CG_BINARY_FOUND ? cg_binary_find_symbol (binary, swim, NULL)
+                                                        : NULL;
       g_assert_true (name == NULL || g_str_equal (name, "swim"));
     }
-}
-
-static void
-test_opening_can_be_cancelled (void)
-{
-  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
-  g_autoptr (GError) error = NULL;
-
-  g_cancellable_cancel (cancellable);
-  g_assert_null (cg_elf_symbols_open ("/proc/self/exe", NULL, cancellable, &error));
-  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
 int
@@ -175,6 +222,9 @@ main (int argc, char **argv)
   g_test_add_func ("/elf/opens-only-regular-elf-files", test_opens_only_regular_elf_files);
   g_test_add_func ("/elf/never-asks-a-debuginfod-server", test_never_asks_a_debuginfod_server);
   g_test_add_func ("/elf/survives-a-file-that-is-cut", test_survives_a_file_that_is_cut);
-  g_test_add_func ("/elf-symbols/opening-can-be-cancelled", test_opening_can_be_cancelled);
+  g_test_add_func ("/elf/looks-where-the-user-says", test_looks_where_the_user_says);
+  g_test_add_func ("/elf/reads-mini-debug-info", test_reads_mini_debug_info);
+  g_test_add_func ("/elf/stripped-functions-keep-their-bounds",
+                   test_stripped_functions_keep_their_bounds);
   return g_test_run ();
 }
