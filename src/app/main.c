@@ -12,6 +12,8 @@ typedef struct
   CgSources sources;
   char *view;
   char *metric;
+  gboolean are_runs;
+  gboolean are_parts;
   gboolean shows_version;
   CgPipeline *pipeline;
 } Startup;
@@ -22,6 +24,10 @@ parse (Startup *startup, GStrv *arguments, GError **error)
   const GOptionEntry entries[] = {
     { "base", 'b', 0, G_OPTION_ARG_FILENAME_ARRAY, &startup->sources.paths[CG_BEFORE],
       N_ ("Compare with this earlier profile"), N_ ("FILE") },
+    { "runs", 0, 0, G_OPTION_ARG_NONE, &startup->are_runs,
+      N_ ("Several files are repeated runs: show their mean, and tell change from noise") },
+    { "sum", 0, 0, G_OPTION_ARG_NONE, &startup->are_parts,
+      N_ ("Several files are parts of one run: add them up") },
     { "binaries", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &startup->sources.binaries.folders,
       N_ ("Look for the recorded programs and their debug files here too"), N_ ("FOLDER") },
     { "sysroot", 0, 0, G_OPTION_ARG_FILENAME, &startup->sources.binaries.sysroot,
@@ -49,6 +55,11 @@ parse (Startup *startup, GStrv *arguments, GError **error)
                     startup->view);
   if (startup->sources.paths[CG_BEFORE] != NULL && startup->sources.paths[CG_AFTER] == NULL)
     return cg_fail (error, CG_ERROR_USAGE, _ ("--base needs a FILE to compare with"));
+  if (startup->are_runs && startup->are_parts)
+    return cg_fail (error, CG_ERROR_USAGE, _ ("Choose one of --runs and --sum"));
+  startup->sources.kind = startup->are_runs    ? CG_FILES_RUNS
+                          : startup->are_parts ? CG_FILES_PARTS
+                                               : CG_FILES_UNSAID;
   return TRUE;
 }
 

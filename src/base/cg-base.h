@@ -17,9 +17,10 @@
 
 typedef enum
 {
-  CG_ERROR_FAILED, /* a file could not be read or written */
-  CG_ERROR_EMPTY,  /* a file holds no bytes at all */
-  CG_ERROR_USAGE,  /* the request makes no sense, or not for this profile */
+  CG_ERROR_FAILED,    /* a file could not be read or written */
+  CG_ERROR_EMPTY,     /* a file holds no bytes at all */
+  CG_ERROR_USAGE,     /* the request makes no sense, or not for this profile */
+  CG_ERROR_AMBIGUOUS, /* several files may be runs or parts, and the user has to say which */
 } CgError;
 
 GQuark cg_error_quark (void);
@@ -29,6 +30,10 @@ gboolean cg_fail (GError **error, CgError code, const char *format, ...) G_GNUC_
 
 /* Orders two numbers, for comparison functions. */
 #define CG_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* States an invariant on a hot path, where g_assert() would cost too much. UBSan checks it, and the
+ * static analyser relies on it. */
+#define CG_ASSUME(condition) ((condition) ? (void) 0 : __builtin_unreachable ())
 
 /* g_strdup() as a GCopyFunc. */
 gpointer cg_copy_string (gconstpointer string, gpointer unused);

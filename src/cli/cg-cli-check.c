@@ -44,7 +44,7 @@ cg_cli_run_check (CgCli *cli, GError **error)
   for (guint i = 0; i < gate->doubts->len; i++)
     cg_cli_warn (cli, gate->doubts->pdata[i]);
   if (!gate->has_passed)
-    cli->status = CG_EXIT_REGRESSION;
+    cli->status = gate->has_regressed ? CG_EXIT_REGRESSION : CG_EXIT_UNDECIDED;
   cg_report_write_gate (&report, gate);
   if (cli->format == CG_REPORT_CSV && suppressed != NULL)
     cg_cli_complain (_ ("note: "), suppressed);

@@ -43,6 +43,7 @@ cg_cli_report_error (const GError *error)
 
   cg_cli_complain ("", error->message);
   return error->domain == G_OPTION_ERROR || g_error_matches (error, CG_ERROR, CG_ERROR_USAGE)
+                 || g_error_matches (error, CG_ERROR, CG_ERROR_AMBIGUOUS)
              ? CG_EXIT_USAGE
              : CG_EXIT_FAILED;
 }

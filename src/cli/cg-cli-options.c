@@ -10,6 +10,8 @@
 typedef struct
 {
   gboolean shows_version;
+  gboolean are_runs;
+  gboolean are_parts;
   char *format;
   char *sort;
   char *min_percent;
@@ -63,6 +65,9 @@ add_options (GOptionContext *context, CgCli *cli, RawOptions *raw)
       N_ ("NAME=FORMULA") },
     { "base", 'b', 0, TEXTS, &cli->sources.paths[CG_BEFORE],
       N_ ("Compare: every cost is FILE’s minus the base’s"), N_ ("FILE") },
+    { "runs", 0, 0, FLAG, &raw->are_runs,
+      N_ ("Several files are repeated runs: show their mean, and tell change from noise") },
+    { "sum", 0, 0, FLAG, &raw->are_parts, N_ ("Several files are parts of one run: add them up") },
     { "normalize", 0, 0, FLAG, &query->normalizes, N_ ("Scale the base to the same total first") },
     { "pair-module", 0, 0, TEXTS, &cli->sources.renames,
       N_ ("Treat a renamed program or library as the same"), N_ ("OLD=NEW") },
@@ -262,6 +267,11 @@ read_query (CgCli *cli, const RawOptions *raw, GError **error)
 {
   if (!read_ranges (cli, raw, error) || !check_binary_search (&cli->sources.binaries, error))
     return FALSE;
+  if (raw->are_runs && raw->are_parts)
+    return cg_fail (error, CG_ERROR_USAGE, _ ("Choose one of --runs and --sum"));
+  cli->sources.kind = raw->are_runs    ? CG_FILES_RUNS
+                      : raw->are_parts ? CG_FILES_PARTS
+                                       : CG_FILES_UNSAID;
   if ((cli->query->normalizes || cli->sources.renames != NULL)
       && !cg_sources_is_comparison (&cli->sources))
     return cg_fail (error, CG_ERROR_USAGE, _ ("--normalize and --pair-module need --base"));

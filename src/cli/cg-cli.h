@@ -15,6 +15,7 @@ typedef enum
   CG_EXIT_FAILED,
   CG_EXIT_USAGE,
   CG_EXIT_REGRESSION,
+  CG_EXIT_UNDECIDED, /* A limit was exceeded, but the runs cannot tell that from noise. */
 } CgExit;
 
 typedef struct _CgCli CgCli;

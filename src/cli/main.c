@@ -6,6 +6,7 @@
 #include "cli/cg-cli-messages.h"
 #include "cli/cg-cli-options.h"
 #include "cli/cg-cli-progress.h"
+#include "report/cg-describe-runs.h"
 
 #include <gio/gunixoutputstream.h>
 #include <locale.h>
@@ -43,6 +44,14 @@ give_warnings (CgCli *cli)
     cg_cli_complain (_ ("warning: "), cli->warnings->pdata[i]);
   for (guint i = 0; i < cli->aggregate->warnings->len; i++)
     cg_cli_warn (cli, cli->aggregate->warnings->pdata[i]);
+
+  for (CgSide side = 0; side < cli->aggregate->n_sides; side++)
+    {
+      g_autofree char *outlier = cg_describe_outlier (cli->aggregate, side, cli->metric);
+
+      if (outlier != NULL)
+        cg_cli_warn (cli, outlier);
+    }
 
   for (guint i = 0; i < metrics->n_real; i++)
     has_leaks |= cg_suppressions_act_on (&metrics->list.data[i]);

@@ -4,6 +4,7 @@
 
 #include "formats/cg-format-table.h"
 #include "formats/cg-load.h"
+#include "jobs/cg-run-folders.h"
 #include "model/cg-sum.h"
 
 #define MAX_READERS 8
@@ -21,6 +22,8 @@ typedef struct
   guint n_taken;
   guint n_added;
   CgBuilder *sum;
+  GHashTable *programs; /* of the files so far whose default metric is a level */
+  gboolean repeats_level;
   CgProfile *profile;
   GError *error;
 } SideReader;
@@ -35,11 +38,27 @@ add_empty_file (SideReader *reader, const char *path, const GError *error)
     cg_builder_add_gap (reader->sum, error->message, TRUE, 0);
 }
 
+/* Two recordings of one program's memory never held it at the same time, unless it forked. */
+static void
+note_program (SideReader *reader, const CgProfile *profile)
+{
+  CgStringId program = profile->command;
+
+  if (program == CG_NO_STRING && profile->mappings.len > 0)
+    program = profile->mappings.data[0].path;
+  if (program != CG_NO_STRING && profile->metrics.len > 0
+      && profile->metrics.data[profile->default_metric].kind == CG_METRIC_LEVEL)
+    reader->repeats_level |=
+        !g_hash_table_add (reader->programs, g_strdup (cg_profile_string (profile, program)));
+}
+
 static void
 add_to_sum (SideReader *reader, const char *path, CgProfile *profile, GError *error)
 {
   if (reader->error != NULL)
     return;
+  if (profile != NULL)
+    note_program (reader, profile);
   if (profile != NULL)
     cg_sum_add (reader->sum, profile, reader->stop, &reader->error);
   else if (g_error_matches (error, CG_ERROR, CG_ERROR_EMPTY))
@@ -81,6 +100,8 @@ sum_files (SideReader *reader)
 {
   guint n_readers = MIN (MIN (g_get_num_processors (), MAX_READERS), g_strv_length (reader->paths));
   g_autoptr (CgBuilder) sum = reader->sum = cg_builder_new ();
+  g_autoptr (GHashTable) programs = reader->programs =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   GThread *threads[MAX_READERS] = { NULL };
 
   for (guint i = 1; i < n_readers; i++)
@@ -137,9 +158,29 @@ side_reader_clear (SideReader *reader)
   g_cond_clear (&reader->turn_changed);
 }
 
-CgProfileSet *
-cg_sources_load (const CgSources *sources, CgProgress *progress, GCancellable *cancellable,
-                 GError **error)
+/* Fails where nobody has said what the files are, and their sum would mislead. */
+static gboolean
+check_sum (const CgSources *sources, const SideReader *sides, GError **error)
+{
+  const CgProfile *after = sides[CG_AFTER].profile, *before = sides[CG_BEFORE].profile;
+
+  if (sources->kind != CG_FILES_UNSAID)
+    return TRUE;
+  if (before != NULL && before->paths->len != after->paths->len)
+    return cg_fail (error, CG_ERROR_AMBIGUOUS,
+                    _ ("The two sides have %u and %u files. Add --runs if those are repeated runs, "
+                       "or --sum if they are parts of one"),
+                    after->paths->len, before->paths->len);
+  if (sides[CG_AFTER].repeats_level || sides[CG_BEFORE].repeats_level)
+    return cg_fail (error, CG_ERROR_AMBIGUOUS,
+                    _ ("Several files hold the memory in use of one program. Add --runs if they "
+                       "are repeated runs, or --sum if they are processes of one"));
+  return TRUE;
+}
+
+static CgProfileSet *
+load_files (const CgSources *sources, CgProgress *progress, GCancellable *cancellable,
+            GError **error)
 {
   g_auto (CgCancelLink) stop = cg_cancel_link (cancellable);
   SideReader sides[2];
@@ -167,10 +208,11 @@ cg_sources_load (const CgSources *sources, CgProgress *progress, GCancellable *c
 
   cg_progress_set_phase (progress, CG_PHASE_MERGING);
   if (sides[CG_AFTER].error == NULL && sides[CG_BEFORE].error == NULL)
-    profile_set =
-        cg_profile_set_new (sides[CG_AFTER].profile,
-                            sides[sources->compares_with_itself ? CG_AFTER : CG_BEFORE].profile,
-                            (const char *const *) sources->renames, cancellable, error);
+    profile_set = check_sum (sources, sides, error) ? cg_profile_set_new (
+                      sides[CG_AFTER].profile,
+                      sides[sources->compares_with_itself ? CG_AFTER : CG_BEFORE].profile,
+                      (const char *const *) sources->renames, cancellable, error)
+                                                    : NULL;
   else
     {
       /* A side that fails cancels the other, so report the failure and not the cancellation. */
@@ -186,6 +228,26 @@ cg_sources_load (const CgSources *sources, CgProgress *progress, GCancellable *c
   return profile_set;
 }
 
+CgProfileSet *
+cg_sources_load (const CgSources *sources, CgProgress *progress, GCancellable *cancellable,
+                 GError **error)
+{
+  gboolean has_folder = FALSE;
+  g_auto (GStrv) after = cg_run_folders_expand (sources->paths[CG_AFTER], &has_folder);
+  g_auto (GStrv) before = cg_run_folders_expand (sources->paths[CG_BEFORE], &has_folder);
+  CgSources files = *sources;
+  CgProfileSet *profile_set;
+
+  files.paths[CG_AFTER] = after;
+  files.paths[CG_BEFORE] = before;
+  if (has_folder && files.kind == CG_FILES_UNSAID)
+    files.kind = CG_FILES_RUNS;
+  profile_set = load_files (&files, progress, cancellable, error);
+  if (profile_set != NULL)
+    profile_set->are_runs = files.kind == CG_FILES_RUNS;
+  return profile_set;
+}
+
 void
 cg_sources_copy (CgSources *copy, const CgSources *sources)
 {
@@ -196,6 +258,7 @@ cg_sources_copy (CgSources *copy, const CgSources *sources)
           sources->profiles[side] != NULL ? cg_profile_ref (sources->profiles[side]) : NULL;
     }
   copy->compares_with_itself = sources->compares_with_itself;
+  copy->kind = sources->kind;
   copy->renames = g_strdupv (sources->renames);
   cg_binary_search_copy (&copy->binaries, &sources->binaries);
 }

@@ -8,6 +8,14 @@
 #include "base/cg-progress.h"
 #include "symbols/binaries/cg-binary-search.h"
 
+/* What the several files of a side are. */
+typedef enum
+{
+  CG_FILES_UNSAID, /* They are summed, unless that would mislead. A folder holds runs. */
+  CG_FILES_PARTS,
+  CG_FILES_RUNS,
+} CgFileKind;
+
 /* What to open. A side whose profile is set is not read again. It owns all that it holds. */
 typedef struct
 {
@@ -16,6 +24,7 @@ typedef struct
   GStrv renames;                 /* see cg_profile_set_new() */
   gboolean compares_with_itself; /* for two ranges of one profile */
   CgBinarySearch binaries;
+  CgFileKind kind;
 } CgSources;
 
 static inline gboolean

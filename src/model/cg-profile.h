@@ -301,6 +301,13 @@ cg_profile_get_sample_length (const CgProfile *profile, gsize sample)
   return sample < profile->sample_lengths.len ? profile->sample_lengths.data[sample] : 0;
 }
 
+/* The recording that a stack comes from, as an index into `paths`. */
+static inline guint32
+cg_profile_get_stack_run (const CgProfile *profile, CgStackId stack)
+{
+  return profile->tracks.data[profile->stacks.data[stack].track].run;
+}
+
 /* The index of the first metric that has this role, or CG_NONE. */
 guint cg_profile_find_role (const CgProfile *profile, CgMetricRole role);
 

@@ -3,6 +3,7 @@
 #include "report/cg-describe.h"
 
 #include "analysis/aggregate/cg-share.h"
+#include "report/cg-describe-runs.h"
 
 char *
 cg_describe_change (const CgMetric *metric, gint64 before, gint64 after, CgStyle style)
@@ -19,6 +20,24 @@ cg_describe_change (const CgMetric *metric, gint64 before, gint64 after, CgStyle
   return g_strdup_printf (_ ("%s → %s, %s (%s)"), old, new, change, percent);
 }
 
+/* A change that may be noise gets no percentage. */
+static char *
+describe_row_change (CgRowSet *rows, guint32 row, guint metric, CgStyle style)
+{
+  const CgMetric *shown = cg_aggregate_get_metric (rows->aggregate, metric);
+  CgVerdict verdict = cg_row_judge (rows, row, CG_INCLUSIVE, metric).verdict;
+  gint64 before = cg_row_set_get (rows, row, CG_INCLUSIVE, CG_BEFORE, metric);
+  gint64 after = cg_row_set_get (rows, row, CG_INCLUSIVE, CG_AFTER, metric);
+  g_autofree char *old = NULL;
+  g_autofree char *new = NULL;
+
+  if (verdict != CG_VERDICT_UNCLEAR || before == after)
+    return cg_describe_change (shown, before, after, style);
+  old = cg_units_format (shown, before, style);
+  new = cg_units_format (shown, after, style);
+  return g_strdup_printf ("%s → %s, %s", old, new, cg_describe_verdict (verdict));
+}
+
 char *
 cg_describe_row (CgRowSet *rows, guint32 row, guint metric, CgStyle style)
 {
@@ -27,9 +46,7 @@ cg_describe_row (CgRowSet *rows, guint32 row, guint metric, CgStyle style)
   g_autofree char *percent = NULL;
 
   if (cg_aggregate_is_comparison (rows->aggregate))
-    return cg_describe_change (cg_aggregate_get_metric (rows->aggregate, metric),
-                               cg_row_set_get (rows, row, CG_INCLUSIVE, CG_BEFORE, metric), cost,
-                               style);
+    return describe_row_change (rows, row, metric, style);
   amount = cg_units_format (cg_aggregate_get_metric (rows->aggregate, metric), cost, style);
   percent = cg_share_format (rows->aggregate, metric, cost, CG_STYLE_PLAIN);
   return cost != 0 && *percent != '\0' ? g_strdup_printf ("%s (%s)", amount, percent)

@@ -6,6 +6,7 @@
 #include "analysis/rows/tables/cg-function-table.h"
 #include "base/cg-escape.h"
 #include "base/json/cg-json-writer.h"
+#include "report/cg-describe-runs.h"
 #include "report/cg-describe.h"
 #include "report/cg-grid.h"
 #include "report/cg-report.h"
@@ -65,6 +66,21 @@ write_json_missing_binaries (CgJsonWriter *json, const CgReport *report)
 }
 
 static void
+write_json_runs (CgJsonWriter *json, const CgAggregate *aggregate, guint metric)
+{
+  g_auto (CgRunValues) totals = cg_runs_collect_totals (aggregate, metric);
+  CgJudgement judgement = cg_runs_judge_total (aggregate, metric);
+
+  if (!cg_aggregate_is_comparison (aggregate))
+    {
+      cg_json_write_spread (json, "spread", &totals.runs);
+      return;
+    }
+  cg_json_write_verdict (json, "verdict", &judgement);
+  cg_json_write_interval (json, "interval", &judgement);
+}
+
+static void
 write_json_metrics (CgJsonWriter *json, const CgAggregate *aggregate)
 {
   cg_json_begin_array (json, "metrics");
@@ -81,6 +97,8 @@ write_json_metrics (CgJsonWriter *json, const CgAggregate *aggregate)
           cg_json_write_integer (json, "before", cg_aggregate_get_total (aggregate, CG_BEFORE, i));
           cg_json_write_integer (json, "after", cg_aggregate_get_total (aggregate, CG_AFTER, i));
         }
+      if (cg_aggregate_has_runs (aggregate))
+        write_json_runs (json, aggregate, i);
       if (metric->formula != NULL)
         cg_json_write_string (json, "formula", metric->formula);
       cg_json_end_object (json);
@@ -186,6 +204,7 @@ write_json (const CgReport *report, const CgTrackTotals *track_totals)
       write_json_pairings (&json, "paired_functions", profile_set->paired_functions.data,
                            profile_set->paired_functions.len);
     }
+  cg_json_write_files (&json, report->aggregate);
   cg_json_write_strings (&json, "warnings", report->warnings);
   cg_json_end_object (&json);
 }
@@ -247,6 +266,26 @@ write_facts (const CgReport *report)
   cg_grid_write (grid, report->output);
 }
 
+/* With runs, what they show of a total takes the place of the metric's description. */
+static char *
+describe_total (const CgAggregate *aggregate, guint index)
+{
+  const CgMetric *metric = cg_aggregate_get_metric (aggregate, index);
+  g_auto (CgRunValues) totals = { 0 };
+  g_autofree char *interval = NULL;
+  CgJudgement judgement;
+
+  if (!cg_aggregate_has_runs (aggregate))
+    return g_strdup (metric->description ?: metric->formula ?: metric->title);
+  totals = cg_runs_collect_totals (aggregate, index);
+  if (!cg_aggregate_is_comparison (aggregate))
+    return cg_describe_spread (metric, &totals.runs, CG_AFTER);
+  judgement = cg_runs_judge_total (aggregate, index);
+  interval = cg_describe_interval (metric, &judgement);
+  return g_strjoin (", ", cg_describe_verdict (judgement.verdict ?: CG_VERDICT_UNCLEAR), interval,
+                    NULL);
+}
+
 static void
 write_totals (const CgReport *report)
 {
@@ -278,7 +317,7 @@ write_totals (const CgReport *report)
                                                  cg_aggregate_get_total (aggregate, CG_BEFORE, i),
                                                  CG_STYLE_SIGNED));
         }
-      cg_grid_add (grid, metric->description ?: metric->formula ?: metric->title);
+      cg_grid_take (grid, describe_total (aggregate, i));
     }
   g_string_append_c (report->output->buffer, '\n');
   cg_grid_write (grid, report->output);
@@ -390,6 +429,7 @@ cg_report_write_info (const CgReport *report)
     {
       write_facts (report);
       write_totals (report);
+      cg_report_write_runs (report, TRUE);
       for (CgFilterKind kind = CG_FILTER_THREAD; kind <= CG_FILTER_LABEL; kind++)
         write_track_groups (report, kind, track_totals->lists[kind]);
       write_suppressions (report);

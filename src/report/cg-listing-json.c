@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "base/json/cg-json-writer.h"
+#include "report/cg-describe-runs.h"
 #include "report/cg-listing.h"
 
 typedef struct
@@ -117,6 +118,50 @@ write_sides (CgJsonWriter *json, const CgListed *listed)
   cg_json_end_object (json);
 }
 
+typedef enum
+{
+  VERDICT,
+  INTERVAL,
+  SPREAD,
+} RunFigure;
+
+static void
+write_run_figure (CgJsonWriter *json, const CgListed *listed, RunFigure figure, CgValue value,
+                  guint metric)
+{
+  const char *name = cg_aggregate_get_metric (listed->rows->aggregate, metric)->name;
+  CgJudgement judgement = cg_row_judge (listed->rows, listed->row, value, metric);
+  g_auto (CgRunValues) values = { 0 };
+
+  if (figure == VERDICT)
+    cg_json_write_verdict (json, name, &judgement);
+  else if (figure == INTERVAL)
+    cg_json_write_interval (json, name, &judgement);
+  else
+    {
+      values = cg_row_collect_runs (listed->rows, listed->row, value, metric);
+      cg_json_write_spread (json, name, &values.runs);
+    }
+}
+
+static void
+write_run_figures (CgJsonWriter *json, const CgListed *listed, const char *key, RunFigure figure)
+{
+  const CgRowSet *rows = listed->rows;
+
+  cg_json_begin_object (json, key);
+  for (CgValue value = rows->has_self ? CG_SELF : CG_INCLUSIVE; value <= CG_INCLUSIVE; value++)
+    {
+      cg_json_begin_object (json, value == CG_SELF ? "self"
+                                  : rows->has_self ? "inclusive"
+                                                   : "cost");
+      for (guint metric = 0; metric < rows->aggregate->metrics.list.len; metric++)
+        write_run_figure (json, listed, figure, value, metric);
+      cg_json_end_object (json);
+    }
+  cg_json_end_object (json);
+}
+
 static gboolean
 write_row (const CgListed *listed, gpointer data)
 {
@@ -136,6 +181,13 @@ write_row (const CgListed *listed, gpointer data)
   write_values (json, listed, CG_NET);
   if (cg_aggregate_is_comparison (listed->rows->aggregate))
     write_sides (json, listed);
+  if (cg_runs_are_compared (listed->rows->aggregate))
+    {
+      write_run_figures (json, listed, "verdict", VERDICT);
+      write_run_figures (json, listed, "interval", INTERVAL);
+    }
+  else if (cg_aggregate_has_runs (listed->rows->aggregate))
+    write_run_figures (json, listed, "spread", SPREAD);
   if (listed->n_small_children > 0)
     cg_json_write_integer (json, "children_below_cut_off", listed->n_small_children);
   cg_json_end_object (json);
@@ -182,6 +234,7 @@ cg_listing_write_json (const CgListing *listing, const char *key, CgOutput *outp
                    cg_aggregate_get_metric (aggregate, listing->order.column.metric));
   if (left_out.n_small > 0 || left_out.n_past_limit > 0 || left_out.n_unopened > 0)
     write_left_out (json, &left_out);
+  cg_json_write_files (json, aggregate);
   cg_json_write_strings (json, "warnings", listing->warnings ?: aggregate->warnings);
   cg_json_end_object (json);
 }

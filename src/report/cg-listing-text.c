@@ -5,6 +5,7 @@
 #include "analysis/aggregate/cg-share.h"
 #include "analysis/profile-set/cg-names.h"
 #include "base/cg-text.h"
+#include "report/cg-describe-runs.h"
 #include "report/cg-grid.h"
 #include "report/cg-report.h"
 
@@ -102,10 +103,29 @@ name_row (const Writer *self, const CgNames *names, const CgListed *listed)
   g_string_append (text, name);
   if (flags & CG_ROW_IN_CYCLE)
     g_string_append_printf (text, " [%s]", _ ("cycle"));
-  if (cg_aggregate_is_comparison (rows->aggregate)
-      && (!(flags & CG_ROW_AFTER) || !(flags & CG_ROW_BEFORE)))
+  if (cg_row_get_only_side (listed->rows, listed->row, self->report->metric) != 0)
     g_string_append_printf (text, " [%s]", flags & CG_ROW_AFTER ? _ ("new") : _ ("gone"));
   return g_string_free (text, FALSE);
+}
+
+/* With runs, the verdict and its interval follow the numbers; or without a base, the spread. */
+static void
+add_run_cells (const Writer *self, CgGrid *grid, const CgListed *listed)
+{
+  const CgAggregate *aggregate = self->report->aggregate;
+  const CgMetric *metric = cg_aggregate_get_metric (aggregate, self->report->metric);
+  CgJudgement judgement =
+      cg_row_judge (listed->rows, listed->row, CG_INCLUSIVE, self->report->metric);
+  g_auto (CgRunValues) values =
+      cg_row_collect_runs (listed->rows, listed->row, CG_INCLUSIVE, self->report->metric);
+
+  if (!cg_aggregate_is_comparison (aggregate))
+    {
+      cg_grid_take (grid, cg_describe_spread (metric, &values.runs, CG_AFTER));
+      return;
+    }
+  cg_grid_take (grid, cg_describe_interval (metric, &judgement));
+  cg_grid_add (grid, cg_describe_verdict (judgement.verdict ?: CG_VERDICT_UNCLEAR));
 }
 
 static void
@@ -130,6 +150,8 @@ add_row (const Writer *self, CgGrid *grid, const CgNames *names, const CgListed 
                                                           CG_STYLE_PLAIN)
                                        : NULL);
     }
+  if (cg_aggregate_has_runs (rows->aggregate))
+    add_run_cells (self, grid, listed);
   cg_grid_take (grid, name_row (self, names, listed));
   cg_grid_add (grid, function != CG_NONE && rows->labels == NULL ? cg_path_get_base (
                          cg_aggregate_get_function (rows->aggregate, function)->module)
@@ -244,9 +266,16 @@ cg_report_write_text_listing (const CgReport *report, const CgListing *listing)
   choose_columns (&self, listing->rows);
   for (gsize i = 0; i < self.columns.len; i++)
     g_string_append_c (alignments, 'r');
+  if (cg_aggregate_has_runs (report->aggregate))
+    g_string_append (alignments, cg_aggregate_is_comparison (report->aggregate) ? "rl" : "r");
   grid = cg_grid_new (g_string_append (alignments, "ll")->str);
   for (gsize i = 0; i < self.columns.len; i++)
     cg_grid_add (grid, self.columns.data[i].title);
+  if (cg_aggregate_has_runs (report->aggregate))
+    cg_grid_add (grid,
+                 cg_aggregate_is_comparison (report->aggregate) ? _ ("Interval") : _ ("Spread"));
+  if (cg_runs_are_compared (report->aggregate))
+    cg_grid_add (grid, _ ("Verdict"));
   cg_grid_add (grid, listing->rows->lines != NULL ? _ ("Line") : _ ("Function"));
   cg_grid_add (grid, listing->rows->lines != NULL ? NULL : _ ("Module"));
   for (gsize i = 0; i < self.listed.len; i++)
@@ -257,6 +286,7 @@ cg_report_write_text_listing (const CgReport *report, const CgListing *listing)
 
   cg_grid_write (grid, report->output);
   write_footnotes (&self, listing, &left_out);
+  cg_report_write_runs (report, TRUE);
   cg_vec_clear (&self.columns);
   cg_vec_clear (&self.listed);
   cg_vec_clear (&self.functions);

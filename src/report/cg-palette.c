@@ -2,6 +2,7 @@
 
 #include "report/cg-palette.h"
 
+#include "analysis/rows/cg-row-verdict.h"
 #include "base/cg-text.h"
 #include "base/containers/cg-hash.h"
 
@@ -82,6 +83,8 @@ cg_palette_row (CgScheme scheme, CgSystemCode *system, CgRowSet *rows, guint32 r
 {
   CgFunctionId function = rows->functions[row];
 
+  if (cg_row_is_quiet (rows, row, CG_INCLUSIVE, metric))
+    return cg_palette_neutral (scheme);
   if (cg_aggregate_is_comparison (rows->aggregate))
     return cg_palette_change (scheme,
                               (double) cg_row_set_get (rows, row, CG_INCLUSIVE, CG_NET, metric)

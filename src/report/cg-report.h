@@ -35,6 +35,10 @@ void cg_report_write_text_listing (const CgReport *report, const CgListing *list
 /* A sentence on the rows that a cut-off left out. The caller frees it. */
 char *cg_report_describe_cut_off (const CgReport *report, const CgLeftOut *left_out);
 
+/* For text and Markdown: lists the files of sides that have several, after the outcome if that is
+ * wanted. */
+void cg_report_write_runs (const CgReport *report, gboolean with_outcome);
+
 /* Writes the verdict of the gate, with the causes of each failure. */
 void cg_report_write_gate (const CgReport *report, const CgGate *gate);
 

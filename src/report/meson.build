@@ -2,6 +2,7 @@
 
 engine_sources += files(
   'cg-describe-program.c',
+  'cg-describe-runs.c',
   'cg-describe.c',
   'cg-gate-report.c',
   'cg-grid.c',
@@ -11,4 +12,5 @@ engine_sources += files(
   'cg-listing-text.c',
   'cg-listing.c',
   'cg-palette.c',
+  'cg-runs-report.c',
 )

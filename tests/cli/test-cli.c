@@ -84,6 +84,7 @@ test_info (void)
                  "  {\"id\": \"1\", \"name\": null, \"total\": {\"Ir\": 100}}],\n"
                  " \"labels\": [],\n"
                  " \"suppressions\": [],\n"
+                 " \"missing_binaries\": [],\n"
                  " \"warnings\": []}\n");
   assert_prints (CLI "info graph --format csv", "metric,unit,total\n"
                                                 "Ir,count,100\n");
@@ -229,16 +230,17 @@ test_cycles (void)
 static void
 test_comparison (void)
 {
-  assert_prints (
-      CLI "info --base old new",
-      "Format  Folded stacks\n"
-      "\n"
-      "samples  100  →  100  0  0.0%  How often the profiler found the program there.\n");
+  assert_prints (CLI "info --base old new",
+                 "Format  Folded stacks\n"
+                 "\n"
+                 "samples  100  →  100  0  0.0%  How often the profiler found the program there.\n"
+                 "\nOne run a side cannot show how much runs vary.\n");
   assert_prints (CLI "top-down --base old --exclude sort new",
                  "Before  After  Change        %  Self  Function        Module\n"
                  "   100     60     −40   −40.0%     –  main\n"
                  "    60      –     −60  −100.0%   −60    print [gone]\n"
-                 "    40     60     +20   +50.0%   +20    parse\n");
+                 "    40     60     +20   +50.0%   +20    parse\n"
+                 "\nOne run a side cannot show how much runs vary.\n");
   assert_prints (
       CLI "functions --base old --limit 1 new --format json",
       "{\"functions\": [\n"
@@ -283,7 +285,7 @@ test_options_change_the_numbers (void)
   assert_prints (CLI "info --format csv --suppressions leaks heap", "*\nleaked,bytes,0\n");
   assert_prints (CLI "info --format csv --thread 2 calls", "*\nduration,nanoseconds,500\n");
   assert_prints (CLI "callees keep --hide-system heap", "There are none.\n");
-  assert_prints (CLI "functions --base old --normalize old old", "Nothing changed.\n");
+  assert_prints (CLI "functions --base old --normalize --sum old old", "Nothing changed.\n");
 }
 
 static void
@@ -309,7 +311,7 @@ test_text_trees_are_bounded (void)
   assert_prints ("for cost in 1 2; do for end in $(seq 50); do "
                  "echo \"$(seq -s ';' -f f%g 1000);end$end $cost\"; done >deep$cost; done",
                  "");
-  assert_prints (CLI "bottom-up deep2 --base deep1 | wc -l", "503\n");
+  assert_prints (CLI "bottom-up deep2 --base deep1 | wc -l", "505\n");
   assert_prints (CLI "bottom-up deep2 --base deep1", "*  end50\n*\nLevels after 10 are left out*");
   assert_prints (CLI "top-down deep2", "*\nLevels after 500 are left out*");
   assert_prints (CLI "top-down deep2 --depth 1001 | wc -l", "1051\n");
@@ -490,6 +492,61 @@ test_paths_may_hold_any_character (void)
                  "*,100\n*,100\n");
 }
 
+static void
+write_runs (void)
+{
+  assert_prints ("mkdir -p base slow wild; for n in 0 1 2; do echo \"main;f 100$n\" >base/$n; echo "
+                 "\"main;f 150$n\" >slow/$n; echo \"main;f $((800 + 400 * n))\" >wild/$n; done",
+                 "");
+}
+
+static void
+test_several_files_are_runs_or_parts (void)
+{
+  write_runs ();
+  assert_ends (CLI "info slow/* --base base/0", 2, "", "*3 and 1 files*--runs*--sum*");
+  assert_ends (CLI "info slow/* --runs --sum", 2, "", "*one of --runs and --sum*");
+  assert_prints (CLI "info slow/* --base base/0 --sum --format csv",
+                 "*samples,count,3503,1000,4503\n");
+  assert_prints (CLI "info slow/* --base base/0 --runs --format csv",
+                 "*samples,count,501,1000,1501\n");
+  assert_prints (CLI "info slow --format json",
+                 "*\"total\": 1501, \"spread\": [1500, 1502]*\"are\": \"runs\"*\"slow/2\"*");
+  assert_prints (CLI "functions slow --base base --format json",
+                 "*\"verdict\": {\"self\": {\"samples\": \"changed\"}, \"inclusive\": "
+                 "{\"samples\": \"changed\"}}, \"interval\": {\"self\": {\"samples\": [4*");
+  assert_prints (CLI "functions slow --base base",
+                 "*Interval*Verdict*changed*Slower by 50% (*), 3 runs against 3.\nBefore, the mean "
+                 "of: base/0, base/1, base/2\nAfter*");
+  assert_prints ("(echo 'v 10400 2'; echo 'X app'; tail -n +2 heap) >app.heap", "");
+  assert_ends (CLI "info app.heap app.heap", 2, "", "*memory in use of one program*--runs*--sum*");
+}
+
+static void
+test_the_gate_tells_change_from_noise (void)
+{
+  write_runs ();
+  assert_prints (CLI "check slow --base base --max-increase samples=60%", "Passed*interval +*");
+  assert_ends (CLI "check slow --base base --max-increase samples=5%", 3, "FAILED*+500  f, +*", "");
+  assert_ends (CLI "check wild --base base --max-increase samples=5%", 4,
+               "UNCLEAR*about * a side would.*", "");
+  assert_ends (CLI "check wild --base base --max-increase f:samples=5% --format json", 4,
+               "*\"verdict\": \"unclear\"*\"undecided\": true*\"runs_needed\"*", "");
+  assert_ends (CLI "check wild --base base --max-increase samples=5% --format markdown", 4,
+               "*needs more runs*- Before, the mean of*", "");
+  assert_ends (CLI "check slow/0 --base base/0 --runs --max-increase samples=5%", 4,
+               "*record more of them*", "");
+}
+
+static void
+test_the_gate_tells_namesakes_apart (void)
+{
+  write_file ("sums",
+              "events: Ir\nfl=m.h\nfn=Matrix<int>::sum()\n7 50\nfn=Matrix<float>::sum()\n9 30\n");
+  assert_ends (CLI "check sums --base twins --max-increase Ir=0", 3,
+               "*+50  Matrix<int>::sum  m.h:7\n*+30  Matrix<float>::sum  m.h:9\n*", "");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -526,5 +583,8 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/names-stay-text", test_names_stay_text);
   g_test_add_func ("/cli/only-text-follows-the-locale", test_only_text_follows_the_locale);
   g_test_add_func ("/cli/paths-may-hold-any-character", test_paths_may_hold_any_character);
+  g_test_add_func ("/cli/several-files-are-runs-or-parts", test_several_files_are_runs_or_parts);
+  g_test_add_func ("/cli/the-gate-tells-change-from-noise", test_the_gate_tells_change_from_noise);
+  g_test_add_func ("/cli/the-gate-tells-namesakes-apart", test_the_gate_tells_namesakes_apart);
   return g_test_run ();
 }

@@ -86,7 +86,8 @@ test_json (void)
       "  {\"limit\": \"parse:samples=5%\", \"metric\": \"samples\", \"function\": \"parse\", "
       "\"before\": 40, \"after\": 60, \"change\": 20, \"allowed\": 2, \"passed\": false, "
       "\"functions\": [\n"
-      "    {\"name\": \"parse\", \"module\": null, \"via\": null, \"before\": 30, \"after\": 50, "
+      "    {\"name\": \"parse\", \"module\": null, \"via\": null, \"file\": null, \"line\": 0, "
+      "\"cause\": null, \"before\": 30, \"after\": 50, "
       "\"change\": 20}], \"stacks\": [\n"
       "    {\"path\": [\"main\", \"parse\"], \"before\": 30, \"after\": 50, \"change\": 20}]},\n"
       "  {\"limit\": \"samples=20\", \"metric\": \"samples\", \"function\": null, \"before\": 100, "
@@ -202,13 +203,13 @@ test_suppressed_bytes_are_reported (void)
                        "\"pps\":[{\"tb\":900,\"tbk\":1,\"gb\":900,\"eb\":900,\"fs\":[1]}],"
                        "\"ftbl\":[\"[root]\",\"0x1: cache (a.c:1)\"]}");
   shell_write ("rules", "leak:cache\n");
-  shell_assert_ends ("cli check --base leak leak leak --max-increase leaked=0", 3, "FAILED*");
+  shell_assert_ends ("cli check --sum --base leak leak leak --max-increase leaked=0", 3, "FAILED*");
   shell_assert_ends (
-      "cli check --base leak leak leak --max-increase leaked=0 --suppressions rules", 0,
-      "Passed*\nSuppressed leaks, which are not counted: 900\u00a0B → 1.8\u00a0kB\n");
-  shell_assert_ends (
-      "cli check --base leak leak leak --max-increase leaked=0 --suppressions rules --format json",
-      0, "*\"suppressed\": {\"before\": 900, \"after\": 1800}*");
+      "cli check --sum --base leak leak leak --max-increase leaked=0 --suppressions rules", 0,
+      "Passed*\nSuppressed leaks, which are not counted: 900\u00a0B → 1.8\u00a0kB\n*");
+  shell_assert_ends ("cli check --sum --base leak leak leak --max-increase leaked=0 --suppressions "
+                     "rules --format json",
+                     0, "*\"suppressed\": {\"before\": 900, \"after\": 1800}*");
   shell_assert_ends ("cli info old --suppressions rules", 0, "*the suppressions do nothing*");
 }
 

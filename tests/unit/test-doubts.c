@@ -3,8 +3,8 @@
 /* When the regression gate must not trust its verdict. */
 #include "analysis/findings/cg-doubts.h"
 #include "analysis/rows/tables/cg-function-table.h"
-#include "unit/cg-test-engine.h"
 #include "formats/common/cg-reader-names.h"
+#include "unit/cg-test-engine.h"
 
 typedef struct
 {
@@ -33,7 +33,7 @@ make_profile (const Cost *costs, gint64 n_lost)
       CgStackId stack = cg_builder_stack (builder, site, cg_builder_only_track (builder));
 
       cg_reader_flag_stand_in (&(CgReader){ .builder = builder }, symbol.function);
- for (guint i = 0; i < costs->n_samples; i++)
+      for (guint i = 0; i < costs->n_samples; i++)
         cg_builder_add_sample_cost (builder, cg_builder_append_sample (builder, stack, i), metric,
                                     1);
     }

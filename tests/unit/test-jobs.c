@@ -151,7 +151,8 @@ find_files (const char *names)
 static CgPipeline *
 load (const char *after, const char *before, const CgQuery *query)
 {
-  g_auto (CgSources) sources = { { find_files (after), find_files (before) } };
+  g_auto (CgSources) sources = { { find_files (after), find_files (before) },
+                                 .kind = CG_FILES_PARTS };
   g_autoptr (CgQuery) plain = cg_query_new ();
 
   return cg_pipeline_load (&sources, query ?: plain);

@@ -115,7 +115,7 @@ open_files (Session *self)
 {
   g_autoptr (CgQuery) query = cg_query_new ();
   guint format = roll (self, G_N_ELEMENTS (files) / 2);
-  g_auto (CgSources) sources = { 0 };
+  g_auto (CgSources) sources = { .kind = CG_FILES_PARTS };
   gint64 totals[2] = { 0 };
 
   for (CgSide side = 0, n_sides = 1 + roll (self, 2); side < n_sides; side++)
@@ -131,8 +131,10 @@ change_query (Session *self, const CgAggregate *aggregate)
 
   query->collapses_recursion = roll (self, 2);
   if (roll (self, 2))
-    cg_query_add_filter (query, cg_aggregate_has_stacks (aggregate) && roll (self, 2) ? CG_FILTER_FOCUS : CG_FILTER_HIDE, CG_MATCH_NAME,
-                         "a");
+    cg_query_add_filter (query,
+                         cg_aggregate_has_stacks (aggregate) && roll (self, 2) ? CG_FILTER_FOCUS
+                                                                               : CG_FILTER_HIDE,
+                         CG_MATCH_NAME, "a");
   follow (self, cg_pipeline_requery (aggregate->profile_set, query), self->loaded);
 }
 

@@ -54,7 +54,7 @@ test_it_forms_no_cycle_and_hides_none (void)
 
   cg_test_assert_rows (cg_cycles_new (straight_functions, 0), "");
   cg_test_assert_rows (cg_cycles_new (looped_functions, 0),
-                       "Cycle: ping and 1 more 2/0(ping 2/0 pong 1/0)");
+                       "Cycle: ping and 1 more 2/0 (ping 2/0 pong 1/0)");
 }
 
 static void

@@ -300,7 +300,7 @@ test_example_and_dropped_files (void)
   g_signal_emit_by_name (cg_drive_get_controller (window, GTK_TYPE_DROP_TARGET), "drop", &files,
                          0.0, 0.0, &is_taken);
   cg_drive_settle ();
-  cg_drive_press (cg_drive_find_dialog (ADW_TYPE_MESSAGE_DIALOG), "Add Up");
+  cg_drive_press (cg_drive_find_dialog (ADW_TYPE_MESSAGE_DIALOG), "Parts of One Run");
   cg_drive_act (window, "win.show::bottom-up");
   cg_assert_table (window, 0, "grow 800\n");
   cg_drive_close (window);

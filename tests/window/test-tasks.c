@@ -385,6 +385,27 @@ test_locate_binaries_keeps_the_place (void)
   cg_drive_close (window);
 }
 
+static void
+test_runs_are_asked_about_and_one_is_left_out (void)
+{
+  g_autofree char *base = cg_window_test_write ("base", "f 1000\n");
+  g_autofree char *usual = cg_window_test_write ("usual", "f 500\n");
+  g_autofree char *odd = cg_window_test_write ("odd", "f 900\n");
+  CgWindow *window = cg_drive_new_window ();
+
+  cg_window_open (window, CG_PATHS (usual, usual, odd, usual), CG_PATHS (base, base));
+  cg_drive_settle ();
+  cg_drive_press (cg_drive_find_dialog (ADW_TYPE_MESSAGE_DIALOG), "Repeated Runs");
+  cg_assert_shows (window, "*odd is far from the other runs: 900 against their 500");
+  cg_drive_press (window, "Leave It Out");
+  cg_assert_shows (window, "Faster by 50%, 3 runs against 2");
+  g_assert_null (cg_drive_find_label (window, "*far from*"));
+  cg_drive_act (window, "win.show::bottom-up");
+  cg_drive_select_row (window, 0);
+  cg_assert_shows (window, "Each run");
+  cg_drive_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -402,5 +423,7 @@ main (int argc, char **argv)
   g_test_add_func ("/tasks/regression-in-a-renamed-build", test_regression_in_a_renamed_build);
   g_test_add_func ("/tasks/every-page-of-every-kind", test_every_page_of_every_kind);
   g_test_add_func ("/tasks/locate-binaries-keeps-the-place", test_locate_binaries_keeps_the_place);
+  g_test_add_func ("/tasks/runs-are-asked-about-and-one-is-left-out",
+                   test_runs_are_asked_about_and_one_is_left_out);
   return g_test_run ();
 }

@@ -4,8 +4,10 @@
 
 #include "analysis/aggregate/cg-call-tree.h"
 #include "analysis/aggregate/cg-recursion-fold.h"
+#include "analysis/aggregate/cg-runs.h"
 #include "analysis/aggregate/cg-side-graph.h"
 #include "analysis/aggregate/cg-stack-costs.h"
+#include "analysis/query/cg-suppressions.h"
 #include "analysis/query/cg-tracks.h"
 #include "model/cg-metric-join.h"
 #include "model/cg-units.h"
@@ -28,6 +30,22 @@ check_range (const CgAggregateSide *side_data, GError **error)
   return TRUE;
 }
 
+static guint
+count_runs (const CgProfileSet *profile_set, CgSide side)
+{
+  return profile_set->are_runs && profile_set->profiles[side] != NULL
+             ? profile_set->profiles[side]->paths->len
+             : 1;
+}
+
+static guint
+count_columns (const CgProfileSet *profile_set, guint n_real)
+{
+  guint n_runs = MAX (count_runs (profile_set, CG_AFTER), count_runs (profile_set, CG_BEFORE));
+
+  return n_real * (profile_set->are_runs ? 1 + n_runs : 1);
+}
+
 static void
 add_side (CgAggregate *aggregate, CgSide source)
 {
@@ -40,9 +58,10 @@ add_side (CgAggregate *aggregate, CgSide source)
     .joined = aggregate->profile_set->joined[source],
     .columns = g_new (guint, n_real),
     .range = aggregate->query->ranges[source],
+    .n_runs = count_runs (aggregate->profile_set, source),
     .chosen_tracks = cg_tracks_choose (profile, aggregate->query),
-    .totals = g_new0 (gint64, n_real),
-    .magnitudes = g_new0 (guint64, n_real),
+    .totals = g_new0 (gint64, aggregate->n_columns),
+    .magnitudes = g_new0 (guint64, aggregate->n_columns),
   };
   for (guint i = 0; i < n_real; i++)
     side_data->columns[i] = cg_profile_find_metric (profile, aggregate->metrics.list.data[i].name);
@@ -188,6 +207,12 @@ apply_query (CgAggregate *aggregate, CgSide side, GCancellable *cancellable, GEr
   if (side_data->stack_costs.costs.has_overflowed)
     return cg_fail_overflow (error);
   g_ptr_array_extend (aggregate->warnings, side_data->stack_costs.warnings, cg_copy_string, NULL);
+  for (guint i = 0; i < side_data->stack_costs.suppressions->len; i++)
+    {
+      CgSuppression *rule = &g_array_index (side_data->stack_costs.suppressions, CgSuppression, i);
+
+      rule->bytes = cg_aggregate_get_mean (aggregate, side, rule->bytes);
+    }
 
   if (is_call_graph (aggregate, side))
     {
@@ -204,7 +229,7 @@ sum_totals (CgAggregate *aggregate, CgSide side)
 {
   CgAggregateSide *side_data = &aggregate->sides[side];
 
-  for (guint metric = 0; metric < aggregate->metrics.n_real; metric++)
+  for (guint metric = 0; metric < aggregate->n_columns; metric++)
     {
       const CgCallGraph *graph = is_call_graph (aggregate, side) ? aggregate->graphs[side] : NULL;
       const gint64 *costs =
@@ -275,6 +300,7 @@ fill (CgAggregate *aggregate, GCancellable *cancellable, GError **error)
       for (guint metric = 0; metric < aggregate->metrics.list.len; metric++)
         aggregate->wholes[side][metric] = measure_whole (aggregate, side, metric);
     }
+  cg_runs_prepare (aggregate);
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 
@@ -294,6 +320,7 @@ cg_aggregate_new (CgProfileSet *profile_set, const CgQuery *query, GCancellable 
   if (!cg_metrics_init (&aggregate->metrics, after, before, query, error)
       || !cg_tracks_check (after, before, query, error))
     return NULL;
+  aggregate->n_columns = count_columns (profile_set, aggregate->metrics.n_real);
   collect_warnings (aggregate);
   g_ptr_array_extend (aggregate->warnings, aggregate->metrics.warnings, cg_copy_string, NULL);
 
@@ -335,6 +362,7 @@ aggregate_clear (gpointer data)
       g_clear_pointer (&aggregate->cycle_graphs[side], cg_call_graph_free);
     }
   g_clear_pointer (&aggregate->call_tree, cg_call_tree_free);
+  cg_runs_clear (aggregate);
   cg_function_marks_clear (&aggregate->function_marks);
   g_ptr_array_unref (aggregate->warnings);
   cg_metrics_clear (&aggregate->metrics);
@@ -348,18 +376,31 @@ cg_aggregate_unref (CgAggregate *aggregate)
   g_atomic_rc_box_release_full (aggregate, aggregate_clear);
 }
 
+static gint64
+divide_rounded (__int128 dividend, __int128 divisor)
+{
+  __int128 quotient =
+      (dividend + ((dividend < 0) == (divisor < 0) ? divisor : -divisor) / 2) / divisor;
+
+  return CLAMP (quotient, -G_MAXINT64, G_MAXINT64);
+}
+
+gint64
+cg_aggregate_get_mean (const CgAggregate *aggregate, CgSide side, gint64 sum)
+{
+  return aggregate->sides[side].n_runs > 1 ? divide_rounded (sum, aggregate->sides[side].n_runs)
+                                           : sum;
+}
+
 gint64
 cg_aggregate_scale (const CgAggregate *aggregate, CgSide side, guint metric, gint64 cost)
 {
-  __int128 product, divisor;
+  const CgAggregateSide *sides = aggregate->sides;
 
-  if (side != CG_BEFORE || !aggregate->query->normalizes
-      || aggregate->sides[CG_BEFORE].totals[metric] == 0)
-    return cost;
-  product = (__int128) cost * aggregate->sides[CG_AFTER].totals[metric];
-  divisor = aggregate->sides[CG_BEFORE].totals[metric];
-  product = (product + ((product < 0) == (divisor < 0) ? divisor : -divisor) / 2) / divisor;
-  return CLAMP (product, -G_MAXINT64, G_MAXINT64);
+  if (side != CG_BEFORE || !aggregate->query->normalizes || sides[CG_BEFORE].totals[metric] == 0)
+    return cg_aggregate_get_mean (aggregate, side, cost);
+  return divide_rounded ((__int128) cost * sides[CG_AFTER].totals[metric],
+                         (__int128) sides[CG_BEFORE].totals[metric] * sides[CG_AFTER].n_runs);
 }
 
 static guint64

@@ -13,6 +13,7 @@
 #include "analysis/query/cg-metrics.h"
 
 typedef struct _CgCallTree CgCallTree;
+typedef struct _CgMetricNoise CgMetricNoise;
 
 /* What each stack of one profile costs, within the time range and after suppressions. */
 typedef struct
@@ -31,6 +32,7 @@ typedef struct
   const CgFunctionId *joined; /* the profile set's id for each of the profile's functions */
   guint *columns;             /* for each real metric, the profile's own index of it, or CG_NONE */
   CgRange range;
+  guint n_runs; /* 1 unless the profile set holds runs */
   guint8 *chosen_tracks;
 
   /* The next three are empty for a call graph, which has no stacks. */
@@ -38,7 +40,7 @@ typedef struct
   CgStackCosts stack_costs;
   CgProfile *folded; /* see cg_aggregate_side_get_shown() */
 
-  gint64 *totals;      /* of each real metric, before any scaling */
+  gint64 *totals;      /* of each cost column, before any scaling */
   guint64 *magnitudes; /* the same, with every cost counted as positive */
 } CgAggregateSide;
 
@@ -49,6 +51,13 @@ struct _CgAggregate
   CgMetrics metrics;
   GPtrArray *warnings; /* including those of the profiles */
   CgFunctionMarks function_marks;
+
+  /* Costs are summed in a column for each real metric. With runs, each run has such columns too,
+   * which follow. So every filter and every kind of row works out the runs' costs along with their
+   * sum. */
+  guint n_columns;
+  double *sample_weights; /* by metric; see cg-runs.h */
+  CgMetricNoise **noises; /* by metric; private to cg-runs.c */
 
   guint n_sides;            /* 2 in a comparison */
   CgAggregateSide sides[2]; /* If the query asks for the base alone, that is the first. */
@@ -74,6 +83,27 @@ static inline gboolean
 cg_aggregate_is_comparison (const CgAggregate *aggregate)
 {
   return aggregate->n_sides == 2;
+}
+
+/* Whether costs are the means of repeated runs. */
+static inline gboolean
+cg_aggregate_has_runs (const CgAggregate *aggregate)
+{
+  return aggregate->profile_set->are_runs;
+}
+
+/* Whether cg_aggregate_scale() changes any cost. */
+static inline gboolean
+cg_aggregate_is_scaled (const CgAggregate *aggregate)
+{
+  return aggregate->query->normalizes || cg_aggregate_has_runs (aggregate);
+}
+
+/* The cost column that holds one run's part of a real metric. */
+static inline guint
+cg_aggregate_get_run_column (const CgAggregate *aggregate, guint metric, guint run)
+{
+  return metric + (run + 1) * aggregate->metrics.n_real;
 }
 
 /* Whether all sides have whole stacks. If not, trees are estimates and there is no timeline. */
@@ -103,9 +133,12 @@ gint64 cg_aggregate_get_total (const CgAggregate *aggregate, CgSide side, guint 
  * larger side. */
 gint64 cg_aggregate_get_whole (const CgAggregate *aggregate, CgSide side, guint metric);
 
-/* Scales a cost of the base in a real metric, so that both sides have the same total. Returns
- * @cost unchanged on the other side, or if the query does not normalize. */
+/* Turns a sum in a real metric into the cost that is shown. With runs that is their mean. If the
+ * query normalizes, the base is scaled so that both sides have the same total. */
 gint64 cg_aggregate_scale (const CgAggregate *aggregate, CgSide side, guint metric, gint64 cost);
+
+/* A count or a cost for one run, rounded. */
+gint64 cg_aggregate_get_mean (const CgAggregate *aggregate, CgSide side, gint64 sum);
 
 /* As cg_metrics_weigh(), but @cost is an unscaled cost of @side, which this scales. The result
  * is 0 for a side that the aggregate lacks. */

@@ -3,8 +3,8 @@
 /* The questions that tables, searches and rankings ask about who calls whom at what cost. Stacks
  * answer them in one way and call graphs in another, and the code that asks does not test which.
  *
- * Any thread may call these. Metrics are real ones and costs are unscaled, unless a function says
- * otherwise. A "place" is a node of the call tree, or in a call graph a function. */
+ * Any thread may call these. Metrics are cost columns and costs are unscaled, unless a function
+ * says otherwise. A "place" is a node of the call tree, or in a call graph a function. */
 #pragma once
 
 #include "analysis/query/cg-query.h"

@@ -143,7 +143,7 @@ renumber (TreeBuilder *self, CgCallTree *call_tree)
     SIZE (node) = NEXT (node) = 0;
   for (CgSide side = 0; side < self->aggregate->n_sides; side++)
     for (CgStackId i = 0; i < self->aggregate->sides[side].profile->stacks.len; i++)
-      if (self->aggregate->sides[side].stack_costs.is_used[i])
+      if (self->aggregate->sides[side].stack_costs.is_used[i] && nodes != NULL)
         NEXT (self->call_tree->stack_nodes[side][i]) = TRUE;
   for (guint32 node = n_old; node-- > 0;)
     {
@@ -208,9 +208,18 @@ number_leaves (CgCallTree *call_tree)
   call_tree->first_leaves[call_tree->n_nodes] = n_leaves;
 }
 
+static void
+accumulate (gint64 *sums, guint32 n_leaves)
+{
+  sums[0] = 0;
+  for (guint32 leaf = 1; leaf <= n_leaves; leaf++)
+    sums[leaf] = (guint64) sums[leaf] + sums[leaf - 1];
+}
+
 static gboolean
 sum_costs (TreeBuilder *self, CgCallTree *call_tree, CgSide side)
 {
+  const CgAggregate *aggregate = self->aggregate;
   const CgAggregateSide *side_data = &self->aggregate->sides[side];
   const CgStackCosts *stack_costs = &side_data->stack_costs;
   g_autofree guint32 *slots = cg_bulk_new (guint32, side_data->profile->stacks.len);
@@ -226,11 +235,13 @@ sum_costs (TreeBuilder *self, CgCallTree *call_tree, CgSide side)
         call_tree->leaf_marks[slots[i] - 1] |= 1 << side;
     }
 
-  call_tree->sums[side] = g_new0 (gint64 *, self->aggregate->metrics.n_real + 1);
-  for (guint metric = 0; metric < self->aggregate->metrics.n_real; metric++)
+  call_tree->sums[side] = g_new0 (gint64 *, aggregate->n_columns + 1);
+  for (guint column = 0; column < aggregate->n_columns; column++)
+    call_tree->sums[side][column] = cg_bulk_new0 (gint64, call_tree->n_leaves + 1);
+  for (guint metric = 0; metric < aggregate->metrics.n_real; metric++)
     {
       CgNumbers column = cg_costs_get_column (&stack_costs->costs, side_data->columns[metric]);
-      gint64 *sums = call_tree->sums[side][metric] = cg_bulk_new0 (gint64, call_tree->n_leaves + 1);
+      gint64 *sums = call_tree->sums[side][metric];
       gint64 bound = 0;
 
       /* Costs by line add up other subsets of the stacks, so the sum of any subset must fit. The
@@ -241,11 +252,15 @@ sum_costs (TreeBuilder *self, CgCallTree *call_tree, CgSide side)
               bound, slots[i] > 0 ? cg_magnitude (column.data[i]) : 0, &bound);
           sums[slots[i]] = (guint64) sums[slots[i]] + column.data[i];
         }
-
-      sums[0] = 0;
-      for (guint32 leaf = 1; leaf <= call_tree->n_leaves; leaf++)
-        sums[leaf] = (guint64) sums[leaf] + sums[leaf - 1];
+      for (gsize i = 0; i < column.len && cg_aggregate_has_runs (aggregate); i++)
+        {
+          sums = call_tree->sums[side][cg_aggregate_get_run_column (
+              aggregate, metric, cg_profile_get_stack_run (side_data->profile, i))];
+          sums[slots[i]] = (guint64) sums[slots[i]] + column.data[i];
+        }
     }
+  for (guint column = 0; column < aggregate->n_columns; column++)
+    accumulate (call_tree->sums[side][column], call_tree->n_leaves);
   return !has_overflowed;
 }
 
@@ -260,6 +275,17 @@ spread_marks (CgCallTree *call_tree)
       call_tree->node_marks[call_tree->parents[node]] |= call_tree->node_marks[node];
 }
 
+/* The means of runs are compared before they are rounded. */
+static inline gboolean
+is_leaf_changed (const CgAggregate *aggregate, guint metric, gint64 after, gint64 before)
+{
+  if (aggregate->query->normalizes)
+    return cg_aggregate_scale (aggregate, CG_AFTER, metric, after)
+           != cg_aggregate_scale (aggregate, CG_BEFORE, metric, before);
+  return (__int128) after * aggregate->sides[CG_BEFORE].n_runs
+         != (__int128) before * aggregate->sides[CG_AFTER].n_runs;
+}
+
 void
 cg_call_tree_mark_changes (CgCallTree *call_tree, const CgAggregate *aggregate)
 {
@@ -272,21 +298,20 @@ cg_call_tree_mark_changes (CgCallTree *call_tree, const CgAggregate *aggregate)
         {
           gint64 old = before[leaf + 1] - before[leaf];
 
-          if (after[leaf + 1] - after[leaf]
-              != (aggregate->query->normalizes
-                      ? cg_aggregate_scale (aggregate, CG_BEFORE, metric, old)
-                      : old))
+          if (is_leaf_changed (aggregate, metric, after[leaf + 1] - after[leaf], old))
             call_tree->leaf_marks[leaf] |= CG_MARK_CHANGED;
         }
     }
 
   for (guint32 leaf = 0; leaf < call_tree->n_leaves; leaf++)
     if (cg_call_tree_get_calls (call_tree, CG_AFTER, call_tree->leaf_nodes[leaf])
-        != cg_call_tree_get_calls (call_tree, CG_BEFORE, call_tree->leaf_nodes[leaf]))
+            * aggregate->sides[CG_BEFORE].n_runs
+        != cg_call_tree_get_calls (call_tree, CG_BEFORE, call_tree->leaf_nodes[leaf])
+               * aggregate->sides[CG_AFTER].n_runs)
       call_tree->leaf_marks[leaf] |= CG_MARK_CHANGED;
   for (guint32 node = 0; node < call_tree->n_nodes && aggregate->has_stats; node++)
-    if (cg_call_tree_get_calls (call_tree, CG_AFTER, node)
-        != cg_call_tree_get_calls (call_tree, CG_BEFORE, node))
+    if (cg_call_tree_get_calls (call_tree, CG_AFTER, node) * aggregate->sides[CG_BEFORE].n_runs
+        != cg_call_tree_get_calls (call_tree, CG_BEFORE, node) * aggregate->sides[CG_AFTER].n_runs)
       call_tree->node_marks[node] |= CG_MARK_CHANGED;
   spread_marks (call_tree);
 }
@@ -366,6 +391,11 @@ get_side_cost (const CgAggregate *aggregate, CgSide side, guint metric, guint32 
 {
   gint64 **sums = aggregate->call_tree->sums[side];
 
+  /* Many leaves have a mean of less than one sample. Rounding the running sums keeps their total.
+   */
+  if (cg_aggregate_has_runs (aggregate))
+    return cg_aggregate_weigh (aggregate, side, metric, real, sums[real][leaf + 1])
+           - cg_aggregate_weigh (aggregate, side, metric, real, sums[real][leaf]);
   return cg_aggregate_weigh (aggregate, side, metric, real,
                              sums[real][leaf + 1] - sums[real][leaf]);
 }

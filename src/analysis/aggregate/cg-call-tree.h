@@ -34,7 +34,7 @@ struct _CgCallTree
   guint32 n_leaves;
   guint32 *leaf_nodes;
   guint n_metrics;
-  gint64 **sums[2]; /* by side and real metric; n_leaves + 1 each, starting with 0 */
+  gint64 **sums[2]; /* by side and cost column; n_leaves + 1 each, starting with 0 */
   gint64 **spans;   /* see cg_call_tree_get_spans() */
 
   guint32 *stack_nodes[2]; /* by side: the node of each of its stacks, or CG_NONE */

@@ -39,7 +39,7 @@ static void
 each_call (const CgAggregate *aggregate, CgFunctionId caller, CgFunctionId callee,
            CgCallPartFunc visit, gpointer data, GCancellable *cancellable)
 {
-  g_autofree gint64 *costs = g_new (gint64, aggregate->metrics.n_real);
+  g_autofree gint64 *costs = g_new (gint64, aggregate->n_columns);
 
   for (CgSide side = 0; side < aggregate->n_sides; side++)
     {
@@ -63,7 +63,7 @@ each_call (const CgAggregate *aggregate, CgFunctionId caller, CgFunctionId calle
 
           if (caller != CG_NONE && graph->callers[edge] != caller)
             continue;
-          for (guint metric = 0; metric < aggregate->metrics.n_real; metric++)
+          for (guint metric = 0; metric < aggregate->n_columns; metric++)
             costs[metric] = graph->edge_costs[metric][edge];
           visit (&(CgCallPart){ graph->callers[edge], graph->callees[edge], side,
                                 graph->counts[edge], costs, cg_call_graph_is_inner (graph, edge) },

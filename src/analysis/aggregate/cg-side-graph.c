@@ -39,10 +39,11 @@ cg_side_graph_from_lines (const CgAggregate *aggregate, CgSide side, GCancellabl
 {
   const CgAggregateSide *side_data = &aggregate->sides[side];
   const CgFunctionMarks *marks = &aggregate->function_marks;
-  CgGraphLines lines = cg_graph_lines_of_profile (side_data->profile, side_data->joined,
-                                                  side_data->columns, side_data->chosen_tracks);
+  CgGraphLines lines =
+      cg_graph_lines_of_profile (side_data->profile, side_data->joined, side_data->columns,
+                                 aggregate->metrics.n_real, side_data->chosen_tracks);
   g_autoptr (CgCallGraph) graph = cg_call_graph_new_from_lines (
-      lines, aggregate->profile_set->functions.len, aggregate->metrics.n_real, cancellable, error);
+      lines, aggregate->profile_set->functions.len, aggregate->n_columns, cancellable, error);
 
   for (guint focus = 0; focus < marks->n_focuses && graph != NULL; focus++)
     graph = apply_mark (graph, marks->marks, 1U << focus, cancellable, error);
@@ -84,7 +85,7 @@ cg_side_graph_from_call_tree (const CgAggregate *aggregate, CgSide side, gboolea
 {
   const CgCallTree *call_tree = aggregate->call_tree;
   CgCallGraph *graph =
-      cg_call_graph_new (aggregate->profile_set->functions.len, aggregate->metrics.n_real);
+      cg_call_graph_new (aggregate->profile_set->functions.len, aggregate->n_columns);
   g_autofree CgFunctionId *callers = find_callers (aggregate, side, skips_catch_alls);
   g_autofree guint32 *edges = NULL;
 
@@ -93,7 +94,7 @@ cg_side_graph_from_call_tree (const CgAggregate *aggregate, CgSide side, gboolea
       graph->is_present[call_tree->functions[node]] = TRUE;
   edges = cg_call_graph_link (graph, callers, call_tree->functions, call_tree->n_nodes);
   graph->has_calls = call_tree->stats[side] != NULL;
-  for (guint metric = 0; metric < aggregate->metrics.n_real; metric++)
+  for (guint metric = 0; metric < aggregate->n_columns; metric++)
     cg_call_graph_add_columns (graph, metric);
   for (guint32 node = 0; node < call_tree->n_nodes; node++)
     {
@@ -103,7 +104,7 @@ cg_side_graph_from_call_tree (const CgAggregate *aggregate, CgSide side, gboolea
 
       if (edges[node] != CG_NONE)
         graph->counts[edges[node]] += cg_call_tree_get_calls (call_tree, side, node);
-      for (guint metric = 0; metric < aggregate->metrics.n_real; metric++)
+      for (guint metric = 0; metric < aggregate->n_columns; metric++)
         {
           const gint64 *sums = call_tree->sums[side][metric];
           gint64 self = cg_call_tree_get_self (call_tree, sums, node);

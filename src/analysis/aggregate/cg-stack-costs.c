@@ -107,6 +107,7 @@ static void
 take_column (CgStackCosts *stack_costs, guint metric, gint64 *column, gsize n_stacks)
 {
   cg_vec_extend (&stack_costs->costs.columns, metric + 1, 0);
+  CG_ASSUME (stack_costs->costs.columns.data != NULL);
   if (stack_costs->costs.columns.data[metric].data == NULL)
     {
       stack_costs->costs.columns.data[metric] = (CgNumbers){ column, n_stacks, n_stacks };

@@ -57,7 +57,7 @@ each_call (const CgAggregate *aggregate, CgFunctionId caller, CgFunctionId calle
            CgCallPartFunc visit, gpointer data, GCancellable *cancellable)
 {
   const CgCallTree *tree = aggregate->call_tree;
-  g_autofree gint64 *costs = g_new (gint64, aggregate->metrics.n_real);
+  g_autofree gint64 *costs = g_new (gint64, aggregate->n_columns);
   g_auto (CgMap) pairs = { 0 };
   g_auto (CgIds) open_until = { 0 };
 
@@ -83,7 +83,7 @@ each_call (const CgAggregate *aggregate, CgFunctionId caller, CgFunctionId calle
         {
           if (!(cg_call_tree_get_marks (tree, node) & 1 << part.side))
             continue;
-          for (guint metric = 0; metric < aggregate->metrics.n_real && part.costs != NULL; metric++)
+          for (guint metric = 0; metric < aggregate->n_columns && part.costs != NULL; metric++)
             costs[metric] = cg_call_tree_get_inclusive (tree, tree->sums[part.side][metric], node);
           part.count = cg_call_tree_get_calls (tree, part.side, node);
           visit (&part, data);

@@ -74,6 +74,13 @@ list_groups (const CgAggregate *aggregate, CgFilterKind kind, CgCosts *totals, g
                 (guint64) cg_costs_get (totals, metric, track);
         }
     }
+  for (guint i = 0; i < list->len; i++)
+    for (guint metric = 0; metric < aggregate->metrics.n_real; metric++)
+      {
+        gint64 *total = &g_array_index (list, CgTrackGroup, i).totals[metric];
+
+        *total = cg_aggregate_get_mean (aggregate, CG_AFTER, *total);
+      }
   g_array_sort (list, compare_keys);
   return list;
 }

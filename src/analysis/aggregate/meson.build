@@ -8,6 +8,7 @@ engine_sources += files(
   'cg-carry-over.c',
   'cg-graph-model.c',
   'cg-recursion-fold.c',
+  'cg-runs.c',
   'cg-share.c',
   'cg-side-graph.c',
   'cg-stack-costs.c',

@@ -90,7 +90,7 @@ add_line_costs (CgCallGraph *graph, guint metric, const guint32 *edges)
       gint64 *sum;
 
       has_negatives |= column.data[i] < 0;
-      if (!cg_graph_lines_has (lines, i)
+      if (!cg_graph_lines_has (lines, i) || !cg_graph_lines_counts_for (lines, i, metric)
           || (edges[i] != CG_NONE && cg_call_graph_is_inner (graph, edges[i])))
         continue;
       sum = edges[i] != CG_NONE ? &graph->edge_costs[metric][edges[i]]

@@ -212,9 +212,11 @@ filter_metric (Focus *self, guint metric, gboolean excludes, GCancellable *cance
   guint32 n_units = draft->graph->n_units;
   gint64 *costs = draft->costs[metric];
   g_autofree gint64 *bound = self->bound = cg_bulk_new0 (gint64, draft->rows.len);
-  g_autofree guint64 *rests = self->unit_rests = cg_bulk_new0 (guint64, n_units);
-  g_autofree guint64 *bounds = self->unit_bounds = cg_bulk_new0 (guint64, n_units);
+  g_autofree guint64 *rests = cg_bulk_new0 (guint64, n_units);
+  g_autofree guint64 *bounds = cg_bulk_new0 (guint64, n_units);
 
+  self->unit_rests = rests;
+  self->unit_bounds = bounds;
   self->costs = costs;
   draft->costs[metric] = self->held = cg_bulk_new0 (gint64, draft->rows.len);
   for (guint32 unit = n_units; unit-- > 0 && !cg_is_cancelled_at (cancellable, unit);)

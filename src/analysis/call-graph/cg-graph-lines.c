@@ -32,10 +32,10 @@ find_aliases (const CgProfile *profile, const CgFunctionId *joined)
 
 CgGraphLines
 cg_graph_lines_of_profile (const CgProfile *profile, const CgFunctionId *joined,
-                           const guint *columns, const guint8 *chosen_tracks)
+                           const guint *columns, guint n_real, const guint8 *chosen_tracks)
 {
   return (CgGraphLines){ &profile->line_costs, find_aliases (profile, joined), columns,
-                         chosen_tracks };
+                         chosen_tracks,        profile->tracks.data,           n_real };
 }
 
 void

@@ -15,6 +15,8 @@ typedef struct
   CgFunctionId *function_ids;
   const guint *columns; /* the table's column for each real metric */
   const guint8 *chosen_tracks;
+  const CgTrack *tracks;
+  guint n_real; /* Each further group of this many metrics is the part of one run. */
 
   CgLineCosts *own_table; /* the same as `table` if a filter made it, else NULL */
 } CgGraphLines;
@@ -22,7 +24,8 @@ typedef struct
 /* The lines of @profile on the chosen tracks. @joined gives the profile set's id for each of its
  * functions. All arguments must outlive the result. The caller clears it. */
 CgGraphLines cg_graph_lines_of_profile (const CgProfile *profile, const CgFunctionId *joined,
-                                        const guint *columns, const guint8 *chosen_tracks);
+                                        const guint *columns, guint n_real,
+                                        const guint8 *chosen_tracks);
 
 void cg_graph_lines_clear (CgGraphLines *lines);
 
@@ -57,12 +60,23 @@ cg_graph_lines_get (const CgGraphLines *lines, gsize row)
 static inline guint
 cg_graph_lines_find_column (const CgGraphLines *lines, guint metric)
 {
-  return lines->columns != NULL ? lines->columns[metric] : metric;
+  return lines->columns != NULL ? lines->columns[metric % lines->n_real] : metric;
+}
+
+/* Whether a row's value in the column that cg_graph_lines_find_column() gives counts for @metric.
+ */
+static inline gboolean
+cg_graph_lines_counts_for (const CgGraphLines *lines, gsize row, guint metric)
+{
+  return lines->columns == NULL || metric < lines->n_real
+         || lines->tracks[lines->table->rows.data[row].track].run == metric / lines->n_real - 1;
 }
 
 static inline gint64
 cg_graph_lines_get_cost (const CgGraphLines *lines, gsize row, guint metric)
 {
+  if (!cg_graph_lines_counts_for (lines, row, metric))
+    return 0;
   return cg_costs_get (&lines->table->values, cg_graph_lines_find_column (lines, metric), row);
 }
 

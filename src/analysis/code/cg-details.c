@@ -67,6 +67,15 @@ cg_details_new (CgRowSet *functions, CgRowSet *top_down, CgFunctionId function, 
       cg_row_set_get_column (details->rows, CG_INCLUSIVE, CG_NET, i);
     }
 
+  details->metric = metric;
+  if (details->row != CG_NONE && cg_aggregate_has_runs (functions->aggregate))
+    {
+      details->run_values = cg_row_collect_runs (details->rows, details->row, CG_INCLUSIVE, metric);
+      details->judgement = cg_row_judge (details->rows, details->row, CG_INCLUSIVE, metric);
+    }
+  if (functions->aggregate->has_stats && cg_aggregate_is_comparison (functions->aggregate))
+    details->durations = cg_durations_measure (functions->aggregate, function, cancellable);
+
   cg_paths_find_stack (top_down, function, path, metric, &details->stack, cancellable);
   if (g_cancellable_is_cancelled (cancellable))
     return details;
@@ -85,5 +94,6 @@ cg_details_free (CgDetails *details)
   cg_row_set_unref (details->rows);
   g_clear_pointer (&details->lines, cg_row_set_unref);
   cg_vec_clear (&details->stack);
+  cg_run_values_clear (&details->run_values);
   g_free (details);
 }

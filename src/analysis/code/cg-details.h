@@ -4,7 +4,9 @@
  * them. The caller frees them. */
 #pragma once
 
+#include "analysis/code/cg-durations.h"
 #include "analysis/rows/cg-row-set.h"
+#include "analysis/rows/cg-row-verdict.h"
 
 typedef struct
 {
@@ -15,6 +17,12 @@ typedef struct
   CgIds stack; /* the heaviest stack that holds it, outermost first */
   CgRowSet *lines;
   CgLine line; /* its hottest line, or only its file if it has none */
+
+  /* The next two are of its inclusive cost in `metric`. */
+  guint metric;
+  CgRunValues run_values; /* zeroed without runs */
+  CgJudgement judgement;
+  CgDurations durations; /* zeroed unless timed calls are compared; on all paths */
 } CgDetails;
 
 /* @functions is the function table and @top_down the roots of the top-down tree. @path leads

@@ -112,21 +112,28 @@ find_stack_nodes (CgLineTree *tree, CgSide side, GCancellable *cancellable)
 
 /* Turns the unscaled sums of the real metrics into scaled costs in all metrics. It goes
  * backwards, so that the derived metrics are worked out before the real ones that they use are
- * scaled. */
+ * scaled. With runs, what is lost in rounding one node's mean is carried over to the next. */
 static void
 weigh_costs (CgLineTree *tree, CgSide side)
 {
   const CgAggregate *aggregate = tree->aggregate;
 
   for (guint metric = aggregate->metrics.list.len; metric-- > 0;)
-    for (guint32 node = 0; node < tree->trie.nodes.len; node++)
-      {
-        guint64 cost = cg_aggregate_weigh (aggregate, side, metric, real,
-                                           cg_line_tree_get_cost (tree, side, real, node));
+    {
+      gboolean carries = cg_aggregate_has_runs (aggregate) && metric < aggregate->metrics.n_real;
+      gint64 sum = 0;
 
-        cg_line_tree_add_cost (tree, side, metric, node,
-                               cost - cg_line_tree_get_cost (tree, side, metric, node));
-      }
+      for (guint32 node = 0; node < tree->trie.nodes.len; node++)
+        {
+          gint64 unscaled = cg_line_tree_get_cost (tree, side, metric, node);
+          guint64 cost = cg_aggregate_weigh (aggregate, side, metric, real,
+                                             sum + cg_line_tree_get_cost (tree, side, real, node))
+                         - cg_aggregate_weigh (aggregate, side, metric, real, sum);
+
+          cg_line_tree_add_cost (tree, side, metric, node, cost - unscaled);
+          sum += carries ? unscaled : 0;
+        }
+    }
 }
 
 static void

@@ -149,7 +149,7 @@ add_graph_lines (Lines *self, CgSide side)
             }
         }
 
-      for (guint metric = 0; metric < self->aggregate->metrics.n_real; metric++)
+      for (guint metric = 0; metric < self->aggregate->n_columns; metric++)
         {
           gint64 cost = cg_graph_lines_get_cost (&graph->lines, i, metric);
 
@@ -300,16 +300,20 @@ add_stacks (Lines *self, CgSide side)
   const CgStack *stacks = cg_aggregate_side_get_shown (side_data)->stacks.data;
   g_autofree guint32 *site_nodes = NULL;
   g_autofree guint8 *is_outermost = NULL;
+  guint n_real = self->aggregate->metrics.n_real;
 
   site_nodes = find_site_nodes (self, side, &tree);
   is_outermost = find_outermost (self, &tree);
-  for (guint metric = 0; metric < self->aggregate->metrics.n_real; metric++)
+  for (guint metric = 0; metric < self->aggregate->n_columns; metric++)
     {
-      CgNumbers column = cg_costs_get_column (&stack_costs->costs, side_data->columns[metric]);
+      CgNumbers column =
+          cg_costs_get_column (&stack_costs->costs, side_data->columns[metric % n_real]);
       g_autofree gint64 *costs = cg_bulk_new0 (gint64, tree.nodes.len);
 
       for (gsize i = 0; i < column.len; i++)
-        if (stack_costs->is_used[i] && site_nodes[stacks[i].site] != CG_NONE)
+        if (stack_costs->is_used[i] && site_nodes[stacks[i].site] != CG_NONE
+            && (metric < n_real
+                || cg_profile_get_stack_run (side_data->profile, i) == metric / n_real - 1))
           costs[site_nodes[stacks[i].site]] += column.data[i];
       add_tree_costs (self, side, metric, &tree, is_outermost, costs);
     }

@@ -3,6 +3,7 @@
 engine_sources += files(
   'cg-annotation.c',
   'cg-details.c',
+  'cg-durations.c',
   'cg-line-tree-estimate.c',
   'cg-line-tree.c',
   'cg-lines.c',

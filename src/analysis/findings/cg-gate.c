@@ -82,7 +82,7 @@ cg_gate_new (CgAggregate *aggregate, const char *const *limits, CgFunctionScope 
   g_autoptr (CgRowSet) functions = cg_function_table_new (aggregate, NULL);
   g_autoptr (CgGate) gate = g_new (CgGate, 1);
 
-  *gate = (CgGate){ g_array_new (FALSE, TRUE, sizeof (CgGateCheck)), TRUE,
+  *gate = (CgGate){ g_array_new (FALSE, TRUE, sizeof (CgGateCheck)), TRUE, FALSE,
                     g_ptr_array_new_with_free_func (g_free) };
   g_array_set_clear_func (gate->checks, check_clear);
   if (!has_costs (functions))
@@ -98,6 +98,7 @@ cg_gate_new (CgAggregate *aggregate, const char *const *limits, CgFunctionScope 
         return NULL;
       cg_doubts_find (&check->result, functions, gate->doubts);
       gate->has_passed &= check->result.has_passed;
+      gate->has_regressed |= !check->result.has_passed && !check->result.is_undecided;
     }
   return g_steal_pointer (&gate);
 }

@@ -16,9 +16,10 @@ typedef struct
 
 typedef struct
 {
-  GArray *checks;      /* of CgGateCheck */
-  gboolean has_passed; /* every limit was kept */
-  GPtrArray *doubts;   /* sentences on why the verdict cannot be trusted; see cg-doubts.h */
+  GArray *checks;         /* of CgGateCheck */
+  gboolean has_passed;    /* every limit was kept */
+  gboolean has_regressed; /* some limit was exceeded, and with runs beyond noise */
+  GPtrArray *doubts;      /* sentences on why the verdict cannot be trusted; see cg-doubts.h */
 } CgGate;
 
 /* @aggregate must be a comparison. @limits ends with NULL, and must outlive the gate. Returns

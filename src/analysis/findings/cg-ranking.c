@@ -8,9 +8,13 @@
 #include "base/containers/cg-map.h"
 #include "model/cg-units.h"
 
+#include "analysis/rows/cg-row-verdict.h"
+#include <math.h>
+
 struct _CgRanker
 {
   CgRowSet *functions;
+  gboolean lists_all;
   guint32 *owners;    /* by node; NULL where self costs are ranked */
   CgFunctionId *vias; /* by node: what its owner called on the way to it, or CG_NONE */
 };
@@ -49,6 +53,12 @@ cg_ranker_new (CgRowSet *functions)
       && (cg_aggregate_is_comparison (aggregate) || is_about_memory (aggregate)))
     find_owners (ranker, aggregate);
   return ranker;
+}
+
+void
+cg_ranker_list_all (CgRanker *ranker)
+{
+  ranker->lists_all = TRUE;
 }
 
 void
@@ -147,7 +157,8 @@ find_vias (const CgRanker *ranker, guint metric, const CgSearch *search, GArray 
       if (rank == CG_NONE || !is_leaf_within (search, call_tree, leaf))
         continue;
       number = cg_map_intern (&sum_numbers, cg_pair (rank, ranker->vias[node]), sums.len);
-      cg_vec_extend (&sums, number + 1, 0);
+      cg_vec_extend (&sums, (gsize) number + 1, 0);
+      CG_ASSUME (sums.data != NULL);
       sums.data[number] += cg_call_tree_get_leaf_cost (aggregate, CG_NET, metric, leaf);
     }
 
@@ -163,6 +174,80 @@ find_vias (const CgRanker *ranker, guint metric, const CgSearch *search, GArray 
     }
 }
 
+/* What each function owns in each run. The columns are made on first use. */
+typedef struct
+{
+  const CgRanker *ranker;
+  const CgSearch *search;
+  gint64 **columns;      /* by side and cost column */
+  CgFunctionId function; /* the one that is being judged */
+} RunSums;
+
+static gint64 *
+sum_run (const RunSums *runs, CgSide side, guint column)
+{
+  const CgAggregate *aggregate = runs->ranker->functions->aggregate;
+  const CgCallTree *tree = aggregate->call_tree;
+  OwnerSums sums = { runs->ranker, runs->search,
+                     cg_bulk_new0 (gint64, aggregate->profile_set->functions.len) };
+
+  if (cg_aggregate_has_stacks (aggregate))
+    for (guint32 leaf = 0; leaf < tree->n_leaves; leaf++)
+      add_to_owner (tree->leaf_nodes[leaf], tree->functions[tree->leaf_nodes[leaf]],
+                    tree->sums[side][column][leaf + 1] - tree->sums[side][column][leaf], &sums);
+  else
+    for (CgFunctionId function = 0; function < aggregate->graphs[side]->n_functions; function++)
+      add_to_owner (function, function, aggregate->graphs[side]->self[column][function], &sums);
+  return sums.costs;
+}
+
+static gint64
+get_run_sum (gconstpointer data, CgSide side, guint column)
+{
+  const RunSums *runs = data;
+  gint64 **slot = &runs->columns[side * runs->ranker->functions->aggregate->n_columns + column];
+
+  if (*slot == NULL)
+    *slot = sum_run (runs, side, column);
+  return (*slot)[runs->function];
+}
+
+/* The logarithm of a change splits into that of the calls and that of the cost of each. */
+static CgCause
+find_cause (CgRowSet *functions, const CgRank *rank)
+{
+  guint32 row = functions->has_calls ? cg_row_set_find (functions, rank->function) : CG_NONE;
+  double share;
+
+  if (row == CG_NONE)
+    return CG_CAUSE_UNKNOWN;
+  share = log ((double) cg_row_set_get (functions, row, CG_CALLS, CG_AFTER, 0)
+               / (double) cg_row_set_get (functions, row, CG_CALLS, CG_BEFORE, 0))
+          / log ((double) rank->costs[CG_AFTER] / (double) rank->costs[CG_BEFORE]);
+  if (!isfinite (share) || rank->costs[CG_AFTER] <= 0 || rank->costs[CG_BEFORE] <= 0
+      || functions->aggregate->query->normalizes)
+    return CG_CAUSE_UNKNOWN;
+  return share > 0.75 ? CG_CAUSE_CALL_COUNT : share < 0.25 ? CG_CAUSE_CALL_COST : CG_CAUSE_BOTH;
+}
+
+static CgRank
+make_rank (RunSums *runs, guint metric, CgFunctionId function, gint64 after, gint64 before)
+{
+  const CgAggregate *aggregate = runs->ranker->functions->aggregate;
+  CgRank rank = { function, CG_NONE, { after, before, after - before } };
+
+  runs->function = function;
+  if (cg_aggregate_is_comparison (aggregate) && (after != 0 || before != 0))
+    rank.judgement = cg_runs_judge (aggregate, CG_SELF, metric, rank.costs, get_run_sum, runs);
+  if (rank.judgement.has_interval)
+    {
+      rank.costs[CG_AFTER] = llround (rank.judgement.means[CG_AFTER]);
+      rank.costs[CG_BEFORE] = llround (rank.judgement.means[CG_BEFORE]);
+      rank.costs[CG_NET] = rank.costs[CG_AFTER] - rank.costs[CG_BEFORE];
+    }
+  return rank;
+}
+
 GArray *
 cg_ranker_rank (CgRanker *ranker, guint metric, CgRankKind kind, CgFunctionId within, guint n)
 {
@@ -175,13 +260,18 @@ cg_ranker_rank (CgRanker *ranker, guint metric, CgRankKind kind, CgFunctionId wi
   g_autofree gint64 *scores = cg_bulk_new (gint64, n_functions);
   g_auto (CgIds) picked = { 0 };
   GArray *ranks = g_array_new (FALSE, FALSE, sizeof (CgRank));
+  g_autofree gint64 **run_columns = g_new0 (gint64 *, 2 * aggregate->n_columns);
+  RunSums runs = { ranker, search, run_columns };
 
   sum_costs (ranker, CG_AFTER, metric, search, after);
   if (cg_aggregate_is_comparison (aggregate))
     sum_costs (ranker, CG_BEFORE, metric, search, before);
   for (CgFunctionId function = 0; function < n_functions; function++)
     {
-      gint64 net = after[function] - before[function];
+      CgRank rank = make_rank (&runs, metric, function, after[function], before[function]);
+      gint64 net = cg_verdict_is_quiet (rank.judgement.verdict) && !ranker->lists_all
+                       ? 0
+                       : rank.costs[CG_NET];
 
       scores[function] =
           kind == CG_RANK_DECREASES || (kind == CG_RANK_LARGEST && net < 0) ? -net : net;
@@ -191,17 +281,43 @@ cg_ranker_rank (CgRanker *ranker, guint metric, CgRankKind kind, CgFunctionId wi
   for (gsize i = 0; i < picked.len; i++)
     {
       CgFunctionId function = picked.data[i];
+      CgRank rank = make_rank (&runs, metric, function, after[function], before[function]);
 
-      g_array_append_vals (
-          ranks,
-          &(CgRank){ function,
-                     CG_NONE,
-                     { after[function], before[function], after[function] - before[function] } },
-          1);
+      if (cg_aggregate_is_comparison (aggregate))
+        rank.cause = find_cause (ranker->functions, &rank);
+      g_array_append_val (ranks, rank);
     }
+  for (guint i = 0; i < 2 * aggregate->n_columns; i++)
+    g_free (run_columns[i]);
   if (ranker->owners != NULL)
     find_vias (ranker, metric, search, ranks);
   return ranks;
+}
+
+typedef struct
+{
+  const CgCallTree *call_tree;
+  guint32 leaf;
+} Leaf;
+
+static gint64
+get_leaf_cost (gconstpointer data, CgSide side, guint column)
+{
+  const Leaf *place = data;
+  const gint64 *sums = place->call_tree->sums[side][column];
+
+  return sums[place->leaf + 1] - sums[place->leaf];
+}
+
+static gboolean
+is_leaf_quiet (const CgAggregate *aggregate, guint metric, guint32 leaf)
+{
+  const gint64 shown[] = { cg_call_tree_get_leaf_cost (aggregate, CG_AFTER, metric, leaf),
+                           cg_call_tree_get_leaf_cost (aggregate, CG_BEFORE, metric, leaf) };
+
+  return cg_verdict_is_quiet (cg_runs_judge (aggregate, CG_SELF, metric, shown, get_leaf_cost,
+                                             &(Leaf){ aggregate->call_tree, leaf })
+                                  .verdict);
 }
 
 CgIds
@@ -217,6 +333,9 @@ cg_ranker_rank_stacks (CgRanker *ranker, guint metric, CgFunctionId within, guin
     scores[leaf] = is_leaf_within (search, aggregate->call_tree, leaf)
                        ? cg_call_tree_get_leaf_cost (aggregate, CG_NET, metric, leaf)
                        : 0;
+  for (guint32 leaf = 0; leaf < n_leaves && !ranker->lists_all; leaf++)
+    if (scores[leaf] > 0 && is_leaf_quiet (aggregate, metric, leaf))
+      scores[leaf] = 0;
   return pick_highest (scores, n_leaves, n);
 }
 

@@ -7,12 +7,24 @@
 #pragma once
 
 #include "analysis/rows/cg-row-set.h"
+#include "analysis/statistics/cg-verdict.h"
+
+/* Why a function's cost changed, where the format counts calls. */
+typedef enum
+{
+  CG_CAUSE_UNKNOWN,
+  CG_CAUSE_CALL_COUNT,
+  CG_CAUSE_CALL_COST,
+  CG_CAUSE_BOTH,
+} CgCause;
 
 typedef struct
 {
   CgFunctionId function;
   CgFunctionId via; /* the system function through which most of the cost came, or CG_NONE */
   gint64 costs[3];  /* by side */
+  CgJudgement judgement;
+  CgCause cause;
 } CgRank;
 
 typedef enum
@@ -28,8 +40,12 @@ typedef struct _CgRanker CgRanker;
 CgRanker *cg_ranker_new (CgRowSet *functions);
 void cg_ranker_free (CgRanker *ranker);
 
+/* Makes it list changes that may be noise too. */
+void cg_ranker_list_all (CgRanker *ranker);
+
 /* Returns an array of at most @n CgRank, the highest ranked first. If @within is not CG_NONE,
- * only the stacks that hold that function count. */
+ * only the stacks that hold that function count. A comparison leaves out changes that may be noise.
+ */
 GArray *cg_ranker_rank (CgRanker *ranker, guint metric, CgRankKind kind, CgFunctionId within,
                         guint n);
 

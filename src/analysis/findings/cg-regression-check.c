@@ -2,8 +2,12 @@
 
 #include "analysis/findings/cg-regression-check.h"
 
+#include "analysis/code/cg-lines.h"
+#include "analysis/rows/cg-row-verdict.h"
 #include "base/cg-text.h"
 #include "model/cg-units.h"
+
+#include <math.h>
 
 #define N_FUNCTIONS 5
 #define N_STACKS 3
@@ -34,6 +38,39 @@ cg_limit_get_allowed (CgLimit limit, gint64 before)
   return MIN ((__int128) cg_magnitude (before) * limit.amount / STEPS_PER_WHOLE, G_MAXINT64);
 }
 
+/* The line of a function whose inclusive cost grew most, or only its file. */
+static CgLine
+find_grown_line (CgAggregate *aggregate, const CgRank *rank, guint metric)
+{
+  g_autoptr (CgRowSet) lines = cg_lines_new (aggregate, rank->function, NULL);
+  /* Unless the cost came through system code, it arose in the function's own instructions. */
+  const gint64 *changes =
+      cg_row_set_get_column (lines, rank->via != CG_NONE ? CG_INCLUSIVE : CG_SELF, CG_NET, metric);
+  CgLine line = { cg_aggregate_get_function (aggregate, rank->function)->file };
+  gint64 most = 0;
+
+  for (guint32 row = 0; row < lines->n; row++)
+    if (changes[row] > most && lines->lines[row].file != NULL)
+      {
+        most = changes[row];
+        line = lines->lines[row];
+      }
+  return line;
+}
+
+static void
+judge (CgRegressionCheck *check, CgRowSet *functions, guint32 row)
+{
+  const CgAggregate *aggregate = functions->aggregate;
+  const guint n_runs[] = { aggregate->sides[CG_AFTER].n_runs, aggregate->sides[CG_BEFORE].n_runs };
+
+  check->judgement = row != CG_NONE ? cg_row_judge (functions, row, CG_INCLUSIVE, check->metric)
+                                    : cg_runs_judge_total (aggregate, check->metric);
+  check->is_undecided = !check->has_passed && !cg_judgement_is_beyond_noise (&check->judgement);
+  if (check->is_undecided)
+    check->n_runs_needed = cg_judgement_count_runs_needed (&check->judgement, n_runs);
+}
+
 void
 cg_regression_check_init (CgRegressionCheck *check, CgRowSet *functions, guint32 row, guint metric,
                           CgLimit limit)
@@ -47,21 +84,35 @@ cg_regression_check_init (CgRegressionCheck *check, CgRowSet *functions, guint32
                              ? cg_row_set_get (functions, row, CG_INCLUSIVE, side, metric)
                              : cg_aggregate_get_total (functions->aggregate, side, metric);
   check->has_passed = cg_limit_is_kept (limit, check->costs[CG_BEFORE], check->costs[CG_AFTER]);
-  if (check->has_passed)
+  if (cg_aggregate_has_runs (functions->aggregate))
+    judge (check, functions, row);
+  check->lines = g_array_new (FALSE, FALSE, sizeof (CgLine));
+  if (check->has_passed || check->is_undecided)
     {
       check->functions = g_array_new (FALSE, FALSE, sizeof (CgRank));
       return;
     }
 
   ranker = cg_ranker_new (functions);
+  /* Without runs the limit alone decides, and with an exact metric any growth is real. */
+  if (!cg_aggregate_has_runs (functions->aggregate) || isinf (check->judgement.statistic))
+    cg_ranker_list_all (ranker);
   check->functions =
       cg_ranker_rank (ranker, metric, CG_RANK_INCREASES, check->function, N_FUNCTIONS);
   check->stacks = cg_ranker_rank_stacks (ranker, metric, check->function, N_STACKS);
+  for (guint i = 0; i < check->functions->len; i++)
+    {
+      CgLine line = find_grown_line (functions->aggregate,
+                                     &g_array_index (check->functions, CgRank, i), metric);
+
+      g_array_append_val (check->lines, line);
+    }
 }
 
 void
 cg_regression_check_clear (CgRegressionCheck *check)
 {
   g_clear_pointer (&check->functions, g_array_unref);
+  g_clear_pointer (&check->lines, g_array_unref);
   cg_vec_clear (&check->stacks);
 }

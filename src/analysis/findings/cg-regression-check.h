@@ -33,8 +33,14 @@ typedef struct
   gint64 costs[2]; /* by side; a function's are inclusive */
   gboolean has_passed;
 
+  /* These matter only with runs. */
+  CgJudgement judgement;
+  gboolean is_undecided; /* It is beyond its limit, but the runs cannot tell that from noise. */
+  guint n_runs_needed;   /* a side, to decide it; 0 if there is no telling */
+
   /* The functions and stacks that grew most, which explain a failure. */
   GArray *functions; /* of CgRank; empty if it passed */
+  GArray *lines;     /* of CgLine: for each of those, where it grew most */
   CgIds stacks;      /* leaves of the call tree */
 } CgRegressionCheck;
 

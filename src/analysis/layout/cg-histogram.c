@@ -151,6 +151,10 @@ cg_histogram_new (CgAggregate *aggregate, GCancellable *cancellable)
       if (cg_aggregate_is_comparison (aggregate) && !histogram->is_durations)
         done->counts[CG_BEFORE] = cg_aggregate_scale (aggregate, CG_BEFORE, histogram->count_metric,
                                                       done->counts[CG_BEFORE]);
+      else if (cg_aggregate_is_comparison (aggregate))
+        done->counts[CG_BEFORE] =
+            cg_aggregate_get_mean (aggregate, CG_BEFORE, done->counts[CG_BEFORE]);
+      done->counts[CG_AFTER] = cg_aggregate_get_mean (aggregate, CG_AFTER, done->counts[CG_AFTER]);
       done->functions = cg_row_set_builder_finish (&self->builders[bar], FALSE, TRUE);
       cg_vec_push (&histogram->bars, self->bars[bar]);
     }

@@ -32,6 +32,10 @@ typedef struct
   CgFunctionId *joined[2]; /* by side: the id here of each of the profile's functions */
   CG_VEC (CgFunctionInfo) functions;
 
+  /* The files of each profile are repeated runs, and not parts of one. Whoever makes the profile
+   * set sets this before others see it. */
+  gboolean are_runs;
+
   /* The modules and functions that were paired although they are spelt differently. */
   CG_VEC (CgPairing) paired_modules;
   CG_VEC (CgPairing) paired_functions;

@@ -2,6 +2,7 @@
 
 #include "analysis/rows/cg-column.h"
 
+#include "analysis/rows/cg-row-verdict.h"
 #include "base/cg-text.h"
 #include "symbols/names/cg-short-name.h"
 
@@ -44,6 +45,10 @@ cg_column_get_real (CgColumn column, CgRowSet *rows, guint32 row)
 {
   if (column.measure <= CG_MEASURE_CALLS)
     return cg_row_set_get (rows, row, (CgValue) column.measure, column.side, column.metric);
+  /* A percentage makes one sample against six look like news. */
+  if (column.measure == CG_MEASURE_PERCENT_CHANGE
+      && cg_row_judge (rows, row, CG_INCLUSIVE, column.metric).verdict == CG_VERDICT_UNCLEAR)
+    return NAN;
   if (column.measure == CG_MEASURE_PERCENT_CHANGE)
     return 100.0 * cg_row_set_get (rows, row, CG_INCLUSIVE, CG_NET, column.metric)
            / (double) cg_magnitude (
@@ -74,6 +79,14 @@ cg_column_format (CgColumn column, CgRowSet *rows, guint32 row, CgStyle style)
         cg_row_set_get (rows, row, CG_INCLUSIVE, CG_BEFORE, column.metric), style);
   return cg_units_format_real (column.measure == CG_MEASURE_PER_CALL ? metric : &cg_time_metric,
                                real, style);
+}
+
+gboolean
+cg_column_is_quiet (CgColumn column, CgRowSet *rows, guint32 row)
+{
+  return cg_column_is_change (column)
+         && cg_row_is_quiet (rows, row, column.measure == CG_MEASURE_SELF ? CG_SELF : CG_INCLUSIVE,
+                             column.metric);
 }
 
 char *
@@ -154,6 +167,15 @@ make_number_key (CgColumn column, CgRowSet *rows, guint32 row)
   return isnan (size) ? 0 : bits;
 }
 
+/* With runs, real changes come before all others. No key has its top bit set otherwise. */
+static guint64
+get_precedence (CgColumn column, CgRowSet *rows, guint32 row)
+{
+  if (!cg_runs_are_compared (rows->aggregate) || !cg_column_is_change (column))
+    return 0;
+  return (guint64) !cg_column_is_quiet (column, rows, row) << 63;
+}
+
 void
 cg_order_arrange (const CgOrder *order, CgRowSet *rows, CgIds *chosen)
 {
@@ -172,7 +194,7 @@ cg_order_arrange (const CgOrder *order, CgRowSet *rows, CgIds *chosen)
       if (is_text)
         keys[i].text = make_text_key (column.measure, rows, row);
       else
-        keys[i].number = make_number_key (column, rows, row);
+        keys[i].number = make_number_key (column, rows, row) | get_precedence (column, rows, row);
     }
 
   qsort (keys, n_keys, sizeof *keys, is_text ? compare_texts : compare_numbers);

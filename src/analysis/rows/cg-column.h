@@ -43,6 +43,17 @@ double cg_column_get_real (CgColumn column, CgRowSet *rows, guint32 row);
  * none. */
 char *cg_column_format (CgColumn column, CgRowSet *rows, guint32 row, CgStyle style);
 
+/* Whether in a comparison the column holds changes that get a verdict. */
+static inline gboolean
+cg_column_is_change (CgColumn column)
+{
+  return column.side == CG_NET
+         && (column.measure <= CG_MEASURE_INCLUSIVE || column.measure == CG_MEASURE_PERCENT_CHANGE);
+}
+
+/* Whether a row's value is such a change, and may be noise or is too small to matter. */
+gboolean cg_column_is_quiet (CgColumn column, CgRowSet *rows, guint32 row);
+
 /* What a row is called: its label, its file and line, or its function's whole name. */
 char *cg_row_set_dup_name (const CgRowSet *rows, guint32 row);
 

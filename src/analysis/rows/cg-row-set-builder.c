@@ -75,8 +75,7 @@ void
 cg_row_set_builder_add_calls (CgRowSetBuilder *builder, guint32 row, const CgCallPart *part)
 {
   cg_row_set_builder_add (builder, row, CG_CALLS, part->side, 0, part->count);
-  for (guint metric = 0; metric < builder->aggregate->metrics.n_real && part->costs != NULL;
-       metric++)
+  for (guint metric = 0; metric < builder->aggregate->n_columns && part->costs != NULL; metric++)
     cg_row_set_builder_add (builder, row, CG_INCLUSIVE, part->side, metric, part->costs[metric]);
 }
 
@@ -133,7 +132,9 @@ static void
 subset_fill (CgRowSet *rows, CgValue value, CgSide side, guint metric, gint64 *column)
 {
   const Subset *self = (Subset *) rows;
-  const gint64 *whole = cg_row_set_get_column (self->whole, value, side, metric);
+  const gint64 *whole = metric < rows->aggregate->metrics.n_real
+                            ? cg_row_set_get_column (self->whole, value, side, metric)
+                            : cg_row_set_get_run_column (self->whole, value, side, metric);
 
   for (guint32 row = 0; row < rows->n; row++)
     column[row] = whole[self->chosen[row]];

@@ -33,6 +33,13 @@ cg_row_set_ref (CgRowSet *rows)
   return g_atomic_rc_box_acquire (rows);
 }
 
+/* There are two values on two sides. */
+static guint
+count_run_slots (const CgRowSet *rows)
+{
+  return 4 * rows->aggregate->n_columns;
+}
+
 static void
 rows_clear (gpointer data)
 {
@@ -46,6 +53,9 @@ rows_clear (gpointer data)
         g_free (rows->columns[metric][slot]);
       g_free (rows->columns[metric]);
     }
+  for (guint i = 0; rows->run_columns != NULL && i < count_run_slots (rows); i++)
+    g_free (rows->run_columns[i]);
+  g_free (rows->run_columns);
   g_free (rows->columns);
   g_free (rows->functions);
   g_free (rows->flags);
@@ -100,12 +110,30 @@ get_real_column (CgRowSet *rows, CgValue value, CgSide side, guint metric)
       && (value == CG_INCLUSIVE || (value == CG_SELF ? rows->has_self : rows->has_calls)))
     {
       rows->class->fill (rows, value, side, metric, column);
-      for (guint32 row = 0; row < rows->n && value != CG_CALLS && rows->aggregate->query->normalizes
-                            && !rows->class->is_scaled;
+      for (guint32 row = 0;
+           row < rows->n && cg_aggregate_is_scaled (rows->aggregate) && !rows->class->is_scaled;
            row++)
-        column[row] = cg_aggregate_scale (rows->aggregate, side, metric, column[row]);
+        column[row] = value == CG_CALLS
+                          ? cg_aggregate_get_mean (rows->aggregate, side, column[row])
+                          : cg_aggregate_scale (rows->aggregate, side, metric, column[row]);
     }
   return publish (slot, column);
+}
+
+const gint64 *
+cg_row_set_get_run_column (CgRowSet *rows, CgValue value, CgSide side, guint column)
+{
+  gint64 **slots = g_atomic_pointer_get (&rows->run_columns)
+                       ?: publish (&rows->run_columns, g_new0 (gint64 *, count_run_slots (rows)));
+  gint64 **slot = &slots[(value * 2 + side) * rows->aggregate->n_columns + column];
+  gint64 *costs = g_atomic_pointer_get (slot);
+
+  if (costs != NULL)
+    return costs;
+  costs = cg_bulk_new0 (gint64, rows->n);
+  if (value == CG_INCLUSIVE || rows->has_self)
+    rows->class->fill (rows, value, side, column, costs);
+  return publish (slot, costs);
 }
 
 static void

@@ -45,7 +45,7 @@ typedef struct _CgSearch CgSearch;
 typedef struct
 {
   gsize size;
-  /* Adds one side's unscaled costs in a real metric to a zeroed column. */
+  /* Adds one side's unscaled costs in a cost column to a zeroed column. */
   void (*fill) (CgRowSet *rows, CgValue value, CgSide side, guint metric, gint64 *column);
   gboolean is_scaled; /* `fill` copies from other rows, so its costs are scaled already. */
   /* For rows of stacks, this fills @column with each row's inclusive part of @sums, which are
@@ -74,6 +74,7 @@ struct _CgRowSet
   gboolean has_calls;
   gboolean is_estimated;
   gint64 ***columns;       /* by metric, then by slot */
+  gint64 **run_columns;    /* by value, side and cost column; NULL until one is needed */
   CgRowSet *kept_children; /* of `kept_row`, or NULL; see cg_row_set_keep_children() */
   guint32 kept_row;
 };
@@ -90,6 +91,9 @@ cg_row_set_get (CgRowSet *rows, guint32 row, CgValue value, CgSide side, guint m
 {
   return cg_row_set_get_column (rows, value, side, metric)[row];
 }
+
+/* Returns the unscaled self or inclusive cost of each row in the cost column of one run. */
+const gint64 *cg_row_set_get_run_column (CgRowSet *rows, CgValue value, CgSide side, guint column);
 
 /* How wide each row is drawn: never negative, and in a comparison wide enough for both sides. */
 const gint64 *cg_row_set_get_spans (CgRowSet *rows, guint metric);

@@ -22,6 +22,7 @@ struct _CgDocument
   char *error;
   char *empty_path;
   CgSources failed_sources;
+  CgSources ambiguous_sources; /* see cg_document_take_question() */
 
   CgSources sources;
   CgProfileSet *profile_set;
@@ -143,6 +144,11 @@ fail (CgDocument *self, const GError *error)
   const CgSources *sources = cg_pipeline_get_sources (self->pipeline);
 
   g_clear_pointer (&self->empty_path, g_free);
+  if (g_error_matches (error, CG_ERROR, CG_ERROR_AMBIGUOUS))
+    {
+      drop_sources (&self->ambiguous_sources);
+      cg_sources_copy (&self->ambiguous_sources, sources);
+    }
   if (g_error_matches (error, CG_ERROR, CG_ERROR_EMPTY) && !cg_sources_is_comparison (sources))
     self->empty_path = g_strdup (sources->paths[CG_AFTER][0]);
   if (self->status == CG_STATUS_LOADING)
@@ -295,6 +301,14 @@ cg_document_get_pipeline (const CgDocument *self)
   return self->pipeline;
 }
 
+gboolean
+cg_document_take_question (CgDocument *self, CgSources *sources)
+{
+  *sources = self->ambiguous_sources;
+  self->ambiguous_sources = (CgSources){ 0 };
+  return sources->paths[CG_AFTER] != NULL;
+}
+
 const char *
 cg_document_get_error (const CgDocument *self)
 {
@@ -417,6 +431,7 @@ cg_document_dispose (GObject *object)
   drop_profile_set (self);
   drop_sources (&self->failed_sources);
   g_clear_pointer (&self->error, g_free);
+  drop_sources (&self->ambiguous_sources);
   g_clear_pointer (&self->empty_path, g_free);
   G_OBJECT_CLASS (cg_document_parent_class)->dispose (object);
 }

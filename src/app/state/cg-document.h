@@ -53,6 +53,10 @@ CgPipeline *cg_document_get_pipeline (const CgDocument *self);
 /* After a failed load, these return its message, and the path of the file if the cause was that it
  * is empty. Otherwise the path is NULL. */
 const char *cg_document_get_error (const CgDocument *self);
+
+/* If a load has failed because its files may be runs or parts, this hands over their sources, once.
+ */
+gboolean cg_document_take_question (CgDocument *self, CgSources *sources);
 const char *cg_document_get_empty_path (const CgDocument *self);
 
 /* Results. They are NULL or empty until something has been read. */

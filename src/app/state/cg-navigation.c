@@ -190,6 +190,9 @@ cg_navigation_open (CgNavigation *self, const CgSources *sources, gboolean keeps
   /* The folders of binaries that the user has named hold for as long as the profile stays open. */
   if (keeps_view_state && wanted.binaries.folders == NULL && wanted.binaries.sysroot == NULL)
     wanted.binaries = cg_document_get_sources (self->document)->binaries;
+  /* So does the answer to what several files are. */
+  if (keeps_view_state && wanted.kind == CG_FILES_UNSAID)
+    wanted.kind = cg_document_get_sources (self->document)->kind;
   cg_settings_fill_query (query);
   query->side = CG_NET;
   query->normalizes &= cg_sources_is_comparison (sources);

@@ -19,7 +19,7 @@ cg_window_open (CgWindow *self, const char *const *paths, const char *const *bas
 static void
 on_chosen (GtkWidget *window, GStrv paths, gpointer base_paths)
 {
-  cg_window_open (CG_WINDOW (window), (const char *const *) paths, base_paths);
+  cg_window_ask_and_open (CG_WINDOW (window), &(CgSources){ { paths, base_paths } }, FALSE);
 }
 
 static void
@@ -113,7 +113,7 @@ on_other_chosen (GtkWidget *window, GStrv paths, gpointer unused)
   sources.paths[side] = open;
   sources.profiles[side] = old->profiles[CG_AFTER];
   sources.paths[side == CG_BEFORE ? CG_AFTER : CG_BEFORE] = paths;
-  cg_navigation_open (models->navigation, &sources, TRUE);
+  cg_window_ask_and_open (CG_WINDOW (window), &sources, TRUE);
 }
 
 static void

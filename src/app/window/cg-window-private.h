@@ -51,6 +51,13 @@ void cg_window_files_update (CgWindow *self);
  * unknown. */
 gboolean cg_window_is_older (GStrv paths, GStrv others);
 
+/* cg-window-runs.c: what several files are, and leaving out one of several runs. */
+void cg_window_runs_init (CgWindow *self);
+void cg_window_runs_update (CgWindow *self);
+
+/* As cg_navigation_open(), but first asks what the files are if a side has several. */
+void cg_window_ask_and_open (CgWindow *self, const CgSources *sources, gboolean keeps_view_state);
+
 /* cg-window-drop.c: files that are dropped on the window. */
 void cg_window_drop_init (CgWindow *self);
 

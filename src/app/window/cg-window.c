@@ -154,6 +154,7 @@ on_models_changed (CgWindow *self, CgChanges changes)
     {
       cg_window_query_update (self);
       cg_window_files_update (self);
+      cg_window_runs_update (self);
       cg_window_show_sidebar (self);
     }
   if (changes & CG_CHANGE_STATUS)
@@ -280,6 +281,7 @@ cg_window_init (CgWindow *self)
   self->wants_sidebar[FALSE] = g_settings_get_boolean (settings, "window-sidebar");
 
   cg_window_files_init (self);
+  cg_window_runs_init (self);
   cg_window_drop_init (self);
   cg_window_query_init (self);
   cg_window_selection_init (self);

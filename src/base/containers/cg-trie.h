@@ -38,6 +38,7 @@ cg_trie_child (CgTrie *trie, guint32 parent, guint32 key)
 
   if (G_LIKELY (parent != CG_NONE))
     {
+      CG_ASSUME (trie->nodes.data != NULL);
       n_listed = 0;
       first = trie->nodes.data[parent].first_child;
       for (guint32 node = first; node != CG_NONE;

@@ -40,6 +40,7 @@ typedef CG_VEC (gint64) CgNumbers;
         memset ((vec)->data + (vec)->len, (byte), (wanted_ - (vec)->len) * sizeof *(vec)->data);   \
         (vec)->len = wanted_;                                                                      \
       }                                                                                            \
+    CG_ASSUME (wanted_ == 0 || (vec)->data != NULL);                                               \
   }                                                                                                \
   G_STMT_END
 

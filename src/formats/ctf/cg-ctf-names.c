@@ -29,7 +29,8 @@ warn_of_unnamed (CgReader *reader, const CgFrame *frame)
            "hold them; record the events “lttng_ust_statedump:*” and “lttng_ust_lib:*” too"));
   else
     cg_reader_warn (reader,
-                    _ ("some functions of “%s” have no symbol, and are named by their addresses"),
+                    _ ("some functions of “%s” are named by their addresses, as no symbols were "
+                       "found for them"),
                     cg_profile_string (profile, profile->mappings.data[frame->mapping].path));
 }
 

@@ -115,7 +115,7 @@ test_an_entry_is_named_by_the_file_of_its_moment (void)
                 "18 exit 0x1010, 19 exit 0x1010",
                 "0x1010 0-19\n.pie+0x10 2-18\n..fixed+0x40ff 3-17\n...0x4100 4-16\n"
                 "....over+0x110 6-15\n.....0x10f0 7-14\n......0x1010 9-13\n.......0x40ff 11-12\n",
-                "*which files*too");
+                "*which files*too*");
 }
 
 static void
@@ -124,7 +124,7 @@ test_processes_have_their_own_files (void)
   assert_gives ("thread 1 1 a, 0 load 0x1000 0x100 /none/a, thread 2 2 b, 0 dump, "
                 "0 load 0x1000 0x100 /none/b, 0 entry 0x1010, 1 exit 0x1010, "
                 "thread 1 3 a, 2 entry 0x1010, 3 exit 0x1010",
-                "b+0x10 0-1\na+0x10 2-3\n", "");
+                "b+0x10 0-1\na+0x10 2-3\n", "*“/none/b”*“/none/a”*");
 }
 
 static void
@@ -171,8 +171,8 @@ test_names_come_from_the_recorded_program (void)
       g_autoptr (CgProfile) profile = load (script);
 
       cg_test_assert_calls (profile, is_same ? "weed 0-0\n.garden+0x0 0-0\n" : unnamed);
-      cg_test_assert_warnings (profile,
-                               is_same ? "" : "*garden” is not the build that was recorded*");
+      cg_test_assert_warnings (profile, is_same ? "*garden” are named by their addresses*"
+                                                : "*garden” is not the build that was recorded*");
       g_assert_cmpstr (
           cg_profile_string (profile, cg_test_get_function (profile, profile->calls.data)->module),
           ==, program);

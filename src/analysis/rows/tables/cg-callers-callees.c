@@ -70,7 +70,7 @@ cg_cycle_callers_callees_new (CgAggregate *aggregate, CgFunctionId member, CgDir
                               GCancellable *cancellable)
 {
   Neighbours self = { { aggregate }, direction };
-  g_autofree gint64 *costs = g_new (gint64, aggregate->metrics.n_real);
+  g_autofree gint64 *costs = g_new (gint64, aggregate->n_columns);
 
   for (CgSide side = 0; side < aggregate->n_sides; side++)
     {

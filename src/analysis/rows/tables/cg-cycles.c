@@ -14,7 +14,7 @@ static void
 add_member (CgRowSetBuilder *builder, guint32 row, CgSide side, const CgCallGraph *graph,
             CgFunctionId member)
 {
-  for (guint metric = 0; metric < builder->aggregate->metrics.n_real; metric++)
+  for (guint metric = 0; metric < builder->aggregate->n_columns; metric++)
     {
       cg_row_set_builder_add (builder, row, CG_SELF, side, metric, graph->self[metric][member]);
       cg_row_set_builder_add (builder, row, CG_INCLUSIVE, side, metric,

@@ -90,7 +90,7 @@ cg_groups_new (CgRowSet *functions, CgGrouping grouping, GCancellable *cancellab
 
   for (CgSide side = 0; side < functions->aggregate->n_sides; side++)
     for (guint metric = 0;
-         metric < functions->aggregate->metrics.n_real && !g_cancellable_is_cancelled (cancellable);
+         metric < functions->aggregate->n_columns && !g_cancellable_is_cancelled (cancellable);
          metric++)
       add_costs (&builder, side, metric, function_groups);
   members = cg_buckets_sort (row_groups, functions->n, labels->len, &starts);

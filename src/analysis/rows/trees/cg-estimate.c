@@ -392,7 +392,7 @@ cg_estimate_new (CgAggregate *aggregate, CgDirection direction, GCancellable *ca
     return cg_function_table_new (aggregate, cancellable);
 
   draft.tree = g_atomic_rc_box_new0 (Tree);
-  *draft.tree = (Tree){ direction, aggregate->n_sides, aggregate->metrics.n_real };
+  *draft.tree = (Tree){ direction, aggregate->n_sides, aggregate->n_columns };
   for (CgSide side = 0; side < aggregate->n_sides; side++)
     {
       cg_cost_flow_init (&draft.tree->cost_flow[side], aggregate->graphs[side],

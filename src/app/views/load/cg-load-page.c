@@ -71,8 +71,8 @@ static const CgJobKind siblings_job = CG_SIBLINGS_JOB (deliver_siblings);
 static void
 open_siblings (CgLoadPage *self)
 {
-  cg_navigation_open (cg_view_get_models (self)->navigation, &(CgSources){ { self->siblings } },
-                      FALSE);
+  cg_navigation_open (cg_view_get_models (self)->navigation,
+                      &(CgSources){ { self->siblings }, .kind = CG_FILES_PARTS }, FALSE);
 }
 
 static void

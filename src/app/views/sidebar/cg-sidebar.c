@@ -5,6 +5,7 @@
 #include "analysis/query/cg-tracks.h"
 #include "analysis/rows/cg-column.h"
 #include "app/state/cg-excerpt.h"
+#include "app/views/sidebar/cg-sidebar-plots.h"
 #include "app/widgets/cg-widgets.h"
 #include "base/cg-text.h"
 #include "symbols/names/cg-fit-name.h"
@@ -24,6 +25,7 @@ struct _CgSidebar
   GtkLabel *place;
   GtkLabel *full_name;
   GtkGrid *costs;
+  GtkBox *plots;
   GtkBox *calls;
   GtkLabel *stack_title;
   GtkListBox *frames;
@@ -253,6 +255,7 @@ show_details (gpointer data)
   gtk_stack_set_visible_child (self->stack, self->content);
   show_identity (self, models);
   show_costs (self, models);
+  cg_sidebar_plots_fill (self->plots, cg_navigation_get_details (models->navigation));
   show_calls (self, models);
   show_stack (self, models);
   return G_SOURCE_REMOVE;
@@ -291,6 +294,7 @@ cg_sidebar_class_init (CgSidebarClass *class)
   CG_BIND (class, CgSidebar, place);
   CG_BIND (class, CgSidebar, full_name);
   CG_BIND (class, CgSidebar, costs);
+  CG_BIND (class, CgSidebar, plots);
   CG_BIND (class, CgSidebar, calls);
   CG_BIND (class, CgSidebar, stack_title);
   CG_BIND (class, CgSidebar, frames);

@@ -1,3 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-window_sources += files('cg-sidebar.c')
+window_sources += files(
+  'cg-sidebar-plots.c',
+  'cg-sidebar.c',
+)

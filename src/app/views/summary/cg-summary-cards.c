@@ -4,6 +4,7 @@
 
 #include "app/state/cg-excerpt.h"
 #include "app/widgets/cg-widgets.h"
+#include "report/cg-describe-runs.h"
 #include "report/cg-describe.h"
 
 /* With more than MAX_CARDS metrics, the cards become a compact list, which shows at most
@@ -28,15 +29,40 @@ cg_change_label_new (const CgMetric *metric, gint64 before, gint64 after, CgStyl
 }
 
 char *
-cg_change_describe_sides (const CgMetric *metric, gint64 before, gint64 after, CgStyle style)
+cg_change_describe_sides (const CgMetric *metric, gint64 before, gint64 after,
+                          const CgJudgement *judgement, CgStyle style)
 {
+  g_autofree char *interval = cg_describe_interval (metric, judgement);
   g_autofree char *old = cg_units_format (metric, before, style);
   g_autofree char *new = cg_units_format (metric, after, style);
   g_autofree char *percent = cg_units_format_percent (after - before, before, CG_STYLE_SIGNED);
 
   if (before == after)
     return g_steal_pointer (&new);
-  return g_strdup_printf ("%s → %s (%s)", old, new, before != 0 ? percent : _ ("new"));
+  if (interval == NULL && judgement->verdict == CG_VERDICT_UNCLEAR)
+    return g_strdup_printf ("%s → %s", old, new);
+  return g_strdup_printf ("%s → %s (%s)", old, new, before != 0 ? interval ?: percent : _ ("new"));
+}
+
+/* The line below a card's number. */
+static char *
+describe_total (const CgAggregate *aggregate, guint index, CgStyle style)
+{
+  const CgMetric *metric = cg_aggregate_get_metric (aggregate, index);
+  g_auto (CgRunValues) totals = { 0 };
+  CgJudgement judgement;
+
+  if (cg_aggregate_is_comparison (aggregate))
+    {
+      judgement = cg_runs_judge_total (aggregate, index);
+      return cg_change_describe_sides (metric, cg_aggregate_get_total (aggregate, CG_BEFORE, index),
+                                       cg_aggregate_get_total (aggregate, CG_AFTER, index),
+                                       &judgement, style);
+    }
+  if (!cg_aggregate_has_runs (aggregate))
+    return cg_excerpt (metric->description ?: metric->formula, CG_EXCERPT_PARAGRAPH);
+  totals = cg_runs_collect_totals (aggregate, index);
+  return cg_describe_spread (metric, &totals.runs, CG_AFTER);
 }
 
 static void
@@ -68,12 +94,15 @@ add_card (GtkFlowBox *cards, const CgModels *models, guint index, gboolean is_co
                                   "width-request", is_compact ? 330 : 120, NULL);
 
   gtk_label_set_xalign (GTK_LABEL (value), 0);
+  if (compares && cg_verdict_is_quiet (cg_runs_judge_total (aggregate, index).verdict))
+    {
+      gtk_widget_remove_css_class (value, after > before ? "grew" : "shrank");
+      gtk_widget_add_css_class (value, "dim-label");
+    }
   if (!is_compact)
-    gtk_box_append (
-        GTK_BOX (box),
-        cg_label_take (compares ? cg_change_describe_sides (metric, before, after, style)
-                                : g_strdup (meaning),
-                       "caption dim-label", CG_LABEL_WRAPS | (compares ? CG_LABEL_FIGURES : 0)));
+    gtk_box_append (GTK_BOX (box),
+                    cg_label_take (describe_total (aggregate, index, style), "caption dim-label",
+                                   CG_LABEL_WRAPS | (compares ? CG_LABEL_FIGURES : 0)));
   gtk_widget_add_css_class (card, "card");
   gtk_widget_add_css_class (card, "activatable");
   gtk_widget_add_css_class (card, is_compact ? "compact" : "roomy");

@@ -20,4 +20,5 @@ GtkWidget *cg_change_label_new (const CgMetric *metric, gint64 before, gint64 af
 
 /* Returns both values and the change in percent, or one value if they are equal. The caller frees
  * the text. */
-char *cg_change_describe_sides (const CgMetric *metric, gint64 before, gint64 after, CgStyle style);
+char *cg_change_describe_sides (const CgMetric *metric, gint64 before, gint64 after,
+                                const CgJudgement *judgement, CgStyle style);

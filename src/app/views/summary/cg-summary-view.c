@@ -10,6 +10,7 @@
 #include "app/views/summary/cg-summary-notes.h"
 #include "app/widgets/cg-widgets.h"
 #include "base/cg-text.h"
+#include "report/cg-describe-runs.h"
 #include "report/cg-describe.h"
 #include "symbols/names/cg-fit-name.h"
 
@@ -22,6 +23,7 @@ struct _CgSummaryView
 
   GtkLabel *command;
   GtkLabel *subtitle;
+  GtkListBox *outliers;
   GtkFlowBox *cards;
   GtkGrid *lists;
   GtkListBox *notes;
@@ -36,10 +38,13 @@ struct _CgSummaryView
 G_DEFINE_FINAL_TYPE (CgSummaryView, cg_summary_view, CG_TYPE_VIEW)
 
 static void
-show_heading (CgSummaryView *self, const CgAggregate *aggregate)
+show_heading (CgSummaryView *self, const CgAggregate *aggregate, guint metric)
 {
+  g_autofree char *outcome = cg_describe_outcome (aggregate, metric);
+  gboolean leads_with_outcome = cg_runs_are_compared (aggregate);
   const CgAggregateSide *side = &aggregate->sides[0];
   g_autofree char *files = cg_describe_files (side->profile);
+  const char *command = cg_profile_string (side->profile, side->profile->command) ?: files;
   g_autofree char *duration =
       cg_units_format (&cg_time_metric, side->profile->duration, CG_STYLE_PLAIN);
   g_autofree char *peak_time =
@@ -50,9 +55,47 @@ show_heading (CgSummaryView *self, const CgAggregate *aggregate)
     g_string_append_printf (g_string_append (subtitle, " · "), _ ("ran for %s"), duration);
   if (side->stack_costs.peak_time >= 0)
     g_string_append_printf (g_string_append (subtitle, " · "), _ ("peak at %s"), peak_time);
-  cg_label_set_excerpt (self->command,
-                        cg_profile_string (side->profile, side->profile->command) ?: files);
-  gtk_label_set_text (self->subtitle, subtitle->str);
+  if (side->n_runs > 1 && !leads_with_outcome)
+    g_string_append_printf (g_string_append (subtitle, " · "), _ ("the mean of %u runs"),
+                            side->n_runs);
+  if (outcome != NULL && !leads_with_outcome)
+    g_string_append_printf (subtitle, " · %s", outcome);
+  if (leads_with_outcome)
+    g_string_printf (subtitle, "%s · %s", side->profile->format_title, command);
+  cg_label_set_excerpt (self->command, leads_with_outcome ? outcome : command);
+  gtk_label_set_wrap (self->command, leads_with_outcome);
+  gtk_label_set_lines (self->command, leads_with_outcome ? 3 : -1);
+  cg_label_set_excerpt (self->subtitle, subtitle->str);
+}
+
+static void
+show_outliers (CgSummaryView *self, const CgAggregate *aggregate, guint metric)
+{
+  cg_widget_remove_children (self->outliers);
+  for (CgSide side = 0; side < aggregate->n_sides; side++)
+    {
+      g_autofree char *text = cg_describe_outlier (aggregate, side, metric);
+      GtkWidget *label, *button;
+
+      if (text == NULL)
+        continue;
+      label = cg_label_new (text, NULL, CG_LABEL_WRAPS);
+      gtk_widget_set_hexpand (label, TRUE);
+      button = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Leave It Out"), "valign",
+                             GTK_ALIGN_CENTER, NULL);
+      /* Where the base is shown alone, it is the aggregate's first side. */
+      gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "(uu)",
+                                        aggregate->query->side == CG_BEFORE ? CG_BEFORE : side,
+                                        cg_runs_find_outlier (aggregate, side, metric));
+      gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.leave-out-run");
+      gtk_list_box_append (
+          self->outliers,
+          g_object_new (GTK_TYPE_LIST_BOX_ROW, "activatable", FALSE, "css-classes",
+                        (const char *[]){ "note", NULL }, "child",
+                        cg_box_new (GTK_ORIENTATION_HORIZONTAL, 12, label, button, NULL), NULL));
+    }
+  gtk_widget_set_visible (GTK_WIDGET (self->outliers),
+                          gtk_list_box_get_row_at_index (self->outliers, 0) != NULL);
 }
 
 static void
@@ -151,8 +194,11 @@ describe_origin (const CgModels *models, const CgAggregate *aggregate, const CgR
   g_autofree char *text =
       via != NULL ? g_strdup_printf (_ ("via %s"), via)
                   : g_strdup (cg_path_get_base (function->file ?: function->module) ?: "");
+  g_autofree char *with_cause = *text != '\0'
+                                    ? g_strjoin (" · ", text, cg_describe_cause (rank), NULL)
+                                    : g_strdup (cg_describe_cause (rank) ?: "");
 
-  return cg_excerpt (text, CG_EXCERPT_NAME);
+  return cg_excerpt (with_cause, CG_EXCERPT_NAME);
 }
 
 static GtkWidget *
@@ -170,9 +216,9 @@ make_row (const CgModels *models, const CgAggregate *aggregate, guint metric_ind
                          : cg_label_take (cg_units_format (metric, rank->costs[CG_AFTER], style),
                                           NULL, CG_LABEL_NUMBER);
   g_autofree char *share =
-      compares
-          ? cg_change_describe_sides (metric, rank->costs[CG_BEFORE], rank->costs[CG_AFTER], style)
-          : cg_share_format (aggregate, metric_index, rank->costs[CG_AFTER], CG_STYLE_PLAIN);
+      compares ? cg_change_describe_sides (metric, rank->costs[CG_BEFORE], rank->costs[CG_AFTER],
+                                           &rank->judgement, style)
+               : cg_share_format (aggregate, metric_index, rank->costs[CG_AFTER], CG_STYLE_PLAIN);
   g_autofree char *label =
       g_strjoin (", ", name, origin, gtk_label_get_text (GTK_LABEL (value)), share, NULL);
   g_autofree char *tip = cg_excerpt (cg_aggregate_get_function (aggregate, rank->function)->name,
@@ -216,7 +262,12 @@ make_list (CgSummaryView *self, const CgModels *models, const CgSummaryList *lis
     gtk_list_box_append (
         GTK_LIST_BOX (box),
         g_object_new (GTK_TYPE_LIST_BOX_ROW, "activatable", FALSE, "child",
-                      cg_label_new (C_ ("functions", "None"), "dim-label note", CG_LABEL_PLAIN),
+                      cg_label_new (list->kind != CG_RANK_LARGEST
+                                            && (cg_aggregate_has_runs (aggregate)
+                                                || aggregate->sample_weights[list->metric] > 0)
+                                        ? _ ("None beyond noise")
+                                        : C_ ("functions", "None"),
+                                    "dim-label note", CG_LABEL_PLAIN),
                       NULL));
   gtk_widget_add_css_class (box, "boxed-list");
   cg_widget_set_label (box, title);
@@ -295,8 +346,14 @@ cg_summary_view_update (CgView *view, CgModels *models, CgChanges changes)
   if ((changes & CG_CHANGE_DATA) || style != self->style)
     {
       self->style = style;
-      show_heading (self, cg_document_get_aggregate (models->document));
       cg_summary_cards_fill (self->cards, models);
+    }
+  if (changes & (CG_CHANGE_DATA | CG_CHANGE_METRIC))
+    {
+      show_heading (self, cg_document_get_aggregate (models->document),
+                    cg_navigation_get_metric (models->navigation));
+      show_outliers (self, cg_document_get_aggregate (models->document),
+                     cg_navigation_get_metric (models->navigation));
     }
   cg_summary_cards_mark (self->cards, cg_navigation_get_metric (models->navigation));
   if ((changes & (CG_CHANGE_FUNCTIONS | CG_CHANGE_METRIC)) && functions != NULL)
@@ -335,6 +392,7 @@ cg_summary_view_class_init (CgSummaryViewClass *class)
   cg_view_class_set_template (class, "views/summary/cg-summary-view");
   CG_BIND (class, CgSummaryView, command);
   CG_BIND (class, CgSummaryView, subtitle);
+  CG_BIND (class, CgSummaryView, outliers);
   CG_BIND (class, CgSummaryView, cards);
   CG_BIND (class, CgSummaryView, lists);
   CG_BIND (class, CgSummaryView, notes);

@@ -269,7 +269,9 @@ static gboolean
 cg_canvas_query_tooltip (GtkWidget *widget, int x, int y, gboolean is_keyboard, GtkTooltip *tooltip)
 {
   CgCanvas *self = CG_CANVAS (widget);
-  g_autofree char *text = self->handlers->describe (self->owner, x, y);
+  g_autofree char *text = self->handlers->describe == NULL
+                              ? g_strdup (gtk_widget_get_tooltip_text (widget))
+                              : self->handlers->describe (self->owner, x, y);
 
   gtk_tooltip_set_text (tooltip, text);
   return text != NULL;

@@ -7,6 +7,7 @@
 #include "app/widgets/cg-widgets.h"
 #include "app/widgets/drawing/cg-painter.h"
 #include "base/cg-text.h"
+#include "report/cg-describe-runs.h"
 #include "report/cg-describe.h"
 
 #define PADDING 6
@@ -99,14 +100,32 @@ cg_cell_dup_text (CgCell *self)
 }
 
 static const char *
-get_badge (const CgOutlineItem *item)
+get_badge (const CgCell *self, const CgOutlineItem *item)
 {
-  guint flags = item->rows->flags[item->row];
+  guint only_side = cg_row_get_only_side (item->rows, item->row, self->context->metric);
 
-  if (cg_aggregate_is_comparison (item->rows->aggregate)
-      && (!(flags & CG_ROW_AFTER) || !(flags & CG_ROW_BEFORE)))
-    return flags & CG_ROW_AFTER ? _ ("New") : _ ("Gone");
-  return flags & CG_ROW_IN_CYCLE ? _ ("Cycle") : NULL;
+  if (only_side != 0)
+    return only_side == CG_ROW_AFTER ? _ ("New") : _ ("Gone");
+  return item->rows->flags[item->row] & CG_ROW_IN_CYCLE ? _ ("Cycle") : NULL;
+}
+
+/* Whether nothing about the row is a real change, so that all its cells are dimmed. */
+static gboolean
+is_row_quiet (const CgCell *self, const CgOutlineItem *item)
+{
+  return cg_row_is_quiet (item->rows, item->row, CG_INCLUSIVE, self->context->metric)
+         && (!item->rows->has_self
+             || cg_row_is_quiet (item->rows, item->row, CG_SELF, self->context->metric));
+}
+
+static GdkRGBA
+get_text_color (CgCell *self, const CgPainter *painter, const CgOutlineItem *item)
+{
+  gboolean is_quiet = is_row_quiet (self, item)
+                      || cg_column_is_quiet (cg_cell_get_column (self), item->rows, item->row);
+
+  return is_quiet ? cg_faded (painter->text, painter->scheme.is_high_contrast ? 0.75F : 0.55F)
+                  : painter->text;
 }
 
 /* Painting */
@@ -150,7 +169,7 @@ paint_name (CgCell *self, const CgPainter *painter, const CgOutlineItem *item)
 {
   const CgSearch *search = cg_search_model_get_result (self->context->models->search);
   g_autofree char *name = dup_name (self, item);
-  const char *badge = get_badge (item);
+  const char *badge = get_badge (self, item);
   float badge_width =
       badge != NULL ? cg_painter_measure (painter, badge, CG_TEXT_SMALL) + 2 * PADDING : 0;
   gboolean is_hit = search != NULL && search->aggregate == item->rows->aggregate
@@ -171,9 +190,10 @@ paint_name (CgCell *self, const CgPainter *painter, const CgOutlineItem *item)
            + PADDING;
     }
 
-  x += paint_leading_text (
-           self, painter, name, CG_TEXT_NAME | (is_hit ? CG_TEXT_BOLD : 0), painter->text, x,
-           painter->width - x - PADDING - (badge != NULL ? badge_width + PADDING : 0))
+  x += paint_leading_text (self, painter, name, CG_TEXT_NAME | (is_hit ? CG_TEXT_BOLD : 0),
+                           get_text_color (self, painter, item), x,
+                           painter->width - x - PADDING
+                               - (badge != NULL ? badge_width + PADDING : 0))
        + PADDING;
   if (badge != NULL)
     {
@@ -199,6 +219,8 @@ paint_bar (CgCell *self, const CgPainter *painter, const CgOutlineItem *item, do
       length /= 2;
       x = painter->width / 2 - (cost < 0 ? length : 0);
       color = cg_faded (cg_rgba (cg_palette_band (painter->scheme, cost > 0)), 0.4F);
+      if (cg_column_is_quiet (cg_cell_get_column (self), item->rows, item->row))
+        color = cg_faded (painter->text, 0.08F);
     }
   if (length >= 0.5F)
     cg_paint_rect (painter, color, x, 3, length, painter->height - 6);
@@ -215,8 +237,9 @@ paint_value (CgCell *self, const CgPainter *painter, const CgOutlineItem *item)
   if (text != NULL && self->column.has_bar)
     paint_bar (self, painter, item, cg_column_get_real (column, item->rows, item->row));
   cg_paint_text (painter, text ?: "–", CG_TEXT_END,
-                 text != NULL ? painter->text : cg_faded (painter->text, 0.45F), PADDING, 0,
-                 width - percent_width, painter->height);
+                 text != NULL ? get_text_color (self, painter, item)
+                              : cg_faded (painter->text, 0.45F),
+                 PADDING, 0, width - percent_width, painter->height);
   if (text != NULL && self->column.has_percent)
     {
       g_autofree char *percent = cg_share_format (
@@ -262,6 +285,35 @@ cg_cell_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, in
 
 /* Tooltips and screen readers */
 
+/* A change is followed by its verdict, and a mean by the spread of its runs. */
+static char *
+describe_value (CgCell *self, const CgOutlineItem *item, CgColumn column)
+{
+  const CgAggregate *aggregate = item->rows->aggregate;
+  const CgMetric *metric = cg_aggregate_get_metric (aggregate, column.metric);
+  CgValue value = column.measure == CG_MEASURE_SELF ? CG_SELF : CG_INCLUSIVE;
+  g_autofree char *exact = dup_text (self, item, CG_STYLE_EXACT);
+  g_autofree char *range = NULL;
+  g_auto (CgRunValues) values = { 0 };
+  CgJudgement judgement;
+
+  if (exact == NULL || !cg_column_is_change (column))
+    return g_steal_pointer (&exact);
+  judgement = cg_row_judge (item->rows, item->row, value, column.metric);
+  if (judgement.has_interval)
+    {
+      range = cg_describe_interval (metric, &judgement);
+      return g_strdup_printf ("%s\n%s, %s", exact, cg_describe_verdict (judgement.verdict), range);
+    }
+  if (judgement.verdict == CG_VERDICT_UNCLEAR)
+    return g_strdup_printf ("%s\n%s", exact, _ ("Within the noise of sampling"));
+  if (!cg_aggregate_has_runs (aggregate) || cg_aggregate_is_comparison (aggregate))
+    return g_steal_pointer (&exact);
+  values = cg_row_collect_runs (item->rows, item->row, value, column.metric);
+  range = cg_describe_spread (metric, &values.runs, CG_AFTER);
+  return g_strdup_printf ("%s\n%s", exact, range);
+}
+
 static char *
 dup_tooltip (CgCell *self, const CgOutlineItem *item)
 {
@@ -276,7 +328,7 @@ dup_tooltip (CgCell *self, const CgOutlineItem *item)
                          : _ ("Calls within a recursion have no cost of their own: each level "
                               "would count the deeper ones again"));
   if (column.measure != CG_MEASURE_NAME)
-    return dup_text (self, item, CG_STYLE_EXACT);
+    return describe_value (self, item, column);
   name = cg_row_set_dup_name (item->rows, item->row);
   return cg_excerpt (name, CG_EXCERPT_PARAGRAPH);
 }
