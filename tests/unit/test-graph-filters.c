@@ -187,7 +187,7 @@ test_a_graph_that_is_a_tree_gives_what_its_stacks_give (void)
           g_autoptr (CgAggregate) exact = filter (folded->str, kind, pattern);
           g_autoptr (CgAggregate) estimate = filter (graph->str, kind, pattern);
 
-          for (char letter = 'a'; letter < 'a' + N_FUNCTIONS; letter++)
+          for (int letter = 'a'; letter < 'a' + N_FUNCTIONS; letter++)
             for (CgValue value = CG_SELF; value <= CG_INCLUSIVE; value++)
               g_assert_cmpint (get_cost (estimate, letter, value), ==,
                                get_cost (exact, letter, value));
@@ -226,7 +226,7 @@ test_no_cost_is_lost_or_counted_twice (void)
       hidden = filter (graph->str, CG_FILTER_HIDE, pattern);
       g_assert_cmpint (cg_aggregate_get_total (hidden, CG_NET, 0), ==,
                        cg_aggregate_get_total (whole, CG_NET, 0));
-      for (char letter = 'a'; letter < 'a' + N_FUNCTIONS; letter++)
+      for (int letter = 'a'; letter < 'a' + N_FUNCTIONS; letter++)
         {
           gboolean is_marked = strchr (pattern, letter) != NULL;
 

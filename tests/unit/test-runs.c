@@ -253,7 +253,7 @@ static void
 test_a_slowdown_is_found (void)
 {
   g_assert_cmpuint (count_findings (0, 1.3, "f8"), >=, 90);
-  g_assert_cmpuint (count_findings (0.1, 1.3, "f8"), >=, 80);
+  g_assert_cmpuint (count_findings (0.1, 1.3, "f8"), >=, 90);
 }
 
 int

@@ -8,6 +8,8 @@
 
 /* What all functions show of the noise counts for as much as this many further runs of each. */
 #define PRIOR_FREEDOM 4
+/* Without drift, functions are far more alike in their noise. */
+#define STEADY_PRIOR_FREEDOM 12
 #define MIN_FUNCTIONS_FOR_PRIOR 5
 #define FALSE_DISCOVERY_RATE 0.05
 
@@ -241,24 +243,6 @@ collect_tested (const CgAggregate *aggregate, CgValue value, guint metric, CgNoi
   return tested;
 }
 
-/* Returns @tested as if all runs had had the same pace. */
-static GArray *
-remove_drift (const GArray *tested, const double *paces)
-{
-  GArray *steadied = g_array_new (FALSE, FALSE, sizeof (CgRunValues));
-
-  g_array_set_clear_func (steadied, free_run_values);
-  for (guint i = 0; i < tested->len; i++)
-    {
-      const CgRunCosts *runs = &g_array_index (tested, CgRunValues, i).runs;
-      CgRunValues values = { .memory = g_new (double, runs->n[CG_AFTER] + runs->n[CG_BEFORE]) };
-
-      values.runs = cg_remove_drift (runs, paces, values.memory);
-      g_array_append_val (steadied, values);
-    }
-  return steadied;
-}
-
 static gboolean
 find_paces (const CgNoise *noise, const GArray *tested, double *paces)
 {
@@ -283,20 +267,24 @@ find_excess_variance (const CgNoise *noise, const GArray *tested)
   return n > 0 ? fmax (cg_find_median (excesses, n), 0) : 0;
 }
 
-/* Gives @noise its prior, and appends the chance of each function's change. */
-static void
-test_functions (CgNoise *noise, const GArray *tested, guint n_runs, GArray *chances)
+/* The tests of one metric. Each chance is divided by its test's weight. */
+typedef struct
 {
-  /* The median of a few functions is no better than each one's own variance. */
-  noise->prior_freedom = tested->len >= MIN_FUNCTIONS_FOR_PRIOR ? PRIOR_FREEDOM : 0;
+  CG_VEC (double) chances;
+  double weight;
+} Family;
+
+static void
+test_functions (Family *family, CgNoise *noise, const GArray *tested)
+{
   noise->excess_variance = find_excess_variance (noise, tested);
   for (guint i = 0; i < tested->len; i++)
     {
-      CgJudgement judgement = cg_judge (noise, &g_array_index (tested, CgRunValues, i).runs);
-      double chance =
-          cg_student_get_chance (judgement.statistic, cg_noise_get_freedom (noise, n_runs));
+      const CgRunCosts *runs = &g_array_index (tested, CgRunValues, i).runs;
 
-      g_array_append_val (chances, chance);
+      cg_vec_push (&family->chances,
+                   cg_judge (noise, runs).chance / cg_noise_get_weight (noise, runs));
+      family->weight += cg_noise_get_weight (noise, runs);
     }
 }
 
@@ -307,7 +295,7 @@ measure_noise (const CgAggregate *aggregate, guint metric)
 {
   guint n_runs = count_all_runs (aggregate);
   CgMetricNoise *self = g_malloc0 (sizeof *self + n_runs * sizeof (double));
-  g_autoptr (GArray) chances = g_array_new (FALSE, FALSE, sizeof (double));
+  Family family = { 0 };
   gboolean drifts = FALSE;
   double threshold;
 
@@ -315,24 +303,27 @@ measure_noise (const CgAggregate *aggregate, guint metric)
     {
       CgNoise *noise = &self->recorded[value];
       g_autoptr (GArray) tested = NULL;
-      g_autoptr (GArray) steadied = NULL;
 
       *noise = start_noise (aggregate, metric);
       noise->is_exact = TRUE;
       tested = collect_tested (aggregate, value, metric, noise);
-      test_functions (noise, tested, n_runs, chances);
+      /* The median of a few functions is no better than each one's own variance. */
+      noise->prior_freedom = tested->len >= MIN_FUNCTIONS_FOR_PRIOR ? PRIOR_FREEDOM : 0;
+      test_functions (&family, noise, tested);
       if (value == CG_SELF)
         drifts = find_paces (noise, tested, self->paces);
       if (!drifts)
         continue;
       self->steady[value] = *noise;
-      steadied = remove_drift (tested, self->paces);
-      test_functions (&self->steady[value], steadied, n_runs, chances);
-      noise->paces = self->paces;
+      self->steady[value].paces = self->paces;
+      self->steady[value].prior_freedom = STEADY_PRIOR_FREEDOM;
+      test_functions (&family, &self->steady[value], tested);
       noise->steady = &self->steady[value];
     }
-  threshold = cg_find_discovery_threshold ((double *) (gpointer) chances->data, chances->len,
-                                           FALSE_DISCOVERY_RATE);
+  threshold = cg_find_discovery_threshold (
+      family.chances.data, family.chances.len,
+      FALSE_DISCOVERY_RATE * (family.weight > 0 ? family.chances.len / family.weight : 1));
+  cg_vec_clear (&family.chances);
   for (CgValue value = CG_SELF; value <= CG_INCLUSIVE; value++)
     {
       cg_noise_set_bounds (&self->recorded[value], n_runs, threshold);

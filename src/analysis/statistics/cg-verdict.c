@@ -12,11 +12,18 @@
 #define SHARE_OF_COST 0.05
 #define SHARE_OF_TOTAL 0.001
 #define MAX_RUNS_NEEDED 1000
+/* A cost with this share of the total has the full weight. */
+#define FULL_WEIGHT_SHARE 0.02
 
 /* A run's pace is the median over at least this many functions, each with this many samples or
  * more. */
 #define MIN_FUNCTIONS_FOR_PACE 8
 #define MIN_SAMPLES_FOR_PACE 20
+#define MIN_RUNS_FOR_PACE 5
+/* Functions follow the pace more or less closely: with a slope of 1, and this variance around that.
+ */
+#define SLOPE_VARIANCE 0.1
+#define LEAST_VARIANCE_FOR_SLOPE 0.001
 
 /* An outlier is this many standard deviations and this share away from the mean of the other runs.
  * With fewer runs in all, nothing tells which is the odd one. */
@@ -72,28 +79,6 @@ get_overall_mean (const CgRunCosts *runs)
          / (runs->n[0] + runs->n[1]);
 }
 
-/* The summed squared deviations of both sides from their means. Equal costs give exactly 0. */
-static double
-sum_squares (Scale scale, const CgRunCosts *runs)
-{
-  double squares = 0;
-
-  for (guint side = 0; side < 2; side++)
-    {
-      double mean = 0;
-
-      for (guint run = 0; run < runs->n[side]; run++)
-        {
-          double value = to_scale (scale, runs->costs[side][run]);
-          double deviation = value - mean;
-
-          mean += deviation / (run + 1);
-          squares += deviation * (value - mean);
-        }
-    }
-  return squares;
-}
-
 /* The variance of a logarithm that comes from counting samples alone. */
 static double
 get_counting_variance (const CgNoise *noise, const CgRunCosts *runs)
@@ -108,29 +93,114 @@ count_runs (const CgRunCosts *runs)
   return runs->n[0] + runs->n[1];
 }
 
+static double
+get_cost (const CgRunCosts *runs, guint index)
+{
+  return index < runs->n[0] ? runs->costs[0][index] : runs->costs[1][index - runs->n[0]];
+}
+
+/* The sums of squares and products of the costs and the paces, about the means of their sides. */
+typedef struct
+{
+  double costs;
+  double paces;
+  double products;
+  double pace_difference; /* between the sides */
+} Squares;
+
+/* Equal costs give exactly 0. @paces may be NULL. */
+static Squares
+sum_squares (Scale scale, const CgRunCosts *runs, const double *paces)
+{
+  Squares sums = { 0 };
+
+  for (guint side = 0, index = 0; side < 2; side++)
+    {
+      double mean = 0, mean_pace = 0;
+
+      for (guint run = 0; run < runs->n[side]; run++, index++)
+        {
+          double value = to_scale (scale, runs->costs[side][run]);
+          double pace = paces != NULL ? paces[index] : 0;
+          double deviation = value - mean, pace_deviation = pace - mean_pace;
+
+          mean += deviation / (run + 1);
+          mean_pace += pace_deviation / (run + 1);
+          sums.costs += deviation * (value - mean);
+          sums.paces += pace_deviation * (pace - mean_pace);
+          sums.products += deviation * (pace - mean_pace);
+        }
+      sums.pace_difference += side == 0 ? mean_pace : -mean_pace;
+    }
+  return sums;
+}
+
+/* What is left of a cost's variation once the means of the sides, and any drift, are accounted for.
+ */
+typedef struct
+{
+  double squares;
+  double drift;        /* the part of the difference between the sides that drift explains */
+  double error_factor; /* from the variance of one run to that of the difference */
+} Fit;
+
+static guint
+count_own_freedom (const CgNoise *noise, guint n_runs)
+{
+  return n_runs - 2 - (noise->paces != NULL);
+}
+
+/* With paces this is an analysis of covariance, whose slope is drawn towards 1. */
+static Fit
+fit (const CgNoise *noise, Scale scale, const CgRunCosts *runs)
+{
+  Squares sums = sum_squares (scale, runs, noise->paces);
+  Fit result = { sums.costs, 0, 1.0 / runs->n[0] + 1.0 / runs->n[1] };
+  double pull, slope;
+
+  if (noise->paces == NULL || !scale.is_logarithmic)
+    return result;
+  pull = fmax (get_counting_variance (noise, runs), LEAST_VARIANCE_FOR_SLOPE) / SLOPE_VARIANCE;
+  slope = (sums.products + pull) / (sums.paces + pull);
+  result.squares = fmax (sums.costs - 2 * slope * sums.products + slope * slope * sums.paces, 0);
+  result.drift = slope * sums.pace_difference;
+  result.error_factor += sums.pace_difference * sums.pace_difference / (sums.paces + pull);
+  return result;
+}
+
 /* A few runs say little about one function's variance, so that is drawn towards what is usual. */
 static double
-estimate_variance (const CgNoise *noise, Scale scale, const CgRunCosts *runs)
+estimate_variance (const CgNoise *noise, Scale scale, const CgRunCosts *runs, double squares)
 {
-  double squares = sum_squares (scale, runs);
+  guint freedom = count_own_freedom (noise, count_runs (runs));
   double counting = get_counting_variance (noise, runs);
 
   if (noise->is_exact)
     return 0;
   if (!scale.is_logarithmic)
-    return squares / (count_runs (runs) - 2);
+    return squares / freedom;
   return MAX ((noise->prior_freedom * (counting + noise->excess_variance) + squares)
-                  / cg_noise_get_freedom (noise, count_runs (runs)),
+                  / (freedom + noise->prior_freedom),
               counting);
+}
+
+static guint
+count_freedom (const CgNoise *noise, guint n_runs)
+{
+  return MAX (count_own_freedom (noise, n_runs) + noise->prior_freedom, 1);
 }
 
 void
 cg_noise_set_bounds (CgNoise *noise, guint n_runs, double threshold)
 {
-  guint freedom = MAX (cg_noise_get_freedom (noise, n_runs), 1);
+  noise->interval_bound = cg_student_get_bound (INTERVAL_CHANCE, count_freedom (noise, n_runs));
+  noise->threshold = threshold;
+}
 
-  noise->interval_bound = cg_student_get_bound (INTERVAL_CHANCE, freedom);
-  noise->discovery_bound = cg_student_get_bound (threshold, freedom);
+double
+cg_noise_get_weight (const CgNoise *noise, const CgRunCosts *runs)
+{
+  return fmin (fabs (get_overall_mean (runs)) / (FULL_WEIGHT_SHARE * noise->total), 1);
 }
 
 gboolean
@@ -146,9 +216,10 @@ cg_noise_measure_excess (const CgNoise *noise, const CgRunCosts *runs)
 {
   Scale scale = choose_scale (noise, runs);
 
-  return scale.is_logarithmic ? sum_squares (scale, runs) / (count_runs (runs) - 2)
-                                    - get_counting_variance (noise, runs)
-                              : NAN;
+  return scale.is_logarithmic
+             ? fit (noise, scale, runs).squares / count_own_freedom (noise, count_runs (runs))
+                   - get_counting_variance (noise, runs)
+             : NAN;
 }
 
 static double
@@ -166,7 +237,8 @@ decide (const CgNoise *noise, const CgRunCosts *runs, const CgJudgement *judgeme
 
   if (farthest < least || farthest == 0)
     return CG_VERDICT_UNCHANGED;
-  if (fabs (change) < least || fabs (judgement->statistic) < noise->discovery_bound)
+  if (fabs (change) < least
+      || judgement->chance > noise->threshold * cg_noise_get_weight (noise, runs))
     return CG_VERDICT_UNCLEAR;
   return isinf (judgement->statistic) || cg_noise_is_tested (noise, runs) ? CG_VERDICT_CHANGED
                                                                           : CG_VERDICT_UNCLEAR;
@@ -177,16 +249,21 @@ judge_directly (const CgNoise *noise, const CgRunCosts *runs)
 {
   CgJudgement result = { CG_VERDICT_UNCLEAR, .means = { get_mean (runs, 0), get_mean (runs, 1) } };
   Scale scale = choose_scale (noise, runs);
-  double after = to_scale (scale, result.means[0]);
+  Fit fitted = fit (noise, scale, runs);
+  double after = to_scale (scale, result.means[0]) - fitted.drift;
   double difference = after - to_scale (scale, result.means[1]);
   double error;
 
   if (count_runs (runs) < 3)
     return result;
-  error = sqrt (estimate_variance (noise, scale, runs) * (1.0 / runs->n[0] + 1.0 / runs->n[1]));
+  error = sqrt (estimate_variance (noise, scale, runs, fitted.squares) * fitted.error_factor);
   result.has_interval = TRUE;
   result.low = result.high = result.means[0] - result.means[1];
   result.statistic = difference == 0 ? 0 : difference / error;
+  result.chance =
+      isinf (result.statistic)
+          ? 0
+          : cg_student_get_chance (result.statistic, count_freedom (noise, count_runs (runs)));
   /* A cost that no run has is not uncertain. */
   if (error > 0 && (result.means[0] != 0 || result.means[1] != 0 || !scale.is_logarithmic))
     {
@@ -199,37 +276,17 @@ judge_directly (const CgNoise *noise, const CgRunCosts *runs)
 
 /* Drift */
 
-static double
-get_cost (const CgRunCosts *runs, guint index)
-{
-  return index < runs->n[0] ? runs->costs[0][index] : runs->costs[1][index - runs->n[0]];
-}
-
-static CgRunCosts
-split_into_sides (const double *values, const CgRunCosts *like)
-{
-  return (CgRunCosts){ { values, values + like->n[0] }, { like->n[0], like->n[1] } };
-}
-
-CgRunCosts
-cg_remove_drift (const CgRunCosts *runs, const double *paces, double *memory)
-{
-  for (guint i = 0; i < count_runs (runs); i++)
-    memory[i] = get_cost (runs, i) / paces[i];
-  return split_into_sides (memory, runs);
-}
-
 /* The judgement adds a half to each cost, so the paces are blown up until that does not count. */
 static gboolean
 do_paces_differ (const double *paces, const CgRunCosts *like)
 {
   g_autofree double *costs = g_new (double, count_runs (like));
-  CgRunCosts runs = split_into_sides (costs, like);
+  CgRunCosts runs = { { costs, costs + like->n[0] }, { like->n[0], like->n[1] } };
   CgNoise noise = { 0 };
   CgJudgement judgement;
 
   for (guint i = 0; i < count_runs (like); i++)
-    costs[i] = paces[i] * 1e9;
+    costs[i] = exp (paces[i]) * 1e9;
   cg_noise_set_bounds (&noise, count_runs (like), INTERVAL_CHANCE);
   judgement = judge_directly (&noise, &runs);
   return cg_judgement_is_beyond_noise (&judgement);
@@ -240,7 +297,7 @@ cg_find_paces (const CgNoise *noise, const CgRunCosts *functions, gsize n, doubl
 {
   g_autofree double *ratios = g_new (double, n);
 
-  if (n < MIN_FUNCTIONS_FOR_PACE)
+  if (n < MIN_FUNCTIONS_FOR_PACE || count_runs (functions) < MIN_RUNS_FOR_PACE)
     return FALSE;
   for (guint run = 0; run < count_runs (functions); run++)
     {
@@ -252,6 +309,7 @@ cg_find_paces (const CgNoise *noise, const CgRunCosts *functions, gsize n, doubl
       paces[run] = n_ratios >= MIN_FUNCTIONS_FOR_PACE ? cg_find_median (ratios, n_ratios) : 0;
       if (paces[run] <= 0)
         return FALSE;
+      paces[run] = log (paces[run]);
     }
   return !do_paces_differ (paces, functions);
 }
@@ -263,20 +321,17 @@ cg_judge (const CgNoise *noise, const CgRunCosts *runs)
 {
   CgJudgement result = judge_directly (noise, runs);
   double change = result.means[0] - result.means[1];
-  g_autofree double *memory = NULL;
-  CgRunCosts steadied;
   CgJudgement steady;
 
-  if (result.verdict != CG_VERDICT_UNCLEAR || noise->paces == NULL
+  if (result.verdict != CG_VERDICT_UNCLEAR || noise->steady == NULL
       || fabs (change) < get_least_that_matters (noise, &result))
     return result;
-  memory = g_new (double, count_runs (runs));
-  steadied = cg_remove_drift (runs, noise->paces, memory);
-  steady = judge_directly (noise->steady, &steadied);
+  steady = judge_directly (noise->steady, runs);
   if (steady.verdict != CG_VERDICT_CHANGED || (steady.statistic > 0) != (change > 0))
     return result;
   result.verdict = CG_VERDICT_CHANGED;
   result.statistic = steady.statistic;
+  result.chance = steady.chance;
   result.low = fmin (steady.low, change);
   result.high = fmax (steady.high, change);
   return result;

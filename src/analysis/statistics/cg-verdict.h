@@ -35,14 +35,15 @@ struct _CgNoise
   double excess_variance;
   guint prior_freedom;
 
-  /* Bounds of the statistic; see cg_noise_set_bounds(). */
+  /* See cg_noise_set_bounds(). */
   double interval_bound;
-  double discovery_bound;
+  double threshold;
 
-  /* A busy machine slows a whole run down. Where runs drift like that, `paces` has how slow each
-   * was, and `steady` is the noise that is left once that is taken out. Otherwise both are NULL. */
-  const double *paces;
+  /* A busy machine slows a whole run down. Where runs drift like that, `steady` is the noise that
+   * is left once that is taken out, and its `paces` are the logarithms of how slow each run was.
+   * Both may be NULL. */
   const CgNoise *steady;
+  const double *paces;
 };
 
 typedef struct
@@ -53,18 +54,16 @@ typedef struct
   double low; /* The change for one run lies between these two, with 95% confidence. */
   double high;
   double statistic; /* the change in standard errors; infinite if there is no noise at all */
+  double chance;    /* that noise alone gives such a statistic */
 } CgJudgement;
 
-/* Sets the two bounds for @n_runs in all. A change counts as found if its chance is at most
- * @threshold. */
+/* Prepares for @n_runs in all. A change counts as found if its chance is at most @threshold times
+ * its weight. */
 void cg_noise_set_bounds (CgNoise *noise, guint n_runs, double threshold);
 
-/* The degrees of freedom of the statistic. */
-static inline guint
-cg_noise_get_freedom (const CgNoise *noise, guint n_runs)
-{
-  return n_runs - 2 + noise->prior_freedom;
-}
+/* From 0 to 1. Small functions are many and matter little, so they get less of the room for false
+ * findings. */
+double cg_noise_get_weight (const CgNoise *noise, const CgRunCosts *runs);
 
 /* Whether a cost is a large enough share of the total to be tested. */
 gboolean cg_noise_is_tested (const CgNoise *noise, const CgRunCosts *runs);
@@ -72,9 +71,6 @@ gboolean cg_noise_is_tested (const CgNoise *noise, const CgRunCosts *runs);
 /* How much more a cost's logarithm varies than counting explains. It may be negative, and is NaN if
  * some cost is. */
 double cg_noise_measure_excess (const CgNoise *noise, const CgRunCosts *runs);
-
-/* Returns @runs as if all had had the same pace. @memory needs room for every run of both sides. */
-CgRunCosts cg_remove_drift (const CgRunCosts *runs, const double *paces, double *memory);
 
 /* Sets @paces, for every run of both sides, from the costs of @n functions. Returns FALSE if too
  * few of them have enough samples, or if the sides differ in pace beyond noise, which is then no

@@ -16,7 +16,8 @@ static volatile double sink;
 
 #define CHORE __attribute__ ((noinline)) void
 
-extern "C" CHORE checksum (int rounds)
+extern "C" CHORE
+checksum (int rounds)
 {
   unsigned sum = dice ();
   for (int i = 0; i < rounds; i++)
@@ -24,7 +25,8 @@ extern "C" CHORE checksum (int rounds)
   sink = sum;
 }
 
-CHORE sort_numbers ()
+CHORE
+sort_numbers ()
 {
   std::vector<unsigned> numbers (6000);
   std::generate (numbers.begin (), numbers.end (), std::ref (dice));
@@ -32,7 +34,9 @@ CHORE sort_numbers ()
   sink = numbers[9];
 }
 
-template <class Table> CHORE count_words ()
+template <class Table>
+CHORE
+count_words ()
 {
   Table table;
   for (int i = 0; i < 2500; i++)
@@ -40,14 +44,16 @@ template <class Table> CHORE count_words ()
   sink = table.size ();
 }
 
-CHORE match_patterns ()
+CHORE
+match_patterns ()
 {
   std::regex pattern ("([0-4]+(5|7))+");
   for (int i = 0; i < 250; i++)
     sink = std::regex_search (std::to_string (dice ()), pattern);
 }
 
-CHORE print_and_parse ()
+CHORE
+print_and_parse ()
 {
   std::stringstream text;
   for (int i = 0; i < 600; i++)
@@ -56,15 +62,16 @@ CHORE print_and_parse ()
     sink = number;
 }
 
-int main (int argc, char **argv)
+int
+main (int argc, char **argv)
 {
   int percent = argc > 1 ? std::stoi (argv[1]) : 100;
   for (int round = 0; round < 100; round++)
     {
       checksum (400 * percent);
       sort_numbers ();
-      count_words<std::map<std::string, int>> ();
-      count_words<std::unordered_map<std::string, int>> ();
+      count_words<std::map<std::string, int> > ();
+      count_words<std::unordered_map<std::string, int> > ();
       match_patterns ();
       print_and_parse ();
     }
