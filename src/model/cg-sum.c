@@ -182,6 +182,8 @@ add_stacks (Addition *self)
   for (gsize i = 0; i < profile->stacks.len; i++)
     self->stacks[i] = cg_builder_stack (self->sum, self->sites[profile->stacks.data[i].site],
                                         self->tracks[profile->stacks.data[i].track]);
+  /* The next file has tracks of its own, so none of these stacks will be looked up again. */
+  cg_map_clear (&self->sum->other_stacks);
   return TRUE;
 }
 
