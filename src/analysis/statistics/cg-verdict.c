@@ -59,7 +59,7 @@ to_scale (Scale scale, double cost)
 static double
 from_scale (Scale scale, double value)
 {
-  return scale.is_logarithmic ? exp (value) - scale.offset : value;
+  return scale.is_logarithmic ? fmax (exp (value) - scale.offset, 0) : value;
 }
 
 static double

@@ -43,6 +43,9 @@ cg_reader_flag_stand_in (CgReader *reader, CgFunctionId function)
   const char *name = cg_profile_string (profile, profile->functions.data[function].name);
   const char *module = cg_profile_string (profile, profile->functions.data[function].module);
 
+  /* Nearly all names are real, and this rules most of them out at once. */
+  if (strchr ("0<?[", name[0]) == NULL && strchr (name, '+') == NULL)
+    return;
   if (g_str_has_prefix (name, "0x"))
     cg_builder_flag_function (reader->builder, function,
                               CG_FUNCTION_NO_SYMBOL | CG_FUNCTION_BARE_ADDRESS);
