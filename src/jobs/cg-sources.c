@@ -100,9 +100,10 @@ sum_files (SideReader *reader)
 {
   guint n_readers = MIN (MIN (g_get_num_processors (), MAX_READERS), g_strv_length (reader->paths));
   g_autoptr (CgBuilder) sum = reader->sum = cg_builder_new ();
-  g_autoptr (GHashTable) programs = reader->programs =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) programs = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   GThread *threads[MAX_READERS] = { NULL };
+
+  reader->programs = programs;
 
   for (guint i = 1; i < n_readers; i++)
     threads[i] = g_thread_new ("read", read_files, reader);

@@ -244,6 +244,7 @@ sum_costs (TreeBuilder *self, CgCallTree *call_tree, CgSide side)
       gint64 *sums = call_tree->sums[side][metric];
       gint64 bound = 0;
 
+      CG_ASSUME (sums != NULL);
       /* Costs by line add up other subsets of the stacks, so the sum of any subset must fit. The
        * sum of the absolute values bounds them all. */
       for (gsize i = 0; i < column.len; i++)
@@ -256,6 +257,7 @@ sum_costs (TreeBuilder *self, CgCallTree *call_tree, CgSide side)
         {
           sums = call_tree->sums[side][cg_aggregate_get_run_column (
               aggregate, metric, cg_profile_get_stack_run (side_data->profile, i))];
+          CG_ASSUME (sums != NULL);
           sums[slots[i]] = (guint64) sums[slots[i]] + column.data[i];
         }
     }

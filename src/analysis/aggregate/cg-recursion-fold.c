@@ -71,7 +71,7 @@ enter_function (RecursionFolder *self, OpenSite *open, CgFunctionId function, Cg
   guint32 depth = self->function_depths[function];
   CgSiteId parent = open->folded;
 
-  CG_ASSUME (open->depth == 0 || (self->steps.data != NULL && self->sites.nodes.data != NULL));
+  CG_ASSUME (depth >= open->depth || (self->steps.data != NULL && self->sites.nodes.data != NULL));
   if (depth < open->depth && self->steps.data[depth].function == function)
     parent = self->sites.nodes.data[self->steps.data[depth].site].parent;
   else

@@ -60,6 +60,7 @@ cg_graph_lines_get (const CgGraphLines *lines, gsize row)
 static inline guint
 cg_graph_lines_find_column (const CgGraphLines *lines, guint metric)
 {
+  CG_ASSUME (lines->columns == NULL || lines->n_real > 0);
   return lines->columns != NULL ? lines->columns[metric % lines->n_real] : metric;
 }
 
@@ -68,6 +69,7 @@ cg_graph_lines_find_column (const CgGraphLines *lines, guint metric)
 static inline gboolean
 cg_graph_lines_counts_for (const CgGraphLines *lines, gsize row, guint metric)
 {
+  CG_ASSUME (lines->columns == NULL || lines->n_real > 0);
   return lines->columns == NULL || metric < lines->n_real
          || lines->tracks[lines->table->rows.data[row].track].run == metric / lines->n_real - 1;
 }

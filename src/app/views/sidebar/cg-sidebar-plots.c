@@ -49,16 +49,16 @@ draw_strip (gpointer owner, const CgPainter *painter)
 
 /* The values are drawn between @least and @most. */
 static GtkWidget *
-make_strip (Strip kind, const double *values, double least, double most)
+make_strip (const Strip *kind, const double *values, double least, double most)
 {
   static const CgCanvasHandlers handlers = { draw_strip };
   GtkWidget *canvas =
       g_object_new (CG_TYPE_CANVAS, "hexpand", TRUE, "focusable", FALSE, "height-request",
-                    kind.has_bars ? BARS_HEIGHT : DOTS_HEIGHT, NULL);
-  Strip *strip = g_malloc (sizeof kind + kind.n_values * sizeof *values);
+                    kind->has_bars ? BARS_HEIGHT : DOTS_HEIGHT, NULL);
+  Strip *strip = g_malloc (sizeof *kind + kind->n_values * sizeof *values);
 
-  *strip = kind;
-  for (guint i = 0; i < kind.n_values; i++)
+  *strip = *kind;
+  for (guint i = 0; i < kind->n_values; i++)
     strip->values[i] = most > least ? (values[i] - least) / (most - least) : 0.5;
   g_object_set_data_full (G_OBJECT (canvas), "cg-strip", strip, g_free);
   cg_canvas_set_handlers (CG_CANVAS (canvas), &handlers, strip);
@@ -131,7 +131,7 @@ add_runs (GtkBox *box, const CgDetails *details)
       g_autofree char *spread = cg_describe_spread (metric, runs, side);
 
       add_side (grid, aggregate, side,
-                make_strip ((Strip){ FALSE, side == CG_BEFORE, runs->n[side] }, runs->costs[side],
+                make_strip (&(Strip){ FALSE, side == CG_BEFORE, runs->n[side] }, runs->costs[side],
                             least, most),
                 spread);
     }
@@ -163,7 +163,7 @@ add_durations (GtkBox *box, const CgDetails *details)
     most = fmax (most, fmax (durations->shares[CG_AFTER][bin], durations->shares[CG_BEFORE][bin]));
   for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
     add_side (grid, details->rows->aggregate, side,
-              make_strip ((Strip){ TRUE, side == CG_BEFORE, CG_DURATION_BINS },
+              make_strip (&(Strip){ TRUE, side == CG_BEFORE, CG_DURATION_BINS },
                           durations->shares[side], 0, most),
               _ ("The share of the calls at each duration, on a logarithmic scale"));
   add_scale (grid, &cg_time_metric, (double) durations->least, (double) durations->most);
