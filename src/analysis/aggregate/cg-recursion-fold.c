@@ -71,9 +71,12 @@ enter_function (RecursionFolder *self, OpenSite *open, CgFunctionId function, Cg
   guint32 depth = self->function_depths[function];
   CgSiteId parent = open->folded;
 
-  CG_ASSUME (depth >= open->depth || (self->steps.data != NULL && self->sites.nodes.data != NULL));
-  if (depth < open->depth && self->steps.data[depth].function == function)
-    parent = self->sites.nodes.data[self->steps.data[depth].site].parent;
+  if (depth < open->depth && self->steps.data != NULL
+      && self->steps.data[depth].function == function)
+    {
+      CG_ASSUME (self->sites.nodes.data != NULL);
+      parent = self->sites.nodes.data[self->steps.data[depth].site].parent;
+    }
   else
     depth = open->depth;
 
