@@ -46,6 +46,31 @@
       <default>{}</default>
       <summary>The new place of each source folder that has moved</summary>
     </key>
+    <key name="code-layout" type="s">
+      <choices>
+        <choice value="source"/>
+        <choice value="both"/>
+        <choice value="assembly"/>
+      </choices>
+      <default>'source'</default>
+      <summary>Whether the Code page shows source, assembly or both</summary>
+    </key>
+    <key name="assembly-syntax" type="s">
+      <choices>
+        <choice value="att"/>
+        <choice value="intel"/>
+      </choices>
+      <default>'att'</default>
+      <summary>The syntax of x86 instructions</summary>
+    </key>
+    <key name="explains-sampled-code" type="b">
+      <default>true</default>
+      <summary>Whether the note on where samples land has yet to be dismissed</summary>
+    </key>
+    <key name="relative-percentages" type="b">
+      <default>false</default>
+      <summary>Whether callers, callees and lines show percentages of the selected function</summary>
+    </key>
     <key name="system-code" type="as">
       <default>[]</default>
       <summary>Rules that tell system code; empty for the usual ones</summary>

@@ -29,6 +29,7 @@ engine_tests = []
 subdir('formats')
 subdir('symbols')
 subdir('unit')
+subdir('code')
 subdir('export')
 subdir('fuzz')
 subdir('install')

@@ -8,6 +8,7 @@ _callgrove() {
   case $option in
     --format) words='text json csv markdown' ;;
     --sort) words='inclusive self' ;;
+    --syntax) words='att intel' ;;
     --to) words='folded pprof callgrind sqlite svg dot' ;;
     --view) words='summary sizes bottom-up top-down caller-callee source call-graph flame-graph flame-chart timeline' ;;
     *)

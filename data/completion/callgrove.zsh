@@ -6,6 +6,7 @@ local -a commands specs match mbegin mend
 local -A values=(
   --format '(text json csv markdown)'
   --sort '(inclusive self)'
+  --syntax '(att intel)'
   --to '(folded pprof callgrind sqlite svg dot)'
   --view '(summary sizes bottom-up top-down caller-callee source call-graph flame-graph flame-chart timeline)'
 )

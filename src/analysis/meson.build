@@ -3,6 +3,8 @@
 subdir('aggregate')
 subdir('call-graph')
 subdir('code')
+subdir('annotation')
+subdir('source')
 subdir('findings')
 subdir('layout')
 subdir('profile-set')

@@ -12,13 +12,14 @@
     <file>views/calls/cg-callers-callees-view.ui</file>
     <file>views/calls/cg-calls-page.ui</file>
     <file>views/chart/cg-chart-view.ui</file>
+    <file>views/code/cg-code-pane.ui</file>
+    <file>views/code/cg-code-view.ui</file>
     <file>views/flame/cg-flame-view.ui</file>
     <file>views/graph/cg-graph-view.ui</file>
     <file>views/load/cg-load-page.ui</file>
     <file>views/pages/cg-pages.ui</file>
     <file>views/sidebar/cg-sidebar.ui</file>
     <file>views/sizes/cg-sizes-view.ui</file>
-    <file>views/source/cg-source-view.ui</file>
     <file>views/start/cg-start-page.ui</file>
     <file>views/summary/cg-summary-view.ui</file>
     <file>views/timeline/cg-timeline-view.ui</file>

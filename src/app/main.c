@@ -32,6 +32,8 @@ parse (Startup *startup, GStrv *arguments, GError **error)
       N_ ("Look for the recorded programs and their debug files here too"), N_ ("FOLDER") },
     { "sysroot", 0, 0, G_OPTION_ARG_FILENAME, &startup->sources.binaries.sysroot,
       N_ ("Look for them below this copy of the recorded system"), N_ ("FOLDER") },
+    { "sources", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &startup->sources.source_folders,
+      N_ ("Look for source files here too"), N_ ("FOLDER") },
     { "view", 0, 0, G_OPTION_ARG_STRING, &startup->view, N_ ("The page to open"), N_ ("NAME") },
     { "metric", 'm', 0, G_OPTION_ARG_STRING, &startup->metric, N_ ("The metric to show"),
       N_ ("NAME") },

@@ -13,6 +13,7 @@ gboolean cg_cli_run_functions (CgCli *cli, GError **error);
 gboolean cg_cli_run_callers (CgCli *cli, GError **error);
 gboolean cg_cli_run_callees (CgCli *cli, GError **error);
 gboolean cg_cli_run_lines (CgCli *cli, GError **error);
+gboolean cg_cli_run_instructions (CgCli *cli, GError **error);
 gboolean cg_cli_run_top_down (CgCli *cli, GError **error);
 gboolean cg_cli_run_bottom_up (CgCli *cli, GError **error);
 gboolean cg_cli_run_cycles (CgCli *cli, GError **error);

@@ -2,6 +2,7 @@
 
 /* The commands that describe a profile, or print a table or a tree of it. */
 
+#include "analysis/code/cg-instructions.h"
 #include "analysis/code/cg-lines.h"
 #include "analysis/rows/tables/cg-callers-callees.h"
 #include "analysis/rows/tables/cg-cycles.h"
@@ -63,9 +64,12 @@ print (CgCli *cli, CgRowSet *taken_rows, const char *key, gboolean is_tree)
 
   if (cli->sorts_by_self && rows->has_self)
     listing.order.column.measure = CG_MEASURE_SELF;
+  /* Code is read whole and in its order. Only a limit asks for its costliest part. */
+  if (rows->are_instructions && cli->limit <= 0 && !cli->sorts_by_self)
+    listing.order = (CgOrder){ { CG_MEASURE_NAME, CG_NET, cli->metric }, TRUE };
   if (cli->min_percent >= 0)
     listing.cut_off = cg_cut_off_of_total (rows, cli->metric, cli->min_percent);
-  else if (cli->format == CG_REPORT_TEXT && cli->limit < 0)
+  else if (cli->format == CG_REPORT_TEXT && cli->limit < 0 && !rows->are_instructions)
     prune_for_people (&listing);
 
   if (cli->format == CG_REPORT_JSON)
@@ -122,13 +126,57 @@ cg_cli_run_callees (CgCli *cli, GError **error)
                    "callees", FALSE);
 }
 
+static CgCodeSearch
+lend_code_search (const CgCli *cli)
+{
+  return (CgCodeSearch){ .source_folders = cli->sources.source_folders,
+                         .binaries = cli->sources.binaries };
+}
+
+static void
+warn_of_source (const char *file, const CgSource *source, gpointer cli)
+{
+  g_autofree char *warning = NULL;
+
+  if (source->state == CG_SOURCE_CHANGED)
+    warning = g_strdup_printf (
+        _ ("“%s” has changed since it was profiled, so its text is left out"), file);
+  else if (source->state == CG_SOURCE_DOUBTFUL)
+    warning = g_strdup_printf (
+        _ ("“%s” or its program is newer than the profile, so its text may differ"), file);
+  if (warning != NULL)
+    cg_cli_warn (cli, warning);
+}
+
 gboolean
 cg_cli_run_lines (CgCli *cli, GError **error)
 {
+  CgCodeSearch search = lend_code_search (cli);
+  CgFunctionId function;
+  CgRowSet *lines;
+
+  if (!find_function (cli, &function, error))
+    return FALSE;
+  lines = cg_lines_new (cli->aggregate, function, &search, NULL);
+  cg_lines_add_texts (lines, function, &search, warn_of_source, cli);
+  return print (cli, lines, "lines", FALSE);
+}
+
+gboolean
+cg_cli_run_instructions (CgCli *cli, GError **error)
+{
+  g_autoptr (CgInstructions) instructions = NULL;
+  CgCodeSearch search = lend_code_search (cli);
   CgFunctionId function;
 
-  return find_function (cli, &function, error)
-         && print (cli, cg_lines_new (cli->aggregate, function, NULL), "lines", FALSE);
+  if (!find_function (cli, &function, error)
+      || (instructions =
+              cg_instructions_new (cli->aggregate, function, &search, cli->syntax, NULL, error))
+             == NULL)
+    return FALSE;
+  for (guint i = 0; i < instructions->troubles->len; i++)
+    cg_cli_warn (cli, instructions->troubles->pdata[i]);
+  return print (cli, cg_row_set_ref (instructions->rows), "instructions", FALSE);
 }
 
 gboolean

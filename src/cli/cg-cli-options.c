@@ -14,6 +14,7 @@ typedef struct
   gboolean are_parts;
   char *format;
   char *sort;
+  char *syntax;
   char *min_percent;
   char *times[2][2]; /* by side: from and until */
   GStrv formulas;
@@ -26,6 +27,7 @@ raw_options_clear (RawOptions *raw)
 {
   g_free (raw->format);
   g_free (raw->sort);
+  g_free (raw->syntax);
   g_free (raw->min_percent);
   for (guint i = 0; i < 4; i++)
     g_free (raw->times[i / 2][i % 2]);
@@ -75,6 +77,10 @@ add_options (GOptionContext *context, CgCli *cli, RawOptions *raw)
       N_ ("Look for the recorded programs and their debug files here too"), N_ ("FOLDER") },
     { "sysroot", 0, 0, TEXT, &cli->sources.binaries.sysroot,
       N_ ("Look for them below this copy of the recorded system"), N_ ("FOLDER") },
+    { "sources", 0, 0, TEXTS, &cli->sources.source_folders, N_ ("Look for source files here too"),
+      N_ ("FOLDER") },
+    { "syntax", 0, 0, TEXT, &raw->syntax, N_ ("For instructions: att (the default) or intel"),
+      N_ ("NAME") },
     { "from", 0, 0, TEXT, &raw->times[CG_AFTER][0], N_ ("Start of a time range, as 1.5s or 200ms"),
       N_ ("TIME") },
     { "until", 0, 0, TEXT, &raw->times[CG_AFTER][1], N_ ("End of the time range"), N_ ("TIME") },
@@ -203,6 +209,9 @@ read_output_options (CgCli *cli, const RawOptions *raw, GError **error)
   cli->sorts_by_self = g_strcmp0 (raw->sort, "self") == 0;
   if (raw->sort != NULL && !cli->sorts_by_self && !g_str_equal (raw->sort, "inclusive"))
     return cg_fail (error, CG_ERROR_USAGE, _ ("--sort takes inclusive or self"));
+  cli->syntax = g_strcmp0 (raw->syntax, "intel") == 0 ? CG_SYNTAX_INTEL : CG_SYNTAX_ATT;
+  if (raw->syntax != NULL && cli->syntax != CG_SYNTAX_INTEL && !g_str_equal (raw->syntax, "att"))
+    return cg_fail (error, CG_ERROR_USAGE, _ ("--syntax takes att or intel"));
   if ((cli->limit < 0 && cli->limit != G_MININT64) || cli->depth < 0)
     return cg_fail (error, CG_ERROR_USAGE, _ ("--limit and --depth cannot be negative"));
   if (raw->min_percent != NULL
@@ -235,12 +244,12 @@ check_folder (const char *path, GError **error)
 }
 
 static gboolean
-check_binary_search (const CgBinarySearch *search, GError **error)
+check_folders (GStrv paths, GError **error)
 {
-  for (guint i = 0; search->folders != NULL && search->folders[i] != NULL; i++)
-    if (!check_folder (search->folders[i], error))
+  for (guint i = 0; paths != NULL && paths[i] != NULL; i++)
+    if (!check_folder (paths[i], error))
       return FALSE;
-  return check_folder (search->sysroot, error);
+  return TRUE;
 }
 
 static gboolean
@@ -265,7 +274,9 @@ read_ranges (CgCli *cli, const RawOptions *raw, GError **error)
 static gboolean
 read_query (CgCli *cli, const RawOptions *raw, GError **error)
 {
-  if (!read_ranges (cli, raw, error) || !check_binary_search (&cli->sources.binaries, error))
+  if (!read_ranges (cli, raw, error) || !check_folders (cli->sources.binaries.folders, error)
+      || !check_folders (cli->sources.source_folders, error)
+      || !check_folder (cli->sources.binaries.sysroot, error))
     return FALSE;
   if (raw->are_runs && raw->are_parts)
     return cg_fail (error, CG_ERROR_USAGE, _ ("Choose one of --runs and --sum"));

@@ -8,6 +8,7 @@
 #include "analysis/aggregate/cg-aggregate.h"
 #include "jobs/cg-sources.h"
 #include "report/cg-report.h"
+#include "symbols/binaries/cg-disassembly.h"
 
 typedef enum
 {
@@ -44,6 +45,7 @@ struct _CgCli
   double min_percent; /* negative if not given */
   gboolean sorts_by_self;
   gboolean shows_full_names;
+  CgSyntax syntax;
   char *function_name;
   char *module_name;
   char *file_name;

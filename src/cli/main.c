@@ -22,6 +22,8 @@ static const CgCommand commands[] = {
   { "callees", TRUE, N_ ("What a function calls, and the cost through each"), NULL,
     cg_cli_run_callees },
   { "lines", TRUE, N_ ("A function’s cost by source line"), NULL, cg_cli_run_lines },
+  { "instructions", TRUE, N_ ("A function’s cost by machine instruction"), NULL,
+    cg_cli_run_instructions },
   { "top-down", FALSE, N_ ("The call tree from the outermost functions"), NULL,
     cg_cli_run_top_down },
   { "bottom-up", FALSE, N_ ("The call tree from where the cost arises"), NULL,

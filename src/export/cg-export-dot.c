@@ -2,6 +2,7 @@
 
 /* The heaviest functions and the calls between them, for Graphviz. */
 
+#include "analysis/code/cg-line-table.h"
 #include "analysis/layout/cg-subgraph.h"
 #include "analysis/profile-set/cg-names.h"
 #include "analysis/rows/tables/cg-function-table.h"
@@ -46,19 +47,23 @@ put_tooltip (GString *out, const char *text)
 }
 
 static void
-put_node (GString *out, const CgSubgraph *graph, guint32 node, CgSystemCode *system)
+put_node (GString *out, const CgSubgraph *graph, guint32 node, CgSystemCode *system,
+          const CgLineTable *lines)
 {
   const CgAggregate *aggregate = graph->functions->aggregate;
   CgFunctionId function = cg_subgraph_get_function (graph, node);
   g_autofree char *name = cg_names_dup (NULL, aggregate->profile_set, function);
   g_autofree char *cost = cg_describe_row (graph->functions, graph->nodes.data[node].row,
                                            graph->metric, CG_STYLE_PLAIN);
+  g_autofree char *place = cg_line_table_dup_place (lines, function);
 
   g_string_append_printf (out, "  n%u [label=\"", node);
   put_text (out, name, MAX_LABEL_LENGTH);
   put_text (g_string_append (out, "\\n"), cost, MAX_LABEL_LENGTH);
   put_tooltip (g_string_append (out, "\", tooltip=\""),
                cg_aggregate_get_function (aggregate, function)->name);
+  if (place != NULL)
+    put_tooltip (g_string_append (out, "  "), place);
   cg_color_append (g_string_append (out, "\", fillcolor=\""),
                    cg_palette_row ((CgScheme){ FALSE }, system, graph->functions,
                                    graph->nodes.data[node].row, graph->metric));
@@ -127,6 +132,8 @@ cg_export_write_dot (const CgExport *export, CgOutput *output)
   g_autoptr (CgRowSet) functions = cg_function_table_new (export->aggregate, NULL);
   g_autoptr (CgSubgraph) graph =
       cg_subgraph_new (functions, CG_NONE, export->metric, LIMITS, output->cancellable);
+  g_autoptr (CgLineTable) lines =
+      cg_line_table_new (export->aggregate, export->metric, output->cancellable);
   g_autoptr (CgSystemCode) system =
       cg_system_code_new (export->aggregate->profile_set, export->aggregate->query->system_rules);
   g_autofree char *title = cg_describe_drawing (export->aggregate, export->metric, FALSE);
@@ -139,7 +146,7 @@ cg_export_write_dot (const CgExport *export, CgOutput *output)
                         "[fontname=\"sans-serif\", fontsize=11];\n");
   put_comments (out, export->aggregate->warnings);
   for (guint32 node = 0; node < graph->nodes.len; node++)
-    put_node (out, graph, node, system);
+    put_node (out, graph, node, system, lines);
   for (gsize i = 0; i < graph->edges.len; i++)
     put_edge (out, graph, &graph->edges.data[i]);
   g_string_append (out, "}\n");

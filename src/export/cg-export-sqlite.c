@@ -4,6 +4,7 @@
 
 #include "analysis/aggregate/cg-call-tree.h"
 #include "analysis/call-graph/cg-call-graph.h"
+#include "analysis/code/cg-line-table.h"
 #include "analysis/rows/cg-row-set-builder.h"
 #include "analysis/rows/tables/cg-function-table.h"
 #include "export/cg-export.h"
@@ -35,6 +36,8 @@ static const char schema[] =
     "CREATE TABLE node_costs (node INTEGER REFERENCES nodes, metric INTEGER REFERENCES metrics, "
     "self INTEGER NOT NULL, base_self INTEGER, PRIMARY KEY (node, metric)) WITHOUT ROWID;\n"
     "CREATE TABLE warnings (id INTEGER PRIMARY KEY, text TEXT NOT NULL);\n"
+    "CREATE TABLE line_costs (function INTEGER REFERENCES functions, file TEXT, line INTEGER, "
+    "metric INTEGER REFERENCES metrics, self INTEGER NOT NULL, base_self INTEGER);\n"
     "CREATE VIEW function_table AS SELECT f.name, f.module, f.file, m.name AS metric, c.self, "
     "c.inclusive, f.calls, c.base_self, c.base_inclusive, f.base_calls"
     " FROM function_costs c JOIN functions f ON f.id = c.function JOIN metrics m ON m.id = "
@@ -55,6 +58,7 @@ typedef enum
   NODES,
   NODE_COSTS,
   WARNINGS,
+  LINE_COSTS,
   N_TABLES
 } Table;
 
@@ -68,6 +72,7 @@ static const char *const inserts[N_TABLES] = {
   "INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?)",
   "INSERT INTO node_costs VALUES (?, ?, ?, ?)",
   "INSERT INTO warnings VALUES (?, ?)",
+  "INSERT INTO line_costs VALUES (?, ?, ?, ?, ?, ?)",
 };
 
 typedef struct
@@ -282,6 +287,30 @@ write_nodes (Writer *self)
       }
 }
 
+static void
+write_lines (Writer *self)
+{
+  g_autoptr (CgLineTable) table = cg_line_table_new (self->aggregate, 0, self->cancellable);
+
+  for (guint32 row = 0; row < table->locations.len && self->status == SQLITE_OK; row++)
+    for (guint metric = 0; metric < self->aggregate->metrics.list.len; metric++)
+      {
+        const CgLocation *location = &table->locations.data[row];
+        gint64 after = cg_costs_get (&table->self_costs[CG_AFTER], metric, row);
+        gint64 before = cg_costs_get (&table->self_costs[CG_BEFORE], metric, row);
+
+        if (after == 0 && before == 0)
+          continue;
+        begin_row (self, LINE_COSTS);
+        bind_number (self, location->function, TRUE);
+        bind_text (self, location->file);
+        bind_number (self, location->line, location->line > 0);
+        bind_number (self, metric, TRUE);
+        bind_sides (self, after, before, TRUE);
+        end_row (self);
+      }
+}
+
 gboolean
 cg_export_write_sqlite (const CgExport *export, const char *path, GCancellable *cancellable,
                         GError **error)
@@ -301,6 +330,7 @@ cg_export_write_sqlite (const CgExport *export, const char *path, GCancellable *
       write_description (&self);
       write_functions (&self);
       write_edges (&self);
+      write_lines (&self);
       if (cg_aggregate_has_stacks (export->aggregate))
         write_nodes (&self);
     }

@@ -2,6 +2,7 @@
 
 /* A flame graph that needs no script: each box has its details as a tooltip. */
 
+#include "analysis/code/cg-line-table.h"
 #include "analysis/layout/cg-flame.h"
 #include "analysis/profile-set/cg-names.h"
 #include "analysis/rows/trees/cg-bottom-up.h"
@@ -46,7 +47,8 @@ put_label (GString *out, const char *name, double x, double y, double width)
 }
 
 static void
-put_box (GString *out, const CgFlame *flame, const CgFlameBox *box, CgSystemCode *system)
+put_box (GString *out, const CgFlame *flame, const CgFlameBox *box, CgSystemCode *system,
+         const CgLineTable *lines)
 {
   double x = MARGIN + box->left * (WIDTH - 2 * MARGIN);
   double y = TOP + (double) box->depth * ROW_HEIGHT;
@@ -61,10 +63,14 @@ put_box (GString *out, const CgFlame *flame, const CgFlameBox *box, CgSystemCode
   g_string_append (out, "<g>");
   if (box->rows != NULL)
     {
+      g_autofree char *place = cg_line_table_dup_place (lines, cg_flame_box_get_function (box));
+
       cg_escape_xml (
           g_string_append (out, "<title>"),
           cg_aggregate_get_function (flame->aggregate, cg_flame_box_get_function (box))->name);
       cg_escape_xml (g_string_append_c (out, '\n'), cost);
+      if (place != NULL)
+        cg_escape_xml (g_string_append_c (out, '\n'), place);
       g_string_append (out, "</title>");
     }
   g_string_append (out, "<rect");
@@ -106,6 +112,8 @@ cg_export_write_svg (const CgExport *export, CgOutput *output)
                                    : cg_bottom_up_new (aggregate, NULL);
   g_autoptr (CgFlame) flame = cg_flame_new (roots, export->metric, export->zoom ?: &(CgIds){ 0 },
                                             MIN_BOX_WIDTH / WIDTH, output->cancellable);
+  g_autoptr (CgLineTable) lines =
+      cg_line_table_new (export->aggregate, export->metric, output->cancellable);
   g_autoptr (CgSystemCode) system =
       cg_system_code_new (aggregate->profile_set, aggregate->query->system_rules);
   g_autofree char *title = cg_describe_drawing (aggregate, export->metric, roots->is_estimated);
@@ -126,7 +134,7 @@ cg_export_write_svg (const CgExport *export, CgOutput *output)
     cg_escape_xml (g_string_append (out, " · "), _ ("Outer levels only"));
   g_string_append (out, "</text>\n");
   for (gsize i = 0; i < flame->boxes.len && cg_output_pass (output); i++)
-    put_box (out, flame, &flame->boxes.data[i], system);
+    put_box (out, flame, &flame->boxes.data[i], system, lines);
   put_warnings (out, aggregate->warnings, bottom);
   g_string_append (out, "</svg>\n");
 }

@@ -2,6 +2,7 @@
 
 #include "formats/cg-load.h"
 
+#include "base/io/cg-file-time.h"
 #include "formats/cg-format-table.h"
 #include "formats/common/cg-format.h"
 
@@ -29,6 +30,7 @@ detect_and_read (CgReader *reader, const char *name, GError **error)
                                                  : cg_format_detect_folder (reader->path, error);
   g_autoptr (GError) reader_error = NULL;
   gboolean is_read;
+  struct stat info;
 
   if (format == NULL)
     {
@@ -56,6 +58,8 @@ detect_and_read (CgReader *reader, const char *name, GError **error)
   if (reader->input != NULL && cg_input_has_trailing_bytes (reader->input))
     cg_reader_warn (reader, _ ("the bytes that follow the gzip data were ignored"));
   cg_reader_flush_warnings (reader, name);
+  if (stat (reader->path, &info) == 0)
+    cg_builder_note_date (reader->builder, cg_file_time (&info), FALSE);
   return cg_builder_finish (reader->builder, error);
 }
 

@@ -17,6 +17,7 @@ typedef struct
   const CgBinarySearch *binaries;
   CgProgress *progress;
   GCancellable *stop; /* cancelled by the caller, and by the first failure on either side */
+  gboolean are_runs;
   GMutex mutex;
   GCond turn_changed;
   guint n_taken;
@@ -104,6 +105,8 @@ sum_files (SideReader *reader)
   GThread *threads[MAX_READERS] = { NULL };
 
   reader->programs = programs;
+  if (!reader->are_runs)
+    cg_sum_merge_runs (sum);
 
   for (guint i = 1; i < n_readers; i++)
     threads[i] = g_thread_new ("read", read_files, reader);
@@ -190,10 +193,15 @@ load_files (const CgSources *sources, CgProgress *progress, GCancellable *cancel
 
   for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
     {
-      sides[side] = (SideReader){ sources->profiles[side] == NULL ? sources->paths[side] : NULL,
-                                  &sources->binaries, progress, stop.cancellable };
-      sides[side].profile =
-          sources->profiles[side] != NULL ? cg_profile_ref (sources->profiles[side]) : NULL;
+      gboolean are_runs = sources->kind == CG_FILES_RUNS;
+      CgProfile *kept = sources->profiles[side];
+
+      /* Files that were added up as parts cannot be taken apart into runs. */
+      if (kept != NULL && kept->has_merged_runs && are_runs)
+        kept = NULL;
+      sides[side] = (SideReader){ kept == NULL ? sources->paths[side] : NULL, &sources->binaries,
+                                  progress, stop.cancellable, are_runs };
+      sides[side].profile = kept != NULL ? cg_profile_ref (kept) : NULL;
       g_mutex_init (&sides[side].mutex);
       g_cond_init (&sides[side].turn_changed);
     }
@@ -260,6 +268,7 @@ cg_sources_copy (CgSources *copy, const CgSources *sources)
     }
   copy->compares_with_itself = sources->compares_with_itself;
   copy->kind = sources->kind;
+  copy->source_folders = g_strdupv (sources->source_folders);
   copy->renames = g_strdupv (sources->renames);
   cg_binary_search_copy (&copy->binaries, &sources->binaries);
 }
@@ -273,5 +282,6 @@ cg_sources_clear (CgSources *sources)
       g_clear_pointer (&sources->profiles[side], cg_profile_unref);
     }
   g_clear_pointer (&sources->renames, g_strfreev);
+  g_clear_pointer (&sources->source_folders, g_strfreev);
   cg_binary_search_clear (&sources->binaries);
 }

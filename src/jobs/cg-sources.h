@@ -25,6 +25,7 @@ typedef struct
   gboolean compares_with_itself; /* for two ranges of one profile */
   CgBinarySearch binaries;
   CgFileKind kind;
+  GStrv source_folders; /* see CgCodeSearch */
 } CgSources;
 
 static inline gboolean

@@ -31,6 +31,34 @@ cg_builder_set_duration (CgBuilder *builder, gint64 duration)
 }
 
 void
+cg_builder_note_date (CgBuilder *builder, gint64 microseconds, gboolean is_recorded)
+{
+  CgProfile *profile = builder->draft;
+
+  if (microseconds <= 0 || (profile->recorded_at != 0 && profile->recorded_at < microseconds))
+    return;
+  profile->recorded_at = microseconds;
+  profile->is_dated = is_recorded;
+}
+
+void
+cg_builder_verify_mapping (CgBuilder *builder, CgMappingId id, const char *build_id,
+                           gint64 modified_at)
+{
+  CgMapping *mapping = &builder->draft->mappings.data[id];
+
+  if (mapping->build_id == CG_NO_STRING)
+    mapping->build_id = cg_builder_string (builder, build_id, -1);
+  mapping->verified_at = modified_at;
+}
+
+void
+cg_builder_add_instruction_file (CgBuilder *builder, CgInstructionFile *file)
+{
+  g_ptr_array_add (builder->draft->instruction_files, file);
+}
+
+void
 cg_builder_add_fact (CgBuilder *builder, const char *label, const char *value)
 {
   CgFact fact = { cg_builder_string (builder, label, -1), cg_builder_string (builder, value, -1) };

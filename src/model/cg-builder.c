@@ -66,6 +66,12 @@ survey (CgProfile *profile)
     profile->has_lines = profile->symbols.data[i].line > 0;
   for (gsize i = 0; i < profile->line_costs.rows.len && !profile->has_lines; i++)
     profile->has_lines = profile->line_costs.rows.data[i].line > 0;
+  /* The address of a timed call is only its function's entry. */
+  profile->has_addresses = profile->instruction_files->len > 0;
+  for (gsize i = 0; i < profile->frames.len && !profile->has_addresses && profile->calls.len == 0;
+       i++)
+    profile->has_addresses =
+        profile->frames.data[i].mapping != CG_NONE && profile->frames.data[i].address != 0;
   for (gsize i = 0; i < profile->samples.len && !profile->has_thread_samples; i++)
     profile->has_thread_samples =
         profile->tracks.data[profile->stacks.data[profile->samples.data[i].stack].track].heap

@@ -77,6 +77,10 @@ void cg_builder_set_origin (CgBuilder *builder, const char *path, const char *fo
                             const char *title);
 void cg_builder_set_evidence (CgBuilder *builder, CgEvidence evidence);
 void cg_builder_set_command (CgBuilder *builder, CgStringId command);
+/* Notes a time by which the program had run; see `recorded_at`. The earliest of those given counts,
+ * and one of 0 or less is ignored. */
+void cg_builder_note_date (CgBuilder *builder, gint64 microseconds, gboolean is_recorded);
+
 void cg_builder_add_fact (CgBuilder *builder, const char *label, const char *value);
 void cg_builder_add_warning (CgBuilder *builder, const char *warning);
 
@@ -162,6 +166,11 @@ CgMappingId cg_builder_mapping (CgBuilder *builder, const CgMapping *mapping);
 /* A mapping that is distinct from all others, for a format that tells files apart by more than
  * this. */
 CgMappingId cg_builder_append_mapping (CgBuilder *builder, const CgMapping *mapping);
+
+/* Notes the file that has been found to be a mapping's build, so that it can be found again. No
+ * mapping may be looked up afterwards. @build_id may be NULL. */
+void cg_builder_verify_mapping (CgBuilder *builder, CgMappingId mapping, const char *build_id,
+                                gint64 modified_at);
 
 /* The frame of one symbol that has no address. */
 CgFrameId cg_builder_symbol_frame (CgBuilder *builder, const CgSymbol *symbol);
@@ -294,6 +303,9 @@ void cg_builder_set_snapshot_clock (CgBuilder *builder, CgUnit clock);
 CgHeap *cg_builder_append_heap (CgBuilder *builder);
 
 /* Call graphs. The reader also sets the evidence to CG_EVIDENCE_CALL_GRAPH. */
+
+/* Takes @file. */
+void cg_builder_add_instruction_file (CgBuilder *builder, CgInstructionFile *file);
 
 guint32 cg_builder_line_cost (CgBuilder *builder, const CgLineCost *line_cost);
 

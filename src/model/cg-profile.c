@@ -11,6 +11,8 @@ cg_profile_new (void)
   profile->paths = g_ptr_array_new_with_free_func (g_free);
   profile->warnings = g_ptr_array_new_with_free_func (g_free);
   profile->heaps = g_ptr_array_new_with_free_func ((GDestroyNotify) cg_heap_free);
+  profile->instruction_files =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) cg_instruction_file_free);
   return profile;
 }
 
@@ -53,6 +55,7 @@ profile_clear (gpointer data)
   g_ptr_array_unref (profile->paths);
   g_ptr_array_unref (profile->warnings);
   g_ptr_array_unref (profile->heaps);
+  g_ptr_array_unref (profile->instruction_files);
   cg_strings_clear (&profile->strings);
   g_free (profile->facts.data);
   g_free (profile->gaps.data);
@@ -86,6 +89,14 @@ cg_line_costs_clear (CgLineCosts *line_costs)
   cg_vec_clear (&line_costs->rows);
   cg_costs_clear (&line_costs->values);
   cg_vec_clear (&line_costs->calls);
+}
+
+void
+cg_instruction_costs_clear (CgInstructionCosts *costs)
+{
+  cg_line_costs_clear (&costs->lines);
+  cg_vec_clear (&costs->addresses);
+  cg_vec_clear (&costs->jumps);
 }
 
 guint

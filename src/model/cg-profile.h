@@ -13,6 +13,7 @@
 
 #include "base/containers/cg-strings.h"
 #include "model/cg-costs.h"
+#include "model/cg-instruction-file.h"
 #include "model/cg-metric.h"
 #include "model/heap/cg-heap.h"
 
@@ -63,6 +64,7 @@ typedef struct
   CgStringId build_id;     /* in lower-case hex */
   CgStringId architecture; /* as `uname -m` spells it */
   CgAddressKind addresses;
+  gint64 verified_at; /* the Unix time of the file that was found to be this build, or 0 */
 } CgMapping;
 
 typedef enum
@@ -155,6 +157,26 @@ typedef struct
 
 void cg_line_costs_clear (CgLineCosts *line_costs);
 
+/* How often a jump was reached, and how often it was taken. */
+typedef struct
+{
+  guint64 from;
+  guint64 to;
+  gint64 n_reached;
+  gint64 n_taken;
+  CgTrackId track;
+} CgJumpCount;
+
+/* Part of a call graph, by instruction. The addresses are those of the module's symbol table. */
+struct _CgInstructionCosts
+{
+  CgLineCosts lines;
+  CG_VEC (guint64) addresses; /* of each row of `lines` */
+  CG_VEC (CgJumpCount) jumps;
+};
+
+void cg_instruction_costs_clear (CgInstructionCosts *costs);
+
 /* What a profile's costs are attached to. */
 typedef enum
 {
@@ -203,8 +225,6 @@ typedef struct
 /* In `sample_processors`. */
 #define CG_NO_PROCESSOR G_MAXUINT16
 
-typedef struct _CgProfile CgProfile;
-
 struct _CgProfile
 {
   CgProfile *original; /* NULL, or the owner of all but the metrics and their costs */
@@ -213,8 +233,13 @@ struct _CgProfile
   const char *format_title;
   CgEvidence evidence;
   CgStringId command;
+  /* The program ran no later than this, in microseconds of Unix time; 0 if there is no telling.
+   * Without `is_dated` it is only the time of the file, which a copy does not keep. */
+  gint64 recorded_at;
+  gboolean is_dated;
   CG_VEC (CgFact) facts;
   GPtrArray *paths;
+  gboolean has_merged_runs; /* Costs that have no time all count for the first of them. */
   GPtrArray *warnings;
   CG_VEC (CgGap) gaps;
   CG_VEC (CgMissingBinary) missing_binaries;
@@ -250,9 +275,11 @@ struct _CgProfile
   CgUnit snapshot_clock; /* what their times count: instructions, bytes or nanoseconds */
 
   CgLineCosts line_costs;
+  GPtrArray *instruction_files; /* of CgInstructionFile */
 
   /* The builder works these out, so that asking is quick. */
   gboolean has_lines;          /* Some symbol or line cost has a line number. */
+  gboolean has_addresses;      /* Some cost can be told by instruction. */
   gboolean has_thread_samples; /* Some sample is of a thread, and not of a heap. */
 };
 

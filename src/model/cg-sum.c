@@ -36,6 +36,13 @@ has_untimed_costs_only (const CgProfile *profile)
          && (profile->stack_costs.columns.len > 0 || profile->line_costs.rows.len > 0);
 }
 
+static gboolean
+merges_run (const Addition *self)
+{
+  return self->sum->profile->has_merged_runs && has_untimed_costs_only (self->profile)
+         && self->profile->snapshots.len == 0;
+}
+
 static void
 add_description (Addition *self)
 {
@@ -54,6 +61,7 @@ add_description (Addition *self)
                                             self->strings[profile->facts.data[i].value] });
     }
   sum->presets = sum->presets ?: profile->presets;
+  cg_builder_note_date (self->sum, profile->recorded_at, profile->is_dated);
   sum->duration = MAX (sum->duration, profile->duration);
   if (sum->untimed_path == CG_NO_STRING && has_untimed_costs_only (profile))
     sum->untimed_path = cg_builder_string (self->sum, profile->paths->pdata[0], -1);
@@ -108,7 +116,7 @@ add_functions_and_tracks (Addition *self)
                         strings[old->heap],
                         strings[old->labels],
                         old->part,
-                        self->first_run + old->run,
+                        merges_run (self) ? 0 : self->first_run + old->run,
                         strings[old->process_name],
                         strings[old->name] };
 
@@ -182,8 +190,9 @@ add_stacks (Addition *self)
   for (gsize i = 0; i < profile->stacks.len; i++)
     self->stacks[i] = cg_builder_stack (self->sum, self->sites[profile->stacks.data[i].site],
                                         self->tracks[profile->stacks.data[i].track]);
-  /* The next file has tracks of its own, so none of these stacks will be looked up again. */
-  cg_map_clear (&self->sum->other_stacks);
+  /* Where the next file has tracks of its own, none of these stacks will be looked up again. */
+  if (!merges_run (self))
+    cg_map_clear (&self->sum->other_stacks);
   return TRUE;
 }
 
@@ -297,6 +306,29 @@ add_line_costs (Addition *self)
   add_costs (self, &self->sum->draft->line_costs.values, &profile->line_costs.values, rows, 0);
 }
 
+static CgIds
+translate_ids (const CgIds *ids, const guint32 *new_ids)
+{
+  CgIds translated = { 0 };
+
+  for (gsize i = 0; i < ids->len; i++)
+    cg_vec_push (&translated, ids->data[i] != CG_NONE ? new_ids[ids->data[i]] : CG_NONE);
+  return translated;
+}
+
+static void
+add_instruction_file (Addition *self, const CgInstructionFile *file)
+{
+  CgInstructionFile copy = { file->read,
+                             g_bytes_ref (file->index),
+                             translate_ids (&file->functions, self->functions),
+                             translate_ids (&file->strings, self->strings),
+                             translate_ids (&file->tracks, self->tracks),
+                             translate_ids (&file->metrics, self->metrics) };
+
+  cg_builder_add_instruction_file (self->sum, g_memdup2 (&copy, sizeof copy));
+}
+
 static void
 add_all (Addition *self)
 {
@@ -319,6 +351,8 @@ add_all (Addition *self)
   add_time_indexes (self);
   add_snapshots (self);
   add_line_costs (self);
+  for (guint i = 0; i < profile->instruction_files->len; i++)
+    add_instruction_file (self, profile->instruction_files->pdata[i]);
 }
 
 static gboolean
@@ -392,4 +426,10 @@ cg_sum_add (CgBuilder *sum, CgProfile *profile, GCancellable *cancellable, GErro
   cg_metric_join_convert (sum->draft, profile);
   converted = cg_metric_join_dup_converted (profile, sum->draft, error);
   return converted != NULL && add_converted (sum, converted, cancellable, error);
+}
+
+void
+cg_sum_merge_runs (CgBuilder *sum)
+{
+  sum->draft->has_merged_runs = TRUE;
 }

@@ -9,3 +9,7 @@
  * start. Fails if the profile shares no metric with those before it, or holds another kind of cost,
  * or if memory runs short. The sum is of no use after a failure. */
 gboolean cg_sum_add (CgBuilder *sum, CgProfile *profile, GCancellable *cancellable, GError **error);
+
+/* Says that the files are not repeated runs, before the first is added. Those without times then
+ * share their stacks, so that a thousand of them take no more memory than one. */
+void cg_sum_merge_runs (CgBuilder *sum);

@@ -5,6 +5,7 @@ engine_sources += files(
   'cg-builder.c',
   'cg-costs.c',
   'cg-function-key.c',
+  'cg-instruction-file.c',
   'cg-metric-join.c',
   'cg-metric.c',
   'cg-profile.c',

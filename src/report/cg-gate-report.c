@@ -3,6 +3,7 @@
 /* The report of the regression gate, in each format. */
 
 #include "analysis/aggregate/cg-call-tree.h"
+#include "analysis/code/cg-stack-lines.h"
 #include "analysis/profile-set/cg-names.h"
 #include "analysis/query/cg-suppressions.h"
 #include "base/cg-escape.h"
@@ -37,6 +38,23 @@ write_json_costs (CgJsonWriter *json, gint64 before, gint64 after)
   cg_json_write_integer (json, "before", before);
   cg_json_write_integer (json, "after", after);
   cg_json_write_integer (json, "change", after - before);
+}
+
+static void
+write_json_lines (CgJsonWriter *json, const CgAggregate *aggregate, const CgIds *path, guint metric)
+{
+  g_autofree CgLine *lines = cg_stack_lines_find (aggregate, path, metric);
+
+  cg_json_begin_array (json, "lines");
+  for (gsize depth = 0; depth < path->len; depth++)
+    {
+      g_autofree char *place = lines[depth].file != NULL && lines[depth].line > 0
+                                   ? g_strdup_printf ("%s:%u", lines[depth].file, lines[depth].line)
+                                   : NULL;
+
+      cg_json_write_string (json, NULL, place);
+    }
+  cg_json_end_array (json);
 }
 
 static void
@@ -78,6 +96,7 @@ write_json_causes (CgJsonWriter *json, const CgAggregate *aggregate,
       for (gsize depth = 0; depth < path.len; depth++)
         cg_json_write_string (json, NULL, get_name (aggregate, path.data[depth]));
       cg_json_end_array (json);
+      write_json_lines (json, aggregate, &path, result->metric);
       write_json_costs (json,
                         cg_call_tree_get_leaf_cost (aggregate, CG_BEFORE, result->metric, leaf),
                         cg_call_tree_get_leaf_cost (aggregate, CG_AFTER, result->metric, leaf));
@@ -247,6 +266,24 @@ append_rank_details (const Writer *self, guint metric, const CgRank *rank, const
 }
 
 static void
+append_stack (const Writer *self, const CgIds *path, guint metric)
+{
+  g_autofree CgLine *lines = cg_stack_lines_find (self->aggregate, path, metric);
+
+  for (gsize depth = 0; depth < path->len; depth++)
+    if (depth < FRAMES_AT_EACH_END || depth + FRAMES_AT_EACH_END >= path->len)
+      {
+        append_name (self, g_string_append (self->out, depth > 0 ? " → " : ""), path->data[depth]);
+        if (lines[depth].file == NULL || lines[depth].line == 0)
+          continue;
+        self->escape (g_string_append (self->out, " ("), cg_path_get_base (lines[depth].file));
+        g_string_append_printf (self->out, ":%u)", lines[depth].line);
+      }
+    else if (depth == FRAMES_AT_EACH_END)
+      g_string_append (self->out, " → …");
+}
+
+static void
 append_causes (const Writer *self, const CgRegressionCheck *result, const char *indent,
                const char *bullet)
 {
@@ -275,11 +312,7 @@ append_causes (const Writer *self, const CgRegressionCheck *result, const char *
       append_increase (
           self, bullet, result->metric,
           cg_call_tree_get_leaf_cost (aggregate, CG_NET, result->metric, result->stacks.data[i]));
-      for (gsize depth = 0; depth < path.len; depth++)
-        if (depth < FRAMES_AT_EACH_END || depth + FRAMES_AT_EACH_END >= path.len)
-          append_name (self, g_string_append (out, depth > 0 ? " → " : ""), path.data[depth]);
-        else if (depth == FRAMES_AT_EACH_END)
-          g_string_append (out, " → …");
+      append_stack (self, &path, result->metric);
       g_string_append_c (out, '\n');
     }
 }

@@ -58,7 +58,13 @@ append_identity (GString *out, const CgListed *listed)
 
   if (rows->lines != NULL)
     {
-      if (rows->lines[listed->row].address != 0)
+      if (rows->are_instructions)
+        {
+          g_string_append_printf (out, "%" G_GUINT64_FORMAT ",", rows->lines[listed->row].address);
+          cg_escape_csv (out, rows->texts->pdata[listed->row]);
+          g_string_append_c (out, ',');
+        }
+      if (rows->lines[listed->row].address != 0 && !rows->are_instructions)
         g_string_append_printf (out, "0x%" G_GINT64_MODIFIER "x", rows->lines[listed->row].address);
       else
         cg_escape_csv (out, rows->lines[listed->row].file);
@@ -151,6 +157,7 @@ cg_listing_write_csv (const CgListing *listing, CgOutput *output)
   CgLeftOut left_out;
 
   g_string_append (output->buffer, listing->is_tree ? "id,parent," : "");
+  g_string_append (output->buffer, rows->are_instructions ? "address,text," : "");
   g_string_append (output->buffer, listing->rows->lines != NULL ? "file,line" : "name,module,file");
   add_side (&self, CG_NET);
   if (cg_aggregate_is_comparison (listing->rows->aggregate))

@@ -69,23 +69,34 @@ write_members (CgJsonWriter *json, const CgListed *listed)
 }
 
 static void
+write_place (CgJsonWriter *json, const CgRowSet *rows, guint32 row)
+{
+  const CgLine *line = &rows->lines[row];
+
+  if (rows->are_instructions)
+    cg_json_write_unsigned (json, "address", line->address);
+  else if (line->address != 0)
+    {
+      g_autofree char *address = cg_row_set_dup_name (rows, row);
+
+      cg_json_write_string (json, "address", address);
+    }
+  cg_json_write_string (json, "file", line->file);
+  cg_json_write_integer (json, "line", line->line);
+  if (cg_line_has_moved (line))
+    cg_json_write_integer (json, "before_line", line->before_line);
+  if (rows->texts != NULL)
+    cg_json_write_string (json, "text", rows->texts->pdata[row]);
+}
+
+static void
 write_identity (CgJsonWriter *json, const CgListed *listed)
 {
   const CgRowSet *rows = listed->rows;
   guint flags = rows->flags[listed->row];
 
   if (rows->lines != NULL)
-    {
-      cg_json_write_string (json, "file", rows->lines[listed->row].file);
-      cg_json_write_integer (json, "line", rows->lines[listed->row].line);
-      if (rows->lines[listed->row].address != 0)
-        {
-          g_autofree char *address =
-              g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", rows->lines[listed->row].address);
-
-          cg_json_write_string (json, "address", address);
-        }
-    }
+    write_place (json, rows, listed->row);
   else if (flags & CG_ROW_CYCLE)
     write_members (json, listed);
   else

@@ -128,6 +128,19 @@ add_run_cells (const Writer *self, CgGrid *grid, const CgListed *listed)
   cg_grid_add (grid, cg_describe_verdict (judgement.verdict ?: CG_VERDICT_UNCLEAR));
 }
 
+/* An instruction is followed by its line, since the lines of optimised code are in no order. */
+static char *
+describe_text (const CgRowSet *rows, guint32 row)
+{
+  const CgLine *line = &rows->lines[row];
+  g_autofree char *text = g_strstrip (g_strdup (rows->texts->pdata[row] ?: ""));
+
+  g_strdelimit (text, "\t", ' ');
+  if (!rows->are_instructions || line->file == NULL || line->line == 0)
+    return g_steal_pointer (&text);
+  return g_strdup_printf ("%-40s  %s:%u", text, cg_path_get_base (line->file), line->line);
+}
+
 static void
 add_row (const Writer *self, CgGrid *grid, const CgNames *names, const CgListed *listed)
 {
@@ -153,9 +166,12 @@ add_row (const Writer *self, CgGrid *grid, const CgNames *names, const CgListed 
   if (cg_aggregate_has_runs (rows->aggregate))
     add_run_cells (self, grid, listed);
   cg_grid_take (grid, name_row (self, names, listed));
-  cg_grid_add (grid, function != CG_NONE && rows->labels == NULL ? cg_path_get_base (
-                         cg_aggregate_get_function (rows->aggregate, function)->module)
-                                                                 : NULL);
+  if (rows->texts != NULL)
+    cg_grid_take (grid, describe_text (rows, listed->row));
+  else
+    cg_grid_add (grid, function != CG_NONE && rows->labels == NULL ? cg_path_get_base (
+                           cg_aggregate_get_function (rows->aggregate, function)->module)
+                                                                   : NULL);
 }
 
 static guint32
@@ -276,7 +292,9 @@ cg_report_write_text_listing (const CgReport *report, const CgListing *listing)
                  cg_aggregate_is_comparison (report->aggregate) ? _ ("Interval") : _ ("Spread"));
   if (cg_runs_are_compared (report->aggregate))
     cg_grid_add (grid, _ ("Verdict"));
-  cg_grid_add (grid, listing->rows->lines != NULL ? _ ("Line") : _ ("Function"));
+  cg_grid_add (grid, listing->rows->are_instructions ? _ ("Address")
+                     : listing->rows->lines != NULL  ? _ ("Line")
+                                                     : _ ("Function"));
   cg_grid_add (grid, listing->rows->lines != NULL ? NULL : _ ("Module"));
   for (gsize i = 0; i < self.listed.len; i++)
     {

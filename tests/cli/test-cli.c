@@ -153,12 +153,13 @@ test_lines (void)
   assert_prints (CLI "lines main graph", "Instructions      %  Self      %  Line\n"
                                          "          90  90.0%     –         a.c:2\n"
                                          "          10  10.0%    10  10.0%  a.c:1\n");
-  assert_prints (
-      CLI "lines main graph --format json",
-      "{\"lines\": [\n"
-      "  {\"file\": \"a.c\", \"line\": 2, \"self\": {\"Ir\": 0}, \"inclusive\": {\"Ir\": 90}},\n"
-      "  {\"file\": \"a.c\", \"line\": 1, \"self\": {\"Ir\": 10}, \"inclusive\": {\"Ir\": 10}}"
-      "]," NO_WARNINGS);
+  assert_prints (CLI "lines main graph --format json",
+                 "{\"lines\": [\n"
+                 "  {\"file\": \"a.c\", \"line\": 2, \"text\": null, \"self\": {\"Ir\": 0}, "
+                 "\"inclusive\": {\"Ir\": 90}},\n"
+                 "  {\"file\": \"a.c\", \"line\": 1, \"text\": null, \"self\": {\"Ir\": 10}, "
+                 "\"inclusive\": {\"Ir\": 10}}"
+                 "]," NO_WARNINGS);
   assert_prints (CLI "lines main graph --format csv", "file,line,self_Ir,inclusive_Ir\n"
                                                       "a.c,2,0,90\n"
                                                       "a.c,1,10,10\n");

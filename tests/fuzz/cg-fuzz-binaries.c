@@ -26,7 +26,9 @@ cg_fuzz_elf (const char *name, CgText bytes)
 {
   g_autoptr (CgBinary) binary = open_binary (bytes);
   CgSourceFrames frames = { 0 };
-  guint64 address, start;
+  guint8 md5[CG_MD5_SIZE];
+  CgAddressRange range;
+  guint64 address;
 
   for (guint64 offset = 0; binary != NULL && offset < CODE_SIZE; offset += 7)
     if (cg_binary_link_address (binary, offset, &address))
@@ -37,8 +39,13 @@ cg_fuzz_elf (const char *name, CgText bytes)
         frames.data[0].name = cg_binary_find_symbol (binary, address, NULL);
         for (gsize i = 0; i < frames.len; i++)
           g_free (g_strconcat (frames.data[i].name ?: "", frames.data[i].file, NULL));
-        if (cg_binary_find_function_start (binary, address, &start))
-          g_assert_cmpuint (start, <=, address);
+        if (cg_binary_find_unwound_range (binary, address, &range))
+          {
+            g_assert_cmpuint (range.start, <=, address);
+            cg_binary_get_code (binary, range);
+          }
+        if (cg_vec_last (&frames).file != NULL)
+          cg_binary_find_checksum (binary, address, cg_vec_last (&frames).file, md5);
       }
   cg_vec_clear (&frames);
 }

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+#include "analysis/annotation/cg-assembly-annotation.h"
+#include "analysis/annotation/cg-source-annotation.h"
 #include "analysis/code/cg-lines.h"
 #include "analysis/layout/cg-chart.h"
 #include "analysis/layout/cg-histogram.h"
@@ -39,6 +41,20 @@ list (CgRowSet *taken_rows, guint metric, gboolean is_tree, CgOutput *output)
 }
 
 static void
+annotate (CgAggregate *aggregate, CgFunctionId function, guint metric)
+{
+  const CgCodeSearch search = { NULL };
+  const CgIds metrics = { &metric, 1 };
+  g_autoptr (CgRowSet) lines = cg_lines_new (aggregate, function, &search, NULL);
+  g_autoptr (CgInstructions) instructions =
+      cg_instructions_new (aggregate, function, &search, CG_SYNTAX_ATT, NULL, NULL);
+
+  cg_annotation_free (cg_source_annotation_new (lines, function, &metrics, &search, NULL));
+  if (instructions != NULL)
+    cg_annotation_free (cg_assembly_annotation_new (instructions, &metrics));
+}
+
+static void
 list_details (CgAggregate *aggregate, guint metric, guint32 *choice, CgOutput *output)
 {
   g_autoptr (CgRowSet) functions = cg_function_table_new (aggregate, NULL);
@@ -49,7 +65,8 @@ list_details (CgAggregate *aggregate, guint metric, guint32 *choice, CgOutput *o
   function = functions->functions[pick (choice, functions->n)];
   list (cg_callers_callees_new (aggregate, function, pick (choice, 2), NULL), metric, FALSE,
         output);
-  list (cg_lines_new (aggregate, function, NULL), metric, FALSE, output);
+  list (cg_lines_new (aggregate, function, NULL, NULL), metric, FALSE, output);
+  annotate (aggregate, function, metric);
   list (cg_cycles_new (functions, metric), metric, FALSE, output);
   list (cg_groups_new (functions, CG_GROUP_MODULE + pick (choice, 3), NULL), metric, TRUE, output);
 }

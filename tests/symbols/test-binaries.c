@@ -116,13 +116,14 @@ test_stripped_functions_keep_their_bounds (void)
   g_autofree char *path = pond_build ("bounds", NULL);
   guint64 size, dive = pond_locate (path, "dive", &size), bare = pond_locate (path, "bare", NULL);
   g_autoptr (CgBinary) binary = NULL;
-  guint64 start;
+  CgAddressRange range;
 
   g_free (cg_test_run ("strip", path, NULL));
   binary = open_binary (path);
-  g_assert_true (cg_binary_find_function_start (binary, dive + size - 1, &start));
-  g_assert_cmphex (start, ==, dive);
-  g_assert_false (cg_binary_find_function_start (binary, bare, &start));
+  g_assert_true (cg_binary_find_unwound_range (binary, dive + size - 1, &range));
+  g_assert_cmphex (range.start, ==, dive);
+  g_assert_cmphex (range.end, >=, dive + size);
+  g_assert_false (cg_binary_find_unwound_range (binary, bare, &range));
 }
 
 static void

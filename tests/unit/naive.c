@@ -463,26 +463,48 @@ check_function (const Naive *naive, CgRowSet *table, char letter)
     }
 }
 
+/* A line may have been paired with another number of the base, so each side is checked alone. */
+static gboolean
+check_line_side (const Naive *naive, CgRowSet *rows, guint32 row, CgSide side, Test self,
+                 const char *text)
+{
+  gboolean is_there = row != CG_NONE && (rows->flags[row] & 1 << side);
+
+  g_assert_cmpint (is_there, ==, find_sides (naive, passes_line, text) >> side & 1);
+  for (guint metric = 0; metric < rows->aggregate->metrics.list.len && is_there; metric++)
+    {
+      g_assert_cmpint (cg_row_set_get (rows, row, CG_SELF, side, metric), ==,
+                       sum (naive, side, metric, self, text));
+      g_assert_cmpint (cg_row_set_get (rows, row, CG_INCLUSIVE, side, metric), ==,
+                       sum (naive, side, metric, passes_line, text));
+    }
+  return is_there;
+}
+
 static void
 check_lines (const Naive *naive, CgAggregate *aggregate, char letter)
 {
   g_autoptr (CgRowSet) lines =
-      cg_lines_new (aggregate, cg_test_function (aggregate, WORD (letter)), NULL);
+      cg_lines_new (aggregate, cg_test_function (aggregate, WORD (letter)), NULL, NULL);
 
-  for (const char *line = "12"; *line != '\0'; line++)
-    {
-      g_autoptr (CgRowSet) callees = NULL;
-      guint32 row = CG_NONE;
+  for (CgSide side = 0; side < aggregate->n_sides; side++)
+    for (const char *line = "12"; *line != '\0'; line++)
+      {
+        g_autoptr (CgRowSet) callees = NULL;
+        guint32 row = CG_NONE;
 
-      for (guint32 i = 0; i < lines->n; i++)
-        row = lines->lines[i].line == (guint) (*line - '0') ? i : row;
-      if (check_row (naive, lines, row, ends_on_line, passes_line, WORD (letter, *line))
-          && (lines->flags[row] & CG_ROW_HAS_CHILDREN))
-        callees = cg_row_set_expand (lines, row);
-      for (const char *callee = NAIVE_LETTERS; *callee != '\0'; callee++)
-        check_row (naive, callees ?: lines, callees != NULL ? find_row (callees, *callee) : CG_NONE,
-                   never, passes_line, WORD (letter, *line, *callee));
-    }
+        for (guint32 i = 0; i < lines->n; i++)
+          if ((lines->flags[i] & 1 << side)
+              && cg_line_on_side (lines->lines[i], side).line == (guint) (*line - '0'))
+            row = i;
+        if (check_line_side (naive, lines, row, side, ends_on_line, WORD (letter, *line))
+            && (lines->flags[row] & CG_ROW_HAS_CHILDREN))
+          callees = cg_row_set_expand (lines, row);
+        for (const char *callee = NAIVE_LETTERS; *callee != '\0'; callee++)
+          check_line_side (naive, callees ?: lines,
+                           callees != NULL ? find_row (callees, *callee) : CG_NONE, side, never,
+                           WORD (letter, *line, *callee));
+      }
 }
 
 static void

@@ -469,7 +469,7 @@ test_cancelled_work_stops (void)
   chart = cg_chart_new (aggregate, cancelled);
   timeline = cg_timeline_new (aggregate, 0, cancelled);
   histogram = cg_histogram_new (aggregate, cancelled);
-  lines = cg_lines_new (aggregate, 0, cancelled);
+  lines = cg_lines_new (aggregate, 0, NULL, cancelled);
   roots = cg_bottom_up_new (aggregate, cancelled);
   g_assert_cmpuint (chart->lanes.len, ==, 0);
   g_assert_cmpuint (timeline->bands.len, ==, 0);

@@ -113,7 +113,7 @@ check_tables (CgAggregate *aggregate, gsize n_nodes, gsize end_depth)
   g_autoptr (CgRowSet) groups = cg_groups_new (table, CG_GROUP_CLASS, NULL);
   g_autoptr (CgRowSet) cycles = cg_cycles_new (table, 0);
   g_autoptr (CgRowSet) lines =
-      cg_lines_new (aggregate, cg_test_function (aggregate, "main0"), NULL);
+      cg_lines_new (aggregate, cg_test_function (aggregate, "main0"), NULL, NULL);
   g_autoptr (CgSearch) search = cg_search_new (aggregate, "end", FALSE, NULL, NULL);
   g_autoptr (CgRanker) ranker = cg_ranker_new (table);
   g_autoptr (GArray) ranks = cg_ranker_rank (ranker, 0, CG_RANK_LARGEST, end, 5);

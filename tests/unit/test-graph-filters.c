@@ -90,7 +90,7 @@ test_a_hidden_function_passes_its_callees_to_the_calling_line (void)
 
   cg_test_assert_rows (cg_top_down_new (aggregate, NULL),
                        "main 480/10 (a 350/275 (page 75/75) b 120/95 (page 25/25))");
-  cg_test_assert_rows (cg_lines_new (aggregate, cg_test_function (aggregate, "a"), NULL),
+  cg_test_assert_rows (cg_lines_new (aggregate, cg_test_function (aggregate, "a"), NULL, NULL),
                        "x.c:11 300/225 (page 75/0) x.c:10 50/50");
   g_assert_cmpint (get_calls (aggregate, "page"), ==, 8);
   g_assert_true (aggregate->has_estimated_costs);

@@ -113,7 +113,7 @@ check_function (const Graph *graph, CgRowSet *table, guint function)
       cg_callers_callees_new (table->aggregate, function, CG_BOTTOM_UP, NULL);
   g_autoptr (CgRowSet) callees =
       cg_callers_callees_new (table->aggregate, function, CG_TOP_DOWN, NULL);
-  g_autoptr (CgRowSet) lines = cg_lines_new (table->aggregate, function, NULL);
+  g_autoptr (CgRowSet) lines = cg_lines_new (table->aggregate, function, NULL, NULL);
   gint64 calls = 0;
 
   for (guint other = 0; other < N; other++)

@@ -146,7 +146,7 @@ test_lines_follow_a_moved_file (void)
       cg_test_merge_text ("events: Ir\nfl=/new/a.c\nfn=f\n1 10\n2 25\n",
                           "events: Ir\nfl=/old/a.c\nfn=f\n1 10\n2 20\nfi=/old/b.h\n1 3\n", NULL);
 
-  cg_test_assert_rows (cg_lines_new (aggregate, cg_test_function (aggregate, "f"), NULL),
+  cg_test_assert_rows (cg_lines_new (aggregate, cg_test_function (aggregate, "f"), NULL, NULL),
                        "/new/a.c:2 5/5 /old/b.h:1 -3/-3");
 }
 

@@ -72,7 +72,7 @@ assert_every_kind_of_row (CgAggregate *aggregate, const char *expected)
   assert_runs (cg_function_table_new (aggregate, NULL), expected);
   assert_runs (cg_top_down_new (aggregate, NULL), expected);
   assert_runs (cg_callers_callees_new (aggregate, outer, CG_TOP_DOWN, NULL), expected);
-  assert_runs (cg_lines_new (aggregate, outer, NULL), expected);
+  assert_runs (cg_lines_new (aggregate, outer, NULL, NULL), expected);
 }
 
 static void

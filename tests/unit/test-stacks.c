@@ -279,7 +279,8 @@ test_minus_itself_is_empty (gconstpointer add)
       cg_test_assert_rows (cg_bottom_up_new (aggregate, NULL), "");
       cg_test_assert_rows (cg_cycles_new (table, 0), "");
       cg_test_assert_rows (cg_groups_new (table, CG_GROUP_MODULE, NULL), "");
-      cg_test_assert_rows (cg_lines_new (aggregate, cg_test_function (aggregate, "e"), NULL), "");
+      cg_test_assert_rows (cg_lines_new (aggregate, cg_test_function (aggregate, "e"), NULL, NULL),
+                           "");
     }
 }
 

@@ -63,7 +63,7 @@ test_it_unfolds_by_address (void)
   g_autoptr (CgAggregate) aggregate =
       merge_stacks ((const char *[]){ "main 0x10", "main 0x10", "main 0x20", NULL });
 
-  cg_test_assert_rows (cg_lines_new (aggregate, cg_test_function (aggregate, "[git]"), NULL),
+  cg_test_assert_rows (cg_lines_new (aggregate, cg_test_function (aggregate, "[git]"), NULL, NULL),
                        "0x10 2/2 0x20 1/1");
 }
 

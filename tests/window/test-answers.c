@@ -2,7 +2,7 @@
 
 /* What the window shows stays true while files, sides and filters change under it. */
 
-#include "analysis/code/cg-source-file.h"
+#include "analysis/source/cg-source-file.h"
 #include "app/state/cg-settings.h"
 #include "app/widgets/cg-notice-bar.h"
 #include "app/widgets/drawing/cg-canvas.h"
@@ -250,8 +250,10 @@ test_source_of_a_comparison (void)
 static void
 assert_source (const CgProfile *profile, const char *const *folders, const char *pattern)
 {
-  cg_assert_matches (cg_source_file_find (profile, "main.c", folders) ?: g_strdup ("none"),
-                     pattern);
+  g_auto (GStrv) paths =
+      cg_source_file_list (profile, "main.c", &(CgCodeSearch){ (GStrv) folders });
+
+  cg_assert_matches (g_strdup (paths[0] ?: "none"), pattern);
 }
 
 static CgProfile *

@@ -104,7 +104,7 @@ test_find_a_leak_and_its_line (void)
   press_first_of (window, "Leaked: Top Functions");
   cg_assert_selection (window, "forget_buffer");
   cg_assert_table (window, 3, "*faults.c:* 50000\n");
-  cg_drive_press (window, "Source");
+  cg_drive_press (window, "Code");
   assert_source_line (window, 0, "the leak");
   cg_drive_close (window);
 }
@@ -203,7 +203,7 @@ test_cycle_source_and_graph (void)
   cg_assert_table (window, 2, "hash_block *\n");
   cg_assert_table (window, 3, "parse_item *\nparse_list *\n");
 
-  cg_drive_press (window, "Source");
+  cg_drive_press (window, "Code");
   text_view = cg_drive_find (window, GTK_TYPE_TEXT_VIEW, 0);
   assert_source_line (window, 0, "hash_block (400000)");
   assert_source_line (window, 1, "hash_block, 6 calls");
@@ -231,12 +231,14 @@ test_moved_source_and_sibling_dumps (void)
       "callgrind.out.7.1", "pid: 7\ncmd: x\npart: 1\nevents: Ir\nfl=/gone/src/x.c\nfn=f\n2 5\n"));
   window = cg_drive_open (second, NULL);
   cg_drive_press (window, "Add All");
-  cg_drive_act (window, "win.show::source");
+  cg_drive_act (window, "win.show::bottom-up");
   cg_assert_table (window, 0, "f 35\n");
+  cg_drive_act (window, "win.show::source");
   cg_drive_press (window, "Locate File…");
   cg_drive_choose (source);
   assert_source_line (window, 0, "two");
 
+  cg_drive_act (window, "win.show::bottom-up");
   cg_drive_press (window, "All Parts");
   cg_assert_shows (window, "Largest in Ir");
   cg_drive_press (window, "Part 1");
@@ -289,7 +291,9 @@ test_sandbox_is_explained (void)
   cg_drive_act (window, "win.open-in-editor");
   cg_assert_shows (window, "*sandbox cannot start an editor*");
   cg_assert_clipboard (window, place);
+  cg_drive_act (window, "win.show::caller-callee");
   cg_drive_select_row (window, 1);
+  cg_drive_act (window, "win.show::source");
   cg_assert_shows (window, "*sandbox hides source files*");
   cg_drive_act (window, "win.preferences");
   cg_assert_shows (cg_drive_find_dialog (ADW_TYPE_PREFERENCES_WINDOW),

@@ -3,22 +3,8 @@
 #include "analysis/code/cg-details.h"
 
 #include "analysis/code/cg-lines.h"
+#include "analysis/code/cg-stack-lines.h"
 #include "analysis/rows/trees/cg-paths.h"
-#include "model/cg-units.h"
-
-guint32
-cg_lines_find_hottest (CgRowSet *lines, guint metric)
-{
-  const gint64 *costs = cg_row_set_get_column (lines, CG_INCLUSIVE, CG_AFTER, metric);
-  guint32 hottest = CG_NONE;
-
-  for (guint32 row = 0; row < lines->n; row++)
-    if (lines->lines[row].file != NULL && lines->lines[row].line > 0
-        && (lines->flags[row] & CG_ROW_AFTER)
-        && (hottest == CG_NONE || cg_magnitude (costs[row]) > cg_magnitude (costs[hottest])))
-      hottest = row;
-  return hottest;
-}
 
 static gboolean
 follow_path (CgDetails *details, CgRowSet *roots, const CgIds *path)
@@ -47,9 +33,10 @@ follow_path (CgDetails *details, CgRowSet *roots, const CgIds *path)
 
 CgDetails *
 cg_details_new (CgRowSet *functions, CgRowSet *top_down, CgFunctionId function, const CgIds *path,
-                guint metric, GCancellable *cancellable)
+                guint metric, const CgCodeSearch *search, GCancellable *cancellable)
 {
   CgDetails *details = g_new0 (CgDetails, 1);
+  guint32 function_row = cg_row_set_find (functions, function);
   guint32 hottest;
 
   details->function = function;
@@ -58,7 +45,7 @@ cg_details_new (CgRowSet *functions, CgRowSet *top_down, CgFunctionId function, 
   if (!details->is_path)
     {
       details->rows = cg_row_set_ref (functions);
-      details->row = cg_row_set_find (functions, function);
+      details->row = function_row;
     }
   for (guint i = 0;
        i < functions->aggregate->metrics.list.len && !g_cancellable_is_cancelled (cancellable); i++)
@@ -68,6 +55,9 @@ cg_details_new (CgRowSet *functions, CgRowSet *top_down, CgFunctionId function, 
     }
 
   details->metric = metric;
+  if (function_row != CG_NONE)
+    details->inclusive_cost =
+        cg_row_set_get (functions, function_row, CG_INCLUSIVE, CG_NET, metric);
   if (details->row != CG_NONE && cg_aggregate_has_runs (functions->aggregate))
     {
       details->run_values = cg_row_collect_runs (details->rows, details->row, CG_INCLUSIVE, metric);
@@ -79,8 +69,9 @@ cg_details_new (CgRowSet *functions, CgRowSet *top_down, CgFunctionId function, 
   cg_paths_find_stack (top_down, function, path, metric, &details->stack, cancellable);
   if (g_cancellable_is_cancelled (cancellable))
     return details;
-  details->lines = cg_lines_new (functions->aggregate, function, cancellable);
-  hottest = cg_lines_find_hottest (details->lines, metric);
+  details->stack_lines = cg_stack_lines_find (functions->aggregate, &details->stack, metric);
+  details->lines = cg_lines_new (functions->aggregate, function, search, cancellable);
+  hottest = cg_lines_find_hottest (details->lines, CG_AFTER, metric);
   details->line =
       hottest != CG_NONE
           ? details->lines->lines[hottest]
@@ -94,6 +85,7 @@ cg_details_free (CgDetails *details)
   cg_row_set_unref (details->rows);
   g_clear_pointer (&details->lines, cg_row_set_unref);
   cg_vec_clear (&details->stack);
+  g_free (details->stack_lines);
   cg_run_values_clear (&details->run_values);
   g_free (details);
 }

@@ -1,45 +1,31 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The call tree is merged by function and knows no lines, so these costs come from the profile's
- * own sites, or from the lines of its call graph. */
-
 #include "analysis/code/cg-lines.h"
 
-#include "analysis/aggregate/cg-aggregate.h"
-#include "analysis/aggregate/cg-stack-costs.h"
-#include "analysis/call-graph/cg-call-graph.h"
-#include "analysis/rows/cg-row-set-builder.h"
-#include "base/cg-cancel.h"
+#include "analysis/code/cg-line-pairing.h"
+#include "analysis/code/cg-place-costs.h"
 #include "base/cg-text.h"
-#include "base/containers/cg-buckets.h"
-#include "base/containers/cg-trie.h"
+#include "base/containers/cg-map.h"
+#include "model/cg-units.h"
 
 /* A function's lines come from only a few files, so moved files are found by a linear search.
  * With more files than this, the search is skipped. */
 #define MAX_MOVED_FILES 1000
 
-/* A line, or one of the functions that it calls. */
-typedef struct
-{
-  guint32 line;
-  CgFunctionId callee;
-} Item;
-
 typedef struct
 {
   CgAggregate *aggregate;
   CgFunctionId function;
-  GCancellable *cancellable;
   CgStrings files;             /* the paths of both sides */
   CG_VEC (const char *) paths; /* the same, as the profiles hold them */
   gsize n_newer_files;
   CgMap file_numbers;
   CgMap address_numbers;
-  CgRowSetBuilder builder;
-  CG_VEC (CgLine) lines;
-  CG_VEC (CgRowSetBuilder) callees; /* of each line */
-  CgMap item_numbers;
-  CG_VEC (Item) items;
+  CgMap moves; /* the newer line for a line of the base, or 0 if it has none; by file number and
+                  line */
+  CgMap lone_numbers;
+  CgIds row_files; /* the file number of each row */
+  CgPlaceCosts *costs;
 } Lines;
 
 /* Returns the newer profile's path for a file of the base, so that lines still match after a
@@ -85,30 +71,38 @@ intern_file (Lines *self, CgSide side, CgStringId file)
 }
 
 static guint32
-get_row (Lines *self, CgSide side, guint64 key, CgLine line)
+get_row (Lines *self, guint64 key, CgStringId file_number, CgLine line, CgSide side)
 {
-  guint32 row = cg_row_set_builder_row (&self->builder, key, CG_NONE, side);
+  guint32 row = cg_place_costs_get_row (self->costs, key, line, side);
 
-  if (row == self->lines.len)
-    {
-      cg_vec_push (&self->lines, line);
-      cg_vec_push (&self->callees, (CgRowSetBuilder){ self->aggregate });
-    }
+  if (row == self->row_files.len)
+    cg_vec_push (&self->row_files, file_number);
   return row;
 }
 
+/* Keys that no file has are for addresses, and for lines of the base that must join no newer line.
+ */
 static guint32
 get_line (Lines *self, CgSide side, CgStringId file, guint32 number)
 {
   CgStringId id = intern_file (self, side, file);
+  guint64 key = cg_pair (id, number);
+  guint32 partner = side == CG_BEFORE ? cg_map_get (&self->moves, key) : CG_NONE;
 
-  return get_row (self, side, cg_pair (id, number), (CgLine){ self->paths.data[id], number });
+  if (partner == 0)
+    key = cg_pair (CG_NONE - 1, cg_map_intern (&self->lone_numbers, key, self->lone_numbers.len));
+  else if (partner != CG_NONE)
+    key = cg_pair (id, partner);
+  return get_row (
+      self, key, id,
+      (CgLine){ cg_profile_string (self->aggregate->sides[side].profile, file), number }, side);
 }
 
 /* A function that stands for all unnamed code of a module has no lines, and is split by address. */
 static guint32
-get_line_or_address (Lines *self, CgSide side, const CgFrame *frame, const CgSymbol *symbol)
+get_frame_row (gpointer data, CgSide side, const CgFrame *frame, const CgSymbol *symbol)
 {
+  Lines *self = data;
   guint32 number;
 
   if (symbol->line > 0 || frame->address == 0
@@ -116,238 +110,117 @@ get_line_or_address (Lines *self, CgSide side, const CgFrame *frame, const CgSym
            & CG_FUNCTION_CATCH_ALL))
     return get_line (self, side, symbol->file, symbol->line);
   number = cg_map_intern (&self->address_numbers, frame->address, self->address_numbers.len);
-  return get_row (self, side, cg_pair (CG_NONE, number), (CgLine){ .address = frame->address });
-}
-
-static void
-add_graph_lines (Lines *self, CgSide side)
-{
-  const CgCallGraph *graph = self->aggregate->graphs[side];
-
-  for (gsize i = 0;
-       i < cg_graph_lines_count (&graph->lines) && !cg_is_cancelled_at (self->cancellable, i); i++)
-    {
-      CgLineCost row = cg_graph_lines_get (&graph->lines, i);
-      CgRowSetBuilder *callees = NULL;
-      guint32 line, call = 0;
-
-      if (row.function != self->function || !cg_graph_lines_has (&graph->lines, i))
-        continue;
-      line = get_line (self, side, row.file, row.line);
-      if (row.callee != CG_NONE)
-        {
-          CgFunctionId callee = row.callee;
-
-          callees = &self->callees.data[line];
-          call = cg_row_set_builder_row (callees, callee, callee, side);
-          cg_row_set_builder_add (callees, call, CG_CALLS, side, 0,
-                                  cg_graph_lines_get_calls (&graph->lines, i));
-          if (graph->units[callee] == graph->units[self->function])
-            {
-              callees->flags.data[call] |= CG_ROW_NO_TOTAL;
-              continue;
-            }
-        }
-
-      for (guint metric = 0; metric < self->aggregate->n_columns; metric++)
-        {
-          gint64 cost = cg_graph_lines_get_cost (&graph->lines, i, metric);
-
-          cg_row_set_builder_add (&self->builder, line, CG_INCLUSIVE, side, metric, cost);
-          if (callees != NULL)
-            cg_row_set_builder_add (callees, call, CG_INCLUSIVE, side, metric, cost);
-          else
-            cg_row_set_builder_add (&self->builder, line, CG_SELF, side, metric, cost);
-        }
-    }
-}
-
-/* For stacks, a small trie holds the items that each stack passes, in order. Each site maps to a
- * node of it. The site's innermost shown frame is the function itself exactly if that node's
- * item has no callee. */
-
-static guint32
-enter_item (Lines *self, CgTrie *tree, guint32 node, Item item)
-{
-  guint32 number =
-      cg_map_intern (&self->item_numbers, cg_pair (item.line, item.callee), self->items.len);
-
-  if (number == self->items.len)
-    cg_vec_push (&self->items, item);
-  return cg_trie_child (tree, node, number);
+  return get_row (self, cg_pair (CG_NONE, number), CG_NO_STRING,
+                  (CgLine){ .address = frame->address }, side);
 }
 
 static guint32
-enter_frame (Lines *self, CgSide side, CgTrie *tree, guint32 node, const CgFrame *frame)
+get_graph_row (gpointer self, CgSide side, const CgLineCost *line, gsize index)
 {
-  const CgAggregateSide *side_data = &self->aggregate->sides[side];
-
-  CG_FOR_EACH_SYMBOL (symbol, side_data->profile, frame)
-    {
-      CgFunctionId function = side_data->joined[symbol->function];
-
-      if (symbol->flags & CG_SYMBOL_ROOT)
-        node = CG_NONE;
-      if (!cg_symbol_is_shown (self->aggregate, side_data, symbol))
-        continue;
-      g_assert (node == CG_NONE || (tree->nodes.data != NULL && self->items.data != NULL));
-      if (node != CG_NONE && self->items.data[tree->nodes.data[node].key].callee == CG_NONE)
-        node = enter_item (self, tree, node,
-                           (Item){ self->items.data[tree->nodes.data[node].key].line, function });
-      if (function == self->function)
-        node = enter_item (self, tree, node,
-                           (Item){ get_line_or_address (self, side, frame, symbol), CG_NONE });
-    }
-  return node;
+  return get_line (self, side, line->file, line->line);
 }
 
-static guint32 *
-find_site_nodes (Lines *self, CgSide side, CgTrie *tree)
+static CgRowSet *
+sum_lines (Lines *self, GCancellable *cancellable)
 {
-  const CgAggregateSide *side_data = &self->aggregate->sides[side];
-  const CgProfile *profile = cg_aggregate_side_get_shown (side_data);
-  const CgSite *sites = profile->sites.data;
-  g_autofree guint8 *is_needed = cg_stack_costs_find_sites (side_data);
-  g_autofree guint8 *matters = cg_bulk_new0 (guint8, profile->frames.len);
-  guint32 *nodes = cg_bulk_new_ids (profile->sites.len);
+  CgAggregate *aggregate = self->aggregate;
 
-  for (CgFrameId i = 0; i < profile->frames.len; i++)
-    CG_FOR_EACH_SYMBOL (symbol, profile, &profile->frames.data[i])
-      matters[i] |=
-          side_data->joined[symbol->function] == self->function || (symbol->flags & CG_SYMBOL_ROOT);
-
-  for (CgSiteId site = 0;
-       site < profile->sites.len && !cg_is_cancelled_at (self->cancellable, site); site++)
-    {
-      guint32 node = sites[site].parent != CG_NONE ? nodes[sites[site].parent] : CG_NONE;
-
-      if (is_needed[site]
-          && (matters[sites[site].frame]
-              || (node != CG_NONE
-                  && self->items.data[tree->nodes.data[node].key].callee == CG_NONE)))
-        node = enter_frame (self, side, tree, node, &profile->frames.data[sites[site].frame]);
-      nodes[site] = node;
-    }
-  return nodes;
-}
-
-/* For each node, whether no node above it has its item. */
-static guint8 *
-find_outermost (const Lines *self, const CgTrie *tree)
-{
-  guint32 n_nodes = tree->nodes.len;
-  guint8 *is_outermost = cg_bulk_new (guint8, n_nodes);
-  g_autofree guint32 *n_open = cg_bulk_new0 (guint32, self->items.len);
-  g_autofree guint32 *parents = cg_bulk_new (guint32, n_nodes);
-  g_autofree guint32 *starts = NULL;
-  g_autofree guint32 *children = NULL;
-  g_autofree guint32 *next = NULL;
-
-  if (n_nodes == 0)
-    return is_outermost;
-  /* An extra node, numbered n_nodes, stands in as the parent of the roots. */
-  for (guint32 node = 0; node < n_nodes; node++)
-    parents[node] = MIN (tree->nodes.data[node].parent, n_nodes);
-  children = cg_buckets_sort (parents, n_nodes, n_nodes + 1, &starts);
-  next = g_memdup2 (starts, (n_nodes + 1) * sizeof *starts);
-
-  for (guint32 node = n_nodes; node < n_nodes || next[node] < starts[node + 1];)
-    if (next[node] < starts[node + 1])
-      {
-        node = children[next[node]++];
-        is_outermost[node] = n_open[tree->nodes.data[node].key]++ == 0;
-      }
+  self->costs = cg_place_costs_new (aggregate, self->function, cancellable);
+  self->row_files.len = 0;
+  for (CgSide side = 0; side < aggregate->n_sides; side++)
+    if (aggregate->sides[side].profile->evidence == CG_EVIDENCE_CALL_GRAPH)
+      cg_place_costs_add_graph (self->costs, side, &aggregate->graphs[side]->lines, get_graph_row,
+                                self);
     else
-      {
-        n_open[tree->nodes.data[node].key]--;
-        node = parents[node];
-      }
-  return is_outermost;
+      cg_place_costs_add_stacks (self->costs, side, get_frame_row, self);
+  return cg_place_costs_finish (self->costs);
 }
 
-static void
-add_tree_costs (Lines *self, CgSide side, guint metric, const CgTrie *tree,
-                const guint8 *is_outermost, gint64 *costs)
+/* @rows are joined by line number. Returns whether some line of the base belongs elsewhere. */
+static gboolean
+find_moves (Lines *self, CgRowSet *rows, const CgCodeSearch *search, GCancellable *cancellable)
 {
-  for (guint32 node = 0; node < tree->nodes.len; node++)
-    if (self->items.data[tree->nodes.data[node].key].callee == CG_NONE)
-      cg_row_set_builder_add (&self->builder, self->items.data[tree->nodes.data[node].key].line,
-                              CG_SELF, side, metric, costs[node]);
-
-  for (guint32 node = tree->nodes.len; node-- > 0;)
+  for (CgStringId file = 1; file < self->n_newer_files && file <= MAX_MOVED_FILES; file++)
     {
-      Item item = self->items.data[tree->nodes.data[node].key];
-      CgRowSetBuilder *builder =
-          item.callee != CG_NONE ? &self->callees.data[item.line] : &self->builder;
+      g_auto (CgIds) in_file = { 0 };
+      g_autofree guint32 *partners = NULL;
 
-      if (tree->nodes.data[node].parent != CG_NONE)
-        costs[tree->nodes.data[node].parent] += costs[node];
-      if (is_outermost[node])
-        cg_row_set_builder_add (builder,
-                                item.callee != CG_NONE ? cg_row_set_builder_row (
-                                    builder, item.callee, item.callee, side)
-                                                       : item.line,
-                                CG_INCLUSIVE, side, metric, costs[node]);
+      for (guint32 row = 0; row < self->row_files.len; row++)
+        if (self->row_files.data[row] == file && rows->lines[row].line > 0)
+          cg_vec_push (&in_file, row);
+      partners = cg_line_pairing_find (rows, &in_file, self->function, search, cancellable);
+      for (gsize i = 0; i < in_file.len && partners != NULL; i++)
+        if ((rows->flags[in_file.data[i]] & CG_ROW_BEFORE)
+            && partners[i] != rows->lines[in_file.data[i]].line)
+          cg_map_set (&self->moves, cg_pair (file, rows->lines[in_file.data[i]].line), partners[i]);
     }
-}
-
-static void
-add_stacks (Lines *self, CgSide side)
-{
-  const CgAggregateSide *side_data = &self->aggregate->sides[side];
-  g_auto (CgTrie) tree = { 0 };
-  const CgStackCosts *stack_costs = &side_data->stack_costs;
-  const CgStack *stacks = cg_aggregate_side_get_shown (side_data)->stacks.data;
-  g_autofree guint32 *site_nodes = NULL;
-  g_autofree guint8 *is_outermost = NULL;
-  guint n_real = self->aggregate->metrics.n_real;
-
-  site_nodes = find_site_nodes (self, side, &tree);
-  is_outermost = find_outermost (self, &tree);
-  for (guint metric = 0; metric < self->aggregate->n_columns; metric++)
-    {
-      CgNumbers column =
-          cg_costs_get_column (&stack_costs->costs, side_data->columns[metric % n_real]);
-      g_autofree gint64 *costs = cg_bulk_new0 (gint64, tree.nodes.len);
-
-      for (gsize i = 0; i < column.len; i++)
-        if (stack_costs->is_used[i] && site_nodes[stacks[i].site] != CG_NONE
-            && (metric < n_real
-                || cg_profile_get_stack_run (side_data->profile, i) == metric / n_real - 1))
-          costs[site_nodes[stacks[i].site]] += column.data[i];
-      add_tree_costs (self, side, metric, &tree, is_outermost, costs);
-    }
+  return self->moves.len > 0;
 }
 
 CgRowSet *
-cg_lines_new (CgAggregate *aggregate, CgFunctionId function, GCancellable *cancellable)
+cg_lines_new (CgAggregate *aggregate, CgFunctionId function, const CgCodeSearch *search,
+              GCancellable *cancellable)
 {
-  Lines self = { aggregate, function, cancellable, .builder = { aggregate } };
+  Lines self = { aggregate, function };
   CgRowSet *rows;
 
   cg_strings_init (&self.files);
-  for (CgSide side = 0; side < aggregate->n_sides; side++)
-    if (aggregate->sides[side].profile->evidence == CG_EVIDENCE_CALL_GRAPH)
-      add_graph_lines (&self, side);
-    else
-      add_stacks (&self, side);
-
-  for (guint32 line = 0; line < self.lines.len; line++)
-    if (self.callees.data[line].functions.len > 0)
-      cg_row_set_builder_set_children (
-          &self.builder, line,
-          cg_row_set_builder_finish (&self.callees.data[line], FALSE,
-                                     !cg_aggregate_has_stacks (aggregate)));
-  rows = cg_row_set_builder_finish (&self.builder, TRUE, FALSE);
-  cg_vec_reserve (&self.lines, 1);
-  rows->lines = self.lines.data;
+  rows = sum_lines (&self, cancellable);
+  if (cg_aggregate_is_comparison (aggregate) && !g_cancellable_is_cancelled (cancellable)
+      && find_moves (&self, rows, search, cancellable))
+    {
+      cg_row_set_unref (rows);
+      rows = sum_lines (&self, cancellable);
+    }
 
   cg_strings_clear (&self.files);
   cg_vec_clear (&self.paths);
+  cg_vec_clear (&self.row_files);
   cg_map_clear (&self.file_numbers);
   cg_map_clear (&self.address_numbers);
-  cg_vec_clear (&self.callees);
-  cg_vec_clear (&self.items);
-  cg_map_clear (&self.item_numbers);
+  cg_map_clear (&self.moves);
+  cg_map_clear (&self.lone_numbers);
   return rows;
+}
+
+void
+cg_lines_add_texts (CgRowSet *lines, CgFunctionId function, const CgCodeSearch *search,
+                    CgSourceFunc visit, gpointer data)
+{
+  g_autofree guint8 *is_done = cg_bulk_new0 (guint8, lines->n);
+
+  lines->texts = g_ptr_array_new_with_free_func (g_free);
+  g_ptr_array_set_size (lines->texts, lines->n);
+  for (guint32 first = 0; first < lines->n; first++)
+    {
+      const char *file = lines->lines[first].file;
+      CgSide side = cg_row_set_get_side (lines, first);
+      g_auto (CgSource) source = { CG_SOURCE_MISSING };
+
+      if (is_done[first] || file == NULL)
+        continue;
+      source = cg_source_check (lines, function, side, file, search, NULL);
+      visit (file, &source, data);
+      for (guint32 row = first; row < lines->n; row++)
+        if (lines->lines[row].file == file && cg_row_set_get_side (lines, row) == side)
+          {
+            lines->texts->pdata[row] =
+                g_strdup (cg_source_get_line (&source, lines->lines[row].line));
+            is_done[row] = TRUE;
+          }
+    }
+}
+
+guint32
+cg_lines_find_hottest (CgRowSet *lines, CgSide side, guint metric)
+{
+  const gint64 *costs = cg_row_set_get_column (lines, CG_INCLUSIVE, side, metric);
+  guint32 hottest = CG_NONE;
+
+  for (guint32 row = 0; row < lines->n; row++)
+    if (lines->lines[row].file != NULL && lines->lines[row].line > 0
+        && (side == CG_NET || (lines->flags[row] & 1 << side))
+        && (hottest == CG_NONE || cg_magnitude (costs[row]) > cg_magnitude (costs[hottest])))
+      hottest = row;
+  return hottest;
 }

@@ -56,6 +56,13 @@ cg_ranker_new (CgRowSet *functions)
 }
 
 void
+cg_ranker_count_for_owners (CgRanker *ranker)
+{
+  if (ranker->owners == NULL && cg_aggregate_has_stacks (ranker->functions->aggregate))
+    find_owners (ranker, ranker->functions->aggregate);
+}
+
+void
 cg_ranker_list_all (CgRanker *ranker)
 {
   ranker->lists_all = TRUE;

@@ -40,6 +40,9 @@ typedef struct _CgRanker CgRanker;
 CgRanker *cg_ranker_new (CgRowSet *functions);
 void cg_ranker_free (CgRanker *ranker);
 
+/* Makes every cost count for its owner, where there are stacks. */
+void cg_ranker_count_for_owners (CgRanker *ranker);
+
 /* Makes it list changes that may be noise too. */
 void cg_ranker_list_all (CgRanker *ranker);
 

@@ -42,7 +42,7 @@ cg_limit_get_allowed (CgLimit limit, gint64 before)
 static CgLine
 find_grown_line (CgAggregate *aggregate, const CgRank *rank, guint metric)
 {
-  g_autoptr (CgRowSet) lines = cg_lines_new (aggregate, rank->function, NULL);
+  g_autoptr (CgRowSet) lines = cg_lines_new (aggregate, rank->function, NULL, NULL);
   /* Unless the cost came through system code, it arose in the function's own instructions. */
   const gint64 *changes =
       cg_row_set_get_column (lines, rank->via != CG_NONE ? CG_INCLUSIVE : CG_SELF, CG_NET, metric);

@@ -4,6 +4,7 @@ engine_sources += files(
   'cg-attribution.c',
   'cg-doubts.c',
   'cg-gate.c',
+  'cg-hottest-code.c',
   'cg-ranking.c',
   'cg-regression-check.c',
   'cg-summary.c',

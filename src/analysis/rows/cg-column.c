@@ -100,6 +100,10 @@ cg_row_set_dup_name (const CgRowSet *rows, guint32 row)
     return g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", rows->lines[row].address);
   if (rows->lines[row].line == 0)
     return g_strdup (rows->lines[row].file ?: _ ("Unknown line"));
+  if (cg_line_has_moved (&rows->lines[row]))
+    /* Translators: a file, a line of it, and the number that the line had before. */
+    return g_strdup_printf (_ ("%s:%u (was %u)"), rows->lines[row].file ?: "?",
+                            rows->lines[row].line, rows->lines[row].before_line);
   return g_strdup_printf ("%s:%u", rows->lines[row].file ?: "?", rows->lines[row].line);
 }
 
@@ -141,7 +145,9 @@ make_text_key (CgMeasure measure, const CgRowSet *rows, guint32 row)
           : NULL;
   char *text;
 
-  if (function == NULL)
+  if (rows->are_instructions)
+    text = g_strdup_printf ("%020" G_GUINT64_FORMAT, rows->lines[row].address);
+  else if (function == NULL)
     text = cg_row_set_dup_name (rows, row);
   else if (measure == CG_MEASURE_MODULE)
     text = g_strdup (cg_path_get_base (function->module) ?: "");

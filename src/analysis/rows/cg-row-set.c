@@ -60,6 +60,7 @@ rows_clear (gpointer data)
   g_free (rows->functions);
   g_free (rows->flags);
   g_free (rows->lines);
+  g_clear_pointer (&rows->texts, g_ptr_array_unref);
   g_clear_pointer (&rows->kept_children, cg_row_set_unref);
   g_clear_pointer (&rows->labels, g_ptr_array_unref);
   g_clear_pointer (&rows->untranslated_labels, g_ptr_array_unref);

@@ -35,8 +35,26 @@ typedef struct
 {
   const char *file; /* NULL if unknown */
   guint32 line;     /* 0 if unknown */
-  guint64 address;  /* stands in for both in a CG_FUNCTION_CATCH_ALL; otherwise 0 */
+  guint64
+      address; /* of an instruction, or in place of both in a CG_FUNCTION_CATCH_ALL; otherwise 0 */
+
+  /* In a comparison the first two are the newer side's, unless the line is only in the base. These
+   * are the base's, if it is there. */
+  const char *before_file;
+  guint32 before_line;
 } CgLine;
+
+static inline gboolean
+cg_line_has_moved (const CgLine *line)
+{
+  return line->before_line != 0 && line->before_line != line->line;
+}
+
+static inline CgLine
+cg_line_on_side (CgLine line, CgSide side)
+{
+  return side == CG_BEFORE ? (CgLine){ line.before_file, line.before_line, line.address } : line;
+}
 
 typedef struct _CgRowSet CgRowSet;
 typedef struct _CgSearch CgSearch;
@@ -69,7 +87,9 @@ struct _CgRowSet
   guint8 *flags;
   GPtrArray *labels;              /* of groups and cycles, or NULL */
   GPtrArray *untranslated_labels; /* The same labels for files that programs read. */
-  CgLine *lines;                  /* of source lines, or NULL */
+  CgLine *lines;                  /* of source lines or instructions, or NULL */
+  GPtrArray *texts; /* of those, if they were looked for; an entry is NULL where there is none */
+  gboolean are_instructions;
   gboolean has_self;
   gboolean has_calls;
   gboolean is_estimated;
@@ -126,6 +146,14 @@ cg_row_set_is_listed (const CgRowSet *rows, guint32 row)
 
 /* Returns all rows that are listed. The caller clears the list. */
 CgIds cg_row_set_list (const CgRowSet *rows);
+
+/* The side that a row is told by: the newer one, unless the row is only in the base. */
+static inline CgSide
+cg_row_set_get_side (const CgRowSet *rows, guint32 row)
+{
+  return (rows->flags[row] & (CG_ROW_AFTER | CG_ROW_BEFORE)) == CG_ROW_BEFORE ? CG_BEFORE
+                                                                              : CG_AFTER;
+}
 
 /* Makes a row set of @class with @n rows, for the code that implements the class. The rows have
  * no flags, and their functions are still to be set. */

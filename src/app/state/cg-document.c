@@ -465,3 +465,13 @@ cg_document_new (void)
 {
   return g_object_new (CG_TYPE_DOCUMENT, NULL);
 }
+
+CgCodeSearch
+cg_document_dup_code_search (const CgDocument *self)
+{
+  const CgSources *sources = cg_document_get_sources (self);
+  CgCodeSearch search = { cg_settings_get_source_folders (), g_strdupv (sources->source_folders) };
+
+  cg_binary_search_copy (&search.binaries, &sources->binaries);
+  return search;
+}

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "analysis/rows/cg-row-set.h"
+#include "analysis/source/cg-code-search.h"
 #include "app/state/cg-changes.h"
 #include "jobs/cg-pipeline.h"
 #include "model/cg-units.h"
@@ -75,6 +76,9 @@ gboolean cg_document_is_about (const CgDocument *self, const CgAggregate *aggreg
 /* Returns the first side's total without any filter. The document must have an aggregate. The total
  * is 0 while a job works it out, and CG_CHANGE_STATUS announces when that is done. */
 gint64 cg_document_get_whole_total (const CgDocument *self, guint metric);
+
+/* Where to look for the source files and binaries of what is open. The caller clears it. */
+CgCodeSearch cg_document_dup_code_search (const CgDocument *self);
 
 /* Presentation */
 

@@ -61,7 +61,7 @@ run_details (gpointer data, GCancellable *cancellable, GError **error)
   const CgRequest *request = data;
 
   return cg_details_new (request->rows, ((DetailsRequest *) data)->top_down, request->function,
-                         &request->path, request->metric, cancellable);
+                         &request->path, request->metric, &request->search, cancellable);
 }
 
 static void
@@ -96,6 +96,7 @@ renew_details (CgNavigation *self)
                                 selection->function, cg_navigation_get_metric (self) },
                               cg_row_set_ref (top_down) };
   cg_ids_assign (&request.common.path, cg_selection_get_path (selection, CG_TOP_DOWN));
+  request.common.search = cg_document_dup_code_search (self->document);
   cg_job_start (&self->details_job, &details_job, self, &request);
 }
 
@@ -187,9 +188,11 @@ cg_navigation_open (CgNavigation *self, const CgSources *sources, gboolean keeps
   CgRange *ranges = query->ranges;
   CgSources wanted = *sources;
 
-  /* The folders of binaries that the user has named hold for as long as the profile stays open. */
+  /* The folders that the user has named hold for as long as the profile stays open. */
   if (keeps_view_state && wanted.binaries.folders == NULL && wanted.binaries.sysroot == NULL)
     wanted.binaries = cg_document_get_sources (self->document)->binaries;
+  if (keeps_view_state && wanted.source_folders == NULL)
+    wanted.source_folders = cg_document_get_sources (self->document)->source_folders;
   /* So does the answer to what several files are. */
   if (keeps_view_state && wanted.kind == CG_FILES_UNSAID)
     wanted.kind = cg_document_get_sources (self->document)->kind;

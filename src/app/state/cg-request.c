@@ -10,5 +10,5 @@ cg_request_clear (gpointer data)
   cg_aggregate_unref (request->aggregate);
   g_clear_pointer (&request->rows, cg_row_set_unref);
   cg_vec_clear (&request->path);
-  g_strfreev (request->folders);
+  cg_code_search_clear (&request->search);
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "analysis/rows/cg-row-set.h"
+#include "analysis/source/cg-code-search.h"
 
 typedef struct
 {
@@ -16,7 +17,7 @@ typedef struct
 
   /* These two are empty unless the caller fills them in. */
   CgIds path;
-  GStrv folders;
+  CgCodeSearch search;
 } CgRequest;
 
 /* Releases what a CgRequest holds. It serves as a job's `clear_arguments`, on any thread. */

@@ -92,7 +92,10 @@ cg_settings_get_source_folders (void)
 gboolean
 cg_settings_is_preference (const char *key)
 {
-  static const char *const remembered[] = { "recent-files", "panes", "version", NULL };
+  static const char *const remembered[] = {
+    "recent-files",          "panes", "version", "code-layout", "assembly-syntax",
+    "explains-sampled-code", NULL
+  };
 
   return !g_str_has_prefix (key, "window-") && !g_strv_contains (remembered, key);
 }

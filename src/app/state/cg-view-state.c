@@ -34,7 +34,7 @@ cg_page_is_possible (CgPage page, const CgAggregate *aggregate)
   if (page == CG_PAGE_SIZES)
     return cg_histogram_is_possible (aggregate);
   if (page == CG_PAGE_SOURCE)
-    return aggregate->sides[0].profile->has_lines;
+    return aggregate->sides[0].profile->has_lines || aggregate->sides[0].profile->has_addresses;
   if (page == CG_PAGE_FLAME_CHART)
     return cg_aggregate_has_stacks (aggregate)
            && cg_chart_is_possible (aggregate->sides[0].profile);
@@ -79,7 +79,7 @@ cg_view_state_select (CgViewState *view_state, CgFunctionId function)
 {
   view_state->selection.function = function;
   view_state->selection.path.len = 0;
-  view_state->selection.is_cycle = FALSE;
+  view_state->selection.is_cycle = view_state->selection.is_automatic = FALSE;
   view_state->call_track = CG_NONE;
 }
 

@@ -29,6 +29,7 @@ typedef struct
   CgIds path;            /* from a root to it, if it was picked in a tree; else empty */
   CgDirection direction; /* of that tree */
   gboolean is_cycle;     /* the function stands for its whole cycle */
+  gboolean is_automatic; /* A table has picked its first row, and the user nothing. */
 } CgSelection;
 
 typedef struct

@@ -14,7 +14,7 @@ add_pages (GMenu *menu, const CgModels *models)
 {
   static const char *const titles[CG_N_PAGES] = {
     [CG_PAGE_BOTTOM_UP] = N_ ("_Bottom-Up"),   [CG_PAGE_TOP_DOWN] = N_ ("_Top-Down"),
-    [CG_PAGE_CALLS] = N_ ("_Caller/Callee"),   [CG_PAGE_SOURCE] = N_ ("_Source"),
+    [CG_PAGE_CALLS] = N_ ("_Caller/Callee"),   [CG_PAGE_SOURCE] = N_ ("C_ode"),
     [CG_PAGE_CALL_GRAPH] = N_ ("Call _Graph"), [CG_PAGE_FLAME_GRAPH] = N_ ("_Flame Graph"),
   };
   g_autoptr (GMenu) pages = g_menu_new ();

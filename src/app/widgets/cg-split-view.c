@@ -2,8 +2,6 @@
 
 #include "app/widgets/cg-split-view.h"
 
-#define SIDEBAR_WIDTH 310
-
 struct _CgSplitView
 {
   AdwBin parent_instance;
@@ -34,9 +32,9 @@ inner_new (void)
   G_GNUC_END_IGNORE_DEPRECATIONS
 
   return g_object_new (type, "sidebar-position", GTK_PACK_END, "pin-sidebar", TRUE,
-                       "min-sidebar-width", (double) SIDEBAR_WIDTH, "max-sidebar-width",
-                       (double) SIDEBAR_WIDTH, "enable-show-gesture", FALSE, "enable-hide-gesture",
-                       FALSE, NULL);
+                       "min-sidebar-width", (double) CG_SIDEBAR_WIDTH, "max-sidebar-width",
+                       (double) CG_SIDEBAR_WIDTH, "enable-show-gesture", FALSE,
+                       "enable-hide-gesture", FALSE, NULL);
 }
 
 static void
@@ -96,7 +94,7 @@ cg_split_view_add_child (GtkBuildable *buildable, GtkBuilder *builder, GObject *
   gboolean is_sidebar = g_strcmp0 (type, "sidebar") == 0;
 
   if (is_sidebar)
-    gtk_widget_set_size_request (GTK_WIDGET (child), SIDEBAR_WIDTH, -1);
+    gtk_widget_set_size_request (GTK_WIDGET (child), CG_SIDEBAR_WIDTH, -1);
   g_object_set (CG_SPLIT_VIEW (buildable)->inner, is_sidebar ? SIDEBAR : "content", child, NULL);
 }
 

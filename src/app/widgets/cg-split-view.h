@@ -9,6 +9,8 @@
 
 #include <adwaita.h>
 
+#define CG_SIDEBAR_WIDTH 310
+
 #define CG_TYPE_SPLIT_VIEW (cg_split_view_get_type ())
 G_DECLARE_FINAL_TYPE (CgSplitView, cg_split_view, CG, SPLIT_VIEW, AdwBin)
 

@@ -2,7 +2,8 @@
 
 #include "app/window/cg-editor.h"
 
-#include "analysis/code/cg-source-file.h"
+#include "analysis/source/cg-source-check.h"
+#include "analysis/source/cg-source-file.h"
 #include "app/state/cg-installation.h"
 #include "app/state/cg-models.h"
 #include "app/state/cg-settings.h"
@@ -92,14 +93,18 @@ static gpointer
 find_file (gpointer data, GCancellable *cancellable, GError **error)
 {
   const Request *request = data;
-  SourceLocation found = { cg_source_file_find (request->common.aggregate->sides[0].profile,
-                                                request->line.file,
-                                                (const char *const *) request->common.folders),
-                           request->line.line };
+  g_auto (CgSource) source =
+      cg_source_check (request->common.rows, request->common.function, CG_AFTER, request->line.file,
+                       &request->common.search, cancellable);
+  g_auto (GStrv) paths = cg_source_file_list (request->common.aggregate->sides[0].profile,
+                                              request->line.file, &request->common.search);
 
-  if (found.path != NULL)
-    return g_memdup2 (&found, sizeof found);
-  cg_fail (error, CG_ERROR_FAILED, _ ("“%s” was not found; the Source page can locate it"),
+  if (paths[0] != NULL)
+    return g_memdup2 (
+        &(SourceLocation){ g_strdup (source.text != NULL ? source.text->path : paths[0]),
+                           request->line.line + source.shift },
+        sizeof (SourceLocation));
+  cg_fail (error, CG_ERROR_FAILED, _ ("“%s” was not found; the Code page can locate it"),
            request->line.file);
   return NULL;
 }
@@ -127,7 +132,7 @@ cg_editor_open (CgJobSlot *slot, CgModels *models)
 
   if (details == NULL || details->line.file == NULL)
     return;
-  request = (Request){ cg_models_new_request (models, NULL), details->line };
-  request.common.folders = cg_settings_get_source_folders ();
+  request = (Request){ cg_models_new_request (models, details->lines), details->line };
+  request.common.search = cg_document_dup_code_search (models->document);
   cg_job_start (slot, &job, models, &request);
 }

@@ -46,6 +46,11 @@ copy_stack (GSimpleAction *action, GVariant *parameter, gpointer self)
                           cg_aggregate_get_function (cg_document_get_aggregate (models->document),
                                                      details->stack.data[depth])
                               ->name);
+      if (details->stack_lines[depth].file != NULL && details->stack_lines[depth].line > 0)
+        {
+          cg_escape_controls (g_string_append (text, "  "), details->stack_lines[depth].file);
+          g_string_append_printf (text, ":%u", details->stack_lines[depth].line);
+        }
       g_string_append_c (text, '\n');
     }
   copy (self, text->str, _ ("Copied the stack"));

@@ -3,6 +3,7 @@
 #include "analysis/layout/cg-timeline.h"
 #include "app/state/cg-excerpt.h"
 #include "app/state/cg-settings.h"
+#include "app/views/code/cg-code-view.h"
 #include "app/views/load/cg-load-page.h"
 #include "app/views/sidebar/cg-sidebar.h"
 #include "app/views/start/cg-start-page.h"
@@ -90,10 +91,27 @@ page_takes_sidebar (const CgWindow *self)
   return cg_page_get_tab (cg_navigation_get_page (self->models->navigation)) != 0;
 }
 
+/* Whether a sidebar beside the page would leave it too little room. */
+static gboolean
+is_narrow (CgWindow *self)
+{
+  int width = gtk_widget_get_width (GTK_WIDGET (self));
+  int height;
+
+  if (width == 0)
+    gtk_window_get_default_size (GTK_WINDOW (self), &width, &height);
+  if (self->models != NULL && cg_navigation_get_page (self->models->navigation) == CG_PAGE_SOURCE)
+    return width - CG_SIDEBAR_WIDTH < cg_code_view_get_wanted_width (GTK_WIDGET (self));
+  return width < NARROW_WIDTH;
+}
+
 void
 cg_window_show_sidebar (CgWindow *self)
 {
-  gboolean is_shown = self->wants_sidebar[self->is_narrow] && page_takes_sidebar (self);
+  gboolean is_shown;
+
+  self->is_narrow = is_narrow (self);
+  is_shown = self->wants_sidebar[self->is_narrow] && page_takes_sidebar (self);
 
   cg_split_view_arrange (self->split_view, is_shown, self->is_narrow);
   cg_window_set_action_state (self, "sidebar", g_variant_new_boolean (is_shown));
@@ -119,7 +137,7 @@ adapt_to_width (gpointer data)
   CgWindow *self = data;
 
   self->fit_source = 0;
-  self->is_narrow = gtk_widget_get_width (GTK_WIDGET (self)) < NARROW_WIDTH;
+
   cg_window_show_sidebar (self);
   return G_SOURCE_REMOVE;
 }
@@ -130,7 +148,7 @@ cg_window_size_allocate (GtkWidget *widget, int width, int height, int baseline)
   CgWindow *self = CG_WINDOW (widget);
 
   GTK_WIDGET_CLASS (cg_window_parent_class)->size_allocate (widget, width, height, baseline);
-  if (self->is_narrow != (width < NARROW_WIDTH) && self->fit_source == 0)
+  if (self->is_narrow != is_narrow (self) && self->fit_source == 0)
     self->fit_source = g_idle_add (adapt_to_width, self);
 }
 
@@ -277,7 +295,7 @@ cg_window_init (CgWindow *self)
   gtk_window_set_default_size (GTK_WINDOW (self), width, height);
   if (g_settings_get_boolean (settings, "window-maximized"))
     gtk_window_maximize (GTK_WINDOW (self));
-  self->is_narrow = width < NARROW_WIDTH;
+
   self->wants_sidebar[FALSE] = g_settings_get_boolean (settings, "window-sidebar");
 
   cg_window_files_init (self);

@@ -54,6 +54,18 @@ cg_input_open (const char *path, CgProgress *progress, GCancellable *cancellable
   return cg_input_new (stream, progress, cancellable);
 }
 
+CgInput *
+cg_input_open_at (const char *path, guint64 offset, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GFileInputStream) stream = g_file_read (file, cancellable, error);
+
+  if (stream == NULL
+      || !g_seekable_seek (G_SEEKABLE (stream), offset, G_SEEK_SET, cancellable, error))
+    return NULL;
+  return cg_input_new (G_INPUT_STREAM (stream), NULL, cancellable);
+}
+
 void
 cg_input_free (CgInput *input)
 {

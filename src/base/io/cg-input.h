@@ -31,6 +31,10 @@ typedef struct
  * outlive the input. */
 CgInput *cg_input_open (const char *path, CgProgress *progress, GCancellable *cancellable,
                         GError **error);
+/* As cg_input_open(), but starts at @offset, from which offsets then count. It must be 0 for a file
+ * that is compressed or recoded. */
+CgInput *cg_input_open_at (const char *path, guint64 offset, GCancellable *cancellable,
+                           GError **error);
 /* As cg_input_open(), for a stream, to which it takes a reference. */
 CgInput *cg_input_new (GInputStream *stream, CgProgress *progress, GCancellable *cancellable);
 void cg_input_free (CgInput *input);

@@ -116,3 +116,9 @@ cg_json_write_null (CgJsonWriter *writer, const char *key)
 {
   cg_json_write_string (writer, key, NULL);
 }
+
+void
+cg_json_write_unsigned (CgJsonWriter *writer, const char *key, guint64 value)
+{
+  g_string_append_printf (begin_value (writer, key, FALSE), "%" G_GUINT64_FORMAT, value);
+}

@@ -36,6 +36,7 @@ void cg_json_end_array (CgJsonWriter *writer);
 void cg_json_write_string (CgJsonWriter *writer, const char *key, const char *value);
 void cg_json_write_strings (CgJsonWriter *writer, const char *key, const GPtrArray *values);
 void cg_json_write_integer (CgJsonWriter *writer, const char *key, gint64 value);
+void cg_json_write_unsigned (CgJsonWriter *writer, const char *key, guint64 value);
 void cg_json_write_boolean (CgJsonWriter *writer, const char *key, gboolean value);
 
 /* JSON has no infinity and no NaN, so these are written as null. */

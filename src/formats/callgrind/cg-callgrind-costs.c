@@ -51,6 +51,8 @@ enter_function (CgCallgrind *self)
       *last_track == CG_NONE || *last_track < self->track ? MAX_UNCHECKED_APPENDS : 0;
   if (self->n_free_appends > 0)
     *last_track = self->track;
+  if (self->address_position != G_MAXSIZE)
+    cg_callgrind_index_block (self);
 }
 
 static guint32
@@ -94,54 +96,12 @@ cg_callgrind_flush_costs (CgCallgrind *self)
   self->has_pending = FALSE;
 }
 
-/* Moves from the end of a field to the next field or the newline. FALSE if the field goes on. */
-static inline gboolean
-end_field (const char **cursor)
-{
-  const char *at = *cursor;
-
-  while (*at == ' ' || *at == '\t' || *at == '\r')
-    at++;
-  if (at == *cursor && *at != '\n')
-    return FALSE;
-  *cursor = at;
-  return TRUE;
-}
-
-static inline gboolean
-scan_position (const char **at, guint64 *position)
-{
-  char sign = **at;
-  guint64 number = 0;
-
-  *at += sign == '+' || sign == '-' || sign == '*';
-  if (sign != '*' && !cg_callgrind_scan_number (at, &number))
-    return FALSE;
-  *position = sign == '-'                  ? *position - number
-              : sign == '+' || sign == '*' ? *position + number
-                                           : number;
-  return end_field (at);
-}
-
-static inline gboolean
-scan_cost (const char **at, gint64 *cost)
-{
-  char first = **at;
-  guint64 number = 0;
-
-  *at += first == '-' || first == '.';
-  if (first != '.' && !cg_callgrind_scan_number (at, &number))
-    return FALSE;
-  *cost = (gint64) (first == '-' ? -number : number);
-  return number <= (guint64) G_MAXINT64 + (first == '-') && end_field (at);
-}
-
 /* Fills the `value` of the first @n_costs columns. */
 static inline gboolean
 scan_costs (CgCallgrind *self, const char **at, gsize *n_costs)
 {
   for (*n_costs = 0; **at != '\n' && *n_costs < self->columns.len; ++*n_costs)
-    if (!scan_cost (at, &self->columns.data[*n_costs].value))
+    if (!cg_callgrind_scan_cost (at, &self->columns.data[*n_costs].value))
       return FALSE;
   return TRUE;
 }
@@ -152,12 +112,14 @@ scan_cost_line (CgCallgrind *self, const char **at, guint64 *line, gsize *n_cost
   *line = 0;
   for (gsize i = 0; i < self->n_positions; i++)
     {
-      guint64 position = self->line;
+      guint64 position = i == self->address_position ? self->address : self->line;
 
-      if (!scan_position (at, &position))
+      if (!cg_callgrind_scan_position (at, &position))
         return FALSE;
       if (i == self->line_position)
         *line = position;
+      else if (i == self->address_position)
+        self->scanned_address = position;
     }
   return scan_costs (self, at, n_costs);
 }
@@ -182,6 +144,7 @@ add_own_cost (CgCallgrind *self, guint64 line, gsize n_costs)
         cg_builder_note_overflow (self->builder, TRUE);
     }
   self->line = line;
+  self->address = self->scanned_address;
 }
 
 static void
@@ -211,7 +174,10 @@ end_call (CgCallgrind *self, gboolean is_readable, guint64 line, gsize n_costs)
   /* Despite its manual, Callgrind does not make a call's line the base for the relative lines that
    * follow. */
   if (is_readable && self->producer != CG_PRODUCER_CALLGRIND)
-    self->line = line;
+    {
+      self->line = line;
+      self->address = self->scanned_address;
+    }
   self->callee.module = self->callee.file = CG_NONE;
   self->next = CG_NEXT_OWN_COST;
 }
@@ -224,6 +190,7 @@ read_instructions (CgCallgrind *self, const char *at, const char *end)
 {
   char same_line = self->line == 0 ? '0' : '*';
   gint64 sum = self->columns.data[0].pending;
+  guint64 address = self->address;
   guint64 n_lines = 0;
 
   for (; at < end && at[0] == '+' && (guint) (at[1] - '0') < 10; n_lines++)
@@ -239,9 +206,11 @@ read_instructions (CgCallgrind *self, const char *at, const char *end)
           || __builtin_add_overflow (sum, cost, &next_sum))
         break;
       sum = next_sum;
+      address += at[2] == ' ' ? at[1] - '0' : (at[1] - '0') * 10 + at[2] - '0';
       at = field + 1;
     }
   self->columns.data[0].pending = sum;
+  self->address = address;
   self->n_pending = 1;
   self->reader->input->line += n_lines;
   return at;

@@ -5,6 +5,7 @@
  * given. */
 #pragma once
 
+#include "formats/callgrind/cg-callgrind-index.h"
 #include "formats/common/cg-reader.h"
 
 #define CG_CALLGRIND_N_RECENT_PLACES 512
@@ -93,7 +94,8 @@ typedef struct
   guint32 n_parts;
   CG_VEC (CgCallgrindColumn) columns;
   gsize n_positions;
-  gsize line_position; /* which of the positions is the line; G_MAXSIZE if none is */
+  gsize line_position;    /* which of the positions is the line; G_MAXSIZE if none is */
+  gsize address_position; /* likewise for the address */
   gboolean has_totals;
   gboolean has_last_line;    /* the line that the producer ends a part with has come */
   gboolean has_file_header;  /* a `creator:` line has come since the last part began */
@@ -108,9 +110,19 @@ typedef struct
   CgCallgrindName callee; /* module and file are CG_NONE unless given */
   CgNextLine next;
   gint64 n_calls;
-  /* The base for relative line numbers. Other positions, such as addresses, are never used, so no
-   * base is kept for them. */
+  /* The bases for relative line numbers and addresses. Other positions are never used. */
   guint64 line;
+  guint64 address;
+  guint64 scanned_address; /* of the cost line that is being read */
+
+  /* Where the blocks with addresses are. */
+  CgCallgrindIndex index;
+  CgIds block_functions;
+  CgIds part_tracks;
+  guint64 next_offset;          /* of the line after the one that is being read */
+  CgCallgrindBlock block_start; /* of the current block */
+  gboolean has_reused_ids;
+  gboolean has_read_last_line; /* although it lacks a newline */
 
   /* Line costs. Consecutive costs of one source line are summed before they go to the builder. */
   guint64 pending_line;
@@ -142,6 +154,49 @@ cg_callgrind_scan_number (const char **at, guint64 *value)
     return cg_scan_decimal (at, value);
   *at += 2;
   return cg_scan_hex (at, value);
+}
+
+/* Moves from the end of a field to the next field or the newline. FALSE if the field goes on. */
+static inline gboolean
+cg_callgrind_end_field (const char **cursor)
+{
+  const char *at = *cursor;
+
+  while (*at == ' ' || *at == '\t' || *at == '\r')
+    at++;
+  if (at == *cursor && *at != '\n')
+    return FALSE;
+  *cursor = at;
+  return TRUE;
+}
+
+/* Reads a position and the blanks after it. *@position must hold the base of its column. */
+static inline gboolean
+cg_callgrind_scan_position (const char **at, guint64 *position)
+{
+  char sign = **at;
+  guint64 number = 0;
+
+  *at += sign == '+' || sign == '-' || sign == '*';
+  if (sign != '*' && !cg_callgrind_scan_number (at, &number))
+    return FALSE;
+  *position = sign == '-'                  ? *position - number
+              : sign == '+' || sign == '*' ? *position + number
+                                           : number;
+  return cg_callgrind_end_field (at);
+}
+
+static inline gboolean
+cg_callgrind_scan_cost (const char **at, gint64 *cost)
+{
+  char first = **at;
+  guint64 number = 0;
+
+  *at += first == '-' || first == '.';
+  if (first != '.' && !cg_callgrind_scan_number (at, &number))
+    return FALSE;
+  *cost = (gint64) (first == '-' ? -number : number);
+  return number <= (guint64) G_MAXINT64 + (first == '-') && cg_callgrind_end_field (at);
 }
 
 /* Takes the next blank-separated word off the front of @rest. FALSE if there is none. */
@@ -188,6 +243,14 @@ void cg_callgrind_check_totals (CgCallgrind *self);
 
 /* Warns that the current line cannot be read, and was skipped. */
 void cg_callgrind_skip_unreadable (CgCallgrind *self);
+
+/* cg-callgrind-index.c */
+
+/* Call these when a part has read its `events:` line, when a block has its first cost, and at the
+ * end of the file. */
+void cg_callgrind_index_part (CgCallgrind *self);
+void cg_callgrind_index_block (CgCallgrind *self);
+void cg_callgrind_index_finish (CgCallgrind *self);
 
 /* cg-callgrind-events.c */
 

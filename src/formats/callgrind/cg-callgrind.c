@@ -151,6 +151,8 @@ read_name (CgCallgrind *self, CgCallgrindIds *ids, CgText value)
   if (at < end)
     {
       name = intern_name (self, cg_text_strip (cg_text_between (at, end)));
+      self->has_reused_ids |=
+          id < ids->small.len && ids->small.data[id] != CG_NONE && ids->small.data[id] != name;
       define_id (ids, id, name);
       return name;
     }
@@ -178,6 +180,8 @@ begin_block (CgCallgrind *self, CgStringId name)
   self->block = (CgCallgrindName){ name, self->module, self->file };
   self->function = CG_NONE;
   self->source = self->file;
+  self->block_start =
+      (CgCallgrindBlock){ self->next_offset, self->address, self->line, self->file };
   self->callee.module = self->callee.file = CG_NONE;
 }
 
@@ -235,7 +239,7 @@ read_assignment (CgCallgrind *self, CgText key, CgText value)
       self->module = read_name (self, &self->modules, value);
       self->has_calls_or_modules = TRUE;
     }
-  else if (cg_text_equal (key, "jfi")) /* jumps are ignored, but they can define ids */
+  else if (cg_text_equal (key, "jfi")) /* jumps are read later, but they can define ids */
     read_name (self, &self->files, value);
   else if (cg_text_equal (key, "jfn"))
     read_name (self, &self->names, value);
@@ -259,6 +263,7 @@ static void
 begin_part (CgCallgrind *self, CgText events)
 {
   self->module = self->file = self->callee.name = CG_NO_STRING;
+  self->line = self->address = 0;
   begin_block (self, CG_NO_STRING);
   cg_callgrind_check_totals (self);
 
@@ -270,9 +275,9 @@ begin_part (CgCallgrind *self, CgText events)
   /* Callgrind names the process only before the first dump of a file. */
   self->next_track = (CgTrack){ .process = self->next_track.process,
                                 .process_name = self->next_track.process_name };
-  self->line = 0;
   self->has_totals = self->has_last_line = self->has_file_header = FALSE;
   cg_callgrind_read_events (self, events);
+  cg_callgrind_index_part (self);
 }
 
 static void
@@ -282,10 +287,12 @@ read_positions (CgCallgrind *self, CgText value)
 
   if (value.length == 0)
     value = cg_text_of ("line");
-  self->line_position = G_MAXSIZE;
+  self->line_position = self->address_position = G_MAXSIZE;
   for (self->n_positions = 0; cg_callgrind_next_word (&value, &word); self->n_positions++)
     if (cg_text_equal (word, "line"))
       self->line_position = self->n_positions;
+    else if (cg_text_equal (word, "instr"))
+      self->address_position = self->n_positions;
 }
 
 static void
@@ -363,6 +370,7 @@ static gboolean
 read_lines (CgCallgrind *self, const char *at, const char *end, GError **error)
 {
   CgInput *input = self->reader->input;
+  guint64 end_offset = cg_input_get_offset (input) + (end - at);
 
   while (at < end)
     {
@@ -377,6 +385,7 @@ read_lines (CgCallgrind *self, const char *at, const char *end, GError **error)
       input->line++;
       line = cg_text_between (at, memchr (at, '\n', end - at));
       at += line.length + 1;
+      self->next_offset = end_offset - (end - at);
       if (G_UNLIKELY (self->open_command != NULL) && continue_command (self, line))
         continue;
       if (cg_callgrind_starts_cost_line (line.data[0]))
@@ -418,6 +427,7 @@ read_unterminated_line (CgCallgrind *self, GError **error)
       cg_reader_warn_of_cut (self->reader);
       return TRUE;
     }
+  self->has_read_last_line = TRUE;
   line = g_string_append_c (g_string_new_len (rest.data, rest.length), '\n');
   return read_lines (self, line->str, line->str + line->len, error);
 }
@@ -435,6 +445,9 @@ callgrind_clear (CgCallgrind *self)
   cg_vec_clear (&self->columns);
   cg_vec_clear (&self->first_functions);
   cg_vec_clear (&self->last_tracks);
+  cg_callgrind_index_clear (&self->index);
+  cg_vec_clear (&self->block_functions);
+  cg_vec_clear (&self->part_tracks);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgCallgrind, callgrind_clear)
@@ -447,6 +460,7 @@ read_callgrind (CgReader *reader, GError **error)
     .builder = reader->builder,
     .track = CG_NONE,
     .n_positions = 1,
+    .address_position = G_MAXSIZE,
   };
   CgInput *input = reader->input;
 
@@ -470,11 +484,13 @@ read_callgrind (CgReader *reader, GError **error)
   for (CgFunctionId id = 0; id < self.builder->profile->functions.len; id++)
     cg_reader_flag_stand_in (reader, id);
   cg_callgrind_describe_metrics (&self);
+  cg_callgrind_index_finish (&self);
   return TRUE;
 }
 
 static const CgRecipe recipes[] = {
-  { 30, N_ ("Exact instruction counts, with Callgrind"), "valgrind --tool=callgrind ./program" },
+  { 30, N_ ("Exact instruction counts, with Callgrind"),
+    "valgrind --tool=callgrind --dump-instr=yes --collect-jumps=yes ./program" },
   { 0 },
 };
 

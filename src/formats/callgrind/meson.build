@@ -3,6 +3,8 @@
 engine_sources += files(
   'cg-callgrind-costs.c',
   'cg-callgrind-events.c',
+  'cg-callgrind-index.c',
+  'cg-callgrind-instructions.c',
   'cg-callgrind-namesakes.c',
   'cg-callgrind-producers.c',
   'cg-callgrind-siblings.c',

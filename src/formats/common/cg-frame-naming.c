@@ -4,6 +4,7 @@
 
 #include "formats/common/cg-reader-names.h"
 #include "formats/common/cg-sampled.h"
+#include "symbols/binaries/cg-frame-address.h"
 
 /* What a binary says of one frame. */
 typedef struct
@@ -12,7 +13,7 @@ typedef struct
   guint64 address;      /* as the frame has it */
   guint32 first_source; /* Its sources run from here to the next answer's. */
   gboolean has_start;
-  guint64 start; /* of its function, if that has no symbol */
+  CgAddressRange range; /* of its function, if that has no symbol */
 } Answer;
 
 /* The frames of one mapping. */
@@ -47,17 +48,6 @@ cg_frame_is_unnamed (const CgProfile *profile, CgFrameId id)
 
 /* On a worker thread */
 
-static gboolean
-link_address (const Job *job, guint64 address, guint64 *linked)
-{
-  if (job->mapping.addresses == CG_ADDRESSES_IN_FILE)
-    return cg_binary_link_address (job->binary, address, linked);
-  *linked =
-      address
-      + (job->mapping.addresses == CG_ADDRESSES_FROM_BASE ? cg_binary_get_base (job->binary) : 0);
-  return TRUE;
-}
-
 static int
 compare_answers (const void *a, const void *b)
 {
@@ -79,7 +69,7 @@ ask_binary (gpointer data, gpointer cancellable)
       guint64 address;
 
       answer->first_source = job->sources.len;
-      if (!link_address (job, answer->address, &address))
+      if (!cg_frame_address_link (job->binary, job->mapping.addresses, answer->address, &address))
         continue;
       if (job->finds_lines)
         cg_binary_find_lines (job->binary, address, &job->sources);
@@ -88,7 +78,7 @@ ask_binary (gpointer data, gpointer cancellable)
       name = job->sources.data[answer->first_source].name =
           cg_binary_find_symbol (job->binary, address, cancellable);
       answer->has_start =
-          name == NULL && cg_binary_find_function_start (job->binary, address, &answer->start);
+          name == NULL && cg_binary_find_unwound_range (job->binary, address, &answer->range);
     }
 }
 
@@ -115,7 +105,7 @@ find_stand_in (Namer *self, const Job *job, const Answer *answer)
   const CgFrame *frame = &profile->frames.data[answer->frame];
 
   if (answer->has_start)
-    return cg_reader_address_function (self->reader, job->mapping.path, answer->start);
+    return cg_reader_address_function (self->reader, job->mapping.path, answer->range.start);
   if (frame->n_symbols > 0)
     return cg_profile_get_symbols (profile, frame)->function;
   return cg_sampled_function (self->reader, &self->functions, CG_NO_STRING, job->mapping.path,
@@ -152,11 +142,14 @@ set_symbols (Namer *self, const Job *job, gsize index)
 }
 
 static void
-report_missing (CgReader *reader, const Job *job)
+report_search (CgReader *reader, const Job *job, CgMappingId id)
 {
   CgBinaryStatus status = cg_binary_find (job->binary);
+  const CgElfFile *file = cg_binary_get_file (job->binary);
 
-  if (status != CG_BINARY_FOUND)
+  if (status == CG_BINARY_FOUND)
+    cg_builder_verify_mapping (reader->builder, id, file->build_id, file->info.st_mtime);
+  else
     cg_builder_add_missing_binary (
         reader->builder, (CgMissingBinary){ job->mapping.path, status == CG_BINARY_OTHER_BUILD });
   if (status == CG_BINARY_OTHER_BUILD)
@@ -185,13 +178,13 @@ prepare_job (Job *job, CgReader *reader, const CgFrameNaming *naming, CgMappingI
 }
 
 static void
-finish_job (Namer *self, Job *job)
+finish_job (Namer *self, Job *job, CgMappingId id)
 {
   for (gsize i = 0; i < job->answers.len && !g_cancellable_is_cancelled (self->reader->cancellable);
        i++)
     set_symbols (self, job, i);
   if (job->binary != NULL && !g_cancellable_is_cancelled (self->reader->cancellable))
-    report_missing (self->reader, job);
+    report_search (self->reader, job, id);
   if (job->owns_binary)
     cg_binary_free (job->binary);
   cg_map_clear (&self->strings);
@@ -240,7 +233,7 @@ cg_name_frames (CgReader *reader, const CgFrameNaming *naming)
     prepare_job (&jobs[id], reader, naming, id);
   run_jobs (jobs, n_jobs, reader->cancellable);
   for (CgMappingId id = 0; id < n_jobs; id++)
-    finish_job (&self, &jobs[id]);
+    finish_job (&self, &jobs[id], id);
   cg_map_clear (&self.functions);
   cg_vec_clear (&self.chain);
 }

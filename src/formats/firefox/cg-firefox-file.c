@@ -204,6 +204,8 @@ read_meta (CgFirefoxFile *file, CgJson *json)
   for (cg_json_enter_object (json); cg_json_next_key (json, &key);)
     if (cg_text_equal (key, "preprocessedProfileVersion"))
       cg_json_read_int (json, &file->version);
+    else if (cg_text_equal (key, "startTime"))
+      file->started_at = cg_json_get_scaled (json, 3, 0);
     else if (cg_text_equal (key, "product"))
       file->product = cg_json_intern (json, &file->pool);
     else if (cg_text_equal (key, "arguments"))

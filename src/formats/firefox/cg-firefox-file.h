@@ -65,7 +65,8 @@ typedef struct
 typedef struct
 {
   CgStrings pool;
-  gint64 version; /* CG_FIREFOX_NULL in a raw Gecko profile */
+  gint64 version;    /* CG_FIREFOX_NULL in a raw Gecko profile */
+  gint64 started_at; /* in microseconds of Unix time, or 0 */
   CgStringId product;
   CgStringId arguments;
   CG_VEC (CgFirefoxLib) libs;

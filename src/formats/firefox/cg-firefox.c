@@ -424,6 +424,7 @@ add_threads (Firefox *self, GError **error)
 
   cg_vec_extend (&self->strings, file->pool.texts.len, 0xff);
   cg_builder_set_command (self->builder, copy_string (self, file->arguments));
+  cg_builder_note_date (self->builder, file->started_at, TRUE);
   cg_builder_add_fact (self->builder, _ ("Program"), cg_strings_get (&file->pool, file->product));
   for (gsize i = 0; i < file->threads.len; i++)
     {

@@ -154,6 +154,7 @@ cg_pprof_add_facts (CgPprof *self)
       duration > 0 ? cg_units_format (&cg_time_metric, duration, CG_STYLE_PLAIN) : NULL;
   g_autofree char *period_text = format_period (self);
 
+  cg_builder_note_date (self->builder, time / 1000, TRUE);
   /* The format puts the main program's mapping first. */
   if (self->mappings.len > 0)
     cg_builder_add_fact (self->builder, _ ("Program"),

@@ -80,6 +80,7 @@ read_header (Sysprof *self, GError **error)
   cg_builder_add_fact (self->builder, _ ("Recorded on"), date);
   moment = g_date_time_new_from_iso8601 (date, NULL);
   self->recorded_at = moment != NULL ? g_date_time_to_unix (moment) : 0;
+  cg_builder_note_date (self->reader->builder, self->recorded_at * G_USEC_PER_SEC, TRUE);
 
   /* The end is 0 where the recorder could not go back to write it. */
   start = cg_sysprof_number (input->pos + 72, 8);

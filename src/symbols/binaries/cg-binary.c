@@ -141,12 +141,49 @@ read_symbols (CgBinary *self, GCancellable *cancellable)
   cg_symbol_table_sort (table, cancellable);
 }
 
-const char *
-cg_binary_find_symbol (CgBinary *self, guint64 address, GCancellable *cancellable)
+const CgSymbolTable *
+cg_binary_get_symbols (CgBinary *self, GCancellable *cancellable)
 {
   if (self->symbols == NULL)
     read_symbols (self, cancellable);
-  return cg_symbol_table_lookup (self->symbols, address);
+  return self->symbols;
+}
+
+const char *
+cg_binary_find_symbol (CgBinary *self, guint64 address, GCancellable *cancellable)
+{
+  return cg_symbol_table_lookup (cg_binary_get_symbols (self, cancellable), address);
+}
+
+const guint8 *
+cg_binary_get_code (const CgBinary *self, CgAddressRange range)
+{
+  GElf_Shdr header;
+
+  for (Elf_Scn *section = NULL; (section = elf_nextscn (self->file->elf, section)) != NULL;)
+    if (gelf_getshdr (section, &header) != NULL && header.sh_type == SHT_PROGBITS
+        && (header.sh_flags & SHF_EXECINSTR) && range.start - header.sh_addr < header.sh_size)
+      {
+        const Elf_Data *data = elf_rawdata (section, NULL);
+
+        if (data != NULL && data->d_buf != NULL && range.start < range.end
+            && range.end - header.sh_addr <= data->d_size)
+          return (const guint8 *) data->d_buf + (range.start - header.sh_addr);
+      }
+  return NULL;
+}
+
+/* Where the section that holds @address ends, or @address if there is none. */
+static guint64
+find_section_end (const CgBinary *self, guint64 address)
+{
+  GElf_Shdr header;
+
+  for (Elf_Scn *section = NULL; (section = elf_nextscn (self->file->elf, section)) != NULL;)
+    if (gelf_getshdr (section, &header) != NULL && (header.sh_flags & SHF_EXECINSTR)
+        && address - header.sh_addr < header.sh_size)
+      return header.sh_addr + header.sh_size;
+  return address;
 }
 
 static gint32
@@ -161,13 +198,13 @@ read_signed_word (const char *bytes)
 /* .eh_frame_hdr has a sorted table of where functions start. Every linker encodes it in this one
  * way: a head of 12 bytes, and then pairs of 32-bit offsets from the start of the segment. */
 static gboolean
-search_unwind_index (const CgBinary *self, guint64 address, guint64 *start)
+search_unwind_index (const CgBinary *self, guint64 address, CgAddressRange *range)
 {
   const GElf_Phdr *segment = &self->unwind_index;
   size_t file_size = 0;
   const char *file = elf_rawfile (self->file->elf, &file_size);
   const char *index;
-  gsize low = 0, high;
+  gsize low = 0, high, n_entries;
 
   if (file == NULL || file[EI_DATA] != ELFDATA2LSB || segment->p_filesz < 12
       || segment->p_offset > file_size || segment->p_filesz > file_size - segment->p_offset)
@@ -175,7 +212,7 @@ search_unwind_index (const CgBinary *self, guint64 address, guint64 *start)
   index = file + segment->p_offset;
   if (memcmp (index, "\x01\x1b\x03\x3b", 4) != 0)
     return FALSE;
-  high = MIN ((guint32) read_signed_word (index + 8), (segment->p_filesz - 12) / 8);
+  high = n_entries = MIN ((guint32) read_signed_word (index + 8), (segment->p_filesz - 12) / 8);
   while (low < high)
     {
       gsize middle = low + (high - low) / 2;
@@ -185,17 +222,21 @@ search_unwind_index (const CgBinary *self, guint64 address, guint64 *start)
       else
         high = middle;
     }
-  if (low > 0)
-    *start = segment->p_vaddr + read_signed_word (index + 12 + (low - 1) * 8);
-  return low > 0;
+  if (low == 0)
+    return FALSE;
+  range->start = segment->p_vaddr + read_signed_word (index + 12 + (low - 1) * 8);
+  range->end = find_section_end (self, address);
+  if (low < n_entries)
+    range->end = MIN (range->end, segment->p_vaddr + read_signed_word (index + 12 + low * 8));
+  return TRUE;
 }
 
 gboolean
-cg_binary_find_function_start (CgBinary *self, guint64 address, guint64 *start)
+cg_binary_find_unwound_range (CgBinary *self, guint64 address, CgAddressRange *range)
 {
   g_autofree Dwarf_Frame *frame = NULL;
 
-  if (!search_unwind_index (self, address, start))
+  if (!search_unwind_index (self, address, range))
     return FALSE;
   /* The index does not say where a function ends. */
   if (self->unwind_info == NULL)
@@ -203,8 +244,8 @@ cg_binary_find_function_start (CgBinary *self, guint64 address, guint64 *start)
   return self->unwind_info != NULL && dwarf_cfi_addrframe (self->unwind_info, address, &frame) == 0;
 }
 
-void
-cg_binary_find_lines (CgBinary *self, guint64 address, CgSourceFrames *frames)
+static CgDebugLines *
+get_lines (CgBinary *self)
 {
   if (!self->has_sought_lines)
     {
@@ -213,8 +254,20 @@ cg_binary_find_lines (CgBinary *self, guint64 address, CgSourceFrames *frames)
       if (self->lines == NULL && cg_binary_get_debug_file (self) != NULL)
         self->lines = cg_debug_lines_new (self->debug_file, self->search);
     }
-  if (self->lines != NULL)
+  return self->lines;
+}
+
+void
+cg_binary_find_lines (CgBinary *self, guint64 address, CgSourceFrames *frames)
+{
+  if (get_lines (self) != NULL)
     cg_debug_lines_lookup (self->lines, address, frames);
   else
     cg_vec_push (frames, (CgSourceFrame){ NULL });
+}
+
+gboolean
+cg_binary_find_checksum (CgBinary *self, guint64 address, const char *file, guint8 *md5)
+{
+  return get_lines (self) != NULL && cg_debug_lines_find_checksum (self->lines, address, file, md5);
 }

@@ -8,6 +8,7 @@
 
 #include "symbols/binaries/cg-binary-search.h"
 #include "symbols/binaries/cg-debug-lines.h"
+#include "symbols/binaries/cg-symbol-table.h"
 
 typedef struct _CgBinary CgBinary;
 
@@ -36,9 +37,19 @@ const CgElfFile *cg_binary_get_debug_file (CgBinary *binary);
 /* The symbol of the function at a linked address, still mangled; or NULL. */
 const char *cg_binary_find_symbol (CgBinary *binary, guint64 address, GCancellable *cancellable);
 
-/* Where the function at a linked address starts, according to the unwind table, which stripping
- * leaves in place. FALSE if that does not tell. */
-gboolean cg_binary_find_function_start (CgBinary *binary, guint64 address, guint64 *start);
+/* Its symbols, by linked address. */
+const CgSymbolTable *cg_binary_get_symbols (CgBinary *binary, GCancellable *cancellable);
+
+/* From the start of the function at a linked address to that of the next, according to the unwind
+ * table, which stripping leaves in place. FALSE if that does not tell. */
+gboolean cg_binary_find_unwound_range (CgBinary *binary, guint64 address, CgAddressRange *range);
+
+/* The machine code of a range of linked addresses, which the binary owns. It is NULL unless the
+ * file holds all of it, which a debug file does not. */
+const guint8 *cg_binary_get_code (const CgBinary *binary, CgAddressRange range);
+
+/* As cg_debug_lines_find_checksum(). */
+gboolean cg_binary_find_checksum (CgBinary *binary, guint64 address, const char *file, guint8 *md5);
 
 /* As cg_debug_lines_lookup(). Without debug information it appends one empty frame. */
 void cg_binary_find_lines (CgBinary *binary, guint64 address, CgSourceFrames *frames);

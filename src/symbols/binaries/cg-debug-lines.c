@@ -34,6 +34,7 @@ typedef struct
 
 struct _CgDebugLines
 {
+  const CgElfFile *file;
   Dwarf *dwarf;
   CgElfFile *shared_file;
   Dwarf *shared_dwarf;
@@ -182,6 +183,7 @@ cg_debug_lines_new (const CgElfFile *file, const CgBinarySearch *search)
   CgDebugLines *self = g_new0 (CgDebugLines, 1);
   Dwarf_Die die;
 
+  self->file = file;
   self->names = cg_debug_names_new ();
   self->dwarf = dwarf_begin_elf (file->elf, DWARF_C_READ, NULL);
   if (self->dwarf != NULL)
@@ -273,4 +275,22 @@ cg_debug_lines_lookup (CgDebugLines *self, guint64 address, CgSourceFrames *fram
           cg_debug_names_get_path (self->names, &unit->die, dwarf_linesrc (line, NULL, NULL));
       cg_vec_last (frames).line = MAX (number, 0);
     }
+}
+
+gboolean
+cg_debug_lines_find_checksum (CgDebugLines *self, guint64 address, const char *file, guint8 *md5)
+{
+  const Range *range = find_range (&self->unit_ranges, 0, address);
+  Dwarf_Die *unit = range != NULL ? &self->units.data[range->index].die : NULL;
+  Dwarf_Files *files;
+  size_t n_files = 0;
+
+  if (unit == NULL || dwarf_getsrcfiles (unit, &files, &n_files) != 0)
+    return FALSE;
+  for (size_t i = 0; i < n_files; i++)
+    if (g_strcmp0 (
+            cg_debug_names_get_path (self->names, unit, dwarf_filesrc (files, i, NULL, NULL)), file)
+        == 0)
+      return cg_debug_checksum_read (self->file, get_number (unit, DW_AT_stmt_list), i, md5);
+  return FALSE;
 }

@@ -6,6 +6,7 @@
 
 #include "base/containers/cg-vec.h"
 #include "symbols/binaries/cg-binary-search.h"
+#include "symbols/binaries/cg-debug-checksums.h"
 
 typedef struct _CgDebugLines CgDebugLines;
 
@@ -27,3 +28,8 @@ void cg_debug_lines_free (CgDebugLines *lines);
  * first. The innermost has the line of the address, and each other that of its call. It is quickest
  * if addresses come in order. */
 void cg_debug_lines_lookup (CgDebugLines *lines, guint64 address, CgSourceFrames *frames);
+
+/* Copies the MD5 sum that the compiler took of @file, which is a path that a look-up gave for the
+ * unit at @address. FALSE if there is none: Clang writes them, and GCC does not. */
+gboolean cg_debug_lines_find_checksum (CgDebugLines *lines, guint64 address, const char *file,
+                                       guint8 *md5);

@@ -2,8 +2,6 @@
 
 #include "symbols/binaries/cg-symbol-table.h"
 
-#include "base/containers/cg-vec.h"
-
 typedef struct
 {
   guint64 start;
@@ -102,8 +100,8 @@ cg_symbol_table_sort (CgSymbolTable *self, GCancellable *cancellable)
   self->symbols.len = n_kept;
 }
 
-const char *
-cg_symbol_table_lookup (const CgSymbolTable *self, guint64 address)
+static const Symbol *
+find_symbol (const CgSymbolTable *self, guint64 address)
 {
   gsize low = 0, high = self->symbols.len;
   guint32 index;
@@ -118,5 +116,32 @@ cg_symbol_table_lookup (const CgSymbolTable *self, guint64 address)
         high = middle;
     }
   index = low > 0 ? find_holder (self->symbols.data, low - 1, address) : CG_NONE;
-  return index != CG_NONE ? self->symbols.data[index].name : NULL;
+  return index != CG_NONE ? &self->symbols.data[index] : NULL;
+}
+
+const char *
+cg_symbol_table_lookup (const CgSymbolTable *self, guint64 address)
+{
+  const Symbol *symbol = find_symbol (self, address);
+
+  return symbol != NULL ? symbol->name : NULL;
+}
+
+gboolean
+cg_symbol_table_find_range (const CgSymbolTable *self, guint64 address, CgAddressRange *range)
+{
+  const Symbol *symbol = find_symbol (self, address);
+
+  if (symbol != NULL)
+    *range = (CgAddressRange){ symbol->start, symbol->end };
+  return symbol != NULL;
+}
+
+void
+cg_symbol_table_search (const CgSymbolTable *self, const char *part, CgAddressRanges *ranges)
+{
+  for (gsize i = 0; i < self->symbols.len; i++)
+    if (strstr (self->symbols.data[i].name, part) != NULL)
+      cg_vec_push (ranges,
+                   (CgAddressRange){ self->symbols.data[i].start, self->symbols.data[i].end });
 }

@@ -6,6 +6,7 @@
 
 #include "base/cg-base.h"
 #include "base/cg-text.h"
+#include "base/containers/cg-vec.h"
 
 typedef struct _CgSymbolTable CgSymbolTable;
 
@@ -21,5 +22,20 @@ void cg_symbol_table_sort (CgSymbolTable *table, GCancellable *cancellable);
 
 /* The name of the innermost symbol that holds @address, or NULL. It lives as long as the table. */
 const char *cg_symbol_table_lookup (const CgSymbolTable *table, guint64 address);
+
+typedef struct
+{
+  guint64 start;
+  guint64 end;
+} CgAddressRange;
+
+typedef CG_VEC (CgAddressRange) CgAddressRanges;
+
+/* The range of that symbol. FALSE if there is none. */
+gboolean cg_symbol_table_find_range (const CgSymbolTable *table, guint64 address,
+                                     CgAddressRange *range);
+
+/* Appends the range of each symbol whose name, as it is spelt in the table, holds @part. */
+void cg_symbol_table_search (const CgSymbolTable *table, const char *part, CgAddressRanges *ranges);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgSymbolTable, cg_symbol_table_free)

@@ -3,8 +3,10 @@
 engine_sources += files(
   'cg-binary-search.c',
   'cg-binary.c',
+  'cg-debug-checksums.c',
   'cg-debug-lines.c',
   'cg-debug-names.c',
+  'cg-disassembly.c',
   'cg-elf-file.c',
   'cg-elf-symbols.c',
   'cg-kernel-symbols.c',

@@ -277,7 +277,7 @@ test_real_recording_shows_the_leak (void)
   while (
       !g_str_equal (cg_aggregate_get_function (aggregate, table->functions[row])->name, "forget"))
     row++;
-  lines = cg_lines_new (aggregate, table->functions[row], NULL);
+  lines = cg_lines_new (aggregate, table->functions[row], NULL, NULL);
   g_assert_cmpuint (lines->n, ==, 1);
   g_assert_true (g_str_has_suffix (lines->lines[0].file, "leaky.c"));
   g_assert_cmpuint (lines->lines[0].line, ==, 9);

@@ -5,6 +5,7 @@
 #include "analysis/rows/tables/cg-callers-callees.h"
 #include "analysis/rows/tables/cg-cycles.h"
 #include "app/state/cg-models.h"
+#include "app/state/cg-settings.h"
 #include "app/widgets/table/cg-table.h"
 
 struct _CgCallersCalleesView
@@ -96,6 +97,20 @@ deliver (gpointer owner, gpointer data, const GError *error)
 static const CgJobKind job = { run, cg_request_clear, result_free, deliver };
 
 static void
+choose_whole (CgCallersCalleesView *self, const CgModels *models)
+{
+  const CgDetails *details = cg_navigation_get_details (models->navigation);
+  gboolean is_relative = g_settings_get_boolean (cg_settings_get (), "relative-percentages")
+                         && !cg_navigation_get_selection (models->navigation)->is_cycle;
+
+  if (is_relative && details == NULL)
+    return;
+  cg_table_set_whole (self->callers, is_relative ? details->inclusive_cost : 0);
+  cg_table_set_whole (self->callees, is_relative ? details->inclusive_cost : 0);
+  cg_table_set_whole (self->third, is_relative ? details->inclusive_cost : 0);
+}
+
+static void
 cg_callers_callees_view_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgCallersCalleesView *self = CG_CALLERS_CALLEES_VIEW (view);
@@ -114,6 +129,7 @@ cg_callers_callees_view_update (CgView *view, CgModels *models, CgChanges change
     cg_job_start (&self->job, &job, self,
                   (&(Request){ cg_models_new_request (models, functions), selection->is_cycle }));
 
+  choose_whole (self, models);
   if (selection->is_cycle)
     return;
   has_addresses = selection->function != CG_NONE
@@ -121,9 +137,9 @@ cg_callers_callees_view_update (CgView *view, CgModels *models, CgChanges change
                                                    selection->function)
                           ->flags
                       & CG_FUNCTION_CATCH_ALL);
-  gtk_widget_set_visible (GTK_WIDGET (self->third),
-                          has_addresses
-                              || cg_navigation_has_page (models->navigation, CG_PAGE_SOURCE));
+  gtk_widget_set_visible (
+      GTK_WIDGET (self->third),
+      has_addresses || cg_document_get_aggregate (models->document)->sides[0].profile->has_lines);
   if (cg_navigation_get_details (models->navigation) != NULL)
     {
       cg_table_set_texts (self->third, has_addresses ? _ ("Addresses") : _ ("Lines"), NULL);

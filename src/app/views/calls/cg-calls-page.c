@@ -7,8 +7,9 @@
 #include "app/state/cg-models.h"
 #include "app/state/cg-settings.h"
 #include "app/views/calls/cg-callers-callees-view.h"
+#include "app/views/code/cg-code-view.h"
 #include "app/views/graph/cg-graph-view.h"
-#include "app/views/source/cg-source-view.h"
+#include "app/widgets/cg-split-view.h"
 #include "app/widgets/cg-widgets.h"
 #include "app/widgets/table/cg-table.h"
 
@@ -23,7 +24,10 @@ struct _CgCallsPage
   CgTable *table;
   GtkLabel *title;
   GtkWidget *cycle_button;
+  GtkToggleButton *list_button;
+  GtkWidget *relative_button;
   GtkStack *stack;
+  gboolean has_folded_list; /* for the sake of the code, and not because the user has asked */
   CgJobSlot job;
 };
 
@@ -109,12 +113,36 @@ show_mode (CgCallsPage *self, CgPage page)
 {
   if (gtk_stack_get_child_by_name (self->stack, cg_page_get_name (page)) == NULL)
     gtk_stack_add_named (self->stack,
-                         g_object_new (page == CG_PAGE_SOURCE       ? CG_TYPE_SOURCE_VIEW
+                         g_object_new (page == CG_PAGE_SOURCE       ? CG_TYPE_CODE_VIEW
                                        : page == CG_PAGE_CALL_GRAPH ? CG_TYPE_GRAPH_VIEW
                                                                     : CG_TYPE_CALLERS_CALLEES_VIEW,
                                        NULL),
                          cg_page_get_name (page));
   gtk_stack_set_visible_child_name (self->stack, cg_page_get_name (page));
+}
+
+/* The list gives way to code that would be cramped beside it, and returns with the next page. */
+static void
+make_room (CgCallsPage *self, CgPage page)
+{
+  GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self)));
+  int width = gtk_widget_get_width (GTK_WIDGET (window));
+  int height;
+
+  if (width == 0)
+    gtk_window_get_default_size (window, &width, &height);
+  if (page != CG_PAGE_SOURCE && self->has_folded_list)
+    {
+      self->has_folded_list = FALSE;
+      gtk_toggle_button_set_active (self->list_button, TRUE);
+    }
+  else if (page == CG_PAGE_SOURCE && gtk_toggle_button_get_active (self->list_button)
+           && width - gtk_paned_get_position (self->paned) - CG_SIDEBAR_WIDTH
+                  < cg_code_view_get_wanted_width (GTK_WIDGET (self)))
+    {
+      self->has_folded_list = TRUE;
+      gtk_toggle_button_set_active (self->list_button, FALSE);
+    }
 }
 
 /* The stored position may come from a wider window, so it is limited to leave room for the selected
@@ -149,6 +177,12 @@ cg_calls_page_update (CgView *view, CgModels *models, CgChanges changes)
     show_title (self, models);
   if (page >= CG_PAGE_CALLS && page <= CG_PAGE_CALL_GRAPH)
     show_mode (self, page);
+  if (changes & CG_CHANGE_PAGE)
+    make_room (self, page);
+  gtk_widget_set_visible (
+      self->relative_button,
+      page == CG_PAGE_CALLS
+          && !cg_aggregate_is_comparison (cg_document_get_aggregate (models->document)));
   if (changes & CG_CHANGE_PROFILE_SET)
     cg_stack_remove_hidden (self->stack);
 }
@@ -186,6 +220,8 @@ cg_calls_page_class_init (CgCallsPageClass *class)
   CG_BIND (class, CgCallsPage, table);
   CG_BIND (class, CgCallsPage, title);
   CG_BIND (class, CgCallsPage, cycle_button);
+  CG_BIND (class, CgCallsPage, list_button);
+  CG_BIND (class, CgCallsPage, relative_button);
   CG_BIND (class, CgCallsPage, stack);
   CG_BIND_CALLBACK (class, regroup);
   CG_BIND_CALLBACK (class, show_cycle);
@@ -196,4 +232,6 @@ cg_calls_page_init (CgCallsPage *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   cg_table_set_role (self->table, CG_TABLE_FUNCTIONS);
+  g_settings_bind (cg_settings_get (), "relative-percentages", self->relative_button, "active",
+                   G_SETTINGS_BIND_DEFAULT);
 }

@@ -33,7 +33,7 @@ static const struct
   { N_ ("Bottom-Up"), cg_tree_view_get_type },
   { N_ ("Top-Down"), cg_tree_view_get_type },
   { N_ ("Calls"), cg_calls_page_get_type },
-  { N_ ("Source") },
+  { N_ ("Code") },
   { N_ ("Graph") },
   { N_ ("Top-Down"), cg_flame_view_get_type },
   { N_ ("Bottom-Up"), cg_flame_view_get_type },

@@ -99,6 +99,18 @@ cg_cell_dup_text (CgCell *self)
   return dup_text (self, cg_cell_get_row (self), CG_STYLE_PLAIN);
 }
 
+char *
+cg_cell_dup_percent (CgCell *self)
+{
+  const CgOutlineItem *item = cg_cell_get_row (self);
+  guint metric = cg_cell_get_column (self).metric;
+  gint64 cost = cg_row_set_get (item->rows, item->row, CG_INCLUSIVE, CG_NET, metric);
+
+  if (self->context->whole != 0)
+    return cg_units_format_percent (cost, self->context->whole, CG_STYLE_PLAIN);
+  return cg_share_format (item->rows->aggregate, metric, cost, CG_STYLE_PLAIN);
+}
+
 static const char *
 get_badge (const CgCell *self, const CgOutlineItem *item)
 {
@@ -242,10 +254,7 @@ paint_value (CgCell *self, const CgPainter *painter, const CgOutlineItem *item)
                  PADDING, 0, width - percent_width, painter->height);
   if (text != NULL && self->column.has_percent)
     {
-      g_autofree char *percent = cg_share_format (
-          item->rows->aggregate, column.metric,
-          cg_row_set_get (item->rows, item->row, CG_INCLUSIVE, CG_NET, column.metric),
-          CG_STYLE_PLAIN);
+      g_autofree char *percent = cg_cell_dup_percent (self);
 
       cg_paint_text (painter, percent, CG_TEXT_END | CG_TEXT_SMALL, cg_painter_get_dim (painter),
                      PADDING, 0, width, painter->height);

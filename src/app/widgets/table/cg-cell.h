@@ -13,12 +13,13 @@
 #include <gtk/gtk.h>
 
 /* What the cells of one table share. The table, its factories and its cells each hold a reference,
- * because GTK may free a cell after the table. The table sets the first four fields. */
+ * because GTK may free a cell after the table. The table sets the first five fields. */
 typedef struct
 {
   CgModels *models;     /* The table keeps it alive, and pauses the cells before it lets go. */
   guint metric;         /* The metric that the rows were sorted and prepared for. */
   double full_bar_cost; /* The cost that fills a bar. */
+  gint64 whole;         /* The cost that is 100%, or 0 for the total. */
   gboolean is_tree;     /* Names leave room for an arrow. */
   gboolean is_paused;
   GHashTable *cells; /* All cells that exist. It holds no references. */
@@ -55,6 +56,9 @@ CgColumn cg_cell_get_column (CgCell *cell);
 /* Returns the text that the cell draws, which the caller frees, or NULL where it draws a dash. The
  * cell must show a row. */
 char *cg_cell_dup_text (CgCell *cell);
+
+/* The percentage that a cell draws after a cost. The caller frees it. */
+char *cg_cell_dup_percent (CgCell *cell);
 
 /* GTK's widget for the whole row, which takes the focus. It is NULL while GTK assembles the row. */
 GtkWidget *cg_cell_get_row_widget (CgCell *cell);

@@ -82,23 +82,39 @@ add_column (CgTableColumns *columns, CgMeasure measure, CgSide side, guint width
                             { measure, side, CG_CHOSEN_METRIC }, FALSE, FALSE, width, priority });
 }
 
+CgIds
+cg_table_columns_list_metrics (const CgAggregate *aggregate, guint metric)
+{
+  g_auto (GStrv) keys = get_chosen_keys (aggregate->sides[0].profile->format);
+  CgIds metrics = { 0 };
+
+  cg_vec_push (&metrics, metric);
+  for (guint i = 0; keys[i] != NULL; i++)
+    {
+      guint other = g_str_has_prefix (keys[i], METRIC_KEY)
+                        ? cg_metrics_find (&aggregate->metrics, keys[i] + strlen (METRIC_KEY))
+                        : CG_NONE;
+
+      if (other != CG_NONE && other != metric)
+        cg_vec_push (&metrics, other);
+    }
+  return metrics;
+}
+
 static void
 add_optional (CgTableColumns *columns, CgRowSet *rows, guint metric)
 {
+  g_auto (CgIds) metrics = cg_table_columns_list_metrics (rows->aggregate, metric);
   g_auto (GStrv) keys = get_chosen_keys (rows->aggregate->sides[0].profile->format);
 
   for (CgMeasure measure = 0; measure < G_N_ELEMENTS (measures); measure++)
     if (is_offered (rows, measure)
         && g_strv_contains ((const char *const *) keys, measures[measure].key))
       add_column (columns, measure, CG_NET, VALUE_WIDTH, measure == CG_MEASURE_MEAN ? 2 : 3);
-  for (guint i = 0; keys[i] != NULL; i++)
+  for (gsize i = 1; i < metrics.len; i++)
     {
-      guint other = g_str_has_prefix (keys[i], METRIC_KEY)
-                        ? cg_metrics_find (&rows->aggregate->metrics, keys[i] + strlen (METRIC_KEY))
-                        : CG_NONE;
+      guint other = metrics.data[i];
 
-      if (other == CG_NONE || other == metric)
-        continue;
       add_column (columns, CG_MEASURE_INCLUSIVE, CG_NET,
                   MAX (get_value_width (rows->aggregate, other), 15), 1);
       cg_vec_last (columns).column.metric = other;

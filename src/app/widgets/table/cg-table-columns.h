@@ -46,3 +46,7 @@ char *cg_table_column_dup_title (const CgTableColumn *column, const CgRowSet *ro
 /* Returns a new menu that turns the optional columns on and off, which is remembered for each
  * format. It adds the menu's actions, "table.column-NAME", to @actions. */
 GMenuModel *cg_table_columns_new_menu (CgRowSet *rows, GActionMap *actions);
+
+/* @metric, followed by the other metrics that the user has chosen to see. The caller clears the
+ * list. */
+CgIds cg_table_columns_list_metrics (const CgAggregate *aggregate, guint metric);

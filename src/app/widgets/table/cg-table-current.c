@@ -17,6 +17,7 @@ cg_table_publish_current (CgTable *self)
   view_state = cg_navigation_edit (models->navigation);
   cg_view_state_select (view_state, cg_row_get_function (row));
   view_state->selection.is_cycle = (row->rows->flags[row->row] & CG_ROW_CYCLE) != 0;
+  view_state->selection.is_automatic = self->picks_first_row;
   view_state->selection.direction = cg_table_get_direction (self);
   if (cg_table_is_call_tree (self))
     cg_outline_get_path (cg_row_model_get_outline (self->model), current,
@@ -44,8 +45,7 @@ cg_table_activate (CgTable *self, guint32 position)
     return;
   if (cg_row_is_function (row))
     cg_navigation_visit (models->navigation, cg_row_get_function (row));
-  else if (row->rows->lines != NULL && row->rows->lines[row->row].address == 0
-           && cg_navigation_has_page (models->navigation, CG_PAGE_SOURCE))
+  else if (row->rows->lines != NULL && cg_navigation_has_page (models->navigation, CG_PAGE_SOURCE))
     cg_navigation_show (models->navigation, CG_PAGE_SOURCE);
   else
     cg_table_set_open (self, position, !cg_table_is_open (self, position));

@@ -118,7 +118,7 @@ measure_rows (CgTable *self, CgRowSet *rows)
 
   /* Changes are small beside the total, so their bars are measured against the largest. */
   self->cells->full_bar_cost =
-      is_comparison ? 0 : cg_aggregate_get_whole (rows->aggregate, CG_NET, self->cells->metric);
+      is_comparison ? 0 : ABS (self->cells->whole) ?: cg_aggregate_get_whole (rows->aggregate, CG_NET, self->cells->metric);
   self->cells->is_tree = FALSE;
   for (guint32 row = 0; row < rows->n; row++)
     {
@@ -207,8 +207,11 @@ deliver (gpointer owner, gpointer data, const GError *error)
   update_empty_label (self, rows);
   g_free (result);
 
+  self->picks_first_row =
+      cg_navigation_get_selection (models->navigation)->function == CG_NONE && !self->shows_search;
   if (must_publish)
     cg_table_publish_current (self);
+  self->picks_first_row = FALSE;
 }
 
 static const CgJobKind job = { run, request_clear, result_free, deliver };
@@ -304,4 +307,16 @@ gboolean
 cg_table_is_rebuilding (const CgTable *self)
 {
   return self->is_rebuild_due || cg_job_is_running (&self->outline_job);
+}
+
+void
+cg_table_set_whole (CgTable *self, gint64 whole)
+{
+  if (whole == self->cells->whole)
+    return;
+  self->cells->whole = whole;
+  if (cg_table_get_shown (self) == NULL)
+    return;
+  measure_rows (self, cg_table_get_shown (self));
+  cg_cell_context_refresh (self->cells);
 }

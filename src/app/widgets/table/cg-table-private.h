@@ -35,6 +35,7 @@ struct _CgTable
 
   /* cg-table-current.c */
   gboolean is_publishing;    /* The table itself is setting the window's selection. */
+  gboolean picks_first_row;  /* It is doing so because nothing is selected. */
   gboolean is_selection_new; /* Another view has set it, and the table has yet to follow. */
 
   /* cg-table-cursor.c */

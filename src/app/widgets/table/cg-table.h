@@ -32,6 +32,10 @@ void cg_table_set_rows (CgTable *table, CgRowSet *rows);
  * rows. */
 void cg_table_set_metric (CgTable *table, guint metric);
 
+/* Has percentages and bars be of @whole, or with 0 of the total. It does not apply to a comparison.
+ */
+void cg_table_set_whole (CgTable *table, gint64 whole);
+
 /* The table owns what these return. */
 CgRowModel *cg_table_get_model (CgTable *table);
 GtkColumnView *cg_table_get_column_view (CgTable *table);

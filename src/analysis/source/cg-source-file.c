@@ -1,11 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "analysis/code/cg-source-file.h"
+#include "analysis/source/cg-source-file.h"
 
-#include "base/cg-text.h"
-
-#include <fcntl.h>
-#include <gio/gunixinputstream.h>
 #include <sys/stat.h>
 
 /* The files of /proc claim to be regular and empty, and some of them block for ever. */
@@ -50,7 +46,7 @@ find_moved (const char *path, const char *const *folders)
 {
   char *found = NULL;
 
-  for (guint i = 0; found == NULL && folders[i] != NULL; i += 2)
+  for (guint i = 0; found == NULL && folders != NULL && folders[i] != NULL; i += 2)
     if (folders[i][0] == '\0' || lies_in (path, folders[i]))
       found = keep_if_sane (g_build_filename (folders[i + 1], path + strlen (folders[i]), NULL));
   return found;
@@ -84,37 +80,62 @@ find_relative (const CgProfile *profile, const char *path, const char *const *fo
   return found == NULL && works_in_project (profile) ? keep_if_sane (g_strdup (path)) : found;
 }
 
-char *
-cg_source_file_find (const CgProfile *profile, const char *path, const char *const *folders)
+/* The longest ending of @path that is below @folder. */
+static char *
+find_below (const char *folder, const char *path)
 {
-  g_autofree char *local =
-      g_str_has_prefix (path, "file://") ? g_filename_from_uri (path, NULL, NULL) : NULL;
+  char *found = NULL;
 
-  if (is_relative (path))
-    return find_relative (profile, path, folders);
-  return find_moved (path, folders) ?: keep_if_sane (g_strdup (local ?: path));
+  for (const char *ending = path; found == NULL && ending != NULL;
+       ending = strchr (ending + 1, '/'))
+    found = keep_if_sane (g_build_filename (folder, ending, NULL));
+  return found;
+}
+
+static char *
+dup_local_path (const char *path)
+{
+  return (g_str_has_prefix (path, "file://") ? g_filename_from_uri (path, NULL, NULL) : NULL)
+             ?: g_strdup (path);
+}
+
+/* Takes @path, which may be NULL. */
+static void
+add_once (GPtrArray *paths, char *path)
+{
+  if (path != NULL && !g_ptr_array_find_with_equal_func (paths, path, g_str_equal, NULL))
+    g_ptr_array_add (paths, path);
+  else
+    g_free (path);
 }
 
 GStrv
-cg_source_file_read (const CgProfile *profile, const char *path, gboolean *is_newer)
+cg_source_file_list (const CgProfile *profile, const char *path, const CgCodeSearch *search)
 {
-  int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-  g_autoptr (GInputStream) stream = fd >= 0 ? g_unix_input_stream_new (fd, TRUE) : NULL;
-  g_autoptr (GPtrArray) lines = g_ptr_array_new_null_terminated (1, g_free, TRUE);
-  g_autofree char *bytes = NULL;
-  struct stat info, recorded;
-  CgText rest, line;
+  const char *const *moved = (const char *const *) search->moved_folders;
+  GPtrArray *paths = g_ptr_array_new ();
 
-  if (fd < 0 || fstat (fd, &info) != 0 || !is_sane (&info))
-    return NULL;
-  rest.data = bytes = g_malloc (info.st_size);
-  if (!g_input_stream_read_all (stream, bytes, info.st_size, &rest.length, NULL, NULL))
-    return NULL;
+  for (guint i = 0; search->source_folders != NULL && search->source_folders[i] != NULL; i++)
+    add_once (paths, find_below (search->source_folders[i], path));
+  if (is_relative (path))
+    add_once (paths, find_relative (profile, path, moved));
+  else
+    {
+      add_once (paths, find_moved (path, moved));
+      add_once (paths, keep_if_sane (dup_local_path (path)));
+    }
+  g_ptr_array_add (paths, NULL);
+  return (GStrv) g_ptr_array_free (paths, FALSE);
+}
 
-  *is_newer = stat (profile->paths->pdata[0], &recorded) == 0 && info.st_mtime > recorded.st_mtime;
-  while (cg_text_next_line (&rest, &line))
-    g_ptr_array_add (lines, g_utf8_make_valid (line.data, line.length));
-  return (GStrv) g_ptr_array_free (g_steal_pointer (&lines), FALSE);
+gboolean
+cg_source_file_is_in_place (const char *recorded, const char *found)
+{
+  g_autofree char *local = dup_local_path (recorded);
+  g_autofree char *canonical = g_canonicalize_filename (local, "/");
+
+  return is_relative (recorded) ? g_str_has_suffix (found, canonical)
+                                : g_str_equal (canonical, found);
 }
 
 void

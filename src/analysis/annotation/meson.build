@@ -1,0 +1,7 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+engine_sources += files(
+  'cg-annotation.c',
+  'cg-assembly-annotation.c',
+  'cg-source-annotation.c',
+)

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Shows one annotation, of source or of assembly, with costs in the gutter. Only the main loop may
+ * use it.
+ *
+ * The signal "place-changed" (gboolean is_scrolled) says that the user has moved the cursor, or has
+ * scrolled. */
+#pragma once
+
+#include "analysis/annotation/cg-annotation.h"
+
+#include <adwaita.h>
+
+#define CG_TYPE_CODE_PANE (cg_code_pane_get_type ())
+G_DECLARE_FINAL_TYPE (CgCodePane, cg_code_pane, CG, CODE_PANE, AdwBin)
+
+/* Takes @annotation, which may be NULL, and puts the cursor on its hottest entry. The pane must be
+ * in a window. */
+void cg_code_pane_set_annotation (CgCodePane *pane, CgAnnotation *annotation);
+
+/* The pane owns it. It may be NULL. */
+const CgAnnotation *cg_code_pane_get_annotation (CgCodePane *pane);
+
+/* Marks the entries that are of the same source line as @other's cursor, and scrolls to them. With
+ * @is_scrolled it instead only scrolls, to what @other has in view. */
+void cg_code_pane_follow (CgCodePane *pane, CgCodePane *other, gboolean is_scrolled);
