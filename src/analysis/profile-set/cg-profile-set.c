@@ -15,8 +15,8 @@ cg_profile_set_add_function (CgProfileSet *profile_set, CgSide side, CgFunctionI
   cg_vec_push (&profile_set->functions,
                (CgFunctionInfo){ cg_profile_string (profile, function->name),
                                  cg_profile_string (profile, function->module),
-                                 cg_profile_string (profile, function->file),
-                                 cg_profile_string (profile, function->key), function->flags });
+                                 cg_profile_string (profile, function->file), function->key,
+                                 function->flags });
 }
 
 /* Gives each function of a side that has no id yet a new one. */
@@ -53,6 +53,7 @@ cg_profile_set_new (CgProfile *after, CgProfile *before, const char *const *rena
     return NULL;
 
   profile_set->joined[CG_AFTER] = cg_bulk_new_ids (after->functions.len);
+  cg_vec_reserve (&profile_set->functions, after->functions.len);
   add_functions (profile_set, CG_AFTER);
   if (before != NULL)
     {
@@ -106,9 +107,11 @@ CgFunctionKey *
 cg_profile_set_dup_key (const CgProfileSet *profile_set, CgFunctionId function)
 {
   const CgFunctionInfo *info = cg_profile_set_get_function (profile_set, function);
+  CgSide side = function < profile_set->profiles[CG_AFTER]->functions.len ? CG_AFTER : CG_BEFORE;
 
-  return cg_function_key_copy (&(CgFunctionKey){ (char *) info->name, (char *) info->module,
-                                                 (char *) info->file, (char *) info->detail });
+  return cg_function_key_copy (
+      &(CgFunctionKey){ (char *) info->name, (char *) info->module, (char *) info->file,
+                        (char *) cg_profile_string (profile_set->profiles[side], info->detail) });
 }
 
 static CgFunctionId

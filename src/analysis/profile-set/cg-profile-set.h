@@ -15,7 +15,7 @@ typedef struct
   const char *name;
   const char *module; /* NULL if unknown */
   const char *file;
-  const char *detail; /* as in CgFunctionKey */
+  CgStringId detail; /* as in CgFunctionKey; a string of the profile that the function comes from */
   CgFunctionFlags flags;
 } CgFunctionInfo;
 

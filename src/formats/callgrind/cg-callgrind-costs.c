@@ -51,8 +51,8 @@ enter_function (CgCallgrind *self)
       *last_track == CG_NONE || *last_track < self->track ? MAX_UNCHECKED_APPENDS : 0;
   if (self->n_free_appends > 0)
     *last_track = self->track;
-  if (self->address_position != G_MAXSIZE)
-    cg_callgrind_index_block (self);
+  if (self->is_block_indexed)
+    cg_vec_last (&self->block_functions) = self->function;
 }
 
 static guint32

@@ -5,11 +5,13 @@
 #include "base/io/cg-file-time.h"
 #include "formats/callgrind/cg-callgrind-private.h"
 
+#define CHECKPOINT_DISTANCE (64 << 10)
+
 void
 cg_callgrind_index_clear (CgCallgrindIndex *index)
 {
   g_free (index->path);
-  cg_vec_clear (&index->blocks);
+  cg_vec_clear (&index->checkpoints);
   cg_vec_clear (&index->parts);
   cg_vec_clear (&index->column_metrics);
   cg_vec_clear (&index->scales);
@@ -37,15 +39,23 @@ cg_callgrind_index_part (CgCallgrind *self)
 void
 cg_callgrind_index_block (CgCallgrind *self)
 {
-  CgCallgrindPart *part = &cg_vec_last (&self->index.parts);
+  CgCallgrindIndex *index = &self->index;
+  CgCallgrindPart *part;
 
+  if (self->address_position == G_MAXSIZE || index->parts.len == 0)
+    return;
   /* `positions:` may come before or after `events:`, so it is only known by now. */
+  part = &cg_vec_last (&index->parts);
   part->n_positions = self->n_positions;
   part->line_position = self->line_position;
   part->address_position = self->address_position;
-  self->block_start.part = self->index.parts.len - 1;
-  cg_vec_push (&self->index.blocks, self->block_start);
-  cg_vec_push (&self->block_functions, self->function);
+  if (index->checkpoints.len == 0 || cg_vec_last (&index->checkpoints).part != index->parts.len - 1
+      || self->next_offset - cg_vec_last (&index->checkpoints).offset >= CHECKPOINT_DISTANCE)
+    cg_vec_push (&index->checkpoints,
+                 (CgCallgrindCheckpoint){ self->next_offset, self->address, self->line, self->file,
+                                          index->parts.len - 1, self->block_functions.len });
+  cg_vec_push (&self->block_functions, CG_NONE);
+  self->is_block_indexed = TRUE;
 }
 
 /* Where runs that were appended to each other give one id to two names, no id can be trusted. */
@@ -64,12 +74,12 @@ list_strings (CgCallgrind *self, CgIds *strings)
     cg_vec_push (strings, self->files.small.data[i]);
   for (gsize i = 0; i < index->n_name_ids; i++)
     cg_vec_push (strings, self->names.small.data[i]);
-  for (gsize i = 0; i < index->blocks.len; i++)
+  for (gsize i = 0; i < index->checkpoints.len; i++)
     {
-      CgStringId file = index->blocks.data[i].file;
+      CgStringId file = index->checkpoints.data[i].file;
 
-      index->blocks.data[i].file = cg_map_intern (&positions, file, strings->len);
-      if (index->blocks.data[i].file == strings->len)
+      index->checkpoints.data[i].file = cg_map_intern (&positions, file, strings->len);
+      if (index->checkpoints.data[i].file == strings->len)
         cg_vec_push (strings, file);
     }
 }
@@ -83,7 +93,7 @@ cg_callgrind_index_finish (CgCallgrind *self)
   CgInstructionFile *file;
   struct stat info;
 
-  if (index->blocks.len == 0)
+  if (index->checkpoints.len == 0)
     return;
   /* A pipe cannot be read again, which an index without a path stands for. */
   if (stat (self->reader->path, &info) == 0 && S_ISREG (info.st_mode)
@@ -103,7 +113,8 @@ cg_callgrind_index_finish (CgCallgrind *self)
 
   file = g_new0 (CgInstructionFile, 1);
   file->read = cg_callgrind_read_instructions;
-  cg_ids_assign (&file->functions, &self->block_functions);
+  file->functions = self->block_functions;
+  self->block_functions = (CgIds){ 0 };
   cg_ids_assign (&file->tracks, &self->part_tracks);
   list_strings (self, &file->strings);
   for (guint metric = 0; metric < profile->metrics.len; metric++)

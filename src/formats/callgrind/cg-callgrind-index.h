@@ -6,7 +6,9 @@
 
 #include "model/cg-profile.h"
 
-/* All that follows one `fn=` line. Its function is that of the same position in the file's list. */
+/* A block is all that follows one `fn=` line, and the file's list of functions has an entry for
+ * each. A checkpoint is the start of a block from which reading can begin. There is one for each
+ * part, and then one every few kilobytes, so that they take next to no memory. */
 typedef struct
 {
   guint64 offset;
@@ -14,7 +16,8 @@ typedef struct
   guint32 line;
   guint32 file; /* first a string id, and in the finished index a position in the file's strings */
   guint32 part; /* Its track is that of the same position in the file's list. */
-} CgCallgrindBlock;
+  guint32 block;
+} CgCallgrindCheckpoint;
 
 typedef struct
 {
@@ -33,7 +36,7 @@ typedef struct
   guint64 end_offset; /* after the last line that was read */
   gboolean can_seek;
   gboolean calls_move_bases;
-  CG_VEC (CgCallgrindBlock) blocks;
+  CG_VEC (CgCallgrindCheckpoint) checkpoints;
   CG_VEC (CgCallgrindPart) parts;
   CgIds column_metrics; /* positions in the file's metrics */
   CgNumbers scales;     /* of those metrics as they were read */

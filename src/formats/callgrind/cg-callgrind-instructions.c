@@ -25,8 +25,10 @@ typedef struct
   CgMap callees;       /* by line and name */
   GHashTable *strings; /* the ids of their files and their callees' names, by text */
 
+  const guint8 *is_wanted;
   const CgCallgrindPart *part;
-  CgLineCost place; /* Its line is the base for the next. */
+  CgStringId block_file; /* of the latest `fl=` */
+  CgLineCost place; /* Its line is the base for the next. Its function is CG_NONE unless wanted. */
   guint64 address;
   CgStringId callee_name;
   gint64 n_calls;
@@ -153,6 +155,8 @@ read_cost_line (Rereader *self, const char *at)
       self->place.line = row.line;
     }
 
+  if (row.function == CG_NONE)
+    return;
   if (kind == NEXT_JUMP)
     {
       self->jump.from = address;
@@ -219,55 +223,83 @@ read_line (Rereader *self, const char *line)
   else if (g_str_has_prefix (line, "fl=") || g_str_has_prefix (line, "fi=")
            || g_str_has_prefix (line, "fe="))
     self->place.file = read_name (self, line + strlen ("fl="), 0, index->n_file_ids);
-}
-
-/* @input is at the start of the block, and @origin is the offset at which it was opened. It is left
- * at or before the start of the next block. */
-static void
-read_block (Rereader *self, gsize number, CgInput *input, guint64 origin)
-{
-  const CgCallgrindBlock *block = &self->index->blocks.data[number];
-  g_autoptr (GString) text = g_string_new (NULL);
-  CgText line;
-
-  self->part = &self->index->parts.data[block->part];
-  self->place = (CgLineCost){ self->file->functions.data[number], CG_NONE,
-                              self->file->strings.data[block->file], block->line,
-                              self->file->tracks.data[block->part] };
-  self->address = block->address;
-  self->callee_name = CG_NO_STRING;
-  self->next = NEXT_OWN_COST;
-  while (origin + cg_input_get_offset (input) < self->index->end_offset
-         && cg_input_next_line (input, &line) && !cg_text_has_prefix (line, "fn=")
-         && !cg_text_has_prefix (line, "events:"))
-    {
-      g_string_append_len (g_string_truncate (text, 0), line.data, line.length);
-      read_line (self, g_string_append_c (text, '\n')->str);
-    }
+  if (g_str_has_prefix (line, "fl="))
+    self->block_file = self->place.file;
 }
 
 static gboolean
-read_blocks (Rereader *self, const guint8 *is_wanted, GCancellable *cancellable, GError **error)
+is_block_wanted (const Rereader *self, gsize block)
+{
+  CgFunctionId function = self->file->functions.data[block];
+
+  return function != CG_NONE && self->is_wanted[function];
+}
+
+static void
+enter_block (Rereader *self, gsize block)
+{
+  self->place.function =
+      is_block_wanted (self, block) ? self->file->functions.data[block] : CG_NONE;
+  self->place.file = self->block_file;
+  self->next = NEXT_OWN_COST;
+}
+
+/* Reads from a checkpoint, where @input is, up to the end of @last_block. @origin is the offset at
+ * which it was opened. It is left no further on than the next checkpoint. */
+static void
+read_stretch (Rereader *self, const CgCallgrindCheckpoint *start, gsize last_block, CgInput *input,
+              guint64 origin)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  gsize block = start->block;
+  CgText line;
+
+  self->part = &self->index->parts.data[start->part];
+  self->place = (CgLineCost){ .callee = CG_NONE,
+                              .line = start->line,
+                              .track = self->file->tracks.data[start->part] };
+  self->address = start->address;
+  self->block_file = self->file->strings.data[start->file];
+  self->callee_name = CG_NO_STRING;
+  enter_block (self, block);
+  while (origin + cg_input_get_offset (input) < self->index->end_offset
+         && cg_input_next_line (input, &line) && !cg_text_has_prefix (line, "events:"))
+    if (!cg_text_has_prefix (line, "fn="))
+      {
+        g_string_append_len (g_string_truncate (text, 0), line.data, line.length);
+        read_line (self, g_string_append_c (text, '\n')->str);
+      }
+    else if (block < last_block)
+      enter_block (self, ++block);
+    else
+      return;
+}
+
+static gboolean
+read_blocks (Rereader *self, GCancellable *cancellable, GError **error)
 {
   const CgCallgrindIndex *index = self->index;
   g_autoptr (CgInput) input = NULL;
   guint64 origin = 0;
 
-  for (gsize i = 0; i < index->blocks.len; i++)
+  for (gsize i = 0; i < index->checkpoints.len; i++)
     {
-      guint64 offset = index->blocks.data[i].offset;
+      const CgCallgrindCheckpoint *start = &index->checkpoints.data[i];
+      gsize end = i + 1 < index->checkpoints.len ? start[1].block : self->file->functions.len;
 
-      if (!is_wanted[self->file->functions.data[i]])
+      while (end > start->block && !is_block_wanted (self, end - 1))
+        end--;
+      if (end == start->block)
         continue;
       if (input == NULL)
         {
-          origin = index->can_seek ? offset : 0;
+          origin = index->can_seek ? start->offset : 0;
           input = cg_input_open_at (index->path, origin, cancellable, error);
         }
       if (input == NULL)
         return FALSE;
-      if (cg_input_skip (input, offset - origin - cg_input_get_offset (input)))
-        read_block (self, i, input, origin);
+      if (cg_input_skip (input, start->offset - origin - cg_input_get_offset (input)))
+        read_stretch (self, start, end - 1, input, origin);
     }
   return input == NULL || cg_input_check (input, error);
 }
@@ -278,8 +310,9 @@ cg_callgrind_read_instructions (const CgInstructionFile *file, const CgProfile *
                                 GCancellable *cancellable, GError **error)
 {
   g_autoptr (GHashTable) strings = g_hash_table_new (g_str_hash, g_str_equal);
-  Rereader self = { file, g_bytes_get_data (file->index, NULL), profile, costs,
-                    .strings = strings };
+  Rereader self = {
+    file, g_bytes_get_data (file->index, NULL), profile, costs, .strings = strings, is_wanted
+  };
   struct stat info;
   gboolean is_read;
 
@@ -293,7 +326,7 @@ cg_callgrind_read_instructions (const CgInstructionFile *file, const CgProfile *
         error, CG_ERROR_FAILED,
         _ ("The profile has changed since it was opened. Reload it to see instructions."));
   learn_names (&self, is_wanted);
-  is_read = read_blocks (&self, is_wanted, cancellable, error);
+  is_read = read_blocks (&self, cancellable, error);
   cg_map_clear (&self.callees);
   cg_vec_clear (&self.values);
   return is_read;

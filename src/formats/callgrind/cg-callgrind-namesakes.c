@@ -45,6 +45,7 @@ cg_callgrind_join_namesakes (CgCallgrind *self)
       kept->key = CG_NO_STRING;
     }
   for (gsize i = 0; i < self->block_functions.len; i++)
-    self->block_functions.data[i] = new_ids[self->block_functions.data[i]];
+    if (self->block_functions.data[i] != CG_NONE)
+      self->block_functions.data[i] = new_ids[self->block_functions.data[i]];
   cg_builder_replace_functions (self->builder, joined, n_joined, new_ids);
 }

@@ -119,8 +119,8 @@ typedef struct
   CgCallgrindIndex index;
   CgIds block_functions;
   CgIds part_tracks;
-  guint64 next_offset;          /* of the line after the one that is being read */
-  CgCallgrindBlock block_start; /* of the current block */
+  guint64 next_offset; /* of the line after the one that is being read */
+  gboolean is_block_indexed;
   gboolean has_reused_ids;
   gboolean has_read_last_line; /* although it lacks a newline */
 
@@ -246,7 +246,7 @@ void cg_callgrind_skip_unreadable (CgCallgrind *self);
 
 /* cg-callgrind-index.c */
 
-/* Call these when a part has read its `events:` line, when a block has its first cost, and at the
+/* Call these when a part has read its `events:` line, when a block begins, and at the
  * end of the file. */
 void cg_callgrind_index_part (CgCallgrind *self);
 void cg_callgrind_index_block (CgCallgrind *self);

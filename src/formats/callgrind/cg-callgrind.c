@@ -180,8 +180,7 @@ begin_block (CgCallgrind *self, CgStringId name)
   self->block = (CgCallgrindName){ name, self->module, self->file };
   self->function = CG_NONE;
   self->source = self->file;
-  self->block_start =
-      (CgCallgrindBlock){ self->next_offset, self->address, self->line, self->file };
+  self->is_block_indexed = FALSE;
   self->callee.module = self->callee.file = CG_NONE;
 }
 
@@ -220,7 +219,10 @@ read_assignment (CgCallgrind *self, CgText key, CgText value)
     return read_call (self, value);
 
   if (cg_text_equal (key, "fn"))
-    begin_block (self, read_name (self, &self->names, value));
+    {
+      begin_block (self, read_name (self, &self->names, value));
+      cg_callgrind_index_block (self);
+    }
   else if (cg_text_equal (key, "cfn"))
     self->callee.name = read_name (self, &self->names, value);
   else if (cg_text_equal (key, "cfi") || cg_text_equal (key, "cfl"))
@@ -278,6 +280,7 @@ begin_part (CgCallgrind *self, CgText events)
   self->has_totals = self->has_last_line = self->has_file_header = FALSE;
   cg_callgrind_read_events (self, events);
   cg_callgrind_index_part (self);
+  cg_callgrind_index_block (self); /* for costs that come before any `fn=` */
 }
 
 static void
