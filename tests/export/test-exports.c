@@ -78,6 +78,15 @@ test_same_costs (gconstpointer data)
 }
 
 static void
+test_sqlite_holds_lines (void)
+{
+  shell_assert_prints ("printf 'events: Ir\\nfl=a.c\\nfn=f\\n3 10\\n7 5\\n3 1\\n' >lined; "
+                       "cli export --to sqlite -o out lined; "
+                       "sqlite3 out 'SELECT file, line, self FROM line_costs ORDER BY line'",
+                       "a.c|3|11\na.c|7|5\n");
+}
+
+static void
 test_sqlite_holds_stacks_and_edges (void)
 {
   shell_assert_prints (
@@ -380,5 +389,6 @@ main (int argc, char **argv)
   g_test_add_func ("/exports/arguments-stay-out", test_arguments_stay_out);
   g_test_add_func ("/exports/warnings-travel", test_warnings_travel);
   g_test_add_func ("/exports/no-control-character-gets-out", test_no_control_character_gets_out);
+  g_test_add_func ("/exports/sqlite-holds-lines", test_sqlite_holds_lines);
   return g_test_run ();
 }

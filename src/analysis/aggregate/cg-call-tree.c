@@ -494,3 +494,19 @@ cg_call_tree_get_path (const CgCallTree *call_tree, guint32 node, CgIds *path)
   for (guint32 at = node; depth > 0; at = call_tree->parents[at])
     path->data[--depth] = call_tree->functions[at];
 }
+
+guint32
+cg_call_tree_find_node (const CgCallTree *call_tree, const CgIds *path)
+{
+  guint32 node = CG_NONE, end = call_tree->n_nodes;
+
+  for (gsize depth = 0; depth < path->len; depth++)
+    {
+      for (node++; node < end && call_tree->functions[node] != path->data[depth];)
+        node = call_tree->ends[node];
+      if (node >= end)
+        return CG_NONE;
+      end = call_tree->ends[node];
+    }
+  return node;
+}

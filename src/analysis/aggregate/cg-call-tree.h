@@ -101,3 +101,6 @@ guint32 *cg_call_tree_find_depths (const CgCallTree *call_tree);
 /* Replaces the contents of @path with the functions from a root down to @node, or empties it if
  * @node is CG_NONE. */
 void cg_call_tree_get_path (const CgCallTree *call_tree, guint32 node, CgIds *path);
+
+/* The node at the end of @path, which starts at a root; or CG_NONE. */
+guint32 cg_call_tree_find_node (const CgCallTree *call_tree, const CgIds *path);

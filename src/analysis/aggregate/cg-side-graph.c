@@ -81,12 +81,12 @@ find_callers (const CgAggregate *aggregate, CgSide side, gboolean skips_catch_al
 
 /* A stack crosses an outer edge once at most, so these sums need no recursion guard. */
 CgCallGraph *
-cg_side_graph_from_call_tree (const CgAggregate *aggregate, CgSide side, gboolean skips_catch_alls)
+cg_side_graph_from_call_tree (const CgAggregate *aggregate, CgSide side, gboolean is_for_cycles)
 {
   const CgCallTree *call_tree = aggregate->call_tree;
   CgCallGraph *graph =
       cg_call_graph_new (aggregate->profile_set->functions.len, aggregate->n_columns);
-  g_autofree CgFunctionId *callers = find_callers (aggregate, side, skips_catch_alls);
+  g_autofree CgFunctionId *callers = find_callers (aggregate, side, is_for_cycles);
   g_autofree guint32 *edges = NULL;
 
   for (guint32 node = 0; node < call_tree->n_nodes; node++)
@@ -94,13 +94,14 @@ cg_side_graph_from_call_tree (const CgAggregate *aggregate, CgSide side, gboolea
       graph->is_present[call_tree->functions[node]] = TRUE;
   edges = cg_call_graph_link (graph, callers, call_tree->functions, call_tree->n_nodes);
   graph->has_calls = call_tree->stats[side] != NULL;
+  if (is_for_cycles && graph->n_units == graph->n_functions)
+    return graph;
   for (guint metric = 0; metric < aggregate->n_columns; metric++)
     cg_call_graph_add_columns (graph, metric);
   for (guint32 node = 0; node < call_tree->n_nodes; node++)
     {
       gboolean is_outer = edges[node] != CG_NONE && !cg_call_graph_is_inner (graph, edges[node]);
-      gboolean is_skipped =
-          skips_catch_alls && is_catch_all (aggregate, call_tree->functions[node]);
+      gboolean is_skipped = is_for_cycles && is_catch_all (aggregate, call_tree->functions[node]);
 
       if (edges[node] != CG_NONE)
         graph->counts[edges[node]] += cg_call_tree_get_calls (call_tree, side, node);

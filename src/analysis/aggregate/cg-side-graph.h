@@ -13,7 +13,7 @@
 CgCallGraph *cg_side_graph_from_lines (const CgAggregate *aggregate, CgSide side,
                                        GCancellable *cancellable, GError **error);
 
-/* Makes the graph of a side that has stacks. @aggregate must already have its call tree. With
- * @skips_catch_alls, what a CG_FUNCTION_CATCH_ALL calls counts as called by its own caller. */
+/* Makes the graph of a side that has stacks. @aggregate must already have its call tree. For
+ * @is_for_cycles see cg_aggregate_get_cycle_graph(). */
 CgCallGraph *cg_side_graph_from_call_tree (const CgAggregate *aggregate, CgSide side,
-                                           gboolean skips_catch_alls);
+                                           gboolean is_for_cycles);

@@ -6,22 +6,6 @@
 #include "base/containers/cg-map.h"
 #include "model/cg-units.h"
 
-static guint32
-find_node (const CgCallTree *call_tree, const CgIds *path)
-{
-  guint32 node = CG_NONE, end = call_tree->n_nodes;
-
-  for (gsize depth = 0; depth < path->len; depth++)
-    {
-      for (node++; node < end && call_tree->functions[node] != path->data[depth];)
-        node = call_tree->ends[node];
-      if (node >= end)
-        return CG_NONE;
-      end = call_tree->ends[node];
-    }
-  return node;
-}
-
 static CgStackId
 find_costliest_stack (const CgAggregate *aggregate, CgSide side, guint32 node, guint metric)
 {
@@ -52,7 +36,7 @@ find_in_stacks (const CgAggregate *aggregate, CgSide side, const CgIds *path, gu
 {
   const CgAggregateSide *side_data = &aggregate->sides[side];
   const CgProfile *profile = cg_aggregate_side_get_shown (side_data);
-  guint32 node = find_node (aggregate->call_tree, path);
+  guint32 node = cg_call_tree_find_node (aggregate->call_tree, path);
   CgStackId stack =
       node != CG_NONE ? find_costliest_stack (aggregate, side, node, metric) : CG_NONE;
   gsize depth = path->len;

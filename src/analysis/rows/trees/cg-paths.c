@@ -109,24 +109,6 @@ extend_estimate (CgRowSet *roots, guint metric, CgIds *path)
     }
 }
 
-static guint32
-find_node (const CgCallTree *call_tree, const CgIds *path)
-{
-  guint32 node = CG_NONE;
-
-  for (gsize depth = 0; depth < path->len; depth++)
-    {
-      guint32 end = node != CG_NONE ? call_tree->ends[node] : call_tree->n_nodes;
-
-      for (node = node != CG_NONE ? node + 1 : 0;
-           node < end && call_tree->functions[node] != path->data[depth];)
-        node = call_tree->ends[node];
-      if (node >= end)
-        return CG_NONE;
-    }
-  return node;
-}
-
 /* Returns the node at which the heaviest stack ends, or CG_NONE. Only the stacks through a node
  * from @first to before @end count, and that node's function must be @function unless that is
  * CG_NONE. */
@@ -186,7 +168,7 @@ cg_paths_find_stack (CgRowSet *top_down, CgFunctionId function, const CgIds *wit
       return;
     }
 
-  start = find_node (call_tree, within);
+  start = cg_call_tree_find_node (call_tree, within);
   if (start != CG_NONE)
     heaviest = find_heaviest (aggregate, start, call_tree->ends[start],
                               holds (within, function) ? CG_NONE : function, metric);
