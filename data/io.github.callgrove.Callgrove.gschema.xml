@@ -75,6 +75,14 @@
       <default>[]</default>
       <summary>Rules that tell system code; empty for the usual ones</summary>
     </key>
+    <key name="code-corrections" type="as">
+      <default>[]</default>
+      <summary>Functions and modules that the user has declared their own, or the system’s</summary>
+    </key>
+    <key name="hide-idle" type="b">
+      <default>true</default>
+      <summary>Whether idle time is left out</summary>
+    </key>
     <key name="suppressions" type="as">
       <default>[]</default>
       <summary>Patterns of leaks to leave out</summary>

@@ -2,6 +2,7 @@
 <!-- SPDX-License-Identifier: GPL-3.0-or-later -->
 <gresources>
   <gresource prefix="/io/github/callgrove/Callgrove">
+    <file>dialogs/cg-blocks-dialog.ui</file>
     <file>dialogs/cg-export-dialog.ui</file>
     <file>dialogs/cg-formula-dialog.ui</file>
     <file>dialogs/cg-help.ui</file>
@@ -28,6 +29,7 @@
     <file>window/bars/cg-filter-bar.ui</file>
     <file>window/bars/cg-notices.ui</file>
     <file>window/bars/cg-search-bar.ui</file>
+    <file>window/bars/cg-snapshot-bar.ui</file>
     <file>window/bars/cg-track-menu.ui</file>
     <file>window/cg-window.ui</file>
     <file>guide.md</file>

@@ -14,6 +14,7 @@ typedef struct
   char *metric;
   gboolean are_runs;
   gboolean are_parts;
+  gboolean are_series;
   gboolean shows_version;
   CgPipeline *pipeline;
 } Startup;
@@ -28,6 +29,9 @@ parse (Startup *startup, GStrv *arguments, GError **error)
       N_ ("Several files are repeated runs: show their mean, and tell change from noise") },
     { "sum", 0, 0, G_OPTION_ARG_NONE, &startup->are_parts,
       N_ ("Several files are parts of one run: add them up") },
+    { "series", 0, 0, G_OPTION_ARG_NONE, &startup->are_series,
+      N_ ("Several files are dumps of one process, one after another") },
+
     { "binaries", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &startup->sources.binaries.folders,
       N_ ("Look for the recorded programs and their debug files here too"), N_ ("FOLDER") },
     { "sysroot", 0, 0, G_OPTION_ARG_FILENAME, &startup->sources.binaries.sysroot,
@@ -57,12 +61,8 @@ parse (Startup *startup, GStrv *arguments, GError **error)
                     startup->view);
   if (startup->sources.paths[CG_BEFORE] != NULL && startup->sources.paths[CG_AFTER] == NULL)
     return cg_fail (error, CG_ERROR_USAGE, _ ("--base needs a FILE to compare with"));
-  if (startup->are_runs && startup->are_parts)
-    return cg_fail (error, CG_ERROR_USAGE, _ ("Choose one of --runs and --sum"));
-  startup->sources.kind = startup->are_runs    ? CG_FILES_RUNS
-                          : startup->are_parts ? CG_FILES_PARTS
-                                               : CG_FILES_UNSAID;
-  return TRUE;
+  return cg_sources_choose_kind (&startup->sources, startup->are_parts, startup->are_runs,
+                                 startup->are_series, error);
 }
 
 /* Once the first aggregate has arrived, tells the user if it lacks the metric that --metric
@@ -103,7 +103,7 @@ on_activate (GtkApplication *application, Startup *startup)
 int
 main (int argc, char **argv)
 {
-  static Startup startup;
+  static Startup startup = { .sources.is_by_detail = TRUE };
   g_auto (GStrv) arguments = g_strdupv (argv);
   g_autoptr (AdwApplication) application = NULL;
   g_autoptr (CgQuery) query = cg_query_new ();

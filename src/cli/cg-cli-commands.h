@@ -9,6 +9,8 @@
 #include "cli/cg-cli.h"
 
 gboolean cg_cli_run_info (CgCli *cli, GError **error);
+gboolean cg_cli_prepare_findings (CgCli *cli, GError **error);
+gboolean cg_cli_run_findings (CgCli *cli, GError **error);
 gboolean cg_cli_run_functions (CgCli *cli, GError **error);
 gboolean cg_cli_run_callers (CgCli *cli, GError **error);
 gboolean cg_cli_run_callees (CgCli *cli, GError **error);

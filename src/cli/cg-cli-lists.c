@@ -50,8 +50,24 @@ write_csv (CgCli *cli, const CgListing *listing)
   cg_cli_complain (_ ("note: "), note);
 }
 
+/* Heap events tell short lifetimes apart far better than a clock that ticks every 10 ms. */
 static gboolean
-print (CgCli *cli, CgRowSet *taken_rows, const char *key, gboolean is_tree)
+choose_order (const CgCli *cli, const CgRowSet *rows, CgOrder *order, GError **error)
+{
+  CgMeasure measure = cli->sort;
+
+  if (measure == CG_MEASURE_LIFETIME
+      && cg_measure_is_known_of_blocks (CG_MEASURE_LIFETIME_STEPS, rows))
+    measure = CG_MEASURE_LIFETIME_STEPS;
+  if (measure >= CG_MEASURE_BLOCK_SIZE && !cg_measure_is_known_of_blocks (measure, rows))
+    return cg_fail (error, CG_ERROR_USAGE, _ ("These rows do not tell what --sort asks for"));
+  if (measure != CG_MEASURE_SELF || rows->has_self)
+    order->column.measure = measure;
+  return TRUE;
+}
+
+static gboolean
+print (CgCli *cli, CgRowSet *taken_rows, const char *key, gboolean is_tree, GError **error)
 {
   g_autoptr (CgRowSet) rows = taken_rows;
   CgReport report = cg_cli_get_report (cli);
@@ -62,10 +78,10 @@ print (CgCli *cli, CgRowSet *taken_rows, const char *key, gboolean is_tree)
                         MAX (cli->limit, 0),
                         .warnings = cli->warnings };
 
-  if (cli->sorts_by_self && rows->has_self)
-    listing.order.column.measure = CG_MEASURE_SELF;
+  if (!choose_order (cli, rows, &listing.order, error))
+    return FALSE;
   /* Code is read whole and in its order. Only a limit asks for its costliest part. */
-  if (rows->are_instructions && cli->limit <= 0 && !cli->sorts_by_self)
+  if (rows->are_instructions && cli->limit <= 0 && cli->sort == CG_MEASURE_INCLUSIVE)
     listing.order = (CgOrder){ { CG_MEASURE_NAME, CG_NET, cli->metric }, TRUE };
   if (cli->min_percent >= 0)
     listing.cut_off = cg_cut_off_of_total (rows, cli->metric, cli->min_percent);
@@ -101,9 +117,26 @@ cg_cli_run_info (CgCli *cli, GError **error)
 }
 
 gboolean
+cg_cli_prepare_findings (CgCli *cli, GError **error)
+{
+  cli->query->hides_idle = TRUE;
+  return TRUE;
+}
+
+gboolean
+cg_cli_run_findings (CgCli *cli, GError **error)
+{
+  g_autoptr (CgFindings) findings = cg_findings_new (cli->aggregate, NULL);
+  CgReport report = cg_cli_get_report (cli);
+
+  cg_report_write_findings (&report, findings, MAX (cli->limit, 0));
+  return TRUE;
+}
+
+gboolean
 cg_cli_run_functions (CgCli *cli, GError **error)
 {
-  return print (cli, cg_function_table_new (cli->aggregate, NULL), "functions", FALSE);
+  return print (cli, cg_function_table_new (cli->aggregate, NULL), "functions", FALSE, error);
 }
 
 gboolean
@@ -113,7 +146,7 @@ cg_cli_run_callers (CgCli *cli, GError **error)
 
   return find_function (cli, &function, error)
          && print (cli, cg_callers_callees_new (cli->aggregate, function, CG_BOTTOM_UP, NULL),
-                   "callers", FALSE);
+                   "callers", FALSE, error);
 }
 
 gboolean
@@ -123,7 +156,7 @@ cg_cli_run_callees (CgCli *cli, GError **error)
 
   return find_function (cli, &function, error)
          && print (cli, cg_callers_callees_new (cli->aggregate, function, CG_TOP_DOWN, NULL),
-                   "callees", FALSE);
+                   "callees", FALSE, error);
 }
 
 static CgCodeSearch
@@ -159,7 +192,7 @@ cg_cli_run_lines (CgCli *cli, GError **error)
     return FALSE;
   lines = cg_lines_new (cli->aggregate, function, &search, NULL);
   cg_lines_add_texts (lines, function, &search, warn_of_source, cli);
-  return print (cli, lines, "lines", FALSE);
+  return print (cli, lines, "lines", FALSE, error);
 }
 
 gboolean
@@ -176,19 +209,19 @@ cg_cli_run_instructions (CgCli *cli, GError **error)
     return FALSE;
   for (guint i = 0; i < instructions->troubles->len; i++)
     cg_cli_warn (cli, instructions->troubles->pdata[i]);
-  return print (cli, cg_row_set_ref (instructions->rows), "instructions", FALSE);
+  return print (cli, cg_row_set_ref (instructions->rows), "instructions", FALSE, error);
 }
 
 gboolean
 cg_cli_run_top_down (CgCli *cli, GError **error)
 {
-  return print (cli, cg_top_down_new (cli->aggregate, NULL), "nodes", TRUE);
+  return print (cli, cg_top_down_new (cli->aggregate, NULL), "nodes", TRUE, error);
 }
 
 gboolean
 cg_cli_run_bottom_up (CgCli *cli, GError **error)
 {
-  return print (cli, cg_bottom_up_new (cli->aggregate, NULL), "nodes", TRUE);
+  return print (cli, cg_bottom_up_new (cli->aggregate, NULL), "nodes", TRUE, error);
 }
 
 gboolean
@@ -198,5 +231,5 @@ cg_cli_run_cycles (CgCli *cli, GError **error)
 
   /* In text, each cycle's members follow it. */
   return print (cli, cg_cycles_new (functions, cli->metric), "cycles",
-                cli->format == CG_REPORT_TEXT);
+                cli->format == CG_REPORT_TEXT, error);
 }

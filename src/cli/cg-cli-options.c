@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "cli/cg-cli-options.h"
+#include "analysis/query/cg-block-filter.h"
 #include "analysis/query/cg-suppressions.h"
 
 #include <locale.h>
+
+#define NOT_GIVEN G_MININT
 
 /* The options that still have to be checked or converted, as they were typed. Texts are declared
  * as file names, so that GLib leaves their bytes alone in any locale. */
@@ -12,6 +15,9 @@ typedef struct
   gboolean shows_version;
   gboolean are_runs;
   gboolean are_parts;
+  gboolean are_series;
+  int snapshots[2]; /* by side */
+  char *block_limits[4];
   char *format;
   char *sort;
   char *syntax;
@@ -31,6 +37,8 @@ raw_options_clear (RawOptions *raw)
   g_free (raw->min_percent);
   for (guint i = 0; i < 4; i++)
     g_free (raw->times[i / 2][i % 2]);
+  for (guint i = 0; i < G_N_ELEMENTS (raw->block_limits); i++)
+    g_free (raw->block_limits[i]);
   for (guint i = 0; i < G_N_ELEMENTS (raw->filters); i++)
     g_strfreev (raw->filters[i]);
   g_strfreev (raw->formulas);
@@ -52,7 +60,9 @@ add_options (GOptionContext *context, CgCli *cli, RawOptions *raw)
       N_ ("text (the default), json or csv; check also has markdown"), N_ ("FORMAT") },
     { "metric", 'm', 0, TEXT, &cli->metric_name, N_ ("The metric to sort and prune by"),
       N_ ("NAME") },
-    { "sort", 0, 0, TEXT, &raw->sort, N_ ("By inclusive (the default) or self cost"), N_ ("COST") },
+    { "sort", 0, 0, TEXT, &raw->sort,
+      N_ ("By inclusive (the default) or self cost, or by the size or lifetime of blocks"),
+      N_ ("NAME") },
     { "limit", 'n', 0, G_OPTION_ARG_INT64, &cli->limit, N_ ("At most N rows; 0 is all"), "N" },
     { "depth", 0, 0, G_OPTION_ARG_INT64, &cli->depth, N_ ("At most N levels of a tree"), "N" },
     /* xgettext:no-c-format */
@@ -70,6 +80,14 @@ add_options (GOptionContext *context, CgCli *cli, RawOptions *raw)
     { "runs", 0, 0, FLAG, &raw->are_runs,
       N_ ("Several files are repeated runs: show their mean, and tell change from noise") },
     { "sum", 0, 0, FLAG, &raw->are_parts, N_ ("Several files are parts of one run: add them up") },
+    { "series", 0, 0, FLAG, &raw->are_series,
+      N_ ("Several files are dumps of one process, one after another") },
+    { "snapshot", 0, 0, G_OPTION_ARG_INT, &raw->snapshots[CG_AFTER],
+      N_ ("Show this dump of a series, or this snapshot of Massif"), "N" },
+    { "base-snapshot", 0, 0, G_OPTION_ARG_INT, &raw->snapshots[CG_BEFORE],
+      N_ ("The base’s snapshot; without --base, in FILE itself"), "N" },
+    { "by-detail", 0, 0, FLAG, &cli->sources.is_by_detail,
+      N_ ("Tell timed calls apart by their detail, such as Clang’s headers") },
     { "normalize", 0, 0, FLAG, &query->normalizes, N_ ("Scale the base to the same total first") },
     { "pair-module", 0, 0, TEXTS, &cli->sources.renames,
       N_ ("Treat a renamed program or library as the same"), N_ ("OLD=NEW") },
@@ -88,6 +106,19 @@ add_options (GOptionContext *context, CgCli *cli, RawOptions *raw)
       N_ ("Start of the base’s range; without --base, in FILE itself"), N_ ("TIME") },
     { "base-until", 0, 0, TEXT, &raw->times[CG_BEFORE][1], N_ ("End of the base’s range"),
       N_ ("TIME") },
+    { "still-held", 0, 0, FLAG, &query->counts_held,
+      N_ ("In a range, leaked is what was allocated in it and is held at its end") },
+    { "min-size", 0, 0, TEXT, &raw->block_limits[0],
+      N_ ("Only blocks of at least this size, as 4kB"), N_ ("SIZE") },
+    { "max-size", 0, 0, TEXT, &raw->block_limits[1], N_ ("Only blocks of at most this size"),
+      N_ ("SIZE") },
+    { "min-lifetime", 0, 0, TEXT, &raw->block_limits[2],
+      N_ ("Only blocks that live at least this long: a time, or a number of heap events or "
+          "instructions"),
+      N_ ("TIME") },
+    { "max-lifetime", 0, 0, TEXT, &raw->block_limits[3],
+      N_ ("Only blocks that live at most this long"), N_ ("TIME") },
+    { "hide-idle", 0, 0, FLAG, &query->hides_idle, N_ ("Leave out idle time, as the window does") },
     { "focus", 0, 0, TEXTS, &raw->filters[CG_FILTER_FOCUS],
       N_ ("Keep the stacks that hold a matching function"), N_ ("REGEX") },
     { "exclude", 0, 0, TEXTS, &raw->filters[CG_FILTER_EXCLUDE],
@@ -187,6 +218,20 @@ read_words (CgCli *cli, const CgCommand *commands, GStrv words, GError **error)
 }
 
 static gboolean
+read_sort (CgCli *cli, const char *name, GError **error)
+{
+  static const char *const names[] = { [CG_MEASURE_SELF] = "self",
+                                       [CG_MEASURE_INCLUSIVE] = "inclusive",
+                                       [CG_MEASURE_BLOCK_SIZE] = "size",
+                                       [CG_MEASURE_LIFETIME] = "lifetime" };
+
+  for (cli->sort = 0; cli->sort < G_N_ELEMENTS (names); cli->sort++)
+    if (g_strcmp0 (name, names[cli->sort]) == 0)
+      return TRUE;
+  return cg_fail (error, CG_ERROR_USAGE, _ ("--sort takes inclusive, self, size or lifetime"));
+}
+
+static gboolean
 read_output_options (CgCli *cli, const RawOptions *raw, GError **error)
 {
   static const char *const formats[] = { "text", "json", "csv", "markdown" };
@@ -206,9 +251,8 @@ read_output_options (CgCli *cli, const RawOptions *raw, GError **error)
   if (cli->format == CG_REPORT_JSON || cli->format == CG_REPORT_CSV)
     setlocale (LC_ALL, "C");
 
-  cli->sorts_by_self = g_strcmp0 (raw->sort, "self") == 0;
-  if (raw->sort != NULL && !cli->sorts_by_self && !g_str_equal (raw->sort, "inclusive"))
-    return cg_fail (error, CG_ERROR_USAGE, _ ("--sort takes inclusive or self"));
+  if (!read_sort (cli, raw->sort ?: "inclusive", error))
+    return FALSE;
   cli->syntax = g_strcmp0 (raw->syntax, "intel") == 0 ? CG_SYNTAX_INTEL : CG_SYNTAX_ATT;
   if (raw->syntax != NULL && cli->syntax != CG_SYNTAX_INTEL && !g_str_equal (raw->syntax, "att"))
     return cg_fail (error, CG_ERROR_USAGE, _ ("--syntax takes att or intel"));
@@ -266,8 +310,13 @@ read_ranges (CgCli *cli, const RawOptions *raw, GError **error)
           || (times[1] != NULL
               && !cg_units_parse_time (times[1], &cli->query->ranges[side].until, error)))
         return FALSE;
+      if (raw->snapshots[side] < 0 && raw->snapshots[side] != NOT_GIVEN)
+        return cg_fail (error, CG_ERROR_USAGE, _ ("The number of a snapshot cannot be negative"));
+      cli->query->snapshots[side] =
+          raw->snapshots[side] != NOT_GIVEN ? (guint32) raw->snapshots[side] : CG_NONE;
     }
-  cli->sources.compares_with_itself = has_base_range && cli->sources.paths[CG_BEFORE] == NULL;
+  cli->sources.compares_with_itself = (has_base_range || raw->snapshots[CG_BEFORE] != NOT_GIVEN)
+                                      && cli->sources.paths[CG_BEFORE] == NULL;
   return TRUE;
 }
 
@@ -278,11 +327,13 @@ read_query (CgCli *cli, const RawOptions *raw, GError **error)
       || !check_folders (cli->sources.source_folders, error)
       || !check_folder (cli->sources.binaries.sysroot, error))
     return FALSE;
-  if (raw->are_runs && raw->are_parts)
-    return cg_fail (error, CG_ERROR_USAGE, _ ("Choose one of --runs and --sum"));
-  cli->sources.kind = raw->are_runs    ? CG_FILES_RUNS
-                      : raw->are_parts ? CG_FILES_PARTS
-                                       : CG_FILES_UNSAID;
+  if (!cg_sources_choose_kind (&cli->sources, raw->are_parts, raw->are_runs, raw->are_series, error)
+      || !cg_block_filter_parse (&cli->query->blocks, (const char *const *) raw->block_limits,
+                                 error))
+    return FALSE;
+  if (cli->query->counts_held && cg_range_is_whole (cli->query->ranges[CG_AFTER])
+      && cg_range_is_whole (cli->query->ranges[CG_BEFORE]))
+    return cg_fail (error, CG_ERROR_USAGE, _ ("--still-held needs --from or --until"));
   if ((cli->query->normalizes || cli->sources.renames != NULL)
       && !cg_sources_is_comparison (&cli->sources))
     return cg_fail (error, CG_ERROR_USAGE, _ ("--normalize and --pair-module need --base"));
@@ -307,7 +358,7 @@ gboolean
 cg_cli_parse (CgCli *cli, const CgCommand *commands, GStrv *arguments, GError **error)
 {
   g_autoptr (GOptionContext) context = g_option_context_new (_ ("COMMAND FILE…"));
-  g_auto (RawOptions) raw = { 0 };
+  g_auto (RawOptions) raw = { .snapshots = { NOT_GIVEN, NOT_GIVEN } };
 
   cli->query = cg_query_new ();
   cli->warnings = g_ptr_array_new_with_free_func (g_free);

@@ -43,7 +43,7 @@ struct _CgCli
   gint64 limit;       /* negative if not given */
   gint64 depth;       /* 0 for all */
   double min_percent; /* negative if not given */
-  gboolean sorts_by_self;
+  CgMeasure sort;
   gboolean shows_full_names;
   CgSyntax syntax;
   char *function_name;

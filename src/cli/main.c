@@ -15,6 +15,8 @@
 
 static const CgCommand commands[] = {
   { "info", FALSE, N_ ("Format, command, totals, threads and warnings"), NULL, cg_cli_run_info },
+  { "findings", FALSE, N_ ("What deserves attention, the most important first"),
+    cg_cli_prepare_findings, cg_cli_run_findings },
   { "functions", FALSE, N_ ("Self and inclusive cost of each function"), NULL,
     cg_cli_run_functions },
   { "callers", TRUE, N_ ("Who calls a function, and the cost through each"), NULL,

@@ -135,7 +135,7 @@ cg_export_write_dot (const CgExport *export, CgOutput *output)
   g_autoptr (CgLineTable) lines =
       cg_line_table_new (export->aggregate, export->metric, output->cancellable);
   g_autoptr (CgSystemCode) system =
-      cg_system_code_new (export->aggregate->profile_set, export->aggregate->query->system_rules);
+      cg_system_code_new (export->aggregate->profile_set, export->aggregate->query);
   g_autofree char *title = cg_describe_drawing (export->aggregate, export->metric, FALSE);
   GString *out = output->buffer;
 

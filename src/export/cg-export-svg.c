@@ -114,8 +114,7 @@ cg_export_write_svg (const CgExport *export, CgOutput *output)
                                             MIN_BOX_WIDTH / WIDTH, output->cancellable);
   g_autoptr (CgLineTable) lines =
       cg_line_table_new (export->aggregate, export->metric, output->cancellable);
-  g_autoptr (CgSystemCode) system =
-      cg_system_code_new (aggregate->profile_set, aggregate->query->system_rules);
+  g_autoptr (CgSystemCode) system = cg_system_code_new (aggregate->profile_set, aggregate->query);
   g_autofree char *title = cg_describe_drawing (aggregate, export->metric, roots->is_estimated);
   guint bottom = TOP + cg_flame_count_depths (flame) * ROW_HEIGHT;
   guint height = bottom + aggregate->warnings->len * ROW_HEIGHT + MARGIN;

@@ -93,11 +93,14 @@ end_load (CgMemoryWatch *watch, CgProfile *profile, const char *name, GError **e
 }
 
 CgProfile *
-cg_load_file (const char *path, const CgBinarySearch *binaries, CgProgress *progress,
+cg_load_file (const char *path, const CgReadOptions *options, CgProgress *progress,
               GCancellable *cancellable, GError **error)
 {
   g_auto (CgReader) reader = { .path = path,
-                               .binaries = binaries ?: &usual_places,
+                               .binaries = options != NULL && options->binaries != NULL
+                                               ? options->binaries
+                                               : &usual_places,
+                               .is_by_detail = options != NULL && options->is_by_detail,
                                .progress = progress };
   g_autofree char *name = get_display_name (path);
   gboolean is_folder = !g_str_equal (path, "-") && g_file_test (path, G_FILE_TEST_IS_DIR);

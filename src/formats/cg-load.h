@@ -8,8 +8,14 @@
 #include "model/cg-profile.h"
 #include "symbols/binaries/cg-binary-search.h"
 
-/* "-" is standard input. @binaries may be NULL. */
-CgProfile *cg_load_file (const char *path, const CgBinarySearch *binaries, CgProgress *progress,
+typedef struct
+{
+  const CgBinarySearch *binaries; /* may be NULL */
+  gboolean is_by_detail;          /* Timed calls that have a detail are named "NAME <DETAIL>". */
+} CgReadOptions;
+
+/* "-" is standard input. @options may be NULL. */
+CgProfile *cg_load_file (const char *path, const CgReadOptions *options, CgProgress *progress,
                          GCancellable *cancellable, GError **error);
 
 /* @path only names the bytes. */

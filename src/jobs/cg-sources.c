@@ -5,6 +5,7 @@
 #include "formats/cg-format-table.h"
 #include "formats/cg-load.h"
 #include "jobs/cg-run-folders.h"
+#include "model/cg-dumps.h"
 #include "model/cg-sum.h"
 
 #define MAX_READERS 8
@@ -14,10 +15,10 @@
 typedef struct
 {
   GStrv paths;
-  const CgBinarySearch *binaries;
+  CgReadOptions options;
   CgProgress *progress;
   GCancellable *stop; /* cancelled by the caller, and by the first failure on either side */
-  gboolean are_runs;
+  CgFileKind kind;
   GMutex mutex;
   GCond turn_changed;
   guint n_taken;
@@ -83,7 +84,7 @@ read_files (gpointer data)
       g_autoptr (CgProfile) profile = NULL;
 
       g_mutex_unlock (&reader->mutex);
-      profile = cg_load_file (reader->paths[turn], reader->binaries, reader->progress, reader->stop,
+      profile = cg_load_file (reader->paths[turn], &reader->options, reader->progress, reader->stop,
                               &error);
       g_mutex_lock (&reader->mutex);
       while (reader->n_added != turn)
@@ -105,7 +106,9 @@ sum_files (SideReader *reader)
   GThread *threads[MAX_READERS] = { NULL };
 
   reader->programs = programs;
-  if (!reader->are_runs)
+  if (reader->kind == CG_FILES_SERIES)
+    cg_dumps_begin (sum);
+  else if (reader->kind != CG_FILES_RUNS)
     cg_sum_merge_runs (sum);
 
   for (guint i = 1; i < n_readers; i++)
@@ -116,6 +119,8 @@ sum_files (SideReader *reader)
 
   if (reader->error == NULL && sum->profile->paths->len == 0)
     cg_fail (&reader->error, CG_ERROR_EMPTY, "%s", (const char *) sum->profile->warnings->pdata[0]);
+  if (reader->error == NULL && reader->kind == CG_FILES_SERIES)
+    cg_dumps_finish (sum);
   if (reader->error == NULL)
     reader->profile = cg_builder_finish (sum, &reader->error);
 }
@@ -126,7 +131,7 @@ read_side (gpointer data)
   SideReader *reader = data;
 
   if (reader->paths[1] == NULL)
-    reader->profile = cg_load_file (reader->paths[0], reader->binaries, reader->progress,
+    reader->profile = cg_load_file (reader->paths[0], &reader->options, reader->progress,
                                     reader->stop, &reader->error);
   else
     sum_files (reader);
@@ -178,8 +183,19 @@ check_sum (const CgSources *sources, const SideReader *sides, GError **error)
   if (sides[CG_AFTER].repeats_level || sides[CG_BEFORE].repeats_level)
     return cg_fail (error, CG_ERROR_AMBIGUOUS,
                     _ ("Several files hold the memory in use of one program. Add --runs if they "
-                       "are repeated runs, or --sum if they are processes of one"));
+                       "are repeated runs, --sum if they are processes of one, or --series if they "
+                       "are dumps of one process"));
   return TRUE;
+}
+
+/* Files that were added up in one way cannot be taken apart to be added up in another. */
+static gboolean
+can_keep (const CgProfile *profile, CgFileKind kind)
+{
+  if (profile == NULL || profile->paths->len == 1)
+    return profile != NULL;
+  return (profile->dumps.len > 0) == (kind == CG_FILES_SERIES)
+         && !(profile->has_merged_runs && kind == CG_FILES_RUNS);
 }
 
 static CgProfileSet *
@@ -193,14 +209,14 @@ load_files (const CgSources *sources, CgProgress *progress, GCancellable *cancel
 
   for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
     {
-      gboolean are_runs = sources->kind == CG_FILES_RUNS;
-      CgProfile *kept = sources->profiles[side];
+      CgProfile *kept =
+          can_keep (sources->profiles[side], sources->kind) ? sources->profiles[side] : NULL;
 
-      /* Files that were added up as parts cannot be taken apart into runs. */
-      if (kept != NULL && kept->has_merged_runs && are_runs)
-        kept = NULL;
-      sides[side] = (SideReader){ kept == NULL ? sources->paths[side] : NULL, &sources->binaries,
-                                  progress, stop.cancellable, are_runs };
+      sides[side] = (SideReader){ kept == NULL ? sources->paths[side] : NULL,
+                                  { &sources->binaries, sources->is_by_detail },
+                                  progress,
+                                  stop.cancellable,
+                                  sources->kind };
       sides[side].profile = kept != NULL ? cg_profile_ref (kept) : NULL;
       g_mutex_init (&sides[side].mutex);
       g_cond_init (&sides[side].turn_changed);
@@ -268,6 +284,7 @@ cg_sources_copy (CgSources *copy, const CgSources *sources)
     }
   copy->compares_with_itself = sources->compares_with_itself;
   copy->kind = sources->kind;
+  copy->is_by_detail = sources->is_by_detail;
   copy->source_folders = g_strdupv (sources->source_folders);
   copy->renames = g_strdupv (sources->renames);
   cg_binary_search_copy (&copy->binaries, &sources->binaries);
@@ -284,4 +301,16 @@ cg_sources_clear (CgSources *sources)
   g_clear_pointer (&sources->renames, g_strfreev);
   g_clear_pointer (&sources->source_folders, g_strfreev);
   cg_binary_search_clear (&sources->binaries);
+}
+
+gboolean
+cg_sources_choose_kind (CgSources *sources, gboolean are_parts, gboolean are_runs,
+                        gboolean are_series, GError **error)
+{
+  sources->kind = are_parts    ? CG_FILES_PARTS
+                  : are_runs   ? CG_FILES_RUNS
+                  : are_series ? CG_FILES_SERIES
+                               : CG_FILES_UNSAID;
+  return are_parts + are_runs + are_series <= 1
+         || cg_fail (error, CG_ERROR_USAGE, _ ("Choose one of --runs, --sum and --series"));
 }

@@ -14,6 +14,7 @@ typedef enum
   CG_FILES_UNSAID, /* They are summed, unless that would mislead. A folder holds runs. */
   CG_FILES_PARTS,
   CG_FILES_RUNS,
+  CG_FILES_SERIES, /* dumps of one process, one after another */
 } CgFileKind;
 
 /* What to open. A side whose profile is set is not read again. It owns all that it holds. */
@@ -25,7 +26,8 @@ typedef struct
   gboolean compares_with_itself; /* for two ranges of one profile */
   CgBinarySearch binaries;
   CgFileKind kind;
-  GStrv source_folders; /* see CgCodeSearch */
+  GStrv source_folders;  /* see CgCodeSearch */
+  gboolean is_by_detail; /* see CgReadOptions */
 } CgSources;
 
 static inline gboolean
@@ -33,6 +35,10 @@ cg_sources_is_comparison (const CgSources *sources)
 {
   return sources->paths[CG_BEFORE] != NULL || sources->compares_with_itself;
 }
+
+/* Sets the kind from the three options that name one. Fails if several are given. */
+gboolean cg_sources_choose_kind (CgSources *sources, gboolean are_parts, gboolean are_runs,
+                                 gboolean are_series, GError **error);
 
 /* Overwrites @copy without clearing it first. The caller clears the copy. */
 void cg_sources_copy (CgSources *copy, const CgSources *sources);

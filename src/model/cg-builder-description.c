@@ -174,3 +174,28 @@ cg_builder_set_presets (CgBuilder *builder, const CgMetricPreset *presets)
 {
   builder->draft->presets = presets;
 }
+
+void
+cg_builder_set_ending (CgBuilder *builder, CgEnding ending)
+{
+  builder->draft->ending = ending;
+}
+
+void
+cg_builder_set_caveat (CgBuilder *builder, const char *sentence)
+{
+  builder->draft->caveat = cg_builder_string (builder, sentence, -1);
+}
+
+void
+cg_builder_set_lifetime_clock (CgBuilder *builder, CgUnit clock, double length_of_run)
+{
+  builder->draft->lifetime_clock = clock;
+  builder->draft->lifetime_of_run = length_of_run;
+}
+
+void
+cg_builder_note_call_details (CgBuilder *builder)
+{
+  builder->draft->has_call_details = TRUE;
+}

@@ -57,6 +57,8 @@ count_times_from_start (CgBuilder *builder)
       profile->calls.data[i].start -= builder->start;
       profile->calls.data[i].end -= builder->start;
     }
+  for (gsize i = 0; i < profile->call_arguments.len; i++)
+    profile->call_arguments.data[i].start -= builder->start;
 }
 
 static void
@@ -72,7 +74,8 @@ survey (CgProfile *profile)
        i++)
     profile->has_addresses =
         profile->frames.data[i].mapping != CG_NONE && profile->frames.data[i].address != 0;
-  for (gsize i = 0; i < profile->samples.len && !profile->has_thread_samples; i++)
+  for (gsize i = 0;
+       i < profile->samples.len && !profile->has_thread_samples && profile->dumps.len == 0; i++)
     profile->has_thread_samples =
         profile->tracks.data[profile->stacks.data[profile->samples.data[i].stack].track].heap
         == CG_NO_STRING;
@@ -416,4 +419,24 @@ cg_builder_append_line_cost (CgBuilder *builder, const CgLineCost *line_cost)
   cg_vec_push (&builder->draft->line_costs.rows, *line_cost);
   cg_vec_push (&builder->draft->line_costs.calls, 0);
   return builder->draft->line_costs.rows.len - 1;
+}
+
+void
+cg_builder_mark_truncated (CgBuilder *builder, CgStackId stack)
+{
+  cg_vec_extend (&builder->draft->truncated_stacks, (gsize) stack + 1, 0);
+  builder->draft->truncated_stacks.data[stack] = TRUE;
+}
+
+void
+cg_builder_add_lifetimes (CgBuilder *builder, CgStackId stack, double sum)
+{
+  cg_vec_extend (&builder->draft->stack_lifetimes, (gsize) stack + 1, 0);
+  builder->draft->stack_lifetimes.data[stack] += sum;
+}
+
+void
+cg_builder_append_call_arguments (CgBuilder *builder, CgCallArguments arguments)
+{
+  cg_vec_push (&builder->draft->call_arguments, arguments);
 }

@@ -40,6 +40,7 @@ typedef struct
   CG_VEC (CgFirstStack) first_stacks; /* of each site */
   CgMap other_stacks;
   CgMap missing_paths;
+  gboolean takes_dumps;
   gint64 start;
   gint64 end;
   gboolean has_too_many_metrics;
@@ -81,6 +82,8 @@ void cg_builder_set_command (CgBuilder *builder, CgStringId command);
  * and one of 0 or less is ignored. */
 void cg_builder_note_date (CgBuilder *builder, gint64 microseconds, gboolean is_recorded);
 
+void cg_builder_set_ending (CgBuilder *builder, CgEnding ending);
+void cg_builder_set_caveat (CgBuilder *builder, const char *sentence);
 void cg_builder_add_fact (CgBuilder *builder, const char *label, const char *value);
 void cg_builder_add_warning (CgBuilder *builder, const char *warning);
 
@@ -221,6 +224,13 @@ cg_builder_set_site_frame (CgBuilder *builder, CgSiteId site, CgFrameId frame)
 
 CgStackId cg_builder_stack (CgBuilder *builder, CgSiteId site, CgTrackId track);
 
+/* Notes that the recorder left out a stack's outer callers. */
+void cg_builder_mark_truncated (CgBuilder *builder, CgStackId stack);
+
+/* See `stack_lifetimes`. */
+void cg_builder_set_lifetime_clock (CgBuilder *builder, CgUnit clock, double length_of_run);
+void cg_builder_add_lifetimes (CgBuilder *builder, CgStackId stack, double sum);
+
 /* For the model itself. One record can lengthen a thousand columns, so none grows once memory is
  * short. */
 static inline void
@@ -289,6 +299,9 @@ cg_builder_end_call (CgBuilder *builder, gsize call, gint64 end)
 {
   builder->draft->calls.data[call].end = end;
 }
+
+void cg_builder_append_call_arguments (CgBuilder *builder, CgCallArguments arguments);
+void cg_builder_note_call_details (CgBuilder *builder);
 
 /* Declares the metric that takes the calls' self times. */
 void cg_builder_add_call_metric (CgBuilder *builder);

@@ -25,6 +25,12 @@ static const CgMetric standard_metrics[CG_N_ROLES] = {
   [CG_ROLE_LEAKED_COUNT] = { "leaked_allocations", N_ ("Leaked Allocations"),
                              N_ ("Blocks that were never freed by the end of the recording."),
                              .kind = CG_METRIC_LEVEL },
+  [CG_ROLE_READ_BYTES] = { "read", N_ ("Bytes Read"),
+                           N_ ("All bytes that were read from the blocks."),
+                           .unit = CG_UNIT_BYTES },
+  [CG_ROLE_WRITTEN_BYTES] = { "written", N_ ("Bytes Written"),
+                              N_ ("All bytes that were written to the blocks."),
+                              .unit = CG_UNIT_BYTES },
 };
 
 CgMetric

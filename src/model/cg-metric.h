@@ -28,12 +28,15 @@ typedef enum
   CG_ROLE_DURATION, /* time spent in functions, running or not */
   CG_ROLE_CPU_TIME,
   CG_ROLE_WAITING_TIME,
+  CG_ROLE_BLOCKED_TIME, /* the part of that in which a thread could not have run */
   CG_ROLE_ALLOCATION_COUNT,
   CG_ROLE_TEMPORARY_COUNT,
   CG_ROLE_ALLOCATED_BYTES,
   CG_ROLE_PEAK_BYTES,
   CG_ROLE_LEAKED_BYTES, /* not freed when the recording ended */
   CG_ROLE_LEAKED_COUNT,
+  CG_ROLE_READ_BYTES, /* from blocks of the heap */
+  CG_ROLE_WRITTEN_BYTES,
   CG_N_ROLES
 } CgMetricRole;
 

@@ -71,6 +71,10 @@ profile_clear (gpointer data)
   g_free (profile->samples.data);
   g_free (profile->sample_lengths.data);
   g_free (profile->calls.data);
+  g_free (profile->call_arguments.data);
+  g_free (profile->dumps.data);
+  g_free (profile->truncated_stacks.data);
+  g_free (profile->stack_lifetimes.data);
   g_free (profile->snapshots.data);
   g_free (profile->snapshot_shares.data);
   g_free (profile->line_costs.rows.data);

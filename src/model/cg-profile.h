@@ -222,6 +222,30 @@ typedef struct
   gboolean is_other_build; /* There was a file, but of another build. */
 } CgMissingBinary;
 
+/* One file of a series; see cg-dumps.h. */
+typedef struct
+{
+  gint64 time;
+  gint64 total; /* in the default metric */
+} CgDump;
+
+/* What a timed call was given, as one line of text. The first three identify the call. */
+typedef struct
+{
+  gint64 start;
+  CgTrackId track;
+  CgFunctionId function;
+  CgStringId text;
+} CgCallArguments;
+
+/* How the profiled program stood when the recording ended. */
+typedef enum
+{
+  CG_ENDING_USUAL,
+  CG_ENDING_ABNORMAL, /* It ended without cleaning up, so all that it held counts as leaked. */
+  CG_ENDING_NONE,     /* It went on, and the profile is a look at the memory that it had in use. */
+} CgEnding;
+
 /* In `sample_processors`. */
 #define CG_NO_PROCESSOR G_MAXUINT16
 
@@ -237,6 +261,8 @@ struct _CgProfile
    * Without `is_dated` it is only the time of the file, which a copy does not keep. */
   gint64 recorded_at;
   gboolean is_dated;
+  CgEnding ending;
+  CgStringId caveat; /* a sentence on what this kind of recording never holds */
   CG_VEC (CgFact) facts;
   GPtrArray *paths;
   gboolean has_merged_runs; /* Costs that have no time all count for the first of them. */
@@ -256,7 +282,14 @@ struct _CgProfile
   CG_VEC (CgFrame) frames;
   CG_VEC (CgSite) sites;
   CG_VEC (CgStack) stacks;
-  CgCosts stack_costs; /* those that have no time */
+  CgCosts stack_costs;              /* those that have no time */
+  CG_VEC (guint8) truncated_stacks; /* whether each lacks its outer callers; may end early */
+
+  /* For blocks that are in no CgHeap: the sum of their lifetimes for each stack, which may end
+   * early, and the length of the run. The clock counts nanoseconds or instructions. */
+  CG_VEC (double) stack_lifetimes;
+  double lifetime_of_run;
+  CgUnit lifetime_clock;
 
   /* Times are nanoseconds since the recording began, and before `duration`, or up to it for the end
    * of a call. */
@@ -268,7 +301,11 @@ struct _CgProfile
   CgNumbers sample_lengths;           /* may end early; see cg_profile_get_sample_length() */
   CG_VEC (guint16) sample_processors; /* the number of the one that each ran on; may end early */
   CG_VEC (CgCall) calls;
-  guint call_metric; /* takes the calls' self times */
+  guint call_metric;                       /* takes the calls' self times */
+  CG_VEC (CgCallArguments) call_arguments; /* only of the calls that have some */
+  gboolean has_call_details; /* Some calls could be told apart by a detail, or have been. */
+  CG_VEC (CgDump) dumps;     /* in order of time, as `paths` are; empty unless this is a series */
+  gboolean has_dated_dumps;  /* Otherwise their times are made up. */
 
   CG_VEC (CgSnapshot) snapshots; /* run by run, and within one in order of time */
   CG_VEC (CgSnapshotShare) snapshot_shares;

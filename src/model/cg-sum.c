@@ -2,6 +2,7 @@
 
 #include "model/cg-sum.h"
 
+#include "model/cg-dumps.h"
 #include "model/cg-metric-join.h"
 
 /* Each array gives the sum's id for an id of the profile that is being added. */
@@ -55,15 +56,19 @@ add_description (Addition *self)
       sum->format_title = profile->format_title;
       sum->evidence = profile->evidence;
       sum->command = self->strings[profile->command];
+      sum->caveat = self->strings[profile->caveat];
       sum->default_metric = profile->metrics.len > 0 ? self->metrics[profile->default_metric] : 0;
       for (gsize i = 0; i < profile->facts.len; i++)
         cg_vec_push (&sum->facts, (CgFact){ self->strings[profile->facts.data[i].label],
                                             self->strings[profile->facts.data[i].value] });
     }
   sum->presets = sum->presets ?: profile->presets;
+  sum->ending = MAX (sum->ending, profile->ending);
+  sum->has_call_details |= profile->has_call_details;
   cg_builder_note_date (self->sum, profile->recorded_at, profile->is_dated);
   sum->duration = MAX (sum->duration, profile->duration);
-  if (sum->untimed_path == CG_NO_STRING && has_untimed_costs_only (profile))
+  if (sum->untimed_path == CG_NO_STRING && !self->sum->takes_dumps
+      && has_untimed_costs_only (profile))
     sum->untimed_path = cg_builder_string (self->sum, profile->paths->pdata[0], -1);
   g_ptr_array_extend (sum->paths, profile->paths, cg_copy_string, NULL);
   g_ptr_array_extend (sum->warnings, profile->warnings, cg_copy_string, NULL);
@@ -213,8 +218,12 @@ add_heap (Addition *self, const CgHeap *heap)
   CgHeap *copy = cg_builder_append_heap (self->sum);
 
   for (gsize i = 0; i < heap->kinds.len; i++)
-    cg_vec_push (&copy->kinds,
-                 (CgHeapKind){ heap->kinds.data[i].size, self->stacks[heap->kinds.data[i].stack] });
+    {
+      cg_vec_push (&copy->kinds, heap->kinds.data[i]);
+      cg_vec_last (&copy->kinds).stack = self->stacks[heap->kinds.data[i].stack];
+      cg_vec_push (&copy->replacements, heap->replacements.data[i]);
+    }
+  copy->n_events = heap->n_events;
   copy->step = heap->step;
   copy->ticks.len = copy->ticks.capacity = heap->ticks.len;
   copy->ticks.data = g_memdup2 (heap->ticks.data, heap->ticks.len * sizeof (CgHeapTick));
@@ -250,6 +259,47 @@ add_time_indexes (Addition *self)
       cg_vec_last (&sum->calls).stack = self->stacks[profile->calls.data[i].stack];
       sum->call_metric = self->metrics[profile->call_metric];
     }
+  for (gsize i = 0; i < profile->call_arguments.len; i++)
+    {
+      const CgCallArguments *old = &profile->call_arguments.data[i];
+
+      cg_builder_append_call_arguments (
+          self->sum, (CgCallArguments){ old->start, self->tracks[old->track],
+                                        self->functions[old->function], self->strings[old->text] });
+    }
+}
+
+/* A mean lifetime would be wrong if it left out the blocks of some files, or mixed two clocks. */
+static void
+add_lifetimes (Addition *self)
+{
+  const CgProfile *profile = self->profile;
+  CgProfile *sum = self->sum->draft;
+
+  if (self->first_run > 0
+      && (sum->stack_lifetimes.len == 0 || profile->stack_lifetimes.len == 0
+          || sum->lifetime_clock != profile->lifetime_clock))
+    {
+      sum->stack_lifetimes.len = 0;
+      return;
+    }
+  cg_builder_set_lifetime_clock (self->sum, profile->lifetime_clock,
+                                 MAX (sum->lifetime_of_run, profile->lifetime_of_run));
+  for (gsize i = 0; i < profile->stack_lifetimes.len; i++)
+    cg_builder_add_lifetimes (self->sum, self->stacks[i], profile->stack_lifetimes.data[i]);
+}
+
+/* See cg_dumps_finish() for what becomes of these samples. */
+static void
+add_dump (Addition *self)
+{
+  const CgProfile *profile = self->profile;
+  CgProfile *sum = self->sum->draft;
+
+  add_costs (self, &sum->sample_costs, &profile->stack_costs, NULL, sum->samples.len);
+  for (CgStackId i = 0; i < profile->stacks.len; i++)
+    cg_vec_push (&sum->samples, (CgSample){ sum->dumps.len, self->stacks[i] });
+  cg_vec_push (&sum->dumps, (CgDump){ profile->is_dated ? profile->recorded_at : 0 });
 }
 
 /* A chart of some of the files, or on two clocks, would not show the sum. */
@@ -347,6 +397,15 @@ add_all (Addition *self)
   add_functions_and_tracks (self);
   if (!add_stacks (self))
     return;
+  for (CgStackId i = 0; i < profile->truncated_stacks.len; i++)
+    if (profile->truncated_stacks.data[i])
+      cg_builder_mark_truncated (self->sum, self->stacks[i]);
+  if (self->sum->takes_dumps)
+    {
+      add_dump (self);
+      return;
+    }
+  add_lifetimes (self);
   add_costs (self, &self->sum->draft->stack_costs, &profile->stack_costs, self->stacks, 0);
   add_time_indexes (self);
   add_snapshots (self);
@@ -416,6 +475,8 @@ cg_sum_add (CgBuilder *sum, CgProfile *profile, GCancellable *cancellable, GErro
 {
   g_autoptr (CgProfile) converted = NULL;
 
+  if (sum->takes_dumps && !cg_dumps_check (profile, error))
+    return FALSE;
   if (sum->draft->paths->len > 0)
     {
       if (!check_fit (sum->draft, profile, error))

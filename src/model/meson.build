@@ -4,6 +4,7 @@ engine_sources += files(
   'cg-builder-description.c',
   'cg-builder.c',
   'cg-costs.c',
+  'cg-dumps.c',
   'cg-function-key.c',
   'cg-instruction-file.c',
   'cg-metric-join.c',

@@ -94,6 +94,15 @@ cg_describe_range (CgRange range, const CgProfile *profile)
   return g_strdup_printf ("%s – %s", range.from > 0 ? from : "0", until);
 }
 
+char *
+cg_describe_snapshot (const CgProfile *profile, guint32 number)
+{
+  if (profile->dumps.len > 0)
+    return g_strdup_printf (_ ("Dump %u"), MIN (number, (guint) profile->dumps.len));
+  return number != CG_NONE ? g_strdup_printf (_ ("Snapshot %u"), number)
+                           : g_strdup (_ ("The Peak"));
+}
+
 const char *
 cg_describe_missing_binary (const CgMissingBinary *missing)
 {

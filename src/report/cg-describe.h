@@ -27,5 +27,8 @@ char *cg_describe_program (const CgProfile *profile);
 /* "200 ms – 1.50 s" */
 char *cg_describe_range (CgRange range, const CgProfile *profile);
 
+/* "Dump 2" or "Snapshot 14". With CG_NONE it is what the profile shows by itself. */
+char *cg_describe_snapshot (const CgProfile *profile, guint32 number);
+
 /* Why a binary gave no names, in a few translated words. */
 const char *cg_describe_missing_binary (const CgMissingBinary *missing);

@@ -2,6 +2,7 @@
 
 #include "analysis/aggregate/cg-track-totals.h"
 #include "analysis/findings/cg-ranking.h"
+#include "analysis/query/cg-snapshots.h"
 #include "analysis/query/cg-suppressions.h"
 #include "analysis/rows/tables/cg-function-table.h"
 #include "base/cg-escape.h"
@@ -60,6 +61,27 @@ write_json_missing_binaries (CgJsonWriter *json, const CgReport *report)
       cg_json_write_string (json, "reason",
                             unnamed->missing->is_other_build ? "other-build" : "not-found");
       cg_json_write_integer (json, "self", (gint64) unnamed->cost);
+      cg_json_end_object (json);
+    }
+  cg_json_end_array (json);
+}
+
+static void
+write_json_snapshots (CgJsonWriter *json, const CgProfile *profile)
+{
+  g_autoptr (GArray) moments = cg_snapshots_list (profile);
+
+  if (moments->len == 0)
+    return;
+  cg_json_begin_array (json, "snapshots");
+  for (guint i = 0; i < moments->len; i++)
+    {
+      const CgMoment *moment = &g_array_index (moments, CgMoment, i);
+
+      cg_json_begin_object (json, NULL);
+      cg_json_write_integer (json, "number", moment->number);
+      cg_json_write_integer (json, "time", moment->time);
+      cg_json_write_integer (json, "total", moment->total);
       cg_json_end_object (json);
     }
   cg_json_end_array (json);
@@ -197,6 +219,7 @@ write_json (const CgReport *report, const CgTrackTotals *track_totals)
     write_json_track_groups (&json, report->aggregate, kind, track_totals->lists[kind]);
   write_json_suppressions (&json, side_data);
   write_json_missing_binaries (&json, report);
+  write_json_snapshots (&json, report->aggregate->sides[0].profile);
   if (cg_aggregate_is_comparison (report->aggregate))
     {
       write_json_pairings (&json, "paired_modules", profile_set->paired_modules.data,
@@ -260,6 +283,7 @@ write_facts (const CgReport *report)
             side_data->stack_costs.peak_time >= 0 ? cg_units_format (
                 &cg_time_metric, side_data->stack_costs.peak_time, CG_STYLE_PLAIN)
                                                   : NULL);
+  add_fact (grid, _ ("Note"), g_strdup (cg_profile_string (profile, profile->caveat)));
   for (gsize i = 0; i < profile->facts.len; i++)
     add_fact (grid, cg_profile_string (profile, profile->facts.data[i].label),
               g_strdup (cg_profile_string (profile, profile->facts.data[i].value)));
@@ -415,6 +439,26 @@ write_pairings (const CgReport *report, const char *title, const CgPairing *pair
   write_section (report, title, grid, n_pairings > 0);
 }
 
+static void
+write_snapshots (const CgReport *report)
+{
+  const CgProfile *profile = report->aggregate->sides[0].profile;
+  g_autoptr (GArray) moments = cg_snapshots_list (profile);
+  CgGrid *grid = cg_grid_new ("rrl");
+
+  for (guint i = 0; i < moments->len; i++)
+    {
+      const CgMoment *moment = &g_array_index (moments, CgMoment, i);
+
+      cg_grid_take (grid, g_strdup_printf ("%u", moment->number));
+      cg_grid_take (grid, cg_units_format (&profile->metrics.data[profile->default_metric],
+                                           moment->total, CG_STYLE_PLAIN));
+      cg_grid_take (
+          grid, profile->dumps.len > 0 ? g_filename_display_name (profile->paths->pdata[i]) : NULL);
+    }
+  write_section (report, _ ("Snapshots; --snapshot chooses one"), grid, moments->len > 0);
+}
+
 void
 cg_report_write_info (const CgReport *report)
 {
@@ -434,6 +478,7 @@ cg_report_write_info (const CgReport *report)
         write_track_groups (report, kind, track_totals->lists[kind]);
       write_suppressions (report);
       write_missing_binaries (report);
+      write_snapshots (report);
       write_pairings (report, _ ("Modules taken as the same"), profile_set->paired_modules.data,
                       profile_set->paired_modules.len);
       write_pairings (report, _ ("Functions taken as the same"), profile_set->paired_functions.data,

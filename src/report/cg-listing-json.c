@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+#include "analysis/aggregate/cg-lifetimes.h"
 #include "base/json/cg-json-writer.h"
 #include "report/cg-describe-runs.h"
 #include "report/cg-listing.h"
@@ -36,6 +37,21 @@ write_moments (CgJsonWriter *json, const char *key, const CgMoments *moments, gi
 }
 
 static void
+write_lifetime (CgJsonWriter *json, const CgListed *listed, CgSide side)
+{
+  const char *keys[] = { "nanoseconds", cg_lifetimes_count_events (listed->rows->aggregate)
+                                            ? "events"
+                                            : "instructions" };
+
+  cg_json_begin_object (json, "lifetime");
+  for (CgLifeClock clock = 0; clock < CG_N_LIFE_CLOCKS; clock++)
+    if (cg_row_set_has_lifetimes (listed->rows, clock))
+      cg_json_write_real (json, keys[clock],
+                          cg_row_set_get_lifetimes (listed->rows, side, clock)[listed->row]);
+  cg_json_end_object (json);
+}
+
+static void
 write_values (CgJsonWriter *json, const CgListed *listed, CgSide side)
 {
   const CgCallStats *stats =
@@ -47,6 +63,9 @@ write_values (CgJsonWriter *json, const CgListed *listed, CgSide side)
   if (listed->rows->has_calls)
     cg_json_write_integer (json, "calls",
                            cg_row_set_get (listed->rows, listed->row, CG_CALLS, side, 0));
+  if (cg_row_set_has_lifetimes (listed->rows, CG_LIFE_TIME)
+      || cg_row_set_has_lifetimes (listed->rows, CG_LIFE_STEPS))
+    write_lifetime (json, listed, side == CG_NET ? CG_AFTER : side);
   if (stats != NULL)
     {
       cg_json_begin_object (json, "stats");
@@ -110,6 +129,8 @@ write_identity (CgJsonWriter *json, const CgListed *listed)
     }
   if (flags & CG_ROW_IN_CYCLE)
     cg_json_write_boolean (json, "in_cycle", TRUE);
+  if (flags & CG_ROW_TRUNCATED)
+    cg_json_write_boolean (json, "truncated", TRUE);
   if (flags & CG_ROW_NO_TOTAL)
     cg_json_write_boolean (json, "inner", TRUE);
 }

@@ -41,7 +41,7 @@ add_share (Writer *self, CgMeasure measure)
 }
 
 static void
-choose_columns (Writer *self, const CgRowSet *rows)
+choose_columns (Writer *self, const CgRowSet *rows, CgMeasure sorted)
 {
   gboolean has_stats = rows->aggregate->has_stats && rows->class->get_stats != NULL;
 
@@ -70,6 +70,10 @@ choose_columns (Writer *self, const CgRowSet *rows)
     add_column (self, _ ("Mean"), CG_MEASURE_MEAN, CG_NET);
   if (has_stats && !cg_aggregate_is_comparison (rows->aggregate))
     add_column (self, _ ("Max"), CG_MEASURE_MAX, CG_NET);
+  for (CgMeasure measure = CG_MEASURE_BLOCK_SIZE; measure < CG_MEASURE_NAME; measure++)
+    if (sorted >= CG_MEASURE_BLOCK_SIZE && sorted < CG_MEASURE_NAME
+        && cg_measure_is_known_of_blocks (measure, rows))
+      add_column (self, cg_measure_get_block_title (measure, rows->aggregate), measure, CG_NET);
 }
 
 static gboolean
@@ -103,6 +107,8 @@ name_row (const Writer *self, const CgNames *names, const CgListed *listed)
   g_string_append (text, name);
   if (flags & CG_ROW_IN_CYCLE)
     g_string_append_printf (text, " [%s]", _ ("cycle"));
+  if (flags & CG_ROW_TRUNCATED)
+    g_string_append_printf (text, " [%s]", _ ("callers truncated"));
   if (cg_row_get_only_side (listed->rows, listed->row, self->report->metric) != 0)
     g_string_append_printf (text, " [%s]", flags & CG_ROW_AFTER ? _ ("new") : _ ("gone"));
   return g_string_free (text, FALSE);
@@ -279,7 +285,7 @@ cg_report_write_text_listing (const CgReport *report, const CgListing *listing)
     }
 
   names = cg_names_new (report->aggregate->profile_set, &self.functions, NULL);
-  choose_columns (&self, listing->rows);
+  choose_columns (&self, listing->rows, listing->order.column.measure);
   for (gsize i = 0; i < self.columns.len; i++)
     g_string_append_c (alignments, 'r');
   if (cg_aggregate_has_runs (report->aggregate))

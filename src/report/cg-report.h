@@ -4,6 +4,7 @@
  * Errors of writing are left in the report's CgOutput. */
 #pragma once
 
+#include "analysis/findings/cg-findings.h"
 #include "analysis/findings/cg-gate.h"
 #include "report/cg-listing.h"
 
@@ -28,6 +29,9 @@ typedef struct
 
 /* Writes the profile's format, command, totals, threads and warnings. */
 void cg_report_write_info (const CgReport *report);
+
+/* Writes at most @limit findings, or with 0 all. */
+void cg_report_write_findings (const CgReport *report, const CgFindings *findings, gsize limit);
 
 /* Writes a table or a tree as text for people. */
 void cg_report_write_text_listing (const CgReport *report, const CgListing *listing);

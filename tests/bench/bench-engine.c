@@ -50,9 +50,9 @@ make_pages (void)
   cg_summary_free (cg_summary_new (results[CG_STAGE_FUNCTIONS], metric, NULL));
   cg_flame_free (cg_flame_new (results[CG_STAGE_TOP_DOWN], metric, &(CgIds){ 0 }, 0.002, NULL));
   if (cg_timeline_is_possible (aggregate))
-    cg_timeline_free (cg_timeline_new (aggregate, metric, NULL));
+    cg_timeline_free (cg_timeline_new (aggregate, metric, CG_WHOLE_RANGE, NULL));
   if (cg_histogram_is_possible (aggregate))
-    cg_histogram_free (cg_histogram_new (aggregate, NULL));
+    cg_histogram_free (cg_histogram_new (aggregate, 0, NULL));
   if (cg_chart_is_possible (aggregate->sides[0].profile))
     cg_chart_free (cg_chart_new (aggregate, NULL));
 }

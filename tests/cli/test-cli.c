@@ -506,7 +506,7 @@ test_several_files_are_runs_or_parts (void)
 {
   write_runs ();
   assert_ends (CLI "info slow/* --base base/0", 2, "", "*3 and 1 files*--runs*--sum*");
-  assert_ends (CLI "info slow/* --runs --sum", 2, "", "*one of --runs and --sum*");
+  assert_ends (CLI "info slow/* --runs --sum", 2, "", "*one of --runs, --sum and --series*");
   assert_prints (CLI "info slow/* --base base/0 --sum --format csv",
                  "*samples,count,3503,1000,4503\n");
   assert_prints (CLI "info slow/* --base base/0 --runs --format csv",

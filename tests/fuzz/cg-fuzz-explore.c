@@ -14,7 +14,9 @@
 #include "analysis/rows/trees/cg-top-down.h"
 #include "export/cg-export.h"
 #include "fuzz/cg-fuzz.h"
+#include "model/cg-dumps.h"
 #include "model/cg-sum.h"
+#include "report/cg-report.h"
 
 #define MAX_ROWS 40
 
@@ -75,9 +77,15 @@ static void
 draw (CgAggregate *aggregate, guint metric)
 {
   if (cg_timeline_is_possible (aggregate))
-    cg_timeline_free (cg_timeline_new (aggregate, metric, NULL));
+    {
+      gint64 length = cg_series_get_length (aggregate->sides[0].profile);
+
+      cg_timeline_free (cg_timeline_new (aggregate, metric, CG_WHOLE_RANGE, NULL));
+      cg_timeline_free (
+          cg_timeline_new (aggregate, metric, (CgRange){ length / 3, length / 2 + 1 }, NULL));
+    }
   if (cg_histogram_is_possible (aggregate))
-    cg_histogram_free (cg_histogram_new (aggregate, NULL));
+    cg_histogram_free (cg_histogram_new (aggregate, metric, NULL));
   if (cg_chart_is_possible (aggregate->sides[0].profile))
     cg_chart_free (cg_chart_new (aggregate, NULL));
 }
@@ -100,6 +108,15 @@ static void export(CgAggregate *aggregate, guint metric, guint32 *choice, CgOutp
 }
 
 static void
+report_findings (CgAggregate *aggregate, CgOutput *output)
+{
+  g_autoptr (CgFindings) findings = cg_findings_new (aggregate, NULL);
+
+  cg_report_write_findings (
+      &(CgReport){ aggregate, .warnings = aggregate->warnings, .output = output }, findings, 0);
+}
+
+static void
 look_at (CgAggregate *aggregate, guint32 *choice)
 {
   g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
@@ -107,6 +124,7 @@ look_at (CgAggregate *aggregate, guint32 *choice)
   g_auto (CgOutput) output = { NULL };
 
   cg_output_init (&output, stream, NULL);
+  report_findings (aggregate, &output);
   switch (pick (choice, 6))
     {
     case 0:
@@ -128,19 +146,26 @@ look_at (CgAggregate *aggregate, guint32 *choice)
 }
 
 static CgProfile *
-add_to_itself (CgProfile *profile)
+add_to_itself (CgProfile *profile, gboolean is_series)
 {
   g_autoptr (CgBuilder) sum = cg_builder_new ();
 
+  if (is_series)
+    cg_dumps_begin (sum);
   for (guint i = 0; i < 2; i++)
     g_assert_true (cg_sum_add (sum, profile, NULL, NULL));
+  if (is_series)
+    cg_dumps_finish (sum);
   return cg_builder_finish (sum, NULL);
 }
 
 void
 cg_fuzz_explore (CgProfile *profile, guint32 choice)
 {
-  g_autoptr (CgProfile) base = pick (&choice, 3) == 0 ? add_to_itself (profile) : NULL;
+  g_autoptr (CgProfile) base =
+      pick (&choice, 3) == 0
+          ? add_to_itself (profile, cg_dumps_check (profile, NULL) && pick (&choice, 2) == 0)
+          : NULL;
   g_autoptr (CgProfileSet) profile_set = cg_profile_set_new (profile, base, NULL, NULL, NULL);
   g_autoptr (CgQuery) query = cg_query_new ();
   g_autoptr (CgAggregate) aggregate = NULL;
@@ -152,6 +177,8 @@ cg_fuzz_explore (CgProfile *profile, guint32 choice)
   query->hides_system = pick (&choice, 8) == 0;
   query->merges_inlined = pick (&choice, 8) == 0;
   query->collapses_recursion = pick (&choice, 8) == 0;
+  query->counts_held = pick (&choice, 2) == 0;
+  query->blocks.least_size = cg_blocks_have_sizes (profile) && pick (&choice, 4) == 0 ? 12 : 0;
   query->normalizes = base != NULL && pick (&choice, 4) == 0;
 
   if (profile_set != NULL

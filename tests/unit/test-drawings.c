@@ -185,10 +185,11 @@ static void
 test_timeline_names_the_holders (void)
 {
   g_autoptr (CgAggregate) aggregate = cg_test_merge_text (cg_test_heap, NULL, NULL);
-  g_autoptr (CgTimeline) levels = cg_timeline_new (aggregate, CG_HEAP_PEAK, NULL);
-  g_autoptr (CgTimeline) rates = cg_timeline_new (aggregate, CG_HEAP_ALLOCATED, NULL);
+  g_autoptr (CgTimeline) levels = cg_timeline_new (aggregate, CG_HEAP_PEAK, CG_WHOLE_RANGE, NULL);
+  g_autoptr (CgTimeline) rates =
+      cg_timeline_new (aggregate, CG_HEAP_ALLOCATED, CG_WHOLE_RANGE, NULL);
   g_autofree CgSeries *share = cg_timeline_new_share (
-      aggregate, CG_HEAP_PEAK, cg_test_function (aggregate, "std::alloc"), NULL);
+      aggregate, CG_HEAP_PEAK, CG_WHOLE_RANGE, cg_test_function (aggregate, "std::alloc"), NULL);
 
   g_assert_true (levels->is_level && !levels->has_lanes);
   g_assert_cmpint (levels->length, ==, 30000000);
@@ -212,7 +213,7 @@ draw_formula (const char *definition)
 
   g_ptr_array_add (query->formulas, g_strdup (definition));
   aggregate = cg_test_merge_text (cg_test_heap, NULL, query);
-  return cg_timeline_new (aggregate, aggregate->metrics.list.len - 1, NULL);
+  return cg_timeline_new (aggregate, aggregate->metrics.list.len - 1, CG_WHOLE_RANGE, NULL);
 }
 
 static void
@@ -256,10 +257,10 @@ test_snapshots_without_stacks_blame_nobody (void)
   g_autoptr (CgQuery) query = cg_query_new ();
   g_autoptr (CgAggregate) aggregate = cg_test_merge_text (massif, NULL, NULL);
   g_autoptr (CgAggregate) compared = cg_test_merge_text (massif, massif, NULL);
-  g_autoptr (CgTimeline) timeline = cg_timeline_new (aggregate, 0, NULL);
-  g_autoptr (CgTimeline) both = cg_timeline_new (compared, 0, NULL);
-  g_autofree CgSeries *share =
-      cg_timeline_new_share (aggregate, 0, cg_test_function (aggregate, "early"), NULL);
+  g_autoptr (CgTimeline) timeline = cg_timeline_new (aggregate, 0, CG_WHOLE_RANGE, NULL);
+  g_autoptr (CgTimeline) both = cg_timeline_new (compared, 0, CG_WHOLE_RANGE, NULL);
+  g_autofree CgSeries *share = cg_timeline_new_share (aggregate, 0, CG_WHOLE_RANGE,
+                                                      cg_test_function (aggregate, "early"), NULL);
   g_autoptr (CgAggregate) focused = NULL;
   g_autoptr (CgTimeline) narrow = NULL;
 
@@ -275,7 +276,7 @@ test_snapshots_without_stacks_blame_nobody (void)
 
   cg_query_add_filter (query, CG_FILTER_FOCUS, CG_MATCH_NAME, "steady");
   focused = cg_test_merge_text (massif, NULL, query);
-  narrow = cg_timeline_new (focused, 0, NULL);
+  narrow = cg_timeline_new (focused, 0, CG_WHOLE_RANGE, NULL);
   assert_area (&narrow->totals[0], 100 * 100);
 }
 
@@ -283,9 +284,9 @@ static void
 test_timeline_has_a_lane_for_each_thread (void)
 {
   g_autoptr (CgAggregate) aggregate = merge_calls (CALLS, NULL);
-  g_autoptr (CgTimeline) timeline = cg_timeline_new (aggregate, 0, NULL);
+  g_autoptr (CgTimeline) timeline = cg_timeline_new (aggregate, 0, CG_WHOLE_RANGE, NULL);
   g_autofree CgSeries *share =
-      cg_timeline_new_share (aggregate, 0, cg_test_function (aggregate, "f"), NULL);
+      cg_timeline_new_share (aggregate, 0, CG_WHOLE_RANGE, cg_test_function (aggregate, "f"), NULL);
 
   g_assert_true (timeline->has_lanes);
   g_assert_cmpuint (timeline->bands.len, ==, 2);
@@ -298,16 +299,35 @@ test_timeline_has_a_lane_for_each_thread (void)
 }
 
 static void
+test_timeline_of_a_span (void)
+{
+  g_autoptr (CgAggregate) heap = cg_test_merge_text (cg_test_heap, NULL, NULL);
+  g_autoptr (CgTimeline) quiet =
+      cg_timeline_new (heap, CG_HEAP_PEAK, (CgRange){ 2000000, 8000000 }, NULL);
+  g_autoptr (CgAggregate) calls = merge_calls ("1 f 0 1000; 1 f 4000 5000", NULL);
+  g_autoptr (CgTimeline) middle = cg_timeline_new (calls, 0, (CgRange){ 700, 4100 }, NULL);
+
+  g_assert_cmpfloat (quiet->totals[CG_AFTER].points[0], ==, 100);
+  g_assert_cmpfloat (cg_series_get_max (&quiet->totals[CG_AFTER]), ==, 100);
+  g_assert_cmpuint (quiet->bands.len, ==, 1);
+  g_assert_cmpuint (quiet->bands.data[0].function, ==, cg_test_function (heap, "keep"));
+  assert_area (&middle->totals[CG_AFTER], 400);
+}
+
+static void
 test_histogram_of_sizes (void)
 {
   g_autoptr (CgAggregate) aggregate = cg_test_merge_text (cg_test_heap, NULL, NULL);
-  g_autoptr (CgHistogram) histogram = cg_histogram_new (aggregate, NULL);
-  CgOrder order = cg_order_by_cost (histogram->amount_metric);
+  g_autoptr (CgHistogram) histogram = cg_histogram_new (aggregate, CG_HEAP_ALLOCATED, NULL);
+  g_autoptr (CgHistogram) leaks = cg_histogram_new (aggregate, CG_HEAP_LEAKED, NULL);
+  CgOrder order = cg_order_by_cost (histogram->metric);
 
   g_assert_cmpint (histogram->least, ==, 65);
   g_assert_cmpuint (histogram->bars.len, ==, 4);
   g_assert_cmpint (histogram->bars.data[3].most, ==, 1024);
-  g_assert_cmpint (histogram->bars.data[3].counts[CG_AFTER], ==, 2);
+  g_assert_cmpfloat (histogram->bars.data[3].amounts[CG_AFTER], ==, 2000);
+  g_assert_cmpuint (leaks->bars.len, ==, 1);
+  g_assert_cmpfloat (leaks->bars.data[0].amounts[CG_AFTER], ==, 100);
   cg_test_assert_ordered (cg_row_set_ref (histogram->bars.data[0].functions), &order, "keep 100/0");
   cg_test_assert_ordered (cg_row_set_ref (histogram->bars.data[1].functions), &order, "");
   cg_test_assert_ordered (cg_row_set_ref (histogram->bars.data[3].functions), &order,
@@ -318,7 +338,7 @@ static void
 test_histogram_of_durations (void)
 {
   g_autoptr (CgAggregate) aggregate = merge_calls (CALLS, NULL);
-  g_autoptr (CgHistogram) histogram = cg_histogram_new (aggregate, NULL);
+  g_autoptr (CgHistogram) histogram = cg_histogram_new (aggregate, 0, NULL);
   g_autoptr (CgRowSet) table = cg_function_table_new (aggregate, NULL);
   const CgCallStats *stats = cg_row_set_get_stats (
       table, cg_row_set_find (table, cg_test_function (aggregate, "f")), CG_AFTER);
@@ -467,8 +487,8 @@ test_cancelled_work_stops (void)
 
   g_cancellable_cancel (cancelled);
   chart = cg_chart_new (aggregate, cancelled);
-  timeline = cg_timeline_new (aggregate, 0, cancelled);
-  histogram = cg_histogram_new (aggregate, cancelled);
+  timeline = cg_timeline_new (aggregate, 0, CG_WHOLE_RANGE, cancelled);
+  histogram = cg_histogram_new (aggregate, 0, cancelled);
   lines = cg_lines_new (aggregate, 0, NULL, cancelled);
   roots = cg_bottom_up_new (aggregate, cancelled);
   g_assert_cmpuint (chart->lanes.len, ==, 0);
@@ -502,5 +522,6 @@ main (int argc, char **argv)
   g_test_add_func ("/drawings/chart-of-folded-recursion-has-no-overlap",
                    test_chart_of_folded_recursion_has_no_overlap);
   g_test_add_func ("/drawings/cancelled-work-stops", test_cancelled_work_stops);
+  g_test_add_func ("/drawings/timeline-of-a-span", test_timeline_of_a_span);
   return g_test_run ();
 }

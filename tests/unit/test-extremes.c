@@ -126,7 +126,7 @@ check_tables (CgAggregate *aggregate, gsize n_nodes, gsize end_depth)
   cg_order_walk (&order, roots, count_row, &count);
   g_assert_cmpuint (count, ==, n_nodes);
   check_tree (roots, end, end_depth);
-  cg_paths_find_stack (roots, end, &(CgIds){ 0 }, 0, &path, NULL);
+  cg_paths_find_stack (roots, end, &(CgIds){ 0 }, 0, 0, &path, NULL);
   g_assert_cmpuint (path.len, ==, end_depth);
   g_assert_cmpuint (groups->n, ==, 2);
   g_assert_cmpuint (cycles->n, <=, 1);
@@ -141,8 +141,8 @@ static void
 check_times (CgAggregate *aggregate, gsize n_calls, gsize n_depths)
 {
   g_autoptr (CgChart) chart = cg_chart_new (aggregate, NULL);
-  g_autoptr (CgTimeline) timeline = cg_timeline_new (aggregate, 0, NULL);
-  g_autoptr (CgHistogram) histogram = cg_histogram_new (aggregate, NULL);
+  g_autoptr (CgTimeline) timeline = cg_timeline_new (aggregate, 0, CG_WHOLE_RANGE, NULL);
+  g_autoptr (CgHistogram) histogram = cg_histogram_new (aggregate, 0, NULL);
 
   g_assert_cmpuint (chart->lanes.data[0].rows.len, ==, n_depths);
   g_assert_cmpuint (timeline->bands.len, ==, 1);

@@ -295,7 +295,8 @@ test_shared_callee_is_divided (void)
   cg_test_assert_rows (cg_bottom_up_new (aggregate, NULL),
                        "leaf 60/60 (right 40/0 (main 40/0) left 20/0 (main 20/0)) left 20/20 (main "
                        "20/0) main 10/10 right 10/10 (main 10/0)");
-  cg_paths_find_stack (roots, cg_test_function (aggregate, "right"), &(CgIds){ 0 }, 0, &path, NULL);
+  cg_paths_find_stack (roots, cg_test_function (aggregate, "right"), &(CgIds){ 0 }, 0, 0, &path,
+                       NULL);
   cg_test_assert_path (aggregate, &path, "main;right;leaf");
 }
 

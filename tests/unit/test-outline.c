@@ -183,7 +183,7 @@ test_finds_the_heaviest_ways (Fixture *self, gconstpointer unused)
       g_auto (CgIds) within = cg_test_path (self->aggregate, stacks[i][1]);
 
       cg_paths_find_stack (self->roots, cg_test_function (self->aggregate, stacks[i][0]), &within,
-                           0, &path, NULL);
+                           0, 0, &path, NULL);
       cg_test_assert_path (self->aggregate, &path, stacks[i][2]);
     }
 }

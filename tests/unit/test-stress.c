@@ -156,7 +156,7 @@ make_page (gpointer data, GCancellable *cancellable, GError **error)
   else
     cg_flame_free (cg_flame_new (page->rows, 0, &(CgIds){ 0 }, 0.01, cancellable));
   if (cg_timeline_is_possible (page->rows->aggregate))
-    cg_timeline_free (cg_timeline_new (page->rows->aggregate, 0, cancellable));
+    cg_timeline_free (cg_timeline_new (page->rows->aggregate, 0, CG_WHOLE_RANGE, cancellable));
   return cg_outline_new (page->rows, &plan, cancellable);
 }
 

@@ -7,6 +7,8 @@
 #include "analysis/aggregate/cg-runs.h"
 #include "analysis/aggregate/cg-side-graph.h"
 #include "analysis/aggregate/cg-stack-costs.h"
+#include "analysis/query/cg-block-filter.h"
+#include "analysis/query/cg-snapshots.h"
 #include "analysis/query/cg-suppressions.h"
 #include "analysis/query/cg-tracks.h"
 #include "model/cg-metric-join.h"
@@ -27,6 +29,20 @@ check_range (const CgAggregateSide *side_data, GError **error)
                     profile->format_title);
   if (side_data->range.from >= side_data->range.until)
     return cg_fail (error, CG_ERROR_USAGE, _ ("The time range ends before it begins"));
+  return TRUE;
+}
+
+static gboolean
+choose_snapshot (CgAggregateSide *side_data, guint32 number, GError **error)
+{
+  const CgProfile *profile = side_data->profile;
+
+  if (!cg_snapshots_check (profile, number, error))
+    return FALSE;
+  if (number != CG_NONE && profile->dumps.len > 0)
+    side_data->range.until = MIN (side_data->range.until, profile->dumps.data[number - 1].time + 1);
+  else
+    side_data->snapshot = number;
   return TRUE;
 }
 
@@ -58,6 +74,9 @@ add_side (CgAggregate *aggregate, CgSide source)
     .joined = aggregate->profile_set->joined[source],
     .columns = g_new (guint, n_real),
     .range = aggregate->query->ranges[source],
+    .snapshot = CG_NONE,
+    .counts_held =
+        aggregate->query->counts_held && !cg_range_is_whole (aggregate->query->ranges[source]),
     .n_runs = count_runs (aggregate->profile_set, source),
     .chosen_tracks = cg_tracks_choose (profile, aggregate->query),
     .totals = g_new0 (gint64, aggregate->n_columns),
@@ -199,10 +218,15 @@ apply_query (CgAggregate *aggregate, CgSide side, GCancellable *cancellable, GEr
 {
   CgAggregateSide *side_data = &aggregate->sides[side];
 
-  if (!check_range (side_data, error))
+  if (!choose_snapshot (
+          side_data, aggregate->query->snapshots[cg_aggregate_get_source (aggregate, side)], error)
+      || !check_range (side_data, error)
+      || !cg_block_filter_check (&aggregate->query->blocks, side_data->profile, error))
     return FALSE;
   side_data->kept_stacks = cg_function_marks_keep_stacks (
       &aggregate->function_marks, side_data->profile, side_data->joined, side_data->chosen_tracks);
+  side_data->heaps = cg_block_filter_apply (&aggregate->query->blocks, side_data->profile,
+                                            side_data->kept_stacks, cancellable);
   side_data->stack_costs = cg_stack_costs_sum (aggregate, side, cancellable);
   if (side_data->stack_costs.costs.has_overflowed)
     return cg_fail_overflow (error);
@@ -357,6 +381,7 @@ aggregate_clear (gpointer data)
       g_free (side_data->magnitudes);
       g_clear_pointer (&side_data->folded, cg_recursion_fold_free);
       g_free (side_data->kept_stacks);
+      g_clear_pointer (&side_data->heaps, g_ptr_array_unref);
       cg_stack_costs_clear (&side_data->stack_costs);
       g_clear_pointer (&aggregate->graphs[side], cg_call_graph_free);
       g_clear_pointer (&aggregate->cycle_graphs[side], cg_call_graph_free);

@@ -31,8 +31,11 @@ typedef struct
   const CgProfile *profile;
   const CgFunctionId *joined; /* the profile set's id for each of the profile's functions */
   guint *columns;             /* for each real metric, the profile's own index of it, or CG_NONE */
-  CgRange range;
-  guint n_runs; /* 1 unless the profile set holds runs */
+  CgRange range;              /* It ends with the chosen dump of a series. */
+  guint32 snapshot; /* the index of the one that takes the place of the untimed costs, or CG_NONE */
+  gboolean counts_held; /* as in CgQuery, but only if there is a range */
+  GPtrArray *heaps;     /* the profile's, with only the blocks that pass the filter */
+  guint n_runs;         /* 1 unless the profile set holds runs */
   guint8 *chosen_tracks;
 
   /* The next three are empty for a call graph, which has no stacks. */
@@ -83,6 +86,15 @@ static inline gboolean
 cg_aggregate_is_comparison (const CgAggregate *aggregate)
 {
   return aggregate->n_sides == 2;
+}
+
+/* The side of the profile set and of the query that one of the aggregate's sides stands for. */
+static inline CgSide
+cg_aggregate_get_source (const CgAggregate *aggregate, CgSide side)
+{
+  return aggregate->query->side == CG_BEFORE && aggregate->profile_set->profiles[CG_BEFORE] != NULL
+             ? CG_BEFORE
+             : side;
 }
 
 /* Whether costs are the means of repeated runs. */

@@ -372,6 +372,8 @@ cg_call_tree_free (CgCallTree *call_tree)
     {
       cg_columns_free (call_tree->sums[side]);
       g_free (call_tree->stats[side]);
+      for (CgLifeClock clock = 0; clock < CG_N_LIFE_CLOCKS; clock++)
+        g_free (call_tree->lifetimes[side][clock]);
       g_free (call_tree->stack_nodes[side]);
     }
   for (guint i = 0; i < call_tree->n_metrics * 2; i++)

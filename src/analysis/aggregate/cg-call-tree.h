@@ -13,6 +13,7 @@
 #pragma once
 
 #include "analysis/aggregate/cg-call-stats.h"
+#include "analysis/query/cg-block-filter.h"
 
 /* Flags for a comparison. A leaf's marks describe only the stacks that end there, and a node's
  * describe its whole subtree. */
@@ -22,6 +23,8 @@ typedef enum
   CG_MARK_BEFORE = 1 << CG_BEFORE,
   CG_MARK_CHANGED = 1 << 2,
 } CgMarks;
+
+typedef struct _CgLifetimeSums CgLifetimeSums;
 
 struct _CgCallTree
 {
@@ -39,6 +42,8 @@ struct _CgCallTree
 
   guint32 *stack_nodes[2]; /* by side: the node of each of its stacks, or CG_NONE */
   guint32 *outermost;      /* see cg_call_tree_get_outermost() */
+
+  CgLifetimeSums *lifetimes[2][CG_N_LIFE_CLOCKS]; /* by side; see cg-lifetimes.h */
 
   guint8 *node_marks; /* NULL without a comparison */
   guint8 *leaf_marks;

@@ -2,6 +2,8 @@
 
 #include "analysis/aggregate/cg-carry-over.h"
 
+#include "analysis/query/cg-block-filter.h"
+#include "analysis/query/cg-snapshots.h"
 #include "analysis/query/cg-tracks.h"
 
 typedef struct
@@ -68,6 +70,23 @@ carry_tracks (CarryOver *self)
     }
 }
 
+static void
+carry_blocks_and_snapshots (CarryOver *self)
+{
+  for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
+    {
+      const CgProfile *profile = side == CG_AFTER ? self->after : self->before;
+
+      if (profile == NULL || !cg_snapshots_check (profile, self->kept->snapshots[side], NULL))
+        self->kept->snapshots[side] = CG_NONE;
+      if (profile == NULL || cg_block_filter_check (&self->kept->blocks, profile, NULL))
+        continue;
+      self->kept->blocks = CG_ALL_BLOCKS;
+      g_ptr_array_add (self->warnings,
+                       g_strdup (_ ("The filter on blocks no longer applies, and was removed")));
+    }
+}
+
 /* Returns whether there was a range. */
 static gboolean
 drop_range (CarryOver *self)
@@ -95,8 +114,9 @@ cg_carry_over (CgProfileSet *profile_set, const CgQuery *query, GCancellable *ca
 
   carry_formulas (&self, query);
   carry_tracks (&self);
+  carry_blocks_and_snapshots (&self);
 
-  /* The formulas and tracks are settled, so a usage error here is put down to the range. */
+  /* All else is settled, so a usage error here is put down to the range. */
   aggregate = cg_aggregate_new (profile_set, kept, cancellable, &cause);
   if (g_error_matches (cause, CG_ERROR, CG_ERROR_USAGE) && drop_range (&self))
     aggregate = cg_aggregate_new (profile_set, kept, cancellable, error);

@@ -2,105 +2,10 @@
 
 #include "analysis/aggregate/cg-stack-costs.h"
 
+#include "analysis/aggregate/cg-heap-replay.h"
 #include "analysis/query/cg-suppressions.h"
 #include "base/cg-cancel.h"
 #include "model/cg-units.h"
-
-typedef struct
-{
-  const CgHeap *heap;
-  GCancellable *cancellable;
-  gint64 *columns[CG_HEAP_N_METRICS];
-  gboolean has_overflowed;
-} Replay;
-
-static inline void
-add_bytes (Replay *self, gint64 *sum, gint64 count, gint64 size)
-{
-  gint64 bytes;
-
-  self->has_overflowed |= __builtin_mul_overflow (count, size, &bytes);
-  self->has_overflowed |= __builtin_add_overflow (*sum, bytes, sum);
-}
-
-static void
-replay_ticks (Replay *self, gsize first, gsize end)
-{
-  CgHeapCursor cursor = cg_heap_get_entries (self->heap, first, end);
-  CgHeapEntry entry;
-
-  for (gsize step = 0;
-       cg_heap_next_entry (&cursor, &entry) && !cg_is_cancelled_at (self->cancellable, step);
-       step++)
-    {
-      const CgHeapKind *kind = &self->heap->kinds.data[entry.kind];
-
-      self->columns[CG_HEAP_ALLOCATIONS][kind->stack] += entry.allocations;
-      self->columns[CG_HEAP_TEMPORARY][kind->stack] += entry.temporaries;
-      add_bytes (self, &self->columns[CG_HEAP_ALLOCATED][kind->stack], entry.allocations,
-                 kind->size);
-      add_bytes (self, &self->columns[CG_HEAP_LEAKED][kind->stack],
-                 (gint64) entry.allocations - entry.frees, kind->size);
-    }
-}
-
-/* Returns the first tick in which the heap reached its greatest height above its level at
- * @first, or @end if it never rose. */
-static gsize
-find_peak_tick (Replay *self, gsize first, gsize end)
-{
-  gsize peak_tick = end;
-  gint64 level = 0;
-  gint64 peak = 0;
-
-  for (gsize i = first; i < end; i++)
-    {
-      gint64 highest;
-
-      self->has_overflowed |=
-          __builtin_add_overflow (level, self->heap->ticks.data[i].rise, &highest);
-      self->has_overflowed |=
-          __builtin_add_overflow (level, self->heap->ticks.data[i].change, &level);
-      if (highest > peak)
-        {
-          peak = highest;
-          peak_tick = i;
-        }
-    }
-  return peak_tick;
-}
-
-static void
-replay_range (Replay *self, const CgAggregateSide *side_data, gint64 *peak_time)
-{
-  const CgHeap *heap = self->heap;
-  gsize first, end, peak_tick;
-
-  cg_heap_find_ticks (heap, side_data->range.from, side_data->range.until, &first, &end);
-  while (first < end
-         && cg_heap_get_entries (heap, first, first + 1).at
-                == cg_heap_get_entries (heap, first, first + 1).end)
-    first++;
-  if (first < end && heap->ticks.data[first].split_temporary != CG_NONE)
-    self->columns[CG_HEAP_TEMPORARY]
-                 [heap->kinds.data[heap->ticks.data[first].split_temporary].stack]--;
-
-  peak_tick = find_peak_tick (self, first, end);
-  replay_ticks (self, first, peak_tick);
-  if (peak_tick < end)
-    {
-      CgHeapCursor cursor = cg_heap_get_entries (heap, peak_tick, peak_tick + 1);
-      CgHeapEntry entry;
-
-      memcpy (self->columns[CG_HEAP_PEAK], self->columns[CG_HEAP_LEAKED],
-              side_data->profile->stacks.len * sizeof (gint64));
-      while (cg_heap_next_entry (&cursor, &entry))
-        add_bytes (self, &self->columns[CG_HEAP_PEAK][heap->kinds.data[entry.kind].stack],
-                   entry.net_at_rise, heap->kinds.data[entry.kind].size);
-      replay_ticks (self, peak_tick, end);
-      *peak_time = side_data->profile->heaps->len == 1 ? heap->ticks.data[peak_tick].rise_time : -1;
-    }
-}
 
 /* Adds a column of costs by stack to @metric, and takes ownership of the column. */
 static void
@@ -150,18 +55,17 @@ add_heap (CgStackCosts *stack_costs, const CgAggregate *aggregate, const CgAggre
   g_autoptr (CgSuppressor) suppressor =
       cg_suppressor_new (side_data->profile, aggregate->query, heap->suppressions,
                          stack_costs->suppressions, stack_costs->warnings);
-  Replay self = { heap, cancellable };
+  CgHeapCosts costs = cg_heap_replay (side_data, heap, FALSE, cancellable);
 
-  for (guint i = 0; i < CG_HEAP_N_METRICS; i++)
-    self.columns[i] = cg_bulk_new0 (gint64, n_stacks);
-  replay_range (&self, side_data, &stack_costs->peak_time);
+  if (side_data->heaps->len == 1)
+    stack_costs->peak_time = costs.peak_time;
   warn_of_rounding (stack_costs, side_data, heap);
   stack_costs->costs.has_overflowed |=
-      self.has_overflowed
+      costs.has_overflowed
       || !cg_suppressor_apply (suppressor, leaked,
-                               (CgNumbers){ self.columns[CG_HEAP_LEAKED], n_stacks });
+                               (CgNumbers){ costs.columns[CG_HEAP_LEAKED], n_stacks });
   for (guint i = 0; i < CG_HEAP_N_METRICS; i++)
-    take_column (stack_costs, heap->metrics[i], self.columns[i], n_stacks);
+    take_column (stack_costs, heap->metrics[i], costs.columns[i], n_stacks);
 }
 
 /* The part of @cost that arises in the first @elapsed of an interval. Differences of these add up
@@ -216,6 +120,31 @@ add_untimed_costs (CgStackCosts *stack_costs, const CgAggregateSide *side_data)
       if (column.len > 0)
         take_column (stack_costs, metric, g_memdup2 (column.data, column.len * sizeof (gint64)),
                      column.len);
+    }
+}
+
+static void
+add_snapshot (CgStackCosts *stack_costs, const CgProfile *profile, guint32 snapshot)
+{
+  for (gsize i = snapshot > 0 ? profile->snapshots.data[snapshot - 1].shares_end : 0;
+       i < profile->snapshots.data[snapshot].shares_end; i++)
+    cg_costs_add (&stack_costs->costs, profile->default_metric,
+                  profile->snapshot_shares.data[i].stack, profile->snapshot_shares.data[i].bytes);
+}
+
+/* Dumps only tell how much each stack holds. What it has gained in the range was allocated there.
+ */
+static void
+keep_gains (CgStackCosts *stack_costs, const CgProfile *profile)
+{
+  for (guint metric = 0; metric < profile->metrics.len; metric++)
+    {
+      CgNumbers column = cg_costs_get_column (&stack_costs->costs, metric);
+      CgMetricRole role = profile->metrics.data[metric].role;
+
+      for (gsize i = 0;
+           i < column.len && (role == CG_ROLE_LEAKED_BYTES || role == CG_ROLE_LEAKED_COUNT); i++)
+        column.data[i] = MAX (column.data[i], 0);
     }
 }
 
@@ -275,11 +204,16 @@ add_all_costs (CgStackCosts *stack_costs, const CgAggregate *aggregate, CgSide s
   const CgAggregateSide *side_data = &aggregate->sides[side];
   const CgProfile *profile = side_data->profile;
 
-  add_untimed_costs (stack_costs, side_data);
+  if (side_data->snapshot != CG_NONE)
+    add_snapshot (stack_costs, profile, side_data->snapshot);
+  else
+    add_untimed_costs (stack_costs, side_data);
   add_samples (stack_costs, side_data, cancellable);
+  if (side_data->counts_held)
+    keep_gains (stack_costs, profile);
   suppress_leaks (stack_costs, aggregate, profile);
-  for (guint i = 0; i < profile->heaps->len; i++)
-    add_heap (stack_costs, aggregate, side_data, profile->heaps->pdata[i], cancellable);
+  for (guint i = 0; i < side_data->heaps->len; i++)
+    add_heap (stack_costs, aggregate, side_data, side_data->heaps->pdata[i], cancellable);
   if (profile->calls.len > 0)
     add_calls (stack_costs, side_data, cancellable);
 

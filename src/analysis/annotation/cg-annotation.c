@@ -165,7 +165,8 @@ cg_annotation_mark_hottest (CgAnnotation *self)
   CgEntry *hottest = NULL;
   guint64 most[2] = { 0 };
 
-  for (CgEntry *entry = self->entries.data; entry < self->entries.data + self->entries.len; entry++)
+  for (CgEntry *entry = self->entries.data;
+       entry != NULL && entry < self->entries.data + self->entries.len; entry++)
     {
       guint64 change = entry->quiet_columns & 1U << self->main_column
                            ? 0

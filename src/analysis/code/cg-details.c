@@ -2,9 +2,9 @@
 
 #include "analysis/code/cg-details.h"
 
+#include "analysis/aggregate/cg-call-tree.h"
 #include "analysis/code/cg-lines.h"
 #include "analysis/code/cg-stack-lines.h"
-#include "analysis/rows/trees/cg-paths.h"
 
 static gboolean
 follow_path (CgDetails *details, CgRowSet *roots, const CgIds *path)
@@ -31,9 +31,28 @@ follow_path (CgDetails *details, CgRowSet *roots, const CgIds *path)
   return FALSE;
 }
 
+static void
+describe_stack (CgDetails *details, const CgAggregate *aggregate)
+{
+  const CgCallTree *tree = aggregate->call_tree;
+  guint32 node = tree->leaf_nodes[details->stack_choice.leaf];
+
+  details->stack_cost =
+      cg_call_tree_get_leaf_cost (aggregate, CG_NET, details->metric, details->stack_choice.leaf);
+  for (CgSide side = 0; side < aggregate->n_sides; side++)
+    {
+      const CgProfile *profile = aggregate->sides[side].profile;
+
+      for (CgStackId stack = 0; stack < profile->truncated_stacks.len; stack++)
+        details->is_stack_truncated |=
+            profile->truncated_stacks.data[stack] && tree->stack_nodes[side][stack] == node;
+    }
+}
+
 CgDetails *
 cg_details_new (CgRowSet *functions, CgRowSet *top_down, CgFunctionId function, const CgIds *path,
-                guint metric, const CgCodeSearch *search, GCancellable *cancellable)
+                guint32 stack_rank, guint metric, const CgCodeSearch *search,
+                GCancellable *cancellable)
 {
   CgDetails *details = g_new0 (CgDetails, 1);
   guint32 function_row = cg_row_set_find (functions, function);
@@ -54,6 +73,10 @@ cg_details_new (CgRowSet *functions, CgRowSet *top_down, CgFunctionId function, 
       cg_row_set_get_column (details->rows, CG_INCLUSIVE, CG_NET, i);
     }
 
+  for (CgSide side = 0; side < functions->aggregate->n_sides; side++)
+    for (CgLifeClock clock = 0; clock < CG_N_LIFE_CLOCKS; clock++)
+      cg_row_set_get_lifetimes (details->rows, side, clock);
+
   details->metric = metric;
   if (function_row != CG_NONE)
     details->inclusive_cost =
@@ -66,7 +89,10 @@ cg_details_new (CgRowSet *functions, CgRowSet *top_down, CgFunctionId function, 
   if (functions->aggregate->has_stats && cg_aggregate_is_comparison (functions->aggregate))
     details->durations = cg_durations_measure (functions->aggregate, function, cancellable);
 
-  cg_paths_find_stack (top_down, function, path, metric, &details->stack, cancellable);
+  details->stack_choice = cg_paths_find_stack (top_down, function, path, stack_rank, metric,
+                                               &details->stack, cancellable);
+  if (details->stack_choice.leaf != CG_NONE)
+    describe_stack (details, functions->aggregate);
   if (g_cancellable_is_cancelled (cancellable))
     return details;
   details->stack_lines = cg_stack_lines_find (functions->aggregate, &details->stack, metric);

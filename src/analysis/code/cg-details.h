@@ -7,6 +7,7 @@
 #include "analysis/code/cg-durations.h"
 #include "analysis/rows/cg-row-set.h"
 #include "analysis/rows/cg-row-verdict.h"
+#include "analysis/rows/trees/cg-paths.h"
 #include "analysis/source/cg-code-search.h"
 
 typedef struct
@@ -15,7 +16,10 @@ typedef struct
   CgRowSet *rows; /* a level of the top-down tree if a path was given, else the function table */
   guint32 row;    /* CG_NONE if the function is not there */
   gboolean is_path;
-  CgIds stack;         /* the heaviest stack that holds it, outermost first */
+  CgIds stack; /* one of the stacks that hold it, outermost first */
+  CgStackChoice stack_choice;
+  gint64 stack_cost;
+  gboolean is_stack_truncated;
   CgLine *stack_lines; /* of each of those functions */
   CgRowSet *lines;
   CgLine line; /* its hottest line, or only its file if it has none */
@@ -30,10 +34,11 @@ typedef struct
 } CgDetails;
 
 /* @functions is the function table and @top_down the roots of the top-down tree. @path leads
- * from a root to @function, and may be empty. For @search see cg_lines_new(). */
+ * from a root to @function, and may be empty. For @stack_rank see cg_paths_find_stack(), and for
+ * @search cg_lines_new(). */
 CgDetails *cg_details_new (CgRowSet *functions, CgRowSet *top_down, CgFunctionId function,
-                           const CgIds *path, guint metric, const CgCodeSearch *search,
-                           GCancellable *cancellable);
+                           const CgIds *path, guint32 stack_rank, guint metric,
+                           const CgCodeSearch *search, GCancellable *cancellable);
 void cg_details_free (CgDetails *details);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgDetails, cg_details_free)

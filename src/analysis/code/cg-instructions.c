@@ -284,7 +284,7 @@ static void
 count_jumps (Lister *self, const CgAggregateSide *side_data)
 {
   for (const CgJumpCount *jump = self->graph.jumps.data;
-       jump < self->graph.jumps.data + self->graph.jumps.len; jump++)
+       jump != NULL && jump < self->graph.jumps.data + self->graph.jumps.len; jump++)
     if (side_data->chosen_tracks == NULL || side_data->chosen_tracks[jump->track])
       {
         guint32 row = get_row (self, cg_vec_last (&self->units).build, CG_AFTER,

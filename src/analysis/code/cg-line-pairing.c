@@ -85,7 +85,7 @@ find_build_id (const CgAggregateSide *side_data, CgFunctionId function)
   const CgProfile *profile = side_data->profile;
 
   for (const CgFrame *frame = profile->frames.data;
-       frame < profile->frames.data + profile->frames.len; frame++)
+       frame != NULL && frame < profile->frames.data + profile->frames.len; frame++)
     CG_FOR_EACH_SYMBOL (symbol, profile, frame)
       if (side_data->joined[symbol->function] == function && frame->mapping != CG_NONE)
         return cg_profile_string (profile, profile->mappings.data[frame->mapping].build_id);

@@ -12,8 +12,7 @@ CgFunctionId
 cg_hottest_code_find (CgRowSet *functions, guint metric, const CgCodeSearch *search)
 {
   const CgAggregate *aggregate = functions->aggregate;
-  g_autoptr (CgSystemCode) system =
-      cg_system_code_new (aggregate->profile_set, aggregate->query->system_rules);
+  g_autoptr (CgSystemCode) system = cg_system_code_new (aggregate->profile_set, aggregate->query);
   g_autoptr (CgRanker) ranker = cg_ranker_new (functions);
   g_autoptr (GArray) ranks = NULL;
   CgFunctionId best = functions->n > 0 ? functions->functions[0] : CG_NONE;

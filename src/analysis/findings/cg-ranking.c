@@ -19,15 +19,6 @@ struct _CgRanker
   CgFunctionId *vias; /* by node: what its owner called on the way to it, or CG_NONE */
 };
 
-static gboolean
-is_about_memory (const CgAggregate *aggregate)
-{
-  for (guint metric = 0; metric < aggregate->metrics.n_real; metric++)
-    if (cg_aggregate_get_metric (aggregate, metric)->unit == CG_UNIT_BYTES)
-      return TRUE;
-  return FALSE;
-}
-
 static void
 find_owners (CgRanker *ranker, const CgAggregate *aggregate)
 {
@@ -50,7 +41,7 @@ cg_ranker_new (CgRowSet *functions)
 
   ranker->functions = cg_row_set_ref (functions);
   if (cg_aggregate_has_stacks (aggregate)
-      && (cg_aggregate_is_comparison (aggregate) || is_about_memory (aggregate)))
+      && (cg_aggregate_is_comparison (aggregate) || cg_attribution_is_of_memory (aggregate)))
     find_owners (ranker, aggregate);
   return ranker;
 }

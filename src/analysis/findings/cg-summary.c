@@ -35,6 +35,9 @@ cg_summary_new (CgRowSet *functions, guint metric, GCancellable *cancellable)
     if (cg_aggregate_get_whole (aggregate, CG_NET, (metric + i) % aggregate->metrics.list.len) != 0)
       add_list (summary, ranker, (metric + i) % aggregate->metrics.list.len, CG_RANK_LARGEST);
 
+  g_clear_pointer (&ranker, cg_ranker_free);
+  summary->findings = cg_findings_new (functions->aggregate, cancellable);
+  summary->leading_findings = cg_findings_choose (summary->findings, CG_SUMMARY_MAX_FINDINGS);
   summary->unnamed = cg_ranking_list_unnamed (functions, metric);
   summary->cycles = cg_cycles_new (functions, metric);
   summary->cycle_order = cg_order_sort (&order, summary->cycles);
@@ -46,6 +49,8 @@ cg_summary_free (CgSummary *summary)
 {
   for (guint i = 0; i < summary->n_lists; i++)
     g_array_unref (summary->lists[i].ranks);
+  cg_findings_free (summary->findings);
+  cg_vec_clear (&summary->leading_findings);
   g_array_unref (summary->unnamed);
   cg_row_set_unref (summary->cycles);
   cg_vec_clear (&summary->cycle_order);

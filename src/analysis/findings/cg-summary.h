@@ -4,8 +4,10 @@
  * caller frees it. */
 #pragma once
 
+#include "analysis/findings/cg-findings.h"
 #include "analysis/findings/cg-ranking.h"
 
+#define CG_SUMMARY_MAX_FINDINGS 5
 #define CG_SUMMARY_MAX_LISTS 6
 #define CG_SUMMARY_LIST_LENGTH 5
 
@@ -24,7 +26,9 @@ typedef struct
    * has just two lists: the chosen metric's increases and its decreases. */
   CgSummaryList lists[CG_SUMMARY_MAX_LISTS];
   guint n_lists;
-  GArray *unnamed; /* of CgUnnamed */
+  CgFindings *findings;
+  CgIds leading_findings; /* the indices of those to lead with */
+  GArray *unnamed;        /* of CgUnnamed */
   CgRowSet *cycles;
   CgIds cycle_order; /* their rows, the costliest first */
 } CgSummary;

@@ -91,13 +91,13 @@ find_positions (CgActivity *self)
 
 /* As cg_series_new(), but each point is a share of its step. */
 static CgSeries *
-measure (const CgAggregate *aggregate, guint metric, gint64 length, const guint32 *classes,
+measure (const CgAggregate *aggregate, guint metric, CgRange span, const guint32 *classes,
          guint n_classes, GCancellable *cancellable)
 {
   CgSeries *series =
-      cg_series_new (aggregate, CG_AFTER, metric, length, classes, n_classes, cancellable);
+      cg_series_new (aggregate, CG_AFTER, metric, span, classes, n_classes, cancellable);
   double factor = (double) cg_aggregate_get_metric (aggregate, metric)->scale * CG_SERIES_POINTS
-                  / MAX (length, 1);
+                  / MAX (span.until - span.from, 1);
 
   for (guint i = 0; i < n_classes; i++)
     for (guint point = 0; point < CG_SERIES_POINTS; point++)
@@ -106,7 +106,7 @@ measure (const CgAggregate *aggregate, guint metric, gint64 length, const guint3
 }
 
 CgActivity *
-cg_activity_new (const CgAggregate *aggregate, guint metric, gint64 length,
+cg_activity_new (const CgAggregate *aggregate, guint metric, CgRange span,
                  GCancellable *cancellable)
 {
   const CgAggregateSide *side_data = &aggregate->sides[CG_AFTER];
@@ -123,8 +123,8 @@ cg_activity_new (const CgAggregate *aggregate, guint metric, gint64 length,
   self = g_new0 (CgActivity, 1);
   classes = add_lanes (self, side_data, running);
   find_positions (self);
-  runs = measure (aggregate, running, length, classes, self->lanes.len + 1, cancellable);
-  waits = measure (aggregate, waiting, length, classes, self->lanes.len + 1, cancellable);
+  runs = measure (aggregate, running, span, classes, self->lanes.len + 1, cancellable);
+  waits = measure (aggregate, waiting, span, classes, self->lanes.len + 1, cancellable);
   self->busy = runs[self->lanes.len];
   for (gsize i = 0; i < self->lanes.len; i++)
     {

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* When each thread ran and when it waited, over the whole recording. Any thread may make and read
- * this. */
+/* When each thread ran and when it waited, over a span of the recording. Any thread may make and
+ * read this. */
 #pragma once
 
-#include "analysis/layout/cg-series.h"
+#include "analysis/aggregate/cg-series.h"
 
 #define CG_ACTIVITY_MAX_LANES 64
 
@@ -27,7 +27,7 @@ typedef struct
 } CgActivity;
 
 /* Returns NULL unless @metric is a time, and the newer profile tells when its threads ran and
- * waited. @length is that of the timeline. */
-CgActivity *cg_activity_new (const CgAggregate *aggregate, guint metric, gint64 length,
+ * waited. @span is that of the timeline. */
+CgActivity *cg_activity_new (const CgAggregate *aggregate, guint metric, CgRange span,
                              GCancellable *cancellable);
 void cg_activity_free (CgActivity *activity);

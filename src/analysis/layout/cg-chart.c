@@ -365,6 +365,41 @@ finish_lane (CgChart *chart, CgChartLane *lane)
                                    : g_steal_pointer (&title);
 }
 
+static int
+compare_arguments (const void *first, const void *second)
+{
+  const CgCallArguments *a = first, *b = second;
+
+  return CG_COMPARE (a->track, b->track) ?: CG_COMPARE (a->start, b->start) ?: CG_COMPARE (a->function, b->function);
+}
+
+/* Their functions become those of the profile set. */
+static CgCallArguments *
+sort_arguments (const CgAggregateSide *side_data)
+{
+  gsize n = side_data->profile->call_arguments.len;
+  CgCallArguments *sorted = g_memdup2 (side_data->profile->call_arguments.data, n * sizeof *sorted);
+
+  for (gsize i = 0; i < n; i++)
+    sorted[i].function = side_data->joined[sorted[i].function];
+  if (n > 0)
+    qsort (sorted, n, sizeof *sorted, compare_arguments);
+  return sorted;
+}
+
+const char *
+cg_chart_get_arguments (const CgChart *chart, CgTrackId track, const CgChartCall *call)
+{
+  const CgProfile *profile = chart->aggregate->sides[0].profile;
+  CgCallArguments key = { call->start, track, chart->aggregate->call_tree->functions[call->node] };
+  const CgCallArguments *found = chart->arguments != NULL
+                                     ? bsearch (&key, chart->arguments, profile->call_arguments.len,
+                                                sizeof key, compare_arguments)
+                                     : NULL;
+
+  return found != NULL ? cg_profile_string (profile, found->text) : NULL;
+}
+
 CgChart *
 cg_chart_new (CgAggregate *aggregate, GCancellable *cancellable)
 {
@@ -376,6 +411,7 @@ cg_chart_new (CgAggregate *aggregate, GCancellable *cancellable)
   gsize n_lanes = 0;
 
   chart->aggregate = cg_aggregate_ref (aggregate);
+  chart->arguments = sort_arguments (&aggregate->sides[0]);
   chart->extent = (CgRange){ G_MAXINT64, 0 };
   cg_vec_extend (&chart->lanes, self.side_data->profile->tracks.len, 0);
   if (aggregate->query->collapses_recursion)
@@ -410,6 +446,7 @@ cg_chart_free (CgChart *chart)
     }
   cg_vec_clear (&chart->lanes);
   cg_aggregate_unref (chart->aggregate);
+  g_free (chart->arguments);
   g_free (chart);
 }
 

@@ -30,6 +30,7 @@ typedef struct
   CgAggregate *aggregate;
   CgRange extent;
   CG_VEC (CgChartLane) lanes; /* the busiest first */
+  CgCallArguments *arguments; /* the profile's, sorted by track and time */
 } CgChart;
 
 gboolean cg_chart_is_possible (const CgProfile *profile);
@@ -38,6 +39,9 @@ gboolean cg_chart_is_possible (const CgProfile *profile);
  * The chart keeps a reference to it. */
 CgChart *cg_chart_new (CgAggregate *aggregate, GCancellable *cancellable);
 void cg_chart_free (CgChart *chart);
+
+/* The arguments of a call as one line, which the profile owns; or NULL. */
+const char *cg_chart_get_arguments (const CgChart *chart, CgTrackId track, const CgChartCall *call);
 
 /* The first call that ends at @time or later, or the row's length. */
 gsize cg_chart_row_find (const CgChartRow *row, gint64 time);

@@ -4,9 +4,9 @@
 
 #include "analysis/aggregate/cg-call-tree.h"
 #include "analysis/aggregate/cg-call-walk.h"
+#include "analysis/aggregate/cg-heap-replay.h"
 #include "analysis/findings/cg-attribution.h"
 #include "analysis/rows/cg-row-set-builder.h"
-#include "base/cg-cancel.h"
 
 #define MAX_BARS 64
 
@@ -15,7 +15,7 @@ typedef struct
   CgHistogram *histogram;
   CgSide side;
   CgBar bars[MAX_BARS];
-  gint64 amounts[MAX_BARS][2]; /* These are parts of a total, so they cannot overflow. */
+  CgCosts amounts[2]; /* by side, real metric and bar */
   CgRowSetBuilder builders[MAX_BARS];
   guint8 first_bars[65]; /* by a value's number of bits: the bar at which to start looking */
 } Counter;
@@ -50,32 +50,57 @@ set_limits (Counter *self)
       self->first_bars[bits]++;
 }
 
-static void
-count (Counter *self, gint64 value, CgFunctionId function, gint64 n, gint64 amount)
+static guint
+find_bar (const Counter *self, gint64 value)
 {
-  const CgHistogram *histogram = self->histogram;
   guint bar = self->first_bars[value > 0 ? 64 - __builtin_clzll (value) : 0];
-  guint32 row;
 
   while (value > self->bars[bar].most)
     bar++;
-  self->bars[bar].counts[self->side] += n;
-  self->amounts[bar][self->side] += amount;
-  row = cg_row_set_builder_row (&self->builders[bar], function, function, self->side);
-  cg_row_set_builder_add (&self->builders[bar], row, CG_INCLUSIVE, self->side,
-                          histogram->amount_metric, amount);
-  cg_row_set_builder_add (&self->builders[bar], row,
-                          histogram->is_durations ? CG_CALLS : CG_INCLUSIVE, self->side,
-                          histogram->is_durations ? 0 : histogram->count_metric, n);
+  return bar;
+}
+
+/* Returns the function's row. */
+static guint32
+add_cost (Counter *self, guint bar, CgFunctionId function, guint metric, gint64 cost)
+{
+  guint32 row = cg_row_set_builder_row (&self->builders[bar], function, function, self->side);
+
+  cg_costs_add (&self->amounts[self->side], metric, bar, cost);
+  cg_row_set_builder_add (&self->builders[bar], row, CG_INCLUSIVE, self->side, metric, cost);
+  return row;
 }
 
 static void
 count_call (const CgShownCall *call, gpointer data)
 {
   Counter *self = data;
+  guint bar = find_bar (self, call->duration);
+  guint32 row = add_cost (self, bar, self->histogram->aggregate->call_tree->functions[call->node],
+                          self->histogram->metric, call->self);
 
-  count (self, call->duration, self->histogram->aggregate->call_tree->functions[call->node], 1,
-         call->self);
+  self->bars[bar].counts[self->side]++;
+  cg_row_set_builder_add (&self->builders[bar], row, CG_CALLS, self->side, 0, 1);
+}
+
+/* @costs are by kind. A stack whose leaks are suppressed has none among the side's costs. */
+static void
+count_kinds (Counter *self, const CgHeap *heap, const gint64 *costs, guint metric,
+             const guint32 *owners)
+{
+  const CgAggregate *aggregate = self->histogram->aggregate;
+  const CgAggregateSide *side_data = &aggregate->sides[self->side];
+  const CgCallTree *tree = aggregate->call_tree;
+
+  for (gsize i = 0; i < heap->kinds.len; i++)
+    {
+      CgStackId stack = heap->kinds.data[i].stack;
+
+      if (costs[i] != 0 && side_data->stack_costs.is_used[stack]
+          && cg_costs_get (&side_data->stack_costs.costs, side_data->columns[metric], stack) != 0)
+        add_cost (self, find_bar (self, heap->kinds.data[i].size),
+                  tree->functions[owners[tree->stack_nodes[self->side][stack]]], metric, costs[i]);
+    }
 }
 
 static void
@@ -83,30 +108,20 @@ count_heap (Counter *self, const CgHeap *heap, const guint32 *owners, GCancellab
 {
   const CgAggregate *aggregate = self->histogram->aggregate;
   const CgAggregateSide *side_data = &aggregate->sides[self->side];
-  g_autofree gint64 *counts = cg_bulk_new0 (gint64, heap->kinds.len);
-  CgHeapCursor cursor;
-  CgHeapEntry entry;
-  gsize first, end;
+  CgHeapCosts costs = cg_heap_replay (side_data, heap, TRUE, cancellable);
 
-  cg_heap_find_ticks (heap, side_data->range.from, side_data->range.until, &first, &end);
-  cursor = cg_heap_get_entries (heap, first, end);
-  for (gsize step = 0;
-       cg_heap_next_entry (&cursor, &entry) && !cg_is_cancelled_at (cancellable, step); step++)
-    counts[entry.kind] += entry.allocations;
-  for (gsize i = 0; i < heap->kinds.len; i++)
+  for (CgHeapMetric which = 0; which < CG_HEAP_N_METRICS; which++)
     {
-      const CgHeapKind *kind = &heap->kinds.data[i];
-
-      if (counts[i] > 0 && side_data->kept_stacks[kind->stack])
-        count (self, kind->size,
-               aggregate->call_tree
-                   ->functions[owners[aggregate->call_tree->stack_nodes[self->side][kind->stack]]],
-               counts[i], counts[i] * kind->size);
+      for (const CgTerm *term = cg_metrics_get_terms (&aggregate->metrics, self->histogram->metric);
+           term->weight != 0; term++)
+        if (side_data->columns[term->real] == heap->metrics[which])
+          count_kinds (self, heap, costs.columns[which], term->real, owners);
+      g_free (costs.columns[which]);
     }
 }
 
 CgHistogram *
-cg_histogram_new (CgAggregate *aggregate, GCancellable *cancellable)
+cg_histogram_new (CgAggregate *aggregate, guint metric, GCancellable *cancellable)
 {
   CgHistogram *histogram = g_new0 (CgHistogram, 1);
   g_autofree Counter *self = g_new0 (Counter, 1);
@@ -116,24 +131,20 @@ cg_histogram_new (CgAggregate *aggregate, GCancellable *cancellable)
 
   histogram->aggregate = cg_aggregate_ref (aggregate);
   histogram->is_durations = aggregate->has_stats;
-  histogram->count_metric =
-      histogram->is_durations
-          ? CG_NONE
-          : cg_metrics_find_role (&aggregate->metrics, CG_ROLE_ALLOCATION_COUNT);
-  histogram->amount_metric = cg_metrics_find_role (
-      &aggregate->metrics, histogram->is_durations ? CG_ROLE_DURATION : CG_ROLE_ALLOCATED_BYTES);
+  histogram->metric = histogram->is_durations
+                          ? cg_metrics_find_role (&aggregate->metrics, CG_ROLE_DURATION)
+                          : metric;
   self->histogram = histogram;
   set_limits (self);
 
-  for (; self->side < aggregate->n_sides && histogram->amount_metric < aggregate->metrics.n_real;
-       self->side++)
+  for (; self->side < aggregate->n_sides && histogram->metric != CG_NONE; self->side++)
     {
       const CgAggregateSide *side_data = &aggregate->sides[self->side];
 
       if (owners == NULL)
         cg_call_walk (aggregate, self->side, aggregate->call_tree, count_call, self, cancellable);
-      for (guint i = 0; owners != NULL && i < side_data->profile->heaps->len; i++)
-        count_heap (self, side_data->profile->heaps->pdata[i], owners, cancellable);
+      for (guint i = 0; owners != NULL && i < side_data->heaps->len; i++)
+        count_heap (self, side_data->heaps->pdata[i], owners, cancellable);
     }
 
   while (end > 0 && self->builders[end - 1].functions.len == 0)
@@ -146,18 +157,17 @@ cg_histogram_new (CgAggregate *aggregate, GCancellable *cancellable)
       CgBar *done = &self->bars[bar];
 
       for (CgSide side = 0; side < aggregate->n_sides; side++)
-        done->amounts[side] = cg_aggregate_scale (aggregate, side, histogram->amount_metric,
-                                                  self->amounts[bar][side]);
-      if (cg_aggregate_is_comparison (aggregate) && !histogram->is_durations)
-        done->counts[CG_BEFORE] = cg_aggregate_scale (aggregate, CG_BEFORE, histogram->count_metric,
-                                                      done->counts[CG_BEFORE]);
-      else if (cg_aggregate_is_comparison (aggregate))
-        done->counts[CG_BEFORE] =
-            cg_aggregate_get_mean (aggregate, CG_BEFORE, done->counts[CG_BEFORE]);
-      done->counts[CG_AFTER] = cg_aggregate_get_mean (aggregate, CG_AFTER, done->counts[CG_AFTER]);
+        {
+          done->amounts[side] =
+              (gint64) cg_aggregate_weigh (aggregate, side, histogram->metric, real,
+                                           cg_costs_get (&self->amounts[side], real, bar));
+          done->counts[side] = cg_aggregate_get_mean (aggregate, side, done->counts[side]);
+        }
       done->functions = cg_row_set_builder_finish (&self->builders[bar], FALSE, TRUE);
       cg_vec_push (&histogram->bars, self->bars[bar]);
     }
+  cg_costs_clear (&self->amounts[CG_AFTER]);
+  cg_costs_clear (&self->amounts[CG_BEFORE]);
   return histogram;
 }
 

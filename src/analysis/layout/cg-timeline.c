@@ -4,8 +4,6 @@
 
 #include "analysis/findings/cg-attribution.h"
 #include "analysis/query/cg-tracks.h"
-#include "base/cg-cancel.h"
-#include "model/cg-units.h"
 
 /* Only this many functions or tracks get a series, from which the bands are then chosen. */
 #define MAX_CANDIDATES 48
@@ -19,86 +17,19 @@ get_length (const CgAggregate *aggregate)
                   : 0);
 }
 
+static CgRange
+fit_span (const CgAggregate *aggregate, CgRange span)
+{
+  gint64 length = get_length (aggregate);
+
+  return (CgRange){ span.from < length ? span.from : 0, MIN (span.until, length) };
+}
+
 gboolean
 cg_timeline_is_possible (const CgAggregate *aggregate)
 {
   return cg_aggregate_has_stacks (aggregate)
          && cg_series_get_length (aggregate->sides[0].profile) > 0;
-}
-
-static void
-weigh_heap (const CgHeap *heap, const guint32 *keys, gsize n_keys, gboolean is_level,
-            gboolean is_bytes, double *weights, GCancellable *cancellable)
-{
-  CgHeapCursor cursor = cg_heap_get_entries (heap, 0, heap->ticks.len);
-  g_autofree double *live = cg_bulk_new0 (double, n_keys);
-  CgHeapEntry entry;
-
-  for (gsize step = 0;
-       cg_heap_next_entry (&cursor, &entry) && !cg_is_cancelled_at (cancellable, step); step++)
-    {
-      const CgHeapKind *kind = &heap->kinds.data[entry.kind];
-      guint32 key = keys[kind->stack];
-
-      if (key == CG_NONE)
-        continue;
-      if (is_level)
-        weights[key] = MAX (weights[key], live[key] + (double) entry.net_at_rise * kind->size);
-      else
-        weights[key] += entry.allocations * (is_bytes ? (double) kind->size : 1);
-      live[key] += ((double) entry.allocations - entry.frees) * kind->size;
-      if (is_level)
-        weights[key] = MAX (weights[key], live[key]);
-    }
-}
-
-/* Estimates how large each key's series gets, well enough to pick the candidates. */
-static double *
-weigh_keys (const CgTimeline *timeline, const guint32 *keys, gsize n_keys,
-            GCancellable *cancellable)
-{
-  const CgAggregate *aggregate = timeline->aggregate;
-  const CgProfile *profile = aggregate->sides[0].profile;
-  double *weights = cg_bulk_new0 (double, n_keys + 1);
-
-#define WEIGHT(stack) weights[MIN (keys[stack], n_keys)]
-  for (guint i = 0; i < profile->heaps->len; i++)
-    weigh_heap (profile->heaps->pdata[i], keys, n_keys, timeline->is_level,
-                cg_aggregate_get_metric (aggregate, timeline->metric)->unit == CG_UNIT_BYTES,
-                weights, cancellable);
-  for (const CgTerm *term = cg_metrics_get_terms (&aggregate->metrics, timeline->metric);
-       term->weight != 0; term++)
-    {
-      CgNumbers costs =
-          cg_costs_get_column (&profile->sample_costs, aggregate->sides[0].columns[term->real]);
-
-      for (gsize i = 0; i < costs.len; i++)
-        WEIGHT (profile->samples.data[i].stack) +=
-            (double) cg_magnitude (term->weight) * MAX (costs.data[i], 0);
-    }
-  for (gsize i = 0; i < profile->calls.len; i++)
-    if (profile->calls.data[i].depth == 0 || keys[profile->calls.data[i - 1].stack] == CG_NONE)
-      WEIGHT (profile->calls.data[i].stack) +=
-          profile->calls.data[i].end - profile->calls.data[i].start;
-  for (gsize i = 0; i < profile->snapshot_shares.len; i++)
-    WEIGHT (profile->snapshot_shares.data[i].stack) += profile->snapshot_shares.data[i].bytes;
-#undef WEIGHT
-  return weights;
-}
-
-/* Returns the index of the largest weight above 0, and zeroes that weight. Returns CG_NONE if
- * there is none. */
-static guint32
-take_largest (double *weights, gsize n)
-{
-  guint32 largest = CG_NONE;
-
-  for (guint32 i = 0; i < n; i++)
-    if (weights[i] > (largest != CG_NONE ? weights[largest] : 0))
-      largest = i;
-  if (largest != CG_NONE)
-    weights[largest] = 0;
-  return largest;
 }
 
 /* Memory whose stacks are not known may or may not pass a filter, so it counts towards a total only
@@ -133,7 +64,8 @@ static void
 add_bands (CgTimeline *timeline, guint32 *keys, gsize n_keys, GCancellable *cancellable)
 {
   const CgAggregateSide *side_data = &timeline->aggregate->sides[0];
-  g_autofree double *weights = weigh_keys (timeline, keys, n_keys, cancellable);
+  g_autofree double *weights = cg_series_weigh (timeline->aggregate, 0, timeline->metric,
+                                                timeline->span, keys, n_keys, cancellable);
   g_autofree guint32 *classes = cg_bulk_new_ids (n_keys);
   g_autofree CgSeries *series = NULL;
   guint32 candidates[MAX_CANDIDATES];
@@ -141,7 +73,8 @@ add_bands (CgTimeline *timeline, guint32 *keys, gsize n_keys, GCancellable *canc
   CgBand rest = { CG_NONE };
   guint n = 0;
 
-  for (guint32 key; n < MAX_CANDIDATES && (key = take_largest (weights, n_keys)) != CG_NONE; n++)
+  for (guint32 key;
+       n < MAX_CANDIDATES && (key = cg_series_take_largest (weights, n_keys)) != CG_NONE; n++)
     {
       candidates[n] = key;
       classes[key] = n;
@@ -150,7 +83,7 @@ add_bands (CgTimeline *timeline, guint32 *keys, gsize n_keys, GCancellable *canc
     keys[i] = !side_data->kept_stacks[i] ? CG_NONE
               : keys[i] != CG_NONE       ? MIN (classes[keys[i]], n)
                                          : n;
-  series = cg_series_new (timeline->aggregate, 0, timeline->metric, timeline->length, keys, n + 1,
+  series = cg_series_new (timeline->aggregate, 0, timeline->metric, timeline->span, keys, n + 1,
                           cancellable);
 
   /* A level is judged by its own highest point, so that a late leak gets a name. */
@@ -167,7 +100,7 @@ add_bands (CgTimeline *timeline, guint32 *keys, gsize n_keys, GCancellable *canc
 
   for (guint32 i;
        timeline->bands.len < (timeline->has_lanes ? CG_TIMELINE_MAX_LANES : CG_TIMELINE_MAX_BANDS)
-       && (i = take_largest (sizes, n)) < n;)
+       && (i = cg_series_take_largest (sizes, n)) < n;)
     cg_vec_push (&timeline->bands, (CgBand){ timeline->has_lanes ? CG_NONE : candidates[i],
                                              timeline->has_lanes ? cg_track_get_title (
                                                  side_data->profile, candidates[i])
@@ -206,7 +139,9 @@ find_peak_time (const CgTimeline *timeline)
 
   for (guint point = 0; point < CG_SERIES_POINTS && timeline->is_level && peak > 0; point++)
     if (timeline->totals[0].points[point] == peak)
-      return (point + 0.5) / CG_SERIES_POINTS * timeline->length;
+      return timeline->span.from
+             + (gint64) ((point + 0.5) / CG_SERIES_POINTS
+                         * (timeline->span.until - timeline->span.from));
   return -1;
 }
 
@@ -221,7 +156,7 @@ counts_allocations (const CgMetrics *metrics, guint metric)
 }
 
 CgTimeline *
-cg_timeline_new (CgAggregate *aggregate, guint metric, GCancellable *cancellable)
+cg_timeline_new (CgAggregate *aggregate, guint metric, CgRange span, GCancellable *cancellable)
 {
   const CgProfile *profile = aggregate->sides[0].profile;
   const CgMetric *shown = cg_aggregate_get_metric (aggregate, metric);
@@ -231,13 +166,13 @@ cg_timeline_new (CgAggregate *aggregate, guint metric, GCancellable *cancellable
   timeline->aggregate = cg_aggregate_ref (aggregate);
   timeline->metric = metric;
   timeline->length = get_length (aggregate);
+  timeline->span = fit_span (aggregate, span);
   timeline->clock = profile->snapshots.len > 0 ? profile->snapshot_clock : CG_UNIT_NANOSECONDS;
   timeline->is_level = cg_series_is_level (&aggregate->metrics, metric);
   timeline->has_lanes = profile->heaps->len == 0 && !timeline->is_level
                         && !counts_allocations (&aggregate->metrics, metric);
-  timeline->has_resident =
-      timeline->is_level && shown->unit == CG_UNIT_BYTES
-      && cg_series_get_resident (profile, timeline->length, &timeline->resident);
+  timeline->has_resident = timeline->is_level && shown->unit == CG_UNIT_BYTES
+                           && cg_series_get_resident (profile, timeline->span, &timeline->resident);
 
   keys = timeline->has_lanes ? classify_by_track (&aggregate->sides[0], FALSE)
                              : cg_attribution_find_for_stacks (aggregate, 0);
@@ -246,13 +181,13 @@ cg_timeline_new (CgAggregate *aggregate, guint metric, GCancellable *cancellable
              cancellable);
   timeline->peak_time = find_peak_time (timeline);
   if (timeline->has_lanes && !cg_aggregate_is_comparison (aggregate))
-    timeline->activity = cg_activity_new (aggregate, metric, timeline->length, cancellable);
+    timeline->activity = cg_activity_new (aggregate, metric, timeline->span, cancellable);
 
   if (cg_aggregate_is_comparison (aggregate))
     {
       g_autofree guint32 *classes = classify_by_track (&aggregate->sides[CG_BEFORE], TRUE);
       g_autofree CgSeries *before =
-          cg_series_new (aggregate, CG_BEFORE, metric, timeline->length, classes, 1, cancellable);
+          cg_series_new (aggregate, CG_BEFORE, metric, timeline->span, classes, 1, cancellable);
 
       timeline->totals[CG_BEFORE] = before[0];
       add_unknown (&timeline->totals[CG_BEFORE], &aggregate->sides[CG_BEFORE], &before[1]);
@@ -272,10 +207,10 @@ cg_timeline_free (CgTimeline *timeline)
 }
 
 CgSeries *
-cg_timeline_new_share (const CgAggregate *aggregate, guint metric, CgFunctionId function,
-                       GCancellable *cancellable)
+cg_timeline_new_share (const CgAggregate *aggregate, guint metric, CgRange span,
+                       CgFunctionId function, GCancellable *cancellable)
 {
   g_autofree guint32 *classes = cg_attribution_mark_holders (aggregate, 0, function);
 
-  return cg_series_new (aggregate, 0, metric, get_length (aggregate), classes, 1, cancellable);
+  return cg_series_new (aggregate, 0, metric, fit_span (aggregate, span), classes, 1, cancellable);
 }

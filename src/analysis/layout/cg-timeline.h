@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* What the timeline draws for one metric, over the whole recording whatever the range. A
+/* What the timeline draws for one metric, over a span of the recording whatever the range. A
  * timeline is frozen, so any thread may read it. The caller frees all that is returned. */
 #pragma once
 
@@ -22,8 +22,9 @@ typedef struct
 {
   CgAggregate *aggregate;
   guint metric;
-  gint64 length;
-  CgUnit clock; /* nanoseconds, unless the profile counts time in instructions or bytes */
+  gint64 length; /* of the whole recording */
+  CgRange span;  /* the part of that which the series cover */
+  CgUnit clock;  /* nanoseconds, unless the profile counts time in instructions or bytes */
   gboolean is_level;
   gboolean has_lanes; /* The bands are threads, which are drawn apart and not stacked. */
   CgSeries totals[2];
@@ -36,12 +37,14 @@ typedef struct
 
 gboolean cg_timeline_is_possible (const CgAggregate *aggregate);
 
-/* cg_timeline_is_possible() must hold. The timeline keeps a reference to @aggregate. */
-CgTimeline *cg_timeline_new (CgAggregate *aggregate, guint metric, GCancellable *cancellable);
+/* cg_timeline_is_possible() must hold. @span may be CG_WHOLE_RANGE. The timeline keeps a
+ * reference to @aggregate. */
+CgTimeline *cg_timeline_new (CgAggregate *aggregate, guint metric, CgRange span,
+                             GCancellable *cancellable);
 void cg_timeline_free (CgTimeline *timeline);
 
 /* The part of the first side's total whose stacks hold @function. */
-CgSeries *cg_timeline_new_share (const CgAggregate *aggregate, guint metric, CgFunctionId function,
-                                 GCancellable *cancellable);
+CgSeries *cg_timeline_new_share (const CgAggregate *aggregate, guint metric, CgRange span,
+                                 CgFunctionId function, GCancellable *cancellable);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgTimeline, cg_timeline_free)

@@ -152,9 +152,16 @@ cg_function_marks_init (CgFunctionMarks *marks, const CgProfileSet *profile_set,
         return FALSE;
     }
 
+  for (gsize i = 0; i < profile_set->survey.idle_functions.len && query->hides_idle; i++)
+    {
+      if (marks->marks == NULL)
+        marks->marks = cg_bulk_new0 (guint32, n_functions);
+      marks->marks[profile_set->survey.idle_functions.data[i]] |= CG_MARK_EXCLUDED;
+    }
+
   if (hidden != NULL || query->hides_system)
     {
-      g_autoptr (CgSystemCode) system = cg_system_code_new (profile_set, query->system_rules);
+      g_autoptr (CgSystemCode) system = cg_system_code_new (profile_set, query);
 
       marks->hidden = cg_bulk_new (guint8, n_functions);
       for (CgFunctionId id = 0; id < n_functions; id++)

@@ -62,6 +62,7 @@ cg_profile_set_new (CgProfile *after, CgProfile *before, const char *const *rena
         return NULL;
       add_functions (profile_set, CG_BEFORE);
     }
+  cg_code_survey_init (&profile_set->survey, profile_set);
   return g_steal_pointer (&profile_set);
 }
 
@@ -81,6 +82,7 @@ profile_set_clear (gpointer data)
       g_clear_pointer (&profile_set->profiles[side], cg_profile_unref);
       g_free (profile_set->joined[side]);
     }
+  cg_code_survey_clear (&profile_set->survey);
   g_free (profile_set->functions.data);
   g_free (profile_set->paired_modules.data);
   g_free (profile_set->paired_functions.data);

@@ -8,6 +8,7 @@
  * and of base. */
 #pragma once
 
+#include "analysis/profile-set/cg-code-survey.h"
 #include "analysis/query/cg-query.h"
 
 typedef struct
@@ -26,7 +27,7 @@ typedef struct
   const char *after;
 } CgPairing;
 
-typedef struct
+struct _CgProfileSet
 {
   CgProfile *profiles[2];  /* by side; there is no CG_BEFORE without a comparison */
   CgFunctionId *joined[2]; /* by side: the id here of each of the profile's functions */
@@ -42,7 +43,9 @@ typedef struct
   /* Two modules that were not paired but hold much the same functions, which suggests a renamed
    * build. Both are NULL if there are none. */
   CgPairing likely_rename;
-} CgProfileSet;
+
+  CgCodeSurvey survey;
+};
 
 /* Returns a new reference, and keeps its own references to the profiles. @before may be NULL.
  * @renames, which may be NULL too, pairs modules by file name, as "OLD=NEW". Returns NULL if the

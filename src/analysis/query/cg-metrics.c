@@ -132,33 +132,40 @@ add_real (CgMetrics *metrics, const CgProfile *after, const CgProfile *before)
     }
 }
 
+static void
+retitle (CgMetrics *metrics, CgMetricRole role, const char *title, const char *description)
+{
+  guint metric = cg_metrics_find_role (metrics, role);
+
+  if (metric == CG_NONE)
+    return;
+  metrics->list.data[metric].title = title;
+  metrics->list.data[metric].description = description;
+}
+
 /* Over a range, a heap's levels are changes from where the range begins. */
 static void
-retitle_for_range (CgMetrics *metrics)
+retitle_for_query (CgMetrics *metrics, const CgQuery *query, CgSide side, const CgProfile *profile)
 {
-  static const struct
-  {
-    CgMetricRole role;
-    const char *title;
-    const char *description;
-  } changes[] = {
-    { CG_ROLE_PEAK_BYTES, N_ ("Peak Growth"),
-      N_ ("How far the heap rose above its size at the start of the range.") },
-    { CG_ROLE_LEAKED_BYTES, N_ ("Net Change"),
-      N_ ("Memory allocated less memory freed within the range.") },
-    { CG_ROLE_LEAKED_COUNT, N_ ("Net Allocations"),
-      N_ ("Blocks allocated less blocks freed within the range.") },
-  };
-
-  for (guint i = 0; i < G_N_ELEMENTS (changes); i++)
+  if (query->snapshots[side] != CG_NONE && profile->snapshots.len > 0)
+    retitle (metrics, CG_ROLE_PEAK_BYTES, _ ("In Use"),
+             _ ("Memory in use at the chosen snapshot."));
+  if (cg_range_is_whole (query->ranges[side]))
+    return;
+  retitle (metrics, CG_ROLE_PEAK_BYTES, _ ("Peak Growth"),
+           _ ("How far the heap rose above its size at the start of the range."));
+  if (query->counts_held)
     {
-      guint metric = cg_metrics_find_role (metrics, changes[i].role);
-
-      if (metric == CG_NONE)
-        continue;
-      metrics->list.data[metric].title = _ (changes[i].title);
-      metrics->list.data[metric].description = _ (changes[i].description);
+      retitle (metrics, CG_ROLE_LEAKED_BYTES, _ ("Still Held"),
+               _ ("Memory that was certainly allocated in the range and is held at its end."));
+      retitle (metrics, CG_ROLE_LEAKED_COUNT, _ ("Blocks Still Held"),
+               _ ("Blocks that were certainly allocated in the range and are held at its end."));
+      return;
     }
+  retitle (metrics, CG_ROLE_LEAKED_BYTES, _ ("Net Change"),
+           _ ("Memory allocated less memory freed within the range."));
+  retitle (metrics, CG_ROLE_LEAKED_COUNT, _ ("Net Allocations"),
+           _ ("Blocks allocated less blocks freed within the range."));
 }
 
 static guint
@@ -220,9 +227,10 @@ cg_metrics_init (CgMetrics *metrics, const CgProfile *after, const CgProfile *be
   *metrics = (CgMetrics){ .texts = g_string_chunk_new (256),
                           .warnings = g_ptr_array_new_with_free_func (g_free) };
   add_real (metrics, after, before);
-  if (!cg_range_is_whole (
-          query->ranges[before != NULL && query->side == CG_BEFORE ? CG_BEFORE : CG_AFTER]))
-    retitle_for_range (metrics);
+  if (before != NULL && query->side == CG_BEFORE)
+    retitle_for_query (metrics, query, CG_BEFORE, before);
+  else
+    retitle_for_query (metrics, query, CG_AFTER, after);
 
   weights = g_new (gint64, metrics->n_real);
   for (guint i = 0; i < after->metrics.len; i++)

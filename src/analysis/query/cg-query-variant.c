@@ -21,6 +21,7 @@ static const struct
   { "hides-system", offsetof (CgQuery, hides_system) },
   { "merges-inlined", offsetof (CgQuery, merges_inlined) },
   { "collapses-recursion", offsetof (CgQuery, collapses_recursion) },
+  { "counts-held", offsetof (CgQuery, counts_held) },
   { "normalizes", offsetof (CgQuery, normalizes) },
 };
 
@@ -51,6 +52,11 @@ cg_query_to_variant (const CgQuery *query)
   g_variant_dict_insert (&fields, "ranges", "(xxxx)", query->ranges[CG_AFTER].from,
                          query->ranges[CG_AFTER].until, query->ranges[CG_BEFORE].from,
                          query->ranges[CG_BEFORE].until);
+  g_variant_dict_insert (&fields, "snapshots", "(uu)", query->snapshots[CG_AFTER],
+                         query->snapshots[CG_BEFORE]);
+  g_variant_dict_insert (&fields, "blocks", "(xxxxb)", query->blocks.least_size,
+                         query->blocks.most_size, query->blocks.least_lifetime,
+                         query->blocks.most_lifetime, query->blocks.counts_steps);
   g_variant_dict_insert_value (&fields, "filters", pack_filters (query));
   g_variant_dict_insert_value (
       &fields, "formulas",
@@ -119,6 +125,11 @@ cg_query_from_variant (GVariant *variant)
                     &query->ranges[CG_BEFORE].until);
   for (guint i = 0; i < G_N_ELEMENTS (switches); i++)
     g_variant_lookup (fields, switches[i].name, "b", G_STRUCT_MEMBER_P (query, switches[i].offset));
+  g_variant_lookup (fields, "snapshots", "(uu)", &query->snapshots[CG_AFTER],
+                    &query->snapshots[CG_BEFORE]);
+  g_variant_lookup (fields, "blocks", "(xxxxb)", &query->blocks.least_size,
+                    &query->blocks.most_size, &query->blocks.least_lifetime,
+                    &query->blocks.most_lifetime, &query->blocks.counts_steps);
   g_variant_lookup (fields, "formulas", "^a&ay", &formulas);
   for (guint i = 0; formulas != NULL && formulas[i] != NULL; i++)
     g_ptr_array_add (query->formulas, g_strdup (formulas[i]));

@@ -83,6 +83,8 @@ cg_query_new (void)
   CgQuery *query = g_new0 (CgQuery, 1);
 
   query->ranges[CG_AFTER] = query->ranges[CG_BEFORE] = CG_WHOLE_RANGE;
+  query->snapshots[CG_AFTER] = query->snapshots[CG_BEFORE] = CG_NONE;
+  query->blocks = CG_ALL_BLOCKS;
   query->filters = new_filters ();
   query->suppressions = g_ptr_array_new_with_free_func (g_free);
   query->formulas = g_ptr_array_new_with_free_func (g_free);
@@ -99,6 +101,7 @@ cg_query_copy (const CgQuery *query)
   for (guint i = 0; i < query->filters->len; i++)
     add_copy (copy, cg_query_get_filter (query, i));
   copy->system_rules = g_strdupv (query->system_rules);
+  copy->code_corrections = g_strdupv (query->code_corrections);
   copy->suppressions = g_ptr_array_copy (query->suppressions, cg_copy_string, NULL);
   copy->formulas = g_ptr_array_copy (query->formulas, cg_copy_string, NULL);
   return copy;
@@ -109,6 +112,7 @@ cg_query_free (CgQuery *query)
 {
   g_array_unref (query->filters);
   g_strfreev (query->system_rules);
+  g_strfreev (query->code_corrections);
   g_ptr_array_unref (query->suppressions);
   g_ptr_array_unref (query->formulas);
   g_free (query);
@@ -123,18 +127,35 @@ strings_equal (const GPtrArray *a, const GPtrArray *b)
   return a->len == b->len;
 }
 
+static gboolean
+rules_equal (GStrv a, GStrv b)
+{
+  return a != NULL && b != NULL ? g_strv_equal ((const char *const *) a, (const char *const *) b)
+                                : a == b;
+}
+
+static gboolean
+block_filters_equal (const CgBlockFilter *a, const CgBlockFilter *b)
+{
+  return a->least_size == b->least_size && a->most_size == b->most_size
+         && a->least_lifetime == b->least_lifetime && a->most_lifetime == b->most_lifetime
+         && a->counts_steps == b->counts_steps;
+}
+
 gboolean
 cg_query_equal (const CgQuery *a, const CgQuery *b)
 {
   for (guint i = 0; i < a->filters->len; i++)
     if (find_filter (b, cg_query_get_filter (a, i)) != i)
       return FALSE;
-  if (a->system_rules != NULL && b->system_rules != NULL ? !g_strv_equal (
-          (const char *const *) a->system_rules, (const char *const *) b->system_rules)
-                                                         : a->system_rules != b->system_rules)
-    return FALSE;
-  return memcmp (a->ranges, b->ranges, sizeof a->ranges) == 0 && a->filters->len == b->filters->len
-         && a->hides_system == b->hides_system && a->merges_inlined == b->merges_inlined
+  return rules_equal (a->system_rules, b->system_rules)
+         && rules_equal (a->code_corrections, b->code_corrections)
+         && block_filters_equal (&a->blocks, &b->blocks)
+         && memcmp (a->snapshots, b->snapshots, sizeof a->snapshots) == 0
+         && a->counts_held == b->counts_held && a->hides_idle == b->hides_idle
+         && memcmp (a->ranges, b->ranges, sizeof a->ranges) == 0
+         && a->filters->len == b->filters->len && a->hides_system == b->hides_system
+         && a->merges_inlined == b->merges_inlined
          && a->collapses_recursion == b->collapses_recursion
          && strings_equal (a->suppressions, b->suppressions)
          && a->ignores_builtin_suppressions == b->ignores_builtin_suppressions
@@ -169,7 +190,7 @@ cg_query_is_partial (const CgQuery *query)
   for (guint i = 0; i < query->filters->len; i++)
     if (cg_query_get_filter (query, i)->kind != CG_FILTER_HIDE)
       return TRUE;
-  return !cg_range_is_whole (query->ranges[CG_AFTER])
+  return cg_block_filter_is_set (&query->blocks) || !cg_range_is_whole (query->ranges[CG_AFTER])
          || !cg_range_is_whole (query->ranges[CG_BEFORE]);
 }
 
@@ -187,5 +208,6 @@ cg_query_clear_filters (CgQuery *query)
 {
   query->ranges[CG_AFTER] = query->ranges[CG_BEFORE] = CG_WHOLE_RANGE;
   g_array_set_size (query->filters, 0);
+  query->blocks = CG_ALL_BLOCKS;
   query->hides_system = query->merges_inlined = query->collapses_recursion = FALSE;
 }

@@ -61,14 +61,51 @@ typedef struct
   CgFunctionKey *function; /* for CG_MATCH_FUNCTION, where `text` is its name; else NULL */
 } CgFilter;
 
+/* Which blocks of memory count. The limits are inclusive; see cg-block-filter.h. */
 typedef struct
 {
-  CgRange ranges[2]; /* by side */
-  GArray *filters;   /* of CgFilter */
+  gint64 least_size;
+  gint64 most_size;
+  gint64 least_lifetime;
+  gint64 most_lifetime;
+  gboolean counts_steps; /* The lifetimes are heap events or instructions, and not nanoseconds. */
+} CgBlockFilter;
+
+#define CG_ALL_BLOCKS ((CgBlockFilter){ 0, G_MAXINT64, 0, G_MAXINT64 })
+
+static inline gboolean
+cg_block_filter_is_by_size (const CgBlockFilter *filter)
+{
+  return filter->least_size > 0 || filter->most_size < G_MAXINT64;
+}
+
+static inline gboolean
+cg_block_filter_is_by_lifetime (const CgBlockFilter *filter)
+{
+  return filter->least_lifetime > 0 || filter->most_lifetime < G_MAXINT64;
+}
+
+static inline gboolean
+cg_block_filter_is_set (const CgBlockFilter *filter)
+{
+  return cg_block_filter_is_by_size (filter) || cg_block_filter_is_by_lifetime (filter);
+}
+
+typedef struct
+{
+  CgRange ranges[2];    /* by side */
+  guint32 snapshots[2]; /* by side: the number of one to show, or CG_NONE; see cg-snapshots.h */
+  /* In a range, leaked memory is what was allocated in it and is still held at its end, and not the
+   * net change. */
+  gboolean counts_held;
+  CgBlockFilter blocks;
+  gboolean hides_idle;
+  GArray *filters; /* of CgFilter */
   gboolean hides_system;
   gboolean merges_inlined;
   gboolean collapses_recursion;
-  GStrv system_rules; /* NULL for the usual ones; see cg-system-code.h */
+  GStrv system_rules;     /* NULL for the usual ones; see cg-system-code.h */
+  GStrv code_corrections; /* may be NULL; likewise */
 
   GPtrArray *suppressions; /* patterns */
   gboolean ignores_builtin_suppressions;

@@ -2,11 +2,61 @@
 
 #include "analysis/rows/cg-column.h"
 
+#include "analysis/aggregate/cg-lifetimes.h"
 #include "analysis/rows/cg-row-verdict.h"
 #include "base/cg-text.h"
 #include "symbols/names/cg-short-name.h"
 
 #include <math.h>
+
+static CgLifeClock
+get_clock (CgMeasure measure)
+{
+  return measure == CG_MEASURE_LIFETIME ? CG_LIFE_TIME : CG_LIFE_STEPS;
+}
+
+gboolean
+cg_measure_is_known_of_blocks (CgMeasure measure, const CgRowSet *rows)
+{
+  const CgAggregate *aggregate = rows->aggregate;
+
+  if (measure != CG_MEASURE_BLOCK_SIZE)
+    return cg_row_set_has_lifetimes (rows, get_clock (measure));
+  return cg_blocks_have_sizes (aggregate->sides[0].profile)
+         && cg_metrics_find_role (&aggregate->metrics, CG_ROLE_ALLOCATED_BYTES) != CG_NONE
+         && cg_metrics_find_role (&aggregate->metrics, CG_ROLE_ALLOCATION_COUNT) != CG_NONE;
+}
+
+const char *
+cg_measure_get_block_title (CgMeasure measure, const CgAggregate *aggregate)
+{
+  if (measure == CG_MEASURE_BLOCK_SIZE)
+    return _ ("Block Size");
+  if (measure == CG_MEASURE_LIFETIME)
+    return _ ("Lifetime");
+  /* Translators: column titles for how long blocks of memory live, counted in allocations and frees
+   * of other blocks, or in instructions. */
+  return cg_lifetimes_count_events (aggregate) ? _ ("Life in Events") : _ ("Life in Instr.");
+}
+
+static double
+get_block_mean (CgMeasure measure, CgRowSet *rows, guint32 row, CgSide side)
+{
+  const CgMetrics *metrics = &rows->aggregate->metrics;
+  gint64 count;
+
+  if (!cg_measure_is_known_of_blocks (measure, rows) || side >= rows->aggregate->n_sides)
+    return NAN;
+  if (measure != CG_MEASURE_BLOCK_SIZE)
+    return cg_row_set_get_lifetimes (rows, side, get_clock (measure))[row];
+  count = cg_row_set_get (rows, row, CG_INCLUSIVE, side,
+                          cg_metrics_find_role (metrics, CG_ROLE_ALLOCATION_COUNT));
+  return count > 0
+             ? (double) cg_row_set_get (rows, row, CG_INCLUSIVE, side,
+                                        cg_metrics_find_role (metrics, CG_ROLE_ALLOCATED_BYTES))
+                   / (double) count
+             : NAN;
+}
 
 static double
 get_side_ratio (CgColumn column, CgRowSet *rows, guint32 row, CgSide side)
@@ -14,6 +64,8 @@ get_side_ratio (CgColumn column, CgRowSet *rows, guint32 row, CgSide side)
   const CgCallStats *stats;
   const CgMoments *moments;
 
+  if (column.measure >= CG_MEASURE_BLOCK_SIZE)
+    return get_block_mean (column.measure, rows, row, side);
   if (column.measure == CG_MEASURE_PER_CALL)
     {
       gint64 calls = cg_row_set_get (rows, row, CG_CALLS, side, 0);
@@ -77,6 +129,12 @@ cg_column_format (CgColumn column, CgRowSet *rows, guint32 row, CgStyle style)
     return cg_units_format_percent (
         cg_row_set_get (rows, row, CG_INCLUSIVE, CG_NET, column.metric),
         cg_row_set_get (rows, row, CG_INCLUSIVE, CG_BEFORE, column.metric), style);
+  if (column.measure == CG_MEASURE_BLOCK_SIZE)
+    return cg_units_format_real (&cg_bytes_metric, real, style);
+  if (column.measure == CG_MEASURE_LIFETIME_STEPS)
+    return cg_units_format_real (
+        &cg_count_metric, real,
+        style | (fabs (real) >= 1e7 && !(style & CG_STYLE_EXACT) ? CG_STYLE_COMPACT : 0));
   return cg_units_format_real (column.measure == CG_MEASURE_PER_CALL ? metric : &cg_time_metric,
                                real, style);
 }

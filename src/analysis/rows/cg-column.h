@@ -23,6 +23,10 @@ typedef enum
   CG_MEASURE_SELF_MAX,
   CG_MEASURE_SELF_MEAN,
   CG_MEASURE_SELF_DEVIATION,
+  /* Means of the blocks that a row allocates. */
+  CG_MEASURE_BLOCK_SIZE,
+  CG_MEASURE_LIFETIME,
+  CG_MEASURE_LIFETIME_STEPS,
   /* These are texts. Rows of source lines sort by file and number. */
   CG_MEASURE_NAME,
   CG_MEASURE_MODULE,
@@ -38,6 +42,12 @@ typedef struct
 /* Returns a row's value in a numeric column, or NaN if it has none. A double loses digits of
  * large costs, so use this for costs only to sort and draw. */
 double cg_column_get_real (CgColumn column, CgRowSet *rows, guint32 row);
+
+/* Whether @rows can tell one of the means of blocks. */
+gboolean cg_measure_is_known_of_blocks (CgMeasure measure, const CgRowSet *rows);
+
+/* The translated title of such a mean. */
+const char *cg_measure_get_block_title (CgMeasure measure, const CgAggregate *aggregate);
 
 /* Formats a row's value in a numeric column for people. Returns NULL if it is zero or there is
  * none. */

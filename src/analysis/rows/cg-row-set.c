@@ -5,6 +5,9 @@
 #include "analysis/aggregate/cg-call-tree.h"
 #include "model/cg-units.h"
 
+#include "analysis/aggregate/cg-lifetimes.h"
+#include <math.h>
+
 /* Each metric has a slot for each of three values on three sides, one for the spans and one for
  * the changes. */
 #define SLOTS_PER_METRIC 11
@@ -55,6 +58,8 @@ rows_clear (gpointer data)
     }
   for (guint i = 0; rows->run_columns != NULL && i < count_run_slots (rows); i++)
     g_free (rows->run_columns[i]);
+  for (guint i = 0; i < 2 * CG_N_LIFE_CLOCKS; i++)
+    g_free (rows->lifetimes[i % 2][i / 2]);
   g_free (rows->run_columns);
   g_free (rows->columns);
   g_free (rows->functions);
@@ -175,6 +180,12 @@ cg_row_set_get_column (CgRowSet *rows, CgValue value, CgSide side, guint metric)
   return publish (slot, column);
 }
 
+static gboolean
+is_tree_of_stacks (const CgRowSet *rows)
+{
+  return rows->class->fill_sums != NULL && rows->class->expand != NULL;
+}
+
 const gint64 *
 cg_row_set_get_spans (CgRowSet *rows, guint metric)
 {
@@ -184,7 +195,7 @@ cg_row_set_get_spans (CgRowSet *rows, guint metric)
   if (column != NULL)
     return column;
   column = cg_bulk_new0 (gint64, rows->n);
-  if (rows->class->fill_sums != NULL)
+  if (is_tree_of_stacks (rows))
     rows->class->fill_sums (rows, cg_call_tree_get_spans (rows->aggregate, metric), column);
   else
     for (CgSide side = 0; side < rows->aggregate->n_sides; side++)
@@ -222,7 +233,7 @@ cg_row_set_get_changes (CgRowSet *rows, guint metric)
   if (column != NULL)
     return column;
   column = cg_bulk_new0 (gint64, rows->n);
-  if (rows->class->fill_sums != NULL)
+  if (is_tree_of_stacks (rows))
     rows->class->fill_sums (rows, cg_call_tree_get_changes (rows->aggregate, metric), column);
   else
     {
@@ -234,6 +245,44 @@ cg_row_set_get_changes (CgRowSet *rows, guint metric)
         add_moved (rows, metric, column);
     }
   return publish (slot, column);
+}
+
+gboolean
+cg_row_set_has_lifetimes (const CgRowSet *rows, CgLifeClock clock)
+{
+  return rows->class->fill_sums != NULL && cg_lifetimes_are_known (rows->aggregate, clock);
+}
+
+static double *
+measure_lifetimes (CgRowSet *rows, CgSide side, CgLifeClock clock)
+{
+  const CgAggregate *aggregate = rows->aggregate;
+  const CgLifetimeSums *lifetimes = cg_lifetimes_get_sums (aggregate, side, clock);
+  g_autofree gint64 *sums = cg_bulk_new0 (gint64, rows->n);
+  g_autofree gint64 *counts = cg_bulk_new0 (gint64, rows->n);
+  double *means = cg_bulk_new (double, (gsize) rows->n + 1);
+
+  rows->class->fill_sums (rows, lifetimes->sums, sums);
+  rows->class->fill_sums (
+      rows,
+      aggregate->call_tree
+          ->sums[side][cg_metrics_find_role (&aggregate->metrics, CG_ROLE_ALLOCATION_COUNT)],
+      counts);
+  for (guint32 row = 0; row < rows->n; row++)
+    means[row] =
+        counts[row] > 0 ? (double) sums[row] * lifetimes->unit / (double) counts[row] : NAN;
+  return means;
+}
+
+const double *
+cg_row_set_get_lifetimes (CgRowSet *rows, CgSide side, CgLifeClock clock)
+{
+  double **slot = &rows->lifetimes[side][clock];
+  const double *means = g_atomic_pointer_get (slot);
+
+  if (means != NULL || side >= rows->aggregate->n_sides || !cg_row_set_has_lifetimes (rows, clock))
+    return means;
+  return publish (slot, measure_lifetimes (rows, side, clock));
 }
 
 CgRowSet *

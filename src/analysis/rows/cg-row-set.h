@@ -9,6 +9,7 @@
 #pragma once
 
 #include "analysis/aggregate/cg-call-stats.h"
+#include "analysis/query/cg-block-filter.h"
 
 /* Which way a tree, or a list of callers or callees, leads. */
 typedef enum
@@ -29,6 +30,8 @@ typedef enum
   CG_ROW_IN_CYCLE = 1 << 5,
   /* The row is a cycle. Its function is the heaviest member, and its children are the members. */
   CG_ROW_CYCLE = 1 << 6,
+  /* The row is a root only because the recorder left out the callers of some of its stacks. */
+  CG_ROW_TRUNCATED = 1 << 7,
 } CgRowFlags;
 
 typedef struct
@@ -93,8 +96,9 @@ struct _CgRowSet
   gboolean has_self;
   gboolean has_calls;
   gboolean is_estimated;
-  gint64 ***columns;       /* by metric, then by slot */
-  gint64 **run_columns;    /* by value, side and cost column; NULL until one is needed */
+  gint64 ***columns;    /* by metric, then by slot */
+  gint64 **run_columns; /* by value, side and cost column; NULL until one is needed */
+  double *lifetimes[2][CG_N_LIFE_CLOCKS]; /* by side; see cg_row_set_get_lifetimes() */
   CgRowSet *kept_children; /* of `kept_row`, or NULL; see cg_row_set_keep_children() */
   guint32 kept_row;
 };
@@ -122,6 +126,11 @@ const gint64 *cg_row_set_get_spans (CgRowSet *rows, guint metric);
  * cancel. An estimated tree errs on the high side, and a table has only the absolute value of
  * each row's own change. Outside a comparison these are the spans. */
 const gint64 *cg_row_set_get_changes (CgRowSet *rows, guint metric);
+
+/* Returns the mean lifetime of the blocks that each row allocates, with all that it calls, or NaN
+ * where it has none. Returns NULL if these rows cannot tell. */
+const double *cg_row_set_get_lifetimes (CgRowSet *rows, CgSide side, CgLifeClock clock);
+gboolean cg_row_set_has_lifetimes (const CgRowSet *rows, CgLifeClock clock);
 
 /* Returns a new reference to the children of a row, which must have CG_ROW_HAS_CHILDREN. They
  * are made anew at each call, unless they are kept. */

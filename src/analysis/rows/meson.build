@@ -6,6 +6,7 @@ engine_sources += files(
   'cg-outline.c',
   'cg-row-set-builder.c',
   'cg-row-set.c',
+  'cg-row-sum.c',
   'cg-row-verdict.c',
   'cg-search.c',
 )

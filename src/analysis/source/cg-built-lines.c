@@ -59,7 +59,8 @@ collect_anchors (Finder *self, const CgFunctionId *joined, CgFunctionId function
     if (joined[id] == function)
       add_holder (self, id);
   for (const CgFrame *frame = profile->frames.data;
-       frame < profile->frames.data + profile->frames.len && self->anchors.len < MAX_ANCHORS;
+       frame != NULL && frame < profile->frames.data + profile->frames.len
+       && self->anchors.len < MAX_ANCHORS;
        frame++)
     CG_FOR_EACH_SYMBOL (symbol, profile, frame)
       if (joined[symbol->function] == function && frame->mapping != CG_NONE && frame->address != 0

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* The dialogs of a window. Each is destroyed with its parent, which must be a CgWindow. The
- * formula, range and export dialogs need an open profile. Only the main loop may call these
+ * formula, range, blocks and export dialogs need an open profile. Only the main loop may call these
  * functions. */
 #pragma once
 
@@ -9,6 +9,7 @@
 
 void cg_formula_dialog_show (GtkWindow *parent);
 void cg_range_dialog_show (GtkWindow *parent);
+void cg_blocks_dialog_show (GtkWindow *parent);
 void cg_suppressions_dialog_show (GtkWindow *parent);
 void cg_preferences_show (GtkWindow *parent);
 void cg_shortcuts_show (GtkWindow *parent);

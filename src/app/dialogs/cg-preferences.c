@@ -7,13 +7,14 @@
 
 #define ARROW " = "
 
-/* The two lists are stored only when the dialog closes, since each half-typed rule would otherwise
+/* The lists are stored only when the dialog closes, since each half-typed rule would otherwise
  * restart the analysis. */
 static gboolean
 store_lists (GtkWindow *dialog)
 {
   g_auto (GStrv) rules = cg_dialog_get_lines (cg_dialog_get (dialog, "system_code"));
   g_auto (GStrv) lines = cg_dialog_get_lines (cg_dialog_get (dialog, "folders"));
+  g_auto (GStrv) corrections = cg_dialog_get_lines (cg_dialog_get (dialog, "corrections"));
   GVariantBuilder folders;
 
   g_variant_builder_init (&folders, G_VARIANT_TYPE ("a{ss}"));
@@ -30,6 +31,7 @@ store_lists (GtkWindow *dialog)
                        g_strv_equal ((const char *const *) rules, cg_system_code_usual_rules)
                            ? NULL
                            : (const char *const *) rules);
+  g_settings_set_strv (cg_settings_get (), "code-corrections", (const char *const *) corrections);
   return GDK_EVENT_PROPAGATE;
 }
 
@@ -47,6 +49,8 @@ cg_preferences_show (GtkWindow *parent)
   g_auto (GStrv) rules = g_settings_get_strv (settings, "system-code");
   g_autofree char *rule_lines =
       g_strjoinv ("\n", rules[0] != NULL ? rules : (GStrv) cg_system_code_usual_rules);
+  g_auto (GStrv) corrections = g_settings_get_strv (settings, "code-corrections");
+  g_autofree char *correction_lines = g_strjoinv ("\n", corrections);
   g_auto (GStrv) folders = cg_settings_get_source_folders ();
   g_autoptr (GString) folder_lines = g_string_new (NULL);
 
@@ -54,6 +58,7 @@ cg_preferences_show (GtkWindow *parent)
     g_string_append_printf (folder_lines, "%s" ARROW "%s\n", folders[i], folders[i + 1]);
   set_text (dialog, "folders", folder_lines->str);
   set_text (dialog, "system_code", rule_lines);
+  set_text (dialog, "corrections", correction_lines);
   g_settings_bind (settings, "full-names", cg_dialog_get (dialog, "full_names"), "active",
                    G_SETTINGS_BIND_DEFAULT);
   g_settings_bind (settings, "binary-units", cg_dialog_get (dialog, "binary_units"), "active",

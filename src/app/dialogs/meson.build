@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 window_sources += files(
+  'cg-blocks-dialog.c',
   'cg-dialogs.c',
   'cg-export-dialog.c',
   'cg-formula-dialog.c',

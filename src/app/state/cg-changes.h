@@ -22,9 +22,10 @@ typedef enum
   CG_CHANGE_QUERY = 1 << 10, /* the query was edited; its results come later */
   CG_CHANGE_ZOOM = 1 << 11,
   CG_CHANGE_DETAILS = 1 << 12,
+  CG_CHANGE_SUM = 1 << 13,
 
   /* Of the search. */
-  CG_CHANGE_SEARCH = 1 << 13,
+  CG_CHANGE_SEARCH = 1 << 14,
 
-  CG_CHANGE_ALL = (1 << 14) - 1,
+  CG_CHANGE_ALL = (1 << 15) - 1,
 } CgChanges;

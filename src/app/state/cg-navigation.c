@@ -24,6 +24,8 @@ struct _CgNavigation
   CgProfileSet *profile_set; /* what the view state's function ids refer to, or NULL */
   gboolean keeps_view_state; /* whether the view state is to survive the latest load */
   GPtrArray *history[2];     /* back and forward; view states as variants, the nearest last */
+  gboolean is_by_detail;
+  CgRowSum *sum;
   CgDetails *details;
   CgJobSlot details_job;
 };
@@ -46,6 +48,7 @@ typedef struct
 {
   CgRequest common;
   CgRowSet *top_down;
+  guint32 stack_rank;
 } DetailsRequest;
 
 static void
@@ -61,7 +64,8 @@ run_details (gpointer data, GCancellable *cancellable, GError **error)
   const CgRequest *request = data;
 
   return cg_details_new (request->rows, ((DetailsRequest *) data)->top_down, request->function,
-                         &request->path, request->metric, &request->search, cancellable);
+                         &request->path, ((DetailsRequest *) data)->stack_rank, request->metric,
+                         &request->search, cancellable);
 }
 
 static void
@@ -94,7 +98,8 @@ renew_details (CgNavigation *self)
     return;
   request = (DetailsRequest){ { cg_aggregate_ref (functions->aggregate), cg_row_set_ref (functions),
                                 selection->function, cg_navigation_get_metric (self) },
-                              cg_row_set_ref (top_down) };
+                              cg_row_set_ref (top_down),
+                              selection->stack_rank };
   cg_ids_assign (&request.common.path, cg_selection_get_path (selection, CG_TOP_DOWN));
   request.common.search = cg_document_dup_code_search (self->document);
   cg_job_start (&self->details_job, &details_job, self, &request);
@@ -196,6 +201,9 @@ cg_navigation_open (CgNavigation *self, const CgSources *sources, gboolean keeps
   /* So does the answer to what several files are. */
   if (keeps_view_state && wanted.kind == CG_FILES_UNSAID)
     wanted.kind = cg_document_get_sources (self->document)->kind;
+  wanted.is_by_detail = self->is_by_detail;
+  if (compared_with_itself && !sources->compares_with_itself)
+    query->snapshots[CG_BEFORE] = CG_NONE;
   cg_settings_fill_query (query);
   query->side = CG_NET;
   query->normalizes &= cg_sources_is_comparison (sources);
@@ -219,6 +227,16 @@ cg_navigation_reload (CgNavigation *self)
   cg_navigation_open (self, &sources,
                       cg_document_get_status (self->document) == CG_STATUS_READY
                           || self->keeps_view_state);
+}
+
+void
+cg_navigation_set_by_detail (CgNavigation *self, gboolean is_by_detail)
+{
+  CgSources sources = *cg_document_get_sources (self->document);
+
+  self->is_by_detail = is_by_detail;
+  sources.profiles[CG_AFTER] = sources.profiles[CG_BEFORE] = NULL;
+  cg_navigation_open (self, &sources, TRUE);
 }
 
 /* Moving */
@@ -349,7 +367,23 @@ cg_navigation_set_range (CgNavigation *self, CgRange range)
   cg_navigation_go (self, view_state);
 }
 
+void
+cg_navigation_set_sum (CgNavigation *self, CgRowSum *sum)
+{
+  if (sum == NULL && self->sum == NULL)
+    return;
+  cg_job_clear (&self->sum, cg_row_sum_free);
+  self->sum = sum;
+  g_signal_emit (self, changed_signal, 0, CG_CHANGE_SUM);
+}
+
 /* Getters */
+
+const CgRowSum *
+cg_navigation_get_sum (const CgNavigation *self)
+{
+  return self->sum;
+}
 
 const CgViewState *
 cg_navigation_get_view_state (const CgNavigation *self)
@@ -429,6 +463,7 @@ static void
 cg_navigation_dispose (GObject *object)
 {
   drop_details (CG_NAVIGATION (object));
+  cg_job_clear (&CG_NAVIGATION (object)->sum, cg_row_sum_free);
   cg_job_clear (&CG_NAVIGATION (object)->profile_set, cg_profile_set_unref);
   G_OBJECT_CLASS (cg_navigation_parent_class)->dispose (object);
 }
@@ -466,6 +501,7 @@ cg_navigation_class_init (CgNavigationClass *class)
 static void
 cg_navigation_init (CgNavigation *self)
 {
+  self->is_by_detail = TRUE;
   self->view_state = cg_view_state_new ();
   cg_settings_fill_query (self->view_state->query);
   self->history[BACK] = g_ptr_array_new_with_free_func ((GDestroyNotify) g_variant_unref);

@@ -11,6 +11,7 @@
 #pragma once
 
 #include "analysis/code/cg-details.h"
+#include "analysis/rows/cg-row-sum.h"
 #include "app/state/cg-document.h"
 #include "app/state/cg-view-state.h"
 
@@ -26,6 +27,9 @@ void cg_navigation_open (CgNavigation *self, const CgSources *sources, gboolean 
 
 /* Reads the open files again, or after a failure those that failed. */
 void cg_navigation_reload (CgNavigation *self);
+
+/* Reads the open files again, with timed calls told apart by their detail or not. */
+void cg_navigation_set_by_detail (CgNavigation *self, gboolean is_by_detail);
 
 const CgViewState *cg_navigation_get_view_state (const CgNavigation *self);
 CgPage cg_navigation_get_page (const CgNavigation *self);
@@ -47,6 +51,11 @@ gboolean cg_navigation_has_page (const CgNavigation *self, CgPage page);
 /* Returns the details of the selected function. They are NULL if nothing is selected, and while a
  * job works them out. */
 const CgDetails *cg_navigation_get_details (const CgNavigation *self);
+
+/* The sum of the rows that are selected in the table on screen, or NULL unless there are several.
+ * The table sets it, and the navigation takes it over. */
+const CgRowSum *cg_navigation_get_sum (const CgNavigation *self);
+void cg_navigation_set_sum (CgNavigation *self, CgRowSum *sum);
 
 /* Returns a copy of the view state, which the caller owns. To move, change the copy and hand it to
  * one of the next two functions. */

@@ -36,6 +36,9 @@ cg_settings_fill_query (CgQuery *query)
   query->ignores_embedded_suppressions =
       !g_settings_get_boolean (settings, "embedded-suppressions");
 
+  query->hides_idle = g_settings_get_boolean (settings, "hide-idle");
+  g_strfreev (query->code_corrections);
+  query->code_corrections = g_settings_get_strv (settings, "code-corrections");
   g_strfreev (query->system_rules);
   query->system_rules = g_settings_get_strv (settings, "system-code");
   if (query->system_rules[0] == NULL)

@@ -78,7 +78,7 @@ void
 cg_view_state_select (CgViewState *view_state, CgFunctionId function)
 {
   view_state->selection.function = function;
-  view_state->selection.path.len = 0;
+  view_state->selection.path.len = view_state->selection.stack_rank = 0;
   view_state->selection.is_cycle = view_state->selection.is_automatic = FALSE;
   view_state->call_track = CG_NONE;
 }
@@ -93,7 +93,7 @@ cg_view_state_set_metric (CgViewState *view_state, const char *name)
 gboolean
 cg_selection_equal (const CgSelection *a, const CgSelection *b)
 {
-  return a->function == b->function && a->is_cycle == b->is_cycle
+  return a->function == b->function && a->is_cycle == b->is_cycle && a->stack_rank == b->stack_rank
          && cg_ids_equal (&a->path, &b->path) && (a->path.len == 0 || a->direction == b->direction);
 }
 

@@ -28,6 +28,7 @@ typedef struct
   CgFunctionId function; /* CG_NONE for nothing */
   CgIds path;            /* from a root to it, if it was picked in a tree; else empty */
   CgDirection direction; /* of that tree */
+  guint32 stack_rank;    /* which of its stacks the details show; 0 is the heaviest */
   gboolean is_cycle;     /* the function stands for its whole cycle */
   gboolean is_automatic; /* A table has picked its first row, and the user nothing. */
 } CgSelection;

@@ -2,6 +2,9 @@
 
 #include "app/widgets/cg-context-menu.h"
 
+#include "analysis/findings/cg-attribution.h"
+#include "analysis/profile-set/cg-system-code.h"
+
 static void
 end_section (GMenu *menu, GMenu *section)
 {
@@ -52,16 +55,34 @@ new_filters (const char *action)
 }
 
 static void
+add_correction (GMenu *section, CgSystemCode *system, const CgModels *models, const char *scope)
+{
+  CgFunctionId function = cg_navigation_get_selection (models->navigation)->function;
+  gboolean is_passed_over =
+      cg_system_code_holds (system, function)
+      || (cg_system_code_allocates_for_others (system, function)
+          && cg_attribution_is_of_memory (cg_document_get_aggregate (models->document)));
+  g_autofree char *action =
+      g_strconcat (is_passed_over ? "win.treat-as-mine::" : "win.treat-as-system::", scope, NULL);
+
+  g_menu_append (section, is_passed_over ? _ ("Treat as M_y Code") : _ ("Treat as S_ystem Code"),
+                 action);
+}
+
+static void
 add_function_items (GMenu *menu, const CgModels *models)
 {
   const CgAggregate *aggregate = cg_document_get_aggregate (models->document);
   const CgFunctionInfo *function = cg_aggregate_get_function (
       aggregate, cg_navigation_get_selection (models->navigation)->function);
   g_autoptr (GMenu) for_module = new_filters ("win.filter-module");
+  g_autoptr (CgSystemCode) system = cg_system_code_new (aggregate->profile_set, aggregate->query);
   GMenu *section;
 
   add_pages (menu, models);
   section = new_filters ("win.filter-function");
+  add_correction (section, system, models, "function");
+  add_correction (for_module, system, models, "module");
   if (function->module != NULL)
     g_menu_append_submenu (section, _ ("Whole _Module"), G_MENU_MODEL (for_module));
   end_section (menu, section);

@@ -25,11 +25,15 @@ static void
 zoom (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   const char *way = g_variant_get_string (parameter, NULL);
+  CgViewCommand command = g_str_equal (way, "in")    ? CG_COMMAND_ZOOM_IN
+                          : g_str_equal (way, "out") ? CG_COMMAND_ZOOM_OUT
+                                                     : CG_COMMAND_ZOOM_FIT;
+  GtkWidget *timeline = CG_WINDOW (self)->timeline;
 
-  cg_view_command (GTK_WIDGET (CG_WINDOW (self)->pages),
-                   g_str_equal (way, "in")    ? CG_COMMAND_ZOOM_IN
-                   : g_str_equal (way, "out") ? CG_COMMAND_ZOOM_OUT
-                                              : CG_COMMAND_ZOOM_FIT);
+  /* The timeline zooms if it has the focus, or the page has nothing to zoom. */
+  if (gtk_widget_get_focus_child (timeline) != NULL
+      || !cg_view_command (GTK_WIDGET (CG_WINDOW (self)->pages), command))
+    cg_view_command (timeline, command);
 }
 
 /* Escape cancels a load, or else closes the search, or else undoes a zoom. It never removes a
@@ -69,6 +73,14 @@ toggle_timeline (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
+open_timeline (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  if (gtk_paned_get_position (CG_WINDOW (self)->paned) < CG_TIMELINE_OPEN_HEIGHT
+      && gtk_widget_get_visible (CG_WINDOW (self)->timeline))
+    cg_window_open_timeline (self, TRUE);
+}
+
+static void
 show_export (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   cg_export_dialog_show (self, GTK_WIDGET (CG_WINDOW (self)->pages));
@@ -81,6 +93,7 @@ static const struct
 } dialogs[] = {
   { "new-formula", cg_formula_dialog_show },
   { "edit-range", cg_range_dialog_show },
+  { "filter-blocks", cg_blocks_dialog_show },
   { "suppressions", cg_suppressions_dialog_show },
   { "preferences", cg_preferences_show },
   { "shortcuts", cg_shortcuts_show },
@@ -106,6 +119,7 @@ cg_window_commands_init (CgWindow *self)
     { "choose-metric", choose_metric },
     { "sidebar", NULL, NULL, "false", set_sidebar },
     { "timeline", toggle_timeline },
+    { "open-timeline", open_timeline },
     { "export", show_export },
   };
   GtkEventController *keys = gtk_shortcut_controller_new ();

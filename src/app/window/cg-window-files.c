@@ -265,6 +265,10 @@ swap (GSimpleAction *action, GVariant *parameter, gpointer data)
       cg_navigation_get_query (models->navigation)->ranges[CG_BEFORE];
   view_state->query->ranges[CG_BEFORE] =
       cg_navigation_get_query (models->navigation)->ranges[CG_AFTER];
+  view_state->query->snapshots[CG_AFTER] =
+      cg_navigation_get_query (models->navigation)->snapshots[CG_BEFORE];
+  view_state->query->snapshots[CG_BEFORE] =
+      cg_navigation_get_query (models->navigation)->snapshots[CG_AFTER];
   cg_navigation_go (models->navigation, view_state);
 }
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "analysis/layout/cg-timeline.h"
+#include "analysis/query/cg-block-filter.h"
+#include "app/state/cg-settings.h"
 #include "app/window/cg-window-private.h"
 
 static const char *const side_names[] = { "after", "before", "difference" };
@@ -13,6 +15,7 @@ static const struct
   { "hide-system", offsetof (CgQuery, hides_system) },
   { "merge-inlined", offsetof (CgQuery, merges_inlined) },
   { "collapse-recursion", offsetof (CgQuery, collapses_recursion) },
+  { "still-held", offsetof (CgQuery, counts_held) },
   { "normalize", offsetof (CgQuery, normalizes) },
 };
 
@@ -128,6 +131,54 @@ clear_range (GSimpleAction *action, GVariant *parameter, gpointer self)
   cg_navigation_set_range (get_models (self)->navigation, CG_WHOLE_RANGE);
 }
 
+static void
+clear_blocks (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  CgViewState *view_state = cg_navigation_edit (get_models (self)->navigation);
+
+  view_state->query->blocks = CG_ALL_BLOCKS;
+  cg_navigation_go (get_models (self)->navigation, view_state);
+}
+
+static void
+set_hides_idle (GSimpleAction *action, GVariant *value, gpointer self)
+{
+  g_settings_set_value (cg_settings_get (), "hide-idle", value);
+}
+
+static void
+set_by_detail (GSimpleAction *action, GVariant *value, gpointer self)
+{
+  cg_navigation_set_by_detail (get_models (self)->navigation, g_variant_get_boolean (value));
+}
+
+/* These filters are in the menu only for a profile that they apply to. */
+static void
+update_special_filters (CgWindow *self, gboolean is_ready)
+{
+  const CgDocument *document = self->models->document;
+  const CgAggregate *aggregate = cg_document_get_aggregate (document);
+  const CgProfile *profile = is_ready ? aggregate->sides[0].profile : NULL;
+
+  cg_window_enable_actions (self, is_ready && aggregate->profile_set->survey.idle_functions.len > 0,
+                            CG_NAMES ("hide-idle"));
+  cg_window_enable_actions (self, is_ready && cg_blocks_have_sizes (profile),
+                            CG_NAMES ("filter-blocks", "clear-blocks"));
+  cg_window_enable_actions (
+      self,
+      is_ready && !cg_range_is_whole (cg_navigation_get_range (self->models->navigation))
+          && cg_profile_find_role (profile, CG_ROLE_LEAKED_BYTES) != CG_NONE,
+      CG_NAMES ("still-held"));
+  cg_window_enable_actions (
+      self, is_ready && profile->has_call_details && cg_document_can_reload (document),
+      CG_NAMES ("by-detail"));
+  cg_window_set_action_state (
+      self, "hide-idle",
+      g_variant_new_boolean (cg_navigation_get_query (self->models->navigation)->hides_idle));
+  cg_window_set_action_state (
+      self, "by-detail", g_variant_new_boolean (cg_document_get_sources (document)->is_by_detail));
+}
+
 void
 cg_window_query_update (CgWindow *self)
 {
@@ -144,7 +195,9 @@ cg_window_query_update (CgWindow *self)
                                       "open-in-editor", "show-call", "show-cycle"));
   cg_window_enable_actions (self, is_ready,
                             CG_NAMES ("hide-system", "merge-inlined", "collapse-recursion",
-                                      "filter-function", "filter-module"));
+                                      "filter-function", "filter-module", "treat-as-mine",
+                                      "treat-as-system"));
+  update_special_filters (self, is_ready);
   cg_window_enable_actions (self, is_ready && cg_profile_has_times (aggregate->sides[0].profile),
                             CG_NAMES ("edit-range"));
   cg_window_enable_actions (self, is_ready && cg_timeline_is_possible (aggregate),
@@ -176,6 +229,9 @@ cg_window_query_init (CgWindow *self)
     { "remove-filter", remove_filter, "u" },
     { "clear-filters", clear_filters },
     { "clear-range", clear_range },
+    { "clear-blocks", clear_blocks },
+    { "hide-idle", NULL, NULL, "true", set_hides_idle },
+    { "by-detail", NULL, NULL, "true", set_by_detail },
   };
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);

@@ -34,7 +34,9 @@ on_answered (AdwMessageDialog *dialog, const char *response, CgWindow *self)
     compare_two (self, question->sources.paths[CG_AFTER]);
   else if (!g_str_equal (response, "close"))
     {
-      question->sources.kind = g_str_equal (response, "runs") ? CG_FILES_RUNS : CG_FILES_PARTS;
+      question->sources.kind = g_str_equal (response, "runs")     ? CG_FILES_RUNS
+                               : g_str_equal (response, "series") ? CG_FILES_SERIES
+                                                                  : CG_FILES_PARTS;
       cg_navigation_open (self->models->navigation, &question->sources, question->keeps_view_state);
     }
 }
@@ -68,12 +70,14 @@ ask (CgWindow *self, const CgSources *sources, gboolean keeps_view_state)
                        : may_compare                              ? "compare"
                                                                   : "runs";
   const char *const answers[][2] = { { "parts", _ ("_Parts of One Run") },
+                                     { "series", _ ("_Dumps Over Time") },
                                      { "runs", _ ("_Repeated Runs") },
                                      { "compare", _ ("_Before and After") } };
   AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (
       GTK_WINDOW (self), _ ("What Are These Files?"),
       _ ("Repeated runs of the same work are averaged, which tells change from noise. Parts of one "
-         "run, such as a file for each thread, are added up.")));
+         "run, such as a file for each thread, are added up. Dumps of one process become a "
+         "timeline.")));
   Question *question = g_new0 (Question, 1);
 
   /* The answer that is added last has the place of honour: on top, or at the end of the row. */

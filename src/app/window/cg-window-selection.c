@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+#include "analysis/profile-set/cg-system-code.h"
+#include "app/state/cg-settings.h"
 #include "app/window/cg-editor.h"
 #include "app/window/cg-window-private.h"
 #include "base/cg-escape.h"
@@ -126,6 +128,28 @@ show_cycle (GSimpleAction *action, GVariant *member, gpointer self)
 }
 
 static void
+correct_code (GSimpleAction *action, GVariant *scope, gpointer self)
+{
+  CgModels *models = CG_WINDOW (self)->models;
+  CgFunctionId selected = cg_navigation_get_selection (models->navigation)->function;
+  gboolean is_mine = g_str_has_suffix (g_action_get_name (G_ACTION (action)), "mine");
+  g_auto (GStrv) corrections = NULL;
+  const CgFunctionInfo *function;
+
+  if (selected == CG_NONE)
+    return;
+  function = cg_aggregate_get_function (cg_document_get_aggregate (models->document), selected);
+  corrections = cg_system_code_correct (
+      cg_navigation_get_query (models->navigation)->code_corrections, function,
+      function->module != NULL && g_str_equal (g_variant_get_string (scope, NULL), "module"),
+      is_mine);
+  g_settings_set_strv (cg_settings_get (), "code-corrections", (const char *const *) corrections);
+  cg_document_tell (models->document, "%s",
+                    is_mine ? _ ("It now counts as your code")
+                            : _ ("It now counts as system code"));
+}
+
+static void
 open_in_editor (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   cg_editor_open (&CG_WINDOW (self)->editor_job, CG_WINDOW (self)->models);
@@ -135,10 +159,15 @@ void
 cg_window_selection_init (CgWindow *self)
 {
   static const GActionEntry actions[] = {
-    { "copy-text", copy_text, "s" },      { "copy-name", copy_name },
-    { "copy-stack", copy_stack },         { "copy-suppression", copy_suppression },
-    { "show-call", show_call, "s" },      { "show-cycle", show_cycle, "u" },
+    { "copy-text", copy_text, "s" },
+    { "copy-name", copy_name },
+    { "copy-stack", copy_stack },
+    { "copy-suppression", copy_suppression },
+    { "show-call", show_call, "s" },
+    { "show-cycle", show_cycle, "u" },
     { "open-in-editor", open_in_editor },
+    { "treat-as-mine", correct_code, "s" },
+    { "treat-as-system", correct_code, "s" },
   };
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);

@@ -12,6 +12,7 @@
 #include "app/window/bars/cg-filter-bar.h"
 #include "app/window/bars/cg-notices.h"
 #include "app/window/bars/cg-search-bar.h"
+#include "app/window/bars/cg-snapshot-bar.h"
 #include "app/window/cg-window-private.h"
 
 #define PROGRESS_DELAY_MS 300
@@ -240,9 +241,9 @@ cg_window_dispose (GObject *object)
 static void
 cg_window_class_init (CgWindowClass *class)
 {
-  const GType parts[] = { CG_TYPE_NOTICES,    CG_TYPE_COMPARE_BAR,   CG_TYPE_FILTER_BAR,
-                          CG_TYPE_SEARCH_BAR, CG_TYPE_TIMELINE_VIEW, CG_TYPE_PAGES,
-                          CG_TYPE_SIDEBAR,    CG_TYPE_SPLIT_VIEW };
+  const GType parts[] = { CG_TYPE_NOTICES,    CG_TYPE_COMPARE_BAR, CG_TYPE_SNAPSHOT_BAR,
+                          CG_TYPE_FILTER_BAR, CG_TYPE_SEARCH_BAR,  CG_TYPE_TIMELINE_VIEW,
+                          CG_TYPE_PAGES,      CG_TYPE_SIDEBAR,     CG_TYPE_SPLIT_VIEW };
 
   G_OBJECT_CLASS (class)->dispose = cg_window_dispose;
   GTK_WIDGET_CLASS (class)->map = cg_window_map;

@@ -13,6 +13,7 @@ typedef struct
   CgInput *input;   /* at its first byte; NULL where @path is a folder */
   CgBuilder *builder;
   const CgBinarySearch *binaries; /* where to look for the programs that the profile names */
+  gboolean is_by_detail;          /* see CgReadOptions */
   CgProgress *progress;
   GCancellable *cancellable;
 

@@ -57,7 +57,7 @@ struct _CgTimedCalls
   CgReader *reader;
   CgStrangeEnd strange_end;
   gboolean is_later_outside;
-  CgFrameId overlapping_frame; /* or CG_NONE */
+  CgMap overlapping_frames; /* a set */
   CG_VEC (Track) tracks;
   CgIds frames; /* by name */
   gint64 start;
@@ -79,7 +79,7 @@ cg_timed_calls_new (CgReader *reader, CgStrangeEnd strange_end)
 
   self->reader = reader;
   self->strange_end = strange_end;
-  self->overlapping_frame = CG_NONE;
+
   self->start = G_MAXINT64;
   self->end = G_MININT64;
   return self;
@@ -95,6 +95,7 @@ cg_timed_calls_free (CgTimedCalls *self)
     }
   cg_vec_clear (&self->tracks);
   cg_vec_clear (&self->frames);
+  cg_map_clear (&self->overlapping_frames);
   cg_vec_clear (&self->open);
   cg_vec_clear (&self->n_open);
   g_free (self);
@@ -178,7 +179,13 @@ cg_timed_calls_put_later_outside (CgTimedCalls *self)
 void
 cg_timed_calls_expect_overlaps (CgTimedCalls *self, CgStringId name)
 {
-  self->overlapping_frame = get_frame (self, name);
+  cg_map_set (&self->overlapping_frames, get_frame (self, name), TRUE);
+}
+
+CgFrameId
+cg_timed_calls_get_frame (CgTimedCalls *self, CgStringId name)
+{
+  return get_frame (self, name);
 }
 
 /* Warnings */
@@ -458,8 +465,9 @@ find_caller (CgTimedCalls *self, Span *span)
       guint64 inside = (guint64) top->end - (guint64) span->start;
       guint64 outside = (guint64) span->end - (guint64) top->end;
 
-      if (span->frame != self->overlapping_frame
-          && profile->sites.data[top->site].frame != self->overlapping_frame)
+      if (cg_map_get (&self->overlapping_frames, span->frame) == CG_NONE
+          && cg_map_get (&self->overlapping_frames, profile->sites.data[top->site].frame)
+                 == CG_NONE)
         note_fault (self, FAULT_OVERLAP, span->start);
       if (span->end == ENDLESS || inside >= outside)
         span->end = top->end;

@@ -36,12 +36,15 @@ void cg_timed_calls_add_whole (CgTimedCalls *self, CgTrackId track, gint64 start
 void cg_timed_calls_begin_frame (CgTimedCalls *self, CgTrackId track, gint64 time, guint32 key,
                                  CgFrameId frame);
 
+/* The frame that the calls of a name get. */
+CgFrameId cg_timed_calls_get_frame (CgTimedCalls *self, CgStringId name);
+
 /* Of two calls with the same start and length, the later in the file becomes the outer one. That
  * suits a writer that records each call when it ends. */
 void cg_timed_calls_put_later_outside (CgTimedCalls *self);
 
 /* Says that calls of this name overlap others by design, so that shortening them gives no warning.
- * Only the name from the latest call of this function counts. */
+ */
 void cg_timed_calls_expect_overlaps (CgTimedCalls *self, CgStringId name);
 
 /* Pairs and nests the events, appends the calls and warns of what did not fit. If there are calls,

@@ -14,6 +14,8 @@ enum
   ALLOCATED,
   PEAK,
   LEAKED,
+  READ,
+  WRITTEN,
   N_FIELDS,
 };
 
@@ -23,16 +25,16 @@ static const struct
   const char *key;
   CgMetricRole role;
 } fields[N_FIELDS] = {
-  { "tbk", CG_ROLE_ALLOCATION_COUNT },
-  { "tb", CG_ROLE_ALLOCATED_BYTES },
-  { "gb", CG_ROLE_PEAK_BYTES },
-  { "eb", CG_ROLE_LEAKED_BYTES },
+  { "tbk", CG_ROLE_ALLOCATION_COUNT }, { "tb", CG_ROLE_ALLOCATED_BYTES },
+  { "gb", CG_ROLE_PEAK_BYTES },        { "eb", CG_ROLE_LEAKED_BYTES },
+  { "rb", CG_ROLE_READ_BYTES },        { "wb", CG_ROLE_WRITTEN_BYTES },
 };
 
 /* A "program point", which is a stack. */
 typedef struct
 {
   gint64 costs[N_FIELDS];
+  double lifetimes;   /* their sum */
   gsize frames_start; /* innermost first */
   gsize frames_end;
 } Point;
@@ -44,6 +46,9 @@ typedef struct
   CgStrings pool;
   CgStringId mode;
   gboolean has_lifetimes;
+  gboolean has_accesses;
+  CgStringId time_unit;
+  double end_time;
   CG_VEC (Point) points;
   CgNumbers point_frames; /* indices into `texts` */
   CgIds texts;
@@ -54,6 +59,19 @@ static CgSniff
 sniff (CgText head, gboolean is_whole)
 {
   return cg_json_unless_trace_event (head, cg_json_sniff_key (head, "dhatFileVersion", NULL));
+}
+
+/* A sum of lifetimes in instructions can pass 63 bits. */
+static double
+read_time (CgJson *json)
+{
+  g_autofree char *text = NULL;
+  CgText digits;
+
+  if (!cg_json_read_number (json, &digits))
+    return 0;
+  text = g_strndup (digits.data, digits.length);
+  return CLAMP (g_ascii_strtod (text, NULL), 0, 1e30);
 }
 
 static void
@@ -72,6 +90,8 @@ read_point (Dhat *self)
         i++;
       if (cg_text_equal (key, "fs"))
         cg_json_append_ints (json, &self->point_frames);
+      else if (cg_text_equal (key, "tl"))
+        point.lifetimes = read_time (json);
       else if (i < N_FIELDS && cg_json_read_int (json, &point.costs[i]) && point.costs[i] < 0)
         cg_json_fail (json, _ ("an amount is negative"));
     }
@@ -103,6 +123,12 @@ read_keys (Dhat *self)
       self->mode = cg_json_intern (json, &self->pool);
     else if (cg_text_equal (key, "bklt"))
       cg_json_read_boolean (json, &self->has_lifetimes);
+    else if (cg_text_equal (key, "bkacc"))
+      cg_json_read_boolean (json, &self->has_accesses);
+    else if (cg_text_equal (key, "tu"))
+      self->time_unit = cg_json_intern (json, &self->pool);
+    else if (cg_text_equal (key, "te"))
+      self->end_time = read_time (json);
     else if (cg_text_equal (key, "ftbl"))
       cg_json_append_strings (json, &self->pool, &self->texts);
     else if (cg_text_equal (key, "pps") && cg_json_enter_array (json))
@@ -144,7 +170,7 @@ add_metrics (Dhat *self)
       metrics[ALLOCATED].unit = CG_UNIT_COUNT;
     }
 
-  for (guint i = 0; i < (self->has_lifetimes ? N_FIELDS : PEAK); i++)
+  for (guint i = 0; i < (!self->has_lifetimes ? PEAK : self->has_accesses ? N_FIELDS : READ); i++)
     cg_builder_metric (builder, &metrics[i]);
   cg_builder_set_default_metric (builder, self->has_lifetimes ? PEAK : ALLOCATED);
 }
@@ -218,6 +244,22 @@ mark_replacements (const Dhat *self)
   return marks;
 }
 
+/* Valgrind counts instructions, and Rust's dhat crate microseconds. Returns what a lifetime is to
+ * be multiplied by, which is 0 if the file has none that can be used. */
+static double
+set_lifetime_clock (Dhat *self)
+{
+  const char *unit = cg_strings_get (&self->pool, self->time_unit);
+  double factor = g_strcmp0 (unit, "µs") == 0 ? 1000 : 1;
+
+  if (!self->has_lifetimes || (factor == 1 && g_strcmp0 (unit, "instrs") != 0))
+    return 0;
+  cg_builder_set_lifetime_clock (self->reader->builder,
+                                 factor == 1 ? CG_UNIT_COUNT : CG_UNIT_NANOSECONDS,
+                                 factor * self->end_time);
+  return factor;
+}
+
 static gboolean
 charge_points (Dhat *self, GError **error)
 {
@@ -225,6 +267,7 @@ charge_points (Dhat *self, GError **error)
   CgTrackId track = cg_builder_only_track (builder);
   g_autofree guint8 *is_replacement = mark_replacements (self);
   const guint64 *indices = (const guint64 *) self->point_frames.data;
+  double lifetime_factor = set_lifetime_clock (self);
 
   cg_vec_extend (&self->frames, self->texts.len + 1, 0xff);
   for (gsize n = 0; n < self->points.len && !g_cancellable_is_cancelled (self->reader->cancellable);
@@ -253,6 +296,9 @@ charge_points (Dhat *self, GError **error)
         site = cg_builder_site (builder, CG_NONE, get_frame (self, self->texts.len));
       for (guint i = 0; i < builder->profile->metrics.len; i++)
         cg_builder_add_cost (builder, cg_builder_stack (builder, site, track), i, point->costs[i]);
+      if (lifetime_factor > 0)
+        cg_builder_add_lifetimes (builder, cg_builder_stack (builder, site, track),
+                                  lifetime_factor * point->lifetimes);
     }
   return TRUE;
 }

@@ -22,6 +22,9 @@ typedef struct
   guint64 peak_resident;
   gboolean has_resident_size;
   gboolean has_last_comment;
+  guint64 tool_version;
+  gboolean is_attached;
+  gint64 n_events_at_last_time;
 
   /* Definitions. Address n is frame n and trace n is site n; number 0 is the unresolved one. */
   CgIds strings;
@@ -75,6 +78,12 @@ void cg_heaptrack_read_string (CgHeaptrack *self, CgText fields);
 void cg_heaptrack_read_address (CgHeaptrack *self, CgText fields);
 void cg_heaptrack_read_trace (CgHeaptrack *self, CgText fields);
 void cg_heaptrack_read_kind (CgHeaptrack *self, CgText fields);
+
+/* cg-heaptrack-flaws.c: what the recorder left out without saying so. Call these at the end. */
+void cg_heaptrack_mark_truncated_stacks (CgHeaptrack *self);
+
+/* The file must be whole, and written by heaptrack itself. */
+void cg_heaptrack_check_ending (CgHeaptrack *self);
 
 /* cg-heaptrack-events.c */
 void cg_heaptrack_read_event (CgHeaptrack *self, guint is_free, CgText fields);

@@ -91,6 +91,7 @@ read_version (CgHeaptrack *self, const char *at, GError **error)
         _ ("a second recording starts here; open the files that were joined one by one"));
 
   self->version = version;
+  self->tool_version = tool;
   text = g_strdup_printf ("heaptrack %u.%u.%u", (guint) (tool >> 16 & 0xff),
                           (guint) (tool >> 8 & 0xff), (guint) (tool & 0xff));
   cg_builder_add_fact (self->builder, _ ("Recorded with"), text);
@@ -158,6 +159,7 @@ read_measurement (CgHeaptrack *self, char tag, const char *at)
       if (__builtin_mul_overflow (value, NS_PER_MS, &product) || product > G_MAXINT64 - NS_PER_MS)
         return FALSE;
       cg_heap_recorder_advance (&self->recorder, product);
+      self->n_events_at_last_time = self->recorder.pulse.n_events;
     }
   else if (tag == 'R')
     {
@@ -226,6 +228,7 @@ read_record (CgHeaptrack *self, CgText line, GError **error)
         note_malformed (self);
       break;
     case 'A':
+      self->is_attached = TRUE;
       cg_builder_add_fact (self->builder, _ ("Recording"), _ ("Attached to a running process"));
       break;
     case 'v':
@@ -317,6 +320,8 @@ read_records (CgHeaptrack *self, GError **error)
 
   if (is_cut_off (self))
     cg_reader_warn_of_cut (self->reader);
+  else if (is_from_recorder (self))
+    cg_heaptrack_check_ending (self);
   return TRUE;
 }
 
@@ -350,7 +355,10 @@ read_heaptrack (CgReader *reader, GError **error)
     return FALSE;
 
   cg_builder_set_duration (self.builder, self.recorder.now + NS_PER_MS);
-  cg_heap_recorder_end_tick (&self.recorder);
+  cg_heap_recorder_finish (&self.recorder);
+  cg_heaptrack_mark_truncated_stacks (&self);
+  cg_builder_set_caveat (self.builder,
+                         _ ("heaptrack leaves out the processes that a program forks."));
   cg_builder_note_overflow (self.builder, self.recorder.pulse.has_overflowed);
   add_size_fact (&self, _ ("Peak resident size"), self.peak_resident);
   return TRUE;

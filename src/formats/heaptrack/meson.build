@@ -3,5 +3,6 @@
 engine_sources += files(
   'cg-heaptrack-definitions.c',
   'cg-heaptrack-events.c',
+  'cg-heaptrack-flaws.c',
   'cg-heaptrack.c',
 )

@@ -137,6 +137,9 @@ add_to_profile (CgPerfReplay *self, const Pending *pending)
     cg_perf_costs_add (&self->costs, stamp, stack, pending->costs[i]);
   if (pending->wait_ticket != CG_NONE)
     cg_perf_waits_set_site (self->waits, pending->wait_ticket, sites.waiting);
+  if (pending->chain.end == CG_PERF_CHAIN_BEYOND_COPY
+      || pending->chain.end == CG_PERF_CHAIN_AT_LIMIT)
+    cg_builder_mark_truncated (self->reader->builder, stack);
   self->n_chains[pending->chain.end]++;
 }
 

@@ -130,7 +130,7 @@ cg_perf_waits_finish (CgPerfWaits *self)
   blocked = add_time_metric (
       builder, "blocked", _ ("Blocked"),
       _ ("Time from when a thread had to wait for a lock, a device or a timer until it ran again."),
-      CG_ROLE_NONE);
+      CG_ROLE_BLOCKED_TIME);
   preempted = add_time_metric (
       builder, "preempted", _ ("Preempted"),
       _ ("Time for which a thread could have run, but another had taken its processor."),

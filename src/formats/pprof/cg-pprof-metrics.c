@@ -155,6 +155,7 @@ cg_pprof_add_facts (CgPprof *self)
   g_autofree char *period_text = format_period (self);
 
   cg_builder_note_date (self->builder, time / 1000, TRUE);
+  cg_builder_set_ending (self->builder, CG_ENDING_NONE);
   /* The format puts the main program's mapping first. */
   if (self->mappings.len > 0)
     cg_builder_add_fact (self->builder, _ ("Program"),

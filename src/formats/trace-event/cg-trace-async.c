@@ -14,6 +14,7 @@ typedef struct
 typedef struct
 {
   gint64 time;
+  CgStringId name;
   guint32 previous; /* the one before it that waits for the same end, or CG_NONE */
 } SourceBegin;
 
@@ -70,20 +71,20 @@ cg_trace_async_take_source (CgTraceAsync *self, const CgTraceEvent *event, CgTra
   if (event->phase == 'b')
     {
       cg_map_set (&self->waiting_sources, track, self->source_begins.len);
-      cg_vec_push (&self->source_begins, (SourceBegin){ event->time, last });
+      cg_vec_push (&self->source_begins, (SourceBegin){ event->time, event->name, last });
+      /* A header can begin or end in the middle of a declaration, so its span may overlap other
+       * calls. */
+      cg_timed_calls_expect_overlaps (self->calls, event->name);
       return;
     }
 
-  /* A header can begin or end in the middle of a declaration, so its span may overlap other
-   * calls. */
-  cg_timed_calls_expect_overlaps (self->calls, event->name);
   cg_map_remove (&self->waiting_sources, track);
   for (; last != CG_NONE; last = self->source_begins.data[last].previous)
     if (self->source_begins.data[last].time > event->time)
       skip_source (self);
     else
       cg_timed_calls_add_whole (self->calls, track, self->source_begins.data[last].time,
-                                event->time, event->name);
+                                event->time, self->source_begins.data[last].name);
 }
 
 void

@@ -68,7 +68,7 @@ read_cpu_profile (CgTraceChunks *self, CgJson *json)
 }
 
 void
-cg_trace_chunks_read_data (CgTraceChunks *self, CgJson *json)
+cg_trace_chunks_read_data (CgTraceChunks *self, CgJson *json, CgTraceArguments *others)
 {
   CgText key;
 
@@ -87,7 +87,7 @@ cg_trace_chunks_read_data (CgTraceChunks *self, CgJson *json)
     else if (cg_text_equal (key, "cpuProfile"))
       read_cpu_profile (self, json);
     else
-      cg_json_skip (json);
+      cg_trace_arguments_read (others, json, key);
 }
 
 void

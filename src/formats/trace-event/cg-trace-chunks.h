@@ -6,6 +6,7 @@
  * The caller frees the collector. Only the thread that reads the file may use it. */
 #pragma once
 
+#include "formats/trace-event/cg-trace-arguments.h"
 #include "formats/trace-event/cg-trace-event.h"
 
 typedef struct _CgTraceChunks CgTraceChunks;
@@ -16,7 +17,7 @@ void cg_trace_chunks_free (CgTraceChunks *self);
 
 /* Reads the "data" among an event's arguments, and keeps it until the next call. The arguments
  * usually come before the event's phase, so the data may turn out not to be a chunk. */
-void cg_trace_chunks_read_data (CgTraceChunks *self, CgJson *json);
+void cg_trace_chunks_read_data (CgTraceChunks *self, CgJson *json, CgTraceArguments *others);
 
 /* Takes a whole event of the phase "P". */
 void cg_trace_chunks_take (CgTraceChunks *self, const CgTraceEvent *event, const char *id);

@@ -2,6 +2,7 @@
 
 /* Trace Event JSON: an array of events, bare or under the key "traceEvents". */
 #include "formats/common/cg-format.h"
+#include "formats/trace-event/cg-trace-arguments.h"
 #include "formats/trace-event/cg-trace-async.h"
 #include "formats/trace-event/cg-trace-chunks.h"
 #include "formats/trace-event/cg-trace-event-scan.h"
@@ -19,6 +20,7 @@ typedef struct
   CgTraceAsync *async;
   CgTraceChunks *chunks;
   CgTraceSamples *samples;
+  CgTraceArguments arguments;
   CgNameCache *names;
   Scratch label; /* the argument "name" */
   Scratch category;
@@ -41,6 +43,7 @@ parser_clear (Parser *self)
   cg_trace_chunks_free (self->chunks);
   cg_trace_samples_free (self->samples);
   cg_timed_calls_free (self->calls);
+  cg_trace_arguments_clear (&self->arguments);
   g_free (self->names);
   cg_vec_clear (&self->label);
   cg_vec_clear (&self->category);
@@ -72,6 +75,19 @@ get_scratch (const Scratch *scratch)
   return scratch->len > 0 ? scratch->data : "";
 }
 
+/* Chrome puts most arguments into an object of this name. */
+static void
+read_data (Parser *self)
+{
+  CgText key;
+
+  if (cg_json_peek (&self->json) != CG_JSON_OBJECT)
+    cg_trace_arguments_read (&self->arguments, &self->json, cg_text_of ("data"));
+  else if (cg_json_enter_object (&self->json))
+    while (cg_json_next_key (&self->json, &key))
+      cg_trace_arguments_read (&self->arguments, &self->json, key);
+}
+
 static void
 read_arguments (Parser *self, CgTraceEvent *event)
 {
@@ -83,12 +99,20 @@ read_arguments (Parser *self, CgTraceEvent *event)
     if (cg_text_equal (key, "avg ms"))
       event->has_average = TRUE;
     else if (cg_text_equal (key, "name"))
-      read_scratch (&self->json, &self->label);
+      {
+        read_scratch (&self->json, &self->label);
+        if (self->label.len > 0)
+          cg_trace_arguments_add (&self->arguments, "name", self->label.data);
+      }
     else if (cg_text_equal (key, "data") && (event->phase == 'P' || event->phase == '\0'))
       {
         event->has_data = TRUE;
-        cg_trace_chunks_read_data (self->chunks, &self->json);
+        cg_trace_chunks_read_data (self->chunks, &self->json, &self->arguments);
       }
+    else if (cg_text_equal (key, "data"))
+      read_data (self);
+    else
+      cg_trace_arguments_read (&self->arguments, &self->json, key);
 }
 
 /* "id2" holds the id under the key "local" or "global". */
@@ -201,6 +225,7 @@ read_event (Parser *self, CgTraceEvent *event)
 
   *event = (CgTraceEvent){ .process = CG_NONE, .thread = CG_NONE };
   self->label.len = self->category.len = self->id.len = 0;
+  cg_trace_arguments_forget (&self->arguments);
   cg_json_enter_object (json);
   for (CgText key = { 0 };; read_member (self, key, event))
     {
@@ -254,6 +279,15 @@ take_metadata (Parser *self, const CgTraceEvent *event)
     cg_map_set (&self->thread_names, cg_pair (event->process, event->thread), label);
 }
 
+/* Returns the name of the call that @event begins. */
+static inline CgStringId
+give_arguments (Parser *self, const CgTraceEvent *event)
+{
+  return self->arguments.text.len > 0 ? cg_trace_arguments_give (
+             &self->arguments, get_track (self, event), event->time, event->name)
+                                      : event->name;
+}
+
 static inline void
 take_whole_call (Parser *self, const CgTraceEvent *event)
 {
@@ -270,7 +304,8 @@ take_whole_call (Parser *self, const CgTraceEvent *event)
   if (!event->has_duration)
     cg_reader_note (self->reader, _ ("a call has no “dur”, and lasts its CPU time “tdur” instead"));
   self->has_calls = TRUE;
-  cg_timed_calls_add_whole (self->calls, get_track (self, event), event->time, end, event->name);
+  cg_timed_calls_add_whole (self->calls, get_track (self, event), event->time, end,
+                            give_arguments (self, event));
 }
 
 static inline void
@@ -285,8 +320,15 @@ take_call (Parser *self, const CgTraceEvent *event)
     cg_reader_skip (self->reader, _ ("an event has no usable “ts”, and was left out"));
   else if (event->phase == 'B')
     {
+      CgStringId name = give_arguments (self, event);
+
+      /* The end has the plain name. */
       self->has_calls = TRUE;
-      cg_timed_calls_begin (self->calls, get_track (self, event), event->time, event->name);
+      if (name == event->name)
+        cg_timed_calls_begin (self->calls, get_track (self, event), event->time, name);
+      else
+        cg_timed_calls_begin_frame (self->calls, get_track (self, event), event->time, event->name,
+                                    cg_timed_calls_get_frame (self->calls, name));
     }
   else if (event->phase == 'E')
     cg_timed_calls_end (self->calls, get_track (self, event), event->time, event->name);
@@ -301,8 +343,12 @@ take_async (Parser *self, const CgTraceEvent *event)
 
   if (g_str_equal (category, "Source") && cg_text_equal (get_name (self, event), "Source"))
     {
+      CgTraceEvent named = *event;
+
+      if (event->phase == 'b' && event->has_time)
+        named.name = give_arguments (self, event);
       self->has_calls = TRUE;
-      cg_trace_async_take_source (self->async, event, get_track (self, event));
+      cg_trace_async_take_source (self->async, &named, get_track (self, event));
     }
   else if (!self->has_calls)
     cg_trace_async_hold (self->async, event, category, get_scratch (&self->id));
@@ -466,6 +512,7 @@ read_trace (CgReader *reader, GError **error)
     .async = cg_trace_async_new (reader, calls),
     .chunks = cg_trace_chunks_new (reader),
     .samples = cg_trace_samples_new (reader),
+    .arguments = { reader, calls },
     .names = g_new0 (CgNameCache, 1),
     .zero = cg_builder_string (reader->builder, "0", -1),
     .last_ids = cg_pair (CG_NONE, CG_NONE),

@@ -12,7 +12,9 @@
 static void
 begin_tick (CgHeapRecorder *recorder, gint64 time)
 {
-  recorder->pulse = (CgHeapPulse){ .epoch = 1, .has_overflowed = recorder->pulse.has_overflowed };
+  recorder->pulse = (CgHeapPulse){ .epoch = 1,
+                                   .n_events = recorder->pulse.n_events,
+                                   .has_overflowed = recorder->pulse.has_overflowed };
   recorder->tick = (CgHeapTick){ .time = time, .split_temporary = CG_NONE };
 }
 
@@ -28,11 +30,40 @@ cg_heap_recorder_clear (CgHeapRecorder *recorder)
 {
   cg_vec_clear (&recorder->tallies);
   cg_vec_clear (&recorder->touched);
+  cg_vec_clear (&recorder->recent_kinds);
+}
+
+gboolean
+cg_heap_recorder_was_freed (const CgHeapRecorder *recorder, guint32 kind)
+{
+  const CgHeapTotals *totals = &recorder->tallies.data[kind];
+
+  return totals->was_freed || totals->counts[CG_HEAP_EVENT_FREE] > 0
+         || totals->counts[CG_HEAP_EVENT_TEMPORARY] > 0;
+}
+
+/* The last kind says nothing yet, since a container frees its old block only once it has the new.
+ */
+static void
+note_replacement (CgHeapRecorder *recorder, gint64 size, guint32 stack)
+{
+  const CgHeapTotals *tallies = recorder->tallies.data;
+  CgRecentKinds *recent;
+
+  cg_vec_extend (&recorder->recent_kinds, (gsize) stack + 1, 0xff);
+  recent = &recorder->recent_kinds.data[stack];
+  cg_vec_push (&recorder->heap->replacements,
+               recent->before_last != CG_NONE
+                   && tallies[recent->before_last].size < tallies[recent->last].size
+                   && tallies[recent->last].size < size
+                   && cg_heap_recorder_was_freed (recorder, recent->before_last));
+  *recent = (CgRecentKinds){ recorder->tallies.len, recent->last };
 }
 
 guint32
 cg_heap_recorder_add_kind (CgHeapRecorder *recorder, gint64 size, guint32 stack)
 {
+  note_replacement (recorder, size, stack);
   cg_vec_push (&recorder->heap->kinds, (CgHeapKind){ size, stack });
   cg_vec_push (&recorder->tallies, (CgHeapTotals){ .size = size });
   /* The list has one spare slot, because touch() writes the kind at its end before it knows whether
@@ -70,9 +101,11 @@ touch (CgHeapTotals *tallies, guint32 *touched, CgHeapPulse *pulse, guint32 kind
 static inline void
 count (CgHeapTotals *totals, CgHeapPulse *pulse, guint is_free, guint is_temporary)
 {
+  gint64 sign = 1 - 2 * (gint64) is_free;
+
   totals->counts[is_free + is_temporary]++;
-  if (G_UNLIKELY (__builtin_add_overflow (pulse->level, totals->size * (1 - 2 * (gint64) is_free),
-                                          &pulse->level)))
+  totals->age -= sign * pulse->n_events++;
+  if (G_UNLIKELY (__builtin_add_overflow (pulse->level, totals->size * sign, &pulse->level)))
     pulse->has_overflowed = TRUE;
 }
 
@@ -126,8 +159,9 @@ cg_heap_recorder_add_batch (CgHeapRecorder *recorder, const guint32 events[CG_HE
   recorder->pulse = pulse;
 }
 
+/* With @is_repeat, the events have been in another tick before. */
 static void
-write_tick (CgHeapRecorder *recorder)
+write_tick (CgHeapRecorder *recorder, gboolean is_repeat)
 {
   const CgHeapPulse *pulse = &recorder->pulse;
 
@@ -145,7 +179,10 @@ write_tick (CgHeapRecorder *recorder)
 
       cg_heap_append_entry (recorder->heap, &entry);
       recorder->tick.n_events += entry.allocations + entry.frees;
-      *totals = (CgHeapTotals){ .size = totals->size };
+      *totals =
+          (CgHeapTotals){ totals->size, totals->age,
+                          (gint32) (totals->live + (guint32) (is_repeat ? 0 : get_net (totals))),
+                          totals->was_freed || entry.frees > 0 };
     }
   recorder->tick.change = pulse->level;
   recorder->tick.entries_end = recorder->heap->entries.len;
@@ -228,7 +265,7 @@ join_ticks (CgHeapRecorder *recorder)
   heap->step = choose_step (heap);
   heap->ticks = (typeof (heap->ticks)){ 0 };
   heap->entries = (typeof (heap->entries)){ 0 };
-  for (gsize i = 0; i < fine.ticks.len; write_tick (recorder))
+  for (gsize i = 0; i < fine.ticks.len; write_tick (recorder, TRUE))
     {
       guint64 n_events = 0;
 
@@ -250,7 +287,7 @@ void
 cg_heap_recorder_end_tick (CgHeapRecorder *recorder)
 {
   note_interval (recorder, recorder->now, recorder->resident);
-  write_tick (recorder);
+  write_tick (recorder, FALSE);
   begin_tick (recorder, recorder->now);
 }
 
@@ -265,9 +302,26 @@ cg_heap_recorder_advance (CgHeapRecorder *recorder, gint64 time)
   recorder->now = time;
   if (is_same_step (heap->step, recorder->tick.time, time))
     return;
-  write_tick (recorder);
+  write_tick (recorder, FALSE);
   if (heap->ticks.len > MAX_TICKS
       && heap->entries.len + heap->ticks.len * sizeof (CgHeapTick) > MAX_INDEX_SIZE)
     join_ticks (recorder);
   begin_tick (recorder, time);
+}
+
+/* The sum of the lifetimes does not depend on which free belongs to which allocation. */
+void
+cg_heap_recorder_finish (CgHeapRecorder *recorder)
+{
+  CgHeap *heap = recorder->heap;
+
+  cg_heap_recorder_end_tick (recorder);
+  heap->n_events = recorder->pulse.n_events;
+  for (gsize kind = 0; kind < heap->kinds.len; kind++)
+    {
+      const CgHeapTotals *totals = &recorder->tallies.data[kind];
+
+      heap->kinds.data[kind].events_lived =
+          MAX ((gint64) (totals->age + (guint64) totals->live * heap->n_events), 0);
+    }
 }

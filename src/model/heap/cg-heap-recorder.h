@@ -15,11 +15,16 @@ typedef enum
   CG_HEAP_N_EVENTS,
 } CgHeapEvent;
 
-/* What one kind of block did in the current tick. It takes 32 bytes, so that an event touches one
- * cache line. */
+/* What one kind of block has done. All that an event changes is here, so that it touches little of
+ * the processor's cache. */
 typedef struct
 {
   gint64 size;
+  guint64 age;           /* the numbers of all its frees, less those of its allocations */
+  gint32 live : 31;      /* its blocks before the current tick */
+  guint32 was_freed : 1; /* likewise */
+
+  /* The rest is of the current tick. */
   guint32 epoch; /* of its last event; 0 if it had none in this tick */
   gint32 net_at_rise;
   guint32 counts[CG_HEAP_N_EVENTS];
@@ -35,12 +40,21 @@ typedef struct
    * count if it has no such event. */
   guint32 epoch;
   guint32 n_touched;
+  gint64 n_events; /* since the recording began */
   gboolean has_overflowed;
 } CgHeapPulse;
+
+/* The two kinds that a stack added last, or CG_NONE. */
+typedef struct
+{
+  guint32 last;
+  guint32 before_last;
+} CgRecentKinds;
 
 typedef struct
 {
   CgHeap *heap;
+  CG_VEC (CgRecentKinds) recent_kinds; /* by stack */
   CgHeapPulse pulse;
   CG_VEC (CgHeapTotals) tallies;
   CgIds touched;
@@ -66,6 +80,12 @@ void cg_heap_recorder_advance (CgHeapRecorder *recorder, gint64 time);
 
 /* Writes the current tick to the heap, and begins another without moving the clock. */
 void cg_heap_recorder_end_tick (CgHeapRecorder *recorder);
+
+/* Writes the last tick and the lifetimes. No event may follow. */
+void cg_heap_recorder_finish (CgHeapRecorder *recorder);
+
+/* Whether any block of a kind has been freed so far. */
+gboolean cg_heap_recorder_was_freed (const CgHeapRecorder *recorder, guint32 kind);
 
 void cg_heap_recorder_add_event (CgHeapRecorder *recorder, guint32 kind, CgHeapEvent event);
 

@@ -17,6 +17,7 @@ void
 cg_heap_free (CgHeap *heap)
 {
   cg_vec_clear (&heap->kinds);
+  cg_vec_clear (&heap->replacements);
   cg_vec_clear (&heap->ticks);
   cg_vec_clear (&heap->entries);
   g_ptr_array_unref (heap->suppressions);
@@ -77,4 +78,35 @@ cg_heap_find_ticks (const CgHeap *heap, gint64 from, gint64 until, gsize *first,
 {
   *first = count_ticks_before (heap, from);
   *end = count_ticks_before (heap, MAX (from, until));
+}
+
+CgHeap *
+cg_heap_new_filtered (const CgHeap *heap, const guint8 *is_kept)
+{
+  CgHeap *filtered = cg_heap_new ();
+
+  filtered->n_events = heap->n_events;
+  filtered->step = heap->step;
+  memcpy (filtered->metrics, heap->metrics, sizeof heap->metrics);
+  g_ptr_array_extend (filtered->suppressions, heap->suppressions, cg_copy_string, NULL);
+  for (gsize i = 0; i < heap->kinds.len; i++)
+    {
+      cg_vec_push (&filtered->kinds, heap->kinds.data[i]);
+      cg_vec_push (&filtered->replacements, heap->replacements.data[i]);
+    }
+  for (gsize i = 0; i < heap->ticks.len; i++)
+    {
+      CgHeapCursor cursor = cg_heap_get_entries (heap, i, i + 1);
+      CgHeapTick tick = heap->ticks.data[i];
+      CgHeapEntry entry;
+
+      while (cg_heap_next_entry (&cursor, &entry))
+        if (is_kept[entry.kind])
+          cg_heap_append_entry (filtered, &entry);
+      if (tick.split_temporary != CG_NONE && !is_kept[tick.split_temporary])
+        tick.split_temporary = CG_NONE;
+      tick.entries_end = filtered->entries.len;
+      cg_vec_push (&filtered->ticks, tick);
+    }
+  return filtered;
 }

@@ -17,6 +17,9 @@ typedef struct
 {
   gint64 size;
   guint32 stack;
+  /* The sum of the blocks' lifetimes, counted in allocations and frees on the whole heap. A block
+   * that is never freed lives until the end. */
+  float events_lived;
 } CgHeapKind;
 
 typedef struct
@@ -55,6 +58,10 @@ typedef enum
 typedef struct
 {
   CG_VEC (CgHeapKind) kinds;
+  /* For each kind, whether it first appeared as a block does that replaces one that has become too
+   * small: its stack's last two kinds were ever smaller, and the first of those had been freed. */
+  CG_VEC (guint8) replacements;
+  gint64 n_events;
   CG_VEC (CgHeapTick) ticks;
   CG_VEC (guint8) entries;
   /* Ticks within the same interval of this many nanoseconds were joined. It is 0 if none were. */
@@ -65,6 +72,10 @@ typedef struct
 
 CgHeap *cg_heap_new (void);
 void cg_heap_free (CgHeap *heap);
+
+/* Returns a heap that has only the entries of the kinds that @is_kept marks. Its ticks still tell
+ * the size of the whole heap, so its peak is at the same moment. */
+CgHeap *cg_heap_new_filtered (const CgHeap *heap, const guint8 *is_kept);
 
 /* Appends an entry to the tick that is being written. */
 void cg_heap_append_entry (CgHeap *heap, const CgHeapEntry *entry);

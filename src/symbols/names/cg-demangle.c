@@ -108,7 +108,7 @@ demangle_symbol (CgText name)
 char *
 cg_demangle (CgText name)
 {
-  const char *end = name.data + name.length;
+  const char *end = name.length > 0 ? name.data + name.length : name.data;
   const char *backtick;
   const char *start;
   const char *suffix;

@@ -2,6 +2,7 @@
 
 #include "symbols/names/cg-short-name.h"
 
+#include "base/cg-text.h"
 #include "symbols/names/cg-name-syntax.h"
 
 #define RUST_HASH_LENGTH (sizeof "::h0123456789abcdef" - 1)
@@ -309,8 +310,8 @@ is_native (const char *name)
   return has_native_syntax && !is_phrase (name);
 }
 
-char *
-cg_short_name (const char *name, CgNameDetail detail)
+static char *
+shorten (const char *name, CgNameDetail detail)
 {
   g_autoptr (GString) tidy = NULL;
   Shortener self = { .detail = detail };
@@ -329,4 +330,36 @@ cg_short_name (const char *name, CgNameDetail detail)
   if (self.out->len == 0)
     g_string_append (self.out, name);
   return g_string_free (self.out, FALSE);
+}
+
+/* Returns where the detail starts in a name such as "Source </usr/include/stdio.h>", or NULL. */
+static const char *
+find_call_detail (const char *name)
+{
+  const char *at = name;
+
+  while (g_ascii_isalpha (*at))
+    at++;
+  return at > name && starts (at, " <") && g_str_has_suffix (at, ">") && !starts (name, "operator")
+             ? at + 2
+             : NULL;
+}
+
+char *
+cg_short_name (const char *name, CgNameDetail detail)
+{
+  const char *start = find_call_detail (name);
+  g_autofree char *inner = start != NULL ? g_strndup (start, strlen (start) - 1) : NULL;
+  g_autofree char *shortened = NULL;
+
+  if (start == NULL)
+    return shorten (name, detail);
+  /* The arguments of a template are what tells its instances apart. */
+  if (*inner != '/')
+    shortened =
+        shorten (inner, (CgNameDetail){ MAX (detail.template_depth, 1), detail.has_parameters });
+  else
+    shortened = g_strdup (
+        detail.template_depth == 0 && !detail.has_parameters ? cg_path_get_base (inner) : inner);
+  return g_strdup_printf ("%.*s%s>", (int) (start - name), name, shortened);
 }

@@ -4,6 +4,7 @@ engine_sources += files(
   'cg-demangle.c',
   'cg-fit-name.c',
   'cg-name-fold.c',
+  'cg-name-roles.c',
   'cg-name-scopes.c',
   'cg-short-name.c',
   'cg-stable-name.c',

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* Several files as one profile. */
-#include "analysis/layout/cg-series.h"
+#include "analysis/aggregate/cg-series.h"
 #include "analysis/rows/tables/cg-function-table.h"
 #include "formats/heaptrack/cg-test-heap.h"
 #include "model/cg-sum.h"
@@ -216,7 +216,8 @@ test_snapshots_add_up_in_the_timeline (void)
       add (MASSIF ("i", 1000, 30, "f"), MASSIF ("ms", 500, 12, "g"), NULL);
   g_autoptr (CgAggregate) aggregate = cg_test_heap_merge (sum, NULL, NULL);
   g_autofree guint32 *classes = g_new0 (guint32, sum->stacks.len);
-  g_autofree CgSeries *series = cg_series_new (aggregate, CG_AFTER, 0, 1000, classes, 1, NULL);
+  g_autofree CgSeries *series =
+      cg_series_new (aggregate, CG_AFTER, 0, (CgRange){ 0, 1000 }, classes, 1, NULL);
 
   g_assert_cmpint (cg_series_get_length (sum), ==, 1000);
   g_assert_cmpfloat (series->points[CG_SERIES_POINTS / 4], ==, 42);

@@ -148,8 +148,8 @@ cg_test_perf_load (const CgTestPerf *self)
   cg_profile_unref (cg_test_load (self->bytes->data, self->bytes->len));
   g_assert_true (
       g_file_set_contents (path, (const char *) self->bytes->data, self->bytes->len, NULL));
-  profile =
-      cg_load_file (path, &(CgBinarySearch){ (char *[]){ folder, NULL } }, NULL, NULL, &error);
+  profile = cg_load_file (path, &(CgReadOptions){ &(CgBinarySearch){ (char *[]){ folder, NULL } } },
+                          NULL, NULL, &error);
   g_assert_no_error (error);
   return profile;
 }

@@ -277,7 +277,7 @@ test_each_thread_has_a_lane_in_natural_order (void)
   profile = cg_test_perf_load (&perf);
   profile_set = cg_profile_set_new (profile, NULL, NULL, NULL, NULL);
   aggregate = cg_aggregate_new (profile_set, query, NULL, NULL);
-  activity = cg_activity_new (aggregate, aggregate->metrics.preferred, 6000, NULL);
+  activity = cg_activity_new (aggregate, aggregate->metrics.preferred, (CgRange){ 0, 6000 }, NULL);
 
   g_assert_cmpuint (activity->lanes.len, ==, 2);
   g_assert_cmpuint (activity->lanes.data[0].position, ==, 1);

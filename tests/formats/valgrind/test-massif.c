@@ -46,8 +46,10 @@ test_keeps_every_snapshot (void)
   const CgSnapshot expected[] = { { 0, 0, 0 }, { 70, 1000, 5 }, { 90, 995, 6 } };
 
   g_assert_cmpint (profile->snapshot_clock, ==, CG_UNIT_COUNT);
-  g_assert_cmpmem (profile->snapshots.data, profile->snapshots.len * sizeof (CgSnapshot), expected,
-                   sizeof expected);
+  g_assert_cmpuint (profile->snapshots.len, ==, G_N_ELEMENTS (expected));
+  for (gsize i = 0; i < G_N_ELEMENTS (expected); i++)
+    g_assert_cmpmem (&profile->snapshots.data[i], offsetof (CgSnapshot, run), &expected[i],
+                     offsetof (CgSnapshot, run));
   g_assert_cmpint (profile->snapshot_shares.data[5].bytes, ==, 995);
 }
 

@@ -18,6 +18,16 @@ fill (CgRowSet *rows, CgValue value, CgSide side, guint metric, gint64 *column)
                                               ((Table *) rows)->function_rows, column);
 }
 
+static void
+fill_sums (CgRowSet *rows, const gint64 *sums, gint64 *column)
+{
+  const CgCallTree *tree = rows->aggregate->call_tree;
+
+  for (const guint32 *node = cg_call_tree_get_outermost (rows->aggregate); *node != CG_NONE; node++)
+    column[((Table *) rows)->function_rows[tree->functions[*node]]] +=
+        cg_call_tree_get_inclusive (tree, sums, *node);
+}
+
 static const CgCallStats *
 get_stats (CgRowSet *rows, guint32 row, CgSide side)
 {
@@ -36,9 +46,11 @@ clear (CgRowSet *rows)
   g_free (table->stats[CG_BEFORE]);
 }
 
-static const CgRowSetClass table_class = {
-  .size = sizeof (Table), .fill = fill, .get_stats = get_stats, .clear = clear
-};
+static const CgRowSetClass table_class = { .size = sizeof (Table),
+                                           .fill = fill,
+                                           .fill_sums = fill_sums,
+                                           .get_stats = get_stats,
+                                           .clear = clear };
 
 /* Makes a row for each function that occurs on some side. */
 static Table *

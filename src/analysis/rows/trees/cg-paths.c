@@ -109,36 +109,68 @@ extend_estimate (CgRowSet *roots, guint metric, CgIds *path)
     }
 }
 
-/* Returns the node at which the heaviest stack ends, or CG_NONE. Only the stacks through a node
- * from @first to before @end count, and that node's function must be @function unless that is
- * CG_NONE. */
-static guint32
-find_heaviest (const CgAggregate *aggregate, guint32 first, guint32 end, CgFunctionId function,
-               guint metric)
+typedef struct
+{
+  guint64 size;
+  guint32 leaf;
+} Stack;
+
+/* The stacks that cost something, or else the first that does not. */
+typedef struct
+{
+  CG_VEC (Stack) list;
+  guint32 first_leaf;
+} Stacks;
+
+/* Lists the stacks through the nodes from @first to before @end. Such a node's function must be
+ * @function, unless that is CG_NONE. */
+static void
+list_stacks (Stacks *stacks, const CgAggregate *aggregate, guint32 first, guint32 end,
+             CgFunctionId function, guint metric)
 {
   const CgCallTree *call_tree = aggregate->call_tree;
-  guint32 heaviest = CG_NONE;
-  guint64 most = 0;
 
   for (guint32 node = first; node < end; node++)
     {
       if (function != CG_NONE && call_tree->functions[node] != function)
         continue;
+      stacks->first_leaf = MIN (stacks->first_leaf, call_tree->first_leaves[node]);
       for (guint32 leaf = call_tree->first_leaves[node];
            leaf < call_tree->first_leaves[call_tree->ends[node]]; leaf++)
         {
-          guint64 cost =
-              cg_magnitude (cg_call_tree_get_leaf_cost (aggregate, CG_NET, metric, leaf));
+          Stack stack = {
+            cg_magnitude (cg_call_tree_get_leaf_cost (aggregate, CG_NET, metric, leaf)), leaf
+          };
 
-          if (heaviest == CG_NONE || cost > most)
-            {
-              heaviest = call_tree->leaf_nodes[leaf];
-              most = cost;
-            }
+          if (stack.size > 0)
+            cg_vec_push (&stacks->list, stack);
         }
       node = call_tree->ends[node] - 1;
     }
-  return heaviest;
+}
+
+static int
+compare_stacks (const void *first, const void *second)
+{
+  const Stack *a = first, *b = second;
+
+  return CG_COMPARE (b->size, a->size) ?: CG_COMPARE (a->leaf, b->leaf);
+}
+
+/* The heaviest is asked for with every selection, and needs no sort. */
+static guint32
+pick_stack (Stacks *stacks, guint32 rank)
+{
+  gsize picked = rank;
+
+  if (stacks->list.len == 0)
+    return stacks->first_leaf;
+  if (rank > 0)
+    qsort (stacks->list.data, stacks->list.len, sizeof (Stack), compare_stacks);
+  for (gsize i = 1; i < stacks->list.len && rank == 0; i++)
+    if (compare_stacks (&stacks->list.data[i], &stacks->list.data[picked]) < 0)
+      picked = i;
+  return stacks->list.data[picked].leaf;
 }
 
 static gboolean
@@ -150,13 +182,14 @@ holds (const CgIds *path, CgFunctionId function)
   return FALSE;
 }
 
-void
-cg_paths_find_stack (CgRowSet *top_down, CgFunctionId function, const CgIds *within, guint metric,
-                     CgIds *path, GCancellable *cancellable)
+CgStackChoice
+cg_paths_find_stack (CgRowSet *top_down, CgFunctionId function, const CgIds *within, guint32 rank,
+                     guint metric, CgIds *path, GCancellable *cancellable)
 {
   const CgAggregate *aggregate = top_down->aggregate;
   const CgCallTree *call_tree = aggregate->call_tree;
-  guint32 heaviest = CG_NONE;
+  CgStackChoice choice = { .leaf = CG_NONE };
+  Stacks stacks = { .first_leaf = CG_NONE };
   guint32 start;
 
   if (!cg_aggregate_has_stacks (aggregate))
@@ -165,14 +198,20 @@ cg_paths_find_stack (CgRowSet *top_down, CgFunctionId function, const CgIds *wit
       if (!holds (path, function) || cg_row_set_find (top_down, path->data[0]) == CG_NONE)
         cg_paths_find_in_tree (top_down, function, metric, path, cancellable);
       extend_estimate (top_down, metric, path);
-      return;
+      return choice;
     }
 
   start = cg_call_tree_find_node (call_tree, within);
   if (start != CG_NONE)
-    heaviest = find_heaviest (aggregate, start, call_tree->ends[start],
-                              holds (within, function) ? CG_NONE : function, metric);
-  if (heaviest == CG_NONE)
-    heaviest = find_heaviest (aggregate, 0, call_tree->n_nodes, function, metric);
-  cg_call_tree_get_path (call_tree, heaviest, path);
+    list_stacks (&stacks, aggregate, start, call_tree->ends[start],
+                 holds (within, function) ? CG_NONE : function, metric);
+  if (stacks.first_leaf == CG_NONE)
+    list_stacks (&stacks, aggregate, 0, call_tree->n_nodes, function, metric);
+  choice.n_stacks = stacks.list.len;
+  choice.rank = MIN (rank, MAX (choice.n_stacks, 1) - 1);
+  choice.leaf = pick_stack (&stacks, choice.rank);
+  cg_call_tree_get_path (
+      call_tree, choice.leaf != CG_NONE ? call_tree->leaf_nodes[choice.leaf] : CG_NONE, path);
+  cg_vec_clear (&stacks.list);
+  return choice;
 }

@@ -11,8 +11,16 @@
 void cg_paths_find_in_tree (CgRowSet *roots, CgFunctionId function, guint metric, CgIds *path,
                             GCancellable *cancellable);
 
-/* Finds the heaviest whole stack that holds @function, outermost first. If @within is not empty,
- * a stack that begins with that path is preferred. For a call graph the stack is an estimate,
- * made from @top_down. */
-void cg_paths_find_stack (CgRowSet *top_down, CgFunctionId function, const CgIds *within,
-                          guint metric, CgIds *path, GCancellable *cancellable);
+typedef struct
+{
+  guint32 leaf;     /* of the call tree, or CG_NONE */
+  guint32 rank;     /* 0 for the heaviest */
+  guint32 n_stacks; /* that have a cost and could have been chosen */
+} CgStackChoice;
+
+/* Finds a whole stack that holds @function, outermost first: the one of this @rank by cost, or the
+ * lightest if there are not so many. If @within is not empty, the stacks that begin with that path
+ * are preferred. For a call graph there is just one estimate, made from @top_down. */
+CgStackChoice cg_paths_find_stack (CgRowSet *top_down, CgFunctionId function, const CgIds *within,
+                                   guint32 rank, guint metric, CgIds *path,
+                                   GCancellable *cancellable);

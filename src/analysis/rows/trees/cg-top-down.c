@@ -97,10 +97,44 @@ level_new (CgAggregate *aggregate, guint32 first, guint32 end)
   return &level->rows;
 }
 
+/* The roots are in the order of their nodes, so a node's root is the last that is not after it. */
+static guint32
+find_root (const Level *roots, guint32 node)
+{
+  guint32 low = 0;
+  guint32 high = roots->rows.n;
+
+  while (high - low > 1)
+    {
+      guint32 middle = low + (high - low) / 2;
+
+      *(roots->nodes[middle] <= node ? &low : &high) = middle;
+    }
+  return low;
+}
+
+static CgRowSet *
+mark_truncated_roots (CgRowSet *roots)
+{
+  const CgAggregate *aggregate = roots->aggregate;
+
+  for (CgSide side = 0; side < aggregate->n_sides; side++)
+    {
+      const CgAggregateSide *side_data = &aggregate->sides[side];
+
+      for (CgStackId stack = 0; stack < side_data->profile->truncated_stacks.len; stack++)
+        if (side_data->profile->truncated_stacks.data[stack]
+            && side_data->stack_costs.is_used[stack])
+          roots->flags[find_root (
+              (Level *) roots, aggregate->call_tree->stack_nodes[side][stack])] |= CG_ROW_TRUNCATED;
+    }
+  return roots;
+}
+
 CgRowSet *
 cg_top_down_new (CgAggregate *aggregate, GCancellable *cancellable)
 {
   if (!cg_aggregate_has_stacks (aggregate))
     return cg_estimate_new (aggregate, CG_TOP_DOWN, cancellable);
-  return level_new (aggregate, 0, aggregate->call_tree->n_nodes);
+  return mark_truncated_roots (level_new (aggregate, 0, aggregate->call_tree->n_nodes));
 }

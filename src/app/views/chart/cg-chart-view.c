@@ -20,6 +20,7 @@ struct _CgChartView
 
   CgCanvas *canvas;
   GtkLabel *caption;
+  GtkLabel *arguments;
   GtkWidget *longest_button;
   GtkWidget *unzoom_button;
   CgChartDrawing drawing;
@@ -167,11 +168,26 @@ hover (gpointer owner, double x, double y)
 }
 
 static void
+show_arguments (CgChartView *self)
+{
+  const CgChart *chart = self->drawing.chart;
+  const CgChartCall *call = cg_chart_drawing_get_call (&self->drawing, self->drawing.current);
+  const char *arguments = call != NULL ? cg_chart_get_arguments (
+                              chart, chart->lanes.data[self->drawing.current.lane].track, call)
+                                       : NULL;
+  g_autofree char *text = cg_excerpt (arguments, CG_EXCERPT_PARAGRAPH);
+
+  gtk_label_set_text (self->arguments, text);
+  gtk_widget_set_visible (GTK_WIDGET (self->arguments), text != NULL);
+}
+
+static void
 set_current (CgChartView *self, CgChartItem item)
 {
   double top = cg_chart_drawing_get_top (get_drawing (self), item.lane, item.depth);
 
   self->drawing.current = item;
+  show_arguments (self);
   cg_canvas_reveal (self->canvas, GTK_ORIENTATION_VERTICAL, top - 2 * self->drawing.row_height,
                     top + 3 * self->drawing.row_height);
   gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
@@ -350,12 +366,13 @@ deliver (gpointer owner, gpointer result, const GError *error)
   drop_chart (self);
   self->drawing.chart = chart;
   self->drawing.system =
-      cg_system_code_new (chart->aggregate->profile_set, chart->aggregate->query->system_rules);
+      cg_system_code_new (chart->aggregate->profile_set, chart->aggregate->query);
   self->drawing.is_folded = cg_bulk_new (guint8, chart->lanes.len);
   for (gsize lane = 0; lane < chart->lanes.len; lane++)
     self->drawing.is_folded[lane] = lane >= N_OPEN_LANES;
   update_extent (self);
   hover (self, -1, -1);
+  show_arguments (self);
   show_wanted_call (self);
 }
 
@@ -450,6 +467,7 @@ cg_chart_view_class_init (CgChartViewClass *class)
   cg_view_class_set_template (class, "views/chart/cg-chart-view");
   CG_BIND (class, CgChartView, canvas);
   CG_BIND (class, CgChartView, caption);
+  CG_BIND (class, CgChartView, arguments);
   CG_BIND (class, CgChartView, longest_button);
   CG_BIND (class, CgChartView, unzoom_button);
 }

@@ -51,6 +51,17 @@ shows_open_files (CgFlameView *self)
          && cg_document_is_about (cg_view_get_models (self)->document, self->flame->aggregate);
 }
 
+static char *
+name_box (CgFlameView *self, const CgFlameBox *box)
+{
+  g_autofree char *name = cg_document_dup_name (
+      cg_view_get_models (self)->document, self->flame->aggregate, cg_flame_box_get_function (box));
+
+  if (box->rows->flags[box->row] & CG_ROW_TRUNCATED)
+    return g_strdup_printf ("%s [%s]", name, _ ("callers truncated"));
+  return g_steal_pointer (&name);
+}
+
 static void
 draw_box (CgFlameView *self, const CgPainter *painter, guint32 index, float y, float height)
 {
@@ -83,8 +94,7 @@ draw_box (CgFlameView *self, const CgPainter *painter, guint32 index, float y, f
                       index == self->current ? 2 : 1, 0, x, y, width, height);
   if (width >= MIN_LABEL_WIDTH)
     {
-      g_autofree char *name =
-          cg_document_dup_name (models->document, self->flame->aggregate, function);
+      g_autofree char *name = name_box (self, box);
       g_autofree char *change =
           cg_aggregate_is_comparison (self->flame->aggregate) && width > 6 * MIN_LABEL_WIDTH
               ? cg_column_format ((CgColumn){ CG_MEASURE_INCLUSIVE, CG_NET, self->flame->metric },
@@ -143,8 +153,7 @@ describe_box (CgFlameView *self, guint32 index)
         g_dngettext (GETTEXT_PACKAGE, "%u function too small to show; zoom in on its parent",
                      "%u functions too small to show; zoom in on their parent", box->row),
         box->row);
-  name = cg_document_dup_name (models->document, self->flame->aggregate,
-                               cg_flame_box_get_function (box));
+  name = name_box (self, box);
   cost = cg_describe_row (box->rows, box->row, self->flame->metric,
                           cg_document_get_style (models->document));
   return g_strdup_printf ("%s, %s", name, cost);
@@ -310,8 +319,7 @@ deliver (gpointer owner, gpointer result, const GError *error)
   if (self->flame == NULL || self->flame->aggregate != flame->aggregate)
     {
       g_clear_pointer (&self->system, cg_system_code_free);
-      self->system =
-          cg_system_code_new (flame->aggregate->profile_set, flame->aggregate->query->system_rules);
+      self->system = cg_system_code_new (flame->aggregate->profile_set, flame->aggregate->query);
     }
   cg_job_clear (&self->flame, cg_flame_free);
   self->flame = flame;

@@ -157,8 +157,7 @@ cg_graph_drawing_paint (const CgPainter *painter, const CgGraphLayout *layout,
                         const CgModels *models, const graphene_rect_t *visible)
 {
   const CgAggregate *aggregate = layout->subgraph->functions->aggregate;
-  g_autoptr (CgSystemCode) system =
-      cg_system_code_new (aggregate->profile_set, aggregate->query->system_rules);
+  g_autoptr (CgSystemCode) system = cg_system_code_new (aggregate->profile_set, aggregate->query);
 
   paint_cycle_frames (painter, layout);
   paint_edges (painter, layout, cg_document_get_style (models->document), visible);

@@ -6,6 +6,7 @@
 #include "analysis/rows/cg-column.h"
 #include "app/state/cg-excerpt.h"
 #include "app/views/sidebar/cg-sidebar-plots.h"
+#include "app/views/sidebar/cg-sidebar-sum.h"
 #include "app/widgets/cg-widgets.h"
 #include "base/cg-text.h"
 #include "symbols/names/cg-fit-name.h"
@@ -27,10 +28,16 @@ struct _CgSidebar
   GtkGrid *costs;
   GtkBox *plots;
   GtkBox *calls;
+  GtkBox *sum;
   GtkLabel *stack_title;
+  GtkLabel *stack_subtitle;
+  GtkWidget *heavier;
+  GtkWidget *lighter;
+  GtkWidget *truncation;
   GtkListBox *frames;
   int n_rows;        /* of `costs` */
   CgIds shown_stack; /* outermost first; it ends with the function in the top row */
+  guint32 n_stacks;  /* that there are to step through */
   guint source;
 };
 
@@ -132,6 +139,12 @@ show_costs (CgSidebar *self, const CgModels *models)
   if (details->rows->has_calls && !aggregate->has_stats)
     add_row (self, models, _ ("Per Call"), CG_MEASURE_PER_CALL, CG_MEASURE_PER_CALL, chosen_metric);
 
+  if (cg_measure_is_known_of_blocks (CG_MEASURE_BLOCK_SIZE, details->rows))
+    add_heading (self, _ ("Each block"), NULL, _ ("Mean"));
+  for (CgMeasure measure = CG_MEASURE_BLOCK_SIZE; measure < CG_MEASURE_NAME; measure++)
+    if (cg_measure_is_known_of_blocks (measure, details->rows))
+      add_row (self, models, cg_measure_get_block_title (measure, aggregate), measure, measure, 0);
+
   if (cg_row_set_get_stats (details->rows, details->row, CG_AFTER) == NULL)
     return;
   add_heading (self, _ ("Each call"), _ ("Self"), _ ("Duration"));
@@ -177,6 +190,47 @@ show_calls (CgSidebar *self, const CgModels *models)
     add_call (self, models, _ ("Go to Shortest Call"), "win.show-call::shortest", stats->shortest);
 }
 
+static void
+show_stack_heading (CgSidebar *self, const CgModels *models, gboolean is_partial)
+{
+  const CgDetails *details = cg_navigation_get_details (models->navigation);
+  const CgAggregate *aggregate = details->rows->aggregate;
+  CgStackChoice choice = details->stack_choice;
+  g_autofree char *n_stacks = cg_units_format (&cg_count_metric, choice.n_stacks, CG_STYLE_PLAIN);
+  g_autofree char *title =
+      choice.n_stacks > 1
+          ? g_strdup_printf (_ ("Stack %u of %s"), choice.rank + 1, n_stacks)
+          : g_strdup (cg_aggregate_has_stacks (aggregate) ? _ ("Stack")
+                                                          : _ ("Heaviest Stack (estimated)"));
+  g_autofree char *cost =
+      cg_units_format (cg_aggregate_get_metric (aggregate, details->metric), details->stack_cost,
+                       cg_document_get_style (models->document)
+                           | (cg_aggregate_is_comparison (aggregate) ? CG_STYLE_SIGNED : 0));
+  g_autofree char *subtitle =
+      is_partial ? g_strdup_printf (_ ("%s, shown in part"), cost) : g_strdup (cost);
+
+  self->n_stacks = choice.n_stacks;
+  gtk_label_set_text (self->stack_title, title);
+  gtk_label_set_text (self->stack_subtitle, subtitle);
+  gtk_widget_set_visible (GTK_WIDGET (self->stack_subtitle), choice.leaf != CG_NONE);
+  gtk_widget_set_visible (self->heavier, choice.n_stacks > 1);
+  gtk_widget_set_visible (self->lighter, choice.n_stacks > 1);
+  gtk_widget_set_visible (self->truncation, details->is_stack_truncated);
+}
+
+/* The steps wrap around, so that neither button ever loses the focus by being disabled. */
+static void
+on_step (CgSidebar *self, GtkWidget *button)
+{
+  CgNavigation *navigation = cg_view_get_models (self)->navigation;
+  CgViewState *view_state = cg_navigation_edit (navigation);
+  guint32 *rank = &view_state->selection.stack_rank;
+  guint32 n_stacks = MAX (self->n_stacks, 1);
+
+  *rank = (MIN (*rank, n_stacks - 1) + (button == self->lighter ? 1 : n_stacks - 1)) % n_stacks;
+  cg_navigation_shift (navigation, view_state);
+}
+
 /* Lists the stack innermost first, as a debugger does. The row widgets are reused, since most
  * selections change few of them. */
 static void
@@ -219,10 +273,7 @@ show_stack (CgSidebar *self, const CgModels *models)
       cg_widget_set_label (row, name);
       cg_widget_set_class (label, "heading", stack->data[stack->len - 1 - i] == details->function);
     }
-  gtk_label_set_text (self->stack_title, !cg_aggregate_has_stacks (aggregate)
-                                             ? _ ("Heaviest Stack (estimated)")
-                                         : n_hidden > 0 ? _ ("Heaviest Stack (in part)")
-                                                        : _ ("Heaviest Stack"));
+  show_stack_heading (self, models, n_hidden > 0);
 }
 
 static void
@@ -266,6 +317,8 @@ cg_sidebar_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgSidebar *self = CG_SIDEBAR (view);
 
+  if (changes & (CG_CHANGE_SUM | CG_CHANGE_LOOKS | CG_CHANGE_METRIC))
+    cg_sidebar_sum_fill (self->sum, models);
   if (cg_navigation_get_selection (models->navigation)->function == CG_NONE)
     gtk_stack_set_visible_child (self->stack, self->placeholder);
   /* The sidebar updates a little later, so that it does not delay the page's next frame. */
@@ -298,6 +351,12 @@ cg_sidebar_class_init (CgSidebarClass *class)
   CG_BIND (class, CgSidebar, calls);
   CG_BIND (class, CgSidebar, stack_title);
   CG_BIND (class, CgSidebar, frames);
+  CG_BIND (class, CgSidebar, sum);
+  CG_BIND (class, CgSidebar, stack_subtitle);
+  CG_BIND (class, CgSidebar, heavier);
+  CG_BIND (class, CgSidebar, lighter);
+  CG_BIND (class, CgSidebar, truncation);
+  CG_BIND_CALLBACK (class, on_step);
   CG_BIND_CALLBACK (class, on_frame_activated);
 }
 

@@ -2,5 +2,6 @@
 
 window_sources += files(
   'cg-sidebar-plots.c',
+  'cg-sidebar-sum.c',
   'cg-sidebar.c',
 )

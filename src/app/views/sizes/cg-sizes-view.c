@@ -17,7 +17,7 @@ struct _CgSizesView
 
   GtkLabel *title;
   GtkToggleButton *by_count;
-  GtkButton *by_amount;
+  GtkWidget *choice;
   CgCanvas *canvas;
   CgTable *table;
   CgHistogram *histogram;
@@ -33,12 +33,18 @@ count_bars (const CgSizesView *self)
   return self->histogram != NULL ? self->histogram->bars.len : 0;
 }
 
+/* Sizes go by the window's metric, and only durations have a choice of their own. */
+static gboolean
+shows_counts (CgSizesView *self)
+{
+  return self->histogram->is_durations && gtk_toggle_button_get_active (self->by_count);
+}
+
 static double
 get_value (CgSizesView *self, guint bar, CgSide side)
 {
-  return gtk_toggle_button_get_active (self->by_count)
-             ? self->histogram->bars.data[bar].counts[side]
-             : self->histogram->bars.data[bar].amounts[side];
+  return shows_counts (self) ? self->histogram->bars.data[bar].counts[side]
+                             : self->histogram->bars.data[bar].amounts[side];
 }
 
 static const CgMetric *
@@ -50,7 +56,9 @@ get_size_metric (const CgSizesView *self)
 static const CgMetric *
 get_value_metric (CgSizesView *self)
 {
-  return gtk_toggle_button_get_active (self->by_count) ? &cg_count_metric : get_size_metric (self);
+  return shows_counts (self)
+             ? &cg_count_metric
+             : cg_aggregate_get_metric (self->histogram->aggregate, self->histogram->metric);
 }
 
 /* A bar's limits are round numbers, so a fraction that is all zeros is removed. */
@@ -101,7 +109,7 @@ draw (gpointer owner, const CgPainter *painter)
   double most = 1;
 
   for (guint i = 0; i < count_bars (self) * n_sides; i++)
-    most = MAX (most, get_value (self, i / n_sides, i % n_sides));
+    most = MAX (most, ABS (get_value (self, i / n_sides, i % n_sides)));
   for (guint bar = 0; bar < count_bars (self); bar++)
     {
       g_autofree char *limit = format_limit (self, self->histogram->bars.data[bar].most);
@@ -119,15 +127,17 @@ draw (gpointer owner, const CgPainter *painter)
               get_value_metric (self), value,
               cg_document_get_style (cg_view_get_models (self)->document) | CG_STYLE_COMPACT);
           float height =
-              value > 0 ? MAX (value / most * (bottom - painter->line_height - 6), 1) : 0;
+              value != 0 ? MAX (ABS (value) / most * (bottom - painter->line_height - 6), 1) : 0;
           float own_width = width * 0.76F / n_sides;
           float x = left + width * 0.12F + slot * own_width;
 
-          cg_paint_rect (painter,
-                         side == CG_BEFORE ? cg_faded (painter->text, 0.3F)
-                                           : cg_rgba (cg_palette_band (painter->scheme, 0)),
-                         x, bottom - height, own_width - 1, height);
-          if (value > 0 && cg_painter_measure (painter, text, CG_TEXT_SMALL) <= width / n_sides)
+          cg_paint_rect (
+              painter,
+              side == CG_BEFORE
+                  ? cg_faded (painter->text, 0.3F)
+                  : cg_faded (cg_rgba (cg_palette_band (painter->scheme, 0)), value < 0 ? 0.4F : 1),
+              x, bottom - height, own_width - 1, height);
+          if (value != 0 && cg_painter_measure (painter, text, CG_TEXT_SMALL) <= width / n_sides)
             cg_paint_text (painter, text, CG_TEXT_SMALL | CG_TEXT_CENTRE, painter->text, x - width,
                            bottom - height - painter->line_height, own_width + 2 * width,
                            painter->line_height);
@@ -153,10 +163,7 @@ show_bar (CgSizesView *self)
   text = describe_bar (self, self->current);
   cg_widget_set_label (self->canvas, text);
   cg_table_set_texts (self->table, text, _ ("Nothing of this size"));
-  cg_table_set_metric (self->table,
-                       gtk_toggle_button_get_active (self->by_count) && !histogram->is_durations
-                           ? histogram->count_metric
-                           : histogram->amount_metric);
+  cg_table_set_metric (self->table, histogram->metric);
   cg_table_set_rows (self->table, histogram->bars.data[self->current].functions);
 }
 
@@ -204,7 +211,8 @@ static const CgCanvasHandlers handlers = { draw, .click = click, .key = press_ke
 static gpointer
 run (gpointer data, GCancellable *cancellable, GError **error)
 {
-  return cg_histogram_new (((CgRequest *) data)->aggregate, cancellable);
+  return cg_histogram_new (((CgRequest *) data)->aggregate, ((CgRequest *) data)->metric,
+                           cancellable);
 }
 
 static void
@@ -213,14 +221,19 @@ deliver (gpointer owner, gpointer result, const GError *error)
   CgSizesView *self = owner;
   CgHistogram *histogram = result;
   gboolean compares = cg_aggregate_is_comparison (histogram->aggregate);
+  g_autofree char *subject =
+      histogram->is_durations
+          ? g_strdup (_ ("Calls by Duration"))
+          /* Translators: the title of a metric, such as "Leaked". */
+          : g_strdup_printf (_ ("%s by Block Size"), cg_metric_get_title (cg_aggregate_get_metric (
+                                                         histogram->aggregate, histogram->metric)));
   g_autofree char *title =
-      g_strconcat (histogram->is_durations ? _ ("Calls by Duration") : _ ("Allocations by Size"),
-                   compares ? " " : "", compares ? _ ("(before in grey)") : "", NULL);
+      g_strconcat (subject, compares ? " " : "", compares ? _ ("(before in grey)") : "", NULL);
 
   cg_job_clear (&self->histogram, cg_histogram_free);
   self->histogram = histogram;
-  gtk_label_set_text (self->title, title);
-  gtk_button_set_label (self->by_amount, histogram->is_durations ? _ ("Self Time") : _ ("Bytes"));
+  cg_label_set_excerpt (self->title, title);
+  gtk_widget_set_visible (self->choice, histogram->is_durations);
   self->current = 0;
   for (guint bar = 1; bar < count_bars (self); bar++)
     if (ABS (get_value (self, bar, CG_AFTER) - get_value (self, bar, CG_BEFORE)) > ABS (
@@ -236,7 +249,8 @@ cg_sizes_view_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgSizesView *self = CG_SIZES_VIEW (view);
 
-  if ((changes & CG_CHANGE_DATA) && cg_navigation_has_page (models->navigation, CG_PAGE_SIZES))
+  if ((changes & (CG_CHANGE_DATA | CG_CHANGE_METRIC))
+      && cg_navigation_has_page (models->navigation, CG_PAGE_SIZES))
     cg_models_start_job (models, &self->job, &job, self, NULL);
   if (changes & CG_CHANGE_LOOKS)
     gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
@@ -260,7 +274,7 @@ cg_sizes_view_class_init (CgSizesViewClass *class)
   cg_view_class_set_template (class, "views/sizes/cg-sizes-view");
   CG_BIND (class, CgSizesView, title);
   CG_BIND (class, CgSizesView, by_count);
-  CG_BIND (class, CgSizesView, by_amount);
+  CG_BIND (class, CgSizesView, choice);
   CG_BIND (class, CgSizesView, canvas);
   CG_BIND (class, CgSizesView, table);
   CG_BIND_CALLBACK (class, show_bar);

@@ -7,6 +7,7 @@
 #include "app/state/cg-excerpt.h"
 #include "app/state/cg-models.h"
 #include "app/views/summary/cg-summary-cards.h"
+#include "app/views/summary/cg-summary-findings.h"
 #include "app/views/summary/cg-summary-notes.h"
 #include "app/widgets/cg-widgets.h"
 #include "base/cg-text.h"
@@ -24,6 +25,8 @@ struct _CgSummaryView
   GtkLabel *command;
   GtkLabel *subtitle;
   GtkListBox *outliers;
+  GtkBox *findings;
+  GtkBox *growth;
   GtkFlowBox *cards;
   GtkGrid *lists;
   GtkListBox *notes;
@@ -51,7 +54,12 @@ show_heading (CgSummaryView *self, const CgAggregate *aggregate, guint metric)
       cg_units_format (&cg_time_metric, side->stack_costs.peak_time, CG_STYLE_PLAIN);
   g_autoptr (GString) subtitle = g_string_new (side->profile->format_title);
 
-  if (side->profile->duration > 0)
+  if (side->profile->dumps.len > 0)
+    g_string_append_printf (
+        g_string_append (subtitle, " · "),
+        g_dngettext (GETTEXT_PACKAGE, "%u dump", "%u dumps", side->profile->dumps.len),
+        (guint) side->profile->dumps.len);
+  else if (side->profile->duration > 0)
     g_string_append_printf (g_string_append (subtitle, " · "), _ ("ran for %s"), duration);
   if (side->stack_costs.peak_time >= 0)
     g_string_append_printf (g_string_append (subtitle, " · "), _ ("peak at %s"), peak_time);
@@ -308,6 +316,8 @@ show_lists (CgSummaryView *self)
   g_clear_handle_id (&self->part_source, g_source_remove);
   cg_widget_remove_children (self->lists);
   gtk_widget_set_visible (GTK_WIDGET (self->notes), FALSE);
+  cg_summary_findings_fill (self->findings, self->summary, cg_view_get_models (self));
+  cg_summary_growth_fill (self->growth, self->summary, cg_view_get_models (self));
   self->n_parts_shown = 0;
   while (self->n_parts_shown < MIN (self->summary->n_lists, 2))
     show_next_part (self);
@@ -393,6 +403,8 @@ cg_summary_view_class_init (CgSummaryViewClass *class)
   CG_BIND (class, CgSummaryView, command);
   CG_BIND (class, CgSummaryView, subtitle);
   CG_BIND (class, CgSummaryView, outliers);
+  CG_BIND (class, CgSummaryView, findings);
+  CG_BIND (class, CgSummaryView, growth);
   CG_BIND (class, CgSummaryView, cards);
   CG_BIND (class, CgSummaryView, lists);
   CG_BIND (class, CgSummaryView, notes);

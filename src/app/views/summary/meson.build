@@ -2,6 +2,7 @@
 
 window_sources += files(
   'cg-summary-cards.c',
+  'cg-summary-findings.c',
   'cg-summary-notes.c',
   'cg-summary-view.c',
 )

@@ -3,6 +3,7 @@
 #include "app/views/timeline/cg-timeline-drawing.h"
 
 #include "app/state/cg-excerpt.h"
+#include "app/views/timeline/cg-timeline-labels.h"
 
 #include <math.h>
 
@@ -115,7 +116,8 @@ paint_bands (const CgTimeline *timeline, const CgPainter *painter, Plot plot)
 }
 
 static void
-paint_lanes (const CgTimeline *timeline, const CgPainter *painter, Plot plot)
+paint_lanes (const CgTimeline *timeline, const CgPainter *painter, Plot plot,
+             CgTimelineLabels *labels)
 {
   const CgBand *bands = timeline->bands.data;
   guint n_lanes = CLAMP ((plot.bottom - TOP_MARGIN) / painter->line_height, 1, timeline->bands.len);
@@ -135,7 +137,7 @@ paint_lanes (const CgTimeline *timeline, const CgPainter *painter, Plot plot)
   for (guint lane = 0; lane < n_lanes; lane++)
     {
       const CgBand *band = lane + 1 < n_lanes ? &bands[lane] : &last;
-      g_autofree char *title = cg_excerpt (band->title, CG_EXCERPT_NAME);
+
       Plot own = { TOP_MARGIN + lane * height + 1, roundf (TOP_MARGIN + (lane + 1) * height) - 1,
                    most };
 
@@ -143,8 +145,8 @@ paint_lanes (const CgTimeline *timeline, const CgPainter *painter, Plot plot)
                      own.bottom - own.top);
       paint_area (painter, own, NULL, &band->series,
                   cg_faded (cg_rgba (cg_palette_band (painter->scheme, lane)), 0.45F));
-      cg_paint_text (painter, title, CG_TEXT_SMALL, painter->text, 6, own.top, painter->width / 2,
-                     MIN (height - 2, painter->line_height));
+      cg_timeline_labels_add (labels, painter, cg_excerpt (band->title, CG_EXCERPT_NAME), 3,
+                              own.top, MIN (height - 3, painter->line_height), FALSE);
     }
 }
 
@@ -178,30 +180,31 @@ find_activity_row (const CgActivity *activity, guint n_lanes, guint lane)
 }
 
 static void
-paint_activity (const CgActivity *activity, const CgPainter *painter, Plot plot)
+paint_activity (const CgActivity *activity, const CgPainter *painter, Plot plot,
+                CgTimelineLabels *labels)
 {
   guint n_lanes = count_activity_lanes (activity, painter, plot);
   guint most = MAX (ceil (cg_series_get_max (&activity->busy) - 0.1), 1);
   Plot busy = get_activity_row (plot, n_lanes, 0, most);
   GdkRGBA running = cg_painter_get_accent (painter);
-  g_autofree char *label =
+  char *label =
       g_strdup_printf (_ ("Busy threads: up to %u of %u"), most, (guint) activity->n_threads);
 
   paint_area (painter, busy, NULL, &activity->busy, cg_faded (painter->text, 0.22F));
-  cg_paint_text (painter, label, CG_TEXT_SMALL, painter->text, 6,
-                 busy.bottom - painter->line_height, painter->width / 2, painter->line_height);
+  cg_timeline_labels_add (labels, painter, label, 3, busy.bottom - painter->line_height,
+                          painter->line_height, FALSE);
   for (guint i = 0; i < n_lanes; i++)
     {
       const CgLane *lane = &activity->lanes.data[i];
       Plot own = get_activity_row (plot, n_lanes, find_activity_row (activity, n_lanes, i), 1);
-      g_autofree char *title = cg_excerpt (lane->title, CG_EXCERPT_NAME);
+
       CgSeries alive = lane->running;
 
       cg_series_add (&alive, &lane->waiting);
       paint_area (painter, own, &lane->running, &alive, cg_faded (painter->text, 0.09F));
       paint_area (painter, own, NULL, &lane->running, cg_faded (running, 0.5F));
-      cg_paint_text (painter, title, CG_TEXT_SMALL, painter->text, 6, own.top, painter->width / 2,
-                     own.bottom - own.top);
+      cg_timeline_labels_add (labels, painter, cg_excerpt (lane->title, CG_EXCERPT_NAME), 3,
+                              own.top, own.bottom - own.top, FALSE);
     }
 }
 
@@ -223,49 +226,137 @@ cg_timeline_drawing_find_lane (const CgTimelineDrawing *self, const CgPainter *p
   return NULL;
 }
 
+/* What the value of a point is multiplied by to show it: a flow is shown for each second. */
+static double
+get_factor (const CgTimeline *timeline)
+{
+  return timeline->is_level ? 1 : N_POINTS * 1e9 / (timeline->span.until - timeline->span.from);
+}
+
+static char *
+format_amount (const CgTimelineDrawing *self, double amount)
+{
+  return cg_units_format_real (
+      cg_aggregate_get_metric (self->timeline->aggregate, self->timeline->metric), amount,
+      self->style | CG_STYLE_COMPACT);
+}
+
 char *
 cg_timeline_drawing_format (const CgTimelineDrawing *self, double value)
 {
-  const CgTimeline *timeline = self->timeline;
-  g_autofree char *amount =
-      cg_units_format_real (cg_aggregate_get_metric (timeline->aggregate, timeline->metric),
-                            timeline->is_level ? value : value * N_POINTS * 1e9 / timeline->length,
-                            self->style | CG_STYLE_COMPACT);
+  g_autofree char *amount = format_amount (self, value * get_factor (self->timeline));
 
-  return timeline->is_level ? g_steal_pointer (&amount)
-                            : g_strdup_printf (_ ("%s per second"), amount);
+  return self->timeline->is_level ? g_steal_pointer (&amount)
+                                  : g_strdup_printf (_ ("%s per second"), amount);
 }
 
+double
+cg_timeline_drawing_get_share (const CgTimeline *timeline, gint64 time)
+{
+  return ((double) time - (double) timeline->span.from)
+         / (double) (timeline->span.until - timeline->span.from);
+}
+
+/* In a part of the recording, the highest level need not be its peak. */
 static void
-paint_highest (const CgTimelineDrawing *self, const CgPainter *painter, Plot plot)
+paint_highest (const CgTimelineDrawing *self, const CgPainter *painter, Plot plot,
+               CgTimelineLabels *labels)
 {
   const CgTimeline *timeline = self->timeline;
+  gboolean is_whole = timeline->span.until - timeline->span.from == timeline->length;
   double highest = cg_series_get_max (&timeline->totals[CG_AFTER]);
   g_autofree char *amount = cg_timeline_drawing_format (self, highest);
-  g_autofree char *label =
-      g_strdup_printf (timeline->is_level ? _ ("Peak %s") : _ ("Up to %s"), amount);
-  float width = cg_painter_measure (painter, label, CG_TEXT_SMALL);
-  float x = timeline->peak_time >= 0 ? painter->width * timeline->peak_time / timeline->length : 0;
+  float x = timeline->peak_time >= 0
+                ? painter->width * cg_timeline_drawing_get_share (timeline, timeline->peak_time)
+                : 0;
 
   if (timeline->peak_time >= 0)
     cg_paint_rect (painter, cg_faded (painter->text, 0.6F), x, TOP_MARGIN, 1,
                    get_y (plot, highest) - TOP_MARGIN);
-  cg_paint_text (painter, label, CG_TEXT_SMALL, painter->text,
-                 x + 4 + width < painter->width ? x + 4 : x - 4 - width, 1, width,
-                 painter->line_height);
+  cg_timeline_labels_add (
+      labels, painter,
+      g_strdup_printf (timeline->is_level && is_whole ? _ ("Peak %s") : _ ("Up to %s"), amount),
+      x + 3, 1, painter->line_height, FALSE);
+}
+
+/* The marks are at round values, at least two lines apart. */
+static void
+paint_value_axis (const CgTimelineDrawing *self, const CgPainter *painter, Plot plot,
+                  CgTimelineLabels *labels)
+{
+  const CgMetric *metric =
+      cg_aggregate_get_metric (self->timeline->aggregate, self->timeline->metric);
+  double factor = get_factor (self->timeline);
+  double least =
+      MAX (plot.most * factor * 2 * painter->line_height / MAX (plot.bottom - plot.top, 1), 1);
+  double power = pow (10, floor (log10 (least)));
+  double step = power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+
+  if (metric->unit == CG_UNIT_BYTES && (self->style & CG_STYLE_BINARY))
+    step = exp2 (ceil (log2 (least)));
+  for (guint mark = 1; mark * step <= plot.most * factor; mark++)
+    {
+      float y = get_y (plot, mark * step / factor);
+
+      cg_paint_rect (painter, cg_faded (painter->text, 0.12F), 0, y, painter->width, 1);
+      cg_timeline_labels_add (labels, painter, format_amount (self, mark * step), 3,
+                              y - painter->line_height / 2, painter->line_height, TRUE);
+    }
+}
+
+/* A line marks each snapshot that is shown by itself. */
+static void
+paint_snapshots (const CgTimeline *timeline, const CgPainter *painter, Plot plot)
+{
+  const CgAggregate *aggregate = timeline->aggregate;
+
+  for (CgSide side = 0; side < aggregate->n_sides; side++)
+    {
+      const CgProfile *profile = aggregate->sides[side].profile;
+      guint32 number = aggregate->query->snapshots[cg_aggregate_get_source (aggregate, side)];
+      gint64 time;
+
+      if (number == CG_NONE)
+        continue;
+      time = profile->dumps.len > 0 ? profile->dumps.data[number - 1].time
+                                    : profile->snapshots.data[number].time;
+      cg_paint_rect (
+          painter,
+          side == CG_AFTER ? cg_painter_get_accent (painter) : cg_faded (painter->text, 0.6F),
+          MIN (cg_timeline_drawing_get_share (timeline, time) * painter->width, painter->width - 2),
+          0, 2, plot.bottom);
+    }
+}
+
+static void
+paint_range (const CgPainter *painter, float left, float right)
+{
+  GdkRGBA shade = cg_faded (cg_timeline_get_ground (painter), 0.65F);
+  GdkRGBA accent = cg_painter_get_accent (painter);
+  const float edges[] = { left, right };
+
+  cg_paint_rect (painter, shade, 0, 0, left, painter->height);
+  cg_paint_rect (painter, shade, right, 0, painter->width - right, painter->height);
+  for (guint i = 0; i < G_N_ELEMENTS (edges); i++)
+    {
+      cg_paint_rect (painter, accent, edges[i] - 1, 0, 2, painter->height - painter->line_height);
+      cg_paint_rounded (painter, accent, 3, edges[i] - 3, painter->height / 2 - 9, 6, 18);
+    }
 }
 
 void
-cg_timeline_drawing_paint (const CgTimelineDrawing *self, const CgPainter *painter)
+cg_timeline_drawing_paint (const CgTimelineDrawing *self, const CgPainter *painter,
+                           const float *range)
 {
   const CgTimeline *timeline = self->timeline;
   Plot plot = get_plot (timeline, painter);
   gboolean shows_parts = is_open (painter) && !compares (timeline) && timeline->bands.len > 0;
+  CgTimelineLabels labels = { 0 };
 
   if (shows_parts && timeline->activity != NULL)
-    paint_activity (timeline->activity, painter, plot);
+    paint_activity (timeline->activity, painter, plot, &labels);
   else if (shows_parts && timeline->has_lanes)
-    paint_lanes (timeline, painter, plot);
+    paint_lanes (timeline, painter, plot, &labels);
   else if (shows_parts)
     paint_bands (timeline, painter, plot);
   else
@@ -286,26 +377,16 @@ cg_timeline_drawing_paint (const CgTimelineDrawing *self, const CgPainter *paint
         &timeline->resident, &timeline->resident, cg_faded (painter->text, 0.45F));
 
   if (is_open (painter) && !(shows_parts && timeline->has_lanes))
-    paint_highest (self, painter, plot);
-  cg_paint_axis (painter, &(CgMetric){ .unit = timeline->clock, .scale = 1 }, 0, timeline->length,
-                 0, painter->height - painter->line_height, painter->width);
-}
-
-void
-cg_timeline_drawing_paint_range (const CgPainter *painter, float left, float right)
-{
-  GdkRGBA shade = painter->scheme.is_dark ? (GdkRGBA){ 0.12F, 0.12F, 0.12F, 0.65F }
-                                          : (GdkRGBA){ 1, 1, 1, 0.65F };
-  GdkRGBA accent = cg_painter_get_accent (painter);
-  const float edges[] = { left, right };
-
-  cg_paint_rect (painter, shade, 0, 0, left, painter->height);
-  cg_paint_rect (painter, shade, right, 0, painter->width - right, painter->height);
-  for (guint i = 0; i < G_N_ELEMENTS (edges); i++)
     {
-      cg_paint_rect (painter, accent, edges[i] - 1, 0, 2, painter->height);
-      cg_paint_rounded (painter, accent, 3, edges[i] - 3, painter->height / 2 - 9, 6, 18);
+      paint_highest (self, painter, plot, &labels);
+      paint_value_axis (self, painter, plot, &labels);
     }
+  paint_snapshots (timeline, painter, plot);
+  if (range != NULL)
+    paint_range (painter, range[0], range[1]);
+  cg_timeline_labels_paint (&labels, painter);
+  cg_paint_axis (painter, &(CgMetric){ .unit = timeline->clock, .scale = 1 }, timeline->span.from,
+                 timeline->span.until, 0, painter->height - painter->line_height, painter->width);
 }
 
 guint

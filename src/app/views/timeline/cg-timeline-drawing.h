@@ -18,10 +18,13 @@ typedef struct
   CgStyle style;
 } CgTimelineDrawing;
 
-void cg_timeline_drawing_paint (const CgTimelineDrawing *drawing, const CgPainter *painter);
+/* @range is NULL, or the left and right edge of the time range. Each gets a handle, and what lies
+ * outside is shaded. */
+void cg_timeline_drawing_paint (const CgTimelineDrawing *drawing, const CgPainter *painter,
+                                const float *range);
 
-/* Shades what lies outside the range from @left to @right, and draws a handle at each end. */
-void cg_timeline_drawing_paint_range (const CgPainter *painter, float left, float right);
+/* Where a time is, as a share of the width. It may lie outside. */
+double cg_timeline_drawing_get_share (const CgTimeline *timeline, gint64 time);
 
 GdkRGBA cg_timeline_drawing_get_color (const CgTimeline *timeline, CgScheme scheme, guint band);
 

@@ -11,6 +11,7 @@
 
 #define HANDLE_REACH 6
 #define STEPS_PER_LENGTH 50
+#define MIN_SPAN 1000
 
 struct _CgTimelineView
 {
@@ -18,12 +19,15 @@ struct _CgTimelineView
 
   GtkButton *toggle;
   CgCanvas *canvas;
+  GtkWidget *zoom_buttons;
+  GtkWidget *unzoom_button;
   GtkWidget *legend_window;
   GtkListBox *legend;
   CgTimelineDrawing drawing;
   CgJobSlot timeline_job;
   CgJobSlot share_job;
   CgQuery *asked_query; /* what the timeline was last asked for, without its range */
+  CgRange span;         /* what the user has zoomed to; the timeline on screen may lag behind */
   guint resize_source;
 
   gboolean is_dragging;
@@ -49,17 +53,20 @@ takes_range (CgTimelineView *self)
 static double
 to_x (CgTimelineView *self, gint64 time)
 {
-  return MIN ((double) time / self->drawing.timeline->length, 1) * get_width (self);
+  const CgTimeline *timeline = self->drawing.timeline;
+
+  return cg_timeline_drawing_get_share (timeline, MIN (time, timeline->length)) * get_width (self);
 }
 
 static gint64
 to_time (CgTimelineView *self, double x)
 {
-  gint64 length = self->drawing.timeline->length;
+  CgRange span = self->drawing.timeline->span;
+  gint64 length = span.until - span.from;
   /* The time is rounded to the power of ten that one pixel can resolve. */
   double grain = pow (10, MAX (floor (log10 (length / get_width (self))), 0));
 
-  return round (CLAMP (x / get_width (self), 0, 1) * length / grain) * grain;
+  return round ((span.from + x / get_width (self) * length) / grain) * grain;
 }
 
 static void
@@ -67,15 +74,95 @@ draw (gpointer owner, const CgPainter *painter)
 {
   CgTimelineView *self = owner;
   CgRange range = cg_navigation_get_range (cg_view_get_models (self)->navigation);
+  float edges[2];
 
   if (self->drawing.timeline == NULL)
     return;
-  cg_timeline_drawing_paint (&self->drawing, painter);
-  if (self->is_dragging)
-    cg_timeline_drawing_paint_range (painter, MIN (self->anchor, self->pointer),
-                                     MAX (self->anchor, self->pointer));
-  else if (!cg_range_is_whole (range))
-    cg_timeline_drawing_paint_range (painter, to_x (self, range.from), to_x (self, range.until));
+  edges[0] = self->is_dragging ? MIN (self->anchor, self->pointer) : to_x (self, range.from);
+  edges[1] = self->is_dragging ? MAX (self->anchor, self->pointer) : to_x (self, range.until);
+  for (guint i = 0; i < G_N_ELEMENTS (edges); i++)
+    edges[i] = CLAMP (edges[i], -HANDLE_REACH, painter->width + HANDLE_REACH);
+  cg_timeline_drawing_paint (&self->drawing, painter,
+                             self->is_dragging || !cg_range_is_whole (range) ? edges : NULL);
+}
+
+/* Zooming */
+
+static void load_timeline (CgTimelineView *self);
+
+static CgRange
+get_span (CgTimelineView *self)
+{
+  return (CgRange){ self->span.from, MIN (self->span.until, self->drawing.timeline->length) };
+}
+
+static void
+show_span (CgTimelineView *self, double from, double length)
+{
+  gint64 whole = self->drawing.timeline->length;
+  gint64 shown = length < whole ? MAX (length, MIN (MIN_SPAN, whole)) : whole;
+  gint64 start = from < whole - shown ? MAX (from, 0) : whole - shown;
+  CgRange span = shown < whole ? (CgRange){ start, start + shown } : CG_WHOLE_RANGE;
+
+  if (span.from == self->span.from && span.until == self->span.until)
+    return;
+  self->span = span;
+  load_timeline (self);
+}
+
+static void
+zoom (gpointer owner, double factor, double x, double y)
+{
+  CgTimelineView *self = owner;
+  double share = x / get_width (self);
+  double length;
+
+  if (self->drawing.timeline == NULL)
+    return;
+  length = get_span (self).until - get_span (self).from;
+  show_span (self, self->span.from + share * (length - length / factor), length / factor);
+}
+
+static void
+pan (gpointer owner, double pixels)
+{
+  CgTimelineView *self = owner;
+  double length;
+
+  if (self->drawing.timeline == NULL)
+    return;
+  length = get_span (self).until - get_span (self).from;
+  show_span (self, self->span.from + pixels / get_width (self) * length, length);
+}
+
+/* Zooming in goes to the range first, if that is narrower than what shows. */
+static gboolean
+cg_timeline_view_obey (CgView *view, CgViewCommand command)
+{
+  CgTimelineView *self = CG_TIMELINE_VIEW (view);
+  CgRange range = cg_navigation_get_range (cg_view_get_models (self)->navigation);
+  double range_length;
+
+  if (self->drawing.timeline == NULL || command < CG_COMMAND_ZOOM_IN)
+    return FALSE;
+  range_length = MIN (range.until, self->drawing.timeline->length) - range.from;
+  if (command == CG_COMMAND_ZOOM_FIT)
+    show_span (self, 0, INFINITY);
+  else if (command == CG_COMMAND_ZOOM_IN && range_length > 0
+           && 1.25 * range_length < get_span (self).until - get_span (self).from)
+    show_span (self, range.from - 0.1 * range_length, 1.2 * range_length);
+  else
+    zoom (self, command == CG_COMMAND_ZOOM_IN ? 2 : 0.5, get_width (self) / 2, 0);
+  return TRUE;
+}
+
+static void
+on_zoom_clicked (CgTimelineView *self, GtkWidget *button)
+{
+  cg_timeline_view_obey (CG_VIEW (self), button == self->unzoom_button ? CG_COMMAND_ZOOM_FIT
+                                         : gtk_widget_get_prev_sibling (button) == NULL
+                                             ? CG_COMMAND_ZOOM_IN
+                                             : CG_COMMAND_ZOOM_OUT);
 }
 
 /* The range */
@@ -108,16 +195,19 @@ drag (gpointer owner, const CgDrag *drag)
 {
   CgTimelineView *self = owner;
 
-  if (!takes_range (self))
-    return;
+  if (!self->is_dragging && (drag->is_shifted || !takes_range (self)))
+    {
+      pan (self, -drag->step_x);
+      return;
+    }
   if (!self->is_dragging)
     self->anchor = find_anchor (self, drag->start_x);
   self->pointer = CLAMP (drag->x, 0, get_width (self));
   self->is_dragging = !drag->has_ended;
   gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
   if (drag->has_ended)
-    set_range (self, to_time (self, MIN (self->anchor, self->pointer)),
-               MAX (self->anchor, self->pointer) < get_width (self)
+    set_range (self, MAX (to_time (self, MIN (self->anchor, self->pointer)), 0),
+               MAX (self->anchor, self->pointer) < to_x (self, G_MAXINT64)
                    ? to_time (self, MAX (self->anchor, self->pointer))
                    : G_MAXINT64);
 }
@@ -133,7 +223,7 @@ hover (gpointer owner, double x, double y)
                                                                   : "text");
 }
 
-/* The arrow keys move the range, or with Shift only its end. */
+/* The arrow keys move the range, or with Shift only its end. The page keys pan. */
 static gboolean
 press_key (gpointer owner, guint key, gboolean is_shifted)
 {
@@ -141,13 +231,18 @@ press_key (gpointer owner, guint key, gboolean is_shifted)
   CgRange range = cg_navigation_get_range (cg_view_get_models (self)->navigation);
   gint64 length, step;
 
+  if (key == GDK_KEY_Page_Up || key == GDK_KEY_Page_Down)
+    {
+      pan (self, get_width (self) / (key == GDK_KEY_Page_Down ? 2 : -2));
+      return TRUE;
+    }
   if (!takes_range (self) || (key != GDK_KEY_Left && key != GDK_KEY_Right))
     return FALSE;
   length = self->drawing.timeline->length;
-  step = MAX (to_time (self, get_width (self) / STEPS_PER_LENGTH), 1)
+  step = MAX (to_time (self, get_width (self) / STEPS_PER_LENGTH) - to_time (self, 0), 1)
          * (key == GDK_KEY_Right ? 1 : -1);
   if (cg_range_is_whole (range))
-    set_range (self, 0, 5 * ABS (step));
+    set_range (self, to_time (self, 0), to_time (self, 0) + 5 * ABS (step));
   else if (is_shifted)
     set_range (self, range.from, MIN (range.until, length) + step);
   else
@@ -248,6 +343,8 @@ show_legend (gpointer data)
 
   g_clear_handle_id (&self->resize_source, g_source_remove);
   gtk_button_set_icon_name (self->toggle, is_open ? "pan-down-symbolic" : "pan-end-symbolic");
+  gtk_widget_set_visible (self->zoom_buttons, gtk_widget_get_height (GTK_WIDGET (self->canvas))
+                                                  >= 1.5 * CG_TIMELINE_OPEN_HEIGHT);
   gtk_widget_set_visible (self->legend_window,
                           is_open && timeline != NULL && (compares || !timeline->has_lanes));
   if (gtk_widget_get_visible (self->legend_window))
@@ -282,17 +379,25 @@ static const CgCanvasHandlers handlers = { draw,
                                            click,
                                            hover,
                                            drag,
+                                           zoom,
+                                           pan,
                                            .key = press_key,
                                            .describe = describe,
                                            .is_on_selection = is_on_selection };
 
 /* Loading */
 
+typedef struct
+{
+  CgRequest common;
+  CgRange span;
+} Request;
+
 static gpointer
 run_timeline (gpointer data, GCancellable *cancellable, GError **error)
 {
   return cg_timeline_new (((CgRequest *) data)->aggregate, ((CgRequest *) data)->metric,
-                          cancellable);
+                          ((Request *) data)->span, cancellable);
 }
 
 static gpointer
@@ -300,9 +405,10 @@ run_share (gpointer data, GCancellable *cancellable, GError **error)
 {
   const CgRequest *request = data;
 
-  return request->function != CG_NONE ? cg_timeline_new_share (request->aggregate, request->metric,
-                                                               request->function, cancellable)
-                                      : NULL;
+  return request->function != CG_NONE
+             ? cg_timeline_new_share (request->aggregate, request->metric, ((Request *) data)->span,
+                                      request->function, cancellable)
+             : NULL;
 }
 
 static void
@@ -325,9 +431,10 @@ load_share (CgTimelineView *self)
 
   if (timeline != NULL && cg_document_is_about (models->document, timeline->aggregate))
     cg_job_start (&self->share_job, &share_job, self,
-                  (&(CgRequest){ cg_aggregate_ref (timeline->aggregate), NULL,
+                  (&(Request){ { cg_aggregate_ref (timeline->aggregate), NULL,
                                  cg_navigation_get_selection (models->navigation)->function,
-                                 timeline->metric }));
+                                 timeline->metric },
+                               timeline->span }));
 }
 
 static void
@@ -345,6 +452,15 @@ deliver_timeline (gpointer owner, gpointer timeline, const GError *error)
 static const CgJobKind timeline_job = { run_timeline, cg_request_clear,
                                         (GDestroyNotify) cg_timeline_free, deliver_timeline };
 
+static void
+load_timeline (CgTimelineView *self)
+{
+  gtk_widget_set_sensitive (self->unzoom_button, !cg_range_is_whole (self->span));
+  cg_job_start (
+      &self->timeline_job, &timeline_job, self,
+      (&(Request){ cg_models_new_request (cg_view_get_models (self), NULL), self->span }));
+}
+
 /* Remembers @query, and returns whether it needs a new timeline. A change of the range alone does
  * not. */
 static gboolean
@@ -353,6 +469,7 @@ take_query (CgTimelineView *self, const CgQuery *query)
   g_autoptr (CgQuery) old = self->asked_query;
 
   self->asked_query = cg_query_copy (query);
+  self->asked_query->counts_held = FALSE;
   self->asked_query->ranges[CG_AFTER] = self->asked_query->ranges[CG_BEFORE] = CG_WHOLE_RANGE;
   return old == NULL || !cg_query_equal (old, self->asked_query);
 }
@@ -364,9 +481,11 @@ cg_timeline_view_update (CgView *view, CgModels *models, CgChanges changes)
   const CgAggregate *aggregate = cg_document_get_aggregate (models->document);
   gboolean is_stale = (changes & CG_CHANGE_DATA) && take_query (self, aggregate->query);
 
+  if (changes & CG_CHANGE_PROFILE_SET)
+    self->span = CG_WHOLE_RANGE;
   if ((is_stale || (changes & (CG_CHANGE_PROFILE_SET | CG_CHANGE_METRIC)))
       && cg_timeline_is_possible (aggregate))
-    cg_models_start_job (models, &self->timeline_job, &timeline_job, self, NULL);
+    load_timeline (self);
   else if (changes & CG_CHANGE_SELECTION)
     load_share (self);
   self->drawing.style = cg_document_get_style (models->document);
@@ -409,10 +528,14 @@ cg_timeline_view_class_init (CgTimelineViewClass *class)
   G_OBJECT_CLASS (class)->dispose = cg_timeline_view_dispose;
   GTK_WIDGET_CLASS (class)->hide = cg_timeline_view_hide;
   CG_VIEW_CLASS (class)->update = cg_timeline_view_update;
+  CG_VIEW_CLASS (class)->obey = cg_timeline_view_obey;
   g_type_ensure (CG_TYPE_CANVAS);
   cg_view_class_set_template (class, "views/timeline/cg-timeline-view");
   CG_BIND (class, CgTimelineView, toggle);
   CG_BIND (class, CgTimelineView, canvas);
+  CG_BIND (class, CgTimelineView, zoom_buttons);
+  CG_BIND (class, CgTimelineView, unzoom_button);
+  CG_BIND_CALLBACK (class, on_zoom_clicked);
   CG_BIND (class, CgTimelineView, legend_window);
   CG_BIND (class, CgTimelineView, legend);
   CG_BIND_CALLBACK (class, on_legend_activated);
@@ -421,6 +544,7 @@ cg_timeline_view_class_init (CgTimelineViewClass *class)
 static void
 cg_timeline_view_init (CgTimelineView *self)
 {
+  self->span = CG_WHOLE_RANGE;
   gtk_widget_init_template (GTK_WIDGET (self));
   cg_canvas_set_handlers (self->canvas, &handlers, self);
   cg_widget_set_label (self->canvas,

@@ -2,6 +2,7 @@
 
 window_sources += files(
   'cg-timeline-drawing.c',
+  'cg-timeline-labels.c',
   'cg-timeline-legend.c',
   'cg-timeline-view.c',
 )

@@ -118,6 +118,8 @@ get_badge (const CgCell *self, const CgOutlineItem *item)
 
   if (only_side != 0)
     return only_side == CG_ROW_AFTER ? _ ("New") : _ ("Gone");
+  if (item->rows->flags[item->row] & CG_ROW_TRUNCATED)
+    return _ ("Callers Truncated");
   return item->rows->flags[item->row] & CG_ROW_IN_CYCLE ? _ ("Cycle") : NULL;
 }
 

@@ -30,6 +30,9 @@ static const struct
   [CG_MEASURE_SELF_MAX] = { "self-max", N_ ("Self Max") },
   [CG_MEASURE_SELF_MEAN] = { "self-mean", N_ ("Self Mean") },
   [CG_MEASURE_SELF_DEVIATION] = { "self-deviation", N_ ("Self Deviation") },
+  [CG_MEASURE_BLOCK_SIZE] = { "block-size" },
+  [CG_MEASURE_LIFETIME] = { "lifetime" },
+  [CG_MEASURE_LIFETIME_STEPS] = { "lifetime-steps" },
   [CG_MEASURE_NAME] = { NULL, N_ ("Function") },
   [CG_MEASURE_MODULE] = { NULL, N_ ("Module") },
 };
@@ -43,8 +46,23 @@ get_chosen_keys (const char *format)
 }
 
 static gboolean
+is_of_blocks (CgMeasure measure)
+{
+  return measure >= CG_MEASURE_BLOCK_SIZE && measure < CG_MEASURE_NAME;
+}
+
+static const char *
+get_title (const CgRowSet *rows, CgMeasure measure)
+{
+  return is_of_blocks (measure) ? cg_measure_get_block_title (measure, rows->aggregate)
+                                : _ (measures[measure].title);
+}
+
+static gboolean
 is_offered (const CgRowSet *rows, CgMeasure measure)
 {
+  if (is_of_blocks (measure))
+    return cg_measure_is_known_of_blocks (measure, rows);
   if (measure == CG_MEASURE_PER_CALL)
     return rows->has_calls && !rows->aggregate->has_stats;
   return measures[measure].key != NULL && rows->aggregate->has_stats
@@ -110,7 +128,9 @@ add_optional (CgTableColumns *columns, CgRowSet *rows, guint metric)
   for (CgMeasure measure = 0; measure < G_N_ELEMENTS (measures); measure++)
     if (is_offered (rows, measure)
         && g_strv_contains ((const char *const *) keys, measures[measure].key))
-      add_column (columns, measure, CG_NET, VALUE_WIDTH, measure == CG_MEASURE_MEAN ? 2 : 3);
+      add_column (columns, measure, CG_NET,
+                  measure == CG_MEASURE_LIFETIME_STEPS ? VALUE_WIDTH + 5 : VALUE_WIDTH,
+                  measure == CG_MEASURE_MEAN ? 2 : 3);
   for (gsize i = 1; i < metrics.len; i++)
     {
       guint other = metrics.data[i];
@@ -194,7 +214,7 @@ cg_table_column_dup_title (const CgTableColumn *self, const CgRowSet *rows, guin
       gboolean is_change = compares && column.measure != CG_MEASURE_PERCENT_CHANGE
                            && column.measure < CG_MEASURE_NAME;
 
-      return g_strconcat (is_change ? "Δ " : "", _ (measures[column.measure].title), NULL);
+      return g_strconcat (is_change ? "Δ " : "", get_title (rows, column.measure), NULL);
     }
   if (compares && self->column.metric == CG_CHOSEN_METRIC)
     return g_strdup (column.side == CG_BEFORE  ? _ ("Before")
@@ -259,7 +279,7 @@ cg_table_columns_new_menu (CgRowSet *rows, GActionMap *actions)
   for (CgMeasure measure = 0; measure < G_N_ELEMENTS (measures); measure++)
     if (is_offered (rows, measure))
       add_column_toggle (of_calls, actions, format, measures[measure].key, measures[measure].key,
-                         _ (measures[measure].title));
+                         get_title (rows, measure));
   for (guint i = 0; i < rows->aggregate->metrics.list.len && rows->aggregate->metrics.list.len > 1;
        i++)
     {

@@ -44,6 +44,11 @@ struct _CgTable
   guint layout_tick;     /* It is set while GTK has yet to lay out a change of the rows. */
   guint n_ticks_to_wait;
 
+  /* cg-table-sum.c */
+  CgJobSlot sum_job;
+  guint sum_source;
+  gboolean has_published_sum;
+
   /* cg-table-header.c */
   CgTableColumns columns;
   CgColumn sort_column; /* Its metric may be CG_CHOSEN_METRIC. */
@@ -165,6 +170,11 @@ void cg_table_menu_init (CgTable *self);
 
 /* Picks a listed row, and opens its menu at a point of @widget. */
 void cg_table_open_menu (CgTable *self, guint32 position, GtkWidget *widget, double x, double y);
+
+/* cg-table-sum.c: telling the window what several selected rows cost, while the table is on screen.
+ */
+
+void cg_table_sum_init (CgTable *self);
 
 /* cg-table-input.c: the pointer and the keys. */
 

@@ -233,4 +233,5 @@ cg_table_init (CgTable *self)
   cg_table_header_init (self);
   cg_table_menu_init (self);
   cg_table_input_init (self);
+  cg_table_sum_init (self);
 }

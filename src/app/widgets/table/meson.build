@@ -13,5 +13,6 @@ window_sources += files(
   'cg-table-menu.c',
   'cg-table-opening.c',
   'cg-table-outline.c',
+  'cg-table-sum.c',
   'cg-table.c',
 )

@@ -96,6 +96,37 @@ add_filter_chip (GtkBox *box, const CgModels *models, guint index)
             action);
 }
 
+/* Returns NULL if the limits let everything pass. */
+static char *
+describe_limits (const CgMetric *metric, gint64 least, gint64 most)
+{
+  g_autofree char *from = cg_units_format (metric, least, CG_STYLE_PLAIN);
+  g_autofree char *until = cg_units_format (metric, most, CG_STYLE_PLAIN);
+
+  if (most == G_MAXINT64)
+    return least > 0 ? g_strconcat ("≥ ", from, NULL) : NULL;
+  return least > 0 ? g_strdup_printf ("%s – %s", from, until) : g_strconcat ("≤ ", until, NULL);
+}
+
+static void
+add_blocks_chip (GtkBox *box, const CgBlockFilter *filter)
+{
+  g_autofree char *sizes =
+      describe_limits (&cg_bytes_metric, filter->least_size, filter->most_size);
+  g_autofree char *lifetimes =
+      describe_limits (filter->counts_steps ? &cg_count_metric : &cg_time_metric,
+                       filter->least_lifetime, filter->most_lifetime);
+  g_autofree char *text = lifetimes == NULL ? g_strdup_printf (_ ("Size %s"), sizes)
+                          : sizes == NULL
+                              ? g_strdup_printf (_ ("Lifetime %s"), lifetimes)
+                              : g_strdup_printf (_ ("Size %s, lifetime %s"), sizes, lifetimes);
+
+  add_chip (box,
+            g_object_new (GTK_TYPE_BUTTON, "label", text, "has-frame", FALSE, "action-name",
+                          "win.filter-blocks", NULL),
+            text, "win.clear-blocks");
+}
+
 void
 cg_chips_fill (GtkBox *box, const CgModels *models)
 {
@@ -115,6 +146,11 @@ cg_chips_fill (GtkBox *box, const CgModels *models)
     }
   for (guint i = 0; i < query->filters->len; i++)
     add_filter_chip (box, models, i);
+  if (cg_block_filter_is_set (&query->blocks))
+    add_blocks_chip (box, &query->blocks);
+  if (query->hides_idle
+      && cg_document_get_profile_set (models->document)->survey.idle_functions.len > 0)
+    add_text_chip (box, _ ("No idle time"), "win.hide-idle");
   if (query->hides_system)
     add_text_chip (box, _ ("No system code"), "win.hide-system");
   if (query->merges_inlined)

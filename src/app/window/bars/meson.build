@@ -6,5 +6,6 @@ window_sources += files(
   'cg-filter-bar.c',
   'cg-notices.c',
   'cg-search-bar.c',
+  'cg-snapshot-bar.c',
   'cg-track-menu.c',
 )

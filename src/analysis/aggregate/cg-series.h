@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Costs over the whole time of a recording, whatever the range, in equal steps. Any thread may
+/* Costs over a span of time, whatever the range, in equal steps. Any thread may
  * call these. */
 #pragma once
 
@@ -21,16 +21,25 @@ gint64 cg_series_get_length (const CgProfile *profile);
  * formula with a level in it is a level, and its flow terms count as their running totals. */
 gboolean cg_series_is_level (const CgMetrics *metrics, guint metric);
 
-/* Returns @n_classes + 1 series over the time from 0 to @length, which the caller frees.
+/* Returns @n_classes + 1 series over @span, which the caller frees.
  * @classes gives the series that each of the side's stacks counts in, or CG_NONE to leave it
  * out. The levels of all classes are taken at the same moments, so they can be stacked. The last
  * series is the memory of snapshots that do not say which stacks hold it. */
-CgSeries *cg_series_new (const CgAggregate *aggregate, CgSide side, guint metric, gint64 length,
+CgSeries *cg_series_new (const CgAggregate *aggregate, CgSide side, guint metric, CgRange span,
                          const guint32 *classes, guint n_classes, GCancellable *cancellable);
+
+/* Estimates how large the series of each of @n_keys keys would get, well enough to choose a few for
+ * cg_series_new(). @keys has one for each stack, or CG_NONE. The caller frees the result. */
+double *cg_series_weigh (const CgAggregate *aggregate, CgSide side, guint metric, CgRange span,
+                         const guint32 *keys, gsize n_keys, GCancellable *cancellable);
+
+/* Returns the index of the largest weight above 0, and zeroes that weight. Returns CG_NONE if there
+ * is none. */
+guint32 cg_series_take_largest (double *weights, gsize n);
 
 /* Sets @series to the resident size of a heap recording. Returns FALSE unless the profile has
  * exactly one heap, and that records the size. */
-gboolean cg_series_get_resident (const CgProfile *profile, gint64 length, CgSeries *series);
+gboolean cg_series_get_resident (const CgProfile *profile, CgRange span, CgSeries *series);
 
 void cg_series_add (CgSeries *sum, const CgSeries *series);
 double cg_series_get_max (const CgSeries *series);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "analysis/layout/cg-series.h"
+#include "analysis/aggregate/cg-series.h"
 
 #include "base/cg-cancel.h"
 
@@ -9,6 +9,8 @@
 typedef struct
 {
   const CgProfile *profile;
+  const GPtrArray *heaps;
+  CgRange span;
   const guint32 *classes;
   guint n_classes;
   double points_per_time;
@@ -42,24 +44,36 @@ cg_series_is_level (const CgMetrics *metrics, guint metric)
 static guint
 get_point (const Plot *plot, gint64 time)
 {
-  return CLAMP (time * plot->points_per_time, 0, N - 1);
+  return CLAMP ((time - plot->span.from) * plot->points_per_time, 0, N - 1);
 }
 
-/* Shares an amount out evenly over the time from @start to @end. */
+/* Whether any of the time from @start to before @end shows. A moment at the very end does, since
+ * the last snapshot is there. */
+static gboolean
+is_visible (const Plot *plot, gint64 start, gint64 end)
+{
+  return start <= plot->span.until && (end > plot->span.from || start >= plot->span.from);
+}
+
+/* Shares an amount out evenly over the time from @start to @end. What comes before the span counts
+ * for its first point if the series is a level, which is summed up later. */
 static void
 spread (const Plot *plot, guint32 class, gint64 start, gint64 end, double amount)
 {
   double *points = plot->series[class].points;
   guint first = get_point (plot, start);
   guint last = get_point (plot, end);
-  double from = start * plot->points_per_time;
-  double until = end * plot->points_per_time;
+  double from = (start - plot->span.from) * plot->points_per_time;
+  double until = (end - plot->span.from) * plot->points_per_time;
 
-  if (first == last)
+  if (!is_visible (plot, start, end))
+    points[0] += plot->is_level && start < plot->span.from ? plot->weight * amount : 0;
+  else if (start == end || (first == last && start >= plot->span.from && end <= plot->span.until))
     points[first] += plot->weight * amount;
-  for (guint point = first; point <= last && first < last; point++)
-    points[point] +=
-        plot->weight * amount * (MIN (until, point + 1) - MAX (from, point)) / (until - from);
+  else
+    for (guint point = first; point <= last; point++)
+      points[point] += plot->weight * amount * MAX (MIN (until, point + 1) - MAX (from, point), 0)
+                       / (until - from);
 }
 
 static gint64
@@ -160,9 +174,10 @@ add_heap_levels (const Plot *plot, const CgHeap *heap)
             }
         }
       /* The highest level of a tick is drawn for the whole tick. */
-      offer_levels (&levels, first,
-                    MAX (first, get_point (plot, get_tick_end (plot->profile, heap, i) - 1)),
-                    height + tick->rise, at_rise);
+      if (is_visible (plot, tick->time, get_tick_end (plot->profile, heap, i)))
+        offer_levels (&levels, first,
+                      MAX (first, get_point (plot, get_tick_end (plot->profile, heap, i) - 1)),
+                      height + tick->rise, at_rise);
       height += tick->change;
     }
   add_levels (plot, &levels);
@@ -196,7 +211,8 @@ add_snapshots_of_run (const Plot *plot, gsize start, gsize end)
         }
       values[plot->n_classes] = MAX (all[i].total - known, 0);
       /* Of two snapshots that are equally high, the one with stacks is drawn. */
-      offer_levels (&levels, first, last, all[i].total + (known > 0 ? 0.5 : 0), values);
+      if (is_visible (plot, all[i].time, all[MIN (i + 1, end - 1)].time))
+        offer_levels (&levels, first, last, all[i].total + (known > 0 ? 0.5 : 0), values);
     }
   add_levels (plot, &levels);
 }
@@ -272,9 +288,9 @@ add_metric (const Plot *plot, guint metric)
   const CgProfile *profile = plot->profile;
   gboolean is_level = profile->metrics.data[metric].kind == CG_METRIC_LEVEL;
 
-  for (guint i = 0; i < profile->heaps->len; i++)
+  for (guint i = 0; i < plot->heaps->len; i++)
     {
-      const CgHeap *heap = profile->heaps->pdata[i];
+      const CgHeap *heap = plot->heaps->pdata[i];
 
       for (CgHeapMetric which = 0; which < CG_HEAP_N_METRICS; which++)
         if (heap->metrics[which] == metric && is_level)
@@ -320,14 +336,16 @@ get_scale (const CgAggregate *aggregate, CgSide side, guint metric)
 }
 
 CgSeries *
-cg_series_new (const CgAggregate *aggregate, CgSide side, guint metric, gint64 length,
+cg_series_new (const CgAggregate *aggregate, CgSide side, guint metric, CgRange span,
                const guint32 *classes, guint n_classes, GCancellable *cancellable)
 {
   const CgAggregateSide *side_data = &aggregate->sides[side];
   Plot plot = { side_data->profile,
+                side_data->heaps,
+                span,
                 classes,
                 n_classes,
-                (double) N / MAX (length, 1),
+                (double) N / MAX (span.until - span.from, 1),
                 g_new0 (CgSeries, n_classes + 1),
                 .is_level = cg_series_is_level (&aggregate->metrics, metric),
                 .cancellable = cancellable };
@@ -349,15 +367,17 @@ cg_series_new (const CgAggregate *aggregate, CgSide side, guint metric, gint64 l
 }
 
 gboolean
-cg_series_get_resident (const CgProfile *profile, gint64 length, CgSeries *series)
+cg_series_get_resident (const CgProfile *profile, CgRange span, CgSeries *series)
 {
-  Plot plot = { .points_per_time = (double) N / MAX (length, 1) };
+  Plot plot = { .span = span, .points_per_time = (double) N / MAX (span.until - span.from, 1) };
   const CgHeap *heap = profile->heaps->len == 1 ? profile->heaps->pdata[0] : NULL;
 
   *series = (CgSeries){ { 0 } };
   for (gsize i = 0; heap != NULL && i < heap->ticks.len; i++)
     for (guint point = get_point (&plot, heap->ticks.data[i].time);
-         point <= get_point (&plot, get_tick_end (profile, heap, i)); point++)
+         point <= get_point (&plot, get_tick_end (profile, heap, i))
+         && is_visible (&plot, heap->ticks.data[i].time, get_tick_end (profile, heap, i));
+         point++)
       series->points[point] = MAX (series->points[point], heap->ticks.data[i].resident);
   return cg_series_get_max (series) > 0;
 }
