@@ -2,9 +2,11 @@
 
 /* Times the pipeline without a window.
  *
- * usage: bench-engine open|cancel FILE [BASE]
+ * usage: bench-engine open|findings|cancel FILE [BASE]
  *
  * "open" prints the seconds and the peak MiB for a load and for what every page first shows.
+ * "findings" prints the seconds and the peak MiB of a load, and what the findings add to each. The
+ * load's memory includes that of the Summary's rankings.
  * "cancel" ends loads at even steps from their start to their end, and prints the longest wait, in
  * milliseconds, until all their work has stopped and their memory is free. */
 
@@ -81,6 +83,24 @@ time_open (const CgSources *sources, const CgQuery *query)
 }
 
 static void
+time_findings (const CgSources *sources, const CgQuery *query)
+{
+  gint64 start = g_get_monotonic_time ();
+  CgPipeline *pipeline = cg_pipeline_load (sources, query);
+  double seconds, mebibytes;
+
+  cg_pipeline_listen (pipeline, keep_result, NULL);
+  seconds = wait_for_jobs (start);
+  cg_ranker_free (cg_ranker_new (results[CG_STAGE_FUNCTIONS]));
+  mebibytes = get_peak_mebibytes ();
+  start = g_get_monotonic_time ();
+  cg_findings_free (cg_findings_new (results[CG_STAGE_FUNCTIONS]->aggregate, NULL));
+  g_print ("%.4f %.1f %.4f %.1f\n", seconds, mebibytes, wait_for_jobs (start),
+           get_peak_mebibytes () - mebibytes);
+  cg_pipeline_end (pipeline);
+}
+
+static void
 time_cancel (const CgSources *sources, const CgQuery *query)
 {
   gint64 start = g_get_monotonic_time ();
@@ -112,12 +132,14 @@ main (int argc, char **argv)
 
   if (argc < 3)
     {
-      g_printerr ("usage: bench-engine open|cancel FILE [BASE]\n");
+      g_printerr ("usage: bench-engine open|findings|cancel FILE [BASE]\n");
       return EXIT_FAILURE;
     }
-  (g_str_equal (argv[1], "cancel") ? time_cancel : time_open) (
-      &(CgSources){
-          { (char *[]){ argv[2], NULL }, argc > 3 ? (char *[]){ argv[3], NULL } : NULL } },
-      query);
+  (g_str_equal (argv[1], "cancel") ? time_cancel
+   : g_str_equal (argv[1], "findings")
+       ? time_findings
+       : time_open) (&(CgSources){ { (char *[]){ argv[2], NULL },
+                                     argc > 3 ? (char *[]){ argv[3], NULL } : NULL } },
+                     query);
   return EXIT_SUCCESS;
 }

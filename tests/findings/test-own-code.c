@@ -68,7 +68,7 @@ test_a_program_of_ones_own_does_not (void)
 static void
 test_go (void)
 {
-  assert_marks ("+|main.handle||/src/main.go\n+|shop/cart.(*Cart).Add||/src/cart/"
+  assert_marks ("+|main.format||/usr/lib/go/src/cmd/fmt.go\n+|shop/cart.(*Cart).Add||/src/cart/"
                 "cart.go\n+|go.example.org/log.Print||/src/log.go\n"
                 "-|runtime.mallocgc||\n-|encoding/json.(*decodeState).object||\n-|sort.Slice||\n"
                 "-|example.org/zap.New||/home/ada/go/pkg/mod/example.org/zap@v1/zap.go",

@@ -185,7 +185,7 @@ test_blocks_are_filtered_in_a_dialog (void)
   gtk_editable_set_text (cg_drive_find (dialog, ADW_TYPE_ENTRY_ROW, 0), "1MB");
   cg_drive_press (dialog, "Apply");
   cg_assert_shows (window, "Size ≥ 1.0?MB");
-  cg_assert_table (window, 0, "spike 8.0?MB\n");
+  cg_assert_table (window, 0, "spike 8000000\n");
   cg_drive_close (window);
 }
 

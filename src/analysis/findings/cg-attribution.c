@@ -5,7 +5,24 @@
 #include "analysis/aggregate/cg-call-tree.h"
 #include "analysis/profile-set/cg-system-code.h"
 
-typedef gboolean (*FunctionTest) (gpointer data, CgFunctionId function);
+/* How good an owner a function is. Among equals, the innermost counts. */
+typedef enum
+{
+  CLAIM_NONE,
+  CLAIM_WEAK,
+  CLAIM_FULL,
+} Claim;
+
+typedef struct
+{
+  const CgProfileSet *profile_set;
+  CgSystemCode *system; /* NULL if only `wanted` has a claim */
+  gboolean is_of_memory;
+  CgFunctionId wanted;
+} Judge;
+
+/* An owner is an index, with this bit set if its claim is weak. CG_NONE has the bit too. */
+#define WEAK (1U << 31)
 
 gboolean
 cg_attribution_is_of_memory (const CgAggregate *aggregate)
@@ -16,81 +33,104 @@ cg_attribution_is_of_memory (const CgAggregate *aggregate)
   return FALSE;
 }
 
-static gboolean
-owns_time (gpointer system, CgFunctionId function)
+static Judge
+judge_new (const CgAggregate *aggregate)
 {
-  return !cg_system_code_holds (system, function);
+  return (Judge){ aggregate->profile_set,
+                  cg_system_code_new (aggregate->profile_set, aggregate->query),
+                  cg_attribution_is_of_memory (aggregate) };
 }
 
-static gboolean
-owns_memory (gpointer system, CgFunctionId function)
+static void
+judge_clear (Judge *judge)
 {
-  return !cg_system_code_allocates_for_others (system, function);
+  g_clear_pointer (&judge->system, cg_system_code_free);
 }
 
-static gboolean
-is_this (gpointer wanted, CgFunctionId function)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Judge, judge_clear)
+
+/* The wrappers of a stripped program are among its unnamed code, so a caller with a name says more.
+ */
+static Claim
+get_claim (const Judge *judge, CgFunctionId function)
 {
-  return function == *(CgFunctionId *) wanted;
+  if (judge->system == NULL)
+    return function == judge->wanted ? CLAIM_FULL : CLAIM_NONE;
+  if (cg_system_code_holds (judge->system, function))
+    return CLAIM_NONE;
+  if (judge->is_of_memory
+      && (cg_system_code_allocates_for_others (judge->system, function)
+          || (cg_profile_set_get_function (judge->profile_set, function)->flags
+              & CG_FUNCTION_CATCH_ALL)))
+    return CLAIM_WEAK;
+  return CLAIM_FULL;
 }
 
-static FunctionTest
-choose_test (const CgAggregate *aggregate)
+static guint32
+make_owner (guint32 index, Claim claim)
 {
-  return cg_attribution_is_of_memory (aggregate) ? owns_memory : owns_time;
+  return claim == CLAIM_NONE ? CG_NONE : claim == CLAIM_WEAK ? index | WEAK : index;
+}
+
+static inline guint32
+choose_owner (guint32 outer, guint32 inner)
+{
+  return !(inner & WEAK) || ((outer & WEAK) && inner != CG_NONE) ? inner : outer;
 }
 
 guint32 *
 cg_attribution_find_nodes (const CgAggregate *aggregate)
 {
   const CgCallTree *call_tree = aggregate->call_tree;
-  g_autoptr (CgSystemCode) system = cg_system_code_new (aggregate->profile_set, aggregate->query);
-  FunctionTest can_own = choose_test (aggregate);
+  g_auto (Judge) judge = judge_new (aggregate);
   guint32 *owners = cg_bulk_new (guint32, call_tree->n_nodes);
 
   for (guint32 node = 0; node < call_tree->n_nodes; node++)
-    owners[node] = can_own (system, call_tree->functions[node]) ? node
-                   : call_tree->parents[node] != CG_NONE        ? owners[call_tree->parents[node]]
-                                                                : CG_NONE;
+    owners[node] = choose_owner (
+        call_tree->parents[node] != CG_NONE ? owners[call_tree->parents[node]] : CG_NONE,
+        make_owner (node, get_claim (&judge, call_tree->functions[node])));
   for (guint32 node = 0; node < call_tree->n_nodes; node++)
-    if (owners[node] == CG_NONE)
-      owners[node] = node;
+    owners[node] = owners[node] != CG_NONE ? owners[node] & ~WEAK : node;
   return owners;
 }
 
-/* For each kept stack, the innermost shown symbol whose function is_wanted() accepts. */
+/* For each kept stack, the shown symbol that has the best claim, or CG_NONE. */
 static guint32 *
-find_innermost (const CgAggregate *aggregate, const CgAggregateSide *side_data,
-                FunctionTest is_wanted, gpointer data)
+find_claimants (const CgAggregate *aggregate, const CgAggregateSide *side_data, const Judge *judge)
 {
-  const guint32 inherit = CG_NONE - 1;
   const CgProfile *profile = cg_aggregate_side_get_shown (side_data);
-  g_autofree guint32 *by_frame = cg_bulk_new (guint32, profile->frames.len);
+  g_autofree guint32 *by_frame = cg_bulk_new_ids (profile->frames.len);
+  g_autofree guint8 *is_root = cg_bulk_new0 (guint8, profile->frames.len);
   g_autofree guint32 *by_site = cg_bulk_new (guint32, profile->sites.len);
   guint32 *by_stack = cg_bulk_new (guint32, profile->stacks.len);
 
   for (CgFrameId frame = 0; frame < profile->frames.len; frame++)
-    {
-      by_frame[frame] = inherit;
-      CG_FOR_EACH_SYMBOL (symbol, profile, &profile->frames.data[frame])
-        {
-          if (cg_symbol_is_shown (aggregate, side_data, symbol)
-              && is_wanted (data, side_data->joined[symbol->function]))
-            by_frame[frame] = symbol - profile->symbols.data;
-          else if (symbol->flags & CG_SYMBOL_ROOT)
+    CG_FOR_EACH_SYMBOL (symbol, profile, &profile->frames.data[frame])
+      {
+        if (symbol->flags & CG_SYMBOL_ROOT)
+          {
+            is_root[frame] = TRUE;
             by_frame[frame] = CG_NONE;
-        }
-    }
+          }
+        if (cg_symbol_is_shown (aggregate, side_data, symbol))
+          by_frame[frame] = choose_owner (
+              by_frame[frame], make_owner (symbol - profile->symbols.data,
+                                           get_claim (judge, side_data->joined[symbol->function])));
+      }
   for (CgSiteId i = 0; i < profile->sites.len; i++)
     {
       CgSite site = profile->sites.data[i];
 
-      by_site[i] = by_frame[site.frame] != inherit ? by_frame[site.frame]
-                   : site.parent != CG_NONE        ? by_site[site.parent]
-                                                   : CG_NONE;
+      by_site[i] = choose_owner (
+          site.parent != CG_NONE && !is_root[site.frame] ? by_site[site.parent] : CG_NONE,
+          by_frame[site.frame]);
     }
   for (CgStackId i = 0; i < profile->stacks.len; i++)
-    by_stack[i] = side_data->kept_stacks[i] ? by_site[profile->stacks.data[i].site] : CG_NONE;
+    {
+      guint32 owner = side_data->kept_stacks[i] ? by_site[profile->stacks.data[i].site] : CG_NONE;
+
+      by_stack[i] = owner != CG_NONE ? owner & ~WEAK : CG_NONE;
+    }
   return by_stack;
 }
 
@@ -118,8 +158,8 @@ guint32 *
 cg_attribution_find_symbols (const CgAggregate *aggregate, CgSide side)
 {
   const CgAggregateSide *side_data = &aggregate->sides[side];
-  g_autoptr (CgSystemCode) system = cg_system_code_new (aggregate->profile_set, aggregate->query);
-  guint32 *symbols = find_innermost (aggregate, side_data, choose_test (aggregate), system);
+  g_auto (Judge) judge = judge_new (aggregate);
+  guint32 *symbols = find_claimants (aggregate, side_data, &judge);
 
   for (CgStackId i = 0; i < side_data->profile->stacks.len; i++)
     if (symbols[i] == CG_NONE && side_data->kept_stacks[i])
@@ -143,7 +183,8 @@ cg_attribution_find_for_stacks (const CgAggregate *aggregate, CgSide side)
 guint32 *
 cg_attribution_mark_holders (const CgAggregate *aggregate, CgSide side, CgFunctionId function)
 {
-  guint32 *marks = find_innermost (aggregate, &aggregate->sides[side], is_this, &function);
+  guint32 *marks =
+      find_claimants (aggregate, &aggregate->sides[side], &(Judge){ .wanted = function });
 
   for (CgStackId i = 0; i < aggregate->sides[side].profile->stacks.len; i++)
     marks[i] = marks[i] != CG_NONE ? 0 : CG_NONE;

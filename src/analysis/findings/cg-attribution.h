@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* Finds the "owner" of a cost, which is the function to name it after: the innermost function of
- * its stack that is the user's own code. For memory, wrappers round the allocator are passed over
- * too. If a stack is all system code, its innermost function is the owner.
+ * its stack that is the user's own code. For memory, wrappers round the allocator and unnamed code
+ * are passed over too, where they have such a caller. If a stack is all system code, its innermost
+ * function is the owner.
  *
  * The aggregate must have stacks. Any thread may call these, and the caller frees the arrays. */
 #pragma once

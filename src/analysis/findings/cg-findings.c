@@ -53,7 +53,8 @@ inquire (Inquiry *self, const CgScene *scene, CgFindingKind kind)
   CgTally *tallies = cg_bulk_new0 (CgTally, scene->places.len);
 
   *self = (Inquiry){ scene, { .tallies = tallies } };
-  if (scene->stack_places != NULL || kind == CG_FINDING_HOT)
+  if ((scene->stack_places != NULL || kind == CG_FINDING_HOT)
+      && !g_cancellable_is_cancelled (scene->cancellable))
     kinds[kind].rule (scene, &self->suspicion);
   for (guint32 place = 0; place < scene->places.len; place++)
     {
@@ -72,6 +73,26 @@ inquire (Inquiry *self, const CgScene *scene, CgFindingKind kind)
       if (tallies[place].amount > tallies[suspect->heaviest_place].amount)
         suspect->heaviest_place = place;
     }
+}
+
+/* All that the rules say about one side. */
+typedef struct
+{
+  CgScene scene;
+  Inquiry inquiries[CG_N_FINDING_KINDS];
+} Survey;
+
+/* The scene holds only its aggregate, side and cancellable so far. */
+static gpointer
+survey_side (gpointer data)
+{
+  Survey *survey = data;
+  CgScene *scene = &survey->scene;
+
+  cg_scene_init (scene, scene->aggregate, scene->side, scene->cancellable);
+  for (CgFindingKind kind = 0; kind < CG_N_FINDING_KINDS; kind++)
+    inquire (&survey->inquiries[kind], scene, kind);
+  return NULL;
 }
 
 static void
@@ -216,14 +237,12 @@ list_findings (GArray *found, const Inquiry *inquiries, CgSide side, CgFindingKi
 }
 
 static void
-add_kind (CgFindings *findings, const CgScene *scenes, CgFindingKind kind)
+add_kind (CgFindings *findings, const Survey *surveys, CgFindingKind kind)
 {
   g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (CgFinding));
   guint n_sides = findings->aggregate->n_sides;
-  Inquiry inquiries[2] = { { NULL } };
+  Inquiry inquiries[2] = { surveys[CG_AFTER].inquiries[kind], surveys[CG_BEFORE].inquiries[kind] };
 
-  for (CgSide side = 0; side < n_sides; side++)
-    inquire (&inquiries[side], &scenes[side], kind);
   for (CgSide side = 0; side < n_sides; side++)
     list_findings (found, inquiries, side, kind);
   g_array_sort (found, compare_findings);
@@ -242,17 +261,20 @@ CgFindings *
 cg_findings_new (CgAggregate *aggregate, GCancellable *cancellable)
 {
   CgFindings *findings = g_new0 (CgFindings, 1);
-  guint n_sides = aggregate->n_sides;
-  CgScene scenes[2];
+  Survey surveys[2] = { { { aggregate, CG_AFTER, .cancellable = cancellable } },
+                        { { aggregate, CG_BEFORE, .cancellable = cancellable } } };
+  GThread *base = cg_aggregate_is_comparison (aggregate)
+                      ? g_thread_new ("findings", survey_side, &surveys[CG_BEFORE])
+                      : NULL;
 
   findings->aggregate = cg_aggregate_ref (aggregate);
-  for (CgSide side = 0; side < n_sides; side++)
-    cg_scene_init (&scenes[side], aggregate, side, cancellable);
-  for (CgFindingKind kind = 0;
-       kind < CG_N_FINDING_KINDS && !g_cancellable_is_cancelled (cancellable); kind++)
-    add_kind (findings, scenes, kind);
-  for (CgSide side = 0; side < n_sides; side++)
-    cg_scene_clear (&scenes[side]);
+  survey_side (&surveys[CG_AFTER]);
+  if (base != NULL)
+    g_thread_join (base);
+  for (CgFindingKind kind = 0; kind < CG_N_FINDING_KINDS; kind++)
+    add_kind (findings, surveys, kind);
+  for (CgSide side = 0; side < aggregate->n_sides; side++)
+    cg_scene_clear (&surveys[side].scene);
   if (findings->list.len > 0)
     qsort (findings->list.data, findings->list.len, sizeof (CgFinding), compare_findings);
   return findings;

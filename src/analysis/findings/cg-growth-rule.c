@@ -119,15 +119,42 @@ measure_growth (const Observations *at, const CgSeries *series)
   return growth;
 }
 
+/* Returns for each place about how much it holds. For a heap that is its mean over the run, with
+ * what it holds at the peak and at the end, which spares a pass over all the ticks. */
+static double *
+weigh_places (const CgScene *scene, guint metric, CgRange span)
+{
+  const GPtrArray *heaps = scene->side_data->heaps;
+  const CgCosts *costs = &scene->side_data->stack_costs.costs;
+  double *weights;
+
+  if (heaps->len == 0)
+    return cg_series_weigh (scene->aggregate, scene->side, metric, span, scene->stack_places,
+                            scene->places.len, scene->cancellable);
+  weights = cg_bulk_new0 (double, scene->places.len + 1);
+  for (guint i = 0; i < heaps->len; i++)
+    {
+      const CgHeap *heap = heaps->pdata[i];
+      double per_event = 1.0 / (double) MAX (heap->n_events, 1);
+
+      for (gsize kind = 0; kind < heap->kinds.len; kind++)
+        weights[MIN (scene->stack_places[heap->kinds.data[kind].stack], scene->places.len)] +=
+            (double) heap->kinds.data[kind].size * heap->kinds.data[kind].events_lived * per_event;
+      for (CgStackId stack = 0; stack < scene->side_data->profile->stacks.len && i == 0; stack++)
+        weights[MIN (scene->stack_places[stack], scene->places.len)] +=
+            (double) cg_costs_get (costs, heap->metrics[CG_HEAP_PEAK], stack)
+            + (double) cg_costs_get (costs, heap->metrics[CG_HEAP_LEAKED], stack);
+    }
+  return weights;
+}
+
 /* Fills @candidates with the places that get largest, and returns each stack's index among them.
  * All other places share the index after the last. */
 static guint32 *
 classify_stacks (const CgScene *scene, guint metric, CgRange span, CgIds *candidates)
 {
   gsize n_stacks = scene->side_data->profile->stacks.len;
-  g_autofree double *weights =
-      cg_series_weigh (scene->aggregate, scene->side, metric, span, scene->stack_places,
-                       scene->places.len, scene->cancellable);
+  g_autofree double *weights = weigh_places (scene, metric, span);
   g_autofree guint32 *place_classes = cg_bulk_new_ids (scene->places.len);
   guint32 *classes = cg_bulk_new (guint32, n_stacks);
 

@@ -46,16 +46,21 @@ cg_rule_peak (const CgScene *scene, CgSuspicion *suspicion)
 }
 
 static void
-add_brief_kinds (const CgScene *scene, CgSuspicion *suspicion, const CgHeap *heap,
-                 const CgHeapLife *lives)
+add_brief_kinds (const CgScene *scene, CgSuspicion *suspicion, guint heap_index)
 {
+  const CgHeap *heap = scene->side_data->heaps->pdata[heap_index];
+  const gint64 *counts = scene->counts->pdata[heap_index];
+  const gint64 *whole_counts = scene->whole_counts->pdata[heap_index];
   double longest = MIN (BRIEF_SHARE_OF_RUN * (double) heap->n_events, LONGEST_BRIEF_LIFE);
 
   for (gsize kind = 0; kind < heap->kinds.len; kind++)
-    if (lives[kind].mean_events <= longest)
-      cg_suspicion_add (suspicion, scene, heap->kinds.data[kind].stack,
-                        (double) lives[kind].n_allocations,
-                        (double) lives[kind].n_allocations * lives[kind].mean_events);
+    {
+      double life = heap->kinds.data[kind].events_lived / (double) MAX (whole_counts[kind], 1);
+
+      if (life <= longest)
+        cg_suspicion_add (suspicion, scene, heap->kinds.data[kind].stack, (double) counts[kind],
+                          (double) counts[kind] * life);
+    }
 }
 
 static void
@@ -99,9 +104,9 @@ cg_rule_churn (const CgScene *scene, CgSuspicion *suspicion)
   suspicion->whole = cg_scene_get_total (scene, count);
   suspicion->least = MAX (suspicion->whole / 20, FEWEST_CHURNED_BLOCKS);
   suspicion->has_figure =
-      scene->lives->len > 0 || scene->side_data->profile->stack_lifetimes.len > 0;
-  for (guint i = 0; i < scene->lives->len; i++)
-    add_brief_kinds (scene, suspicion, scene->side_data->heaps->pdata[i], scene->lives->pdata[i]);
+      scene->counts->len > 0 || scene->side_data->profile->stack_lifetimes.len > 0;
+  for (guint i = 0; i < scene->counts->len; i++)
+    add_brief_kinds (scene, suspicion, i);
   add_brief_stacks (scene, suspicion);
   if (!suspicion->has_figure && in_use != CG_NONE)
     add_dropped_stacks (scene, suspicion, in_use);
@@ -111,7 +116,7 @@ cg_rule_churn (const CgScene *scene, CgSuspicion *suspicion)
  * a successor of the next size, and most of a stack's sizes must have come about in that way. */
 static void
 add_outgrown_blocks (const CgScene *scene, CgSuspicion *suspicion, const CgHeap *heap,
-                     const CgHeapLife *lives, const guint32 *kinds, guint32 n_kinds)
+                     const gint64 *counts, const guint32 *kinds, guint32 n_kinds)
 {
   const CgHeapKind *all = heap->kinds.data;
   guint32 n_replacements = 0;
@@ -124,8 +129,7 @@ add_outgrown_blocks (const CgScene *scene, CgSuspicion *suspicion, const CgHeap 
       largest = MAX (largest, all[kinds[i]].size);
       if (i > 0 && all[kinds[i - 1]].size < all[kinds[i]].size)
         {
-          double outgrown =
-              (double) MIN (lives[kinds[i - 1]].n_allocations, lives[kinds[i]].n_allocations);
+          double outgrown = (double) MIN (counts[kinds[i - 1]], counts[kinds[i]]);
 
           blocks += outgrown;
           bytes += outgrown * (double) all[kinds[i - 1]].size;
@@ -138,7 +142,7 @@ add_outgrown_blocks (const CgScene *scene, CgSuspicion *suspicion, const CgHeap 
 
 static void
 add_regrowing_stacks (const CgScene *scene, CgSuspicion *suspicion, const CgHeap *heap,
-                      const CgHeapLife *lives)
+                      const gint64 *counts)
 {
   g_autofree guint32 *numbers = cg_bulk_new_ids (scene->side_data->profile->stacks.len);
   g_autofree guint32 *keys = cg_bulk_new (guint32, heap->kinds.len);
@@ -153,7 +157,7 @@ add_regrowing_stacks (const CgScene *scene, CgSuspicion *suspicion, const CgHeap
     keys[kind] = numbers[heap->kinds.data[kind].stack];
   sorted = cg_buckets_sort (keys, heap->kinds.len, n_stacks, &starts);
   for (guint32 i = 0; i < n_stacks; i++)
-    add_outgrown_blocks (scene, suspicion, heap, lives, sorted + starts[i],
+    add_outgrown_blocks (scene, suspicion, heap, counts, sorted + starts[i],
                          starts[i + 1] - starts[i]);
 }
 
@@ -168,9 +172,9 @@ cg_rule_regrowth (const CgScene *scene, CgSuspicion *suspicion)
   suspicion->whole = cg_scene_get_total (scene, allocated);
   suspicion->least = MAX (suspicion->whole / 100, SMALLEST_WASTE);
   suspicion->has_figure = TRUE;
-  for (guint i = 0; i < scene->lives->len; i++)
+  for (guint i = 0; i < scene->counts->len; i++)
     add_regrowing_stacks (scene, suspicion, scene->side_data->heaps->pdata[i],
-                          scene->lives->pdata[i]);
+                          scene->counts->pdata[i]);
 }
 
 void

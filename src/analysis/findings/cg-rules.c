@@ -4,6 +4,7 @@
 
 #include "analysis/findings/cg-attribution.h"
 #include "base/containers/cg-map.h"
+#include "model/heap/cg-heap-lives.h"
 
 /* Many symbols are on one line, since each address has its own. */
 static void
@@ -54,26 +55,45 @@ find_large_functions (CgScene *scene)
     }
 }
 
+static GPtrArray *
+count_allocations (const CgScene *scene, CgRange range)
+{
+  GPtrArray *counts = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = 0; i < scene->side_data->heaps->len; i++)
+    g_ptr_array_add (counts,
+                     cg_heap_count_allocations (scene->side_data->heaps->pdata[i], range.from,
+                                                range.until, scene->cancellable));
+  return counts;
+}
+
+static gpointer
+add_counts (gpointer data)
+{
+  CgScene *scene = data;
+
+  scene->whole_counts = count_allocations (scene, CG_WHOLE_RANGE);
+  scene->counts = scene->is_whole_run ? g_ptr_array_ref (scene->whole_counts)
+                                      : count_allocations (scene, scene->side_data->range);
+  return NULL;
+}
+
 void
 cg_scene_init (CgScene *scene, CgAggregate *aggregate, CgSide side, GCancellable *cancellable)
 {
   const CgAggregateSide *side_data = &aggregate->sides[side];
+  GThread *counter;
 
-  *scene = (CgScene){ aggregate,
-                      side,
-                      side_data,
+  *scene = (CgScene){ aggregate, side, side_data,
                       cg_range_is_whole (
                           aggregate->query->ranges[cg_aggregate_get_source (aggregate, side)]),
-                      .lives = g_ptr_array_new_with_free_func (g_free),
                       .cancellable = cancellable };
+  counter = g_thread_new ("count", add_counts, scene);
   if (side_data->profile->evidence == CG_EVIDENCE_STACKS)
     find_places (scene);
   else if (aggregate->metrics.n_real > 0)
     find_large_functions (scene);
-  for (guint i = 0; i < side_data->heaps->len; i++)
-    g_ptr_array_add (scene->lives,
-                     cg_heap_lives_measure (side_data->heaps->pdata[i], side_data->range.from,
-                                            side_data->range.until, cancellable));
+  g_thread_join (counter);
 }
 
 void
@@ -81,7 +101,8 @@ cg_scene_clear (CgScene *scene)
 {
   cg_vec_clear (&scene->places);
   g_free (scene->stack_places);
-  g_ptr_array_unref (scene->lives);
+  g_ptr_array_unref (scene->counts);
+  g_ptr_array_unref (scene->whole_counts);
 }
 
 void

@@ -8,7 +8,6 @@
 #pragma once
 
 #include "analysis/findings/cg-findings.h"
-#include "model/heap/cg-heap-lives.h"
 
 typedef struct
 {
@@ -25,7 +24,10 @@ typedef struct
   gboolean is_whole_run; /* There is no time range. */
   CG_VEC (CgPlace) places;
   guint32 *stack_places; /* CG_NONE for a stack that was filtered out; NULL for a call graph */
-  GPtrArray *lives;      /* for each heap, a CgHeapLife for each kind */
+  /* For each heap, how many blocks of each kind are allocated in the range, and in the whole run.
+   */
+  GPtrArray *counts;
+  GPtrArray *whole_counts;
   GCancellable *cancellable;
 } CgScene;
 

@@ -201,6 +201,10 @@ judge (CgSystemCode *self, const CgFunctionInfo *function)
 
   if (corrected != UNKNOWN)
     return corrected;
+  /* The commands that come with Go have their source beside its library. */
+  if (self->profile_set->survey.is_go && g_str_has_prefix (function->name, "main.")
+      && by_module != CORRECTED_TO_SYSTEM)
+    return judge_name (self, function->name);
   /* The standard library's templates are the system's in the user's modules too. */
   if (by_module == SYSTEM || by_module == CORRECTED_TO_SYSTEM
       || recall (self, FIELD_FILE, function->file) == SYSTEM

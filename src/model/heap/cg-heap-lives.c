@@ -2,6 +2,8 @@
 
 #include "model/heap/cg-heap-lives.h"
 
+#include "base/cg-cancel.h"
+
 typedef struct
 {
   gint64 n_allocations;
@@ -39,4 +41,20 @@ cg_heap_lives_measure (const CgHeap *heap, gint64 from, gint64 until, GCancellab
             (double) heap->kinds.data[kind].events_lived / sums[kind].n_allocations;
       }
   return lives;
+}
+
+gint64 *
+cg_heap_count_allocations (const CgHeap *heap, gint64 from, gint64 until, GCancellable *cancellable)
+{
+  gint64 *counts = cg_bulk_new0 (gint64, heap->kinds.len);
+  CgHeapCursor cursor;
+  CgHeapEntry entry;
+  gsize first, end;
+
+  cg_heap_find_ticks (heap, from, until, &first, &end);
+  cursor = cg_heap_get_entries (heap, first, end);
+  for (gsize step = 0;
+       cg_heap_next_entry (&cursor, &entry) && !cg_is_cancelled_at (cancellable, step); step++)
+    counts[entry.kind] += entry.allocations;
+  return counts;
 }
