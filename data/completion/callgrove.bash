@@ -7,7 +7,7 @@ _callgrove() {
   [[ $option != = ]] || option=${COMP_WORDS[COMP_CWORD - 2]}
   case $option in
     --format) words='text json csv markdown' ;;
-    --sort) words='inclusive self' ;;
+    --sort) words='inclusive self size lifetime' ;;
     --syntax) words='att intel' ;;
     --to) words='folded pprof callgrind sqlite svg dot' ;;
     --view) words='summary sizes bottom-up top-down caller-callee source call-graph flame-graph flame-chart timeline' ;;

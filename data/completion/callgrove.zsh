@@ -5,7 +5,7 @@ local line action
 local -a commands specs match mbegin mend
 local -A values=(
   --format '(text json csv markdown)'
-  --sort '(inclusive self)'
+  --sort '(inclusive self size lifetime)'
   --syntax '(att intel)'
   --to '(folded pprof callgrind sqlite svg dot)'
   --view '(summary sizes bottom-up top-down caller-callee source call-graph flame-graph flame-chart timeline)'

@@ -55,10 +55,9 @@ describe_growth (const Parts *parts)
   g_autofree char *rate = cg_describe_growth_rate (parts->aggregate, parts->finding, parts->style);
 
   if (rate == NULL)
-    return g_strdup_printf (_ ("What %s holds keeps growing, to %s."), parts->name, parts->amount);
+    return g_strdup_printf (_ ("%s keeps growing, to %s."), parts->name, parts->amount);
   /* Translators: a function, an amount, and a rate such as "1.2 MB per second". */
-  return g_strdup_printf (_ ("What %s holds keeps growing, to %s, at %s."), parts->name,
-                          parts->amount, rate);
+  return g_strdup_printf (_ ("%s keeps growing, to %s, at %s."), parts->name, parts->amount, rate);
 }
 
 static char *

@@ -48,8 +48,9 @@ test_a_click_shows_the_evidence (void)
   cg_assert_shows (window, "Life in Events");
   cg_drive_act (window, "win.back");
 
-  cg_drive_press (window, "What remember holds keeps growing*");
+  cg_drive_press (window, "remember keeps growing*");
   cg_assert_shows (cg_drive_find (window, CG_TYPE_TIMELINE_VIEW, 0), "remember");
+  cg_assert_table (window, 0, "*remember 1??????\n*");
   cg_drive_close (window);
 }
 

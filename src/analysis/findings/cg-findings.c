@@ -176,6 +176,7 @@ add_evidence (CgFinding *finding, const Inquiry *inquiry)
   if (finding->line.file == NULL)
     finding->line =
         (CgLine){ cg_aggregate_get_function (scene->aggregate, finding->function)->file };
+  finding->time = tally->time;
   if (tally->heaviest_amount > 0)
     follow_stack (finding, scene, tally->heaviest_stack);
   if (!inquiry->suspicion.has_figure)

@@ -47,6 +47,7 @@ typedef struct
    *   regrowth  the number of blocks that were outgrown
    *   unused    the bytes that were read or written */
   double figure;
+  gint64 time; /* of growth on a heap: when it has got furthest; otherwise 0 */
   double importance;
 } CgFinding;
 

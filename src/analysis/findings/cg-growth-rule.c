@@ -81,6 +81,7 @@ typedef struct
   double level; /* the highest that it stays at */
   double gain;
   guint n_points; /* that the gain took */
+  guint end;      /* the point at which it is complete */
 } Growth;
 
 /* The level counts by its floor, which is the least that it is from a moment to the end of the
@@ -103,7 +104,8 @@ measure_growth (const Observations *at, const CgSeries *series)
     }
   while (start < end && floors[start] <= 0)
     start++;
-  growth = (Growth){ highest, floors[end] - floors[start], at->points[end] - at->points[start] };
+  growth = (Growth){ highest, floors[end] - floors[start], at->points[end] - at->points[start],
+                     at->points[end] };
   if (n_levels < FEWEST_LEVELS || at->points[end] < EARLIEST_END * at->last
       || growth.n_points < SHORTEST_GROWTH * at->last || growth.gain < highest / 5)
     return (Growth){ 0 };
@@ -178,6 +180,21 @@ has_real_time (const CgProfile *profile)
                                     : profile->dumps.len == 0 || profile->has_dated_dumps;
 }
 
+/* The tick in which a level is last high may be the one that frees it. Returns the start of the
+ * tick at
+ * @time, or 0 unless there is one heap. */
+static gint64
+find_time_before (const CgProfile *profile, gint64 time)
+{
+  const CgHeap *heap = profile->heaps->len == 1 ? profile->heaps->pdata[0] : NULL;
+  gsize first, end;
+
+  if (heap == NULL)
+    return 0;
+  cg_heap_find_ticks (heap, 0, time + 1, &first, &end);
+  return end > 0 ? heap->ticks.data[end - 1].time : 0;
+}
+
 void
 cg_rule_growth (const CgScene *scene, CgSuspicion *suspicion)
 {
@@ -217,8 +234,9 @@ cg_rule_growth (const CgScene *scene, CgSuspicion *suspicion)
       Growth growth = measure_growth (&at, &series[i]);
 
       if (growth.level > 0)
-        suspicion->tallies[candidates.data[i]] =
-            (CgTally){ growth.level,
-                       growth.gain / (growth.n_points * (span.until / 1e9) / CG_SERIES_POINTS) };
+        suspicion->tallies[candidates.data[i]] = (CgTally){
+          growth.level, growth.gain / (growth.n_points * (span.until / 1e9) / CG_SERIES_POINTS),
+          .time = find_time_before (profile, span.until / CG_SERIES_POINTS * growth.end)
+        };
     }
 }

@@ -62,6 +62,7 @@ typedef struct
   double figure;
   double heaviest_amount;
   CgStackId heaviest_stack; /* valid if that amount is above 0 */
+  gint64 time;              /* as in CgFinding */
 } CgTally;
 
 /* A rule's answer. It starts zeroed but for the tallies, and stays so where the rule does not

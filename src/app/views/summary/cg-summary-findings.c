@@ -60,6 +60,9 @@ show_evidence (GtkListBox *list, GtkListBoxRow *row, const CgAggregate *aggregat
   key = cg_profile_set_dup_key (aggregate->profile_set, finding->function);
   if (evidence[finding->kind].focuses)
     cg_query_add_function_filter (view_state->query, CG_FILTER_FOCUS, key);
+  /* What has grown may be freed at exit, and would then have no cost in the tables. */
+  if (finding->time > 0 && !cg_aggregate_is_comparison (aggregate))
+    view_state->query->ranges[CG_AFTER] = (CgRange){ 0, finding->time };
   if (evidence[finding->kind].opens_timeline)
     gtk_widget_activate_action (GTK_WIDGET (list), "win.open-timeline", NULL);
   cg_navigation_go (models->navigation, view_state);
@@ -104,8 +107,8 @@ make_row (const CgFindings *findings, const CgFinding *finding, GtkWidget *conte
   g_autofree char *tip =
       cg_excerpt (cg_aggregate_get_function (findings->aggregate, finding->function)->name,
                   CG_EXCERPT_PARAGRAPH);
-  GtkWidget *row =
-      g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", content, "tooltip-text", tip, NULL);
+  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", content, "tooltip-text",
+                                 strstr (label, tip) == NULL ? tip : NULL, NULL);
   GtkGesture *click = gtk_gesture_click_new ();
   GtkEventController *keys = gtk_event_controller_key_new ();
 
@@ -190,11 +193,12 @@ make_finding_row (const CgModels *models, const CgFindings *findings, const CgFi
   g_autofree char *place = cg_describe_finding_place (findings->aggregate, finding, style);
   g_autofree char *label = g_strjoin (", ", kind, sentence, place, status, NULL);
   GtkWidget *tag = make_tag (kind, "tag caption-heading");
+  GtkWidget *title = make_sentence (sentence, name);
 
+  cg_widget_set_class (title, "dim-label", finding->status == CG_FINDING_GONE);
   gtk_size_group_add_widget (tags, tag);
   return make_row (findings, finding,
-                   cg_box_new (GTK_ORIENTATION_HORIZONTAL, 12, tag,
-                               make_texts (make_sentence (sentence, name), place),
+                   cg_box_new (GTK_ORIENTATION_HORIZONTAL, 12, tag, make_texts (title, place),
                                status != NULL ? make_tag (status, finding->status == CG_FINDING_NEW
                                                                       ? "heading grew"
                                                                       : "heading shrank")

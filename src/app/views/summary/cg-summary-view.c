@@ -357,6 +357,13 @@ cg_summary_view_update (CgView *view, CgModels *models, CgChanges changes)
     {
       self->style = style;
       cg_summary_cards_fill (self->cards, models);
+      /* A comparison leads with how the totals have changed. */
+      gtk_box_reorder_child_after (
+          GTK_BOX (gtk_widget_get_parent (GTK_WIDGET (self->findings))),
+          GTK_WIDGET (self->findings),
+          cg_aggregate_is_comparison (cg_document_get_aggregate (models->document))
+              ? GTK_WIDGET (self->cards)
+              : GTK_WIDGET (self->outliers));
     }
   if (changes & (CG_CHANGE_DATA | CG_CHANGE_METRIC))
     {

@@ -331,7 +331,7 @@ paint_snapshots (const CgTimeline *timeline, const CgPainter *painter, Plot plot
 static void
 paint_range (const CgPainter *painter, float left, float right)
 {
-  GdkRGBA shade = cg_faded (cg_timeline_get_ground (painter), 0.65F);
+  GdkRGBA shade = cg_faded (cg_painter_get_ground (painter), 0.65F);
   GdkRGBA accent = cg_painter_get_accent (painter);
   const float edges[] = { left, right };
 

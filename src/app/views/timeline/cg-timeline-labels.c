@@ -33,7 +33,7 @@ cg_timeline_labels_paint (CgTimelineLabels *labels, const CgPainter *painter)
       const graphene_rect_t *box = &labels->data[i].box;
       float height = MIN (box->size.height, painter->line_height - 4);
 
-      cg_paint_rounded (painter, cg_faded (cg_timeline_get_ground (painter), 0.88F), PADDING,
+      cg_paint_rounded (painter, cg_faded (cg_painter_get_ground (painter), 0.88F), PADDING,
                         box->origin.x, box->origin.y + (box->size.height - height) / 2,
                         box->size.width, height);
       cg_paint_text (painter, labels->data[i].text, CG_TEXT_SMALL,

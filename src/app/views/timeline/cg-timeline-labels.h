@@ -24,10 +24,3 @@ void cg_timeline_labels_add (CgTimelineLabels *labels, const CgPainter *painter,
 
 /* Paints the labels, and empties the list. */
 void cg_timeline_labels_paint (CgTimelineLabels *labels, const CgPainter *painter);
-
-/* The colour of the timeline's ground. */
-static inline GdkRGBA
-cg_timeline_get_ground (const CgPainter *painter)
-{
-  return painter->scheme.is_dark ? (GdkRGBA){ 0.12F, 0.12F, 0.12F, 1 } : (GdkRGBA){ 1, 1, 1, 1 };
-}

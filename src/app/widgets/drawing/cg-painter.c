@@ -273,11 +273,16 @@ cg_paint_axis (const CgPainter *painter, const CgMetric *clock, double from, dou
     {
       g_autofree char *label = label_mark (clock, mark * step, step, until);
       float left = x + (mark * step - from) / (until - from) * width;
+      float label_width = cg_painter_measure (painter, label, CG_TEXT_SMALL);
 
       cg_paint_rect (painter, cg_faded (painter->text, 0.25F), left, y + 2, 1,
                      painter->line_height - 4);
-      if (left + 4 + cg_painter_measure (painter, label, CG_TEXT_SMALL) <= x + width)
-        cg_paint_text (painter, label, CG_TEXT_SMALL, cg_painter_get_dim (painter), left + 4, y,
-                       width, painter->line_height);
+      if (left + 4 + label_width <= x + width)
+        {
+          cg_paint_rounded (painter, cg_faded (cg_painter_get_ground (painter), 0.8F), 3, left + 2,
+                            y + 3, label_width + 4, painter->line_height - 6);
+          cg_paint_text (painter, label, CG_TEXT_SMALL, cg_painter_get_dim (painter), left + 4, y,
+                         width, painter->line_height);
+        }
     }
 }

@@ -48,6 +48,13 @@ cg_faded (GdkRGBA color, float alpha)
 
 GdkRGBA cg_painter_get_accent (const CgPainter *painter);
 
+/* The colour of the drawings' background. */
+static inline GdkRGBA
+cg_painter_get_ground (const CgPainter *painter)
+{
+  return painter->scheme.is_dark ? (GdkRGBA){ 0.12F, 0.12F, 0.12F, 1 } : (GdkRGBA){ 1, 1, 1, 1 };
+}
+
 /* Returns the colour of secondary text. */
 static inline GdkRGBA
 cg_painter_get_dim (const CgPainter *painter)
