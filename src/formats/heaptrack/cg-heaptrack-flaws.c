@@ -6,7 +6,9 @@
 #define MAX_DEPTH 64
 #define LEAST_LIMIT 60
 
-/* From this version on, heaptrack has libstdc++ free its emergency pool at a normal exit. */
+/* From these versions on, a normal exit leaves a last time, and frees the emergency pool of
+ * libstdc++. */
+#define FIRST_VERSION_TO_END_IN_TIME 0x10200
 #define FIRST_VERSION_TO_FREE_POOL 0x10400
 
 static const char *const outermost_functions[] = { "_start",        "clone",        "clone3",
@@ -70,7 +72,8 @@ has_kept_emergency_pool (const CgHeaptrack *self)
 void
 cg_heaptrack_check_ending (CgHeaptrack *self)
 {
-  if (self->is_attached || !self->has_last_comment
+  if (self->is_attached || self->tool_version < FIRST_VERSION_TO_END_IN_TIME
+      || !self->has_last_comment
       || (self->n_events_at_last_time == self->recorder.pulse.n_events
           && !has_kept_emergency_pool (self)))
     return;
