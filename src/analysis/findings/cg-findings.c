@@ -33,46 +33,78 @@ cg_finding_kind_get_name (CgFindingKind kind)
 typedef struct
 {
   CgFunctionId function;
+  guint32 heaviest_place;
   double amount;
   double figure;
-  guint32 heaviest_place;
+  CgTally heaviest; /* that place's */
 } Suspect;
 
 /* One rule's answer for one side, by function. */
 typedef struct
 {
   const CgScene *scene;
-  CgSuspicion suspicion;
+  CgSuspicion suspicion; /* without its tallies */
   CG_VEC (Suspect) suspects;
   CgMap numbers; /* of the suspects, by function */
 } Inquiry;
 
-static void
-inquire (Inquiry *self, const CgScene *scene, CgFindingKind kind)
+static gint64
+scale_amount (const Inquiry *self, double unscaled)
 {
-  CgTally *tallies = cg_bulk_new0 (CgTally, scene->places.len);
+  gint64 amount = llround (CLAMP (unscaled, 0, 9e18));
 
-  *self = (Inquiry){ scene, { .tallies = tallies } };
-  if ((scene->stack_places != NULL || kind == CG_FINDING_HOT)
-      && !g_cancellable_is_cancelled (scene->cancellable))
-    kinds[kind].rule (scene, &self->suspicion);
+  return amount == 0 || self->suspicion.is_scaled
+             ? amount
+             : cg_aggregate_scale (self->scene->aggregate, self->scene->side,
+                                   self->suspicion.metric, amount);
+}
+
+/* Small amounts matter only in a comparison, where the other side may have a finding. */
+static void
+gather_suspects (Inquiry *self, const CgTally *tallies)
+{
+  const CgScene *scene = self->scene;
+  gboolean keeps_all = cg_aggregate_is_comparison (scene->aggregate);
+  g_autofree double *sums = cg_bulk_new0 (double, scene->aggregate->profile_set->functions.len);
+
+  for (guint32 place = 0; place < scene->places.len; place++)
+    sums[scene->places.data[place].function] += tallies[place].amount;
   for (guint32 place = 0; place < scene->places.len; place++)
     {
       CgFunctionId function = scene->places.data[place].function;
       Suspect *suspect;
       guint32 number;
 
-      if (tallies[place].amount == 0)
+      if (tallies[place].amount == 0
+          || (!keeps_all && scale_amount (self, sums[function]) < self->suspicion.least))
         continue;
       number = cg_map_intern (&self->numbers, function, self->suspects.len);
       if (number == self->suspects.len)
-        cg_vec_push (&self->suspects, (Suspect){ function, .heaviest_place = place });
+        cg_vec_push (&self->suspects,
+                     (Suspect){ function, place, sums[function], .heaviest = tallies[place] });
       suspect = &self->suspects.data[number];
-      suspect->amount += tallies[place].amount;
       suspect->figure += tallies[place].figure;
-      if (tallies[place].amount > tallies[suspect->heaviest_place].amount)
-        suspect->heaviest_place = place;
+      if (tallies[place].amount > suspect->heaviest.amount)
+        {
+          suspect->heaviest_place = place;
+          suspect->heaviest = tallies[place];
+        }
     }
+}
+
+/* @tallies has a zeroed one for each place, and is left so. */
+static void
+inquire (Inquiry *self, const CgScene *scene, CgFindingKind kind, CgTally *tallies)
+{
+  *self = (Inquiry){ scene, { .metric = CG_NONE, .tallies = tallies } };
+  if ((scene->stack_places != NULL || kind == CG_FINDING_HOT)
+      && !g_cancellable_is_cancelled (scene->cancellable))
+    kinds[kind].rule (scene, &self->suspicion);
+  self->suspicion.tallies = NULL;
+  if (self->suspicion.metric == CG_NONE || scene->places.len == 0)
+    return;
+  gather_suspects (self, tallies);
+  memset (tallies, 0, scene->places.len * sizeof *tallies);
 }
 
 /* All that the rules say about one side. */
@@ -88,17 +120,19 @@ survey_side (gpointer data)
 {
   Survey *survey = data;
   CgScene *scene = &survey->scene;
+  g_autofree CgTally *tallies = NULL;
 
   cg_scene_init (scene, scene->aggregate, scene->side, scene->cancellable);
+  tallies = cg_bulk_new0 (CgTally, scene->places.len);
   for (CgFindingKind kind = 0; kind < CG_N_FINDING_KINDS; kind++)
-    inquire (&survey->inquiries[kind], scene, kind);
+    inquire (&survey->inquiries[kind], scene, kind, tallies);
   return NULL;
 }
 
 static void
 inquiry_clear (Inquiry *self)
 {
-  g_free (self->suspicion.tallies);
+
   cg_vec_clear (&self->suspects);
   cg_map_clear (&self->numbers);
 }
@@ -108,14 +142,8 @@ static gint64
 get_amount (const Inquiry *self, CgFunctionId function)
 {
   guint32 number = cg_map_get (&self->numbers, function);
-  gint64 amount = number < self->suspects.len
-                      ? llround (CLAMP (self->suspects.data[number].amount, 0, 9e18))
-                      : 0;
 
-  return amount == 0 || self->suspicion.is_scaled
-             ? amount
-             : cg_aggregate_scale (self->scene->aggregate, self->scene->side,
-                                   self->suspicion.metric, amount);
+  return number < self->suspects.len ? scale_amount (self, self->suspects.data[number].amount) : 0;
 }
 
 static gboolean
@@ -167,7 +195,7 @@ add_evidence (CgFinding *finding, const Inquiry *inquiry)
   const Suspect *suspect =
       &inquiry->suspects.data[cg_map_get (&inquiry->numbers, finding->function)];
   const CgPlace *place = &scene->places.data[suspect->heaviest_place];
-  const CgTally *tally = &inquiry->suspicion.tallies[suspect->heaviest_place];
+  const CgTally *tally = &suspect->heaviest;
 
   finding->line =
       scene->stack_places != NULL

@@ -65,8 +65,7 @@ typedef struct
   gint64 time;              /* as in CgFinding */
 } CgTally;
 
-/* A rule's answer. It starts zeroed but for the tallies, and stays so where the rule does not
- * apply. */
+/* A rule's answer. Its metric starts as CG_NONE, and stays so where the rule does not apply. */
 typedef struct
 {
   guint metric;

@@ -64,6 +64,7 @@ guint32
 cg_heap_recorder_add_kind (CgHeapRecorder *recorder, gint64 size, guint32 stack)
 {
   note_replacement (recorder, size, stack);
+  recorder->largest_size = MAX (recorder->largest_size, size);
   cg_vec_push (&recorder->heap->kinds, (CgHeapKind){ size, stack });
   cg_vec_push (&recorder->tallies, (CgHeapTotals){ .size = size });
   /* The list has one spare slot, because touch() writes the kind at its end before it knows whether
@@ -97,66 +98,102 @@ touch (CgHeapTotals *tallies, guint32 *touched, CgHeapPulse *pulse, guint32 kind
   return totals;
 }
 
-/* Which event comes next cannot be predicted, so nothing here branches on it. */
-static inline void
-count (CgHeapTotals *totals, CgHeapPulse *pulse, guint is_free, guint is_temporary)
+/* Returns the change in live bytes. Which event comes next cannot be predicted, so nothing here
+ * branches on it. */
+static inline gint64
+count (CgHeapTotals *totals, gint64 event_number, guint is_free, guint is_temporary)
 {
   gint64 sign = 1 - 2 * (gint64) is_free;
+  gint64 change = totals->size * sign;
 
+  totals->age -= sign * event_number;
   totals->counts[is_free + is_temporary]++;
-  totals->age -= sign * pulse->n_events++;
-  if (G_UNLIKELY (__builtin_add_overflow (pulse->level, totals->size * sign, &pulse->level)))
-    pulse->has_overflowed = TRUE;
+  return change;
 }
 
 void
 cg_heap_recorder_add_event (CgHeapRecorder *recorder, guint32 kind, CgHeapEvent event)
 {
   CgHeapPulse *pulse = &recorder->pulse;
+  gint64 change;
 
   if (event == CG_HEAP_EVENT_TEMPORARY && pulse->n_touched == 0)
     recorder->tick.split_temporary = kind;
-  count (touch (recorder->tallies.data, recorder->touched.data, pulse, kind), pulse,
-         event != CG_HEAP_EVENT_ALLOCATION, event == CG_HEAP_EVENT_TEMPORARY);
+  change =
+      count (touch (recorder->tallies.data, recorder->touched.data, pulse, kind), pulse->n_events++,
+             event != CG_HEAP_EVENT_ALLOCATION, event == CG_HEAP_EVENT_TEMPORARY);
+  pulse->has_overflowed |= __builtin_add_overflow (pulse->level, change, &pulse->level);
   pulse->epoch += pulse->level > pulse->rise;
   pulse->rise = MAX (pulse->rise, pulse->level);
 }
 
+static inline guint
+is_temporary_after (guint32 event, guint32 previous)
+{
+  return (event == previous + 1) & event;
+}
+
+/* Whether no batch can take the level past 64 bits, which spares a check at each event. */
+static gboolean
+has_room_for_batch (const CgHeapRecorder *recorder)
+{
+  const gint64 half = G_MAXINT64 / 2;
+
+  return recorder->largest_size < half / CG_HEAP_BATCH_SIZE && recorder->pulse.level < half
+         && recorder->pulse.level > -half;
+}
+
 /* A growing heap reaches a new maximum every few events, so only the last maximum of the batch
  * starts an epoch. A second pass then undoes the events after that maximum in `net_at_rise`. */
-void
-cg_heap_recorder_add_batch (CgHeapRecorder *recorder, const guint32 events[CG_HEAP_BATCH_SIZE],
-                            gsize n_events, guint32 previous)
+static void
+add_batch_unchecked (CgHeapRecorder *recorder, const guint32 *events, gsize n_events,
+                     guint32 previous)
 {
   CgHeapTotals *tallies = recorder->tallies.data;
-  guint32 *touched = recorder->touched.data;
-  CgHeapPulse pulse = recorder->pulse;
-  gsize last_rise = n_events;
+  CgHeapPulse *pulse = &recorder->pulse;
+  const guint32 epoch = pulse->epoch;
+  gint64 level = pulse->level, rise = pulse->rise, number = pulse->n_events;
+  gint64 last_rise = -1;
 
-  for (gsize first = 0; first < n_events; first += 4)
+  /* Four events are loaded at once. Where loads may not pass earlier stores, as in many virtual
+   * machines, each load would otherwise wait for the previous event to update its counter. */
+  for (const guint32 *next = events; next < events + n_events; next += 4)
     {
-      /* Four events are loaded at once. Where loads may not pass earlier stores, as in many virtual
-       * machines, each load would otherwise wait for the previous event to update its counter. */
-      const guint32 four[] = { events[first], events[first + 1], events[first + 2],
-                               events[first + 3] };
+      const guint32 four[] = { next[0], next[1], next[2], next[3] };
 
 #pragma GCC unroll 4
-      for (gsize i = 0; i < 4; i++)
+      for (gsize i = 0; i < 4; i++, number++)
         {
-          if (G_UNLIKELY (first + i == n_events))
-            break;
-          count (touch (tallies, touched, &pulse, four[i] / 2), &pulse, four[i] % 2,
-                 (four[i] == previous + 1) & four[i]);
+          CgHeapTotals *totals = &tallies[four[i] / 2];
+
+          if (G_UNLIKELY (totals->epoch != epoch))
+            touch (tallies, recorder->touched.data, pulse, four[i] / 2);
+          level += count (totals, number, four[i] % 2, is_temporary_after (four[i], previous));
           previous = four[i];
-          last_rise = pulse.level > pulse.rise ? first + i : last_rise;
-          pulse.rise = MAX (pulse.rise, pulse.level);
+          last_rise = level > rise ? number : last_rise;
+          rise = MAX (rise, level);
         }
     }
-  pulse.epoch += last_rise < n_events;
-  for (gsize i = last_rise + 1; i < n_events; i++)
-    touch (tallies, touched, &pulse, events[i] / 2)->net_at_rise +=
+  pulse->epoch += last_rise >= 0;
+  for (gsize i = last_rise - pulse->n_events + 1; last_rise >= 0 && i < n_events; i++)
+    touch (tallies, recorder->touched.data, pulse, events[i] / 2)->net_at_rise +=
         (gint32) (events[i] % 2) * 2 - 1;
-  recorder->pulse = pulse;
+  pulse->level = level;
+  pulse->rise = rise;
+  pulse->n_events = number;
+}
+
+void
+cg_heap_recorder_add_batch (CgHeapRecorder *recorder, const guint32 *events, gsize n_events,
+                            guint32 previous)
+{
+  gsize n_unchecked = has_room_for_batch (recorder) ? n_events / 4 * 4 : 0;
+
+  add_batch_unchecked (recorder, events, n_unchecked, previous);
+  for (gsize i = n_unchecked; i < n_events; i++)
+    cg_heap_recorder_add_event (
+        recorder, events[i] / 2,
+        events[i] % 2 + is_temporary_after (events[i], i > 0 ? events[i - 1] : previous));
 }
 
 /* With @is_repeat, the events have been in another tick before. */

@@ -30,7 +30,7 @@ typedef struct
   guint32 counts[CG_HEAP_N_EVENTS];
 } CgHeapTotals;
 
-/* The counters that every event changes. The inner loop keeps a copy of them in registers. */
+/* The counters that every event changes.  */
 typedef struct
 {
   gint64 level; /* live bytes, relative to the start of the tick */
@@ -60,6 +60,7 @@ typedef struct
   CgIds touched;
   CgHeapTick tick;
   gint64 now;
+  gint64 largest_size;
   gint64 resident; /* the resident size in bytes, which the reader sets */
 } CgHeapRecorder;
 
@@ -95,5 +96,5 @@ void cg_heap_recorder_add_event (CgHeapRecorder *recorder, guint32 kind, CgHeapE
  * as twice its kind, plus 1 for a free, and so is @previous, the event before the batch. A free
  * counts as temporary if the event before it allocated the same kind. The first event of a tick
  * must go through cg_heap_recorder_add_event() instead. */
-void cg_heap_recorder_add_batch (CgHeapRecorder *recorder, const guint32 events[CG_HEAP_BATCH_SIZE],
-                                 gsize n_events, guint32 previous);
+void cg_heap_recorder_add_batch (CgHeapRecorder *recorder, const guint32 *events, gsize n_events,
+                                 guint32 previous);
