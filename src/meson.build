@@ -25,6 +25,7 @@ source_includes = include_directories('.', '..')
 engine = static_library(
   'callgrove',
   engine_sources,
+  c_pch: '../pch/engine.h',
   include_directories: source_includes,
   dependencies: engine_deps,
 )

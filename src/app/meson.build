@@ -25,6 +25,7 @@ window = static_library(
   'callgrove-window',
   window_sources,
   resources,
+  c_pch: '../../pch/window.h',
   dependencies: window_deps,
 )
 window_dep = declare_dependency(link_whole: window, dependencies: window_deps)
