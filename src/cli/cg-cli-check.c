@@ -19,23 +19,31 @@ refuse_doubtful (const GPtrArray *doubts, GError **error)
   return FALSE;
 }
 
+static gboolean
+refuse_usage (GError **error)
+{
+  return cg_fail (error, CG_ERROR_USAGE,
+                  _ ("“check” needs --base FILE and at least one --max-increase METRIC=LIMIT"));
+}
+
+/* Whether there is a base shows only later, since a saved file may hold one. */
 gboolean
 cg_cli_prepare_check (CgCli *cli, GError **error)
 {
-  if (!cg_sources_is_comparison (&cli->sources) || cli->limits == NULL)
-    return cg_fail (error, CG_ERROR_USAGE,
-                    _ ("“check” needs --base FILE and at least one --max-increase METRIC=LIMIT"));
-  return TRUE;
+  return cli->limits != NULL || refuse_usage (error);
 }
 
 gboolean
 cg_cli_run_check (CgCli *cli, GError **error)
 {
-  g_autoptr (CgGate) gate = cg_gate_new (cli->aggregate, (const char *const *) cli->limits,
-                                         cg_cli_get_scope (cli), error);
   g_autofree char *suppressed = cg_report_describe_suppressed (cli->aggregate);
   CgReport report = cg_cli_get_report (cli);
+  g_autoptr (CgGate) gate = NULL;
 
+  if (!cg_aggregate_is_comparison (cli->aggregate))
+    return refuse_usage (error);
+  gate = cg_gate_new (cli->aggregate, (const char *const *) cli->limits, cg_cli_get_scope (cli),
+                      error);
   if (gate == NULL)
     return FALSE;
   if (gate->doubts->len > 0 && !cli->allows_incomplete)

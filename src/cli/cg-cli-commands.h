@@ -23,3 +23,4 @@ gboolean cg_cli_prepare_export (CgCli *cli, GError **error);
 gboolean cg_cli_run_export (CgCli *cli, GError **error);
 gboolean cg_cli_prepare_check (CgCli *cli, GError **error);
 gboolean cg_cli_run_check (CgCli *cli, GError **error);
+gboolean cg_cli_run_record (CgCli *cli, GError **error);

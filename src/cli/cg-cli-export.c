@@ -16,6 +16,12 @@ cg_cli_prepare_export (CgCli *cli, GError **error)
                     _ ("Name the file to write with -o; - is standard output"));
   if (kind->write == NULL && g_str_equal (cli->output_path, "-"))
     return cg_fail (error, CG_ERROR_USAGE, _ ("A database cannot be written to standard output"));
+  if (kind->write == cg_export_write_callgrove
+      && (cg_query_is_partial (cli->query) || cg_query_reshapes (cli->query)
+          || cli->sources.compares_with_itself))
+    return cg_fail (
+        error, CG_ERROR_USAGE,
+        _ ("A Callgrove file holds everything; give ranges and filters when you read it"));
   return TRUE;
 }
 
@@ -24,8 +30,14 @@ cg_cli_run_export (CgCli *cli, GError **error)
 {
   const CgExportKind *kind = cg_export_find_kind (cli->export_kind, NULL);
   g_autoptr (GPtrArray) omissions = g_ptr_array_new_with_free_func (g_free);
-  CgExport export = { cli->aggregate, cli->metric, CG_TOP_DOWN,
-                      .other_inputs = cli->suppression_paths, .omissions = omissions };
+  CgCodeSearch search = cg_cli_get_search (cli);
+  CgExport export = { cli->aggregate,
+                      cli->metric,
+                      CG_TOP_DOWN,
+                      .other_inputs = cli->suppression_paths,
+                      .omissions = omissions,
+                      .search = &search,
+                      .omits_source = cli->omits_source };
 
   if (g_str_equal (cli->output_path, "-"))
     kind->write (&export, &cli->output);

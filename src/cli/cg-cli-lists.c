@@ -159,13 +159,6 @@ cg_cli_run_callees (CgCli *cli, GError **error)
                    "callees", FALSE, error);
 }
 
-static CgCodeSearch
-lend_code_search (const CgCli *cli)
-{
-  return (CgCodeSearch){ .source_folders = cli->sources.source_folders,
-                         .binaries = cli->sources.binaries };
-}
-
 static void
 warn_of_source (const char *file, const CgSource *source, gpointer cli)
 {
@@ -184,7 +177,7 @@ warn_of_source (const char *file, const CgSource *source, gpointer cli)
 gboolean
 cg_cli_run_lines (CgCli *cli, GError **error)
 {
-  CgCodeSearch search = lend_code_search (cli);
+  CgCodeSearch search = cg_cli_get_search (cli);
   CgFunctionId function;
   CgRowSet *lines;
 
@@ -199,7 +192,7 @@ gboolean
 cg_cli_run_instructions (CgCli *cli, GError **error)
 {
   g_autoptr (CgInstructions) instructions = NULL;
-  CgCodeSearch search = lend_code_search (cli);
+  CgCodeSearch search = cg_cli_get_search (cli);
   CgFunctionId function;
 
   if (!find_function (cli, &function, error)

@@ -150,9 +150,19 @@ add_options (GOptionContext *context, CgCli *cli, RawOptions *raw)
     { "allow-incomplete", 0, 0, FLAG, &cli->allows_incomplete,
       N_ ("For check: judge a recording that was cut off or lost data") },
     { "to", 0, 0, TEXT, &cli->export_kind,
-      N_ ("For export: folded, pprof, callgrind, sqlite, svg or dot"), N_ ("KIND") },
-    { "output", 'o', 0, TEXT, &cli->output_path,
-      N_ ("For export: the file to write; - is standard output"), N_ ("FILE") },
+      N_ ("For export: folded, pprof, callgrind, sqlite, svg, dot, html or callgrove"),
+      N_ ("KIND") },
+    { "no-source", 0, 0, FLAG, &cli->omits_source,
+      N_ ("For export and record: leave source code out") },
+    { "kind", 0, 0, TEXT, &cli->recording_kind, N_ ("For record: cpu, wait, heap or instructions"),
+      N_ ("KIND") },
+    { "count", 0, 0, G_OPTION_ARG_INT, &cli->n_runs, N_ ("For record: make N runs"), "N" },
+    { "base-program", 0, 0, TEXT, &cli->base_program,
+      N_ ("For record: record this program in turn, and compare with it"), N_ ("COMMAND") },
+    { "pid", 0, 0, G_OPTION_ARG_INT, &cli->process,
+      N_ ("For record: attach to this process until Ctrl+C"), N_ ("ID") },
+    { "output", 'o', 0, TEXT, &cli->output_path, N_ ("For export and record: the file to write"),
+      N_ ("FILE") },
     { "version", 0, 0, FLAG, &raw->shows_version, N_ ("Show the version") },
     { G_OPTION_REMAINING, 0, 0, TEXTS, &raw->words },
     { NULL },
@@ -180,6 +190,7 @@ describe (GOptionContext *context, const CgCommand *commands)
       context,
       _ ("FUNCTION is a whole name, or a part that only one name has.\n\n"
          "Examples:\n"
+         "  callgrove-cli record --kind cpu --count 5 -o app.callgrove -- ./app input.txt\n"
          "  callgrove-cli functions --metric leaked heaptrack.app.zst\n"
          "  callgrove-cli callers parse_line callgrind.out.1234\n"
          "  callgrove-cli bottom-up --base before.zst after.zst\n"
@@ -202,6 +213,11 @@ read_words (CgCli *cli, const CgCommand *commands, GStrv words, GError **error)
   if (cli->command == NULL)
     return cg_fail (error, CG_ERROR_USAGE, _ ("There is no command “%s”; --help lists them"),
                     words[0]);
+  if (cli->command->takes_program)
+    {
+      cli->program = words[1] != NULL ? g_strdupv (words + 1) : NULL;
+      return TRUE;
+    }
   if (g_strv_length (words) < 2U + cli->command->takes_function)
     return cg_fail (error, CG_ERROR_USAGE,
                     cli->command->takes_function ? _ ("“%s” needs a function and a file")
@@ -236,6 +252,7 @@ read_output_options (CgCli *cli, const RawOptions *raw, GError **error)
 {
   static const char *const formats[] = { "text", "json", "csv", "markdown" };
   gboolean is_check = g_str_equal (cli->command->name, "check");
+  gboolean is_export = g_str_equal (cli->command->name, "export");
   gint64 millionths = 0;
 
   while (raw->format != NULL && cli->format < G_N_ELEMENTS (formats)
@@ -271,9 +288,16 @@ read_output_options (CgCli *cli, const RawOptions *raw, GError **error)
     return cg_fail (error, CG_ERROR_USAGE, _ ("--max-increase belongs to the command “check”"));
   if (cli->allows_incomplete && !is_check)
     return cg_fail (error, CG_ERROR_USAGE, _ ("--allow-incomplete belongs to the command “check”"));
-  if ((cli->export_kind != NULL || cli->output_path != NULL)
-      && !g_str_equal (cli->command->name, "export"))
-    return cg_fail (error, CG_ERROR_USAGE, _ ("--to and --output belong to the command “export”"));
+  if (cli->export_kind != NULL && !is_export)
+    return cg_fail (error, CG_ERROR_USAGE, _ ("--to belongs to the command “export”"));
+  if ((cli->output_path != NULL || cli->omits_source) && !is_export && !cli->command->takes_program)
+    return cg_fail (error, CG_ERROR_USAGE,
+                    _ ("--output and --no-source belong to the commands “export” and “record”"));
+  if ((cli->recording_kind != NULL || cli->n_runs != 1 || cli->base_program != NULL
+       || cli->process != 0)
+      && !cli->command->takes_program)
+    return cg_fail (error, CG_ERROR_USAGE,
+                    _ ("--kind, --count, --base-program and --pid belong to the command “record”"));
   return TRUE;
 }
 
@@ -363,6 +387,7 @@ cg_cli_parse (CgCli *cli, const CgCommand *commands, GStrv *arguments, GError **
   cli->query = cg_query_new ();
   cli->warnings = g_ptr_array_new_with_free_func (g_free);
   cli->limit = G_MININT64;
+  cli->n_runs = 1;
   add_options (context, cli, &raw);
   describe (context, commands);
   if (!g_option_context_parse_strv (context, arguments, error))

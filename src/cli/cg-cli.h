@@ -6,6 +6,7 @@
 #pragma once
 
 #include "analysis/aggregate/cg-aggregate.h"
+#include "analysis/source/cg-code-search.h"
 #include "jobs/cg-sources.h"
 #include "report/cg-report.h"
 #include "symbols/binaries/cg-disassembly.h"
@@ -29,6 +30,7 @@ typedef struct
   /* Checks the options before any file is read. May be NULL. */
   gboolean (*prepare) (CgCli *cli, GError **error);
   gboolean (*run) (CgCli *cli, GError **error);
+  gboolean takes_program; /* in place of files, so that nothing is read before it runs */
 } CgCommand;
 
 struct _CgCli
@@ -54,6 +56,12 @@ struct _CgCli
   GStrv suppression_paths;
   GStrv limits;
   gboolean allows_incomplete;
+  gboolean omits_source;
+  GStrv program;
+  char *base_program;
+  char *recording_kind;
+  int n_runs;
+  int process;
 
   /* The state of the run. The first two are set once the files are read. */
   CgAggregate *aggregate;
@@ -67,6 +75,13 @@ cg_cli_get_report (CgCli *cli)
 {
   return (CgReport){ cli->aggregate,        cli->metric,   cli->format,
                      cli->shows_full_names, cli->warnings, &cli->output };
+}
+
+/* It borrows from @cli. */
+static inline CgCodeSearch
+cg_cli_get_search (const CgCli *cli)
+{
+  return (CgCodeSearch){ NULL, cli->sources.source_folders, cli->sources.binaries };
 }
 
 static inline CgFunctionScope

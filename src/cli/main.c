@@ -14,6 +14,8 @@
 #include <unistd.h>
 
 static const CgCommand commands[] = {
+  { "record", FALSE, N_ ("Run a program under a profiler: --kind KIND -o OUT -- PROGRAM…"), NULL,
+    cg_cli_run_record, TRUE },
   { "info", FALSE, N_ ("Format, command, totals, threads and warnings"), NULL, cg_cli_run_info },
   { "findings", FALSE, N_ ("What deserves attention, the most important first"),
     cg_cli_prepare_findings, cg_cli_run_findings },
@@ -74,6 +76,8 @@ run (CgCli *cli, GStrv *arguments, GError **error)
     return FALSE;
   if (cli->command == NULL)
     return TRUE;
+  if (cli->command->takes_program)
+    return cli->command->run (cli, error);
   if ((cli->command->prepare != NULL && !cli->command->prepare (cli, error))
       || (profile_set = cg_cli_load (cli, error)) == NULL
       || (cli->aggregate = cg_aggregate_new (profile_set, cli->query, NULL, error)) == NULL

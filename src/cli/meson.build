@@ -8,6 +8,7 @@ cli = executable(
   'cg-cli-messages.c',
   'cg-cli-options.c',
   'cg-cli-progress.c',
+  'cg-cli-record.c',
   'main.c',
   dependencies: engine_dep,
   install: true,

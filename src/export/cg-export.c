@@ -2,6 +2,17 @@
 
 #include "export/cg-export.h"
 
+#include "export/html/cg-html-report.h"
+
+static void
+write_report (const CgExport *export, CgOutput *output)
+{
+  cg_html_report_write (
+      &(CgHtmlReport){ export->aggregate, export->metric,
+                       export->omits_source ? NULL : cg_export_get_search (export),
+                       cg_export_get_notes (export), output->cancellable, output->buffer });
+}
+
 const CgExportKind cg_export_kinds[] = {
   { "folded", N_ ("Folded Stacks"), "folded", cg_export_write_folded },
   { "pprof", N_ ("pprof Profile"), "pb.gz", cg_export_write_pprof },
@@ -9,6 +20,9 @@ const CgExportKind cg_export_kinds[] = {
   { "sqlite", N_ ("SQLite Database"), "sqlite", NULL, cg_export_write_sqlite },
   { "svg", N_ ("Flame Graph as SVG"), "svg", cg_export_write_svg },
   { "dot", N_ ("Call Graph for Graphviz"), "dot", cg_export_write_dot },
+  { "html", N_ ("Report as HTML"), "html", write_report, .can_hold_source = TRUE },
+  { "callgrove", N_ ("Callgrove File"), "callgrove", cg_export_write_callgrove,
+    .can_hold_source = TRUE },
   { NULL },
 };
 
@@ -26,7 +40,8 @@ cg_export_find_kind (const char *name, GError **error)
   for (const CgExportKind *kind = cg_export_kinds; kind->name != NULL; kind++)
     if (g_strcmp0 (kind->name, name) == 0)
       return kind;
-  cg_fail (error, CG_ERROR_USAGE, _ ("--to takes folded, pprof, callgrind, sqlite, svg or dot"));
+  cg_fail (error, CG_ERROR_USAGE,
+           _ ("--to takes folded, pprof, callgrind, sqlite, svg, dot, html or callgrove"));
   return NULL;
 }
 

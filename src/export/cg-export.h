@@ -5,6 +5,7 @@
 #pragma once
 
 #include "analysis/rows/cg-row-set.h"
+#include "analysis/source/cg-code-search.h"
 #include "report/cg-listing.h"
 
 typedef struct
@@ -16,7 +17,28 @@ typedef struct
   const CgListing *table; /* for CSV */
   GStrv other_inputs;     /* files besides the profiles that must not be replaced; may be NULL */
   GPtrArray *omissions;   /* receives a sentence for each metric that is left out; may be NULL */
+
+  /* These are for the report and for Callgrove's own file. Each pointer may be NULL. */
+  const CgCodeSearch *search;
+  gboolean omits_source;
+  GVariant *notes; /* see cg-notes.h; without them, those that the profile was saved with count */
+  GVariant *view;  /* likewise */
 } CgExport;
+
+static inline const CgCodeSearch *
+cg_export_get_search (const CgExport *export)
+{
+  static const CgCodeSearch usual_places;
+
+  return export->search ?: &usual_places;
+}
+
+/* May return NULL. */
+static inline GVariant *
+cg_export_get_notes (const CgExport *export)
+{
+  return export->notes ?: export->aggregate->profile_set->profiles[CG_AFTER]->saved_notes;
+}
 
 typedef struct
 {
@@ -29,6 +51,7 @@ typedef struct
   void (*write) (const CgExport *export, CgOutput *output);
   gboolean (*write_file) (const CgExport *export, const char *path, GCancellable *cancellable,
                           GError **error);
+  gboolean can_hold_source;
 } CgExportKind;
 
 /* The kinds that need only an aggregate. The list ends with a zeroed entry. */
@@ -64,5 +87,6 @@ void cg_export_write_pprof (const CgExport *export, CgOutput *output);
 void cg_export_write_callgrind (const CgExport *export, CgOutput *output);
 void cg_export_write_svg (const CgExport *export, CgOutput *output);
 void cg_export_write_dot (const CgExport *export, CgOutput *output);
+void cg_export_write_callgrove (const CgExport *export, CgOutput *output);
 gboolean cg_export_write_sqlite (const CgExport *export, const char *path,
                                  GCancellable *cancellable, GError **error);

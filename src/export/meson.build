@@ -2,6 +2,7 @@
 
 engine_sources += files(
   'cg-export-callgrind.c',
+  'cg-export-callgrove.c',
   'cg-export-dot.c',
   'cg-export-folded.c',
   'cg-export-pprof.c',
@@ -11,3 +12,5 @@ engine_sources += files(
   'cg-export.c',
   'cg-temporary-file.c',
 )
+
+subdir('html')

@@ -3,6 +3,7 @@
 #include "formats/common/cg-format.h"
 
 #include "base/json/cg-json.h"
+#include "base/protobuf/cg-wire.h"
 #include "formats/cg-format-table.h"
 
 #define MAX_HEAD_SIZE (64 << 20)
@@ -20,7 +21,33 @@ static const struct
     N_ ("this is an xz file; unpack it first, with “unxz”") },
   { "BZh", N_ ("this is a bzip2 file; unpack it first, with “bunzip2”") },
   { "PK\x03\x04", N_ ("this is a zip archive; unpack it first and open the profile inside") },
+  { "memray",
+    N_ ("this is a capture of memray; convert it with “memray transform speedscope FILE”") },
+  { "\x04\x22\x4d\x18", N_ ("this is an LZ4 file; if memray wrote it, convert it with “memray "
+                            "transform speedscope FILE”, and else unpack it with “unlz4”") },
+  { "gmon\x01", N_ ("this is gprof’s gmon.out, which has no stacks and cannot be converted; record "
+                    "the program with “callgrove-cli record --kind cpu”") },
+  { "JAVA PROFILE 1.0", N_ ("this is a Java heap dump, which holds objects and no stacks, and "
+                            "cannot be converted; record allocations with “java "
+                            "-XX:StartFlightRecording=settings=profile,filename=run.jfr”") },
 };
+
+/* Its first fields are the profiles. Then comes a dictionary, whose table of strings starts with
+ * the empty one. */
+static gboolean
+is_otlp (CgText head)
+{
+  gboolean is_damaged = FALSE;
+  CgText dictionary = cg_wire_find_bytes (cg_wire_open (head, &is_damaged), 2);
+
+  if (cg_json_search_head (head, "resourceProfiles", NULL) == CG_JSON_KEY_FOUND)
+    return TRUE;
+  for (CgWire field = cg_wire_open (dictionary, &is_damaged);
+       head.data[0] == '\n' && cg_wire_next (&field);)
+    if (field.key == CG_WIRE_BYTES (5))
+      return field.number == 0;
+  return FALSE;
+}
 
 static void
 refuse (CgText head, GError **error)
@@ -40,6 +67,12 @@ refuse (CgText head, GError **error)
   for (guint i = 0; i < G_N_ELEMENTS (strangers); i++)
     if (cg_text_has_prefix (head, strangers[i].magic))
       message = _ (strangers[i].message);
+  if (cg_json_search_head (head, "snapshot", "meta") == CG_JSON_KEY_FOUND)
+    message = _ ("this is a heap snapshot of V8, which holds objects and no stacks, and cannot be "
+                 "converted; record with “node --heap-prof”");
+  else if (is_otlp (head))
+    message = _ ("these are profiles of OpenTelemetry, whose format still changes with each "
+                 "release; export them as pprof instead");
   cg_fail (error, CG_ERROR_FAILED, "%s", message);
 }
 

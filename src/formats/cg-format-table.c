@@ -5,27 +5,53 @@
 #include "formats/common/cg-format.h"
 
 extern const CgFormat cg_callgrind_format;
+extern const CgFormat cg_callgrove_format;
 extern const CgFormat cg_cpuprofile_format;
 extern const CgFormat cg_ctf_format;
 extern const CgFormat cg_dhat_format;
 extern const CgFormat cg_firefox_format;
 extern const CgFormat cg_folded_format;
+extern const CgFormat cg_gperftools_cpu_format;
+extern const CgFormat cg_gperftools_heap_format;
+extern const CgFormat cg_heapprofile_format;
 extern const CgFormat cg_heaptrack_format;
+extern const CgFormat cg_jemalloc_format;
+extern const CgFormat cg_jfr_format;
 extern const CgFormat cg_massif_format;
 extern const CgFormat cg_perf_data_format;
 extern const CgFormat cg_perf_script_format;
 extern const CgFormat cg_perfetto_format;
 extern const CgFormat cg_pprof_format;
+extern const CgFormat cg_pstats_format;
 extern const CgFormat cg_speedscope_format;
 extern const CgFormat cg_sysprof_format;
 extern const CgFormat cg_trace_event_format;
 
 /* From the surest sign to the least sure: magic numbers, JSON keys, Protocol Buffers, then text. */
 const CgFormat *const cg_formats[] = {
-  &cg_perf_data_format,   &cg_sysprof_format,    &cg_heaptrack_format, &cg_speedscope_format,
-  &cg_firefox_format,     &cg_cpuprofile_format, &cg_dhat_format,      &cg_trace_event_format,
-  &cg_pprof_format,       &cg_perfetto_format,   &cg_callgrind_format, &cg_massif_format,
-  &cg_perf_script_format, &cg_folded_format,     &cg_ctf_format,       NULL,
+  &cg_callgrove_format,
+  &cg_perf_data_format,
+  &cg_sysprof_format,
+  &cg_jfr_format,
+  &cg_pstats_format,
+  &cg_gperftools_cpu_format,
+  &cg_gperftools_heap_format,
+  &cg_jemalloc_format,
+  &cg_heaptrack_format,
+  &cg_speedscope_format,
+  &cg_firefox_format,
+  &cg_heapprofile_format,
+  &cg_cpuprofile_format,
+  &cg_dhat_format,
+  &cg_trace_event_format,
+  &cg_pprof_format,
+  &cg_perfetto_format,
+  &cg_callgrind_format,
+  &cg_massif_format,
+  &cg_perf_script_format,
+  &cg_folded_format,
+  &cg_ctf_format,
+  NULL,
 };
 
 static int
@@ -70,5 +96,14 @@ cg_formats_expect_empty_file (const char *path, const char *const *paths)
     for (guint other = 0; cg_formats[i]->leaves_empty_file != NULL && paths[other] != NULL; other++)
       if (cg_formats[i]->leaves_empty_file (path, paths[other]))
         return TRUE;
+  return FALSE;
+}
+
+gboolean
+cg_formats_are_series (const char *const *paths)
+{
+  for (guint i = 0; cg_formats[i] != NULL && paths != NULL && paths[1] != NULL; i++)
+    if (cg_formats[i]->are_series != NULL && cg_formats[i]->are_series (paths))
+      return TRUE;
   return FALSE;
 }

@@ -21,3 +21,6 @@ GStrv cg_formats_find_siblings (const char *format_name, const char *path);
 
 /* Whether some recorder leaves an empty file at @path when it writes one of @paths. */
 gboolean cg_formats_expect_empty_file (const char *path, const char *const *paths);
+
+/* Whether the names of several files say that they are dumps of one process. @paths may be NULL. */
+gboolean cg_formats_are_series (const char *const *paths);

@@ -23,8 +23,18 @@ blame_cut (const CgReader *reader, GError **error)
            _ ("the file is cut off, and too little of it is left to show anything"));
 }
 
+static void
+add_recorder_knowledge (CgReader *reader, const CgReadOptions *options)
+{
+  if (options->command != NULL)
+    cg_builder_set_command (reader->builder,
+                            cg_builder_string (reader->builder, options->command, -1));
+  if (options->failure != NULL)
+    cg_reader_warn_of_loss (reader, 0, "%s", options->failure);
+}
+
 static CgProfile *
-detect_and_read (CgReader *reader, const char *name, GError **error)
+detect_and_read (CgReader *reader, const CgReadOptions *options, const char *name, GError **error)
 {
   const CgFormat *format = reader->input != NULL ? cg_format_detect (reader->input, error)
                                                  : cg_format_detect_folder (reader->path, error);
@@ -40,6 +50,9 @@ detect_and_read (CgReader *reader, const char *name, GError **error)
 
   reader->builder = cg_builder_new ();
   cg_builder_set_origin (reader->builder, reader->path, format->name, _ (format->title));
+  cg_builder_set_stamp (reader->builder, &reader->stamp);
+  cg_builder_set_presets (reader->builder, format->presets);
+  reader->formats = cg_formats;
   is_read = format->read (reader, &reader_error);
 
   /* Whatever the reader made of an input that broke off, the break is the cause. */
@@ -57,6 +70,7 @@ detect_and_read (CgReader *reader, const char *name, GError **error)
     cg_reader_warn_of_cut (reader);
   if (reader->input != NULL && cg_input_has_trailing_bytes (reader->input))
     cg_reader_warn (reader, _ ("the bytes that follow the gzip data were ignored"));
+  add_recorder_knowledge (reader, options);
   cg_reader_flush_warnings (reader, name);
   if (stat (reader->path, &info) == 0)
     cg_builder_note_date (reader->builder, cg_file_time (&info), FALSE);
@@ -65,12 +79,12 @@ detect_and_read (CgReader *reader, const char *name, GError **error)
 
 /* Sniffers and the wire reader are given no cancellable, and heed the thread's current one. */
 static CgProfile *
-run_reader (CgReader *reader, const char *name, GError **error)
+run_reader (CgReader *reader, const CgReadOptions *options, const char *name, GError **error)
 {
   CgProfile *profile;
 
   g_cancellable_push_current (reader->cancellable);
-  profile = detect_and_read (reader, name, error);
+  profile = detect_and_read (reader, options ?: &(CgReadOptions){ 0 }, name, error);
   g_cancellable_pop_current (reader->cancellable);
   return profile;
 }
@@ -101,8 +115,10 @@ cg_load_file (const char *path, const CgReadOptions *options, CgProgress *progre
                                                ? options->binaries
                                                : &usual_places,
                                .is_by_detail = options != NULL && options->is_by_detail,
-                               .progress = progress };
-  g_autofree char *name = get_display_name (path);
+                               .progress = progress,
+                               .stamp = cg_file_stamp_take (path) };
+  g_autofree char *name =
+      options != NULL && options->name != NULL ? g_strdup (options->name) : get_display_name (path);
   gboolean is_folder = !g_str_equal (path, "-") && g_file_test (path, G_FILE_TEST_IS_DIR);
   CgProfile *profile = NULL;
   CgMemoryWatch watch;
@@ -112,7 +128,7 @@ cg_load_file (const char *path, const CgReadOptions *options, CgProgress *progre
   if (!is_folder)
     reader.input = cg_input_open (path, progress, reader.cancellable, error);
   if (is_folder || reader.input != NULL)
-    profile = run_reader (&reader, name, error);
+    profile = run_reader (&reader, options, name, error);
   return end_load (&watch, profile, name, error);
 }
 
@@ -126,7 +142,7 @@ cg_load_bytes (const char *path, GBytes *bytes, GError **error)
   cg_memory_watch_begin (&watch, NULL);
   reader.cancellable = watch.cancellable;
   reader.input = cg_input_new (stream, NULL, reader.cancellable);
-  return end_load (&watch, run_reader (&reader, path, error), path, error);
+  return end_load (&watch, run_reader (&reader, NULL, path, error), path, error);
 }
 
 guint64

@@ -12,6 +12,11 @@ typedef struct
 {
   const CgBinarySearch *binaries; /* may be NULL */
   gboolean is_by_detail;          /* Timed calls that have a detail are named "NAME <DETAIL>". */
+
+  /* A recorder sets these, since it knows more than the file does. Each may be NULL. */
+  const char *name;    /* to head errors and warnings, in place of the file's */
+  const char *command; /* that was recorded */
+  const char *failure; /* why the run does not show the program's whole work */
 } CgReadOptions;
 
 /* "-" is standard input. @options may be NULL. */

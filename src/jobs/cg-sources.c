@@ -54,6 +54,28 @@ note_program (SideReader *reader, const CgProfile *profile)
         !g_hash_table_add (reader->programs, g_strdup (cg_profile_string (profile, program)));
 }
 
+/* A saved file has said what its recordings are. To take them for something else would average
+ * parts, or add up runs. */
+static gboolean
+check_saved_kind (const CgProfile *profile, CgFileKind kind, gboolean is_alone, GError **error)
+{
+  g_autofree char *name = g_filename_display_name (profile->paths->pdata[0]);
+
+  if (!profile->has_repeated_paths)
+    return TRUE;
+  if (kind == CG_FILES_RUNS && !profile->holds_runs)
+    return cg_fail (error, CG_ERROR_USAGE,
+                    _ ("%s holds several recordings that are not repeated runs, so it cannot be "
+                       "taken for runs"),
+                    name);
+  if (kind == CG_FILES_UNSAID && profile->holds_runs && !is_alone)
+    return cg_fail (error, CG_ERROR_AMBIGUOUS,
+                    _ ("%s holds repeated runs. Add --runs if the other files are runs too, or "
+                       "--sum to add them all up"),
+                    name);
+  return TRUE;
+}
+
 static void
 add_to_sum (SideReader *reader, const char *path, CgProfile *profile, GError *error)
 {
@@ -62,7 +84,10 @@ add_to_sum (SideReader *reader, const char *path, CgProfile *profile, GError *er
   if (profile != NULL)
     note_program (reader, profile);
   if (profile != NULL)
-    cg_sum_add (reader->sum, profile, reader->stop, &reader->error);
+    {
+      if (check_saved_kind (profile, reader->kind, FALSE, &reader->error))
+        cg_sum_add (reader->sum, profile, reader->stop, &reader->error);
+    }
   else if (g_error_matches (error, CG_ERROR, CG_ERROR_EMPTY))
     add_empty_file (reader, path, error);
   else
@@ -169,17 +194,15 @@ side_reader_clear (SideReader *reader)
 
 /* Fails where nobody has said what the files are, and their sum would mislead. */
 static gboolean
-check_sum (const CgSources *sources, const SideReader *sides, GError **error)
+check_sum (const SideReader *sides, GError **error)
 {
   const CgProfile *after = sides[CG_AFTER].profile, *before = sides[CG_BEFORE].profile;
 
-  if (sources->kind != CG_FILES_UNSAID)
-    return TRUE;
-  if (before != NULL && before->paths->len != after->paths->len)
+  if (before != NULL && cg_profile_count_files (before) != cg_profile_count_files (after))
     return cg_fail (error, CG_ERROR_AMBIGUOUS,
                     _ ("The two sides have %u and %u files. Add --runs if those are repeated runs, "
                        "or --sum if they are parts of one"),
-                    after->paths->len, before->paths->len);
+                    cg_profile_count_files (after), cg_profile_count_files (before));
   if (sides[CG_AFTER].repeats_level || sides[CG_BEFORE].repeats_level)
     return cg_fail (error, CG_ERROR_AMBIGUOUS,
                     _ ("Several files hold the memory in use of one program. Add --runs if they "
@@ -192,10 +215,61 @@ check_sum (const CgSources *sources, const SideReader *sides, GError **error)
 static gboolean
 can_keep (const CgProfile *profile, CgFileKind kind)
 {
-  if (profile == NULL || profile->paths->len == 1)
+  if (profile == NULL || profile->paths->len == 1 || profile->is_saved)
     return profile != NULL;
   return (profile->dumps.len > 0) == (kind == CG_FILES_SERIES)
          && !(profile->has_merged_runs && kind == CG_FILES_RUNS);
+}
+
+/* A file that holds repeated runs makes runs of both sides, unless the user has said otherwise. */
+static gboolean
+settle_kind (CgProfile *const *profiles, CgFileKind *kind, GError **error)
+{
+  for (CgSide side = CG_AFTER; side <= CG_BEFORE && *kind == CG_FILES_UNSAID; side++)
+    if (profiles[side] != NULL && profiles[side]->holds_runs)
+      *kind = CG_FILES_RUNS;
+  for (CgSide side = CG_AFTER; side <= CG_BEFORE && *kind == CG_FILES_RUNS; side++)
+    {
+      const CgProfile *profile = profiles[side];
+
+      if (profile == NULL)
+        continue;
+      if (profile->is_saved && !check_saved_kind (profile, *kind, TRUE, error))
+        return FALSE;
+      if (profile->has_merged_runs && profile->paths->len > 1)
+        return cg_fail (
+            error, CG_ERROR_AMBIGUOUS,
+            _ ("One side holds repeated runs. Add --runs if the other side’s files are runs too"));
+    }
+  return TRUE;
+}
+
+static CgProfileSet *
+join_sides (const CgSources *sources, const SideReader *sides, GCancellable *cancellable,
+            GError **error)
+{
+  CgProfile *profiles[2] = { sides[CG_AFTER].profile, sides[CG_BEFORE].profile };
+  GStrv renames = sources->renames;
+  CgFileKind kind = sources->kind;
+  CgProfileSet *profile_set;
+
+  if (sources->compares_with_itself)
+    profiles[CG_BEFORE] = profiles[CG_AFTER];
+  /* A saved comparison opens as one. A profile that is only kept from before has had its turn. */
+  else if (profiles[CG_BEFORE] == NULL && sides[CG_AFTER].paths != NULL)
+    {
+      profiles[CG_BEFORE] = profiles[CG_AFTER]->saved_base;
+      renames = renames ?: profiles[CG_AFTER]->saved_renames;
+    }
+  if (!settle_kind (profiles, &kind, error)
+      || (kind == CG_FILES_UNSAID && !check_sum (sides, error)))
+    return NULL;
+  profile_set = cg_profile_set_new (
+      profiles[CG_AFTER], profiles[CG_BEFORE],
+      profiles[CG_BEFORE] != NULL ? (const char *const *) renames : NULL, cancellable, error);
+  if (profile_set != NULL)
+    profile_set->are_runs = kind == CG_FILES_RUNS;
+  return profile_set;
 }
 
 static CgProfileSet *
@@ -233,11 +307,7 @@ load_files (const CgSources *sources, CgProgress *progress, GCancellable *cancel
 
   cg_progress_set_phase (progress, CG_PHASE_MERGING);
   if (sides[CG_AFTER].error == NULL && sides[CG_BEFORE].error == NULL)
-    profile_set = check_sum (sources, sides, error) ? cg_profile_set_new (
-                      sides[CG_AFTER].profile,
-                      sides[sources->compares_with_itself ? CG_AFTER : CG_BEFORE].profile,
-                      (const char *const *) sources->renames, cancellable, error)
-                                                    : NULL;
+    profile_set = join_sides (sources, sides, cancellable, error);
   else
     {
       /* A side that fails cancels the other, so report the failure and not the cancellation. */
@@ -253,6 +323,18 @@ load_files (const CgSources *sources, CgProgress *progress, GCancellable *cancel
   return profile_set;
 }
 
+/* Whether each side that has several files is a series, and there is such a side. */
+static gboolean
+are_series (GStrv after, GStrv before)
+{
+  guint n_several = (after != NULL && after[1] != NULL) + (before != NULL && before[1] != NULL);
+
+  return n_several > 0
+         && (guint) (cg_formats_are_series ((const char *const *) after)
+                     + cg_formats_are_series ((const char *const *) before))
+                == n_several;
+}
+
 CgProfileSet *
 cg_sources_load (const CgSources *sources, CgProgress *progress, GCancellable *cancellable,
                  GError **error)
@@ -261,16 +343,14 @@ cg_sources_load (const CgSources *sources, CgProgress *progress, GCancellable *c
   g_auto (GStrv) after = cg_run_folders_expand (sources->paths[CG_AFTER], &has_folder);
   g_auto (GStrv) before = cg_run_folders_expand (sources->paths[CG_BEFORE], &has_folder);
   CgSources files = *sources;
-  CgProfileSet *profile_set;
 
   files.paths[CG_AFTER] = after;
   files.paths[CG_BEFORE] = before;
+  if (files.kind == CG_FILES_UNSAID && are_series (after, before))
+    files.kind = CG_FILES_SERIES;
   if (has_folder && files.kind == CG_FILES_UNSAID)
     files.kind = CG_FILES_RUNS;
-  profile_set = load_files (&files, progress, cancellable, error);
-  if (profile_set != NULL)
-    profile_set->are_runs = files.kind == CG_FILES_RUNS;
-  return profile_set;
+  return load_files (&files, progress, cancellable, error);
 }
 
 void

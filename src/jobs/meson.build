@@ -3,6 +3,7 @@
 engine_sources += files(
   'cg-job.c',
   'cg-pipeline.c',
+  'cg-recording.c',
   'cg-run-folders.c',
   'cg-siblings-job.c',
   'cg-sources.c',

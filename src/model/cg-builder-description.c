@@ -13,6 +13,12 @@ cg_builder_set_origin (CgBuilder *builder, const char *path, const char *format,
 }
 
 void
+cg_builder_set_stamp (CgBuilder *builder, const CgFileStamp *stamp)
+{
+  builder->draft->stamp = *stamp;
+}
+
+void
 cg_builder_set_evidence (CgBuilder *builder, CgEvidence evidence)
 {
   builder->draft->evidence = evidence;

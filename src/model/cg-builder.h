@@ -41,6 +41,7 @@ typedef struct
   CgMap other_stacks;
   CgMap missing_paths;
   gboolean takes_dumps;
+  gboolean takes_one_run;
   gint64 start;
   gint64 end;
   gboolean has_too_many_metrics;
@@ -76,6 +77,7 @@ cg_builder_get_strings (CgBuilder *builder)
 /* @format and @title must outlive the profile. */
 void cg_builder_set_origin (CgBuilder *builder, const char *path, const char *format,
                             const char *title);
+void cg_builder_set_stamp (CgBuilder *builder, const CgFileStamp *stamp);
 void cg_builder_set_evidence (CgBuilder *builder, CgEvidence evidence);
 void cg_builder_set_command (CgBuilder *builder, CgStringId command);
 /* Notes a time by which the program had run; see `recorded_at`. The earliest of those given counts,
@@ -319,6 +321,12 @@ CgHeap *cg_builder_append_heap (CgBuilder *builder);
 
 /* Takes @file. */
 void cg_builder_add_instruction_file (CgBuilder *builder, CgInstructionFile *file);
+
+static inline void
+cg_builder_append_function_total (CgBuilder *builder, CgFunctionTotal total)
+{
+  cg_vec_push (&builder->draft->function_totals, total);
+}
 
 guint32 cg_builder_line_cost (CgBuilder *builder, const CgLineCost *line_cost);
 

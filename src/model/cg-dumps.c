@@ -24,6 +24,9 @@ cg_dumps_check (const CgProfile *profile, GError **error)
   if (profile->evidence != CG_EVIDENCE_STACKS)
     return cg_fail (error, CG_ERROR_USAGE,
                     _ ("%s holds no stacks, so it cannot be part of a series"), name);
+  if (profile->paths->len > 1)
+    return cg_fail (error, CG_ERROR_USAGE,
+                    _ ("%s holds several recordings, so it cannot be part of a series"), name);
   if (cg_profile_has_times (profile) || profile->snapshots.len > 0)
     return cg_fail (error, CG_ERROR_USAGE,
                     _ ("%s has a timeline of its own, so it cannot be part of a series"), name);

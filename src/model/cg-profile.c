@@ -56,6 +56,11 @@ profile_clear (gpointer data)
   g_ptr_array_unref (profile->warnings);
   g_ptr_array_unref (profile->heaps);
   g_ptr_array_unref (profile->instruction_files);
+  g_clear_pointer (&profile->kept_code, cg_kept_code_free);
+  g_clear_pointer (&profile->saved_base, cg_profile_unref);
+  g_clear_pointer (&profile->saved_view, g_variant_unref);
+  g_clear_pointer (&profile->saved_notes, g_variant_unref);
+  g_strfreev (profile->saved_renames);
   cg_strings_clear (&profile->strings);
   g_free (profile->facts.data);
   g_free (profile->gaps.data);
@@ -77,6 +82,7 @@ profile_clear (gpointer data)
   g_free (profile->stack_lifetimes.data);
   g_free (profile->snapshots.data);
   g_free (profile->snapshot_shares.data);
+  g_free (profile->function_totals.data);
   g_free (profile->line_costs.rows.data);
   g_free (profile->line_costs.calls.data);
 }
@@ -101,6 +107,38 @@ cg_instruction_costs_clear (CgInstructionCosts *costs)
   cg_line_costs_clear (&costs->lines);
   cg_vec_clear (&costs->addresses);
   cg_vec_clear (&costs->jumps);
+}
+
+static gboolean
+repeats_previous_path (const CgProfile *profile, guint run)
+{
+  return profile->has_repeated_paths && run > 0 && run < profile->paths->len
+         && g_str_equal (profile->paths->pdata[run], profile->paths->pdata[run - 1]);
+}
+
+char *
+cg_profile_dup_run_name (const CgProfile *profile, guint run, gboolean with_folder)
+{
+  const char *path = profile->paths->pdata[run];
+  g_autofree char *name =
+      with_folder ? g_filename_display_name (path) : g_filename_display_basename (path);
+  guint first = run;
+
+  while (repeats_previous_path (profile, first))
+    first--;
+  if (first == run && !repeats_previous_path (profile, run + 1))
+    return g_steal_pointer (&name);
+  return g_strdup_printf ("%s #%u", name, run - first + 1);
+}
+
+guint
+cg_profile_count_files (const CgProfile *profile)
+{
+  guint n_files = 0;
+
+  for (guint run = 0; run < profile->paths->len; run++)
+    n_files += !repeats_previous_path (profile, run);
+  return n_files;
 }
 
 guint

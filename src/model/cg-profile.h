@@ -12,8 +12,10 @@
 #pragma once
 
 #include "base/containers/cg-strings.h"
+#include "base/io/cg-file-stamp.h"
 #include "model/cg-costs.h"
 #include "model/cg-instruction-file.h"
+#include "model/cg-kept-code.h"
 #include "model/cg-metric.h"
 #include "model/heap/cg-heap.h"
 
@@ -157,6 +159,17 @@ typedef struct
 
 void cg_line_costs_clear (CgLineCosts *line_costs);
 
+/* A function's figures as a profiler measured them, where they do not follow from its calls: a
+ * member of a cycle has an exact inclusive cost, and a root has been called too. */
+typedef struct
+{
+  CgFunctionId function;
+  CgTrackId track;
+  guint32 metric;
+  gint64 inclusive;
+  gint64 calls;
+} CgFunctionTotal;
+
 /* How often a jump was reached, and how often it was taken. */
 typedef struct
 {
@@ -165,6 +178,7 @@ typedef struct
   gint64 n_reached;
   gint64 n_taken;
   CgTrackId track;
+  CgFunctionId function; /* that it lies in */
 } CgJumpCount;
 
 /* Part of a call graph, by instruction. The addresses are those of the module's symbol table. */
@@ -264,8 +278,11 @@ struct _CgProfile
   CgEnding ending;
   CgStringId caveat; /* a sentence on what this kind of recording never holds */
   CG_VEC (CgFact) facts;
-  GPtrArray *paths;
-  gboolean has_merged_runs; /* Costs that have no time all count for the first of them. */
+  GPtrArray
+      *paths; /* one for each run, part or dump; a saved file repeats for each that it holds */
+  gboolean has_repeated_paths; /* That is so. */
+  CgFileStamp stamp;           /* of the file just before it was read; zeroed in a sum */
+  gboolean has_merged_runs;    /* Costs that have no time all count for the first of them. */
   GPtrArray *warnings;
   CG_VEC (CgGap) gaps;
   CG_VEC (CgMissingBinary) missing_binaries;
@@ -312,7 +329,17 @@ struct _CgProfile
   CgUnit snapshot_clock; /* what their times count: instructions, bytes or nanoseconds */
 
   CgLineCosts line_costs;
+  CG_VEC (CgFunctionTotal) function_totals;
   GPtrArray *instruction_files; /* of CgInstructionFile */
+
+  /* Only a saved file has these. A sum takes over just their code. */
+  gboolean is_saved;
+  CgKeptCode *kept_code; /* may be NULL */
+  gboolean holds_runs;   /* Its several recordings are repeated runs. */
+  CgProfile *saved_base; /* what it was compared with, or NULL */
+  GStrv saved_renames;   /* of that comparison; see cg_profile_set_new() */
+  GVariant *saved_view;  /* where the user was, or NULL */
+  GVariant *saved_notes; /* see cg-notes.h; may be NULL */
 
   /* The builder works these out, so that asking is quick. */
   gboolean has_lines;          /* Some symbol or line cost has a line number. */
@@ -371,6 +398,12 @@ cg_profile_get_stack_run (const CgProfile *profile, CgStackId stack)
 {
   return profile->tracks.data[profile->stacks.data[stack].track].run;
 }
+
+/* Names one of the `paths` for people, with its number if a saved file holds several. */
+char *cg_profile_dup_run_name (const CgProfile *profile, guint run, gboolean with_folder);
+
+/* How many different files the `paths` stand for. */
+guint cg_profile_count_files (const CgProfile *profile);
 
 /* The index of the first metric that has this role, or CG_NONE. */
 guint cg_profile_find_role (const CgProfile *profile, CgMetricRole role);

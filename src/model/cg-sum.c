@@ -63,6 +63,7 @@ add_description (Addition *self)
                                             self->strings[profile->facts.data[i].value] });
     }
   sum->presets = sum->presets ?: profile->presets;
+  sum->has_repeated_paths |= profile->has_repeated_paths;
   sum->ending = MAX (sum->ending, profile->ending);
   sum->has_call_details |= profile->has_call_details;
   cg_builder_note_date (self->sum, profile->recorded_at, profile->is_dated);
@@ -70,7 +71,8 @@ add_description (Addition *self)
   if (sum->untimed_path == CG_NO_STRING && !self->sum->takes_dumps
       && has_untimed_costs_only (profile))
     sum->untimed_path = cg_builder_string (self->sum, profile->paths->pdata[0], -1);
-  g_ptr_array_extend (sum->paths, profile->paths, cg_copy_string, NULL);
+  if (sum->paths->len == 0 || !self->sum->takes_one_run)
+    g_ptr_array_extend (sum->paths, profile->paths, cg_copy_string, NULL);
   g_ptr_array_extend (sum->warnings, profile->warnings, cg_copy_string, NULL);
   for (gsize i = 0; i < profile->missing_binaries.len; i++)
     cg_builder_add_missing_binary (
@@ -121,7 +123,8 @@ add_functions_and_tracks (Addition *self)
                         strings[old->heap],
                         strings[old->labels],
                         old->part,
-                        merges_run (self) ? 0 : self->first_run + old->run,
+                        merges_run (self) || self->sum->takes_one_run ? 0
+                                                                      : self->first_run + old->run,
                         strings[old->process_name],
                         strings[old->name] };
 
@@ -354,6 +357,15 @@ add_line_costs (Addition *self)
       cg_builder_add_line_cost_calls (self->sum, rows[i], profile->line_costs.calls.data[i]);
     }
   add_costs (self, &self->sum->draft->line_costs.values, &profile->line_costs.values, rows, 0);
+  for (gsize i = 0; i < profile->function_totals.len; i++)
+    {
+      CgFunctionTotal total = profile->function_totals.data[i];
+
+      total.function = self->functions[total.function];
+      total.track = self->tracks[total.track];
+      total.metric = self->metrics[total.metric];
+      cg_builder_append_function_total (self->sum, total);
+    }
 }
 
 static CgIds
@@ -380,6 +392,22 @@ add_instruction_file (Addition *self, const CgInstructionFile *file)
 }
 
 static void
+add_kept_code (Addition *self)
+{
+  const CgProfile *profile = self->profile;
+  CgProfile *sum = self->sum->draft;
+  g_autofree CgMappingId *mappings = NULL;
+
+  if (profile->kept_code == NULL)
+    return;
+  mappings = cg_bulk_new (CgMappingId, profile->mappings.len);
+  for (CgMappingId id = 0; id < profile->mappings.len; id++)
+    mappings[id] = add_mapping (self, id);
+  sum->kept_code = sum->kept_code ?: cg_kept_code_new ();
+  cg_kept_code_append (sum->kept_code, profile->kept_code, self->functions, mappings);
+}
+
+static void
 add_all (Addition *self)
 {
   const CgProfile *profile = self->profile;
@@ -400,6 +428,7 @@ add_all (Addition *self)
   for (CgStackId i = 0; i < profile->truncated_stacks.len; i++)
     if (profile->truncated_stacks.data[i])
       cg_builder_mark_truncated (self->sum, self->stacks[i]);
+  add_kept_code (self);
   if (self->sum->takes_dumps)
     {
       add_dump (self);
@@ -493,4 +522,10 @@ void
 cg_sum_merge_runs (CgBuilder *sum)
 {
   sum->draft->has_merged_runs = TRUE;
+}
+
+void
+cg_sum_join_runs (CgBuilder *sum)
+{
+  sum->takes_one_run = TRUE;
 }

@@ -13,3 +13,7 @@ gboolean cg_sum_add (CgBuilder *sum, CgProfile *profile, GCancellable *cancellab
 /* Says that the files are not repeated runs, before the first is added. Those without times then
  * share their stacks, so that a thousand of them take no more memory than one. */
 void cg_sum_merge_runs (CgBuilder *sum);
+
+/* Says that the files are parts of one run and have no times. The sum then passes for one file, so
+ * that it can be one of several runs in turn. */
+void cg_sum_join_runs (CgBuilder *sum);

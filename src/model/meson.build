@@ -7,11 +7,14 @@ engine_sources += files(
   'cg-dumps.c',
   'cg-function-key.c',
   'cg-instruction-file.c',
+  'cg-kept-code.c',
   'cg-metric-join.c',
   'cg-metric.c',
+  'cg-notes.c',
   'cg-profile.c',
   'cg-sum.c',
   'cg-units.c',
 )
 
 subdir('heap')
+subdir('saved')

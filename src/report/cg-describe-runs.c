@@ -202,7 +202,7 @@ cg_describe_outlier (const CgAggregate *aggregate, CgSide side, guint metric)
   totals = cg_runs_collect_totals (aggregate, metric);
   for (guint other = 0; other < totals.runs.n[side]; other++)
     others += other != run ? totals.runs.costs[side][other] / (totals.runs.n[side] - 1) : 0;
-  name = g_filename_display_name (aggregate->sides[side].profile->paths->pdata[run]);
+  name = cg_profile_dup_run_name (aggregate->sides[side].profile, run, TRUE);
   own = cg_units_format (shown, to_cost (totals.runs.costs[side][run]), CG_STYLE_PLAIN);
   usual = cg_units_format (shown, to_cost (others), CG_STYLE_PLAIN);
   return g_strdup_printf (_ ("%s is far from the other runs: %s against their %s"), name, own,
@@ -270,7 +270,7 @@ list_files (const CgProfile *profile)
   GPtrArray *names = g_ptr_array_new_null_terminated (profile->paths->len, g_free, TRUE);
 
   for (guint i = 0; i < profile->paths->len; i++)
-    g_ptr_array_add (names, g_filename_display_name (profile->paths->pdata[i]));
+    g_ptr_array_add (names, cg_profile_dup_run_name (profile, i, TRUE));
   return names;
 }
 

@@ -4,6 +4,7 @@
 
 #include "analysis/aggregate/cg-share.h"
 #include "report/cg-describe-runs.h"
+#include "symbols/names/cg-short-name.h"
 
 char *
 cg_describe_change (const CgMetric *metric, gint64 before, gint64 after, CgStyle style)
@@ -59,7 +60,7 @@ cg_describe_files (const CgProfile *profile)
   const char *path = profile->paths->pdata[0];
   g_autofree char *name = g_str_equal (path, "-") ? g_strdup (_ ("Standard Input"))
                                                   : g_filename_display_basename (path);
-  guint n_more = profile->paths->len - 1;
+  guint n_more = cg_profile_count_files (profile) - 1;
 
   if (n_more == 0)
     return g_steal_pointer (&name);
@@ -107,4 +108,23 @@ const char *
 cg_describe_missing_binary (const CgMissingBinary *missing)
 {
   return missing->is_other_build ? _ ("another build") : _ ("not found");
+}
+
+char *
+cg_describe_list (const CgAggregate *aggregate, const CgSummaryList *list)
+{
+  return g_strdup_printf (list->kind == CG_RANK_LARGEST     ? _ ("%s: Top Functions")
+                          : list->kind == CG_RANK_INCREASES ? _ ("%s: Largest Increases")
+                                                            : _ ("%s: Largest Decreases"),
+                          cg_metric_get_title (cg_aggregate_get_metric (aggregate, list->metric)));
+}
+
+char *
+cg_describe_note_subject (const CgNote *note, const CgProfile *profile)
+{
+  g_autofree char *name =
+      note->function != NULL ? g_utf8_make_valid (note->function->name, -1) : NULL;
+
+  return name != NULL ? cg_short_name (name, CG_NAME_SHORTEST)
+                      : cg_describe_range ((CgRange){ note->from, note->until }, profile);
 }

@@ -4,7 +4,9 @@
  * thread may call these. The caller frees each text, and must escape it. */
 #pragma once
 
+#include "analysis/findings/cg-summary.h"
 #include "analysis/rows/cg-row-set.h"
+#include "model/cg-notes.h"
 #include "model/cg-units.h"
 
 /* "1.2 MB → 2.0 MB, +800.0 kB (+66.7%)" */
@@ -32,3 +34,9 @@ char *cg_describe_snapshot (const CgProfile *profile, guint32 number);
 
 /* Why a binary gave no names, in a few translated words. */
 const char *cg_describe_missing_binary (const CgMissingBinary *missing);
+
+/* "Leaked: Top Functions" */
+char *cg_describe_list (const CgAggregate *aggregate, const CgSummaryList *list);
+
+/* The function or the range that a note is pinned to. */
+char *cg_describe_note_subject (const CgNote *note, const CgProfile *profile);

@@ -453,8 +453,8 @@ write_snapshots (const CgReport *report)
       cg_grid_take (grid, g_strdup_printf ("%u", moment->number));
       cg_grid_take (grid, cg_units_format (&profile->metrics.data[profile->default_metric],
                                            moment->total, CG_STYLE_PLAIN));
-      cg_grid_take (
-          grid, profile->dumps.len > 0 ? g_filename_display_name (profile->paths->pdata[i]) : NULL);
+      cg_grid_take (grid,
+                    profile->dumps.len > 0 ? cg_profile_dup_run_name (profile, i, TRUE) : NULL);
     }
   write_section (report, _ ("Snapshots; --snapshot chooses one"), grid, moments->len > 0);
 }

@@ -26,6 +26,10 @@ add_function_costs (const CgAggregate *aggregate, CgValue value, CgSide side, gu
         continue;
       if (value == CG_SELF)
         column[rows[function]] += graph->self[metric][function];
+      else if (graph->measured_calls != NULL && graph->measured_calls[function] >= 0)
+        column[rows[function]] += value == CG_INCLUSIVE
+                                      ? graph->measured_inclusive[metric][function]
+                                      : graph->measured_calls[function];
       else if (value == CG_INCLUSIVE)
         column[rows[function]] += cg_call_graph_cap (
             graph, metric, cg_call_graph_sum_inclusive (graph, metric, function));

@@ -45,6 +45,8 @@ cg_side_graph_from_lines (const CgAggregate *aggregate, CgSide side, GCancellabl
   g_autoptr (CgCallGraph) graph = cg_call_graph_new_from_lines (
       lines, aggregate->profile_set->functions.len, aggregate->n_columns, cancellable, error);
 
+  if (graph != NULL && !cg_call_graph_add_totals (graph, side_data->profile, error))
+    return NULL;
   for (guint focus = 0; focus < marks->n_focuses && graph != NULL; focus++)
     graph = apply_mark (graph, marks->marks, 1U << focus, cancellable, error);
   if (graph != NULL && marks->marks != NULL)

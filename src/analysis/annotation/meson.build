@@ -3,5 +3,6 @@
 engine_sources += files(
   'cg-annotation.c',
   'cg-assembly-annotation.c',
+  'cg-costly-code.c',
   'cg-source-annotation.c',
 )

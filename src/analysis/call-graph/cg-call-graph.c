@@ -165,6 +165,41 @@ cg_call_graph_new_from_lines (CgGraphLines lines, guint32 n_functions, guint n_m
   return g_steal_pointer (&graph);
 }
 
+gboolean
+cg_call_graph_add_totals (CgCallGraph *graph, const CgProfile *profile, GError **error)
+{
+  const CgGraphLines *lines = &graph->lines;
+  gboolean has_overflowed = FALSE;
+  gint64 all_calls = 0;
+
+  if (profile->function_totals.len == 0)
+    return TRUE;
+  graph->measured_calls = cg_bulk_filled (graph->n_functions, sizeof (gint64), 0xff);
+  graph->measured_inclusive = g_new0 (gint64 *, graph->n_metrics + 1);
+  for (guint metric = 0; metric < graph->n_metrics; metric++)
+    graph->measured_inclusive[metric] = cg_bulk_new0 (gint64, graph->n_functions);
+  for (gsize i = 0; i < profile->function_totals.len && !has_overflowed; i++)
+    {
+      const CgFunctionTotal *total = &profile->function_totals.data[i];
+      CgFunctionId function = lines->function_ids[total->function];
+
+      if (lines->chosen_tracks != NULL && !lines->chosen_tracks[total->track])
+        continue;
+      if (__builtin_add_overflow (all_calls, total->calls, &all_calls))
+        return cg_fail_overflow (error);
+      graph->measured_calls[function] = MAX (graph->measured_calls[function], 0) + total->calls;
+      for (guint metric = 0; metric < graph->n_metrics; metric++)
+        if (cg_graph_lines_find_column (lines, metric) == total->metric
+            && (metric < lines->n_real
+                || lines->tracks[total->track].run == metric / lines->n_real - 1))
+          has_overflowed |=
+              __builtin_add_overflow (graph->measured_inclusive[metric][function], total->inclusive,
+                                      &graph->measured_inclusive[metric][function]);
+    }
+  graph->has_calls |= all_calls > 0;
+  return !has_overflowed || cg_fail_overflow (error);
+}
+
 void
 cg_call_graph_free (CgCallGraph *graph)
 {
@@ -178,6 +213,8 @@ cg_call_graph_free (CgCallGraph *graph)
   g_free (graph->in_edges);
   cg_columns_free (graph->self);
   cg_columns_free (graph->edge_costs);
+  cg_columns_free (graph->measured_inclusive);
+  g_free (graph->measured_calls);
   g_free (graph->caps);
   g_free (graph->units);
   g_free (graph->first_member);

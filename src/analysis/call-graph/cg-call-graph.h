@@ -37,6 +37,11 @@ typedef struct
   gint64 **edge_costs;
   gint64 *caps; /* what no inclusive cost may exceed */
 
+  /* What the profiler measured for each function; see CgFunctionTotal. These are NULL unless it did
+   * and no filter has changed the graph. A function that it did not measure has -1 calls. */
+  gint64 **measured_inclusive; /* by real metric */
+  gint64 *measured_calls;
+
   guint32 n_units; /* numbered so that callees come first */
   guint32 *units;  /* of each function */
   guint32 *first_member;
@@ -46,6 +51,10 @@ typedef struct
 /* Takes ownership of @lines, even if it fails. Returns NULL if a sum overflows 64 bits. */
 CgCallGraph *cg_call_graph_new_from_lines (CgGraphLines lines, guint32 n_functions, guint n_metrics,
                                            GCancellable *cancellable, GError **error);
+
+/* Adds the function totals of the profile that the graph's lines are from. Returns FALSE if a sum
+ * overflows 64 bits. */
+gboolean cg_call_graph_add_totals (CgCallGraph *graph, const CgProfile *profile, GError **error);
 
 /* Starts a graph that is not made from lines. Finish it in three steps: set `is_present`, call
  * cg_call_graph_link(), and call cg_call_graph_add_columns() for each metric. */

@@ -2,6 +2,7 @@
 
 #include "analysis/code/cg-code-unit.h"
 
+#include "analysis/code/cg-code-listing.h"
 #include "analysis/source/cg-module-binary.h"
 #include "base/io/cg-file-time.h"
 #include "symbols/binaries/cg-frame-address.h"
@@ -21,27 +22,29 @@ link_address (const CgCodeUnit *self, guint64 address, guint64 *linked)
                                    address, linked);
 }
 
-static const CgDisassembled *
+static const CgKeptInstruction *
 find_instruction (const CgCodeUnit *self, guint64 address)
 {
-  const CgDisassembled *all = self->disassembly.data;
-  gsize low = 0, high = self->disassembly.len;
+  gsize low = 0, high = self->listing.n_instructions;
 
   while (low < high)
-    if (all[(low + high) / 2].end <= address)
+    if (cg_code_unit_get_instruction (self, (low + high) / 2)->end <= address)
       low = (low + high) / 2 + 1;
     else
       high = (low + high) / 2;
-  return low < self->disassembly.len && all[low].address <= address ? &all[low] : NULL;
+  return low < self->listing.n_instructions
+                 && cg_code_unit_get_instruction (self, low)->address <= address
+             ? cg_code_unit_get_instruction (self, low)
+             : NULL;
 }
 
 guint64
 cg_code_unit_locate (const CgCodeUnit *self, guint64 address)
 {
-  const CgDisassembled *instruction;
-  guint64 linked;
+  const CgKeptInstruction *instruction;
+  guint64 linked = address + self->listing.bias;
 
-  if (!link_address (self, address, &linked))
+  if (self->binary != NULL && !link_address (self, address, &linked))
     return address;
   instruction = find_instruction (self, linked);
   return instruction != NULL ? instruction->address : linked;
@@ -94,7 +97,7 @@ fits_profile (const CgCodeUnit *self)
 
   for (gsize i = 0; i < self->addresses.len && fits; i++)
     {
-      const CgDisassembled *instruction = find_instruction (self, self->addresses.data[i]);
+      const CgKeptInstruction *instruction = find_instruction (self, self->addresses.data[i]);
 
       fits = instruction == NULL || instruction->address == self->addresses.data[i];
       frames.len = 0;
@@ -110,7 +113,9 @@ static void
 reject_binary (CgCodeUnit *self)
 {
   g_clear_pointer (&self->binary, cg_binary_free);
-  cg_disassembly_clear (&self->disassembly);
+  g_clear_pointer (&self->own_code, cg_kept_code_free);
+  self->code = NULL;
+  self->listing = (CgKeptUnit){ 0 };
   self->trouble = g_strdup_printf (
       _ ("“%s” is not the build that was recorded, so only addresses are listed."), self->module);
 }
@@ -145,26 +150,89 @@ open_binary (CgCodeUnit *self, const CgBinarySearch *search)
     reject_binary (self);
 }
 
+static void
+begin_listing (CgCodeUnit *self)
+{
+  const CgElfFile *file = cg_binary_get_file (self->binary);
+  guint64 linked;
+
+  self->code = self->own_code = cg_kept_code_new ();
+  self->listing.mapping = self->mapping != CG_NONE ? 0 : CG_NONE;
+  self->listing.build = cg_strings_intern (&self->own_code->strings, file->build_id ?: file->path ?: self->module, -1);
+  if (link_address (self, self->addresses.data[0], &linked))
+    self->listing.bias = linked - self->addresses.data[0];
+}
+
 void
 cg_code_unit_read (CgCodeUnit *self, const CgCodeSearch *search, CgSyntax syntax,
-                   GCancellable *cancellable)
+                   gboolean spells_both, GCancellable *cancellable)
 {
   g_autoptr (GError) error = NULL;
+  g_auto (CgNumbers) real_addresses = { 0 };
   CgAddressRanges ranges;
+  guint64 linked;
 
   open_binary (self, &search->binaries);
   if (self->binary == NULL)
     return;
+  begin_listing (self);
+  for (gsize i = 0; i < self->real_addresses.len; i++)
+    if (link_address (self, self->real_addresses.data[i], &linked))
+      cg_vec_push (&real_addresses, linked);
   ranges = find_ranges (self, cancellable);
   if (ranges.len == 0)
     self->trouble = g_strdup_printf (
         _ ("The code of this function was not found in “%s”, so only addresses are listed."),
         self->module);
-  else if (!cg_disassemble (self->binary, &ranges, syntax, &self->disassembly, cancellable, &error))
+  else if (!cg_code_listing_make (
+               &(CgListingOrder){ self->binary, &ranges, self->function_name,
+                                  self->mapping != CG_NONE ? &real_addresses : NULL, syntax,
+                                  spells_both },
+               self->own_code, cancellable, &error))
     self->trouble = g_strdup (error->message);
-  else if (self->mapping == CG_NONE && !fits_profile (self))
+  self->listing.n_instructions = self->own_code->instructions.len;
+  cg_vec_push (&self->own_code->units, self->listing);
+  if (self->trouble == NULL && self->mapping == CG_NONE && !fits_profile (self))
     reject_binary (self);
   cg_vec_clear (&ranges);
+}
+
+gboolean
+cg_code_unit_restore (CgCodeUnit *self, const guint32 *joined, guint32 function)
+{
+  const CgKeptCode *code = self->profile->kept_code;
+  const CgKeptUnit *found = NULL;
+
+  for (gsize i = 0; code != NULL && i < code->units.len; i++)
+    {
+      const CgKeptUnit *unit = &code->units.data[i];
+
+      if (joined[unit->function] != function || unit->mapping != self->mapping)
+        continue;
+      /* Call graphs of different builds were added up, so no one listing fits their addresses. */
+      if (found != NULL && found->build != unit->build)
+        return FALSE;
+      found = unit;
+    }
+  if (found == NULL)
+    return FALSE;
+  self->code = code;
+  self->listing = *found;
+  return TRUE;
+}
+
+void
+cg_code_unit_keep (const CgCodeUnit *self, CgFunctionId function, CgKeptCode *code)
+{
+  guint64 linked;
+
+  /* Without the binary, one number has to turn each address into objdump's. */
+  for (gsize i = 0; i < self->addresses.len; i++)
+    if (!link_address (self, self->addresses.data[i], &linked)
+        || linked != self->addresses.data[i] + self->listing.bias)
+      return;
+  if (self->own_code != NULL && self->trouble == NULL)
+    cg_kept_code_append (code, self->own_code, &function, &self->mapping);
 }
 
 void
@@ -173,6 +241,7 @@ cg_code_unit_clear (CgCodeUnit *self)
   cg_vec_clear (&self->addresses);
   cg_vec_clear (&self->lines);
   g_clear_pointer (&self->binary, cg_binary_free);
-  cg_disassembly_clear (&self->disassembly);
+  cg_vec_clear (&self->real_addresses);
+  g_clear_pointer (&self->own_code, cg_kept_code_free);
   g_free (self->trouble);
 }

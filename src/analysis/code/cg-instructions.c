@@ -6,8 +6,6 @@
 #include "analysis/code/cg-place-costs.h"
 #include "base/cg-cancel.h"
 #include "base/containers/cg-map.h"
-#include "symbols/names/cg-demangle.h"
-#include "symbols/names/cg-short-name.h"
 
 typedef struct
 {
@@ -27,17 +25,17 @@ typedef struct
   GPtrArray *texts;
   CgPlaceCosts *costs;
   CG_VEC (Unit) units;
-  CgMap unit_numbers;    /* by side and mapping */
-  CgMap address_numbers; /* a small number for each address */
-  CgSourceFrames frames;
+  CgMap unit_numbers;       /* by side and mapping */
+  CgMap address_numbers;    /* a small number for each address */
+  CgKeptCode *kept;         /* If this is set, the code goes here, and no rows are made. */
   CgInstructionCosts graph; /* of the side that is being added */
 } Lister;
 
 /* Texts of a binary must outlive it, and there are only as many as it has files and functions. */
 static const char *
-keep_text (const char *text)
+keep_text (const CgCodeUnit *code, CgStringId text)
 {
-  return g_intern_string (text);
+  return g_intern_string (cg_code_unit_get_string (code, text));
 }
 
 static Unit *
@@ -71,130 +69,59 @@ get_row (Lister *self, guint32 build, CgSide side, CgLine place)
 static gboolean
 is_same_build (const CgCodeUnit *a, const CgCodeUnit *b)
 {
-  const CgElfFile *first = a->binary != NULL ? cg_binary_get_file (a->binary) : NULL;
-  const CgElfFile *second = b->binary != NULL ? cg_binary_get_file (b->binary) : NULL;
-
-  if (first == NULL || second == NULL)
-    return first == second && a->profile == b->profile && a->mapping == b->mapping;
-  return first->build_id != NULL ? g_strcmp0 (first->build_id, second->build_id) == 0
-                                 : g_strcmp0 (first->path, second->path) == 0;
+  if (a->code == NULL || b->code == NULL)
+    return a->code == b->code && a->profile == b->profile && a->mapping == b->mapping;
+  return g_str_equal (cg_code_unit_get_string (a, a->listing.build),
+                      cg_code_unit_get_string (b, b->listing.build));
 }
 
-static char *
-shorten (const char *symbol)
-{
-  g_autofree char *name = cg_demangle (cg_text_of (symbol));
-
-  return cg_short_name (name ?: symbol, CG_NAME_SHORTEST);
-}
-
-/* The name of the function that a call or a jump leads to, unless a jump stays in its own. */
-static const char *
-name_target (const Unit *unit, const CgDisassembled *instruction)
-{
-  const char *target = instruction->target != 0
-                           ? cg_binary_find_symbol (unit->code.binary, instruction->target, NULL)
-                           : NULL;
-  g_autofree char *name = NULL;
-
-  if (target == NULL
-      || (instruction->flow != CG_FLOW_CALL
-          && target == cg_binary_find_symbol (unit->code.binary, instruction->address, NULL)))
-    return NULL;
-  name = cg_demangle (cg_text_of (target));
-  return keep_text (name ?: target);
-}
-
-static char *
-describe_instruction (const CgDisassembled *instruction, const char *callee)
-{
-  g_autofree char *name = callee != NULL ? shorten (callee) : NULL;
-
-  return name != NULL ? g_strdup_printf ("%s <%s>", instruction->text, name)
-                      : g_strdup (instruction->text);
-}
-
-/* Which of the functions at an address is the one that is being listed, or CG_NONE. */
-static guint32
-find_own_frame (const Lister *self, gboolean is_inlined)
-{
-  const char *wanted = cg_aggregate_get_function (self->aggregate, self->function)->name;
-
-  for (gsize i = self->frames.len; is_inlined && i-- > 1;)
-    {
-      const char *symbol = self->frames.data[i].name ?: "";
-      g_autofree char *name = cg_demangle (cg_text_of (symbol));
-
-      if (g_str_equal (name ?: symbol, wanted))
-        return i;
-    }
-  return is_inlined ? CG_NONE : 0;
-}
-
-/* A call graph knows no inlined functions, and has the innermost line. Of a function that is only
- * inlined, just its own instructions are listed, and not all of those that hold it. */
 static void
-add_code (Lister *self, const Unit *unit, const CgMap *real_starts)
+add_code (Lister *self, const Unit *unit)
 {
-  const CgSymbolTable *symbols = cg_binary_get_symbols (unit->code.binary, self->cancellable);
+  const CgCodeUnit *code = &unit->code;
 
-  for (gsize i = 0; i < unit->code.disassembly.len && !cg_is_cancelled_at (self->cancellable, i);
+  for (gsize i = 0; i < code->listing.n_instructions && !cg_is_cancelled_at (self->cancellable, i);
        i++)
     {
-      const CgDisassembled *instruction = &unit->code.disassembly.data[i];
-      CgAddressRange range;
-      gboolean is_inlined = unit->code.mapping != CG_NONE
-                            && cg_symbol_table_find_range (symbols, instruction->address, &range)
-                            && cg_map_get (real_starts, range.start) == CG_NONE;
-      const CgSourceFrame *frame;
-      g_autofree char *inlined = NULL;
-      guint32 own, row;
+      const CgKeptInstruction *instruction = cg_code_unit_get_instruction (code, i);
+      guint32 row;
 
-      self->frames.len = 0;
-      cg_binary_find_lines (unit->code.binary, instruction->address, &self->frames);
-      own = find_own_frame (self, is_inlined);
-      if (own == CG_NONE)
+      if (!instruction->is_listed)
         continue;
-      frame =
-          unit->code.mapping != CG_NONE ? &self->frames.data[own] : &cg_vec_last (&self->frames);
-      row = get_row (self, unit->build, unit->side,
-                     (CgLine){ keep_text (frame->file), frame->line, instruction->address });
+      row = get_row (
+          self, unit->build, unit->side,
+          (CgLine){ keep_text (code, instruction->file), instruction->line, instruction->address });
       if (self->texts->pdata[row] != NULL)
         continue;
-
-      if (own + 1 < self->frames.len && cg_vec_last (&self->frames).name != NULL)
-        inlined = shorten (cg_vec_last (&self->frames).name);
       self->result->facts.data[row] =
-          (CgInstruction){ unit->build, instruction->flow, instruction->target, keep_text (inlined),
-                           name_target (unit, instruction) };
-      self->texts->pdata[row] =
-          describe_instruction (instruction, self->result->facts.data[row].callee);
+          (CgInstruction){ unit->build, instruction->flow, instruction->target,
+                           keep_text (code, instruction->inlined),
+                           keep_text (code, instruction->callee) };
+      self->texts->pdata[row] = g_strdup (cg_code_unit_get_string (
+          code, self->syntax == CG_SYNTAX_INTEL ? instruction->intel_text : instruction->att_text));
     }
 }
 
-/* @real_addresses are those at which the function is not inlined. */
 static void
-read_unit (Lister *self, Unit *unit, const CgNumbers *real_addresses)
+read_unit (Lister *self, Unit *unit)
 {
   GPtrArray *troubles = self->result->troubles;
-  g_auto (CgMap) real_starts = { 0 };
-  CgAddressRange range;
 
-  cg_code_unit_read (&unit->code, self->search, self->syntax, self->cancellable);
+  unit->code.function_name = cg_aggregate_get_function (self->aggregate, self->function)->name;
+  if (!cg_code_unit_restore (&unit->code, self->aggregate->sides[unit->side].joined,
+                             self->function))
+    cg_code_unit_read (&unit->code, self->search, self->syntax, self->kept != NULL,
+                       self->cancellable);
   if (unit->code.trouble != NULL
       && !g_ptr_array_find_with_equal_func (troubles, unit->code.trouble, g_str_equal, NULL))
     g_ptr_array_add (troubles, g_strdup (unit->code.trouble));
   for (const Unit *earlier = self->units.data; earlier < unit; earlier++)
     if (is_same_build (&earlier->code, &unit->code))
       unit->build = earlier->build;
-  if (unit->code.binary == NULL)
-    return;
-  for (gsize i = 0; i < real_addresses->len; i++)
-    if (cg_symbol_table_find_range (cg_binary_get_symbols (unit->code.binary, NULL),
-                                    cg_code_unit_locate (&unit->code, real_addresses->data[i]),
-                                    &range))
-      cg_map_set (&real_starts, range.start, TRUE);
-  add_code (self, unit, &real_starts);
+  if (self->kept != NULL)
+    cg_code_unit_keep (&unit->code, self->function, self->kept);
+  else
+    add_code (self, unit);
 }
 
 /* Costs on stacks */
@@ -221,7 +148,6 @@ add_stacks (Lister *self, CgSide side)
 {
   const CgAggregateSide *side_data = &self->aggregate->sides[side];
   const CgProfile *profile = side_data->profile;
-  g_auto (CgNumbers) real_addresses = { 0 };
   gsize first_unit = self->units.len;
 
   for (const CgFrame *frame = profile->frames.data;
@@ -234,10 +160,12 @@ add_stacks (Lister *self, CgSide side)
 
           cg_vec_push (&unit->code.addresses, frame->address);
           if (!(symbol->flags & CG_SYMBOL_INLINED))
-            cg_vec_push (&real_addresses, frame->address);
+            cg_vec_push (&unit->code.real_addresses, frame->address);
         }
   for (gsize i = first_unit; i < self->units.len; i++)
-    read_unit (self, &self->units.data[i], &real_addresses);
+    read_unit (self, &self->units.data[i]);
+  if (self->kept != NULL)
+    return;
   cg_place_costs_add_stacks (self->costs, side, get_frame_row, self);
   self->result->is_sampled |= profile->has_thread_samples
                               || cg_profile_find_role (profile, CG_ROLE_SAMPLE_COUNT) != CG_NONE;
@@ -321,7 +249,9 @@ add_graph (Lister *self, CgSide side, GError **error)
       cg_vec_push (&unit->code.addresses, self->graph.addresses.data[i]);
       cg_vec_push (&unit->code.lines, table->rows.data[i].line);
     }
-  read_unit (self, unit, &(CgNumbers){ 0 });
+  read_unit (self, unit);
+  if (self->kept != NULL)
+    return TRUE;
   lines.table = table;
   cg_place_costs_add_graph (self->costs, side, &lines, get_graph_row, self);
   if (side == CG_AFTER)
@@ -346,9 +276,9 @@ add_side (Lister *self, CgSide side, GError **error)
   return TRUE;
 }
 
-CgInstructions *
-cg_instructions_new (CgAggregate *aggregate, CgFunctionId function, const CgCodeSearch *search,
-                     CgSyntax syntax, GCancellable *cancellable, GError **error)
+static CgInstructions *
+list (CgAggregate *aggregate, CgFunctionId function, const CgCodeSearch *search, CgSyntax syntax,
+      CgKeptCode *kept, GCancellable *cancellable, GError **error)
 {
   g_autoptr (CgInstructions) result = g_new0 (CgInstructions, 1);
   Lister self = { aggregate,
@@ -358,7 +288,8 @@ cg_instructions_new (CgAggregate *aggregate, CgFunctionId function, const CgCode
                   cancellable,
                   result,
                   g_ptr_array_new_with_free_func (g_free),
-                  cg_place_costs_new (aggregate, function, cancellable) };
+                  cg_place_costs_new (aggregate, function, cancellable),
+                  .kept = kept };
   gboolean is_added = TRUE;
 
   result->troubles = g_ptr_array_new_with_free_func (g_free);
@@ -373,11 +304,27 @@ cg_instructions_new (CgAggregate *aggregate, CgFunctionId function, const CgCode
   cg_vec_clear (&self.units);
   cg_map_clear (&self.unit_numbers);
   cg_map_clear (&self.address_numbers);
-  cg_vec_clear (&self.frames);
   cg_instruction_costs_clear (&self.graph);
   return is_added && !g_cancellable_set_error_if_cancelled (cancellable, error)
              ? g_steal_pointer (&result)
              : NULL;
+}
+
+CgInstructions *
+cg_instructions_new (CgAggregate *aggregate, CgFunctionId function, const CgCodeSearch *search,
+                     CgSyntax syntax, GCancellable *cancellable, GError **error)
+{
+  return list (aggregate, function, search, syntax, NULL, cancellable, error);
+}
+
+void
+cg_instructions_keep (CgAggregate *aggregate, CgFunctionId function, const CgCodeSearch *search,
+                      CgKeptCode *code, GCancellable *cancellable)
+{
+  CgInstructions *empty =
+      list (aggregate, function, search, CG_SYNTAX_ATT, code, cancellable, NULL);
+
+  g_clear_pointer (&empty, cg_instructions_free);
 }
 
 void

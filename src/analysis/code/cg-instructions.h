@@ -36,4 +36,9 @@ CgInstructions *cg_instructions_new (CgAggregate *aggregate, CgFunctionId functi
                                      GCancellable *cancellable, GError **error);
 void cg_instructions_free (CgInstructions *instructions);
 
+/* Adds as much of a function's machine code as can be had to @code. @aggregate must be of one
+ * profile, without filters. */
+void cg_instructions_keep (CgAggregate *aggregate, CgFunctionId function,
+                           const CgCodeSearch *search, CgKeptCode *code, GCancellable *cancellable);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgInstructions, cg_instructions_free)

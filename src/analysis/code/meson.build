@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 engine_sources += files(
+  'cg-code-listing.c',
   'cg-code-unit.c',
   'cg-details.c',
   'cg-durations.c',

@@ -3,6 +3,7 @@
 #include "analysis/findings/cg-rules.h"
 
 #include "base/containers/cg-buckets.h"
+#include "base/containers/cg-map.h"
 
 #define SMALLEST_LEAK 1000
 #define CERTAIN_LEAK 10000 /* This much counts however large the heap is. */
@@ -118,26 +119,34 @@ static void
 add_outgrown_blocks (const CgScene *scene, CgSuspicion *suspicion, const CgHeap *heap,
                      const gint64 *counts, const guint32 *kinds, guint32 n_kinds)
 {
-  const CgHeapKind *all = heap->kinds.data;
+  g_autofree gint64 *sizes = g_new0 (gint64, n_kinds + 1);
+  g_autofree gint64 *n_blocks = g_new0 (gint64, n_kinds + 1); /* of each of those sizes */
+  g_auto (CgMap) positions = { 0 };
   guint32 n_replacements = 0;
   gint64 largest = 0;
   double bytes = 0, blocks = 0;
 
   for (guint32 i = 0; i < n_kinds; i++)
     {
-      n_replacements += heap->replacements.data[kinds[i]];
-      largest = MAX (largest, all[kinds[i]].size);
-      if (i > 0 && all[kinds[i - 1]].size < all[kinds[i]].size)
-        {
-          double outgrown = (double) MIN (counts[kinds[i - 1]], counts[kinds[i]]);
+      gint64 size = heap->kinds.data[kinds[i]].size;
+      guint32 position = cg_map_intern (&positions, size, positions.len);
 
-          blocks += outgrown;
-          bytes += outgrown * (double) all[kinds[i - 1]].size;
-        }
+      sizes[position] = size;
+      n_blocks[position] += counts[kinds[i]];
+      n_replacements += heap->replacements.data[kinds[i]];
+      largest = MAX (largest, size);
     }
-  if (n_replacements >= FEWEST_REPLACEMENTS && n_replacements >= 0.8 * (n_kinds - 2)
-      && largest / 8 >= all[kinds[0]].size)
-    cg_suspicion_add (suspicion, scene, all[kinds[0]].stack, bytes, blocks);
+  for (gsize i = 1; i < positions.len; i++)
+    if (sizes[i - 1] < sizes[i])
+      {
+        double outgrown = (double) MIN (n_blocks[i - 1], n_blocks[i]);
+
+        blocks += outgrown;
+        bytes += outgrown * (double) sizes[i - 1];
+      }
+  if (n_replacements >= FEWEST_REPLACEMENTS && n_replacements >= 0.8 * ((double) positions.len - 2)
+      && largest / 8 >= sizes[0])
+    cg_suspicion_add (suspicion, scene, heap->kinds.data[kinds[0]].stack, bytes, blocks);
 }
 
 static void

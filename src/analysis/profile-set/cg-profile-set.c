@@ -94,6 +94,24 @@ cg_profile_set_unref (CgProfileSet *profile_set)
   g_atomic_rc_box_release_full (profile_set, profile_set_clear);
 }
 
+GStrv
+cg_profile_set_list_renames (const CgProfileSet *profile_set, gboolean is_swapped,
+                             gboolean adds_likely)
+{
+  g_autoptr (GStrvBuilder) renames = g_strv_builder_new ();
+
+  for (gsize i = 0; i < profile_set->paired_modules.len + adds_likely; i++)
+    {
+      CgPairing pair = i < profile_set->paired_modules.len ? profile_set->paired_modules.data[i]
+                                                           : profile_set->likely_rename;
+      g_autofree char *rename = g_strconcat (is_swapped ? pair.after : pair.before, "=",
+                                             is_swapped ? pair.before : pair.after, NULL);
+
+      g_strv_builder_add (renames, rename);
+    }
+  return g_strv_builder_end (renames);
+}
+
 const char *
 cg_profile_set_get_spelling (const CgProfileSet *profile_set, CgFunctionId function)
 {

@@ -65,6 +65,11 @@ cg_profile_set_get_function (const CgProfileSet *profile_set, CgFunctionId funct
   return &profile_set->functions.data[function];
 }
 
+/* Returns the paired modules in the form that cg_profile_set_new() takes, or with @is_swapped for
+ * the opposite comparison. With @adds_likely, the likely rename is among them. */
+GStrv cg_profile_set_list_renames (const CgProfileSet *profile_set, gboolean is_swapped,
+                                   gboolean adds_likely);
+
 /* The name that a suppression must use for a function: as its profile spells it. */
 const char *cg_profile_set_get_spelling (const CgProfileSet *profile_set, CgFunctionId function);
 

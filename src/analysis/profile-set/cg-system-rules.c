@@ -69,6 +69,11 @@ const char *const cg_system_code_usual_rules[] = {
   "name:_IO_*",
   "name:_dl_*",
   "name:(below main)",
+  /* Python, as cProfile names its parts. */
+  "file:*/lib/python3*/*",
+  "file:<frozen *>",
+  "name:<built-in method *>",
+  "name:<method '*' of '*' objects>",
   /* Java, and the JavaScript engine V8. */
   "name:java.*",
   "name:javax.*",

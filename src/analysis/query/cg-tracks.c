@@ -152,7 +152,7 @@ cg_track_get_title (const CgProfile *profile, CgTrackId track)
 
   if (profile->paths->len <= 1)
     return g_steal_pointer (&title);
-  file_name = g_filename_display_basename (profile->paths->pdata[profile->tracks.data[track].run]);
+  file_name = cg_profile_dup_run_name (profile, profile->tracks.data[track].run, FALSE);
   /* Translators: a thread, and the file that it was recorded in. */
   return g_strdup_printf (C_ ("thread", "%s in %s"), title, file_name);
 }

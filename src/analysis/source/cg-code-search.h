@@ -11,6 +11,7 @@ typedef struct
   GStrv moved_folders;  /* pairs of a folder as it was recorded and its new place; may be NULL */
   GStrv source_folders; /* These may hold a file under any ending of its path; may be NULL. */
   CgBinarySearch binaries;
+  gboolean ignores_kept; /* Only files on disk will do, and not those that a saved profile holds. */
 } CgCodeSearch;
 
 static inline void

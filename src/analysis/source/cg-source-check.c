@@ -3,6 +3,7 @@
 #include "analysis/source/cg-source-check.h"
 
 #include "analysis/source/cg-built-lines.h"
+#include "analysis/source/cg-kept-source.h"
 #include "analysis/source/cg-source-file.h"
 
 /* Compilers and profilers put a few costs on odd lines. Where other evidence says that the file is
@@ -444,9 +445,9 @@ check_candidate (Checker *self, const char *path)
   return source;
 }
 
-CgSource
-cg_source_check (CgRowSet *lines, CgFunctionId function, CgSide side, const char *file,
-                 const CgCodeSearch *search, GCancellable *cancellable)
+static CgSource
+check_files (CgRowSet *lines, CgFunctionId function, CgSide side, const char *file,
+             const CgCodeSearch *search, GCancellable *cancellable)
 {
   const CgAggregate *aggregate = lines->aggregate;
   Checker self = { aggregate->profile_set,
@@ -485,6 +486,17 @@ cg_source_check (CgRowSet *lines, CgFunctionId function, CgSide side, const char
   cg_built_lines_clear (&self.built);
   g_free (self.word);
   return best;
+}
+
+CgSource
+cg_source_check (CgRowSet *lines, CgFunctionId function, CgSide side, const char *file,
+                 const CgCodeSearch *search, GCancellable *cancellable)
+{
+  CgSource kept = search->ignores_kept
+                      ? (CgSource){ CG_SOURCE_MISSING }
+                      : cg_kept_source_find (&lines->aggregate->sides[side], function, file);
+
+  return kept.is_kept ? kept : check_files (lines, function, side, file, search, cancellable);
 }
 
 const char *

@@ -24,6 +24,7 @@ typedef struct
   CgSourceState state;
   CgSourceText *text; /* NULL only if the file is missing */
   gint64 shift;       /* A recorded line plus this is the line of the text. */
+  gboolean is_kept;   /* The text is the one that a saved profile holds. */
 } CgSource;
 
 /* Finds and judges a file of one side. @lines are the rows of the function's lines, and @file is

@@ -70,20 +70,14 @@ get_contents (const CgSourceText *self)
 }
 
 CgSourceText *
-cg_source_text_read (const char *path)
+cg_source_text_new (const char *path, GBytes *bytes)
 {
-  g_autoptr (GFile) file = g_file_new_for_path (path);
-  g_autoptr (GBytes) bytes = g_file_load_bytes (file, NULL, NULL, NULL);
   g_autoptr (GStrvBuilder) lines = g_strv_builder_new ();
   gboolean uses_hashes = has_hash_comments (path), is_in_comment = FALSE;
-  CgSourceText *self;
-  struct stat info;
+  CgSourceText *self = g_new (CgSourceText, 1);
   CgText line;
 
-  if (bytes == NULL || stat (path, &info) != 0)
-    return NULL;
-  self = g_new (CgSourceText, 1);
-  *self = (CgSourceText){ g_strdup (path), cg_file_time (&info), g_steal_pointer (&bytes) };
+  *self = (CgSourceText){ g_strdup (path), .bytes = g_bytes_ref (bytes) };
   for (CgText rest = get_contents (self); cg_text_next_line (&rest, &line); self->n_lines++)
     {
       g_autofree char *valid = g_utf8_make_valid (line.data, line.length);
@@ -94,6 +88,21 @@ cg_source_text_read (const char *path)
   self->code = g_new0 (char *, self->n_lines + 1);
   for (guint32 i = 0; i < self->n_lines; i++)
     self->code[i] = strip_line (self->lines[i], uses_hashes, &is_in_comment);
+  return self;
+}
+
+CgSourceText *
+cg_source_text_read (const char *path)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GBytes) bytes = g_file_load_bytes (file, NULL, NULL, NULL);
+  CgSourceText *self;
+  struct stat info;
+
+  if (bytes == NULL || stat (path, &info) != 0)
+    return NULL;
+  self = cg_source_text_new (path, bytes);
+  self->modified_at = cg_file_time (&info);
   return self;
 }
 

@@ -16,6 +16,9 @@ typedef struct
   GStrv code;  /* the same without comments and the contents of strings */
 } CgSourceText;
 
+/* A text that is not read from disk, and so has no time. It keeps a reference to @bytes. */
+CgSourceText *cg_source_text_new (const char *path, GBytes *bytes);
+
 /* @path comes from cg_source_file_list(). Returns NULL if it cannot be read. */
 CgSourceText *cg_source_text_read (const char *path);
 void cg_source_text_free (CgSourceText *text);

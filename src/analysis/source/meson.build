@@ -2,6 +2,7 @@
 
 engine_sources += files(
   'cg-built-lines.c',
+  'cg-kept-source.c',
   'cg-module-binary.c',
   'cg-source-check.c',
   'cg-source-file.c',

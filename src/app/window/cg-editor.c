@@ -134,5 +134,6 @@ cg_editor_open (CgJobSlot *slot, CgModels *models)
     return;
   request = (Request){ cg_models_new_request (models, details->lines), details->line };
   request.common.search = cg_document_dup_code_search (models->document);
+  request.common.search.ignores_kept = TRUE;
   cg_job_start (slot, &job, models, &request);
 }

@@ -212,31 +212,12 @@ lacks_binaries (const CgProfileSet *profile_set)
          || (before != NULL && before->missing_binaries.len > 0);
 }
 
-/* Returns the paired modules as "before=after" strings. With @adds_likely, the profile set's likely
- * rename is included. */
-static GStrv
-list_renames (const CgModels *models, gboolean is_swapped, gboolean adds_likely)
-{
-  const CgProfileSet *profile_set = cg_document_get_profile_set (models->document);
-  g_autoptr (GStrvBuilder) renames = g_strv_builder_new ();
-
-  for (gsize i = 0; i < profile_set->paired_modules.len + adds_likely; i++)
-    {
-      CgPairing pair = i < profile_set->paired_modules.len ? profile_set->paired_modules.data[i]
-                                                           : profile_set->likely_rename;
-      g_autofree char *rename = g_strconcat (is_swapped ? pair.after : pair.before, "=",
-                                             is_swapped ? pair.before : pair.after, NULL);
-
-      g_strv_builder_add (renames, rename);
-    }
-  return g_strv_builder_end (renames);
-}
-
 static void
 pair_modules (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   CgModels *models = CG_WINDOW (data)->models;
-  g_auto (GStrv) renames = list_renames (models, FALSE, TRUE);
+  g_auto (GStrv) renames =
+      cg_profile_set_list_renames (cg_document_get_profile_set (models->document), FALSE, TRUE);
   CgSources sources = *cg_document_get_sources (models->document);
 
   sources.renames = renames;
@@ -248,7 +229,9 @@ swap (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   CgModels *models = CG_WINDOW (data)->models;
   const CgSources *old = cg_document_get_sources (models->document);
-  g_auto (GStrv) renames = old->renames != NULL ? list_renames (models, TRUE, FALSE) : NULL;
+  g_auto (GStrv) renames = old->renames != NULL ? cg_profile_set_list_renames (
+                               cg_document_get_profile_set (models->document), TRUE, FALSE)
+                                                : NULL;
   CgViewState *view_state;
 
   if (!old->compares_with_itself)

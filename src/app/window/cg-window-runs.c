@@ -2,6 +2,7 @@
 
 #include "app/window/cg-window-private.h"
 #include "base/cg-text.h"
+#include "formats/cg-format-table.h"
 
 typedef struct
 {
@@ -103,7 +104,8 @@ cg_window_ask_and_open (CgWindow *self, const CgSources *sources, gboolean keeps
 
   for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
     has_new_several |= sources->profiles[side] == NULL && sources->paths[side] != NULL
-                       && sources->paths[side][1] != NULL;
+                       && sources->paths[side][1] != NULL
+                       && !cg_formats_are_series ((const char *const *) sources->paths[side]);
   if (has_new_several)
     ask (self, sources, keeps_view_state);
   else

@@ -3,6 +3,7 @@
 #include "base/io/cg-input.h"
 
 #include "base/cg-memory.h"
+#include "base/containers/cg-vec.h"
 #include "base/io/cg-read-ahead.h"
 
 #include <errno.h>
@@ -164,6 +165,21 @@ cg_input_skip (CgInput *input, guint64 size)
     }
   input->pos += size;
   return TRUE;
+}
+
+GBytes *
+cg_input_read_all (CgInput *input)
+{
+  CG_VEC (char) bytes = { 0 };
+
+  while (!cg_input_at_end (input))
+    {
+      cg_vec_reserve (&bytes, bytes.len + cg_input_available (input));
+      memcpy (bytes.data + bytes.len, input->pos, cg_input_available (input));
+      bytes.len += cg_input_available (input);
+      input->pos = input->end;
+    }
+  return g_bytes_new_take (bytes.data, bytes.len);
 }
 
 /* Fetches until a newline is unread, and returns the one that @search finds. */

@@ -67,6 +67,9 @@ cg_input_at_end (CgInput *input)
 /* Passes over @size bytes without holding them. FALSE if the input ends first. */
 gboolean cg_input_skip (CgInput *input, guint64 size);
 
+/* Takes all that is left, for a format that cannot be read from front to back. */
+GBytes *cg_input_read_all (CgInput *input);
+
 /* Takes one line, without its LF or CRLF, or returns FALSE at the end. @line points into the
  * window. The byte after it is never a digit, so cg_scan_decimal() is safe on it. */
 gboolean cg_input_next_line (CgInput *input, CgText *line);

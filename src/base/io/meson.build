@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 engine_sources += files(
+  'cg-file-stamp.c',
   'cg-input.c',
   'cg-output.c',
   'cg-read-ahead.c',

@@ -43,7 +43,7 @@ static const struct
 };
 
 /* The customary sums of Callgrind's and Cachegrind's events. */
-static const CgMetricPreset presets[] = {
+const CgMetricPreset cg_callgrind_presets[] = {
   { "L1m", N_ ("First-Level Cache Misses"), "I1mr + D1mr + D1mw", "I1mr + D1mr + D1mw" },
   { "LLm", N_ ("Last-Level Cache Misses"), "ILmr + DLmr + DLmw", "ILmr + DLmr + DLmw" },
   { "L2m", N_ ("Second-Level Cache Misses"), "I2mr + D2mr + D2mw", "I2mr + D2mr + D2mw" },
@@ -267,5 +267,4 @@ cg_callgrind_describe_metrics (CgCallgrind *self)
       cg_reader_adopt_standard_metric (&declaration);
       cg_builder_redeclare_metric (self->builder, i, &declaration);
     }
-  cg_builder_set_presets (self->builder, presets);
 }

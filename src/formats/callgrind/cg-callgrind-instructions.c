@@ -187,7 +187,8 @@ read_jump (Rereader *self, const char *at, gboolean is_conditional)
   self->jump = (CgJumpCount){ .to = self->address,
                               .n_reached = MIN (has_slash ? second : first, G_MAXINT64),
                               .n_taken = MIN (has_slash ? first : second, G_MAXINT64),
-                              .track = self->place.track };
+                              .track = self->place.track,
+                              .function = self->place.function };
   if (scan_positions (self, &at, &self->jump.to, &line))
     self->next = NEXT_JUMP;
 }

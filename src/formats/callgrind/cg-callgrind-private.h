@@ -264,3 +264,6 @@ gboolean cg_callgrind_read_event (CgCallgrind *self, CgText value, GError **erro
 /* Adds the derived metrics, and gives all metrics their titles and units. Call it at the end of the
  * file. */
 void cg_callgrind_describe_metrics (CgCallgrind *self);
+
+/* cg-callgrind-events.c: the derived metrics that are customary for Valgrind's events. */
+extern const CgMetricPreset cg_callgrind_presets[];

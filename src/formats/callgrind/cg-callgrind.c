@@ -503,6 +503,7 @@ const CgFormat cg_callgrind_format = {
   .sniff = sniff,
   .read = read_callgrind,
   .recipes = recipes,
+  .presets = cg_callgrind_presets,
   .find_siblings = cg_callgrind_find_siblings,
   .leaves_empty_file = cg_callgrind_leaves_empty_file,
 };

@@ -21,7 +21,7 @@ typedef struct
   const char *command;
 } CgRecipe;
 
-typedef struct
+struct _CgFormat
 {
   const char *name;  /* as in JSON */
   const char *title; /* for people; marked with N_() */
@@ -39,7 +39,8 @@ typedef struct
 
   /* All that follows may be NULL. */
 
-  const CgRecipe *recipes; /* ends with a zeroed one */
+  const CgRecipe *recipes;       /* ends with a zeroed one */
+  const CgMetricPreset *presets; /* likewise */
 
   /* How many bytes reading a folder adds to the progress, or 0 if there is no telling. */
   guint64 (*measure_folder) (const char *path, GCancellable *cancellable);
@@ -48,6 +49,9 @@ typedef struct
    * belongs to. It reads the start of each candidate, and never returns NULL. */
   GStrv (*find_siblings) (const char *path);
 
+  /* Whether the names of two or more files say that they are dumps of one process. */
+  gboolean (*are_series) (const char *const *paths);
+
   /* Whether the recorder leaves an empty file at @path when it writes @other. */
   gboolean (*leaves_empty_file) (const char *path, const char *other);
-} CgFormat;
+};

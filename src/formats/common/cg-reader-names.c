@@ -132,3 +132,55 @@ cg_reader_bytes_metric (CgReader *reader)
   return cg_builder_metric (reader->builder,
                             &(CgMetric){ "bytes", _ ("Bytes"), .unit = CG_UNIT_BYTES });
 }
+
+static const struct
+{
+  const char *name;
+  const char *title;
+  const char *description;
+  CgMetricRole role;
+  CgMetricKind kind;
+} pprof_types[] = {
+  { "cpu", N_ ("CPU Time"), N_ ("Time spent running on a processor, summed over all threads."),
+    CG_ROLE_CPU_TIME },
+  { "wall", N_ ("Wall Time"), N_ ("Time spent running or waiting, summed over all threads."),
+    CG_ROLE_DURATION },
+  { "alloc_objects", N_ ("Allocated Objects"), N_ ("All objects ever allocated, freed or not."),
+    CG_ROLE_ALLOCATION_COUNT },
+  { "alloc_space", N_ ("Allocated Memory"), N_ ("All bytes ever asked for, freed or not."),
+    CG_ROLE_ALLOCATED_BYTES },
+  { "inuse_objects", N_ ("Objects in Use"),
+    N_ ("Objects that had not been freed when the profile was taken."), CG_ROLE_LEAKED_COUNT,
+    CG_METRIC_LEVEL },
+  { "inuse_space", N_ ("Memory in Use"),
+    N_ ("Memory that had not been freed when the profile was taken."), CG_ROLE_LEAKED_BYTES,
+    CG_METRIC_LEVEL },
+  { "contentions", N_ ("Contentions"), N_ ("How often a lock or a channel made something wait.") },
+  { "delay", N_ ("Delay"), N_ ("Time spent waiting for locks or channels."), CG_ROLE_WAITING_TIME },
+  { "goroutine", N_ ("Goroutines"), N_ ("Goroutines that were there when the profile was taken."),
+    CG_ROLE_NONE, CG_METRIC_LEVEL },
+  { "threadcreate", N_ ("Threads Created"), N_ ("How often a new system thread was started.") },
+};
+
+void
+cg_reader_describe_pprof_metric (CgMetric *metric)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (pprof_types); i++)
+    if (g_str_equal (metric->name, pprof_types[i].name))
+      {
+        metric->title = _ (pprof_types[i].title);
+        metric->description = _ (pprof_types[i].description);
+        metric->role = pprof_types[i].role;
+        metric->kind = pprof_types[i].kind;
+      }
+  cg_reader_adopt_standard_metric (metric);
+}
+
+guint
+cg_reader_pprof_metric (CgReader *reader, const char *name, CgUnit unit)
+{
+  CgMetric metric = { name, .unit = unit };
+
+  cg_reader_describe_pprof_metric (&metric);
+  return cg_builder_metric (reader->builder, &metric);
+}

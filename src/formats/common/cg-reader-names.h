@@ -35,3 +35,9 @@ void cg_reader_adopt_standard_metric (CgMetric *metric);
 
 /* The metric of a format whose weights are bytes of no stated meaning. */
 guint cg_reader_bytes_metric (CgReader *reader);
+
+/* As cg_reader_adopt_standard_metric(), for pprof's names too, such as "cpu" and "inuse_space". */
+void cg_reader_describe_pprof_metric (CgMetric *metric);
+
+/* Declares such a metric, so that a profile can be compared with pprof's. */
+guint cg_reader_pprof_metric (CgReader *reader, const char *name, CgUnit unit);

@@ -7,13 +7,17 @@
 #include "model/cg-builder.h"
 #include "symbols/binaries/cg-binary-search.h"
 
+typedef struct _CgFormat CgFormat;
+
 typedef struct
 {
-  const char *path; /* "-" for standard input */
-  CgInput *input;   /* at its first byte; NULL where @path is a folder */
+  const char *path;  /* "-" for standard input */
+  CgInput *input;    /* at its first byte; NULL where @path is a folder */
+  CgFileStamp stamp; /* of the file, as it was when the reading began */
   CgBuilder *builder;
   const CgBinarySearch *binaries; /* where to look for the programs that the profile names */
   gboolean is_by_detail;          /* see CgReadOptions */
+  const CgFormat *const *formats; /* all that there are, up to a NULL */
   CgProgress *progress;
   GCancellable *cancellable;
 

@@ -58,7 +58,7 @@ read_node_field (CgV8Profile *self, CgJson *json, CgV8Node *node, CgText key)
 {
   if (cg_text_equal (key, "id"))
     cg_json_read_int (json, &node->id);
-  else if (cg_text_equal (key, "hitCount"))
+  else if (cg_text_equal (key, "hitCount") || cg_text_equal (key, "selfSize"))
     node->hit_count = cg_json_get_scaled (json, 0, 0);
   else if (!cg_text_equal (key, "positionTicks"))
     return FALSE;
@@ -102,8 +102,8 @@ read_listed_node (CgV8Profile *self, CgJson *json, CgStrings *strings)
     node->id = CG_V8_NO_ID; /* a node that was cut off must not be used */
 }
 
-/* Reads the old, nested form. It climbs back through each node's parent, and so needs no
- * recursion. */
+/* Reads the nested form of heap profiles and of old CPU profiles. It climbs back through each
+ * node's parent, and so needs no recursion. */
 static void
 read_nested_nodes (CgV8Profile *self, CgJson *json, CgStrings *strings)
 {
@@ -122,6 +122,9 @@ read_nested_nodes (CgV8Profile *self, CgJson *json, CgStrings *strings)
         }
       else if (cg_text_equal (key, "children"))
         is_among_children = !cg_json_take_null (json) && cg_json_enter_array (json);
+      else if (cg_text_equal (key, "callFrame"))
+        for (cg_json_enter_object (json); cg_json_next_key (json, &key);)
+          read_frame_field (json, strings, node, key, 0);
       else if (!read_node_field (self, json, node, key))
         read_frame_field (json, strings, node, key, 1);
 

@@ -16,7 +16,7 @@ typedef struct
   gint64 id;
   gint64 line; /* from 1 */
   gint64 column;
-  gint64 hit_count;
+  gint64 hit_count; /* or in a heap profile its bytes */
   CgStringId name;
   CgStringId url;
   guint32 parent; /* an index, or CG_NONE; resolving the links fills it in */

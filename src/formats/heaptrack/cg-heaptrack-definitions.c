@@ -16,29 +16,38 @@ static const char *const allocators[] = {
 static const char *const roots[] = { "main", "__libc_start_main",
                                      "__static_initialization_and_destruction_0", NULL };
 
+CgSymbolFlags
+cg_heaptrack_get_symbol_flags (CgHeaptrack *self, CgFunctionId function)
+{
+  const CgProfile *profile = self->builder->profile;
+
+  while (self->symbol_flags.len <= function)
+    {
+      const char *name =
+          cg_profile_string (profile, profile->functions.data[self->symbol_flags.len].name);
+
+      cg_vec_push (&self->symbol_flags, g_strv_contains (allocators, name) ? CG_SYMBOL_SKIPPED
+                                        : g_strv_contains (roots, name)    ? CG_SYMBOL_ROOT
+                                                                           : 0);
+    }
+  return self->symbol_flags.data[function];
+}
+
 static CgSymbol
 make_symbol (CgHeaptrack *self, CgStringId name, CgStringId module, CgStringId file, guint64 line)
 {
-  const CgProfile *profile = self->builder->profile;
   CgFunctionId function = cg_map_get (&self->functions, cg_pair (name, module));
 
   if (function == CG_NONE)
     {
-      const char *text;
-
       function = name != CG_NO_STRING
                      ? cg_reader_function (self->reader, name, module, CG_NO_STRING, file)
                      : cg_reader_unresolved_function (self->reader, module);
       cg_map_set (&self->functions, cg_pair (name, module), function);
-      text = cg_profile_string (profile, profile->functions.data[function].name);
-      cg_vec_extend (&self->symbol_flags, profile->functions.len, 0);
-      self->symbol_flags.data[function] = g_strv_contains (allocators, text) ? CG_SYMBOL_SKIPPED
-                                          : g_strv_contains (roots, text)    ? CG_SYMBOL_ROOT
-                                                                             : 0;
     }
   cg_builder_offer_file (self->builder, function, file);
   return (CgSymbol){ function, file, line <= G_MAXUINT32 ? line : 0,
-                     self->symbol_flags.data[function] };
+                     cg_heaptrack_get_symbol_flags (self, function) };
 }
 
 static void
@@ -164,11 +173,14 @@ cg_heaptrack_read_trace (CgHeaptrack *self, CgText fields)
       cg_heaptrack_skip_malformed (self);
       address = parent = 0;
     }
-  else if (address >= profile->frames.len || parent >= profile->sites.len)
+  else if ((self->modules == NULL && address >= profile->frames.len)
+           || parent >= profile->sites.len)
     {
       cg_heaptrack_skip_undefined (self);
       address = parent = 0;
     }
+  else if (self->modules != NULL)
+    address = cg_heaptrack_get_raw_frame (self, address);
   cg_builder_append_site (self->builder, parent > 0 ? parent : CG_NONE, address);
 }
 

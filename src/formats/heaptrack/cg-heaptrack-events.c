@@ -4,49 +4,18 @@
 
 #include "formats/heaptrack/cg-heaptrack-private.h"
 
-/* A free is temporary when the event before it allocated the same @identity. */
+/* A free is temporary when the event before it allocated the same kind. */
 static void
-add_event (CgHeaptrack *self, guint32 kind, guint is_free, guint64 identity)
+add_event (CgHeaptrack *self, guint32 kind, guint is_free)
 {
-  gboolean follows_own = self->follows_allocation && self->previous_block == identity;
+  gboolean follows_own = self->follows_allocation && self->previous_block == kind;
 
   cg_heap_recorder_add_event (&self->recorder, kind,
                               !is_free      ? CG_HEAP_EVENT_ALLOCATION
                               : follows_own ? CG_HEAP_EVENT_TEMPORARY
                                             : CG_HEAP_EVENT_FREE);
-  self->previous_block = identity;
+  self->previous_block = kind;
   self->follows_allocation = !is_free;
-}
-
-/* Version 0 has no kinds, so they are made up from the sizes and traces that occur. */
-static void
-read_pointer_allocation (CgHeaptrack *self, const char *at)
-{
-  guint64 size, trace, pointer;
-  CgStackId stack;
-  guint32 kind;
-
-  if (!cg_heaptrack_field (&at, &size) || !cg_heaptrack_field (&at, &trace)
-      || !cg_heaptrack_field (&at, &pointer))
-    {
-      cg_heaptrack_skip_malformed (self);
-      return;
-    }
-  if (trace >= self->builder->profile->sites.len)
-    {
-      cg_heaptrack_skip_undefined (self);
-      return;
-    }
-
-  stack = cg_builder_stack (self->builder, trace, self->track);
-  kind = cg_map_intern (&self->kinds,
-                        cg_pair (cg_map_intern (&self->sizes, size, self->sizes.len), stack),
-                        self->recorder.tallies.len);
-  cg_builder_note_overflow (self->builder, size > G_MAXINT64);
-  if (kind == self->recorder.tallies.len)
-    cg_heap_recorder_add_kind (&self->recorder, size & G_MAXINT64, stack);
-  cg_map_set (&self->live_pointers, pointer, kind);
-  add_event (self, kind, FALSE, pointer);
 }
 
 void
@@ -54,22 +23,14 @@ cg_heaptrack_read_event (CgHeaptrack *self, guint is_free, CgText fields)
 {
   guint64 number;
 
-  if (self->version == 0 && !is_free)
-    read_pointer_allocation (self, fields.data);
+  if (cg_heaptrack_has_pointers (self))
+    cg_heaptrack_read_pointer_event (self, is_free, fields.data);
   else if (!cg_heaptrack_field (&fields.data, &number))
     cg_heaptrack_skip_malformed (self);
-  else if (self->version == 0)
-    {
-      /* The free of a block that was allocated before the recorder attached is ignored. */
-      guint32 kind = cg_map_remove (&self->live_pointers, number);
-
-      if (kind != CG_NONE)
-        add_event (self, kind, TRUE, number);
-    }
   else if (number >= self->recorder.tallies.len)
     cg_heaptrack_skip_undefined (self);
   else
-    add_event (self, number, is_free, number);
+    add_event (self, number, is_free);
 }
 
 /* The fast path scans a batch of lines and then counts it. In one loop, each load of the scan would
@@ -175,7 +136,7 @@ cg_heaptrack_read_events (CgHeaptrack *self, CgInput *input)
   guint32 previous = 2 * self->previous_block + !self->follows_allocation;
   gsize n_events = CG_HEAP_BATCH_SIZE;
 
-  if (self->version == 0 || self->recorder.pulse.n_touched == 0
+  if (cg_heaptrack_has_pointers (self) || self->recorder.pulse.n_touched == 0
       || self->recorder.tallies.len > G_MAXINT32)
     return;
   while (n_events == CG_HEAP_BATCH_SIZE

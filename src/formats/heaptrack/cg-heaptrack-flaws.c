@@ -73,7 +73,7 @@ void
 cg_heaptrack_check_ending (CgHeaptrack *self)
 {
   if (self->is_attached || self->tool_version < FIRST_VERSION_TO_END_IN_TIME
-      || !self->has_last_comment
+      || (!self->has_last_comment && self->modules == NULL)
       || (self->n_events_at_last_time == self->recorder.pulse.n_events
           && !has_kept_emergency_pool (self)))
     return;

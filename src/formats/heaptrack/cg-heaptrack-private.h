@@ -12,6 +12,9 @@
 #include "formats/common/cg-reader.h"
 #include "model/heap/cg-heap-recorder.h"
 
+typedef struct _CgHeaptrackModules CgHeaptrackModules;
+typedef struct _CgHeaptrackPointers CgHeaptrackPointers;
+
 typedef struct
 {
   CgReader *reader;
@@ -35,12 +38,17 @@ typedef struct
 
   /* Events. */
   CgHeapRecorder recorder;
-  guint64 previous_block; /* the last event's kind, or in version 0 its pointer */
+  guint64 previous_block; /* the last event's kind */
   gboolean follows_allocation;
-  CgMap live_pointers; /* version 0: the kind of each */
-  CgMap sizes;         /* version 0: a small number for each size */
-  CgMap kinds;         /* version 0: by size's number and stack */
+  CgHeaptrackPointers *pointers; /* NULL until there is an event that names its pointer */
+  CgHeaptrackModules *modules;   /* NULL unless the recording is raw */
 } CgHeaptrack;
+
+static inline gboolean
+cg_heaptrack_has_pointers (const CgHeaptrack *self)
+{
+  return self->version == 0 || self->modules != NULL;
+}
 
 /* Reads a space and a hexadecimal number at *@cursor, and moves past them. Returns FALSE and leaves
  * the cursor alone if they are not there. The line must end in a line break, which stops the
@@ -78,6 +86,29 @@ void cg_heaptrack_read_string (CgHeaptrack *self, CgText fields);
 void cg_heaptrack_read_address (CgHeaptrack *self, CgText fields);
 void cg_heaptrack_read_trace (CgHeaptrack *self, CgText fields);
 void cg_heaptrack_read_kind (CgHeaptrack *self, CgText fields);
+
+/* The flags that a function's symbols get from its name. */
+CgSymbolFlags cg_heaptrack_get_symbol_flags (CgHeaptrack *self, CgFunctionId function);
+
+/* cg-heaptrack-modules.c: a raw recording has bare addresses, and says which modules were loaded.
+ * The first call of either of the first two functions makes the recording count as raw. */
+void cg_heaptrack_read_program (CgHeaptrack *self, CgText fields);
+void cg_heaptrack_read_module (CgHeaptrack *self, CgText fields);
+CgFrameId cg_heaptrack_get_raw_frame (CgHeaptrack *self, guint64 address);
+void cg_heaptrack_name_raw_frames (CgHeaptrack *self);
+void cg_heaptrack_modules_free (CgHeaptrackModules *modules);
+
+/* cg-heaptrack-pointers.c: the events of raw recordings and of version 0, which name their blocks.
+ */
+void cg_heaptrack_read_pointer_event (CgHeaptrack *self, guint is_free, const char *fields);
+
+/* Moves the clock for the tag 'c', or sets the resident size for 'R', in its place among the
+ * events. */
+void cg_heaptrack_add_measurement (CgHeaptrack *self, char tag, gint64 value);
+
+/* Hands the last events to the recorder. */
+void cg_heaptrack_flush_pointers (CgHeaptrack *self);
+void cg_heaptrack_pointers_free (CgHeaptrackPointers *pointers);
 
 /* cg-heaptrack-flaws.c: what the recorder left out without saying so. Call these at the end. */
 void cg_heaptrack_mark_truncated_stacks (CgHeaptrack *self);

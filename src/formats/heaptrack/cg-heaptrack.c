@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* heaptrack's interpreted files, versions 0 to 3: the header, the clock and the loop over lines. */
+/* heaptrack's files, raw or interpreted, versions 0 to 3: the header, the clock and the loop over
+ * lines. */
 
 #include "formats/common/cg-format.h"
 #include "formats/heaptrack/cg-heaptrack-private.h"
 
 #define NEWEST_VERSION 3
 #define MAX_COMMAND_LENGTH 4200
-#define MAX_SUPPRESSIONS 4096 /* each is tried on every name */
 #define NS_PER_MS 1000000
 /* An event takes at least four bytes, so this many bytes hold at most half of a tick's limit. The
  * other half covers the one window that may be read between two checks. */
@@ -85,7 +85,8 @@ read_version (CgHeaptrack *self, const char *at, GError **error)
         self->reader->input, error,
         _ ("this is version %llu of heaptrack’s format, and Callgrove reads up to version %d"),
         (unsigned long long) version, NEWEST_VERSION);
-  if (self->has_command || self->strings.len > 1 || self->recorder.tallies.len > 0)
+  if (self->has_command || self->strings.len > 1 || self->recorder.tallies.len > 0
+      || self->pointers != NULL)
     return cg_input_fail (
         self->reader->input, error,
         _ ("a second recording starts here; open the files that were joined one by one"));
@@ -158,14 +159,13 @@ read_measurement (CgHeaptrack *self, char tag, const char *at)
     {
       if (__builtin_mul_overflow (value, NS_PER_MS, &product) || product > G_MAXINT64 - NS_PER_MS)
         return FALSE;
-      cg_heap_recorder_advance (&self->recorder, product);
-      self->n_events_at_last_time = self->recorder.pulse.n_events;
+      cg_heaptrack_add_measurement (self, tag, product);
     }
   else if (tag == 'R')
     {
       if (__builtin_mul_overflow (value, self->page_size, &product))
         return FALSE;
-      self->recorder.resident = product;
+      cg_heaptrack_add_measurement (self, tag, product);
       self->has_resident_size = TRUE;
       self->peak_resident = MAX (self->peak_resident, (guint64) product);
     }
@@ -185,10 +185,10 @@ read_suppression (CgHeaptrack *self, CgText fields, GError **error)
 {
   CgText text;
 
-  if (self->recorder.heap->suppressions->len == MAX_SUPPRESSIONS)
+  if (self->recorder.heap->suppressions->len == CG_MAX_SUPPRESSIONS)
     return cg_input_fail (self->reader->input, error,
                           _ ("the recording has more suppressions than the limit of %d"),
-                          MAX_SUPPRESSIONS);
+                          CG_MAX_SUPPRESSIONS);
   if (cg_heaptrack_get_text (self, fields, &text))
     g_ptr_array_add (self->recorder.heap->suppressions, g_utf8_make_valid (text.data, text.length));
   else
@@ -196,11 +196,25 @@ read_suppression (CgHeaptrack *self, CgText fields, GError **error)
   return TRUE;
 }
 
+/* The records of a raw file would upset the numbering of an interpreted one, and the reverse. */
+static inline gboolean
+is_of_other_form (const CgHeaptrack *self, char tag)
+{
+  if (self->modules != NULL)
+    return tag == 'a' || tag == 'i' || tag == 's';
+  return (tag == 'x' || tag == 'm')
+         && (self->strings.len > 1 || self->builder->profile->frames.len > 1
+             || self->recorder.tallies.len > 0);
+}
+
 static gboolean
 read_record (CgHeaptrack *self, CgText line, GError **error)
 {
   CgText fields = { line.data + 1, line.length - 1 };
 
+  if (is_of_other_form (self, line.data[0]))
+    return cg_input_fail (self->reader->input, error,
+                          _ ("raw and interpreted records are mixed here"));
   switch (line.data[0])
     {
     case '+':
@@ -236,10 +250,11 @@ read_record (CgHeaptrack *self, CgText line, GError **error)
     case 'X':
       return read_command (self, fields, error);
     case 'x':
+      cg_heaptrack_read_program (self, fields);
+      break;
     case 'm':
-      return cg_input_fail (self->reader->input, error,
-                            _ ("this is a raw recording, which has no function names yet; run "
-                               "“heaptrack --interpret” on it and open the result"));
+      cg_heaptrack_read_module (self, fields);
+      break;
     case '#':
       self->has_last_comment |= cg_text_has_prefix (line, "# ips:");
       break;
@@ -256,7 +271,7 @@ read_record (CgHeaptrack *self, CgText line, GError **error)
 static gboolean
 is_from_recorder (const CgHeaptrack *self)
 {
-  if (self->page_size == 0 || self->has_resident_size)
+  if (self->page_size == 0 || self->has_resident_size || self->modules != NULL)
     return self->page_size > 0;
   for (gsize i = 0; i < self->strings.len; i++)
     {
@@ -282,7 +297,8 @@ is_cut_off (const CgHeaptrack *self)
     return TRUE;
   /* If heaptrack's interpreter dies, its lines are whole and the compressor still ends its stream.
    * Only the missing comments then show the cut. */
-  return !self->has_last_comment && (has_only_header || is_from_recorder (self));
+  return !self->has_last_comment
+         && (has_only_header || (self->modules == NULL && is_from_recorder (self)));
 }
 
 static gboolean
@@ -318,6 +334,7 @@ read_records (CgHeaptrack *self, GError **error)
         }
     }
 
+  cg_heaptrack_flush_pointers (self);
   if (is_cut_off (self))
     cg_reader_warn_of_cut (self->reader);
   else if (is_from_recorder (self))
@@ -333,9 +350,8 @@ heaptrack_clear (CgHeaptrack *self)
   cg_vec_clear (&self->symbol_flags);
   cg_vec_clear (&self->chain);
   cg_map_clear (&self->functions);
-  cg_map_clear (&self->live_pointers);
-  cg_map_clear (&self->sizes);
-  cg_map_clear (&self->kinds);
+  g_clear_pointer (&self->pointers, cg_heaptrack_pointers_free);
+  g_clear_pointer (&self->modules, cg_heaptrack_modules_free);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgHeaptrack, heaptrack_clear)
@@ -356,6 +372,8 @@ read_heaptrack (CgReader *reader, GError **error)
 
   cg_builder_set_duration (self.builder, self.recorder.now + NS_PER_MS);
   cg_heap_recorder_finish (&self.recorder);
+  if (self.modules != NULL)
+    cg_heaptrack_name_raw_frames (&self);
   cg_heaptrack_mark_truncated_stacks (&self);
   cg_builder_set_caveat (self.builder,
                          _ ("heaptrack leaves out the processes that a program forks."));

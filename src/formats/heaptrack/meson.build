@@ -4,5 +4,7 @@ engine_sources += files(
   'cg-heaptrack-definitions.c',
   'cg-heaptrack-events.c',
   'cg-heaptrack-flaws.c',
+  'cg-heaptrack-modules.c',
+  'cg-heaptrack-pointers.c',
   'cg-heaptrack.c',
 )

@@ -30,35 +30,6 @@ static const Unit units[] = {
   { { "petabyte", "pbyte", "pb" }, CG_UNIT_BYTES, (gint64) 1 << 50 },
 };
 
-static const struct
-{
-  const char *name;
-  const char *title;
-  const char *description;
-  CgMetricRole role;
-  CgMetricKind kind;
-} known_types[] = {
-  { "cpu", N_ ("CPU Time"), N_ ("Time spent running on a processor, summed over all threads."),
-    CG_ROLE_CPU_TIME },
-  { "wall", N_ ("Wall Time"), N_ ("Time spent running or waiting, summed over all threads."),
-    CG_ROLE_DURATION },
-  { "alloc_objects", N_ ("Allocated Objects"), N_ ("All objects ever allocated, freed or not."),
-    CG_ROLE_ALLOCATION_COUNT },
-  { "alloc_space", N_ ("Allocated Memory"), N_ ("All bytes ever asked for, freed or not."),
-    CG_ROLE_ALLOCATED_BYTES },
-  { "inuse_objects", N_ ("Objects in Use"),
-    N_ ("Objects that had not been freed when the profile was taken."), CG_ROLE_LEAKED_COUNT,
-    CG_METRIC_LEVEL },
-  { "inuse_space", N_ ("Memory in Use"),
-    N_ ("Memory that had not been freed when the profile was taken."), CG_ROLE_LEAKED_BYTES,
-    CG_METRIC_LEVEL },
-  { "contentions", N_ ("Contentions"), N_ ("How often a lock or a channel made something wait.") },
-  { "delay", N_ ("Delay"), N_ ("Time spent waiting for locks or channels."), CG_ROLE_WAITING_TIME },
-  { "goroutine", N_ ("Goroutines"), N_ ("Goroutines that were there when the profile was taken."),
-    CG_ROLE_NONE, CG_METRIC_LEVEL },
-  { "threadcreate", N_ ("Threads Created"), N_ ("How often a new system thread was started.") },
-};
-
 static gboolean
 is_spelling_of (const char *text, const char *word)
 {
@@ -76,20 +47,6 @@ find_unit (const char *text)
       if (is_spelling_of (text, *spelling))
         return units[i];
   return (Unit){ .unit = CG_UNIT_COUNT, .factor = 1 };
-}
-
-static void
-describe (CgMetric *metric)
-{
-  for (guint i = 0; i < G_N_ELEMENTS (known_types); i++)
-    if (g_str_equal (metric->name, known_types[i].name))
-      {
-        metric->title = _ (known_types[i].title);
-        metric->description = _ (known_types[i].description);
-        metric->role = known_types[i].role;
-        metric->kind = known_types[i].kind;
-      }
-  cg_reader_adopt_standard_metric (metric);
 }
 
 void
@@ -115,7 +72,7 @@ cg_pprof_add_metrics (CgPprof *self, CgNumbers *factors)
       while (cg_profile_find_metric (profile, name->str) != CG_NONE)
         g_string_append_printf (name, "_%u", i + 1);
       declaration.name = name->str;
-      describe (&declaration);
+      cg_reader_describe_pprof_metric (&declaration);
       if (cg_builder_metric (self->builder, &declaration) != i)
         {
           cg_pprof_fail (self, _ ("there are more metrics than the limit of %d"), CG_MAX_METRICS);

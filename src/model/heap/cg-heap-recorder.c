@@ -60,10 +60,9 @@ note_replacement (CgHeapRecorder *recorder, gint64 size, guint32 stack)
   *recent = (CgRecentKinds){ recorder->tallies.len, recent->last };
 }
 
-guint32
-cg_heap_recorder_add_kind (CgHeapRecorder *recorder, gint64 size, guint32 stack)
+static guint32
+append_kind (CgHeapRecorder *recorder, gint64 size, guint32 stack)
 {
-  note_replacement (recorder, size, stack);
   recorder->largest_size = MAX (recorder->largest_size, size);
   cg_vec_push (&recorder->heap->kinds, (CgHeapKind){ size, stack });
   cg_vec_push (&recorder->tallies, (CgHeapTotals){ .size = size });
@@ -71,6 +70,22 @@ cg_heap_recorder_add_kind (CgHeapRecorder *recorder, gint64 size, guint32 stack)
    * the kind is listed already. */
   cg_vec_reserve (&recorder->touched, recorder->tallies.len + 1);
   return recorder->tallies.len - 1;
+}
+
+guint32
+cg_heap_recorder_add_kind (CgHeapRecorder *recorder, gint64 size, guint32 stack)
+{
+  note_replacement (recorder, size, stack);
+  return append_kind (recorder, size, stack);
+}
+
+guint32
+cg_heap_recorder_add_twin (CgHeapRecorder *recorder, guint32 kind)
+{
+  CgHeapKind first = recorder->heap->kinds.data[kind];
+
+  cg_vec_push (&recorder->heap->replacements, FALSE);
+  return append_kind (recorder, first.size, first.stack);
 }
 
 /* Allocations less frees. */

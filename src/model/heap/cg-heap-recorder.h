@@ -75,6 +75,10 @@ void cg_heap_recorder_clear (CgHeapRecorder *recorder);
 /* Adds a kind of block and returns its number, which counts from 0. */
 guint32 cg_heap_recorder_add_kind (CgHeapRecorder *recorder, gint64 size, guint32 stack);
 
+/* Adds another kind of the same size and stack as @kind, for blocks that live much longer or
+ * shorter. */
+guint32 cg_heap_recorder_add_twin (CgHeapRecorder *recorder, guint32 kind);
+
 /* Moves the clock, but never back. In a long recording, this joins neighbouring ticks to bound the
  * heap's memory. */
 void cg_heap_recorder_advance (CgHeapRecorder *recorder, gint64 time);

@@ -50,7 +50,7 @@ cg_heap_append_entry (CgHeap *heap, const CgHeapEntry *entry)
   bits |= pack_count (&at, entry->temporaries) << 4;
   bits |= pack_count (&at, (guint32) entry->net_at_rise << 1 ^ (guint32) (entry->net_at_rise >> 31))
           << 6;
-  memcpy (start, &entry->kind, 4);
+  memcpy (start, &(guint32){ GUINT32_TO_LE (entry->kind) }, 4);
   start[4] = bits;
   heap->entries.len += at - start;
 }

@@ -12,7 +12,11 @@
 
 #include "base/containers/cg-vec.h"
 
-/* All blocks of one size from one stack. */
+/* Each suppression of a recording is tried on every name. */
+#define CG_MAX_SUPPRESSIONS 4096
+
+/* The blocks of one size from one stack, or where the format tells, those of them that live about
+ * as long. */
 typedef struct
 {
   gint64 size;
@@ -131,6 +135,7 @@ cg_heap_next_entry (CgHeapCursor *cursor, CgHeapEntry *entry)
   if (cursor->at == cursor->end)
     return FALSE;
   memcpy (&entry->kind, cursor->at, 4);
+  entry->kind = GUINT32_FROM_LE (entry->kind);
   bits = cursor->at[4];
   cursor->at += 5;
   entry->allocations = cg_heap_unpack_count (cursor, bits);

@@ -153,13 +153,25 @@ find_by_build_id (const CgBinarySearch *search, const CgRecordedBinary *recorded
   return NULL;
 }
 
+static gboolean
+has_layout (const CgElfFile *file, const CgRecordedBinary *recorded)
+{
+  guint64 layout = 0;
+  GElf_Phdr segment;
+
+  for (int i = 0; gelf_getphdr (file->elf, i, &segment) != NULL; i++)
+    if (segment.p_type == PT_LOAD)
+      layout = cg_binary_layout_add (layout, segment.p_vaddr, segment.p_memsz);
+  return recorded->layout == 0 || layout == recorded->layout;
+}
+
 /* A file system gives a freed inode to the next new file, but with another generation. */
 static gboolean
 is_unchanged (const CgElfFile *file, const CgRecordedBinary *recorded)
 {
   long generation = 0;
 
-  if (file->info.st_mtime > recorded->recorded_at
+  if (file->info.st_mtime > recorded->recorded_at || !has_layout (file, recorded)
       || (recorded->inode != 0 && file->info.st_ino != recorded->inode))
     return FALSE;
   return recorded->generation == 0 || ioctl (file->fd, FS_IOC_GETVERSION, &generation) != 0
@@ -178,10 +190,19 @@ find_without_build_id (const CgBinarySearch *search, const CgRecordedBinary *rec
   for (guint i = 0; search->folders != NULL && search->folders[i] != NULL; i++)
     add_path (chosen,
               g_build_filename (search->folders[i], cg_path_get_base (recorded->path), NULL));
+  if (search->working_folder != NULL && !g_path_is_absolute (recorded->path))
+    add_path (chosen, g_build_filename (search->working_folder, recorded->path, NULL));
   if (search->sysroot != NULL)
     add_path (chosen, g_build_filename (search->sysroot, recorded->path, NULL));
   for (guint i = 0; i < chosen->len && file == NULL; i++)
-    file = cg_elf_file_open (chosen->pdata[i], NULL);
+    {
+      file = cg_elf_file_open (chosen->pdata[i], NULL);
+      if (file != NULL && !has_layout (file, recorded))
+        {
+          *status = CG_BINARY_OTHER_BUILD;
+          g_clear_pointer (&file, cg_elf_file_free);
+        }
+    }
   if (file != NULL)
     return g_steal_pointer (&file);
 

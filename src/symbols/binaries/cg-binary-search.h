@@ -5,6 +5,7 @@
  * folder. Any thread may call these. */
 #pragma once
 
+#include "base/containers/cg-hash.h"
 #include "symbols/binaries/cg-elf-file.h"
 
 /* Where the user has said to look. Zeroed, it is only this machine's usual places. */
@@ -12,6 +13,7 @@ typedef struct
 {
   GStrv folders; /* These are searched by file name and by build id. */
   char *sysroot; /* Recorded paths and /usr/lib/debug are tried below this folder too. */
+  const char *working_folder; /* of the program, where a recorder knows it; this is only borrowed */
 } CgBinarySearch;
 
 void cg_binary_search_copy (CgBinarySearch *copy, const CgBinarySearch *search);
@@ -30,7 +32,18 @@ typedef struct
   guint32 generation;
 
   gboolean is_from_this_kernel; /* for "[vdso]" without a build id */
+
+  /* Unless this is 0, any file without a build id must have it; see cg_binary_layout_add(). */
+  guint64 layout;
 } CgRecordedBinary;
+
+/* A hash of the linked address and the size in memory of each loaded segment, in order. It starts
+ * as 0. Nearly every change to the code changes it. */
+static inline guint64
+cg_binary_layout_add (guint64 layout, guint64 address, guint64 size)
+{
+  return cg_hash_number (cg_hash_number (layout + address + 1) + size);
+}
 
 typedef enum
 {

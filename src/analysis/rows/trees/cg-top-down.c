@@ -104,6 +104,7 @@ find_root (const Level *roots, guint32 node)
   guint32 low = 0;
   guint32 high = roots->rows.n;
 
+  CG_ASSUME (high == 0 || roots->nodes != NULL);
   while (high - low > 1)
     {
       guint32 middle = low + (high - low) / 2;

@@ -113,7 +113,7 @@ paint_cost (const CgShownCode *code, const CgPainter *painter, const CgEntry *en
 static void
 paint_arrows (const CgPainter *painter, CgArrows arrows, float right, int y, int height)
 {
-  float middle = y + height / 2;
+  int middle = y + height / 2;
 
   for (guint lane = 0; lane < CG_N_JUMP_LANES; lane++)
     {

@@ -39,6 +39,7 @@ char *cg_shown_code_describe_costs (const CgShownCode *code, const CgEntry *entr
 static inline const CgEntry *
 cg_shown_code_get (const CgShownCode *code, guint line)
 {
-  return line < code->entries.len ? &code->annotation->entries.data[code->entries.data[line]]
-                                  : NULL;
+  return code->annotation != NULL && line < code->entries.len
+             ? &code->annotation->entries.data[code->entries.data[line]]
+             : NULL;
 }

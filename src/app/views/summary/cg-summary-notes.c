@@ -179,7 +179,7 @@ add_file (GtkListBox *list, const CgProfile *profile, const char *title)
   GArray *notes = notes_new ();
 
   for (guint i = 0; i < MIN (profile->paths->len, MAX_ROWS / 2); i++)
-    add_note (notes, _ ("File"), g_filename_display_name (profile->paths->pdata[i]));
+    add_note (notes, _ ("File"), cg_profile_dup_run_name (profile, i, TRUE));
   if (profile->command != CG_NO_STRING)
     add_note (notes, _ ("Command"), g_strdup (cg_profile_string (profile, profile->command)));
   for (gsize i = 0; i < profile->facts.len; i++)

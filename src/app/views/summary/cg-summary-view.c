@@ -253,12 +253,7 @@ static GtkWidget *
 make_list (CgSummaryView *self, const CgModels *models, const CgSummaryList *list)
 {
   const CgAggregate *aggregate = self->summary->functions->aggregate;
-  const char *metric = cg_metric_get_title (cg_aggregate_get_metric (aggregate, list->metric));
-  g_autofree char *title =
-      g_strdup_printf (list->kind == CG_RANK_LARGEST     ? _ ("%s: Top Functions")
-                       : list->kind == CG_RANK_INCREASES ? _ ("%s: Largest Increases")
-                                                         : _ ("%s: Largest Decreases"),
-                       metric);
+  g_autofree char *title = cg_describe_list (aggregate, list);
   GtkWidget *box = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
   GtkGesture *click = gtk_gesture_click_new ();
   GtkEventController *keys = gtk_event_controller_key_new ();

@@ -1,0 +1,5 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+engine_sources += files(
+  'cg-heapprofile.c',
+)

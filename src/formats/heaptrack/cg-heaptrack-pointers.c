@@ -1,0 +1,250 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Pointers tell how long each block lives. Blocks of one size from one stack are put into a kind
+ * for each power of ten of their lifetime, so that brief ones are not averaged with lasting ones. A
+ * block's kind is thus known only at its free, and events wait in a ring until it is. */
+
+#include "formats/heaptrack/cg-heaptrack-private.h"
+
+/* The classes end at 10, 100 and so on up to this many events. The last is for all that live
+ * longer. */
+#define LONGEST_BRIEF_LIFE 100000
+#define N_CLASSES 6
+#define RING_SIZE (1 << 17)
+
+G_STATIC_ASSERT (RING_SIZE > LONGEST_BRIEF_LIFE);
+
+/* All blocks of one size from one trace. The first two members are the key. */
+typedef struct
+{
+  guint64 size;
+  guint32 trace;
+  guint32 first_kind;
+  guint32 kinds[N_CLASSES]; /* CG_NONE until one is needed */
+} Family;
+
+typedef struct
+{
+  guint64 born;   /* the number of its allocation among all events */
+  guint32 family; /* of a block that is not in use: the next such block */
+} Block;
+
+typedef struct
+{
+  guint32 family;
+  guint8 event; /* a CgHeapEvent */
+  guint8 class;
+} Waiting;
+
+typedef struct
+{
+  guint64 n_events_before;
+  gint64 value;
+  char tag;
+} Measurement;
+
+struct _CgHeaptrackPointers
+{
+  CG_VEC (Family) families;
+  CgIndex family_index;
+  CgIds latest_families; /* by trace, which spares most look-ups */
+  CG_VEC (Block) blocks;
+  guint32 first_unused_block;
+  CgMap live_blocks; /* by pointer */
+  guint64 previous_identity;
+  gboolean follows_allocation;
+
+  guint64 n_read;
+  guint64 n_passed;
+  CG_VEC (Measurement) measurements;
+  gsize n_passed_measurements;
+  Waiting ring[RING_SIZE];
+};
+
+/* Leaving the ring */
+
+static void
+apply_measurement (CgHeaptrack *self, char tag, gint64 value)
+{
+  if (tag == 'R')
+    self->recorder.resident = value;
+  else
+    {
+      cg_heap_recorder_advance (&self->recorder, value);
+      self->n_events_at_last_time = self->recorder.pulse.n_events;
+    }
+}
+
+static inline void
+pass_measurements (CgHeaptrack *self)
+{
+  CgHeaptrackPointers *state = self->pointers;
+
+  while (state->n_passed_measurements < state->measurements.len
+         && state->measurements.data[state->n_passed_measurements].n_events_before
+                == state->n_passed)
+    {
+      const Measurement *measurement = &state->measurements.data[state->n_passed_measurements++];
+
+      apply_measurement (self, measurement->tag, measurement->value);
+    }
+}
+
+static guint32
+add_kind (CgHeaptrack *self, Family *family)
+{
+  if (family->first_kind != CG_NONE)
+    return cg_heap_recorder_add_twin (&self->recorder, family->first_kind);
+  family->first_kind =
+      cg_heap_recorder_add_kind (&self->recorder, family->size & G_MAXINT64,
+                                 cg_builder_stack (self->builder, family->trace, self->track));
+  return family->first_kind;
+}
+
+static inline void
+pass_event (CgHeaptrack *self)
+{
+  CgHeaptrackPointers *state = self->pointers;
+  Waiting waiting = state->ring[state->n_passed % RING_SIZE];
+  Family *family = &state->families.data[waiting.family];
+
+  pass_measurements (self);
+  if (G_UNLIKELY (family->kinds[waiting.class] == CG_NONE))
+    family->kinds[waiting.class] = add_kind (self, family);
+  cg_heap_recorder_add_event (&self->recorder, family->kinds[waiting.class], waiting.event);
+  state->n_passed++;
+}
+
+void
+cg_heaptrack_flush_pointers (CgHeaptrack *self)
+{
+  if (self->pointers == NULL)
+    return;
+  while (self->pointers->n_passed < self->pointers->n_read)
+    pass_event (self);
+  pass_measurements (self);
+}
+
+/* Entering it */
+
+void
+cg_heaptrack_add_measurement (CgHeaptrack *self, char tag, gint64 value)
+{
+  if (self->pointers == NULL)
+    apply_measurement (self, tag, value);
+  else
+    cg_vec_push (&self->pointers->measurements,
+                 (Measurement){ self->pointers->n_read, value, tag });
+}
+
+/* A free is temporary when the event before it allocated the same pointer. heaptrack's interpreter
+ * leaves only the size and the trace to go by, and a raw recording is to give the same answers. */
+static inline void
+add_event (CgHeaptrack *self, guint32 family, guint64 pointer, gboolean is_free, guint class)
+{
+  CgHeaptrackPointers *state = self->pointers;
+  guint64 identity = self->modules != NULL ? family : pointer;
+  gboolean follows_own = state->follows_allocation && state->previous_identity == identity;
+
+  if (state->n_read - state->n_passed == RING_SIZE)
+    pass_event (self);
+  state->ring[state->n_read++ % RING_SIZE] = (Waiting){ family,
+                                                        !is_free      ? CG_HEAP_EVENT_ALLOCATION
+                                                        : follows_own ? CG_HEAP_EVENT_TEMPORARY
+                                                                      : CG_HEAP_EVENT_FREE,
+                                                        class };
+  state->previous_identity = identity;
+  state->follows_allocation = !is_free;
+}
+
+static guint32
+find_family (CgHeaptrackPointers *state, guint64 size, guint32 trace)
+{
+  Family family;
+  guint32 *latest;
+
+  cg_vec_extend (&state->latest_families, (gsize) trace + 1, 0xff);
+  latest = &state->latest_families.data[trace];
+  if (*latest != CG_NONE && state->families.data[*latest].size == size)
+    return *latest;
+  memset (&family, 0xff, sizeof family);
+  family.size = size;
+  family.trace = trace;
+  *latest = cg_index_intern_record (&state->family_index, &state->families, &family,
+                                    offsetof (Family, first_kind));
+  return *latest;
+}
+
+static void
+add_allocation (CgHeaptrack *self, guint64 size, guint32 trace, guint64 pointer)
+{
+  CgHeaptrackPointers *state = self->pointers;
+  Block block = { state->n_read, find_family (state, size, trace) };
+  guint32 index = state->first_unused_block;
+
+  if (index != CG_NONE)
+    state->first_unused_block = state->blocks.data[index].family;
+  else
+    {
+      index = state->blocks.len;
+      cg_vec_extend (&state->blocks, (gsize) index + 1, 0);
+    }
+  state->blocks.data[index] = block;
+  cg_map_set (&state->live_blocks, pointer, index);
+  cg_builder_note_overflow (self->builder, size > G_MAXINT64);
+  add_event (self, block.family, pointer, FALSE, N_CLASSES - 1);
+}
+
+/* The free of a block that was allocated before the recorder attached is ignored. */
+static void
+add_free (CgHeaptrack *self, guint64 pointer)
+{
+  CgHeaptrackPointers *state = self->pointers;
+  guint32 index = cg_map_remove (&state->live_blocks, pointer);
+  guint class = 0;
+  Block block;
+
+  if (index == CG_NONE)
+    return;
+  block = state->blocks.data[index];
+  state->blocks.data[index].family = state->first_unused_block;
+  state->first_unused_block = index;
+  for (guint64 limit = 10; limit <= LONGEST_BRIEF_LIFE; limit *= 10)
+    class += state->n_read - block.born > limit;
+  if (class < N_CLASSES - 1)
+    state->ring[block.born % RING_SIZE].class = class;
+  add_event (self, block.family, pointer, TRUE, class);
+}
+
+void
+cg_heaptrack_read_pointer_event (CgHeaptrack *self, guint is_free, const char *at)
+{
+  guint64 size = 0, trace = 0, pointer;
+
+  if (G_UNLIKELY (self->pointers == NULL))
+    {
+      self->pointers = g_new0 (CgHeaptrackPointers, 1);
+      self->pointers->first_unused_block = CG_NONE;
+    }
+  if ((!is_free && (!cg_heaptrack_field (&at, &size) || !cg_heaptrack_field (&at, &trace)))
+      || !cg_heaptrack_field (&at, &pointer))
+    cg_heaptrack_skip_malformed (self);
+  else if (trace >= self->builder->profile->sites.len)
+    cg_heaptrack_skip_undefined (self);
+  else if (is_free)
+    add_free (self, pointer);
+  else
+    add_allocation (self, size, trace, pointer);
+}
+
+void
+cg_heaptrack_pointers_free (CgHeaptrackPointers *state)
+{
+  cg_vec_clear (&state->families);
+  cg_index_clear (&state->family_index);
+  cg_vec_clear (&state->latest_families);
+  cg_vec_clear (&state->blocks);
+  cg_map_clear (&state->live_blocks);
+  cg_vec_clear (&state->measurements);
+  g_free (state);
+}

@@ -1,0 +1,6 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+engine_sources += files(
+  'cg-marshal.c',
+  'cg-pstats.c',
+)
