@@ -30,6 +30,10 @@
       <default>[]</default>
       <summary>Recent files: URI, program, format and time</summary>
     </key>
+    <key name="recent-comparisons" type="a((asasu)ssx)">
+      <default>[]</default>
+      <summary>Recent comparisons: the URIs after and before with what they are, then program, format and time</summary>
+    </key>
     <key name="full-names" type="b">
       <default>false</default>
       <summary>Whether names are shown whole</summary>

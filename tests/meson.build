@@ -10,6 +10,7 @@ test_env.set('CG_TEST_SOURCES', meson.current_source_dir())
 test_includes = include_directories('.')
 test_support = static_library(
   'test-support',
+  'support/cg-test-saved.c',
   'support/cg-test.c',
   'support/cg-test-walk.c',
   include_directories: test_includes,

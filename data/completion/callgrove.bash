@@ -7,9 +7,10 @@ _callgrove() {
   [[ $option != = ]] || option=${COMP_WORDS[COMP_CWORD - 2]}
   case $option in
     --format) words='text json csv markdown' ;;
+    --kind) words='cpu wait heap instructions' ;;
     --sort) words='inclusive self size lifetime' ;;
     --syntax) words='att intel' ;;
-    --to) words='folded pprof callgrind sqlite svg dot' ;;
+    --to) words='folded pprof callgrind sqlite svg dot html callgrove' ;;
     --view) words='summary sizes bottom-up top-down caller-callee source call-graph flame-graph flame-chart timeline' ;;
     *)
       if [[ $current == -* ]]; then

@@ -5,9 +5,10 @@ local line action
 local -a commands specs match mbegin mend
 local -A values=(
   --format '(text json csv markdown)'
+  --kind '(cpu wait heap instructions)'
   --sort '(inclusive self size lifetime)'
   --syntax '(att intel)'
-  --to '(folded pprof callgrind sqlite svg dot)'
+  --to '(folded pprof callgrind sqlite svg dot html callgrove)'
   --view '(summary sizes bottom-up top-down caller-callee source call-graph flame-graph flame-chart timeline)'
 )
 local help=$(LC_ALL=C.UTF-8 LANGUAGE=en _call_program options $words[1] --help)

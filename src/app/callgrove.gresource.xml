@@ -6,8 +6,12 @@
     <file>dialogs/cg-export-dialog.ui</file>
     <file>dialogs/cg-formula-dialog.ui</file>
     <file>dialogs/cg-help.ui</file>
+    <file>dialogs/cg-note-dialog.ui</file>
     <file>dialogs/cg-preferences.ui</file>
     <file>dialogs/cg-range-dialog.ui</file>
+    <file>dialogs/cg-record-dialog.ui</file>
+    <file>dialogs/cg-recording-dialog.ui</file>
+    <file>dialogs/cg-save-dialog.ui</file>
     <file>dialogs/cg-shortcuts.ui</file>
     <file>dialogs/cg-suppressions-dialog.ui</file>
     <file>views/calls/cg-callers-callees-view.ui</file>

@@ -93,6 +93,8 @@ on_activate (GtkApplication *application, Startup *startup)
     view_state->page = cg_page_find (startup->view);
   cg_view_state_set_metric (view_state, startup->metric);
   cg_navigation_shift (models->navigation, view_state);
+  if (startup->view != NULL || startup->metric != NULL)
+    cg_navigation_pin_view (models->navigation);
   if (startup->metric != NULL)
     g_signal_connect (models->document, "changed", G_CALLBACK (check_metric), startup->metric);
   if (startup->pipeline != NULL)

@@ -14,9 +14,10 @@
 typedef struct
 {
   const CgRecording *recording;
-  char *folder;       /* where the profiler writes */
-  GPtrArray *runs[2]; /* of CgProfile, by side */
-  char *failure;      /* why a later run left no profile, or NULL */
+  char *folder;        /* where the profiler writes */
+  GPtrArray *runs[2];  /* of CgProfile, by side */
+  char *remark;        /* why a later run is missing, or NULL */
+  gboolean has_failed; /* That was not the user's wish. */
 } Session;
 
 CgRecordingOrder
@@ -78,21 +79,22 @@ compare_paths (gconstpointer a, gconstpointer b)
 }
 
 static GPtrArray *
-list_files (const char *folder)
+list_files (const char *folder, const char *prefix)
 {
   g_autoptr (GDir) entries = g_dir_open (folder, 0, NULL);
   GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
 
   for (const char *name; entries != NULL && (name = g_dir_read_name (entries)) != NULL;)
-    g_ptr_array_add (paths, g_build_filename (folder, name, NULL));
+    if (g_str_has_prefix (name, prefix))
+      g_ptr_array_add (paths, g_build_filename (folder, name, NULL));
   g_ptr_array_sort (paths, compare_paths);
   return paths;
 }
 
 static void
-remove_files (const char *folder)
+remove_files (const char *folder, const char *prefix)
 {
-  g_autoptr (GPtrArray) paths = list_files (folder);
+  g_autoptr (GPtrArray) paths = list_files (folder, prefix);
 
   for (guint i = 0; i < paths->len; i++)
     g_unlink (paths->pdata[i]);
@@ -141,10 +143,10 @@ read_parts (const GPtrArray *paths, CgReadOptions options, GError **error)
 }
 
 static CgProfile *
-read_run (const Session *self, const CgTarget *target, const char *name,
+read_run (const Session *self, const CgTarget *target, const char *prefix, const char *name,
           const CgRecorderEnding *ending, GError **error)
 {
-  g_autoptr (GPtrArray) paths = list_files (self->folder);
+  g_autoptr (GPtrArray) paths = list_files (self->folder, prefix);
   g_autofree char *command =
       target->arguments != NULL ? cg_arguments_quote (target->arguments) : NULL;
   g_autofree char *failure = describe_failure (target, ending);
@@ -185,7 +187,8 @@ record_run (Session *self, CgSide side, guint run, GError **error)
 {
   const CgRecording *recording = self->recording;
   CgTarget target = get_target (recording->order, side);
-  g_autofree char *output = g_build_filename (self->folder, OUTPUT_NAME, NULL);
+  g_autofree char *prefix = g_strdup_printf ("%u-%u-" OUTPUT_NAME, run, side);
+  g_autofree char *output = g_build_filename (self->folder, prefix, NULL);
   g_autofree char *name = name_run (recording->order, side, run);
   g_autofree char *stage = g_strdup_printf (_ ("Recording %s"), name);
   g_auto (GStrv) command =
@@ -196,17 +199,19 @@ record_run (Session *self, CgSide side, guint run, GError **error)
   tell (self, stage);
   if (command == NULL
       || !cg_recorder_run (&(CgRecorder){ command, target.folder, recording->print, recording->data,
-                                          recording->stop },
+                                          recording->stop, recording->order->recipe->hosts_program,
+                                          target.arguments == NULL },
                            &ending, error))
     return FALSE;
   if (ending.was_stopped && run > 0)
     {
-      g_ptr_array_add (recording->warnings,
-                       g_strdup_printf (_ ("%s was stopped, and is left out"), name));
+      self->remark = g_strdup_printf (_ ("%s was stopped, and is left out"), name);
       return TRUE;
     }
-  profile = read_run (self, &target, name, &ending, error);
-  remove_files (self->folder);
+  profile = read_run (self, &target, prefix, name, &ending, error);
+  /* Costs by instruction are read from the files only when they are saved. */
+  if (profile == NULL || profile->instruction_files->len == 0)
+    remove_files (self->folder, prefix);
   if (profile != NULL)
     g_ptr_array_add (self->runs[side], profile);
   return profile != NULL;
@@ -235,28 +240,28 @@ record_runs (Session *self, GError **error)
             return FALSE;
           }
         /* The runs so far are saved all the same. A run that left nothing has failed, though. */
+        self->has_failed = run_error != NULL;
         if (run_error != NULL)
-          self->failure = g_strdup (run_error->message);
+          self->remark = g_strdup (run_error->message);
         return TRUE;
       }
   return TRUE;
 }
 
 static CgProfile *
-sum_runs (const GPtrArray *runs, const char *failure, GError **error)
+sum_runs (const GPtrArray *runs, const char *remark, gboolean is_gap, GError **error)
 {
   g_autoptr (CgBuilder) sum = cg_builder_new ();
 
-  if (runs->len == 1 && failure == NULL)
+  if (runs->len == 1 && remark == NULL)
     return cg_profile_ref (runs->pdata[0]);
   for (guint i = 0; i < runs->len; i++)
     if (!cg_sum_add (sum, runs->pdata[i], NULL, error))
       return NULL;
-  if (failure != NULL)
-    {
-      cg_builder_add_warning (sum, failure);
-      cg_builder_add_gap (sum, failure, TRUE, 0);
-    }
+  if (remark != NULL)
+    cg_builder_add_warning (sum, remark);
+  if (is_gap)
+    cg_builder_add_gap (sum, remark, TRUE, 0);
   return cg_builder_finish (sum, error);
 }
 
@@ -277,14 +282,14 @@ join_runs (const Session *self, GError **error)
 {
   /* If the recording was stopped during the base's first run, that is all there is. */
   CgSide newer = self->runs[CG_AFTER]->len > 0 ? CG_AFTER : CG_BEFORE;
-  g_autoptr (CgProfile) after = sum_runs (self->runs[newer], self->failure, error);
+  g_autoptr (CgProfile) after = sum_runs (self->runs[newer], self->remark, self->has_failed, error);
   g_autoptr (CgProfile) before = NULL;
 
   if (after == NULL)
     return NULL;
   if (newer == CG_BEFORE || self->runs[CG_BEFORE]->len == 0)
     return cg_profile_set_new (after, NULL, NULL, NULL, error);
-  before = sum_runs (self->runs[CG_BEFORE], NULL, error);
+  before = sum_runs (self->runs[CG_BEFORE], NULL, FALSE, error);
   return before != NULL ? compare (self->recording->order, after, before, error) : NULL;
 }
 
@@ -342,9 +347,9 @@ cg_recording_run (const CgRecording *recording, GError **error)
       tell (&self, _ ("Saving the recording"));
       is_saved = save (&self, error);
     }
-  remove_files (self.folder);
+  remove_files (self.folder, "");
   g_rmdir (self.folder);
   g_free (self.folder);
-  g_free (self.failure);
+  g_free (self.remark);
   return is_saved;
 }

@@ -68,8 +68,9 @@ choose_unwinding (const char *program)
 static void
 add_sampling (GStrvBuilder *command, const char *program, const char *output, const char *event)
 {
-  g_strv_builder_add_many (command, "record", "--quiet", "--no-buildid-cache", "-o", output,
-                           choose_unwinding (program), "-e", event, NULL);
+  g_strv_builder_add_many (command, "record", "--quiet", "--no-buildid-cache", "--no-bpf-event",
+                           "-F", "999", "-o", output, choose_unwinding (program), "-e", event,
+                           NULL);
 }
 
 static gboolean
@@ -77,8 +78,7 @@ add_cpu_options (GStrvBuilder *command, const char *program, const char *output,
 {
   if (!can_sample (FALSE))
     return refuse_perf (2, _ ("The kernel does not let perf take samples."), error);
-  add_sampling (command, program, output,
-                can_sample (TRUE) ? "cpu-clock/freq=999/" : "cpu-clock/freq=999/u");
+  add_sampling (command, program, output, can_sample (TRUE) ? "cpu-clock" : "cpu-clock:u");
   return TRUE;
 }
 
@@ -88,8 +88,9 @@ add_wait_options (GStrvBuilder *command, const char *program, const char *output
 {
   if (!can_sample (TRUE))
     return refuse_perf (1, _ ("The kernel does not let perf see where threads wait."), error);
-  add_sampling (command, program, output, "cpu-clock/freq=999/");
-  g_strv_builder_add_many (command, "-e", "context-switches/period=1/", "--switch-events", NULL);
+  add_sampling (command, program, output, "cpu-clock");
+  g_strv_builder_add_many (command, "-e", "context-switches/period=1,name=context-switches/",
+                           "--switch-events", NULL);
   return TRUE;
 }
 
@@ -235,8 +236,13 @@ cg_recorder_recipe_make_command (const CgRecorderRecipe *recipe, const CgTarget 
                                       : find_process (recipe, target->process, error);
   /* heaptrack detaches in a trap of its script, which only bash runs when a signal ends it. */
   if (target->arguments == NULL && g_str_equal (recipe->profiler, "heaptrack"))
-    g_strv_builder_add (command, "bash");
-  g_strv_builder_add (command, recipe->profiler);
+    {
+      g_autofree char *script = g_find_program_in_path (recipe->profiler);
+
+      g_strv_builder_add_many (command, "bash", script, NULL);
+    }
+  else
+    g_strv_builder_add (command, recipe->profiler);
   if (program == NULL || !recipe->add_options (command, program, output, error))
     return NULL;
   if (target->arguments != NULL)

@@ -2,7 +2,7 @@
 
 engine_tests += {'name': 'palette', 'sources': files('test-palette.c')}
 
-foreach name : ['check', 'export-files', 'exports']
+foreach name : ['check', 'export-files', 'exports', 'record', 'saved']
   test(
     name,
     executable(
@@ -17,3 +17,5 @@ foreach name : ['check', 'export-files', 'exports']
     timeout: 300,
   )
 endforeach
+
+test('html', find_program('test-html'), args: cli, env: test_env, suite: 'cli', timeout: 300)

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
+subdir('allocators')
 subdir('callgrind')
 subdir('cpuprofile')
 subdir('firefox')
@@ -10,6 +11,7 @@ subdir('perf')
 subdir('perf-data')
 subdir('perfetto')
 subdir('pprof')
+subdir('runtimes')
 subdir('speedscope')
 subdir('sysprof')
 subdir('timed')

@@ -8,9 +8,12 @@
 #include "formats/cg-load.h"
 #include "formats/common/cg-format.h"
 #include "fuzz/cg-fuzz.h"
+#include "model/saved/cg-saved.h"
 #include "support/cg-test.h"
 #include "symbols/names/cg-demangle.h"
 #include "symbols/names/cg-short-name.h"
+
+#include <zlib.h>
 
 #define MAX_UNPACKED_SIZE (2 << 20)
 
@@ -45,7 +48,26 @@ fuzz_reader (const char *name, CgText bytes)
   while (*format != NULL && (bytes.length == 0 || (*format)->sniff (bytes, TRUE) != CG_SNIFF_YES))
     format++;
   if (*format != NULL && g_str_equal ((*format)->name, name) && (profile = load (bytes)) != NULL)
-    cg_fuzz_explore (profile, cg_hash_bytes (bytes.data, bytes.length));
+    {
+      cg_test_assert_round_trip (profile);
+      cg_fuzz_explore (profile, cg_hash_bytes (bytes.data, bytes.length));
+    }
+}
+
+/* The length and the checksum are mended, since nearly every change would stop at those. */
+static void
+fuzz_saved (const char *name, CgText bytes)
+{
+  guint8 *file = (guint8 *) bytes.data;
+  gsize length = bytes.length - CG_SAVED_HEADER_SIZE - 4;
+
+  if (bytes.length >= CG_SAVED_HEADER_SIZE + 4)
+    {
+      memcpy (file + CG_SAVED_HEADER_SIZE - 8, &(guint64){ GUINT64_TO_LE (length) }, 8);
+      memcpy (file + bytes.length - 4,
+              &(guint32){ GUINT32_TO_LE (crc32_z (0, file + CG_SAVED_HEADER_SIZE, length)) }, 4);
+    }
+  fuzz_reader (name, bytes);
 }
 
 static void
@@ -232,16 +254,23 @@ fuzz_ctf (const char *name, CgText bytes)
 
 const CgFuzzTarget cg_fuzz_targets[] = {
   { "callgrind", fuzz_reader },
+  { "callgrove", fuzz_saved },
   { "cpuprofile", fuzz_reader },
   { "dhat", fuzz_reader },
   { "firefox", fuzz_reader },
   { "folded", fuzz_reader },
+  { "gperftools-cpu", fuzz_reader },
+  { "gperftools-heap", fuzz_reader },
+  { "heapprofile", fuzz_reader },
   { "heaptrack", fuzz_reader },
+  { "jemalloc", fuzz_reader },
+  { "jfr", fuzz_reader },
   { "massif", fuzz_reader },
   { "perf-data", fuzz_reader },
   { "perf-script", fuzz_reader },
   { "perfetto", fuzz_reader },
   { "pprof", fuzz_reader },
+  { "pstats", fuzz_reader },
   { "speedscope", fuzz_reader },
   { "sysprof", fuzz_reader },
   { "trace-event", fuzz_reader },

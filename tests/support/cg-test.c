@@ -19,17 +19,28 @@ try_load (const void *data, gssize length, GError **error)
 
 /* The fuzzer's script has the small inputs of all tests saved, as seeds. */
 static void
-save_seed (const CgProfile *profile, const void *data, gsize size)
+save_seed (const char *target, const void *data, gsize size)
 {
   g_autofree char *folder = NULL;
   g_autofree char *path = NULL;
 
-  if (g_getenv ("CG_TEST_SEEDS") == NULL || size > MAX_SEED_SIZE)
+  if (size > MAX_SEED_SIZE)
     return;
-  folder = g_build_filename (g_getenv ("CG_TEST_SEEDS"), profile->format, NULL);
+  folder = g_build_filename (g_getenv ("CG_TEST_SEEDS"), target, NULL);
   path = g_strdup_printf ("%s/%" G_GINT64_MODIFIER "x", folder, cg_hash_bytes (data, size));
   g_mkdir_with_parents (folder, 0777);
   g_assert_true (g_file_set_contents (path, data, size, NULL));
+}
+
+static void
+save_seeds (const CgProfile *profile, const void *data, gsize size)
+{
+  g_autoptr (GBytes) saved = g_getenv ("CG_TEST_SEEDS") != NULL ? cg_test_save (profile) : NULL;
+
+  if (saved == NULL)
+    return;
+  save_seed (profile->format, data, size);
+  save_seed ("callgrove", g_bytes_get_data (saved, NULL), g_bytes_get_size (saved));
 }
 
 CgProfile *
@@ -39,7 +50,8 @@ cg_test_load (const void *data, gssize length)
   CgProfile *profile = try_load (data, length, &error);
 
   g_assert_no_error (error);
-  save_seed (profile, data, length < 0 ? strlen (data) : (gsize) length);
+  cg_test_assert_round_trip (profile);
+  save_seeds (profile, data, length < 0 ? strlen (data) : (gsize) length);
   return profile;
 }
 
@@ -50,6 +62,7 @@ cg_test_load_file (const char *path)
   CgProfile *profile = cg_load_file (path, NULL, NULL, NULL, &error);
 
   g_assert_no_error (error);
+  cg_test_assert_round_trip (profile);
   return profile;
 }
 
@@ -197,7 +210,7 @@ cg_test_assert_survives_damage (const void *data, gssize length)
   g_autoptr (CgProfile) whole = try_load (data, size, NULL);
 
   if (whole != NULL)
-    save_seed (whole, data, size);
+    save_seeds (whole, data, size);
   for (gsize cut = 0; cut < size; cut += size / 200 + 1)
     assert_survives (data, cut);
   for (guint round = 0; round < 300; round++)

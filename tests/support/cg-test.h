@@ -28,6 +28,12 @@ void cg_test_assert_stacks (const CgProfile *profile, const char *metric, const 
 /* Copies of a good file that are cut short, or have bytes changed, give a profile or an error. */
 void cg_test_assert_survives_damage (const void *data, gssize length);
 
+/* The profile as Callgrove's own file, without any code. */
+GBytes *cg_test_save (const CgProfile *profile);
+
+/* That file opens, and has the same tables. Every profile that a test loads is put through this. */
+void cg_test_assert_round_trip (const CgProfile *profile);
+
 /* A path below the tests' source folder. */
 char *cg_test_source_path (const char *relative);
 

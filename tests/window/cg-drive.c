@@ -2,6 +2,7 @@
 
 #include "window/cg-drive.h"
 
+#include "app/state/cg-places.h"
 #include "app/window/cg-application.h"
 
 #define TIME_LIMIT (120 * G_TIME_SPAN_SECOND)
@@ -96,6 +97,9 @@ cg_drive_new_window_for (CgPipeline *pipeline)
       if (gdk_display_get_default_seat (gdk_display_get_default ()) == NULL)
         do_without_seat ();
     }
+  /* A new window in a test starts afresh, whatever the test before it did with the same file. */
+  if (g_test_initialized ())
+    cg_places_forget_views ();
   window = cg_window_new (GTK_APPLICATION (application));
   if (pipeline != NULL)
     cg_document_load (cg_window_get_models (window)->document, pipeline);

@@ -134,6 +134,16 @@ cg_profile_set_dup_key (const CgProfileSet *profile_set, CgFunctionId function)
                         (char *) cg_profile_string (profile_set->profiles[side], info->detail) });
 }
 
+gboolean
+cg_profile_set_has_key (const CgProfileSet *profile_set, CgFunctionId function,
+                        const CgFunctionKey *key)
+{
+  g_autoptr (CgFunctionKey) own =
+      function < profile_set->functions.len ? cg_profile_set_dup_key (profile_set, function) : NULL;
+
+  return own != NULL && cg_function_key_equal (own, key);
+}
+
 static CgFunctionId
 find_in_either (const CgProfileSet *profile_set, const CgFunctionKey *key,
                 CgFunctionId (*find) (const CgFunctionKey *key, const CgProfile *profile))

@@ -76,6 +76,11 @@ const char *cg_profile_set_get_spelling (const CgProfileSet *profile_set, CgFunc
 /* Returns the key of a function, from the newer profile if that has it. The caller frees it. */
 CgFunctionKey *cg_profile_set_dup_key (const CgProfileSet *profile_set, CgFunctionId function);
 
+/* Whether there is a function of this id, and it has the key. That is much quicker than a search.
+ */
+gboolean cg_profile_set_has_key (const CgProfileSet *profile_set, CgFunctionId function,
+                                 const CgFunctionKey *key);
+
 /* Returns the function that a key stands for, or CG_NONE. Having the same name is not enough to
  * match. */
 CgFunctionId cg_profile_set_find_function (const CgProfileSet *profile_set,

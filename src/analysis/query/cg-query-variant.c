@@ -90,7 +90,8 @@ unpack_filter (CgQuery *query, GVariant *filter)
                  &function);
   kind = find_name (kind_names, kind_name);
   match = find_name (match_names, match_name);
-  if (kind == CG_NONE || match == CG_NONE || (match == CG_MATCH_FUNCTION) != (function != NULL))
+  if (kind == CG_NONE || match == CG_NONE || (match == CG_MATCH_FUNCTION) != (function != NULL)
+      || (match == CG_MATCH_PATTERN && !g_utf8_validate (text, -1, NULL)))
     return FALSE;
   if (function == NULL)
     cg_query_add_filter (query, kind, match, text);
@@ -132,7 +133,12 @@ cg_query_from_variant (GVariant *variant)
                     &query->blocks.most_lifetime, &query->blocks.counts_steps);
   g_variant_lookup (fields, "formulas", "^a&ay", &formulas);
   for (guint i = 0; formulas != NULL && formulas[i] != NULL; i++)
-    g_ptr_array_add (query->formulas, g_strdup (formulas[i]));
+    g_ptr_array_add (query->formulas, g_utf8_make_valid (formulas[i], -1));
+  /* The variant may come from a file that somebody else has made. */
+  for (CgRange *range = query->ranges; range < query->ranges + G_N_ELEMENTS (query->ranges);
+       range++)
+    if (range->from < 0 || range->until < range->from)
+      *range = CG_WHOLE_RANGE;
 
   filters = g_variant_lookup_value (fields, "filters", G_VARIANT_TYPE ("a" FILTER_TYPE));
   for (gsize i = 0; filters != NULL && i < g_variant_n_children (filters); i++)

@@ -49,6 +49,17 @@ cg_dialog_get_lines (GtkTextView *view)
 }
 
 void
+cg_dialog_close_on_escape (GtkWindow *dialog)
+{
+  GtkEventController *keys = gtk_shortcut_controller_new ();
+
+  gtk_shortcut_controller_add_shortcut (
+      GTK_SHORTCUT_CONTROLLER (keys), gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_Escape, 0),
+                                                        gtk_named_action_new ("window.close")));
+  gtk_widget_add_controller (GTK_WIDGET (dialog), keys);
+}
+
+void
 cg_dialog_add_responses (gpointer dialog, const char *apply_label)
 {
   adw_message_dialog_add_responses (dialog, "close", _ ("_Cancel"), "apply", apply_label, NULL);

@@ -6,7 +6,10 @@ window_sources += files(
   'cg-export-dialog.c',
   'cg-formula-dialog.c',
   'cg-help.c',
+  'cg-note-dialog.c',
   'cg-preferences.c',
   'cg-range-dialog.c',
+  'cg-record-dialog.c',
+  'cg-recording-dialog.c',
   'cg-suppressions-dialog.c',
 )

@@ -27,5 +27,9 @@ typedef enum
   /* Of the search. */
   CG_CHANGE_SEARCH = 1 << 14,
 
-  CG_CHANGE_ALL = (1 << 15) - 1,
+  /* Of the notebook, and of the follower. */
+  CG_CHANGE_NOTES = 1 << 15,
+  CG_CHANGE_FILES = 1 << 16, /* what is happening to the files on disk */
+
+  CG_CHANGE_ALL = (1 << 17) - 1,
 } CgChanges;

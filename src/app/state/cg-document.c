@@ -18,6 +18,8 @@ struct _CgDocument
 
   CgStatus status;
   CgPipeline *pipeline;
+  gboolean is_refreshing; /* The pipeline is that of cg_document_refresh(). */
+  gboolean has_grown;
   CgQuery *wanted_query; /* the latest that was asked for, or NULL */
   char *error;
   char *empty_path;
@@ -41,6 +43,7 @@ G_DEFINE_FINAL_TYPE (CgDocument, cg_document, G_TYPE_OBJECT)
 static guint changed_signal;
 static guint message_signal;
 static guint query_refused_signal;
+static guint refresh_failed_signal;
 static GParamSpec *title_property;
 
 static void
@@ -113,13 +116,25 @@ drop_profile_set (CgDocument *self)
 static void
 take_profile_set (CgDocument *self, CgProfileSet *profile_set)
 {
+  gboolean had_files = self->profile_set != NULL && self->status == CG_STATUS_READY;
+
   drop_profile_set (self);
   self->profile_set = cg_profile_set_ref (profile_set);
   cg_sources_copy (&self->sources, cg_pipeline_get_sources (self->pipeline));
   for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
     if (self->sources.profiles[side] == NULL && self->sources.paths[side] != NULL)
       self->sources.profiles[side] = cg_profile_ref (profile_set->profiles[side]);
-  cg_recent_add (profile_set->profiles[CG_AFTER]);
+  /* A saved comparison has brought its own base. */
+  if (profile_set->profiles[CG_BEFORE] != NULL && !cg_sources_is_comparison (&self->sources))
+    {
+      self->sources.paths[CG_BEFORE] = g_strdupv (self->sources.paths[CG_AFTER]);
+      self->sources.profiles[CG_BEFORE] = cg_profile_ref (profile_set->profiles[CG_BEFORE]);
+      self->sources.renames =
+          self->sources.renames ?: g_strdupv (profile_set->profiles[CG_AFTER]->saved_renames);
+    }
+  self->has_grown = self->is_refreshing && had_files;
+  if (!self->has_grown)
+    cg_recent_add (&self->sources, profile_set->profiles[CG_AFTER]);
 }
 
 static CgChanges
@@ -129,6 +144,7 @@ take_aggregate (CgDocument *self, CgAggregate *aggregate)
 
   if (has_new_files)
     take_profile_set (self, aggregate->profile_set);
+  drop_sources (&self->failed_sources);
   drop_results (self);
   self->aggregate = cg_aggregate_ref (aggregate);
   self->status = CG_STATUS_READY;
@@ -143,6 +159,14 @@ fail (CgDocument *self, const GError *error)
 {
   const CgSources *sources = cg_pipeline_get_sources (self->pipeline);
 
+  /* A file that is being written may well be unreadable for a moment. */
+  if (self->is_refreshing)
+    {
+      g_clear_pointer (&self->pipeline, cg_pipeline_end);
+      g_signal_emit (self, refresh_failed_signal, 0);
+      announce (self, CG_CHANGE_STATUS);
+      return;
+    }
   g_clear_pointer (&self->empty_path, g_free);
   if (g_error_matches (error, CG_ERROR, CG_ERROR_AMBIGUOUS))
     {
@@ -209,16 +233,38 @@ listen_to_pipeline (CgDocument *self, CgPipeline *pipeline)
 {
   g_clear_pointer (&self->pipeline, cg_pipeline_end);
   self->pipeline = pipeline;
+  self->is_refreshing = FALSE;
   cg_pipeline_listen (pipeline, on_pipeline_result, self);
+}
+
+void
+cg_document_refresh (CgDocument *self, const CgQuery *query)
+{
+  CgSources sources = *cg_document_get_latest_sources (self);
+
+  sources.profiles[CG_AFTER] = NULL;
+  self->pipeline = cg_pipeline_load (&sources, query);
+  self->is_refreshing = TRUE;
+  cg_pipeline_listen (self->pipeline, on_pipeline_result, self);
+}
+
+gboolean
+cg_document_has_grown (const CgDocument *self)
+{
+  return self->has_grown;
 }
 
 void
 cg_document_load (CgDocument *self, CgPipeline *pipeline)
 {
   drop_sources (&self->failed_sources);
+  g_clear_pointer (&self->pipeline, cg_pipeline_end);
   self->status = CG_STATUS_LOADING;
-  listen_to_pipeline (self, pipeline);
+  /* The load is announced first, since a pipeline that has its results delivers them at once. */
+  self->pipeline = pipeline;
+  self->is_refreshing = FALSE;
   announce (self, CG_CHANGE_STATUS);
+  cg_pipeline_listen (pipeline, on_pipeline_result, self);
 }
 
 void
@@ -249,8 +295,8 @@ cg_document_cancel (CgDocument *self)
   announce (self, CG_CHANGE_STATUS);
 }
 
-static const CgSources *
-get_sources_to_reload (const CgDocument *self)
+const CgSources *
+cg_document_get_latest_sources (const CgDocument *self)
 {
   return self->status == CG_STATUS_FAILED ? &self->failed_sources : &self->sources;
 }
@@ -265,7 +311,7 @@ can_read_again (GStrv paths)
 gboolean
 cg_document_can_reload (const CgDocument *self)
 {
-  const CgSources *sources = get_sources_to_reload (self);
+  const CgSources *sources = cg_document_get_latest_sources (self);
 
   return self->status != CG_STATUS_LOADING && can_read_again (sources->paths[CG_AFTER])
          && (sources->paths[CG_BEFORE] == NULL || sources->profiles[CG_BEFORE] != NULL
@@ -275,8 +321,15 @@ cg_document_can_reload (const CgDocument *self)
 CgSources
 cg_document_plan_reload (const CgDocument *self)
 {
-  CgSources sources = *get_sources_to_reload (self);
+  CgSources sources = *cg_document_get_latest_sources (self);
 
+  /* A saved comparison brings its base again. */
+  if (sources.profiles[CG_AFTER] != NULL && sources.profiles[CG_BEFORE] != NULL
+      && (sources.profiles[CG_AFTER]->saved_base == sources.profiles[CG_BEFORE]
+          || sources.profiles[CG_BEFORE]->saved_base == sources.profiles[CG_AFTER]))
+    return (CgSources){ { sources.paths[CG_AFTER] },
+                        .binaries = sources.binaries,
+                        .source_folders = sources.source_folders };
   sources.profiles[CG_AFTER] = NULL;
   /* If the base has the same paths, it is an earlier version of those files. That exists only in
    * memory, so it is not read again. */
@@ -447,6 +500,8 @@ cg_document_class_init (CgDocumentClass *class)
                                  NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
   message_signal = g_signal_new ("message", CG_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  refresh_failed_signal = g_signal_new ("refresh-failed", CG_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0,
+                                        NULL, NULL, NULL, G_TYPE_NONE, 0);
   query_refused_signal = g_signal_new ("query-refused", CG_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0,
                                        NULL, NULL, NULL, G_TYPE_NONE, 0);
 }

@@ -33,6 +33,17 @@ CgDocument *cg_document_new (void);
  * result arrives. */
 void cg_document_load (CgDocument *self, CgPipeline *pipeline);
 
+/* Reads the newer side again because its file has grown, and shows nothing of that until the
+ * results arrive. If it fails, only "refresh-failed" is emitted. No other pipeline may be running.
+ */
+void cg_document_refresh (CgDocument *self, const CgQuery *query);
+
+/* Whether the open profile set has come of that, and so continues the one before it. */
+gboolean cg_document_has_grown (const CgDocument *self);
+
+/* The sources that are open, or after a failure those that failed. */
+const CgSources *cg_document_get_latest_sources (const CgDocument *self);
+
 /* Ends a load, and goes back to what was open before. */
 void cg_document_cancel (CgDocument *self);
 

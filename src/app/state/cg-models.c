@@ -10,6 +10,8 @@ cg_models_new (void)
   models->document = cg_document_new ();
   models->navigation = cg_navigation_new (models->document);
   models->search = cg_search_model_new (models->document);
+  models->notebook = cg_notebook_new (models->document);
+  models->follower = cg_follower_new (models->document, models->navigation);
   return models;
 }
 
@@ -24,6 +26,8 @@ models_clear (gpointer data)
 {
   CgModels *models = data;
 
+  g_object_unref (models->follower);
+  g_object_unref (models->notebook);
   g_object_unref (models->search);
   g_object_unref (models->navigation);
   g_object_unref (models->document);
@@ -38,6 +42,7 @@ cg_models_unref (CgModels *models)
 void
 cg_models_close (CgModels *models)
 {
+  g_object_run_dispose (G_OBJECT (models->follower));
   g_object_run_dispose (G_OBJECT (models->search));
   g_object_run_dispose (G_OBJECT (models->navigation));
   g_object_run_dispose (G_OBJECT (models->document));
@@ -49,6 +54,8 @@ cg_models_observe (CgModels *models, GCallback on_changed, gpointer observer)
   g_signal_connect_object (models->document, "changed", on_changed, observer, G_CONNECT_SWAPPED);
   g_signal_connect_object (models->navigation, "changed", on_changed, observer, G_CONNECT_SWAPPED);
   g_signal_connect_object (models->search, "changed", on_changed, observer, G_CONNECT_SWAPPED);
+  g_signal_connect_object (models->notebook, "changed", on_changed, observer, G_CONNECT_SWAPPED);
+  g_signal_connect_object (models->follower, "changed", on_changed, observer, G_CONNECT_SWAPPED);
 }
 
 void
@@ -57,6 +64,8 @@ cg_models_stop_observing (CgModels *models, gpointer observer)
   g_signal_handlers_disconnect_by_data (models->document, observer);
   g_signal_handlers_disconnect_by_data (models->navigation, observer);
   g_signal_handlers_disconnect_by_data (models->search, observer);
+  g_signal_handlers_disconnect_by_data (models->notebook, observer);
+  g_signal_handlers_disconnect_by_data (models->follower, observer);
 }
 
 CgRequest

@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The three models of one window, which it hands to its views together. The set is reference
+/* The models of one window, which it hands to its views together. The set is reference
  * counted, and only the main loop may use it. */
 #pragma once
 
 #include "app/state/cg-document.h"
+#include "app/state/cg-follower.h"
 #include "app/state/cg-navigation.h"
+#include "app/state/cg-notebook.h"
 #include "app/state/cg-request.h"
 #include "app/state/cg-search-model.h"
 #include "jobs/cg-job.h"
@@ -15,6 +17,8 @@ typedef struct
   CgDocument *document;
   CgNavigation *navigation;
   CgSearchModel *search;
+  CgNotebook *notebook;
+  CgFollower *follower;
 } CgModels;
 
 CgModels *cg_models_new (void);
@@ -24,7 +28,7 @@ void cg_models_unref (CgModels *models);
 /* Ends all jobs and frees all results, although a view or an export may still hold the models. */
 void cg_models_close (CgModels *models);
 
-/* Calls @on_changed with @observer and the CgChanges of any of the three, while @observer lives. */
+/* Calls @on_changed with @observer and the CgChanges of any of them, while @observer lives. */
 void cg_models_observe (CgModels *models, GCallback on_changed, gpointer observer);
 
 /* Disconnects every handler that has @observer as its data. */

@@ -2,6 +2,7 @@
 
 #include "app/state/cg-navigation.h"
 
+#include "app/state/cg-places.h"
 #include "app/state/cg-request.h"
 #include "app/state/cg-settings.h"
 #include "app/state/cg-view-state-variant.h"
@@ -23,7 +24,10 @@ struct _CgNavigation
   CgViewState *view_state;
   CgProfileSet *profile_set; /* what the view state's function ids refer to, or NULL */
   gboolean keeps_view_state; /* whether the view state is to survive the latest load */
-  GPtrArray *history[2];     /* back and forward; view states as variants, the nearest last */
+  gboolean is_pinned;        /* The command line has chosen the view of the first files. */
+  char *place_name;          /* to store the view state under, or NULL */
+  guint recall_source;
+  GPtrArray *history[2]; /* back and forward; view states as variants, the nearest last */
   gboolean is_by_detail;
   CgRowSum *sum;
   CgDetails *details;
@@ -120,23 +124,80 @@ pack_view_state (const CgNavigation *self)
   return g_variant_ref_sink (cg_view_state_to_variant (self->view_state, self->profile_set));
 }
 
-/* Carries the view state over to @profile_set, or resets it. For the first files it is always kept,
- * since it holds what the command line asked for. */
+static void
+store_place (CgNavigation *self)
+{
+  g_autofree char *name = g_steal_pointer (&self->place_name);
+  g_autoptr (GVariant) packed = name != NULL ? pack_view_state (self) : NULL;
+
+  if (name != NULL)
+    cg_places_store_view (name, packed);
+}
+
+/* Where the user was when these files were last open, or else when they were saved; or NULL. */
+static CgViewState *
+recall_place (const CgNavigation *self, const CgProfileSet *profile_set)
+{
+  g_autoptr (GVariant) stored =
+      self->place_name != NULL ? cg_places_load_view (self->place_name) : NULL;
+  GVariant *packed = stored ?: profile_set->profiles[CG_AFTER]->saved_view;
+  CgViewState *view_state =
+      packed != NULL ? cg_view_state_from_variant (packed, profile_set) : NULL;
+
+  if (view_state == NULL)
+    return NULL;
+  cg_settings_fill_query (view_state->query);
+  /* The view may have been left in a comparison that is not open now. */
+  if (profile_set->profiles[CG_BEFORE] == NULL)
+    {
+      view_state->query->side = CG_NET;
+      view_state->query->normalizes = FALSE;
+      view_state->query->snapshots[CG_BEFORE] = CG_NONE;
+    }
+  view_state->query->ranges[CG_BEFORE] = view_state->query->ranges[CG_AFTER];
+  return view_state;
+}
+
+static gboolean
+ask_for_recalled_query (gpointer data)
+{
+  CgNavigation *self = data;
+
+  self->recall_source = 0;
+  cg_document_set_query (self->document, self->view_state->query);
+  g_signal_emit (self, changed_signal, 0, CG_CHANGE_QUERY | CG_CHANGE_STATUS);
+  return G_SOURCE_REMOVE;
+}
+
+/* Carries the view state over to @profile_set, or else returns to where the user was in it. */
 static void
 enter_profile_set (CgNavigation *self, CgProfileSet *profile_set)
 {
-  g_autoptr (GVariant) kept =
-      self->keeps_view_state || self->profile_set == NULL ? pack_view_state (self) : NULL;
+  gboolean has_grown = cg_document_has_grown (self->document);
+  gboolean keeps =
+      self->keeps_view_state || has_grown || (self->profile_set == NULL && self->is_pinned);
+  g_autoptr (GVariant) kept = keeps ? pack_view_state (self) : NULL;
+  CgViewState *recalled;
 
+  if (!has_grown)
+    store_place (self);
+  g_free (self->place_name);
+  self->place_name = cg_places_name_view (cg_document_get_sources (self->document));
+  recalled = keeps ? NULL : recall_place (self, profile_set);
   cg_view_state_free (self->view_state);
-  self->view_state =
-      kept != NULL ? cg_view_state_from_variant (kept, profile_set) : cg_view_state_new ();
+  self->view_state = keeps ? cg_view_state_from_variant (kept, profile_set) : recalled ?: cg_view_state_new ();
   self->view_state->call_track = CG_NONE;
-  adopt_query (self);
+  /* The document is still announcing its results, so it is asked for others only after that. */
+  g_clear_handle_id (&self->recall_source, g_source_remove);
+  if (recalled != NULL
+      && !cg_query_equal (recalled->query, cg_document_get_aggregate (self->document)->query))
+    self->recall_source = g_idle_add_full (G_PRIORITY_HIGH, ask_for_recalled_query, self, NULL);
+  else
+    adopt_query (self);
   cg_job_clear (&self->profile_set, cg_profile_set_unref);
   self->profile_set = cg_profile_set_ref (profile_set);
-  g_ptr_array_set_size (self->history[BACK], 0);
-  g_ptr_array_set_size (self->history[FORWARD], 0);
+  for (guint way = BACK; way <= FORWARD && !has_grown; way++)
+    g_ptr_array_set_size (self->history[way], 0);
 }
 
 /* Returns the page to show in place of one that has nothing to show. */
@@ -217,6 +278,18 @@ cg_navigation_open (CgNavigation *self, const CgSources *sources, gboolean keeps
                            : CG_WHOLE_RANGE;
   self->keeps_view_state = keeps_view_state;
   cg_document_load (self->document, cg_pipeline_load (&wanted, query));
+}
+
+void
+cg_navigation_pin_view (CgNavigation *self)
+{
+  self->is_pinned = TRUE;
+}
+
+GVariant *
+cg_navigation_pack_view (const CgNavigation *self)
+{
+  return pack_view_state (self);
 }
 
 void
@@ -462,6 +535,8 @@ cg_navigation_get_property (GObject *object, guint id, GValue *value, GParamSpec
 static void
 cg_navigation_dispose (GObject *object)
 {
+  store_place (CG_NAVIGATION (object));
+  g_clear_handle_id (&CG_NAVIGATION (object)->recall_source, g_source_remove);
   drop_details (CG_NAVIGATION (object));
   cg_job_clear (&CG_NAVIGATION (object)->sum, cg_row_sum_free);
   cg_job_clear (&CG_NAVIGATION (object)->profile_set, cg_profile_set_unref);

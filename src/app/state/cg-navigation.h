@@ -25,6 +25,12 @@ CgNavigation *cg_navigation_new (CgDocument *document);
 /* Has the document open other files. With @keeps_view_state, page, selection and filters stay. */
 void cg_navigation_open (CgNavigation *self, const CgSources *sources, gboolean keeps_view_state);
 
+/* Keeps the view state as it is for the first files, in place of the one that they were left in. */
+void cg_navigation_pin_view (CgNavigation *self);
+
+/* The view state in a form that can be saved. The caller owns it. */
+GVariant *cg_navigation_pack_view (const CgNavigation *self);
+
 /* Reads the open files again, or after a failure those that failed. */
 void cg_navigation_reload (CgNavigation *self);
 

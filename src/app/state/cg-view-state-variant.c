@@ -62,15 +62,6 @@ cg_view_state_to_variant (const CgViewState *view_state, const CgProfileSet *pro
   return g_variant_new ("(u@a{sv})", VERSION, g_variant_dict_end (&fields));
 }
 
-static gboolean
-has_key (const CgProfileSet *profile_set, CgFunctionId function, const CgFunctionKey *key)
-{
-  g_autoptr (CgFunctionKey) own =
-      function < profile_set->functions.len ? cg_profile_set_dup_key (profile_set, function) : NULL;
-
-  return own != NULL && cg_function_key_equal (own, key);
-}
-
 /* Returns an empty path unless all of its functions are found. */
 static CgIds
 unpack_path (GVariant *fields, const char *name, const CgProfileSet *profile_set)
@@ -87,7 +78,7 @@ unpack_path (GVariant *fields, const char *name, const CgProfileSet *profile_set
 
       g_variant_get_child (packed, i, "(u@" CG_FUNCTION_KEY_TYPE ")", &function, &packed_key);
       key = cg_function_key_from_variant (packed_key);
-      if (!has_key (profile_set, function, key))
+      if (!cg_profile_set_has_key (profile_set, function, key))
         function =
             n_searches++ < MAX_SEARCHES ? cg_profile_set_find_function (profile_set, key) : CG_NONE;
       if (function == CG_NONE)
@@ -153,6 +144,8 @@ cg_view_state_from_variant (GVariant *variant, const CgProfileSet *profile_set)
   view_state->zoom_direction = unpack_direction (fields, "zoom-is-bottom-up");
   g_variant_lookup (fields, "time-zoom", "(xx)", &view_state->time_zoom.from,
                     &view_state->time_zoom.until);
+  if (view_state->time_zoom.from < 0 || view_state->time_zoom.until < view_state->time_zoom.from)
+    view_state->time_zoom = (CgRange){ 0, 0 };
   g_variant_lookup (fields, "call", "(ux)", &view_state->call_track, &view_state->call_time);
   return view_state;
 }

@@ -93,6 +93,13 @@ add_function_items (GMenu *menu, const CgModels *models)
   if (aggregate->sides[0].profile->heaps->len > 0
       && cg_navigation_describe_metric (models->navigation)->role == CG_ROLE_LEAKED_BYTES)
     g_menu_append (section, _ ("Copy S_uppression"), "win.copy-suppression");
+  g_menu_append (section,
+                 cg_notebook_find (models->notebook,
+                                   cg_navigation_get_selection (models->navigation)->function)
+                         != NULL
+                     ? _ ("E_dit Note…")
+                     : _ ("A_dd Note…"),
+                 "win.add-note");
   if (function->file != NULL)
     g_menu_append (section, _ ("Open in _Editor"), "win.open-in-editor");
   end_section (menu, section);

@@ -46,6 +46,17 @@ cg_label_take (char *text, const char *classes, CgLabelFlags flags)
   return cg_label_new (taken, classes, flags);
 }
 
+GtkWidget *
+cg_note_label_new (const char *text)
+{
+  g_autofree char *start =
+      g_utf8_substring (text, 0, MIN (g_utf8_strlen (text, -1), CG_EXCERPT_PARAGRAPH));
+  GtkWidget *label = cg_label_new (NULL, NULL, CG_LABEL_WRAPS);
+
+  gtk_label_set_text (GTK_LABEL (label), start);
+  return label;
+}
+
 void
 cg_label_set_excerpt (GtkLabel *label, const char *text)
 {

@@ -22,6 +22,9 @@ GtkWidget *cg_label_new (const char *text, const char *classes, CgLabelFlags fla
 /* As cg_label_new(), but frees @text. */
 GtkWidget *cg_label_take (char *text, const char *classes, CgLabelFlags flags);
 
+/* A label that wraps, and keeps the line breaks of what the user has written. */
+GtkWidget *cg_note_label_new (const char *text);
+
 void cg_label_set_excerpt (GtkLabel *label, const char *text);
 
 /* A box of these children; the list ends with NULL. */

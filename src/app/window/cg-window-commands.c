@@ -80,6 +80,39 @@ open_timeline (GSimpleAction *action, GVariant *parameter, gpointer self)
     cg_window_open_timeline (self, TRUE);
 }
 
+static const CgNote *
+get_note (CgWindow *self, GVariant *index)
+{
+  const GPtrArray *notes = cg_notebook_get_notes (self->models->notebook);
+
+  return g_variant_get_uint32 (index) < notes->len ? notes->pdata[g_variant_get_uint32 (index)]
+                                                   : NULL;
+}
+
+static void
+edit_note (GSimpleAction *action, GVariant *index, gpointer self)
+{
+  if (get_note (self, index) != NULL)
+    cg_note_dialog_edit (self, get_note (self, index));
+}
+
+static void
+show_note (GSimpleAction *action, GVariant *index, gpointer self)
+{
+  CgModels *models = CG_WINDOW (self)->models;
+  const CgNote *note = get_note (self, index);
+  CgFunctionId function = note != NULL && note->function != NULL ? cg_profile_set_find_function (
+                              cg_document_get_profile_set (models->document), note->function)
+                                                                 : CG_NONE;
+
+  if (function != CG_NONE)
+    cg_navigation_visit (models->navigation, function);
+  else if (note != NULL && note->function == NULL)
+    cg_navigation_set_range (models->navigation, (CgRange){ note->from, note->until });
+  else
+    cg_document_tell (models->document, _ ("That function is not in this profile"));
+}
+
 static void
 show_export (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
@@ -94,6 +127,9 @@ static const struct
   { "new-formula", cg_formula_dialog_show },
   { "edit-range", cg_range_dialog_show },
   { "filter-blocks", cg_blocks_dialog_show },
+  { "save", cg_save_dialog_show },
+  { "report", cg_report_dialog_show },
+  { "add-note", cg_note_dialog_show },
   { "suppressions", cg_suppressions_dialog_show },
   { "preferences", cg_preferences_show },
   { "shortcuts", cg_shortcuts_show },
@@ -121,6 +157,8 @@ cg_window_commands_init (CgWindow *self)
     { "timeline", toggle_timeline },
     { "open-timeline", open_timeline },
     { "export", show_export },
+    { "edit-note", edit_note, "u" },
+    { "show-note", show_note, "u" },
   };
   GtkEventController *keys = gtk_shortcut_controller_new ();
 

@@ -46,6 +46,15 @@ open_recent (GSimpleAction *action, GVariant *uri, gpointer self)
 }
 
 static void
+open_recent_comparison (GSimpleAction *action, GVariant *target, gpointer self)
+{
+  g_auto (CgSources) sources = cg_recent_get_comparison (target);
+
+  if (sources.paths[CG_AFTER] != NULL)
+    cg_navigation_open (CG_WINDOW (self)->models->navigation, &sources, FALSE);
+}
+
+static void
 clear_recent (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   cg_recent_clear ();
@@ -265,27 +274,20 @@ cancel (GSimpleAction *action, GVariant *parameter, gpointer self)
 static void
 show_recent_files (CgWindow *self)
 {
-  g_autoptr (GVariant) recent = g_settings_get_value (cg_settings_get (), "recent-files");
+  g_autoptr (GPtrArray) recent = cg_recent_list ();
   g_autoptr (GMenu) files = g_menu_new ();
   GMenu *menu = G_MENU (adw_split_button_get_menu_model (self->open_button));
 
-  for (gsize i = 0; i < g_variant_n_children (recent); i++)
+  for (guint i = 0; i < recent->len; i++)
     {
-      g_autoptr (GMenuItem) item = g_menu_item_new (NULL, NULL);
-      g_autofree char *label = NULL;
-      g_autofree char *name = NULL;
-      g_autofree char *path = NULL;
-      const char *uri;
+      const CgRecent *entry = recent->pdata[i];
+      g_autofree char *label = cg_excerpt_for_menu (entry->title);
+      g_autoptr (GMenuItem) item = g_menu_item_new (label, NULL);
 
-      g_variant_get_child (recent, i, "(&s&s&sx)", &uri, NULL, NULL, NULL);
-      path = g_filename_from_uri (uri, NULL, NULL);
-      name = g_filename_display_basename (path ?: uri);
-      label = cg_excerpt_for_menu (name);
-      g_menu_item_set_label (item, label);
-      g_menu_item_set_action_and_target (item, "win.open-recent", "s", uri);
+      g_menu_item_set_action_and_target_value (item, entry->action, entry->target);
       g_menu_append_item (files, item);
     }
-  if (g_variant_n_children (recent) > 0)
+  if (recent->len > 0)
     g_menu_append (files, _ ("_Clear Recent Files"), "win.clear-recent");
   g_menu_remove (menu, 0);
   g_menu_prepend_section (menu, NULL, G_MENU_MODEL (files));
@@ -338,6 +340,7 @@ cg_window_files_init (CgWindow *self)
     { "open", open_files },
     { "open-folder", open_folder },
     { "open-recent", open_recent, "s" },
+    { "open-recent-comparison", open_recent_comparison, CG_RECENT_COMPARISON_TYPE },
     { "clear-recent", clear_recent },
     { "open-example", open_example },
     { "compare", compare },
@@ -355,6 +358,8 @@ cg_window_files_init (CgWindow *self)
   cg_recent_migrate ();
   make_open_menu (self);
   g_signal_connect_object (cg_settings_get (), "changed::recent-files",
+                           G_CALLBACK (show_recent_files), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (cg_settings_get (), "changed::recent-comparisons",
                            G_CALLBACK (show_recent_files), self, G_CONNECT_SWAPPED);
   show_recent_files (self);
 }

@@ -9,6 +9,7 @@
 #include "app/window/bars/cg-filter-bar.h"
 #include "app/window/bars/cg-search-bar.h"
 #include "app/window/cg-window.h"
+#include "jobs/cg-recording.h"
 
 struct _CgWindow
 {
@@ -18,6 +19,8 @@ struct _CgWindow
   AdwSplitButton *open_button;
   GtkWidget *history_buttons;
   AdwViewSwitcherTitle *switcher;
+  GtkMenuButton *menu_button;
+  GMenu *recordings_menu;
   GtkWidget *sidebar_button;
   GtkWidget *search_button;
   GtkStack *stack;
@@ -38,6 +41,8 @@ struct _CgWindow
   gboolean is_narrow;
   gboolean wants_sidebar[2]; /* indexed by `is_narrow` */
   CgJobSlot editor_job;
+  CgRecordingOrder order;   /* what Record Again repeats; its recipe is NULL at first */
+  char *previous_recording; /* the path of its latest result, or NULL */
 };
 
 /* Each file's init function adds its actions, and its update function keeps them in step with the
@@ -57,6 +62,9 @@ void cg_window_runs_update (CgWindow *self);
 
 /* As cg_navigation_open(), but first asks what the files are if a side has several. */
 void cg_window_ask_and_open (CgWindow *self, const CgSources *sources, gboolean keeps_view_state);
+
+/* cg-window-record.c: recording, again and again. */
+void cg_window_record_init (CgWindow *self);
 
 /* cg-window-drop.c: files that are dropped on the window. */
 void cg_window_drop_init (CgWindow *self);

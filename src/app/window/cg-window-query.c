@@ -191,6 +191,7 @@ cg_window_query_update (CgWindow *self)
                             CG_NAMES ("show", "show-in", "tab", "metric", "side", "normalize",
                                       "remove-filter", "clear-filters", "clear-range", "search",
                                       "find", "zoom", "choose-metric", "new-formula", "export",
+                                      "save", "report", "add-note", "edit-note", "show-note",
                                       "copy-name", "copy-stack", "copy-suppression",
                                       "open-in-editor", "show-call", "show-cycle"));
   cg_window_enable_actions (self, is_ready,

@@ -125,7 +125,8 @@ leave_out_run (GSimpleAction *action, GVariant *parameter, gpointer data)
   guint side, run;
 
   g_variant_get (parameter, "(uu)", &side, &run);
-  if (profile_set == NULL || side > CG_BEFORE || profile_set->profiles[side] == NULL)
+  if (profile_set == NULL || side > CG_BEFORE || profile_set->profiles[side] == NULL
+      || profile_set->profiles[side]->has_repeated_paths)
     return;
   paths = profile_set->profiles[side]->paths;
   for (guint i = 0; i < paths->len; i++)

@@ -230,6 +230,8 @@ cg_window_dispose (GObject *object)
   g_clear_handle_id (&self->delay_source, g_source_remove);
   g_clear_handle_id (&self->fit_source, g_source_remove);
   g_clear_weak_pointer (&self->toast);
+  cg_recording_order_clear (&self->order);
+  g_clear_pointer (&self->previous_recording, g_free);
   if (models != NULL)
     cg_models_stop_observing (models, self);
   G_OBJECT_CLASS (cg_window_parent_class)->dispose (object);
@@ -256,6 +258,8 @@ cg_window_class_init (CgWindowClass *class)
   CG_BIND (class, CgWindow, open_button);
   CG_BIND (class, CgWindow, history_buttons);
   CG_BIND (class, CgWindow, switcher);
+  CG_BIND (class, CgWindow, menu_button);
+  CG_BIND (class, CgWindow, recordings_menu);
   CG_BIND (class, CgWindow, sidebar_button);
   CG_BIND (class, CgWindow, search_button);
   CG_BIND (class, CgWindow, stack);
@@ -301,6 +305,7 @@ cg_window_init (CgWindow *self)
 
   cg_window_files_init (self);
   cg_window_runs_init (self);
+  cg_window_record_init (self);
   cg_window_drop_init (self);
   cg_window_query_init (self);
   cg_window_selection_init (self);

@@ -7,6 +7,7 @@ window_sources += files(
   'cg-window-drop.c',
   'cg-window-files.c',
   'cg-window-query.c',
+  'cg-window-record.c',
   'cg-window-runs.c',
   'cg-window-selection.c',
   'cg-window.c',

@@ -48,6 +48,6 @@ cg_file_stamp_compare (const CgFileStamp *stamp, const char *path)
   if (stamp->size == 0
       || (now.inode == stamp->inode && now.size >= stamp->size
           && hash_bytes_before (path, stamp->size) == stamp->end_hash))
-    return CG_FILE_GROWN;
+    return now.size > stamp->size ? CG_FILE_GROWN : CG_FILE_TOUCHED;
   return CG_FILE_REPLACED;
 }

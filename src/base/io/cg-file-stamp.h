@@ -18,12 +18,12 @@ typedef struct
 typedef enum
 {
   CG_FILE_SAME,
+  CG_FILE_TOUCHED, /* It was written to, and ends as it did. */
   CG_FILE_GROWN,
   CG_FILE_REPLACED,
 } CgFileChange;
 
 CgFileStamp cg_file_stamp_take (const char *path);
 
-/* A file has grown if it still has the bytes that it ended with. That includes a recorder that only
- * fills in its header as it finishes. */
+/* A file has grown if it is longer, and still has the bytes that it ended with. */
 CgFileChange cg_file_stamp_compare (const CgFileStamp *stamp, const char *path);

@@ -7,10 +7,17 @@
 
 #define HEADER "heap profile:"
 
+/* Go's text profiles start alike, and are of the kind "heap/N". */
 static CgSniff
 sniff (CgText head, gboolean is_whole)
 {
-  return cg_text_has_prefix (cg_text_strip (head), HEADER) ? CG_SNIFF_YES : CG_SNIFF_NO;
+  CgText line;
+
+  head = cg_text_strip (head);
+  return cg_text_has_prefix (head, HEADER) && cg_text_next_line (&head, &line)
+                 && memmem (line.data, line.length, "@ heap/", strlen ("@ heap/")) == NULL
+             ? CG_SNIFF_YES
+             : CG_SNIFF_NO;
 }
 
 /* The header has the totals, and then "@" and the kind of profile. */
@@ -37,11 +44,7 @@ read_header (CgHeapDump *dump, gboolean *is_sampled, GError **error)
     }
   if (*is_sampled || cg_text_equal (line, "@ heapprofile") || cg_text_has_prefix (line, "@ growth"))
     return TRUE;
-  return cg_input_fail (
-      input, error,
-      cg_text_has_prefix (line, "@ heap/")
-          ? _ ("this is the text form of a Go heap profile; fetch the profile without “debug=1”")
-          : _ ("this kind of heap profile is not known"));
+  return cg_input_fail (input, error, _ ("this kind of heap profile is not known"));
 }
 
 static gboolean

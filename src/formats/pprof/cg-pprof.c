@@ -43,8 +43,6 @@ cg_pprof_text (CgPprof *self, guint64 index)
 static gboolean
 is_legacy (CgText head)
 {
-  static const guint64 cpu_header[] = { 0, 3, 0 };
-  static const guint32 cpu_header_32[] = { 0, 3, 0 };
   static const char *const starts[] = { "heap profile: ",
                                         "goroutine profile: total ",
                                         "threadcreate profile: total ",
@@ -53,10 +51,6 @@ is_legacy (CgText head)
                                         "--- heapz ",
                                         "--- threadz " };
 
-  if (head.length >= sizeof cpu_header
-      && (memcmp (head.data, cpu_header, sizeof cpu_header) == 0
-          || memcmp (head.data, cpu_header_32, sizeof cpu_header_32) == 0))
-    return TRUE;
   for (guint i = 0; i < G_N_ELEMENTS (starts); i++)
     if (cg_text_has_prefix (cg_text_strip (head), starts[i]))
       return TRUE;

@@ -141,8 +141,6 @@ test_leaves_similar_formats_alone (void)
 
   g_assert_cmpstr (trace->format, ==, cg_trace_event_format.name);
   cg_test_assert_json_refused ("{'snapshot':{},'nodes':[1,2],'samples':[]}", "*not a profile*");
-  cg_test_assert_json_refused ("{'head':{'callFrame':{},'selfSize':1},'samples':[]}",
-                               "*not a profile*");
 }
 
 static void

@@ -92,14 +92,6 @@ test_joined_recordings_are_refused (void)
 }
 
 static void
-test_raw_file_is_refused (void)
-{
-  cg_test_assert_refused ("v 10400 3\nx 4 /app\n", -1, "input: line 2: *heaptrack --interpret*");
-  cg_test_assert_refused ("v 10400 3\nX app\nI 1000 1\nm 1 -\n", -1,
-                          "input: line 4: *raw recording*");
-}
-
-static void
 test_inlined_frames_come_innermost_first (void)
 {
 #define CHAIN DEFINITIONS "i d0 1 4 5 7 3 5 8\nt 4 1\n" ONE_BLOCK (4)
@@ -325,7 +317,6 @@ main (int argc, char **argv)
   g_test_add_func ("/heaptrack/header-is-described", test_header_is_described);
   g_test_add_func ("/heaptrack/command-may-hold-line-breaks", test_command_may_hold_line_breaks);
   g_test_add_func ("/heaptrack/joined-recordings-are-refused", test_joined_recordings_are_refused);
-  g_test_add_func ("/heaptrack/raw-file-is-refused", test_raw_file_is_refused);
   g_test_add_func ("/heaptrack/inlined-frames-come-innermost-first",
                    test_inlined_frames_come_innermost_first);
   g_test_add_func ("/heaptrack/plain-operator-new-is-removed", test_plain_operator_new_is_removed);

@@ -249,9 +249,6 @@ test_appended_profiles_are_refused (void)
 static void
 test_older_formats_are_refused (void)
 {
-  static const guint64 gperftools[] = { 0, 3, 0, 10000, 0 };
-
-  cg_test_assert_refused (gperftools, sizeof gperftools, "*older formats*");
   cg_test_assert_refused ("\xef\xbb\xbf\r\ngoroutine profile: total 1\r\n", -1, "*older formats*");
   cg_test_assert_refused ("heap profile: 1: 16 [1: 16] @ heap/1048576\n", -1, "*older formats*");
 }

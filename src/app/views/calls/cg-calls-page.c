@@ -165,7 +165,7 @@ cg_calls_page_update (CgView *view, CgModels *models, CgChanges changes)
   CgCallsPage *self = CG_CALLS_PAGE (view);
   CgPage page = cg_navigation_get_page (models->navigation);
 
-  if (changes & CG_CHANGE_PROFILE_SET)
+  if ((changes & CG_CHANGE_PROFILE_SET) && !cg_document_has_grown (models->document))
     restore_divider (self, models);
   if ((changes & CG_CHANGE_SELECTION) && cg_navigation_get_selection (models->navigation)->is_cycle)
     gtk_drop_down_set_selected (self->grouping, GROUP_CYCLES);

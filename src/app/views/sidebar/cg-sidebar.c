@@ -25,6 +25,7 @@ struct _CgSidebar
   GtkLabel *name;
   GtkLabel *place;
   GtkLabel *full_name;
+  GtkButton *note;
   GtkGrid *costs;
   GtkBox *plots;
   GtkBox *calls;
@@ -65,6 +66,20 @@ show_identity (CgSidebar *self, const CgModels *models)
   gtk_widget_set_visible (GTK_WIDGET (self->full_name),
                           !g_str_equal (name, full_name)
                               && !(function->flags & CG_FUNCTION_PLACEHOLDER));
+}
+
+static void
+show_note (CgSidebar *self, const CgModels *models)
+{
+  const CgNote *note =
+      cg_notebook_find (models->notebook, cg_navigation_get_details (models->navigation)->function);
+  GtkWidget *label = note != NULL ? cg_note_label_new (note->text) : NULL;
+
+  /* The label must not widen the sidebar. */
+  if (label != NULL)
+    gtk_label_set_max_width_chars (GTK_LABEL (label), 10);
+  gtk_button_set_child (self->note, label);
+  gtk_widget_set_visible (GTK_WIDGET (self->note), note != NULL);
 }
 
 static void
@@ -305,6 +320,7 @@ show_details (gpointer data)
     return G_SOURCE_REMOVE;
   gtk_stack_set_visible_child (self->stack, self->content);
   show_identity (self, models);
+  show_note (self, models);
   show_costs (self, models);
   cg_sidebar_plots_fill (self->plots, cg_navigation_get_details (models->navigation));
   show_calls (self, models);
@@ -322,7 +338,7 @@ cg_sidebar_update (CgView *view, CgModels *models, CgChanges changes)
   if (cg_navigation_get_selection (models->navigation)->function == CG_NONE)
     gtk_stack_set_visible_child (self->stack, self->placeholder);
   /* The sidebar updates a little later, so that it does not delay the page's next frame. */
-  else if ((changes & (CG_CHANGE_DETAILS | CG_CHANGE_LOOKS)) && self->source == 0)
+  else if ((changes & (CG_CHANGE_DETAILS | CG_CHANGE_LOOKS | CG_CHANGE_NOTES)) && self->source == 0)
     self->source = g_timeout_add_full (G_PRIORITY_LOW, 20, show_details, self, NULL);
 }
 
@@ -346,6 +362,7 @@ cg_sidebar_class_init (CgSidebarClass *class)
   CG_BIND (class, CgSidebar, name);
   CG_BIND (class, CgSidebar, place);
   CG_BIND (class, CgSidebar, full_name);
+  CG_BIND (class, CgSidebar, note);
   CG_BIND (class, CgSidebar, costs);
   CG_BIND (class, CgSidebar, plots);
   CG_BIND (class, CgSidebar, calls);

@@ -2,6 +2,7 @@
 
 #include "app/views/start/cg-start-page.h"
 
+#include "app/state/cg-recent.h"
 #include "app/state/cg-settings.h"
 #include "app/widgets/cg-widgets.h"
 #include "formats/cg-format-table.h"
@@ -58,40 +59,31 @@ fill_recipes (CgStartPage *self)
 }
 
 static void
-add_recent (CgStartPage *self, const char *uri, const char *program, const char *format,
-            gint64 seconds)
+add_recent (CgStartPage *self, const CgRecent *entry)
 {
-  g_autoptr (GFile) file = g_file_new_for_uri (uri);
-  g_autoptr (GDateTime) date = g_date_time_new_from_unix_local (seconds);
+  g_autoptr (GDateTime) date = g_date_time_new_from_unix_local (entry->seconds);
   g_autofree char *day = date != NULL ? g_date_time_format (date, "%x") : NULL;
-  g_autofree char *path = g_file_get_parse_name (file);
-  g_autofree char *name = g_filename_display_basename (path);
-  GtkWidget *row = make_row (
-      cg_label_new (name, NULL, CG_LABEL_SHRINKS),
-      cg_label_new (*program != '\0' ? program : path, "caption dim-label", CG_LABEL_SHRINKS),
-      cg_label_take (g_strjoin (" · ", format, day, NULL), "caption dim-label", CG_LABEL_PLAIN));
+  GtkWidget *row = make_row (cg_label_new (entry->title, NULL, CG_LABEL_SHRINKS),
+                             cg_label_new (*entry->program != '\0' ? entry->program : entry->place,
+                                           "caption dim-label", CG_LABEL_SHRINKS),
+                             cg_label_take (g_strjoin (" · ", entry->format, day, NULL),
+                                            "caption dim-label", CG_LABEL_PLAIN));
 
-  gtk_widget_set_tooltip_text (row, path);
-  gtk_actionable_set_action_target (GTK_ACTIONABLE (row), "s", uri);
-  gtk_actionable_set_action_name (GTK_ACTIONABLE (row), "win.open-recent");
+  gtk_widget_set_tooltip_text (row, entry->place);
+  gtk_actionable_set_action_target_value (GTK_ACTIONABLE (row), entry->target);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (row), entry->action);
   gtk_list_box_append (self->recent, row);
 }
 
 static void
 show_recent (CgStartPage *self)
 {
-  g_autoptr (GVariant) recent = g_settings_get_value (cg_settings_get (), "recent-files");
+  g_autoptr (GPtrArray) recent = cg_recent_list ();
 
   cg_widget_remove_children (self->recent);
-  gtk_widget_set_visible (self->recent_group, g_variant_n_children (recent) > 0);
-  for (gsize i = 0; i < MIN (g_variant_n_children (recent), MAX_RECENT_SHOWN); i++)
-    {
-      const char *uri, *program, *format;
-      gint64 seconds;
-
-      g_variant_get_child (recent, i, "(&s&s&sx)", &uri, &program, &format, &seconds);
-      add_recent (self, uri, program, format, seconds);
-    }
+  gtk_widget_set_visible (self->recent_group, recent->len > 0);
+  for (guint i = 0; i < MIN (recent->len, MAX_RECENT_SHOWN); i++)
+    add_recent (self, recent->pdata[i]);
 }
 
 static void
@@ -117,6 +109,8 @@ static void
 cg_start_page_init (CgStartPage *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect_object (cg_settings_get (), "changed::recent-comparisons",
+                           G_CALLBACK (show_recent), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (cg_settings_get (), "changed::recent-files", G_CALLBACK (show_recent),
                            self, G_CONNECT_SWAPPED);
 }

@@ -8,6 +8,7 @@
 #include "app/state/cg-models.h"
 #include "app/views/summary/cg-summary-cards.h"
 #include "app/views/summary/cg-summary-findings.h"
+#include "app/views/summary/cg-summary-notebook.h"
 #include "app/views/summary/cg-summary-notes.h"
 #include "app/widgets/cg-widgets.h"
 #include "base/cg-text.h"
@@ -24,6 +25,7 @@ struct _CgSummaryView
 
   GtkLabel *command;
   GtkLabel *subtitle;
+  GtkListBox *notebook;
   GtkListBox *outliers;
   GtkBox *findings;
   GtkBox *growth;
@@ -91,6 +93,8 @@ show_outliers (CgSummaryView *self, const CgAggregate *aggregate, guint metric)
       gtk_widget_set_hexpand (label, TRUE);
       button = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Leave It Out"), "valign",
                              GTK_ALIGN_CENTER, NULL);
+      /* The runs of a saved file cannot be read one by one. */
+      gtk_widget_set_visible (button, !aggregate->sides[side].profile->has_repeated_paths);
       /* Where the base is shown alone, it is the aggregate's first side. */
       gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "(uu)",
                                         aggregate->query->side == CG_BEFORE ? CG_BEFORE : side,
@@ -367,6 +371,8 @@ cg_summary_view_update (CgView *view, CgModels *models, CgChanges changes)
       show_outliers (self, cg_document_get_aggregate (models->document),
                      cg_navigation_get_metric (models->navigation));
     }
+  if (changes & CG_CHANGE_NOTES)
+    cg_summary_notebook_fill (self->notebook, models);
   cg_summary_cards_mark (self->cards, cg_navigation_get_metric (models->navigation));
   if ((changes & (CG_CHANGE_FUNCTIONS | CG_CHANGE_METRIC)) && functions != NULL)
     cg_models_start_job (models, &self->job, &job, self, functions);
@@ -404,6 +410,7 @@ cg_summary_view_class_init (CgSummaryViewClass *class)
   cg_view_class_set_template (class, "views/summary/cg-summary-view");
   CG_BIND (class, CgSummaryView, command);
   CG_BIND (class, CgSummaryView, subtitle);
+  CG_BIND (class, CgSummaryView, notebook);
   CG_BIND (class, CgSummaryView, outliers);
   CG_BIND (class, CgSummaryView, findings);
   CG_BIND (class, CgSummaryView, growth);

@@ -3,6 +3,7 @@
 window_sources += files(
   'cg-summary-cards.c',
   'cg-summary-findings.c',
+  'cg-summary-notebook.c',
   'cg-summary-notes.c',
   'cg-summary-view.c',
 )

@@ -481,7 +481,8 @@ cg_timeline_view_update (CgView *view, CgModels *models, CgChanges changes)
   const CgAggregate *aggregate = cg_document_get_aggregate (models->document);
   gboolean is_stale = (changes & CG_CHANGE_DATA) && take_query (self, aggregate->query);
 
-  if (changes & CG_CHANGE_PROFILE_SET)
+  if ((changes & CG_CHANGE_PROFILE_SET)
+      && (!cg_document_has_grown (models->document) || self->drawing.timeline == NULL))
     self->span = CG_WHOLE_RANGE;
   if ((is_stale || (changes & (CG_CHANGE_PROFILE_SET | CG_CHANGE_METRIC)))
       && cg_timeline_is_possible (aggregate))

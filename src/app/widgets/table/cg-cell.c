@@ -67,48 +67,52 @@ is_right_to_left (CgCell *self)
 /* Texts */
 
 static char *
-dup_name (CgCell *self, const CgOutlineItem *item)
+dup_name (const CgCellContext *context, const CgOutlineItem *item)
 {
   g_autofree char *name = NULL;
 
   if (cg_row_is_function (item))
-    return cg_document_dup_name (self->context->models->document, item->rows->aggregate,
+    return cg_document_dup_name (context->models->document, item->rows->aggregate,
                                  cg_row_get_function (item));
   name = cg_row_set_dup_name (item->rows, item->row);
   return cg_excerpt (item->rows->flags[item->row] & CG_ROW_CYCLE ? name : cg_path_get_base (name),
                      CG_EXCERPT_NAME);
 }
 
-/* Returns NULL where the cell shows a dash. */
-static char *
-dup_text (CgCell *self, const CgOutlineItem *item, CgStyle style)
+char *
+cg_cell_context_dup_text (const CgCellContext *context, const CgOutlineItem *item, CgColumn column,
+                          CgStyle style)
 {
-  CgColumn column = cg_cell_get_column (self);
-
   if (column.measure == CG_MEASURE_NAME)
-    return dup_name (self, item);
+    return dup_name (context, item);
   if (column.measure == CG_MEASURE_MODULE)
     return cg_excerpt (cg_path_get_base (cg_row_get_module (item)) ?: "", CG_EXCERPT_NAME);
   return cg_column_format (column, item->rows, item->row,
-                           style | cg_document_get_style (self->context->models->document));
+                           style | cg_document_get_style (context->models->document));
 }
 
 char *
 cg_cell_dup_text (CgCell *self)
 {
-  return dup_text (self, cg_cell_get_row (self), CG_STYLE_PLAIN);
+  return cg_cell_context_dup_text (self->context, cg_cell_get_row (self), cg_cell_get_column (self),
+                                   CG_STYLE_PLAIN);
+}
+
+char *
+cg_cell_context_dup_percent (const CgCellContext *context, const CgOutlineItem *item, guint metric)
+{
+  gint64 cost = cg_row_set_get (item->rows, item->row, CG_INCLUSIVE, CG_NET, metric);
+
+  if (context->whole != 0)
+    return cg_units_format_percent (cost, context->whole, CG_STYLE_PLAIN);
+  return cg_share_format (item->rows->aggregate, metric, cost, CG_STYLE_PLAIN);
 }
 
 char *
 cg_cell_dup_percent (CgCell *self)
 {
-  const CgOutlineItem *item = cg_cell_get_row (self);
-  guint metric = cg_cell_get_column (self).metric;
-  gint64 cost = cg_row_set_get (item->rows, item->row, CG_INCLUSIVE, CG_NET, metric);
-
-  if (self->context->whole != 0)
-    return cg_units_format_percent (cost, self->context->whole, CG_STYLE_PLAIN);
-  return cg_share_format (item->rows->aggregate, metric, cost, CG_STYLE_PLAIN);
+  return cg_cell_context_dup_percent (self->context, cg_cell_get_row (self),
+                                      cg_cell_get_column (self).metric);
 }
 
 static const char *
@@ -182,7 +186,7 @@ static void
 paint_name (CgCell *self, const CgPainter *painter, const CgOutlineItem *item)
 {
   const CgSearch *search = cg_search_model_get_result (self->context->models->search);
-  g_autofree char *name = dup_name (self, item);
+  g_autofree char *name = dup_name (self->context, item);
   const char *badge = get_badge (self, item);
   float badge_width =
       badge != NULL ? cg_painter_measure (painter, badge, CG_TEXT_SMALL) + 2 * PADDING : 0;
@@ -303,7 +307,7 @@ describe_value (CgCell *self, const CgOutlineItem *item, CgColumn column)
   const CgAggregate *aggregate = item->rows->aggregate;
   const CgMetric *metric = cg_aggregate_get_metric (aggregate, column.metric);
   CgValue value = column.measure == CG_MEASURE_SELF ? CG_SELF : CG_INCLUSIVE;
-  g_autofree char *exact = dup_text (self, item, CG_STYLE_EXACT);
+  g_autofree char *exact = cg_cell_context_dup_text (self->context, item, column, CG_STYLE_EXACT);
   g_autofree char *range = NULL;
   g_auto (CgRunValues) values = { 0 };
   CgJudgement judgement;
@@ -370,7 +374,7 @@ describe_row (const CgOutlineItem *item, GtkAccessible *accessible, const char *
 static char *
 dup_row_label (CgCell *self, const CgOutlineItem *item)
 {
-  g_autofree char *name = dup_name (self, item);
+  g_autofree char *name = dup_name (self->context, item);
   g_autofree char *cost = cg_describe_row (item->rows, item->row, self->context->metric,
                                            cg_document_get_style (self->context->models->document));
 

@@ -40,6 +40,13 @@ void cg_cell_context_pause (CgCellContext *context);
 /* Has all cells read their rows again, after the context or the way to show names has changed. */
 void cg_cell_context_refresh (CgCellContext *context);
 
+/* What a cell would draw for any row: its text, or NULL for a dash, and the percentage after a
+ * cost. The caller frees them. */
+char *cg_cell_context_dup_text (const CgCellContext *context, const CgOutlineItem *item,
+                                CgColumn column, CgStyle style);
+char *cg_cell_context_dup_percent (const CgCellContext *context, const CgOutlineItem *item,
+                                   guint metric);
+
 /* These return the name cell of a row, or NULL if the row has no widgets now. */
 CgCell *cg_cell_context_find (CgCellContext *context, guint32 position);
 CgCell *cg_cell_context_find_in (CgCellContext *context, GtkWidget *row_widget);

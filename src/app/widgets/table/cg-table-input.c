@@ -82,7 +82,9 @@ on_key (CgTable *self, guint key, guint code, GdkModifierType modifiers)
     return GDK_EVENT_PROPAGATE;
   if (modifiers & GDK_CONTROL_MASK)
     return gdk_keyval_to_lower (key) == GDK_KEY_c
-           && gtk_widget_activate_action (GTK_WIDGET (self), "table.copy", NULL);
+           && gtk_widget_activate_action (
+               GTK_WIDGET (self), modifiers & GDK_SHIFT_MASK ? "table.copy-exact" : "table.copy",
+               NULL);
 
   if (key == GDK_KEY_Left || key == GDK_KEY_Right)
     {

@@ -22,9 +22,9 @@ append_text (GString *out, const char *text, guint depth)
   cg_escape_controls (out, text);
 }
 
-/* Names are whole and numbers are exact, unlike those on screen. */
+/* Names are whole and numbers have every digit, for a spreadsheet or a script. */
 static void
-append_cell (GString *out, const CgOutlineItem *row, CgColumn column)
+append_exact_cell (GString *out, const CgOutlineItem *row, CgColumn column)
 {
   if (column.measure == CG_MEASURE_NAME)
     {
@@ -41,12 +41,35 @@ append_cell (GString *out, const CgOutlineItem *row, CgColumn column)
     cg_append_real (out, cg_column_get_real (column, row->rows, row->row), "");
 }
 
+/* As on screen, for a bug report. */
 static void
-append_row (const CgTable *self, GString *out, const CgOutlineItem *row)
+append_shown_cell (GString *out, const CgTable *self, const CgOutlineItem *row,
+                   const CgTableColumn *shown)
+{
+  CgColumn column = cg_table_column_resolve (shown, self->cells->metric);
+  g_autofree char *text = cg_cell_context_dup_text (self->cells, row, column, CG_STYLE_PLAIN);
+  g_autofree char *percent = text != NULL && shown->has_percent
+                                 ? cg_cell_context_dup_percent (self->cells, row, column.metric)
+                                 : NULL;
+
+  if (column.measure >= CG_MEASURE_NAME)
+    append_text (out, text ?: "", column.measure == CG_MEASURE_NAME ? row->depth : 0);
+  else
+    g_string_append (out, text ?: "–");
+  if (percent != NULL && *percent != '\0')
+    g_string_append_printf (out, " (%s)", percent);
+}
+
+static void
+append_row (const CgTable *self, GString *out, const CgOutlineItem *row, gboolean is_exact)
 {
   for (gsize i = 0; i < self->columns.len; i++)
     {
-      append_cell (out, row, cg_table_column_resolve (&self->columns.data[i], self->cells->metric));
+      if (is_exact)
+        append_exact_cell (out, row,
+                           cg_table_column_resolve (&self->columns.data[i], self->cells->metric));
+      else
+        append_shown_cell (out, self, row, &self->columns.data[i]);
       g_string_append_c (out, i + 1 < self->columns.len ? '\t' : '\n');
     }
 }
@@ -77,7 +100,8 @@ copy_rows (GSimpleAction *action, GVariant *parameter, gpointer data)
       g_string_append_c (text, i + 1 < self->columns.len ? '\t' : '\n');
     }
   for (guint i = 0; i < n_copied; i++)
-    append_row (self, text, cg_row_model_get_row (self->model, gtk_bitset_get_nth (selected, i)));
+    append_row (self, text, cg_row_model_get_row (self->model, gtk_bitset_get_nth (selected, i)),
+                g_str_equal (g_action_get_name (G_ACTION (action)), "copy-exact"));
 
   gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), text->str);
   if (n_copied < gtk_bitset_get_size (selected))
@@ -158,7 +182,10 @@ cg_table_open_menu (CgTable *self, guint32 position, GtkWidget *widget, double x
     add_copy_name_item (menu, row);
   /* A side table is about to show other rows, since the selection moves to this function. */
   if (!is_function || self->role != CG_TABLE_SIDE)
-    g_menu_append (menu, _ ("Copy _Rows"), "table.copy");
+    {
+      g_menu_append (menu, _ ("Copy _Rows"), "table.copy");
+      g_menu_append (menu, _ ("Copy Exact _Values"), "table.copy-exact");
+    }
   add_column_items (self, menu);
 
   /* The items for a function act on the window's selection. A group, a cycle, a source line or a
@@ -182,7 +209,9 @@ cg_table_open_menu (CgTable *self, guint32 position, GtkWidget *widget, double x
 void
 cg_table_menu_init (CgTable *self)
 {
-  static const GActionEntry actions[] = { { "copy", copy_rows }, { "sort", sort_by, "u" } };
+  static const GActionEntry actions[] = { { "copy", copy_rows },
+                                          { "copy-exact", copy_rows },
+                                          { "sort", sort_by, "u" } };
 
   g_action_map_add_action_entries (G_ACTION_MAP (self->actions), actions, G_N_ELEMENTS (actions),
                                    self);

@@ -3,6 +3,8 @@
 #include "analysis/rows/trees/cg-paths.h"
 #include "app/widgets/table/cg-table-private.h"
 
+#define MAX_SEARCHES 64
+
 typedef struct
 {
   CgTableRequest common;
@@ -230,6 +232,40 @@ continues_shown_rows (CgTable *self)
   return shown->aggregate->profile_set == self->roots->aggregate->profile_set;
 }
 
+/* Whether the new rows are those on show, with what their file has gained since. */
+static gboolean
+extends_shown_rows (CgTable *self)
+{
+  return cg_table_get_shown (self) != NULL && self->role != CG_TABLE_SIDE
+         && !continues_shown_rows (self)
+         && cg_document_has_grown (cg_view_get_models (self)->document);
+}
+
+/* The functions mostly keep their ids as a file grows, and only so many others are searched for. */
+static void
+carry_open_rows (CgTable *self, CgTrie *open)
+{
+  const CgProfileSet *old = cg_table_get_shown (self)->aggregate->profile_set;
+  const CgProfileSet *new = self->roots->aggregate->profile_set;
+  g_auto (CgTrie) shown = { 0 };
+  g_auto (CgIds) nodes = { 0 };
+  guint n_searches = 0;
+
+  cg_outline_note_open (cg_row_model_get_outline (self->model), &shown);
+  for (gsize i = 0; i < shown.nodes.len; i++)
+    {
+      CgTrieNode node = shown.nodes.data[i];
+      guint32 parent =
+          node.parent != CG_NONE && nodes.data != NULL ? nodes.data[node.parent] : CG_NONE;
+      g_autoptr (CgFunctionKey) key =
+          node.key < old->functions.len ? cg_profile_set_dup_key (old, node.key) : NULL;
+
+      if (key != NULL && !cg_profile_set_has_key (new, node.key, key))
+        node.key = n_searches++ < MAX_SEARCHES ? cg_profile_set_find_function (new, key) : CG_NONE;
+      cg_vec_push (&nodes, cg_trie_child (open, parent, node.key));
+    }
+}
+
 /* A search opens rows by itself. When it ends, the rows that were open before it are open again. */
 static void
 plan_open_rows (CgTable *self, CgOutlinePlan *plan)
@@ -241,11 +277,14 @@ plan_open_rows (CgTable *self, CgOutlinePlan *plan)
     cg_trie_clear (open);
   if (continues && !self->shows_search)
     cg_outline_note_open (cg_row_model_get_outline (self->model), open);
+  else if (extends_shown_rows (self) && !self->shows_search)
+    carry_open_rows (self, open);
   if (plan->search != NULL)
     return;
   for (gsize i = 0; i < open->nodes.len; i++)
     cg_trie_child (&plan->open, open->nodes.data[i].parent, open->nodes.data[i].key);
-  plan->opens_heaviest = !continues && self->role == CG_TABLE_TOP_DOWN;
+  plan->opens_heaviest =
+      !continues && !extends_shown_rows (self) && self->role == CG_TABLE_TOP_DOWN;
 }
 
 /* Has the job open the way to the window's selection. */

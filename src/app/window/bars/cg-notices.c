@@ -8,7 +8,6 @@
 #include "base/cg-text.h"
 #include "jobs/cg-siblings-job.h"
 
-#define MAX_MONITORS 16
 #define MAX_WARNINGS 3
 
 struct _CgNotices
@@ -23,8 +22,8 @@ struct _CgNotices
   GtkWidget *rename_bar;
   GtkLabel *rename_label;
   GHashTable *dismissed; /* the warnings that were closed since the files were opened */
-  GPtrArray *monitors;
-  gconstpointer watched; /* the profile that `monitors` watch; never dereferenced */
+  GtkWidget *follow_bar;
+  CgFilesState files_state;
   GStrv siblings;
   CgJobSlot job;
 };
@@ -42,7 +41,8 @@ show_warnings (CgNotices *self, const CgAggregate *aggregate)
   g_autoptr (GString) text = g_string_new (NULL);
   guint n_more = 0;
 
-  for (guint i = 0; i < aggregate->warnings->len; i++)
+  /* A file that is being written is bound to be cut off. Its warnings wait until it is finished. */
+  for (guint i = 0; i < aggregate->warnings->len && self->files_state != CG_FILES_GROWING; i++)
     {
       char *warning = aggregate->warnings->pdata[i];
       g_autofree char *excerpt = NULL;
@@ -94,35 +94,21 @@ show_rename (CgNotices *self, CgPairing rename)
 /* A file that changes */
 
 static void
-on_file_changed (CgNotices *self, GFile *file, GFile *other, GFileMonitorEvent event)
+show_files_state (CgNotices *self, const CgModels *models)
 {
-  if (event == G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT)
-    gtk_widget_set_visible (self->change_bar, TRUE);
+  CgFilesState state = cg_follower_get_state (models->follower);
+
+  if (state == self->files_state)
+    return;
+  self->files_state = state;
+  gtk_widget_set_visible (self->change_bar, state == CG_FILES_REPLACED);
+  gtk_widget_set_visible (self->follow_bar, state == CG_FILES_GROWING);
 }
 
 static void
-end_monitor (gpointer monitor)
+stop_following (CgNotices *self)
 {
-  g_file_monitor_cancel (monitor);
-  g_object_unref (monitor);
-}
-
-static void
-watch (CgNotices *self, GStrv paths)
-{
-  gtk_widget_set_visible (self->change_bar, FALSE);
-  g_ptr_array_set_size (self->monitors, 0);
-  for (guint i = 0; paths[i] != NULL && i < MAX_MONITORS; i++)
-    {
-      g_autoptr (GFile) file = g_file_new_for_path (paths[i]);
-      GFileMonitor *monitor = g_file_monitor_file (file, G_FILE_MONITOR_NONE, NULL, NULL);
-
-      if (monitor == NULL)
-        continue;
-      g_signal_connect_object (monitor, "changed", G_CALLBACK (on_file_changed), self,
-                               G_CONNECT_SWAPPED);
-      g_ptr_array_add (self->monitors, monitor);
-    }
+  cg_follower_stop (cg_view_get_models (self)->follower);
 }
 
 /* The other dumps of a run */
@@ -168,22 +154,21 @@ cg_notices_update (CgView *view, CgModels *models, CgChanges changes)
   const CgProfileSet *profile_set = cg_document_get_profile_set (models->document);
   const CgSources *sources = cg_document_get_sources (models->document);
   GStrv paths = sources->paths[CG_AFTER];
+  gboolean has_other_files =
+      (changes & CG_CHANGE_PROFILE_SET) && !cg_document_has_grown (models->document);
 
-  if (changes & CG_CHANGE_PROFILE_SET)
+  show_files_state (self, models);
+  if (has_other_files)
     g_hash_table_remove_all (self->dismissed);
-  if (changes & CG_CHANGE_DATA)
+  if (changes & (CG_CHANGE_DATA | CG_CHANGE_FILES))
     show_warnings (self, cg_document_get_aggregate (models->document));
-  if (!(changes & CG_CHANGE_PROFILE_SET))
+  if (!has_other_files)
     return;
   show_rename (self, profile_set->likely_rename);
-  /* If only the base has changed, the profile was not read again, so a notice that its file has
-   * changed must stay. */
-  if (self->watched != profile_set->profiles[CG_AFTER])
-    watch (self, paths);
-  self->watched = profile_set->profiles[CG_AFTER];
   cg_job_cancel (&self->job);
   gtk_widget_set_visible (self->siblings_bar, FALSE);
-  if (paths[1] == NULL && !cg_sources_is_comparison (sources))
+  if (paths[1] == NULL && !cg_sources_is_comparison (sources)
+      && !profile_set->profiles[CG_AFTER]->is_saved)
     cg_job_start (
         &self->job, &job, self,
         (&(CgSiblingsRequest){ profile_set->profiles[CG_AFTER]->format, g_strdup (paths[0]) }));
@@ -196,7 +181,6 @@ cg_notices_dispose (GObject *object)
 
   cg_job_cancel (&self->job);
   g_clear_pointer (&self->dismissed, g_hash_table_unref);
-  g_clear_pointer (&self->monitors, g_ptr_array_unref);
   g_clear_pointer (&self->siblings, g_strfreev);
   G_OBJECT_CLASS (cg_notices_parent_class)->dispose (object);
 }
@@ -211,6 +195,8 @@ cg_notices_class_init (CgNoticesClass *class)
   CG_BIND (class, CgNotices, warning_bar);
   CG_BIND (class, CgNotices, warning);
   CG_BIND (class, CgNotices, change_bar);
+  CG_BIND (class, CgNotices, follow_bar);
+  CG_BIND_CALLBACK (class, stop_following);
   CG_BIND (class, CgNotices, siblings_bar);
   CG_BIND (class, CgNotices, siblings_label);
   CG_BIND (class, CgNotices, rename_bar);
@@ -223,6 +209,5 @@ static void
 cg_notices_init (CgNotices *self)
 {
   self->dismissed = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  self->monitors = g_ptr_array_new_with_free_func (end_monitor);
   gtk_widget_init_template (GTK_WIDGET (self));
 }
