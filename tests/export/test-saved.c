@@ -73,7 +73,7 @@ test_two_saved_files_give_a_source_diff (void)
                      "rm chores chores.c; cli export --to html -m leaked --base old -o - new",
                      0, "*<tr class=removed>*the leak*<tr class=added>*less*");
   shell_assert_ends ("cli lines forget -m leaked old", 0, "*chores.c:14*the leak*");
-  shell_assert_ends ("cli lines forget -m leaked --base old new", 0, "*−99.0 kB*less*");
+  shell_assert_ends ("cli lines forget -m leaked --base old new", 0, "*−99.0?kB*less*");
 }
 
 static void
@@ -136,7 +136,7 @@ test_version_1_still_opens (void)
 
   g_setenv ("OLD", folder, TRUE);
   shell_assert_ends ("cli lines forget -m leaked \"$OLD/version-1-heap\"", 0,
-                     "*20.0 kB*chores.c:14*the leak*");
+                     "*20.0?kB*chores.c:14*the leak*");
   shell_assert_ends ("cli functions --format csv -m allocations \"$OLD/version-1-heap\"", 0,
                      "*\nforget,*,20,*");
   shell_assert_ends ("cli instructions forget \"$OLD/version-1-heap\"", 0, "*call*malloc*");

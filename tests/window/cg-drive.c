@@ -182,15 +182,46 @@ cg_drive_find_label (gpointer top, const char *pattern)
   return GTK_WIDGET (label);
 }
 
+static void
+list_labels (gpointer top)
+{
+  GtkLabel *label;
+
+  for (guint i = 0; (label = cg_drive_find (top, GTK_TYPE_LABEL, i)) != NULL; i++)
+    g_printerr ("“%s” ", gtk_label_get_text (label));
+}
+
+void
+cg_drive_assert_shows (gpointer top, const char *pattern, const char *place)
+{
+  if (cg_drive_find_label (top, pattern) != NULL)
+    return;
+  list_labels (top);
+  g_error ("%s: nothing on screen says “%s”", place, pattern);
+}
+
+/* The button or row that a label is part of, or NULL. */
+static GtkWidget *
+find_activatable (GtkWidget *widget)
+{
+  while (widget != NULL
+         && gtk_widget_class_get_activate_signal (GTK_WIDGET_GET_CLASS (widget)) == 0)
+    widget = gtk_widget_get_parent (widget);
+  return widget;
+}
+
 void
 cg_drive_press (gpointer top, const char *pattern)
 {
-  GtkWidget *widget = cg_drive_find_label (top, pattern);
+  GtkWidget *widget = NULL;
+  GtkLabel *label;
 
+  for (guint i = 0; widget == NULL && (label = cg_drive_find (top, GTK_TYPE_LABEL, i)) != NULL; i++)
+    if (g_pattern_match_simple (pattern, gtk_label_get_text (label)))
+      widget = find_activatable (GTK_WIDGET (label));
+  cg_drive_assert_shows (top, pattern, G_STRLOC);
   if (widget == NULL)
-    g_error ("Nothing on screen says \"%s\"", pattern);
-  while (gtk_widget_class_get_activate_signal (GTK_WIDGET_GET_CLASS (widget)) == 0)
-    widget = gtk_widget_get_parent (widget);
+    g_error ("Nothing on screen that can be pressed says \"%s\"", pattern);
   /* An activated button clicks only after a pause. */
   if (GTK_IS_BUTTON (widget))
     g_signal_emit_by_name (widget, "clicked");

@@ -40,6 +40,7 @@ gpointer cg_drive_find (gpointer top, GType type, guint index);
 GtkWidget *cg_drive_find_label (gpointer top, const char *pattern);
 
 /* Activates the row, card or button that holds such a label, and settles. */
+void cg_drive_assert_shows (gpointer top, const char *pattern, const char *place);
 void cg_drive_press (gpointer top, const char *pattern);
 
 /* Gives @widget the focus unless that is inside it already, sends a key, and settles. Something

@@ -41,7 +41,7 @@ cg_window_test_open (const char *name, const char *text)
 #define cg_assert_selection(window, name) cg_assert_matches (cg_drive_dup_selection (window), name)
 #define cg_assert_clipboard(window, pattern)                                                       \
   cg_assert_matches (cg_drive_dup_clipboard (window), pattern)
-#define cg_assert_shows(top, pattern) g_assert_nonnull (cg_drive_find_label (top, pattern))
+#define cg_assert_shows(top, pattern) cg_drive_assert_shows (top, pattern, G_STRLOC)
 
 #ifdef CG_COUNTS_LEAKS
 #include <sanitizer/lsan_interface.h>

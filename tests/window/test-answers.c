@@ -240,6 +240,7 @@ test_source_of_a_comparison (void)
       cg_drive_act (window, "win.side::difference");
       cg_drive_act (window, "win.tab(0)");
       open_source_from_summary (window, "Leaked", "cache_preview");
+      cg_drive_act (window, "win.clear-filters");
       cg_drive_act (window, "win.tab(0)");
     }
   cg_drive_close (window);

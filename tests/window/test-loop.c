@@ -99,7 +99,7 @@ test_whole_loop (void)
   cg_assert_shows (dialog, "heaptrack --raw * 1000");
   cg_drive_press (dialog, "Record");
   g_assert_null (cg_drive_find_dialog (ADW_TYPE_WINDOW));
-  cg_drive_press (window, "forget allocates 1.0 MB that is never freed*");
+  cg_drive_press (window, "forget allocates 1.0?MB that is never freed*");
   cg_drive_act (window, "win.show-in::source");
   cg_assert_matches (dup_code (window), "*the leak*");
   write_note (window, "Nobody frees this");
@@ -202,10 +202,10 @@ test_growing_file_is_followed (void)
   cg_drive_act (window, "win.show::bottom-up");
   cg_drive_select_row (window, 1);
   cg_drive_key (cg_drive_get_view (window, 0), GDK_KEY_Right, 0);
-  cg_assert_table (window, 0, "lex 3\nprint 2\n  main 2\n*");
+  cg_assert_table (window, 0, "lex 3\nprint 2\n main 2\n");
 
   shell ("printf 'main;sort 9\\nmain;print 2\\nmain;pr' >> growing");
-  wait_for_table (window, "sort 9\nprint 4\n  main 4\nlex 3\n*");
+  wait_for_table (window, "sort 9\nprint 4\n main 4\nlex 3\n");
   cg_assert_selection (window, "print");
   g_assert_null (cg_drive_find_label (window, "The file has changed on disk"));
 
@@ -286,7 +286,7 @@ test_copies_what_is_shown (void)
 
   cg_drive_act (window, "win.show::top-down");
   cg_drive_key (cg_drive_get_view (window, 0), GDK_KEY_c, GDK_CONTROL_MASK);
-  cg_assert_clipboard (window, "*\nmain\t515 ms (100.0%)\t*");
+  cg_assert_clipboard (window, "*\nmain\t515?ms (100.0%)\t*");
   cg_drive_key (cg_drive_get_view (window, 0), GDK_KEY_C, GDK_CONTROL_MASK | GDK_SHIFT_MASK);
   cg_assert_clipboard (window, "*\nmain\t514514514\t*");
   cg_drive_close (window);

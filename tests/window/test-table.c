@@ -245,7 +245,7 @@ test_multi_selection_is_kept (void)
   press (window, GDK_KEY_Left, 0);
   assert_rows (window, "draw*\nidle\nparse*\nread<\n");
   press (window, GDK_KEY_c, GDK_CONTROL_MASK);
-  cg_assert_clipboard (window, "Function\t*\ndraw\t20\t20\nparse\t30\t30\n");
+  cg_assert_clipboard (window, "Function\t*\ndraw\t20 (19.0%)\t20\nparse\t30 (28.6%)\t30\n");
 
   /* A search drops the rows that it hides from the selection. */
   cg_search_model_set_text (cg_window_get_models (window)->search, "^(parse|idle)$", TRUE);

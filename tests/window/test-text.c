@@ -96,7 +96,8 @@ test_toasts_and_copies (void)
 
   cg_drive_act (window, "win.show::bottom-up");
   cg_drive_key (cg_drive_get_view (window, 0), GDK_KEY_c, GDK_CONTROL_MASK);
-  cg_assert_clipboard (window, "Function\tModule\t " METRIC "\t*\n " NAME "\t +<tt>lib\t30\t*");
+  cg_assert_clipboard (window,
+                       "Function\tModule\t " METRIC "\t*\n " NAME "\t +<tt>lib\t30 (85.7%)\t*");
   cg_drive_select_row (window, 1);
   cg_drive_act (window, "win.open-in-editor");
   cg_assert_shows (window, "“<b>gone&.c” was not found*");

@@ -191,7 +191,7 @@ read_sources (File *self, CgFunctionId function, const CgCodeSearch *search,
     }
   self->side = self->files[CG_AFTER] != NULL ? CG_AFTER : CG_BEFORE;
   if (cg_source_is_usable (after) && cg_source_is_usable (before)
-      && !g_str_equal (after->text->path, before->text->path))
+      && !g_bytes_equal (after->text->bytes, before->text->bytes))
     self->moved = cg_text_diff (before->text, after->text);
 }
 

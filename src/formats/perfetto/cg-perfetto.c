@@ -33,10 +33,16 @@ sniff_packets (CgText head)
   while ((status = cg_wire_try_next (&packet)) == CG_WIRE_WHOLE)
     {
       CgWire field = cg_wire_enter (&packet);
+      gboolean has_first = FALSE;
 
       while (cg_wire_next (&field))
-        if (field.key == CG_WIRE_VARINT (1) || field.key == CG_WIRE_VARINT (2))
-          return CG_SNIFF_NO; /* pprof */
+        {
+          if (field.key == CG_WIRE_VARINT (1) || field.key == CG_WIRE_VARINT (2))
+            return CG_SNIFF_NO; /* pprof */
+          if (field.key == CG_WIRE_BYTES (2) && has_first)
+            return CG_SNIFF_NO; /* OpenTelemetry; a packet holds only one of these two. */
+          has_first |= field.key == CG_WIRE_BYTES (1);
+        }
       if (packet.key != PACKET || is_damaged)
         return CG_SNIFF_NO;
       if (has_control_byte (cg_wire_get_bytes (&packet)))

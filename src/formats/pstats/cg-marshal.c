@@ -5,14 +5,15 @@
 #include <math.h>
 
 #define IS_REMEMBERED 0x80 /* in a tag: later objects may refer to this one */
-#define MAX_DIGITS 5       /* of 15 bits each, in a long integer */
+#define MAX_DIGITS 5 /* A long integer with more digits, of 15 bits each, is no figure anyway. */
 
 /* A tuple or a dictionary that is being read. */
 typedef struct
 {
   guint32 object;
   gsize first_pending;
-  guint64 n_wanted; /* G_MAXUINT64 for a dictionary, which has a closing tag instead */
+  guint64 n_wanted;   /* G_MAXUINT64 for a dictionary, which has a closing tag instead */
+  guint64 line_after; /* In code, a number without a tag follows this many items. Else it is 0. */
 } Container;
 
 typedef struct
@@ -23,7 +24,8 @@ typedef struct
   CG_VEC (Container) open;
   CgIds pending; /* the items so far of all that are open */
   CgIds remembered;
-  CgIds interned; /* Python 2 refers to earlier strings by this list. */
+  CgIds interned;      /* Python 2 refers to earlier strings by this list. */
+  guint n_code_counts; /* how many numbers start a code object; 0 before the first */
 } Parser;
 
 /* Reads a little-endian number, or notes the cut and returns 0. */
@@ -57,10 +59,8 @@ take_long (Parser *self)
   gint64 n_digits = (gint32) take (self, 4);
   double number = 0;
 
-  if (ABS (n_digits) > MAX_DIGITS)
-    return NAN;
-  for (int i = 0; i < ABS (n_digits); i++)
-    number += ldexp (take (self, 2), 15 * i);
+  for (gint64 i = 0; i < ABS (n_digits) && !self->marshal->is_cut; i++)
+    number += ldexp (take (self, 2), 15 * MIN (i, MAX_DIGITS));
   return n_digits < 0 ? -number : number;
 }
 
@@ -78,6 +78,20 @@ static void
 open_container (Parser *self, guint64 n_wanted)
 {
   cg_vec_push (&self->open, (Container){ self->marshal->objects.len, self->pending.len, n_wanted });
+}
+
+/* "python -m profile" names the outermost call by the script's whole compiled code, which has to
+ * be read past. Code starts with five numbers since Python 3.11, and with six in 3.8 to 3.10. The
+ * first code in a file is a module's, whose flags cannot be taken for the string that follows. */
+static void
+open_code (Parser *self)
+{
+  if (self->n_code_counts == 0 && cg_input_need (self->input, 21))
+    self->n_code_counts = ((guint8) self->input->pos[20] & ~IS_REMEMBERED) == 's' ? 5 : 6;
+  for (guint i = 0; i < MAX (self->n_code_counts, 5); i++)
+    take (self, 4);
+  open_container (self, self->n_code_counts == 5 ? 10 : 9);
+  cg_vec_last (&self->open).line_after = 8;
 }
 
 static void
@@ -132,6 +146,19 @@ take_object (Parser *self, guint tag)
       object.type = CG_MARSHAL_TUPLE;
       open_container (self, take (self, type == ')' ? 1 : 4));
       break;
+    case '<':
+    case '>':
+      object.type = CG_MARSHAL_OTHER;
+      open_container (self, take (self, 4));
+      break;
+    case ':':
+      object.type = CG_MARSHAL_OTHER;
+      open_container (self, 3);
+      break;
+    case 'c':
+      object.type = CG_MARSHAL_CODE;
+      open_code (self);
+      break;
     case 'z':
     case 'Z':
       object = take_string (self, take (self, 1));
@@ -157,8 +184,15 @@ take_object (Parser *self, guint tag)
     case 'g':
       object.number = take_double (self);
       break;
+    case 'y':
+      take_double (self);
+      take_double (self);
+      G_GNUC_FALLTHROUGH;
     case 'N':
-      object.type = CG_MARSHAL_NONE;
+    case 'T':
+    case 'F':
+    case '.':
+      object.type = CG_MARSHAL_OTHER;
       break;
     default:
       return FALSE;
@@ -168,7 +202,7 @@ take_object (Parser *self, guint tag)
   if (self->open.len == n_open && !self->marshal->is_cut)
     cg_vec_push (&self->pending, self->marshal->objects.len);
   cg_vec_push (&self->marshal->objects, object);
-  return !isnan (object.number);
+  return TRUE;
 }
 
 static gboolean
@@ -176,7 +210,13 @@ parse (Parser *self, GError **error)
 {
   do
     {
-      guint tag = take (self, 1);
+      guint tag;
+
+      if (self->open.len > 0 && cg_vec_last (&self->open).line_after > 0
+          && self->pending.len - cg_vec_last (&self->open).first_pending
+                 == cg_vec_last (&self->open).line_after)
+        take (self, 4);
+      tag = take (self, 1);
 
       if (!self->marshal->is_cut && !take_object (self, tag))
         return cg_input_fail (self->input, error,

@@ -8,10 +8,11 @@
 
 typedef enum
 {
-  CG_MARSHAL_NONE,
+  CG_MARSHAL_OTHER, /* a value that no profile needs, such as None */
   CG_MARSHAL_NUMBER,
   CG_MARSHAL_STRING,
   CG_MARSHAL_TUPLE,
+  CG_MARSHAL_CODE,
   CG_MARSHAL_DICTIONARY, /* Its items are keys and values in turn. */
 } CgMarshalType;
 

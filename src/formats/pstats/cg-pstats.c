@@ -75,7 +75,8 @@ get_place (Pstats *self, const CgMarshalObject *key, CgLineCost *place)
     return FALSE;
   file = cg_marshal_get_item (&self->marshal, key, 0);
   name = cg_marshal_get_item (&self->marshal, key, 2);
-  if (file->type != CG_MARSHAL_STRING || name->type != CG_MARSHAL_STRING)
+  if (file->type != CG_MARSHAL_STRING
+      || (name->type != CG_MARSHAL_STRING && name->type != CG_MARSHAL_CODE))
     return FALSE;
   path = cg_profile_string (builder->profile, file->string) ?: "~";
   identity = g_strdup_printf ("%s:%" G_GINT64_FORMAT, path, line);
@@ -83,8 +84,10 @@ get_place (Pstats *self, const CgMarshalObject *key, CgLineCost *place)
                          .file = g_str_equal (path, "~") ? CG_NO_STRING : file->string,
                          .line = cg_sampled_line (line),
                          .track = self->track };
-  place->function = cg_builder_function (builder, name->string, CG_NO_STRING,
-                                         cg_builder_string (builder, identity, -1), place->file);
+  place->function = cg_builder_function (
+      builder,
+      name->type == CG_MARSHAL_CODE ? cg_builder_string (builder, "<script>", -1) : name->string,
+      CG_NO_STRING, cg_builder_string (builder, identity, -1), place->file);
   return TRUE;
 }
 

@@ -43,7 +43,7 @@ test_real_heapprofile (void)
 static void
 test_other_files_are_named (void)
 {
-  static const char otlp[] = "\x0a\x02\x0a\x00\x12\x05\x2a\x00\x2a\x01x";
+  static const char otlp[] = "\x0a\x04\x0a\x00\x12\x00\x12\x05\x2a\x00\x2a\x01x";
 
   cg_test_assert_refused ("memray\0\x0d\0\0\0", 11, "*memray transform speedscope*");
   cg_test_assert_refused ("gmon\1\0\0\0", 8, "*gmon.out*");
