@@ -160,6 +160,10 @@ use (CgWindow *window)
       time_query (window, "filter", view_state);
     }
 
+cg_navigation_show (models->navigation, CG_PAGE_SOURCE);
+  report_stall ("code");
+  cg_navigation_show (models->navigation, CG_PAGE_CALL_GRAPH);
+  report_stall ("call-graph");
   for (CgPage page = CG_PAGE_FLAME_GRAPH; page <= CG_PAGE_FLAME_CHART; page++)
     if (cg_navigation_has_page (models->navigation, page))
       {
@@ -181,7 +185,7 @@ use (CgWindow *window)
 int
 main (int argc, char **argv)
 {
-  g_autoptr (CgQuery) query = cg_query_new ();
+g_autoptr (CgQuery) query = cg_query_new ();
   CgPipeline *pipeline;
   CgWindow *window;
 
