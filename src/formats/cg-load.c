@@ -10,6 +10,83 @@
 
 static const CgBinarySearch usual_places;
 
+/* A reader with what it borrows. It stays at one address, since a paused format points to it. */
+typedef struct
+{
+  CgReader reader;
+  char *path;
+  const CgFormat *format; /* NULL until it has been told */
+} Load;
+
+struct _CgBookmark
+{
+  Load *paused; /* A load takes this out while it runs, so two loads never share it. */
+};
+
+static void
+load_free (Load *load)
+{
+  cg_reader_clear (&load->reader);
+  g_free (load->path);
+  g_free (load);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Load, load_free)
+
+static Load *
+load_new (const char *path)
+{
+  Load *load = g_new0 (Load, 1);
+
+  load->reader.path = load->path = g_strdup (path);
+  load->reader.binaries = &usual_places;
+  load->reader.formats = cg_formats;
+  return load;
+}
+
+CgBookmark *
+cg_bookmark_new (void)
+{
+  return g_atomic_rc_box_new0 (CgBookmark);
+}
+
+CgBookmark *
+cg_bookmark_ref (CgBookmark *bookmark)
+{
+  return g_atomic_rc_box_acquire (bookmark);
+}
+
+static void
+bookmark_clear (gpointer bookmark)
+{
+  g_clear_pointer (&((CgBookmark *) bookmark)->paused, load_free);
+}
+
+void
+cg_bookmark_unref (CgBookmark *bookmark)
+{
+  g_atomic_rc_box_release_full (bookmark, bookmark_clear);
+}
+
+/* Puts @load, which may be NULL, into the bookmark, and returns what was there. */
+static Load *
+swap_paused (CgBookmark *bookmark, Load *load)
+{
+  return g_atomic_pointer_exchange (&bookmark->paused, load);
+}
+
+/* Returns the paused load if it is of this file, and the file has only been appended to. */
+static Load *
+take_paused (CgBookmark *bookmark, const char *path)
+{
+  g_autoptr (Load) load = bookmark != NULL ? swap_paused (bookmark, NULL) : NULL;
+
+  if (load != NULL && g_str_equal (load->path, path)
+      && cg_file_stamp_compare (&load->reader.stamp, path) == CG_FILE_GROWN)
+    return g_steal_pointer (&load);
+  return NULL;
+}
+
 /* What is left of compressed data that ends early may look empty, or like no profile at all. The
  * cut is the cause that the user needs to hear. */
 static void
@@ -33,27 +110,38 @@ add_recorder_knowledge (CgReader *reader, const CgReadOptions *options)
     cg_reader_warn_of_loss (reader, 0, "%s", options->failure);
 }
 
-static CgProfile *
-detect_and_read (CgReader *reader, const CgReadOptions *options, const char *name, GError **error)
+static gboolean
+begin_profile (Load *load, GError **error)
 {
-  const CgFormat *format = reader->input != NULL ? cg_format_detect (reader->input, error)
-                                                 : cg_format_detect_folder (reader->path, error);
+  CgReader *reader = &load->reader;
+
+  load->format = reader->input != NULL ? cg_format_detect (reader->input, error)
+                                       : cg_format_detect_folder (reader->path, error);
+  if (load->format == NULL)
+    {
+      blame_cut (reader, error);
+      return FALSE;
+    }
+  reader->builder = cg_builder_new ();
+  cg_builder_set_origin (reader->builder, reader->path, load->format->name,
+                         _ (load->format->title));
+  cg_builder_set_presets (reader->builder, load->format->presets);
+  return TRUE;
+}
+
+static CgProfile *
+detect_and_read (Load *load, const CgReadOptions *options, const char *name, GError **error)
+{
+  CgReader *reader = &load->reader;
   g_autoptr (GError) reader_error = NULL;
   gboolean is_read;
   struct stat info;
 
-  if (format == NULL)
-    {
-      blame_cut (reader, error);
-      return NULL;
-    }
-
-  reader->builder = cg_builder_new ();
-  cg_builder_set_origin (reader->builder, reader->path, format->name, _ (format->title));
-  cg_builder_set_stamp (reader->builder, &reader->stamp);
-  cg_builder_set_presets (reader->builder, format->presets);
-  reader->formats = cg_formats;
-  is_read = format->read (reader, &reader_error);
+  if (reader->paused_state != NULL)
+    cg_reader_resume (reader);
+  else if (!begin_profile (load, error))
+    return NULL;
+  is_read = load->format->read (reader, &reader_error);
 
   /* Whatever the reader made of an input that broke off, the break is the cause. */
   if (g_cancellable_set_error_if_cancelled (reader->cancellable, error)
@@ -70,6 +158,7 @@ detect_and_read (CgReader *reader, const CgReadOptions *options, const char *nam
     cg_reader_warn_of_cut (reader);
   if (reader->input != NULL && cg_input_has_trailing_bytes (reader->input))
     cg_reader_warn (reader, _ ("the bytes that follow the gzip data were ignored"));
+  cg_builder_set_stamp (reader->builder, &reader->stamp);
   add_recorder_knowledge (reader, options);
   cg_reader_flush_warnings (reader, name);
   if (stat (reader->path, &info) == 0)
@@ -79,13 +168,13 @@ detect_and_read (CgReader *reader, const CgReadOptions *options, const char *nam
 
 /* Sniffers and the wire reader are given no cancellable, and heed the thread's current one. */
 static CgProfile *
-run_reader (CgReader *reader, const CgReadOptions *options, const char *name, GError **error)
+run_reader (Load *load, const CgReadOptions *options, const char *name, GError **error)
 {
   CgProfile *profile;
 
-  g_cancellable_push_current (reader->cancellable);
-  profile = detect_and_read (reader, options ?: &(CgReadOptions){ 0 }, name, error);
-  g_cancellable_pop_current (reader->cancellable);
+  g_cancellable_push_current (load->reader.cancellable);
+  profile = detect_and_read (load, options, name, error);
+  g_cancellable_pop_current (load->reader.cancellable);
   return profile;
 }
 
@@ -110,39 +199,42 @@ CgProfile *
 cg_load_file (const char *path, const CgReadOptions *options, CgProgress *progress,
               GCancellable *cancellable, GError **error)
 {
-  g_auto (CgReader) reader = { .path = path,
-                               .binaries = options != NULL && options->binaries != NULL
-                                               ? options->binaries
-                                               : &usual_places,
-                               .is_by_detail = options != NULL && options->is_by_detail,
-                               .progress = progress,
-                               .stamp = cg_file_stamp_take (path) };
-  g_autofree char *name =
-      options != NULL && options->name != NULL ? g_strdup (options->name) : get_display_name (path);
+  CgReadOptions chosen = options != NULL ? *options : (CgReadOptions){ 0 };
+  g_autoptr (Load) load = take_paused (chosen.bookmark, path) ?: load_new (path);
+  g_autofree char *name = g_strdup (chosen.name) ?: get_display_name (path);
   gboolean is_folder = !g_str_equal (path, "-") && g_file_test (path, G_FILE_TEST_IS_DIR);
+  CgReader *reader = &load->reader;
   CgProfile *profile = NULL;
   CgMemoryWatch watch;
 
+  reader->binaries = chosen.binaries ?: &usual_places;
+  reader->is_by_detail = chosen.is_by_detail;
+  reader->is_followed = chosen.bookmark != NULL;
+  reader->progress = progress;
+  reader->stamp = cg_file_stamp_take (path);
   cg_memory_watch_begin (&watch, cancellable);
-  reader.cancellable = watch.cancellable;
-  if (!is_folder)
-    reader.input = cg_input_open (path, progress, reader.cancellable, error);
-  if (is_folder || reader.input != NULL)
-    profile = run_reader (&reader, options, name, error);
-  return end_load (&watch, profile, name, error);
+  reader->cancellable = watch.cancellable;
+  if (!is_folder && reader->input == NULL)
+    reader->input = cg_input_open (path, progress, reader->cancellable, error);
+  if (is_folder || reader->input != NULL)
+    profile = run_reader (load, &chosen, name, error);
+  profile = end_load (&watch, profile, name, error);
+  if (profile != NULL && chosen.bookmark != NULL && reader->paused_state != NULL)
+    load = swap_paused (chosen.bookmark, load);
+  return profile;
 }
 
 CgProfile *
 cg_load_bytes (const char *path, GBytes *bytes, GError **error)
 {
   g_autoptr (GInputStream) stream = g_memory_input_stream_new_from_bytes (bytes);
-  g_auto (CgReader) reader = { .path = path, .binaries = &usual_places };
+  g_autoptr (Load) load = load_new (path);
   CgMemoryWatch watch;
 
   cg_memory_watch_begin (&watch, NULL);
-  reader.cancellable = watch.cancellable;
-  reader.input = cg_input_new (stream, NULL, reader.cancellable);
-  return end_load (&watch, run_reader (&reader, NULL, path, error), path, error);
+  load->reader.cancellable = watch.cancellable;
+  load->reader.input = cg_input_new (stream, NULL, watch.cancellable);
+  return end_load (&watch, run_reader (load, &(CgReadOptions){ 0 }, path, error), path, error);
 }
 
 guint64

@@ -8,10 +8,22 @@
 #include "model/cg-profile.h"
 #include "symbols/binaries/cg-binary-search.h"
 
+/* Remembers how far a growing file has been read. Where its format allows, the next load with the
+ * same one reads only what is new, and gives what a load of the whole file would. It is reference
+ * counted. */
+typedef struct _CgBookmark CgBookmark;
+
+CgBookmark *cg_bookmark_new (void);
+CgBookmark *cg_bookmark_ref (CgBookmark *bookmark);
+void cg_bookmark_unref (CgBookmark *bookmark);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgBookmark, cg_bookmark_unref)
+
 typedef struct
 {
   const CgBinarySearch *binaries; /* may be NULL */
   gboolean is_by_detail;          /* Timed calls that have a detail are named "NAME <DETAIL>". */
+  CgBookmark *bookmark;           /* may be NULL */
 
   /* A recorder sets these, since it knows more than the file does. Each may be NULL. */
   const char *name;    /* to head errors and warnings, in place of the file's */

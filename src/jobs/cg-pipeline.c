@@ -161,6 +161,8 @@ cg_pipeline_load (const CgSources *sources, const CgQuery *query)
   CgPipeline *pipeline = pipeline_new (query);
 
   cg_sources_copy (&pipeline->sources, sources);
+  if (sources->bookmark != NULL)
+    pipeline->sources.bookmark = cg_bookmark_ref (sources->bookmark);
   start_stage (pipeline, CG_STAGE_BOTTOM_UP, load_job);
   return pipeline;
 }

@@ -153,7 +153,7 @@ read_run (const Session *self, const CgTarget *target, const char *prefix, const
   g_autofree char *folder = g_canonicalize_filename (target->folder ?: ".", NULL);
   CgBinarySearch binaries = { self->recording->search->binaries.folders,
                               self->recording->search->binaries.sysroot, folder };
-  CgReadOptions options = { &binaries, FALSE, name, command, failure };
+  CgReadOptions options = { &binaries, FALSE, NULL, name, command, failure };
   g_autoptr (GError) read_error = NULL;
   CgProfile *profile = NULL;
 

@@ -3,7 +3,6 @@
 #include "jobs/cg-sources.h"
 
 #include "formats/cg-format-table.h"
-#include "formats/cg-load.h"
 #include "jobs/cg-run-folders.h"
 #include "model/cg-dumps.h"
 #include "model/cg-sum.h"
@@ -291,6 +290,8 @@ load_files (const CgSources *sources, CgProgress *progress, GCancellable *cancel
                                   progress,
                                   stop.cancellable,
                                   sources->kind };
+      if (side == CG_AFTER && sides[side].paths != NULL && sides[side].paths[1] == NULL)
+        sides[side].options.bookmark = sources->bookmark;
       sides[side].profile = kept != NULL ? cg_profile_ref (kept) : NULL;
       g_mutex_init (&sides[side].mutex);
       g_cond_init (&sides[side].turn_changed);
@@ -363,6 +364,7 @@ cg_sources_copy (CgSources *copy, const CgSources *sources)
           sources->profiles[side] != NULL ? cg_profile_ref (sources->profiles[side]) : NULL;
     }
   copy->compares_with_itself = sources->compares_with_itself;
+  copy->bookmark = NULL;
   copy->kind = sources->kind;
   copy->is_by_detail = sources->is_by_detail;
   copy->source_folders = g_strdupv (sources->source_folders);
@@ -378,6 +380,7 @@ cg_sources_clear (CgSources *sources)
       g_clear_pointer (&sources->paths[side], g_strfreev);
       g_clear_pointer (&sources->profiles[side], cg_profile_unref);
     }
+  g_clear_pointer (&sources->bookmark, cg_bookmark_unref);
   g_clear_pointer (&sources->renames, g_strfreev);
   g_clear_pointer (&sources->source_folders, g_strfreev);
   cg_binary_search_clear (&sources->binaries);

@@ -6,6 +6,7 @@
 
 #include "analysis/profile-set/cg-profile-set.h"
 #include "base/cg-progress.h"
+#include "formats/cg-load.h"
 #include "symbols/binaries/cg-binary-search.h"
 
 /* What the several files of a side are. */
@@ -28,6 +29,7 @@ typedef struct
   CgFileKind kind;
   GStrv source_folders;  /* see CgCodeSearch */
   gboolean is_by_detail; /* see CgReadOptions */
+  CgBookmark *bookmark;  /* for the newer side's only file, or NULL; a copy does not get it */
 } CgSources;
 
 static inline gboolean

@@ -18,6 +18,7 @@ struct _CgDocument
 
   CgStatus status;
   CgPipeline *pipeline;
+  CgBookmark *bookmark;   /* NULL until the first refresh of these files */
   gboolean is_refreshing; /* The pipeline is that of cg_document_refresh(). */
   gboolean has_grown;
   CgQuery *wanted_query; /* the latest that was asked for, or NULL */
@@ -91,6 +92,13 @@ drop_results (CgDocument *self)
   for (CgStage stage = 0; stage < CG_N_STAGES; stage++)
     cg_job_clear (&self->rows[stage], cg_row_set_unref);
   cg_job_clear (&self->aggregate, cg_aggregate_unref);
+}
+
+static void
+drop_bookmark (CgDocument *self)
+{
+  if (self->bookmark != NULL)
+    cg_job_discard (g_steal_pointer (&self->bookmark), (GDestroyNotify) cg_bookmark_unref);
 }
 
 static void
@@ -242,6 +250,9 @@ cg_document_refresh (CgDocument *self, const CgQuery *query)
 {
   CgSources sources = *cg_document_get_latest_sources (self);
 
+  if (self->bookmark == NULL)
+    self->bookmark = cg_bookmark_new ();
+  sources.bookmark = self->bookmark;
   sources.profiles[CG_AFTER] = NULL;
   self->pipeline = cg_pipeline_load (&sources, query);
   self->is_refreshing = TRUE;
@@ -258,6 +269,7 @@ void
 cg_document_load (CgDocument *self, CgPipeline *pipeline)
 {
   drop_sources (&self->failed_sources);
+  drop_bookmark (self);
   g_clear_pointer (&self->pipeline, cg_pipeline_end);
   self->status = CG_STATUS_LOADING;
   /* The load is announced first, since a pipeline that has its results delivers them at once. */
@@ -481,6 +493,7 @@ cg_document_dispose (GObject *object)
   g_clear_pointer (&self->pipeline, cg_pipeline_end);
   self->status = CG_STATUS_EMPTY;
   drop_results (self);
+  drop_bookmark (self);
   drop_profile_set (self);
   drop_sources (&self->failed_sources);
   g_clear_pointer (&self->error, g_free);

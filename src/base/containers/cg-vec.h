@@ -44,6 +44,17 @@ typedef CG_VEC (gint64) CgNumbers;
   }                                                                                                \
   G_STMT_END
 
+/* Makes the empty vector @vec a copy of @other. */
+#define cg_vec_copy(vec, other)                                                                    \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    cg_vec_reserve (vec, (other)->len);                                                            \
+    (vec)->len = (other)->len;                                                                     \
+    if ((vec)->len > 0)                                                                            \
+      memcpy ((vec)->data, (other)->data, (vec)->len * sizeof *(vec)->data);                       \
+  }                                                                                                \
+  G_STMT_END
+
 /* The last element of a vector, which must not be empty. */
 #define cg_vec_last(vec) ((vec)->data[(vec)->len - 1])
 #define cg_vec_clear(vec) (g_free ((vec)->data), (void) memset ((vec), 0, sizeof *(vec)))

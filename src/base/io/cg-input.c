@@ -79,6 +79,16 @@ cg_input_free (CgInput *input)
   g_free (self);
 }
 
+void
+cg_input_resume (CgInput *input, CgProgress *progress, GCancellable *cancellable)
+{
+  Input *self = (Input *) input;
+
+  self->is_drained = FALSE;
+  g_set_object (&self->cancellable, cancellable);
+  cg_read_ahead_resume (self->ahead, progress, cancellable);
+}
+
 static gboolean
 stop (Input *self, const char *cause)
 {

@@ -39,6 +39,10 @@ CgInput *cg_input_open_at (const char *path, guint64 offset, GCancellable *cance
 CgInput *cg_input_new (GInputStream *stream, CgProgress *progress, GCancellable *cancellable);
 void cg_input_free (CgInput *input);
 
+/* Lets a drained input go on with what has been appended to its file. cg_input_check() must have
+ * passed. The two arguments replace those that it was opened with. */
+void cg_input_resume (CgInput *input, CgProgress *progress, GCancellable *cancellable);
+
 /* Keeps the unread bytes and adds more. Returns FALSE at the end of the input. */
 gboolean cg_input_fetch (CgInput *input);
 

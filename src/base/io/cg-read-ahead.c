@@ -140,3 +140,14 @@ cg_read_ahead_next (CgReadAhead *ahead)
   g_mutex_unlock (&ahead->mutex);
   return chunk;
 }
+
+void
+cg_read_ahead_resume (CgReadAhead *ahead, CgProgress *progress, GCancellable *cancellable)
+{
+  g_clear_pointer (&ahead->thread, g_thread_join);
+  cg_cancel_link_clear (&ahead->stop);
+  ahead->stop = cg_cancel_link (cancellable);
+  cg_unwrap_resume (ahead->unwrap, progress, ahead->stop.cancellable);
+  ahead->chunks[(ahead->n_taken - 1) % N_CHUNKS].is_last = FALSE;
+  ahead->thread = g_thread_new ("read-ahead", fill_all, ahead);
+}

@@ -33,3 +33,7 @@ void cg_read_ahead_free (CgReadAhead *ahead);
  * previous chunk stays valid until the call after this one, so that its unread tail can be
  * copied over. */
 const CgChunk *cg_read_ahead_next (CgReadAhead *ahead);
+
+/* After the last chunk was taken, goes on with a stream that has grown. The two arguments replace
+ * those of cg_read_ahead_new(). */
+void cg_read_ahead_resume (CgReadAhead *ahead, CgProgress *progress, GCancellable *cancellable);

@@ -338,6 +338,15 @@ cg_unwrap_read (CgUnwrap *unwrap, char *buffer, gsize size, GError **error)
   return size;
 }
 
+void
+cg_unwrap_resume (CgUnwrap *unwrap, CgProgress *progress, GCancellable *cancellable)
+{
+  unwrap->progress = progress;
+  g_set_object (&unwrap->cancellable, cancellable);
+  for (guint i = 0; i < unwrap->n_layers; i++)
+    unwrap->layers[i]->source_ended = FALSE;
+}
+
 gboolean
 cg_unwrap_is_cut (const CgUnwrap *unwrap)
 {

@@ -17,6 +17,10 @@ void cg_unwrap_free (CgUnwrap *unwrap);
  * read error, damaged data or cancellation. */
 gssize cg_unwrap_read (CgUnwrap *unwrap, char *buffer, gsize size, GError **error);
 
+/* After the end was read, looks for more bytes in a stream that has grown. The two arguments
+ * replace those of cg_unwrap_new(). */
+void cg_unwrap_resume (CgUnwrap *unwrap, CgProgress *progress, GCancellable *cancellable);
+
 /* Whether a wrapper stopped in the middle of its data. Ask only after the end was read. */
 gboolean cg_unwrap_is_cut (const CgUnwrap *unwrap);
 

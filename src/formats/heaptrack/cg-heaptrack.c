@@ -335,16 +335,27 @@ read_records (CgHeaptrack *self, GError **error)
     }
 
   cg_heaptrack_flush_pointers (self);
-  if (is_cut_off (self))
-    cg_reader_warn_of_cut (self->reader);
-  else if (is_from_recorder (self))
-    cg_heaptrack_check_ending (self);
   return TRUE;
 }
 
-static void
-heaptrack_clear (CgHeaptrack *self)
+static CgHeaptrack *
+heaptrack_new (CgReader *reader)
 {
+  CgHeaptrack *self = g_new0 (CgHeaptrack, 1);
+
+  self->reader = reader;
+  self->builder = reader->builder;
+  self->track = cg_builder_only_track (reader->builder);
+  cg_heap_recorder_init (&self->recorder, cg_builder_append_heap (self->builder));
+  cg_heaptrack_define_unresolved (self);
+  return self;
+}
+
+static void
+heaptrack_free (gpointer data)
+{
+  CgHeaptrack *self = data;
+
   cg_heap_recorder_clear (&self->recorder);
   cg_vec_clear (&self->strings);
   cg_vec_clear (&self->symbol_flags);
@@ -352,33 +363,64 @@ heaptrack_clear (CgHeaptrack *self)
   cg_map_clear (&self->functions);
   g_clear_pointer (&self->pointers, cg_heaptrack_pointers_free);
   g_clear_pointer (&self->modules, cg_heaptrack_modules_free);
+  g_free (self);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgHeaptrack, heaptrack_clear)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgHeaptrack, heaptrack_free)
+
+/* All that follows the last record, but for finishing the heap. */
+static void
+describe_recording (CgHeaptrack *self)
+{
+  if (is_cut_off (self))
+    cg_reader_warn_of_cut (self->reader);
+  else if (is_from_recorder (self))
+    cg_heaptrack_check_ending (self);
+  cg_builder_set_duration (self->builder, self->recorder.now + NS_PER_MS);
+  if (self->modules != NULL)
+    cg_heaptrack_name_raw_frames (self);
+  cg_heaptrack_mark_truncated_stacks (self);
+  cg_builder_set_caveat (self->builder,
+                         _ ("heaptrack leaves out the processes that a program forks."));
+  cg_builder_note_overflow (self->builder, self->recorder.pulse.has_overflowed);
+  add_size_fact (self, _ ("Peak resident size"), self->peak_resident);
+}
+
+/* Where events name pointers, the last of them were sorted by lifetimes that are not over yet. And
+ * until the first block, the command may still get more lines. */
+static gboolean
+can_pause (const CgHeaptrack *self)
+{
+  return !self->has_last_comment && !cg_heaptrack_has_pointers (self)
+         && self->recorder.tallies.len > 0;
+}
+
+/* Takes @self. */
+static void
+pause_reading (CgHeaptrack *self)
+{
+  CgHeaptrack so_far = *self;
+
+  cg_reader_pause (self->reader, self, heaptrack_free);
+  so_far.builder = self->reader->builder;
+  cg_heap_recorder_finish_copy (&self->recorder, so_far.builder->profile->heaps->pdata[0]);
+  describe_recording (&so_far);
+}
 
 static gboolean
 read_heaptrack (CgReader *reader, GError **error)
 {
-  g_auto (CgHeaptrack) self = {
-    .reader = reader,
-    .builder = reader->builder,
-    .track = cg_builder_only_track (reader->builder),
-  };
+  g_autoptr (CgHeaptrack) self = g_steal_pointer (&reader->paused_state) ?: heaptrack_new (reader);
 
-  cg_heap_recorder_init (&self.recorder, cg_builder_append_heap (self.builder));
-  cg_heaptrack_define_unresolved (&self);
-  if (!read_records (&self, error))
+  if (!read_records (self, error))
     return FALSE;
-
-  cg_builder_set_duration (self.builder, self.recorder.now + NS_PER_MS);
-  cg_heap_recorder_finish (&self.recorder);
-  if (self.modules != NULL)
-    cg_heaptrack_name_raw_frames (&self);
-  cg_heaptrack_mark_truncated_stacks (&self);
-  cg_builder_set_caveat (self.builder,
-                         _ ("heaptrack leaves out the processes that a program forks."));
-  cg_builder_note_overflow (self.builder, self.recorder.pulse.has_overflowed);
-  add_size_fact (&self, _ ("Peak resident size"), self.peak_resident);
+  if (reader->is_followed && can_pause (self))
+    pause_reading (g_steal_pointer (&self));
+  else
+    {
+      cg_heap_recorder_finish (&self->recorder);
+      describe_recording (self);
+    }
   return TRUE;
 }
 

@@ -377,3 +377,16 @@ cg_heap_recorder_finish (CgHeapRecorder *recorder)
           MAX ((gint64) (totals->age + (guint64) totals->live * heap->n_events), 0);
     }
 }
+
+void
+cg_heap_recorder_finish_copy (const CgHeapRecorder *recorder, CgHeap *copy)
+{
+  CgHeapRecorder twin = *recorder;
+
+  /* Of the recorder's own lists, finishing changes only the tallies. */
+  twin.heap = copy;
+  twin.tallies = (typeof (twin.tallies)){ 0 };
+  cg_vec_copy (&twin.tallies, &recorder->tallies);
+  cg_heap_recorder_finish (&twin);
+  cg_vec_clear (&twin.tallies);
+}

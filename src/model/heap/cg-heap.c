@@ -13,6 +13,23 @@ cg_heap_new (void)
   return heap;
 }
 
+CgHeap *
+cg_heap_copy (const CgHeap *heap)
+{
+  CgHeap *copy = cg_heap_new ();
+
+  cg_vec_copy (&copy->kinds, &heap->kinds);
+  cg_vec_copy (&copy->replacements, &heap->replacements);
+  cg_vec_copy (&copy->ticks, &heap->ticks);
+  cg_vec_copy (&copy->entries, &heap->entries);
+  copy->n_events = heap->n_events;
+  copy->step = heap->step;
+  memcpy (copy->metrics, heap->metrics, sizeof copy->metrics);
+  for (guint i = 0; i < heap->suppressions->len; i++)
+    g_ptr_array_add (copy->suppressions, g_strdup (heap->suppressions->pdata[i]));
+  return copy;
+}
+
 void
 cg_heap_free (CgHeap *heap)
 {

@@ -75,6 +75,7 @@ typedef struct
 } CgHeap;
 
 CgHeap *cg_heap_new (void);
+CgHeap *cg_heap_copy (const CgHeap *heap);
 void cg_heap_free (CgHeap *heap);
 
 /* Returns a heap that has only the entries of the kinds that @is_kept marks. Its ticks still tell
