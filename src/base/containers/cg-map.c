@@ -49,7 +49,8 @@ cg_map_set (CgMap *map, guint64 key, guint32 value)
 guint32
 cg_map_remove (CgMap *map, guint64 key)
 {
-  guint32 value = cg_map_get (map, key);
+CgMapSlot *slot = map->slots != NULL ? cg_map_find_slot (map, key) : NULL;
+  guint32 value = slot != NULL ? slot->value : CG_NONE;
   gsize hole;
 
   if (value == CG_NONE)
@@ -57,7 +58,7 @@ cg_map_remove (CgMap *map, guint64 key)
 
   /* A lookup stops at the first empty slot, so each later entry that the hole would cut off from
    * its home slot moves into the hole. */
-  hole = cg_map_find_slot (map, key) - map->slots;
+  hole = slot - map->slots;
   for (gsize at = (hole + 1) & map->mask; map->slots[at].value != CG_NONE;
        at = (at + 1) & map->mask)
     {

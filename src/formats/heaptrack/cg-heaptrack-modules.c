@@ -25,7 +25,8 @@ struct _CgHeaptrackModules
   CG_VEC (Segment) segments; /* of the modules that are loaded now */
   gboolean is_sorted;
   CG_VEC (Build) builds; /* by mapping */
-  CgIndex build_index;
+CgIndex build_index;
+  CgMap frames; /* by their address in the process, until the modules change */
 };
 
 static CgHeaptrackModules *
@@ -85,6 +86,7 @@ cg_heaptrack_read_module (CgHeaptrack *self, CgText fields)
       cg_heaptrack_skip_malformed (self);
       return;
     }
+cg_map_clear (&modules->frames);
   if (cg_text_equal (name, "-"))
     {
       modules->segments.len = 0;
@@ -131,8 +133,8 @@ find_segment (CgHeaptrackModules *modules, guint64 address)
 }
 
 /* An address belongs to the module that is loaded now, since another can take its place later. */
-CgFrameId
-cg_heaptrack_get_raw_frame (CgHeaptrack *self, guint64 address)
+static CgFrameId
+make_frame (CgHeaptrack *self, guint64 address)
 {
   const Segment *segment = find_segment (self->modules, address);
   const CgProfile *profile = self->builder->profile;
@@ -147,6 +149,14 @@ cg_heaptrack_get_raw_frame (CgHeaptrack *self, guint64 address)
                                 self->reader, profile->mappings.data[segment->mapping].path) },
                             1);
   return frame;
+}
+
+CgFrameId
+cg_heaptrack_get_raw_frame (CgHeaptrack *self, guint64 address)
+{
+  CgFrameId frame = cg_map_get (&self->modules->frames, address);
+
+  return frame != CG_NONE ? frame : cg_map_intern (&self->modules->frames, address, make_frame (self, address));
 }
 
 /* A pipe has no date, and is read as it is recorded. */
@@ -188,6 +198,7 @@ cg_heaptrack_modules_free (CgHeaptrackModules *modules)
 {
   cg_vec_clear (&modules->segments);
   cg_vec_clear (&modules->builds);
-  cg_index_clear (&modules->build_index);
+cg_index_clear (&modules->build_index);
+  cg_map_clear (&modules->frames);
   g_free (modules);
 }

@@ -102,6 +102,9 @@ void cg_heaptrack_modules_free (CgHeaptrackModules *modules);
  */
 void cg_heaptrack_read_pointer_event (CgHeaptrack *self, guint is_free, const char *fields);
 
+/* As cg_heaptrack_read_events(), once there are `pointers`. */
+void cg_heaptrack_read_pointer_events (CgHeaptrack *self, CgInput *input);
+
 /* Moves the clock for the tag 'c', or sets the resident size for 'R', in its place among the
  * events. */
 void cg_heaptrack_add_measurement (CgHeaptrack *self, char tag, gint64 value);
