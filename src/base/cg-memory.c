@@ -2,6 +2,8 @@
 
 #include "base/cg-memory.h"
 
+#include "base/cg-control-group.h"
+
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -90,10 +92,12 @@ can_spare (CgMemoryWatch *watch, gsize n_bytes)
 {
   g_autofree char *process = NULL;
   g_autofree char *system = NULL;
+  g_autofree char *groups = NULL;
   guint64 resident, wanted;
 
   g_file_get_contents ("/proc/self/status", &process, NULL, NULL);
   g_file_get_contents ("/proc/meminfo", &system, NULL, NULL);
+  g_file_get_contents ("/proc/self/cgroup", &groups, NULL, NULL);
   resident = get_bytes (process, "\nVmRSS:", 0);
   if (watch->first_resident == 0 || resident < watch->first_resident)
     watch->first_resident = resident;
@@ -101,6 +105,7 @@ can_spare (CgMemoryWatch *watch, gsize n_bytes)
   wanted = resident - watch->first_resident + n_bytes + RESERVE;
   return wanted <= get_bytes (system, "\nMemAvailable:", G_MAXINT64)
                        + get_bytes (system, "\nSwapFree:", 0)
+         && wanted <= cg_control_group_get_room (groups ?: "", "/sys/fs/cgroup")
          && wanted <= get_room_below_limit (RLIMIT_AS, get_bytes (process, "\nVmSize:", 0))
          && wanted <= get_room_below_limit (RLIMIT_DATA, get_bytes (process, "\nVmData:", 0));
 }

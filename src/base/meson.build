@@ -3,6 +3,7 @@
 engine_sources += files(
   'cg-base.c',
   'cg-cancel.c',
+  'cg-control-group.c',
   'cg-escape.c',
   'cg-memory.c',
   'cg-text.c',

@@ -4,6 +4,7 @@
 
 #include "base/cg-text.h"
 
+#include <langinfo.h>
 #include <math.h>
 
 #define MINUS "−"
@@ -11,6 +12,28 @@
 const CgMetric cg_count_metric = { .name = "count", .unit = CG_UNIT_COUNT, .scale = 1 };
 const CgMetric cg_bytes_metric = { .name = "bytes", .unit = CG_UNIT_BYTES, .scale = 1 };
 const CgMetric cg_time_metric = { .name = "time", .unit = CG_UNIT_NANOSECONDS, .scale = 1 };
+
+static gboolean groups_digits;
+
+void
+cg_units_group_digits_always (void)
+{
+  groups_digits = *nl_langinfo (THOUSEP) == '\0';
+}
+
+/* A narrow space is the one separator that no language takes for a decimal mark. */
+static char *
+format_integer (guint64 value, const char *unit)
+{
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text, "%'" G_GUINT64_FORMAT, value);
+  for (gssize at = (gssize) text->len - 3; groups_digits && value >= 10000 && at > 0; at -= 3)
+    g_string_insert (text, at, "\u202f");
+  if (unit != NULL)
+    g_string_append_printf (text, "\u00a0%s", unit);
+  return g_string_free (text, FALSE);
+}
 
 static const char *
 get_sign (double value, CgStyle style)
@@ -46,15 +69,13 @@ format_magnitude (const CgMetric *metric, guint64 value, CgStyle style)
   guint64 scaled;
 
   if (metric->unit == CG_UNIT_COUNT || __builtin_mul_overflow (value, metric->scale, &scaled))
-    return (style & CG_STYLE_COMPACT) && value >= 100000
-               ? format_three_digits (value, counts)
-               : g_strdup_printf ("%'" G_GUINT64_FORMAT, value);
+    return (style & CG_STYLE_COMPACT) && value >= 100000 ? format_three_digits (value, counts)
+                                                         : format_integer (value, NULL);
   if (metric->unit == CG_UNIT_NANOSECONDS)
-    return style & CG_STYLE_EXACT
-               ? g_strdup_printf ("%'" G_GUINT64_FORMAT "\u00a0%s", scaled, times[0])
-               : format_three_digits (scaled, times);
+    return style & CG_STYLE_EXACT ? format_integer (scaled, times[0])
+                                  : format_three_digits (scaled, times);
   if ((style & CG_STYLE_EXACT) || scaled < (style & CG_STYLE_BINARY ? 1024 : 1000))
-    return g_strdup_printf ("%'" G_GUINT64_FORMAT "\u00a0%s", scaled, C_ ("bytes", "B"));
+    return format_integer (scaled, C_ ("bytes", "B"));
   return g_format_size_full (scaled, style & CG_STYLE_BINARY ? G_FORMAT_SIZE_IEC_UNITS
                                                              : G_FORMAT_SIZE_DEFAULT);
 }
@@ -87,7 +108,7 @@ cg_units_format_percent (gint64 part, gint64 whole, CgStyle style)
     return g_strdup ("");
   percent = 100.0 * part / cg_magnitude (whole);
   if (part != 0 && fabs (percent) < 0.05)
-    number = g_strdup_printf ("%s<%.1f", get_sign (percent, style), 0.1);
+    number = *get_sign (percent, style) != '\0' ? g_strdup ("≈0") : g_strdup_printf ("<%.1f", 0.1);
   else
     number = g_strdup_printf ("%s%'.*f", get_sign (percent, style), fabs (percent) < 999.95,
                               fabs (percent));

@@ -28,7 +28,11 @@ char *cg_units_format (const CgMetric *metric, gint64 value, CgStyle style);
 /* For a mean or a cost per call, whose fraction matters while it is small. */
 char *cg_units_format_real (const CgMetric *metric, double value, CgStyle style);
 
-/* "57.1%" or "<0.1%"; empty if @whole is 0. */
+/* From now on, long numbers are grouped also where the locale has no separator for that. Call this
+ * after setlocale(), and before there are other threads. */
+void cg_units_group_digits_always (void);
+
+/* "57.1%" or "<0.1%", which is "≈0%" where it would have a sign; empty if @whole is 0. */
 char *cg_units_format_percent (gint64 part, gint64 whole, CgStyle style);
 
 /* "1.5s", "200ms", "2MB", "3KiB", "10k" or a bare number, in the metric's own steps. */

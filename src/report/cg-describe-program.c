@@ -147,3 +147,19 @@ cg_describe_program (const CgProfile *profile)
     program = find_leading_module (modules, command) ?: words[0];
   return program != NULL ? g_strdup (cg_path_get_base (program)) : NULL;
 }
+
+char *
+cg_describe_command (const CgProfile *profile)
+{
+  const char *command = cg_profile_string (profile, profile->command);
+  g_auto (GStrv) words = g_strsplit (command ?: "", " ", -1);
+  g_autofree char *program =
+      words[0] != NULL && is_launcher (words[0]) ? cg_describe_program (profile) : NULL;
+
+  if (program == NULL)
+    return g_strdup (command);
+  for (GStrv word = words; *word != NULL; word++)
+    if (g_str_equal (cg_path_get_base (*word), program))
+      return g_strjoinv (" ", word);
+  return g_steal_pointer (&program);
+}

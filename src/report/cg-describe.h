@@ -26,6 +26,10 @@ char *cg_describe_files (const CgProfile *profile);
  */
 char *cg_describe_program (const CgProfile *profile);
 
+/* The recorded command from its program on, without a launcher such as "perf record" before it. It
+ * is NULL if the profile has no command. */
+char *cg_describe_command (const CgProfile *profile);
+
 /* "200 ms – 1.50 s" */
 char *cg_describe_range (CgRange range, const CgProfile *profile);
 

@@ -32,10 +32,16 @@ typedef struct
 /* In a session of its own, the profiler and all that it starts can be signalled as one. Signals
  * that this process ignores would stay ignored there, so they are reset. */
 static void
-prepare_child (gpointer unused)
+prepare_child (gpointer data)
 {
+  const CgRecorder *recorder = data;
+
   setsid ();
-  prctl (PR_SET_PDEATHSIG, SIGTERM);
+  prctl (PR_SET_PDEATHSIG, recorder->has_attached ? SIGINT : SIGTERM);
+  /* Once it has detached, heaptrack's script terminates its compressor, whether or not that has
+   * written all. The compressor inherits this, and ends by itself a moment later. */
+  if (recorder->has_attached)
+    signal (SIGTERM, SIG_IGN);
   signal (SIGINT, SIG_DFL);
   signal (SIGPIPE, SIG_DFL);
   signal (SIGXFSZ, SIG_DFL);
@@ -56,8 +62,8 @@ start (Run *self, GError **error)
       recorder->folder, (const char *const *) recorder->command, (const char *const *) environment,
       G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD
           | (recorder->print == NULL ? G_SPAWN_CHILD_INHERITS_STDIN : 0),
-      prepare_child, NULL, -1, pipe_ends[1], pipe_ends[1], NULL, NULL, 0, &self->process, NULL,
-      NULL, NULL, error);
+      prepare_child, (gpointer) recorder, -1, pipe_ends[1], pipe_ends[1], NULL, NULL, 0,
+      &self->process, NULL, NULL, NULL, error);
   if (pipe_ends[1] >= 0)
     close (pipe_ends[1]);
   self->output = pipe_ends[0];

@@ -172,6 +172,21 @@ test_chart_merges_short_calls (void)
 }
 
 static void
+test_chart_run_shows_what_it_holds (void)
+{
+  CgChartCall calls[100];
+  const CgChartRow row = { calls, G_N_ELEMENTS (calls) };
+  GString *text = g_string_new (NULL);
+  CgChartBox box;
+
+  for (gint64 i = 0; i < (gint64) G_N_ELEMENTS (calls); i++)
+    calls[i] = (CgChartCall){ 2 * i, 2 * i + 1, i == 10 ? 9 : i < 60 ? 7 : 8 };
+  for (gsize next = 0; cg_chart_row_next_box (&row, &next, 1000, 10, &box);)
+    g_string_append_printf (text, "%d-%d:%u ", (int) box.start, (int) box.end, box.node);
+  cg_test_assert_text (g_string_free (text, FALSE), "0-119:7 120-199:8 ");
+}
+
+static void
 assert_area (const CgSeries *series, double expected)
 {
   double sum = 0;
@@ -523,5 +538,6 @@ main (int argc, char **argv)
                    test_chart_of_folded_recursion_has_no_overlap);
   g_test_add_func ("/drawings/cancelled-work-stops", test_cancelled_work_stops);
   g_test_add_func ("/drawings/timeline-of-a-span", test_timeline_of_a_span);
+  g_test_add_func ("/drawings/chart-run-shows-what-it-holds", test_chart_run_shows_what_it_holds);
   return g_test_run ();
 }

@@ -147,6 +147,41 @@ test_broken_and_huge_names (void)
 }
 
 static void
+test_fitted_names_stay_apart (void)
+{
+  static const struct
+  {
+    const char *name;
+    glong n_characters;
+    const char *fitted;
+  } cases[] = {
+    { "a::b::C::run", 12, "a::b::C::run" },
+    { "a::b::C::run", 9, "…C::run" },
+    { "std::__new_allocator<…>::allocate", 20, "__new…ator::allocate" },
+    { "std::allocator_traits<…>::allocate", 20, "alloc…aits::allocate" },
+    { "std::allocator_traits<…>::allocate", 12, "…allocate" },
+    { "java.util.concurrent.ConcurrentHashMap.get", 16, "Concurr…hMap.get" },
+    { "llvm::StringMap::hash [clone .isra.0]", 24, "llvm::StringMap::hash…" },
+    { "libclang-cpp.so.14+0x920ce0", 16, "libcla…+0x920ce0" },
+    { "libclang-cpp.so.14+0x920ce0", 6, "…20ce0" },
+    { "parse_the_first_header_v2", 15, "parse_th…der_v2" },
+    { "parse_the_first_header_v2", 6, "parse…" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    cg_test_assert_text (cg_fit_name (cases[i].name, cases[i].n_characters), cases[i].fitted);
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    for (glong n_characters = 2; n_characters < 50; n_characters++)
+      {
+        g_autofree char *fitted = cg_fit_name (cases[i].name, n_characters);
+
+        g_assert_cmpint (g_utf8_strlen (fitted, -1), <=, n_characters);
+      }
+  cg_test_assert_text (cg_fit_text ("memmove-vec-unaligned-erms.S:512", 20),
+                       "memmove-vec…ms.S:512");
+}
+
+static void
 test_last_component (void)
 {
   static const char *const cases[][2] = {
@@ -245,5 +280,6 @@ main (int argc, char **argv)
   g_test_add_func ("/names/classes", test_classes);
   g_test_add_func ("/names/only-the-difference-is-restored", test_only_the_difference_is_restored);
   g_test_add_func ("/names/equal-names-stay-short", test_equal_names_stay_short);
+  g_test_add_func ("/names/fitted-names-stay-apart", test_fitted_names_stay_apart);
   return g_test_run ();
 }

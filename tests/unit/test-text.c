@@ -51,6 +51,10 @@ test_percentages (void)
 {
   cg_test_assert_text (cg_units_format_percent (4, 7, 0), "57.1%");
   cg_test_assert_text (cg_units_format_percent (1, 10000, 0), "<0.1%");
+  cg_test_assert_text (cg_units_format_percent (-1, 10000, 0), "≈0%");
+  cg_units_group_digits_always ();
+  cg_test_assert_text (cg_units_format (&cg_count_metric, -186965094, 0), "−186\u202f965\u202f094");
+  cg_test_assert_text (cg_units_format (&cg_count_metric, 9999, 0), "9999");
   cg_test_assert_text (cg_units_format_percent (0, 7, 0), "0.0%");
   cg_test_assert_text (cg_units_format_percent (1, 0, 0), "");
   cg_test_assert_text (cg_units_format_percent (-300000, 451531, CG_STYLE_SIGNED), "−66.4%");

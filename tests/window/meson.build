@@ -46,3 +46,18 @@ foreach name : ['answers', 'browsing', 'code', 'first-screen', 'limits', 'locale
     timeout: 600,
   )
 endforeach
+
+# It types with xdotool, so it is no part of the suite that also runs on Wayland. It kills the window
+# at the end, which would leave a sanitizer nothing to report.
+if not counts_leaks
+  test(
+    'accessibility',
+    with_display,
+    args: ['dbus-run-session', '--', files('check-accessibility'), app],
+    depends: schemas,
+    env: window_env,
+    priority: 10,
+    suite: 'accessibility',
+    timeout: 600,
+  )
+endif

@@ -242,6 +242,8 @@ test_neighbours_share_by_need (void)
   CgWindow *window = open_fan (300);
 
   cg_drive_act (window, "win.show::caller-callee");
+  cg_assert_selection (window, "f300");
+  cg_drive_select_row (window, 0);
   cg_assert_selection (window, "main");
   g_assert_cmpint (gtk_widget_get_height (cg_drive_find (window, CG_TYPE_TABLE, 2)), >,
                    4 * gtk_widget_get_height (cg_drive_find (window, CG_TYPE_TABLE, 1)));

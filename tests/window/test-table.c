@@ -330,7 +330,7 @@ test_selection_below_a_long_opening (void)
   click_arrow (window, 0);
   cg_assert_matches (dup_focused_name (window), "main");
   press (window, GDK_KEY_c, GDK_CONTROL_MASK);
-  cg_assert_clipboard (window, "Function\t*\ntail\t1\t1\n");
+  cg_assert_clipboard (window, "Function\t*\ntail\t1 (<0.1%)\t1\n");
   press (window, GDK_KEY_Left, 0);
   assert_rows (window, "main<\ntail*\n");
   cg_drive_close (window);

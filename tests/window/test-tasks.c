@@ -3,9 +3,12 @@
 /* Each task of the guide, in at most three actions from the opened file, on real recordings of
  * programs/faults.c. */
 
+#include "app/state/cg-installation.h"
 #include "app/state/cg-settings.h"
 #include "app/widgets/drawing/cg-canvas.h"
 #include "window/cg-window-test.h"
+
+#include <sys/xattr.h>
 
 static void
 compile (const char *name, const char *option)
@@ -303,6 +306,24 @@ test_sandbox_is_explained (void)
 }
 
 static void
+test_sandbox_reads_the_original (void)
+{
+  g_autofree char *original = cg_window_test_write ("original", "main 1\n");
+  g_autofree char *handed = cg_test_scratch_path ("handed");
+  g_autoptr (GFile) file = g_file_new_for_path (handed);
+
+  g_free (cg_test_run ("cp", "-p", "original", "handed", NULL));
+  g_assert_no_errno (
+      setxattr (handed, "user.document-portal.host-path", original, strlen (original), 0));
+  cg_assert_matches (cg_installation_dup_path_to_read (file), handed);
+  g_setenv ("FLATPAK_ID", CG_APP_ID, TRUE);
+  cg_assert_matches (cg_installation_dup_path_to_read (file), original);
+  g_free (cg_window_test_write ("original", "another file 1\n"));
+  cg_assert_matches (cg_installation_dup_path_to_read (file), handed);
+  g_unsetenv ("FLATPAK_ID");
+}
+
+static void
 test_regression_in_a_renamed_build (void)
 {
   g_autofree char *before = record_heap ("faults", "-g");
@@ -429,5 +450,6 @@ main (int argc, char **argv)
   g_test_add_func ("/tasks/locate-binaries-keeps-the-place", test_locate_binaries_keeps_the_place);
   g_test_add_func ("/tasks/runs-are-asked-about-and-one-is-left-out",
                    test_runs_are_asked_about_and_one_is_left_out);
+  g_test_add_func ("/tasks/sandbox-reads-the-original", test_sandbox_reads_the_original);
   return g_test_run ();
 }

@@ -5,12 +5,38 @@
 #include "analysis/rows/cg-column.h"
 #include "analysis/rows/tables/cg-cycles.h"
 
+static gboolean
+rank_same_functions (const GArray *ranks, const GArray *others)
+{
+  for (guint i = 0; i < ranks->len && ranks->len == others->len; i++)
+    if (g_array_index (ranks, CgRank, i).function != g_array_index (others, CgRank, i).function)
+      return FALSE;
+  return ranks->len == others->len;
+}
+
+/* Samples and their time are two measures of one thing, and a second list would say nothing new. */
+static gboolean
+repeats_a_list (const CgSummary *summary, guint metric, const GArray *ranks)
+{
+  const CgAggregate *aggregate = summary->functions->aggregate;
+
+  for (guint i = 0; i < summary->n_lists; i++)
+    if (summary->lists[i].metric != metric
+        && (cg_aggregate_get_metric (aggregate, metric)->role == CG_ROLE_SAMPLE_COUNT
+            || cg_aggregate_get_metric (aggregate, summary->lists[i].metric)->role
+                   == CG_ROLE_SAMPLE_COUNT)
+        && rank_same_functions (ranks, summary->lists[i].ranks))
+      return TRUE;
+  return FALSE;
+}
+
 static void
 add_list (CgSummary *summary, CgRanker *ranker, guint metric, CgRankKind kind)
 {
-  summary->lists[summary->n_lists++] =
-      (CgSummaryList){ metric, kind,
-                       cg_ranker_rank (ranker, metric, kind, CG_NONE, CG_SUMMARY_LIST_LENGTH) };
+  g_autoptr (GArray) ranks = cg_ranker_rank (ranker, metric, kind, CG_NONE, CG_SUMMARY_LIST_LENGTH);
+
+  if (!repeats_a_list (summary, metric, ranks))
+    summary->lists[summary->n_lists++] = (CgSummaryList){ metric, kind, g_steal_pointer (&ranks) };
 }
 
 CgSummary *

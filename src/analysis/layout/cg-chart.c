@@ -479,25 +479,52 @@ cg_chart_row_find (const CgChartRow *row, gint64 time)
   return find_from (row, 0, time);
 }
 
+static gboolean
+is_short (const CgChartCall *call, gint64 min_length)
+{
+  return call->end - call->start < min_length;
+}
+
+/* The short call @first, and those after it that end within @min_length of its start. */
+static CgChartBox
+make_slice (const CgChartRow *row, gsize first, gint64 min_length, gsize *end)
+{
+  gint64 start = row->data[first].start;
+  CgChartBox slice = { start, .first = first };
+
+  *end = MAX (find_from (row, first, start + MIN (min_length, G_MAXINT64 - start)), first + 1);
+  slice.end = row->data[*end - 1].end;
+  slice.node =
+      row->data[MIN (find_from (row, first, start + (slice.end - start) / 2), *end - 1)].node;
+  slice.is_run = *end > first + 1;
+  return slice;
+}
+
 gboolean
 cg_chart_row_next_box (const CgChartRow *row, gsize *next, gint64 until, gint64 min_length,
                        CgChartBox *box)
 {
-  if (*next >= row->len || row->data[*next].start > until)
+  const CgChartCall *call = *next < row->len ? &row->data[*next] : NULL;
+
+  if (call == NULL || call->start > until)
     return FALSE;
-
-  *box = (CgChartBox){ row->data[*next].start, row->data[*next].end, *next };
-  (*next)++;
-  if (box->end - box->start >= min_length)
-    return TRUE;
-
-  /* Every call that ends within @min_length of the run is short, and joins it. */
-  for (gsize end; box->end <= until && box->end < G_MAXINT64 - min_length
-                  && (end = find_from (row, *next, box->end + min_length)) > *next;
-       *next = end)
+  if (!is_short (call, min_length))
     {
-      box->end = row->data[end - 1].end;
+      *box = (CgChartBox){ call->start, call->end, (*next)++, call->node };
+      return TRUE;
+    }
+  *box = make_slice (row, *next, min_length, next);
+  while (*next < row->len && box->end <= until && is_short (&row->data[*next], min_length)
+         && row->data[*next].start - box->end < min_length)
+    {
+      gsize end;
+      CgChartBox slice = make_slice (row, *next, min_length, &end);
+
+      if (slice.node != box->node)
+        break;
+      box->end = slice.end;
       box->is_run = TRUE;
+      *next = end;
     }
   return TRUE;
 }

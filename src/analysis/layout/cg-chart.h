@@ -52,12 +52,14 @@ typedef struct
   gint64 start;
   gint64 end;
   gsize first;
+  guint32 node; /* of the call; a run is drawn as the call that lies in its middle */
   gboolean is_run;
 } CgChartBox;
 
 /* Sets @box to the box that begins with the call *@next, and advances *@next past it. Calls
- * shorter than @min_length may join into a run. Returns FALSE at the end of the row, or if the
- * call starts after @until. The time taken depends on the number of boxes, however many calls
+ * shorter than @min_length join into slices of about that length, and neighbouring slices that look
+ * alike into one run. Returns FALSE at the end of the row, or if the
+ * call starts after @until. The time taken depends on the number of slices, however many calls
  * they stand for. */
 gboolean cg_chart_row_next_box (const CgChartRow *row, gsize *next, gint64 until, gint64 min_length,
                                 CgChartBox *box);

@@ -4,6 +4,10 @@
 
 #include "base/cg-escape.h"
 
+#define TOOLTIP_LENGTH 600
+#define MAX_WORD_LENGTH 48
+#define ZERO_WIDTH_SPACE "\u200b"
+
 char *
 cg_excerpt (const char *text, gsize length)
 {
@@ -22,6 +26,26 @@ cg_excerpt (const char *text, gsize length)
   line = g_string_new (NULL);
   cg_escape_controls (line, start);
   return g_string_free (g_string_append (line, *end != '\0' ? "…" : ""), FALSE);
+}
+
+char *
+cg_excerpt_for_tooltip (const char *text)
+{
+  g_autofree char *excerpt = cg_excerpt (text, TOOLTIP_LENGTH);
+  guint word_length = 0;
+  GString *tip;
+
+  if (excerpt == NULL)
+    return NULL;
+  tip = g_string_new (NULL);
+  for (const char *at = excerpt; *at != '\0'; at = g_utf8_next_char (at))
+    {
+      word_length = *at == ' ' ? 0 : word_length + 1;
+      if (word_length > 0 && word_length % MAX_WORD_LENGTH == 0)
+        g_string_append (tip, ZERO_WIDTH_SPACE);
+      g_string_append_unichar (tip, g_utf8_get_char (at));
+    }
+  return g_string_free (tip, FALSE);
 }
 
 char *

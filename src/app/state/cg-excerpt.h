@@ -15,6 +15,10 @@
  * the rest. If @text is NULL, so is the result. */
 char *cg_excerpt (const char *text, gsize length);
 
+/* Returns an excerpt that keeps a tooltip within the screen: it is short, and can wrap within long
+ * words. If @text is NULL, so is the result. */
+char *cg_excerpt_for_tooltip (const char *text);
+
 /* Returns an excerpt for a menu label. Underscores are doubled, since one alone would mark a
  * mnemonic. @text must not be NULL. */
 char *cg_excerpt_for_menu (const char *text);

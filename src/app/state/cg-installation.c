@@ -2,7 +2,11 @@
 
 #include "app/state/cg-installation.h"
 
+#include "model/cg-units.h"
+
 #include <locale.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
 
 /* Returns the path of @name in the build folder, or NULL if the program is installed. A built
  * program lies two folders below the top of the build. */
@@ -37,6 +41,7 @@ cg_installation_set_locale (void)
   g_autofree char *uninstalled = find_in_build ("po");
 
   setlocale (LC_ALL, "");
+  cg_units_group_digits_always ();
   bindtextdomain (GETTEXT_PACKAGE, uninstalled ?: CG_LOCALEDIR);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
   textdomain (GETTEXT_PACKAGE);
@@ -46,4 +51,19 @@ gboolean
 cg_installation_is_sandboxed (void)
 {
   return g_getenv ("FLATPAK_ID") != NULL;
+}
+
+char *
+cg_installation_dup_path_to_read (GFile *file)
+{
+  const char *path = g_file_peek_path (file);
+  char original[PATH_MAX] = "";
+  struct stat ours, theirs;
+
+  if (path != NULL && cg_installation_is_sandboxed ()
+      && getxattr (path, "user.document-portal.host-path", original, sizeof original - 1) > 0
+      && stat (path, &ours) == 0 && stat (original, &theirs) == 0 && ours.st_size == theirs.st_size
+      && ours.st_mtime == theirs.st_mtime)
+    return g_strdup (original);
+  return g_strdup (path);
 }

@@ -109,7 +109,7 @@ cg_view_state_compare (const CgViewState *a, const CgViewState *b)
   if (g_strcmp0 (a->metric, b->metric) != 0)
     changes |= CG_CHANGE_METRIC;
   if (!cg_selection_equal (&a->selection, &b->selection) || a->call_track != b->call_track
-      || a->call_time != b->call_time)
+      || a->call_time != b->call_time || a->selection.is_automatic != b->selection.is_automatic)
     changes |= CG_CHANGE_SELECTION;
   if (!cg_ids_equal (&a->zoom, &b->zoom) || a->zoom_direction != b->zoom_direction
       || a->time_zoom.from != b->time_zoom.from || a->time_zoom.until != b->time_zoom.until)

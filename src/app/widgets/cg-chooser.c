@@ -2,6 +2,7 @@
 
 #include "app/widgets/cg-chooser.h"
 
+#include "app/state/cg-installation.h"
 #include "base/cg-base.h"
 
 typedef struct
@@ -23,9 +24,12 @@ on_response (GtkNativeDialog *dialog, int response, gpointer data)
   for (guint i = 0; files != NULL && i < g_list_model_get_n_items (files); i++)
     {
       g_autoptr (GFile) file = g_list_model_get_item (files, i);
+      g_autofree char *path = pending->chooser.action == GTK_FILE_CHOOSER_ACTION_SAVE
+                                  ? g_file_get_path (file)
+                                  : cg_installation_dup_path_to_read (file);
 
-      if (g_file_peek_path (file) != NULL)
-        g_strv_builder_add (builder, g_file_peek_path (file));
+      if (path != NULL)
+        g_strv_builder_add (builder, path);
     }
   paths = g_strv_builder_end (builder);
   g_object_unref (dialog);

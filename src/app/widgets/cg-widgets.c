@@ -118,6 +118,20 @@ cg_widget_set_label (gpointer widget, const char *label)
 }
 
 void
+cg_widget_name_inner_control (gpointer widget, const char *label)
+{
+  GtkWidget *part = ADW_IS_SPLIT_BUTTON (widget) ? gtk_widget_get_last_child (widget)
+                                                 : gtk_widget_get_first_child (widget);
+
+  for (; part != NULL; part = gtk_widget_get_first_child (part))
+    {
+      cg_widget_set_label (part, label);
+      if (GTK_IS_TOGGLE_BUTTON (part))
+        break;
+    }
+}
+
+void
 cg_widget_set_tip (gpointer widget, const char *tip)
 {
   gtk_widget_set_tooltip_text (widget, tip);

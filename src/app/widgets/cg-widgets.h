@@ -41,5 +41,9 @@ void cg_widget_set_class (gpointer widget, const char *class, gboolean is_set);
 /* Sets what a screen reader says for the widget. */
 void cg_widget_set_label (gpointer widget, const char *label);
 
+/* A drop-down and a split button give the focus to a toggle button within them,
+ * which GTK leaves without a name. This sets what a screen reader says for that. */
+void cg_widget_name_inner_control (gpointer widget, const char *label);
+
 /* Sets both the tooltip and the accessible label, as an icon button needs. */
 void cg_widget_set_tip (gpointer widget, const char *tip);

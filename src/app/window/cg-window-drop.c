@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+#include "app/state/cg-installation.h"
 #include "app/window/cg-window-private.h"
 
 static gboolean
@@ -9,8 +10,12 @@ on_drop (CgWindow *self, const GValue *value)
   g_auto (GStrv) paths = NULL;
 
   for (GSList *file = g_value_get_boxed (value); file != NULL; file = file->next)
-    if (g_file_peek_path (file->data) != NULL)
-      g_strv_builder_add (builder, g_file_peek_path (file->data));
+    {
+      g_autofree char *path = cg_installation_dup_path_to_read (file->data);
+
+      if (path != NULL)
+        g_strv_builder_add (builder, path);
+    }
   paths = g_strv_builder_end (builder);
   if (paths[0] == NULL)
     cg_document_tell (self->models->document, _ ("Only files on this computer can be opened"));

@@ -8,6 +8,7 @@
 #include "app/views/sidebar/cg-sidebar.h"
 #include "app/views/start/cg-start-page.h"
 #include "app/views/timeline/cg-timeline-view.h"
+#include "app/widgets/cg-widgets.h"
 #include "app/window/bars/cg-compare-bar.h"
 #include "app/window/bars/cg-filter-bar.h"
 #include "app/window/bars/cg-notices.h"
@@ -282,6 +283,8 @@ cg_window_init (CgWindow *self)
   int width, height;
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  cg_widget_name_inner_control (self->open_button, _ ("Recent Files"));
+
   self->models = cg_models_new ();
   cg_view_provide_models (GTK_WIDGET (self), self->models);
   cg_models_observe (self->models, G_CALLBACK (on_models_changed), self);

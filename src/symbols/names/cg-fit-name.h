@@ -1,10 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Makes a short name fit a width. Leading scopes are dropped first, and the function's own name
- * is cut only if that is not enough. Any thread may call this. */
+/* Makes texts fit a width, and keeps what tells them apart. Any thread may call these. Each returns
+ * at most @n_characters, which must be 2 or more, and the caller frees the result. */
 #pragma once
 
 #include "base/cg-base.h"
 
-/* Returns a name of at most @n_characters, which must be 2 or more. The caller frees it. */
+/* For a short name. Its outer scopes go first, then a compiler's suffix, and then the middle of the
+ * class. The function's own name is cut only if that is not enough. An address stays whole. */
 char *cg_fit_name (const char *short_name, glong n_characters);
+
+/* For any other text, such as a file with a line: it loses its middle. */
+char *cg_fit_text (const char *text, glong n_characters);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* Files that ask for any amount of memory, loaded with 2 GB of address space. */
+#include "base/cg-control-group.h"
 #include "formats/input/cg-test-pack.h"
 #include "formats/pprof/cg-test-wire.h"
 #include "model/cg-sum.h"
@@ -194,6 +195,25 @@ test_too_many_rows_are_refused (void)
   g_assert_cmpstr (error->message, ==, "a table is larger than the limit of a billion rows");
 }
 
+static void
+test_control_groups_limit_memory (void)
+{
+  g_autofree char *root = cg_test_scratch_path ("groups");
+
+  g_free (cg_test_run (
+      "sh", "-ec",
+      "mkdir -p groups/box/job groups/free groups/memory; cd groups;"
+      "echo max >free/memory.max; echo 5000 >box/job/memory.max; echo 10 >box/job/memory.current;"
+      "echo 1000 >box/memory.max; echo 900 >box/memory.current;"
+      "printf 'anon 600\\ninactive_file 200\\nactive_file 100\\n' >box/memory.stat;"
+      "echo 70 >memory/memory.limit_in_bytes; echo 20 >memory/memory.usage_in_bytes",
+      NULL));
+  g_assert_cmpuint (cg_control_group_get_room ("0::/free\n", root), ==, G_MAXUINT64);
+  g_assert_cmpuint (cg_control_group_get_room ("0::/box/job\n", root), ==, 400);
+  g_assert_cmpuint (cg_control_group_get_room ("5:cpu:/box\n4:memory:/outside/id\n0::/\n", root),
+                    ==, 50);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -211,5 +231,6 @@ main (int argc, char **argv)
                    test_too_many_inlined_functions_are_refused);
   g_test_add_func ("/limits/growth-in-a-sum-is-refused", test_growth_in_a_sum_is_refused);
   g_test_add_func ("/limits/too-many-rows-are-refused", test_too_many_rows_are_refused);
+  g_test_add_func ("/limits/control-groups-limit-memory", test_control_groups_limit_memory);
   return g_test_run ();
 }

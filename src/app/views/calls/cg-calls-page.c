@@ -2,6 +2,7 @@
 
 #include "app/views/calls/cg-calls-page.h"
 
+#include "analysis/findings/cg-hottest-code.h"
 #include "analysis/rows/tables/cg-cycles.h"
 #include "analysis/rows/tables/cg-groups.h"
 #include "app/state/cg-models.h"
@@ -29,6 +30,7 @@ struct _CgCallsPage
   GtkStack *stack;
   gboolean has_folded_list; /* for the sake of the code, and not because the user has asked */
   CgJobSlot job;
+  CgJobSlot choice_job;
 };
 
 G_DEFINE_FINAL_TYPE (CgCallsPage, cg_calls_page, CG_TYPE_VIEW)
@@ -77,6 +79,43 @@ regroup (CgCallsPage *self)
   else
     cg_job_start (&self->job, &job, self,
                   (&(Request){ cg_models_new_request (models, functions), grouping }));
+}
+
+static gpointer
+find_hottest (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const CgRequest *request = data;
+  CgFunctionId function = cg_hottest_code_find (request->rows, request->metric, &request->search);
+
+  return g_memdup2 (&function, sizeof function);
+}
+
+static void
+deliver_hottest (gpointer self, gpointer result, const GError *error)
+{
+  g_autofree CgFunctionId *function = result;
+
+  if (*function != CG_NONE)
+    cg_navigation_select (cg_view_get_models (self)->navigation, *function, NULL, CG_TOP_DOWN);
+}
+
+static const CgJobKind choice_job = { find_hottest, cg_request_clear, g_free, deliver_hottest };
+
+/* The first row is mostly a root, which has no callers and no source. Until the user has chosen,
+ * the page shows their own hottest function. */
+static void
+choose_function (CgCallsPage *self, const CgModels *models)
+{
+  const CgSelection *selection = cg_navigation_get_selection (models->navigation);
+  CgRowSet *functions = cg_document_get_rows (models->document, CG_STAGE_FUNCTIONS);
+  CgRequest request;
+
+  cg_job_cancel (&self->choice_job);
+  if (functions == NULL || (selection->function != CG_NONE && !selection->is_automatic))
+    return;
+  request = cg_models_new_request (models, functions);
+  request.search = cg_document_dup_code_search (models->document);
+  cg_job_start (&self->choice_job, &choice_job, self, &request);
 }
 
 static void
@@ -175,6 +214,8 @@ cg_calls_page_update (CgView *view, CgModels *models, CgChanges changes)
     regroup (self);
   if (changes & (CG_CHANGE_SELECTION | CG_CHANGE_FUNCTIONS | CG_CHANGE_LOOKS))
     show_title (self, models);
+  if (changes & (CG_CHANGE_SELECTION | CG_CHANGE_FUNCTIONS | CG_CHANGE_PAGE))
+    choose_function (self, models);
   if (page >= CG_PAGE_CALLS && page <= CG_PAGE_CALL_GRAPH)
     show_mode (self, page);
   if (changes & CG_CHANGE_PAGE)
@@ -193,6 +234,7 @@ cg_calls_page_unmap (GtkWidget *widget)
   const CgModels *models = cg_view_get_models (widget);
   const CgAggregate *aggregate = cg_document_get_aggregate (models->document);
 
+  cg_job_cancel (&CG_CALLS_PAGE (widget)->choice_job);
   if (aggregate != NULL)
     cg_settings_store (
         "panes", aggregate->sides[0].profile->format,
@@ -204,6 +246,7 @@ static void
 cg_calls_page_dispose (GObject *object)
 {
   cg_job_cancel (&CG_CALLS_PAGE (object)->job);
+  cg_job_cancel (&CG_CALLS_PAGE (object)->choice_job);
   G_OBJECT_CLASS (cg_calls_page_parent_class)->dispose (object);
 }
 
@@ -231,6 +274,8 @@ static void
 cg_calls_page_init (CgCallsPage *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  cg_widget_name_inner_control (self->grouping, _ ("Grouping"));
+
   cg_table_set_role (self->table, CG_TABLE_FUNCTIONS);
   g_settings_bind (cg_settings_get (), "relative-percentages", self->relative_button, "active",
                    G_SETTINGS_BIND_DEFAULT);

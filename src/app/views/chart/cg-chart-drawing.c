@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-#define MIN_BOX_WIDTH 4
+#define MIN_BOX_WIDTH 6
 #define MIN_LABEL_WIDTH 28
 #define HEADING_ROWS 1.4
 
@@ -86,16 +86,14 @@ paint_row (const CgChartDrawing *self, const CgPainter *painter, const CgModels 
   while (cg_chart_row_next_box (row, &next, self->time.until,
                                 MAX (MIN_BOX_WIDTH * time_per_pixel, 1), &box))
     {
-      CgFunctionId function = aggregate->call_tree->functions[row->data[box.first].node];
+      CgFunctionId function = aggregate->call_tree->functions[box.node];
       float x = round (MAX ((box.start - self->time.from) / time_per_pixel, -2));
       float width = MAX (
           round (MIN ((box.end - self->time.from) / time_per_pixel, self->width + 3)) - x - 1, 1);
       gboolean is_current = item.lane == self->current.lane && item.depth == self->current.depth
                             && self->current.index >= box.first && self->current.index < next;
 
-      if (box.is_run)
-        cg_paint_rect (painter, cg_faded (painter->text, 0.16F), x, y, width, height);
-      else if (search != NULL)
+      if (search != NULL)
         cg_paint_rect (
             painter,
             cg_rgba (cg_palette_change (painter->scheme, cg_search_hits (search, function))), x, y,
@@ -109,7 +107,7 @@ paint_row (const CgChartDrawing *self, const CgPainter *painter, const CgModels 
       if (!box.is_run && (is_current || (function == selected && width >= MIN_BOX_WIDTH)))
         cg_paint_outline (painter, is_current ? ink : cg_faded (ink, 0.6F), is_current ? 2 : 1, 0,
                           x, y, width, height);
-      if (!box.is_run && width >= MIN_LABEL_WIDTH)
+      if (width >= MIN_LABEL_WIDTH)
         {
           g_autofree char *name = cg_document_dup_name (models->document, aggregate, function);
 

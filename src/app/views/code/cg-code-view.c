@@ -4,7 +4,6 @@
 
 #include "analysis/annotation/cg-assembly-annotation.h"
 #include "analysis/annotation/cg-source-annotation.h"
-#include "analysis/findings/cg-hottest-code.h"
 #include "analysis/source/cg-source-file.h"
 #include "app/state/cg-excerpt.h"
 #include "app/state/cg-installation.h"
@@ -38,7 +37,6 @@ struct _CgCodeView
   CgCodePane *assembly;
   GSimpleActionGroup *column_actions;
   gboolean is_sampled;
-  CgJobSlot choice_job;
   CgJobSlot source_job;
   CgJobSlot assembly_job;
 };
@@ -256,32 +254,6 @@ deliver_assembly (gpointer owner, gpointer result, const GError *error)
 static const CgJobKind assembly_job = { annotate_assembly, cg_request_clear, assembly_free,
                                         deliver_assembly };
 
-/* The function to start with */
-
-static gpointer
-choose_function (gpointer data, GCancellable *cancellable, GError **error)
-{
-  const CgRequest *request = data;
-  CgFunctionId function = cg_hottest_code_find (request->rows, request->metric, &request->search);
-
-  return g_memdup2 (&function, sizeof function);
-}
-
-static void load (CgCodeView *self);
-
-static void
-deliver_choice (gpointer self, gpointer result, const GError *error)
-{
-  g_autofree CgFunctionId *function = result;
-
-  if (*function == CG_NONE)
-    return;
-  cg_navigation_select (cg_view_get_models (self)->navigation, *function, NULL, CG_TOP_DOWN);
-  load (self);
-}
-
-static const CgJobKind choice_job = { choose_function, cg_request_clear, g_free, deliver_choice };
-
 /* Loading */
 
 static void
@@ -330,18 +302,12 @@ static void
 load (CgCodeView *self)
 {
   const CgModels *models = cg_view_get_models (self);
-  const CgSelection *selection =
-      models != NULL ? cg_navigation_get_selection (models->navigation) : NULL;
-  CgRowSet *functions =
-      models != NULL ? cg_document_get_rows (models->document, CG_STAGE_FUNCTIONS) : NULL;
   const CgDetails *details = models != NULL ? cg_navigation_get_details (models->navigation) : NULL;
 
-  cg_job_cancel (&self->choice_job);
   cg_job_cancel (&self->source_job);
   cg_job_cancel (&self->assembly_job);
-  if (functions != NULL && (selection->function == CG_NONE || selection->is_automatic))
-    start_job (self, &self->choice_job, &choice_job, functions);
-  else if (details != NULL)
+  /* The page is about to choose a better function than an automatic one. */
+  if (details != NULL && !cg_navigation_get_selection (models->navigation)->is_automatic)
     {
       arrange (self, details);
       start_job (self, &self->source_job, &source_job, details->lines);
@@ -376,20 +342,11 @@ cg_code_view_obey (CgView *view, CgViewCommand command)
              gtk_widget_get_visible (self->source_box) ? self->source : self->assembly));
 }
 
-/* A choice that arrived after the user has left the page would change what another page shows. */
-static void
-cg_code_view_unmap (GtkWidget *widget)
-{
-  cg_job_cancel (&CG_CODE_VIEW (widget)->choice_job);
-  GTK_WIDGET_CLASS (cg_code_view_parent_class)->unmap (widget);
-}
-
 static void
 cg_code_view_dispose (GObject *object)
 {
   CgCodeView *self = CG_CODE_VIEW (object);
 
-  cg_job_cancel (&self->choice_job);
   cg_job_cancel (&self->source_job);
   cg_job_cancel (&self->assembly_job);
   g_clear_object (&self->column_actions);
@@ -400,7 +357,6 @@ static void
 cg_code_view_class_init (CgCodeViewClass *class)
 {
   G_OBJECT_CLASS (class)->dispose = cg_code_view_dispose;
-  GTK_WIDGET_CLASS (class)->unmap = cg_code_view_unmap;
   CG_VIEW_CLASS (class)->update = cg_code_view_update;
   CG_VIEW_CLASS (class)->obey = cg_code_view_obey;
   g_type_ensure (CG_TYPE_CODE_PANE);

@@ -74,7 +74,7 @@ add_card (GtkFlowBox *cards, const CgModels *models, guint index, gboolean is_co
   gboolean compares = cg_aggregate_is_comparison (aggregate);
   gint64 before = cg_aggregate_get_total (aggregate, CG_BEFORE, index);
   gint64 after = cg_aggregate_get_total (aggregate, CG_AFTER, index);
-  const char *value_class = is_compact ? "heading" : "title-2";
+  const char *value_class = is_compact ? "heading" : "title-3";
   g_autofree char *name = cg_excerpt (metric->name, CG_EXCERPT_NAME);
   g_autofree char *meaning =
       cg_excerpt (metric->description ?: metric->formula, CG_EXCERPT_PARAGRAPH);
@@ -91,7 +91,7 @@ add_card (GtkFlowBox *cards, const CgModels *models, guint index, gboolean is_co
       cg_label_new (cg_metric_get_title (metric), is_compact ? NULL : "heading", CG_LABEL_SHRINKS),
       value, NULL);
   GtkWidget *card = g_object_new (GTK_TYPE_FLOW_BOX_CHILD, "child", box, "tooltip-text", tip,
-                                  "width-request", is_compact ? 330 : 120, NULL);
+                                  "width-request", is_compact ? 330 : 100, NULL);
 
   gtk_label_set_xalign (GTK_LABEL (value), 0);
   if (compares && cg_verdict_is_quiet (cg_runs_judge_total (aggregate, index).verdict))

@@ -104,9 +104,8 @@ static GtkWidget *
 make_row (const CgFindings *findings, const CgFinding *finding, GtkWidget *content,
           const char *label)
 {
-  g_autofree char *tip =
-      cg_excerpt (cg_aggregate_get_function (findings->aggregate, finding->function)->name,
-                  CG_EXCERPT_PARAGRAPH);
+  g_autofree char *tip = cg_excerpt_for_tooltip (
+      cg_aggregate_get_function (findings->aggregate, finding->function)->name);
   GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", content, "tooltip-text",
                                  strstr (label, tip) == NULL ? tip : NULL, NULL);
   GtkGesture *click = gtk_gesture_click_new ();

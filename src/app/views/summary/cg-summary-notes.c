@@ -89,6 +89,7 @@ add_section (GtkListBox *list, const char *title, char *gist, GArray *notes)
       return NULL;
     }
   section = g_object_new (ADW_TYPE_EXPANDER_ROW, "title", title, NULL);
+  cg_widget_set_label (section, title);
   adw_expander_row_add_action (
       ADW_EXPANDER_ROW (section),
       cg_label_take (gist ?: g_strdup_printf ("%u", notes->len), "dim-label", CG_LABEL_NUMBER));
@@ -110,7 +111,7 @@ add_cycles (GtkListBox *list, const CgSummary *summary, CgStyle style)
                 cg_describe_row (summary->cycles, sorted.data[i], summary->metric, style));
       g_array_index (notes, Note, i).cycle = summary->cycles->functions[sorted.data[i]];
     }
-  add_section (list, _ ("Cycles"), NULL, notes);
+  add_section (list, _ ("Cycles of Recursion"), NULL, notes);
 }
 
 static void

@@ -48,8 +48,10 @@ show_heading (CgSummaryView *self, const CgAggregate *aggregate, guint metric)
   g_autofree char *outcome = cg_describe_outcome (aggregate, metric);
   gboolean leads_with_outcome = cg_runs_are_compared (aggregate);
   const CgAggregateSide *side = &aggregate->sides[0];
-  g_autofree char *files = cg_describe_files (side->profile);
-  const char *command = cg_profile_string (side->profile, side->profile->command) ?: files;
+  g_autofree char *command =
+      cg_describe_command (side->profile) ?: cg_describe_files (side->profile);
+  g_autofree char *whole_command =
+      cg_excerpt_for_tooltip (cg_profile_string (side->profile, side->profile->command));
   g_autofree char *duration =
       cg_units_format (&cg_time_metric, side->profile->duration, CG_STYLE_PLAIN);
   g_autofree char *peak_time =
@@ -73,6 +75,7 @@ show_heading (CgSummaryView *self, const CgAggregate *aggregate, guint metric)
   if (leads_with_outcome)
     g_string_printf (subtitle, "%s · %s", side->profile->format_title, command);
   cg_label_set_excerpt (self->command, leads_with_outcome ? outcome : command);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->command), whole_command);
   gtk_label_set_wrap (self->command, leads_with_outcome);
   gtk_label_set_lines (self->command, leads_with_outcome ? 3 : -1);
   cg_label_set_excerpt (self->subtitle, subtitle->str);
@@ -85,7 +88,7 @@ show_outliers (CgSummaryView *self, const CgAggregate *aggregate, guint metric)
   for (CgSide side = 0; side < aggregate->n_sides; side++)
     {
       g_autofree char *text = cg_describe_outlier (aggregate, side, metric);
-      GtkWidget *label, *button;
+      GtkWidget *label, *button, *row;
 
       if (text == NULL)
         continue;
@@ -100,11 +103,11 @@ show_outliers (CgSummaryView *self, const CgAggregate *aggregate, guint metric)
                                         aggregate->query->side == CG_BEFORE ? CG_BEFORE : side,
                                         cg_runs_find_outlier (aggregate, side, metric));
       gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.leave-out-run");
-      gtk_list_box_append (
-          self->outliers,
-          g_object_new (GTK_TYPE_LIST_BOX_ROW, "activatable", FALSE, "css-classes",
-                        (const char *[]){ "note", NULL }, "child",
-                        cg_box_new (GTK_ORIENTATION_HORIZONTAL, 12, label, button, NULL), NULL));
+      row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "activatable", FALSE, "css-classes",
+                          (const char *[]){ "note", NULL }, "child",
+                          cg_box_new (GTK_ORIENTATION_HORIZONTAL, 12, label, button, NULL), NULL);
+      cg_widget_set_label (row, gtk_label_get_text (GTK_LABEL (label)));
+      gtk_list_box_append (self->outliers, row);
     }
   gtk_widget_set_visible (GTK_WIDGET (self->outliers),
                           gtk_list_box_get_row_at_index (self->outliers, 0) != NULL);
@@ -233,8 +236,8 @@ make_row (const CgModels *models, const CgAggregate *aggregate, guint metric_ind
                : cg_share_format (aggregate, metric_index, rank->costs[CG_AFTER], CG_STYLE_PLAIN);
   g_autofree char *label =
       g_strjoin (", ", name, origin, gtk_label_get_text (GTK_LABEL (value)), share, NULL);
-  g_autofree char *tip = cg_excerpt (cg_aggregate_get_function (aggregate, rank->function)->name,
-                                     CG_EXCERPT_PARAGRAPH);
+  g_autofree char *tip =
+      cg_excerpt_for_tooltip (cg_aggregate_get_function (aggregate, rank->function)->name);
   GtkWidget *names = cg_box_new (
       GTK_ORIENTATION_VERTICAL, 0,
       cg_label_take (cg_fit_name (name, NAME_LENGTH), NULL, CG_LABEL_SHRINKS),
@@ -254,6 +257,20 @@ make_row (const CgModels *models, const CgAggregate *aggregate, guint metric_ind
 }
 
 static GtkWidget *
+make_empty_row (const CgAggregate *aggregate, const CgSummaryList *list)
+{
+  gboolean has_noise =
+      list->kind != CG_RANK_LARGEST
+      && (cg_aggregate_has_runs (aggregate) || aggregate->sample_weights[list->metric] > 0);
+  const char *text = has_noise ? _ ("None beyond noise") : C_ ("functions", "None");
+  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "activatable", FALSE, "child",
+                                 cg_label_new (text, "dim-label note", CG_LABEL_PLAIN), NULL);
+
+  cg_widget_set_label (row, text);
+  return row;
+}
+
+static GtkWidget *
 make_list (CgSummaryView *self, const CgModels *models, const CgSummaryList *list)
 {
   const CgAggregate *aggregate = self->summary->functions->aggregate;
@@ -266,16 +283,7 @@ make_list (CgSummaryView *self, const CgModels *models, const CgSummaryList *lis
     gtk_list_box_append (GTK_LIST_BOX (box), make_row (models, aggregate, list->metric,
                                                        &g_array_index (list->ranks, CgRank, i)));
   if (list->ranks->len == 0)
-    gtk_list_box_append (
-        GTK_LIST_BOX (box),
-        g_object_new (GTK_TYPE_LIST_BOX_ROW, "activatable", FALSE, "child",
-                      cg_label_new (list->kind != CG_RANK_LARGEST
-                                            && (cg_aggregate_has_runs (aggregate)
-                                                || aggregate->sample_weights[list->metric] > 0)
-                                        ? _ ("None beyond noise")
-                                        : C_ ("functions", "None"),
-                                    "dim-label note", CG_LABEL_PLAIN),
-                      NULL));
+    gtk_list_box_append (GTK_LIST_BOX (box), make_empty_row (aggregate, list));
   gtk_widget_add_css_class (box, "boxed-list");
   cg_widget_set_label (box, title);
   g_object_set_data (G_OBJECT (box), "cg-list", (gpointer) list);

@@ -362,10 +362,10 @@ cg_timeline_drawing_paint (const CgTimelineDrawing *self, const CgPainter *paint
   else
     {
       paint_area (painter, plot, NULL, &timeline->totals[CG_AFTER],
-                  cg_faded (painter->text, painter->scheme.is_high_contrast ? 0.4F : 0.16F));
+                  cg_faded (painter->text, painter->scheme.is_high_contrast ? 0.5F : 0.3F));
       if (self->share != NULL)
         paint_area (painter, plot, NULL, self->share,
-                    cg_faded (cg_painter_get_accent (painter), 0.5F));
+                    cg_faded (cg_painter_get_accent (painter), 0.7F));
     }
   if (compares (timeline))
     paint_area (painter, plot, &timeline->totals[CG_BEFORE], &timeline->totals[CG_BEFORE],

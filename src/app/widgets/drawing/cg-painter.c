@@ -186,14 +186,7 @@ cg_painter_measure (const CgPainter *painter, const char *text, CgTextFlags flag
 static char *
 shorten (const char *text, CgTextFlags flags, glong n_characters)
 {
-  g_autofree char *start = NULL;
-
-  if (flags & CG_TEXT_NAME)
-    return cg_fit_name (text, n_characters);
-  if (g_utf8_strlen (text, -1) <= n_characters)
-    return g_strdup (text);
-  start = g_utf8_substring (text, 0, n_characters - 1);
-  return g_strconcat (start, "…", NULL);
+  return flags & CG_TEXT_NAME ? cg_fit_name (text, n_characters) : cg_fit_text (text, n_characters);
 }
 
 float

@@ -13,6 +13,7 @@
 #define PADDING 6
 #define INDENT 14
 #define ARROW_WIDTH 20
+#define BAR_HEIGHT 3
 
 struct _CgCell
 {
@@ -99,20 +100,23 @@ cg_cell_dup_text (CgCell *self)
 }
 
 char *
-cg_cell_context_dup_percent (const CgCellContext *context, const CgOutlineItem *item, guint metric)
+cg_cell_context_dup_percent (const CgCellContext *context, const CgOutlineItem *item,
+                             CgColumn column)
 {
-  gint64 cost = cg_row_set_get (item->rows, item->row, CG_INCLUSIVE, CG_NET, metric);
+  gint64 cost = cg_row_set_get (item->rows, item->row,
+                                column.measure == CG_MEASURE_SELF ? CG_SELF : CG_INCLUSIVE, CG_NET,
+                                column.metric);
 
   if (context->whole != 0)
     return cg_units_format_percent (cost, context->whole, CG_STYLE_PLAIN);
-  return cg_share_format (item->rows->aggregate, metric, cost, CG_STYLE_PLAIN);
+  return cg_share_format (item->rows->aggregate, column.metric, cost, CG_STYLE_PLAIN);
 }
 
 char *
 cg_cell_dup_percent (CgCell *self)
 {
   return cg_cell_context_dup_percent (self->context, cg_cell_get_row (self),
-                                      cg_cell_get_column (self).metric);
+                                      cg_cell_get_column (self));
 }
 
 static const char *
@@ -208,10 +212,11 @@ paint_name (CgCell *self, const CgPainter *painter, const CgOutlineItem *item)
            + PADDING;
     }
 
-  x += paint_leading_text (self, painter, name, CG_TEXT_NAME | (is_hit ? CG_TEXT_BOLD : 0),
-                           get_text_color (self, painter, item), x,
-                           painter->width - x - PADDING
-                               - (badge != NULL ? badge_width + PADDING : 0))
+  x += paint_leading_text (
+           self, painter, name,
+           (cg_row_is_function (item) ? CG_TEXT_NAME : 0) | (is_hit ? CG_TEXT_BOLD : 0),
+           get_text_color (self, painter, item), x,
+           painter->width - x - PADDING - (badge != NULL ? badge_width + PADDING : 0))
        + PADDING;
   if (badge != NULL)
     {
@@ -230,18 +235,19 @@ paint_bar (CgCell *self, const CgPainter *painter, const CgOutlineItem *item, do
   float room = painter->width - PADDING;
   float length = MIN (ABS (cost) / MAX (self->context->full_bar_cost, 1), 1) * room;
   float x = (painter->width + room) / 2 - length;
-  GdkRGBA color = cg_faded (cg_painter_get_accent (painter), 0.22F);
+  GdkRGBA color = cg_faded (cg_painter_get_accent (painter), 0.6F);
 
   if (cg_aggregate_is_comparison (item->rows->aggregate))
     {
       length /= 2;
       x = painter->width / 2 - (cost < 0 ? length : 0);
-      color = cg_faded (cg_rgba (cg_palette_band (painter->scheme, cost > 0)), 0.4F);
+      color = cg_faded (cg_rgba (cg_palette_band (painter->scheme, cost > 0)), 0.9F);
       if (cg_column_is_quiet (cg_cell_get_column (self), item->rows, item->row))
-        color = cg_faded (painter->text, 0.08F);
+        color = cg_faded (painter->text, 0.2F);
     }
+  /* It runs below the figures, since an edge behind a digit makes that hard to read. */
   if (length >= 0.5F)
-    cg_paint_rect (painter, color, x, 3, length, painter->height - 6);
+    cg_paint_rect (painter, color, x, painter->height - BAR_HEIGHT - 1, length, BAR_HEIGHT);
 }
 
 static void
@@ -336,7 +342,7 @@ dup_tooltip (CgCell *self, const CgOutlineItem *item)
   g_autofree char *name = NULL;
 
   if (column.measure == CG_MEASURE_MODULE)
-    return cg_excerpt (cg_row_get_module (item), CG_EXCERPT_NAME);
+    return cg_excerpt_for_tooltip (cg_row_get_module (item));
   if (column.measure == CG_MEASURE_INCLUSIVE && (item->rows->flags[item->row] & CG_ROW_NO_TOTAL))
     return g_strdup (item->rows->labels != NULL
                          ? _ ("Callers and callees alone do not tell a group’s total")
@@ -345,7 +351,7 @@ dup_tooltip (CgCell *self, const CgOutlineItem *item)
   if (column.measure != CG_MEASURE_NAME)
     return describe_value (self, item, column);
   name = cg_row_set_dup_name (item->rows, item->row);
-  return cg_excerpt (name, CG_EXCERPT_PARAGRAPH);
+  return cg_excerpt_for_tooltip (name);
 }
 
 static gboolean

@@ -45,7 +45,7 @@ void cg_cell_context_refresh (CgCellContext *context);
 char *cg_cell_context_dup_text (const CgCellContext *context, const CgOutlineItem *item,
                                 CgColumn column, CgStyle style);
 char *cg_cell_context_dup_percent (const CgCellContext *context, const CgOutlineItem *item,
-                                   guint metric);
+                                   CgColumn column);
 
 /* These return the name cell of a row, or NULL if the row has no widgets now. */
 CgCell *cg_cell_context_find (CgCellContext *context, guint32 position);

@@ -5,7 +5,7 @@
 #include "app/state/cg-excerpt.h"
 #include "app/state/cg-settings.h"
 
-#define MIN_NAME_WIDTH 24
+#define MIN_NAME_WIDTH 27
 #define MIN_TREE_NAME_WIDTH 30
 #define ROOMY_NAME_EXTRA 8 /* extra width that the name needs before Before and After show */
 #define SIDES_PRIORITY 4
@@ -79,6 +79,13 @@ has_modules (const CgRowSet *rows)
     if (cg_profile_set_get_function (profile_set, function)->module != NULL)
       return TRUE;
   return FALSE;
+}
+
+/* The groups of a call graph have only self costs, so those get the share and the bar. */
+static gboolean
+lacks_totals (const CgRowSet *rows)
+{
+  return rows->labels != NULL && rows->n > 0 && (rows->flags[0] & CG_ROW_NO_TOTAL);
 }
 
 /* Counts are shown with all their digits, so the width of their column depends on the total. */
@@ -187,7 +194,12 @@ cg_table_columns_choose (CgRowSet *rows, CgTableRole role, guint metric, guint w
   cg_vec_last (&columns).has_percent = !compares;
   if (compares)
     add_column (&columns, CG_MEASURE_PERCENT_CHANGE, CG_NET, 11, 1);
-  if (rows->has_self && !(compares && role == CG_TABLE_BOTTOM_UP))
+  if (!compares && lacks_totals (rows))
+    {
+      add_column (&columns, CG_MEASURE_SELF, CG_NET, value_width + PERCENT_WIDTH, 0);
+      cg_vec_last (&columns).has_bar = cg_vec_last (&columns).has_percent = TRUE;
+    }
+  else if (rows->has_self && !(compares && role == CG_TABLE_BOTTOM_UP))
     add_column (&columns, CG_MEASURE_SELF, CG_NET, value_width,
                 compares || role == CG_TABLE_BOTTOM_UP ? 5 : 1);
   if (rows->has_calls || (role == CG_TABLE_FUNCTIONS && rows->aggregate->has_calls))
@@ -244,6 +256,24 @@ toggle_column (GSimpleAction *action, GVariant *value, gpointer data)
   cg_settings_store ("columns", format_and_key[0], g_variant_builder_end (&builder));
 }
 
+/* @data is the format, and then the key of each metric. */
+static void
+set_metric_columns (GSimpleAction *action, GVariant *are_shown, gpointer data)
+{
+  const char *const *format_and_keys = data;
+  g_auto (GStrv) keys = get_chosen_keys (format_and_keys[0]);
+  GVariantBuilder builder;
+
+  g_variant_builder_init (&builder, G_VARIANT_TYPE_STRING_ARRAY);
+  for (guint i = 0; keys[i] != NULL; i++)
+    if (!g_str_has_prefix (keys[i], METRIC_KEY))
+      g_variant_builder_add (&builder, "s", keys[i]);
+  for (guint i = 1; format_and_keys[i] != NULL && g_variant_get_boolean (are_shown); i++)
+    g_variant_builder_add (&builder, "s", format_and_keys[i]);
+  g_simple_action_set_state (action, are_shown);
+  cg_settings_store ("columns", format_and_keys[0], g_variant_builder_end (&builder));
+}
+
 static void
 free_strings (gpointer strings, GClosure *closure)
 {
@@ -268,6 +298,25 @@ add_column_toggle (GMenu *menu, GActionMap *actions, const char *format, const c
   g_menu_append (menu, label, detailed);
 }
 
+static void
+add_all_metrics_toggle (GMenu *menu, GActionMap *actions, const CgAggregate *aggregate)
+{
+  g_auto (CgIds) shown = cg_table_columns_list_metrics (aggregate, CG_NONE);
+  /* The list starts with the metric that it was given. */
+  g_autoptr (GSimpleAction) action = g_simple_action_new_stateful (
+      "all-metrics", NULL, g_variant_new_boolean (shown.len > aggregate->metrics.list.len));
+  GStrv format_and_keys = g_new0 (char *, aggregate->metrics.list.len + 2);
+
+  format_and_keys[0] = g_strdup (aggregate->sides[0].profile->format);
+  for (guint i = 0; i < aggregate->metrics.list.len; i++)
+    format_and_keys[i + 1] =
+        g_strconcat (METRIC_KEY, cg_aggregate_get_metric (aggregate, i)->name, NULL);
+  g_signal_connect_data (action, "change-state", G_CALLBACK (set_metric_columns), format_and_keys,
+                         free_strings, 0);
+  g_action_map_add_action (actions, G_ACTION (action));
+  g_menu_append (menu, _ ("All Metrics"), "table.all-metrics");
+}
+
 GMenuModel *
 cg_table_columns_new_menu (CgRowSet *rows, GActionMap *actions)
 {
@@ -280,6 +329,8 @@ cg_table_columns_new_menu (CgRowSet *rows, GActionMap *actions)
     if (is_offered (rows, measure))
       add_column_toggle (of_calls, actions, format, measures[measure].key, measures[measure].key,
                          get_title (rows, measure));
+  if (rows->aggregate->metrics.list.len > 2)
+    add_all_metrics_toggle (of_metrics, actions, rows->aggregate);
   for (guint i = 0; i < rows->aggregate->metrics.list.len && rows->aggregate->metrics.list.len > 1;
        i++)
     {

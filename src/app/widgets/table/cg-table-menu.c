@@ -49,7 +49,7 @@ append_shown_cell (GString *out, const CgTable *self, const CgOutlineItem *row,
   CgColumn column = cg_table_column_resolve (shown, self->cells->metric);
   g_autofree char *text = cg_cell_context_dup_text (self->cells, row, column, CG_STYLE_PLAIN);
   g_autofree char *percent = text != NULL && shown->has_percent
-                                 ? cg_cell_context_dup_percent (self->cells, row, column.metric)
+                                 ? cg_cell_context_dup_percent (self->cells, row, column)
                                  : NULL;
 
   if (column.measure >= CG_MEASURE_NAME)

@@ -79,7 +79,7 @@ describe_function (const CgFunctionKey *function)
     g_string_append (g_string_append (text, " · "), cg_path_get_base (function->file));
   if (function->module != NULL)
     g_string_append (g_string_append (text, " · "), cg_path_get_base (function->module));
-  return cg_excerpt (text->str, CG_EXCERPT_PARAGRAPH);
+  return cg_excerpt_for_tooltip (text->str);
 }
 
 static void

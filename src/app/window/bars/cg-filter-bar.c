@@ -195,6 +195,8 @@ static void
 cg_filter_bar_init (CgFilterBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  cg_widget_name_inner_control (self->metric, _ ("Metric"));
+
   for (CgPage page = 0; page < CG_N_PAGES; page++)
     {
       self->mode_buttons[page] =

@@ -3,6 +3,7 @@
 #include "app/window/bars/cg-snapshot-bar.h"
 
 #include "analysis/query/cg-snapshots.h"
+#include "app/widgets/cg-widgets.h"
 #include "report/cg-describe.h"
 
 /* The choice of no comparison. */
@@ -166,4 +167,6 @@ static void
 cg_snapshot_bar_init (CgSnapshotBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  cg_widget_name_inner_control (self->shown, _ ("Snapshot"));
+  cg_widget_name_inner_control (self->base, _ ("Compare With"));
 }
