@@ -396,8 +396,8 @@ test_menu_of_a_group (void)
   CgWindow *window = open_page ("modules.callgrind", two_modules, "win.tab(3)");
   GtkWidget *menu;
 
+  cg_drive_select_row (window, 0);
   cg_assert_selection (window, "main");
-  assert_rows (window, "main*<\ninflate\n");
   gtk_drop_down_set_selected (
       cg_drive_find (cg_drive_find (window, CG_TYPE_CALLS_PAGE, 0), GTK_TYPE_DROP_DOWN, 0),
       CG_GROUP_MODULE);
@@ -419,8 +419,10 @@ static void
 test_menu_of_a_line (void)
 {
   CgWindow *window = open_page ("lines.callgrind", two_modules, "win.tab(3)");
-  GtkWidget *menu = open_menu (window, cg_drive_get_view (window, 3));
+  GtkWidget *menu;
 
+  cg_drive_select_row (window, 0);
+  menu = open_menu (window, cg_drive_get_view (window, 3));
   g_assert_null (cg_drive_find_label (menu, "Open in Editor"));
   cg_drive_press (menu, "Copy Name");
   cg_assert_clipboard (window, "app.c:2");

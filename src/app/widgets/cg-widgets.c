@@ -57,6 +57,16 @@ cg_note_label_new (const char *text)
   return label;
 }
 
+GtkWidget *
+cg_note_row_new (const char *text, const char *classes)
+{
+  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "activatable", FALSE, "child",
+                                 cg_label_new (text, classes, CG_LABEL_PLAIN), NULL);
+
+  cg_widget_set_label (row, text);
+  return row;
+}
+
 void
 cg_label_set_excerpt (GtkLabel *label, const char *text)
 {

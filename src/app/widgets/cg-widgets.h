@@ -38,6 +38,9 @@ void cg_stack_remove_hidden (GtkStack *stack);
 
 void cg_widget_set_class (gpointer widget, const char *class, gboolean is_set);
 
+/* A row of a list that only says @text, in a label with these style classes. */
+GtkWidget *cg_note_row_new (const char *text, const char *classes);
+
 /* Sets what a screen reader says for the widget. */
 void cg_widget_set_label (gpointer widget, const char *label);
 

@@ -233,10 +233,7 @@ cg_summary_findings_fill (GtkBox *box, const CgSummary *summary, const CgModels 
         list, make_finding_row (models, findings,
                                 &findings->list.data[summary->leading_findings.data[i]], tags));
   if (summary->leading_findings.len == 0)
-    gtk_list_box_append (
-        list,
-        g_object_new (GTK_TYPE_LIST_BOX_ROW, "activatable", FALSE, "child",
-                      cg_label_new (_ ("Nothing stands out."), "note", CG_LABEL_PLAIN), NULL));
+    gtk_list_box_append (list, cg_note_row_new (_ ("Nothing stands out."), "note"));
   if (profile->caveat != CG_NO_STRING)
     gtk_box_append (box, cg_label_new (cg_profile_string (profile, profile->caveat),
                                        "caption dim-label", CG_LABEL_WRAPS));

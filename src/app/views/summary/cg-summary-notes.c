@@ -52,6 +52,10 @@ fill_section (AdwExpanderRow *section, GParamSpec *spec, GArray *notes)
           g_object_new (GTK_TYPE_LIST_BOX_ROW, "activatable", FALSE, "child",
                         cg_box_new (GTK_ORIENTATION_HORIZONTAL, 18, text, value, NULL), NULL);
 
+      g_autofree char *label = g_strjoin (", ", gtk_label_get_text (GTK_LABEL (text)),
+                                          gtk_label_get_text (GTK_LABEL (value)), NULL);
+
+      cg_widget_set_label (row, label);
       gtk_widget_set_hexpand (text, TRUE);
       gtk_label_set_max_width_chars (GTK_LABEL (value), 70);
       gtk_widget_add_css_class (row, "note");

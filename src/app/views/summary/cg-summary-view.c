@@ -262,12 +262,9 @@ make_empty_row (const CgAggregate *aggregate, const CgSummaryList *list)
   gboolean has_noise =
       list->kind != CG_RANK_LARGEST
       && (cg_aggregate_has_runs (aggregate) || aggregate->sample_weights[list->metric] > 0);
-  const char *text = has_noise ? _ ("None beyond noise") : C_ ("functions", "None");
-  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "activatable", FALSE, "child",
-                                 cg_label_new (text, "dim-label note", CG_LABEL_PLAIN), NULL);
 
-  cg_widget_set_label (row, text);
-  return row;
+  return cg_note_row_new (has_noise ? _ ("None beyond noise") : C_ ("functions", "None"),
+                          "dim-label note");
 }
 
 static GtkWidget *
