@@ -56,24 +56,35 @@ format_three_digits (double value, const char *const *units)
 }
 
 static char *
+format_count (guint64 value, CgStyle style)
+{
+  if (!(style & CG_STYLE_COMPACT) || value < 100000)
+    return format_integer (value, NULL);
+  return format_three_digits (value,
+                              (const char *const[]){ "", C_ ("thousand", "k"), C_ ("million", "M"),
+                                                     C_ ("thousand million", "G"),
+                                                     C_ ("million million", "T"), NULL });
+}
+
+static char *
+format_time (guint64 nanoseconds, CgStyle style)
+{
+  const char *const units[] = { C_ ("unit", "ns"), C_ ("unit", "µs"), C_ ("unit", "ms"),
+                                C_ ("unit", "s"), NULL };
+
+  return style & CG_STYLE_EXACT ? format_integer (nanoseconds, units[0])
+                                : format_three_digits (nanoseconds, units);
+}
+
+static char *
 format_magnitude (const CgMetric *metric, guint64 value, CgStyle style)
 {
-  const char *const times[] = { C_ ("unit", "ns"), C_ ("unit", "µs"), C_ ("unit", "ms"),
-                                C_ ("unit", "s"), NULL };
-  const char *const counts[] = { "",
-                                 C_ ("thousand", "k"),
-                                 C_ ("million", "M"),
-                                 C_ ("thousand million", "G"),
-                                 C_ ("million million", "T"),
-                                 NULL };
   guint64 scaled;
 
   if (metric->unit == CG_UNIT_COUNT || __builtin_mul_overflow (value, metric->scale, &scaled))
-    return (style & CG_STYLE_COMPACT) && value >= 100000 ? format_three_digits (value, counts)
-                                                         : format_integer (value, NULL);
+    return format_count (value, style);
   if (metric->unit == CG_UNIT_NANOSECONDS)
-    return style & CG_STYLE_EXACT ? format_integer (scaled, times[0])
-                                  : format_three_digits (scaled, times);
+    return format_time (scaled, style);
   if ((style & CG_STYLE_EXACT) || scaled < (style & CG_STYLE_BINARY ? 1024 : 1000))
     return format_integer (scaled, C_ ("bytes", "B"));
   return g_format_size_full (scaled, style & CG_STYLE_BINARY ? G_FORMAT_SIZE_IEC_UNITS

@@ -2,10 +2,9 @@
 
 /* Times the real window on a profile, and prints "NAME VALUE" lines.
  *
- * usage: bench-window ready|use FILE [BASE]
+ * usage: bench-window FILE [BASE]
  *
- * "ready" ends once all three results have arrived and the first page is painted. "use" goes on
- * through every page; its stalls are the main thread's CPU time between two polls. */
+ * It goes through every page. A stall is the main thread's CPU time between two polls. */
 
 #include "app/state/cg-settings.h"
 #include "app/widgets/drawing/cg-canvas.h"
@@ -160,7 +159,7 @@ use (CgWindow *window)
       time_query (window, "filter", view_state);
     }
 
-cg_navigation_show (models->navigation, CG_PAGE_SOURCE);
+  cg_navigation_show (models->navigation, CG_PAGE_SOURCE);
   report_stall ("code");
   cg_navigation_show (models->navigation, CG_PAGE_CALL_GRAPH);
   report_stall ("call-graph");
@@ -185,19 +184,19 @@ cg_navigation_show (models->navigation, CG_PAGE_SOURCE);
 int
 main (int argc, char **argv)
 {
-g_autoptr (CgQuery) query = cg_query_new ();
+  g_autoptr (CgQuery) query = cg_query_new ();
   CgPipeline *pipeline;
   CgWindow *window;
 
-  if (argc < 3)
+  if (argc < 2)
     {
-      g_printerr ("usage: bench-window ready|use FILE [BASE]\n");
+      g_printerr ("usage: bench-window FILE [BASE]\n");
       return EXIT_FAILURE;
     }
   /* In the order of the application's own start. */
   cg_settings_fill_query (query);
-  pipeline = cg_pipeline_load (&(CgSources){ { (char *[]){ argv[2], NULL },
-                                               argc > 3 ? (char *[]){ argv[3], NULL } : NULL } },
+  pipeline = cg_pipeline_load (&(CgSources){ { (char *[]){ argv[1], NULL },
+                                               argc > 2 ? (char *[]){ argv[2], NULL } : NULL } },
                                query);
   window = cg_drive_new_window_for (pipeline);
   cg_drive_paint (window);
@@ -206,8 +205,7 @@ g_autoptr (CgQuery) query = cg_query_new ();
   g_main_context_set_poll_func (NULL, timing_poll);
   wait_for_results (window);
   cg_drive_paint (window);
-  if (g_str_equal (argv[1], "use"))
-    use (window);
+  use (window);
   /* Without waiting for jobs that have yet to end. */
   _exit (EXIT_SUCCESS);
 }

@@ -151,7 +151,7 @@ add_stacks (Lister *self, CgSide side)
   gsize first_unit = self->units.len;
 
   for (const CgFrame *frame = profile->frames.data;
-       frame < profile->frames.data + profile->frames.len; frame++)
+       frame != NULL && frame < profile->frames.data + profile->frames.len; frame++)
     CG_FOR_EACH_SYMBOL (symbol, profile, frame)
       if (side_data->joined[symbol->function] == self->function && frame->mapping != CG_NONE)
         {

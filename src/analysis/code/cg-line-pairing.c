@@ -101,11 +101,11 @@ list_later_places (const Pairer *self, CgSide side, guint32 last_line)
   CgMap places = { 0 };
 
   for (const CgSymbol *symbol = profile->symbols.data;
-       symbol < profile->symbols.data + profile->symbols.len; symbol++)
+       symbol != NULL && symbol < profile->symbols.data + profile->symbols.len; symbol++)
     if (symbol->line > last_line && cg_profile_string (profile, symbol->file) == self->files[side])
       cg_map_set (&places, cg_pair (side_data->joined[symbol->function], symbol->line), TRUE);
   for (const CgLineCost *row = profile->line_costs.rows.data;
-       row < profile->line_costs.rows.data + profile->line_costs.rows.len; row++)
+       row != NULL && row < profile->line_costs.rows.data + profile->line_costs.rows.len; row++)
     if (row->line > last_line && cg_profile_string (profile, row->file) == self->files[side])
       cg_map_set (&places, cg_pair (side_data->joined[row->function], row->line), TRUE);
   return places;

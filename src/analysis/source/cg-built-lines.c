@@ -148,7 +148,7 @@ collect_lines (Finder *self)
       {
         look_up (self, address);
         for (const CgSourceFrame *frame = self->frames.data;
-             frame < self->frames.data + self->frames.len; frame++)
+             frame != NULL && frame < self->frames.data + self->frames.len; frame++)
           {
             if (!is_in_file (self, frame))
               continue;
@@ -165,7 +165,7 @@ static void
 list_shifts (Finder *self, const Anchor *anchor, CgNumbers *shifts)
 {
   for (const CgAddressRange *range = self->ranges.data;
-       range < self->ranges.data + self->ranges.len; range++)
+       range != NULL && range < self->ranges.data + self->ranges.len; range++)
     for (guint64 address = range->start + (anchor->frame->address - range->start) % PAGE_SIZE;
          address < range->end; address += PAGE_SIZE)
       {
