@@ -74,7 +74,10 @@ add_card (GtkFlowBox *cards, const CgModels *models, guint index, gboolean is_co
   gboolean compares = cg_aggregate_is_comparison (aggregate);
   gint64 before = cg_aggregate_get_total (aggregate, CG_BEFORE, index);
   gint64 after = cg_aggregate_get_total (aggregate, CG_AFTER, index);
-  const char *value_class = is_compact ? "heading" : "title-3";
+  /* The word for no change is wider than any figure, and would push a card into a second row. */
+  const char *value_class = is_compact                    ? "heading"
+                            : compares && before == after ? "title-4"
+                                                          : "title-3";
   g_autofree char *name = cg_excerpt (metric->name, CG_EXCERPT_NAME);
   g_autofree char *meaning =
       cg_excerpt (metric->description ?: metric->formula, CG_EXCERPT_PARAGRAPH);
