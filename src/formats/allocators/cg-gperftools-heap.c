@@ -11,10 +11,9 @@
 static CgSniff
 sniff (CgText head, gboolean is_whole)
 {
-  CgText line;
+  CgText line = cg_heap_dump_get_first_line (head);
 
-  head = cg_text_strip (head);
-  return cg_text_has_prefix (head, HEADER) && cg_text_next_line (&head, &line)
+  return cg_text_has_prefix (line, HEADER)
                  && memmem (line.data, line.length, "@ heap/", strlen ("@ heap/")) == NULL
              ? CG_SNIFF_YES
              : CG_SNIFF_NO;

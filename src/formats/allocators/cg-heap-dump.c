@@ -6,6 +6,17 @@
 
 #include <math.h>
 
+CgText
+cg_heap_dump_get_first_line (CgText head)
+{
+  CgText line;
+
+  head = cg_text_strip (head);
+  return cg_text_next_line (&head, &line) && memchr (line.data, '\r', line.length) == NULL
+             ? line
+             : cg_text_of ("");
+}
+
 gboolean
 cg_heap_dump_next_line (CgHeapDump *self, CgText *line)
 {

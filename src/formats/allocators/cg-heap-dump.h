@@ -17,6 +17,10 @@ typedef struct
   gboolean has_maps;
 } CgHeapDump;
 
+/* The first line of a file that is not blank. It is empty if lines end in a lone carriage return,
+ * so that no format claims the file, and the user hears the cause. */
+CgText cg_heap_dump_get_first_line (CgText head);
+
 /* Takes the next line that is not blank, stripped. Returns FALSE at the end of the stacks, after
  * which it has read the mappings too. */
 gboolean cg_heap_dump_next_line (CgHeapDump *dump, CgText *line);

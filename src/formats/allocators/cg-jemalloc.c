@@ -10,8 +10,9 @@
 static CgSniff
 sniff (CgText head, gboolean is_whole)
 {
-  head = cg_text_strip (head);
-  return cg_text_has_prefix (head, HEADER) || cg_text_has_prefix (head, "--- symbol") ? CG_SNIFF_YES
+  CgText line = cg_heap_dump_get_first_line (head);
+
+  return cg_text_has_prefix (line, HEADER) || cg_text_has_prefix (line, "--- symbol") ? CG_SNIFF_YES
                                                                                       : CG_SNIFF_NO;
 }
 

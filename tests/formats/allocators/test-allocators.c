@@ -203,6 +203,14 @@ test_raw_heaptrack_follows_its_modules (void)
                           "input: line 3: raw and interpreted records are mixed*");
 }
 
+static void
+test_lone_returns_are_named (void)
+{
+  cg_test_assert_refused ("heap_v2/1\r@ 0x10\r t*: 1: 8 [0: 0]\r", -1, "*lone carriage return*");
+  cg_test_assert_refused ("heap profile: 1: 8 [1: 8] @ heapprofile\r1: 8 [1: 8] @ 0x10\r", -1,
+                          "*lone carriage return*");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -220,5 +228,6 @@ main (int argc, char **argv)
                    test_raw_heaptrack_refuses_another_build);
   g_test_add_func ("/allocators/raw-heaptrack-follows-its-modules",
                    test_raw_heaptrack_follows_its_modules);
+  g_test_add_func ("/allocators/lone-returns-are-named", test_lone_returns_are_named);
   return g_test_run ();
 }
