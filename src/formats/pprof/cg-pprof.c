@@ -53,7 +53,7 @@ is_legacy (CgText head)
 
   for (guint i = 0; i < G_N_ELEMENTS (starts); i++)
     if (cg_text_has_prefix (cg_text_strip (head), starts[i]))
-      return TRUE;
+      return memchr (head.data, '\n', head.length) != NULL;
   return FALSE;
 }
 
