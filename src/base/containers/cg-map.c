@@ -49,7 +49,7 @@ cg_map_set (CgMap *map, guint64 key, guint32 value)
 guint32
 cg_map_remove (CgMap *map, guint64 key)
 {
-CgMapSlot *slot = map->slots != NULL ? cg_map_find_slot (map, key) : NULL;
+  CgMapSlot *slot = map->slots != NULL ? cg_map_find_slot (map, key) : NULL;
   guint32 value = slot != NULL ? slot->value : CG_NONE;
   gsize hole;
 

@@ -136,7 +136,7 @@ cg_heaptrack_read_events (CgHeaptrack *self, CgInput *input)
   guint32 previous = 2 * self->previous_block + !self->follows_allocation;
   gsize n_events = CG_HEAP_BATCH_SIZE;
 
-if (self->pointers != NULL)
+  if (self->pointers != NULL)
     cg_heaptrack_read_pointer_events (self, input);
   if (cg_heaptrack_has_pointers (self) || self->recorder.pulse.n_touched == 0
       || self->recorder.tallies.len > G_MAXINT32)

@@ -25,7 +25,7 @@ struct _CgHeaptrackModules
   CG_VEC (Segment) segments; /* of the modules that are loaded now */
   gboolean is_sorted;
   CG_VEC (Build) builds; /* by mapping */
-CgIndex build_index;
+  CgIndex build_index;
   CgMap frames; /* by their address in the process, until the modules change */
 };
 
@@ -86,7 +86,7 @@ cg_heaptrack_read_module (CgHeaptrack *self, CgText fields)
       cg_heaptrack_skip_malformed (self);
       return;
     }
-cg_map_clear (&modules->frames);
+  cg_map_clear (&modules->frames);
   if (cg_text_equal (name, "-"))
     {
       modules->segments.len = 0;
@@ -156,7 +156,9 @@ cg_heaptrack_get_raw_frame (CgHeaptrack *self, guint64 address)
 {
   CgFrameId frame = cg_map_get (&self->modules->frames, address);
 
-  return frame != CG_NONE ? frame : cg_map_intern (&self->modules->frames, address, make_frame (self, address));
+  return frame != CG_NONE
+             ? frame
+             : cg_map_intern (&self->modules->frames, address, make_frame (self, address));
 }
 
 /* A pipe has no date, and is read as it is recorded. */
@@ -198,7 +200,7 @@ cg_heaptrack_modules_free (CgHeaptrackModules *modules)
 {
   cg_vec_clear (&modules->segments);
   cg_vec_clear (&modules->builds);
-cg_index_clear (&modules->build_index);
+  cg_index_clear (&modules->build_index);
   cg_map_clear (&modules->frames);
   g_free (modules);
 }

@@ -75,7 +75,7 @@ struct _CgHeaptrackPointers
   CgIds latest_families; /* by trace, which spares most look-ups */
   CG_VEC (Block) blocks;
   guint32 first_unused_block;
-CgMap old_blocks; /* by pointer */
+  CgMap old_blocks; /* by pointer */
   YoungBlock young_blocks[N_YOUNG_BLOCKS];
   guint64 previous_identity;
   gboolean follows_allocation;
@@ -371,7 +371,7 @@ scan_batch (const CgHeaptrack *self, CgInput *input, Event *events)
 
       if (!scan_fields (&at, &event) || *at != '\n' || event.trace >= n_sites)
         break;
-if (event.trace < state->latest_families.len)
+      if (event.trace < state->latest_families.len)
         __builtin_prefetch (&state->latest_families.data[event.trace]);
       events[n_events] = event;
       line = at + 1;
