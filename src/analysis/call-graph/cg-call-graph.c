@@ -187,6 +187,7 @@ cg_call_graph_add_totals (CgCallGraph *graph, const CgProfile *profile, GError *
         continue;
       if (__builtin_add_overflow (all_calls, total->calls, &all_calls))
         return cg_fail_overflow (error);
+      CG_ASSUME (lines->n_real > 0);
       graph->measured_calls[function] = MAX (graph->measured_calls[function], 0) + total->calls;
       for (guint metric = 0; metric < graph->n_metrics; metric++)
         if (cg_graph_lines_find_column (lines, metric) == total->metric

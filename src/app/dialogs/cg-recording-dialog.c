@@ -41,7 +41,7 @@ static void
 tell (gpointer data, const char *stage)
 {
   Session *self = data;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
 
   g_free (self->stage);
   self->stage = g_strdup (stage);
@@ -51,7 +51,7 @@ static void
 print (gpointer data, const char *bytes, gsize length)
 {
   Session *self = data;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
 
   g_string_append_len (self->output, bytes, length);
   if (self->output->len > MAX_OUTPUT_SIZE)
@@ -94,7 +94,7 @@ static gboolean
 tick (gpointer data)
 {
   Session *self = data;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
   g_autofree char *title = cg_excerpt (self->stage, CG_EXCERPT_NAME);
 
   if (self->dialog != NULL && title != NULL)
@@ -155,7 +155,7 @@ static void
 deliver (gpointer owner, gpointer result, const GError *error)
 {
   Session *self = owner;
-  g_autoptr (GPtrArray) warnings = result;
+  G_GNUC_UNUSED g_autoptr (GPtrArray) warnings = result; /* The saved file has them too. */
   GtkWindow *dialog = self->dialog;
   GtkWindow *parent = dialog != NULL ? gtk_window_get_transient_for (dialog) : NULL;
 

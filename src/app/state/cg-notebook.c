@@ -80,7 +80,8 @@ store (CgNotebook *self, const char *name, const GPtrArray *notes)
 void
 cg_notebook_set (CgNotebook *self, const CgNote *note)
 {
-  g_autoptr (GPtrArray) old = g_ptr_array_ref (self->notes); /* @note may be one of them. */
+  /* @note may be one of these, so they must outlive a load. */
+  G_GNUC_UNUSED g_autoptr (GPtrArray) old = g_ptr_array_ref (self->notes);
   g_autoptr (GVariant) stored = self->name != NULL ? cg_places_load_notes (self->name) : NULL;
 
   /* Another window may have written notes on the same file. */

@@ -173,7 +173,7 @@ gboolean
 cg_places_store_notes (const char *name, GVariant *notes, GError **error)
 {
   guint32 version;
-  g_autoptr (GVariant) old = load ("notes", name, &version);
+  G_GNUC_UNUSED g_autoptr (GVariant) old = load ("notes", name, &version);
 
   if (version > VERSION)
     return cg_fail (error, CG_ERROR_FAILED,

@@ -185,6 +185,7 @@ cg_input_read_all (CgInput *input)
   while (!cg_input_at_end (input))
     {
       cg_vec_reserve (&bytes, bytes.len + cg_input_available (input));
+      CG_ASSUME (bytes.data != NULL);
       memcpy (bytes.data + bytes.len, input->pos, cg_input_available (input));
       bytes.len += cg_input_available (input);
       input->pos = input->end;

@@ -53,7 +53,7 @@ cg_html_write_timeline (const CgHtmlReport *report)
         least = MIN (least, timeline->totals[side].points[i]);
         most = MAX (most, timeline->totals[side].points[i]);
       }
-  if (most == least)
+  if (timeline == NULL || most == least)
     return;
   top = cg_units_format_real (metric, most, CG_STYLE_PLAIN);
   cg_html_take_element (out, "h2", g_strdup (_ ("Timeline")));

@@ -13,10 +13,10 @@ typedef struct
 } Segment;
 
 /* A path with the sizes of its segments, which is all that tells one build from another. */
-typedef struct __attribute__ ((packed))
+typedef struct
 {
   guint64 layout;
-  CgStringId path;
+  guint64 path; /* a CgStringId, made wide so that the key has no padding */
 } Build;
 
 struct _CgHeaptrackModules

@@ -387,6 +387,7 @@ cg_heap_recorder_finish_copy (const CgHeapRecorder *recorder, CgHeap *copy)
   twin.heap = copy;
   twin.tallies = (typeof (twin.tallies)){ 0 };
   cg_vec_copy (&twin.tallies, &recorder->tallies);
+  CG_ASSUME (twin.tallies.data != NULL);
   cg_heap_recorder_finish (&twin);
   cg_vec_clear (&twin.tallies);
 }
