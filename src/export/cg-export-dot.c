@@ -80,13 +80,11 @@ put_edge (GString *out, const CgSubgraph *graph, const CgGraphEdge *edge)
   g_autofree char *cost =
       cg_units_format (cg_aggregate_get_metric (aggregate, graph->metric), edge->cost,
                        cg_aggregate_is_comparison (aggregate) ? CG_STYLE_SIGNED : CG_STYLE_PLAIN);
+  double share =
+      (double) edge->span / MAX (cg_aggregate_get_whole (aggregate, CG_NET, graph->metric), 1);
 
-  g_string_append_printf (
-      out, "  n%u -> n%u [penwidth=%d, %s=\"", edge->caller, edge->callee,
-      (int) (1.5
-             + 5.0 * edge->span
-                   / MAX (cg_aggregate_get_whole (aggregate, CG_NET, graph->metric), 1)),
-      edge->has_cost ? "label" : "style");
+  g_string_append_printf (out, "  n%u -> n%u [penwidth=%d, %s=\"", edge->caller, edge->callee,
+                          (int) (1.5 + 5 * MIN (share, 1)), edge->has_cost ? "label" : "style");
   put_text (out, edge->has_cost ? cost : "dashed", MAX_LABEL_LENGTH);
   g_string_append (out, "\"];\n");
 }

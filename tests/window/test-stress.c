@@ -229,6 +229,8 @@ test_acting_at_random (void)
   cg_window_open (run.window, CG_PATHS (paths->pdata[2]), NULL);
   cg_drive_settle ();
   cg_search_model_set_text (cg_window_get_models (run.window)->search, "", FALSE);
+  /* The file returns to wherever the steps have left it. */
+  cg_navigation_go (cg_window_get_models (run.window)->navigation, cg_view_state_new ());
   cg_drive_act (run.window, "win.show::top-down");
   cg_assert_table (run.window, 0, "main 20000\n*");
   cg_drive_close (run.window);

@@ -86,7 +86,8 @@ add_process (CgPerfJit *self, guint32 pid)
 void
 cg_perf_jit_note_mapping (CgPerfJit *self, const CgPerfMapping *mapping)
 {
-  if (g_pattern_match_simple ("jit-*.dump", cg_path_get_base (mapping->path)))
+  if (g_str_has_prefix (cg_path_get_base (mapping->path), "jit-")
+      && g_str_has_suffix (mapping->path, ".dump"))
     add_process (self, mapping->range.pid)->dump_path = g_strdup (mapping->path);
 }
 

@@ -24,7 +24,7 @@ check_description (const CgProfile *profile)
   return profile->evidence <= CG_EVIDENCE_CALL_GRAPH && profile->ending <= CG_ENDING_NONE
          && profile->lifetime_clock <= CG_UNIT_NANOSECONDS
          && profile->snapshot_clock <= CG_UNIT_NANOSECONDS && profile->duration < G_MAXINT64
-         && profile->default_metric < MAX (profile->metrics.len, 1)
+         && profile->default_metric < profile->metrics.len
          && (profile->evidence == CG_EVIDENCE_STACKS ? profile->line_costs.rows.len == 0
                                                      : profile->stacks.len == 0);
 }
