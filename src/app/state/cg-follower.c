@@ -67,9 +67,8 @@ note_reading (CgFollower *self)
 static gboolean
 may_read (const CgFollower *self)
 {
-  return cg_document_get_pipeline (self->document) == NULL
-         && g_get_monotonic_time () - self->read_at
-                >= TIME_PER_WORK * (get_processor_time () - self->work_before);
+  return g_get_monotonic_time () - self->read_at
+         >= TIME_PER_WORK * (get_processor_time () - self->work_before);
 }
 
 /* As it finishes, a recorder may fill in the file's header and add nothing. */

@@ -17,6 +17,13 @@ G_DEFINE_FINAL_TYPE (CgNotebook, cg_notebook, G_TYPE_OBJECT)
 
 static guint changed_signal;
 
+static void
+replace_notes (CgNotebook *self, GVariant *packed)
+{
+  g_ptr_array_unref (self->notes);
+  self->notes = cg_notes_from_variant (packed);
+}
+
 /* Once the user has changed the notes that a file was saved with, the stored ones take their place.
  */
 static void
@@ -24,8 +31,8 @@ load (CgNotebook *self)
 {
   g_autoptr (GVariant) stored = self->name != NULL ? cg_places_load_notes (self->name) : NULL;
 
-  g_ptr_array_unref (self->notes);
-  self->notes = cg_notes_from_variant (
+  replace_notes (
+      self,
       stored ?: cg_document_get_profile_set (self->document)->profiles[CG_AFTER]->saved_notes);
 }
 
@@ -80,13 +87,13 @@ store (CgNotebook *self, const char *name, const GPtrArray *notes)
 void
 cg_notebook_set (CgNotebook *self, const CgNote *note)
 {
-  /* @note may be one of these, so they must outlive a load. */
+  /* @note may be one of these, so they must outlive being replaced. */
   G_GNUC_UNUSED g_autoptr (GPtrArray) old = g_ptr_array_ref (self->notes);
   g_autoptr (GVariant) stored = self->name != NULL ? cg_places_load_notes (self->name) : NULL;
 
   /* Another window may have written notes on the same file. */
   if (stored != NULL)
-    load (self);
+    replace_notes (self, stored);
   cg_notes_set (self->notes, note);
   if (self->name != NULL)
     store (self, self->name, self->notes);

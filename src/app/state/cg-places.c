@@ -15,7 +15,13 @@
 char *
 cg_places_dup_folder (const char *kind)
 {
-  char *folder = g_build_filename (g_get_user_data_dir (), "callgrove", kind, NULL);
+  return g_build_filename (g_get_user_data_dir (), "callgrove", kind, NULL);
+}
+
+char *
+cg_places_make_folder (const char *kind)
+{
+  char *folder = cg_places_dup_folder (kind);
 
   g_mkdir_with_parents (folder, 0700);
   return folder;
@@ -72,8 +78,8 @@ to_little_endian (GVariant *value)
 static GVariant *
 load (const char *kind, const char *name, guint32 *version)
 {
-  g_autoptr (GFile) file =
-      g_file_new_build_filename (g_get_user_data_dir (), "callgrove", kind, name, NULL);
+  g_autofree char *folder = cg_places_dup_folder (kind);
+  g_autoptr (GFile) file = g_file_new_build_filename (folder, name, NULL);
   g_autoptr (GBytes) bytes = g_file_load_bytes (file, NULL, NULL, NULL);
   g_autoptr (GVariant) stored = NULL, native = NULL, value = NULL;
 
@@ -92,7 +98,7 @@ store (const char *kind, const char *name, GVariant *value, GFileSetContentsFlag
 {
   g_autoptr (GVariant) native = g_variant_ref_sink (g_variant_new (FILE_TYPE, VERSION, value));
   g_autoptr (GVariant) stored = to_little_endian (native);
-  g_autofree char *folder = cg_places_dup_folder (kind);
+  g_autofree char *folder = cg_places_make_folder (kind);
   g_autofree char *path = g_build_filename (folder, name, NULL);
 
   return g_file_set_contents_full (path, g_variant_get_data (stored), g_variant_get_size (stored),
@@ -129,7 +135,7 @@ cg_places_list (const char *folder)
 static void
 keep_views (guint n_kept)
 {
-  g_autofree char *folder = g_build_filename (g_get_user_data_dir (), "callgrove", "views", NULL);
+  g_autofree char *folder = cg_places_dup_folder ("views");
   g_autoptr (GPtrArray) paths = cg_places_list (folder);
 
   for (guint i = n_kept; i < paths->len; i++)

@@ -7,8 +7,10 @@
 
 #include "jobs/cg-sources.h"
 
-/* The folder for all that Callgrove keeps of one @kind. It is made if it is missing. */
+/* The folder for all that Callgrove keeps of one @kind. */
 char *cg_places_dup_folder (const char *kind);
+/* The same folder, which is made if it is missing. */
+char *cg_places_make_folder (const char *kind);
 
 /* A name for what is open, or NULL if that cannot be opened again. The caller frees it. The name
  * for a view changes with the files' contents, since a filter for one recording would mislead in

@@ -6,19 +6,14 @@
 
 #include <glib/gstdio.h>
 
+#define FOLDER "recordings"
 #define SUFFIX ".callgrove"
 #define TIME_PATTERN " \\d{4}-\\d\\d-\\d\\d \\d\\d\\.\\d\\d\\.\\d\\d( \\(\\d+\\))?\\" SUFFIX "$"
-
-static char *
-dup_folder (void)
-{
-  return g_build_filename (g_get_user_data_dir (), "callgrove", "recordings", NULL);
-}
 
 char *
 cg_recordings_make_path (const CgRecordingOrder *order)
 {
-  g_autofree char *folder = cg_places_dup_folder ("recordings");
+  g_autofree char *folder = cg_places_make_folder (FOLDER);
   g_autofree char *program = order->target.arguments != NULL
                                  ? g_path_get_basename (order->target.arguments[0])
                                  : g_strdup_printf ("%d", order->target.process);
@@ -39,7 +34,7 @@ cg_recordings_make_path (const CgRecordingOrder *order)
 GPtrArray *
 cg_recordings_list (void)
 {
-  g_autofree char *folder = dup_folder ();
+  g_autofree char *folder = cg_places_dup_folder (FOLDER);
   GPtrArray *paths = cg_places_list (folder);
 
   /* Whatever else the user has put there is not ours to list, or to remove. */
@@ -52,7 +47,7 @@ cg_recordings_list (void)
 gboolean
 cg_recordings_hold (const char *path)
 {
-  g_autofree char *folder = dup_folder ();
+  g_autofree char *folder = cg_places_dup_folder (FOLDER);
   g_autofree char *parent = g_path_get_dirname (path);
 
   return g_str_equal (folder, parent);

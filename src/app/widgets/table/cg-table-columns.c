@@ -239,39 +239,38 @@ cg_table_column_dup_title (const CgTableColumn *self, const CgRowSet *rows, guin
   return g_strconcat (compares ? "Δ " : "", title, NULL);
 }
 
+/* The stored keys that match @pattern make way for the action's own keys, if those are shown. */
 static void
-toggle_column (GSimpleAction *action, GVariant *value, gpointer data)
+replace_chosen_keys (GSimpleAction *action, GVariant *are_shown, const char *const *format_and_keys,
+                     GEqualFunc matches, const char *pattern)
 {
-  const char *const *format_and_key = data;
-  g_auto (GStrv) keys = get_chosen_keys (format_and_key[0]);
-  GVariantBuilder builder;
-
-  g_variant_builder_init (&builder, G_VARIANT_TYPE_STRING_ARRAY);
-  for (guint i = 0; keys[i] != NULL; i++)
-    if (!g_str_equal (keys[i], format_and_key[1]))
-      g_variant_builder_add (&builder, "s", keys[i]);
-  if (g_variant_get_boolean (value))
-    g_variant_builder_add (&builder, "s", format_and_key[1]);
-  g_simple_action_set_state (action, value);
-  cg_settings_store ("columns", format_and_key[0], g_variant_builder_end (&builder));
-}
-
-/* @data is the format, and then the key of each metric. */
-static void
-set_metric_columns (GSimpleAction *action, GVariant *are_shown, gpointer data)
-{
-  const char *const *format_and_keys = data;
   g_auto (GStrv) keys = get_chosen_keys (format_and_keys[0]);
   GVariantBuilder builder;
 
   g_variant_builder_init (&builder, G_VARIANT_TYPE_STRING_ARRAY);
   for (guint i = 0; keys[i] != NULL; i++)
-    if (!g_str_has_prefix (keys[i], METRIC_KEY))
+    if (!matches (keys[i], pattern))
       g_variant_builder_add (&builder, "s", keys[i]);
   for (guint i = 1; format_and_keys[i] != NULL && g_variant_get_boolean (are_shown); i++)
     g_variant_builder_add (&builder, "s", format_and_keys[i]);
   g_simple_action_set_state (action, are_shown);
   cg_settings_store ("columns", format_and_keys[0], g_variant_builder_end (&builder));
+}
+
+static void
+toggle_column (GSimpleAction *action, GVariant *is_shown, gpointer data)
+{
+  const char *const *format_and_key = data;
+
+  replace_chosen_keys (action, is_shown, format_and_key, g_str_equal, format_and_key[1]);
+}
+
+/* This also drops the metrics that were chosen for other files of the format. */
+static void
+set_metric_columns (GSimpleAction *action, GVariant *are_shown, gpointer format_and_keys)
+{
+  replace_chosen_keys (action, are_shown, format_and_keys, (GEqualFunc) g_str_has_prefix,
+                       METRIC_KEY);
 }
 
 static void
