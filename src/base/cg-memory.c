@@ -36,6 +36,12 @@ cg_bulk_filled (gsize n, gsize size, int byte)
   return memset (cg_bulk_realloc (NULL, n, size), byte, n * size);
 }
 
+gpointer
+cg_bulk_copy (gconstpointer array, gsize n, gsize size)
+{
+  return array != NULL ? memcpy (cg_bulk_realloc (NULL, n, size), array, n * size) : NULL;
+}
+
 void
 cg_columns_free (gint64 **columns)
 {

@@ -14,6 +14,9 @@ gpointer cg_bulk_realloc (gpointer block, gsize n, gsize size);
  * 0. */
 gpointer cg_bulk_filled (gsize n, gsize size, int byte);
 
+/* Returns a copy of an array of @n elements, or NULL if @array is NULL. */
+gpointer cg_bulk_copy (gconstpointer array, gsize n, gsize size);
+
 #define cg_bulk_new(type, n) ((type *) cg_bulk_realloc (NULL, (n), sizeof (type)))
 #define cg_bulk_new0(type, n) ((type *) cg_bulk_filled ((n), sizeof (type), 0))
 /* Returns an array of @n ids that are all CG_NONE. */

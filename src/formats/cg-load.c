@@ -5,16 +5,16 @@
 #include "base/io/cg-file-time.h"
 #include "formats/cg-format-table.h"
 #include "formats/common/cg-format.h"
+#include "formats/common/cg-pause.h"
 
 #include <sys/stat.h>
-
-static const CgBinarySearch usual_places;
 
 /* A reader with what it borrows. It stays at one address, since a paused format points to it. */
 typedef struct
 {
   CgReader reader;
   char *path;
+  CgBinarySearch binaries;
   const CgFormat *format; /* NULL until it has been told */
 } Load;
 
@@ -26,7 +26,9 @@ struct _CgBookmark
 static void
 load_free (Load *load)
 {
+  g_clear_pointer (&load->reader.pause, cg_pause_free);
   cg_reader_clear (&load->reader);
+  cg_binary_search_clear (&load->binaries);
   g_free (load->path);
   g_free (load);
 }
@@ -34,12 +36,17 @@ load_free (Load *load)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Load, load_free)
 
 static Load *
-load_new (const char *path)
+load_new (const char *path, const CgBinarySearch *binaries)
 {
   Load *load = g_new0 (Load, 1);
 
   load->reader.path = load->path = g_strdup (path);
-  load->reader.binaries = &usual_places;
+  if (binaries != NULL)
+    {
+      cg_binary_search_copy (&load->binaries, binaries);
+      load->binaries.working_folder = binaries->working_folder;
+    }
+  load->reader.binaries = &load->binaries;
   load->reader.formats = cg_formats;
   return load;
 }
@@ -137,8 +144,8 @@ detect_and_read (Load *load, const CgReadOptions *options, const char *name, GEr
   gboolean is_read;
   struct stat info;
 
-  if (reader->paused_state != NULL)
-    cg_reader_resume (reader);
+  if (reader->pause != NULL)
+    cg_pause_resume (reader);
   else if (!begin_profile (load, error))
     return NULL;
   is_read = load->format->read (reader, &reader_error);
@@ -195,21 +202,19 @@ end_load (CgMemoryWatch *watch, CgProfile *profile, const char *name, GError **e
   return profile;
 }
 
-CgProfile *
-cg_load_file (const char *path, const CgReadOptions *options, CgProgress *progress,
-              GCancellable *cancellable, GError **error)
+static CgProfile *
+load_file (Load *load, const CgReadOptions *options, CgProgress *progress,
+           GCancellable *cancellable, GError **error)
 {
-  CgReadOptions chosen = options != NULL ? *options : (CgReadOptions){ 0 };
-  g_autoptr (Load) load = take_paused (chosen.bookmark, path) ?: load_new (path);
-  g_autofree char *name = g_strdup (chosen.name) ?: get_display_name (path);
+  const char *path = load->path;
+  g_autofree char *name = g_strdup (options->name) ?: get_display_name (path);
   gboolean is_folder = !g_str_equal (path, "-") && g_file_test (path, G_FILE_TEST_IS_DIR);
   CgReader *reader = &load->reader;
   CgProfile *profile = NULL;
   CgMemoryWatch watch;
 
-  reader->binaries = chosen.binaries ?: &usual_places;
-  reader->is_by_detail = chosen.is_by_detail;
-  reader->is_followed = chosen.bookmark != NULL;
+  reader->is_by_detail = options->is_by_detail;
+  reader->is_followed = options->bookmark != NULL && !is_folder;
   reader->progress = progress;
   reader->stamp = cg_file_stamp_take (path);
   cg_memory_watch_begin (&watch, cancellable);
@@ -217,9 +222,26 @@ cg_load_file (const char *path, const CgReadOptions *options, CgProgress *progre
   if (!is_folder && reader->input == NULL)
     reader->input = cg_input_open (path, progress, reader->cancellable, error);
   if (is_folder || reader->input != NULL)
-    profile = run_reader (load, &chosen, name, error);
-  profile = end_load (&watch, profile, name, error);
-  if (profile != NULL && chosen.bookmark != NULL && reader->paused_state != NULL)
+    profile = run_reader (load, options, name, error);
+  return end_load (&watch, profile, name, error);
+}
+
+CgProfile *
+cg_load_file (const char *path, const CgReadOptions *options, CgProgress *progress,
+              GCancellable *cancellable, GError **error)
+{
+  CgReadOptions chosen = options != NULL ? *options : (CgReadOptions){ 0 };
+  g_autoptr (Load) load = take_paused (chosen.bookmark, path) ?: load_new (path, chosen.binaries);
+  CgProfile *profile = load_file (load, &chosen, progress, cancellable, error);
+
+  if (load->reader.must_start_over)
+    {
+      g_clear_error (error);
+      load_free (load);
+      load = load_new (path, chosen.binaries);
+      profile = load_file (load, &chosen, progress, cancellable, error);
+    }
+  if (profile != NULL && chosen.bookmark != NULL && load->reader.pause != NULL)
     load = swap_paused (chosen.bookmark, load);
   return profile;
 }
@@ -228,7 +250,7 @@ CgProfile *
 cg_load_bytes (const char *path, GBytes *bytes, GError **error)
 {
   g_autoptr (GInputStream) stream = g_memory_input_stream_new_from_bytes (bytes);
-  g_autoptr (Load) load = load_new (path);
+  g_autoptr (Load) load = load_new (path, NULL);
   CgMemoryWatch watch;
 
   cg_memory_watch_begin (&watch, NULL);

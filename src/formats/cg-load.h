@@ -9,8 +9,8 @@
 #include "symbols/binaries/cg-binary-search.h"
 
 /* Remembers how far a growing file has been read. Where its format allows, the next load with the
- * same one reads only what is new, and gives what a load of the whole file would. It is reference
- * counted. */
+ * same one reads only what is new, and gives what a load of the whole file would. All its loads
+ * must have the same options. It is reference counted. */
 typedef struct _CgBookmark CgBookmark;
 
 CgBookmark *cg_bookmark_new (void);

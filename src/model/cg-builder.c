@@ -13,6 +13,27 @@ cg_builder_new (void)
   return builder;
 }
 
+CgBuilder *
+cg_builder_copy (const CgBuilder *builder)
+{
+  CgBuilder *copy = g_memdup2 (builder, sizeof *builder);
+
+  copy->profile = copy->draft = cg_profile_copy_draft (builder->draft);
+  cg_index_unshare (&copy->function_index);
+  cg_index_unshare (&copy->mapping_index);
+  cg_index_unshare (&copy->address_index);
+  cg_index_unshare (&copy->symbol_index);
+  cg_index_unshare (&copy->located_index);
+  cg_index_unshare (&copy->track_index);
+  cg_index_unshare (&copy->line_cost_index);
+  cg_vec_unshare (&copy->symbol_frames);
+  cg_vec_unshare (&copy->first_stacks);
+  cg_trie_unshare (&copy->sites);
+  cg_map_unshare (&copy->other_stacks);
+  cg_map_unshare (&copy->missing_paths);
+  return copy;
+}
+
 void
 cg_builder_free (CgBuilder *builder)
 {

@@ -52,10 +52,9 @@ typedef struct
 CgBuilder *cg_builder_new (void);
 void cg_builder_free (CgBuilder *builder);
 
-/* Returns a builder with a copy of the profile so far, which can be described and finished while
- * this one goes on. No function, frame or stack can be added to the copy. The profile's costs must
- * all be in its heaps, under standard metrics. */
-CgBuilder *cg_builder_copy_heap_profile (const CgBuilder *builder);
+/* Returns a builder that shares nothing with @builder, and in which all ids mean the same. It is
+ * not for profiles that have files of instructions. */
+CgBuilder *cg_builder_copy (const CgBuilder *builder);
 
 /* Freezes the profile and hands it over. Every frame must have a symbol by now. */
 CgProfile *cg_builder_finish (CgBuilder *builder, GError **error);

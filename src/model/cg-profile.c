@@ -2,6 +2,36 @@
 
 #include "model/cg-profile.h"
 
+/* Applies a macro of cg-vec.h to each plain table of a profile but its metrics. */
+#define FOR_EACH_TABLE(apply, profile)                                                             \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    apply (&(profile)->facts);                                                                     \
+    apply (&(profile)->gaps);                                                                      \
+    apply (&(profile)->missing_binaries);                                                          \
+    apply (&(profile)->sample_processors);                                                         \
+    apply (&(profile)->functions);                                                                 \
+    apply (&(profile)->tracks);                                                                    \
+    apply (&(profile)->mappings);                                                                  \
+    apply (&(profile)->symbols);                                                                   \
+    apply (&(profile)->frames);                                                                    \
+    apply (&(profile)->sites);                                                                     \
+    apply (&(profile)->stacks);                                                                    \
+    apply (&(profile)->samples);                                                                   \
+    apply (&(profile)->sample_lengths);                                                            \
+    apply (&(profile)->calls);                                                                     \
+    apply (&(profile)->call_arguments);                                                            \
+    apply (&(profile)->dumps);                                                                     \
+    apply (&(profile)->truncated_stacks);                                                          \
+    apply (&(profile)->stack_lifetimes);                                                           \
+    apply (&(profile)->snapshots);                                                                 \
+    apply (&(profile)->snapshot_shares);                                                           \
+    apply (&(profile)->function_totals);                                                           \
+    apply (&(profile)->line_costs.rows);                                                           \
+    apply (&(profile)->line_costs.calls);                                                          \
+  }                                                                                                \
+  G_STMT_END
+
 CgProfile *
 cg_profile_new (void)
 {
@@ -29,6 +59,56 @@ cg_profile_new_with_own_costs (CgProfile *original)
   profile->sample_costs = cg_costs_copy (&original->sample_costs);
   profile->line_costs.values = cg_costs_copy (&original->line_costs.values);
   return profile;
+}
+
+static gpointer
+copy_text (gconstpointer text, gpointer unused)
+{
+  return g_strdup (text);
+}
+
+static gpointer
+copy_heap (gconstpointer heap, gpointer unused)
+{
+  return cg_heap_copy (heap);
+}
+
+/* A metric points to its texts, which lie among the strings. */
+static void
+unshare_metrics (CgProfile *profile)
+{
+  cg_vec_unshare (&profile->metrics);
+  for (gsize i = 0; i < profile->metrics.len; i++)
+    {
+      CgMetric *metric = &profile->metrics.data[i];
+      const char **texts[] = { &metric->name, &metric->title, &metric->description,
+                               &metric->formula };
+
+      for (guint j = 0; j < G_N_ELEMENTS (texts); j++)
+        *texts[j] =
+            cg_profile_string (profile, cg_strings_intern (&profile->strings, *texts[j], -1));
+    }
+}
+
+CgProfile *
+cg_profile_copy_draft (const CgProfile *draft)
+{
+  CgProfile *copy = g_atomic_rc_box_new (CgProfile);
+
+  *copy = *draft;
+
+  g_assert (draft->instruction_files->len == 0 && !draft->is_saved);
+  copy->instruction_files = g_ptr_array_copy (draft->instruction_files, NULL, NULL);
+  copy->paths = g_ptr_array_copy (draft->paths, copy_text, NULL);
+  copy->warnings = g_ptr_array_copy (draft->warnings, copy_text, NULL);
+  copy->heaps = g_ptr_array_copy (draft->heaps, copy_heap, NULL);
+  copy->stack_costs = cg_costs_copy (&draft->stack_costs);
+  copy->sample_costs = cg_costs_copy (&draft->sample_costs);
+  copy->line_costs.values = cg_costs_copy (&draft->line_costs.values);
+  cg_strings_unshare (&copy->strings);
+  unshare_metrics (copy);
+  FOR_EACH_TABLE (cg_vec_unshare, copy);
+  return copy;
 }
 
 CgProfile *
@@ -62,29 +142,7 @@ profile_clear (gpointer data)
   g_clear_pointer (&profile->saved_notes, g_variant_unref);
   g_strfreev (profile->saved_renames);
   cg_strings_clear (&profile->strings);
-  g_free (profile->facts.data);
-  g_free (profile->gaps.data);
-  g_free (profile->missing_binaries.data);
-  g_free (profile->sample_processors.data);
-  g_free (profile->functions.data);
-  g_free (profile->tracks.data);
-  g_free (profile->mappings.data);
-  g_free (profile->symbols.data);
-  g_free (profile->frames.data);
-  g_free (profile->sites.data);
-  g_free (profile->stacks.data);
-  g_free (profile->samples.data);
-  g_free (profile->sample_lengths.data);
-  g_free (profile->calls.data);
-  g_free (profile->call_arguments.data);
-  g_free (profile->dumps.data);
-  g_free (profile->truncated_stacks.data);
-  g_free (profile->stack_lifetimes.data);
-  g_free (profile->snapshots.data);
-  g_free (profile->snapshot_shares.data);
-  g_free (profile->function_totals.data);
-  g_free (profile->line_costs.rows.data);
-  g_free (profile->line_costs.calls.data);
+  FOR_EACH_TABLE (cg_vec_clear, profile);
 }
 
 void

@@ -353,6 +353,9 @@ CgProfile *cg_profile_new (void);
  * change before it lets others see them. */
 CgProfile *cg_profile_new_with_own_costs (CgProfile *original);
 
+/* For cg_builder_copy(). */
+CgProfile *cg_profile_copy_draft (const CgProfile *draft);
+
 CgProfile *cg_profile_ref (CgProfile *profile);
 void cg_profile_unref (CgProfile *profile);
 

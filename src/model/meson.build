@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 engine_sources += files(
-  'cg-builder-copy.c',
   'cg-builder-description.c',
   'cg-builder.c',
   'cg-costs.c',

@@ -25,6 +25,12 @@ cg_index_grow (CgIndex *index)
 }
 
 void
+cg_index_unshare (CgIndex *index)
+{
+  index->slots = cg_bulk_copy (index->slots, index->mask + 1, sizeof *index->slots);
+}
+
+void
 cg_index_clear (CgIndex *index)
 {
   g_free (index->slots);

@@ -23,6 +23,7 @@ typedef gboolean (*CgIndexEqual) (guint32 row, gconstpointer wanted);
 
 /* Doubles the number of slots. cg_index_intern() calls this when it needs to. */
 void cg_index_grow (CgIndex *index);
+void cg_index_unshare (CgIndex *index);
 void cg_index_clear (CgIndex *index);
 
 /* Returns the row that equals @wanted, whose hash is @hash. If there is none, it adds @new_row

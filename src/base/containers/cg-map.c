@@ -76,6 +76,12 @@ cg_map_remove (CgMap *map, guint64 key)
 }
 
 void
+cg_map_unshare (CgMap *map)
+{
+  map->slots = cg_bulk_copy (map->slots, map->mask + 1, sizeof *map->slots);
+}
+
+void
 cg_map_clear (CgMap *map)
 {
   g_free (map->slots);

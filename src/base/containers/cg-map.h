@@ -52,6 +52,9 @@ void cg_map_set (CgMap *map, guint64 key, guint32 value);
 /* Returns the value that the key had, or CG_NONE. */
 guint32 cg_map_remove (CgMap *map, guint64 key);
 
+/* See cg_vec_unshare(). */
+void cg_map_unshare (CgMap *map);
+
 /* Frees the map's memory and leaves it empty. */
 void cg_map_clear (CgMap *map);
 

@@ -130,3 +130,17 @@ cg_strings_intern (CgStrings *strings, const char *text, gssize length)
     append (strings, text, wanted.length);
   return id;
 }
+
+void
+cg_strings_unshare (CgStrings *strings)
+{
+  CgStrings shared = *strings;
+
+  cg_strings_init (strings);
+  for (CgStringId id = CG_NO_STRING + 1; id < shared.texts.len; id++)
+    {
+      CgText text = cg_strings_get_original (&shared, id);
+
+      cg_strings_intern (strings, text.data, (gssize) text.length);
+    }
+}

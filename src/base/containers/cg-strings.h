@@ -32,6 +32,9 @@ typedef struct
 void cg_strings_init (CgStrings *strings);
 void cg_strings_clear (CgStrings *strings);
 
+/* See cg_vec_unshare(). The strings keep their ids, but their texts move. */
+void cg_strings_unshare (CgStrings *strings);
+
 /* Returns the id of @text, and copies it into the pool if it is new. @length is -1 for a
  * terminated string, which may be NULL. Bytes that are not UTF-8 read back as U+FFFD. */
 CgStringId cg_strings_intern (CgStrings *strings, const char *text, gssize length);

@@ -72,6 +72,13 @@ cg_trie_find (const CgTrie *trie, guint32 parent, guint32 key)
 }
 
 static inline void
+cg_trie_unshare (CgTrie *trie)
+{
+  cg_vec_unshare (&trie->nodes);
+  cg_map_unshare (&trie->overflow);
+}
+
+static inline void
 cg_trie_clear (CgTrie *trie)
 {
   cg_vec_clear (&trie->nodes);

@@ -55,6 +55,17 @@ typedef CG_VEC (gint64) CgNumbers;
   }                                                                                                \
   G_STMT_END
 
+/* Gives a vector that was copied as a struct an array of its own. The functions that are named
+ * "unshare" do the same for other structs. */
+#define cg_vec_unshare(vec)                                                                        \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    typeof (*(vec)) shared_ = *(vec);                                                              \
+    memset ((vec), 0, sizeof *(vec));                                                              \
+    cg_vec_copy (vec, &shared_);                                                                   \
+  }                                                                                                \
+  G_STMT_END
+
 /* The last element of a vector, which must not be empty. */
 #define cg_vec_last(vec) ((vec)->data[(vec)->len - 1])
 #define cg_vec_clear(vec) (g_free ((vec)->data), (void) memset ((vec), 0, sizeof *(vec)))

@@ -25,6 +25,16 @@ cg_json_begin_head (CgText head)
   return (CgJson){ .input = g_memdup2 (&window, sizeof window), .is_head = TRUE };
 }
 
+CgJson
+cg_json_fork (const CgJson *json)
+{
+  CgJson fork = *json;
+
+  cg_vec_unshare (&fork.text);
+  cg_vec_unshare (&fork.brackets);
+  return fork;
+}
+
 void
 cg_json_clear (CgJson *json)
 {

@@ -74,6 +74,10 @@ CgJson cg_json_begin (CgInput *input);
  * GCancellable is cancelled. It has no messages, so do not check or finish it. */
 CgJson cg_json_begin_head (CgText head);
 
+/* Returns a reader that goes on from the same place of the same input. @json must be between two
+ * values, and must not have failed. */
+CgJson cg_json_fork (const CgJson *json);
+
 void cg_json_clear (CgJson *json);
 
 /* Lets through what writers get wrong when they print JSON by hand. A bare inf, infinity or nan, in

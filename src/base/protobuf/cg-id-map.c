@@ -36,6 +36,13 @@ cg_id_map_set (CgIdMap *map, guint64 id, guint32 row)
 }
 
 void
+cg_id_map_unshare (CgIdMap *map)
+{
+  cg_vec_unshare (&map->low);
+  cg_map_unshare (&map->high);
+}
+
+void
 cg_id_map_clear (CgIdMap *map)
 {
   cg_vec_clear (&map->low);

@@ -24,6 +24,7 @@ cg_id_map_get (const CgIdMap *map, guint64 id)
 
 /* A @row of CG_NONE removes the id. */
 void cg_id_map_set (CgIdMap *map, guint64 id, guint32 row);
+void cg_id_map_unshare (CgIdMap *map);
 void cg_id_map_clear (CgIdMap *map);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgIdMap, cg_id_map_clear)

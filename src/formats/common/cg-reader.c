@@ -157,43 +157,21 @@ cg_reader_flush_warnings (CgReader *reader, const char *name)
   g_array_set_size (warnings, 0);
 }
 
-void
-cg_reader_pause (CgReader *reader, gpointer state, GDestroyNotify free_state)
+GArray *
+cg_reader_copy_warnings (CgReader *reader)
 {
-  const GArray *warnings = get_warnings (reader);
+  GArray *copy = g_array_copy (get_warnings (reader));
 
-  reader->paused_state = state;
-  reader->free_paused_state = free_state;
-  reader->paused_builder = reader->builder;
-  reader->builder = cg_builder_copy_heap_profile (reader->builder);
-  reader->paused_warnings = g_steal_pointer (&reader->warnings);
-  for (guint i = 0; i < warnings->len; i++)
-    {
-      Warning copy = g_array_index (warnings, Warning, i);
-
-      copy.text = g_strdup (copy.text);
-      g_array_append_val (get_warnings (reader), copy);
-    }
-}
-
-void
-cg_reader_resume (CgReader *reader)
-{
-  g_clear_pointer (&reader->warnings, g_array_unref);
-  cg_builder_free (reader->builder);
-  reader->warnings = g_steal_pointer (&reader->paused_warnings);
-  reader->builder = g_steal_pointer (&reader->paused_builder);
-  reader->has_warned_of_cut = FALSE;
-  cg_input_resume (reader->input, reader->progress, reader->cancellable);
+  g_array_set_clear_func (copy, warning_clear);
+  for (guint i = 0; i < copy->len; i++)
+    g_array_index (copy, Warning, i).text = g_strdup (g_array_index (copy, Warning, i).text);
+  return copy;
 }
 
 void
 cg_reader_clear (CgReader *reader)
 {
   g_clear_pointer (&reader->warnings, g_array_unref);
-  g_clear_pointer (&reader->paused_state, reader->free_paused_state);
-  g_clear_pointer (&reader->paused_builder, cg_builder_free);
-  g_clear_pointer (&reader->paused_warnings, g_array_unref);
   g_clear_pointer (&reader->input, cg_input_free);
   g_clear_pointer (&reader->builder, cg_builder_free);
 }

@@ -8,6 +8,7 @@
 #include "symbols/binaries/cg-binary-search.h"
 
 typedef struct _CgFormat CgFormat;
+typedef struct _CgPause CgPause;
 
 typedef struct
 {
@@ -21,13 +22,11 @@ typedef struct
   CgProgress *progress;
   GCancellable *cancellable;
 
-  gboolean is_followed;  /* The file is growing, so cg_reader_pause() is worth its cost. */
-  gpointer paused_state; /* what the format gave to that, or NULL */
+  gboolean is_followed; /* The file is growing; see cg-pause.h. */
 
   /* Private. */
-  GDestroyNotify free_paused_state;
-  CgBuilder *paused_builder;
-  GArray *paused_warnings;
+  CgPause *pause; /* NULL unless the format has paused */
+  gboolean must_start_over;
   GArray *warnings;
   gboolean has_warned_of_cut;
 } CgReader;
@@ -56,14 +55,8 @@ void cg_reader_warn_of_loss (CgReader *reader, guint64 n_samples, const char *fo
 /* Warns that the file ends early, and that what came before was kept. */
 void cg_reader_warn_of_cut (CgReader *reader);
 
-/* For a format that has come to the end of a followed file, and can go on from there. This puts the
- * builder and the warnings aside, and gives the reader copies to finish; see
- * cg_builder_copy_heap_profile(). Once the file has grown, the format is asked to read again, with
- * the first builder and with @state as `paused_state`, which it then takes back. */
-void cg_reader_pause (CgReader *reader, gpointer state, GDestroyNotify free_state);
-
-/* For the loader: drops the copies, and lets the input go on under the reader's cancellable. */
-void cg_reader_resume (CgReader *reader);
+/* For cg-pause.c: a copy of the private list of warnings. */
+GArray *cg_reader_copy_warnings (CgReader *reader);
 
 /* For the loader: moves the warnings to the profile, each headed by @name. */
 void cg_reader_flush_warnings (CgReader *reader, const char *name);

@@ -85,6 +85,24 @@ cg_timed_calls_new (CgReader *reader, CgStrangeEnd strange_end)
   return self;
 }
 
+CgTimedCalls *
+cg_timed_calls_copy (const CgTimedCalls *self)
+{
+  CgTimedCalls *copy = g_memdup2 (self, sizeof *self);
+
+  cg_vec_unshare (&copy->tracks);
+  for (gsize i = 0; i < copy->tracks.len; i++)
+    {
+      cg_vec_unshare (&copy->tracks.data[i].events);
+      cg_vec_unshare (&copy->tracks.data[i].spans);
+    }
+  cg_vec_unshare (&copy->frames);
+  cg_map_unshare (&copy->overlapping_frames);
+  cg_vec_unshare (&copy->open);
+  cg_vec_unshare (&copy->n_open);
+  return copy;
+}
+
 void
 cg_timed_calls_free (CgTimedCalls *self)
 {

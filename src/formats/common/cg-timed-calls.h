@@ -22,6 +22,7 @@ typedef enum
 } CgStrangeEnd;
 
 CgTimedCalls *cg_timed_calls_new (CgReader *reader, CgStrangeEnd strange_end);
+CgTimedCalls *cg_timed_calls_copy (const CgTimedCalls *self);
 void cg_timed_calls_free (CgTimedCalls *self);
 
 void cg_timed_calls_begin (CgTimedCalls *self, CgTrackId track, gint64 time, CgStringId name);

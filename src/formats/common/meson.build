@@ -2,6 +2,7 @@
 
 engine_sources += files(
   'cg-frame-naming.c',
+  'cg-pause.c',
   'cg-reader-names.c',
   'cg-reader.c',
   'cg-timed-calls.c',

@@ -193,6 +193,16 @@ cg_v8_profile_append (CgV8Profile *self, const CgV8Profile *chunk)
 }
 
 void
+cg_v8_profile_unshare (CgV8Profile *self)
+{
+  cg_vec_unshare (&self->nodes);
+  cg_vec_unshare (&self->links);
+  cg_vec_unshare (&self->ticks);
+  cg_vec_unshare (&self->samples);
+  cg_vec_unshare (&self->times);
+}
+
+void
 cg_v8_profile_clear (CgV8Profile *self)
 {
   cg_vec_clear (&self->nodes);

@@ -62,4 +62,7 @@ void cg_v8_profile_append (CgV8Profile *self, const CgV8Profile *chunk);
 /* Frees what the profile holds, and leaves it empty. */
 void cg_v8_profile_clear (CgV8Profile *self);
 
+/* See cg_vec_unshare(). */
+void cg_v8_profile_unshare (CgV8Profile *self);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgV8Profile, cg_v8_profile_clear)

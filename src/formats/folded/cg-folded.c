@@ -3,6 +3,7 @@
 /* Folded stacks: "outer;inner COUNT" on each line, or "outer;inner BEFORE AFTER" on every line. */
 
 #include "formats/common/cg-format.h"
+#include "formats/common/cg-pause.h"
 #include "formats/common/cg-reader-names.h"
 
 /* After this many lines that all end in two numbers, the file is very likely to be differential. */
@@ -339,45 +340,78 @@ check_comment (Folded *self, CgText line)
                     _ ("a stack that starts with “#” was taken for a comment and skipped"));
 }
 
-static void
-folded_clear (Folded *self)
+static Folded *
+folded_new (CgReader *reader)
 {
-  cg_vec_clear (&self->frames);
-  cg_vec_clear (&self->previous);
-  cg_vec_clear (&self->previous_frames);
-  cg_vec_clear (&self->held);
-  cg_strings_clear (&self->held_names);
-}
+  Folded *self = g_new (Folded, 1);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Folded, folded_clear)
-
-static gboolean
-read_folded (CgReader *reader, GError **error)
-{
-  g_auto (Folded) self = {
+  *self = (Folded){
     .reader = reader,
     .builder = reader->builder,
     .metric = cg_builder_standard_metric (reader->builder, CG_ROLE_SAMPLE_COUNT),
     .track = cg_builder_only_track (reader->builder),
     .may_be_differential = TRUE,
   };
+  cg_strings_init (&self->held_names);
+  return self;
+}
+
+static void
+folded_free (gpointer data)
+{
+  Folded *self = data;
+
+  cg_vec_clear (&self->frames);
+  cg_vec_clear (&self->previous);
+  cg_vec_clear (&self->previous_frames);
+  cg_vec_clear (&self->held);
+  cg_strings_clear (&self->held_names);
+  g_free (self);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Folded, folded_free)
+
+/* Takes @self, and returns a copy to finish with. */
+static Folded *
+pause_reading (Folded *self)
+{
+  Folded *copy = g_memdup2 (self, sizeof *self);
+
+  cg_pause_begin (self->reader, self, folded_free);
+  copy->builder = self->reader->builder;
+  copy->previous_frames.len = 0; /* `previous` has no length to be copied by. */
+  cg_vec_unshare (&copy->frames);
+  cg_vec_unshare (&copy->previous);
+  cg_vec_unshare (&copy->previous_frames);
+  cg_vec_unshare (&copy->held);
+  cg_strings_unshare (&copy->held_names);
+  return copy;
+}
+
+static gboolean
+read_folded (CgReader *reader, GError **error)
+{
+  g_autoptr (Folded) self = cg_pause_take_state (reader) ?: folded_new (reader);
   CgInput *input = reader->input;
   CgText line;
 
-  cg_strings_init (&self.held_names);
-  /* Where a compressed stream breaks off, "main 12" may be half of "main 125". */
-  while (cg_input_next_line (input, &line)
-         && !(input->line_is_unterminated && cg_input_is_cut (input)))
+  while (TRUE)
     {
+      if (cg_pause_is_due (reader))
+        self = pause_reading (self);
+      /* Where a compressed stream breaks off, "main 12" may be half of "main 125". */
+      if (!cg_input_next_line (input, &line)
+          || (input->line_is_unterminated && cg_input_is_cut (input)))
+        break;
       line = strip_end (line);
       if (is_skipped (line))
-        check_comment (&self, line);
-      else if (!read_line (&self, line, error))
+        check_comment (self, line);
+      else if (!read_line (self, line, error))
         return FALSE;
     }
 
-  release_held_lines (&self, TRUE);
-  if (self.has_rounded)
+  release_held_lines (self, TRUE);
+  if (self->has_rounded)
     cg_reader_warn (reader, _ ("counts with a fraction were rounded to whole numbers"));
   return TRUE;
 }

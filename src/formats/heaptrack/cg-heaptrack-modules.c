@@ -195,6 +195,18 @@ cg_heaptrack_name_raw_frames (CgHeaptrack *self)
     }
 }
 
+CgHeaptrackModules *
+cg_heaptrack_modules_copy (const CgHeaptrackModules *self)
+{
+  CgHeaptrackModules *copy = g_memdup2 (self, sizeof *self);
+
+  cg_vec_unshare (&copy->segments);
+  cg_vec_unshare (&copy->builds);
+  cg_index_unshare (&copy->build_index);
+  cg_map_unshare (&copy->frames);
+  return copy;
+}
+
 void
 cg_heaptrack_modules_free (CgHeaptrackModules *modules)
 {

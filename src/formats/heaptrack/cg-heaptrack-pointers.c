@@ -404,6 +404,20 @@ cg_heaptrack_read_pointer_events (CgHeaptrack *self, CgInput *input)
     }
 }
 
+CgHeaptrackPointers *
+cg_heaptrack_pointers_copy (const CgHeaptrackPointers *self)
+{
+  CgHeaptrackPointers *copy = g_memdup2 (self, sizeof *self);
+
+  cg_vec_unshare (&copy->families);
+  cg_index_unshare (&copy->family_index);
+  cg_vec_unshare (&copy->latest_families);
+  cg_vec_unshare (&copy->blocks);
+  cg_map_unshare (&copy->old_blocks);
+  cg_vec_unshare (&copy->measurements);
+  return copy;
+}
+
 void
 cg_heaptrack_pointers_free (CgHeaptrackPointers *state)
 {

@@ -96,6 +96,7 @@ void cg_heaptrack_read_program (CgHeaptrack *self, CgText fields);
 void cg_heaptrack_read_module (CgHeaptrack *self, CgText fields);
 CgFrameId cg_heaptrack_get_raw_frame (CgHeaptrack *self, guint64 address);
 void cg_heaptrack_name_raw_frames (CgHeaptrack *self);
+CgHeaptrackModules *cg_heaptrack_modules_copy (const CgHeaptrackModules *self);
 void cg_heaptrack_modules_free (CgHeaptrackModules *modules);
 
 /* cg-heaptrack-pointers.c: the events of raw recordings and of version 0, which name their blocks.
@@ -111,6 +112,7 @@ void cg_heaptrack_add_measurement (CgHeaptrack *self, char tag, gint64 value);
 
 /* Hands the last events to the recorder. */
 void cg_heaptrack_flush_pointers (CgHeaptrack *self);
+CgHeaptrackPointers *cg_heaptrack_pointers_copy (const CgHeaptrackPointers *self);
 void cg_heaptrack_pointers_free (CgHeaptrackPointers *pointers);
 
 /* cg-heaptrack-flaws.c: what the recorder left out without saying so. Call these at the end. */

@@ -4,6 +4,7 @@
  * lines. */
 
 #include "formats/common/cg-format.h"
+#include "formats/common/cg-pause.h"
 #include "formats/heaptrack/cg-heaptrack-private.h"
 
 #define NEWEST_VERSION 3
@@ -333,8 +334,6 @@ read_records (CgHeaptrack *self, GError **error)
             cg_heaptrack_read_events (self, input);
         }
     }
-
-  cg_heaptrack_flush_pointers (self);
   return TRUE;
 }
 
@@ -368,10 +367,11 @@ heaptrack_free (gpointer data)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgHeaptrack, heaptrack_free)
 
-/* All that follows the last record, but for finishing the heap. */
 static void
-describe_recording (CgHeaptrack *self)
+finish (CgHeaptrack *self)
 {
+  cg_heaptrack_flush_pointers (self);
+  cg_heap_recorder_finish (&self->recorder);
   if (is_cut_off (self))
     cg_reader_warn_of_cut (self->reader);
   else if (is_from_recorder (self))
@@ -386,41 +386,43 @@ describe_recording (CgHeaptrack *self)
   add_size_fact (self, _ ("Peak resident size"), self->peak_resident);
 }
 
-/* Where events name pointers, the last of them were sorted by lifetimes that are not over yet. And
- * until the first block, the command may still get more lines. */
+/* Until the first block, the command may still get more lines. */
 static gboolean
 can_pause (const CgHeaptrack *self)
 {
-  return !self->has_last_comment && !cg_heaptrack_has_pointers (self)
-         && self->recorder.tallies.len > 0;
+  return !self->has_last_comment && (self->recorder.tallies.len > 0 || self->pointers != NULL);
 }
 
-/* Takes @self. */
-static void
+/* Takes @self, and returns a copy to finish with. */
+static CgHeaptrack *
 pause_reading (CgHeaptrack *self)
 {
-  CgHeaptrack so_far = *self;
+  CgHeaptrack *copy = g_memdup2 (self, sizeof *self);
 
-  cg_reader_pause (self->reader, self, heaptrack_free);
-  so_far.builder = self->reader->builder;
-  cg_heap_recorder_finish_copy (&self->recorder, so_far.builder->profile->heaps->pdata[0]);
-  describe_recording (&so_far);
+  cg_pause_begin (self->reader, self, heaptrack_free);
+  copy->builder = self->reader->builder;
+  cg_heap_recorder_unshare (&copy->recorder, copy->builder->profile->heaps->pdata[0]);
+  cg_vec_unshare (&copy->strings);
+  cg_vec_unshare (&copy->symbol_flags);
+  cg_vec_unshare (&copy->chain);
+  cg_map_unshare (&copy->functions);
+  if (self->pointers != NULL)
+    copy->pointers = cg_heaptrack_pointers_copy (self->pointers);
+  if (self->modules != NULL)
+    copy->modules = cg_heaptrack_modules_copy (self->modules);
+  return copy;
 }
 
 static gboolean
 read_heaptrack (CgReader *reader, GError **error)
 {
-  g_autoptr (CgHeaptrack) self = g_steal_pointer (&reader->paused_state) ?: heaptrack_new (reader);
+  g_autoptr (CgHeaptrack) self = cg_pause_take_state (reader) ?: heaptrack_new (reader);
 
   if (!read_records (self, error))
     return FALSE;
   if (reader->is_followed && can_pause (self))
-    pause_reading (g_steal_pointer (&self));
-  else
-    {
-      cg_heap_recorder_finish (&self->recorder);
-      describe_recording (self);
-    }
+    self = pause_reading (self);
+  finish (self);
   return TRUE;
 }
 

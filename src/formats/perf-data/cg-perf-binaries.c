@@ -111,6 +111,12 @@ cg_perf_binaries_add (CgPerfBinaries *self, const CgPerfMapping *mapping)
 }
 
 gboolean
+cg_perf_binaries_have_reused_path (const CgPerfBinaries *self)
+{
+  return g_hash_table_size (self->reused_paths) > 0;
+}
+
+gboolean
 cg_perf_binary_is_anonymous (const CgPerfBinary *binary)
 {
   return binary->is_anonymous;
@@ -153,7 +159,7 @@ cg_perf_binary_get_unwind_table (CgPerfBinary *binary, const CgArchitecture *arc
 {
   if (!binary->is_anonymous && g_once_init_enter (&binary->unwind_table))
     {
-      binary->file = make_file (binary);
+      binary->file = binary->file ?: make_file (binary);
       g_once_init_leave (&binary->unwind_table, cg_unwind_table_new (binary->file, architecture));
     }
   return binary->unwind_table;
@@ -188,7 +194,8 @@ lend_file (gpointer data, CgMappingId mapping)
 
   if (binary == NULL)
     return NULL;
-  g_clear_pointer (&binary->unwind_table, cg_unwind_table_free);
+  if (self->reader->pause == NULL)
+    g_clear_pointer (&binary->unwind_table, cg_unwind_table_free);
   /* The file may have been chosen before its path was seen to be reused. */
   if (g_hash_table_contains (self->reused_paths, binary->path))
     g_clear_pointer (&binary->file, cg_binary_free);

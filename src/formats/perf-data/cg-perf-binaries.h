@@ -13,6 +13,9 @@ typedef struct _CgPerfBinary CgPerfBinary;
 CgPerfBinaries *cg_perf_binaries_new (CgReader *reader, const CgPerfHeader *header);
 void cg_perf_binaries_free (CgPerfBinaries *binaries);
 
+/* Whether several files have had one path. */
+gboolean cg_perf_binaries_have_reused_path (const CgPerfBinaries *binaries);
+
 /* The binary behind a mapping, which is the same in all processes that map the file. */
 CgPerfBinary *cg_perf_binaries_add (CgPerfBinaries *binaries, const CgPerfMapping *mapping);
 

@@ -11,6 +11,7 @@
  * Frames are named last, so that each address is looked up once. */
 
 #include "formats/common/cg-format.h"
+#include "formats/common/cg-pause.h"
 #include "formats/perf-data/cg-perf-order.h"
 #include "formats/perf-data/cg-perf-replay.h"
 #include "formats/perf-data/cg-perf-sample.h"
@@ -34,8 +35,10 @@ typedef struct
 typedef struct
 {
   CgReader *reader;
-  CgPerfHeader *header;
+  CgPerfSource source;
+  CgPerfReplay *replay;
   CgPerfOrder order;
+  Lane *lanes; /* one for each stream */
 } PerfData;
 
 static CgSniff
@@ -48,7 +51,7 @@ sniff (CgText head, gboolean is_whole)
 static void
 add_kernel_record (PerfData *self, Lane *lane, const CgPerfRecord *record)
 {
-  guint64 time = cg_perf_stamp_read (self->header, record).time;
+  guint64 time = cg_perf_stamp_read (&self->source.header, record).time;
 
   if (time <= G_MAXINT64 && time != 0)
     lane->time = time;
@@ -60,14 +63,14 @@ read_record (PerfData *self, Lane *lane, const CgPerfRecord *record, GError **er
 {
   if (record->type < CG_PERF_RECORD_ATTRIBUTES)
     add_kernel_record (self, lane, record);
-  else if (record->type == CG_PERF_RECORD_END_OF_ROUND && !self->header->has_more_files)
+  else if (record->type == CG_PERF_RECORD_END_OF_ROUND && !self->source.header.has_more_files)
     cg_perf_order_end_round (&self->order);
   else if (record->type == CG_PERF_RECORD_PROCESSOR_TRACE)
     cg_reader_warn (
         self->reader,
         _ ("the processor’s trace was left out; “perf inject --itrace” turns it into samples"));
   else
-    return cg_perf_header_read_record (self->header, record, error);
+    return cg_perf_header_read_record (&self->source.header, record, error);
   return TRUE;
 }
 
@@ -99,45 +102,94 @@ take_turn (PerfData *self, Lane *lane, GError **error)
       g_propagate_error (error, g_steal_pointer (&damage));
       return FALSE;
     }
-  self->header->is_cut |= lane->has_ended && cg_perf_stream_is_cut (lane->stream);
   return !g_cancellable_set_error_if_cancelled (self->reader->cancellable, error);
 }
 
 static gboolean
-read_streams (CgReader *reader, CgPerfSource *source, CgPerfReplay *replay, GError **error)
+read_streams (PerfData *self, GError **error)
 {
-  PerfData self = { reader,
-                    &source->header,
-                    { cg_perf_replay_deliver, replay,
-                      source->header.has_more_files ? MAX_HELD_OF_FOLDER : MAX_HELD_OF_FILE } };
-  g_autofree Lane *lanes = g_new0 (Lane, source->streams->len);
-  gboolean is_read = TRUE;
+  guint n_lanes = self->source.streams->len;
   Lane *lane;
 
+  for (guint i = 0; i < n_lanes; i++)
+    self->lanes[i].has_ended = FALSE;
+  while ((lane = choose_lane (self->lanes, n_lanes)) != NULL)
+    if (!take_turn (self, lane, error))
+      return FALSE;
+  if (self->order.is_upset)
+    return cg_pause_start_over (self->reader, error);
+  cg_perf_order_flush (&self->order);
+  return cg_perf_source_check (&self->source, error);
+}
+
+static gboolean
+is_cut (const PerfData *self)
+{
+  for (guint i = 0; i < self->source.streams->len; i++)
+    if (cg_perf_stream_is_cut (self->lanes[i].stream))
+      return TRUE;
+  return self->source.header.is_cut;
+}
+
+static void
+perf_data_free (gpointer data)
+{
+  PerfData *self = data;
+
+  cg_perf_order_clear (&self->order);
+  g_clear_pointer (&self->replay, cg_perf_replay_free);
+  cg_perf_source_clear (&self->source);
+  g_free (self->lanes);
+  g_free (self);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PerfData, perf_data_free)
+
+static PerfData *
+perf_data_open (CgReader *reader, GError **error)
+{
+  g_autoptr (PerfData) self = g_new0 (PerfData, 1);
+  CgPerfSource *source = &self->source;
+
+  self->reader = reader;
+  if (!cg_perf_source_open (source, reader, error))
+    return NULL;
+  self->replay = cg_perf_replay_new (reader, &source->header);
+  self->order =
+      (CgPerfOrder){ cg_perf_replay_deliver, self->replay,
+                     source->header.has_more_files ? MAX_HELD_OF_FOLDER : MAX_HELD_OF_FILE };
+  self->lanes = g_new0 (Lane, source->streams->len);
   for (guint i = 0; i < source->streams->len; i++)
-    lanes[i].stream = source->streams->pdata[i];
-  while (is_read && (lane = choose_lane (lanes, source->streams->len)) != NULL)
-    is_read = take_turn (&self, lane, error);
-  cg_perf_order_finish (&self.order);
-  return is_read && cg_perf_source_check (source, error);
+    self->lanes[i].stream = source->streams->pdata[i];
+  return g_steal_pointer (&self);
+}
+
+/* Until the first record, a file may still be cut off before the place where its records start. */
+static gboolean
+can_pause (PerfData *self)
+{
+  return cg_perf_source_is_open_ended (&self->source) && self->order.latest_time > 0
+         && cg_perf_replay_settle (self->replay);
 }
 
 static gboolean
 read_perf_data (CgReader *reader, GError **error)
 {
-  g_auto (CgPerfSource) source = { 0 };
-  g_autoptr (CgPerfReplay) replay = NULL;
+  g_autoptr (PerfData) owned = cg_pause_take_state (reader);
+  PerfData *self;
 
-  if (!cg_perf_source_open (&source, reader, error))
+  if (owned != NULL && !cg_perf_source_renew (&owned->source, reader))
+    return cg_pause_start_over (reader, error);
+  self = owned = owned ?: perf_data_open (reader, error);
+  if (self == NULL || !read_streams (self, error))
     return FALSE;
-  replay = cg_perf_replay_new (reader, &source.header);
-  if (!read_streams (reader, &source, replay, error))
-    return FALSE;
-  if (source.header.events->len == 0)
+  if (self->source.header.events->len == 0)
     return cg_fail (error, CG_ERROR_FAILED, _ ("the list of events is cut off or damaged"));
-  if (source.header.is_cut)
+  if (reader->is_followed && can_pause (self))
+    cg_pause_begin (reader, g_steal_pointer (&owned), perf_data_free);
+  if (is_cut (self))
     cg_reader_warn_of_cut (reader);
-  cg_perf_replay_finish (replay);
+  cg_perf_replay_finish (self->replay);
   return TRUE;
 }
 

@@ -41,6 +41,7 @@ struct _CgPerfJit
   GHashTable *processes; /* by pid */
   GStringChunk *names;
   CgMap functions; /* by the address of a name */
+  gboolean was_asked;
 };
 
 static void
@@ -258,6 +259,7 @@ cg_perf_jit_get_frame (CgPerfJit *self, guint32 pid, guint64 address, guint64 ti
   CgStringId module;
   CgSymbol symbol;
 
+  self->was_asked = TRUE;
   if (name == NULL || *name == '\0')
     return CG_NONE;
   module = cg_builder_string (builder, JIT_MODULE, -1);
@@ -270,4 +272,10 @@ cg_perf_jit_get_frame (CgPerfJit *self, guint32 pid, guint64 address, guint64 ti
     }
   return cg_builder_located_frame (builder, cg_builder_mapping (builder, &(CgMapping){ module }),
                                    address, &symbol);
+}
+
+gboolean
+cg_perf_jit_was_asked (const CgPerfJit *self)
+{
+  return self->was_asked;
 }

@@ -17,3 +17,6 @@ void cg_perf_jit_note_mapping (CgPerfJit *jit, const CgPerfMapping *mapping);
 
 /* The named frame at an address of a process, or CG_NONE. Times must not decrease. */
 CgFrameId cg_perf_jit_get_frame (CgPerfJit *jit, guint32 pid, guint64 address, guint64 time);
+
+/* Whether any frame has been asked for. */
+gboolean cg_perf_jit_was_asked (const CgPerfJit *jit);

@@ -206,6 +206,7 @@ void
 cg_perf_kernel_name_frames (CgPerfKernel *self)
 {
   CgBuilder *builder = self->reader->builder;
+  g_auto (CgMap) functions = { 0 };
 
   if (self->unnamed_frames.len > 0 && wait_for_symbols (self) == NULL)
     cg_builder_add_missing_binary (builder, (CgMissingBinary){ self->path });
@@ -215,7 +216,9 @@ cg_perf_kernel_name_frames (CgPerfKernel *self)
       const char *name = cg_kernel_symbols_lookup (
           self->symbols, frame.address,
           builder->profile->mappings.data[frame.mapping].path != self->path);
-      CgSymbol symbol = make_symbol (self, cg_builder_string (builder, name, -1), frame.mapping);
+      CgSymbol symbol = { cg_sampled_function (
+          self->reader, &functions, cg_builder_string (builder, name, -1),
+          builder->profile->mappings.data[frame.mapping].path, CG_NO_STRING) };
 
       cg_builder_set_symbols (builder, self->unnamed_frames.data[i], &symbol, 1);
     }

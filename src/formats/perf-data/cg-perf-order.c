@@ -52,6 +52,8 @@ cg_perf_order_add (CgPerfOrder *self, const CgPerfRecord *record, guint64 time)
       self->deliver (self->data, copy_record (record));
       return;
     }
+  self->is_upset |=
+      time < (record->type == PERF_RECORD_SAMPLE ? self->flushed_change_time : self->flushed_time);
   cg_vec_push (&self->held, (CgPerfHeldRecord){ time, copy_record (record) });
   self->size += measure (record);
   self->latest_time = MAX (self->latest_time, time);
@@ -67,8 +69,19 @@ cg_perf_order_end_round (CgPerfOrder *self)
 }
 
 void
-cg_perf_order_finish (CgPerfOrder *self)
+cg_perf_order_flush (CgPerfOrder *self)
 {
+  self->flushed_time = self->latest_time;
+  for (gsize i = 0; i < self->held.len; i++)
+    if (self->held.data[i].record->type != PERF_RECORD_SAMPLE)
+      self->flushed_change_time = MAX (self->flushed_change_time, self->held.data[i].time);
   release (self, G_MAXUINT64, G_MAXSIZE);
+}
+
+void
+cg_perf_order_clear (CgPerfOrder *self)
+{
+  for (gsize i = 0; i < self->held.len; i++)
+    g_free (self->held.data[i].record);
   cg_vec_clear (&self->held);
 }

@@ -31,6 +31,11 @@ typedef struct
   gsize size;
   guint64 latest_time;
   guint64 latest_time_of_last_round;
+
+  /* See cg_perf_order_flush(). */
+  guint64 flushed_time;        /* of the latest record that it has delivered */
+  guint64 flushed_change_time; /* of the latest that was no sample */
+  gboolean is_upset;
 } CgPerfOrder;
 
 /* Copies @record. One whose time is 0 is delivered at once. */
@@ -38,5 +43,9 @@ void cg_perf_order_add (CgPerfOrder *order, const CgPerfRecord *record, guint64 
 
 void cg_perf_order_end_round (CgPerfOrder *order);
 
-/* Delivers all that is still held, and frees the order's memory. */
-void cg_perf_order_finish (CgPerfOrder *order);
+/* Delivers all that is still held. If the file is growing, older records may yet be added. Samples
+ * do not depend on each other, but where any other record comes out of its turn, `is_upset` is set.
+ */
+void cg_perf_order_flush (CgPerfOrder *order);
+
+void cg_perf_order_clear (CgPerfOrder *order);

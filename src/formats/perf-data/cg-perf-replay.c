@@ -296,6 +296,23 @@ cg_perf_replay_deliver (gpointer replay, CgPerfRecord *taken)
     }
 }
 
+/* A compiler's list of functions grows beside the recording, and a reused path casts doubt on the
+ * stacks that were unwound with its first file. */
+gboolean
+cg_perf_replay_settle (CgPerfReplay *self)
+{
+  GHashTableIter iter;
+  gpointer waiting;
+
+  g_hash_table_iter_init (&iter, self->deferred);
+  while (g_hash_table_iter_next (&iter, NULL, &waiting))
+    if (((GPtrArray *) waiting)->len > 0)
+      return FALSE;
+  work_off_batch (self);
+  return !cg_perf_jit_was_asked (self->code.jit)
+         && !cg_perf_binaries_have_reused_path (self->code.binaries);
+}
+
 void
 cg_perf_replay_finish (CgPerfReplay *self)
 {

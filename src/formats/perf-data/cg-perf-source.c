@@ -183,6 +183,31 @@ cg_perf_source_check (const CgPerfSource *self, GError **error)
   return TRUE;
 }
 
+gboolean
+cg_perf_source_is_open_ended (const CgPerfSource *self)
+{
+  return self->inputs->len == 0 && self->header.records_size == 0;
+}
+
+gboolean
+cg_perf_source_renew (CgPerfSource *self, const CgReader *reader)
+{
+  g_auto (CgPerfHeader) header = { 0 };
+  gboolean is_unfinished;
+  int fd;
+
+  self->header.recorded_at = reader->stamp.modified_at / G_USEC_PER_SEC;
+  if (self->header.records_offset == 0) /* The form for pipes has no header to fill in. */
+    return TRUE;
+  fd = open (reader->path, O_RDONLY | O_CLOEXEC);
+  if (fd < 0)
+    return FALSE;
+  cg_perf_header_init (&header, self->header.is_big_endian);
+  is_unfinished = cg_perf_header_read_file (&header, fd, NULL) && header.records_size == 0;
+  close (fd);
+  return is_unfinished;
+}
+
 void
 cg_perf_source_clear (CgPerfSource *self)
 {

@@ -27,6 +27,13 @@ gboolean cg_perf_source_open (CgPerfSource *source, CgReader *reader, GError **e
 /* FALSE if one of its own inputs could not be read to its end. */
 gboolean cg_perf_source_check (const CgPerfSource *source, GError **error);
 
+/* Whether more records can be appended to the reader's own input, which is all that is read. */
+gboolean cg_perf_source_is_open_ended (const CgPerfSource *source);
+
+/* Takes in that such a source has grown. FALSE if perf has finished it since, and so has added the
+ * names of its events and the build ids that the earlier samples need. */
+gboolean cg_perf_source_renew (CgPerfSource *source, const CgReader *reader);
+
 void cg_perf_source_clear (CgPerfSource *source);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgPerfSource, cg_perf_source_clear)

@@ -14,7 +14,7 @@ struct _CgPerfStream
   guint64 size;
   gboolean is_big_endian;
   gboolean is_cut;
-  guint64 payload_size; /* of the last record, which is yet to be passed over */
+  guint64 unpassed; /* how much of the last record's payload is yet to be passed over */
 
   /* The bodies of all compressed records are one zstd stream, which is never finished. A record
    * within it may start in one body and end in the next. */
@@ -66,10 +66,13 @@ read_plain_record (CgPerfStream *self, CgPerfRecord *record, GError **error)
 {
   CgInput *input = self->input;
   CgPerfCursor body;
+  guint64 offset = cg_input_get_offset (input);
   gsize size;
 
-  if (!cg_input_skip (input, self->payload_size))
-    return end_as_cut (self);
+  self->is_cut = !cg_input_skip (input, self->unpassed);
+  self->unpassed -= cg_input_get_offset (input) - offset;
+  if (self->is_cut)
+    return FALSE;
   if (self->size != 0 ? cg_input_get_offset (input) - self->start >= self->size
                       : cg_input_at_end (input))
     return FALSE;
@@ -89,7 +92,7 @@ read_plain_record (CgPerfStream *self, CgPerfRecord *record, GError **error)
 
   /* Two kinds of record are followed by bytes that their size does not count. */
   body = record->body;
-  self->payload_size =
+  self->unpassed =
       record->type == CG_PERF_RECORD_TRACING_DATA
           ? cg_perf_take_u32 (&body)
           : cg_perf_take_u64_if (&body, record->type == CG_PERF_RECORD_PROCESSOR_TRACE);

@@ -14,7 +14,7 @@ CgPerfStream *cg_perf_stream_new (CgInput *input, guint64 size, gboolean is_big_
 void cg_perf_stream_free (CgPerfStream *stream);
 
 /* The record lives until the next call. Returns FALSE at the end, and sets @error if that is
- * because the file is damaged. */
+ * because the file is damaged. If the input grows, it can be called again. */
 gboolean cg_perf_stream_next (CgPerfStream *stream, CgPerfRecord *record, GError **error);
 
 /* After the end: whether it came too early. */

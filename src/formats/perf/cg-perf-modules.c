@@ -52,6 +52,18 @@ cg_perf_modules_new (void)
   return g_new0 (CgPerfModules, 1);
 }
 
+CgPerfModules *
+cg_perf_modules_copy (const CgPerfModules *self)
+{
+  CgPerfModules *copy = g_memdup2 (self, sizeof *self);
+
+  cg_vec_unshare (&copy->spans);
+  cg_index_unshare (&copy->span_index);
+  cg_vec_unshare (&copy->strays);
+  cg_index_unshare (&copy->stray_index);
+  return copy;
+}
+
 void
 cg_perf_modules_free (CgPerfModules *self)
 {

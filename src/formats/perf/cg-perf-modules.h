@@ -20,6 +20,7 @@ typedef struct
 } CgPerfCode;
 
 CgPerfModules *cg_perf_modules_new (void);
+CgPerfModules *cg_perf_modules_copy (const CgPerfModules *self);
 void cg_perf_modules_free (CgPerfModules *self);
 
 /* Notes code that perf did print a module for. */

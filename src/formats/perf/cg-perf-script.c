@@ -2,6 +2,7 @@
 
 /* The text that `perf script` prints: its comments, its samples and the loop over lines. */
 
+#include "formats/common/cg-pause.h"
 #include "formats/perf/cg-perf-events.h"
 #include "formats/perf/cg-perf-lines.h"
 #include "formats/perf/cg-perf-losses.h"
@@ -296,44 +297,81 @@ ends_inside_stack (const PerfScript *self)
     }
 }
 
-static gboolean
-read_perf_script (CgReader *reader, GError **error)
+static PerfScript *
+perf_script_new (CgReader *reader)
 {
-  g_autoptr (GString) command = g_string_new (NULL);
-  g_autoptr (GString) kept_line = g_string_new (NULL);
-  PerfScript self = {
+  PerfScript *self = g_new (PerfScript, 1);
+
+  *self = (PerfScript){
     .reader = reader,
     .builder = reader->builder,
     .stack = cg_perf_stack_new (reader),
     .samples_metric = cg_builder_standard_metric (reader->builder, CG_ROLE_SAMPLE_COUNT),
     .sample = { .track = CG_NONE, .metric = CG_NONE },
-    .kept_line = kept_line,
-    .command = command,
+    .kept_line = g_string_new (NULL),
+    .command = g_string_new (NULL),
   };
+  return self;
+}
+
+static void
+perf_script_free (gpointer data)
+{
+  PerfScript *self = data;
+
+  cg_perf_stack_free (self->stack);
+  g_string_free (self->kept_line, TRUE);
+  g_string_free (self->command, TRUE);
+  g_free (self);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PerfScript, perf_script_free)
+
+/* Takes @self, and returns a copy to finish with. */
+static PerfScript *
+pause_reading (PerfScript *self)
+{
+  PerfScript *copy = g_memdup2 (self, sizeof *self);
+
+  cg_pause_begin (self->reader, self, perf_script_free);
+  copy->builder = self->reader->builder;
+  copy->stack = cg_perf_stack_copy (self->stack);
+  copy->kept_line = g_string_new (NULL);
+  copy->command = g_string_new_len (self->command->str, (gssize) self->command->len);
+  return copy;
+}
+
+static gboolean
+read_perf_script (CgReader *reader, GError **error)
+{
+  g_autoptr (PerfScript) self = cg_pause_take_state (reader) ?: perf_script_new (reader);
   CgInput *input = reader->input;
   gboolean is_cut = FALSE;
   CgText line;
 
-  while (!is_cut && cg_input_next_line (input, &line))
+  while (!is_cut)
     {
+      if (cg_pause_is_due (reader))
+        self = pause_reading (self);
+      if (!cg_input_next_line (input, &line))
+        break;
       is_cut =
-          input->line_is_unterminated && (cg_input_is_cut (input) || is_half_line (&self, line));
+          input->line_is_unterminated && (cg_input_is_cut (input) || is_half_line (self, line));
       if (!is_cut)
-        read_line (&self, cg_perf_strip_end (line));
+        read_line (self, cg_perf_strip_end (line));
     }
 
   /* A sample that lacks its outer frames would pass for a stack of its own. */
-  is_cut |= cg_input_is_cut (input) || ends_inside_stack (&self);
-  self.losses.is_cut = is_cut;
-  if ((!is_cut || self.looks_whole) && !g_cancellable_is_cancelled (reader->cancellable))
-    end_sample (&self);
+  is_cut |= cg_input_is_cut (input) || ends_inside_stack (self);
+  self->losses.is_cut = is_cut;
+  if ((!is_cut || self->looks_whole) && !g_cancellable_is_cancelled (reader->cancellable))
+    end_sample (self);
 
-  cg_builder_set_command (reader->builder,
-                          cg_builder_string (reader->builder, command->str, command->len));
-  cg_perf_stack_finish (self.stack);
-  cg_perf_stack_free (self.stack);
+  cg_builder_set_command (
+      reader->builder, cg_builder_string (reader->builder, self->command->str, self->command->len));
+  cg_perf_stack_finish (self->stack);
   cg_perf_events_sum_core_kinds (reader->builder);
-  cg_perf_losses_warn (&self.losses, reader);
+  cg_perf_losses_warn (&self->losses, reader);
   return TRUE;
 }
 

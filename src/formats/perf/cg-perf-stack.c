@@ -82,6 +82,23 @@ cg_perf_stack_new (CgReader *reader)
   return self;
 }
 
+CgPerfStack *
+cg_perf_stack_copy (const CgPerfStack *self)
+{
+  CgPerfStack *copy = g_memdup2 (self, sizeof *self);
+
+  copy->texts = g_string_chunk_new (64 << 10);
+  copy->modules = cg_perf_modules_copy (self->modules);
+  cg_vec_unshare (&copy->lines);
+  cg_index_unshare (&copy->line_index);
+  cg_vec_unshare (&copy->names);
+  cg_map_unshare (&copy->functions);
+  cg_vec_unshare (&copy->entries);
+  cg_vec_unshare (&copy->open_frames);
+  cg_index_unshare (&copy->open_frame_index);
+  return copy;
+}
+
 void
 cg_perf_stack_free (CgPerfStack *self)
 {

@@ -9,6 +9,8 @@
 typedef struct _CgPerfStack CgPerfStack;
 
 CgPerfStack *cg_perf_stack_new (CgReader *reader);
+/* The copy must not outlive @self, whose texts it uses. */
+CgPerfStack *cg_perf_stack_copy (const CgPerfStack *self);
 void cg_perf_stack_free (CgPerfStack *stack);
 
 /* The number of a frame or source line that was seen before, or CG_NONE. */

@@ -29,6 +29,17 @@ cg_perfetto_clear_names_new (void)
   return g_new0 (CgPerfettoClearNames, 1);
 }
 
+CgPerfettoClearNames *
+cg_perfetto_clear_names_copy (const CgPerfettoClearNames *self)
+{
+  CgPerfettoClearNames *copy = g_memdup2 (self, sizeof *self);
+
+  cg_vec_unshare (&copy->answers);
+  cg_map_unshare (&copy->last_answers);
+  cg_map_unshare (&copy->joined);
+  return copy;
+}
+
 void
 cg_perfetto_clear_names_free (CgPerfettoClearNames *names)
 {

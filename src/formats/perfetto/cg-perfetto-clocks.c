@@ -29,6 +29,17 @@ cg_perfetto_clocks_new (void)
   return clocks;
 }
 
+CgPerfettoClocks *
+cg_perfetto_clocks_copy (const CgPerfettoClocks *self)
+{
+  CgPerfettoClocks *copy = g_memdup2 (self, sizeof *self);
+
+  cg_map_unshare (&copy->global_numbers);
+  cg_vec_unshare (&copy->globals);
+  cg_map_unshare (&copy->global_rows);
+  return copy;
+}
+
 void
 cg_perfetto_clocks_free (CgPerfettoClocks *clocks)
 {

@@ -42,6 +42,18 @@ cg_perfetto_heaps_new (void)
   return g_new0 (CgPerfettoHeaps, 1);
 }
 
+CgPerfettoHeaps *
+cg_perfetto_heaps_copy (const CgPerfettoHeaps *self)
+{
+  CgPerfettoHeaps *copy = g_memdup2 (self, sizeof *self);
+
+  cg_vec_unshare (&copy->accounts);
+  cg_index_unshare (&copy->account_index);
+  cg_vec_unshare (&copy->changes);
+  cg_vec_unshare (&copy->dump_times);
+  return copy;
+}
+
 void
 cg_perfetto_heaps_free (CgPerfettoHeaps *heaps)
 {

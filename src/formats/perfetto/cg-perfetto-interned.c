@@ -65,6 +65,22 @@ tables_new (void)
   return tables;
 }
 
+CgPerfettoTables *
+cg_perfetto_tables_copy (const CgPerfettoTables *self)
+{
+  CgPerfettoTables *copy = g_memdup2 (self, sizeof *self);
+
+  for (Table table = 0; table < N_TABLES; table++)
+    {
+      cg_id_map_unshare (&copy->rows[table]);
+      cg_id_map_unshare (&copy->values[table]);
+    }
+  copy->bytes = g_string_new_len (self->bytes->str, (gssize) self->bytes->len);
+  cg_vec_unshare (&copy->entries);
+  cg_vec_unshare (&copy->numbers);
+  return copy;
+}
+
 void
 cg_perfetto_tables_free (CgPerfettoTables *tables)
 {

@@ -169,6 +169,20 @@ get_sequence (CgPerfetto *self, guint64 id)
   return self->sequences->pdata[row];
 }
 
+CgPerfettoSequence *
+cg_perfetto_sequence_copy (const CgPerfettoSequence *self)
+{
+  CgPerfettoSequence *copy = g_memdup2 (self, sizeof *self);
+
+  if (self->interned != NULL)
+    copy->interned = cg_perfetto_tables_copy (self->interned);
+  if (self->heap_tables != NULL)
+    copy->heap_tables = cg_perfetto_tables_copy (self->heap_tables);
+  cg_vec_unshare (&copy->clocks);
+  cg_vec_unshare (&copy->held);
+  return copy;
+}
+
 void
 cg_perfetto_sequence_free (CgPerfettoSequence *sequence)
 {

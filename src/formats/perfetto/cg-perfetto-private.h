@@ -150,11 +150,13 @@ cg_perfetto_run_on (CgPerfetto *self, gint64 delta_us)
 
 /* If the packet only wraps others, the field that holds them becomes @compressed. */
 void cg_perfetto_read_packet (CgPerfetto *self, CgText packet, CgWire *compressed);
+CgPerfettoSequence *cg_perfetto_sequence_copy (const CgPerfettoSequence *self);
 void cg_perfetto_sequence_free (CgPerfettoSequence *sequence);
 
 /* Clocks */
 
 CgPerfettoClocks *cg_perfetto_clocks_new (void);
+CgPerfettoClocks *cg_perfetto_clocks_copy (const CgPerfettoClocks *self);
 void cg_perfetto_clocks_free (CgPerfettoClocks *clocks);
 void cg_perfetto_read_snapshot (CgPerfetto *self, CgWire message);
 
@@ -167,6 +169,7 @@ gint64 cg_perfetto_convert_time (CgPerfetto *self, CgPerfettoTime time);
 
 /* Interned data */
 
+CgPerfettoTables *cg_perfetto_tables_copy (const CgPerfettoTables *self);
 void cg_perfetto_tables_free (CgPerfettoTables *tables);
 void cg_perfetto_read_interned (CgPerfetto *self, CgWire message);
 
@@ -194,6 +197,7 @@ typedef struct
 } CgPerfettoFrame;
 
 CgPerfettoSymbols *cg_perfetto_symbols_new (void);
+CgPerfettoSymbols *cg_perfetto_symbols_copy (const CgPerfettoSymbols *self);
 void cg_perfetto_symbols_free (CgPerfettoSymbols *symbols);
 CgMappingId cg_perfetto_mapping (CgPerfetto *self, CgText path, CgText build_id);
 CgFunctionId cg_perfetto_function (CgPerfetto *self, CgStringId name, CgStringId module,
@@ -211,6 +215,7 @@ void cg_perfetto_finish_symbols (CgPerfetto *self);
 /* The clear names of obfuscated Java methods */
 
 CgPerfettoClearNames *cg_perfetto_clear_names_new (void);
+CgPerfettoClearNames *cg_perfetto_clear_names_copy (const CgPerfettoClearNames *self);
 void cg_perfetto_clear_names_free (CgPerfettoClearNames *names);
 void cg_perfetto_read_deobfuscation (CgPerfetto *self, CgWire message);
 
@@ -220,6 +225,7 @@ CgStringId cg_perfetto_deobfuscate (CgPerfetto *self, CgStringId name, CgStringI
 /* Tracks. A lane is a row of slices: one of the file's tracks, or a sequence's thread. */
 
 CgPerfettoTracks *cg_perfetto_tracks_new (void);
+CgPerfettoTracks *cg_perfetto_tracks_copy (const CgPerfettoTracks *self);
 void cg_perfetto_tracks_free (CgPerfettoTracks *tracks);
 void cg_perfetto_read_track (CgPerfetto *self, CgWire message);
 void cg_perfetto_read_thread (CgPerfetto *self, CgWire message);
@@ -237,11 +243,13 @@ void cg_perfetto_finish_tracks (CgPerfetto *self);
  * and returns the one to show first, or else CG_NONE. */
 
 CgPerfettoHeaps *cg_perfetto_heaps_new (void);
+CgPerfettoHeaps *cg_perfetto_heaps_copy (const CgPerfettoHeaps *self);
 void cg_perfetto_heaps_free (CgPerfettoHeaps *heaps);
 void cg_perfetto_read_heap_packet (CgPerfetto *self, CgWire message);
 guint cg_perfetto_finish_heaps (CgPerfetto *self);
 
 CgPerfettoSamples *cg_perfetto_samples_new (void);
+CgPerfettoSamples *cg_perfetto_samples_copy (const CgPerfettoSamples *self);
 void cg_perfetto_samples_free (CgPerfettoSamples *samples);
 void cg_perfetto_read_perf_sample (CgPerfetto *self, CgWire message);
 void cg_perfetto_read_streaming_samples (CgPerfetto *self, CgWire message);
@@ -254,6 +262,7 @@ void cg_perfetto_read_lane_sample (CgPerfetto *self, const CgWire *callstack, gu
 guint cg_perfetto_finish_samples (CgPerfetto *self);
 
 CgPerfettoSlices *cg_perfetto_slices_new (CgReader *reader);
+CgPerfettoSlices *cg_perfetto_slices_copy (const CgPerfettoSlices *self);
 void cg_perfetto_slices_free (CgPerfettoSlices *slices);
 void cg_perfetto_read_track_event (CgPerfetto *self, CgText message);
 guint cg_perfetto_finish_slices (CgPerfetto *self);

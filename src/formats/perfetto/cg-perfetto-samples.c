@@ -50,6 +50,20 @@ cg_perfetto_samples_new (void)
   return g_new0 (CgPerfettoSamples, 1);
 }
 
+CgPerfettoSamples *
+cg_perfetto_samples_copy (const CgPerfettoSamples *self)
+{
+  CgPerfettoSamples *copy = g_memdup2 (self, sizeof *self);
+
+  cg_vec_unshare (&copy->samples);
+  cg_vec_unshare (&copy->lane_samples);
+  cg_vec_unshare (&copy->events);
+  cg_map_unshare (&copy->event_rows);
+  cg_vec_unshare (&copy->callstack_ids);
+  cg_vec_unshare (&copy->deltas);
+  return copy;
+}
+
 void
 cg_perfetto_samples_free (CgPerfettoSamples *samples)
 {

@@ -49,6 +49,16 @@ cg_perfetto_slices_new (CgReader *reader)
   return slices;
 }
 
+CgPerfettoSlices *
+cg_perfetto_slices_copy (const CgPerfettoSlices *self)
+{
+  CgPerfettoSlices *copy = g_memdup2 (self, sizeof *self);
+
+  copy->calls = cg_timed_calls_copy (self->calls);
+  cg_vec_unshare (&copy->waiting);
+  return copy;
+}
+
 void
 cg_perfetto_slices_free (CgPerfettoSlices *slices)
 {

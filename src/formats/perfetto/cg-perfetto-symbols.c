@@ -40,6 +40,20 @@ cg_perfetto_symbols_new (void)
   return g_new0 (CgPerfettoSymbols, 1);
 }
 
+CgPerfettoSymbols *
+cg_perfetto_symbols_copy (const CgPerfettoSymbols *self)
+{
+  CgPerfettoSymbols *copy = g_memdup2 (self, sizeof *self);
+
+  cg_vec_unshare (&copy->frames);
+  cg_index_unshare (&copy->frame_index);
+  cg_vec_unshare (&copy->addresses);
+  cg_vec_unshare (&copy->lines);
+  cg_map_unshare (&copy->functions);
+  cg_vec_unshare (&copy->chain);
+  return copy;
+}
+
 void
 cg_perfetto_symbols_free (CgPerfettoSymbols *symbols)
 {

@@ -35,6 +35,21 @@ cg_perfetto_tracks_new (void)
   return g_new0 (CgPerfettoTracks, 1);
 }
 
+CgPerfettoTracks *
+cg_perfetto_tracks_copy (const CgPerfettoTracks *self)
+{
+  CgPerfettoTracks *copy = g_memdup2 (self, sizeof *self);
+
+  cg_vec_unshare (&copy->lanes);
+  cg_map_unshare (&copy->track_lanes);
+  cg_map_unshare (&copy->thread_lanes);
+  cg_map_unshare (&copy->thread_tracks);
+  cg_map_unshare (&copy->track_owners);
+  cg_map_unshare (&copy->process_names);
+  cg_map_unshare (&copy->thread_names);
+  return copy;
+}
+
 void
 cg_perfetto_tracks_free (CgPerfettoTracks *tracks)
 {

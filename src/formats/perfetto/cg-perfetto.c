@@ -4,6 +4,7 @@
 
 #include "formats/common/cg-format.h"
 #include "formats/common/cg-frame-naming.h"
+#include "formats/common/cg-pause.h"
 #include "formats/perfetto/cg-perfetto-private.h"
 #include "formats/perfetto/cg-perfetto-tar.h"
 #include "formats/perfetto/cg-perfetto-unpacker.h"
@@ -131,8 +132,7 @@ read_packets (CgPerfetto *self, guint64 n_left, GError **error)
     return cg_input_fail (input, error, "%s", passed_limit);
   if (self->is_damaged || status == CG_WIRE_MALFORMED)
     return cg_input_fail (input, error, _ ("this packet is damaged"));
-  if (status == CG_WIRE_SHORT)
-    self->is_cut = TRUE;
+  self->is_cut |= status == CG_WIRE_SHORT;
   return TRUE;
 }
 
@@ -167,16 +167,6 @@ read_bundle (CgPerfetto *self, GError **error)
     }
   self->is_cut = TRUE;
   return TRUE;
-}
-
-static gboolean
-read_trace (CgPerfetto *self, GError **error)
-{
-  const CgInput *input = self->reader->input;
-
-  return is_bundle (cg_text_between (input->pos, input->end))
-             ? read_bundle (self, error)
-             : read_packets (self, G_MAXUINT64, error);
 }
 
 static gboolean
@@ -218,10 +208,12 @@ finish (CgPerfetto *self, GError **error)
   return TRUE;
 }
 
-static gboolean
-read_perfetto (CgReader *reader, GError **error)
+static CgPerfetto *
+perfetto_new (CgReader *reader)
 {
-  CgPerfetto self = {
+  CgPerfetto *self = g_new (CgPerfetto, 1);
+
+  *self = (CgPerfetto){
     .reader = reader,
     .builder = reader->builder,
     .sequences = g_ptr_array_new_with_free_func ((GDestroyNotify) cg_perfetto_sequence_free),
@@ -233,18 +225,71 @@ read_perfetto (CgReader *reader, GError **error)
     .symbols = cg_perfetto_symbols_new (),
     .tracks = cg_perfetto_tracks_new (),
   };
-  gboolean is_read = read_trace (&self, error) && finish (&self, error);
+  return self;
+}
 
-  g_ptr_array_unref (self.sequences);
-  cg_id_map_clear (&self.sequence_rows);
-  cg_perfetto_clocks_free (self.clocks);
-  cg_perfetto_clear_names_free (self.clear_names);
-  cg_perfetto_heaps_free (self.heaps);
-  cg_perfetto_samples_free (self.samples);
-  cg_perfetto_slices_free (self.slices);
-  cg_perfetto_symbols_free (self.symbols);
-  cg_perfetto_tracks_free (self.tracks);
-  return is_read;
+static void
+perfetto_free (gpointer data)
+{
+  CgPerfetto *self = data;
+
+  g_ptr_array_unref (self->sequences);
+  cg_id_map_clear (&self->sequence_rows);
+  cg_perfetto_clocks_free (self->clocks);
+  cg_perfetto_clear_names_free (self->clear_names);
+  cg_perfetto_heaps_free (self->heaps);
+  cg_perfetto_samples_free (self->samples);
+  cg_perfetto_slices_free (self->slices);
+  cg_perfetto_symbols_free (self->symbols);
+  cg_perfetto_tracks_free (self->tracks);
+  g_free (self);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgPerfetto, perfetto_free)
+
+static gpointer
+copy_sequence (gconstpointer sequence, gpointer unused)
+{
+  return cg_perfetto_sequence_copy (sequence);
+}
+
+/* Takes @self, and returns a copy to finish with. A packet that is cut off has not been taken from
+ * the input, and so can still become whole. */
+static CgPerfetto *
+pause_reading (CgPerfetto *self)
+{
+  CgPerfetto *copy = g_memdup2 (self, sizeof *self);
+
+  self->is_cut = FALSE;
+  cg_pause_begin (self->reader, self, perfetto_free);
+  copy->builder = self->reader->builder;
+  copy->sequences = g_ptr_array_copy (self->sequences, copy_sequence, NULL);
+  copy->sequence = NULL;
+  cg_id_map_unshare (&copy->sequence_rows);
+  copy->clocks = cg_perfetto_clocks_copy (self->clocks);
+  copy->clear_names = cg_perfetto_clear_names_copy (self->clear_names);
+  copy->heaps = cg_perfetto_heaps_copy (self->heaps);
+  copy->samples = cg_perfetto_samples_copy (self->samples);
+  copy->slices = cg_perfetto_slices_copy (self->slices);
+  copy->symbols = cg_perfetto_symbols_copy (self->symbols);
+  copy->tracks = cg_perfetto_tracks_copy (self->tracks);
+  return copy;
+}
+
+static gboolean
+read_perfetto (CgReader *reader, GError **error)
+{
+  g_autoptr (CgPerfetto) self = cg_pause_take_state (reader);
+  gboolean is_archive =
+      self == NULL && is_bundle (cg_text_between (reader->input->pos, reader->input->end));
+
+  if (self == NULL)
+    self = perfetto_new (reader);
+  if (is_archive ? !read_bundle (self, error) : !read_packets (self, G_MAXUINT64, error))
+    return FALSE;
+  if (reader->is_followed && !is_archive)
+    self = pause_reading (self);
+  return finish (self, error);
 }
 
 const CgFormat cg_perfetto_format = {

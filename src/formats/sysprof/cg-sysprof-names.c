@@ -67,6 +67,30 @@ cg_sysprof_names_new (CgReader *reader)
   return self;
 }
 
+static void
+unshare_symbol_file (SymbolFile *file)
+{
+  file->bytes = g_string_new_len (file->bytes->str, (gssize) file->bytes->len);
+  cg_vec_unshare (&file->symbols);
+}
+
+CgSysprofNames *
+cg_sysprof_names_copy (const CgSysprofNames *self)
+{
+  CgSysprofNames *copy = g_memdup2 (self, sizeof *self);
+
+  cg_vec_unshare (&copy->maps);
+  cg_vec_unshare (&copy->segments);
+  cg_map_unshare (&copy->parents);
+  cg_map_unshare (&copy->jit_names);
+  cg_map_unshare (&copy->functions);
+  cg_map_unshare (&copy->files);
+  cg_vec_unshare (&copy->inodes);
+  unshare_symbol_file (&copy->user);
+  unshare_symbol_file (&copy->kernel);
+  return copy;
+}
+
 void
 cg_sysprof_names_free (CgSysprofNames *self)
 {

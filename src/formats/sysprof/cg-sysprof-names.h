@@ -16,6 +16,7 @@ typedef struct
 typedef struct _CgSysprofNames CgSysprofNames;
 
 CgSysprofNames *cg_sysprof_names_new (CgReader *reader);
+CgSysprofNames *cg_sysprof_names_copy (const CgSysprofNames *self);
 void cg_sysprof_names_free (CgSysprofNames *self);
 
 /* @end is exclusive. */

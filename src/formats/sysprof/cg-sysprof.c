@@ -4,6 +4,7 @@
  * holds the number of an address where its frame will be. */
 
 #include "formats/common/cg-format.h"
+#include "formats/common/cg-pause.h"
 #include "formats/common/cg-sampled.h"
 #include "formats/sysprof/cg-sysprof-names.h"
 
@@ -57,13 +58,37 @@ sniff (CgText head, gboolean is_whole)
   return magic == MAGIC || magic == GUINT32_SWAP_LE_BE (MAGIC) ? CG_SNIFF_YES : CG_SNIFF_NO;
 }
 
+/* The end is 0 where the recorder could not go back to write it. */
+static void
+note_span (Sysprof *self, const char *header)
+{
+  gint64 start = cg_sysprof_number (header + 72, 8);
+  gint64 end = cg_sysprof_number (header + 80, 8);
+
+  if (start > 0)
+    cg_builder_note_time (self->builder, start);
+  if (start > 0 && end > start)
+    cg_builder_note_time (self->builder, end);
+}
+
+/* After a pause, the recorder may have moved the end. */
+static gboolean
+reread_span (Sysprof *self, GError **error)
+{
+  g_autoptr (CgInput) input =
+      cg_input_open (self->reader->path, NULL, self->reader->cancellable, error);
+
+  if (input != NULL && cg_input_need (input, FILE_HEADER_SIZE))
+    note_span (self, input->pos);
+  return input != NULL;
+}
+
 static gboolean
 read_header (Sysprof *self, GError **error)
 {
   CgInput *input = self->reader->input;
   g_autofree char *date = NULL;
   g_autoptr (GDateTime) moment = NULL;
-  gint64 start, end;
 
   if (!cg_input_need (input, FILE_HEADER_SIZE))
     return cg_input_fail (input, error, _ ("the file is cut off inside its header"));
@@ -82,13 +107,7 @@ read_header (Sysprof *self, GError **error)
   self->recorded_at = moment != NULL ? g_date_time_to_unix (moment) : 0;
   cg_builder_note_date (self->reader->builder, self->recorded_at * G_USEC_PER_SEC, TRUE);
 
-  /* The end is 0 where the recorder could not go back to write it. */
-  start = cg_sysprof_number (input->pos + 72, 8);
-  end = cg_sysprof_number (input->pos + 80, 8);
-  if (start > 0)
-    cg_builder_note_time (self->builder, start);
-  if (start > 0 && end > start)
-    cg_builder_note_time (self->builder, end);
+  note_span (self, input->pos);
   input->pos += FILE_HEADER_SIZE;
   return TRUE;
 }
@@ -249,8 +268,9 @@ read_record (Sysprof *self, CgText record)
   return TRUE;
 }
 
+/* Where the file ends before a record does, this leaves the start of that record unread. */
 static gboolean
-read_records (Sysprof *self, GError **error)
+read_records (Sysprof *self, gboolean *has_reached_end, GError **error)
 {
   CgInput *input = self->reader->input;
 
@@ -260,23 +280,21 @@ read_records (Sysprof *self, GError **error)
           cg_input_need (input, 2) ? cg_sysprof_number (input->pos, 2) : RECORD_HEADER_SIZE;
 
       if (length == 0)
-        break; /* room that the recorder had not filled yet */
+        return TRUE; /* room that the recorder had not filled yet */
       if (length < RECORD_HEADER_SIZE || length % 8 != 0)
         {
           cg_reader_skip (
               self->reader,
               _ ("a record has an impossible length, so the rest of the file was left out"));
-          break;
+          return TRUE;
         }
       if (!cg_input_need (input, length))
-        {
-          cg_reader_warn_of_cut (self->reader);
-          break;
-        }
+        break;
       if (!read_record (self, (CgText){ input->pos, length }))
         return cg_input_fail (input, error, _ ("a record is too short for what it holds"));
       input->pos += length;
     }
+  *has_reached_end = TRUE;
   return TRUE;
 }
 
@@ -317,8 +335,10 @@ name_tracks (Sysprof *self)
 }
 
 static void
-sysprof_clear (Sysprof *self)
+sysprof_free (gpointer data)
 {
+  Sysprof *self = data;
+
   cg_sysprof_names_free (self->names);
   cg_vec_clear (&self->addresses);
   cg_index_clear (&self->address_index);
@@ -327,30 +347,66 @@ sysprof_clear (Sysprof *self)
   cg_map_clear (&self->tracks);
   cg_vec_clear (&self->track_pids);
   cg_map_clear (&self->commands);
+  g_free (self);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Sysprof, sysprof_clear)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Sysprof, sysprof_free)
 
-static gboolean
-read_sysprof (CgReader *reader, GError **error)
+static Sysprof *
+sysprof_new (CgReader *reader)
 {
-  g_auto (Sysprof) self = {
+  Sysprof *self = g_new (Sysprof, 1);
+
+  *self = (Sysprof){
     .reader = reader,
     .builder = reader->builder,
     .metric = cg_builder_standard_metric (reader->builder, CG_ROLE_SAMPLE_COUNT),
     .names = cg_sysprof_names_new (reader),
   };
+  return self;
+}
 
-  if (!read_header (&self, error) || !read_records (&self, error)
+/* Takes @self, and returns a copy to finish with. */
+static Sysprof *
+pause_reading (Sysprof *self)
+{
+  Sysprof *copy = g_memdup2 (self, sizeof *self);
+
+  cg_pause_begin (self->reader, self, sysprof_free);
+  copy->builder = self->reader->builder;
+  copy->names = cg_sysprof_names_copy (self->names);
+  cg_vec_unshare (&copy->addresses);
+  cg_index_unshare (&copy->address_index);
+  cg_vec_unshare (&copy->stack);
+  cg_vec_unshare (&copy->previous);
+  cg_map_unshare (&copy->tracks);
+  cg_vec_unshare (&copy->track_pids);
+  cg_map_unshare (&copy->commands);
+  return copy;
+}
+
+static gboolean
+read_sysprof (CgReader *reader, GError **error)
+{
+  Sysprof *paused = cg_pause_take_state (reader);
+  g_autoptr (Sysprof) self = paused ?: sysprof_new (reader);
+  gboolean has_reached_end = FALSE;
+
+  if (!(paused != NULL ? reread_span (self, error) : read_header (self, error))
+      || !read_records (self, &has_reached_end, error)
       || g_cancellable_set_error_if_cancelled (reader->cancellable, error))
     return FALSE;
-  if (self.has_allocations)
+  if (has_reached_end && reader->is_followed)
+    self = pause_reading (self);
+  if (has_reached_end && cg_input_available (reader->input) > 0)
+    cg_reader_warn_of_cut (reader);
+  if (self->has_allocations)
     cg_reader_warn (
         reader,
         _ ("the capture’s memory allocations were left out; only its CPU samples are shown"));
-  name_sites (&self);
-  cg_sysprof_names_ask_binaries (self.names, self.recorded_at);
-  name_tracks (&self);
+  name_sites (self);
+  cg_sysprof_names_ask_binaries (self->names, self->recorded_at);
+  name_tracks (self);
   return TRUE;
 }
 

@@ -42,6 +42,19 @@ cg_trace_async_new (CgReader *reader, CgTimedCalls *calls)
   return self;
 }
 
+CgTraceAsync *
+cg_trace_async_copy (const CgTraceAsync *self, CgTimedCalls *calls)
+{
+  CgTraceAsync *copy = g_memdup2 (self, sizeof *self);
+
+  copy->calls = calls;
+  cg_vec_unshare (&copy->held);
+  cg_strings_unshare (&copy->lanes);
+  cg_vec_unshare (&copy->source_begins);
+  cg_map_unshare (&copy->waiting_sources);
+  return copy;
+}
+
 void
 cg_trace_async_free (CgTraceAsync *self)
 {

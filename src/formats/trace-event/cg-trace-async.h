@@ -15,6 +15,7 @@ typedef struct _CgTraceAsync CgTraceAsync;
 
 /* @reader and @calls must outlive the result. */
 CgTraceAsync *cg_trace_async_new (CgReader *reader, CgTimedCalls *calls);
+CgTraceAsync *cg_trace_async_copy (const CgTraceAsync *self, CgTimedCalls *calls);
 void cg_trace_async_free (CgTraceAsync *self);
 
 /* Takes the begin or the end of a "Source" span, which is the time that Clang spent in a header.

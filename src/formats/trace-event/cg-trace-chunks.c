@@ -32,6 +32,19 @@ cg_trace_chunks_new (CgReader *reader)
   return self;
 }
 
+CgTraceChunks *
+cg_trace_chunks_copy (const CgTraceChunks *self)
+{
+  CgTraceChunks *copy = g_memdup2 (self, sizeof *self);
+
+  cg_vec_unshare (&copy->recordings);
+  for (gsize i = 0; i < copy->recordings.len; i++)
+    cg_v8_profile_unshare (&copy->recordings.data[i].profile);
+  cg_map_unshare (&copy->recordings_by_id);
+  cg_v8_profile_unshare (&copy->chunk);
+  return copy;
+}
+
 void
 cg_trace_chunks_free (CgTraceChunks *self)
 {

@@ -13,6 +13,7 @@ typedef struct _CgTraceChunks CgTraceChunks;
 
 /* @reader must outlive the result. */
 CgTraceChunks *cg_trace_chunks_new (CgReader *reader);
+CgTraceChunks *cg_trace_chunks_copy (const CgTraceChunks *self);
 void cg_trace_chunks_free (CgTraceChunks *self);
 
 /* Reads the "data" among an event's arguments, and keeps it until the next call. The arguments

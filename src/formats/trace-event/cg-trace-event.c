@@ -2,6 +2,7 @@
 
 /* Trace Event JSON: an array of events, bare or under the key "traceEvents". */
 #include "formats/common/cg-format.h"
+#include "formats/common/cg-pause.h"
 #include "formats/trace-event/cg-trace-arguments.h"
 #include "formats/trace-event/cg-trace-async.h"
 #include "formats/trace-event/cg-trace-chunks.h"
@@ -29,6 +30,7 @@ typedef struct
   CgMap thread_names;  /* by process and thread */
   CgStringId zero;
   gboolean has_calls;
+  gboolean is_bare_array;
 
   /* Events come in long runs from one thread. */
   guint64 last_ids;
@@ -53,6 +55,30 @@ parser_clear (Parser *self)
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Parser, parser_clear)
+
+static void
+parser_free (gpointer parser)
+{
+  parser_clear (parser);
+  g_free (parser);
+}
+
+/* Puts the parser aside between two events, and leaves a copy in its place to finish with. */
+static void
+pause_reading (Parser *self)
+{
+  cg_pause_begin (self->reader, g_memdup2 (self, sizeof *self), parser_free);
+  self->json = cg_json_fork (&self->json);
+  self->calls = cg_timed_calls_copy (self->calls);
+  self->async = cg_trace_async_copy (self->async, self->calls);
+  self->chunks = cg_trace_chunks_copy (self->chunks);
+  self->samples = cg_trace_samples_copy (self->samples);
+  self->arguments = (CgTraceArguments){ self->reader, self->calls };
+  self->names = g_memdup2 (self->names, sizeof *self->names);
+  self->label = self->category = self->id = (Scratch){ 0 };
+  cg_map_unshare (&self->process_names);
+  cg_map_unshare (&self->thread_names);
+}
 
 /* One event */
 
@@ -354,15 +380,18 @@ take_async (Parser *self, const CgTraceEvent *event)
     cg_trace_async_hold (self->async, event, category, get_scratch (&self->id));
 }
 
-/* FALSE if the reader stopped inside an event. */
+/* Reads the rest of the list. FALSE if the reader stopped inside an event. */
 static gboolean
 read_events (Parser *self)
 {
-  cg_json_enter_array (&self->json);
-  while (cg_json_next_record (&self->json))
+  while (TRUE)
     {
       CgTraceEvent event;
 
+      if (cg_pause_is_due (self->reader) && cg_json_is_ok (&self->json))
+        pause_reading (self);
+      if (!cg_json_next_record (&self->json))
+        return TRUE;
       if (cg_json_peek (&self->json) != CG_JSON_OBJECT)
         {
           if (!cg_json_skip (&self->json))
@@ -381,7 +410,6 @@ read_events (Parser *self)
       else if (event.phase == 'P')
         cg_trace_chunks_take (self->chunks, &event, get_scratch (&self->id));
     }
-  return TRUE;
 }
 
 /* The file */
@@ -414,16 +442,22 @@ warn_of_bad_tail (Parser *self, const GError *fault, gboolean is_in_samples)
 }
 
 static gboolean
-read_object_form (Parser *self, GError **error)
+read_object_form (Parser *self, gboolean is_among_events, GError **error)
 {
   CgJson *json = &self->json;
   g_autoptr (GError) fault = NULL;
   gboolean is_past_events = FALSE, is_in_samples = FALSE;
   CgText key;
 
-  for (cg_json_enter_object (json); cg_json_next_key (json, &key);)
+  if (is_among_events)
+    {
+      read_events (self);
+      is_past_events = cg_json_is_ok (json);
+    }
+  while (cg_json_next_key (json, &key))
     if (cg_text_equal (key, "traceEvents"))
       {
+        cg_json_enter_array (json);
         read_events (self);
         is_past_events = cg_json_is_ok (json);
       }
@@ -500,12 +534,12 @@ note_flaw (gpointer reader, const char *message)
   cg_reader_note (reader, message);
 }
 
-static gboolean
-read_trace (CgReader *reader, GError **error)
+/* Returns a parser that stands within the outermost array or object. */
+static Parser
+begin_parsing (CgReader *reader)
 {
-  const CgProfile *profile = reader->builder->profile;
   CgTimedCalls *calls = cg_timed_calls_new (reader, CG_STRANGE_END_CLOSES);
-  g_auto (Parser) self = {
+  Parser self = {
     .reader = reader,
     .json = cg_json_begin (reader->input),
     .calls = calls,
@@ -517,17 +551,31 @@ read_trace (CgReader *reader, GError **error)
     .zero = cg_builder_string (reader->builder, "0", -1),
     .last_ids = cg_pair (CG_NONE, CG_NONE),
   };
+
+  cg_json_be_lenient (&self.json, note_flaw, reader);
+  self.is_bare_array = cg_json_peek (&self.json) == CG_JSON_ARRAY;
+  if (self.is_bare_array)
+    cg_json_enter_array (&self.json);
+  else
+    cg_json_enter_object (&self.json);
+  return self;
+}
+
+static gboolean
+read_trace (CgReader *reader, GError **error)
+{
+  g_autofree Parser *paused = cg_pause_take_state (reader);
+  g_auto (Parser) self = paused != NULL ? *paused : begin_parsing (reader);
   gboolean may_stop_here = FALSE; /* a bare array need not be closed */
   gboolean is_cut;
 
-  cg_json_be_lenient (&self.json, note_flaw, reader);
-  if (cg_json_peek (&self.json) == CG_JSON_ARRAY)
+  if (self.is_bare_array)
     {
       may_stop_here = read_events (&self);
       if (!cg_json_is_cut (&self.json) && !cg_json_finish (&self.json, error))
         return FALSE;
     }
-  else if (!read_object_form (&self, error))
+  else if (!read_object_form (&self, paused != NULL, error))
     return FALSE;
 
   is_cut = cg_json_is_cut (&self.json) && !may_stop_here;
@@ -536,10 +584,10 @@ read_trace (CgReader *reader, GError **error)
   if (!cg_input_check (reader->input, error) || !build_profile (&self, error))
     return FALSE;
   /* A writer that closed neither its array nor its calls was stopped in the middle of its work. */
-  if (cg_json_is_cut (&self.json) && cg_timed_calls_left_any_open (calls))
+  if (cg_json_is_cut (&self.json) && cg_timed_calls_left_any_open (self.calls))
     cg_reader_warn_of_cut (reader);
 
-  if (profile->calls.len > 0 || profile->samples.len > 0)
+  if (reader->builder->profile->calls.len > 0 || reader->builder->profile->samples.len > 0)
     return TRUE;
   return cg_fail (error, CG_ERROR_FAILED, "%s",
                   is_cut ? _ ("the trace is cut off, and has no timed calls until then")

@@ -44,6 +44,18 @@ cg_trace_samples_new (CgReader *reader)
   return self;
 }
 
+CgTraceSamples *
+cg_trace_samples_copy (const CgTraceSamples *self)
+{
+  CgTraceSamples *copy = g_memdup2 (self, sizeof *self);
+
+  cg_strings_unshare (&copy->ids);
+  cg_vec_unshare (&copy->frames);
+  cg_vec_unshare (&copy->samples);
+  cg_vec_unshare (&copy->chain);
+  return copy;
+}
+
 void
 cg_trace_samples_free (CgTraceSamples *self)
 {

@@ -12,6 +12,7 @@ typedef struct _CgTraceSamples CgTraceSamples;
 
 /* @reader must outlive the result. */
 CgTraceSamples *cg_trace_samples_new (CgReader *reader);
+CgTraceSamples *cg_trace_samples_copy (const CgTraceSamples *self);
 void cg_trace_samples_free (CgTraceSamples *self);
 
 /* These read the values of the two keys. Faults are left in @json. */

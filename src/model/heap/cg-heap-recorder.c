@@ -379,15 +379,12 @@ cg_heap_recorder_finish (CgHeapRecorder *recorder)
 }
 
 void
-cg_heap_recorder_finish_copy (const CgHeapRecorder *recorder, CgHeap *copy)
+cg_heap_recorder_unshare (CgHeapRecorder *recorder, CgHeap *heap)
 {
-  CgHeapRecorder twin = *recorder;
-
-  /* Of the recorder's own lists, finishing changes only the tallies. */
-  twin.heap = copy;
-  twin.tallies = (typeof (twin.tallies)){ 0 };
-  cg_vec_copy (&twin.tallies, &recorder->tallies);
-  CG_ASSUME (twin.tallies.data != NULL);
-  cg_heap_recorder_finish (&twin);
-  cg_vec_clear (&twin.tallies);
+  /* An event writes past the end of `touched`, into room that adding a kind has made. */
+  recorder->touched.data =
+      cg_bulk_copy (recorder->touched.data, recorder->touched.capacity, sizeof (guint32));
+  recorder->heap = heap;
+  cg_vec_unshare (&recorder->tallies);
+  cg_vec_unshare (&recorder->recent_kinds);
 }

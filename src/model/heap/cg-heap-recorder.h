@@ -89,9 +89,8 @@ void cg_heap_recorder_end_tick (CgHeapRecorder *recorder);
 /* Writes the last tick and the lifetimes. No event may follow. */
 void cg_heap_recorder_finish (CgHeapRecorder *recorder);
 
-/* Finishes @copy, which is a copy of the recorder's heap, and must have a kind. The recorder itself
- * can go on. */
-void cg_heap_recorder_finish_copy (const CgHeapRecorder *recorder, CgHeap *copy);
+/* See cg_vec_unshare(). @heap is a copy of the recorder's heap, and takes its place. */
+void cg_heap_recorder_unshare (CgHeapRecorder *recorder, CgHeap *heap);
 
 /* Whether any block of a kind has been freed so far. */
 gboolean cg_heap_recorder_was_freed (const CgHeapRecorder *recorder, guint32 kind);

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-foreach name : ['growing', 'heaptrack', 'heaptrack-costs']
+foreach name : ['heaptrack', 'heaptrack-costs']
   engine_tests += {'name': name, 'sources': files('test-' + name + '.c', 'cg-test-heap.c')}
 endforeach

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+#include "formats/input/cg-test-growing.h"
 #include "support/cg-test-samples.h"
 
 #define KERNEL ((guint64) -128)
@@ -332,6 +333,20 @@ test_missing_last_chunk_is_a_cut (void)
   cg_test_assert_gaps (profile, "cut");
 }
 
+static void
+test_growing_capture_is_read_once (void)
+{
+  g_autoptr (GString) out = capture_new ();
+  g_autofree char *path = cg_test_scratch_path ("capture");
+
+  put_map (out, 7, 0x1000, 0x2000, "/app");
+  for (guint i = 0; i < 20; i++)
+    SAMPLE (out, 7, 7 + i % 2, 1000 + i * 100, 0x1100 + i % 3, JIT);
+  put_record (out, 7, 7, 1, JIT, "compiled");
+  g_assert_true (g_file_set_contents (path, out->str, (gssize) out->len, NULL));
+  g_assert_cmpfloat (cg_test_follow ("capture", 256, 300), ==, 1);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -347,5 +362,6 @@ main (int argc, char **argv)
   g_test_add_func ("/sysprof/refuses-what-it-cannot-read", test_refuses_what_it_cannot_read);
   g_test_add_func ("/sysprof/adds-up-lost-samples", test_adds_up_lost_samples);
   g_test_add_func ("/sysprof/missing-last-chunk-is-a-cut", test_missing_last_chunk_is_a_cut);
+  g_test_add_func ("/sysprof/growing-capture-is-read-once", test_growing_capture_is_read_once);
   return g_test_run ();
 }
