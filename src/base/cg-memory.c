@@ -9,7 +9,9 @@
 #include <unistd.h>
 
 #define HUGE_BLOCK (4 << 20)
-#define CHECK_INTERVAL (4 << 20)
+/* The kernel is asked again after an eighth of the spare memory, but within these bounds. */
+#define LEAST_CHECK_INTERVAL (4 << 20)
+#define GREATEST_CHECK_INTERVAL (64 << 20)
 #define RESERVE (32 << 20)
 
 static _Thread_local CgMemoryWatch *current_watch;
@@ -54,7 +56,8 @@ void
 cg_memory_watch_begin (CgMemoryWatch *watch, GCancellable *cancellable)
 {
   g_assert (current_watch == NULL);
-  *watch = (CgMemoryWatch){ .link = cg_cancel_link (cancellable) };
+  *watch = (CgMemoryWatch){ .link = cg_cancel_link (cancellable),
+                            .check_interval = LEAST_CHECK_INTERVAL };
   watch->cancellable = watch->link.cancellable;
   current_watch = watch;
 }
@@ -91,6 +94,12 @@ get_room_below_limit (int resource, guint64 used)
                                          : (limit.rlim_cur - MIN (used, limit.rlim_cur)) / 2;
 }
 
+static guint64
+get_least (guint64 a, guint64 b)
+{
+  return MIN (a, b);
+}
+
 /* This reads the kernel's figures instead of trying an allocation, because the trial could make
  * a real allocation fail on another thread. */
 static gboolean
@@ -99,7 +108,7 @@ can_spare (CgMemoryWatch *watch, gsize n_bytes)
   g_autofree char *process = NULL;
   g_autofree char *system = NULL;
   g_autofree char *groups = NULL;
-  guint64 resident, wanted;
+  guint64 resident, wanted, room;
 
   g_file_get_contents ("/proc/self/status", &process, NULL, NULL);
   g_file_get_contents ("/proc/meminfo", &system, NULL, NULL);
@@ -109,11 +118,13 @@ can_spare (CgMemoryWatch *watch, gsize n_bytes)
     watch->first_resident = resident;
 
   wanted = resident - watch->first_resident + n_bytes + RESERVE;
-  return wanted <= get_bytes (system, "\nMemAvailable:", G_MAXINT64)
-                       + get_bytes (system, "\nSwapFree:", 0)
-         && wanted <= cg_control_group_get_room (groups ?: "", "/sys/fs/cgroup")
-         && wanted <= get_room_below_limit (RLIMIT_AS, get_bytes (process, "\nVmSize:", 0))
-         && wanted <= get_room_below_limit (RLIMIT_DATA, get_bytes (process, "\nVmData:", 0));
+  room = get_bytes (system, "\nMemAvailable:", G_MAXINT64) + get_bytes (system, "\nSwapFree:", 0);
+  room = get_least (room, cg_control_group_get_room (groups ?: "", "/sys/fs/cgroup"));
+  room = get_least (room, get_room_below_limit (RLIMIT_AS, get_bytes (process, "\nVmSize:", 0)));
+  room = get_least (room, get_room_below_limit (RLIMIT_DATA, get_bytes (process, "\nVmData:", 0)));
+  watch->check_interval =
+      CLAMP ((room - MIN (wanted, room)) / 8, LEAST_CHECK_INTERVAL, GREATEST_CHECK_INTERVAL);
+  return wanted <= room;
 }
 
 void
@@ -121,7 +132,8 @@ cg_memory_announce (gsize n, gsize size)
 {
   CgMemoryWatch *watch = current_watch;
 
-  if (watch == NULL || watch->cause != NULL || (watch->n_unchecked += n * size) < CHECK_INTERVAL)
+  if (watch == NULL || watch->cause != NULL
+      || (watch->n_unchecked += n * size) < watch->check_interval)
     return;
   watch->n_unchecked = 0;
   /* Rows have 32-bit ids, and an index has up to four slots for each. */

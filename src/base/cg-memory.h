@@ -36,6 +36,7 @@ typedef struct
   CgCancelLink link;
   guint64 first_resident;
   gsize n_unchecked; /* bytes announced since the last check */
+  gsize check_interval;
   const char *cause; /* why the watch cancelled the work, or NULL */
 } CgMemoryWatch;
 

@@ -375,6 +375,7 @@ aggregate_clear (gpointer data)
       CgAggregateSide *side_data = &aggregate->sides[side];
 
       g_free (aggregate->wholes[side]);
+      g_free (aggregate->owner_symbols[side]);
       g_free (side_data->columns);
       g_free (side_data->chosen_tracks);
       g_free (side_data->totals);
@@ -387,6 +388,7 @@ aggregate_clear (gpointer data)
       g_clear_pointer (&aggregate->cycle_graphs[side], cg_call_graph_free);
     }
   g_clear_pointer (&aggregate->call_tree, cg_call_tree_free);
+  g_free (aggregate->claims);
   cg_runs_clear (aggregate);
   cg_function_marks_clear (&aggregate->function_marks);
   g_ptr_array_unref (aggregate->warnings);

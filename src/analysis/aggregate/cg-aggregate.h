@@ -72,7 +72,9 @@ struct _CgAggregate
   gboolean has_calls;           /* Calls are counted. */
   gboolean has_stats;           /* Each call is timed. */
   gboolean has_estimated_costs; /* Filters had to guess how a call graph's costs divide. */
-  guint64 *wholes[2];           /* by side and metric; see cg_aggregate_get_whole() */
+  guint8 *claims;               /* This and the next are made on first use, by cg-attribution.c. */
+  guint32 *owner_symbols[2];
+  guint64 *wholes[2]; /* by side and metric; see cg_aggregate_get_whole() */
 };
 
 /* Returns a new reference. It copies @query. Returns NULL if the query does not suit the profile

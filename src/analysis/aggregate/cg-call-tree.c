@@ -2,211 +2,8 @@
 
 #include "analysis/aggregate/cg-call-tree.h"
 
-#include "analysis/aggregate/cg-stack-costs.h"
-#include "base/containers/cg-trie.h"
+#include "analysis/aggregate/cg-tree-shape.h"
 #include "model/cg-units.h"
-
-/* A site has no node while every frame from the root to it is hidden. In place of a node it
- * holds this bit together with the outermost hidden function, which takes the cost if a stack
- * ends there. CG_NONE has this bit too. */
-#define NO_NODE_YET (1U << 31)
-#define PASSED_OVER (CG_NONE - 1)
-
-typedef struct
-{
-  const CgAggregate *aggregate;
-  CgCallTree *call_tree;
-  CgTrie trie;
-} TreeBuilder;
-
-static guint32
-enter_frame (TreeBuilder *self, const CgAggregateSide *side_data, guint32 node,
-             const CgFrame *frame)
-{
-  CG_FOR_EACH_SYMBOL (symbol, side_data->profile, frame)
-    {
-      CgFunctionId function = side_data->joined[symbol->function];
-
-      if (symbol->flags & CG_SYMBOL_ROOT)
-        node = CG_NONE;
-      if (!cg_symbol_is_shown (self->aggregate, side_data, symbol))
-        {
-          if (node == CG_NONE && !(symbol->flags & CG_SYMBOL_SKIPPED))
-            node = NO_NODE_YET | function;
-        }
-      else if (node & NO_NODE_YET)
-        node = cg_trie_child (&self->trie, CG_NONE, function);
-      else
-        node = cg_trie_child (&self->trie, node, function);
-    }
-  return node;
-}
-
-/* Most frames have one symbol that is not a root, and take a fast path. For each frame this
- * returns that symbol's function, PASSED_OVER if the symbol is not shown, or CG_NONE if the
- * frame needs enter_frame(). */
-static CgFunctionId *
-find_plain_frames (const TreeBuilder *self, const CgAggregateSide *side_data)
-{
-  const CgProfile *profile = cg_aggregate_side_get_shown (side_data);
-  CgFunctionId *plain = cg_bulk_new_ids (profile->frames.len);
-
-  for (CgFrameId i = 0; i < profile->frames.len; i++)
-    {
-      const CgSymbol *symbol = profile->frames.data[i].n_symbols == 1
-                                   ? cg_profile_get_symbols (profile, &profile->frames.data[i])
-                                   : NULL;
-
-      if (symbol != NULL && !(symbol->flags & CG_SYMBOL_ROOT))
-        plain[i] = cg_symbol_is_shown (self->aggregate, side_data, symbol)
-                       ? side_data->joined[symbol->function]
-                       : PASSED_OVER;
-    }
-  return plain;
-}
-
-/* Returns the function that takes a stack's cost when all its frames are skipped, as allocators
- * are. */
-static CgFunctionId
-find_unresolved (const CgAggregateSide *side_data)
-{
-  for (CgFunctionId i = 0; i < side_data->profile->functions.len; i++)
-    {
-      const CgFunction *function = &side_data->profile->functions.data[i];
-
-      if (function->module == CG_NO_STRING && (function->flags & CG_FUNCTION_PLACEHOLDER))
-        return side_data->joined[i];
-    }
-  return side_data->joined[0];
-}
-
-/* Sets the side's `stack_nodes` to nodes of the trie, which renumber() then replaces. */
-static gboolean
-add_side_to_trie (TreeBuilder *self, CgSide side, GCancellable *cancellable, GError **error)
-{
-  const CgAggregateSide *side_data = &self->aggregate->sides[side];
-  const CgProfile *profile = cg_aggregate_side_get_shown (side_data);
-  const CgSite *sites = profile->sites.data;
-  const guint8 *is_used = self->aggregate->sides[side].stack_costs.is_used;
-  g_autofree CgFunctionId *plain = find_plain_frames (self, side_data);
-  g_autofree guint8 *is_needed = cg_stack_costs_find_sites (side_data);
-  g_autofree guint32 *site_nodes = cg_bulk_new (guint32, profile->sites.len);
-  CgFunctionId unresolved = CG_NONE;
-
-  for (CgSiteId site = 0; site < profile->sites.len; site++)
-    {
-      guint32 node;
-
-      if (cg_is_cancelled_at (cancellable, site))
-        return !g_cancellable_set_error_if_cancelled (cancellable, error);
-      if (!is_needed[site])
-        continue;
-      node = sites[site].parent != CG_NONE ? site_nodes[sites[site].parent] : CG_NONE;
-      if (G_LIKELY (plain[sites[site].frame] != CG_NONE && !(node & NO_NODE_YET)))
-        site_nodes[site] = plain[sites[site].frame] == PASSED_OVER
-                               ? node
-                               : cg_trie_child (&self->trie, node, plain[sites[site].frame]);
-      else
-        site_nodes[site] =
-            enter_frame (self, side_data, node, &profile->frames.data[sites[site].frame]);
-    }
-
-  self->call_tree->stack_nodes[side] = cg_bulk_new (guint32, profile->stacks.len);
-  for (CgStackId i = 0; i < profile->stacks.len; i++)
-    {
-      CgSiteId site = profile->stacks.data[i].site;
-      guint32 node = is_needed[site] ? site_nodes[site] : CG_NONE;
-
-      if (node == CG_NONE && is_used[i] && unresolved == CG_NONE)
-        unresolved = find_unresolved (side_data);
-      if (node & NO_NODE_YET)
-        node = is_used[i] || node != CG_NONE ? cg_trie_child (
-                   &self->trie, CG_NONE, node == CG_NONE ? unresolved : node & ~NO_NODE_YET)
-                                             : CG_NONE;
-      self->call_tree->stack_nodes[side][i] = node;
-    }
-  return TRUE;
-}
-
-/* Numbers the nodes depth first, leaving out those under which no stack ends. The trie's links are
- * not needed after this, so their memory holds the sizes and the new numbers. */
-static void
-renumber (TreeBuilder *self, CgCallTree *call_tree)
-{
-  CgTrieNode *nodes = self->trie.nodes.data;
-  guint32 n_old = self->trie.nodes.len;
-  guint32 next_root = 0;
-
-#define SIZE(node) nodes[node].first_child
-#define NEXT(node) nodes[node].next_sibling
-  for (guint32 node = 0; node < n_old; node++)
-    SIZE (node) = NEXT (node) = 0;
-  for (CgSide side = 0; side < self->aggregate->n_sides; side++)
-    for (CgStackId i = 0; i < self->aggregate->sides[side].profile->stacks.len; i++)
-      if (self->aggregate->sides[side].stack_costs.is_used[i] && nodes != NULL)
-        NEXT (self->call_tree->stack_nodes[side][i]) = TRUE;
-  for (guint32 node = n_old; node-- > 0;)
-    {
-      call_tree->n_leaves += NEXT (node);
-      SIZE (node) += SIZE (node) > 0 || NEXT (node);
-      *(nodes[node].parent != CG_NONE ? &SIZE (nodes[node].parent) : &call_tree->n_nodes) +=
-          SIZE (node);
-    }
-
-  call_tree->parents = cg_bulk_new (guint32, call_tree->n_nodes);
-  call_tree->functions = cg_bulk_new (guint32, call_tree->n_nodes);
-  call_tree->ends = cg_bulk_new (guint32, call_tree->n_nodes);
-  call_tree->first_leaves = cg_bulk_new (guint32, call_tree->n_nodes + 1);
-  for (guint32 node = 0; node < n_old; node++)
-    {
-      guint32 parent = nodes[node].parent;
-      guint32 *next = parent != CG_NONE ? &NEXT (parent) : &next_root;
-      guint32 number = *next;
-
-      if (SIZE (node) == 0)
-        {
-          SIZE (node) = CG_NONE;
-          continue;
-        }
-      *next += SIZE (node);
-      call_tree->parents[number] = parent != CG_NONE ? SIZE (parent) : CG_NONE;
-      call_tree->functions[number] = nodes[node].key;
-      call_tree->ends[number] = *next;
-      call_tree->first_leaves[number] = NEXT (node);
-      /* From here on, SIZE holds the node's new number and NEXT the number for its next child. */
-      SIZE (node) = number;
-      NEXT (node) = number + 1;
-    }
-
-  for (CgSide side = 0; side < self->aggregate->n_sides; side++)
-    {
-      const CgAggregateSide *side_data = &self->aggregate->sides[side];
-
-      for (CgStackId i = 0; i < side_data->profile->stacks.len; i++)
-        if (self->call_tree->stack_nodes[side][i] != CG_NONE)
-          self->call_tree->stack_nodes[side][i] = SIZE (self->call_tree->stack_nodes[side][i]);
-    }
-#undef SIZE
-#undef NEXT
-}
-
-/* On entry, `first_leaves` holds 1 for each node that is a leaf and 0 for the others. */
-static void
-number_leaves (CgCallTree *call_tree)
-{
-  guint32 n_leaves = 0;
-
-  call_tree->leaf_nodes = cg_bulk_new (guint32, call_tree->n_leaves + 1);
-  for (guint32 node = 0; node < call_tree->n_nodes; node++)
-    {
-      guint32 is_leaf = call_tree->first_leaves[node];
-
-      call_tree->first_leaves[node] = n_leaves;
-      call_tree->leaf_nodes[n_leaves] = node;
-      n_leaves += is_leaf;
-    }
-  call_tree->first_leaves[call_tree->n_nodes] = n_leaves;
-}
 
 static void
 accumulate (gint64 *sums, guint32 n_leaves)
@@ -217,10 +14,9 @@ accumulate (gint64 *sums, guint32 n_leaves)
 }
 
 static gboolean
-sum_costs (TreeBuilder *self, CgCallTree *call_tree, CgSide side)
+sum_costs (CgCallTree *call_tree, const CgAggregate *aggregate, CgSide side)
 {
-  const CgAggregate *aggregate = self->aggregate;
-  const CgAggregateSide *side_data = &self->aggregate->sides[side];
+  const CgAggregateSide *side_data = &aggregate->sides[side];
   const CgStackCosts *stack_costs = &side_data->stack_costs;
   g_autofree guint32 *slots = cg_bulk_new (guint32, side_data->profile->stacks.len);
   gboolean has_overflowed = FALSE;
@@ -229,7 +25,7 @@ sum_costs (TreeBuilder *self, CgCallTree *call_tree, CgSide side)
   for (CgStackId i = 0; i < side_data->profile->stacks.len; i++)
     {
       slots[i] = stack_costs->is_used[i]
-                     ? call_tree->first_leaves[self->call_tree->stack_nodes[side][i]] + 1
+                     ? call_tree->first_leaves[call_tree->stack_nodes[side][i]] + 1
                      : 0;
       if (call_tree->leaf_marks != NULL && slots[i] > 0)
         call_tree->leaf_marks[slots[i] - 1] |= 1 << side;
@@ -319,24 +115,16 @@ cg_call_tree_mark_changes (CgCallTree *call_tree, const CgAggregate *aggregate)
 }
 
 static gboolean
-build (TreeBuilder *self, CgCallTree *call_tree, GCancellable *cancellable, GError **error)
+build (CgCallTree *call_tree, const CgAggregate *aggregate, GCancellable *cancellable,
+       GError **error)
 {
-  const CgAggregate *aggregate = self->aggregate;
-
-  for (CgSide side = 0; side < aggregate->n_sides; side++)
-    if (!add_side_to_trie (self, side, cancellable, error))
-      return FALSE;
-
-  renumber (self, call_tree);
-  cg_trie_clear (&self->trie);
-  if (g_cancellable_set_error_if_cancelled (cancellable, error))
-    return FALSE;
-  number_leaves (call_tree);
+  if (!cg_tree_shape_build (call_tree, aggregate, cancellable))
+    return !g_cancellable_set_error_if_cancelled (cancellable, error);
   if (cg_aggregate_is_comparison (aggregate))
     call_tree->leaf_marks = cg_bulk_new0 (guint8, call_tree->n_leaves);
   for (CgSide side = 0; side < aggregate->n_sides; side++)
     {
-      if (!sum_costs (self, call_tree, side))
+      if (!sum_costs (call_tree, aggregate, side))
         return cg_fail_overflow (error);
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
@@ -355,13 +143,11 @@ CgCallTree *
 cg_call_tree_new (const CgAggregate *aggregate, GCancellable *cancellable, GError **error)
 {
   CgCallTree *call_tree = g_new0 (CgCallTree, 1);
-  TreeBuilder self = { aggregate, call_tree };
 
   call_tree->n_metrics = aggregate->metrics.list.len;
   call_tree->spans = g_new0 (gint64 *, call_tree->n_metrics * 2);
-  if (!build (&self, call_tree, cancellable, error))
+  if (!build (call_tree, aggregate, cancellable, error))
     g_clear_pointer (&call_tree, cg_call_tree_free);
-  cg_trie_clear (&self.trie);
   return call_tree;
 }
 
@@ -374,17 +160,12 @@ cg_call_tree_free (CgCallTree *call_tree)
       g_free (call_tree->stats[side]);
       for (CgLifeClock clock = 0; clock < CG_N_LIFE_CLOCKS; clock++)
         g_free (call_tree->lifetimes[side][clock]);
-      g_free (call_tree->stack_nodes[side]);
     }
   for (guint i = 0; i < call_tree->n_metrics * 2; i++)
     g_free (call_tree->spans[i]);
   g_free (call_tree->spans);
   g_free (call_tree->outermost);
-  g_free (call_tree->parents);
-  g_free (call_tree->functions);
-  g_free (call_tree->ends);
-  g_free (call_tree->first_leaves);
-  g_free (call_tree->leaf_nodes);
+  cg_tree_shape_clear (call_tree);
   g_free (call_tree->node_marks);
   g_free (call_tree->leaf_marks);
   g_free (call_tree);

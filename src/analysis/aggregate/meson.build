@@ -18,4 +18,5 @@ engine_sources += files(
   'cg-stack-costs.c',
   'cg-stack-model.c',
   'cg-track-totals.c',
+  'cg-tree-shape.c',
 )

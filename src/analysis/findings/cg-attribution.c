@@ -13,14 +13,6 @@ typedef enum
   CLAIM_FULL,
 } Claim;
 
-typedef struct
-{
-  const CgProfileSet *profile_set;
-  CgSystemCode *system; /* NULL if only `wanted` has a claim */
-  gboolean is_of_memory;
-  CgFunctionId wanted;
-} Judge;
-
 /* An owner is an index, with this bit set if its claim is weak. CG_NONE has the bit too. */
 #define WEAK (1U << 31)
 
@@ -33,37 +25,37 @@ cg_attribution_is_of_memory (const CgAggregate *aggregate)
   return FALSE;
 }
 
-static Judge
-judge_new (const CgAggregate *aggregate)
-{
-  return (Judge){ aggregate->profile_set,
-                  cg_system_code_new (aggregate->profile_set, aggregate->query),
-                  cg_attribution_is_of_memory (aggregate) };
-}
-
-static void
-judge_clear (Judge *judge)
-{
-  g_clear_pointer (&judge->system, cg_system_code_free);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Judge, judge_clear)
-
 /* The wrappers of a stripped program are among its unnamed code, so a caller with a name says more.
  */
-static Claim
-get_claim (const Judge *judge, CgFunctionId function)
+static guint8 *
+judge_functions (const CgAggregate *aggregate)
 {
-  if (judge->system == NULL)
-    return function == judge->wanted ? CLAIM_FULL : CLAIM_NONE;
-  if (cg_system_code_holds (judge->system, function))
-    return CLAIM_NONE;
-  if (judge->is_of_memory
-      && (cg_system_code_allocates_for_others (judge->system, function)
-          || (cg_profile_set_get_function (judge->profile_set, function)->flags
-              & CG_FUNCTION_CATCH_ALL)))
-    return CLAIM_WEAK;
-  return CLAIM_FULL;
+  g_autoptr (CgSystemCode) system = cg_system_code_new (aggregate->profile_set, aggregate->query);
+  gboolean is_of_memory = cg_attribution_is_of_memory (aggregate);
+  guint8 *claims = cg_bulk_new (guint8, aggregate->profile_set->functions.len);
+
+  for (CgFunctionId function = 0; function < aggregate->profile_set->functions.len; function++)
+    if (cg_system_code_holds (system, function))
+      claims[function] = CLAIM_NONE;
+    else if (is_of_memory
+             && (cg_system_code_allocates_for_others (system, function)
+                 || (cg_aggregate_get_function (aggregate, function)->flags
+                     & CG_FUNCTION_CATCH_ALL)))
+      claims[function] = CLAIM_WEAK;
+    else
+      claims[function] = CLAIM_FULL;
+  return claims;
+}
+
+/* Returns the Claim of each function. */
+static const guint8 *
+get_claims (const CgAggregate *aggregate)
+{
+  guint8 **slot = (guint8 **) &aggregate->claims;
+
+  if (g_once_init_enter (slot))
+    g_once_init_leave (slot, judge_functions (aggregate));
+  return *slot;
 }
 
 static guint32
@@ -82,13 +74,13 @@ guint32 *
 cg_attribution_find_nodes (const CgAggregate *aggregate)
 {
   const CgCallTree *call_tree = aggregate->call_tree;
-  g_auto (Judge) judge = judge_new (aggregate);
+  const guint8 *claims = get_claims (aggregate);
   guint32 *owners = cg_bulk_new (guint32, call_tree->n_nodes);
 
   for (guint32 node = 0; node < call_tree->n_nodes; node++)
     owners[node] = choose_owner (
         call_tree->parents[node] != CG_NONE ? owners[call_tree->parents[node]] : CG_NONE,
-        make_owner (node, get_claim (&judge, call_tree->functions[node])));
+        make_owner (node, claims[call_tree->functions[node]]));
   for (guint32 node = 0; node < call_tree->n_nodes; node++)
     owners[node] = owners[node] != CG_NONE ? owners[node] & ~WEAK : node;
   return owners;
@@ -96,7 +88,8 @@ cg_attribution_find_nodes (const CgAggregate *aggregate)
 
 /* For each kept stack, the shown symbol that has the best claim, or CG_NONE. */
 static guint32 *
-find_claimants (const CgAggregate *aggregate, const CgAggregateSide *side_data, const Judge *judge)
+find_claimants (const CgAggregate *aggregate, const CgAggregateSide *side_data,
+                const guint8 *claims)
 {
   const CgProfile *profile = cg_aggregate_side_get_shown (side_data);
   g_autofree guint32 *by_frame = cg_bulk_new_ids (profile->frames.len);
@@ -113,9 +106,9 @@ find_claimants (const CgAggregate *aggregate, const CgAggregateSide *side_data, 
             by_frame[frame] = CG_NONE;
           }
         if (cg_symbol_is_shown (aggregate, side_data, symbol))
-          by_frame[frame] = choose_owner (
-              by_frame[frame], make_owner (symbol - profile->symbols.data,
-                                           get_claim (judge, side_data->joined[symbol->function])));
+          by_frame[frame] = choose_owner (by_frame[frame],
+                                          make_owner (symbol - profile->symbols.data,
+                                                      claims[side_data->joined[symbol->function]]));
       }
   for (CgSiteId i = 0; i < profile->sites.len; i++)
     {
@@ -158,13 +151,18 @@ guint32 *
 cg_attribution_find_symbols (const CgAggregate *aggregate, CgSide side)
 {
   const CgAggregateSide *side_data = &aggregate->sides[side];
-  g_auto (Judge) judge = judge_new (aggregate);
-  guint32 *symbols = find_claimants (aggregate, side_data, &judge);
+  guint32 **slot = (guint32 **) &aggregate->owner_symbols[side];
 
-  for (CgStackId i = 0; i < side_data->profile->stacks.len; i++)
-    if (symbols[i] == CG_NONE && side_data->kept_stacks[i])
-      symbols[i] = find_leaf_symbol (aggregate, side_data, i);
-  return symbols;
+  if (g_once_init_enter (slot))
+    {
+      guint32 *symbols = find_claimants (aggregate, side_data, get_claims (aggregate));
+
+      for (CgStackId i = 0; i < side_data->profile->stacks.len; i++)
+        if (symbols[i] == CG_NONE && side_data->kept_stacks[i])
+          symbols[i] = find_leaf_symbol (aggregate, side_data, i);
+      g_once_init_leave (slot, symbols);
+    }
+  return cg_bulk_copy (*slot, side_data->profile->stacks.len, sizeof **slot);
 }
 
 CgFunctionId *
@@ -183,9 +181,11 @@ cg_attribution_find_for_stacks (const CgAggregate *aggregate, CgSide side)
 guint32 *
 cg_attribution_mark_holders (const CgAggregate *aggregate, CgSide side, CgFunctionId function)
 {
-  guint32 *marks =
-      find_claimants (aggregate, &aggregate->sides[side], &(Judge){ .wanted = function });
+  g_autofree guint8 *claims = cg_bulk_new0 (guint8, aggregate->profile_set->functions.len);
+  guint32 *marks;
 
+  claims[function] = CLAIM_FULL;
+  marks = find_claimants (aggregate, &aggregate->sides[side], claims);
   for (CgStackId i = 0; i < aggregate->sides[side].profile->stacks.len; i++)
     marks[i] = marks[i] != CG_NONE ? 0 : CG_NONE;
   return marks;

@@ -39,17 +39,43 @@ add_list (CgSummary *summary, CgRanker *ranker, guint metric, CgRankKind kind)
     summary->lists[summary->n_lists++] = (CgSummaryList){ metric, kind, g_steal_pointer (&ranks) };
 }
 
+static CgNames *
+name_functions (const CgSummary *summary, GCancellable *cancellable)
+{
+  g_auto (CgIds) functions = { 0 };
+
+  for (guint i = 0; i < summary->n_lists; i++)
+    for (guint j = 0; j < summary->lists[i].ranks->len; j++)
+      cg_vec_push (&functions, g_array_index (summary->lists[i].ranks, CgRank, j).function);
+  for (gsize i = 0; i < summary->findings->list.len; i++)
+    cg_vec_push (&functions, summary->findings->list.data[i].function);
+  return cg_names_new (summary->functions->aggregate->profile_set, &functions, cancellable);
+}
+
+static gpointer
+find_cycles (gpointer data)
+{
+  CgSummary *summary = data;
+  CgOrder order = cg_order_by_cost (summary->metric);
+
+  summary->cycles = cg_cycles_new (summary->functions, summary->metric);
+  summary->cycle_order = cg_order_sort (&order, summary->cycles);
+  return NULL;
+}
+
 CgSummary *
 cg_summary_new (CgRowSet *functions, guint metric, GCancellable *cancellable)
 {
   const CgAggregate *aggregate = functions->aggregate;
   gboolean compares = cg_aggregate_is_comparison (aggregate);
-  g_autoptr (CgRanker) ranker = cg_ranker_new (functions);
-  CgOrder order = cg_order_by_cost (metric);
+  g_autoptr (CgRanker) ranker = NULL;
   CgSummary *summary = g_new0 (CgSummary, 1);
+  GThread *cycles;
 
   summary->functions = cg_row_set_ref (functions);
   summary->metric = metric;
+  cycles = g_thread_new ("cycles", find_cycles, summary);
+  ranker = cg_ranker_new (functions);
   add_list (summary, ranker, metric, compares ? CG_RANK_INCREASES : CG_RANK_LARGEST);
   if (compares)
     add_list (summary, ranker, metric, CG_RANK_DECREASES);
@@ -65,8 +91,8 @@ cg_summary_new (CgRowSet *functions, guint metric, GCancellable *cancellable)
   summary->findings = cg_findings_new (functions->aggregate, cancellable);
   summary->leading_findings = cg_findings_choose (summary->findings, CG_SUMMARY_MAX_FINDINGS);
   summary->unnamed = cg_ranking_list_unnamed (functions, metric);
-  summary->cycles = cg_cycles_new (functions, metric);
-  summary->cycle_order = cg_order_sort (&order, summary->cycles);
+  summary->names = name_functions (summary, cancellable);
+  g_thread_join (cycles);
   return summary;
 }
 
@@ -78,6 +104,7 @@ cg_summary_free (CgSummary *summary)
   cg_findings_free (summary->findings);
   cg_vec_clear (&summary->leading_findings);
   g_array_unref (summary->unnamed);
+  g_clear_pointer (&summary->names, cg_names_unref);
   cg_row_set_unref (summary->cycles);
   cg_vec_clear (&summary->cycle_order);
   cg_row_set_unref (summary->functions);

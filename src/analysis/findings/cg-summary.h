@@ -6,6 +6,7 @@
 
 #include "analysis/findings/cg-findings.h"
 #include "analysis/findings/cg-ranking.h"
+#include "analysis/profile-set/cg-names.h"
 
 #define CG_SUMMARY_MAX_FINDINGS 5
 #define CG_SUMMARY_MAX_LISTS 6
@@ -31,6 +32,7 @@ typedef struct
   GArray *unnamed;        /* of CgUnnamed */
   CgRowSet *cycles;
   CgIds cycle_order; /* their rows, the costliest first */
+  CgNames *names;    /* of the functions of the lists and findings; NULL if it was cancelled */
 } CgSummary;
 
 /* @functions is the function table, to which the summary keeps a reference. */

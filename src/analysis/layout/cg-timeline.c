@@ -155,13 +155,26 @@ counts_allocations (const CgMetrics *metrics, guint metric)
   return FALSE;
 }
 
-CgTimeline *
-cg_timeline_new (CgAggregate *aggregate, guint metric, CgRange span, GCancellable *cancellable)
+/* Sets the total of a side. */
+static void
+add_total (CgTimeline *timeline, CgSide side, GCancellable *cancellable)
+{
+  const CgAggregateSide *side_data = &timeline->aggregate->sides[side];
+  g_autofree guint32 *classes = classify_by_track (side_data, TRUE);
+  g_autofree CgSeries *series = cg_series_new (timeline->aggregate, side, timeline->metric,
+                                               timeline->span, classes, 1, cancellable);
+
+  timeline->totals[side] = series[0];
+  add_unknown (&timeline->totals[side], side_data, &series[1]);
+}
+
+/* Returns a timeline that lacks all of its first side's series. */
+static CgTimeline *
+begin_timeline (CgAggregate *aggregate, guint metric, CgRange span, GCancellable *cancellable)
 {
   const CgProfile *profile = aggregate->sides[0].profile;
   const CgMetric *shown = cg_aggregate_get_metric (aggregate, metric);
   CgTimeline *timeline = g_new0 (CgTimeline, 1);
-  g_autofree guint32 *keys = NULL;
 
   timeline->aggregate = cg_aggregate_ref (aggregate);
   timeline->metric = metric;
@@ -173,25 +186,36 @@ cg_timeline_new (CgAggregate *aggregate, guint metric, CgRange span, GCancellabl
                         && !counts_allocations (&aggregate->metrics, metric);
   timeline->has_resident = timeline->is_level && shown->unit == CG_UNIT_BYTES
                            && cg_series_get_resident (profile, timeline->span, &timeline->resident);
+  if (cg_aggregate_is_comparison (aggregate))
+    add_total (timeline, CG_BEFORE, cancellable);
+  return timeline;
+}
 
-  keys = timeline->has_lanes ? classify_by_track (&aggregate->sides[0], FALSE)
-                             : cg_attribution_find_for_stacks (aggregate, 0);
+CgTimeline *
+cg_timeline_new_totals (CgAggregate *aggregate, guint metric, CgRange span,
+                        GCancellable *cancellable)
+{
+  CgTimeline *timeline = begin_timeline (aggregate, metric, span, cancellable);
+
+  add_total (timeline, CG_AFTER, cancellable);
+  timeline->peak_time = find_peak_time (timeline);
+  return timeline;
+}
+
+CgTimeline *
+cg_timeline_new (CgAggregate *aggregate, guint metric, CgRange span, GCancellable *cancellable)
+{
+  CgTimeline *timeline = begin_timeline (aggregate, metric, span, cancellable);
+  g_autofree guint32 *keys = timeline->has_lanes ? classify_by_track (&aggregate->sides[0], FALSE)
+                                                 : cg_attribution_find_for_stacks (aggregate, 0);
+
   add_bands (timeline, keys,
-             timeline->has_lanes ? profile->tracks.len : aggregate->profile_set->functions.len,
+             timeline->has_lanes ? aggregate->sides[0].profile->tracks.len
+                                 : aggregate->profile_set->functions.len,
              cancellable);
   timeline->peak_time = find_peak_time (timeline);
   if (timeline->has_lanes && !cg_aggregate_is_comparison (aggregate))
     timeline->activity = cg_activity_new (aggregate, metric, timeline->span, cancellable);
-
-  if (cg_aggregate_is_comparison (aggregate))
-    {
-      g_autofree guint32 *classes = classify_by_track (&aggregate->sides[CG_BEFORE], TRUE);
-      g_autofree CgSeries *before =
-          cg_series_new (aggregate, CG_BEFORE, metric, timeline->span, classes, 1, cancellable);
-
-      timeline->totals[CG_BEFORE] = before[0];
-      add_unknown (&timeline->totals[CG_BEFORE], &aggregate->sides[CG_BEFORE], &before[1]);
-    }
   return timeline;
 }
 

@@ -41,6 +41,10 @@ gboolean cg_timeline_is_possible (const CgAggregate *aggregate);
  * reference to @aggregate. */
 CgTimeline *cg_timeline_new (CgAggregate *aggregate, guint metric, CgRange span,
                              GCancellable *cancellable);
+
+/* The same without bands and activity, which take most of the time. */
+CgTimeline *cg_timeline_new_totals (CgAggregate *aggregate, guint metric, CgRange span,
+                                    GCancellable *cancellable);
 void cg_timeline_free (CgTimeline *timeline);
 
 /* The part of the first side's total whose stacks hold @function. */

@@ -170,6 +170,10 @@ cg_code_survey_init (CgCodeSurvey *survey, const CgProfileSet *profile_set)
       guint32 kind =
           function->file != NULL ? cg_map_get (&files, (guintptr) function->file) : FILE_OTHER;
 
+      /* The names lie all over the memory, and waiting for each would take most of the time. */
+      __builtin_prefetch (
+          cg_profile_set_get_function (profile_set, MIN (id + 16, profile_set->functions.len - 1))
+              ->name);
       if (function->module != NULL
           && cg_map_intern (&modules, (guintptr) function->module, id) == id)
         note_module (survey, function->module);

@@ -83,6 +83,7 @@ profile_set_clear (gpointer data)
       g_free (profile_set->joined[side]);
     }
   cg_code_survey_clear (&profile_set->survey);
+  g_clear_pointer (&profile_set->tree_shape, profile_set->free_tree_shape);
   g_free (profile_set->functions.data);
   g_free (profile_set->paired_modules.data);
   g_free (profile_set->paired_functions.data);

@@ -45,6 +45,11 @@ struct _CgProfileSet
   CgPairing likely_rename;
 
   CgCodeSurvey survey;
+
+  /* The call tree keeps its unfiltered shape here, from which it derives later ones. It is set
+   * once, atomically. */
+  gpointer tree_shape;
+  GDestroyNotify free_tree_shape;
 };
 
 /* Returns a new reference, and keeps its own references to the profiles. @before may be NULL.

@@ -53,8 +53,6 @@ announce (CgDocument *self, CgChanges changes)
   g_signal_emit (self, changed_signal, 0, changes);
 }
 
-/* Short names */
-
 /* The C library keeps the memory that a load has freed, which can be as much as the profile itself.
  * This returns it to the system. */
 static void
@@ -64,6 +62,8 @@ return_free_memory (gpointer unused)
   malloc_trim (0);
 #endif
 }
+
+/* Short names */
 
 static gpointer
 run_names (gpointer data, GCancellable *cancellable, GError **error)
@@ -76,13 +76,18 @@ deliver_names (gpointer owner, gpointer names, const GError *error)
 {
   CG_DOCUMENT (owner)->names = names;
   announce (owner, CG_CHANGE_LOOKS);
-  /* The names are the last step of a load. Trimming goes through the queue of discards, so that it
-   * comes after the old results have been freed. */
-  cg_job_discard (owner, return_free_memory);
 }
 
 static const CgJobKind names_job = { run_names, cg_request_clear, (GDestroyNotify) cg_names_unref,
                                      deliver_names };
+
+void
+cg_document_prepare_names (CgDocument *self)
+{
+  if (self->aggregate != NULL && self->names == NULL && !cg_job_is_running (&self->names_job))
+    cg_job_start (&self->names_job, &names_job, self,
+                  &(CgRequest){ cg_aggregate_ref (self->aggregate) });
+}
 
 /* Results */
 
@@ -224,10 +229,13 @@ on_pipeline_result (gpointer owner, CgStage stage, CgRowSet *rows, const GError 
 
   if (has_all_rows (self))
     {
+      gboolean has_read = cg_pipeline_get_sources (self->pipeline)->paths[CG_AFTER] != NULL;
+
       g_clear_pointer (&self->pipeline, cg_pipeline_end);
-      if (self->names == NULL && !cg_job_is_running (&self->names_job))
-        cg_job_start (&self->names_job, &names_job, self,
-                      &(CgRequest){ cg_aggregate_ref (self->aggregate) });
+      /* This goes through the queue of discards, so that it comes after the old results are freed.
+       */
+      if (has_read)
+        cg_job_discard (self, return_free_memory);
     }
   if (changes & CG_CHANGE_PROFILE_SET)
     g_object_notify_by_pspec (G_OBJECT (self), title_property);
@@ -431,13 +439,21 @@ cg_document_get_whole_total (const CgDocument *self, guint metric)
 /* Presentation */
 
 char *
-cg_document_dup_name (const CgDocument *self, const CgAggregate *aggregate, CgFunctionId function)
+cg_document_dup_name_among (const CgDocument *self, const CgNames *names,
+                            const CgAggregate *aggregate, CgFunctionId function)
 {
   g_autofree char *name = self->shows_full_names
                               ? g_strdup (cg_aggregate_get_function (aggregate, function)->name)
-                              : cg_names_dup (self->names, aggregate->profile_set, function);
+                              : cg_names_dup (names, aggregate->profile_set, function);
 
   return cg_excerpt (name, CG_EXCERPT_NAME);
+}
+
+char *
+cg_document_dup_name (CgDocument *self, const CgAggregate *aggregate, CgFunctionId function)
+{
+  cg_document_prepare_names (self);
+  return cg_document_dup_name_among (self, self->names, aggregate, function);
 }
 
 void

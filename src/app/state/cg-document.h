@@ -8,6 +8,7 @@
  * says that a new query failed and the aggregate's query is still in force. Property: "title". */
 #pragma once
 
+#include "analysis/profile-set/cg-names.h"
 #include "analysis/rows/cg-row-set.h"
 #include "analysis/source/cg-code-search.h"
 #include "app/state/cg-changes.h"
@@ -95,8 +96,16 @@ CgCodeSearch cg_document_dup_code_search (const CgDocument *self);
 
 /* The name of a function of @aggregate, which may be older than the document's, as the user wants
  * it shown and on one line. The caller frees it. */
-char *cg_document_dup_name (const CgDocument *self, const CgAggregate *aggregate,
+char *cg_document_dup_name (CgDocument *document, const CgAggregate *aggregate,
                             CgFunctionId function);
+
+/* Telling all namesakes apart takes long in a large profile, so it starts only when a name is asked
+ * for, or with this. CG_CHANGE_LOOKS follows when it is done. */
+void cg_document_prepare_names (CgDocument *document);
+
+/* For a view that has told its own few functions apart. */
+char *cg_document_dup_name_among (const CgDocument *document, const CgNames *names,
+                                  const CgAggregate *aggregate, CgFunctionId function);
 
 /* How the user wants amounts shown. */
 CgStyle cg_document_get_style (const CgDocument *self);

@@ -4,6 +4,7 @@
 
 #include "app/state/cg-excerpt.h"
 
+#define WRAPPED_LEAST_WIDTH 11 /* in characters */
 #define LEFT_TO_RIGHT_MARK "\u200e"
 
 GtkWidget *
@@ -33,6 +34,8 @@ cg_label_new (const char *text, const char *classes, CgLabelFlags flags)
     {
       gtk_label_set_wrap (label, TRUE);
       gtk_label_set_wrap_mode (label, PANGO_WRAP_WORD_CHAR);
+      /* Without a least width, GTK finds one by laying out a line for each letter. */
+      gtk_label_set_width_chars (label, WRAPPED_LEAST_WIDTH);
       gtk_label_set_max_width_chars (label, 13);
     }
   return GTK_WIDGET (label);

@@ -16,6 +16,7 @@ struct _CgWindow
   AdwApplicationWindow parent_instance;
 
   AdwToastOverlay *toasts;
+  AdwHeaderBar *header_bar;
   AdwSplitButton *open_button;
   GtkWidget *history_buttons;
   AdwViewSwitcherTitle *switcher;

@@ -46,7 +46,10 @@ show_content (CgWindow *self, GtkWidget *content)
   gboolean is_profile = content == self->profile;
 
   gtk_stack_set_visible_child (self->stack, content);
-  adw_view_switcher_title_set_view_switcher_enabled (self->switcher, is_profile);
+  /* A switcher that was only disabled would come back with an animation, in each frame of which the
+   * whole page is laid out and painted anew. */
+  adw_header_bar_set_title_widget (self->header_bar,
+                                   is_profile ? GTK_WIDGET (self->switcher) : NULL);
   gtk_widget_set_visible (self->history_buttons, is_profile);
   gtk_widget_set_visible (self->search_button, is_profile);
   gtk_widget_set_visible (self->sidebar_button, is_profile);
@@ -256,6 +259,7 @@ cg_window_class_init (CgWindowClass *class)
     g_type_ensure (parts[i]);
   cg_view_class_set_template (class, "window/cg-window");
   CG_BIND (class, CgWindow, toasts);
+  CG_BIND (class, CgWindow, header_bar);
   CG_BIND (class, CgWindow, open_button);
   CG_BIND (class, CgWindow, history_buttons);
   CG_BIND (class, CgWindow, switcher);

@@ -87,6 +87,9 @@ void cg_heaptrack_read_address (CgHeaptrack *self, CgText fields);
 void cg_heaptrack_read_trace (CgHeaptrack *self, CgText fields);
 void cg_heaptrack_read_kind (CgHeaptrack *self, CgText fields);
 
+/* As cg_heaptrack_read_events(), for `t` lines. */
+void cg_heaptrack_read_traces (CgHeaptrack *self, CgInput *input);
+
 /* The flags that a function's symbols get from its name. */
 CgSymbolFlags cg_heaptrack_get_symbol_flags (CgHeaptrack *self, CgFunctionId function);
 

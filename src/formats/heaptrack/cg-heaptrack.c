@@ -332,6 +332,8 @@ read_records (CgHeaptrack *self, GError **error)
             break; /* reading the command may have moved the window */
           if (*input->pos == '+' || *input->pos == '-')
             cg_heaptrack_read_events (self, input);
+          if (*input->pos == 't')
+            cg_heaptrack_read_traces (self, input);
         }
     }
   return TRUE;

@@ -6,6 +6,8 @@
  * enough to fill a timeline. */
 #define MAX_INDEX_SIZE (16 << 20)
 #define MAX_TICKS 1100
+/* The totals of more kinds than this outgrow the processor's cache. */
+#define MAX_CACHED_KINDS 100000
 /* The step is doubled as needed, and from this start it reaches whole seconds. */
 #define FIRST_STEP (G_GINT64_CONSTANT (1000000000) / 64)
 
@@ -204,6 +206,8 @@ cg_heap_recorder_add_batch (CgHeapRecorder *recorder, const guint32 *events, gsi
 {
   gsize n_unchecked = has_room_for_batch (recorder) ? n_events / 4 * 4 : 0;
 
+  for (gsize i = 0; i < n_events && recorder->tallies.len > MAX_CACHED_KINDS; i++)
+    __builtin_prefetch (&recorder->tallies.data[events[i] / 2]);
   add_batch_unchecked (recorder, events, n_unchecked, previous);
   for (gsize i = n_unchecked; i < n_events; i++)
     cg_heap_recorder_add_event (

@@ -39,20 +39,25 @@ skip_operator (const char *name, const char *at)
 static inline const char *
 skip_brackets (const char *name, const char *at)
 {
+  static const gboolean is_stop[256] = {
+    [0] = TRUE,   ['('] = TRUE, [')'] = TRUE, ['['] = TRUE, [']'] = TRUE,
+    ['{'] = TRUE, ['}'] = TRUE, ['<'] = TRUE, ['>'] = TRUE
+  };
+  const gsize keyword_length = strlen ("operator");
+  const char *start = at;
   gboolean is_angle = *at == '<';
   gsize n_round = 0;
   gsize n_angle = 0;
 
   do
     {
-      const char *after = *at == 'o' ? skip_operator (name, at) : at;
+      const char *after = (gsize) (at - start) > keyword_length && at[-1] == 'r'
+                              ? skip_operator (name, at - keyword_length)
+                              : at;
 
       if (after > at)
-        {
-          at = after;
-          continue;
-        }
-      if (*at == '(' || *at == '[' || *at == '{')
+        at = after - 1;
+      else if (*at == '(' || *at == '[' || *at == '{')
         n_round++;
       else if ((*at == ')' || *at == ']' || *at == '}') && n_round > 0)
         n_round--;
@@ -61,6 +66,8 @@ skip_brackets (const char *name, const char *at)
       else if (is_angle && n_round == 0 && *at == '>' && at[-1] != '-')
         n_angle--;
       at++;
+      while (n_round + n_angle > 0 && !is_stop[(guint8) *at])
+        at++;
     }
   while (*at != '\0' && n_round + n_angle > 0);
   return at;

@@ -160,6 +160,18 @@ ends_return_type (const Shortener *self, const char *at)
          && !has_suffix (self->out, "thunk to");
 }
 
+/* Returns the end of the letters and colons at @at that are simply copied. It stops wherever an
+ * operator or something of match_noise() may start. */
+static inline const char *
+skip_plain (const char *at)
+{
+  for (; is_word (*at) || *at == ':'; at++)
+    if ((at[0] == 'o' && at[1] == 'p') || (at[0] == '_' && at[1] == '_')
+        || (at[0] == 'b' && at[1] == 'a') || (at[0] == '0' && at[1] == 'x'))
+      break;
+  return at;
+}
+
 static const char *
 take_token (Shortener *self, const char *at)
 {
@@ -270,7 +282,7 @@ is_phrase (const char *name)
     return FALSE;
   while (*at != '\0' && *at != '\'')
     {
-      if (skip_operator (name, at) > at)
+      if (*at == 'o' && skip_operator (name, at) > at)
         return FALSE;
       if (*at == '(' && at > word && at[-1] != '.' && at[-1] != ':')
         {
@@ -326,7 +338,12 @@ shorten (const char *name, CgNameDetail detail)
   self.last_bracket = strrchr (self.name, '(') ?: self.name;
   self.out = g_string_sized_new (64);
   for (const char *at = self.name; *at != '\0';)
-    at = take_token (&self, at);
+    {
+      const char *token = skip_plain (at);
+
+      g_string_append_len (self.out, at, token - at);
+      at = *token != '\0' ? take_token (&self, token) : token;
+    }
   if (self.out->len == 0)
     g_string_append (self.out, name);
   return g_string_free (self.out, FALSE);

@@ -31,6 +31,7 @@ struct _CgCallsPage
   gboolean has_folded_list; /* for the sake of the code, and not because the user has asked */
   CgJobSlot job;
   CgJobSlot choice_job;
+  guint code_source; /* prepares the Code page */
 };
 
 G_DEFINE_FINAL_TYPE (CgCallsPage, cg_calls_page, CG_TYPE_VIEW)
@@ -147,9 +148,35 @@ show_title (CgCallsPage *self, const CgModels *models)
                                                   && !selection->is_cycle);
 }
 
+static void show_mode (CgCallsPage *self, CgPage page);
+
+static gboolean
+prepare_code (gpointer data)
+{
+  CgCallsPage *self = data;
+
+  if (!cg_code_view_prepare ())
+    return G_SOURCE_CONTINUE;
+  self->code_source = 0;
+  if (cg_navigation_get_page (cg_view_get_models (self)->navigation) == CG_PAGE_SOURCE)
+    {
+      gboolean had_focus = gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL;
+
+      show_mode (self, CG_PAGE_SOURCE);
+      if (had_focus)
+        cg_view_command (GTK_WIDGET (self->stack), CG_COMMAND_FOCUS);
+    }
+  return G_SOURCE_REMOVE;
+}
+
 static void
 show_mode (CgCallsPage *self, CgPage page)
 {
+  if (page == CG_PAGE_SOURCE && (self->code_source != 0 || !cg_code_view_prepare ()))
+    {
+      self->code_source = self->code_source ?: g_idle_add (prepare_code, self);
+      return;
+    }
   if (gtk_stack_get_child_by_name (self->stack, cg_page_get_name (page)) == NULL)
     gtk_stack_add_named (self->stack,
                          g_object_new (page == CG_PAGE_SOURCE       ? CG_TYPE_CODE_VIEW
@@ -245,6 +272,7 @@ cg_calls_page_unmap (GtkWidget *widget)
 static void
 cg_calls_page_dispose (GObject *object)
 {
+  g_clear_handle_id (&CG_CALLS_PAGE (object)->code_source, g_source_remove);
   cg_job_cancel (&CG_CALLS_PAGE (object)->job);
   cg_job_cancel (&CG_CALLS_PAGE (object)->choice_job);
   G_OBJECT_CLASS (cg_calls_page_parent_class)->dispose (object);

@@ -198,7 +198,7 @@ remove_entries (CgCodeBuffer *self, guint after, guint32 end)
 }
 
 void
-cg_code_buffer_set (CgCodeBuffer *self, CgAnnotation *annotation, const CgDocument *document)
+cg_code_buffer_set (CgCodeBuffer *self, CgAnnotation *annotation, CgDocument *document)
 {
   cg_code_buffer_clear (self);
   gtk_text_buffer_set_text (self->buffer, "", 0);

@@ -10,8 +10,8 @@
 typedef struct
 {
   CgShownCode code;
-  GtkTextBuffer *buffer;      /* The text view owns it. */
-  const CgDocument *document; /* for the names of functions */
+  GtkTextBuffer *buffer; /* The text view owns it. */
+  CgDocument *document;  /* for the names of functions */
 } CgCodeBuffer;
 
 /* The name of the tag on the lines that belong with the other pane's cursor. */
@@ -21,7 +21,7 @@ void cg_code_buffer_init (CgCodeBuffer *self, GtkTextBuffer *buffer);
 void cg_code_buffer_clear (CgCodeBuffer *self);
 
 /* Takes @annotation, which may be NULL. All headings start folded. */
-void cg_code_buffer_set (CgCodeBuffer *self, CgAnnotation *annotation, const CgDocument *document);
+void cg_code_buffer_set (CgCodeBuffer *self, CgAnnotation *annotation, CgDocument *document);
 
 /* Folds or unfolds the entry on a line. */
 void cg_code_buffer_toggle (CgCodeBuffer *self, guint line);

@@ -13,6 +13,8 @@
 #include "app/widgets/cg-widgets.h"
 #include "app/widgets/table/cg-table-columns.h"
 
+#include <gtksourceview/gtksource.h>
+
 #define CODE_COLUMNS 100
 #define GUTTER_COLUMNS 20
 
@@ -66,6 +68,34 @@ cg_code_view_get_wanted_width (GtkWidget *widget)
   pango_layout_set_markup (layout, "<tt>0</tt>", -1);
   pango_layout_get_pixel_size (layout, &width, NULL);
   return width * (CODE_COLUMNS + GUTTER_COLUMNS) * (has_setting ("code-layout", "both") ? 1.5 : 1);
+}
+
+gboolean
+cg_code_view_prepare (void)
+{
+  static guint n_steps_taken;
+
+  switch (n_steps_taken)
+    {
+    case 0:
+      gtk_source_init ();
+      break;
+    case 1:
+      g_type_class_ref (CG_TYPE_CODE_PANE);
+      g_type_class_ref (GTK_SOURCE_TYPE_VIEW);
+      break;
+    case 2:
+      gtk_source_style_scheme_manager_get_scheme_ids (
+          gtk_source_style_scheme_manager_get_default ());
+      break;
+    case 3:
+      gtk_source_language_manager_get_language_ids (gtk_source_language_manager_get_default ());
+      break;
+    default:
+      return TRUE;
+    }
+  n_steps_taken++;
+  return FALSE;
 }
 
 static void

@@ -12,3 +12,7 @@ G_DECLARE_FINAL_TYPE (CgCodeView, cg_code_view, CG, CODE_VIEW, CgView)
 /* The width that 100 columns of code and their gutter take in the font of @widget. Other panes give
  * way until the page has that much. */
 int cg_code_view_get_wanted_width (GtkWidget *widget);
+
+/* Does one step of the slow work that the first view of a process needs, or returns TRUE if none is
+ * left. A caller that wants no stall calls this once in each turn of the main loop. */
+gboolean cg_code_view_prepare (void);

@@ -123,6 +123,8 @@ cg_pages_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgPages *self = CG_PAGES (view);
 
+  if (cg_navigation_get_page (models->navigation) != CG_PAGE_SUMMARY)
+    cg_document_prepare_names (models->document);
   if (changes & CG_CHANGE_PAGE)
     show_page (self, cg_navigation_get_page (models->navigation));
   /* Hidden pages are dropped, since each would keep the previous profile in memory. */

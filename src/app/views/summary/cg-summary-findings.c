@@ -124,10 +124,10 @@ make_row (const CgFindings *findings, const CgFinding *finding, GtkWidget *conte
 }
 
 static char *
-name_function (const CgModels *models, const CgFindings *findings, const CgFinding *finding)
+name_function (const CgModels *models, const CgSummary *summary, const CgFinding *finding)
 {
-  g_autofree char *name =
-      cg_document_dup_name (models->document, findings->aggregate, finding->function);
+  g_autofree char *name = cg_document_dup_name_among (
+      models->document, summary->names, summary->findings->aggregate, finding->function);
 
   return cg_fit_name (name, NAME_LENGTH);
 }
@@ -181,13 +181,14 @@ make_texts (GtkWidget *title, const char *place)
 }
 
 static GtkWidget *
-make_finding_row (const CgModels *models, const CgFindings *findings, const CgFinding *finding,
+make_finding_row (const CgModels *models, const CgSummary *summary, const CgFinding *finding,
                   GtkSizeGroup *tags)
 {
+  const CgFindings *findings = summary->findings;
   CgStyle style = cg_document_get_style (models->document);
   const char *kind = cg_describe_finding_kind (finding->kind);
   const char *status = cg_describe_finding_status (finding->status);
-  g_autofree char *name = name_function (models, findings, finding);
+  g_autofree char *name = name_function (models, summary, finding);
   g_autofree char *sentence = cg_describe_finding (findings->aggregate, finding, name, style);
   g_autofree char *place = cg_describe_finding_place (findings->aggregate, finding, style);
   g_autofree char *label = g_strjoin (", ", kind, sentence, place, status, NULL);
@@ -230,7 +231,7 @@ cg_summary_findings_fill (GtkBox *box, const CgSummary *summary, const CgModels 
   list = add_list (box, findings, _ ("Findings"));
   for (gsize i = 0; i < summary->leading_findings.len; i++)
     gtk_list_box_append (
-        list, make_finding_row (models, findings,
+        list, make_finding_row (models, summary,
                                 &findings->list.data[summary->leading_findings.data[i]], tags));
   if (summary->leading_findings.len == 0)
     gtk_list_box_append (list, cg_note_row_new (_ ("Nothing stands out."), "note"));
@@ -240,10 +241,11 @@ cg_summary_findings_fill (GtkBox *box, const CgSummary *summary, const CgModels 
 }
 
 static GtkWidget *
-make_growth_row (const CgModels *models, const CgFindings *findings, const CgFinding *finding)
+make_growth_row (const CgModels *models, const CgSummary *summary, const CgFinding *finding)
 {
+  const CgFindings *findings = summary->findings;
   CgStyle style = cg_document_get_style (models->document);
-  g_autofree char *name = name_function (models, findings, finding);
+  g_autofree char *name = name_function (models, summary, finding);
   g_autofree char *place = cg_describe_finding_place (findings->aggregate, finding, style);
   g_autofree char *rate = cg_describe_growth_rate (findings->aggregate, finding, style);
   g_autofree char *amount =
@@ -276,6 +278,6 @@ cg_summary_growth_fill (GtkBox *box, const CgSummary *summary, const CgModels *m
   for (gsize i = 0; i < findings->list.len; i++)
     if (findings->list.data[i].kind == CG_FINDING_GROWTH
         && findings->list.data[i].status != CG_FINDING_GONE)
-      gtk_list_box_append (list, make_growth_row (models, findings, &findings->list.data[i]));
+      gtk_list_box_append (list, make_growth_row (models, summary, &findings->list.data[i]));
   gtk_widget_set_visible (GTK_WIDGET (box), gtk_list_box_get_row_at_index (list, 0) != NULL);
 }

@@ -17,7 +17,6 @@
 #include "symbols/names/cg-fit-name.h"
 
 #define NAME_LENGTH 52
-#define PART_INTERVAL_MS 20
 
 struct _CgSummaryView
 {
@@ -217,13 +216,14 @@ describe_origin (const CgModels *models, const CgAggregate *aggregate, const CgR
 }
 
 static GtkWidget *
-make_row (const CgModels *models, const CgAggregate *aggregate, guint metric_index,
-          const CgRank *rank)
+make_row (const CgModels *models, const CgSummary *summary, guint metric_index, const CgRank *rank)
 {
+  const CgAggregate *aggregate = summary->functions->aggregate;
   CgStyle style = cg_document_get_style (models->document);
   const CgMetric *metric = cg_aggregate_get_metric (aggregate, metric_index);
   gboolean compares = cg_aggregate_is_comparison (aggregate);
-  g_autofree char *name = cg_document_dup_name (models->document, aggregate, rank->function);
+  g_autofree char *name =
+      cg_document_dup_name_among (models->document, summary->names, aggregate, rank->function);
   g_autofree char *origin = describe_origin (models, aggregate, rank);
   GtkWidget *value = compares
                          ? cg_change_label_new (metric, rank->costs[CG_BEFORE],
@@ -277,7 +277,7 @@ make_list (CgSummaryView *self, const CgModels *models, const CgSummaryList *lis
   GtkEventController *keys = gtk_event_controller_key_new ();
 
   for (guint i = 0; i < list->ranks->len; i++)
-    gtk_list_box_append (GTK_LIST_BOX (box), make_row (models, aggregate, list->metric,
+    gtk_list_box_append (GTK_LIST_BOX (box), make_row (models, self->summary, list->metric,
                                                        &g_array_index (list->ranks, CgRank, i)));
   if (list->ranks->len == 0)
     gtk_list_box_append (GTK_LIST_BOX (box), make_empty_row (aggregate, list));
@@ -325,8 +325,7 @@ show_lists (CgSummaryView *self)
   self->n_parts_shown = 0;
   while (self->n_parts_shown < MIN (self->summary->n_lists, 2))
     show_next_part (self);
-  self->part_source =
-      g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, PART_INTERVAL_MS, show_next_part, self, NULL);
+  self->part_source = g_idle_add (show_next_part, self);
 }
 
 static gpointer

@@ -28,6 +28,7 @@ struct _CgTimelineView
   CgJobSlot share_job;
   CgQuery *asked_query; /* what the timeline was last asked for, without its range */
   CgRange span;         /* what the user has zoomed to; the timeline on screen may lag behind */
+  gboolean wants_parts; /* It has been open, and so needs more than the totals. */
   guint resize_source;
 
   gboolean is_dragging;
@@ -342,6 +343,12 @@ show_legend (gpointer data)
   gboolean compares = timeline != NULL && cg_aggregate_is_comparison (timeline->aggregate);
 
   g_clear_handle_id (&self->resize_source, g_source_remove);
+  if (is_open && !self->wants_parts)
+    {
+      self->wants_parts = TRUE;
+      if (self->asked_query != NULL && gtk_widget_get_mapped (GTK_WIDGET (self)))
+        load_timeline (self);
+    }
   gtk_button_set_icon_name (self->toggle, is_open ? "pan-down-symbolic" : "pan-end-symbolic");
   gtk_widget_set_visible (self->zoom_buttons, gtk_widget_get_height (GTK_WIDGET (self->canvas))
                                                   >= 1.5 * CG_TIMELINE_OPEN_HEIGHT);
@@ -391,13 +398,16 @@ typedef struct
 {
   CgRequest common;
   CgRange span;
+  gboolean wants_parts;
 } Request;
 
 static gpointer
 run_timeline (gpointer data, GCancellable *cancellable, GError **error)
 {
-  return cg_timeline_new (((CgRequest *) data)->aggregate, ((CgRequest *) data)->metric,
-                          ((Request *) data)->span, cancellable);
+  const Request *request = data;
+
+  return (request->wants_parts ? cg_timeline_new : cg_timeline_new_totals) (
+      request->common.aggregate, request->common.metric, request->span, cancellable);
 }
 
 static gpointer
@@ -456,9 +466,9 @@ static void
 load_timeline (CgTimelineView *self)
 {
   gtk_widget_set_sensitive (self->unzoom_button, !cg_range_is_whole (self->span));
-  cg_job_start (
-      &self->timeline_job, &timeline_job, self,
-      (&(Request){ cg_models_new_request (cg_view_get_models (self), NULL), self->span }));
+  cg_job_start (&self->timeline_job, &timeline_job, self,
+                (&(Request){ cg_models_new_request (cg_view_get_models (self), NULL), self->span,
+                             self->wants_parts }));
 }
 
 /* Remembers @query, and returns whether it needs a new timeline. A change of the range alone does

@@ -35,7 +35,9 @@ cg_cell_get_position (CgCell *self)
 const CgOutlineItem *
 cg_cell_get_row (CgCell *self)
 {
-  return self->item != NULL && !self->context->is_paused ? cg_row_item_get_row (self->item) : NULL;
+  return cg_cell_get_position (self) != CG_NONE && !self->context->is_paused
+             ? cg_row_item_get_row (self->item)
+             : NULL;
 }
 
 CgColumn
@@ -416,7 +418,7 @@ refresh (CgCell *self)
 static void
 unbind (CgCell *self)
 {
-  if (self->item != NULL && is_name (self))
+  if (self->item != NULL)
     g_signal_handlers_disconnect_by_data (self->item, self);
   g_clear_object (&self->item);
 }
@@ -481,8 +483,7 @@ on_bind (GtkListItemFactory *factory, GtkListItem *list_item)
   CgCell *cell = CG_CELL (gtk_list_item_get_child (list_item));
 
   cell->item = g_object_ref (gtk_list_item_get_item (list_item));
-  if (is_name (cell))
-    g_signal_connect_swapped (cell->item, "toggled", G_CALLBACK (refresh), cell);
+  g_signal_connect_swapped (cell->item, "changed", G_CALLBACK (refresh), cell);
   refresh (cell);
 }
 

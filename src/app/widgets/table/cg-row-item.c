@@ -2,6 +2,8 @@
 
 #include "app/widgets/table/cg-row-item.h"
 
+#include "jobs/cg-job.h"
+
 struct _CgRowItem
 {
   GObject parent_instance;
@@ -12,7 +14,7 @@ struct _CgRowItem
 
 G_DEFINE_FINAL_TYPE (CgRowItem, cg_row_item, G_TYPE_OBJECT)
 
-static guint toggled_signal;
+static guint changed_signal;
 
 const CgOutlineItem *
 cg_row_item_get_row (CgRowItem *self)
@@ -30,19 +32,27 @@ void
 cg_row_item_set_position (CgRowItem *self, guint32 position)
 {
   self->position = position;
+  if (position == CG_NONE)
+    g_signal_emit (self, changed_signal, 0);
 }
 
 void
 cg_row_item_set_open (CgRowItem *self, gboolean is_open)
 {
   self->row.is_open = is_open;
-  g_signal_emit (self, toggled_signal, 0);
+  g_signal_emit (self, changed_signal, 0);
 }
 
 static void
 cg_row_item_finalize (GObject *object)
 {
-  cg_row_set_unref (CG_ROW_ITEM (object)->row.rows);
+  CgRowItem *self = CG_ROW_ITEM (object);
+
+  /* An item that has left the table may be the last to hold a large result. */
+  if (self->position == CG_NONE)
+    cg_job_clear (&self->row.rows, cg_row_set_unref);
+  else
+    cg_row_set_unref (self->row.rows);
   G_OBJECT_CLASS (cg_row_item_parent_class)->finalize (object);
 }
 
@@ -50,7 +60,7 @@ static void
 cg_row_item_class_init (CgRowItemClass *class)
 {
   G_OBJECT_CLASS (class)->finalize = cg_row_item_finalize;
-  toggled_signal = g_signal_new ("toggled", CG_TYPE_ROW_ITEM, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+  changed_signal = g_signal_new ("changed", CG_TYPE_ROW_ITEM, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 0);
 }
 
@@ -67,5 +77,14 @@ cg_row_item_new (const CgOutlineItem *row, guint32 position)
   self->row = *row;
   self->position = position;
   cg_row_set_ref (row->rows);
+  return self;
+}
+
+CgRowItem *
+cg_row_item_new_blank (void)
+{
+  CgRowItem *self = g_object_new (CG_TYPE_ROW_ITEM, NULL);
+
+  self->position = CG_NONE;
   return self;
 }

@@ -12,7 +12,8 @@
 #define CG_TYPE_ROW_ITEM (cg_row_item_get_type ())
 G_DECLARE_FINAL_TYPE (CgRowItem, cg_row_item, CG, ROW_ITEM, GObject)
 
-/* The item owns what this returns. Its signal "toggled" says that the row has opened or closed. */
+/* The item owns what this returns. Its signal "changed" says that the row has opened, closed or
+ * left the table. */
 const CgOutlineItem *cg_row_item_get_row (CgRowItem *item);
 
 /* Where the row is now, or CG_NONE once it has left the table. */
@@ -20,6 +21,7 @@ guint32 cg_row_item_get_position (CgRowItem *item);
 
 /* The rest is for CgRowModel alone. */
 CgRowItem *cg_row_item_new (const CgOutlineItem *row, guint32 position);
+CgRowItem *cg_row_item_new_blank (void); /* It has no row, and its position is CG_NONE. */
 void cg_row_item_set_position (CgRowItem *item, guint32 position);
 void cg_row_item_set_open (CgRowItem *item, gboolean is_open);
 

@@ -21,7 +21,7 @@ struct _CgRowModel
   GObject parent_instance;
 
   RowList rows;
-  RowList old_rows; /* They follow `rows` in the list, and only while they are being replaced. */
+  guint n_blanks; /* They follow `rows` in the list. */
   CgRowMarks marks;
   gboolean is_selection_locked;
   guint revision;
@@ -110,7 +110,7 @@ get_item_type (GListModel *model)
 static guint
 get_n_items (GListModel *model)
 {
-  return CG_ROW_MODEL (model)->rows.n_listed + CG_ROW_MODEL (model)->old_rows.n_listed;
+  return CG_ROW_MODEL (model)->rows.n_listed + CG_ROW_MODEL (model)->n_blanks;
 }
 
 static gpointer
@@ -120,7 +120,7 @@ get_item (GListModel *model, guint position)
 
   if (position < self->rows.n_listed)
     return row_list_ref_item (&self->rows, position);
-  return row_list_ref_item (&self->old_rows, position - self->rows.n_listed);
+  return position < get_n_items (model) ? cg_row_item_new_blank () : NULL;
 }
 
 static void
@@ -232,11 +232,40 @@ count_affordable (const CgRowModel *self, guint n_listed_before)
   return MIN (row_list_count (&self->rows), n_listed_before + ROWS_PER_STEP);
 }
 
+/* Removes all blanks but @n_kept. */
+static void
+drop_blanks (CgRowModel *self, guint n_kept)
+{
+  guint n_dropped = self->n_blanks - MIN (n_kept, self->n_blanks);
+
+  self->n_blanks -= n_dropped;
+  if (n_dropped > 0)
+    g_list_model_items_changed (G_LIST_MODEL (self), self->rows.n_listed + self->n_blanks,
+                                n_dropped, 0);
+}
+
+/* Removes the blanks that have no widgets, and as many of the others as one frame can afford. */
+static void
+drop_some_blanks (CgRowModel *self)
+{
+  guint n_with_widgets =
+      MIN (self->n_blanks, CG_ROWS_WITH_WIDGETS - MIN (self->rows.n_listed, CG_ROWS_WITH_WIDGETS));
+
+  drop_blanks (self, n_with_widgets - MIN (n_with_widgets, ROWS_PER_STEP));
+}
+
+static gboolean
+has_steps_left (const CgRowModel *self)
+{
+  return self->rows.n_listed < row_list_count (&self->rows) || self->n_blanks > 0;
+}
+
 void
 cg_row_model_list_all (CgRowModel *self)
 {
   g_clear_handle_id (&self->step_source, g_source_remove);
   report_splice (self, self->rows.n_listed, 0, row_list_count (&self->rows) - self->rows.n_listed);
+  drop_blanks (self, 0);
 }
 
 static gboolean
@@ -244,21 +273,19 @@ take_step (gpointer data)
 {
   CgRowModel *self = data;
   guint n_listed = self->rows.n_listed;
-  guint n_affordable = count_affordable (self, n_listed);
 
-  if (n_affordable == row_list_count (&self->rows))
-    {
-      cg_row_model_list_all (self);
-      return G_SOURCE_REMOVE;
-    }
-  report_splice (self, n_listed, 0, n_affordable - n_listed);
-  return G_SOURCE_CONTINUE;
+  report_splice (self, n_listed, 0, count_affordable (self, n_listed) - n_listed);
+  drop_some_blanks (self);
+  if (has_steps_left (self))
+    return G_SOURCE_CONTINUE;
+  self->step_source = 0;
+  return G_SOURCE_REMOVE;
 }
 
 static void
 schedule_steps (CgRowModel *self)
 {
-  if (self->rows.n_listed < row_list_count (&self->rows) && self->step_source == 0)
+  if (has_steps_left (self) && self->step_source == 0)
     self->step_source =
         g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, STEP_MS, take_step, self, NULL);
 }
@@ -268,25 +295,19 @@ schedule_steps (CgRowModel *self)
 void
 cg_row_model_begin_replacing (CgRowModel *self, CgOutline *outline, CgRowMarks marks)
 {
-  self->old_rows = self->rows;
+  self->n_blanks += self->rows.n_listed;
+  row_list_clear (&self->rows);
   self->rows = (RowList){ .outline = outline, .items = g_hash_table_new (NULL, NULL) };
   cg_row_marks_clear (&self->marks);
   self->marks = marks;
   self->revision++;
-  report_splice (self, 0, 0, count_affordable (self, self->old_rows.n_listed));
+  report_splice (self, 0, 0, count_affordable (self, self->n_blanks));
 }
 
 void
 cg_row_model_end_replacing (CgRowModel *self)
 {
-  guint n_removed = self->old_rows.n_listed;
-
-  self->old_rows.n_listed = 0;
-  if (n_removed > 0)
-    g_list_model_items_changed (G_LIST_MODEL (self), self->rows.n_listed, n_removed, 0);
-  /* GTK has let go of its items by now, so the large data is freed with the outline, in a thread.
-   */
-  row_list_clear (&self->old_rows);
+  drop_some_blanks (self);
   schedule_steps (self);
 }
 
@@ -325,6 +346,27 @@ cg_row_model_open (CgRowModel *self, guint32 position, CgOutline *below)
   schedule_steps (self);
 }
 
+/* GTK would drop the widgets of all removed rows, and make new ones for those that move up. With
+ * many, all rows from @start on turn into blanks instead, and the rows that stay are put before
+ * them. */
+static void
+report_closing (CgRowModel *self, guint32 start, guint n_removed)
+{
+  guint n_following = self->rows.n_listed - start - n_removed;
+
+  if (n_removed <= ROWS_PER_STEP)
+    {
+      report_splice (self, start, n_removed, 0);
+      return;
+    }
+  row_list_shift_items (&self->rows, start, n_following, 0);
+  self->n_blanks += n_removed + n_following;
+  self->rows.n_listed = start;
+  report_splice (self, start, 0, n_following);
+  drop_some_blanks (self);
+  schedule_steps (self);
+}
+
 void
 cg_row_model_close (CgRowModel *self, guint32 position)
 {
@@ -337,7 +379,7 @@ cg_row_model_close (CgRowModel *self, guint32 position)
   if (before.cursor != CG_NONE && self->marks.cursor == CG_NONE)
     self->marks.cursor = position;
   if (start < self->rows.n_listed)
-    report_splice (self, start, MIN (n_removed, self->rows.n_listed - start), 0);
+    report_closing (self, start, MIN (n_removed, self->rows.n_listed - start));
   if (before.current != CG_NONE && self->marks.current == CG_NONE)
     gtk_selection_model_select_item (GTK_SELECTION_MODEL (self), position, FALSE);
 }

@@ -8,7 +8,9 @@
  *
  * GTK makes the widgets of some 200 rows at once, which is too slow for one frame. So a list that
  * grows from only a few rows does so in steps: the rows are all in the outline at once, but only
- * the first of them are "listed", that is, known to GTK. Positions are the same in both.
+ * the first of them are "listed", that is, known to GTK. Positions are the same in both. Dropping
+ * that many widgets is as slow, so a list that shrinks to a few rows is followed by blank ones,
+ * which go in steps too.
  *
  * Its signal "picked" says that the user has selected one row, which is now the current one. */
 #pragma once
@@ -41,7 +43,7 @@ guint cg_row_model_get_revision (CgRowModel *model);
 
 /* Replaces all rows, in two calls with no turn of the main loop between them. The first takes
  * @outline, which may be NULL, and @marks, and inserts the new rows above the old ones. The second
- * removes the old rows.
+ * starts to remove the old rows.
  *
  * A view that scrolls to the new rows between the calls reuses its widgets for them. Told of both
  * changes at once, GTK would instead fetch every new item and rebuild every widget. */

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Merges the stacks of an aggregate into the nodes of its call tree, without their costs.
+ *
+ * Going through every site of a large profile takes most of the time that a new range or filter
+ * needs. So the profile set keeps the first shape that no query has changed, and later ones are
+ * made from its far fewer nodes. Any thread may call these. */
+#pragma once
+
+#include "analysis/aggregate/cg-call-tree.h"
+
+/* Sets the counts of nodes and leaves, the arrays that go by them, and `stack_nodes`. Returns FALSE
+ * if it is cancelled. */
+gboolean cg_tree_shape_build (CgCallTree *call_tree, const CgAggregate *aggregate,
+                              GCancellable *cancellable);
+
+/* Frees those arrays, as far as they are the tree's own. */
+void cg_tree_shape_clear (CgCallTree *call_tree);
