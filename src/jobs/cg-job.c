@@ -16,6 +16,9 @@ typedef struct
   GDestroyNotify destroy;
 } Garbage;
 
+/* GLib's named priorities are a hundred apart. */
+#define N_TURNS 90
+
 static int n_busy;
 
 gboolean
@@ -60,6 +63,14 @@ cg_job_discard (gpointer data, GDestroyNotify destroy)
   g_thread_pool_push (pool, g_memdup2 (&(Garbage){ data, destroy }, sizeof (Garbage)), NULL);
 }
 
+int
+cg_priority_take_turn (int highest)
+{
+  static guint n_turns;
+
+  return highest + (int) ((guint) g_atomic_int_add (&n_turns, 1) % N_TURNS);
+}
+
 static void
 run_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
@@ -70,6 +81,7 @@ run_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
   if (job->kind->clear_arguments != NULL)
     job->kind->clear_arguments (job->arguments);
   g_free (job->arguments);
+  g_task_set_priority (task, cg_priority_take_turn (G_PRIORITY_DEFAULT));
   g_task_return_boolean (task, TRUE);
 }
 

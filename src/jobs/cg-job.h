@@ -65,3 +65,8 @@ gboolean cg_jobs_are_busy (void);
 /* Makes cg_jobs_are_busy() count @task until it is finalized. The pipeline uses this for its
  * tasks. */
 void cg_jobs_count_task (GTask *task);
+
+/* Returns a priority at or a little below @highest, and another at each call. GLib runs all ready
+ * sources of one priority without a look at the user's input in between. With these, work that
+ * comes due together takes turns with it. */
+int cg_priority_take_turn (int highest);

@@ -4,6 +4,8 @@
 
 #include "app/window/cg-window.h"
 
+#include <gtksourceview/gtksource.h>
+
 static const char *const accelerators[][4] = {
   { "win.open", "<Control>o" },
   { "win.compare", "<Control>d" },
@@ -68,6 +70,8 @@ on_startup (GtkApplication *application)
       application, "win.forward",
       (const char *[]){ is_mirrored ? "<Alt>Left" : "<Alt>Right", "Forward", NULL });
   gtk_window_set_default_icon_name (CG_APP_ID);
+  /* This adds icons and styles. Done later, it would have every widget look up its own again. */
+  gtk_source_init ();
 }
 
 AdwApplication *

@@ -174,7 +174,9 @@ show_mode (CgCallsPage *self, CgPage page)
 {
   if (page == CG_PAGE_SOURCE && (self->code_source != 0 || !cg_code_view_prepare ()))
     {
-      self->code_source = self->code_source ?: g_idle_add (prepare_code, self);
+      self->code_source = self->code_source
+                              ?: g_idle_add_full (cg_priority_take_turn (G_PRIORITY_DEFAULT_IDLE),
+                                                  prepare_code, self, NULL);
       return;
     }
   if (gtk_stack_get_child_by_name (self->stack, cg_page_get_name (page)) == NULL)

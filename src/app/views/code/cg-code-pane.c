@@ -362,7 +362,6 @@ cg_code_pane_class_init (CgCodePaneClass *class)
 {
   G_OBJECT_CLASS (class)->dispose = cg_code_pane_dispose;
   GTK_WIDGET_CLASS (class)->grab_focus = cg_code_pane_grab_focus;
-  gtk_source_init ();
   g_type_ensure (GTK_SOURCE_TYPE_VIEW);
   g_type_ensure (CG_TYPE_CANVAS);
   cg_view_class_set_template (class, "views/code/cg-code-pane");

@@ -78,17 +78,14 @@ cg_code_view_prepare (void)
   switch (n_steps_taken)
     {
     case 0:
-      gtk_source_init ();
-      break;
-    case 1:
       g_type_class_ref (CG_TYPE_CODE_PANE);
       g_type_class_ref (GTK_SOURCE_TYPE_VIEW);
       break;
-    case 2:
+    case 1:
       gtk_source_style_scheme_manager_get_scheme_ids (
           gtk_source_style_scheme_manager_get_default ());
       break;
-    case 3:
+    case 2:
       gtk_source_language_manager_get_language_ids (gtk_source_language_manager_get_default ());
       break;
     default:

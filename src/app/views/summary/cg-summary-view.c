@@ -294,7 +294,23 @@ make_list (CgSummaryView *self, const CgModels *models, const CgSummaryList *lis
                      box, NULL);
 }
 
-/* Laying out text is slow, so the page is made a part at a time: each list, then the notes. */
+/* Laying out text is slow. Done for each part as it is made, it leaves the next frame little to do.
+ */
+static void
+lay_out (CgSummaryView *self)
+{
+  GtkWidget *page = gtk_widget_get_parent (GTK_WIDGET (self->lists));
+  int least_width;
+
+  gtk_widget_measure (page, GTK_ORIENTATION_HORIZONTAL, -1, &least_width, NULL, NULL, NULL);
+  gtk_widget_measure (page, GTK_ORIENTATION_VERTICAL,
+                      MAX (least_width, gtk_widget_get_allocated_width (page)
+                                            + gtk_widget_get_margin_start (page)
+                                            + gtk_widget_get_margin_end (page)),
+                      NULL, NULL, NULL, NULL);
+}
+
+/* The page is made a part at a time: the findings, each list, then the notes. */
 static gboolean
 show_next_part (gpointer data)
 {
@@ -306,8 +322,10 @@ show_next_part (gpointer data)
     {
       gtk_grid_attach (self->lists, make_list (self, models, &self->summary->lists[part]), part % 2,
                        part / 2, 1, 1);
+      lay_out (self);
       return G_SOURCE_CONTINUE;
     }
+  gtk_widget_set_size_request (GTK_WIDGET (self->lists), -1, -1);
   cg_summary_notes_fill (self->notes, self->summary, models);
   gtk_widget_set_visible (GTK_WIDGET (self->notes), TRUE);
   self->part_source = 0;
@@ -318,14 +336,16 @@ static void
 show_lists (CgSummaryView *self)
 {
   g_clear_handle_id (&self->part_source, g_source_remove);
+  /* The page keeps its length meanwhile, and so stays where it was scrolled to. */
+  gtk_widget_set_size_request (GTK_WIDGET (self->lists), -1,
+                               gtk_widget_get_height (GTK_WIDGET (self->lists)));
   cg_widget_remove_children (self->lists);
   gtk_widget_set_visible (GTK_WIDGET (self->notes), FALSE);
   cg_summary_findings_fill (self->findings, self->summary, cg_view_get_models (self));
   cg_summary_growth_fill (self->growth, self->summary, cg_view_get_models (self));
   self->n_parts_shown = 0;
-  while (self->n_parts_shown < MIN (self->summary->n_lists, 2))
-    show_next_part (self);
-  self->part_source = g_idle_add (show_next_part, self);
+  self->part_source =
+      g_idle_add_full (cg_priority_take_turn (G_PRIORITY_DEFAULT_IDLE), show_next_part, self, NULL);
 }
 
 static gpointer

@@ -5,7 +5,7 @@
 #include "jobs/cg-job.h"
 
 /* One step fills a screen, and steps are about a frame apart. */
-#define ROWS_PER_STEP 48
+#define ROWS_PER_STEP 36
 #define STEP_MS 20
 
 /* An outline, with what the outside has seen of it. */
@@ -244,14 +244,14 @@ drop_blanks (CgRowModel *self, guint n_kept)
                                 n_dropped, 0);
 }
 
-/* Removes the blanks that have no widgets, and as many of the others as one frame can afford. */
+/* Removes the blanks that have no widgets, and up to @n_more others. */
 static void
-drop_some_blanks (CgRowModel *self)
+drop_some_blanks (CgRowModel *self, guint n_more)
 {
   guint n_with_widgets =
       MIN (self->n_blanks, CG_ROWS_WITH_WIDGETS - MIN (self->rows.n_listed, CG_ROWS_WITH_WIDGETS));
 
-  drop_blanks (self, n_with_widgets - MIN (n_with_widgets, ROWS_PER_STEP));
+  drop_blanks (self, n_with_widgets - MIN (n_with_widgets, n_more));
 }
 
 static gboolean
@@ -275,7 +275,8 @@ take_step (gpointer data)
   guint n_listed = self->rows.n_listed;
 
   report_splice (self, n_listed, 0, count_affordable (self, n_listed) - n_listed);
-  drop_some_blanks (self);
+  /* While rows are still to come, they may take over the blanks' widgets. */
+  drop_some_blanks (self, self->rows.n_listed == n_listed ? ROWS_PER_STEP : 0);
   if (has_steps_left (self))
     return G_SOURCE_CONTINUE;
   self->step_source = 0;
@@ -286,8 +287,8 @@ static void
 schedule_steps (CgRowModel *self)
 {
   if (has_steps_left (self) && self->step_source == 0)
-    self->step_source =
-        g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, STEP_MS, take_step, self, NULL);
+    self->step_source = g_timeout_add_full (cg_priority_take_turn (G_PRIORITY_DEFAULT_IDLE),
+                                            STEP_MS, take_step, self, NULL);
 }
 
 /* Changing the rows */
@@ -301,13 +302,20 @@ cg_row_model_begin_replacing (CgRowModel *self, CgOutline *outline, CgRowMarks m
   cg_row_marks_clear (&self->marks);
   self->marks = marks;
   self->revision++;
-  report_splice (self, 0, 0, count_affordable (self, self->n_blanks));
+  /* Only a list that has all its widgets moves them to new rows. A shorter one makes more. */
+  if (self->n_blanks >= CG_ROWS_WITH_WIDGETS)
+    report_splice (self, 0, 0, row_list_count (&self->rows));
+  else
+    report_splice (
+        self, 0, 0,
+        count_affordable (self, marks.cursor != CG_NONE ? MIN (marks.cursor, self->n_blanks) : 0));
 }
 
 void
 cg_row_model_end_replacing (CgRowModel *self)
 {
-  drop_some_blanks (self);
+  /* A few blanks are dropped at once, so that a short list keeps its length. */
+  drop_some_blanks (self, self->n_blanks <= ROWS_PER_STEP ? ROWS_PER_STEP : 0);
   schedule_steps (self);
 }
 
@@ -363,7 +371,7 @@ report_closing (CgRowModel *self, guint32 start, guint n_removed)
   self->n_blanks += n_removed + n_following;
   self->rows.n_listed = start;
   report_splice (self, start, 0, n_following);
-  drop_some_blanks (self);
+  drop_some_blanks (self, 0);
   schedule_steps (self);
 }
 

@@ -171,7 +171,8 @@ static void
 on_width_changed (CgTable *self)
 {
   if (self->width_source == 0 && !self->is_setting_header)
-    self->width_source = g_idle_add (refit, self);
+    self->width_source =
+        g_idle_add_full (cg_priority_take_turn (G_PRIORITY_DEFAULT_IDLE), refit, self, NULL);
 }
 
 void
