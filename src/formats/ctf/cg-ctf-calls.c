@@ -16,6 +16,20 @@ typedef struct
   CgTrackId track; /* CG_NONE until it makes a call: the tracer has threads of its own */
 } Thread;
 
+/* What one decoder writes. */
+typedef struct
+{
+  CgInput *input;
+  gboolean has_ended;
+  CgCtfRecord next; /* the event that waits for its turn */
+  CgStringId next_text;
+
+  /* Of the last thread record. */
+  guint32 thread; /* an index into the parser's `threads` */
+  CgStringId thread_name;
+  gboolean lacks_thread;
+} Lane;
+
 typedef struct
 {
   CgReader *reader;
@@ -28,11 +42,6 @@ typedef struct
   guint64 n_bytes;
   guint64 n_bytes_reported;
   gboolean has_version_2;
-
-  /* Of the last thread record. */
-  Thread *thread;
-  CgStringId thread_name;
-  gboolean lacks_thread;
 } Parser;
 
 static void
@@ -49,30 +58,31 @@ parser_clear (Parser *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Parser, parser_clear)
 
 static void
-switch_thread (Parser *self, const CgCtfRecord *record, CgStringId name)
+switch_thread (Parser *self, Lane *lane, const CgCtfRecord *record, CgStringId name)
 {
-  Thread thread = { record->process, record->thread, NULL, CG_NONE };
-  guint32 row = cg_index_intern_record (&self->thread_index, &self->threads, &thread,
-                                        offsetof (Thread, space));
+  Thread wanted = { record->process, record->thread, NULL, CG_NONE };
+  Thread *thread;
 
-  self->thread = &self->threads.data[row];
-  self->thread_name = name;
-  self->lacks_thread = record->lacks_thread;
-  if (self->thread->space == NULL)
+  lane->thread = cg_index_intern_record (&self->thread_index, &self->threads, &wanted,
+                                         offsetof (Thread, space));
+  lane->thread_name = name;
+  lane->lacks_thread = record->lacks_thread;
+  thread = &self->threads.data[lane->thread];
+  if (thread->space == NULL)
     {
       guint32 id = cg_map_intern (&self->space_ids, record->process, self->spaces->len);
 
       if (id == self->spaces->len)
         g_ptr_array_add (self->spaces, cg_ctf_space_new (self->reader->builder));
-      self->thread->space = self->spaces->pdata[id];
+      thread->space = self->spaces->pdata[id];
     }
 }
 
 static CgTrackId
-get_track (Parser *self)
+get_track (Parser *self, const Lane *lane)
 {
   CgBuilder *builder = self->reader->builder;
-  Thread *thread = self->thread;
+  Thread *thread = &self->threads.data[lane->thread];
 
   if (G_UNLIKELY (thread->track == CG_NONE))
     {
@@ -80,14 +90,14 @@ get_track (Parser *self)
 
       thread->track = cg_builder_track (
           builder, &(CgTrack){ process, cg_sampled_id (self->reader, thread->thread) });
-      if (self->lacks_thread)
+      if (lane->lacks_thread)
         cg_reader_warn (self->reader,
                         _ ("the trace does not tell threads apart, so their calls may be mixed up; "
                            "record it with “lttng add-context -u -t vpid -t vtid”"));
     }
   /* A thread starts with the name of its parent, so the last is the most telling. */
-  if (self->thread_name != CG_NO_STRING)
-    cg_builder_name_track (builder, thread->track, CG_NO_STRING, self->thread_name);
+  if (lane->thread_name != CG_NO_STRING)
+    cg_builder_name_track (builder, thread->track, CG_NO_STRING, lane->thread_name);
   return thread->track;
 }
 
@@ -111,26 +121,28 @@ advance_progress (Parser *self, guint64 n_steps)
 }
 
 static void
-take_record (Parser *self, const CgCtfRecord *record, CgStringId text)
+take_record (Parser *self, Lane *lane)
 {
-  CgCtfSpace *space = self->thread->space;
+  CgCtfSpace *space = self->threads.data[lane->thread].space;
+  const CgCtfRecord *record = &lane->next;
+  CgStringId text = lane->next_text;
 
   switch (record->kind)
     {
     case CG_CTF_THREAD:
-      switch_thread (self, record, text);
+      switch_thread (self, lane, record, text);
       break;
     case CG_CTF_ENTRY:
-      cg_timed_calls_begin_frame (self->calls, get_track (self), record->time,
+      cg_timed_calls_begin_frame (self->calls, get_track (self, lane), record->time,
                                   get_key (self, record->address),
                                   cg_ctf_space_get_frame (space, record->address));
       break;
     case CG_CTF_EXIT:
-      cg_timed_calls_end (self->calls, get_track (self), record->time,
+      cg_timed_calls_end (self->calls, get_track (self, lane), record->time,
                           get_key (self, record->address));
       break;
     case CG_CTF_FAST_EXIT:
-      cg_timed_calls_end (self->calls, get_track (self), record->time, CG_NO_STRING);
+      cg_timed_calls_end (self->calls, get_track (self, lane), record->time, CG_NO_STRING);
       break;
     case CG_CTF_LOAD:
       cg_ctf_space_load (space, record->address, record->size, text, record->is_fixed);
@@ -161,8 +173,17 @@ take_record (Parser *self, const CgCtfRecord *record, CgStringId text)
 }
 
 static gboolean
-read_records (Parser *self, CgInput *input, GError **error)
+has_time (const CgCtfRecord *record)
 {
+  return record->kind >= CG_CTF_ENTRY && record->kind <= CG_CTF_UNLOAD_ALL;
+}
+
+/* Reads up to the lane's next event, or to its end. */
+static gboolean
+advance (Parser *self, Lane *lane, GError **error)
+{
+  CgInput *input = lane->input;
+
   while (cg_input_need (input, sizeof (CgCtfRecord)))
     {
       CgCtfRecord record;
@@ -174,7 +195,8 @@ read_records (Parser *self, CgInput *input, GError **error)
       text = (CgText){ input->pos + sizeof record, record.text_length };
       input->pos = text.data + text.length;
 
-      if (record.kind == CG_CTF_DONE)
+      lane->has_ended = record.kind == CG_CTF_DONE;
+      if (lane->has_ended)
         return TRUE;
       if (record.kind == CG_CTF_ONLY_VERSION_1 && self->has_version_2)
         return cg_fail (error, CG_ERROR_FAILED,
@@ -188,14 +210,46 @@ read_records (Parser *self, CgInput *input, GError **error)
       if (record.kind == CG_CTF_FAILED)
         return cg_fail (error, CG_ERROR_FAILED, _ ("Babeltrace cannot read the trace: %s"),
                         cg_builder_keep (self->reader->builder, text.data, text.length));
-      take_record (self, &record,
-                   text.length > 0
-                       ? cg_builder_string (self->reader->builder, text.data, text.length)
-                       : CG_NO_STRING);
+      lane->next = record;
+      lane->next_text = text.length > 0
+                            ? cg_builder_string (self->reader->builder, text.data, text.length)
+                            : CG_NO_STRING;
+      if (has_time (&record))
+        return TRUE;
+      take_record (self, lane);
     }
   return cg_input_check (input, error)
          && cg_fail (error, CG_ERROR_FAILED,
                      _ ("Babeltrace crashed or got stuck on the trace, which is probably damaged"));
+}
+
+/* A thread moves between processors, and a library is loaded before others call it. So the events
+ * of all lanes are taken in order of time. */
+static gboolean
+merge_lanes (Parser *self, const GPtrArray *inputs, GError **error)
+{
+  g_autofree Lane *lanes = g_new0 (Lane, inputs->len);
+
+  for (guint i = 0; i < inputs->len; i++)
+    {
+      lanes[i].input = inputs->pdata[i];
+      switch_thread (self, &lanes[i], &(CgCtfRecord){ CG_CTF_THREAD }, CG_NO_STRING);
+      if (!advance (self, &lanes[i], error))
+        return FALSE;
+    }
+  while (TRUE)
+    {
+      Lane *earliest = NULL;
+
+      for (guint i = 0; i < inputs->len; i++)
+        if (!lanes[i].has_ended && (earliest == NULL || lanes[i].next.time < earliest->next.time))
+          earliest = &lanes[i];
+      if (earliest == NULL)
+        return TRUE;
+      take_record (self, earliest);
+      if (!advance (self, earliest, error))
+        return FALSE;
+    }
 }
 
 static void
@@ -214,7 +268,8 @@ name_processes (CgBuilder *builder)
 }
 
 gboolean
-cg_ctf_read_calls (CgReader *reader, CgInput *input, const CgCtfTraces *traces, GError **error)
+cg_ctf_read_calls (CgReader *reader, const GPtrArray *inputs, const CgCtfTraces *traces,
+                   GError **error)
 {
   g_auto (Parser) self = {
     .reader = reader,
@@ -224,8 +279,7 @@ cg_ctf_read_calls (CgReader *reader, CgInput *input, const CgCtfTraces *traces, 
     .has_version_2 = traces->has_version_2,
   };
 
-  switch_thread (&self, &(CgCtfRecord){ CG_CTF_THREAD }, CG_NO_STRING);
-  if (!read_records (&self, input, error))
+  if (!merge_lanes (&self, inputs, error))
     return FALSE;
   advance_progress (&self, CG_CTF_PROGRESS_STEPS);
   name_processes (reader->builder);

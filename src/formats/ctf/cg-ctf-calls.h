@@ -6,7 +6,7 @@
 #include "formats/common/cg-reader.h"
 #include "formats/ctf/cg-ctf-folder.h"
 
-/* @input holds the records of @traces, by whose size the progress advances. It ends early if the
- * decoder dies, which is an error. */
-gboolean cg_ctf_read_calls (CgReader *reader, CgInput *input, const CgCtfTraces *traces,
+/* Each CgInput of @inputs holds the records of some streams of @traces, by whose size the progress
+ * advances. One ends early if its decoder dies, which is an error. */
+gboolean cg_ctf_read_calls (CgReader *reader, const GPtrArray *inputs, const CgCtfTraces *traces,
                             GError **error);

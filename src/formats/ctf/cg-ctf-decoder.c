@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* callgrove-ctf-decoder BYTES TRACE...: decodes CTF traces, BYTES large in all, for the reader.
+/* callgrove-ctf-decoder BYTES SHARE SHARES TRACE...: decodes CTF traces, BYTES large in all, for
+ * the reader. Their streams are dealt out to SHARES such processes, and this one has number SHARE.
  *
  * libbabeltrace2 aborts, crashes or spins on some damaged traces, cannot be interrupted while it
  * opens one, and is not safe for two loads at once. So it runs here, in a process of its own. */
@@ -22,7 +23,10 @@ typedef struct
 {
   bt_graph *graph;
   const bt_component_filter *muxer;
-  guint64 n_streams;
+  guint64 share;
+  guint64 n_shares;
+  guint64 n_streams; /* of all shares */
+  guint64 n_own_streams;
   guint64 n_bytes;
   gint64 start; /* of all streams; after `end` if that is unknown */
   gint64 end;
@@ -175,10 +179,11 @@ add_trace (Decoder *self, const bt_component_class_source *source_class, const G
   bt_value_put_ref (params);
 
   for (guint64 i = 0; i < bt_component_source_get_output_port_count (source); i++)
-    check (bt_graph_connect_ports (
-        self->graph, bt_component_source_borrow_output_port_by_index_const (source, i),
-        bt_component_filter_borrow_input_port_by_index_const (self->muxer, self->n_streams++),
-        NULL));
+    if (self->n_streams++ % self->n_shares == self->share)
+      check (bt_graph_connect_ports (
+          self->graph, bt_component_source_borrow_output_port_by_index_const (source, i),
+          bt_component_filter_borrow_input_port_by_index_const (self->muxer, self->n_own_streams++),
+          NULL));
 }
 
 /* Only a source that has all folders of a trace drops the packets that two of them share. */
@@ -265,7 +270,9 @@ main (int argc, char **argv)
   const bt_component_class_filter *muxer_class;
   const bt_component_sink *sink = NULL;
 
-  if (argc < 3 || !g_ascii_string_to_unsigned (argv[1], 10, 0, G_MAXUINT64, &self.n_bytes, NULL))
+  if (argc < 5 || !g_ascii_string_to_unsigned (argv[1], 10, 0, G_MAXUINT64, &self.n_bytes, NULL)
+      || !g_ascii_string_to_unsigned (argv[2], 10, 0, G_MAXUINT, &self.share, NULL)
+      || !g_ascii_string_to_unsigned (argv[3], 10, 1, G_MAXUINT, &self.n_shares, NULL))
     {
       g_printerr ("This program is a part of Callgrove, which runs it when it needs to.\n");
       return 2;
@@ -284,7 +291,7 @@ main (int argc, char **argv)
   check (self.graph == NULL || source_class == NULL || muxer_class == NULL);
   check (bt_graph_add_filter_component (self.graph, muxer_class, "muxer", NULL,
                                         BT_LOGGING_LEVEL_NONE, &self.muxer));
-  add_traces (&self, source_class, argv + 2);
+  add_traces (&self, source_class, argv + 4);
   check (
       bt_graph_add_simple_sink_component (self.graph, "sink", NULL, consume, NULL, &self, &sink));
   check (bt_graph_connect_ports (

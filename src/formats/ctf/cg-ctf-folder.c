@@ -81,7 +81,10 @@ search (CgCtfTraces *traces, const char *root, guint64 n_entries, GCancellable *
           if (g_lstat (path, &info) == 0 && S_ISDIR (info.st_mode))
             g_ptr_array_add (folders, g_steal_pointer (&path));
           else if (counts && g_stat (path, &info) == 0)
-            traces->n_bytes += info.st_size;
+            {
+              traces->n_bytes += info.st_size;
+              traces->n_streams += info.st_size > 0 && !g_str_equal (name, "metadata");
+            }
         }
     }
   g_ptr_array_sort (traces->paths, compare_paths);

@@ -11,6 +11,7 @@ typedef struct
   GPtrArray *paths; /* absolute and sorted */
   guint64 n_bytes;  /* of the files in them */
   gboolean has_version_2;
+  guint n_streams; /* the files that are neither empty nor metadata */
 } CgCtfTraces;
 
 /* Whether a file that starts with @head is the metadata of a trace. */

@@ -85,7 +85,8 @@ cg_ctf_trim (CgCtfTrimmed *trimmed, const CgCtfTraces *traces, GCancellable *can
 {
   gboolean is_cut = FALSE;
 
-  trimmed->traces = (CgCtfTraces){ g_ptr_array_new (), traces->n_bytes, traces->has_version_2 };
+  trimmed->traces = (CgCtfTraces){ g_ptr_array_new (), traces->n_bytes, traces->has_version_2,
+                                   traces->n_streams };
   trimmed->made = g_ptr_array_new_with_free_func (g_free);
   for (guint i = 0; i < traces->paths->len; i++)
     {

@@ -8,6 +8,9 @@
 
 #ifdef CG_CTF_DECODER
 
+/* One thread merges what the decoders write, and keeps up with about this many. */
+#define MAX_DECODERS 16
+
 /* A program that runs from the build folder uses the decoder there. */
 static const char *
 find_decoder (void)
@@ -21,31 +24,51 @@ find_decoder (void)
   return is_uninstalled ? CG_UNINSTALLED_CTF_DECODER : CG_CTF_DECODER;
 }
 
+static GSubprocess *
+start_decoder (const CgCtfTraces *traces, guint share, guint n_shares, GError **error)
+{
+  g_autoptr (GPtrArray) argv = g_ptr_array_new_null_terminated (8, g_free, TRUE);
+
+  g_ptr_array_add (argv, g_strdup (find_decoder ()));
+  g_ptr_array_add (argv, g_strdup_printf ("%" G_GUINT64_FORMAT, traces->n_bytes));
+  g_ptr_array_add (argv, g_strdup_printf ("%u", share));
+  g_ptr_array_add (argv, g_strdup_printf ("%u", n_shares));
+  g_ptr_array_extend (argv, traces->paths, cg_copy_string, NULL);
+  return g_subprocess_newv ((const char *const *) argv->pdata,
+                            G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE,
+                            error);
+}
+
+static void
+end_decoder (gpointer decoder)
+{
+  g_subprocess_force_exit (decoder);
+  g_subprocess_wait (decoder, NULL, NULL);
+  g_object_unref (decoder);
+}
+
+/* The library takes nearly all of the time, and uses one core. LTTng writes a stream for each
+ * processor, so the streams are shared among several decoders. */
 static gboolean
 decode (CgReader *reader, const CgCtfTraces *traces, GError **error)
 {
-  g_autoptr (GPtrArray) argv = g_ptr_array_new_null_terminated (8, NULL, TRUE);
-  g_autofree char *size = g_strdup_printf ("%" G_GUINT64_FORMAT, traces->n_bytes);
-  g_autoptr (GSubprocess) decoder = NULL;
-  g_autoptr (CgInput) records = NULL;
-  gboolean is_read;
+  guint n_shares = CLAMP (MIN (traces->n_streams, g_get_num_processors ()), 1, MAX_DECODERS);
+  g_autoptr (GPtrArray) inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) cg_input_free);
+  g_autoptr (GPtrArray) decoders = g_ptr_array_new_with_free_func (end_decoder);
 
-  g_ptr_array_add (argv, (gpointer) find_decoder ());
-  g_ptr_array_add (argv, size);
-  g_ptr_array_extend (argv, traces->paths, NULL, NULL);
-  decoder =
-      g_subprocess_newv ((const char *const *) argv->pdata,
-                         G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE, error);
-  if (decoder == NULL)
-    return FALSE;
+  for (guint share = 0; share < n_shares; share++)
+    {
+      GSubprocess *decoder = start_decoder (traces, share, n_shares, error);
 
+      if (decoder == NULL)
+        return FALSE;
+      g_ptr_array_add (decoders, decoder);
+      g_ptr_array_add (
+          inputs, cg_input_new (g_subprocess_get_stdout_pipe (decoder), NULL, reader->cancellable));
+    }
   if (reader->progress != NULL && reader->progress->total == 0)
     reader->progress->total = traces->n_bytes;
-  records = cg_input_new (g_subprocess_get_stdout_pipe (decoder), NULL, reader->cancellable);
-  is_read = cg_ctf_read_calls (reader, records, traces, error);
-  g_subprocess_force_exit (decoder);
-  g_subprocess_wait (decoder, NULL, NULL);
-  return is_read;
+  return cg_ctf_read_calls (reader, inputs, traces, error);
 }
 
 #else
