@@ -4,6 +4,7 @@
 #include "app/state/cg-settings.h"
 #include "app/window/cg-application.h"
 #include "app/window/cg-window.h"
+#include "base/cg-memory.h"
 
 #define EXIT_USAGE 2
 
@@ -128,6 +129,7 @@ main (int argc, char **argv)
   g_autoptr (GError) error = NULL;
   gboolean forgoes_gl = forgo_unused_gl ();
 
+  cg_memory_adapt_to_limits ();
   cg_installation_set_locale ();
   if (!parse (&startup, &arguments, &error))
     {

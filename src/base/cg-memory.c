@@ -4,6 +4,7 @@
 
 #include "base/cg-control-group.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -53,10 +54,11 @@ cg_columns_free (gint64 **columns)
 }
 
 void
-cg_memory_watch_begin (CgMemoryWatch *watch, GCancellable *cancellable)
+cg_memory_watch_begin (CgMemoryWatch *watch, CgMemoryMargin margin, GCancellable *cancellable)
 {
   g_assert (current_watch == NULL);
   *watch = (CgMemoryWatch){ .link = cg_cancel_link (cancellable),
+                            .margin_percent = margin,
                             .check_interval = LEAST_CHECK_INTERVAL };
   watch->cancellable = watch->link.cancellable;
   current_watch = watch;
@@ -82,16 +84,29 @@ get_bytes (const char *text, const char *key, guint64 fallback)
   return line != NULL ? g_ascii_strtoull (line + strlen (key), NULL, 10) << 10 : fallback;
 }
 
-/* Only half of the room counts, because arrays reserve up to twice what they hold and an
- * allocation that passes the limit aborts the process. */
 static guint64
-get_room_below_limit (int resource, guint64 used)
+get_limit (int resource)
 {
   struct rlimit limit = { RLIM_INFINITY };
 
   getrlimit (resource, &limit);
-  return limit.rlim_cur == RLIM_INFINITY ? G_MAXUINT64
-                                         : (limit.rlim_cur - MIN (used, limit.rlim_cur)) / 2;
+  return limit.rlim_cur == RLIM_INFINITY ? G_MAXUINT64 : limit.rlim_cur;
+}
+
+static guint64
+get_room_below_limit (int resource, guint64 used)
+{
+  return get_limit (resource) - MIN (used, get_limit (resource));
+}
+
+/* The C library reserves 64 MiB of addresses for each thread that allocates. */
+void
+cg_memory_adapt_to_limits (void)
+{
+#ifdef __GLIBC__
+  if (get_limit (RLIMIT_AS) != G_MAXUINT64)
+    mallopt (M_ARENA_MAX, 1);
+#endif
 }
 
 static guint64
@@ -117,7 +132,9 @@ can_spare (CgMemoryWatch *watch, gsize n_bytes)
   if (watch->first_resident == 0 || resident < watch->first_resident)
     watch->first_resident = resident;
 
-  wanted = resident - watch->first_resident + n_bytes + RESERVE;
+  wanted = MAX ((resident - watch->first_resident) * watch->margin_percent / 100,
+                2 * watch->largest_table)
+           + n_bytes + RESERVE;
   room = get_bytes (system, "\nMemAvailable:", G_MAXINT64) + get_bytes (system, "\nSwapFree:", 0);
   room = get_least (room, cg_control_group_get_room (groups ?: "", "/sys/fs/cgroup"));
   room = get_least (room, get_room_below_limit (RLIMIT_AS, get_bytes (process, "\nVmSize:", 0)));
@@ -143,6 +160,14 @@ cg_memory_announce (gsize n, gsize size)
     watch->cause = _ ("there is not enough memory for a profile this large");
   if (watch->cause != NULL)
     g_cancellable_cancel (watch->cancellable);
+}
+
+gpointer
+cg_bulk_new_table (gsize n, gsize size)
+{
+  if (current_watch != NULL)
+    current_watch->largest_table = MAX (current_watch->largest_table, n * size);
+  return cg_bulk_filled (n, size, 0xff);
 }
 
 gboolean

@@ -14,6 +14,10 @@ gpointer cg_bulk_realloc (gpointer block, gsize n, gsize size);
  * 0. */
 gpointer cg_bulk_filled (gsize n, gsize size, int byte);
 
+/* Returns @n slots of a hash table, with all bits set. The thread's watch keeps room for it to
+ * double. */
+gpointer cg_bulk_new_table (gsize n, gsize size);
+
 /* Returns a copy of an array of @n elements, or NULL if @array is NULL. */
 gpointer cg_bulk_copy (gconstpointer array, gsize n, gsize size);
 
@@ -25,9 +29,19 @@ gpointer cg_bulk_copy (gconstpointer array, gsize n, gsize size);
 /* Frees a NULL-terminated list of columns, and each column in it. @columns may be NULL. */
 void cg_columns_free (gint64 **columns);
 
+/* Call this first in main(), before any thread starts. */
+void cg_memory_adapt_to_limits (void);
+
+/* How much memory must stay free, in percent of what the work has taken. */
+typedef enum
+{
+  CG_MARGIN_TO_STOP = 50, /* for work whose result is used only under another watch */
+  CG_MARGIN_TO_USE = 100, /* for work from whose result tables and drawings are made */
+} CgMemoryMargin;
+
 /* No allocation here returns failure. Instead, work that a file can make arbitrarily large runs
- * under a watch. The watch cancels the work as soon as the free memory is less than what the
- * work has taken so far, which leaves room to wind down. */
+ * under a watch. The watch cancels the work as soon as the free memory is less than a margin, which
+ * leaves room to wind down. */
 typedef struct
 {
   GCancellable *cancellable; /* The work must check this. It follows the caller's. */
@@ -37,12 +51,14 @@ typedef struct
   guint64 first_resident;
   gsize n_unchecked; /* bytes announced since the last check */
   gsize check_interval;
+  gsize largest_table;
+  guint margin_percent;
   const char *cause; /* why the watch cancelled the work, or NULL */
 } CgMemoryWatch;
 
 /* Starts a watch on the calling thread, which must not have one yet and must also end it.
  * @cancellable may be NULL. */
-void cg_memory_watch_begin (CgMemoryWatch *watch, GCancellable *cancellable);
+void cg_memory_watch_begin (CgMemoryWatch *watch, CgMemoryMargin margin, GCancellable *cancellable);
 
 /* Ends the watch. If memory ran short, this returns FALSE and sets @error to say so, replacing
  * any error that it holds already. */

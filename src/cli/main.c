@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "analysis/query/cg-suppressions.h"
+#include "base/cg-memory.h"
 #include "base/cg-text.h"
 #include "cli/cg-cli-commands.h"
 #include "cli/cg-cli-messages.h"
@@ -107,6 +108,7 @@ main (int argc, char **argv)
   g_auto (GStrv) arguments = g_strdupv (argv);
   g_autoptr (GError) error = NULL;
 
+  cg_memory_adapt_to_limits ();
   setlocale (LC_ALL, "");
   bindtextdomain (GETTEXT_PACKAGE, g_getenv ("TEXTDOMAINDIR") ?: CG_LOCALEDIR);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");

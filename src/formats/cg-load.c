@@ -217,7 +217,7 @@ load_file (Load *load, const CgReadOptions *options, CgProgress *progress,
   reader->is_followed = options->bookmark != NULL && !is_folder;
   reader->progress = progress;
   reader->stamp = cg_file_stamp_take (path);
-  cg_memory_watch_begin (&watch, cancellable);
+  cg_memory_watch_begin (&watch, CG_MARGIN_TO_STOP, cancellable);
   reader->cancellable = watch.cancellable;
   if (!is_folder && reader->input == NULL)
     reader->input = cg_input_open (path, progress, reader->cancellable, error);
@@ -253,7 +253,7 @@ cg_load_bytes (const char *path, GBytes *bytes, GError **error)
   g_autoptr (Load) load = load_new (path, NULL);
   CgMemoryWatch watch;
 
-  cg_memory_watch_begin (&watch, NULL);
+  cg_memory_watch_begin (&watch, CG_MARGIN_TO_STOP, NULL);
   load->reader.cancellable = watch.cancellable;
   load->reader.input = cg_input_new (stream, NULL, watch.cancellable);
   return end_load (&watch, run_reader (load, &(CgReadOptions){ 0 }, path, error), path, error);

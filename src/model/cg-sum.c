@@ -492,7 +492,7 @@ add_converted (CgBuilder *sum, const CgProfile *profile, GCancellable *cancellab
                     sites, stacks };
   CgMemoryWatch watch;
 
-  cg_memory_watch_begin (&watch, cancellable);
+  cg_memory_watch_begin (&watch, CG_MARGIN_TO_STOP, cancellable);
   self.cancellable = watch.cancellable;
   add_all (&self);
   return cg_memory_watch_end (&watch, error)

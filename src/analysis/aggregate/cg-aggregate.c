@@ -354,7 +354,7 @@ cg_aggregate_new (CgProfileSet *profile_set, const CgQuery *query, GCancellable 
     add_side (aggregate, CG_BEFORE);
 
   /* Inline chains can make the call tree far larger than the file. */
-  cg_memory_watch_begin (&watch, cancellable);
+  cg_memory_watch_begin (&watch, CG_MARGIN_TO_USE, cancellable);
   is_filled = fill (aggregate, watch.cancellable, error);
   return cg_memory_watch_end (&watch, error) && is_filled ? g_steal_pointer (&aggregate) : NULL;
 }

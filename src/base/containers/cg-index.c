@@ -11,7 +11,7 @@ cg_index_grow (CgIndex *index)
   gsize n_old = old != NULL ? index->mask + 1 : 0;
 
   index->mask = MAX (n_old * 2, 16) - 1;
-  index->slots = cg_bulk_filled (index->mask + 1, sizeof (CgIndexSlot), 0xff);
+  index->slots = cg_bulk_new_table (index->mask + 1, sizeof (CgIndexSlot));
   for (gsize i = 0; i < n_old; i++)
     {
       gsize at = old[i].hash & index->mask;

@@ -11,7 +11,7 @@ grow (CgMap *map)
   gsize n_old = old.slots != NULL ? old.mask + 1 : 0;
 
   map->mask = MAX (n_old * 2, 16) - 1;
-  map->slots = cg_bulk_filled (map->mask + 1, sizeof (CgMapSlot), 0xff);
+  map->slots = cg_bulk_new_table (map->mask + 1, sizeof (CgMapSlot));
   for (gsize i = 0; i < n_old; i++)
     if (old.slots[i].value != CG_NONE)
       *cg_map_find_slot (map, old.slots[i].key) = old.slots[i];

@@ -2,10 +2,16 @@
 
 #include "base/containers/cg-vec.h"
 
+/* From this size on, the C library moves an array without copying it. Smaller steps are then cheap,
+ * and leave less unused room to count against a limit on addresses. */
+#define LARGE_SIZE (32 << 20)
+
 gpointer
 cg_vec_grow (gpointer data, gsize *capacity, gsize wanted, gsize element_size)
 {
-  *capacity = MAX (wanted, MAX (*capacity * 2, 8));
+  gsize step = *capacity * element_size < LARGE_SIZE ? *capacity : *capacity / 4;
+
+  *capacity = MAX (wanted, MAX (*capacity + step, 8));
   return cg_bulk_realloc (data, *capacity, element_size);
 }
 

@@ -188,7 +188,7 @@ test_too_many_rows_are_refused (void)
   g_autoptr (GError) error = NULL;
   CgMemoryWatch watch;
 
-  cg_memory_watch_begin (&watch, NULL);
+  cg_memory_watch_begin (&watch, CG_MARGIN_TO_STOP, NULL);
   cg_memory_announce ((gsize) G_MAXUINT32 + 1, sizeof (guint32));
   g_assert_true (g_cancellable_is_cancelled (watch.cancellable));
   g_assert_false (cg_memory_watch_end (&watch, &error));
