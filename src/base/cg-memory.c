@@ -17,12 +17,30 @@
 
 static _Thread_local CgMemoryWatch *current_watch;
 
+static void
+cancel_work (const char *cause)
+{
+  if (current_watch == NULL || current_watch->cause != NULL)
+    return;
+  current_watch->cause = cause;
+  g_cancellable_cancel (current_watch->cancellable);
+}
+
+/* Rows have 32-bit ids, and an index has up to four slots for each. */
+static void
+check_row_count (gsize n, gsize size)
+{
+  if (size > 1 && n > G_MAXUINT32)
+    cancel_work (_ ("a table is larger than the limit of a billion rows"));
+}
+
 gpointer
-cg_bulk_realloc (gpointer block, gsize n, gsize size)
+cg_bulk_realloc (gpointer block, gsize n_before, gsize n, gsize size)
 {
   char *bytes;
 
-  cg_memory_announce (n, size);
+  check_row_count (n, size);
+  cg_memory_announce (n - n_before, size);
   bytes = g_realloc_n (block, MAX (n, 1), size);
   if (n * size >= HUGE_BLOCK)
     {
@@ -36,13 +54,13 @@ cg_bulk_realloc (gpointer block, gsize n, gsize size)
 gpointer
 cg_bulk_filled (gsize n, gsize size, int byte)
 {
-  return memset (cg_bulk_realloc (NULL, n, size), byte, n * size);
+  return memset (cg_bulk_realloc (NULL, 0, n, size), byte, n * size);
 }
 
 gpointer
 cg_bulk_copy (gconstpointer array, gsize n, gsize size)
 {
-  return array != NULL ? memcpy (cg_bulk_realloc (NULL, n, size), array, n * size) : NULL;
+  return array != NULL ? memcpy (cg_bulk_realloc (NULL, 0, n, size), array, n * size) : NULL;
 }
 
 void
@@ -153,13 +171,9 @@ cg_memory_announce (gsize n, gsize size)
       || (watch->n_unchecked += n * size) < watch->check_interval)
     return;
   watch->n_unchecked = 0;
-  /* Rows have 32-bit ids, and an index has up to four slots for each. */
-  if (size > 1 && n > G_MAXUINT32)
-    watch->cause = _ ("a table is larger than the limit of a billion rows");
-  else if (!can_spare (watch, n * size))
-    watch->cause = _ ("there is not enough memory for a profile this large");
-  if (watch->cause != NULL)
-    g_cancellable_cancel (watch->cancellable);
+  check_row_count (n, size);
+  if (!can_spare (watch, n * size))
+    cancel_work (_ ("there is not enough memory for a profile this large"));
 }
 
 gpointer

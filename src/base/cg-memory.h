@@ -7,8 +7,9 @@
 #include "base/cg-cancel.h"
 
 /* As g_realloc_n(), and asks for huge pages where the block is large: page faults are otherwise a
- * third of the time that a large profile takes to load. */
-gpointer cg_bulk_realloc (gpointer block, gsize n, gsize size);
+ * third of the time that a large profile takes to load. @block has @n_before elements, and does not
+ * shrink. */
+gpointer cg_bulk_realloc (gpointer block, gsize n_before, gsize n, gsize size);
 
 /* Returns an array of @n elements with each byte set to @byte. It is never NULL, even if @n is
  * 0. */
@@ -21,7 +22,7 @@ gpointer cg_bulk_new_table (gsize n, gsize size);
 /* Returns a copy of an array of @n elements, or NULL if @array is NULL. */
 gpointer cg_bulk_copy (gconstpointer array, gsize n, gsize size);
 
-#define cg_bulk_new(type, n) ((type *) cg_bulk_realloc (NULL, (n), sizeof (type)))
+#define cg_bulk_new(type, n) ((type *) cg_bulk_realloc (NULL, 0, (n), sizeof (type)))
 #define cg_bulk_new0(type, n) ((type *) cg_bulk_filled ((n), sizeof (type), 0))
 /* Returns an array of @n ids that are all CG_NONE. */
 #define cg_bulk_new_ids(n) ((guint32 *) cg_bulk_filled ((n), sizeof (guint32), 0xff))

@@ -9,10 +9,11 @@
 gpointer
 cg_vec_grow (gpointer data, gsize *capacity, gsize wanted, gsize element_size)
 {
+  gsize n_before = *capacity;
   gsize step = *capacity * element_size < LARGE_SIZE ? *capacity : *capacity / 4;
 
   *capacity = MAX (wanted, MAX (*capacity + step, 8));
-  return cg_bulk_realloc (data, *capacity, element_size);
+  return cg_bulk_realloc (data, n_before, *capacity, element_size);
 }
 
 void

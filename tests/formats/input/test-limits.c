@@ -1,14 +1,15 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Files that ask for any amount of memory, loaded with 2 GB of address space. */
+/* Files that ask for any amount of memory, loaded with 1 GB of address space. */
 #include "base/cg-control-group.h"
+#include "formats/cg-load.h"
 #include "formats/input/cg-test-pack.h"
 #include "formats/pprof/cg-test-wire.h"
 #include "model/cg-sum.h"
 
 #include <sys/resource.h>
 
-#define CAP ((rlim_t) 2 << 30)
+#define CAP ((rlim_t) 1 << 30)
 #define PIECE_SIZE (4 << 20)
 #define N_PIECES 2000
 #define NO_MEMORY "input: there is not enough memory for a profile this large"
@@ -36,6 +37,18 @@ assert_bomb_is_refused (const char *head, const char *unit, guint n_pieces, cons
   g_autoptr (GString) bomb = make_bomb (cg_text_of (head), cg_text_of (unit), n_pieces);
 
   cg_test_assert_refused (bomb->str, bomb->len, pattern);
+}
+
+static void
+test_most_of_the_limit_is_used (void)
+{
+  g_autoptr (GString) file = make_bomb (cg_text_of ("v 10400 3\n"), cg_text_of ("t 0 0\n"), 97);
+  g_autoptr (GBytes) bytes = g_bytes_new_static (file->str, file->len);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (CgProfile) profile = cg_load_bytes ("input", bytes, &error);
+
+  g_assert_no_error (error);
+  g_assert_cmpuint (profile->sites.len * sizeof (CgSite), >, CAP / 2);
 }
 
 static void
@@ -217,8 +230,10 @@ test_control_groups_limit_memory (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, NULL);
   g_assert_no_errno (setrlimit (RLIMIT_AS, &(struct rlimit){ CAP, CAP }));
+  cg_memory_adapt_to_limits ();
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/limits/most-of-the-limit-is-used", test_most_of_the_limit_is_used);
   g_test_add_func ("/limits/bomb-of-records-is-refused", test_bomb_of_records_is_refused);
   g_test_add_func ("/limits/growth-after-reading-is-refused", test_growth_after_reading_is_refused);
   g_test_add_func ("/limits/endless-line-is-refused", test_endless_line_is_refused);
