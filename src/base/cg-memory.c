@@ -63,6 +63,20 @@ cg_bulk_copy (gconstpointer array, gsize n, gsize size)
   return array != NULL ? memcpy (cg_bulk_realloc (NULL, 0, n, size), array, n * size) : NULL;
 }
 
+gboolean
+cg_bulk_append (GString *bytes, const char *data, gsize length)
+{
+  if (bytes->len + length >= bytes->allocated_len)
+    {
+      /* A GString doubles when it is full. */
+      cg_memory_announce (bytes->allocated_len + 2 * length, 1);
+      if (cg_memory_is_short ())
+        return FALSE;
+    }
+  g_string_append_len (bytes, data, (gssize) length);
+  return TRUE;
+}
+
 void
 cg_columns_free (gint64 **columns)
 {

@@ -27,6 +27,10 @@ gpointer cg_bulk_copy (gconstpointer array, gsize n, gsize size);
 /* Returns an array of @n ids that are all CG_NONE. */
 #define cg_bulk_new_ids(n) ((guint32 *) cg_bulk_filled ((n), sizeof (guint32), 0xff))
 
+/* Appends to a string that grows with a file. If there is no memory for that, it cancels the
+ * watched work, leaves the string as it is and returns FALSE. */
+gboolean cg_bulk_append (GString *bytes, const char *data, gsize length);
+
 /* Frees a NULL-terminated list of columns, and each column in it. @columns may be NULL. */
 void cg_columns_free (gint64 **columns);
 

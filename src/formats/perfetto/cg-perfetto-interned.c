@@ -135,8 +135,7 @@ define (CgPerfettoTables **owner, Table table, CgWire message)
       CgText text = cg_wire_find_bytes (message, 2);
 
       entry.first = tables->bytes->len;
-      entry.length = text.length;
-      g_string_append_len (tables->bytes, text.data, text.length);
+      entry.length = cg_bulk_append (tables->bytes, text.data, text.length) ? text.length : 0;
     }
   else
     {

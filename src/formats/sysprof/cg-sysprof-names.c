@@ -145,7 +145,7 @@ cg_sysprof_names_add_chunk (CgSysprofNames *self, CgText path, CgText data, gboo
 
   if (file == NULL || file->is_whole)
     return;
-  g_string_append_len (file->bytes, data.data, data.length);
+  cg_bulk_append (file->bytes, data.data, data.length);
   file->is_compressed = is_compressed;
   file->is_whole = is_last;
 }
@@ -244,8 +244,7 @@ unpack (CgSysprofNames *self, SymbolFile *file)
   do
     {
       size = g_input_stream_read (stream, buffer, sizeof buffer, self->reader->cancellable, NULL);
-      g_string_append_len (file->bytes, buffer, MAX (size, 0));
-      cg_memory_announce (sizeof buffer, 1);
+      cg_bulk_append (file->bytes, buffer, MAX (size, 0));
     }
   while (size > 0 && file->bytes->len < CG_MAX_WINDOW_SIZE
          && !g_cancellable_is_cancelled (self->reader->cancellable));
