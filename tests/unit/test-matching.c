@@ -4,6 +4,7 @@
 
 #include "analysis/code/cg-lines.h"
 #include "analysis/rows/tables/cg-function-table.h"
+#include "formats/common/cg-reader-names.h"
 #include "unit/cg-test-engine.h"
 
 /* Functions are written "MODULE|FILE|NAME", with ";" between. A file is part of the identity. */
@@ -194,6 +195,44 @@ test_jit_modules_count_as_one (void)
                 "/j/jitted-2-9.so||f;/tmp/perf-2.map||[perf-2.map];/tmp/perf-y.map||g", "10-");
 }
 
+/* Two addresses in /app and one in /lib.so. The latter is not known on the other side at all. */
+static CgProfile *
+make_stripped_profile (gboolean has_addresses)
+{
+  g_auto (CgReader) reader = { .builder = cg_builder_new () };
+  CgStringId app = cg_builder_string (reader.builder, "/app", -1);
+
+  cg_builder_set_origin (reader.builder, "input", "folded", "input");
+  cg_builder_standard_metric (reader.builder, CG_ROLE_SAMPLE_COUNT);
+  if (has_addresses)
+    {
+      cg_reader_address_function (&reader, app, 0x10);
+      cg_reader_address_function (&reader, app, 0x20);
+      cg_reader_address_function (&reader, cg_builder_string (reader.builder, "/lib.so", -1), 0x10);
+    }
+  else
+    cg_reader_unresolved_function (&reader, app);
+  return cg_builder_finish (reader.builder, NULL);
+}
+
+static void
+test_addresses_meet_unknown_code (void)
+{
+  g_autoptr (CgProfile) fine = make_stripped_profile (TRUE);
+  g_autoptr (CgProfile) coarse = make_stripped_profile (FALSE);
+
+  for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
+    {
+      g_autoptr (CgProfileSet) set = cg_profile_set_new (
+          side == CG_AFTER ? fine : coarse, side == CG_AFTER ? coarse : fine, NULL, NULL, NULL);
+      CgFunctionId unknown = set->joined[side == CG_AFTER ? CG_BEFORE : CG_AFTER][0];
+
+      g_assert_cmpuint (set->joined[side][0], ==, unknown);
+      g_assert_cmpuint (set->joined[side][1], ==, unknown);
+      g_assert_cmpuint (set->joined[side][2], !=, unknown);
+    }
+}
+
 static void
 test_file_known_on_one_side (void)
 {
@@ -219,5 +258,6 @@ main (int argc, char **argv)
                    test_unknown_module_pairs_with_a_known_one);
   g_test_add_func ("/matching/jit-modules-count-as-one", test_jit_modules_count_as_one);
   g_test_add_func ("/matching/file-known-on-one-side", test_file_known_on_one_side);
+  g_test_add_func ("/matching/addresses-meet-unknown-code", test_addresses_meet_unknown_code);
   return g_test_run ();
 }

@@ -421,6 +421,64 @@ join_twins (Matching *self, CgSide side)
       }
 }
 
+/* What one side knows of the code in a module that has no symbols. */
+typedef struct
+{
+  guint32 catch_all;      /* the function for all of it, or CG_NONE */
+  gboolean has_addresses; /* Some of it is told apart by address. */
+} Unnamed;
+
+static gboolean
+is_named_by_address (const CgFunction *function)
+{
+  return (function->flags & (CG_FUNCTION_NO_SYMBOL | CG_FUNCTION_CATCH_ALL))
+         == CG_FUNCTION_NO_SYMBOL;
+}
+
+static Unnamed *
+list_unnamed (const Matching *self, CgSide side)
+{
+  Unnamed *modules = cg_bulk_new (Unnamed, self->modules.n[side]);
+
+  for (guint32 module = 0; module < self->modules.n[side]; module++)
+    modules[module] = (Unnamed){ CG_NONE };
+  for (guint32 id = 0; id < self->functions.n[side]; id++)
+    {
+      guint32 module = get_module (self, side, id);
+
+      if (module == CG_NONE || is_jitted (self, side, id))
+        continue;
+      if (get_function (self, side, id)->flags & CG_FUNCTION_CATCH_ALL)
+        modules[module].catch_all = id;
+      modules[module].has_addresses |= is_named_by_address (get_function (self, side, id));
+    }
+  return modules;
+}
+
+/* One recording may have a single function for a module's unnamed code, and the other one for each
+ * address. All of those would then seem to be new or gone, so they count as that one function. */
+static void
+join_unnamed_code (Matching *self, CgSide side)
+{
+  CgSide other = side == CG_AFTER ? CG_BEFORE : CG_AFTER;
+  g_autofree Unnamed *of_other = list_unnamed (self, other);
+  CgFunctionId **joined = self->profile_set->joined;
+
+  for (guint32 id = 0; id < self->functions.n[side]; id++)
+    {
+      guint32 module = get_module (self, side, id);
+      guint32 partner = module != CG_NONE ? self->modules.partners[side][module] : CG_NONE;
+
+      if (partner == CG_NONE || of_other[partner].catch_all == CG_NONE
+          || of_other[partner].has_addresses
+          || !is_named_by_address (get_function (self, side, id)))
+        continue;
+      if (joined[other][of_other[partner].catch_all] == CG_NONE)
+        cg_profile_set_add_function (self->profile_set, other, of_other[partner].catch_all);
+      joined[side][id] = joined[other][of_other[partner].catch_all];
+    }
+}
+
 static void
 record_pairs (Matching *self)
 {
@@ -540,5 +598,7 @@ cg_matching_run (CgProfileSet *profile_set, const char *const *renames, GCancell
   find_likely_rename (&self);
   join_twins (&self, CG_AFTER);
   join_twins (&self, CG_BEFORE);
+  join_unnamed_code (&self, CG_AFTER);
+  join_unnamed_code (&self, CG_BEFORE);
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
