@@ -2,6 +2,7 @@
 
 #include "tools/cg-recipes.h"
 
+#include "base/cg-sandbox.h"
 #include "symbols/binaries/cg-elf-file.h"
 
 #include <errno.h>
@@ -163,7 +164,7 @@ check_installed (const char *program, const char *package, GError **error)
 {
   g_autofree char *path = g_find_program_in_path (program);
 
-  if (path == NULL && g_file_test ("/.flatpak-info", G_FILE_TEST_EXISTS))
+  if (path == NULL && cg_is_sandboxed ())
     return cg_fail (error, CG_ERROR_FAILED,
                     _ ("The Flatpak sandbox cannot run profilers. Record in a terminal, as How to "
                        "Record shows, and open the result."));

@@ -166,6 +166,9 @@ test_fitted_names_stay_apart (void)
     { "libclang-cpp.so.14+0x920ce0", 6, "…20ce0" },
     { "parse_the_first_header_v2", 15, "parse_th…der_v2" },
     { "parse_the_first_header_v2", 6, "parse…" },
+    { "llvm::Map::find'0x920bf0'clang::Lexer::lex", 26, "llvm::Map::find'0x920bf0'…" },
+    { "0x920bf0'clang::Lexer::read'clang::Lexer::lex", 22, "0x920bf0'clang::Lexer…" },
+    { "a::Parser<'a>::next", 12, "Parse…::next" },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -179,6 +182,35 @@ test_fitted_names_stay_apart (void)
       }
   cg_test_assert_text (cg_fit_text ("memmove-vec-unaligned-erms.S:512", 20),
                        "memmove-vec…ms.S:512");
+}
+
+static void
+test_fitted_names_differ (void)
+{
+  static const char *const screens[][4] = {
+    { "map<alpha, Token>::insert", "map<omega, Token>::insert", "map<omega, Color>::insert" },
+    { "client::net::Socket::send", "server::net::Socket::send" },
+    { "handle_incoming_read_request_v2", "handle_incoming_write_request_v2" },
+    { "find'lookup_first'parse'main", "find'lookup_first'parse'load" },
+    { "größe_der_äpfel_im_korb_messen", "größe_der_öfen_im_korb_messen" },
+  };
+
+  for (guint screen = 0; screen < G_N_ELEMENTS (screens); screen++)
+    for (glong n_characters = 14; n_characters < 40; n_characters++)
+      {
+        g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+        for (const char *const *name = screens[screen]; *name != NULL; name++)
+          {
+            char *fitted = cg_fit_name_among (*name, n_characters, screens[screen]);
+
+            g_assert_true (g_utf8_validate (fitted, -1, NULL));
+            g_assert_cmpint (g_utf8_strlen (fitted, -1), <=, n_characters);
+            g_assert_true (g_hash_table_add (seen, fitted));
+          }
+      }
+  cg_test_assert_text (cg_fit_name_among (screens[1][0], 16, screens[1]), "client…send");
+  cg_test_assert_text (cg_fit_name_among (screens[1][0], 16, screens[0]), "…Socket::send");
 }
 
 static void
@@ -276,6 +308,7 @@ main (int argc, char **argv)
   g_test_add_func ("/names/long-names-are-demangled", test_long_names_are_demangled);
   g_test_add_func ("/names/callgrind-suffixes", test_callgrind_suffixes);
   g_test_add_func ("/names/broken-and-huge-names", test_broken_and_huge_names);
+  g_test_add_func ("/names/fitted-names-differ", test_fitted_names_differ);
   g_test_add_func ("/names/last-component", test_last_component);
   g_test_add_func ("/names/classes", test_classes);
   g_test_add_func ("/names/only-the-difference-is-restored", test_only_the_difference_is_restored);

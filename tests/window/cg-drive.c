@@ -3,6 +3,7 @@
 #include "window/cg-drive.h"
 
 #include "app/state/cg-places.h"
+#include "app/widgets/drawing/cg-name-label.h"
 #include "app/window/cg-application.h"
 
 #define TIME_LIMIT (120 * G_TIME_SPAN_SECOND)
@@ -171,24 +172,45 @@ cg_drive_find (gpointer top, GType type, guint index)
   return NULL;
 }
 
+static const char *
+get_text (GtkWidget *label)
+{
+  return GTK_IS_LABEL (label) ? gtk_label_get_text (GTK_LABEL (label))
+                              : cg_name_label_get_name (CG_NAME_LABEL (label));
+}
+
+/* The labels of both kinds that are on screen. */
+static GPtrArray *
+collect_labels (gpointer top)
+{
+  const GType types[] = { GTK_TYPE_LABEL, CG_TYPE_NAME_LABEL };
+  GPtrArray *labels = g_ptr_array_new ();
+  GtkWidget *label;
+
+  for (guint kind = 0; kind < G_N_ELEMENTS (types); kind++)
+    for (guint i = 0; (label = cg_drive_find (top, types[kind], i)) != NULL; i++)
+      g_ptr_array_add (labels, label);
+  return labels;
+}
+
 GtkWidget *
 cg_drive_find_label (gpointer top, const char *pattern)
 {
-  GtkLabel *label;
+  g_autoptr (GPtrArray) labels = collect_labels (top);
 
-  for (guint i = 0; (label = cg_drive_find (top, GTK_TYPE_LABEL, i)) != NULL; i++)
-    if (g_pattern_match_simple (pattern, gtk_label_get_text (label)))
-      break;
-  return GTK_WIDGET (label);
+  for (guint i = 0; i < labels->len; i++)
+    if (g_pattern_match_simple (pattern, get_text (labels->pdata[i])))
+      return labels->pdata[i];
+  return NULL;
 }
 
 static void
 list_labels (gpointer top)
 {
-  GtkLabel *label;
+  g_autoptr (GPtrArray) labels = collect_labels (top);
 
-  for (guint i = 0; (label = cg_drive_find (top, GTK_TYPE_LABEL, i)) != NULL; i++)
-    g_printerr ("“%s” ", gtk_label_get_text (label));
+  for (guint i = 0; i < labels->len; i++)
+    g_printerr ("“%s” ", get_text (labels->pdata[i]));
 }
 
 void
@@ -214,11 +236,11 @@ void
 cg_drive_press (gpointer top, const char *pattern)
 {
   GtkWidget *widget = NULL;
-  GtkLabel *label;
+  g_autoptr (GPtrArray) labels = collect_labels (top);
 
-  for (guint i = 0; widget == NULL && (label = cg_drive_find (top, GTK_TYPE_LABEL, i)) != NULL; i++)
-    if (g_pattern_match_simple (pattern, gtk_label_get_text (label)))
-      widget = find_activatable (GTK_WIDGET (label));
+  for (guint i = 0; widget == NULL && i < labels->len; i++)
+    if (g_pattern_match_simple (pattern, get_text (labels->pdata[i])))
+      widget = find_activatable (labels->pdata[i]);
   cg_drive_assert_shows (top, pattern, G_STRLOC);
   if (widget == NULL)
     g_error ("Nothing on screen that can be pressed says \"%s\"", pattern);

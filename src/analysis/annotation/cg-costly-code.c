@@ -67,17 +67,6 @@ list_candidates (CgRowSet *functions)
   return g_array_set_size (candidates, MIN (candidates->len, MAX_CANDIDATES));
 }
 
-static gboolean
-has_file_at_hand (const Collector *self, CgFunctionId function)
-{
-  const char *file = cg_aggregate_get_function (self->aggregate, function)->file;
-  g_auto (GStrv) paths =
-      file != NULL ? cg_source_file_list (self->aggregate->sides[0].profile, file, self->search)
-                   : NULL;
-
-  return paths != NULL && paths[0] != NULL;
-}
-
 static void
 keep_source (Collector *self, CgFunctionId function)
 {
@@ -105,14 +94,8 @@ static CgKeptCode *
 copy_code (const CgProfile *profile, gboolean includes_source)
 {
   CgKeptCode *code = cg_kept_code_new ();
-  g_auto (CgIds) same_ids = { 0 };
+  g_auto (CgIds) same_ids = cg_ids_count_to (MAX (profile->functions.len, profile->mappings.len));
 
-  while (same_ids.len < MAX (profile->functions.len, profile->mappings.len))
-    {
-      guint32 id = same_ids.len;
-
-      cg_vec_push (&same_ids, id);
-    }
   cg_kept_code_append (code, profile->kept_code, same_ids.data, same_ids.data);
   if (!includes_source)
     code->sources.len = 0;
@@ -138,7 +121,10 @@ collect (Collector *self, gboolean includes_source)
         cg_instructions_keep (self->aggregate, function, self->search, self->code,
                               self->cancellable);
       if (includes_source && n_with_source < MAX_FUNCTIONS_WITH_SOURCE
-          && self->n_source_bytes < MAX_SOURCE_BYTES && has_file_at_hand (self, function))
+          && self->n_source_bytes < MAX_SOURCE_BYTES
+          && cg_source_file_is_at_hand (self->aggregate->sides[0].profile,
+                                        cg_aggregate_get_function (self->aggregate, function)->file,
+                                        self->search))
         {
           keep_source (self, function);
           n_with_source++;

@@ -25,10 +25,8 @@ cg_hottest_code_find (CgRowSet *functions, guint metric, const CgCodeSearch *sea
     {
       CgFunctionId function = g_array_index (ranks, CgRank, i).function;
       const char *file = cg_aggregate_get_function (aggregate, function)->file;
-      g_auto (GStrv) paths =
-          file != NULL ? cg_source_file_list (aggregate->sides[0].profile, file, search) : NULL;
-      int merit =
-          2 * !cg_system_code_holds (system, function) + (paths != NULL && paths[0] != NULL);
+      int merit = 2 * !cg_system_code_holds (system, function)
+                  + cg_source_file_is_at_hand (aggregate->sides[0].profile, file, search);
 
       if (merit > best_merit)
         {

@@ -152,3 +152,11 @@ cg_source_file_derive_folders (const char *recorded, const char *found, char **o
   *old_folder = g_strndup (recorded, n_old - n_common);
   *new_folder = g_strndup (found, n_new - n_common);
 }
+
+gboolean
+cg_source_file_is_at_hand (const CgProfile *profile, const char *file, const CgCodeSearch *search)
+{
+  g_auto (GStrv) paths = file != NULL ? cg_source_file_list (profile, file, search) : NULL;
+
+  return paths != NULL && paths[0] != NULL;
+}

@@ -15,6 +15,10 @@
  */
 GStrv cg_source_file_list (const CgProfile *profile, const char *path, const CgCodeSearch *search);
 
+/* Whether that finds any. @file may be NULL. */
+gboolean cg_source_file_is_at_hand (const CgProfile *profile, const char *file,
+                                    const CgCodeSearch *search);
+
 /* Whether @found is where the compiler had the file @recorded, so that its time says when that was
  * edited. */
 gboolean cg_source_file_is_in_place (const char *recorded, const char *found);

@@ -2,8 +2,8 @@
 
 #include "analysis/profile-set/cg-system-code.h"
 #include "app/dialogs/cg-dialogs.h"
-#include "app/state/cg-installation.h"
 #include "app/state/cg-settings.h"
+#include "base/cg-sandbox.h"
 
 #define ARROW " = "
 
@@ -65,7 +65,7 @@ cg_preferences_show (GtkWindow *parent)
                    G_SETTINGS_BIND_DEFAULT);
   g_settings_bind (settings, "editor", cg_dialog_get (dialog, "editor"), "text",
                    G_SETTINGS_BIND_DEFAULT);
-  if (cg_installation_is_sandboxed ())
+  if (cg_is_sandboxed ())
     {
       adw_preferences_group_set_description (cg_dialog_get (dialog, "editor_group"),
                                              _ ("The Flatpak sandbox cannot start an editor. Open "

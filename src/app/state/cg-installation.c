@@ -2,6 +2,7 @@
 
 #include "app/state/cg-installation.h"
 
+#include "base/cg-sandbox.h"
 #include "model/cg-units.h"
 
 #include <locale.h>
@@ -47,12 +48,6 @@ cg_installation_set_locale (void)
   textdomain (GETTEXT_PACKAGE);
 }
 
-gboolean
-cg_installation_is_sandboxed (void)
-{
-  return g_getenv ("FLATPAK_ID") != NULL;
-}
-
 char *
 cg_installation_dup_path_to_read (GFile *file)
 {
@@ -60,7 +55,7 @@ cg_installation_dup_path_to_read (GFile *file)
   char original[PATH_MAX] = "";
   struct stat ours, theirs;
 
-  if (path != NULL && cg_installation_is_sandboxed ()
+  if (path != NULL && cg_is_sandboxed ()
       && getxattr (path, "user.document-portal.host-path", original, sizeof original - 1) > 0
       && stat (path, &ours) == 0 && stat (original, &theirs) == 0 && ours.st_size == theirs.st_size
       && ours.st_mtime == theirs.st_mtime)

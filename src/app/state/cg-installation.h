@@ -16,8 +16,6 @@ char *cg_installation_find_schemas (void);
 /* Sets the user's locale and language. Call it before any thread starts. */
 void cg_installation_set_locale (void);
 
-gboolean cg_installation_is_sandboxed (void);
-
 /* The path at which to read a file that the user has chosen, or NULL if it is not on this computer.
  * A sandbox is handed the file alone in a folder. Where it can see the original too, this gives
  * that, so that dumps, symbols and sources beside it are found. */

@@ -4,9 +4,9 @@
 
 #include "analysis/source/cg-source-check.h"
 #include "analysis/source/cg-source-file.h"
-#include "app/state/cg-installation.h"
 #include "app/state/cg-models.h"
 #include "app/state/cg-settings.h"
+#include "base/cg-sandbox.h"
 
 #include <gtk/gtk.h>
 
@@ -115,7 +115,7 @@ deliver (gpointer models, gpointer result, const GError *error)
   g_autoptr (SourceLocation) found = result;
   g_autoptr (GError) launch_error = NULL;
 
-  if (found != NULL && cg_installation_is_sandboxed ())
+  if (found != NULL && cg_is_sandboxed ())
     copy_file_and_line (models, found->path, found->line);
   else if (found == NULL || !launch (found->path, found->line, &launch_error))
     cg_document_tell (((CgModels *) models)->document, "%s", (launch_error ?: error)->message);

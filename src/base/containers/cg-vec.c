@@ -16,6 +16,16 @@ cg_vec_grow (gpointer data, gsize *capacity, gsize wanted, gsize element_size)
   return cg_bulk_realloc (data, n_before, *capacity, element_size);
 }
 
+CgIds
+cg_ids_count_to (gsize n)
+{
+  CgIds ids = { 0 };
+
+  for (gsize id = 0; id < n; id++)
+    cg_vec_push (&ids, id);
+  return ids;
+}
+
 void
 cg_ids_reverse (CgIds *ids)
 {
@@ -31,12 +41,10 @@ cg_ids_reverse (CgIds *ids)
 void
 cg_ids_assign (CgIds *ids, const CgIds *source)
 {
-  gsize n = source != NULL ? source->len : 0;
-
-  cg_vec_reserve (ids, n);
-  for (gsize i = 0; i < n; i++)
-    ids->data[i] = source->data[i];
-  ids->len = n;
+  if (source == NULL)
+    ids->len = 0;
+  else if (source != ids)
+    cg_vec_copy (ids, source);
 }
 
 gboolean

@@ -44,7 +44,7 @@ typedef CG_VEC (gint64) CgNumbers;
   }                                                                                                \
   G_STMT_END
 
-/* Makes the empty vector @vec a copy of @other. */
+/* Replaces the contents of @vec with those of another vector. */
 #define cg_vec_copy(vec, other)                                                                    \
   G_STMT_START                                                                                     \
   {                                                                                                \
@@ -89,6 +89,9 @@ cg_numbers_clear (CgNumbers *numbers)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgIds, cg_ids_clear)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgNumbers, cg_numbers_clear)
+
+/* Returns the ids from 0 to before @n. */
+CgIds cg_ids_count_to (gsize n);
 
 void cg_ids_reverse (CgIds *ids);
 

@@ -83,25 +83,15 @@ read_costs (const CgInstructionFile *file, const CgProfile *profile, const guint
                          _ ("The saved costs by instruction are damaged.")));
 }
 
-static CgIds
-count_to (gsize n)
-{
-  CgIds ids = { 0 };
-
-  for (gsize id = 0; id < n; id++)
-    cg_vec_push (&ids, id);
-  return ids;
-}
-
 CgInstructionFile *
 cg_saved_instructions_new (const CgProfile *profile, GVariant *parts, const CgIds *strings)
 {
   /* The bytes are copied, so that the rest of the file need not stay in memory. */
   CgInstructionFile file = { read_costs,
                              g_bytes_new (g_variant_get_data (parts), g_variant_get_size (parts)),
-                             .functions = count_to (profile->functions.len),
-                             .tracks = count_to (profile->tracks.len),
-                             .metrics = count_to (profile->metrics.len) };
+                             .functions = cg_ids_count_to (profile->functions.len),
+                             .tracks = cg_ids_count_to (profile->tracks.len),
+                             .metrics = cg_ids_count_to (profile->metrics.len) };
 
   cg_ids_assign (&file.strings, strings);
   return g_memdup2 (&file, sizeof file);

@@ -6,6 +6,8 @@
 
 #include "symbols/binaries/cg-disassembly.h"
 
+#include "base/cg-sandbox.h"
+
 #include <errno.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -218,6 +220,10 @@ cg_disassemble (const CgBinary *binary, const CgAddressRanges *ranges, CgSyntax 
 
   cross_program = g_strconcat (find_triplet (header.e_machine), "-objdump", NULL);
   objdump = start_objdump (fd, header.e_machine, cross_program, syntax);
+  if (objdump == NULL && cg_is_sandboxed ())
+    return cg_fail (error, CG_ERROR_FAILED,
+                    _ ("The Flatpak sandbox cannot run “objdump”, so instructions are listed "
+                       "without their text."));
   if (objdump == NULL)
     return cg_fail (
         error, CG_ERROR_FAILED,

@@ -2,6 +2,7 @@
 
 #include "symbols/names/cg-fit-name.h"
 
+#include "symbols/names/cg-name-syntax.h"
 #include "symbols/names/cg-short-name.h"
 
 /* Fewer characters than this say nothing about a class. */
@@ -70,8 +71,8 @@ shorten_class (const char *name, const char *own_name, glong n_characters)
   return g_strconcat (fitted, separator, NULL);
 }
 
-char *
-cg_fit_name (const char *short_name, glong n_characters)
+static char *
+fit_function (const char *short_name, glong n_characters)
 {
   const char *address = g_strrstr (short_name, "+0x");
   const char *clone = strstr (short_name, " [clone ");
@@ -91,4 +92,107 @@ cg_fit_name (const char *short_name, glong n_characters)
   own_name = cg_short_name_get_last (plain);
   return drop_outer_scopes (plain, own_name, n_characters)
              ?: shorten_class (plain, own_name, n_characters);
+}
+
+/* Callgrind's --separate-callers puts the callers after the function, each after an apostrophe.
+ * That of a Rust lifetime is within brackets. Returns NULL if there are none. */
+static const char *
+find_callers (const char *name)
+{
+  for (const char *at = name; *at != '\0';
+       at = *at == '<' || *at == '(' ? skip_brackets (name, at) : at + 1)
+    if (*at == '\'' && at > name)
+      return at;
+  return NULL;
+}
+
+char *
+cg_fit_name (const char *short_name, glong n_characters)
+{
+  const char *callers = strchr (short_name, '\'') != NULL ? find_callers (short_name) : NULL;
+  g_autofree char *function = NULL;
+  g_autofree char *fitted = NULL;
+  g_autofree char *fitted_callers = NULL;
+  glong own_length, room;
+
+  if (callers == NULL || g_utf8_strlen (short_name, -1) <= n_characters)
+    return fit_function (short_name, n_characters);
+  function = g_strndup (short_name, callers - short_name);
+  if (n_characters < MIN_LENGTH_WITH_END)
+    return fit_function (function, n_characters);
+
+  /* The function's own name comes first. Its scopes and its nearest callers share what is left. */
+  own_length = g_utf8_strlen (cg_short_name_get_last (function), -1) + 1;
+  fitted = fit_function (
+      function, MIN (own_length + MAX (n_characters - own_length, 0) / 2, n_characters - 2));
+  room = n_characters - g_utf8_strlen (fitted, -1);
+  fitted_callers = cut_middle (callers, room, 0);
+  return g_strconcat (fitted, fitted_callers, NULL);
+}
+
+/* Telling apart */
+
+/* Whether @name has all the @pieces of a fitted name, in their order. */
+static gboolean
+could_be_read_as (const char *name, GStrv pieces)
+{
+  for (guint i = 0; pieces[i] != NULL; i++)
+    {
+      if (i > 0 && pieces[i + 1] == NULL)
+        return g_str_has_suffix (name, pieces[i]);
+      name = i > 0 ? strstr (name, pieces[i]) : g_str_has_prefix (name, pieces[i]) ? name : NULL;
+      if (name == NULL)
+        return FALSE;
+      name += strlen (pieces[i]);
+    }
+  return *name == '\0';
+}
+
+static const char *
+find_difference (const char *name, const char *other)
+{
+  const char *at = name;
+
+  while (*at != '\0' && *at == other[at - name])
+    at++;
+  while (at > name && (*at & 0xc0) == 0x80)
+    at--;
+  return at;
+}
+
+/* Up to @n_characters around @difference, from the start of its word if that is near. */
+static char *
+quote_difference (const char *name, const char *difference, glong n_characters)
+{
+  const char *start = difference;
+
+  while (start > name && difference - start < n_characters / 2 && is_word (start[-1]))
+    start--;
+  return g_utf8_substring (start, 0, MIN (n_characters, g_utf8_strlen (start, -1)));
+}
+
+char *
+cg_fit_name_among (const char *short_name, glong n_characters, const char *const *others)
+{
+  g_autofree char *fitted = cg_fit_name (short_name, n_characters);
+  g_auto (GStrv) pieces = g_strsplit (fitted, "…", -1);
+  const char *own_name = cg_short_name_get_last (short_name);
+  const char *difference = NULL;
+  g_autofree char *quote = NULL;
+  g_autofree char *rest = NULL;
+
+  if (g_str_equal (fitted, short_name) || n_characters < MIN_LENGTH_WITH_END)
+    return g_steal_pointer (&fitted);
+  for (; *others != NULL; others++)
+    if (could_be_read_as (*others, pieces) && !g_str_equal (*others, short_name))
+      difference = MAX (difference ?: short_name, find_difference (short_name, *others));
+  if (difference == NULL)
+    return g_steal_pointer (&fitted);
+
+  quote = quote_difference (short_name, difference, n_characters * 2 / 5);
+  rest = cut_middle (own_name, n_characters - g_utf8_strlen (quote, -1) - 2, 0);
+  if (difference < own_name)
+    return g_strconcat (g_str_has_prefix (short_name, quote) ? "" : "…", quote, "…", rest, NULL);
+  return g_strconcat (rest, g_str_has_suffix (rest, "…") ? "" : "…", quote,
+                      g_str_has_suffix (short_name, quote) ? "" : "…", NULL);
 }

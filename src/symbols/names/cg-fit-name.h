@@ -10,5 +10,9 @@
  * class. The function's own name is cut only if that is not enough. An address stays whole. */
 char *cg_fit_name (const char *short_name, glong n_characters);
 
+/* The same, but if the result could also stand for one of the @others, it shows where the name
+ * differs from the most similar of those. */
+char *cg_fit_name_among (const char *short_name, glong n_characters, const char *const *others);
+
 /* For any other text, such as a file with a line: it loses its middle. */
 char *cg_fit_text (const char *text, glong n_characters);

@@ -116,6 +116,7 @@ cg_callers_callees_view_update (CgView *view, CgModels *models, CgChanges change
   CgCallersCalleesView *self = CG_CALLERS_CALLEES_VIEW (view);
   CgRowSet *functions = cg_document_get_rows (models->document, CG_STAGE_FUNCTIONS);
   const CgSelection *selection = cg_navigation_get_selection (models->navigation);
+  const CgDetails *details = cg_navigation_get_details (models->navigation);
   gboolean has_addresses;
 
   if ((changes & (CG_CHANGE_SELECTION | CG_CHANGE_FUNCTIONS)) && selection->function == CG_NONE)
@@ -137,14 +138,12 @@ cg_callers_callees_view_update (CgView *view, CgModels *models, CgChanges change
                                                    selection->function)
                           ->flags
                       & CG_FUNCTION_CATCH_ALL);
-  gtk_widget_set_visible (
-      GTK_WIDGET (self->third),
-      has_addresses || cg_document_get_aggregate (models->document)->sides[0].profile->has_lines);
-  if (cg_navigation_get_details (models->navigation) != NULL)
-    {
-      cg_table_set_texts (self->third, has_addresses ? _ ("Addresses") : _ ("Lines"), NULL);
-      cg_table_set_rows (self->third, cg_navigation_get_details (models->navigation)->lines);
-    }
+  if (details == NULL)
+    return;
+  /* A function without lines would have just one row, for the unknown line. */
+  gtk_widget_set_visible (GTK_WIDGET (self->third), has_addresses || details->line.line > 0);
+  cg_table_set_texts (self->third, has_addresses ? _ ("Addresses") : _ ("Lines"), NULL);
+  cg_table_set_rows (self->third, details->lines);
 }
 
 static void

@@ -12,6 +12,7 @@
 #include "app/views/graph/cg-graph-view.h"
 #include "app/widgets/cg-split-view.h"
 #include "app/widgets/cg-widgets.h"
+#include "app/widgets/drawing/cg-name-label.h"
 #include "app/widgets/table/cg-table.h"
 
 #define GROUP_CYCLES (CG_GROUP_CLASS + 1)
@@ -23,7 +24,7 @@ struct _CgCallsPage
   GtkPaned *paned;
   GtkDropDown *grouping;
   CgTable *table;
-  GtkLabel *title;
+  CgNameLabel *title;
   GtkWidget *cycle_button;
   GtkToggleButton *list_button;
   GtkWidget *relative_button;
@@ -142,7 +143,7 @@ show_title (CgCallsPage *self, const CgModels *models)
   g_autofree char *title =
       selection->is_cycle ? g_strdup_printf (_ ("Cycle through %s"), name) : g_strdup (name);
 
-  gtk_label_set_text (self->title, title);
+  cg_name_label_set (self->title, title, TRUE);
   gtk_widget_set_visible (self->cycle_button, row != CG_NONE
                                                   && (functions->flags[row] & CG_ROW_IN_CYCLE)
                                                   && !selection->is_cycle);
@@ -286,6 +287,7 @@ cg_calls_page_class_init (CgCallsPageClass *class)
   G_OBJECT_CLASS (class)->dispose = cg_calls_page_dispose;
   GTK_WIDGET_CLASS (class)->unmap = cg_calls_page_unmap;
   CG_VIEW_CLASS (class)->update = cg_calls_page_update;
+  g_type_ensure (CG_TYPE_NAME_LABEL);
   g_type_ensure (CG_TYPE_TABLE);
   cg_view_class_set_template (class, "views/calls/cg-calls-page");
   CG_BIND (class, CgCallsPage, paned);

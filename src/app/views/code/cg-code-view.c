@@ -6,12 +6,12 @@
 #include "analysis/annotation/cg-source-annotation.h"
 #include "analysis/source/cg-source-file.h"
 #include "app/state/cg-excerpt.h"
-#include "app/state/cg-installation.h"
 #include "app/state/cg-settings.h"
 #include "app/views/code/cg-code-pane.h"
 #include "app/widgets/cg-chooser.h"
 #include "app/widgets/cg-widgets.h"
 #include "app/widgets/table/cg-table-columns.h"
+#include "base/cg-sandbox.h"
 
 #include <gtksourceview/gtksource.h>
 
@@ -152,7 +152,7 @@ describe_source (CgCodeView *self, const CgAnnotation *annotation)
   CgSourceState state = annotation->file != NULL ? annotation->state : CG_SOURCE_VERIFIED;
   const char *reason = verdicts[state].reason != NULL ? _ (verdicts[state].reason) : NULL;
 
-  if (state == CG_SOURCE_MISSING && cg_installation_is_sandboxed ())
+  if (state == CG_SOURCE_MISSING && cg_is_sandboxed ())
     reason = _ ("The Flatpak sandbox hides source files outside your home folder. Locate File lets "
                 "one in.");
   cg_label_set_excerpt (self->file_label, name ?: "");

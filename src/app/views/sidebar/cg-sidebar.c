@@ -8,12 +8,11 @@
 #include "app/views/sidebar/cg-sidebar-plots.h"
 #include "app/views/sidebar/cg-sidebar-sum.h"
 #include "app/widgets/cg-widgets.h"
+#include "app/widgets/drawing/cg-name-label.h"
 #include "base/cg-text.h"
-#include "symbols/names/cg-fit-name.h"
 
 #define MAX_METRICS 14
 #define MAX_FRAMES 40
-#define FRAME_LENGTH 38
 
 struct _CgSidebar
 {
@@ -270,23 +269,18 @@ show_stack (CgSidebar *self, const CgModels *models)
           i < stack->len
               ? cg_document_dup_name (models->document, aggregate, stack->data[stack->len - 1 - i])
               : NULL;
-      g_autofree char *fitted = NULL;
-      GtkWidget *label;
 
       if (row == NULL && name == NULL)
         break;
       if (row == NULL)
-        gtk_list_box_append (self->frames, cg_label_new (NULL, NULL, CG_LABEL_SHRINKS));
+        gtk_list_box_append (self->frames, g_object_new (CG_TYPE_NAME_LABEL, NULL));
       row = gtk_list_box_get_row_at_index (self->frames, i);
-      label = gtk_list_box_row_get_child (row);
       gtk_widget_set_visible (GTK_WIDGET (row), name != NULL);
       if (name == NULL)
         continue;
-      fitted = cg_fit_name (name, FRAME_LENGTH);
-      gtk_label_set_text (GTK_LABEL (label), fitted);
-      gtk_widget_set_tooltip_text (label, name);
+      cg_name_label_set (CG_NAME_LABEL (gtk_list_box_row_get_child (row)), name,
+                         stack->data[stack->len - 1 - i] == details->function);
       cg_widget_set_label (row, name);
-      cg_widget_set_class (label, "heading", stack->data[stack->len - 1 - i] == details->function);
     }
   show_stack_heading (self, models, n_hidden > 0);
 }

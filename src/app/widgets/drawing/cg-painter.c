@@ -184,9 +184,12 @@ cg_painter_measure (const CgPainter *painter, const char *text, CgTextFlags flag
 }
 
 static char *
-shorten (const char *text, CgTextFlags flags, glong n_characters)
+shorten (const CgPainter *painter, const char *text, CgTextFlags flags, glong n_characters)
 {
-  return flags & CG_TEXT_NAME ? cg_fit_name (text, n_characters) : cg_fit_text (text, n_characters);
+  if (!(flags & CG_TEXT_NAME))
+    return cg_fit_text (text, n_characters);
+  return painter->other_names != NULL ? cg_fit_name_among (text, n_characters, painter->other_names)
+                                      : cg_fit_name (text, n_characters);
 }
 
 float
@@ -201,7 +204,8 @@ cg_paint_text (const CgPainter *painter, const char *text, CgTextFlags flags, Gd
 
   for (;;)
     {
-      g_autofree char *fitted = n_characters >= 2 ? shorten (text, flags, n_characters) : NULL;
+      g_autofree char *fitted =
+          n_characters >= 2 ? shorten (painter, text, flags, n_characters) : NULL;
 
       if (fitted == NULL)
         return 0;

@@ -18,7 +18,8 @@ typedef struct
   float width;
   float height;
   float line_height;
-  float character_width; /* on average */
+  float character_width;          /* on average */
+  const char *const *other_names; /* from which a name is to be told apart; may be NULL */
 } CgPainter;
 
 typedef enum

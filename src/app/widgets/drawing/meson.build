@@ -2,5 +2,6 @@
 
 window_sources += files(
   'cg-canvas.c',
+  'cg-name-label.c',
   'cg-painter.c',
 )

@@ -14,6 +14,7 @@
 #define INDENT 14
 #define ARROW_WIDTH 20
 #define BAR_HEIGHT 3
+#define ROWS_ON_SCREEN 40
 
 struct _CgCell
 {
@@ -188,6 +189,22 @@ paint_leading_text (CgCell *self, const CgPainter *painter, const char *text, Cg
                         mirror_x (self, painter, x, width), 0, width, painter->height);
 }
 
+/* The names of the rows that can be on screen together with this one. */
+static GStrv
+list_neighbours (CgCell *self)
+{
+  GPtrArray *names = g_ptr_array_new_null_terminated (2 * ROWS_ON_SCREEN + 1, NULL, TRUE);
+  guint32 position = cg_cell_get_position (self);
+  const CgOutlineItem *row;
+
+  for (guint32 other = position - MIN (position, ROWS_ON_SCREEN);
+       other <= position + ROWS_ON_SCREEN
+       && (row = cg_row_model_get_row (self->context->model, other)) != NULL;
+       other++)
+    g_ptr_array_add (names, dup_name (self->context, row));
+  return (GStrv) g_ptr_array_free (names, FALSE);
+}
+
 static void
 paint_name (CgCell *self, const CgPainter *painter, const CgOutlineItem *item)
 {
@@ -199,6 +216,9 @@ paint_name (CgCell *self, const CgPainter *painter, const CgOutlineItem *item)
   gboolean is_hit = search != NULL && search->aggregate == item->rows->aggregate
                     && cg_search_hits (search, cg_row_get_function (item));
   float x = PADDING + count_indents (self, item) * INDENT;
+  g_auto (GStrv) neighbours = NULL;
+  CgPainter name_painter = *painter;
+  float room;
 
   if (cg_row_has_children (item))
     cg_paint_icon (painter, item->is_open ? "pan-down-symbolic" : "pan-end-symbolic",
@@ -214,11 +234,15 @@ paint_name (CgCell *self, const CgPainter *painter, const CgOutlineItem *item)
            + PADDING;
     }
 
-  x += paint_leading_text (
-           self, painter, name,
-           (cg_row_is_function (item) ? CG_TEXT_NAME : 0) | (is_hit ? CG_TEXT_BOLD : 0),
-           get_text_color (self, painter, item), x,
-           painter->width - x - PADDING - (badge != NULL ? badge_width + PADDING : 0))
+  room = painter->width - x - PADDING - (badge != NULL ? badge_width + PADDING : 0);
+  /* The margin is for names whose letters are wider than the average. */
+  if ((float) strlen (name) * painter->character_width * 1.3F > room)
+    neighbours = list_neighbours (self);
+  name_painter.other_names = (const char *const *) neighbours;
+  x += paint_leading_text (self, &name_painter, name,
+                           (cg_row_is_function (item) ? CG_TEXT_NAME : 0)
+                               | (is_hit ? CG_TEXT_BOLD : 0),
+                           get_text_color (self, painter, item), x, room)
        + PADDING;
   if (badge != NULL)
     {

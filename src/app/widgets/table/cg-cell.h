@@ -7,7 +7,7 @@
 #pragma once
 
 #include "app/state/cg-models.h"
-#include "app/widgets/table/cg-row-item.h"
+#include "app/widgets/table/cg-row-model.h"
 #include "app/widgets/table/cg-table-columns.h"
 
 #include <gtk/gtk.h>
@@ -17,6 +17,7 @@
 typedef struct
 {
   CgModels *models;     /* The table keeps it alive, and pauses the cells before it lets go. */
+  CgRowModel *model;    /* Likewise. */
   guint metric;         /* The metric that the rows were sorted and prepared for. */
   double full_bar_cost; /* The cost that fills a bar. */
   gint64 whole;         /* The cost that is 100%, or 0 for the total. */

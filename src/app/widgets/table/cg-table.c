@@ -223,6 +223,7 @@ cg_table_init (CgTable *self)
   self->fixed_metric = CG_CHOSEN_METRIC;
   self->model = cg_row_model_new ();
   self->cells = cg_cell_context_new ();
+  self->cells->model = self->model;
   self->actions = g_simple_action_group_new ();
   gtk_widget_insert_action_group (GTK_WIDGET (self), "table", G_ACTION_GROUP (self->actions));
   gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (self->model));
