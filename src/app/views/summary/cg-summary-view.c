@@ -11,12 +11,10 @@
 #include "app/views/summary/cg-summary-notebook.h"
 #include "app/views/summary/cg-summary-notes.h"
 #include "app/widgets/cg-widgets.h"
+#include "app/widgets/drawing/cg-name-label.h"
 #include "base/cg-text.h"
 #include "report/cg-describe-runs.h"
 #include "report/cg-describe.h"
-#include "symbols/names/cg-fit-name.h"
-
-#define NAME_LENGTH 52
 
 struct _CgSummaryView
 {
@@ -238,9 +236,9 @@ make_row (const CgModels *models, const CgSummary *summary, guint metric_index, 
       g_strjoin (", ", name, origin, gtk_label_get_text (GTK_LABEL (value)), share, NULL);
   g_autofree char *tip =
       cg_excerpt_for_tooltip (cg_aggregate_get_function (aggregate, rank->function)->name);
+  GtkWidget *name_label = g_object_new (CG_TYPE_NAME_LABEL, "has-tooltip", FALSE, NULL);
   GtkWidget *names = cg_box_new (
-      GTK_ORIENTATION_VERTICAL, 0,
-      cg_label_take (cg_fit_name (name, NAME_LENGTH), NULL, CG_LABEL_SHRINKS),
+      GTK_ORIENTATION_VERTICAL, 0, name_label,
       *origin != '\0' ? cg_label_new (origin, "caption dim-label", CG_LABEL_SHRINKS) : NULL, NULL);
   GtkWidget *row = g_object_new (
       GTK_TYPE_LIST_BOX_ROW, "tooltip-text", tip, "child",
@@ -250,6 +248,7 @@ make_row (const CgModels *models, const CgSummary *summary, guint metric_index, 
                   NULL),
       NULL);
 
+  cg_name_label_set (CG_NAME_LABEL (name_label), name, FALSE);
   gtk_widget_set_valign (names, GTK_ALIGN_CENTER);
   gtk_widget_add_css_class (row, "rank");
   cg_widget_set_label (row, label);
@@ -294,8 +293,7 @@ make_list (CgSummaryView *self, const CgModels *models, const CgSummaryList *lis
                      box, NULL);
 }
 
-/* Laying out text is slow. Done for each part as it is made, it leaves the next frame little to do.
- */
+/* Laying out text is slow. Doing it as each part is made leaves the next frame little to do. */
 static void
 lay_out (CgSummaryView *self)
 {
