@@ -257,7 +257,7 @@ test_trouble_is_explained (void)
   g_autofree char *cut = cg_window_test_write ("cut.txt", HEADER "a 64 4\n+ 0\n+ 0");
   CgWindow *window = cg_drive_open (cut, NULL);
 
-  cg_assert_shows (window, "*cut.txt: the file is cut off*");
+  cg_assert_shows (window, "cut.txt: the file is cut off*");
   cg_window_open (window, CG_PATHS (bad), NULL);
   cg_drive_settle ();
   cg_assert_shows (window, "*<b>new.txt: line 1: this is version 9*");

@@ -32,6 +32,17 @@ G_DEFINE_FINAL_TYPE (CgNotices, cg_notices, CG_TYPE_VIEW)
 
 /* Warnings */
 
+/* A warning starts with the path of its file, whose folder would fill most of the bar. */
+static const char *
+skip_folder (const char *warning, const CgProfile *profile)
+{
+  const char *path = profile->paths->pdata[0];
+  const char *slash = strrchr (path, '/');
+  gsize length = slash != NULL ? slash + 1 - path : 0;
+
+  return strncmp (warning, path, length) == 0 ? warning + length : warning;
+}
+
 /* Shows the warnings that the user has not dismissed, one to a line. A range or a filter can raise
  * new ones. */
 static void
@@ -54,7 +65,8 @@ show_warnings (CgNotices *self, const CgAggregate *aggregate)
           n_more++;
           continue;
         }
-      excerpt = cg_excerpt (warning, CG_EXCERPT_PARAGRAPH);
+      excerpt = cg_excerpt (skip_folder (warning, aggregate->profile_set->profiles[CG_AFTER]),
+                            CG_EXCERPT_PARAGRAPH);
       g_string_append (g_string_append (text, text->len > 0 ? "\n" : ""), excerpt);
     }
   if (n_more > 0)
