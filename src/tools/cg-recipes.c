@@ -77,9 +77,14 @@ add_sampling (GStrvBuilder *command, const char *program, const char *output, co
 static gboolean
 add_cpu_options (GStrvBuilder *command, const char *program, const char *output, GError **error)
 {
+  gboolean sees_kernel = can_sample (TRUE);
+
   if (!can_sample (FALSE))
     return refuse_perf (2, _ ("The kernel does not let perf take samples."), error);
-  add_sampling (command, program, output, can_sample (TRUE) ? "cpu-clock" : "cpu-clock:u");
+  add_sampling (command, program, output, sees_kernel ? "cpu-clock" : "cpu-clock:u");
+  /* Newer kernels refuse to record stacks unless those leave out the kernel too. */
+  if (!sees_kernel)
+    g_strv_builder_add (command, "--user-callchains");
   return TRUE;
 }
 

@@ -31,7 +31,7 @@ cg_test_record_mill_with_perf (void)
     g_test_skip ("perf is not installed, or the kernel does not let it record");
   else
     cg_test_shell ("rm -f perf.data; perf record -q -N -m 1024 -e cpu-clock/period=500000/u "
-                   "--call-graph dwarf,1024 -o perf.data ./mill 100000000");
+                   "--user-callchains --call-graph dwarf,1024 -o perf.data ./mill 100000000");
   return verdict[0] != '\0';
 }
 

@@ -164,6 +164,19 @@ add_case (const char *name, const Case *test, GTestDataFunc function)
   g_test_add_data_func (path, test, function);
 }
 
+/* Root first gives up the rights that other users lack. */
+static void
+test_ordinary_user_gets_stacks (void)
+{
+  prepare ();
+  if (!is_allowed ("cpu"))
+    return;
+  g_setenv ("AS_USER", geteuid () == 0 ? "setpriv --bounding-set=-perfmon,-sys_admin" : "", TRUE);
+  shell_assert_ends ("$AS_USER \"$CG_TEST_CLI\" record --kind cpu -o out -- ./chores 300 exit", 0,
+                     "*");
+  shell_assert_ends ("cli export --to folded -o - out", 0, "*;main;compute *");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -180,5 +193,6 @@ main (int argc, char **argv)
   g_test_add_func ("/record/processes-of-a-script-are-one-run",
                    test_processes_of_a_script_are_one_run);
   g_test_add_func ("/record/troubles-get-their-remedy", test_troubles_get_their_remedy);
+  g_test_add_func ("/record/ordinary-user-gets-stacks", test_ordinary_user_gets_stacks);
   return g_test_run ();
 }

@@ -165,11 +165,9 @@ test_idle_time_is_no_cost (void)
 static void
 test_waits_are_found (void)
 {
-  g_autofree char *verdict =
-      cg_test_run ("sh", "-c",
-                   "perf record -N -m 1024 -e cpu-clock -e context-switches/period=1/ -o "
-                   "probe.data true >&2 && echo allowed || true",
-                   NULL);
+  g_autofree char *verdict = cg_test_run (
+      "sh", "-c",
+      "perf record -N -e context-switches:k -o probe.data true >&2 && echo allowed || true", NULL);
 
   if (verdict[0] == '\0')
     {

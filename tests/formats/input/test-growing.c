@@ -164,8 +164,8 @@ test_unfinished_perf_data (gconstpointer options)
 {
   g_autofree char *script = g_strdup_printf (
       "cc -g -o spin \"$CG_TEST_SOURCES/formats/perf-data/programs/spin.c\"; "
-      "perf record -q -N -m 1024 --per-thread -T -e cpu-clock/period=1000000/u -o whole.data %s "
-      "./spin >&2 && echo recorded || true",
+      "perf record -q -N -m 1024 --per-thread -T -e cpu-clock/period=1000000/u --user-callchains "
+      "-o whole.data %s ./spin >&2 && echo recorded || true",
       (const char *) options);
   g_autofree char *verdict = cg_test_run ("sh", "-ec", script, NULL);
   g_autofree char *path = cg_test_scratch_path ("whole.data");

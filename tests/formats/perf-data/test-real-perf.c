@@ -25,11 +25,11 @@ load (const char *name)
 static CgProfile *
 record (const char *compiler, const char *source, const char *options)
 {
-  g_autofree char *script =
-      g_strdup_printf ("rm -rf run.data program; %s -g -o program "
-                       "\"$CG_TEST_SOURCES/formats/perf-data/programs/%s\"; perf record -q -N -m "
-                       "1024 -e cpu-clock/period=1000000/u -o run.data %s ./program",
-                       compiler, source, options);
+  g_autofree char *script = g_strdup_printf (
+      "rm -rf run.data program; %s -g -o program "
+      "\"$CG_TEST_SOURCES/formats/perf-data/programs/%s\"; perf record -q -N -m "
+      "1024 -e cpu-clock/period=1000000/u --user-callchains -o run.data %s ./program",
+      compiler, source, options);
   g_autofree char *verdict = run_shell (
       "perf record -N -m 1024 -e cpu-clock:u -o probe.data true >&2 && echo allowed || true");
 
@@ -121,7 +121,7 @@ assert_same_as_perf (const CgProfile *profile)
 static void
 test_frame_pointers_agree_with_perf (void)
 {
-  g_autoptr (CgProfile) profile = record_spin ("-g --user-callchains");
+  g_autoptr (CgProfile) profile = record_spin ("-g");
 
   if (profile == NULL)
     return;
@@ -262,7 +262,8 @@ test_sleep_is_blocked_time (void)
     g_test_skip ("the kernel does not let perf record its own code");
   else
     profile = record ("g++ -O2 -pthread", "relay.cpp",
-                      "-e context-switches/period=1/ --switch-events --call-graph dwarf");
+                      "-e context-switches/period=1/ --switch-events --call-graph dwarf "
+                      "--no-user-callchains");
   if (profile == NULL)
     return;
   g_assert_cmpint (get_cost (profile, "blocked", "_start;*;main;doze;*sleep"), >, 190000000);
