@@ -62,12 +62,6 @@ cg_profile_new_with_own_costs (CgProfile *original)
 }
 
 static gpointer
-copy_text (gconstpointer text, gpointer unused)
-{
-  return g_strdup (text);
-}
-
-static gpointer
 copy_heap (gconstpointer heap, gpointer unused)
 {
   return cg_heap_copy (heap);
@@ -99,8 +93,8 @@ cg_profile_copy_draft (const CgProfile *draft)
 
   g_assert (draft->instruction_files->len == 0 && !draft->is_saved);
   copy->instruction_files = g_ptr_array_copy (draft->instruction_files, NULL, NULL);
-  copy->paths = g_ptr_array_copy (draft->paths, copy_text, NULL);
-  copy->warnings = g_ptr_array_copy (draft->warnings, copy_text, NULL);
+  copy->paths = g_ptr_array_copy (draft->paths, cg_copy_string, NULL);
+  copy->warnings = g_ptr_array_copy (draft->warnings, cg_copy_string, NULL);
   copy->heaps = g_ptr_array_copy (draft->heaps, copy_heap, NULL);
   copy->stack_costs = cg_costs_copy (&draft->stack_costs);
   copy->sample_costs = cg_costs_copy (&draft->sample_costs);
