@@ -445,6 +445,21 @@ test_pictures_show_no_arguments (void)
     }
 }
 
+static void
+test_removed_function_keeps_its_lines (void)
+{
+  g_autofree char *after = cg_window_test_write ("kept.out", "events: Ir\nfl=a.c\nfn=kept\n3 10\n");
+  g_autofree char *before =
+      cg_window_test_write ("gone.out", "events: Ir\nfl=a.c\nfn=kept\n3 10\nfn=gone\n7 900\n");
+  CgWindow *window = cg_drive_open (after, before);
+
+  cg_drive_act (window, "win.show::caller-callee");
+  cg_drive_select_row (window, 0);
+  cg_assert_selection (window, "gone");
+  cg_assert_shows (window, "Lines");
+  cg_drive_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -460,6 +475,8 @@ main (int argc, char **argv)
   g_test_add_func ("/answers/older-file-is-the-base", test_older_file_is_the_base);
   g_test_add_func ("/answers/source-of-a-comparison", test_source_of_a_comparison);
   g_test_add_func ("/answers/source-is-the-profiles-own", test_source_is_the_profiles_own);
+  g_test_add_func ("/answers/removed-function-keeps-its-lines",
+                   test_removed_function_keeps_its_lines);
   g_test_add_func ("/answers/warning-of-a-range", test_warning_of_a_range);
   g_test_add_func ("/answers/every-thread-can-be-chosen", test_every_thread_can_be_chosen);
   g_test_add_func ("/answers/line-break-in-the-command", test_line_break_in_the_command);

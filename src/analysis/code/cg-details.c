@@ -98,6 +98,7 @@ cg_details_new (CgRowSet *functions, CgRowSet *top_down, CgFunctionId function, 
   details->stack_lines = cg_stack_lines_find (functions->aggregate, &details->stack, metric);
   details->lines = cg_lines_new (functions->aggregate, function, search, cancellable);
   hottest = cg_lines_find_hottest (details->lines, CG_AFTER, metric);
+  details->has_lines = cg_lines_find_hottest (details->lines, CG_NET, metric) != CG_NONE;
   details->line =
       hottest != CG_NONE
           ? details->lines->lines[hottest]

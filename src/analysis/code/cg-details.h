@@ -22,7 +22,8 @@ typedef struct
   gboolean is_stack_truncated;
   CgLine *stack_lines; /* of each of those functions */
   CgRowSet *lines;
-  CgLine line; /* its hottest line, or only its file if it has none */
+  CgLine line;        /* its hottest line, or only its file if it has none */
+  gboolean has_lines; /* on either side */
 
   guint metric;
   gint64 inclusive_cost; /* on all paths */

@@ -141,7 +141,7 @@ cg_callers_callees_view_update (CgView *view, CgModels *models, CgChanges change
   if (details == NULL)
     return;
   /* A function without lines would have just one row, for the unknown line. */
-  gtk_widget_set_visible (GTK_WIDGET (self->third), has_addresses || details->line.line > 0);
+  gtk_widget_set_visible (GTK_WIDGET (self->third), has_addresses || details->has_lines);
   cg_table_set_texts (self->third, has_addresses ? _ ("Addresses") : _ ("Lines"), NULL);
   cg_table_set_rows (self->third, details->lines);
 }
