@@ -2,6 +2,8 @@
 
 #include "tools/cg-graph-layout.h"
 
+#include "base/io/cg-subprocess.h"
+
 #define POINTS_PER_INCH 72.0
 
 static char *
@@ -104,11 +106,8 @@ cg_graph_layout_new (CgSubgraph *subgraph, CgPoint node_size, GCancellable *canc
                _ ("The graph is laid out by the program “dot”. Install Graphviz to get it."));
       return NULL;
     }
-  if (!g_subprocess_communicate_utf8 (dot, input, cancellable, &output, &complaint, error))
-    {
-      g_subprocess_force_exit (dot);
-      return NULL;
-    }
+  if (!cg_subprocess_communicate (dot, input, cancellable, &output, &complaint, error))
+    return NULL;
   read_plain (layout, output);
   if (layout->size.x <= 0 && subgraph->nodes.len > 0)
     {

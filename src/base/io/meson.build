@@ -5,5 +5,6 @@ engine_sources += files(
   'cg-input.c',
   'cg-output.c',
   'cg-read-ahead.c',
+  'cg-subprocess.c',
   'cg-unwrap.c',
 )

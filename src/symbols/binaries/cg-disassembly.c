@@ -7,6 +7,7 @@
 #include "symbols/binaries/cg-disassembly.h"
 
 #include "base/cg-sandbox.h"
+#include "base/io/cg-subprocess.h"
 
 #include <errno.h>
 #include <sys/mman.h>
@@ -228,11 +229,8 @@ cg_disassemble (const CgBinary *binary, const CgAddressRanges *ranges, CgSyntax 
     return cg_fail (
         error, CG_ERROR_FAILED,
         _ ("Instructions are shown by the program “objdump”. Install binutils to get it."));
-  if (!g_subprocess_communicate_utf8 (objdump, NULL, cancellable, &output, NULL, error))
-    {
-      g_subprocess_force_exit (objdump);
-      return FALSE;
-    }
+  if (!cg_subprocess_communicate (objdump, NULL, cancellable, &output, NULL, error))
+    return FALSE;
   if (!g_subprocess_get_successful (objdump))
     return cg_fail (
         error, CG_ERROR_FAILED,

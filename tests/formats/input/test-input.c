@@ -3,6 +3,7 @@
 /* What holds for the files of every format: wrappers, line ends, cuts and cancelling. */
 #include "base/io/cg-input.h"
 #include "base/io/cg-read-ahead.h"
+#include "base/io/cg-subprocess.h"
 #include "formats/cg-load.h"
 #include "formats/input/cg-test-pack.h"
 
@@ -306,6 +307,22 @@ test_progress_counts_bytes_on_disk (void)
   g_assert_cmpuint (cg_load_get_size ("-", NULL), ==, 0);
 }
 
+static void
+test_cancelling_ends_another_program (void)
+{
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GSubprocess) sleeper =
+      g_subprocess_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE, NULL, "sleep", "1000", NULL);
+  g_autoptr (GError) error = NULL;
+  g_autofree char *output = NULL;
+  GThread *canceller = g_thread_new ("cancel", cancel_soon, cancellable);
+
+  g_assert_false (cg_subprocess_communicate (sleeper, NULL, cancellable, &output, NULL, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+  g_assert_true (g_subprocess_get_if_signaled (sleeper));
+  g_thread_join (canceller);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -329,5 +346,6 @@ main (int argc, char **argv)
   g_test_add_func ("/input/cancelling-leaves-the-rest-unread",
                    test_cancelling_leaves_the_rest_unread);
   g_test_add_func ("/input/progress-counts-bytes-on-disk", test_progress_counts_bytes_on_disk);
+  g_test_add_func ("/input/cancelling-ends-another-program", test_cancelling_ends_another_program);
   return g_test_run ();
 }
