@@ -68,6 +68,14 @@ cg_input_at_end (CgInput *input)
   return !cg_input_need (input, 1);
 }
 
+/* Asks for the bytes that a reader at @at will soon need. Another core has just written them, and
+ * they take long to come from there. */
+static inline void
+cg_input_prefetch (const char *at)
+{
+  __builtin_prefetch (at + 2048, 0, 2);
+}
+
 /* Passes over @size bytes without holding them. FALSE if the input ends first. */
 gboolean cg_input_skip (CgInput *input, guint64 size);
 

@@ -223,6 +223,7 @@ cg_heaptrack_read_traces (CgHeaptrack *self, CgInput *input)
       guint first = scan_short_number (line + 2, ' ', &address);
       guint second = scan_short_number (line + 2 + first, '\n', &parent);
 
+      cg_input_prefetch (line);
       if (first == 0 || second == 0 || address >= profile->frames.len
           || parent >= profile->sites.len)
         break;

@@ -3,6 +3,7 @@
 /* Reads the allocations and frees, which are nearly all of a file. */
 
 #include "formats/heaptrack/cg-heaptrack-private.h"
+#include "formats/heaptrack/cg-heaptrack-wide-scan.h"
 
 /* A free is temporary when the event before it allocated the same kind. */
 static void
@@ -33,120 +34,79 @@ cg_heaptrack_read_event (CgHeaptrack *self, guint is_free, CgText fields)
     add_event (self, number, is_free);
 }
 
-/* The fast path scans a batch of lines and then counts it. In one loop, each load of the scan would
- * wait for the counting's stores on processors that do not let loads pass them. */
-
-/* The state of the scan of one batch. Each event is stored as twice its kind, plus 1 for a free. */
-typedef struct
+/* Appends the events of a run of lines whose number has @n_digits digits, and returns its end. Such
+ * runs are long, and their lines have a fixed length, so the processor can load a line before it
+ * has checked the one before. */
+G_ALWAYS_INLINE static inline const char *
+scan_run (const char *start, guint n_digits, guint32 n_kinds, CgHeapBatch *batch)
 {
-  const char *line;
-  guint32 *next;
-  const guint32 *end;
-  guint32 n_kinds;
-  const gint16 *pairs;
-} Batch;
+  const guint8 *line = (const guint8 *) cg_heaptrack_scan_wide (start, n_digits, n_kinds, batch);
+  gsize n_events = batch->n_events;
 
-static gpointer
-make_pairs (void)
-{
-  static gint16 pairs[1 << 16];
-
-  for (guint bytes = 0; bytes < G_N_ELEMENTS (pairs); bytes++)
+  for (; n_events < CG_HEAP_BATCH_SIZE; line += n_digits + 3)
     {
-      guint high = cg_digit_values[bytes & 0xff];
-      guint low = cg_digit_values[bytes >> 8];
+      guint tag = (line[0] | line[1] << 8) - ('+' | ' ' << 8); /* 0 for "+ ", 2 for "- " */
+      guint32 kind = 0;
 
-      pairs[bytes] = (high | low) < 16 ? (gint16) (high << 4 | low) : -1;
-    }
-  return pairs;
-}
-
-/* Returns a table of the value of any two bytes as hexadecimal digits, or -1 if they are not
- * digits. The first byte is in the low bits of the index. */
-static const gint16 *
-get_pairs (void)
-{
-  static gpointer pairs;
-
-  if (g_once_init_enter (&pairs))
-    g_once_init_leave (&pairs, make_pairs ());
-  return pairs;
-}
-
-static inline guint
-load_pair (const guint8 *bytes)
-{
-  return bytes[0] | bytes[1] << 8;
-}
-
-/* Scans a run of lines whose number has @n_digits digits. Such runs are long, and their lines have
- * a fixed length, so the processor can load a line before it has checked the one before. */
-G_ALWAYS_INLINE static inline void
-scan_run (Batch *batch, guint n_digits)
-{
-  for (; batch->next < batch->end; batch->line += n_digits + 3)
-    {
-      const guint8 *line = (const guint8 *) batch->line;
-      guint tag = load_pair (line) - ('+' | ' ' << 8); /* 0 for "+ ", 2 for "- " */
-      /* A byte that is not a digit sets the top bits, so that the check against `n_kinds` fails. */
-      guint32 kind = n_digits % 2 ? (guint32) (gint8) cg_digit_values[line[2]] : 0;
-
-#pragma GCC unroll 3
-      for (guint i = n_digits % 2; i < n_digits; i += 2)
-        kind = kind << 8 | (guint32) batch->pairs[load_pair (line + 2 + i)];
-      if (G_UNLIKELY ((tag & ~2U) != 0 || kind >= batch->n_kinds || line[2 + n_digits] != '\n'))
+      /* A byte that is not a digit sets the top bits, so that the check against @n_kinds fails. */
+#pragma GCC unroll 6
+      for (guint i = 0; i < n_digits; i++)
+        kind = kind << 4 | (guint32) (gint8) cg_digit_values[line[2 + i]];
+      if (G_UNLIKELY ((tag & ~2U) != 0 || kind >= n_kinds || line[2 + n_digits] != '\n'))
         break;
-      *batch->next++ = 2 * kind + tag / 2;
+      batch->events[n_events++] = 2 * kind + tag / 2;
     }
+  batch->n_events = n_events;
+  return (const char *) line;
 }
 
-static gsize
-scan_batch (CgInput *input, guint32 n_kinds, guint32 *events)
+/* Fills the empty @batch, unless another kind of line comes first. */
+static void
+scan_batch (CgInput *input, guint32 n_kinds, CgHeapBatch *batch)
 {
-  Batch batch = { input->pos, events, events + CG_HEAP_BATCH_SIZE, n_kinds, get_pairs () };
   const char *start;
 
   do
     {
-      start = batch.line;
+      start = input->pos;
       if (start[3] == '\n')
-        scan_run (&batch, 1);
+        input->pos = scan_run (start, 1, n_kinds, batch);
       else if (start[4] == '\n')
-        scan_run (&batch, 2);
+        input->pos = scan_run (start, 2, n_kinds, batch);
       else if (start[5] == '\n')
-        scan_run (&batch, 3);
+        input->pos = scan_run (start, 3, n_kinds, batch);
       else if (start[6] == '\n')
-        scan_run (&batch, 4);
+        input->pos = scan_run (start, 4, n_kinds, batch);
       else if (start[7] == '\n')
-        scan_run (&batch, 5);
+        input->pos = scan_run (start, 5, n_kinds, batch);
       else
-        scan_run (&batch, 6);
+        input->pos = scan_run (start, 6, n_kinds, batch);
     }
-  while (batch.line != start && (*batch.line == '+' || *batch.line == '-'));
-
-  input->pos = batch.line;
-  input->line += batch.next - events;
-  return batch.next - events;
+  while (input->pos != start && (*input->pos == '+' || *input->pos == '-'));
+  input->line += batch->n_events;
 }
 
+/* A batch of lines is scanned and then counted. In one loop, each load of the scan would wait for
+ * the counting's stores on processors that do not let loads pass them. */
 void
 cg_heaptrack_read_events (CgHeaptrack *self, CgInput *input)
 {
-  guint32 events[CG_HEAP_BATCH_SIZE];
-  guint32 previous = 2 * self->previous_block + !self->follows_allocation;
-  gsize n_events = CG_HEAP_BATCH_SIZE;
+  gboolean was_full = TRUE;
+  CgHeapBatch batch;
 
   if (self->pointers != NULL)
     cg_heaptrack_read_pointer_events (self, input);
   if (cg_heaptrack_has_pointers (self) || self->recorder.pulse.n_touched == 0
       || self->recorder.tallies.len > G_MAXINT32)
     return;
-  while (n_events == CG_HEAP_BATCH_SIZE
-         && (n_events = scan_batch (input, self->recorder.tallies.len, events)) > 0)
+  batch.n_events = 0;
+  batch.previous = 2 * self->previous_block + !self->follows_allocation;
+  while (was_full)
     {
-      cg_heap_recorder_add_batch (&self->recorder, events, n_events, previous);
-      previous = events[n_events - 1];
+      scan_batch (input, self->recorder.tallies.len, &batch);
+      was_full = batch.n_events == CG_HEAP_BATCH_SIZE;
+      cg_heap_batch_flush (&batch, &self->recorder);
     }
-  self->previous_block = previous / 2;
-  self->follows_allocation = previous % 2 == 0;
+  self->previous_block = batch.previous / 2;
+  self->follows_allocation = batch.previous % 2 == 0;
 }

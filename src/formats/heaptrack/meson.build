@@ -6,5 +6,6 @@ engine_sources += files(
   'cg-heaptrack-flaws.c',
   'cg-heaptrack-modules.c',
   'cg-heaptrack-pointers.c',
+  'cg-heaptrack-wide-scan.c',
   'cg-heaptrack.c',
 )

@@ -6,8 +6,6 @@
  * enough to fill a timeline. */
 #define MAX_INDEX_SIZE (16 << 20)
 #define MAX_TICKS 1100
-/* The totals of more kinds than this outgrow the processor's cache. */
-#define MAX_CACHED_KINDS 100000
 /* The step is doubled as needed, and from this start it reaches whole seconds. */
 #define FIRST_STEP (G_GINT64_CONSTANT (1000000000) / 64)
 
@@ -68,8 +66,8 @@ append_kind (CgHeapRecorder *recorder, gint64 size, guint32 stack)
   recorder->largest_size = MAX (recorder->largest_size, size);
   cg_vec_push (&recorder->heap->kinds, (CgHeapKind){ size, stack });
   cg_vec_push (&recorder->tallies, (CgHeapTotals){ .size = size });
-  /* The list has one spare slot, because touch() writes the kind at its end before it knows whether
-   * the kind is listed already. */
+  /* The list has one spare slot, because touching writes the kind at its end before it knows
+   * whether the kind is listed already. */
   cg_vec_reserve (&recorder->touched, recorder->tallies.len + 1);
   return recorder->tallies.len - 1;
 }
@@ -90,129 +88,22 @@ cg_heap_recorder_add_twin (CgHeapRecorder *recorder, guint32 kind)
   return append_kind (recorder, first.size, first.stack);
 }
 
-/* Allocations less frees. */
-static inline gint32
-get_net (const CgHeapTotals *totals)
-{
-  return (gint32) (totals->counts[CG_HEAP_EVENT_ALLOCATION] - totals->counts[CG_HEAP_EVENT_FREE]
-                   - totals->counts[CG_HEAP_EVENT_TEMPORARY]);
-}
-
-/* Returns the totals of a kind that is about to change. On the kind's first event in an epoch, this
- * saves its count at the latest maximum. */
-static inline CgHeapTotals *
-touch (CgHeapTotals *tallies, guint32 *touched, CgHeapPulse *pulse, guint32 kind)
-{
-  CgHeapTotals *totals = &tallies[kind];
-
-  if (G_UNLIKELY (totals->epoch != pulse->epoch))
-    {
-      touched[pulse->n_touched] = kind;
-      pulse->n_touched += totals->epoch == 0;
-      totals->net_at_rise = get_net (totals);
-      totals->epoch = pulse->epoch;
-    }
-  return totals;
-}
-
-/* Returns the change in live bytes. Which event comes next cannot be predicted, so nothing here
- * branches on it. */
-static inline gint64
-count (CgHeapTotals *totals, gint64 event_number, guint is_free, guint is_temporary)
-{
-  gint64 sign = 1 - 2 * (gint64) is_free;
-  gint64 change = totals->size * sign;
-
-  totals->age -= sign * event_number;
-  totals->counts[is_free + is_temporary]++;
-  return change;
-}
-
 void
 cg_heap_recorder_add_event (CgHeapRecorder *recorder, guint32 kind, CgHeapEvent event)
 {
   CgHeapPulse *pulse = &recorder->pulse;
-  gint64 change;
+  gint64 sign = event == CG_HEAP_EVENT_ALLOCATION ? 1 : -1;
+  CgHeapTotals *totals;
 
   if (event == CG_HEAP_EVENT_TEMPORARY && pulse->n_touched == 0)
     recorder->tick.split_temporary = kind;
-  change =
-      count (touch (recorder->tallies.data, recorder->touched.data, pulse, kind), pulse->n_events++,
-             event != CG_HEAP_EVENT_ALLOCATION, event == CG_HEAP_EVENT_TEMPORARY);
-  pulse->has_overflowed |= __builtin_add_overflow (pulse->level, change, &pulse->level);
+  totals = cg_heap_recorder_touch (recorder, kind);
+  totals->age -= sign * pulse->n_events++;
+  totals->counts[event]++;
+  pulse->has_overflowed |=
+      __builtin_add_overflow (pulse->level, sign * totals->size, &pulse->level);
   pulse->epoch += pulse->level > pulse->rise;
   pulse->rise = MAX (pulse->rise, pulse->level);
-}
-
-static inline guint
-is_temporary_after (guint32 event, guint32 previous)
-{
-  return (event == previous + 1) & event;
-}
-
-/* Whether no batch can take the level past 64 bits, which spares a check at each event. */
-static gboolean
-has_room_for_batch (const CgHeapRecorder *recorder)
-{
-  const gint64 half = G_MAXINT64 / 2;
-
-  return recorder->largest_size < half / CG_HEAP_BATCH_SIZE && recorder->pulse.level < half
-         && recorder->pulse.level > -half;
-}
-
-/* A growing heap reaches a new maximum every few events, so only the last maximum of the batch
- * starts an epoch. A second pass then undoes the events after that maximum in `net_at_rise`. */
-static void
-add_batch_unchecked (CgHeapRecorder *recorder, const guint32 *events, gsize n_events,
-                     guint32 previous)
-{
-  CgHeapTotals *tallies = recorder->tallies.data;
-  CgHeapPulse *pulse = &recorder->pulse;
-  const guint32 epoch = pulse->epoch;
-  gint64 level = pulse->level, rise = pulse->rise, number = pulse->n_events;
-  gint64 last_rise = -1;
-
-  /* Four events are loaded at once. Where loads may not pass earlier stores, as in many virtual
-   * machines, each load would otherwise wait for the previous event to update its counter. */
-  for (const guint32 *next = events; next < events + n_events; next += 4)
-    {
-      const guint32 four[] = { next[0], next[1], next[2], next[3] };
-
-#pragma GCC unroll 4
-      for (gsize i = 0; i < 4; i++, number++)
-        {
-          CgHeapTotals *totals = &tallies[four[i] / 2];
-
-          if (G_UNLIKELY (totals->epoch != epoch))
-            touch (tallies, recorder->touched.data, pulse, four[i] / 2);
-          level += count (totals, number, four[i] % 2, is_temporary_after (four[i], previous));
-          previous = four[i];
-          last_rise = level > rise ? number : last_rise;
-          rise = MAX (rise, level);
-        }
-    }
-  pulse->epoch += last_rise >= 0;
-  for (gsize i = last_rise - pulse->n_events + 1; last_rise >= 0 && i < n_events; i++)
-    touch (tallies, recorder->touched.data, pulse, events[i] / 2)->net_at_rise +=
-        (gint32) (events[i] % 2) * 2 - 1;
-  pulse->level = level;
-  pulse->rise = rise;
-  pulse->n_events = number;
-}
-
-void
-cg_heap_recorder_add_batch (CgHeapRecorder *recorder, const guint32 *events, gsize n_events,
-                            guint32 previous)
-{
-  gsize n_unchecked = has_room_for_batch (recorder) ? n_events / 4 * 4 : 0;
-
-  for (gsize i = 0; i < n_events && recorder->tallies.len > MAX_CACHED_KINDS; i++)
-    __builtin_prefetch (&recorder->tallies.data[events[i] / 2]);
-  add_batch_unchecked (recorder, events, n_unchecked, previous);
-  for (gsize i = n_unchecked; i < n_events; i++)
-    cg_heap_recorder_add_event (
-        recorder, events[i] / 2,
-        events[i] % 2 + is_temporary_after (events[i], i > 0 ? events[i - 1] : previous));
 }
 
 /* With @is_repeat, the events have been in another tick before. */
@@ -230,15 +121,17 @@ write_tick (CgHeapRecorder *recorder, gboolean is_repeat)
         .allocations = totals->counts[CG_HEAP_EVENT_ALLOCATION],
         .frees = totals->counts[CG_HEAP_EVENT_FREE] + totals->counts[CG_HEAP_EVENT_TEMPORARY],
         .temporaries = totals->counts[CG_HEAP_EVENT_TEMPORARY],
-        .net_at_rise = totals->epoch == pulse->epoch ? totals->net_at_rise : get_net (totals),
+        .net_at_rise =
+            totals->epoch == pulse->epoch ? totals->net_at_rise : cg_heap_totals_get_net (totals),
       };
 
       cg_heap_append_entry (recorder->heap, &entry);
       recorder->tick.n_events += entry.allocations + entry.frees;
-      *totals =
-          (CgHeapTotals){ totals->size, totals->age,
-                          (gint32) (totals->live + (guint32) (is_repeat ? 0 : get_net (totals))),
-                          totals->was_freed || entry.frees > 0 };
+      *totals = (CgHeapTotals){
+        totals->size, totals->age,
+        (gint32) (totals->live + (guint32) (is_repeat ? 0 : cg_heap_totals_get_net (totals))),
+        totals->was_freed || entry.frees > 0
+      };
     }
   recorder->tick.change = pulse->level;
   recorder->tick.entries_end = recorder->heap->entries.len;
@@ -278,8 +171,7 @@ repeat_tick (CgHeapRecorder *recorder, const CgHeapTick *tick, CgHeapCursor entr
 
   while (cg_heap_next_entry (&entries, &entry))
     {
-      CgHeapTotals *totals =
-          touch (recorder->tallies.data, recorder->touched.data, pulse, entry.kind);
+      CgHeapTotals *totals = cg_heap_recorder_touch (recorder, entry.kind);
 
       totals->net_at_rise += rises ? entry.net_at_rise : 0;
       totals->counts[CG_HEAP_EVENT_ALLOCATION] += entry.allocations;

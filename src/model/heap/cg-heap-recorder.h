@@ -97,11 +97,30 @@ gboolean cg_heap_recorder_was_freed (const CgHeapRecorder *recorder, guint32 kin
 
 void cg_heap_recorder_add_event (CgHeapRecorder *recorder, guint32 kind, CgHeapEvent event);
 
-#define CG_HEAP_BATCH_SIZE 1024
+/* The rest is for cg-heap-batch.c. */
 
-/* Adds up to CG_HEAP_BATCH_SIZE events, several times faster than one by one. Each event is coded
- * as twice its kind, plus 1 for a free, and so is @previous, the event before the batch. A free
- * counts as temporary if the event before it allocated the same kind. The first event of a tick
- * must go through cg_heap_recorder_add_event() instead. */
-void cg_heap_recorder_add_batch (CgHeapRecorder *recorder, const guint32 *events, gsize n_events,
-                                 guint32 previous);
+/* Allocations less frees. */
+static inline gint32
+cg_heap_totals_get_net (const CgHeapTotals *totals)
+{
+  return (gint32) (totals->counts[CG_HEAP_EVENT_ALLOCATION] - totals->counts[CG_HEAP_EVENT_FREE]
+                   - totals->counts[CG_HEAP_EVENT_TEMPORARY]);
+}
+
+/* Returns the totals of a kind that is about to change. On the kind's first event in an epoch, this
+ * saves its count at the latest maximum. */
+static inline CgHeapTotals *
+cg_heap_recorder_touch (CgHeapRecorder *recorder, guint32 kind)
+{
+  CgHeapTotals *totals = &recorder->tallies.data[kind];
+  CgHeapPulse *pulse = &recorder->pulse;
+
+  if (G_UNLIKELY (totals->epoch != pulse->epoch))
+    {
+      recorder->touched.data[pulse->n_touched] = kind;
+      pulse->n_touched += totals->epoch == 0;
+      totals->net_at_rise = cg_heap_totals_get_net (totals);
+      totals->epoch = pulse->epoch;
+    }
+  return totals;
+}

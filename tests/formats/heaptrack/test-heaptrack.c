@@ -308,6 +308,57 @@ test_only_missing_costs_are_gaps (void)
   assert_gaps (HEAD EVENTS "c z\nR z\n", -1, "");
 }
 
+/* Twelve allocations of the first kind, then one of the second with its free, and twelve frees. The
+ * byte at @damaged among the events is replaced. Returns the costs and the warnings. */
+static char *
+read_damaged_run (int n_digits, gsize damaged, char replacement, const char *line_end)
+{
+  g_autoptr (GString) text = g_string_new (HEAD);
+  g_autoptr (CgProfile) profile = NULL;
+  g_autoptr (CgAggregate) aggregate = NULL;
+  g_autofree char *costs = NULL;
+
+  for (guint i = 0; i < 26; i++)
+    {
+      gsize start = text->len, offset = i * (n_digits + 3);
+
+      g_string_append_printf (text, "%c %0*x%s", i < 13 ? '+' : '-', n_digits, i == 12 || i == 13,
+                              line_end);
+      if (damaged >= offset && damaged < offset + n_digits + 2)
+        text->str[start + damaged - offset] = replacement;
+    }
+  profile = cg_test_load (text->str, (gssize) text->len);
+  aggregate = cg_test_heap_merge (profile, NULL, NULL);
+  costs = cg_test_heap_fold (aggregate);
+  g_string_assign (text, costs);
+  for (guint i = 0; i < profile->warnings->len; i++)
+    g_string_append (text, profile->warnings->pdata[i]);
+  return g_strdup (text->str);
+}
+
+/* Runs of events are read several lines at a time, but lines that end in CRLF are read one by one.
+ */
+static void
+test_damage_in_a_run_of_events_is_found (void)
+{
+  static const char replacements[] = { '\0', ' ', '!', ',', '/', '2', ':', '`', 'g', 'p', '\xb0' };
+
+  for (int n_digits = 1; n_digits <= 6; n_digits++)
+    {
+      g_autofree char *whole = read_damaged_run (n_digits, G_MAXSIZE, 0, "\n");
+
+      g_assert_cmpstr (whole, ==, "main;f 12 0 192 192 0\nmain;g 1 1 10 10 0\n");
+      for (gsize at = 5 * (n_digits + 3); at < 9 * (gsize) (n_digits + 3); at++)
+        for (gsize i = 0; i < sizeof replacements; i++)
+          {
+            g_autofree char *in_runs = read_damaged_run (n_digits, at, replacements[i], "\n");
+            g_autofree char *one_by_one = read_damaged_run (n_digits, at, replacements[i], "\r\n");
+
+            g_assert_cmpstr (in_runs, ==, one_by_one);
+          }
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -334,5 +385,7 @@ main (int argc, char **argv)
   g_test_add_func ("/heaptrack/recording-needs-its-closing-comments",
                    test_recording_needs_its_closing_comments);
   g_test_add_func ("/heaptrack/only-missing-costs-are-gaps", test_only_missing_costs_are_gaps);
+  g_test_add_func ("/heaptrack/damage-in-a-run-of-events-is-found",
+                   test_damage_in_a_run_of_events_is_found);
   return g_test_run ();
 }
