@@ -299,6 +299,28 @@ test_what_cannot_be_told_is_refused (void)
   assert_refused (stale, "*Reload it*");
 }
 
+/* The padding puts the second function so far on that it is read from the address at its start. */
+static void
+test_instructions_of_equal_cost_keep_their_addresses (void)
+{
+  g_autofree char *path = cg_test_scratch_path ("equal.out");
+  g_autoptr (GString) text = g_string_new ("positions: instr line\nevents: Ir\nfn=f\n0x10 1 7\n");
+  g_autoptr (CgProfile) profile = NULL;
+  g_autoptr (CgAggregate) aggregate = NULL;
+  g_autoptr (CgInstructions) instructions = NULL;
+
+  for (guint i = 0; i < 0x1000; i++)
+    g_string_append (text, "+1 * 7\n+2 * 7\n+10 * 7\n+1 * 7\n+1 * 70\n+1 * 70\n");
+  g_string_append (text, "+1 * 7x\nfn=g\n+1 * 5\n+2 * 5\n+3 * 5\n");
+  g_file_set_contents (path, text->str, -1, NULL);
+  profile = cg_test_load_file (path);
+  cg_test_assert_warnings (profile, "*line 24581: a line that cannot be read was skipped");
+  aggregate = cg_test_merge (profile, NULL, NULL);
+  g_assert_cmpint (cg_aggregate_get_total (aggregate, CG_NET, 0), ==, 7 + 0x1000 * 168 + 15);
+  instructions = list (aggregate, "g");
+  cg_test_assert_text (dump_costs (instructions, CG_INCLUSIVE), "10011 5\n10013 5\n10016 5\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -317,5 +339,7 @@ main (int argc, char **argv)
                    test_relative_addresses_parts_and_sums);
   g_test_add_func ("/instructions/what-cannot-be-told-is-refused",
                    test_what_cannot_be_told_is_refused);
+  g_test_add_func ("/instructions/instructions-of-equal-cost-keep-their-addresses",
+                   test_instructions_of_equal_cost_keep_their_addresses);
   return g_test_run ();
 }

@@ -3,6 +3,7 @@
 /* Reads cost lines, and adds them to the builder's line costs. */
 
 #include "formats/callgrind/cg-callgrind-private.h"
+#include "formats/common/cg-reader-names.h"
 
 /* A function's first block appends its line costs without a look-up, which can leave duplicate
  * rows. This bounds their number. */
@@ -19,7 +20,8 @@ static CgFunctionId
 find_function (CgCallgrind *self, CgCallgrindName wanted)
 {
   const CgProfile *profile = self->builder->profile;
-  CgFunctionId *first;
+  gsize n_known = profile->functions.len;
+  CgFunctionId *first, found;
 
   if (wanted.name == CG_NO_STRING)
     wanted.name = cg_builder_string (self->builder, "???", -1);
@@ -29,10 +31,15 @@ find_function (CgCallgrind *self, CgCallgrindName wanted)
   if (*first == CG_NONE)
     *first = cg_builder_append_function (self->builder, wanted.name, wanted.module, wanted.file,
                                          wanted.file);
-  if (profile->functions.data[*first].module == wanted.module
-      && profile->functions.data[*first].key == wanted.file)
-    return *first;
-  return cg_builder_function (self->builder, wanted.name, wanted.module, wanted.file, wanted.file);
+  found = profile->functions.data[*first].module == wanted.module
+                  && profile->functions.data[*first].key == wanted.file
+              ? *first
+              : cg_builder_function (self->builder, wanted.name, wanted.module, wanted.file,
+                                     wanted.file);
+  /* A new function's name is mostly still in the processor's cache. */
+  if (found == n_known)
+    cg_reader_flag_stand_in (self->reader, found);
+  return found;
 }
 
 /* Callgrind writes one block for each function, so its line costs are new and need no look-up.
@@ -182,6 +189,31 @@ end_call (CgCallgrind *self, gboolean is_readable, guint64 line, gsize n_costs)
   self->next = CG_NEXT_OWN_COST;
 }
 
+/* The instructions of a basic block all ran equally often, so their lines differ only in the step.
+ * This passes over those at @at that have a step of one digit, and then the @tail_length bytes that
+ * end the line before. It adds the steps to *@address, and returns the number of lines. */
+static inline guint64
+count_repeats (const char *at, const char *end, gsize tail_length, guint64 *address)
+{
+  guint64 n_lines = 0;
+  guint64 mask, tail, word;
+
+  if (tail_length > sizeof word || end - at < (gssize) sizeof word)
+    return 0;
+  mask = GUINT64_TO_LE (G_MAXUINT64 >> 8 * (sizeof word - tail_length));
+  memcpy (&tail, at - tail_length, sizeof tail);
+  for (; end - at >= 2 + (gssize) sizeof word; at += 2 + tail_length, n_lines++)
+    {
+      guint step = (guint) (at[1] - '0');
+
+      memcpy (&word, at + 2, sizeof word);
+      if (((word ^ tail) & mask) != 0 || at[0] != '+' || step >= 10)
+        break;
+      *address += step;
+    }
+  return n_lines;
+}
+
 /* With --dump-instr=yes, nearly every line looks like "+3 * 12": another instruction of the same
  * source line. This fast path reads a run of those at @at. The cost of that source line must be
  * pending. */
@@ -195,19 +227,23 @@ read_instructions (CgCallgrind *self, const char *at, const char *end)
 
   for (; at < end && at[0] == '+' && (guint) (at[1] - '0') < 10; n_lines++)
     {
-      const char *field = at + 2 + ((guint) (at[2] - '0') < 10);
-      guint64 cost;
+      const char *tail = at + 2 + ((guint) (at[2] - '0') < 10);
+      const char *field = tail + 3;
+      guint64 cost, n_repeats,
+          steps = at[2] == ' ' ? at[1] - '0' : (at[1] - '0') * 10 + at[2] - '0';
       gint64 next_sum;
 
-      if (field[0] != ' ' || field[1] != same_line || field[2] != ' ')
+      if (tail[0] != ' ' || tail[1] != same_line || tail[2] != ' '
+          || !cg_scan_decimal (&field, &cost) || *field++ != '\n')
         break;
-      field += 3;
-      if (!cg_scan_decimal (&field, &cost) || *field != '\n'
-          || __builtin_add_overflow (sum, cost, &next_sum))
+      /* Only a short cost has repeats, so the product fits. */
+      n_repeats = count_repeats (field, end, field - tail, &steps);
+      if (__builtin_add_overflow (sum, cost * (1 + n_repeats), &next_sum))
         break;
       sum = next_sum;
-      address += at[2] == ' ' ? at[1] - '0' : (at[1] - '0') * 10 + at[2] - '0';
-      at = field + 1;
+      address += steps;
+      n_lines += n_repeats;
+      at = field + n_repeats * (2 + (field - tail));
     }
   self->columns.data[0].pending = sum;
   self->address = address;
@@ -229,6 +265,7 @@ cg_callgrind_read_costs (CgCallgrind *self, const char *at, const char *end)
       gsize n_costs = 0;
       gboolean is_readable = scan_cost_line (self, &at, &line, &n_costs);
 
+      cg_input_prefetch (at);
       input->line++;
       if (G_UNLIKELY (!is_readable))
         cg_callgrind_skip_unreadable (self);

@@ -6,7 +6,6 @@
 #include "formats/callgrind/cg-callgrind-private.h"
 #include "formats/callgrind/cg-callgrind-siblings.h"
 #include "formats/common/cg-format.h"
-#include "formats/common/cg-reader-names.h"
 
 #define N_SMALL_IDS (1 << 20)
 
@@ -150,6 +149,9 @@ read_name (CgCallgrind *self, CgCallgrindIds *ids, CgText value)
 
   if (at < end)
     {
+      /* The ids come in no order, and their table outgrows the processor's cache. */
+      if (id < ids->small.len)
+        __builtin_prefetch (&ids->small.data[id]);
       name = intern_name (self, cg_text_strip (cg_text_between (at, end)));
       self->has_reused_ids |=
           id < ids->small.len && ids->small.data[id] != CG_NONE && ids->small.data[id] != name;
@@ -191,6 +193,15 @@ set_source (CgCallgrind *self, CgText value)
   self->source = read_name (self, &self->files, value);
 }
 
+static void
+set_callee (CgCallgrind *self, CgText value)
+{
+  self->callee.name = read_name (self, &self->names, value);
+  /* The function is looked up two lines later. */
+  if (self->callee.name < self->first_functions.len)
+    __builtin_prefetch (&self->first_functions.data[self->callee.name]);
+}
+
 /* Reads the count of a `calls=` line. The target position after it is ignored: it is the callee's
  * first line, which the callee's own costs give too. */
 static gboolean
@@ -224,7 +235,7 @@ read_assignment (CgCallgrind *self, CgText key, CgText value)
       cg_callgrind_index_block (self);
     }
   else if (cg_text_equal (key, "cfn"))
-    self->callee.name = read_name (self, &self->names, value);
+    set_callee (self, value);
   else if (cg_text_equal (key, "cfi") || cg_text_equal (key, "cfl"))
     self->callee.file = read_name (self, &self->files, value);
   else if (cg_text_equal (key, "cob"))
@@ -484,8 +495,6 @@ read_callgrind (CgReader *reader, GError **error)
     cg_reader_warn_of_cut (reader);
   if (!self.has_creator && !self.has_calls_or_modules)
     cg_callgrind_join_namesakes (&self);
-  for (CgFunctionId id = 0; id < self.builder->profile->functions.len; id++)
-    cg_reader_flag_stand_in (reader, id);
   cg_callgrind_describe_metrics (&self);
   cg_callgrind_index_finish (&self);
   return TRUE;

@@ -44,6 +44,7 @@ typedef struct
 {
   Tree *tree;
   CgMap rows;
+  guint32 *root_rows; /* by function; the roots are so many that this takes the place of `rows` */
   CgIds functions;
   CgIds flags;
   Branches branches;
@@ -56,10 +57,14 @@ static const CgRowSetClass level_class;
 static gsize
 draft_branch (Draft *draft, CgFunctionId function, CgSide side)
 {
-  guint32 row = cg_map_intern (&draft->rows, function, draft->functions.len);
+  guint32 row = draft->root_rows != NULL
+                    ? MIN (draft->root_rows[function], draft->functions.len)
+                    : cg_map_intern (&draft->rows, function, draft->functions.len);
 
   if (row == draft->functions.len)
     {
+      if (draft->root_rows != NULL)
+        draft->root_rows[function] = row;
       cg_vec_push (&draft->functions, function);
       cg_vec_push (&draft->flags, 0);
       cg_vec_extend (&draft->branches, draft->functions.len * draft->tree->n_sides, 0);
@@ -193,6 +198,7 @@ draft_finish (Draft *draft, CgAggregate *aggregate, gboolean is_root)
     mark_moves (&level->rows);
 
   cg_map_clear (&draft->rows);
+  g_free (draft->root_rows);
   cg_vec_clear (&draft->functions);
   cg_vec_clear (&draft->flags);
   return &level->rows;
@@ -391,6 +397,7 @@ cg_estimate_new (CgAggregate *aggregate, CgDirection direction, GCancellable *ca
   if (!cg_aggregate_has_estimated_trees (aggregate))
     return cg_function_table_new (aggregate, cancellable);
 
+  draft.root_rows = cg_bulk_new_ids (aggregate->profile_set->functions.len);
   draft.tree = g_atomic_rc_box_new0 (Tree);
   *draft.tree = (Tree){ direction, aggregate->n_sides, aggregate->n_columns };
   for (CgSide side = 0; side < aggregate->n_sides; side++)
