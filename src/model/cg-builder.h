@@ -230,6 +230,15 @@ cg_builder_set_site_frame (CgBuilder *builder, CgSiteId site, CgFrameId frame)
 
 CgStackId cg_builder_stack (CgBuilder *builder, CgSiteId site, CgTrackId track);
 
+/* Says that this stack will soon be asked for, so that the processor can fetch what that needs. */
+static inline void
+cg_builder_expect_stack (const CgBuilder *builder, CgSiteId site, CgTrackId track)
+{
+  if (site < builder->first_stacks.len)
+    __builtin_prefetch (&builder->first_stacks.data[site]);
+  cg_map_prefetch (&builder->other_stacks, cg_pair (site, track));
+}
+
 /* Notes that the recorder left out a stack's outer callers. */
 void cg_builder_mark_truncated (CgBuilder *builder, CgStackId stack);
 

@@ -45,6 +45,14 @@ cg_map_get (const CgMap *map, guint64 key)
   return map->slots != NULL ? cg_map_find_slot (map, key)->value : CG_NONE;
 }
 
+/* Has the processor fetch the slot where the search for @key begins. */
+static inline void
+cg_map_prefetch (const CgMap *map, guint64 key)
+{
+  if (map->slots != NULL)
+    __builtin_prefetch (&map->slots[cg_hash_number (key) & map->mask]);
+}
+
 /* Returns the key's value, after setting it to @value if it had none. */
 guint32 cg_map_intern (CgMap *map, guint64 key, guint32 value);
 void cg_map_set (CgMap *map, guint64 key, guint32 value);

@@ -38,9 +38,16 @@ typedef struct
 {
   gint64 end;
   gsize row; /* in the profile's calls, or in the track's spans */
-  CgSiteId site;
+  guint32 path;
   guint32 key;
 } OpenCall;
+
+/* What the builder calls a path of the current track. */
+typedef struct
+{
+  CgSiteId site;
+  CgStackId stack;
+} Place;
 
 typedef enum
 {
@@ -62,6 +69,11 @@ struct _CgTimedCalls
   CgIds frames; /* by name */
   gint64 start;
   gint64 end;
+
+  /* The paths of frames that the current track has taken. They are far fewer than those of the
+   * whole profile, and so are found again in the processor's cache. */
+  CgTrie paths;
+  CG_VEC (Place) places; /* by path */
 
   CG_VEC (OpenCall) open;
   CgIds n_open; /* by key */
@@ -98,6 +110,8 @@ cg_timed_calls_copy (const CgTimedCalls *self)
     }
   cg_vec_unshare (&copy->frames);
   cg_map_unshare (&copy->overlapping_frames);
+  cg_trie_unshare (&copy->paths);
+  cg_vec_unshare (&copy->places);
   cg_vec_unshare (&copy->open);
   cg_vec_unshare (&copy->n_open);
   return copy;
@@ -114,6 +128,8 @@ cg_timed_calls_free (CgTimedCalls *self)
   cg_vec_clear (&self->tracks);
   cg_vec_clear (&self->frames);
   cg_map_clear (&self->overlapping_frames);
+  cg_trie_clear (&self->paths);
+  cg_vec_clear (&self->places);
   cg_vec_clear (&self->open);
   cg_vec_clear (&self->n_open);
   g_free (self);
@@ -251,17 +267,30 @@ warn_of_faults (CgTimedCalls *self)
 
 /* Pairing and nesting */
 
+static void
+add_place (CgTimedCalls *self, CgTrackId track, guint32 caller, CgFrameId frame)
+{
+  CgBuilder *builder = self->reader->builder;
+  CgSiteId site = cg_builder_site (
+      builder, caller < self->places.len ? self->places.data[caller].site : CG_NONE, frame);
+
+  cg_vec_push (&self->places, (Place){ site, cg_builder_stack (builder, site, track) });
+}
+
 /* Appends a call, made by the innermost open one, and opens it. */
 static inline void
 open_call (CgTimedCalls *self, CgTrackId track, const Span *span, guint32 key)
 {
   CgBuilder *builder = self->reader->builder;
-  CgSiteId caller = self->open.len > 0 ? cg_vec_last (&self->open).site : CG_NONE;
-  CgSiteId site = cg_builder_site (builder, caller, span->frame);
-  CgCall call = { span->start, MIN (span->end, self->end), cg_builder_stack (builder, site, track),
-                  self->open.len };
+  guint32 caller = self->open.len > 0 ? cg_vec_last (&self->open).path : CG_NONE;
+  guint32 path = cg_trie_child (&self->paths, caller, span->frame);
+  CgCall call = { span->start, MIN (span->end, self->end), .depth = self->open.len };
 
-  cg_vec_push (&self->open, (OpenCall){ span->end, builder->profile->calls.len, site, key });
+  if (G_UNLIKELY (path == self->places.len))
+    add_place (self, track, caller, span->frame);
+  CG_ASSUME (self->places.data != NULL);
+  call.stack = self->places.data[path].stack;
+  cg_vec_push (&self->open, (OpenCall){ span->end, builder->profile->calls.len, path, key });
   cg_builder_append_call (builder, &call);
 }
 
@@ -473,8 +502,6 @@ is_span_before_if_later_is_outside (gconstpointer rows, guint32 a, guint32 b)
 static inline void
 find_caller (CgTimedCalls *self, Span *span)
 {
-  const CgProfile *profile = self->reader->builder->profile;
-
   while (self->open.len > 0 && cg_vec_last (&self->open).end <= span->start)
     self->open.len--;
   while (self->open.len > 0 && span->end > cg_vec_last (&self->open).end)
@@ -484,7 +511,7 @@ find_caller (CgTimedCalls *self, Span *span)
       guint64 outside = (guint64) span->end - (guint64) top->end;
 
       if (cg_map_get (&self->overlapping_frames, span->frame) == CG_NONE
-          && cg_map_get (&self->overlapping_frames, profile->sites.data[top->site].frame)
+          && cg_map_get (&self->overlapping_frames, self->paths.nodes.data[top->path].key)
                  == CG_NONE)
         note_fault (self, FAULT_OVERLAP, span->start);
       if (span->end == ENDLESS || inside >= outside)
@@ -537,6 +564,8 @@ cg_timed_calls_finish (CgTimedCalls *self, GError **error)
   cg_builder_note_time (builder, self->end);
   for (CgTrackId id = 0; id < self->tracks.len; id++)
     {
+      cg_trie_clear (&self->paths);
+      self->places.len = 0;
       if (self->tracks.data[id].is_unsorted)
         take_whole_pairs (self, &self->tracks.data[id]);
       if (!pair_events (self, id) || !nest_spans (self, id))

@@ -8,6 +8,7 @@
 #define LAST_SKIP_FAILURE 3
 
 #define EVENT_PREFIX "samples:"
+#define PREFETCH_DISTANCE 12
 
 /* What made a sampler take its samples. */
 typedef struct
@@ -21,7 +22,8 @@ typedef struct
 typedef struct
 {
   CgPerfettoTime time;
-  CgStackId stack;
+  CgSiteId site;
+  CgTrackId track;
   guint32 event; /* CG_NONE in the forms that have none */
 } Sample;
 
@@ -116,13 +118,11 @@ static void
 keep_sample (CgPerfetto *self, CgSiteId site, guint32 pid, guint32 tid, CgPerfettoTime time,
              guint32 event)
 {
-  CgStackId stack;
-
   self->samples->is_present = TRUE;
   if (site == CG_NONE)
     return;
-  stack = cg_builder_stack (self->builder, site, cg_perfetto_thread_track (self, pid, tid));
-  cg_vec_push (&self->samples->samples, (Sample){ time, stack, event });
+  cg_vec_push (&self->samples->samples,
+               (Sample){ time, site, cg_perfetto_thread_track (self, pid, tid), event });
   if (event != CG_NONE)
     self->samples->events.data[event].has_samples = TRUE;
 }
@@ -325,8 +325,11 @@ cg_perfetto_finish_samples (CgPerfetto *self)
       guint own = sample->event != CG_NONE ? samples->events.data[sample->event].metric : CG_NONE;
       const guint metrics[] = { total, own };
 
-      cg_perfetto_add_sample (self, sample->stack, sample->time, metrics, ones,
-                              own != CG_NONE ? 2 : 1);
+      if (i + PREFETCH_DISTANCE < samples->samples.len)
+        cg_builder_expect_stack (self->builder, sample[PREFETCH_DISTANCE].site,
+                                 sample[PREFETCH_DISTANCE].track);
+      cg_perfetto_add_sample (self, cg_builder_stack (self->builder, sample->site, sample->track),
+                              sample->time, metrics, ones, own != CG_NONE ? 2 : 1);
     }
   for (gsize i = 0; i < samples->lane_samples.len && cg_perfetto_may_continue (self, i); i++)
     {

@@ -116,6 +116,7 @@ read_packets (CgPerfetto *self, guint64 n_left, GError **error)
           status = CG_WIRE_SHORT;
           break;
         }
+      cg_input_prefetch (field.pos);
       n_left -= field.pos - input->pos;
       if (field.key == PACKET)
         cg_perfetto_read_packet (self, cg_wire_get_bytes (&field), &compressed);
