@@ -202,12 +202,20 @@ static CgAggregate *
 merge_and_check (Naive *naive, CgProfile *after, CgProfile *before)
 {
   g_autoptr (CgQuery) query = naive_query_convert (&naive->query);
+  g_autoptr (CgQuery) plain = cg_query_new ();
+  g_autoptr (CgAggregate) derived = NULL;
   CgAggregate *aggregate;
 
   if (naive->n_real > 1)
     g_ptr_array_add (query->formulas, g_strdup ("z = 2 x - y"));
   aggregate = cg_test_merge (after, before, query);
   naive_check (naive, aggregate);
+
+  /* Once there has been a tree without a query, later ones are derived from its shape. */
+  cg_aggregate_unref (cg_aggregate_new (aggregate->profile_set, plain, NULL, NULL));
+  g_assert_nonnull (aggregate->profile_set->tree_shape);
+  derived = cg_aggregate_new (aggregate->profile_set, query, NULL, NULL);
+  naive_check (naive, derived);
   cg_vec_clear (&naive->stacks);
   return aggregate;
 }

@@ -41,7 +41,7 @@ struct _CgCallTree
   gint64 **spans;   /* see cg_call_tree_get_spans() */
 
   guint32 *stack_nodes[2]; /* by side: the node of each of its stacks, or CG_NONE */
-  gboolean borrows_shape;  /* see cg-tree-shape.h */
+  gboolean borrows_shape;  /* see cg-kept-shape.h */
   guint32 *outermost;      /* see cg_call_tree_get_outermost() */
 
   CgLifetimeSums *lifetimes[2][CG_N_LIFE_CLOCKS]; /* by side; see cg-lifetimes.h */

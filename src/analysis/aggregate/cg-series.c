@@ -146,12 +146,27 @@ add_levels (const Plot *plot, Levels *levels)
   g_free (levels->series);
 }
 
+/* Whether one class has all blocks of the recording. The ticks then tell its level by themselves.
+ */
+static gboolean
+is_whole_heap_in_one_class (const Plot *plot, const CgHeap *heap)
+{
+  guint32 others = 0;
+
+  if (plot->n_classes != 1 || !g_ptr_array_find (plot->profile->heaps, heap, NULL))
+    return FALSE;
+  for (CgStackId stack = 0; stack < plot->profile->stacks.len; stack++)
+    others |= plot->classes[stack];
+  return others == 0;
+}
+
 static void
 add_heap_levels (const Plot *plot, const CgHeap *heap)
 {
   g_autofree double *live = g_new0 (double, plot->n_classes);
   g_autofree double *at_rise = g_new (double, plot->n_classes);
   Levels levels = { g_new0 (CgSeries, plot->n_classes), plot->n_classes };
+  gboolean needs_entries = !is_whole_heap_in_one_class (plot, heap);
   double height = 0;
 
   for (gsize i = 0; i < heap->ticks.len && !g_cancellable_is_cancelled (plot->cancellable); i++)
@@ -162,7 +177,9 @@ add_heap_levels (const Plot *plot, const CgHeap *heap)
       CgHeapEntry entry;
 
       memcpy (at_rise, live, plot->n_classes * sizeof *live);
-      while (cg_heap_next_entry (&cursor, &entry))
+      if (!needs_entries)
+        at_rise[0] = height + tick->rise;
+      while (needs_entries && cg_heap_next_entry (&cursor, &entry))
         {
           const CgHeapKind *kind = &heap->kinds.data[entry.kind];
           guint32 class = plot->classes[kind->stack];

@@ -5,6 +5,7 @@
 #include "analysis/aggregate/cg-call-tree.h"
 #include "analysis/call-graph/cg-graph-focus.h"
 #include "analysis/call-graph/cg-graph-hiding.h"
+#include "base/containers/cg-map.h"
 
 static gboolean
 has_marked_function (const CgCallGraph *graph, const guint8 *marked)
@@ -62,23 +63,56 @@ is_catch_all (const CgAggregate *aggregate, CgFunctionId function)
   return (cg_aggregate_get_function (aggregate, function)->flags & CG_FUNCTION_CATCH_ALL) != 0;
 }
 
-/* Returns the function that calls each of a side's nodes, or CG_NONE. */
-static CgFunctionId *
-find_callers (const CgAggregate *aggregate, CgSide side, gboolean skips_catch_alls)
+/* Gives @graph its functions and edges. Returns the edge that leads to each node, or CG_NONE. */
+static guint32 *
+link_nodes (CgCallGraph *graph, const CgAggregate *aggregate, CgSide side,
+            gboolean skips_catch_alls)
 {
   const CgCallTree *call_tree = aggregate->call_tree;
-  CgFunctionId *callers = cg_bulk_new_ids (call_tree->n_nodes);
+  guint32 *calls = cg_bulk_new (guint32, call_tree->n_nodes);
+  g_autofree guint32 *edges = NULL;
+  g_auto (CgMap) pairs = { 0 };
+  g_auto (CgIds) callers = { 0 };
+  g_auto (CgIds) callees = { 0 };
 
+  /* Many nodes are calls between the same two functions, and each such pair is linked once. */
   for (guint32 node = 0; node < call_tree->n_nodes; node++)
     {
       guint32 parent = call_tree->parents[node];
+      CgFunctionId caller = parent != CG_NONE ? call_tree->functions[parent] : CG_NONE;
+      CgFunctionId callee = call_tree->functions[node];
 
-      if (parent != CG_NONE && (cg_call_tree_get_marks (call_tree, node) & 1 << side))
-        callers[node] = skips_catch_alls && is_catch_all (aggregate, call_tree->functions[parent])
-                            ? callers[parent]
-                            : call_tree->functions[parent];
+      calls[node] = CG_NONE;
+      if (!(cg_call_tree_get_marks (call_tree, node) & 1 << side))
+        continue;
+      if (skips_catch_alls && caller != CG_NONE && is_catch_all (aggregate, caller))
+        caller = callers.data[calls[parent]];
+      calls[node] = cg_map_get (&pairs, cg_pair (caller, callee));
+      if (G_LIKELY (calls[node] != CG_NONE))
+        continue;
+      calls[node] = cg_map_intern (&pairs, cg_pair (caller, callee), callers.len);
+      cg_vec_push (&callers, caller);
+      cg_vec_push (&callees, callee);
+      graph->is_present[callee] = TRUE;
     }
-  return callers;
+  edges = cg_call_graph_link (graph, callers.data, callees.data, callers.len);
+  for (guint32 node = 0; node < call_tree->n_nodes; node++)
+    if (calls[node] != CG_NONE)
+      calls[node] = edges[calls[node]];
+  return calls;
+}
+
+static void
+add_self_costs (CgCallGraph *graph, const CgCallTree *call_tree, CgSide side)
+{
+  for (guint32 leaf = 0; leaf < call_tree->n_leaves; leaf++)
+    {
+      CgFunctionId function = call_tree->functions[call_tree->leaf_nodes[leaf]];
+
+      for (guint metric = 0; metric < graph->n_metrics; metric++)
+        graph->self[metric][function] +=
+            call_tree->sums[side][metric][leaf + 1] - call_tree->sums[side][metric][leaf];
+    }
 }
 
 /* A stack crosses an outer edge once at most, so these sums need no recursion guard. */
@@ -88,34 +122,37 @@ cg_side_graph_from_call_tree (const CgAggregate *aggregate, CgSide side, gboolea
   const CgCallTree *call_tree = aggregate->call_tree;
   CgCallGraph *graph =
       cg_call_graph_new (aggregate->profile_set->functions.len, aggregate->n_columns);
-  g_autofree CgFunctionId *callers = find_callers (aggregate, side, is_for_cycles);
-  g_autofree guint32 *edges = NULL;
+  g_autofree guint32 *edges = link_nodes (graph, aggregate, side, is_for_cycles);
+  g_autofree guint8 *is_wanted = cg_bulk_new (guint8, graph->n_edges);
 
-  for (guint32 node = 0; node < call_tree->n_nodes; node++)
-    if (cg_call_tree_get_marks (call_tree, node) & 1 << side)
-      graph->is_present[call_tree->functions[node]] = TRUE;
-  edges = cg_call_graph_link (graph, callers, call_tree->functions, call_tree->n_nodes);
   graph->has_calls = call_tree->stats[side] != NULL;
   if (is_for_cycles && graph->n_units == graph->n_functions)
     return graph;
   for (guint metric = 0; metric < aggregate->n_columns; metric++)
     cg_call_graph_add_columns (graph, metric);
+  add_self_costs (graph, call_tree, side);
+  for (guint32 edge = 0; edge < graph->n_edges; edge++)
+    is_wanted[edge] =
+        !cg_call_graph_is_inner (graph, edge)
+        && (!is_for_cycles || cg_call_graph_is_in_cycle (graph, graph->callers[edge]));
+
   for (guint32 node = 0; node < call_tree->n_nodes; node++)
     {
-      gboolean is_outer = edges[node] != CG_NONE && !cg_call_graph_is_inner (graph, edges[node]);
-      gboolean is_skipped = is_for_cycles && is_catch_all (aggregate, call_tree->functions[node]);
+      guint32 edge = edges[node];
+      gboolean is_skipped;
 
-      if (edges[node] != CG_NONE)
-        graph->counts[edges[node]] += cg_call_tree_get_calls (call_tree, side, node);
+      if (edge != CG_NONE && graph->has_calls)
+        graph->counts[edge] += cg_call_tree_get_calls (call_tree, side, node);
+      if (edge == CG_NONE || !is_wanted[edge])
+        continue;
+      is_skipped = is_for_cycles && is_catch_all (aggregate, call_tree->functions[node]);
       for (guint metric = 0; metric < aggregate->n_columns; metric++)
         {
           const gint64 *sums = call_tree->sums[side][metric];
-          gint64 self = cg_call_tree_get_self (call_tree, sums, node);
 
-          graph->self[metric][call_tree->functions[node]] += self;
-          if (is_outer)
-            graph->edge_costs[metric][edges[node]] +=
-                is_skipped ? self : cg_call_tree_get_inclusive (call_tree, sums, node);
+          graph->edge_costs[metric][edge] +=
+              is_skipped ? cg_call_tree_get_self (call_tree, sums, node)
+                         : cg_call_tree_get_inclusive (call_tree, sums, node);
         }
     }
   return graph;

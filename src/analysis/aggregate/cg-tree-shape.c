@@ -2,6 +2,7 @@
 
 #include "analysis/aggregate/cg-tree-shape.h"
 
+#include "analysis/aggregate/cg-kept-shape.h"
 #include "analysis/aggregate/cg-stack-costs.h"
 #include "base/containers/cg-trie.h"
 
@@ -127,135 +128,6 @@ add_side_to_trie (TreeBuilder *self, CgSide side, GCancellable *cancellable)
   return TRUE;
 }
 
-/* The part of a call tree that the profile set keeps. */
-typedef struct
-{
-  guint32 n_nodes;
-  guint32 *parents;
-  CgFunctionId *functions;
-  guint32 *stack_nodes[2];
-} Shape;
-
-static void
-shape_free (gpointer data)
-{
-  Shape *shape = data;
-
-  g_free (shape->parents);
-  g_free (shape->functions);
-  g_free (shape->stack_nodes[CG_AFTER]);
-  g_free (shape->stack_nodes[CG_BEFORE]);
-  g_free (shape);
-}
-
-/* Returns whether each node of @shape lies on a used stack. That is NULL if the shape lacks such a
- * stack, as it does where costs cancel out over the whole recording. */
-static guint8 *
-find_needed_nodes (const CgAggregate *aggregate, const Shape *shape)
-{
-  g_autofree guint8 *is_needed = cg_bulk_new0 (guint8, shape->n_nodes);
-
-  for (CgSide side = 0; side < aggregate->n_sides; side++)
-    {
-      const guint32 *stack_nodes = shape->stack_nodes[cg_aggregate_get_source (aggregate, side)];
-      const guint8 *is_used = aggregate->sides[side].stack_costs.is_used;
-
-      for (CgStackId i = 0; i < aggregate->sides[side].profile->stacks.len; i++)
-        if (stack_nodes[i] != CG_NONE)
-          is_needed[stack_nodes[i]] |= is_used[i];
-        else if (is_used[i])
-          return NULL;
-    }
-  for (guint32 node = shape->n_nodes; node-- > 0;)
-    if (shape->parents[node] != CG_NONE)
-      is_needed[shape->parents[node]] |= is_needed[node];
-  return g_steal_pointer (&is_needed);
-}
-
-/* Returns the node of the trie for each node of @shape that is needed, and CG_NONE for the others.
- */
-static guint32 *
-add_needed_nodes (TreeBuilder *self, const Shape *shape, const guint8 *is_needed)
-{
-  const guint8 *hidden = self->aggregate->function_marks.hidden;
-  guint32 *nodes = cg_bulk_new (guint32, shape->n_nodes);
-
-  for (guint32 old = 0; old < shape->n_nodes; old++)
-    {
-      guint32 parent = shape->parents[old] != CG_NONE ? nodes[shape->parents[old]] : CG_NONE;
-      CgFunctionId function = shape->functions[old];
-
-      if (!is_needed[old])
-        nodes[old] = CG_NONE;
-      else if (hidden == NULL)
-        {
-          /* No two nodes can merge, so none has to be looked for. */
-          nodes[old] = self->trie.nodes.len;
-          cg_vec_push (&self->trie.nodes, (CgTrieNode){ parent, function });
-        }
-      else if (hidden[function])
-        nodes[old] = parent != CG_NONE ? parent : NO_NODE_YET | function;
-      else
-        nodes[old] = cg_trie_child (&self->trie, parent & NO_NODE_YET ? CG_NONE : parent, function);
-    }
-  return nodes;
-}
-
-/* Does for all sides what add_side_to_trie() does, or returns FALSE if there is no shape that will
- * do. */
-static gboolean
-add_kept_shape_to_trie (TreeBuilder *self)
-{
-  const CgAggregate *aggregate = self->aggregate;
-  const Shape *shape = g_atomic_pointer_get (&aggregate->profile_set->tree_shape);
-  g_autofree guint8 *is_needed = NULL;
-  g_autofree guint32 *nodes = NULL;
-
-  if (shape == NULL || aggregate->query->merges_inlined || aggregate->query->collapses_recursion
-      || (is_needed = find_needed_nodes (aggregate, shape)) == NULL)
-    return FALSE;
-  nodes = add_needed_nodes (self, shape, is_needed);
-  for (CgSide side = 0; side < aggregate->n_sides; side++)
-    {
-      const guint32 *old = shape->stack_nodes[cg_aggregate_get_source (aggregate, side)];
-      gsize n_stacks = aggregate->sides[side].profile->stacks.len;
-      guint32 *stack_nodes = self->call_tree->stack_nodes[side] = cg_bulk_new (guint32, n_stacks);
-
-      for (CgStackId i = 0; i < n_stacks; i++)
-        {
-          guint32 node = old[i] != CG_NONE ? nodes[old[i]] : CG_NONE;
-
-          stack_nodes[i] = node != CG_NONE && (node & NO_NODE_YET)
-                               ? cg_trie_child (&self->trie, CG_NONE, node & ~NO_NODE_YET)
-                               : node;
-        }
-    }
-  return TRUE;
-}
-
-/* The profile set outlives the tree, which therefore goes on using the arrays. */
-static void
-offer_shape (CgCallTree *call_tree, const CgAggregate *aggregate)
-{
-  CgProfileSet *profile_set = aggregate->profile_set;
-  Shape *shape;
-
-  if (cg_query_is_partial (aggregate->query) || cg_query_reshapes (aggregate->query)
-      || cg_aggregate_is_comparison (aggregate) != (profile_set->profiles[CG_BEFORE] != NULL))
-    return;
-  shape = g_new (Shape, 1);
-  *shape = (Shape){ call_tree->n_nodes,
-                    call_tree->parents,
-                    call_tree->functions,
-                    { call_tree->stack_nodes[CG_AFTER], call_tree->stack_nodes[CG_BEFORE] } };
-  call_tree->borrows_shape =
-      g_atomic_pointer_compare_and_exchange (&profile_set->tree_shape, NULL, shape);
-  if (call_tree->borrows_shape)
-    profile_set->free_tree_shape = shape_free;
-  else
-    g_free (shape);
-}
-
 /* Numbers the nodes depth first, leaving out those under which no stack ends. The trie's links are
  * not needed after this, so their memory holds the sizes and the new numbers. */
 static void
@@ -336,22 +208,29 @@ number_leaves (CgCallTree *call_tree)
   call_tree->first_leaves[call_tree->n_nodes] = n_leaves;
 }
 
-gboolean
-cg_tree_shape_build (CgCallTree *call_tree, const CgAggregate *aggregate, GCancellable *cancellable)
+static gboolean
+build_from_sites (CgCallTree *call_tree, const CgAggregate *aggregate, GCancellable *cancellable)
 {
   TreeBuilder self = { aggregate, call_tree };
-  gboolean is_derived = add_kept_shape_to_trie (&self);
   gboolean is_whole = TRUE;
 
-  for (CgSide side = 0; side < aggregate->n_sides && !is_derived && is_whole; side++)
+  for (CgSide side = 0; side < aggregate->n_sides && is_whole; side++)
     is_whole = add_side_to_trie (&self, side, cancellable);
   if (is_whole)
     renumber (&self, call_tree);
   cg_trie_clear (&self.trie);
-  if (!is_whole || g_cancellable_is_cancelled (cancellable))
+  return is_whole;
+}
+
+gboolean
+cg_tree_shape_build (CgCallTree *call_tree, const CgAggregate *aggregate, GCancellable *cancellable)
+{
+  if ((!cg_kept_shape_derive (call_tree, aggregate)
+       && !build_from_sites (call_tree, aggregate, cancellable))
+      || g_cancellable_is_cancelled (cancellable))
     return FALSE;
   number_leaves (call_tree);
-  offer_shape (call_tree, aggregate);
+  cg_kept_shape_offer (call_tree, aggregate);
   return TRUE;
 }
 
@@ -362,10 +241,10 @@ cg_tree_shape_clear (CgCallTree *call_tree)
     {
       g_free (call_tree->parents);
       g_free (call_tree->functions);
+      g_free (call_tree->ends);
       g_free (call_tree->stack_nodes[CG_AFTER]);
       g_free (call_tree->stack_nodes[CG_BEFORE]);
     }
-  g_free (call_tree->ends);
   g_free (call_tree->first_leaves);
   g_free (call_tree->leaf_nodes);
 }

@@ -1,10 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Merges the stacks of an aggregate into the nodes of its call tree, without their costs.
- *
- * Going through every site of a large profile takes most of the time that a new range or filter
- * needs. So the profile set keeps the first shape that no query has changed, and later ones are
- * made from its far fewer nodes. Any thread may call these. */
+/* Merges the stacks of an aggregate into the nodes of its call tree, without their costs. Any
+ * thread may call these. */
 #pragma once
 
 #include "analysis/aggregate/cg-call-tree.h"

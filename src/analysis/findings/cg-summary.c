@@ -5,6 +5,13 @@
 #include "analysis/rows/cg-column.h"
 #include "analysis/rows/tables/cg-cycles.h"
 
+/* What the thread that makes the findings needs. */
+typedef struct
+{
+  CgAggregate *aggregate;
+  GCancellable *cancellable;
+} Errand;
+
 static gboolean
 rank_same_functions (const GArray *ranks, const GArray *others)
 {
@@ -53,14 +60,11 @@ name_functions (const CgSummary *summary, GCancellable *cancellable)
 }
 
 static gpointer
-find_cycles (gpointer data)
+make_findings (gpointer data)
 {
-  CgSummary *summary = data;
-  CgOrder order = cg_order_by_cost (summary->metric);
+  const Errand *errand = data;
 
-  summary->cycles = cg_cycles_new (summary->functions, summary->metric);
-  summary->cycle_order = cg_order_sort (&order, summary->cycles);
-  return NULL;
+  return cg_findings_new (errand->aggregate, errand->cancellable);
 }
 
 CgSummary *
@@ -70,11 +74,13 @@ cg_summary_new (CgRowSet *functions, guint metric, GCancellable *cancellable)
   gboolean compares = cg_aggregate_is_comparison (aggregate);
   g_autoptr (CgRanker) ranker = NULL;
   CgSummary *summary = g_new0 (CgSummary, 1);
-  GThread *cycles;
+  CgOrder order = cg_order_by_cost (metric);
+  Errand errand = { functions->aggregate, cancellable };
+  /* The findings take as long as all the rest. */
+  GThread *findings = g_thread_new ("findings", make_findings, &errand);
 
   summary->functions = cg_row_set_ref (functions);
   summary->metric = metric;
-  cycles = g_thread_new ("cycles", find_cycles, summary);
   ranker = cg_ranker_new (functions);
   add_list (summary, ranker, metric, compares ? CG_RANK_INCREASES : CG_RANK_LARGEST);
   if (compares)
@@ -88,11 +94,12 @@ cg_summary_new (CgRowSet *functions, guint metric, GCancellable *cancellable)
       add_list (summary, ranker, (metric + i) % aggregate->metrics.list.len, CG_RANK_LARGEST);
 
   g_clear_pointer (&ranker, cg_ranker_free);
-  summary->findings = cg_findings_new (functions->aggregate, cancellable);
-  summary->leading_findings = cg_findings_choose (summary->findings, CG_SUMMARY_MAX_FINDINGS);
+  summary->cycles = cg_cycles_new (functions, metric);
+  summary->cycle_order = cg_order_sort (&order, summary->cycles);
   summary->unnamed = cg_ranking_list_unnamed (functions, metric);
+  summary->findings = g_thread_join (findings);
+  summary->leading_findings = cg_findings_choose (summary->findings, CG_SUMMARY_MAX_FINDINGS);
   summary->names = name_functions (summary, cancellable);
-  g_thread_join (cycles);
   return summary;
 }
 

@@ -96,29 +96,46 @@ mark_functions (const CgProfileSet *profile_set, GPtrArray *warnings, const CgFi
   return TRUE;
 }
 
+/* Returns the marks of all functions on the way to each site. */
+static guint32 *
+mark_sites (const CgFunctionMarks *marks, const CgProfile *profile, const CgFunctionId *joined)
+{
+  g_autofree guint32 *frame_marks = cg_bulk_new0 (guint32, profile->frames.len);
+  g_autofree guint8 *is_root = cg_bulk_new0 (guint8, profile->frames.len);
+  guint32 *site_marks = cg_bulk_new (guint32, profile->sites.len);
+
+  for (CgFrameId frame = 0; frame < profile->frames.len; frame++)
+    CG_FOR_EACH_SYMBOL (symbol, profile, &profile->frames.data[frame])
+      {
+        if (symbol->flags & CG_SYMBOL_SKIPPED)
+          continue;
+        if (symbol->flags & CG_SYMBOL_ROOT)
+          {
+            is_root[frame] = TRUE;
+            frame_marks[frame] = 0;
+          }
+        frame_marks[frame] |= marks->marks[joined[symbol->function]];
+      }
+  for (CgSiteId id = 0; id < profile->sites.len; id++)
+    {
+      CgSite site = profile->sites.data[id];
+
+      site_marks[id] =
+          frame_marks[site.frame]
+          | (site.parent != CG_NONE && !is_root[site.frame] ? site_marks[site.parent] : 0);
+    }
+  return site_marks;
+}
+
 guint8 *
 cg_function_marks_keep_stacks (const CgFunctionMarks *marks, const CgProfile *profile,
                                const CgFunctionId *joined, const guint8 *chosen_tracks)
 {
   guint32 wanted = (1U << marks->n_focuses) - 1;
   g_autofree guint32 *site_marks =
-      marks->marks != NULL ? cg_bulk_new (guint32, profile->sites.len) : NULL;
+      marks->marks != NULL ? mark_sites (marks, profile, joined) : NULL;
   guint8 *is_kept = cg_bulk_new (guint8, profile->stacks.len);
 
-  for (CgSiteId id = 0; id < profile->sites.len && site_marks != NULL; id++)
-    {
-      CgSite site = profile->sites.data[id];
-
-      site_marks[id] = site.parent != CG_NONE ? site_marks[site.parent] : 0;
-      CG_FOR_EACH_SYMBOL (symbol, profile, &profile->frames.data[site.frame])
-        {
-          if (symbol->flags & CG_SYMBOL_SKIPPED)
-            continue;
-          if (symbol->flags & CG_SYMBOL_ROOT)
-            site_marks[id] = 0;
-          site_marks[id] |= marks->marks[joined[symbol->function]];
-        }
-    }
   for (CgStackId i = 0; i < profile->stacks.len; i++)
     is_kept[i] = chosen_tracks[profile->stacks.data[i].track]
                  && (site_marks == NULL || site_marks[profile->stacks.data[i].site] == wanted);
