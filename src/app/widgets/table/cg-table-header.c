@@ -28,24 +28,32 @@ note_column (gconstpointer a, gconstpointer b, gpointer column)
   return CG_COMPARE ((guintptr) a, (guintptr) b);
 }
 
-static void
-on_sorter_changed (CgTable *self, GtkSorterChange change, GtkSorter *sorter)
+/* Returns the column that shows the sort arrow, or NULL. */
+static const CgTableColumn *
+read_arrow (CgTable *self, gboolean *is_ascending)
 {
-  GtkOrdering ordering;
+  GtkSorter *sorter = gtk_column_view_get_sorter (self->view);
 
-  if (self->is_setting_header)
-    return;
   self->asked_column = NULL;
-  ordering = gtk_sorter_compare (sorter, (gpointer) MIN ((guintptr) self, (guintptr) sorter),
-                                 (gpointer) MAX ((guintptr) self, (guintptr) sorter));
-  if (self->asked_column == NULL)
-    return;
+  *is_ascending = gtk_sorter_compare (sorter, (gpointer) MIN ((guintptr) self, (guintptr) sorter),
+                                      (gpointer) MAX ((guintptr) self, (guintptr) sorter))
+                  == GTK_ORDERING_SMALLER;
+  return self->asked_column;
+}
 
+static void
+on_sorter_changed (CgTable *self)
+{
+  gboolean is_ascending;
+  const CgTableColumn *clicked = self->is_setting_header ? NULL : read_arrow (self, &is_ascending);
+
+  if (clicked == NULL)
+    return;
   /* A first click on a number should bring the largest to the top, and GTK starts ascending. */
-  self->is_ascending = columns_equal (self->sort_column, self->asked_column->column)
-                           ? ordering == GTK_ORDERING_SMALLER
-                           : self->asked_column->column.measure >= CG_MEASURE_NAME;
-  self->sort_column = self->asked_column->column;
+  self->is_ascending = columns_equal (self->sort_column, clicked->column)
+                           ? is_ascending
+                           : clicked->column.measure >= CG_MEASURE_NAME;
+  self->sort_column = clicked->column;
   cg_table_rebuild (self);
 }
 
@@ -82,6 +90,8 @@ replace_columns (CgTable *self, const CgTableColumns *specs)
   while (n_kept < MIN (specs->len, self->columns.len)
          && specs_match (&specs->data[n_kept], &self->columns.data[n_kept]))
     n_kept++;
+  if (n_kept < self->columns.len)
+    gtk_column_view_sort_by_column (self->view, NULL, GTK_SORT_ASCENDING);
   for (guint i = self->columns.len; i-- > n_kept;)
     {
       g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (columns, i);
@@ -112,6 +122,22 @@ align_titles (CgTable *self)
         self->columns.data[i++].column.measure >= CG_MEASURE_NAME ? GTK_ALIGN_START : right);
 }
 
+/* @column may be NULL. Any change to a title has GTK measure all cells of its column again, so an
+ * arrow that is right is left alone. */
+static void
+place_arrow (CgTable *self, GtkColumnViewColumn *column)
+{
+  gboolean is_ascending;
+
+  if (column != NULL && read_arrow (self, &is_ascending) == get_spec (column)
+      && is_ascending == self->is_ascending)
+    return;
+  gtk_column_view_sort_by_column (self->view, NULL, GTK_SORT_ASCENDING);
+  if (column != NULL)
+    gtk_column_view_sort_by_column (self->view, column,
+                                    self->is_ascending ? GTK_SORT_ASCENDING : GTK_SORT_DESCENDING);
+}
+
 void
 cg_table_header_update (CgTable *self, CgRowSet *rows, guint metric)
 {
@@ -122,10 +148,10 @@ cg_table_header_update (CgTable *self, CgRowSet *rows, guint metric)
   g_autoptr (GMenuModel) menu = self->role != CG_TABLE_SIDE
                                     ? cg_table_columns_new_menu (rows, G_ACTION_MAP (self->actions))
                                     : NULL;
+  g_autoptr (GtkColumnViewColumn) sorted = NULL;
 
   self->is_setting_header = TRUE;
   self->width = width;
-  gtk_column_view_sort_by_column (self->view, NULL, GTK_SORT_ASCENDING);
   replace_columns (self, &specs);
   for (guint i = 0; i < specs.len; i++)
     {
@@ -145,9 +171,9 @@ cg_table_header_update (CgTable *self, CgRowSet *rows, guint metric)
         gtk_column_view_column_set_fixed_width (column,
                                                 MAX (specs.data[i].width, 8) * character_width);
       if (columns_equal (specs.data[i].column, self->sort_column))
-        gtk_column_view_sort_by_column (
-            self->view, column, self->is_ascending ? GTK_SORT_ASCENDING : GTK_SORT_DESCENDING);
+        g_set_object (&sorted, column);
     }
+  place_arrow (self, sorted);
   cg_vec_clear (&self->columns);
   self->columns = specs;
   align_titles (self);
