@@ -35,8 +35,10 @@ list_modules (const CgProfile *profile)
 {
   GHashTable *modules = g_hash_table_new (NULL, NULL);
 
+  /* Neighbours are mostly of one module, which then needs no look-up. */
   for (gsize i = 0; i < profile->functions.len; i++)
-    if (profile->functions.data[i].module != CG_NO_STRING)
+    if (profile->functions.data[i].module != CG_NO_STRING
+        && (i == 0 || profile->functions.data[i].module != profile->functions.data[i - 1].module))
       g_hash_table_add (modules,
                         (gpointer) cg_profile_string (profile, profile->functions.data[i].module));
   return modules;

@@ -4,6 +4,7 @@
 
 #include "app/state/cg-places.h"
 #include "app/widgets/drawing/cg-name-label.h"
+#include "app/widgets/drawing/cg-sentence-label.h"
 #include "app/window/cg-application.h"
 
 #define TIME_LIMIT (120 * G_TIME_SPAN_SECOND)
@@ -175,15 +176,17 @@ cg_drive_find (gpointer top, GType type, guint index)
 static const char *
 get_text (GtkWidget *label)
 {
+  if (CG_IS_SENTENCE_LABEL (label))
+    return cg_sentence_label_get_sentence (CG_SENTENCE_LABEL (label));
   return GTK_IS_LABEL (label) ? gtk_label_get_text (GTK_LABEL (label))
                               : cg_name_label_get_name (CG_NAME_LABEL (label));
 }
 
-/* The labels of both kinds that are on screen. */
+/* The labels of all kinds that are on screen. */
 static GPtrArray *
 collect_labels (gpointer top)
 {
-  const GType types[] = { GTK_TYPE_LABEL, CG_TYPE_NAME_LABEL };
+  const GType types[] = { GTK_TYPE_LABEL, CG_TYPE_NAME_LABEL, CG_TYPE_SENTENCE_LABEL };
   GPtrArray *labels = g_ptr_array_new ();
   GtkWidget *label;
 

@@ -166,7 +166,11 @@ test_items_follow_their_rows (void)
   g_assert_cmpuint (cg_row_item_get_position (parse), ==, 1);
   g_assert_cmpuint (cg_row_item_get_position (load), ==, CG_NONE);
   sort_by_name (window);
-  g_assert_cmpstr (splices->str, ==, "1-0+2 1-2+0 0-0+4 4-4+0 ");
+  g_assert_cmpstr (splices->str, ==, "1-0+2 1-2+0 ");
+  g_assert_cmpuint (cg_row_item_get_position (parse), ==, 1);
+  g_assert_cmpuint (cg_row_item_get_row (parse)->row, ==,
+                    cg_row_model_get_row (CG_ROW_MODEL (model), 1)->row);
+  g_assert_true (get_row (window, 1) == parse_widget);
 
   /* An item outlives even its window. */
   cg_drive_close (window);

@@ -40,9 +40,16 @@ cg_excerpt_for_tooltip (const char *text)
   tip = g_string_new (NULL);
   for (const char *at = excerpt; *at != '\0'; at = g_utf8_next_char (at))
     {
+      /* A long word breaks between two of its parts, if it has any. */
+      if (*at != ' '
+          && (word_length >= MAX_WORD_LENGTH
+              || (word_length >= MAX_WORD_LENGTH / 2 && strchr (":(</", at[-1]) != NULL
+                  && *at != ':')))
+        {
+          g_string_append (tip, ZERO_WIDTH_SPACE);
+          word_length = 0;
+        }
       word_length = *at == ' ' ? 0 : word_length + 1;
-      if (word_length > 0 && word_length % MAX_WORD_LENGTH == 0)
-        g_string_append (tip, ZERO_WIDTH_SPACE);
       g_string_append_unichar (tip, g_utf8_get_char (at));
     }
   return g_string_free (tip, FALSE);

@@ -179,10 +179,13 @@ cg_heap_dump_clear (CgHeapDump *self)
 static char *
 dup_stem (const char *path)
 {
-  g_autoptr (GRegex) pattern =
-      g_regex_new ("^(.*\\.\\d+)\\.\\d+\\.(?:f|[imu]\\d+)\\.heap$|^(.*)\\.0\\d{3}\\.heap$",
-                   G_REGEX_RAW, 0, NULL);
+  static GRegex *pattern;
 
+  if (g_once_init_enter (&pattern))
+    g_once_init_leave (
+        &pattern,
+        g_regex_new ("^(.*\\.\\d+)\\.\\d+\\.(?:f|[imu]\\d+)\\.heap$|^(.*)\\.0\\d{3}\\.heap$",
+                     G_REGEX_RAW, 0, NULL));
   return g_regex_match (pattern, path, 0, NULL)
              ? g_regex_replace (pattern, path, -1, 0, "\\1\\2", 0, NULL)
              : NULL;

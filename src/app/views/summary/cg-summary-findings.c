@@ -5,10 +5,10 @@
 #include "app/state/cg-excerpt.h"
 #include "app/widgets/cg-view.h"
 #include "app/widgets/cg-widgets.h"
+#include "app/widgets/drawing/cg-name-label.h"
+#include "app/widgets/drawing/cg-sentence-label.h"
 #include "report/cg-describe-finding.h"
-#include "symbols/names/cg-fit-name.h"
 
-#define NAME_LENGTH 52
 #define FINDING_KEY "cg-finding"
 
 /* Where each kind has its evidence. With a focus, the drawing is of that function alone. */
@@ -126,36 +126,8 @@ make_row (const CgFindings *findings, const CgFinding *finding, GtkWidget *conte
 static char *
 name_function (const CgModels *models, const CgSummary *summary, const CgFinding *finding)
 {
-  g_autofree char *name = cg_document_dup_name_among (
-      models->document, summary->names, summary->findings->aggregate, finding->function);
-
-  return cg_fit_name (name, NAME_LENGTH);
-}
-
-/* The label's text is never markup, so the name is made bold by an attribute. */
-static GtkWidget *
-make_sentence (const char *sentence, const char *name)
-{
-  GtkWidget *label = cg_label_new (sentence, NULL, CG_LABEL_WRAPS);
-  const char *text = gtk_label_get_text (GTK_LABEL (label));
-  const char *start = strstr (text, name);
-  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
-
-  /* A short name may also be a part of some other word. */
-  while (
-      start != NULL && *name != '\0'
-      && ((start > text && g_ascii_isalpha (start[-1])) || g_ascii_isalpha (start[strlen (name)])))
-    start = strstr (start + 1, name);
-  if (start != NULL)
-    {
-      PangoAttribute *bold = pango_attr_weight_new (PANGO_WEIGHT_BOLD);
-
-      bold->start_index = start - text;
-      bold->end_index = bold->start_index + strlen (name);
-      pango_attr_list_insert (attributes, bold);
-    }
-  gtk_label_set_attributes (GTK_LABEL (label), attributes);
-  return label;
+  return cg_document_dup_name_among (models->document, summary->names, summary->findings->aggregate,
+                                     finding->function);
 }
 
 static GtkWidget *
@@ -193,7 +165,7 @@ make_finding_row (const CgModels *models, const CgSummary *summary, const CgFind
   g_autofree char *place = cg_describe_finding_place (findings->aggregate, finding, style);
   g_autofree char *label = g_strjoin (", ", kind, sentence, place, status, NULL);
   GtkWidget *tag = make_tag (kind, "tag caption-heading");
-  GtkWidget *title = make_sentence (sentence, name);
+  GtkWidget *title = cg_sentence_label_new (sentence, name);
 
   cg_widget_set_class (title, "dim-label", finding->status == CG_FINDING_GONE);
   gtk_size_group_add_widget (tags, tag);
@@ -254,16 +226,17 @@ make_growth_row (const CgModels *models, const CgSummary *summary, const CgFindi
   /* Translators: the amount that something grows to. */
   g_autofree char *reach = g_strdup_printf (_ ("to %s"), amount);
   g_autofree char *label = g_strjoin (", ", name, place, reach, rate, NULL);
+  GtkWidget *name_label = g_object_new (CG_TYPE_NAME_LABEL, "has-tooltip", FALSE, NULL);
   GtkWidget *figures = cg_box_new (
       GTK_ORIENTATION_VERTICAL, 0, cg_label_new (rate ?: reach, NULL, CG_LABEL_NUMBER),
       rate != NULL ? cg_label_new (reach, "caption dim-label", CG_LABEL_NUMBER) : NULL, NULL);
 
+  cg_name_label_set (CG_NAME_LABEL (name_label), name, FALSE);
   gtk_widget_set_valign (figures, GTK_ALIGN_CENTER);
-  return make_row (findings, finding,
-                   cg_box_new (GTK_ORIENTATION_HORIZONTAL, 12,
-                               make_texts (cg_label_new (name, NULL, CG_LABEL_SHRINKS), place),
-                               figures, NULL),
-                   label);
+  return make_row (
+      findings, finding,
+      cg_box_new (GTK_ORIENTATION_HORIZONTAL, 12, make_texts (name_label, place), figures, NULL),
+      label);
 }
 
 void

@@ -4,4 +4,5 @@ window_sources += files(
   'cg-canvas.c',
   'cg-name-label.c',
   'cg-painter.c',
+  'cg-sentence-label.c',
 )

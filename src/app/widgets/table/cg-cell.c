@@ -15,6 +15,7 @@
 #define ARROW_WIDTH 20
 #define BAR_HEIGHT 3
 #define ROWS_ON_SCREEN 40
+#define MAX_NEIGHBOURS (2 * ROWS_ON_SCREEN + 1)
 
 struct _CgCell
 {
@@ -189,20 +190,35 @@ paint_leading_text (CgCell *self, const CgPainter *painter, const char *text, Cg
                         mirror_x (self, painter, x, width), 0, width, painter->height);
 }
 
-/* The names of the rows that can be on screen together with this one. */
-static GStrv
-list_neighbours (CgCell *self)
+/* Every long name on screen asks for most of the same rows, so their names are kept. */
+static const char *
+get_name_at (CgCellContext *context, guint32 position)
 {
-  GPtrArray *names = g_ptr_array_new_null_terminated (2 * ROWS_ON_SCREEN + 1, NULL, TRUE);
-  guint32 position = cg_cell_get_position (self);
-  const CgOutlineItem *row;
+  const CgOutlineItem *row = cg_row_model_get_row (context->model, position);
+  char *name = g_hash_table_lookup (context->names, GUINT_TO_POINTER (position));
 
+  if (name == NULL && row != NULL)
+    g_hash_table_insert (context->names, GUINT_TO_POINTER (position),
+                         name = dup_name (context, row));
+  return name;
+}
+
+/* Fills @names with those of the rows that can be on screen together with this one, and NULL. They
+ * hold until the next call. */
+static void
+list_neighbours (CgCell *self, const char *names[MAX_NEIGHBOURS + 1])
+{
+  CgCellContext *context = self->context;
+  guint32 position = cg_cell_get_position (self);
+
+  if (context->names_revision != cg_row_model_get_revision (context->model)
+      || g_hash_table_size (context->names) > 4 * MAX_NEIGHBOURS)
+    g_hash_table_remove_all (context->names);
+  context->names_revision = cg_row_model_get_revision (context->model);
   for (guint32 other = position - MIN (position, ROWS_ON_SCREEN);
-       other <= position + ROWS_ON_SCREEN
-       && (row = cg_row_model_get_row (self->context->model, other)) != NULL;
-       other++)
-    g_ptr_array_add (names, dup_name (self->context, row));
-  return (GStrv) g_ptr_array_free (names, FALSE);
+       other <= position + ROWS_ON_SCREEN; other++)
+    *names++ = get_name_at (context, other);
+  *names = NULL;
 }
 
 static void
@@ -216,7 +232,7 @@ paint_name (CgCell *self, const CgPainter *painter, const CgOutlineItem *item)
   gboolean is_hit = search != NULL && search->aggregate == item->rows->aggregate
                     && cg_search_hits (search, cg_row_get_function (item));
   float x = PADDING + count_indents (self, item) * INDENT;
-  g_auto (GStrv) neighbours = NULL;
+  const char *neighbours[MAX_NEIGHBOURS + 1];
   CgPainter name_painter = *painter;
   float room;
 
@@ -237,8 +253,10 @@ paint_name (CgCell *self, const CgPainter *painter, const CgOutlineItem *item)
   room = painter->width - x - PADDING - (badge != NULL ? badge_width + PADDING : 0);
   /* The margin is for names whose letters are wider than the average. */
   if ((float) strlen (name) * painter->character_width * 1.3F > room)
-    neighbours = list_neighbours (self);
-  name_painter.other_names = (const char *const *) neighbours;
+    {
+      list_neighbours (self, neighbours);
+      name_painter.other_names = neighbours;
+    }
   x += paint_leading_text (self, &name_painter, name,
                            (cg_row_is_function (item) ? CG_TEXT_NAME : 0)
                                | (is_hit ? CG_TEXT_BOLD : 0),
@@ -539,6 +557,7 @@ cg_cell_context_new (void)
   CgCellContext *context = g_rc_box_new0 (CgCellContext);
 
   context->cells = g_hash_table_new (NULL, NULL);
+  context->names = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   return context;
 }
 
@@ -546,6 +565,7 @@ static void
 context_clear (gpointer context)
 {
   g_hash_table_unref (((CgCellContext *) context)->cells);
+  g_hash_table_unref (((CgCellContext *) context)->names);
 }
 
 void
@@ -570,6 +590,7 @@ void
 cg_cell_context_refresh (CgCellContext *context)
 {
   context->is_paused = FALSE;
+  g_hash_table_remove_all (context->names);
   g_hash_table_foreach (context->cells, refresh_entry, NULL);
 }
 

@@ -24,6 +24,8 @@ typedef struct
   gboolean is_tree;     /* Names leave room for an arrow. */
   gboolean is_paused;
   GHashTable *cells; /* All cells that exist. It holds no references. */
+  GHashTable *names; /* The names of some rows, by position, as of the model's `names_revision`. */
+  guint names_revision;
 } CgCellContext;
 
 #define CG_TYPE_CELL (cg_cell_get_type ())

@@ -37,6 +37,17 @@ cg_row_item_set_position (CgRowItem *self, guint32 position)
 }
 
 void
+cg_row_item_set_row (CgRowItem *self, const CgOutlineItem *row)
+{
+  CgRowSet *old = self->row.rows;
+
+  self->row = *row;
+  cg_row_set_ref (row->rows);
+  cg_row_set_unref (old);
+  g_signal_emit (self, changed_signal, 0);
+}
+
+void
 cg_row_item_set_open (CgRowItem *self, gboolean is_open)
 {
   self->row.is_open = is_open;

@@ -2,9 +2,9 @@
 
 /* One row of a table, as its list model hands it to GTK.
  *
- * An item stands for the same row for as long as it lives, wherever that row moves in the list. It
- * holds a reference to the row's data, so it can still be read after the row has left the list.
- * Only the main thread may use it. */
+ * An item follows its row as others open and close. When all rows are replaced, it keeps its
+ * position instead, and gets the row there. It holds a reference to the row's data, so it can still
+ * be read after the row has left the list. Only the main thread may use it. */
 #pragma once
 
 #include "analysis/rows/cg-outline.h"
@@ -12,8 +12,8 @@
 #define CG_TYPE_ROW_ITEM (cg_row_item_get_type ())
 G_DECLARE_FINAL_TYPE (CgRowItem, cg_row_item, CG, ROW_ITEM, GObject)
 
-/* The item owns what this returns. Its signal "changed" says that the row has opened, closed or
- * left the table. */
+/* The item owns what this returns. Its signal "changed" says that the row has opened, closed, been
+ * replaced or left the table. */
 const CgOutlineItem *cg_row_item_get_row (CgRowItem *item);
 
 /* Where the row is now, or CG_NONE once it has left the table. */
@@ -23,6 +23,8 @@ guint32 cg_row_item_get_position (CgRowItem *item);
 CgRowItem *cg_row_item_new (const CgOutlineItem *row, guint32 position);
 CgRowItem *cg_row_item_new_blank (void); /* It has no row, and its position is CG_NONE. */
 void cg_row_item_set_position (CgRowItem *item, guint32 position);
+void cg_row_item_set_row (CgRowItem *item,
+                          const CgOutlineItem *row); /* The old row's outline must still exist. */
 void cg_row_item_set_open (CgRowItem *item, gboolean is_open);
 
 /* Whether a row is a function, and not a group, a cycle or a source line. */

@@ -293,22 +293,43 @@ schedule_steps (CgRowModel *self)
 
 /* Changing the rows */
 
+/* Takes @outline. The items of its first @n_kept places get their rows from it, and the others
+ * leave. */
+static void
+row_list_refill (RowList *list, CgOutline *outline, guint n_kept)
+{
+  GHashTableIter items;
+  gpointer item;
+
+  row_list_shift_items (list, n_kept, row_list_count (list), 0);
+  g_hash_table_iter_init (&items, list->items);
+  while (g_hash_table_iter_next (&items, NULL, &item))
+    cg_row_item_set_row (item, &outline->items.data[cg_row_item_get_position (item)]);
+  cg_job_clear (&list->outline, cg_outline_free);
+  list->outline = outline;
+  list->n_listed = n_kept;
+}
+
 void
 cg_row_model_begin_replacing (CgRowModel *self, CgOutline *outline, CgRowMarks marks)
 {
-  self->n_blanks += self->rows.n_listed;
-  row_list_clear (&self->rows);
-  self->rows = (RowList){ .outline = outline, .items = g_hash_table_new (NULL, NULL) };
+  guint n_places = get_n_items (G_LIST_MODEL (self));
+  guint n_kept = outline != NULL ? MIN (self->rows.n_listed, outline->items.len) : 0;
+  guint n_reached = marks.cursor != CG_NONE ? MIN (marks.cursor, n_places) : 0;
+
+  row_list_refill (&self->rows, outline, n_kept);
+  self->n_blanks = n_places - n_kept;
   cg_row_marks_clear (&self->marks);
   self->marks = marks;
   self->revision++;
+  if (n_places > 0)
+    gtk_selection_model_selection_changed (GTK_SELECTION_MODEL (self), 0, n_places);
   /* Only a list that has all its widgets moves them to new rows. A shorter one makes more. */
-  if (self->n_blanks >= CG_ROWS_WITH_WIDGETS)
-    report_splice (self, 0, 0, row_list_count (&self->rows));
-  else
-    report_splice (
-        self, 0, 0,
-        count_affordable (self, marks.cursor != CG_NONE ? MIN (marks.cursor, self->n_blanks) : 0));
+  report_splice (self, n_kept, 0,
+                 (n_places >= CG_ROWS_WITH_WIDGETS
+                      ? row_list_count (&self->rows)
+                      : MAX (count_affordable (self, n_reached), n_kept))
+                     - n_kept);
 }
 
 void

@@ -2,9 +2,9 @@
 
 /* The list model and the selection model of a table.
  *
- * It owns an outline, makes a CgRowItem for a row when someone asks for it, and reports each change
- * as the rows that came or went. It keeps the selection itself, because GtkMultiSelection would
- * make an object for each of a million selected rows. Only the main thread may use it.
+ * It owns an outline, makes a CgRowItem for a row when someone asks for it, and reports opening and
+ * closing as the rows that came or went. It keeps the selection itself, because GtkMultiSelection
+ * would make an object for each of a million selected rows. Only the main thread may use it.
  *
  * GTK makes the widgets of some 200 rows at once, which is too slow for one frame. So a list that
  * grows from only a few rows does so in steps: the rows are all in the outline at once, but only
@@ -42,11 +42,11 @@ void cg_row_model_list_all (CgRowModel *model);
 guint cg_row_model_get_revision (CgRowModel *model);
 
 /* Replaces all rows, in two calls with no turn of the main loop between them. The first takes
- * @outline, which may be NULL, and @marks, and inserts the new rows above the old ones. The second
- * starts to remove the old rows.
+ * @outline, which may be NULL, and @marks. The items that GTK holds get the new rows of their
+ * positions, and only the difference in length is reported: styling and measuring a widget for each
+ * new item would stall the frame. The second call starts to remove the places that are left over.
  *
- * A view that scrolls to the new rows between the calls reuses its widgets for them. Told of both
- * changes at once, GTK would instead fetch every new item and rebuild every widget. */
+ * A view that scrolls to the new rows between the calls keeps all its widgets. */
 void cg_row_model_begin_replacing (CgRowModel *model, CgOutline *outline, CgRowMarks marks);
 void cg_row_model_end_replacing (CgRowModel *model);
 

@@ -27,6 +27,12 @@ has_focus (CgTable *self)
   return gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL;
 }
 
+static gboolean
+is_laid_out (CgTable *self)
+{
+  return self->layout_tick == 0 && self->layout_source == 0;
+}
+
 /* Before its first layout, the list divides by a height of zero when it scrolls, and its rows then
  * stay blank. */
 static gboolean
@@ -108,7 +114,7 @@ show_cursor_now (CgTable *self)
       || !can_scroll (self) || !gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
   /* The scroll position means nothing while rows wait for their layout. */
-  if (self->layout_tick == 0)
+  if (is_laid_out (self))
     gtk_adjustment_set_value (get_scroll (self),
                               find_scroll_value (self, position, get_row_height (self)));
   if (self->wants_focus)
@@ -121,22 +127,30 @@ show_cursor_now (CgTable *self)
 }
 
 static gboolean
-on_tick (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
+on_laid_out (gpointer data)
 {
-  CgTable *self = CG_TABLE (widget);
+  CgTable *self = data;
 
-  if (--self->n_ticks_to_wait > 0)
-    return G_SOURCE_CONTINUE;
-  self->layout_tick = 0;
+  self->layout_source = 0;
   show_cursor_now (self);
   return G_SOURCE_REMOVE;
 }
 
-/* A frame's tick comes before its layout, so it is the second tick that finds the rows in place. */
+/* A frame's tick comes before its layout. Scrolling far is slow, and so is done between frames. */
+static gboolean
+on_tick (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
+{
+  CgTable *self = CG_TABLE (widget);
+
+  self->layout_tick = 0;
+  self->layout_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, on_laid_out, self, NULL);
+  return G_SOURCE_REMOVE;
+}
+
 static void
 wait_for_layout (CgTable *self)
 {
-  self->n_ticks_to_wait = 2;
+  g_clear_handle_id (&self->layout_source, g_source_remove);
   if (self->layout_tick == 0)
     self->layout_tick = gtk_widget_add_tick_callback (GTK_WIDGET (self), on_tick, NULL, NULL);
 }
@@ -146,7 +160,7 @@ cg_table_show_cursor (CgTable *self, gboolean takes_focus)
 {
   self->wants_scroll = TRUE;
   self->wants_focus |= takes_focus || has_focus (self);
-  if (self->layout_tick == 0)
+  if (is_laid_out (self))
     show_cursor_now (self);
 }
 
@@ -191,12 +205,13 @@ cg_table_replace_rows (CgTable *self, CgOutline *outline, CgRowMarks marks)
   guint n_listed;
 
   cg_row_model_begin_replacing (self->model, outline, marks);
+  wait_for_layout (self);
   n_listed = cg_row_model_count_listed (self->model);
   position = get_row_to_show (self);
   if (position < n_listed && row_height > 0)
     top_row = find_scroll_value (self, position, row_height) / row_height;
 
-  /* This moves the widgets over to the new rows. None may be left on the old rows that follow. */
+  /* This moves the widgets over to the new rows. None may be left on the blanks that follow. */
   anchor_at (self, MIN (top_row, n_listed - MIN (n_listed, CG_ROWS_WITH_WIDGETS)));
   cg_row_model_end_replacing (self->model);
 

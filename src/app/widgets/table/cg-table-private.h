@@ -41,8 +41,8 @@ struct _CgTable
   /* cg-table-cursor.c */
   gboolean wants_scroll; /* The table is to scroll to the cursor as soon as it can. */
   gboolean wants_focus;  /* The cursor's row is then to take the keyboard focus. */
-  guint layout_tick;     /* It is set while GTK has yet to lay out a change of the rows. */
-  guint n_ticks_to_wait;
+  guint layout_tick;     /* This or the next is set while GTK has yet to lay out changed rows. */
+  guint layout_source;
 
   /* cg-table-sum.c */
   CgJobSlot sum_job;

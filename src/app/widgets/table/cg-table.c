@@ -180,6 +180,7 @@ cg_table_dispose (GObject *object)
   cg_job_cancel (&self->outline_job);
   cg_table_cancel_openings (self);
   g_clear_handle_id (&self->width_source, g_source_remove);
+  g_clear_handle_id (&self->layout_source, g_source_remove);
   cg_cell_context_pause (self->cells);
   self->is_setting_header = TRUE;
   G_OBJECT_CLASS (cg_table_parent_class)->dispose (object);
