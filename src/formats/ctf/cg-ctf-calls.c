@@ -2,11 +2,14 @@
 
 #include "formats/ctf/cg-ctf-calls.h"
 
+#include "base/io/cg-read-ahead.h"
 #include "formats/common/cg-sampled.h"
 #include "formats/common/cg-timed-calls.h"
 #include "formats/ctf/cg-ctf-names.h"
 #include "formats/ctf/cg-ctf-records.h"
 #include "formats/ctf/cg-ctf-space.h"
+
+G_STATIC_ASSERT (CG_CTF_PADDING_SIZE >= CG_CHUNK_SIZE);
 
 typedef struct
 {
@@ -23,6 +26,7 @@ typedef struct
   gboolean has_ended;
   CgCtfRecord next; /* the event that waits for its turn */
   CgStringId next_text;
+  guint64 slice; /* of that event, or 0 if the trace is not sliced */
 
   /* Of the last thread record. */
   guint32 thread; /* an index into the parser's `threads` */
@@ -214,13 +218,22 @@ advance (Parser *self, Lane *lane, GError **error)
       lane->next_text = text.length > 0
                             ? cg_builder_string (self->reader->builder, text.data, text.length)
                             : CG_NO_STRING;
-      if (has_time (&record))
+      if (record.kind == CG_CTF_SLICE)
+        lane->slice = record.size;
+      if (has_time (&record) || record.kind == CG_CTF_SLICE)
         return TRUE;
       take_record (self, lane);
     }
   return cg_input_check (input, error)
          && cg_fail (error, CG_ERROR_FAILED,
                      _ ("Babeltrace crashed or got stuck on the trace, which is probably damaged"));
+}
+
+static gboolean
+comes_before (const Lane *lane, const Lane *other)
+{
+  return lane->slice != other->slice ? lane->slice < other->slice
+                                     : lane->next.time < other->next.time;
 }
 
 /* A thread moves between processors, and a library is loaded before others call it. So the events
@@ -242,7 +255,7 @@ merge_lanes (Parser *self, const GPtrArray *inputs, GError **error)
       Lane *earliest = NULL;
 
       for (guint i = 0; i < inputs->len; i++)
-        if (!lanes[i].has_ended && (earliest == NULL || lanes[i].next.time < earliest->next.time))
+        if (!lanes[i].has_ended && (earliest == NULL || comes_before (&lanes[i], earliest)))
           earliest = &lanes[i];
       if (earliest == NULL)
         return TRUE;

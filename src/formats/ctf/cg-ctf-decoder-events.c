@@ -48,6 +48,22 @@ static const struct
   { "lttng_ust_lib:unload", CG_CTF_UNLOAD, "baddr" },
 };
 
+static struct
+{
+  guint64 from;
+  guint64 until;
+  GHashTable *n_losses; /* by stream, those that wait for its next packet; NULL without a slice */
+} slice;
+
+void
+cg_ctf_limit_to_slice (guint64 from, guint64 until)
+{
+  g_clear_pointer (&slice.n_losses, g_hash_table_unref);
+  slice.from = from;
+  slice.until = until;
+  slice.n_losses = g_hash_table_new (NULL, NULL);
+}
+
 void
 cg_ctf_write_record (CgCtfRecord record, const char *text)
 {
@@ -231,15 +247,65 @@ write_event (const bt_message *message, gint64 *time)
   cg_ctf_write_record (record, build_id != NULL ? build_id : get_string (payload, layout->path));
 }
 
+static gboolean
+is_in_slice (const bt_clock_snapshot *time)
+{
+  return bt_clock_snapshot_get_value (time) >= slice.from
+         && bt_clock_snapshot_get_value (time) < slice.until;
+}
+
+/* An event without a clock cannot be used, and each slice may say so. */
+static gboolean
+is_event_in_slice (const bt_message *message)
+{
+  return slice.n_losses == NULL
+         || bt_message_event_borrow_stream_class_default_clock_class_const (message) == NULL
+         || is_in_slice (bt_message_event_borrow_default_clock_snapshot_const (message));
+}
+
+/* Neighbouring slices share packets, and the first packet of a slice repeats all losses before it.
+ * So a loss counts only in the slice where the packet that tells of it starts. */
+static void
+note_loss (const bt_stream *stream)
+{
+  if (slice.n_losses == NULL)
+    cg_ctf_write_record ((CgCtfRecord){ CG_CTF_DISCARDED }, NULL);
+  else
+    g_hash_table_insert (
+        slice.n_losses, (gpointer) stream,
+        GUINT_TO_POINTER (GPOINTER_TO_UINT (g_hash_table_lookup (slice.n_losses, stream)) + 1));
+}
+
+static void
+write_losses_before (const bt_message *packet_start)
+{
+  const bt_stream *stream = bt_packet_borrow_stream_const (
+      bt_message_packet_beginning_borrow_packet_const (packet_start));
+  guint n_losses = GPOINTER_TO_UINT (g_hash_table_lookup (slice.n_losses, stream));
+
+  g_hash_table_remove (slice.n_losses, stream);
+  if (bt_stream_class_packets_have_beginning_default_clock_snapshot (
+          bt_stream_borrow_class_const (stream))
+      && !is_in_slice (
+          bt_message_packet_beginning_borrow_default_clock_snapshot_const (packet_start)))
+    return;
+  for (guint i = 0; i < n_losses; i++)
+    cg_ctf_write_record ((CgCtfRecord){ CG_CTF_DISCARDED }, NULL);
+}
+
 gint64
 cg_ctf_write_message (const bt_message *message)
 {
   static gint64 time = G_MININT64;
   bt_message_type type = bt_message_get_type (message);
 
-  if (type == BT_MESSAGE_TYPE_EVENT)
+  if (type == BT_MESSAGE_TYPE_EVENT && is_event_in_slice (message))
     write_event (message, &time);
-  else if (type == BT_MESSAGE_TYPE_DISCARDED_EVENTS || type == BT_MESSAGE_TYPE_DISCARDED_PACKETS)
-    cg_ctf_write_record ((CgCtfRecord){ CG_CTF_DISCARDED }, NULL);
+  else if (type == BT_MESSAGE_TYPE_DISCARDED_EVENTS)
+    note_loss (bt_message_discarded_events_borrow_stream_const (message));
+  else if (type == BT_MESSAGE_TYPE_DISCARDED_PACKETS)
+    note_loss (bt_message_discarded_packets_borrow_stream_const (message));
+  else if (type == BT_MESSAGE_TYPE_PACKET_BEGINNING && slice.n_losses != NULL)
+    write_losses_before (message);
   return time;
 }

@@ -1,12 +1,17 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* callgrove-ctf-decoder BYTES SHARE SHARES TRACE...: decodes CTF traces, BYTES large in all, for
- * the reader. Their streams are dealt out to SHARES such processes, and this one has number SHARE.
+/* callgrove-ctf-decoder streams BYTES SHARE SHARES TRACE...
+ * callgrove-ctf-decoder slices BYTES SHARE SHARES TRACE STAND-IN EDGE...
+ *
+ * Decodes CTF traces, BYTES large in all, for the reader. Either their streams or the slices of
+ * cg-ctf-slices.h are dealt out to SHARES such processes, and this one has number SHARE.
  *
  * libbabeltrace2 aborts, crashes or spins on some damaged traces, cannot be interrupted while it
  * opens one, and is not safe for two loads at once. So it runs here, in a process of its own. */
 #include "cg-ctf-decoder-events.h"
+#include "cg-ctf-decoder-slice.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -18,9 +23,16 @@
 #define BYTES_PER_SECOND (20 << 20)
 #define MAX_MEMORY ((rlim_t) 2 << 30)
 #define BATCHES_PER_REPORT 256
+/* A slice's records wait in the buffer while the reader is still at the slices before it. Only what
+ * is used of it takes memory. */
+#define SLICE_BUFFER_SIZE (128 << 20)
+#define STREAM_BUFFER_SIZE (64 << 10)
 
 typedef struct
 {
+  const bt_component_class_source *source_class;
+  const bt_component_class_filter *muxer_class;
+  gboolean has_slices;
   bt_graph *graph;
   const bt_component_filter *muxer;
   guint64 share;
@@ -120,9 +132,9 @@ ask (const bt_component_class_source *source_class, const char *question, const 
 
 /* The streams' times serve only to tell the progress, so a trace may well lack them. */
 static void
-note_range (Decoder *self, const bt_component_class_source *source_class, const bt_value *params)
+note_range (Decoder *self, const bt_value *params)
 {
-  const bt_value *traces = ask (source_class, "babeltrace.trace-infos", params);
+  const bt_value *traces = ask (self->source_class, "babeltrace.trace-infos", params);
   const bt_value *streams = get_entry (get_element (traces, 0), "stream-infos");
 
   for (guint64 i = 0; get_element (streams, i) != NULL; i++)
@@ -162,7 +174,7 @@ name_trace (const bt_component_class_source *source_class, const char *folder)
 
 /* A thread's events are spread over one stream for each CPU, so all go through the muxer. */
 static void
-add_trace (Decoder *self, const bt_component_class_source *source_class, const GPtrArray *folders)
+add_trace (Decoder *self, const GPtrArray *folders)
 {
   const bt_component_source *source = NULL;
   bt_value *params = bt_value_map_create ();
@@ -173,13 +185,14 @@ add_trace (Decoder *self, const bt_component_class_source *source_class, const G
   check (bt_value_map_insert_empty_array_entry (params, "inputs", &inputs));
   for (guint i = 0; i < folders->len; i++)
     check (bt_value_array_append_string_element (inputs, folders->pdata[i]));
-  check (bt_graph_add_source_component (self->graph, source_class, folders->pdata[0], params,
+  check (bt_graph_add_source_component (self->graph, self->source_class, folders->pdata[0], params,
                                         BT_LOGGING_LEVEL_NONE, &source));
-  note_range (self, source_class, params);
+  if (!self->has_slices)
+    note_range (self, params);
   bt_value_put_ref (params);
 
   for (guint64 i = 0; i < bt_component_source_get_output_port_count (source); i++)
-    if (self->n_streams++ % self->n_shares == self->share)
+    if (self->has_slices || self->n_streams++ % self->n_shares == self->share)
       check (bt_graph_connect_ports (
           self->graph, bt_component_source_borrow_output_port_by_index_const (source, i),
           bt_component_filter_borrow_input_port_by_index_const (self->muxer, self->n_own_streams++),
@@ -188,7 +201,7 @@ add_trace (Decoder *self, const bt_component_class_source *source_class, const G
 
 /* Only a source that has all folders of a trace drops the packets that two of them share. */
 static void
-add_traces (Decoder *self, const bt_component_class_source *source_class, char **folders)
+add_traces (Decoder *self, char **folders)
 {
   g_autoptr (GPtrArray) traces =
       g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
@@ -200,7 +213,7 @@ add_traces (Decoder *self, const bt_component_class_source *source_class, char *
       GPtrArray *trace;
 
       renew_patience (self);
-      name = name_trace (source_class, *folders);
+      name = name_trace (self->source_class, *folders);
       trace = g_hash_table_lookup (by_name, name);
       if (trace == NULL)
         {
@@ -211,7 +224,7 @@ add_traces (Decoder *self, const bt_component_class_source *source_class, char *
       g_ptr_array_add (trace, *folders);
     }
   for (guint i = 0; i < traces->len; i++)
-    add_trace (self, source_class, traces->pdata[i]);
+    add_trace (self, traces->pdata[i]);
 }
 
 static void
@@ -261,42 +274,97 @@ report_old_library (void)
   check (fflush (stdout));
 }
 
+static void
+decode (Decoder *self, char **folders)
+{
+  const bt_component_sink *sink = NULL;
+
+  self->graph = bt_graph_create (MIN (bt_get_maximal_mip_version (), 1));
+  self->n_own_streams = 0;
+  check (self->graph == NULL);
+  check (bt_graph_add_filter_component (self->graph, self->muxer_class, "muxer", NULL,
+                                        BT_LOGGING_LEVEL_NONE, &self->muxer));
+  add_traces (self, folders);
+  check (
+      bt_graph_add_simple_sink_component (self->graph, "sink", NULL, consume, NULL, self, &sink));
+  check (bt_graph_connect_ports (
+      self->graph, bt_component_filter_borrow_output_port_by_index_const (self->muxer, 0),
+      bt_component_sink_borrow_input_port_by_index_const (sink, 0), NULL));
+  check (bt_graph_run (self->graph));
+}
+
+/* The reader takes its input in whole chunks, so what it must see at once needs a chunk after it.
+ */
+static void
+write_padding (void)
+{
+  for (gsize size = 0; size < CG_CTF_PADDING_SIZE; size += sizeof (CgCtfRecord))
+    cg_ctf_write_record ((CgCtfRecord){ CG_CTF_PROGRESS }, NULL);
+}
+
+static void
+decode_slices (Decoder *self, const char *trace, char *stand_in, char **edges)
+{
+  guint64 n_slices = g_strv_length (edges) + 1;
+
+  for (guint64 slice = self->share; slice < n_slices; slice += self->n_shares)
+    {
+      guint64 from = slice > 0 ? g_ascii_strtoull (edges[slice - 1], NULL, 10) : 0;
+      guint64 until =
+          edges[slice] != NULL ? g_ascii_strtoull (edges[slice], NULL, 10) : G_MAXUINT64;
+
+      /* This tells the reader to turn to the other decoders meanwhile. */
+      cg_ctf_write_record ((CgCtfRecord){ CG_CTF_SLICE, .size = slice }, NULL);
+      write_padding ();
+      check (fflush (stdout));
+      g_clear_pointer (&self->graph, bt_graph_put_ref);
+      renew_patience (self);
+      if (!cg_ctf_show_slice (trace, stand_in, from, until))
+        end_with (CG_CTF_FAILED, g_strerror (errno));
+      cg_ctf_limit_to_slice (from, until);
+      decode (self, (char *[]){ stand_in, NULL });
+      cg_ctf_write_record (
+          (CgCtfRecord){ CG_CTF_PROGRESS, .size = (slice + 1) * CG_CTF_PROGRESS_STEPS / n_slices },
+          NULL);
+    }
+}
+
+static gboolean
+read_arguments (Decoder *self, int argc, char **argv)
+{
+  self->has_slices = argc > 6 && g_str_equal (argv[1], "slices");
+  return (self->has_slices || (argc > 5 && g_str_equal (argv[1], "streams")))
+         && g_ascii_string_to_unsigned (argv[2], 10, 0, G_MAXUINT64, &self->n_bytes, NULL)
+         && g_ascii_string_to_unsigned (argv[3], 10, 0, G_MAXUINT, &self->share, NULL)
+         && g_ascii_string_to_unsigned (argv[4], 10, 1, G_MAXUINT, &self->n_shares, NULL);
+}
+
 int
 main (int argc, char **argv)
 {
-  static char buffer[64 << 10];
+  static char buffer[SLICE_BUFFER_SIZE];
   Decoder self = { .start = G_MAXINT64, .end = G_MININT64 };
-  const bt_component_class_source *source_class;
-  const bt_component_class_filter *muxer_class;
-  const bt_component_sink *sink = NULL;
 
-  if (argc < 5 || !g_ascii_string_to_unsigned (argv[1], 10, 0, G_MAXUINT64, &self.n_bytes, NULL)
-      || !g_ascii_string_to_unsigned (argv[2], 10, 0, G_MAXUINT, &self.share, NULL)
-      || !g_ascii_string_to_unsigned (argv[3], 10, 1, G_MAXUINT, &self.n_shares, NULL))
+  if (!read_arguments (&self, argc, argv))
     {
       g_printerr ("This program is a part of Callgrove, which runs it when it needs to.\n");
       return 2;
     }
   confine ();
-  setvbuf (stdout, buffer, _IOFBF, sizeof buffer);
+  setvbuf (stdout, buffer, _IOFBF, self.has_slices ? SLICE_BUFFER_SIZE : STREAM_BUFFER_SIZE);
   g_setenv ("LIBBABELTRACE2_DISABLE_PYTHON_PLUGINS", "1", TRUE);
 
-  source_class = bt_plugin_borrow_source_component_class_by_name_const (find_plugin ("ctf"), "fs");
-  muxer_class =
+  self.source_class =
+      bt_plugin_borrow_source_component_class_by_name_const (find_plugin ("ctf"), "fs");
+  self.muxer_class =
       bt_plugin_borrow_filter_component_class_by_name_const (find_plugin ("utils"), "muxer");
+  check (self.source_class == NULL || self.muxer_class == NULL);
   /* CTF 2 is read only under version 1 of the message protocol, which came with Babeltrace 2.1. */
   if (bt_get_maximal_mip_version () < 1)
     report_old_library ();
-  self.graph = bt_graph_create (MIN (bt_get_maximal_mip_version (), 1));
-  check (self.graph == NULL || source_class == NULL || muxer_class == NULL);
-  check (bt_graph_add_filter_component (self.graph, muxer_class, "muxer", NULL,
-                                        BT_LOGGING_LEVEL_NONE, &self.muxer));
-  add_traces (&self, source_class, argv + 4);
-  check (
-      bt_graph_add_simple_sink_component (self.graph, "sink", NULL, consume, NULL, &self, &sink));
-  check (bt_graph_connect_ports (
-      self.graph, bt_component_filter_borrow_output_port_by_index_const (self.muxer, 0),
-      bt_component_sink_borrow_input_port_by_index_const (sink, 0), NULL));
-  check (bt_graph_run (self.graph));
+  if (self.has_slices)
+    decode_slices (&self, argv[5], argv[6], argv + 7);
+  else
+    decode (&self, argv + 5);
   end_with (CG_CTF_DONE, NULL);
 }

@@ -16,6 +16,7 @@ typedef enum
   CG_CTF_BUILD_ID,  /* of the file at `address`; text: the id in hex */
   CG_CTF_UNLOAD,    /* of the file at `address` */
   CG_CTF_UNLOAD_ALL,
+  CG_CTF_SLICE,          /* the records that follow are of the slice with number `size` */
   CG_CTF_DISCARDED,      /* the tracer dropped events */
   CG_CTF_MALFORMED,      /* an event lacks its time or one of its fields */
   CG_CTF_PROGRESS,       /* `size` in CG_CTF_PROGRESS_STEPS */
@@ -26,6 +27,13 @@ typedef enum
 } CgCtfKind;
 
 #define CG_CTF_PROGRESS_STEPS 1000
+#define CG_CTF_PADDING_SIZE (256 << 10)
+
+/* Where the links of a stand-in for a sliced trace lead; see cg-ctf-slices.h. The library opens
+ * each stream once more, and a process may be limited to 1,024 descriptors. */
+#define CG_CTF_DESCRIPTORS "/proc/self/fd/"
+#define CG_CTF_FIRST_DESCRIPTOR 16
+#define CG_CTF_MAX_SLICED_STREAMS 300
 
 typedef struct
 {

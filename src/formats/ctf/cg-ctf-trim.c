@@ -2,62 +2,34 @@
 
 #include "formats/ctf/cg-ctf-trim.h"
 
+#include "formats/ctf/cg-ctf-packets.h"
+
 #include <fcntl.h>
 #include <glib/gstdio.h>
-#include <sys/sendfile.h>
 #include <unistd.h>
 
-#define PACKET_MAGIC 0xc1fc1fc1
 #define COPY_STEP (16 << 20)
-
-/* How LTTng begins a packet, on a machine of our byte order. Sizes are in bits. */
-typedef struct
-{
-  guint32 magic;
-  guint8 uuid[16];
-  guint32 stream;
-  guint64 instance;
-  guint64 times[2];
-  guint64 content_size;
-  guint64 packet_size;
-} PacketStart;
 
 /* The length of a stream's whole packets; all of it if it is no stream that we can follow. */
 static guint64
 measure_whole (int fd, guint64 size)
 {
-  guint64 offset = 0;
+  guint64 end;
+  g_autoptr (GArray) packets = cg_ctf_list_packets (fd, size, &end);
 
-  while (offset < size)
-    {
-      PacketStart start = { PACKET_MAGIC };
-      gboolean has_start = pread (fd, &start, sizeof start, offset) == sizeof start;
-
-      if (start.magic != PACKET_MAGIC
-          || (has_start
-              && (start.content_size > start.packet_size || start.packet_size / 8 < sizeof start)))
-        return size;
-      if (!has_start || start.packet_size / 8 > size - offset)
-        break;
-      offset += start.packet_size / 8;
-    }
-  return offset;
+  return packets != NULL ? end : size;
 }
 
 static gboolean
 copy_start (int from, const char *path, guint64 length, GCancellable *cancellable)
 {
   int to = open (path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-  gssize n_copied = 1;
+  gboolean is_copied = to >= 0;
 
-  if (to < 0)
-    return FALSE;
-  while (length > 0 && n_copied > 0 && !g_cancellable_is_cancelled (cancellable))
-    {
-      n_copied = sendfile (to, from, NULL, MIN (length, COPY_STEP));
-      length -= MAX (n_copied, 0);
-    }
-  return close (to) == 0 && length == 0;
+  for (guint64 offset = 0; offset < length && is_copied; offset += COPY_STEP)
+    is_copied = !g_cancellable_is_cancelled (cancellable)
+                && cg_ctf_copy_bytes (from, offset, MIN (length - offset, COPY_STEP), to);
+  return to >= 0 && close (to) == 0 && is_copied;
 }
 
 static gboolean

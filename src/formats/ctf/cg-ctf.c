@@ -4,6 +4,7 @@
 #include "formats/common/cg-format.h"
 #include "formats/ctf/cg-ctf-calls.h"
 #include "formats/ctf/cg-ctf-index.h"
+#include "formats/ctf/cg-ctf-slices.h"
 #include "formats/ctf/cg-ctf-trim.h"
 
 #ifdef CG_CTF_DECODER
@@ -25,15 +26,21 @@ find_decoder (void)
 }
 
 static GSubprocess *
-start_decoder (const CgCtfTraces *traces, guint share, guint n_shares, GError **error)
+start_decoder (const CgCtfTraces *traces, const CgCtfSlices *slices, guint share, guint n_shares,
+               GError **error)
 {
   g_autoptr (GPtrArray) argv = g_ptr_array_new_null_terminated (8, g_free, TRUE);
 
   g_ptr_array_add (argv, g_strdup (find_decoder ()));
+  g_ptr_array_add (argv, g_strdup (slices->folder != NULL ? "slices" : "streams"));
   g_ptr_array_add (argv, g_strdup_printf ("%" G_GUINT64_FORMAT, traces->n_bytes));
   g_ptr_array_add (argv, g_strdup_printf ("%u", share));
   g_ptr_array_add (argv, g_strdup_printf ("%u", n_shares));
   g_ptr_array_extend (argv, traces->paths, cg_copy_string, NULL);
+  if (slices->folder != NULL)
+    g_ptr_array_add (argv, g_strdup (slices->folder));
+  for (gsize i = 0; i < slices->edges.len; i++)
+    g_ptr_array_add (argv, g_strdup_printf ("%" G_GUINT64_FORMAT, slices->edges.data[i]));
   return g_subprocess_newv ((const char *const *) argv->pdata,
                             G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE,
                             error);
@@ -47,18 +54,21 @@ end_decoder (gpointer decoder)
   g_object_unref (decoder);
 }
 
-/* The library takes nearly all of the time, and uses one core. LTTng writes a stream for each
- * processor, so the streams are shared among several decoders. */
+/* The library takes nearly all of the time, and uses one core. So several decoders share the slices
+ * of a trace, or else its streams, of which LTTng writes one for each processor. */
 static gboolean
 decode (CgReader *reader, const CgCtfTraces *traces, GError **error)
 {
-  guint n_shares = CLAMP (MIN (traces->n_streams, g_get_num_processors ()), 1, MAX_DECODERS);
+  guint n_cores = MIN (g_get_num_processors (), MAX_DECODERS);
+  g_auto (CgCtfSlices) slices = cg_ctf_slices_plan (traces, n_cores, reader->cancellable);
+  guint n_shares =
+      CLAMP (slices.folder != NULL ? slices.edges.len + 1 : traces->n_streams, 1, n_cores);
   g_autoptr (GPtrArray) inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) cg_input_free);
   g_autoptr (GPtrArray) decoders = g_ptr_array_new_with_free_func (end_decoder);
 
   for (guint share = 0; share < n_shares; share++)
     {
-      GSubprocess *decoder = start_decoder (traces, share, n_shares, error);
+      GSubprocess *decoder = start_decoder (traces, &slices, share, n_shares, error);
 
       if (decoder == NULL)
         return FALSE;

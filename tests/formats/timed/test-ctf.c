@@ -3,6 +3,7 @@
 #include "cg-test-calls.h"
 #include "cg-test-ctf.h"
 #include "formats/cg-load.h"
+#include "formats/ctf/cg-ctf-slices.h"
 
 #include <glib/gstdio.h>
 
@@ -315,6 +316,39 @@ test_cut_stream_gives_its_whole_packets (void)
   cg_test_assert_warnings (profile, "*the file is cut off*");
 }
 
+/* One thread moves between two processors, and loses an event before each entry. A third stream has
+ * only the load of the library, at the very start. */
+static void
+test_a_large_trace_is_read_in_slices (void)
+{
+  const guint n_calls = 12000;
+  g_autoptr (GString) script = g_string_new ("thread 1 1 demo, 0 load 0x1000 0x100 /none/a");
+  g_autoptr (GString) calls = g_string_new (NULL);
+  g_autofree char *folder = NULL;
+  g_autoptr (CgProfile) profile = NULL;
+  g_auto (CgCtfTraces) traces = { NULL };
+  g_auto (CgCtfSlices) slices = { NULL };
+
+  g_string_append (script, ", cpu");
+  for (guint i = 0; i < n_calls; i++)
+    {
+      g_string_append_printf (script, ", lost, %u entry 0x%x", 10 + 4 * i, 0x1010 + i % 7);
+      g_string_append_printf (calls, "a+0x%x %u-%u\n", 0x10 + i % 7, 4 * i, 4 * i + 1 + i % 3);
+    }
+  g_string_append (script, ", cpu");
+  for (guint i = 0; i < n_calls; i++)
+    g_string_append_printf (script, ", %u exit 0x%x", 11 + 4 * i + i % 3, 0x1010 + i % 7);
+  folder = cg_test_write_ctf ("large", script->str);
+
+  traces = cg_ctf_folder_find_traces (folder, NULL);
+  slices = cg_ctf_slices_plan (&traces, 2, NULL);
+  g_assert_cmpuint (slices.edges.len, ==, 1);
+  profile = cg_test_load_file (folder);
+  cg_test_assert_calls (profile, calls->str);
+  /* The first packet of the last stream tells of the losses once more. */
+  cg_test_assert_warnings (profile, "*discarded events*(and 12000 more times)*");
+}
+
 static void
 test_damage_is_survived (void)
 {
@@ -421,6 +455,7 @@ main (int argc, char **argv)
                    test_an_index_shows_a_cut_between_packets);
   g_test_add_func ("/ctf/discarded-events-are-a-loss", test_discarded_events_are_a_loss);
   g_test_add_func ("/ctf/version-2-names-the-way-round", test_version_2_names_the_way_round);
+  g_test_add_func ("/ctf/a-large-trace-is-read-in-slices", test_a_large_trace_is_read_in_slices);
   g_test_add_func ("/ctf/damage-is-survived", test_damage_is_survived);
   g_test_add_func ("/ctf/lttng-is-read", test_lttng_is_read);
 #endif
