@@ -2,6 +2,8 @@
 
 #include "base/cg-base.h"
 
+#include <sched.h>
+
 /* G_DEFINE_QUARK() is not used, because it caches the quark without a lock and errors are made
  * on many threads. */
 GQuark
@@ -25,4 +27,25 @@ gpointer
 cg_copy_string (gconstpointer string, gpointer unused)
 {
   return g_strdup (string);
+}
+
+int
+cg_compare_paths (gconstpointer a, gconstpointer b)
+{
+  return strverscmp (*(const char *const *) a, *(const char *const *) b);
+}
+
+int
+cg_compare_numbers (gconstpointer a, gconstpointer b)
+{
+  return CG_COMPARE (*(const gint64 *) a, *(const gint64 *) b);
+}
+
+guint
+cg_count_cores (void)
+{
+  cpu_set_t cores;
+
+  return sched_getaffinity (0, sizeof cores, &cores) == 0 ? (guint) CPU_COUNT (&cores)
+                                                          : g_get_num_processors ();
 }

@@ -38,6 +38,15 @@ gboolean cg_fail (GError **error, CgError code, const char *format, ...) G_GNUC_
 /* g_strdup() as a GCopyFunc. */
 gpointer cg_copy_string (gconstpointer string, gpointer unused);
 
+/* Orders pointers to paths so that "run-2" comes before "run-10", for g_ptr_array_sort(). */
+int cg_compare_paths (gconstpointer a, gconstpointer b);
+
+/* Orders pointers to gint64, for qsort(). */
+int cg_compare_numbers (gconstpointer a, gconstpointer b);
+
+/* How many cores the process may run on. GLib 2.74 counts all of the machine's. */
+guint cg_count_cores (void);
+
 /* The domain of an error whose message has several lines. It has the codes of CG_ERROR, and
  * whatever the message quotes has been escaped. */
 #define CG_LIST_ERROR (g_quark_from_static_string ("cg-list-error"))

@@ -18,7 +18,8 @@ cg_cli_prepare_export (CgCli *cli, GError **error)
     return cg_fail (error, CG_ERROR_USAGE, _ ("A database cannot be written to standard output"));
   if (kind->write == cg_export_write_callgrove
       && (cg_query_is_partial (cli->query) || cg_query_reshapes (cli->query)
-          || cli->sources.compares_with_itself))
+          || cli->query->snapshots[CG_AFTER] != CG_NONE
+          || cli->query->snapshots[CG_BEFORE] != CG_NONE || cli->sources.compares_with_itself))
     return cg_fail (
         error, CG_ERROR_USAGE,
         _ ("A Callgrove file holds everything; give ranges and filters when you read it"));

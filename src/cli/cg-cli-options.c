@@ -196,7 +196,7 @@ describe (GOptionContext *context, const CgCommand *commands)
          "  callgrove-cli bottom-up --base before.zst after.zst\n"
          "  callgrove-cli check --base before.zst --max-increase peak=5% after.zst\n\n"
          "Exit status: 0 done, 1 a file could not be read, written or judged, 2 bad usage, 3 "
-         "check found a regression.\n"));
+         "check found a regression, 4 check cannot tell an increase from noise.\n"));
 }
 
 static gboolean
@@ -358,9 +358,6 @@ read_query (CgCli *cli, const RawOptions *raw, GError **error)
   if (cli->query->counts_held && cg_range_is_whole (cli->query->ranges[CG_AFTER])
       && cg_range_is_whole (cli->query->ranges[CG_BEFORE]))
     return cg_fail (error, CG_ERROR_USAGE, _ ("--still-held needs --from or --until"));
-  if ((cli->query->normalizes || cli->sources.renames != NULL)
-      && !cg_sources_is_comparison (&cli->sources))
-    return cg_fail (error, CG_ERROR_USAGE, _ ("--normalize and --pair-module need --base"));
 
   for (CgFilterKind kind = 0; kind <= CG_FILTER_LABEL; kind++)
     for (guint i = 0; raw->filters[kind] != NULL && raw->filters[kind][i] != NULL; i++)

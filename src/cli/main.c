@@ -68,6 +68,16 @@ give_warnings (CgCli *cli)
                  _ ("The profile holds no stacks that leaked, so the suppressions do nothing"));
 }
 
+/* This waits for the load, since a saved file may hold its base. */
+static gboolean
+check_base (const CgCli *cli, const CgProfileSet *profile_set, GError **error)
+{
+  if ((cli->query->normalizes || cli->sources.renames != NULL)
+      && (profile_set == NULL || profile_set->profiles[CG_BEFORE] == NULL))
+    return cg_fail (error, CG_ERROR_USAGE, _ ("--normalize and --pair-module need --base"));
+  return TRUE;
+}
+
 static gboolean
 run (CgCli *cli, GStrv *arguments, GError **error)
 {
@@ -78,9 +88,9 @@ run (CgCli *cli, GStrv *arguments, GError **error)
   if (cli->command == NULL)
     return TRUE;
   if (cli->command->takes_program)
-    return cli->command->run (cli, error);
+    return check_base (cli, NULL, error) && cli->command->run (cli, error);
   if ((cli->command->prepare != NULL && !cli->command->prepare (cli, error))
-      || (profile_set = cg_cli_load (cli, error)) == NULL
+      || (profile_set = cg_cli_load (cli, error)) == NULL || !check_base (cli, profile_set, error)
       || (cli->aggregate = cg_aggregate_new (profile_set, cli->query, NULL, error)) == NULL
       || (cli->metric = cg_metrics_choose (&cli->aggregate->metrics, cli->metric_name, error))
              == CG_NONE)

@@ -49,6 +49,7 @@ typedef struct
   CG_VEC (CgLineCost) line_costs;
   CgIndex line_cost_index;
   CgNumbers counts;
+  CgCosts sums[2]; /* by side and real metric, before any scaling */
 } Writer;
 
 static void
@@ -63,6 +64,8 @@ writer_clear (Writer *self)
   cg_vec_clear (&self->line_costs);
   cg_index_clear (&self->line_cost_index);
   cg_vec_clear (&self->counts);
+  cg_costs_clear (&self->sums[CG_AFTER]);
+  cg_costs_clear (&self->sums[CG_BEFORE]);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Writer, writer_clear)
@@ -78,15 +81,43 @@ add_line_cost (Writer *self, CgSide side, CgLineCost line_cost, gint64 count, co
   cg_vec_extend (&self->counts, self->line_costs.len, 0);
   if (!cg_aggregate_is_comparison (self->aggregate))
     self->counts.data[row] += count;
-  for (gsize i = 0; i < self->events.len; i++)
-    {
-      Event *event = &self->events.data[i];
+  for (guint real = 0; real < self->aggregate->metrics.n_real; real++)
+    cg_costs_add (&self->sums[side], real, row, costs[real]);
+}
 
-      cg_vec_extend (&event->costs, self->line_costs.len, 0);
-      if (event->side == side)
-        event->costs.data[row] +=
-            (guint64) cg_aggregate_weigh (self->aggregate, side, event->metric, real, costs[real]);
+/* Many lines have a mean of less than one sample. Rounding the running sums of the own costs keeps
+ * their total. */
+static void
+weigh_event (Writer *self, Event *event)
+{
+  const CgAggregate *aggregate = self->aggregate;
+  const CgCosts *sums = &self->sums[event->side];
+  gboolean carries = cg_aggregate_has_runs (aggregate) && event->metric < aggregate->metrics.n_real;
+  gint64 own_sum = 0;
+
+  for (gsize row = 0; row < self->line_costs.len; row++)
+    {
+      gboolean is_carried = carries && self->line_costs.data[row].callee == CG_NONE;
+      gint64 before = is_carried ? own_sum : 0;
+
+      cg_vec_push (&event->costs,
+                   cg_aggregate_weigh (aggregate, event->side, event->metric, real,
+                                       before + cg_costs_get (sums, real, row))
+                       - cg_aggregate_weigh (aggregate, event->side, event->metric, real, before));
+      own_sum += is_carried ? cg_costs_get (sums, event->metric, row) : 0;
     }
+}
+
+/* A count of 0 would say that the calls were not counted. */
+static void
+weigh_rows (Writer *self)
+{
+  for (gsize i = 0; i < self->events.len; i++)
+    weigh_event (self, &self->events.data[i]);
+  for (gsize row = 0; row < self->counts.len; row++)
+    if (self->counts.data[row] > 0)
+      self->counts.data[row] =
+          MAX (cg_aggregate_get_mean (self->aggregate, CG_AFTER, self->counts.data[row]), 1);
 }
 
 static void
@@ -379,6 +410,7 @@ cg_export_write_callgrind (const CgExport *export, CgOutput *output)
       if (metric < aggregate->metrics.n_real || metric == export->metric)
         cg_vec_push (&self.events, (Event){ metric, side });
   add_line_costs (&self);
+  weigh_rows (&self);
   omit_negative_events (&self, output);
   if (output->error != NULL)
     return;

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* A file with a hidden name of its own, which is removed unless it has been renamed: when it is
- * cleared, or when a signal such as that of Ctrl+C ends the process. There is one at a time, so a
- * second thread waits until the first has cleared its own. */
+ * cleared, or when a signal such as that of Ctrl+C ends the process. */
 #pragma once
 
 #include "base/cg-base.h"
@@ -10,10 +9,10 @@
 typedef struct
 {
   int fd;
-  const char *path;
+  char *path;
 } CgTemporaryFile;
 
-/* Creates the file in @folder, or returns FALSE and sets errno. The same thread must clear @file
+/* Creates the file in @folder, or returns FALSE and sets errno. The caller clears @file
  * either way, and `fd` and `path` are valid until then. */
 gboolean cg_temporary_file_open (CgTemporaryFile *file, const char *folder, int mode);
 void cg_temporary_file_clear (CgTemporaryFile *file);

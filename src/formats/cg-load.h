@@ -35,7 +35,7 @@ typedef struct
 CgProfile *cg_load_file (const char *path, const CgReadOptions *options, CgProgress *progress,
                          GCancellable *cancellable, GError **error);
 
-/* @path only names the bytes. */
+/* Tests and fuzzers use this to load what is in no file. @path only names the bytes. */
 CgProfile *cg_load_bytes (const char *path, GBytes *bytes, GError **error);
 
 /* What loading a file or folder adds to a progress's `done`, or 0 if there is no telling. */

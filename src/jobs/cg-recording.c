@@ -72,12 +72,6 @@ tell (const Session *self, const char *stage)
 
 /* One run */
 
-static int
-compare_paths (gconstpointer a, gconstpointer b)
-{
-  return strverscmp (*(char *const *) a, *(char *const *) b);
-}
-
 static GPtrArray *
 list_files (const char *folder, const char *prefix)
 {
@@ -87,7 +81,7 @@ list_files (const char *folder, const char *prefix)
   for (const char *name; entries != NULL && (name = g_dir_read_name (entries)) != NULL;)
     if (g_str_has_prefix (name, prefix))
       g_ptr_array_add (paths, g_build_filename (folder, name, NULL));
-  g_ptr_array_sort (paths, compare_paths);
+  g_ptr_array_sort (paths, cg_compare_paths);
   return paths;
 }
 

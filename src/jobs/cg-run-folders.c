@@ -4,12 +4,6 @@
 
 #include "formats/cg-format-table.h"
 
-static int
-compare_paths (gconstpointer a, gconstpointer b)
-{
-  return strverscmp (*(const char *const *) a, *(const char *const *) b);
-}
-
 /* Hidden files are no runs, nor are the names that samply keeps beside a profile, or the recording
  * that perf has put aside for a newer one. */
 static gboolean
@@ -28,7 +22,7 @@ list_runs (const char *folder)
   for (const char *name; entries != NULL && (name = g_dir_read_name (entries)) != NULL;)
     if (may_be_run (name))
       g_ptr_array_add (paths, g_build_filename (folder, name, NULL));
-  g_ptr_array_sort (paths, compare_paths);
+  g_ptr_array_sort (paths, cg_compare_paths);
   return paths;
 }
 

@@ -124,7 +124,7 @@ read_files (gpointer data)
 static void
 sum_files (SideReader *reader)
 {
-  guint n_readers = MIN (MIN (g_get_num_processors (), MAX_READERS), g_strv_length (reader->paths));
+  guint n_readers = MIN (MIN (cg_count_cores (), MAX_READERS), g_strv_length (reader->paths));
   g_autoptr (CgBuilder) sum = reader->sum = cg_builder_new ();
   g_autoptr (GHashTable) programs = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   GThread *threads[MAX_READERS] = { NULL };

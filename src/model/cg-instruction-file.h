@@ -29,6 +29,16 @@ struct _CgInstructionFile
   CgIds strings;
   CgIds tracks;
   CgIds metrics;
+
+  CgNumbers scales; /* that the costs in the file have, for each of `metrics` */
 };
+
+/* Sets `metrics` and `scales` to those that @profile has now. */
+void cg_instruction_file_take_metrics (CgInstructionFile *file, const CgProfile *profile);
+
+/* Adds a cost of the file's metric at @position to the row that is appended to @costs next. A sum
+ * or a comparison may have brought that metric to a finer scale in @profile. */
+void cg_instruction_file_add_cost (const CgInstructionFile *file, const CgProfile *profile,
+                                   guint position, gint64 cost, CgInstructionCosts *costs);
 
 void cg_instruction_file_free (CgInstructionFile *file);

@@ -220,19 +220,9 @@ add_heap (Addition *self, const CgHeap *heap)
 {
   CgHeap *copy = cg_builder_append_heap (self->sum);
 
-  for (gsize i = 0; i < heap->kinds.len; i++)
-    {
-      cg_vec_push (&copy->kinds, heap->kinds.data[i]);
-      cg_vec_last (&copy->kinds).stack = self->stacks[heap->kinds.data[i].stack];
-      cg_vec_push (&copy->replacements, heap->replacements.data[i]);
-    }
-  copy->n_events = heap->n_events;
-  copy->step = heap->step;
-  copy->ticks.len = copy->ticks.capacity = heap->ticks.len;
-  copy->ticks.data = g_memdup2 (heap->ticks.data, heap->ticks.len * sizeof (CgHeapTick));
-  copy->entries.len = copy->entries.capacity = heap->entries.len;
-  copy->entries.data = g_memdup2 (heap->entries.data, heap->entries.len);
-  g_ptr_array_extend (copy->suppressions, heap->suppressions, cg_copy_string, NULL);
+  cg_heap_copy_recording (copy, heap);
+  for (gsize i = 0; i < copy->kinds.len; i++)
+    copy->kinds.data[i].stack = self->stacks[heap->kinds.data[i].stack];
 }
 
 static void
@@ -388,6 +378,7 @@ add_instruction_file (Addition *self, const CgInstructionFile *file)
                              translate_ids (&file->tracks, self->tracks),
                              translate_ids (&file->metrics, self->metrics) };
 
+  cg_vec_copy (&copy.scales, &file->scales);
   cg_builder_add_instruction_file (self->sum, g_memdup2 (&copy, sizeof copy));
 }
 

@@ -274,13 +274,30 @@ list_files (const CgProfile *profile)
   return names;
 }
 
+typedef enum
+{
+  KIND_PARTS,
+  KIND_RUNS,
+  KIND_SERIES,
+} Kind;
+
+static const char *const names_of_kinds[] = { "parts", "runs", "series" };
+
+static Kind
+get_kind (const CgAggregate *aggregate, CgSide side)
+{
+  if (cg_aggregate_has_runs (aggregate))
+    return KIND_RUNS;
+  return aggregate->sides[side].profile->dumps.len > 0 ? KIND_SERIES : KIND_PARTS;
+}
+
 void
 cg_json_write_files (CgJsonWriter *json, const CgAggregate *aggregate)
 {
   if (!has_several_files (aggregate))
     return;
   cg_json_begin_object (json, "files");
-  cg_json_write_string (json, "are", cg_aggregate_has_runs (aggregate) ? "runs" : "parts");
+  cg_json_write_string (json, "are", names_of_kinds[get_kind (aggregate, 0)]);
   for (CgSide side = 0; side < aggregate->n_sides; side++)
     {
       g_autoptr (GPtrArray) names = list_files (aggregate->sides[side].profile);
@@ -296,6 +313,7 @@ cg_describe_sides (const CgAggregate *aggregate)
   static const char *const forms[][3] = {
     { N_ ("After, the sum of: %s"), N_ ("Before, the sum of: %s"), N_ ("The sum of: %s") },
     { N_ ("After, the mean of: %s"), N_ ("Before, the mean of: %s"), N_ ("The mean of: %s") },
+    { N_ ("After, the series of: %s"), N_ ("Before, the series of: %s"), N_ ("The series of: %s") },
   };
   GStrv lines = g_new0 (char *, 3);
 
@@ -304,7 +322,7 @@ cg_describe_sides (const CgAggregate *aggregate)
       g_autoptr (GPtrArray) names = list_files (aggregate->sides[side].profile);
       g_autofree char *list = g_strjoinv (", ", (char **) names->pdata);
       GString *line =
-          g_string_new (_ (forms[cg_aggregate_has_runs (aggregate)]
+          g_string_new (_ (forms[get_kind (aggregate, side)]
                                 [cg_aggregate_is_comparison (aggregate) ? side : CG_NET]));
 
       g_string_replace (line, "%s", list, 1);

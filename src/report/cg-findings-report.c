@@ -120,8 +120,11 @@ write_text (const CgReport *report, const CgFinding *findings, gsize n)
   cg_grid_write (grid, report->output);
 
   if (profile->caveat != CG_NO_STRING)
-    g_string_append_printf (report->output->buffer, "\n%s\n",
-                            cg_profile_string (profile, profile->caveat));
+    {
+      cg_escape_controls (g_string_append_c (report->output->buffer, '\n'),
+                          cg_profile_string (profile, profile->caveat));
+      g_string_append_c (report->output->buffer, '\n');
+    }
 }
 
 void

@@ -330,12 +330,25 @@ append_advice (const Writer *self, const CgRegressionCheck *result, const char *
   g_string_append_c (self->out, '\n');
 }
 
+/* The limit is applied to the means as they are. Where the rounded ones would give another verdict,
+ * the report has to show them, or it would contradict itself. */
+static char *
+describe_costs (const CgMetric *metric, const CgRegressionCheck *result)
+{
+  gint64 before = result->costs[CG_BEFORE], after = result->costs[CG_AFTER];
+  g_autofree char *change = cg_describe_change (metric, before, after, CG_STYLE_PLAIN);
+
+  if (result->is_decided_by_fractions)
+    return g_strdup_printf (_ ("%s, or %.3f → %.3f before rounding"), change,
+                            result->judgement.means[CG_BEFORE], result->judgement.means[CG_AFTER]);
+  return g_steal_pointer (&change);
+}
+
 static char *
 describe_change (const CgAggregate *aggregate, const CgRegressionCheck *result)
 {
   const CgMetric *metric = cg_aggregate_get_metric (aggregate, result->metric);
-  g_autofree char *change = cg_describe_change (metric, result->costs[CG_BEFORE],
-                                                result->costs[CG_AFTER], CG_STYLE_PLAIN);
+  g_autofree char *change = describe_costs (metric, result);
   g_autofree char *interval = cg_describe_interval (metric, &result->judgement);
 
   return interval != NULL ? g_strdup_printf (_ ("%s, interval %s"), change, interval)

@@ -214,6 +214,30 @@ test_suppressed_bytes_are_reported (void)
   shell_assert_ends ("cli info old --suppressions rules", 0, "*the suppressions do nothing*");
 }
 
+static void
+test_growth_inside_a_cycle_does_not_pass (void)
+{
+  shell_assert_prints (
+      "cycle () { printf 'events: Ir\\nfn=main\\ncfn=parse\\ncalls=1 1\\n1 %s\\nfn=parse\\n1 100\\n"
+      "cfn=helper\\ncalls=1 1\\n1 %s\\nfn=helper\\n1 %s\\ncfn=parse\\ncalls=1 1\\n1 50\\n' "
+      "$(($1 + 100)) $(($1 + 50)) $1; }; cycle 100 >small; cycle 102 >alike; cycle 9000 >large",
+      "");
+  shell_assert_ends ("cli check --base small large --max-increase parse:Ir=5%", 1,
+                     "*is in a cycle*");
+  shell_assert_ends ("cli check --base small alike --max-increase parse:Ir=5%", 0, "Passed*");
+  shell_assert_ends ("cli check --base small large --max-increase main:Ir=5%", 3, "FAILED*");
+}
+
+static void
+test_means_are_judged_before_rounding (void)
+{
+  shell_assert_prints ("for name in a b c; do echo f 10 >ten.$name; echo f 11 >eleven.$name; done",
+                       "");
+  shell_assert_ends ("cli check --runs --base ten.a --base ten.b --base eleven.a "
+                     "ten.c eleven.b eleven.c --max-increase samples=5%",
+                     0, "Passed*10 → 11*10.333 → 10.667 before rounding*");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -243,5 +267,9 @@ main (int argc, char **argv)
   g_test_add_func ("/check/empty-file-in-a-sum-is-a-cut", test_empty_file_in_a_sum_is_a_cut);
   g_test_add_func ("/check/warnings-are-in-the-report", test_warnings_are_in_the_report);
   g_test_add_func ("/check/suppressed-bytes-are-reported", test_suppressed_bytes_are_reported);
+  g_test_add_func ("/check/growth-inside-a-cycle-does-not-pass",
+                   test_growth_inside_a_cycle_does_not_pass);
+  g_test_add_func ("/check/means-are-judged-before-rounding",
+                   test_means_are_judged_before_rounding);
   return g_test_run ();
 }

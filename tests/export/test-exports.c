@@ -320,6 +320,30 @@ test_no_control_character_gets_out (void)
       " 4 a␛[2J\ufffd\ufffd␇b\ufffd\n");
 }
 
+/* Each of the small functions has a mean of a third. */
+static void
+test_runs_keep_their_means (void)
+{
+  shell_assert_prints (
+      "for run in 1 2 3; do for n in 1 2 3 4 5 6; do echo \"main;f$run$n 1\"; done "
+      ">thin$run; cp graph graph$run; done",
+      "");
+  shell_assert_prints ("for kind in callgrind pprof; do cli export --to $kind -o - --runs thin? | "
+                       "cli info --format csv - | tail -n 1 | cut -d, -f3; done",
+                       "6\n6\n");
+  shell_assert_prints ("cli export --to callgrind -o - --runs graph? | grep ^calls= | sort",
+                       "calls=1 0\ncalls=2 0\ncalls=3 0\n");
+}
+
+static void
+test_lines_of_a_graph_and_of_stacks_are_compared (void)
+{
+  shell_assert_prints (
+      "cli export --to pprof -o stacks grown; cli export --to sqlite -o out --base graph stacks;"
+      "sqlite3 out 'SELECT line, self, base_self FROM line_costs ORDER BY line'",
+      "1|105|10\n5|0|60\n9|0|30\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -390,5 +414,8 @@ main (int argc, char **argv)
   g_test_add_func ("/exports/warnings-travel", test_warnings_travel);
   g_test_add_func ("/exports/no-control-character-gets-out", test_no_control_character_gets_out);
   g_test_add_func ("/exports/sqlite-holds-lines", test_sqlite_holds_lines);
+  g_test_add_func ("/exports/runs-keep-their-means", test_runs_keep_their_means);
+  g_test_add_func ("/exports/lines-of-a-graph-and-of-stacks-are-compared",
+                   test_lines_of_a_graph_and_of_stacks_are_compared);
   return g_test_run ();
 }

@@ -145,6 +145,31 @@ test_version_1_still_opens (void)
                      "*load*2 runs against 2*");
 }
 
+static void
+test_a_saved_base_is_normalized (void)
+{
+  shell_write_profiles ();
+  shell_assert_prints (
+      "cli export --to callgrove -o both --base old new; cli functions --normalize "
+      "both >saved; cli functions --normalize --base old new | diff - saved",
+      "");
+  shell_assert_ends ("cli functions --normalize new", 2, "*need --base*");
+  shell_assert_ends ("cli export --to callgrove -o out --series old new --snapshot 1", 2,
+                     "*holds everything*");
+}
+
+static void
+test_instructions_keep_their_unit_in_a_sum (void)
+{
+  shell_assert_prints (
+      "for unit in us ns; do printf 'positions: instr line\\nevent: T : Time (%s)\\nevents: T\\n"
+      "ob=/x\\nfn=f\\n0x10 1 5\\n' $unit >$unit; done; cli export --to callgrove -o saved us;"
+      "for file in us saved; do cli instructions f --format json --sum $file ns 2>&1 | grep -c "
+      "5005; "
+      "done | uniq",
+      "1\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -158,5 +183,8 @@ main (int argc, char **argv)
   g_test_add_func ("/saved/kinds-are-not-mixed-up", test_kinds_are_not_mixed_up);
   g_test_add_func ("/saved/damage-is-named", test_damage_is_named);
   g_test_add_func ("/saved/version-1-still-opens", test_version_1_still_opens);
+  g_test_add_func ("/saved/a-saved-base-is-normalized", test_a_saved_base_is_normalized);
+  g_test_add_func ("/saved/instructions-keep-their-unit-in-a-sum",
+                   test_instructions_keep_their_unit_in_a_sum);
   return g_test_run ();
 }

@@ -104,6 +104,14 @@ test_massif_snapshots_are_browsed_and_compared (void)
   shell_assert_ends ("cli info --snapshot 0 massif", 2, "*the profile has 1, 2\n");
 }
 
+static void
+test_a_series_is_not_called_a_sum (void)
+{
+  write_dumps ();
+  shell_assert_ends ("cli functions --series a b c", 0, "*The series of: *");
+  shell_assert_ends ("cli export --to html -o - --series a b c --snapshot 2", 0, "*Dump 2*");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -119,5 +127,6 @@ main (int argc, char **argv)
   g_test_add_func ("/series/other-files-are-no-series", test_other_files_are_no_series);
   g_test_add_func ("/series/massif-snapshots-are-browsed-and-compared",
                    test_massif_snapshots_are_browsed_and_compared);
+  g_test_add_func ("/series/a-series-is-not-called-a-sum", test_a_series_is_not_called_a_sum);
   return g_test_run ();
 }

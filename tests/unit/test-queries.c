@@ -4,6 +4,7 @@
 
 #include "analysis/query/cg-query-variant.h"
 #include "analysis/rows/trees/cg-top-down.h"
+#include "support/cg-test-samples.h"
 #include "unit/cg-test-engine.h"
 
 #define CACHE                                                                                      \
@@ -271,6 +272,21 @@ test_a_range_cuts_the_time_of_an_interval (void)
     }
 }
 
+static void
+test_range_cuts_a_speedscope_span (void)
+{
+  g_autofree char *json = cg_test_json (
+      "{'shared':{'frames':[{'name':'a'},{'name':'b'}]},'profiles':[{'type':'sampled','unit':"
+      "'nanoseconds','samples':[[0],[1]],'weights':[10,1]}],"
+      "'$schema':'https://www.speedscope.app/file-format-schema.json'}");
+  g_autoptr (CgQuery) query = cg_query_new ();
+  g_autoptr (CgAggregate) aggregate = NULL;
+
+  query->ranges[CG_AFTER] = (CgRange){ 5, 11 };
+  aggregate = cg_test_merge_text (json, NULL, query);
+  g_assert_cmpint (cg_aggregate_get_total (aggregate, CG_AFTER, 0), ==, 6);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -292,5 +308,6 @@ main (int argc, char **argv)
                    test_indirect_recursion_is_collapsed);
   g_test_add_func ("/queries/a-range-cuts-the-time-of-an-interval",
                    test_a_range_cuts_the_time_of_an_interval);
+  g_test_add_func ("/queries/range-cuts-a-speedscope-span", test_range_cuts_a_speedscope_span);
   return g_test_run ();
 }

@@ -4,6 +4,7 @@
 
 #include "analysis/code/cg-durations.h"
 #include "analysis/code/cg-lines.h"
+#include "analysis/layout/cg-timeline.h"
 #include "analysis/rows/cg-row-verdict.h"
 #include "analysis/rows/tables/cg-callers-callees.h"
 #include "analysis/rows/tables/cg-function-table.h"
@@ -256,6 +257,28 @@ test_a_slowdown_is_found (void)
   g_assert_cmpuint (count_findings (0.1, 1.3, "f8"), >=, 90);
 }
 
+/* One block is held from 1 ms to 10 ms, so the leak that picks the scale is 0. */
+static void
+test_timeline_shows_the_mean (void)
+{
+#define HEAP(events) "v 10400 3\ns 4 /app\ns 4 main\ni 10 1 2\nt 1 0\na 3e8 1\nc 1\n" events
+  static const char brief[] = HEAP ("+ 0\nc a\n- 0\nc 14\n");
+  static const char late[] = HEAP ("c 1e\n+ 0\n- 0\n");
+  static const char lasting[] = HEAP ("c 3e8\n");
+  g_autoptr (CgAggregate) runs =
+      compare_runs (TEXTS (brief, brief), TEXTS (brief, brief, brief), NULL);
+  g_autoptr (CgTimeline) mean = cg_timeline_new (runs, CG_HEAP_LEAKED, CG_WHOLE_RANGE, NULL);
+  g_autoptr (CgProfile) parts = sum_texts (TEXTS (late, lasting));
+  g_autoptr (CgAggregate) sum = cg_test_merge (parts, NULL, NULL);
+  g_autoptr (CgTimeline) levels = cg_timeline_new (sum, CG_HEAP_PEAK, CG_WHOLE_RANGE, NULL);
+
+  g_assert_cmpfloat_with_epsilon (cg_series_get_max (&mean->totals[CG_AFTER]), 1000, 1e-6);
+  g_assert_cmpfloat_with_epsilon (cg_series_get_max (&mean->totals[CG_BEFORE]), 1000, 1e-6);
+  /* What a short process freed at its end is not drawn up to the end of a long one. */
+  g_assert_cmpfloat (cg_series_get_max (&levels->totals[CG_AFTER]), ==, 1000);
+  g_assert_cmpfloat (levels->totals[CG_AFTER].points[300], ==, 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -271,5 +294,6 @@ main (int argc, char **argv)
                    test_durations_are_compared_by_quantile);
   g_test_add_func ("/runs/noise-seldom-accuses-a-function", test_noise_seldom_accuses_a_function);
   g_test_add_func ("/runs/a-slowdown-is-found", test_a_slowdown_is_found);
+  g_test_add_func ("/runs/timeline-shows-the-mean", test_timeline_shows_the_mean);
   return g_test_run ();
 }

@@ -5,6 +5,7 @@
 #include "app/state/cg-settings.h"
 #include "app/views/timeline/cg-timeline-view.h"
 #include "app/widgets/drawing/cg-canvas.h"
+#include "app/widgets/drawing/cg-sentence-label.h"
 #include "window/cg-window-test.h"
 
 static CgWindow *
@@ -190,6 +191,22 @@ test_blocks_are_filtered_in_a_dialog (void)
   cg_drive_close (window);
 }
 
+static void
+test_a_finding_fits_its_name_to_the_room (void)
+{
+  const char *name = "a_name_that_is_far_longer_than_any_fixed_limit_would_let_a_finding_show_it";
+  g_autofree char *sentence = g_strconcat (name, " takes all of the time.", NULL);
+  g_autoptr (GtkWidget) label = g_object_ref_sink (cg_sentence_label_new (sentence, name));
+  int height;
+
+  gtk_widget_measure (label, GTK_ORIENTATION_VERTICAL, 1000, NULL, &height, NULL, NULL);
+  gtk_widget_allocate (label, 1000, height, -1, NULL);
+  g_assert_cmpstr (cg_sentence_label_get_shown (CG_SENTENCE_LABEL (label)), ==, sentence);
+  gtk_widget_allocate (label, 450, height, -1, NULL);
+  cg_assert_matches (g_strdup (cg_sentence_label_get_shown (CG_SENTENCE_LABEL (label))),
+                     "*…* takes all of the time.");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -205,5 +222,7 @@ main (int argc, char **argv)
   g_test_add_func ("/first-screen/the-timeline-zooms-and-pans", test_the_timeline_zooms_and_pans);
   g_test_add_func ("/first-screen/blocks-are-filtered-in-a-dialog",
                    test_blocks_are_filtered_in_a_dialog);
+  g_test_add_func ("/first-screen/a-finding-fits-its-name-to-the-room",
+                   test_a_finding_fits_its_name_to_the_room);
   return g_test_run ();
 }

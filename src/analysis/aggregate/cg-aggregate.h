@@ -173,7 +173,7 @@ const CgCallGraph *cg_aggregate_get_graph (CgAggregate *aggregate, CgSide side);
 
 /* The same, for finding cycles. One function may stand for all unnamed code of a module, and so
  * seem to call its own callers. In this graph such a function calls nothing. Only the costs of
- * the cycles' members and of their calls are sure to be there. */
+ * the cycles' members and of the calls from and to them are sure to be there. */
 const CgCallGraph *cg_aggregate_get_cycle_graph (CgAggregate *aggregate, CgSide side);
 
 /* The profile whose frames, sites and stacks are to be shown. With Collapse Recursion it is a copy

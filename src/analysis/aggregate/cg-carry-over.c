@@ -33,15 +33,6 @@ carry_formulas (CarryOver *self, const CgQuery *query)
     }
 }
 
-static gboolean
-has_track (const CgProfile *profile, const CgFilter *filter)
-{
-  for (CgTrackId track = 0; profile != NULL && track < profile->tracks.len; track++)
-    if (cg_track_matches (profile, track, filter->kind, filter->text))
-      return TRUE;
-  return FALSE;
-}
-
 static void
 carry_tracks (CarryOver *self)
 {
@@ -54,8 +45,8 @@ carry_tracks (CarryOver *self)
       if (!cg_filter_is_by_track (filter))
         continue;
       title = cg_filter_describe (filter);
-      is_after = has_track (self->after, filter);
-      is_before = has_track (self->before, filter);
+      is_after = cg_tracks_have_match (self->after, filter);
+      is_before = cg_tracks_have_match (self->before, filter);
       if (!is_after && !is_before)
         {
           g_ptr_array_add (

@@ -80,7 +80,8 @@ get_old_stack_nodes (const Derivation *self, CgSide side)
 }
 
 /* Marks the old nodes that lie on a used stack, and returns their number. That is CG_NONE if the
- * shape lacks such a stack, as it does where costs cancel out over the whole recording. */
+ * shape lacks such a stack, as it does where costs cancel out over the whole recording, or if it
+ * was made of one snapshot or without idle time. */
 static guint32
 mark_needed_nodes (const Derivation *self)
 {

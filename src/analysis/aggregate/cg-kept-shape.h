@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* Going through every site of a large profile would take most of the time that a new range or
- * filter needs. So the profile set keeps the shape of the first call tree that no query has
- * changed, and later ones are made from its far fewer nodes. Any thread may call these. */
+ * filter needs. So the profile set keeps the shape of the first call tree that is
+ * neither filtered nor reshaped, and later ones are made from its far fewer nodes. Any thread may
+ * call these. */
 #pragma once
 
 #include "analysis/aggregate/cg-call-tree.h"

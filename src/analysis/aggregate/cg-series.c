@@ -5,6 +5,7 @@
 #include "base/cg-cancel.h"
 
 #define N CG_SERIES_POINTS
+#define SHORTEST_TICK 1000000 /* in nanoseconds */
 
 typedef struct
 {
@@ -72,14 +73,24 @@ spread (const Plot *plot, guint32 class, gint64 start, gint64 end, double amount
     points[first] += plot->weight * amount;
   else
     for (guint point = first; point <= last; point++)
-      points[point] += plot->weight * amount * MAX (MIN (until, point + 1) - MAX (from, point), 0)
-                       / (until - from);
+      points[point] +=
+          plot->weight * amount
+          * MAX (MIN (until, point + 1) - (plot->is_level && point == 0 ? from : MAX (from, point)),
+                 0)
+          / (until - from);
 }
 
+/* A heap that is summed with a longer one ends before the profile does. */
 static gint64
 get_tick_end (const CgProfile *profile, const CgHeap *heap, gsize tick)
 {
-  return tick + 1 < heap->ticks.len ? heap->ticks.data[tick + 1].time : profile->duration;
+  gint64 time = heap->ticks.data[tick].time;
+
+  if (tick + 1 < heap->ticks.len)
+    return heap->ticks.data[tick + 1].time;
+  return profile->heaps->len > 1
+             ? time + MIN (profile->duration - time, MAX (heap->step, SHORTEST_TICK))
+             : profile->duration;
 }
 
 static void
@@ -168,6 +179,7 @@ add_heap_levels (const Plot *plot, const CgHeap *heap)
   Levels levels = { g_new0 (CgSeries, plot->n_classes), plot->n_classes };
   gboolean needs_entries = !is_whole_heap_in_one_class (plot, heap);
   double height = 0;
+  gint64 end = 0;
 
   for (gsize i = 0; i < heap->ticks.len && !g_cancellable_is_cancelled (plot->cancellable); i++)
     {
@@ -178,7 +190,7 @@ add_heap_levels (const Plot *plot, const CgHeap *heap)
 
       memcpy (at_rise, live, plot->n_classes * sizeof *live);
       if (!needs_entries)
-        at_rise[0] = height + tick->rise;
+        at_rise[0] += tick->rise;
       while (needs_entries && cg_heap_next_entry (&cursor, &entry))
         {
           const CgHeapKind *kind = &heap->kinds.data[entry.kind];
@@ -190,13 +202,19 @@ add_heap_levels (const Plot *plot, const CgHeap *heap)
               live[class] += ((double) entry.allocations - entry.frees) * kind->size;
             }
         }
+      end = get_tick_end (plot->profile, heap, i);
       /* The highest level of a tick is drawn for the whole tick. */
-      if (is_visible (plot, tick->time, get_tick_end (plot->profile, heap, i)))
-        offer_levels (&levels, first,
-                      MAX (first, get_point (plot, get_tick_end (plot->profile, heap, i) - 1)),
-                      height + tick->rise, at_rise);
+      if (is_visible (plot, tick->time, end))
+        offer_levels (&levels, first, MAX (first, get_point (plot, end - 1)), height + tick->rise,
+                      at_rise);
       height += tick->change;
+      if (!needs_entries)
+        live[0] = height;
     }
+  /* What it never freed stays until the others have ended too. */
+  if (end < plot->profile->duration && is_visible (plot, end, plot->profile->duration))
+    offer_levels (&levels, get_point (plot, end), get_point (plot, plot->profile->duration - 1),
+                  height, live);
   add_levels (plot, &levels);
 }
 
@@ -343,13 +361,16 @@ add_accumulated (const Plot *plot, guint metric)
     }
 }
 
-/* How much a comparison scales a side's costs in a real metric. */
+/* The factor of cg_aggregate_scale(), which rounds. */
 static double
 get_scale (const CgAggregate *aggregate, CgSide side, guint metric)
 {
-  gint64 unscaled = aggregate->sides[side].totals[metric];
+  const CgAggregateSide *sides = aggregate->sides;
 
-  return unscaled != 0 ? (double) cg_aggregate_get_total (aggregate, side, metric) / unscaled : 1;
+  if (side != CG_BEFORE || !aggregate->query->normalizes || sides[CG_BEFORE].totals[metric] == 0)
+    return 1.0 / sides[side].n_runs;
+  return (double) sides[CG_AFTER].totals[metric] / (double) sides[CG_BEFORE].totals[metric]
+         / sides[CG_AFTER].n_runs;
 }
 
 CgSeries *

@@ -16,9 +16,10 @@ typedef struct
 /* How long a profile's timeline is, in its own clock; 0 if it has none. */
 gint64 cg_series_get_length (const CgProfile *profile);
 
-/* Whether a metric is drawn as a level. A level shows what is held at a moment, and takes the
- * highest value in each step so that spikes survive. A flow shows what was added in each step. A
- * formula with a level in it is a level, and its flow terms count as their running totals. */
+/* Whether a metric is drawn as a level. A level shows what is held at a moment, and for a heap
+ * takes the highest value in each step, so that spikes survive. A flow shows what was added in each
+ * step. A formula with a level in it is a level, and its flow terms count as their running totals.
+ */
 gboolean cg_series_is_level (const CgMetrics *metrics, guint metric);
 
 /* Returns @n_classes + 1 series over @span, which the caller frees.

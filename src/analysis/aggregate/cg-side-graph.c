@@ -132,9 +132,9 @@ cg_side_graph_from_call_tree (const CgAggregate *aggregate, CgSide side, gboolea
     cg_call_graph_add_columns (graph, metric);
   add_self_costs (graph, call_tree, side);
   for (guint32 edge = 0; edge < graph->n_edges; edge++)
-    is_wanted[edge] =
-        !cg_call_graph_is_inner (graph, edge)
-        && (!is_for_cycles || cg_call_graph_is_in_cycle (graph, graph->callers[edge]));
+    is_wanted[edge] = !cg_call_graph_is_inner (graph, edge)
+                      && (!is_for_cycles || cg_call_graph_is_in_cycle (graph, graph->callers[edge])
+                          || cg_call_graph_is_in_cycle (graph, graph->callees[edge]));
 
   for (guint32 node = 0; node < call_tree->n_nodes; node++)
     {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* Adds up what each stack of a profile costs. This is done once for an aggregate, which keeps
- * the result, and is the only step that goes through all the events. Any thread may call these. */
+ * the result. Any thread may call these. */
 #pragma once
 
 #include "analysis/aggregate/cg-aggregate.h"

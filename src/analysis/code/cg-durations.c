@@ -23,12 +23,6 @@ collect (const CgShownCall *call, gpointer data)
     cg_vec_push (&self->durations, call->duration);
 }
 
-static int
-compare_numbers (const void *a, const void *b)
-{
-  return CG_COMPARE (*(const gint64 *) a, *(const gint64 *) b);
-}
-
 static void
 fill_bins (CgDurations *result, CgSide side, const CgNumbers *durations)
 {
@@ -58,7 +52,7 @@ cg_durations_measure (const CgAggregate *aggregate, CgFunctionId function,
       cg_call_walk (aggregate, side, aggregate->call_tree, collect, &collectors[side], cancellable);
       if (durations->len == 0 || g_cancellable_is_cancelled (cancellable))
         continue;
-      qsort (durations->data, durations->len, sizeof (gint64), compare_numbers);
+      qsort (durations->data, durations->len, sizeof (gint64), cg_compare_numbers);
       result.n_calls[side] = durations->len;
       result.medians[side] = durations->data[(durations->len - 1) / 2];
       result.slow_ends[side] = durations->data[(durations->len * 95 + 99) / 100 - 1];

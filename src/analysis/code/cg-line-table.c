@@ -31,14 +31,14 @@ find_location (Maker *self, CgLocation location)
 }
 
 static void
-add_stacks (Maker *self, GCancellable *cancellable)
+add_stacks (Maker *self, CgSide side, GCancellable *cancellable)
 {
   g_auto (CgLineTree) tree = { 0 };
   g_auto (CgIds) rows = { 0 };
   g_autofree guint64 *below = NULL;
 
   cg_line_tree_init (&tree, self->aggregate);
-  cg_line_tree_add_all (&tree, cancellable);
+  cg_line_tree_add_recorded (&tree, side, cancellable);
   for (gsize i = 0; i < tree.locations.len; i++)
     cg_vec_push (&rows, find_location (self, tree.locations.data[i]));
   below = cg_bulk_new0 (guint64, tree.trie.nodes.len);
@@ -46,10 +46,9 @@ add_stacks (Maker *self, GCancellable *cancellable)
     {
       const CgTrieNode *links = &tree.trie.nodes.data[node];
 
-      for (CgSide side = 0; side < self->aggregate->n_sides; side++)
-        for (guint metric = 0; metric < self->aggregate->metrics.list.len; metric++)
-          cg_costs_add (&self->table->self_costs[side], metric, rows.data[links->key],
-                        cg_line_tree_get_cost (&tree, side, metric, node));
+      for (guint metric = 0; metric < self->aggregate->metrics.list.len; metric++)
+        cg_costs_add (&self->table->self_costs[side], metric, rows.data[links->key],
+                      cg_line_tree_get_cost (&tree, side, metric, node));
       below[node] += cg_magnitude (cg_line_tree_get_cost (&tree, CG_AFTER, self->metric, node));
       self->weights.data[rows.data[links->key]] += below[node];
       if (links->parent != CG_NONE)
@@ -94,11 +93,11 @@ cg_line_table_new (CgAggregate *aggregate, guint metric, GCancellable *cancellab
   Maker self = { aggregate, metric, table };
 
   cg_strings_init (&self.files);
-  if (aggregate->sides[0].profile->has_lines && cg_aggregate_has_stacks (aggregate))
-    add_stacks (&self, cancellable);
-  else if (aggregate->sides[0].profile->has_lines)
-    for (CgSide side = 0; side < aggregate->n_sides; side++)
+  for (CgSide side = 0; side < aggregate->n_sides && aggregate->sides[0].profile->has_lines; side++)
+    if (aggregate->sides[side].profile->evidence == CG_EVIDENCE_CALL_GRAPH)
       add_graph (&self, side);
+    else
+      add_stacks (&self, side, cancellable);
 
   table->hottest = cg_bulk_new_ids (aggregate->profile_set->functions.len);
   for (guint32 row = 0; row < self.weights.len; row++)

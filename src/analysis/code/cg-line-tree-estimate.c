@@ -25,9 +25,8 @@ typedef struct
 {
   CgFunctionId function;
   CgFunctionId callee; /* CG_NONE for the function's own cost */
-  guint32 source;      /* its row among the graph's lines, or without lines its function or edge */
-  guint32 line;
   const char *file;
+  guint32 line;
   guint64 room;     /* what has yet to leave through it, in the current metric */
   guint64 reserved; /* room that is set aside until the large amounts are shared */
 } Outlet;
@@ -47,10 +46,11 @@ typedef struct
   CgLineTree *tree;
   CgSide side;
   CgCostFlow cost_flow;
-  gboolean has_lines;
 
   CG_VEC (Outlet) outlets;
-  guint32 *leaving; /* the outlets by their function's unit */
+  CgIndex outlet_index;
+  CgCosts outlet_costs; /* by real metric, before any scaling */
+  guint32 *leaving;     /* the outlets by their function's unit */
   guint32 *first_leaving;
   guint32 *entering; /* the calls by their callee's unit */
   guint32 *first_entering;
@@ -66,35 +66,61 @@ typedef struct
   Entries small;
 } Divider;
 
-static void
+/* Returns the outlet's number, or CG_NONE for a call within a unit. Each of several runs has lines
+ * of its own, which are joined so that their mean is rounded once. */
+static guint32
 add_outlet (Divider *self, Outlet outlet)
 {
   const guint32 *units = self->cost_flow.graph->units;
 
-  if (outlet.callee == CG_NONE || units[outlet.callee] != units[outlet.function])
-    cg_vec_push (&self->outlets, outlet);
+  if (outlet.callee != CG_NONE && units[outlet.callee] == units[outlet.function])
+    return CG_NONE;
+  if (cg_aggregate_has_runs (self->tree->aggregate))
+    return cg_index_intern_record (&self->outlet_index, &self->outlets, &outlet,
+                                   offsetof (Outlet, line) + sizeof outlet.line);
+  cg_vec_push (&self->outlets, outlet);
+  return self->outlets.len - 1;
 }
 
 static void
-list_outlets (Divider *self)
+list_outlets_by_line (Divider *self)
 {
-  const CgAggregateSide *side_data = &self->tree->aggregate->sides[self->side];
+  const CgAggregate *aggregate = self->tree->aggregate;
+  const CgGraphLines *lines = &self->cost_flow.graph->lines;
+
+  for (guint32 i = 0; i < cg_graph_lines_count (lines); i++)
+    {
+      CgLineCost row = cg_graph_lines_get (lines, i);
+      const char *file = cg_profile_string (aggregate->sides[self->side].profile, row.file);
+      guint32 outlet = cg_graph_lines_has (lines, i)
+                           ? add_outlet (self, (Outlet){ row.function, row.callee, file, row.line })
+                           : CG_NONE;
+
+      for (guint real = 0; real < aggregate->metrics.n_real && outlet != CG_NONE; real++)
+        cg_costs_add (&self->outlet_costs, real, outlet, cg_graph_lines_get_cost (lines, i, real));
+    }
+}
+
+/* @costs has a column for each real metric, in which the outlet's row is @row. */
+static void
+add_whole_outlet (Divider *self, CgFunctionId function, CgFunctionId callee, gint64 **costs,
+                  guint32 row)
+{
+  guint32 outlet = add_outlet (self, (Outlet){ function, callee });
+
+  for (guint real = 0; real < self->tree->aggregate->metrics.n_real && outlet != CG_NONE; real++)
+    cg_costs_add (&self->outlet_costs, real, outlet, costs[real][row]);
+}
+
+static void
+list_outlets_by_function (Divider *self)
+{
   const CgCallGraph *graph = self->cost_flow.graph;
 
-  for (guint32 i = 0; self->has_lines && i < cg_graph_lines_count (&graph->lines); i++)
-    {
-      CgLineCost row = cg_graph_lines_get (&graph->lines, i);
-
-      if (cg_graph_lines_has (&graph->lines, i))
-        add_outlet (self, (Outlet){ row.function, row.callee, i, row.line,
-                                    cg_profile_string (side_data->profile, row.file) });
-    }
-  if (self->has_lines)
-    return;
   for (CgFunctionId function = 0; function < graph->n_functions; function++)
-    add_outlet (self, (Outlet){ function, CG_NONE, function });
+    add_whole_outlet (self, function, CG_NONE, graph->self, function);
   for (guint32 edge = 0; edge < graph->n_edges; edge++)
-    add_outlet (self, (Outlet){ graph->callers[edge], graph->callees[edge], edge });
+    add_whole_outlet (self, graph->callers[edge], graph->callees[edge], graph->edge_costs, edge);
 }
 
 static void
@@ -113,13 +139,21 @@ sort_outlets (Divider *self)
       cg_buckets_sort (units, self->outlets.len, graph->n_units, &self->first_entering);
 }
 
+/* Many lines have a mean of less than one sample. Rounding the running sums of the own costs keeps
+ * their total, so *@own_sum holds those before this outlet. */
 static gint64
-get_real_cost (const Divider *self, const Outlet *outlet, guint real)
+weigh_outlet (const Divider *self, guint32 outlet, gint64 *own_sum)
 {
-  if (self->has_lines)
-    return cg_graph_lines_get_cost (&self->cost_flow.graph->lines, outlet->source, real);
-  return outlet->callee == CG_NONE ? self->cost_flow.graph->self[real][outlet->source]
-                                   : self->cost_flow.graph->edge_costs[real][outlet->source];
+  const CgAggregate *aggregate = self->tree->aggregate;
+  gboolean is_carried = cg_aggregate_has_runs (aggregate)
+                        && self->metric < aggregate->metrics.n_real
+                        && self->outlets.data[outlet].callee == CG_NONE;
+  gint64 before = is_carried ? *own_sum : 0;
+
+  *own_sum += is_carried ? cg_costs_get (&self->outlet_costs, self->metric, outlet) : 0;
+  return cg_aggregate_weigh (aggregate, self->side, self->metric, real,
+                             before + cg_costs_get (&self->outlet_costs, real, outlet))
+         - cg_aggregate_weigh (aggregate, self->side, self->metric, real, before);
 }
 
 /* A negative cost cannot flow. That of a function itself becomes a stack of one frame. */
@@ -127,12 +161,12 @@ static guint64
 measure_outlets (Divider *self)
 {
   guint64 total = 0;
+  gint64 own_sum = 0;
 
   for (gsize i = 0; i < self->outlets.len; i++)
     {
       Outlet *outlet = &self->outlets.data[i];
-      gint64 cost = cg_aggregate_weigh (self->tree->aggregate, self->side, self->metric, real,
-                                        get_real_cost (self, outlet, real));
+      gint64 cost = weigh_outlet (self, i, &own_sum);
 
       outlet->room = MAX (cost, 0);
       if (outlet->callee == CG_NONE)
@@ -326,6 +360,8 @@ divider_clear (Divider *self)
 {
   cg_cost_flow_clear (&self->cost_flow);
   cg_vec_clear (&self->outlets);
+  cg_index_clear (&self->outlet_index);
+  cg_costs_clear (&self->outlet_costs);
   g_free (self->leaving);
   g_free (self->first_leaving);
   g_free (self->entering);
@@ -344,13 +380,15 @@ cg_line_tree_add_estimated (CgLineTree *tree, CgSide side, guint first, guint en
   Divider self = {
     .tree = tree,
     .side = side,
-    .has_lines = has_lines && cg_graph_lines_count (&tree->aggregate->graphs[side]->lines) > 0,
     .cycle_callers = g_hash_table_new_full (NULL, NULL, NULL, g_free),
   };
 
   cg_cost_flow_init (&self.cost_flow, cg_aggregate_get_graph (tree->aggregate, side),
                      tree->aggregate->profile_set);
-  list_outlets (&self);
+  if (has_lines && cg_graph_lines_count (&self.cost_flow.graph->lines) > 0)
+    list_outlets_by_line (&self);
+  else
+    list_outlets_by_function (&self);
   sort_outlets (&self);
   self.rooms = cg_bulk_new (guint64, self.cost_flow.graph->n_units);
   for (self.metric = first; self.metric < end && !g_cancellable_is_cancelled (cancellable);

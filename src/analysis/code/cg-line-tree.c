@@ -136,8 +136,8 @@ weigh_costs (CgLineTree *tree, CgSide side)
     }
 }
 
-static void
-add_recorded (CgLineTree *tree, CgSide side, GCancellable *cancellable)
+void
+cg_line_tree_add_recorded (CgLineTree *tree, CgSide side, GCancellable *cancellable)
 {
   const CgAggregateSide *side_data = &tree->aggregate->sides[side];
   g_autofree guint32 *nodes = find_stack_nodes (tree, side, cancellable);
@@ -161,7 +161,7 @@ cg_line_tree_add_all (CgLineTree *tree, GCancellable *cancellable)
 {
   for (CgSide side = 0; side < tree->aggregate->n_sides; side++)
     if (cg_aggregate_has_stacks (tree->aggregate))
-      add_recorded (tree, side, cancellable);
+      cg_line_tree_add_recorded (tree, side, cancellable);
     else
       cg_line_tree_add_estimated (tree, side, 0, tree->aggregate->metrics.list.len, TRUE,
                                   cancellable);

@@ -32,6 +32,9 @@ void cg_line_tree_clear (CgLineTree *tree);
  * filters, or estimated ones if the aggregate has no stacks. */
 void cg_line_tree_add_all (CgLineTree *tree, GCancellable *cancellable);
 
+/* Adds the recorded stacks of one side, which must have them, in every metric. */
+void cg_line_tree_add_recorded (CgLineTree *tree, CgSide side, GCancellable *cancellable);
+
 /* Adds stacks that are estimated from one side's call graph, in the metrics from @first to
  * before @end. Summed over these stacks, each function, line and call costs what it does in the
  * graph. The aggregate must already have that graph. */

@@ -30,7 +30,8 @@ could_alter_verdict (const CgRegressionCheck *check, CgSide side, gint64 missing
   gint64 costs[2] = { check->costs[CG_AFTER], check->costs[CG_BEFORE] };
 
   costs[side] = clamp_to_64_bits ((__int128) costs[side] + missing);
-  return cg_limit_is_kept (check->limit, costs[CG_BEFORE], costs[CG_AFTER]) != check->has_passed;
+  return cg_limit_is_kept (check->limit, costs[CG_BEFORE], costs[CG_AFTER])
+         != cg_limit_is_kept (check->limit, check->costs[CG_BEFORE], check->costs[CG_AFTER]);
 }
 
 /* Lost data */
@@ -215,6 +216,43 @@ find_lost_symbols (const CgRegressionCheck *check, CgRowSet *functions, CgSide s
                                 function->name));
 }
 
+/* Cycles */
+
+/* In a call graph, the total of a function leaves out its calls to the other members of its cycle.
+ * Returns what those members cost, unless the total was measured. */
+static gint64
+sum_rest_of_cycle (const CgRegressionCheck *check, CgRowSet *functions, CgSide side)
+{
+  const CgAggregate *aggregate = functions->aggregate;
+  const CgCallGraph *graph = aggregate->graphs[side];
+  guint32 cycle = aggregate->model->find_cycle (aggregate, side, check->function);
+  guint64 sum = 0;
+
+  if (cycle == CG_NONE
+      || (graph->measured_calls != NULL && graph->measured_calls[check->function] >= 0))
+    return 0;
+  for (guint32 row = 0; row < functions->n; row++)
+    if (graph->units[functions->functions[row]] == cycle
+        && functions->functions[row] != check->function)
+      sum = add_capped (sum, cg_row_set_get (functions, row, CG_INCLUSIVE, side, check->metric));
+  return (gint64) sum;
+}
+
+static void
+find_change_in_cycle (const CgRegressionCheck *check, CgRowSet *functions, GPtrArray *doubts)
+{
+  gint64 change = sum_rest_of_cycle (check, functions, CG_AFTER)
+                  - sum_rest_of_cycle (check, functions, CG_BEFORE);
+
+  if (could_alter_verdict (check, change > 0 ? CG_AFTER : CG_BEFORE, ABS (change)))
+    add_doubt (
+        doubts,
+        g_strdup_printf (
+            _ ("“%s” is in a cycle whose other functions have changed, and a call graph does not "
+               "tell its share of that; limit a caller of the cycle instead"),
+            cg_aggregate_get_function (functions->aggregate, check->function)->name));
+}
+
 void
 cg_doubts_find (const CgRegressionCheck *check, CgRowSet *functions, GPtrArray *doubts)
 {
@@ -226,4 +264,6 @@ cg_doubts_find (const CgRegressionCheck *check, CgRowSet *functions, GPtrArray *
       if (row != CG_NONE && !(functions->flags[row] & 1 << side))
         find_lost_symbols (check, functions, side, doubts);
     }
+  if (row != CG_NONE)
+    find_change_in_cycle (check, functions, doubts);
 }

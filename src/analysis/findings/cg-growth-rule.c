@@ -202,7 +202,8 @@ cg_rule_growth (const CgScene *scene, CgSuspicion *suspicion)
   const CgProfile *profile = scene->side_data->profile;
   CgRange span = { 0, cg_series_get_length (profile) };
   guint metric = choose_metric (scene);
-  /* Both stand for the memory in use, but only a total that is not 0 tells how it is to be scaled.
+  /* Both stand for the memory in use, but only a total that is not 0 tells how a base is to be
+   * normalized.
    */
   guint drawn = MIN (cg_scene_find_role (scene, CG_ROLE_PEAK_BYTES), metric);
   g_autofree guint32 *classes = NULL;

@@ -13,6 +13,7 @@
 #define N_STACKS 3
 #define PERCENT_DIGITS 6
 #define STEPS_PER_WHOLE 100000000
+#define ROUNDING_ERROR 1e-14
 
 gboolean
 cg_limit_parse (CgLimit *limit, const CgMetric *metric, const char *text, GError **error)
@@ -58,6 +59,26 @@ find_grown_line (CgAggregate *aggregate, const CgRank *rank, guint metric)
   return line;
 }
 
+/* The costs that are shown are rounded, which can move a small mean across the limit. */
+static void
+apply_limit_to_means (CgRegressionCheck *check)
+{
+  const double *means = check->judgement.means;
+  double allowed = check->limit.is_relative
+                       ? fabs (means[CG_BEFORE]) * (double) check->limit.amount / STEPS_PER_WHOLE
+                       : (double) check->limit.amount;
+  gboolean is_kept =
+      means[CG_AFTER] - means[CG_BEFORE] <= allowed + fabs (means[CG_AFTER]) * ROUNDING_ERROR;
+  gboolean has_fractions = means[CG_AFTER] != (double) check->costs[CG_AFTER]
+                           || means[CG_BEFORE] != (double) check->costs[CG_BEFORE];
+
+  if (check->judgement.has_interval && has_fractions && is_kept != check->has_passed)
+    {
+      check->has_passed = is_kept;
+      check->is_decided_by_fractions = TRUE;
+    }
+}
+
 static void
 judge (CgRegressionCheck *check, CgRowSet *functions, guint32 row)
 {
@@ -66,6 +87,7 @@ judge (CgRegressionCheck *check, CgRowSet *functions, guint32 row)
 
   check->judgement = row != CG_NONE ? cg_row_judge (functions, row, CG_INCLUSIVE, check->metric)
                                     : cg_runs_judge_total (aggregate, check->metric);
+  apply_limit_to_means (check);
   check->is_undecided = !check->has_passed && !cg_judgement_is_beyond_noise (&check->judgement);
   if (check->is_undecided)
     check->n_runs_needed = cg_judgement_count_runs_needed (&check->judgement, n_runs);

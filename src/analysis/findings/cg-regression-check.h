@@ -32,6 +32,7 @@ typedef struct
   CgLimit limit;
   gint64 costs[2]; /* by side; a function's are inclusive */
   gboolean has_passed;
+  gboolean is_decided_by_fractions; /* the rounded `costs` alone would give the other verdict */
 
   /* These matter only with runs. */
   CgJudgement judgement;

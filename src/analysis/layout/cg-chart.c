@@ -99,12 +99,6 @@ compare_sample_times (const void *a, const void *b, void *samples)
              ?: CG_COMPARE (*(const guint32 *) a, *(const guint32 *) b);
 }
 
-static int
-compare_numbers (const void *a, const void *b)
-{
-  return CG_COMPARE (*(const gint64 *) a, *(const gint64 *) b);
-}
-
 /* Returns the usual time from one sample to the next, as the median of an even spread of the
  * gaps. */
 static gint64
@@ -115,7 +109,7 @@ find_interval (const CgSample *samples, const guint32 *order, gsize n)
 
   for (gsize i = 1; i < n && n_gaps < G_N_ELEMENTS (gaps); i += n / G_N_ELEMENTS (gaps) + 1)
     gaps[n_gaps++] = samples[order[i]].time - samples[order[i - 1]].time;
-  qsort (gaps, n_gaps, sizeof *gaps, compare_numbers);
+  qsort (gaps, n_gaps, sizeof *gaps, cg_compare_numbers);
   return n_gaps > 0 ? MAX (gaps[n_gaps / 2], 1) : 1;
 }
 

@@ -153,12 +153,6 @@ cg_names_new (CgProfileSet *profile_set, const CgIds *functions, GCancellable *c
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&names);
 }
 
-CgNames *
-cg_names_ref (CgNames *names)
-{
-  return g_atomic_rc_box_acquire (names);
-}
-
 static void
 names_clear (gpointer data)
 {

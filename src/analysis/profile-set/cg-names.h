@@ -12,7 +12,6 @@ typedef struct _CgNames CgNames;
  * or NULL if it is cancelled. */
 CgNames *cg_names_new (CgProfileSet *profile_set, const CgIds *functions,
                        GCancellable *cancellable);
-CgNames *cg_names_ref (CgNames *names);
 void cg_names_unref (CgNames *names);
 
 /* Returns a function's short name, which the caller frees. If @names is NULL, belongs to another

@@ -6,8 +6,8 @@
 
 #include "analysis/query/cg-query.h"
 
-/* Returns a floating variant that starts with its version. It leaves out the suppressions and the
- * rules for system code, which are preferences and belong to no one profile. */
+/* Returns a floating variant that starts with its version. It leaves out the suppressions, the
+ * rules for system code and Hide Idle Time, which are preferences and belong to no one profile. */
 GVariant *cg_query_to_variant (const CgQuery *query);
 
 /* Returns a query that the caller frees, or NULL if @variant is not such a query or is of a

@@ -151,7 +151,8 @@ void cg_query_add_filter (CgQuery *query, CgFilterKind kind, CgMatch match, cons
 void cg_query_add_function_filter (CgQuery *query, CgFilterKind kind,
                                    const CgFunctionKey *function);
 
-/* Whether it leaves out some of the cost. */
+/* Whether a range or a filter leaves out some of the cost. Choosing a snapshot and hiding idle time
+ * do not count, since what they leave is then taken as the whole. */
 gboolean cg_query_is_partial (const CgQuery *query);
 
 /* Whether it drops or merges frames. */

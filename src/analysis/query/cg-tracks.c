@@ -67,8 +67,8 @@ cg_tracks_choose (const CgProfile *profile, const CgQuery *query)
   return chosen;
 }
 
-static gboolean
-has_match (const CgProfile *profile, const CgFilter *filter)
+gboolean
+cg_tracks_have_match (const CgProfile *profile, const CgFilter *filter)
 {
   for (CgTrackId track = 0; profile != NULL && track < profile->tracks.len; track++)
     if (cg_track_matches (profile, track, filter->kind, filter->text))
@@ -84,8 +84,8 @@ cg_tracks_check (const CgProfile *after, const CgProfile *before, const CgQuery 
     {
       const CgFilter *filter = cg_query_get_filter (query, i);
 
-      if (!cg_filter_is_by_track (filter) || has_match (after, filter)
-          || has_match (before, filter))
+      if (!cg_filter_is_by_track (filter) || cg_tracks_have_match (after, filter)
+          || cg_tracks_have_match (before, filter))
         continue;
       switch (filter->kind)
         {

@@ -27,3 +27,6 @@ char *cg_track_describe (const CgProfile *profile, CgTrackId track, CgFilterKind
 
 /* The same, by whichever kind names the track best. */
 char *cg_track_get_title (const CgProfile *profile, CgTrackId track);
+
+/* Whether a filter by track matches any of @profile, which may be NULL. */
+gboolean cg_tracks_have_match (const CgProfile *profile, const CgFilter *filter);

@@ -265,13 +265,16 @@ cg_outline_close (CgOutline *outline, guint32 position)
   outline->items.data[position].is_open = FALSE;
 }
 
-guint32
-cg_outline_find (const CgOutline *outline, const CgOutlineItem *item)
+static gpointer
+ref_level (gconstpointer rows, gpointer unused)
 {
-  for (guint32 i = 0; i < outline->items.len; i++)
-    if (outline->items.data[i].rows == item->rows && outline->items.data[i].row == item->row)
-      return i;
-  return CG_NONE;
+  return cg_row_set_ref ((CgRowSet *) rows);
+}
+
+GPtrArray *
+cg_outline_ref_levels (const CgOutline *outline)
+{
+  return g_ptr_array_copy (outline->levels, ref_level, NULL);
 }
 
 guint32

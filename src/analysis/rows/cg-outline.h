@@ -59,8 +59,11 @@ guint32 cg_outline_count_below (const CgOutline *outline, guint32 position);
 void cg_outline_open (CgOutline *outline, guint32 position, CgOutline *below);
 void cg_outline_close (CgOutline *outline, guint32 position);
 
+/* Returns new references to the row sets that the items point to, for whoever keeps copies of the
+ * items. */
+GPtrArray *cg_outline_ref_levels (const CgOutline *outline);
+
 /* These return a position in the outline, or CG_NONE if there is none. */
-guint32 cg_outline_find (const CgOutline *outline, const CgOutlineItem *item);
 guint32 cg_outline_find_path (const CgOutline *outline, const CgIds *path);
 guint32 cg_outline_get_parent (const CgOutline *outline, guint32 position);
 

@@ -3,6 +3,7 @@
 engine_sources += files(
   'cg-file-stamp.c',
   'cg-input.c',
+  'cg-leftovers.c',
   'cg-output.c',
   'cg-read-ahead.c',
   'cg-subprocess.c',

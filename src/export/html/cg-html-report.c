@@ -68,6 +68,7 @@ describe_scope (const CgAggregate *aggregate)
   for (int side = aggregate->n_sides - 1; side >= 0; side--)
     {
       const CgAggregateSide *side_data = &aggregate->sides[side];
+      CgSide source = cg_aggregate_get_source (aggregate, side);
       g_autofree char *files = cg_describe_files (side_data->profile);
 
       add_phrase (line, g_strdup_printf (aggregate->n_sides == 1 ? "%s"
@@ -76,8 +77,10 @@ describe_scope (const CgAggregate *aggregate)
                                          files));
       if (side_data->n_runs > 1)
         add_phrase (line, g_strdup_printf (_ ("the mean of %u runs"), side_data->n_runs));
-      if (!cg_range_is_whole (side_data->range))
-        add_phrase (line, cg_describe_range (side_data->range, side_data->profile));
+      if (query->snapshots[source] != CG_NONE)
+        add_phrase (line, cg_describe_snapshot (side_data->profile, query->snapshots[source]));
+      if (!cg_range_is_whole (query->ranges[source]))
+        add_phrase (line, cg_describe_range (query->ranges[source], side_data->profile));
     }
   for (guint i = 0; i < query->filters->len; i++)
     add_phrase (line, cg_filter_describe (cg_query_get_filter (query, i)));

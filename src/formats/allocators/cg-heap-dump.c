@@ -184,7 +184,7 @@ dup_stem (const char *path)
   if (g_once_init_enter (&pattern))
     g_once_init_leave (
         &pattern,
-        g_regex_new ("^(.*\\.\\d+)\\.\\d+\\.(?:f|[imu]\\d+)\\.heap$|^(.*)\\.0\\d{3}\\.heap$",
+        g_regex_new ("^(.*\\.\\d+)\\.\\d+\\.(?:f|[imu]\\d+)\\.heap$|^(.*)\\.\\d{4,}\\.heap$",
                      G_REGEX_RAW, 0, NULL));
   return g_regex_match (pattern, path, 0, NULL)
              ? g_regex_replace (pattern, path, -1, 0, "\\1\\2", 0, NULL)
@@ -199,15 +199,32 @@ has_stem (const char *path, const char *stem)
   return g_strcmp0 (own, stem) == 0;
 }
 
+/* From the thousandth dump on, gperftools' names look like "PROGRAM.PID.heap". They are taken for
+ * dumps only beside an earlier one, whose number begins with a zero. */
+static gboolean
+is_surely_a_dump (const char *path, const char *stem)
+{
+  const char *number = path + strlen (stem) + strlen (".");
+  g_autofree char *first = g_strconcat (stem, ".0001.heap", NULL);
+  g_autofree char *last = g_strconcat (stem, ".0999.heap", NULL);
+
+  return *number == '0' || !g_str_equal (number + strspn (number, G_CSET_DIGITS), ".heap")
+         || g_file_test (first, G_FILE_TEST_EXISTS) || g_file_test (last, G_FILE_TEST_EXISTS);
+}
+
 gboolean
 cg_heap_dump_are_series (const char *const *paths)
 {
   g_autofree char *stem = dup_stem (paths[0]);
+  gboolean is_sure = FALSE;
 
   for (; stem != NULL && *paths != NULL; paths++)
-    if (!has_stem (*paths, stem))
-      return FALSE;
-  return stem != NULL;
+    {
+      if (!has_stem (*paths, stem))
+        return FALSE;
+      is_sure = is_sure || is_surely_a_dump (*paths, stem);
+    }
+  return is_sure;
 }
 
 GStrv
@@ -224,7 +241,8 @@ cg_heap_dump_find_siblings (const char *path)
       {
         g_autofree char *sibling = g_strdup_printf ("%.*s%s", (int) (own_name - path), path, name);
 
-        g_strv_builder_add (siblings, sibling);
+        if (cg_heap_dump_are_series ((const char *[]){ path, sibling, NULL }))
+          g_strv_builder_add (siblings, sibling);
       }
   return g_strv_builder_end (siblings);
 }

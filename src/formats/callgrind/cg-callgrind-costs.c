@@ -54,9 +54,9 @@ enter_function (CgCallgrind *self)
   self->function = find_function (self, self->block.name != CG_NO_STRING ? self->block : nameless);
   cg_vec_extend (&self->last_tracks, (gsize) self->function + 1, 0xff);
   last_track = &self->last_tracks.data[self->function];
-  self->n_free_appends =
+  self->n_unchecked_appends =
       *last_track == CG_NONE || *last_track < self->track ? MAX_UNCHECKED_APPENDS : 0;
-  if (self->n_free_appends > 0)
+  if (self->n_unchecked_appends > 0)
     *last_track = self->track;
   if (self->is_block_indexed)
     cg_vec_last (&self->block_functions) = self->function;
@@ -76,9 +76,9 @@ find_line_cost (CgCallgrind *self, CgFunctionId callee, guint64 line)
     return recent->row;
 
   *recent = (CgCallgrindRecentPlace){ .place = key, .is_set = TRUE };
-  if (self->n_free_appends == 0)
+  if (self->n_unchecked_appends == 0)
     return recent->row = cg_builder_line_cost (self->builder, &key);
-  self->n_free_appends--;
+  self->n_unchecked_appends--;
   return recent->row = cg_builder_append_line_cost (self->builder, &key);
 }
 
@@ -218,7 +218,7 @@ count_repeats (const char *at, const char *end, gsize tail_length, guint64 *addr
  * source line. This fast path reads a run of those at @at. The cost of that source line must be
  * pending. */
 static inline const char *
-read_instructions (CgCallgrind *self, const char *at, const char *end)
+sum_same_line (CgCallgrind *self, const char *at, const char *end)
 {
   char same_line = self->line == 0 ? '0' : '*';
   gint64 sum = self->columns.data[0].pending;
@@ -278,7 +278,7 @@ cg_callgrind_read_costs (CgCallgrind *self, const char *at, const char *end)
         at = memchr (at, '\n', end - at);
       at++;
       if (has_instructions && self->has_pending && self->pending_line == self->line)
-        at = read_instructions (self, at, end);
+        at = sum_same_line (self, at, end);
     }
   while (at < end && cg_callgrind_starts_cost_line (*at));
   return at;

@@ -14,7 +14,6 @@ cg_callgrind_index_clear (CgCallgrindIndex *index)
   cg_vec_clear (&index->checkpoints);
   cg_vec_clear (&index->parts);
   cg_vec_clear (&index->column_metrics);
-  cg_vec_clear (&index->scales);
 }
 
 static void
@@ -117,11 +116,7 @@ cg_callgrind_index_finish (CgCallgrind *self)
   self->block_functions = (CgIds){ 0 };
   cg_ids_assign (&file->tracks, &self->part_tracks);
   list_strings (self, &file->strings);
-  for (guint metric = 0; metric < profile->metrics.len; metric++)
-    {
-      cg_vec_push (&file->metrics, metric);
-      cg_vec_push (&index->scales, profile->metrics.data[metric].scale);
-    }
+  cg_instruction_file_take_metrics (file, profile);
   index = g_memdup2 (index, sizeof *index);
   self->index = (CgCallgrindIndex){ NULL };
   file->index = g_bytes_new_with_free_func (index, sizeof *index, index_free, index);

@@ -8,7 +8,7 @@
 
 /* A block is all that follows one `fn=` line, and the file's list of functions has an entry for
  * each. A checkpoint is the start of a block from which reading can begin. There is one for each
- * part, and then one every few kilobytes, so that they take next to no memory. */
+ * part, and then one every 64 KiB, so that they take next to no memory. */
 typedef struct
 {
   guint64 offset;
@@ -39,7 +39,6 @@ typedef struct
   CG_VEC (CgCallgrindCheckpoint) checkpoints;
   CG_VEC (CgCallgrindPart) parts;
   CgIds column_metrics; /* positions in the file's metrics */
-  CgNumbers scales;     /* of those metrics as they were read */
 
   /* The file's strings begin with those of its file ids, and go on with those of its name ids. */
   gsize n_file_ids;

@@ -108,15 +108,9 @@ add_row (Rereader *self, CgLineCost row, guint64 address)
   CgLineCosts *lines = &self->costs->lines;
 
   for (gsize i = 0; i < self->values.len; i++)
-    {
-      guint own_metric = self->index->column_metrics.data[self->part->first_column + i];
-      guint metric = self->file->metrics.data[own_metric];
-      /* A sum or a comparison may have brought the metric to a finer scale. */
-      guint64 factor =
-          self->index->scales.data[own_metric] / self->profile->metrics.data[metric].scale;
-
-      cg_costs_add (&lines->values, metric, lines->rows.len, self->values.data[i] * factor);
-    }
+    cg_instruction_file_add_cost (self->file, self->profile,
+                                  self->index->column_metrics.data[self->part->first_column + i],
+                                  self->values.data[i], self->costs);
   cg_vec_push (&lines->rows, row);
   cg_vec_push (&lines->calls, row.callee != CG_NONE ? self->n_calls : 0);
   cg_vec_push (&self->costs->addresses, address);

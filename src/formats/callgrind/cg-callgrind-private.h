@@ -128,9 +128,9 @@ typedef struct
   guint64 pending_line;
   gsize n_pending; /* how many columns have a pending cost */
   gboolean has_pending;
-  CgIds first_functions; /* for each string, the first function of that name */
-  CgIds last_tracks;     /* for each function, the track of its latest block */
-  guint n_free_appends;  /* line costs that this block may still append without a look-up */
+  CgIds first_functions;     /* for each string, the first function of that name */
+  CgIds last_tracks;         /* for each function, the track of its latest block */
+  guint n_unchecked_appends; /* line costs that this block may still append without a look-up */
   CgCallgrindRecentPlace recent_places[CG_CALLGRIND_N_RECENT_PLACES];
 } CgCallgrind;
 

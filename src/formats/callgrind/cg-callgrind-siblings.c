@@ -74,12 +74,6 @@ identify_newest_run (const char *path, GPtrArray *candidates)
   return newest != NULL ? identify_run (newest) : NULL;
 }
 
-static int
-compare_paths (gconstpointer a, gconstpointer b)
-{
-  return strverscmp (*(const char *const *) a, *(const char *const *) b);
-}
-
 /* The other files beside @path that have its name but for the numbers, spelt as @path is. */
 static GPtrArray *
 list_candidates (const char *path)
@@ -95,7 +89,7 @@ list_candidates (const char *path)
     if (measure_stem (other) == stem && strncmp (other, name, stem) == 0
         && !g_str_equal (other, name))
       g_ptr_array_add (candidates, g_strconcat (prefix, other, NULL));
-  g_ptr_array_sort (candidates, compare_paths);
+  g_ptr_array_sort (candidates, cg_compare_paths);
   return candidates;
 }
 

@@ -211,7 +211,7 @@ run_jobs (Job *jobs, gsize n_jobs, GCancellable *cancellable)
   if (queue->len == 0)
     return;
   g_ptr_array_sort (queue, compare_jobs);
-  pool = g_thread_pool_new (ask_binary, cancellable, g_get_num_processors (), FALSE, NULL);
+  pool = g_thread_pool_new (ask_binary, cancellable, cg_count_cores (), FALSE, NULL);
   for (guint i = 0; i < queue->len; i++)
     g_thread_pool_push (pool, queue->pdata[i], NULL);
   g_thread_pool_free (pool, FALSE, TRUE);

@@ -45,12 +45,6 @@ read_version (const char *folder)
   return find_version (head);
 }
 
-static int
-compare_paths (gconstpointer a, gconstpointer b)
-{
-  return strcmp (*(char *const *) a, *(char *const *) b);
-}
-
 /* FALSE if it gave up after @n_entries, or was cancelled. */
 static gboolean
 search (CgCtfTraces *traces, const char *root, guint64 n_entries, GCancellable *cancellable)
@@ -87,7 +81,7 @@ search (CgCtfTraces *traces, const char *root, guint64 n_entries, GCancellable *
             }
         }
     }
-  g_ptr_array_sort (traces->paths, compare_paths);
+  g_ptr_array_sort (traces->paths, cg_compare_paths);
   return TRUE;
 }
 

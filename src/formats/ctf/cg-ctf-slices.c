@@ -2,11 +2,13 @@
 
 #include "formats/ctf/cg-ctf-slices.h"
 
+#include "base/io/cg-leftovers.h"
 #include "formats/ctf/cg-ctf-packets.h"
 #include "formats/ctf/cg-ctf-records.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 /* Each slice costs the start of a decoding. A decoder holds one slice and its records in memory. */
@@ -127,7 +129,7 @@ make_stand_in (CgCtfSlices *slices, const char *folder, const GPtrArray *names)
 {
   g_autofree char *metadata = g_build_filename (folder, "metadata", NULL);
 
-  slices->folder = g_dir_make_tmp ("callgrove-ctf-XXXXXX", NULL);
+  slices->folder = cg_leftover_make_folder ();
   if (slices->folder == NULL || !add_link (slices, "metadata", metadata))
     return FALSE;
   for (guint i = 0; i < names->len; i++)
@@ -141,6 +143,16 @@ make_stand_in (CgCtfSlices *slices, const char *folder, const GPtrArray *names)
   return TRUE;
 }
 
+/* A slice is a file in memory, which a limit on the size of files applies to. */
+static gboolean
+can_hold_slices (void)
+{
+  struct rlimit limit;
+
+  return getrlimit (RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur == RLIM_INFINITY
+         && g_file_test (CG_CTF_DESCRIPTORS, G_FILE_TEST_IS_DIR);
+}
+
 CgCtfSlices
 cg_ctf_slices_plan (const CgCtfTraces *traces, guint n_decoders, GCancellable *cancellable)
 {
@@ -149,7 +161,7 @@ cg_ctf_slices_plan (const CgCtfTraces *traces, guint n_decoders, GCancellable *c
   CgCtfSlices slices = { NULL };
 
   /* Several traces may have different clocks, or share packets. */
-  if (n_decoders > 1 && traces->paths->len == 1
+  if (n_decoders > 1 && can_hold_slices () && traces->paths->len == 1
       && survey_trace (&survey, traces->paths->pdata[0], cancellable))
     choose_edges (&slices, &survey, n_decoders);
   if (slices.edges.len > 0 && !make_stand_in (&slices, traces->paths->pdata[0], survey.names))
@@ -160,16 +172,6 @@ cg_ctf_slices_plan (const CgCtfTraces *traces, guint n_decoders, GCancellable *c
 void
 cg_ctf_slices_clear (CgCtfSlices *slices)
 {
-  g_autoptr (GDir) links = slices->folder != NULL ? g_dir_open (slices->folder, 0, NULL) : NULL;
-
-  for (const char *name; links != NULL && (name = g_dir_read_name (links)) != NULL;)
-    {
-      g_autofree char *path = g_build_filename (slices->folder, name, NULL);
-
-      g_unlink (path);
-    }
-  if (slices->folder != NULL)
-    g_rmdir (slices->folder);
-  g_clear_pointer (&slices->folder, g_free);
+  g_clear_pointer (&slices->folder, cg_leftover_remove);
   cg_vec_clear (&slices->edges);
 }

@@ -2,6 +2,7 @@
 
 #include "formats/ctf/cg-ctf-trim.h"
 
+#include "base/io/cg-leftovers.h"
 #include "formats/ctf/cg-ctf-packets.h"
 
 #include <fcntl.h>
@@ -53,42 +54,30 @@ stand_in (const char *path, const char *copy, gboolean *is_cut, GCancellable *ca
 }
 
 gboolean
-cg_ctf_trim (CgCtfTrimmed *trimmed, const CgCtfTraces *traces, GCancellable *cancellable)
+cg_ctf_trim (CgCtfTraces *trimmed, const CgCtfTraces *traces, GCancellable *cancellable)
 {
   gboolean is_cut = FALSE;
 
-  trimmed->traces = (CgCtfTraces){ g_ptr_array_new (), traces->n_bytes, traces->has_version_2,
-                                   traces->n_streams };
-  trimmed->made = g_ptr_array_new_with_free_func (g_free);
+  *trimmed = (CgCtfTraces){ g_ptr_array_new_with_free_func ((GDestroyNotify) cg_leftover_remove),
+                            traces->n_bytes, traces->has_version_2, traces->n_streams };
   for (guint i = 0; i < traces->paths->len; i++)
     {
       g_autoptr (GDir) entries = g_dir_open (traces->paths->pdata[i], 0, NULL);
-      char *folder = entries != NULL ? g_dir_make_tmp ("callgrove-ctf-XXXXXX", NULL) : NULL;
+      char *folder = entries != NULL ? cg_leftover_make_folder () : NULL;
 
       if (folder == NULL)
         return FALSE;
-      g_ptr_array_add (trimmed->made, folder);
-      g_ptr_array_add (trimmed->traces.paths, folder);
+      g_ptr_array_add (trimmed->paths, folder);
       /* The folder of indexes stays behind, since it lists the packets that are missing. */
       for (const char *name; (name = g_dir_read_name (entries)) != NULL;)
         {
           g_autofree char *path = g_build_filename (traces->paths->pdata[i], name, NULL);
-          char *copy = g_build_filename (folder, name, NULL);
+          g_autofree char *copy = g_build_filename (folder, name, NULL);
 
-          g_ptr_array_add (trimmed->made, copy);
           if (g_file_test (path, G_FILE_TEST_IS_REGULAR)
               && !stand_in (path, copy, &is_cut, cancellable))
             return FALSE;
         }
     }
   return is_cut;
-}
-
-void
-cg_ctf_trimmed_clear (CgCtfTrimmed *trimmed)
-{
-  for (guint i = trimmed->made != NULL ? trimmed->made->len : 0; i-- > 0;)
-    g_remove (trimmed->made->pdata[i]);
-  g_clear_pointer (&trimmed->made, g_ptr_array_unref);
-  cg_ctf_traces_clear (&trimmed->traces);
 }

@@ -7,14 +7,6 @@
 
 #include "formats/ctf/cg-ctf-folder.h"
 
-typedef struct
-{
-  CgCtfTraces traces;
-  GPtrArray *made; /* all that is to be removed, folders before their files */
-} CgCtfTrimmed;
-
-/* @trimmed begins zeroed. FALSE if no stream is cut off, or the copy cannot be made. */
-gboolean cg_ctf_trim (CgCtfTrimmed *trimmed, const CgCtfTraces *traces, GCancellable *cancellable);
-void cg_ctf_trimmed_clear (CgCtfTrimmed *trimmed);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CgCtfTrimmed, cg_ctf_trimmed_clear)
+/* @trimmed begins zeroed, and clearing it removes the stand-in. FALSE if no stream is cut off, or
+ * the copy cannot be made. */
+gboolean cg_ctf_trim (CgCtfTraces *trimmed, const CgCtfTraces *traces, GCancellable *cancellable);

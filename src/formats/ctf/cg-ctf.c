@@ -59,7 +59,7 @@ end_decoder (gpointer decoder)
 static gboolean
 decode (CgReader *reader, const CgCtfTraces *traces, GError **error)
 {
-  guint n_cores = MIN (g_get_num_processors (), MAX_DECODERS);
+  guint n_cores = MIN (cg_count_cores (), MAX_DECODERS);
   g_auto (CgCtfSlices) slices = cg_ctf_slices_plan (traces, n_cores, reader->cancellable);
   guint n_shares =
       CLAMP (slices.folder != NULL ? slices.edges.len + 1 : traces->n_streams, 1, n_cores);
@@ -97,7 +97,7 @@ static gboolean
 read_folder (CgReader *reader, GError **error)
 {
   g_auto (CgCtfTraces) traces = { NULL };
-  g_auto (CgCtfTrimmed) trimmed = { 0 };
+  g_auto (CgCtfTraces) trimmed = { NULL };
 
   if (reader->input != NULL)
     return cg_fail (error, CG_ERROR_FAILED,
@@ -121,7 +121,7 @@ read_folder (CgReader *reader, GError **error)
     return FALSE;
   g_clear_error (error);
   cg_reader_warn_of_cut (reader);
-  if (decode (reader, &trimmed.traces, error))
+  if (decode (reader, &trimmed, error))
     return TRUE;
   g_prefix_error (error, "%s: ", _ ("a stream is cut off, and what comes before is not enough"));
   return FALSE;

@@ -9,13 +9,13 @@
 static void
 add_event (CgHeaptrack *self, guint32 kind, guint is_free)
 {
-  gboolean follows_own = self->follows_allocation && self->previous_block == kind;
+  gboolean follows_own = self->follows_allocation && self->previous_kind == kind;
 
   cg_heap_recorder_add_event (&self->recorder, kind,
                               !is_free      ? CG_HEAP_EVENT_ALLOCATION
                               : follows_own ? CG_HEAP_EVENT_TEMPORARY
                                             : CG_HEAP_EVENT_FREE);
-  self->previous_block = kind;
+  self->previous_kind = kind;
   self->follows_allocation = !is_free;
 }
 
@@ -100,13 +100,13 @@ cg_heaptrack_read_events (CgHeaptrack *self, CgInput *input)
       || self->recorder.tallies.len > G_MAXINT32)
     return;
   batch.n_events = 0;
-  batch.previous = 2 * self->previous_block + !self->follows_allocation;
+  batch.previous = 2 * self->previous_kind + !self->follows_allocation;
   while (was_full)
     {
       scan_batch (input, self->recorder.tallies.len, &batch);
       was_full = batch.n_events == CG_HEAP_BATCH_SIZE;
       cg_heap_batch_flush (&batch, &self->recorder);
     }
-  self->previous_block = batch.previous / 2;
+  self->previous_kind = batch.previous / 2;
   self->follows_allocation = batch.previous % 2 == 0;
 }

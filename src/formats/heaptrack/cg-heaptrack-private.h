@@ -38,7 +38,7 @@ typedef struct
 
   /* Events. */
   CgHeapRecorder recorder;
-  guint64 previous_block; /* the last event's kind */
+  guint64 previous_kind; /* the last event's kind */
   gboolean follows_allocation;
   CgHeaptrackPointers *pointers; /* NULL until there is an event that names its pointer */
   CgHeaptrackModules *modules;   /* NULL unless the recording is raw */

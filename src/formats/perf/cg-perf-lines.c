@@ -78,7 +78,7 @@ scan_id (const char *at, const char *end)
 /* The functions named take_ move @rest past their field, if it starts with one. */
 
 static gboolean
-take_thread (CgText *rest, CgPerfHeader *header)
+take_thread (CgText *rest, CgPerfSampleLine *header)
 {
   const char *end = get_end (*rest);
 
@@ -118,7 +118,7 @@ skip_misc (CgText *rest)
 }
 
 static gboolean
-take_time (CgText *rest, CgPerfHeader *header)
+take_time (CgText *rest, CgPerfSampleLine *header)
 {
   const char *end = get_end (*rest);
   const char *point = skip_digits (rest->data, end);
@@ -172,7 +172,7 @@ has_frame_with_symbol (CgText text)
 
 /* Reads what follows the thread and the time. */
 static void
-read_tail (CgText rest, CgPerfHeader *header)
+read_tail (CgText rest, CgPerfSampleLine *header)
 {
   header->rest = rest;
   header->event = (CgText){ rest.data, 0 };
@@ -190,7 +190,7 @@ read_tail (CgText rest, CgPerfHeader *header)
 /* Without a time, little tells a header from a frame. It must end with its event, or else, as in a
  * recording without call graphs, with a whole frame. */
 static gboolean
-is_untimed_header (CgText line, const CgPerfHeader *header)
+is_untimed_header (CgText line, const CgPerfSampleLine *header)
 {
   CgPerfFrame frame;
 
@@ -215,7 +215,7 @@ typedef enum
 
 /* Reads @rest, which starts after the thread's name, as a header of @form. */
 static inline gboolean
-take_fields (CgText rest, Form form, CgPerfHeader *header)
+take_fields (CgText rest, Form form, CgPerfSampleLine *header)
 {
   header->has_time = FALSE;
   if (form == TIME_ALONE || form == NEITHER)
@@ -236,7 +236,7 @@ take_fields (CgText rest, Form form, CgPerfHeader *header)
 }
 
 static inline gboolean
-is_convincing (CgText line, Form form, const CgPerfHeader *header)
+is_convincing (CgText line, Form form, const CgPerfSampleLine *header)
 {
   switch (form)
     {
@@ -253,7 +253,7 @@ is_convincing (CgText line, Form form, const CgPerfHeader *header)
 
 /* A thread's name can look like anything, so each word in turn is tried as the one after it. */
 static inline gboolean
-find_header (CgText line, Form form, CgPerfHeader *header)
+find_header (CgText line, Form form, CgPerfSampleLine *header)
 {
   const char *end = get_end (line);
   const char *start = skip_blanks (line.data, end);
@@ -276,7 +276,7 @@ find_header (CgText line, Form form, CgPerfHeader *header)
 }
 
 gboolean
-cg_perf_parse_header (CgText line, CgPerfHeader *header)
+cg_perf_parse_header (CgText line, CgPerfSampleLine *header)
 {
   /* The name of a thread can start as the lines of `--header` do. */
   gboolean may_be_comment = cg_text_has_prefix (line, "#");

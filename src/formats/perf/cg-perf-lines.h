@@ -20,7 +20,7 @@ typedef struct
   gboolean has_period;
   gboolean is_sample;   /* else `rest` starts with PERF_RECORD_ */
   gboolean is_doubtful; /* other text looks like this too, so a frame has to follow */
-} CgPerfHeader;
+} CgPerfSampleLine;
 
 /* ADDRESS SYMBOL[+0xOFFSET] [(MODULE)]. What is absent or unknown is empty. */
 typedef struct
@@ -42,7 +42,7 @@ typedef struct
 } CgPerfSource;
 
 /* A line can have several of these shapes. The first in this order holds. */
-gboolean cg_perf_parse_header (CgText line, CgPerfHeader *header);
+gboolean cg_perf_parse_header (CgText line, CgPerfSampleLine *header);
 gboolean cg_perf_parse_source (CgText line, CgPerfSource *source);
 gboolean cg_perf_parse_frame (CgText line, CgPerfFrame *frame);
 

@@ -75,7 +75,7 @@ cg_perf_modules_free (CgPerfModules *self)
 }
 
 void
-cg_perf_modules_add_code (CgPerfModules *self, CgPerfCode code, CgStringId module)
+cg_perf_modules_add_code (CgPerfModules *self, CgPerfStretch code, CgStringId module)
 {
   Span span = { .start = code.start, .module = module };
   guint32 row =
@@ -85,7 +85,7 @@ cg_perf_modules_add_code (CgPerfModules *self, CgPerfCode code, CgStringId modul
 }
 
 guint32
-cg_perf_modules_add_stray (CgPerfModules *self, CgPerfCode code, CgStringId name)
+cg_perf_modules_add_stray (CgPerfModules *self, CgPerfStretch code, CgStringId name)
 {
   Stray stray = { .start = code.start, .name = name };
   guint32 row = cg_index_intern_record (&self->stray_index, &self->strays, &stray,
@@ -112,7 +112,8 @@ propose (CgStringId *choice, CgStringId module)
 }
 
 void
-cg_perf_modules_add_callee (CgPerfModules *self, guint32 stray, CgPerfCode code, CgStringId module)
+cg_perf_modules_add_callee (CgPerfModules *self, guint32 stray, CgPerfStretch code,
+                            CgStringId module)
 {
   Stray *caller = &self->strays.data[stray];
 

@@ -17,20 +17,20 @@ typedef struct
 {
   guint64 start;   /* of the function */
   guint64 address; /* within it */
-} CgPerfCode;
+} CgPerfStretch;
 
 CgPerfModules *cg_perf_modules_new (void);
 CgPerfModules *cg_perf_modules_copy (const CgPerfModules *self);
 void cg_perf_modules_free (CgPerfModules *self);
 
 /* Notes code that perf did print a module for. */
-void cg_perf_modules_add_code (CgPerfModules *self, CgPerfCode code, CgStringId module);
+void cg_perf_modules_add_code (CgPerfModules *self, CgPerfStretch code, CgStringId module);
 
 /* Returns the stray's number, which is the same for all of its addresses. */
-guint32 cg_perf_modules_add_stray (CgPerfModules *self, CgPerfCode code, CgStringId name);
+guint32 cg_perf_modules_add_stray (CgPerfModules *self, CgPerfStretch code, CgStringId name);
 
 /* Notes that a stray calls code of @module. */
-void cg_perf_modules_add_callee (CgPerfModules *self, guint32 stray, CgPerfCode code,
+void cg_perf_modules_add_callee (CgPerfModules *self, guint32 stray, CgPerfStretch code,
                                  CgStringId module);
 
 /* Ends the gathering, and works out the module of each stray. */

@@ -118,7 +118,7 @@ is_string (const PerfScript *self, CgStringId id, CgText text)
 }
 
 static CgTrackId
-find_track (PerfScript *self, const CgPerfHeader *header)
+find_track (PerfScript *self, const CgPerfSampleLine *header)
 {
   CgTrack track;
 
@@ -142,7 +142,7 @@ find_track (PerfScript *self, const CgPerfHeader *header)
 }
 
 static guint
-find_metric (PerfScript *self, const CgPerfHeader *header)
+find_metric (PerfScript *self, const CgPerfSampleLine *header)
 {
   const CgProfile *profile = self->builder->profile;
 
@@ -155,7 +155,7 @@ find_metric (PerfScript *self, const CgPerfHeader *header)
 }
 
 static void
-read_header (PerfScript *self, const CgPerfHeader *header)
+read_header (PerfScript *self, const CgPerfSampleLine *header)
 {
   guint32 frame;
 
@@ -199,7 +199,7 @@ is_followed_by_stack (PerfScript *self, CgText line)
 static gboolean
 try_header (PerfScript *self, CgText *line)
 {
-  CgPerfHeader header;
+  CgPerfSampleLine header;
 
   if (!cg_perf_parse_header (*line, &header))
     return FALSE;
@@ -260,7 +260,7 @@ static gboolean
 is_half_line (const PerfScript *self, CgText line)
 {
   CgText text = cg_perf_strip_end (line);
-  CgPerfHeader header;
+  CgPerfSampleLine header;
   CgPerfSource source;
   CgPerfFrame frame;
 

@@ -27,7 +27,7 @@ starts_with_frame (CgText text)
 static gboolean
 is_sample (CgText line, CgText rest, gboolean is_first)
 {
-  CgPerfHeader header;
+  CgPerfSampleLine header;
   CgPerfFrame frame;
 
   /* Lines that end in a lone CR would pass for one sample. */

@@ -35,7 +35,7 @@ typedef struct
 typedef struct
 {
   const char *text;
-  CgPerfCode code;
+  CgPerfStretch code;
   guint32 length;
   guint32 first_name; /* outermost first */
   guint32 n_names;    /* 0 for a source line */
@@ -155,7 +155,7 @@ describe_frame (CgPerfStack *self, const CgPerfFrame *frame, Line *line)
   CgText symbol = frame->symbol;
   const char *arrow;
 
-  line->code = (CgPerfCode){ frame->address - frame->offset, frame->address };
+  line->code = (CgPerfStretch){ frame->address - frame->offset, frame->address };
   line->context.module = intern (self, frame->module);
   line->context.stray = CG_NONE;
   if (line->context.module != CG_NO_STRING)

@@ -6,6 +6,7 @@
 #include "formats/common/cg-reader-names.h"
 #include "formats/common/cg-sampled.h"
 #include "formats/perfetto/cg-perfetto-private.h"
+#include "symbols/binaries/cg-elf-file.h"
 
 #define MAX_BUILD_ID_LENGTH 256
 
@@ -69,18 +70,12 @@ cg_perfetto_symbols_free (CgPerfettoSymbols *symbols)
 CgMappingId
 cg_perfetto_mapping (CgPerfetto *self, CgText path, CgText build_id)
 {
-  static const char digits[] = "0123456789abcdef";
-  gsize length = MIN (build_id.length, MAX_BUILD_ID_LENGTH);
-  char hex[MAX_BUILD_ID_LENGTH * 2];
+  g_autofree char *hex = cg_build_id_spell ((const guint8 *) build_id.data,
+                                            MIN (build_id.length, MAX_BUILD_ID_LENGTH));
 
-  for (gsize i = 0; i < length; i++)
-    {
-      hex[2 * i] = digits[(guint8) build_id.data[i] >> 4];
-      hex[2 * i + 1] = digits[build_id.data[i] & 15];
-    }
   return cg_builder_mapping (self->builder,
                              &(CgMapping){ cg_perfetto_string (self, path),
-                                           cg_builder_string (self->builder, hex, length * 2),
+                                           cg_builder_string (self->builder, hex, -1),
                                            .addresses = CG_ADDRESSES_AS_LINKED });
 }
 

@@ -45,6 +45,7 @@ typedef struct
   CG_VEC (char) digits;
   gsize len;
   gsize next; /* the offset of the one to take next */
+  gboolean has_rounded;
 } Amounts;
 
 /* One of the file's "profiles", which as a rule is a thread. */
@@ -106,13 +107,16 @@ read_amount (CgJson *json, Amounts *amounts)
 static gboolean
 take_amount (Amounts *amounts, const Unit *unit, gint64 *value)
 {
+  gboolean was_rounded = FALSE, fits;
   CgText text;
 
   if (amounts->next == amounts->digits.len)
     return TRUE;
   text = cg_text_of (amounts->digits.data + amounts->next);
   amounts->next += text.length + 1;
-  return cg_text_to_scaled (text, unit->power, value, NULL);
+  fits = cg_text_to_scaled (text, unit->power, value, &was_rounded);
+  amounts->has_rounded |= was_rounded;
+  return fits;
 }
 
 static gboolean
@@ -231,8 +235,12 @@ add_span (Speedscope *self, const Thread *thread, CgSiteId site, gint64 start, g
 
   stack = cg_builder_stack (builder, site, thread->track);
   if (thread->unit->unit == CG_UNIT_NANOSECONDS)
-    cg_builder_add_sample_cost (builder, cg_builder_append_sample (builder, stack, start),
-                                thread->metric, cost);
+    {
+      guint32 sample = cg_builder_append_sample (builder, stack, start);
+
+      cg_builder_add_sample_cost (builder, sample, thread->metric, cost);
+      cg_builder_end_sample (builder, sample, end);
+    }
   else
     cg_builder_add_cost (builder, stack, thread->metric, cost);
 }
@@ -336,7 +344,12 @@ add_thread (Speedscope *self, Thread *thread, GError **error)
   thread->track = cg_builder_track (
       self->builder,
       &(CgTrack){ .thread = cg_sampled_id (self->reader, thread->number), .name = thread->name });
-  return is_sampled ? add_samples (self, thread, error) : add_events (self, thread, error);
+  if (!(is_sampled ? add_samples (self, thread, error) : add_events (self, thread, error)))
+    return FALSE;
+  if (thread->unit->unit == CG_UNIT_COUNT
+      && (thread->weights.has_rounded || thread->event_times.has_rounded))
+    cg_reader_warn (self->reader, _ ("counts with a fraction were rounded to whole numbers"));
+  return TRUE;
 }
 
 static gboolean

@@ -19,6 +19,10 @@ typedef struct
   gint32 signs[CG_HEAP_BATCH_SIZE]; /* 1 for an allocation, -1 for a free */
 } Steps;
 
+/* An event's class is worked out by adding. */
+G_STATIC_ASSERT (CG_HEAP_EVENT_ALLOCATION == 0 && CG_HEAP_EVENT_FREE == 1
+                 && CG_HEAP_EVENT_TEMPORARY == 2);
+
 /* The batch is read as one array that begins with `previous`. */
 G_STATIC_ASSERT (offsetof (CgHeapBatch, events)
                  == offsetof (CgHeapBatch, previous) + sizeof (guint32));
@@ -76,7 +80,7 @@ take_steps (CgHeapRecorder *recorder, const CgHeapBatch *batch, const Steps *ste
 
         if (G_UNLIKELY (totals->epoch != epoch))
           cg_heap_recorder_touch (recorder, batch->events[i] / 2);
-        ((CgHeapTotals *) (tallies + steps->count_places[i]))->counts[0]++;
+        ++*(guint32 *) (tallies + offsetof (CgHeapTotals, counts) + steps->count_places[i]);
         level += sign * totals->size;
         totals->age -= sign * number++;
         after_rise = level > rise ? number : after_rise;

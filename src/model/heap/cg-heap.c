@@ -13,20 +13,25 @@ cg_heap_new (void)
   return heap;
 }
 
-CgHeap *
-cg_heap_copy (const CgHeap *heap)
+void
+cg_heap_copy_recording (CgHeap *copy, const CgHeap *heap)
 {
-  CgHeap *copy = cg_heap_new ();
-
   cg_vec_copy (&copy->kinds, &heap->kinds);
   cg_vec_copy (&copy->replacements, &heap->replacements);
   cg_vec_copy (&copy->ticks, &heap->ticks);
   cg_vec_copy (&copy->entries, &heap->entries);
   copy->n_events = heap->n_events;
   copy->step = heap->step;
+  g_ptr_array_extend (copy->suppressions, heap->suppressions, cg_copy_string, NULL);
+}
+
+CgHeap *
+cg_heap_copy (const CgHeap *heap)
+{
+  CgHeap *copy = cg_heap_new ();
+
+  cg_heap_copy_recording (copy, heap);
   memcpy (copy->metrics, heap->metrics, sizeof copy->metrics);
-  for (guint i = 0; i < heap->suppressions->len; i++)
-    g_ptr_array_add (copy->suppressions, g_strdup (heap->suppressions->pdata[i]));
   return copy;
 }
 

@@ -78,6 +78,9 @@ CgHeap *cg_heap_new (void);
 CgHeap *cg_heap_copy (const CgHeap *heap);
 void cg_heap_free (CgHeap *heap);
 
+/* Copies all but the `metrics` into the empty heap @copy. */
+void cg_heap_copy_recording (CgHeap *copy, const CgHeap *heap);
+
 /* Returns a heap that has only the entries of the kinds that @is_kept marks. Its ticks still tell
  * the size of the whole heap, so its peak is at the same moment. */
 CgHeap *cg_heap_new_filtered (const CgHeap *heap, const guint8 *is_kept);

@@ -6,8 +6,8 @@
 
 /* Unpacking gives strings the ids of the profile. All other ids are still those of the file. */
 static void
-append_wanted (const CgInstructionFile *file, const CgInstructionCosts *part,
-               const guint8 *is_wanted, CgInstructionCosts *costs)
+append_wanted (const CgInstructionFile *file, const CgProfile *profile,
+               const CgInstructionCosts *part, const guint8 *is_wanted, CgInstructionCosts *costs)
 {
   const guint32 *functions = file->functions.data;
 
@@ -21,8 +21,8 @@ append_wanted (const CgInstructionFile *file, const CgInstructionCosts *part,
       row.callee = row.callee != CG_NONE ? functions[row.callee] : CG_NONE;
       row.track = file->tracks.data[row.track];
       for (guint metric = 0; metric < part->lines.values.columns.len; metric++)
-        cg_costs_add (&costs->lines.values, file->metrics.data[metric], costs->lines.rows.len,
-                      cg_costs_get (&part->lines.values, metric, i));
+        cg_instruction_file_add_cost (file, profile, metric,
+                                      cg_costs_get (&part->lines.values, metric, i), costs);
       cg_vec_push (&costs->lines.rows, row);
       cg_vec_push (&costs->lines.calls, part->lines.calls.data[i]);
       cg_vec_push (&costs->addresses, part->addresses.data[i]);
@@ -39,8 +39,8 @@ append_wanted (const CgInstructionFile *file, const CgInstructionCosts *part,
 }
 
 static gboolean
-read_part (const CgInstructionFile *file, GVariant *packed, const guint8 *is_wanted,
-           CgInstructionCosts *costs)
+read_part (const CgInstructionFile *file, const CgProfile *profile, GVariant *packed,
+           const guint8 *is_wanted, CgInstructionCosts *costs)
 {
   g_auto (GVariantDict) section = G_VARIANT_DICT_INIT (packed);
   CgUnpacker unpacker = { { [CG_SAVED_STRINGS] = file->strings.len,
@@ -54,7 +54,7 @@ read_part (const CgInstructionFile *file, GVariant *packed, const guint8 *is_wan
   cg_unpack_tables (&unpacker, &section, cg_saved_instruction_tables, &part);
   unpacker.is_damaged |= part.addresses.len != part.lines.rows.len;
   if (!unpacker.is_damaged)
-    append_wanted (file, &part, is_wanted, costs);
+    append_wanted (file, profile, &part, is_wanted, costs);
   cg_instruction_costs_clear (&part);
   return !unpacker.is_damaged;
 }
@@ -75,7 +75,7 @@ read_costs (const CgInstructionFile *file, const CgProfile *profile, const guint
     {
       g_autoptr (GVariant) packed = g_variant_get_child_value (parts, i);
 
-      is_sound = !needs_part[i] || read_part (file, packed, is_wanted, costs);
+      is_sound = !needs_part[i] || read_part (file, profile, packed, is_wanted, costs);
     }
   return !g_cancellable_set_error_if_cancelled (cancellable, error)
          && (is_sound
@@ -90,9 +90,9 @@ cg_saved_instructions_new (const CgProfile *profile, GVariant *parts, const CgId
   CgInstructionFile file = { read_costs,
                              g_bytes_new (g_variant_get_data (parts), g_variant_get_size (parts)),
                              .functions = cg_ids_count_to (profile->functions.len),
-                             .tracks = cg_ids_count_to (profile->tracks.len),
-                             .metrics = cg_ids_count_to (profile->metrics.len) };
+                             .tracks = cg_ids_count_to (profile->tracks.len) };
 
+  cg_instruction_file_take_metrics (&file, profile);
   cg_ids_assign (&file.strings, strings);
   return g_memdup2 (&file, sizeof file);
 }

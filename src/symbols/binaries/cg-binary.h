@@ -15,7 +15,7 @@ typedef struct _CgBinary CgBinary;
 /* Copies @recorded. @search must outlive the binary. */
 CgBinary *cg_binary_new (const CgBinarySearch *search, const CgRecordedBinary *recorded);
 
-/* A binary that is known to be the right one. Takes @file. */
+/* A binary that is known to be the right one, as in tests and fuzzers. Takes @file. */
 CgBinary *cg_binary_new_from_file (const CgBinarySearch *search, CgElfFile *file);
 
 void cg_binary_free (CgBinary *binary);

@@ -2,6 +2,7 @@
 
 /* jemalloc, gperftools and raw heaptrack, from small texts and from the real profilers. */
 
+#include "formats/allocators/cg-heap-dump.h"
 #include "jobs/cg-sources.h"
 #include "model/heap/cg-heap-lives.h"
 #include "support/cg-test.h"
@@ -211,6 +212,24 @@ test_lone_returns_are_named (void)
                           "*lone carriage return*");
 }
 
+static void
+test_a_series_goes_past_its_thousandth_dump (void)
+{
+  g_autofree char *paths = cg_test_run (
+      "sh", "-c",
+      "for name in p.0999 p.1000 q.4711 q.4712; do printf 'heap profile: 1: 100 [1: 100] @ "
+      "heapprofile\\n1: 100 [1: 100] @ 0x1000\\nMAPPED_LIBRARIES:\\n' >$name.heap; echo "
+      "\"$PWD/$name.heap\"; done",
+      NULL);
+  g_auto (GStrv) lines = g_strsplit (paths, "\n", -1);
+  g_autoptr (CgProfileSet) dumps = cg_sources_load (
+      &(CgSources){ { (char *[]){ lines[0], lines[1], NULL } } }, NULL, NULL, NULL);
+
+  g_assert_cmpuint (dumps->profiles[CG_AFTER]->dumps.len, ==, 2);
+  /* These are numbers of processes. */
+  g_assert_false (cg_heap_dump_are_series ((const char *[]){ lines[2], lines[3], NULL }));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -229,5 +248,7 @@ main (int argc, char **argv)
   g_test_add_func ("/allocators/raw-heaptrack-follows-its-modules",
                    test_raw_heaptrack_follows_its_modules);
   g_test_add_func ("/allocators/lone-returns-are-named", test_lone_returns_are_named);
+  g_test_add_func ("/allocators/a-series-goes-past-its-thousandth-dump",
+                   test_a_series_goes_past_its_thousandth_dump);
   return g_test_run ();
 }

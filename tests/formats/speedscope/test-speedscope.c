@@ -123,6 +123,16 @@ test_refuses_damage (void)
   cg_test_assert_json_refused (WITH (EVENTED (EVENT (C, 0, 5))), "*event 1*innermost*");
 }
 
+static void
+test_says_that_counts_were_rounded (void)
+{
+  g_autoptr (CgProfile) rounded = cg_test_load_json (WITH (SAMPLED ("none", "[0],[0]", "1,0.4")));
+  g_autoptr (CgProfile) whole = cg_test_load_json (WITH (SAMPLED ("none", "[0],[0]", "1,2.0")));
+
+  cg_test_assert_warnings (rounded, "*were rounded*");
+  cg_test_assert_warnings (whole, "");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -137,5 +147,6 @@ main (int argc, char **argv)
                    test_keeps_what_is_whole_in_a_cut_file);
   g_test_add_func ("/speedscope/loads-a-file-without-profiles", test_loads_a_file_without_profiles);
   g_test_add_func ("/speedscope/refuses-damage", test_refuses_damage);
+  g_test_add_func ("/speedscope/says-that-counts-were-rounded", test_says_that_counts_were_rounded);
   return g_test_run ();
 }

@@ -74,7 +74,7 @@ cg_cycle_callers_callees_new (CgAggregate *aggregate, CgFunctionId member, CgDir
 
   for (CgSide side = 0; side < aggregate->n_sides; side++)
     {
-      const CgCallGraph *graph = cg_aggregate_get_graph (aggregate, side);
+      const CgCallGraph *graph = cg_aggregate_get_cycle_graph (aggregate, side);
       guint32 unit = graph->units[member];
 
       if (!cg_call_graph_is_in_cycle (graph, member))

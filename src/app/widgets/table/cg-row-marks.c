@@ -34,12 +34,6 @@ cg_row_marks_clear (CgRowMarks *marks)
   g_clear_pointer (&marks->selected, gtk_bitset_unref);
 }
 
-static gpointer
-copy_level (gconstpointer rows, gpointer unused)
-{
-  return cg_row_set_ref ((CgRowSet *) rows);
-}
-
 /* The position after the last marked row, or 0 if there is none. */
 static guint32
 find_end (const CgRowMarks *marks)
@@ -63,7 +57,7 @@ cg_saved_marks_new (const CgOutline *outline, const CgRowMarks *marks)
   guint next_selected;
   gboolean has_next = gtk_bitset_iter_init_first (&iter, marks->selected, &next_selected);
 
-  saved->levels = g_ptr_array_copy (outline->levels, copy_level, NULL);
+  saved->levels = cg_outline_ref_levels (outline);
   for (guint32 position = 0; position < end; position++)
     {
       guint8 flags = (position == marks->current ? MARK_CURRENT : 0)

@@ -45,12 +45,6 @@ deliver (gpointer owner, gpointer sum, const GError *error)
 
 static const CgJobKind job = { run, request_clear, (GDestroyNotify) cg_row_sum_free, deliver };
 
-static gpointer
-ref_level (gconstpointer rows, gpointer unused)
-{
-  return cg_row_set_ref ((CgRowSet *) rows);
-}
-
 static void
 withdraw (CgTable *self)
 {
@@ -78,7 +72,7 @@ renew (gpointer data)
       return G_SOURCE_REMOVE;
     }
   cg_job_start (&self->sum_job, &job, self,
-                (&(Request){ g_ptr_array_copy (outline->levels, ref_level, NULL),
+                (&(Request){ cg_outline_ref_levels (outline),
                              g_memdup2 (outline->items.data + first,
                                         (gtk_bitset_get_maximum (selected) - first + 1)
                                             * sizeof (CgOutlineItem)),
