@@ -11,7 +11,7 @@ _callgrove() {
     --sort) words='inclusive self size lifetime' ;;
     --syntax) words='att intel' ;;
     --to) words='folded pprof callgrind sqlite svg dot html callgrove' ;;
-    --view) words='summary sizes bottom-up top-down caller-callee source call-graph flame-graph flame-chart timeline' ;;
+    --view) words='summary sizes bottom-up top-down caller-callee source call-graph flame-graph flame-graph-bottom-up flame-chart timeline' ;;
     *)
       if [[ $current == -* ]]; then
         words=$(LC_ALL=C "$program" --help | sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p')

@@ -9,7 +9,7 @@ local -A values=(
   --sort '(inclusive self size lifetime)'
   --syntax '(att intel)'
   --to '(folded pprof callgrind sqlite svg dot html callgrove)'
-  --view '(summary sizes bottom-up top-down caller-callee source call-graph flame-graph flame-chart timeline)'
+  --view '(summary sizes bottom-up top-down caller-callee source call-graph flame-graph flame-graph-bottom-up flame-chart timeline)'
 )
 local help=$(LC_ALL=C.UTF-8 LANGUAGE=en _call_program options $words[1] --help)
 

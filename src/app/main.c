@@ -52,7 +52,8 @@ parse (Startup *startup, GStrv *arguments, GError **error)
                                             "FILEs are summed; - is standard input."));
   g_option_context_set_description (
       context, _ ("Pages: summary, sizes, bottom-up, top-down, caller-callee, source, call-graph, "
-                  "flame-graph, flame-chart, timeline.\nFor scripts there is callgrove-cli.\n"));
+                  "flame-graph, flame-graph-bottom-up, flame-chart, timeline.\nFor scripts there "
+                  "is callgrove-cli.\n"));
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (!g_option_context_parse_strv (context, arguments, error))
     return FALSE;

@@ -66,10 +66,10 @@ find_extreme (const CgRunCosts *runs, CgSide side, double (*choose) (double, dou
 }
 
 char *
-cg_describe_spread (const CgMetric *metric, const CgRunCosts *runs, CgSide side)
+cg_describe_spread (const CgMetric *metric, const CgRunCosts *runs, CgSide side, CgStyle style)
 {
-  return join_bounds (cg_units_format (metric, find_extreme (runs, side, fmin), CG_STYLE_PLAIN),
-                      cg_units_format (metric, find_extreme (runs, side, fmax), CG_STYLE_PLAIN));
+  return join_bounds (cg_units_format (metric, find_extreme (runs, side, fmin), style),
+                      cg_units_format (metric, find_extreme (runs, side, fmax), style));
 }
 
 /* The outcome */

@@ -7,6 +7,7 @@
 #include "analysis/findings/cg-ranking.h"
 #include "analysis/rows/cg-row-verdict.h"
 #include "base/json/cg-json-writer.h"
+#include "model/cg-units.h"
 
 /* "changed", "unchanged" or "unclear", translated. NULL for CG_VERDICT_NONE. */
 const char *cg_describe_verdict (CgVerdict verdict);
@@ -16,7 +17,8 @@ const char *cg_describe_verdict (CgVerdict verdict);
 char *cg_describe_interval (const CgMetric *metric, const CgJudgement *judgement);
 
 /* "1.20 s to 1.31 s": the least and the greatest of a side's runs. */
-char *cg_describe_spread (const CgMetric *metric, const CgRunCosts *runs, CgSide side);
+char *cg_describe_spread (const CgMetric *metric, const CgRunCosts *runs, CgSide side,
+                          CgStyle style);
 
 /* One sentence on all metrics of a comparison, which starts with @metric: "Faster by 54% (51 to
  * 57%), 5 runs against 5". Without runs it says what one run cannot show, or is NULL if nothing is

@@ -303,7 +303,7 @@ describe_total (const CgAggregate *aggregate, guint index)
     return g_strdup (metric->description ?: metric->formula ?: metric->title);
   totals = cg_runs_collect_totals (aggregate, index);
   if (!cg_aggregate_is_comparison (aggregate))
-    return cg_describe_spread (metric, &totals.runs, CG_AFTER);
+    return cg_describe_spread (metric, &totals.runs, CG_AFTER, CG_STYLE_PLAIN);
   judgement = cg_runs_judge_total (aggregate, index);
   interval = cg_describe_interval (metric, &judgement);
   return g_strjoin (", ", cg_describe_verdict (judgement.verdict ?: CG_VERDICT_UNCLEAR), interval,

@@ -127,7 +127,7 @@ add_run_cells (const Writer *self, CgGrid *grid, const CgListed *listed)
 
   if (!cg_aggregate_is_comparison (aggregate))
     {
-      cg_grid_take (grid, cg_describe_spread (metric, &values.runs, CG_AFTER));
+      cg_grid_take (grid, cg_describe_spread (metric, &values.runs, CG_AFTER, CG_STYLE_PLAIN));
       return;
     }
   cg_grid_take (grid, cg_describe_interval (metric, &judgement));

@@ -165,6 +165,23 @@ test_percentages_can_be_of_the_function (void)
   cg_drive_close (window);
 }
 
+static void
+test_new_colours_keep_the_place (void)
+{
+  CgWindow *window = open_mill ();
+
+  cg_drive_act (window, "win.show::source");
+  cg_drive_press (window, "Both");
+  move_to (get_buffer (window, 0), "grain * 2654435761U");
+  move_to (get_buffer (window, 1), "<sieve>");
+  cg_document_restyle (cg_window_get_models (window)->document);
+  cg_drive_settle ();
+  cg_assert_matches (dup_cursor_line (get_buffer (window, 0)), "*grain * 2654435761U*");
+  cg_assert_matches (dup_cursor_line (get_buffer (window, 1)), "*<sieve>*");
+  g_settings_reset (cg_settings_get (), "code-layout");
+  cg_drive_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -176,5 +193,6 @@ main (int argc, char **argv)
   g_test_add_func ("/code/changed-source-has-no-text", test_changed_source_has_no_text);
   g_test_add_func ("/code/percentages-can-be-of-the-function",
                    test_percentages_can_be_of_the_function);
+  g_test_add_func ("/code/new-colours-keep-the-place", test_new_colours_keep_the_place);
   return g_test_run ();
 }

@@ -145,6 +145,7 @@ test_details_and_arguments_of_calls (void)
   CgWindow *window =
       cg_window_test_open ("clang", "[{\"ph\":\"X\",\"ts\":0,\"dur\":90,\"name\":\"Source\","
                                     "\"args\":{\"detail\":\"/usr/include/<b>\",\"depth\":2}}]");
+  g_autofree char *path = NULL;
 
   cg_drive_press (window, "Source <<b>> takes*");
   cg_drive_act (window, "win.show-call::longest");
@@ -152,6 +153,13 @@ test_details_and_arguments_of_calls (void)
   cg_drive_act (window, "win.by-detail");
   cg_drive_act (window, "win.show::bottom-up");
   cg_assert_table (window, 0, "Source 90*");
+  g_assert_true (g_action_group_get_action_enabled (G_ACTION_GROUP (window), "by-detail"));
+  cg_drive_close (window);
+
+  /* Reading again would replace a base that is an earlier version of the same file. */
+  path = cg_test_scratch_path ("clang");
+  window = cg_drive_open (path, path);
+  g_assert_false (g_action_group_get_action_enabled (G_ACTION_GROUP (window), "by-detail"));
   cg_drive_close (window);
 }
 

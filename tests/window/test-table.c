@@ -3,6 +3,7 @@
 /* The table's rows, selection, focus and menus, as GTK itself sees them. */
 
 #include "analysis/rows/tables/cg-groups.h"
+#include "app/state/cg-settings.h"
 #include "app/views/calls/cg-calls-page.h"
 #include "app/widgets/drawing/cg-canvas.h"
 #include "window/cg-window-test.h"
@@ -466,6 +467,26 @@ test_menu_key_in_drawings (void)
   cg_drive_close (window);
 }
 
+static void
+test_a_sort_ends_with_its_column (void)
+{
+  CgWindow *window = cg_window_test_open ("events", "events: A B\nfn=f\n1 9 1\nfn=g\n1 2 5\n");
+  GtkColumnView *view;
+
+  cg_drive_act (window, "win.show::bottom-up");
+  view = cg_drive_get_view (window, 0);
+  cg_drive_act (view, "table.column-metric-1");
+  g_assert_true (gtk_widget_activate_action (
+      GTK_WIDGET (view), "table.sort", "u",
+      g_list_model_get_n_items (gtk_column_view_get_columns (view)) - 1));
+  cg_drive_settle ();
+  cg_assert_table (window, 0, "g 2\nf 9\n");
+  cg_drive_act (view, "table.column-metric-1");
+  cg_assert_table (window, 0, "f 9\ng 2\n");
+  g_settings_reset (cg_settings_get (), "columns");
+  cg_drive_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -486,5 +507,6 @@ main (int argc, char **argv)
   g_test_add_func ("/table/menu-of-a-line", test_menu_of_a_line);
   g_test_add_func ("/table/menu-is-for-the-focused-row", test_menu_is_for_the_focused_row);
   g_test_add_func ("/table/menu-key-in-drawings", test_menu_key_in_drawings);
+  g_test_add_func ("/table/a-sort-ends-with-its-column", test_a_sort_ends_with_its_column);
   return g_test_run ();
 }

@@ -181,6 +181,7 @@ cg_code_survey_init (CgCodeSurvey *survey, const CgProfileSet *profile_set)
         kind =
             cg_map_intern (&files, (guintptr) function->file, note_file (survey, function->file));
       counts[kind]++;
+      survey->has_modules |= function->module != NULL;
       survey->is_go |= g_str_has_prefix (function->name, "runtime.")
                        || g_str_equal (function->name, "main.main");
       if (is_idle (function))

@@ -14,6 +14,7 @@ typedef struct
    * folder. A library that is named after one came with that program. */
   GPtrArray *program_words;
   gboolean has_scripts; /* Some frames are in an interpreted language. */
+  gboolean has_modules;
   gboolean is_go;
   gboolean lives_in_dependencies; /* The program itself is an installed package. */
   CgIds idle_functions;

@@ -44,9 +44,14 @@ show_text (GtkWindow *dialog)
   adw_message_dialog_set_response_enabled (ADW_MESSAGE_DIALOG (dialog), "delete", *text != '\0');
   if (gtk_text_buffer_get_modified (buffer))
     {
+      g_autofree char *typed = NULL;
+
+      g_object_get (buffer, "text", &typed, NULL);
+      if (strstr (typed, text) != NULL)
+        return;
       gtk_text_buffer_get_start_iter (buffer, &start);
       gtk_text_buffer_insert (buffer, &start, text, -1);
-      gtk_text_buffer_insert (buffer, &start, *text != '\0' ? "\n" : "", -1);
+      gtk_text_buffer_insert (buffer, &start, "\n", -1);
       return;
     }
   gtk_text_buffer_set_text (buffer, text, -1);

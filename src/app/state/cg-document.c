@@ -273,6 +273,12 @@ cg_document_has_grown (const CgDocument *self)
   return self->has_grown;
 }
 
+gboolean
+cg_document_continues (const CgDocument *self, const CgAggregate *aggregate)
+{
+  return aggregate != NULL && (self->has_grown || cg_document_is_about (self, aggregate));
+}
+
 void
 cg_document_load (CgDocument *self, CgPipeline *pipeline)
 {
@@ -336,6 +342,20 @@ cg_document_can_reload (const CgDocument *self)
   return self->status != CG_STATUS_LOADING && can_read_again (sources->paths[CG_AFTER])
          && (sources->paths[CG_BEFORE] == NULL || sources->profiles[CG_BEFORE] != NULL
              || can_read_again (sources->paths[CG_BEFORE]));
+}
+
+gboolean
+cg_document_can_read_all_again (const CgDocument *self)
+{
+  GStrv const *paths = self->sources.paths;
+
+  if (!cg_document_can_reload (self) || self->profile_set == NULL
+      || self->profile_set->profiles[CG_AFTER]->is_saved)
+    return FALSE;
+  return paths[CG_BEFORE] == NULL
+         || (can_read_again (paths[CG_BEFORE]) && !self->profile_set->profiles[CG_BEFORE]->is_saved
+             && !g_strv_equal ((const char *const *) paths[CG_BEFORE],
+                               (const char *const *) paths[CG_AFTER]));
 }
 
 CgSources

@@ -4,8 +4,9 @@
  * know the user's page or selection. Only the main loop may use it. The document owns what its
  * getters return, which stays valid until its next change.
  *
- * Signals: "changed" (CgChanges), "message" (a short text for the user), and "query-refused", which
- * says that a new query failed and the aggregate's query is still in force. Property: "title". */
+ * Signals: "changed" (CgChanges), "message" (a short text for the user), "refresh-failed", and
+ * "query-refused", which says that a new query failed and the aggregate's query is still in force.
+ * Property: "title". */
 #pragma once
 
 #include "analysis/profile-set/cg-names.h"
@@ -42,6 +43,10 @@ void cg_document_refresh (CgDocument *self, const CgQuery *query);
 /* Whether the open profile set has come of that, and so continues the one before it. */
 gboolean cg_document_has_grown (const CgDocument *self);
 
+/* Whether what is open is the profile set of @aggregate, or has grown from it. A view then keeps
+ * the user's place. @aggregate may be NULL. */
+gboolean cg_document_continues (const CgDocument *self, const CgAggregate *aggregate);
+
 /* The sources that are open, or after a failure those that failed. */
 const CgSources *cg_document_get_latest_sources (const CgDocument *self);
 
@@ -52,6 +57,10 @@ void cg_document_cancel (CgDocument *self);
 void cg_document_set_query (CgDocument *self, const CgQuery *query);
 
 gboolean cg_document_can_reload (const CgDocument *self);
+
+/* Whether both sides can be read in another way, from the profiler's own files. A base that is an
+ * earlier version of the same file cannot, since it exists only in memory. */
+gboolean cg_document_can_read_all_again (const CgDocument *self);
 
 /* Returns the sources for a reload: those that are open, or after a failure those that failed. The
  * profile of each side that must be read again is NULL. The result borrows from the document, so do
@@ -66,11 +75,11 @@ CgPipeline *cg_document_get_pipeline (const CgDocument *self);
 /* After a failed load, these return its message, and the path of the file if the cause was that it
  * is empty. Otherwise the path is NULL. */
 const char *cg_document_get_error (const CgDocument *self);
+const char *cg_document_get_empty_path (const CgDocument *self);
 
 /* If a load has failed because its files may be runs or parts, this hands over their sources, once.
  */
 gboolean cg_document_take_question (CgDocument *self, CgSources *sources);
-const char *cg_document_get_empty_path (const CgDocument *self);
 
 /* Results. They are NULL or empty until something has been read. */
 

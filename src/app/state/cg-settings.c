@@ -96,8 +96,8 @@ gboolean
 cg_settings_is_preference (const char *key)
 {
   static const char *const remembered[] = {
-    "recent-files",          "panes", "version", "code-layout", "assembly-syntax",
-    "explains-sampled-code", NULL
+    "recent-files",    "recent-comparisons",    "editor", "panes", "version", "code-layout",
+    "assembly-syntax", "explains-sampled-code", NULL
   };
 
   return !g_str_has_prefix (key, "window-") && !g_strv_contains (remembered, key);

@@ -6,6 +6,7 @@
 #include "app/state/cg-settings.h"
 #include "app/widgets/cg-chooser.h"
 #include "app/window/cg-window-private.h"
+#include "base/io/cg-file-time.h"
 
 #include <glib/gstdio.h>
 
@@ -89,7 +90,7 @@ get_time_written (GStrv paths)
 
   for (; *paths != NULL; paths++)
     if (!g_str_equal (*paths, "-") && g_stat (*paths, &info) == 0)
-      latest = MAX (latest, info.st_mtim.tv_sec * G_USEC_PER_SEC + info.st_mtim.tv_nsec / 1000);
+      latest = MAX (latest, cg_file_time (&info));
   return latest;
 }
 

@@ -170,7 +170,7 @@ update_special_filters (CgWindow *self, gboolean is_ready)
           && cg_profile_find_role (profile, CG_ROLE_LEAKED_BYTES) != CG_NONE,
       CG_NAMES ("still-held"));
   cg_window_enable_actions (
-      self, is_ready && profile->has_call_details && cg_document_can_reload (document),
+      self, is_ready && profile->has_call_details && cg_document_can_read_all_again (document),
       CG_NAMES ("by-detail"));
   cg_window_set_action_state (
       self, "hide-idle",

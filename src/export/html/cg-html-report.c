@@ -76,7 +76,9 @@ describe_scope (const CgAggregate *aggregate)
                                                                  : _ ("Before: %s"),
                                          files));
       if (side_data->n_runs > 1)
-        add_phrase (line, g_strdup_printf (_ ("the mean of %u runs"), side_data->n_runs));
+        add_phrase (line, g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "the mean of %u run",
+                                                        "the mean of %u runs", side_data->n_runs),
+                                           side_data->n_runs));
       if (query->snapshots[source] != CG_NONE)
         add_phrase (line, cg_describe_snapshot (side_data->profile, query->snapshots[source]));
       if (!cg_range_is_whole (query->ranges[source]))

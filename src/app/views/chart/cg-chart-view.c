@@ -357,19 +357,39 @@ drop_chart (CgChartView *self)
   self->drawing.current = CG_NO_CHART_ITEM;
 }
 
+/* A lane that was there before stays as the user left it. */
+static guint8 *
+choose_folds (CgChartView *self, const CgChart *chart)
+{
+  const CgChart *old = self->drawing.chart;
+  guint8 *is_folded = cg_bulk_new (guint8, chart->lanes.len);
+  g_autoptr (GHashTable) old_folds = g_hash_table_new (g_str_hash, g_str_equal);
+
+  if (old != NULL && cg_document_continues (cg_view_get_models (self)->document, old->aggregate)
+      && cg_query_equal (old->aggregate->query, chart->aggregate->query))
+    for (gsize lane = 0; lane < old->lanes.len; lane++)
+      g_hash_table_insert (old_folds, old->lanes.data[lane].title, &self->drawing.is_folded[lane]);
+  for (gsize lane = 0; lane < chart->lanes.len; lane++)
+    {
+      const guint8 *was_folded = g_hash_table_lookup (old_folds, chart->lanes.data[lane].title);
+
+      is_folded[lane] = was_folded != NULL ? *was_folded : lane >= N_OPEN_LANES;
+    }
+  return is_folded;
+}
+
 static void
 deliver (gpointer owner, gpointer result, const GError *error)
 {
   CgChartView *self = owner;
   CgChart *chart = result;
+  guint8 *is_folded = choose_folds (self, chart);
 
   drop_chart (self);
   self->drawing.chart = chart;
   self->drawing.system =
       cg_system_code_new (chart->aggregate->profile_set, chart->aggregate->query);
-  self->drawing.is_folded = cg_bulk_new (guint8, chart->lanes.len);
-  for (gsize lane = 0; lane < chart->lanes.len; lane++)
-    self->drawing.is_folded[lane] = lane >= N_OPEN_LANES;
+  self->drawing.is_folded = is_folded;
   update_extent (self);
   hover (self, -1, -1);
   show_arguments (self);

@@ -216,6 +216,61 @@ cg_code_buffer_set (CgCodeBuffer *self, CgAnnotation *annotation, CgDocument *do
   insert_entries (self, -1, 0, annotation->entries.len);
 }
 
+static gboolean
+are_alike (const CgEntry *a, const CgEntry *b)
+{
+  return a->kind == b->kind && a->number == b->number && a->line == b->line
+         && g_strcmp0 (a->text, b->text) == 0;
+}
+
+/* Returns the entry of @annotation that is like one of @old and nearest to its place, or CG_NONE.
+ */
+static guint32
+find_alike (const CgAnnotation *annotation, const CgAnnotation *old, guint32 index)
+{
+  gsize n = annotation->entries.len;
+
+  for (gsize distance = 0; distance <= MAX (index, n); distance++)
+    {
+      const gsize places[] = { index + distance, index - distance };
+
+      for (guint i = 0; i < G_N_ELEMENTS (places); i++)
+        if (places[i] < n
+            && are_alike (&annotation->entries.data[places[i]], &old->entries.data[index]))
+          return places[i];
+    }
+  return CG_NONE;
+}
+
+void
+cg_code_buffer_renew (CgCodeBuffer *self, CgAnnotation *annotation, guint *lines, guint n_lines)
+{
+  CgCodeBuffer old = *self;
+
+  self->code = (CgShownCode){ NULL };
+  cg_code_buffer_set (self, annotation, self->document);
+  for (gsize line = 0; line < old.code.entries.len; line++)
+    {
+      guint32 entry = old.code.entries.data[line];
+
+      entry =
+          old.code.is_open[entry] ? find_alike (annotation, old.code.annotation, entry) : CG_NONE;
+      if (entry != CG_NONE && annotation->entries.data[entry].n_below > 0
+          && !self->code.is_open[entry])
+        cg_code_buffer_toggle (self, cg_code_buffer_reveal (self, entry));
+    }
+  for (guint i = 0; i < n_lines; i++)
+    {
+      guint32 entry = lines[i] < old.code.entries.len ? find_alike (annotation, old.code.annotation,
+                                                                    old.code.entries.data[lines[i]])
+                                                      : CG_NONE;
+
+      if (entry != CG_NONE)
+        lines[i] = cg_code_buffer_reveal (self, entry);
+    }
+  cg_code_buffer_clear (&old);
+}
+
 void
 cg_code_buffer_toggle (CgCodeBuffer *self, guint line)
 {

@@ -23,6 +23,11 @@ void cg_code_buffer_clear (CgCodeBuffer *self);
 /* Takes @annotation, which may be NULL. All headings start folded. */
 void cg_code_buffer_set (CgCodeBuffer *self, CgAnnotation *annotation, CgDocument *document);
 
+/* Takes another @annotation of the code that is shown, and keeps the folds as they are. Changes
+ * each of @lines to where its entry is now. */
+void cg_code_buffer_renew (CgCodeBuffer *self, CgAnnotation *annotation, guint *lines,
+                           guint n_lines);
+
 /* Folds or unfolds the entry on a line. */
 void cg_code_buffer_toggle (CgCodeBuffer *self, guint line);
 

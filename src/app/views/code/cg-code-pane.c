@@ -19,6 +19,7 @@ struct _CgCodePane
   CgCostGutter *gutter;
   GtkEventController *pointer;
   CgCodeBuffer text;
+  char *subject; /* names the function and the metric of the annotation */
   GtkTextMark *scroll_mark;
   guint scroll_source;
   gboolean is_filling;
@@ -304,17 +305,11 @@ static const CgCanvasHandlers tick_handlers = { draw_ticks, .click = click_ticks
 
 /* The widget */
 
-void
-cg_code_pane_set_annotation (CgCodePane *self, CgAnnotation *annotation)
+static void
+show_hottest (CgCodePane *self, CgAnnotation *annotation)
 {
-  const char *scheme =
-      adw_style_manager_get_dark (adw_style_manager_get_default ()) ? "Adwaita-dark" : "Adwaita";
   guint line = 0;
 
-  self->is_filling = TRUE;
-  gtk_source_buffer_set_style_scheme (GTK_SOURCE_BUFFER (self->text.buffer),
-                                      gtk_source_style_scheme_manager_get_scheme (
-                                          gtk_source_style_scheme_manager_get_default (), scheme));
   cg_code_buffer_set (&self->text, annotation, cg_view_get_models (self)->document);
   for (guint32 i = 0; annotation != NULL && i < annotation->entries.len; i++)
     if (annotation->entries.data[i].flags & CG_ENTRY_HOTTEST)
@@ -324,6 +319,64 @@ cg_code_pane_set_annotation (CgCodePane *self, CgAnnotation *annotation)
           cg_code_buffer_toggle (&self->text, line);
       }
   move_to (self, line);
+}
+
+static void
+show_in_place (CgCodePane *self, CgAnnotation *annotation)
+{
+  guint lines[] = {
+    get_cursor_line (self),
+    find_line_at (self, gtk_adjustment_get_page_size (get_scroll (self)) * CURSOR_HEIGHT + 1)
+  };
+  GtkTextIter iter;
+
+  if (self->scroll_source != 0)
+    {
+      gtk_text_buffer_get_iter_at_mark (self->text.buffer, &iter, self->scroll_mark);
+      lines[1] = gtk_text_iter_get_line (&iter);
+    }
+  cg_code_buffer_renew (&self->text, annotation, lines, G_N_ELEMENTS (lines));
+  place_cursor (self, lines[0]);
+  scroll_to (self, lines[1]);
+}
+
+static char *
+dup_subject (const CgModels *models)
+{
+  CgFunctionId function = cg_navigation_get_selection (models->navigation)->function;
+  const CgFunctionInfo *info =
+      function != CG_NONE
+          ? cg_profile_set_get_function (cg_document_get_profile_set (models->document), function)
+          : NULL;
+
+  return info != NULL ? g_strjoin ("\n", cg_navigation_describe_metric (models->navigation)->name,
+                                   info->name, info->module ?: "", info->file, NULL)
+                      : NULL;
+}
+
+gboolean
+cg_code_pane_set_annotation (CgCodePane *self, CgAnnotation *annotation)
+{
+  const CgModels *models = cg_view_get_models (self);
+  const CgAnnotation *old = self->text.code.annotation;
+  const char *scheme =
+      adw_style_manager_get_dark (adw_style_manager_get_default ()) ? "Adwaita-dark" : "Adwaita";
+  g_autofree char *old_subject = g_steal_pointer (&self->subject);
+  gboolean keeps_place;
+
+  self->subject = annotation != NULL && annotation->entries.len > 0 ? dup_subject (models) : NULL;
+  keeps_place = self->subject != NULL && g_strcmp0 (self->subject, old_subject) == 0
+                && g_strcmp0 (old->path, annotation->path) == 0
+                && cg_document_continues (models->document, old->rows->aggregate)
+                && cg_query_equal (old->rows->aggregate->query, annotation->rows->aggregate->query);
+  self->is_filling = TRUE;
+  gtk_source_buffer_set_style_scheme (GTK_SOURCE_BUFFER (self->text.buffer),
+                                      gtk_source_style_scheme_manager_get_scheme (
+                                          gtk_source_style_scheme_manager_get_default (), scheme));
+  if (keeps_place)
+    show_in_place (self, annotation);
+  else
+    show_hottest (self, annotation);
   self->is_filling = FALSE;
   if (annotation != NULL)
     gtk_accessible_update_property (
@@ -331,6 +384,7 @@ cg_code_pane_set_annotation (CgCodePane *self, CgAnnotation *annotation)
         annotation->rows->are_instructions ? _ ("Assembly") : _ ("Source"), -1);
   gtk_widget_queue_resize (GTK_WIDGET (self->gutter));
   gtk_widget_queue_draw (GTK_WIDGET (self->titles));
+  return !keeps_place;
 }
 
 const CgAnnotation *
@@ -355,6 +409,7 @@ cg_code_pane_dispose (GObject *object)
   g_clear_pointer (&self->gutter, cg_cost_gutter_detach);
   G_OBJECT_CLASS (cg_code_pane_parent_class)->dispose (object);
   cg_code_buffer_clear (&self->text);
+  g_clear_pointer (&self->subject, g_free);
 }
 
 static void

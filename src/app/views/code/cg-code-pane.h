@@ -14,9 +14,10 @@
 #define CG_TYPE_CODE_PANE (cg_code_pane_get_type ())
 G_DECLARE_FINAL_TYPE (CgCodePane, cg_code_pane, CG, CODE_PANE, AdwBin)
 
-/* Takes @annotation, which may be NULL, and puts the cursor on its hottest entry. The pane must be
- * in a window. */
-void cg_code_pane_set_annotation (CgCodePane *pane, CgAnnotation *annotation);
+/* Takes @annotation, which may be NULL. If that shows the same code anew, as when a followed file
+ * has grown, the user's place is kept. Otherwise the cursor goes to the hottest entry, and this
+ * returns TRUE. The pane must be in a window. */
+gboolean cg_code_pane_set_annotation (CgCodePane *pane, CgAnnotation *annotation);
 
 /* The pane owns it. It may be NULL. */
 const CgAnnotation *cg_code_pane_get_annotation (CgCodePane *pane);

@@ -41,6 +41,7 @@ struct _CgCodeView
   gboolean is_sampled;
   CgJobSlot source_job;
   CgJobSlot assembly_job;
+  gboolean needs_linking;
 };
 
 G_DEFINE_FINAL_TYPE (CgCodeView, cg_code_view, CG_TYPE_VIEW)
@@ -169,15 +170,25 @@ describe_source (CgCodeView *self, const CgAnnotation *annotation)
   gtk_widget_set_visible (self->editor_button, annotation->path != NULL);
 }
 
+/* Takes @annotation. Once both panes have theirs, the assembly goes to the source's line. */
+static void
+show_annotation (CgCodeView *self, CgCodePane *pane, CgAnnotation *annotation,
+                 const CgJobSlot *other_job)
+{
+  self->needs_linking |= cg_code_pane_set_annotation (pane, annotation);
+  if (cg_job_is_running (other_job) || !self->needs_linking)
+    return;
+  self->needs_linking = FALSE;
+  link_panes (self, FALSE, self->source);
+}
+
 static void
 deliver_source (gpointer owner, gpointer annotation, const GError *error)
 {
   CgCodeView *self = owner;
 
   describe_source (self, annotation);
-  cg_code_pane_set_annotation (self->source, annotation);
-  if (!cg_job_is_running (&self->assembly_job))
-    link_panes (self, FALSE, self->source);
+  show_annotation (self, self->source, annotation, &self->assembly_job);
 }
 
 static const CgJobKind source_job = { annotate_source, cg_request_clear,
@@ -271,10 +282,9 @@ deliver_assembly (gpointer owner, gpointer result, const GError *error)
                                                            : NULL);
   self->is_sampled = assembly != NULL && assembly->is_sampled;
   show_sampling_note (self);
-  cg_code_pane_set_annotation (self->assembly,
-                               assembly != NULL ? g_steal_pointer (&assembly->annotation) : NULL);
-  if (!cg_job_is_running (&self->source_job))
-    link_panes (self, FALSE, self->source);
+  show_annotation (self, self->assembly,
+                   assembly != NULL ? g_steal_pointer (&assembly->annotation) : NULL,
+                   &self->source_job);
   g_clear_pointer (&assembly, assembly_free);
 }
 

@@ -96,20 +96,20 @@ add_side (GtkGrid *grid, const CgAggregate *aggregate, CgSide side, GtkWidget *s
 }
 
 static void
-add_scale (GtkGrid *grid, const CgMetric *metric, double least, double most)
+add_scale (GtkGrid *grid, const CgMetric *metric, double least, double most, CgStyle style)
 {
   gtk_grid_attach (grid,
                    cg_box_new (GTK_ORIENTATION_HORIZONTAL, 6,
-                               cg_label_take (cg_units_format_real (metric, least, CG_STYLE_PLAIN),
+                               cg_label_take (cg_units_format_real (metric, least, style),
                                               "caption dim-label", CG_LABEL_SHRINKS),
-                               cg_label_take (cg_units_format_real (metric, most, CG_STYLE_PLAIN),
+                               cg_label_take (cg_units_format_real (metric, most, style),
                                               "caption dim-label", CG_LABEL_NUMBER),
                                NULL),
                    1, 3, 1, 1);
 }
 
 static void
-add_runs (GtkBox *box, const CgDetails *details)
+add_runs (GtkBox *box, const CgDetails *details, CgStyle style)
 {
   const CgAggregate *aggregate = details->rows->aggregate;
   const CgMetric *metric = cg_aggregate_get_metric (aggregate, details->metric);
@@ -128,14 +128,14 @@ add_runs (GtkBox *box, const CgDetails *details)
       }
   for (CgSide side = 0; side < aggregate->n_sides; side++)
     {
-      g_autofree char *spread = cg_describe_spread (metric, runs, side);
+      g_autofree char *spread = cg_describe_spread (metric, runs, side, style);
 
       add_side (grid, aggregate, side,
                 make_strip (&(Strip){ FALSE, side == CG_BEFORE, runs->n[side] }, runs->costs[side],
                             least, most),
                 spread);
     }
-  add_scale (grid, metric, least, most);
+  add_scale (grid, metric, least, most, style);
 }
 
 static void
@@ -166,17 +166,18 @@ add_durations (GtkBox *box, const CgDetails *details)
               make_strip (&(Strip){ TRUE, side == CG_BEFORE, CG_DURATION_BINS },
                           durations->shares[side], 0, most),
               _ ("The share of the calls at each duration, on a logarithmic scale"));
-  add_scale (grid, &cg_time_metric, (double) durations->least, (double) durations->most);
+  add_scale (grid, &cg_time_metric, (double) durations->least, (double) durations->most,
+             CG_STYLE_PLAIN);
   add_quantile (grid, 4, _ ("Median"), durations->medians);
   add_quantile (grid, 5, _ ("95th Percentile"), durations->slow_ends);
 }
 
 void
-cg_sidebar_plots_fill (GtkBox *box, const CgDetails *details)
+cg_sidebar_plots_fill (GtkBox *box, const CgDetails *details, CgStyle style)
 {
   cg_widget_remove_children (box);
   if (details->run_values.memory != NULL)
-    add_runs (box, details);
+    add_runs (box, details, style);
   if (details->durations.n_calls[CG_AFTER] > 0 && details->durations.n_calls[CG_BEFORE] > 0)
     add_durations (box, details);
   gtk_widget_set_visible (GTK_WIDGET (box), gtk_widget_get_first_child (GTK_WIDGET (box)) != NULL);

@@ -5,9 +5,10 @@
 #pragma once
 
 #include "analysis/code/cg-details.h"
+#include "model/cg-units.h"
 
 #include <gtk/gtk.h>
 
 /* Replaces the children of @box, and hides it if there is nothing to draw. It copies what it needs.
  */
-void cg_sidebar_plots_fill (GtkBox *box, const CgDetails *details);
+void cg_sidebar_plots_fill (GtkBox *box, const CgDetails *details, CgStyle style);

@@ -316,7 +316,8 @@ show_details (gpointer data)
   show_identity (self, models);
   show_note (self, models);
   show_costs (self, models);
-  cg_sidebar_plots_fill (self->plots, cg_navigation_get_details (models->navigation));
+  cg_sidebar_plots_fill (self->plots, cg_navigation_get_details (models->navigation),
+                         cg_document_get_style (models->document));
   show_calls (self, models);
   show_stack (self, models);
   return G_SOURCE_REMOVE;

@@ -215,6 +215,23 @@ run (gpointer data, GCancellable *cancellable, GError **error)
                            cancellable);
 }
 
+/* While a file grows, the user's bar stays. Otherwise it is the highest, or the most changed. */
+static guint
+find_bar_to_show (CgSizesView *self, gint64 chosen_limit)
+{
+  guint best = 0;
+
+  for (guint bar = 0; bar < count_bars (self); bar++)
+    {
+      if (self->histogram->bars.data[bar].most == chosen_limit)
+        return bar;
+      if (ABS (get_value (self, bar, CG_AFTER) - get_value (self, bar, CG_BEFORE))
+          > ABS (get_value (self, best, CG_AFTER) - get_value (self, best, CG_BEFORE)))
+        best = bar;
+    }
+  return best;
+}
+
 static void
 deliver (gpointer owner, gpointer result, const GError *error)
 {
@@ -229,16 +246,17 @@ deliver (gpointer owner, gpointer result, const GError *error)
                                                          histogram->aggregate, histogram->metric)));
   g_autofree char *title =
       g_strconcat (subject, compares ? " " : "", compares ? _ ("(before in grey)") : "", NULL);
+  const CgHistogram *old = self->histogram;
+  gboolean has_grown = self->current < count_bars (self)
+                       && old->aggregate->profile_set != histogram->aggregate->profile_set
+                       && cg_document_has_grown (cg_view_get_models (self)->document);
+  gint64 chosen_limit = has_grown ? old->bars.data[self->current].most : -1;
 
   cg_job_clear (&self->histogram, cg_histogram_free);
   self->histogram = histogram;
   cg_label_set_excerpt (self->title, title);
   gtk_widget_set_visible (self->choice, histogram->is_durations);
-  self->current = 0;
-  for (guint bar = 1; bar < count_bars (self); bar++)
-    if (ABS (get_value (self, bar, CG_AFTER) - get_value (self, bar, CG_BEFORE)) > ABS (
-            get_value (self, self->current, CG_AFTER) - get_value (self, self->current, CG_BEFORE)))
-      self->current = bar;
+  self->current = find_bar_to_show (self, chosen_limit);
   show_bar (self);
 }
 

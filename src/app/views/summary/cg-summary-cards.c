@@ -62,7 +62,7 @@ describe_total (const CgAggregate *aggregate, guint index, CgStyle style)
   if (!cg_aggregate_has_runs (aggregate))
     return cg_excerpt (metric->description ?: metric->formula, CG_EXCERPT_PARAGRAPH);
   totals = cg_runs_collect_totals (aggregate, index);
-  return cg_describe_spread (metric, &totals.runs, CG_AFTER);
+  return cg_describe_spread (metric, &totals.runs, CG_AFTER, style);
 }
 
 static void

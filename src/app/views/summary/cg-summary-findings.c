@@ -106,8 +106,8 @@ make_row (const CgFindings *findings, const CgFinding *finding, GtkWidget *conte
 {
   g_autofree char *tip = cg_excerpt_for_tooltip (
       cg_aggregate_get_function (findings->aggregate, finding->function)->name);
-  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", content, "tooltip-text",
-                                 strstr (label, tip) == NULL ? tip : NULL, NULL);
+  GtkWidget *row =
+      g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", content, "tooltip-text", tip, NULL);
   GtkGesture *click = gtk_gesture_click_new ();
   GtkEventController *keys = gtk_event_controller_key_new ();
 

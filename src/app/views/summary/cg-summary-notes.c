@@ -68,7 +68,9 @@ fill_section (AdwExpanderRow *section, GParamSpec *spec, GArray *notes)
     }
   if (notes->len > MAX_ROWS)
     adw_expander_row_add_row (
-        section, cg_label_take (g_strdup_printf (_ ("And %u more"), notes->len - MAX_ROWS),
+        section, cg_label_take (g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "And %u more",
+                                                              "And %u more", notes->len - MAX_ROWS),
+                                                 notes->len - MAX_ROWS),
                                 "dim-label note", CG_LABEL_PLAIN));
   g_array_set_size (notes, 0);
 }

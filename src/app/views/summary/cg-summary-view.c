@@ -65,8 +65,10 @@ show_heading (CgSummaryView *self, const CgAggregate *aggregate, guint metric)
   if (side->stack_costs.peak_time >= 0)
     g_string_append_printf (g_string_append (subtitle, " · "), _ ("peak at %s"), peak_time);
   if (side->n_runs > 1 && !leads_with_outcome)
-    g_string_append_printf (g_string_append (subtitle, " · "), _ ("the mean of %u runs"),
-                            side->n_runs);
+    g_string_append_printf (
+        g_string_append (subtitle, " · "),
+        g_dngettext (GETTEXT_PACKAGE, "the mean of %u run", "the mean of %u runs", side->n_runs),
+        side->n_runs);
   if (outcome != NULL && !leads_with_outcome)
     g_string_append_printf (subtitle, " · %s", outcome);
   if (leads_with_outcome)

@@ -289,8 +289,7 @@ paint_value_axis (const CgTimelineDrawing *self, const CgPainter *painter, Plot 
   double factor = get_factor (self->timeline);
   double least =
       MAX (plot.most * factor * 2 * painter->line_height / MAX (plot.bottom - plot.top, 1), 1);
-  double power = pow (10, floor (log10 (least)));
-  double step = power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+  double step = cg_axis_choose_step (least);
 
   if (metric->unit == CG_UNIT_BYTES && (self->style & CG_STYLE_BINARY))
     step = exp2 (ceil (log2 (least)));

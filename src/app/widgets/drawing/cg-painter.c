@@ -258,13 +258,20 @@ label_mark (const CgMetric *clock, double value, double step, double until)
                           value / pow (1000, unit), units[unit]);
 }
 
+double
+cg_axis_choose_step (double least)
+{
+  double power = pow (10, floor (log10 (least)));
+
+  return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+}
+
 void
 cg_paint_axis (const CgPainter *painter, const CgMetric *clock, double from, double until, float x,
                float y, float width)
 {
   double least = MAX ((until - from) * painter->character_width * 14 / MAX (width, 1), 1);
-  double power = pow (10, floor (log10 (least)));
-  double step = power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+  double step = cg_axis_choose_step (least);
 
   for (gint64 mark = ceil (from / step); mark * step < until; mark++)
     {

@@ -83,6 +83,9 @@ float cg_painter_measure (const CgPainter *painter, const char *text, CgTextFlag
 
 void cg_paint_icon (const CgPainter *painter, const char *name, GdkRGBA color, float x, float y);
 
+/* The first of 1, 2, 5, 10, 20 and so on that is at least @least. */
+double cg_axis_choose_step (double least);
+
 /* Paints the marks of a time axis from @from to @until, with their labels, in a band that is one
  * line high. */
 void cg_paint_axis (const CgPainter *painter, const CgMetric *clock, double from, double until,

@@ -375,7 +375,8 @@ describe_value (CgCell *self, const CgOutlineItem *item, CgColumn column)
   if (!cg_aggregate_has_runs (aggregate) || cg_aggregate_is_comparison (aggregate))
     return g_steal_pointer (&exact);
   values = cg_row_collect_runs (item->rows, item->row, value, column.metric);
-  range = cg_describe_spread (metric, &values.runs, CG_AFTER);
+  range = cg_describe_spread (metric, &values.runs, CG_AFTER,
+                              cg_document_get_style (self->context->models->document));
   return g_strdup_printf ("%s\n%s", exact, range);
 }
 
@@ -446,7 +447,7 @@ refresh (CgCell *self)
   if (!is_name (self))
     {
       label = cg_cell_dup_text (self);
-      cg_widget_set_label (self, label ?: "0");
+      cg_widget_set_label (self, label ?: "–");
       return;
     }
   label = dup_row_label (self, item);

@@ -13,7 +13,7 @@
 #include <gtk/gtk.h>
 
 /* What the cells of one table share. The table, its factories and its cells each hold a reference,
- * because GTK may free a cell after the table. The table sets the first five fields. */
+ * because GTK may free a cell after the table. The table sets the first six fields. */
 typedef struct
 {
   CgModels *models;     /* The table keeps it alive, and pauses the cells before it lets go. */

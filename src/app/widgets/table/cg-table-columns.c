@@ -69,18 +69,6 @@ is_offered (const CgRowSet *rows, CgMeasure measure)
          && (rows->class->get_stats != NULL || rows->labels != NULL);
 }
 
-static gboolean
-has_modules (const CgRowSet *rows)
-{
-  const CgProfileSet *profile_set = rows->aggregate->profile_set;
-
-  for (CgFunctionId function = 0; function < profile_set->functions.len && rows->lines == NULL;
-       function++)
-    if (cg_profile_set_get_function (profile_set, function)->module != NULL)
-      return TRUE;
-  return FALSE;
-}
-
 /* The groups of a call graph have only self costs, so those get the share and the bar. */
 static gboolean
 lacks_totals (const CgRowSet *rows)
@@ -181,7 +169,7 @@ cg_table_columns_choose (CgRowSet *rows, CgTableRole role, guint metric, guint w
 
   add_column (&columns, CG_MEASURE_NAME, CG_NET, 0, 0);
   /* The module is shown only where that leaves plenty of room for the name. */
-  if (has_modules (rows) && width > 100)
+  if (rows->lines == NULL && rows->aggregate->profile_set->survey.has_modules && width > 100)
     add_column (&columns, CG_MEASURE_MODULE, CG_NET, 20, 6);
   if (compares)
     {

@@ -180,6 +180,79 @@ cg_table_header_update (CgTable *self, CgRowSet *rows, guint metric)
   self->is_setting_header = FALSE;
 }
 
+gboolean
+cg_table_header_drop_lost_sort (CgTable *self, guint metric)
+{
+  CgTableColumns columns = cg_table_columns_choose (self->roots, self->role, metric, G_MAXUINT);
+  gboolean is_lost = !columns_equal (self->sort_column, DEFAULT_SORT);
+
+  for (gsize i = 0; i < columns.len; i++)
+    is_lost = is_lost && !columns_equal (columns.data[i].column, self->sort_column);
+  cg_vec_clear (&columns);
+  if (is_lost)
+    {
+      self->sort_column = DEFAULT_SORT;
+      self->is_ascending = FALSE;
+    }
+  return is_lost;
+}
+
+/* Showing other columns */
+
+typedef struct
+{
+  CgTableRequest common;
+  GPtrArray *levels;
+} Request;
+
+static void
+request_clear (gpointer data)
+{
+  Request *request = data;
+
+  cg_table_request_clear (&request->common);
+  g_ptr_array_unref (request->levels);
+}
+
+static gpointer
+prepare_columns (gpointer data, GCancellable *cancellable, GError **error)
+{
+  Request *request = data;
+
+  cg_table_request_prepare_columns (&request->common, request->levels);
+  return cg_row_set_ref (request->common.rows);
+}
+
+static void
+show_columns (gpointer owner, gpointer result, const GError *error)
+{
+  CgTable *self = owner;
+
+  if (cg_table_get_shown (self) != NULL)
+    cg_table_header_update (self, cg_table_get_shown (self), self->cells->metric);
+  cg_job_discard (result, (GDestroyNotify) cg_row_set_unref);
+}
+
+static const CgJobKind job = { prepare_columns, request_clear, (GDestroyNotify) cg_row_set_unref,
+                               show_columns };
+
+void
+cg_table_header_renew_columns (CgTable *self)
+{
+  CgRowSet *shown = cg_table_get_shown (self);
+  Request request;
+
+  if (shown == NULL)
+    return;
+  if (shown == self->roots && cg_table_header_drop_lost_sort (self, self->cells->metric))
+    cg_table_rebuild (self);
+  request = (Request){ cg_table_request_new (self, shown, self->cells->metric),
+                       cg_outline_ref_levels (cg_row_model_get_outline (self->model)) };
+  cg_job_start (&self->columns_job, &job, self, &request);
+}
+
+/* Following the width */
+
 static gboolean
 refit (gpointer data)
 {

@@ -39,7 +39,7 @@ run (gpointer data, GCancellable *cancellable, GError **error)
   Request *request = data;
   CgOutline *below = cg_outline_new_below (&request->row, &request->common.plan, cancellable);
 
-  cg_table_request_prepare_columns (&request->common, below);
+  cg_table_request_prepare_columns (&request->common, below->levels);
   return below;
 }
 

@@ -52,11 +52,11 @@ cg_table_request_clear (CgTableRequest *request)
 }
 
 void
-cg_table_request_prepare_columns (const CgTableRequest *request, const CgOutline *outline)
+cg_table_request_prepare_columns (const CgTableRequest *request, const GPtrArray *levels)
 {
-  for (guint level = 0; level < outline->levels->len; level++)
+  for (guint level = 0; level < levels->len; level++)
     {
-      CgRowSet *rows = outline->levels->pdata[level];
+      CgRowSet *rows = levels->pdata[level];
 
       for (gsize i = 0; i < request->columns.len && rows->n > 0; i++)
         {
@@ -101,7 +101,7 @@ run (gpointer data, GCancellable *cancellable, GError **error)
     cg_paths_find_in_tree (common->rows, request->wanted, common->metric, &common->plan.path,
                            cancellable);
   result->outline = cg_outline_new (common->rows, &common->plan, cancellable);
-  cg_table_request_prepare_columns (common, result->outline);
+  cg_table_request_prepare_columns (common, result->outline->levels);
   result->marks = request->marks != NULL ? cg_saved_marks_find (request->marks, result->outline)
                                          : cg_row_marks_new (CG_NONE);
   result->metric = common->metric;
@@ -330,6 +330,7 @@ cg_table_rebuild (CgTable *self)
   cg_table_cancel_openings (self);
 
   cg_table_read_cursor (self);
+  cg_table_header_drop_lost_sort (self, metric);
   request.revision = cg_row_model_get_revision (self->model);
   request.common = cg_table_request_new (self, self->roots, metric);
   plan_open_rows (self, &request.common.plan);

@@ -51,6 +51,7 @@ struct _CgTable
 
   /* cg-table-header.c */
   CgTableColumns columns;
+  CgJobSlot columns_job;
   CgColumn sort_column; /* Its metric may be CG_CHOSEN_METRIC. */
   gboolean is_ascending;
   gboolean is_setting_header;
@@ -103,7 +104,7 @@ CgTableRequest cg_table_request_new (CgTable *self, CgRowSet *rows, guint metric
 void cg_table_request_clear (CgTableRequest *request);
 
 /* Rows work a column out on first use. A job calls this so that no cell has to. */
-void cg_table_request_prepare_columns (const CgTableRequest *request, const CgOutline *outline);
+void cg_table_request_prepare_columns (const CgTableRequest *request, const GPtrArray *levels);
 
 void cg_table_rebuild (CgTable *self);
 
@@ -163,6 +164,13 @@ void cg_table_replace_rows (CgTable *self, CgOutline *outline, CgRowMarks marks)
 
 void cg_table_header_init (CgTable *self);
 void cg_table_header_update (CgTable *self, CgRowSet *rows, guint metric);
+
+/* Shows the columns that the user has now chosen, once a job has worked them out. */
+void cg_table_header_renew_columns (CgTable *self);
+
+/* Goes back to the usual order if `roots` lack the column that the table is sorted by, and returns
+ * whether it did. */
+gboolean cg_table_header_drop_lost_sort (CgTable *self, guint metric);
 
 /* cg-table-menu.c: the context menu and its actions. */
 

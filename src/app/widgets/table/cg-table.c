@@ -48,8 +48,8 @@ cg_table_update (CgView *view, CgModels *models, CgChanges changes)
     }
   if (needs_rebuild)
     cg_table_rebuild (self);
-  if (shown != NULL && (changes & CG_CHANGE_COLUMNS))
-    cg_table_header_update (self, shown, self->cells->metric);
+  if (changes & CG_CHANGE_COLUMNS)
+    cg_table_header_renew_columns (self);
   if (changes & CG_CHANGE_LOOKS)
     cg_cell_context_refresh (self->cells);
 }
@@ -178,6 +178,7 @@ cg_table_dispose (GObject *object)
   CgTable *self = CG_TABLE (object);
 
   cg_job_cancel (&self->outline_job);
+  cg_job_cancel (&self->columns_job);
   cg_table_cancel_openings (self);
   g_clear_handle_id (&self->width_source, g_source_remove);
   g_clear_handle_id (&self->layout_source, g_source_remove);

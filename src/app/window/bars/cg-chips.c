@@ -98,10 +98,10 @@ add_filter_chip (GtkBox *box, const CgModels *models, guint index)
 
 /* Returns NULL if the limits let everything pass. */
 static char *
-describe_limits (const CgMetric *metric, gint64 least, gint64 most)
+describe_limits (const CgMetric *metric, gint64 least, gint64 most, CgStyle style)
 {
-  g_autofree char *from = cg_units_format (metric, least, CG_STYLE_PLAIN);
-  g_autofree char *until = cg_units_format (metric, most, CG_STYLE_PLAIN);
+  g_autofree char *from = cg_units_format (metric, least, style);
+  g_autofree char *until = cg_units_format (metric, most, style);
 
   if (most == G_MAXINT64)
     return least > 0 ? g_strconcat ("≥ ", from, NULL) : NULL;
@@ -109,13 +109,13 @@ describe_limits (const CgMetric *metric, gint64 least, gint64 most)
 }
 
 static void
-add_blocks_chip (GtkBox *box, const CgBlockFilter *filter)
+add_blocks_chip (GtkBox *box, const CgBlockFilter *filter, CgStyle style)
 {
   g_autofree char *sizes =
-      describe_limits (&cg_bytes_metric, filter->least_size, filter->most_size);
+      describe_limits (&cg_bytes_metric, filter->least_size, filter->most_size, style);
   g_autofree char *lifetimes =
       describe_limits (filter->counts_steps ? &cg_count_metric : &cg_time_metric,
-                       filter->least_lifetime, filter->most_lifetime);
+                       filter->least_lifetime, filter->most_lifetime, style);
   g_autofree char *text = lifetimes == NULL ? g_strdup_printf (_ ("Size %s"), sizes)
                           : sizes == NULL
                               ? g_strdup_printf (_ ("Lifetime %s"), lifetimes)
@@ -147,7 +147,7 @@ cg_chips_fill (GtkBox *box, const CgModels *models)
   for (guint i = 0; i < query->filters->len; i++)
     add_filter_chip (box, models, i);
   if (cg_block_filter_is_set (&query->blocks))
-    add_blocks_chip (box, &query->blocks);
+    add_blocks_chip (box, &query->blocks, cg_document_get_style (models->document));
   if (query->hides_idle
       && cg_document_get_profile_set (models->document)->survey.idle_functions.len > 0)
     add_text_chip (box, _ ("No idle time"), "win.hide-idle");

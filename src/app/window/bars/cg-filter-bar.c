@@ -150,7 +150,7 @@ cg_filter_bar_update (CgView *view, CgModels *models, CgChanges changes)
     show_metrics (self, models);
   if (changes & (CG_CHANGE_DATA | CG_CHANGE_METRIC | CG_CHANGE_STATUS))
     show_share (self, models);
-  if (changes & CG_CHANGE_QUERY)
+  if (changes & (CG_CHANGE_QUERY | CG_CHANGE_LOOKS))
     cg_chips_fill (self->chips, models);
   if (changes & CG_CHANGE_PAGE)
     show_modes (self, models);

@@ -131,9 +131,9 @@ cg_snapshot_bar_update (CgView *view, CgModels *models, CgChanges changes)
   self->is_updating = TRUE;
   for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
     {
-      if (changes & CG_CHANGE_PROFILE_SET)
+      if (changes & (CG_CHANGE_PROFILE_SET | CG_CHANGE_LOOKS))
         fill_list (self, models, side);
-      if (changes & (CG_CHANGE_PROFILE_SET | CG_CHANGE_QUERY))
+      if (changes & (CG_CHANGE_PROFILE_SET | CG_CHANGE_LOOKS | CG_CHANGE_QUERY))
         show_choice (self, models, side);
     }
   gtk_widget_set_visible (self->bar, gtk_widget_get_visible (GTK_WIDGET (self->shown)));
