@@ -5,11 +5,12 @@
 #include "analysis/code/cg-lines.h"
 #include "analysis/rows/tables/cg-cycles.h"
 #include "analysis/rows/tables/cg-function-table.h"
+#include "analysis/rows/trees/cg-top-down.h"
 #include "unit/cg-test-engine.h"
 
 /* Each word of a stack is a name, or an address in the module "git". Each stack costs 1. */
 static CgAggregate *
-merge_stacks (const char *const *stacks)
+merge_stacks_under (const CgQuery *query, const char *const *stacks)
 {
   CgBuilder *builder = cg_builder_new ();
   guint metric = cg_builder_standard_metric (builder, CG_ROLE_SAMPLE_COUNT);
@@ -39,7 +40,13 @@ merge_stacks (const char *const *stacks)
           builder, cg_builder_stack (builder, site, cg_builder_only_track (builder)), metric, 1);
     }
   profile = cg_test_finish (builder);
-  return cg_test_merge (profile, NULL, NULL);
+  return cg_test_merge (profile, NULL, query);
+}
+
+static CgAggregate *
+merge_stacks (const char *const *stacks)
+{
+  return merge_stacks_under (NULL, stacks);
 }
 
 static void
@@ -67,6 +74,19 @@ test_it_unfolds_by_address (void)
                        "0x10 2/2 0x20 1/1");
 }
 
+static void
+test_it_is_no_recursion (void)
+{
+  g_autoptr (CgQuery) query = cg_query_new ();
+  g_autoptr (CgAggregate) aggregate = NULL;
+
+  query->collapses_recursion = TRUE;
+  aggregate =
+      merge_stacks_under (query, (const char *[]){ "0x10 parse 0x20 0x30 lex 0x40 lex", NULL });
+  cg_test_assert_rows (cg_top_down_new (aggregate, NULL),
+                       "[git] 1/0 (parse 1/0 ([git] 1/0 (lex 1/1)))");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -74,5 +94,6 @@ main (int argc, char **argv)
   g_test_add_func ("/unnamed/it-forms-no-cycle-and-hides-none",
                    test_it_forms_no_cycle_and_hides_none);
   g_test_add_func ("/unnamed/it-unfolds-by-address", test_it_unfolds_by_address);
+  g_test_add_func ("/unnamed/it-is-no-recursion", test_it_is_no_recursion);
   return g_test_run ();
 }

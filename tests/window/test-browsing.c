@@ -76,6 +76,9 @@ test_sorting_search_and_copying (void)
   cg_assert_table (window, 0, "main 900\n parse 600\n  grow 100\n load 300\n  grow 300\n");
   cg_drive_act (window, "win.find::previous");
   cg_drive_act (window, "win.copy-stack");
+  cg_assert_clipboard (window, "grow  demo.c:40\nparse  demo.c:20\nmain  demo.c:10\n");
+  cg_drive_act (window, "win.find::previous");
+  cg_drive_act (window, "win.copy-stack");
   cg_assert_clipboard (window, "grow  demo.c:40\nload  demo.c:30\nmain  demo.c:10\n");
   cg_drive_key (cg_drive_get_view (window, 0), GDK_KEY_C, GDK_CONTROL_MASK | GDK_SHIFT_MASK);
   cg_assert_clipboard (window, "Function\tModule\tPeak\tSelf\n    grow\tdemo\t300\t300\n");

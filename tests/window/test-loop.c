@@ -292,6 +292,25 @@ test_copies_what_is_shown (void)
   cg_drive_close (window);
 }
 
+static void
+test_the_recording_on_screen_is_repeated (void)
+{
+  CgWindow *window = cg_drive_new_window ();
+  CgDocument *document = cg_window_get_models (window)->document;
+  g_autofree char *first = NULL;
+
+  build ();
+  cg_drive_press (order (window, "./chores 100", "1"), "Record");
+  first = g_strdup (cg_document_get_sources (document)->paths[CG_AFTER][0]);
+  cg_drive_press (order (window, "./chores 200", "1"), "Record");
+  cg_window_open (window, CG_PATHS (first), NULL);
+  cg_drive_settle ();
+  cg_drive_act (window, "win.record-again");
+  g_assert_cmpstr (cg_document_get_sources (document)->paths[CG_BEFORE][0], ==, first);
+  g_assert_cmpint (cg_aggregate_get_total (cg_document_get_aggregate (document), CG_NET, 0), ==, 0);
+  cg_drive_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -304,5 +323,7 @@ main (int argc, char **argv)
   g_test_add_func ("/loop/reopening-returns-to-the-place", test_reopening_returns_to_the_place);
   g_test_add_func ("/loop/notes-outlive-the-window", test_notes_outlive_the_window);
   g_test_add_func ("/loop/copies-what-is-shown", test_copies_what_is_shown);
+  g_test_add_func ("/loop/the-recording-on-screen-is-repeated",
+                   test_the_recording_on_screen_is_repeated);
   return g_test_run ();
 }

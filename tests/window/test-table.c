@@ -487,6 +487,64 @@ test_a_sort_ends_with_its_column (void)
   cg_drive_close (window);
 }
 
+static void
+test_a_row_in_view_is_picked_without_a_jump (void)
+{
+  CgWindow *window = open_fan (2000);
+  GtkAdjustment *scroll =
+      gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (cg_drive_get_view (window, 0)));
+  double value;
+
+  press (window, GDK_KEY_End, 0);
+  for (guint i = 0; i < 20; i++)
+    press (window, GDK_KEY_Page_Up, 0);
+  value = gtk_adjustment_get_value (scroll);
+  for (guint i = 0; i < 8; i++)
+    {
+      press (window, GDK_KEY_Down, 0);
+      g_assert_cmpfloat_with_epsilon (gtk_adjustment_get_value (scroll), value, 2);
+    }
+  cg_drive_close (window);
+}
+
+static void
+test_the_focus_returns_from_a_menu (void)
+{
+  CgWindow *window = open_fan (3);
+  GtkWidget *row;
+
+  press (window, GDK_KEY_Down, 0);
+  row = gtk_root_get_focus (GTK_ROOT (window));
+  press (window, GDK_KEY_Menu, 0);
+  g_assert_true (gtk_root_get_focus (GTK_ROOT (window)) != row);
+  gtk_popover_popdown (cg_drive_find (window, GTK_TYPE_POPOVER_MENU, 0));
+  cg_drive_settle ();
+  g_assert_true (gtk_root_get_focus (GTK_ROOT (window)) == row);
+  cg_drive_close (window);
+}
+
+static void
+test_a_search_goes_to_the_heaviest_hit (void)
+{
+  CgWindow *window = open_page ("hits", "main;a;hit 1\nmain;a 90\nmain;b;hit 20\n", "win.tab(2)");
+
+  cg_search_model_set_text (cg_window_get_models (window)->search, "hit", FALSE);
+  cg_drive_settle ();
+  assert_rows (window, "main\n a\n  hit\n b\n  hit*<\n");
+  cg_drive_close (window);
+}
+
+static void
+test_the_selection_outlasts_its_path (void)
+{
+  CgWindow *window = open_page ("hidden", "main;std::sort;compare 5\n", "win.tab(2)");
+
+  press (window, GDK_KEY_End, 0);
+  cg_drive_act (window, "win.hide-system");
+  assert_rows (window, "main\n compare*<\n");
+  cg_drive_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -508,5 +566,11 @@ main (int argc, char **argv)
   g_test_add_func ("/table/menu-is-for-the-focused-row", test_menu_is_for_the_focused_row);
   g_test_add_func ("/table/menu-key-in-drawings", test_menu_key_in_drawings);
   g_test_add_func ("/table/a-sort-ends-with-its-column", test_a_sort_ends_with_its_column);
+  g_test_add_func ("/table/a-row-in-view-is-picked-without-a-jump",
+                   test_a_row_in_view_is_picked_without_a_jump);
+  g_test_add_func ("/table/the-focus-returns-from-a-menu", test_the_focus_returns_from_a_menu);
+  g_test_add_func ("/table/a-search-goes-to-the-heaviest-hit",
+                   test_a_search_goes_to_the_heaviest_hit);
+  g_test_add_func ("/table/the-selection-outlasts-its-path", test_the_selection_outlasts_its_path);
   return g_test_run ();
 }

@@ -63,6 +63,18 @@ split_frames (RecursionFolder *self, CgProfile *folded)
     }
 }
 
+/* All unnamed code of a module is one function. Coming back to that is no sign of recursion, and
+ * must not drop the functions in between. */
+static gboolean
+can_fold (const RecursionFolder *self, const OpenSite *open, CgFunctionId function, guint32 depth)
+{
+  return depth < open->depth && self->steps.data != NULL
+         && self->steps.data[depth].function == function
+         && (depth + 1 == open->depth
+             || !(cg_aggregate_get_function (self->aggregate, function)->flags
+                  & CG_FUNCTION_CATCH_ALL));
+}
+
 /* When a function recurs, its innermost frame replaces the earlier one, because the cost arises
  * on the innermost frame's line. */
 static void
@@ -71,8 +83,7 @@ enter_function (RecursionFolder *self, OpenSite *open, CgFunctionId function, Cg
   guint32 depth = self->function_depths[function];
   CgSiteId parent = open->folded;
 
-  if (depth < open->depth && self->steps.data != NULL
-      && self->steps.data[depth].function == function)
+  if (can_fold (self, open, function, depth))
     {
       CG_ASSUME (self->sites.nodes.data != NULL);
       parent = self->sites.nodes.data[self->steps.data[depth].site].parent;

@@ -90,6 +90,7 @@ cg_row_sum_new (const CgOutlineItem *items, const guint8 *is_picked, gsize n_ite
   CgRowSum *sum = g_new0 (CgRowSum, 1);
 
   sum->aggregate = cg_aggregate_ref (aggregate);
+  sum->is_of_paths = is_call_tree;
   sum->self_costs = g_new0 (gint64, aggregate->metrics.list.len);
   if (is_call_tree || cg_aggregate_has_stacks (aggregate))
     sum->inclusive_costs = g_new0 (gint64, aggregate->metrics.list.len);

@@ -10,7 +10,8 @@ typedef struct
 {
   CgAggregate *aggregate;
   guint32 n_rows;
-  gint64 *self_costs; /* by metric, and for CG_NET */
+  gboolean is_of_paths; /* The rows are paths in a call tree, and not whole functions. */
+  gint64 *self_costs;   /* by metric, and for CG_NET */
   gint64
       *inclusive_costs; /* NULL for functions of a call graph, which cannot tell how they overlap */
 } CgRowSum;

@@ -56,7 +56,8 @@ gboolean cg_view_get_listing (GtkWidget *widget, CgListing *listing);
 gpointer cg_view_find (GtkWidget *widget, GType type);
 
 /* Opens the context menu of the selected function at a point of @widget. @extra, which may be NULL,
- * becomes its last section. */
+ * becomes its last section. A click must open it when the button is released, since a widget that
+ * never sees the release looks pressed for good. */
 void cg_view_open_menu (CgView *view, GtkWidget *widget, double x, double y, GMenuModel *extra);
 
 /* Opens a menu with only the items of @model, for something that cannot be the selection. */

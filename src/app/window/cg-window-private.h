@@ -37,13 +37,15 @@ struct _CgWindow
 
   CgModels *models;
   AdwToast *toast;
-  guint delay_source; /* delays the progress page, so that a quick load shows none */
+  GtkWidget *focus_before_menu; /* a weak pointer */
+  guint delay_source;           /* delays the progress page, so that a quick load shows none */
   guint fit_source;
   gboolean is_narrow;
   gboolean wants_sidebar[2]; /* indexed by `is_narrow` */
   CgJobSlot editor_job;
   CgRecordingOrder order;   /* what Record Again repeats; its recipe is NULL at first */
   char *previous_recording; /* the path of its latest result, or NULL */
+  GHashTable *orders;       /* of the recordings that this window has made, by path */
 };
 
 /* Each file's init function adds its actions, and its update function keeps them in step with the
@@ -69,6 +71,9 @@ void cg_window_record_init (CgWindow *self);
 
 /* cg-window-drop.c: files that are dropped on the window. */
 void cg_window_drop_init (CgWindow *self);
+
+/* cg-window-focus.c: giving the keyboard focus back after a menu. */
+void cg_window_focus_init (CgWindow *self);
 
 /* cg-window-query.c: the page, the metric and the filters. */
 void cg_window_query_init (CgWindow *self);

@@ -28,6 +28,38 @@ show_earlier (CgWindow *self)
     g_menu_append (self->recordings_menu, C_ ("recordings", "None"), "win.none");
 }
 
+static void
+order_free (gpointer order)
+{
+  cg_recording_order_clear (order);
+  g_free (order);
+}
+
+static void
+remember_order (CgWindow *self, const char *path)
+{
+  CgRecordingOrder order = cg_recording_order_copy (&self->order);
+
+  g_hash_table_insert (self->orders, g_strdup (path), g_memdup2 (&order, sizeof order));
+}
+
+/* If the recording on screen was made in this window, it is the one to repeat and to compare with.
+ */
+static void
+return_to_shown_order (CgWindow *self)
+{
+  GStrv paths = cg_document_get_sources (self->models->document)->paths[CG_AFTER];
+  const CgRecordingOrder *order =
+      paths != NULL && paths[1] == NULL ? g_hash_table_lookup (self->orders, paths[0]) : NULL;
+
+  if (order == NULL)
+    return;
+  cg_recording_order_clear (&self->order);
+  self->order = cg_recording_order_copy (order);
+  g_free (self->previous_recording);
+  self->previous_recording = g_strdup (paths[0]);
+}
+
 /* A recording of two programs is a comparison already. */
 static void
 on_recorded (GtkWindow *window, const char *path)
@@ -41,6 +73,7 @@ on_recorded (GtkWindow *window, const char *path)
                       && g_file_test (previous, G_FILE_TEST_EXISTS);
 
   self->previous_recording = g_strdup (path);
+  remember_order (self, path);
   if (continues)
     cg_notebook_hand_on (self->models->notebook, path);
   cg_navigation_open (
@@ -71,6 +104,7 @@ record (GSimpleAction *action, GVariant *parameter, gpointer self)
 static void
 record_again (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
+  return_to_shown_order (self);
   if (CG_WINDOW (self)->order.recipe != NULL)
     cg_recording_dialog_run (self, &CG_WINDOW (self)->order, on_recorded);
   else
@@ -108,6 +142,7 @@ cg_window_record_init (CgWindow *self)
     { "open-recording", open_recording, "ay" },
   };
 
+  self->orders = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, order_free);
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   g_signal_connect_object (gtk_menu_button_get_popover (self->menu_button), "notify::visible",
                            G_CALLBACK (on_menu_opened), self, G_CONNECT_SWAPPED);

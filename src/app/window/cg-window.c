@@ -235,6 +235,7 @@ cg_window_dispose (GObject *object)
   g_clear_handle_id (&self->fit_source, g_source_remove);
   g_clear_weak_pointer (&self->toast);
   cg_recording_order_clear (&self->order);
+  g_clear_pointer (&self->orders, g_hash_table_unref);
   g_clear_pointer (&self->previous_recording, g_free);
   if (models != NULL)
     cg_models_stop_observing (models, self);
@@ -314,6 +315,7 @@ cg_window_init (CgWindow *self)
   cg_window_runs_init (self);
   cg_window_record_init (self);
   cg_window_drop_init (self);
+  cg_window_focus_init (self);
   cg_window_query_init (self);
   cg_window_selection_init (self);
   cg_window_commands_init (self);

@@ -6,6 +6,7 @@ window_sources += files(
   'cg-window-commands.c',
   'cg-window-drop.c',
   'cg-window-files.c',
+  'cg-window-focus.c',
   'cg-window-query.c',
   'cg-window-record.c',
   'cg-window-runs.c',

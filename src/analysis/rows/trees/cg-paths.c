@@ -32,23 +32,15 @@ compare_candidates (gconstpointer a, gconstpointer b, gpointer data)
 
 /* No row outweighs its parent, so the first hit that a best-first search meets is the heaviest. */
 void
-cg_paths_find_in_tree (CgRowSet *roots, CgFunctionId function, guint metric, CgIds *path,
-                       GCancellable *cancellable)
+cg_paths_find_hit (CgRowSet *roots, const CgSearch *search, guint metric, CgIds *path,
+                   GCancellable *cancellable)
 {
   g_autoptr (GPtrArray) levels = g_ptr_array_new_with_free_func ((GDestroyNotify) cg_row_set_unref);
-  g_autoptr (CgSearch) search = NULL;
   g_autoptr (GTree) queue = NULL;
   Candidates candidates = { 0 };
   guint32 best = CG_NONE;
 
   path->len = 0;
-  if (cg_row_set_find (roots, function) != CG_NONE)
-    {
-      cg_vec_push (path, function);
-      return;
-    }
-
-  search = cg_search_new_for_function (roots->aggregate, function);
   queue = g_tree_new_with_data (compare_candidates, &candidates);
   for (CgRowSet *rows = cg_row_set_ref (roots);;
        rows = cg_row_set_expand (candidates.data[best].rows, candidates.data[best].row))
@@ -56,7 +48,8 @@ cg_paths_find_in_tree (CgRowSet *roots, CgFunctionId function, guint metric, CgI
       g_ptr_array_add (levels, rows);
       for (guint32 row = 0; row < rows->n; row++)
         if (cg_row_set_is_listed (rows, row)
-            && (rows->functions[row] == function || cg_search_is_below (search, rows, row)))
+            && (cg_search_hits (search, rows->functions[row])
+                || cg_search_is_below (search, rows, row)))
           {
             cg_vec_push (&candidates,
                          (Candidate){ rows, row, best, cg_row_set_get_spans (rows, metric)[row] });
@@ -69,7 +62,7 @@ cg_paths_find_in_tree (CgRowSet *roots, CgFunctionId function, guint metric, CgI
 
       best = GPOINTER_TO_UINT (g_tree_node_key (g_tree_node_first (queue)));
       g_tree_remove (queue, GUINT_TO_POINTER (best));
-      if (candidates.data[best].rows->functions[candidates.data[best].row] == function)
+      if (cg_search_hits (search, candidates.data[best].rows->functions[candidates.data[best].row]))
         {
           for (; best != CG_NONE; best = candidates.data[best].parent)
             cg_vec_push (path, candidates.data[best].rows->functions[candidates.data[best].row]);
@@ -78,6 +71,22 @@ cg_paths_find_in_tree (CgRowSet *roots, CgFunctionId function, guint metric, CgI
     }
   cg_ids_reverse (path);
   cg_vec_clear (&candidates);
+}
+
+void
+cg_paths_find_in_tree (CgRowSet *roots, CgFunctionId function, guint metric, CgIds *path,
+                       GCancellable *cancellable)
+{
+  g_autoptr (CgSearch) search = NULL;
+
+  path->len = 0;
+  if (cg_row_set_find (roots, function) != CG_NONE)
+    {
+      cg_vec_push (path, function);
+      return;
+    }
+  search = cg_search_new_for_function (roots->aggregate, function);
+  cg_paths_find_hit (roots, search, metric, path, cancellable);
 }
 
 static void

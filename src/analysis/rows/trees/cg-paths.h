@@ -11,6 +11,10 @@
 void cg_paths_find_in_tree (CgRowSet *roots, CgFunctionId function, guint metric, CgIds *path,
                             GCancellable *cancellable);
 
+/* The same for the heaviest row of any hit. */
+void cg_paths_find_hit (CgRowSet *roots, const CgSearch *search, guint metric, CgIds *path,
+                        GCancellable *cancellable);
+
 typedef struct
 {
   guint32 leaf;     /* of the call tree, or CG_NONE */

@@ -31,6 +31,7 @@ typedef struct
   CgRowSet *callers;
   CgRowSet *callees;
   CgRowSet *members; /* NULL unless it is about a cycle */
+  gboolean is_absent;
 } Result;
 
 static void
@@ -65,6 +66,7 @@ run (gpointer data, GCancellable *cancellable, GError **error)
   Result *result = g_new0 (Result, 1);
   CgRowSet *(*list_calls) (CgAggregate *, CgFunctionId, CgDirection, GCancellable *);
 
+  result->is_absent = cg_row_set_find (request->rows, request->function) == CG_NONE;
   result->members = ((Request *) data)->is_cycle ? find_members (request) : NULL;
   list_calls = result->members != NULL ? cg_cycle_callers_callees_new : cg_callers_callees_new;
   result->callers = list_calls (request->aggregate, request->function, CG_BOTTOM_UP, cancellable);
@@ -80,9 +82,10 @@ deliver (gpointer owner, gpointer data, const GError *error)
   gboolean is_cycle = result->members != NULL;
 
   cg_table_set_texts (self->callers, is_cycle ? _ ("Ways In") : _ ("Callers"),
-                      _ ("Nothing calls it"));
+                      result->is_absent ? _ ("The filters leave nothing of it")
+                                        : _ ("Nothing calls it"));
   cg_table_set_texts (self->callees, is_cycle ? _ ("Ways Out") : _ ("Callees"),
-                      _ ("It calls nothing that has a cost"));
+                      result->is_absent ? "" : _ ("It calls nothing that has a cost"));
   cg_table_set_rows (self->callers, result->callers);
   cg_table_set_rows (self->callees, result->callees);
   if (is_cycle)

@@ -393,6 +393,12 @@ cg_code_pane_get_annotation (CgCodePane *self)
   return self->text.code.annotation;
 }
 
+const CgEntry *
+cg_code_pane_get_entry_at_cursor (CgCodePane *self)
+{
+  return cg_shown_code_get (&self->text.code, get_cursor_line (self));
+}
+
 static gboolean
 cg_code_pane_grab_focus (GtkWidget *widget)
 {

@@ -19,8 +19,9 @@ G_DECLARE_FINAL_TYPE (CgCodePane, cg_code_pane, CG, CODE_PANE, AdwBin)
  * returns TRUE. The pane must be in a window. */
 gboolean cg_code_pane_set_annotation (CgCodePane *pane, CgAnnotation *annotation);
 
-/* The pane owns it. It may be NULL. */
+/* The pane owns these. They may be NULL. */
 const CgAnnotation *cg_code_pane_get_annotation (CgCodePane *pane);
+const CgEntry *cg_code_pane_get_entry_at_cursor (CgCodePane *pane);
 
 /* Marks the entries that are of the same source line as @other's cursor, and scrolls to them. With
  * @is_scrolled it instead only scrolls, to what @other has in view. */

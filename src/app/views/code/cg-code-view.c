@@ -12,6 +12,7 @@
 #include "app/widgets/cg-widgets.h"
 #include "app/widgets/table/cg-table-columns.h"
 #include "base/cg-sandbox.h"
+#include "base/cg-text.h"
 
 #include <gtksourceview/gtksource.h>
 
@@ -105,9 +106,26 @@ set_note (GtkLabel *label, const char *text)
   gtk_widget_set_visible (GTK_WIDGET (label), text != NULL);
 }
 
+/* Code that was inlined from other files follows the function's own, so this goes by the cursor. */
+static void
+name_file (CgCodeView *self)
+{
+  const CgAnnotation *annotation = cg_code_pane_get_annotation (self->source);
+  const CgEntry *entry = cg_code_pane_get_entry_at_cursor (self->source);
+  const char *own_file = annotation != NULL ? annotation->path ?: annotation->file : NULL;
+  gboolean is_inlined =
+      own_file != NULL && entry != NULL && entry->file != NULL
+      && !g_str_equal (cg_path_get_base (entry->file), cg_path_get_base (annotation->file));
+  g_autofree char *name = g_filename_display_name (is_inlined ? entry->file : own_file ?: "");
+  g_autofree char *text = is_inlined ? g_strdup_printf (_ ("Inlined from %s"), name) : NULL;
+
+  cg_label_set_excerpt (self->file_label, text ?: name);
+}
+
 static void
 link_panes (CgCodeView *self, gboolean is_scrolled, CgCodePane *leader)
 {
+  name_file (self);
   if (gtk_widget_get_visible (self->source_box) && gtk_widget_get_visible (self->assembly_box))
     cg_code_pane_follow (leader == self->source ? self->assembly : self->source, leader,
                          is_scrolled);
@@ -147,22 +165,18 @@ static const struct
 static void
 describe_source (CgCodeView *self, const CgAnnotation *annotation)
 {
-  g_autofree char *name = annotation->file != NULL
-                              ? g_filename_display_name (annotation->path ?: annotation->file)
-                              : NULL;
   CgSourceState state = annotation->file != NULL ? annotation->state : CG_SOURCE_VERIFIED;
   const char *reason = verdicts[state].reason != NULL ? _ (verdicts[state].reason) : NULL;
 
   if (state == CG_SOURCE_MISSING && cg_is_sandboxed ())
     reason = _ ("The Flatpak sandbox hides source files outside your home folder. Locate File lets "
                 "one in.");
-  cg_label_set_excerpt (self->file_label, name ?: "");
   gtk_label_set_text (self->verdict,
                       verdicts[state].title != NULL ? _ (verdicts[state].title) : "");
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->verdict), reason);
   cg_widget_set_class (self->verdict, "warning", state != CG_SOURCE_UNVERIFIED);
   cg_widget_set_class (self->verdict, "dim-label", state == CG_SOURCE_UNVERIFIED);
-  set_note (self->source_note, name == NULL
+  set_note (self->source_note, annotation->file == NULL
                                    ? _ ("The profile has no source lines for this function")
                                : state != CG_SOURCE_UNVERIFIED ? reason
                                                                : NULL);
@@ -176,6 +190,7 @@ show_annotation (CgCodeView *self, CgCodePane *pane, CgAnnotation *annotation,
                  const CgJobSlot *other_job)
 {
   self->needs_linking |= cg_code_pane_set_annotation (pane, annotation);
+  name_file (self);
   if (cg_job_is_running (other_job) || !self->needs_linking)
     return;
   self->needs_linking = FALSE;

@@ -28,6 +28,8 @@ struct _CgFlameView
   CgDirection direction; /* of `flame` */
   CgJobSlot job;
   guint32 current; /* the selection's box, or CG_NONE */
+  gboolean
+      stands_in; /* The selection is a path that has no box, and `current` only its function's. */
 };
 
 G_DEFINE_FINAL_TYPE (CgFlameView, cg_flame_view, CG_TYPE_VIEW)
@@ -71,6 +73,7 @@ draw_box (CgFlameView *self, const CgPainter *painter, guint32 index, float y, f
   CgFunctionId function = cg_flame_box_get_function (box);
   float x = round (MARGIN + box->left * get_width (self));
   float width = MAX (round (MARGIN + box->right * get_width (self)) - x - 1, 1);
+  gboolean is_selected = index == self->current && !self->stands_in;
   gboolean has_search = search != NULL && search->aggregate == self->flame->aggregate;
   gboolean is_dimmed =
       index < self->flame->n_ancestors || (has_search && !cg_search_hits (search, function));
@@ -90,8 +93,8 @@ draw_box (CgFlameView *self, const CgPainter *painter, guint32 index, float y, f
                  x, y, width, height);
   if (shows_open_files (self)
       && function == cg_navigation_get_selection (models->navigation)->function)
-    cg_paint_outline (painter, index == self->current ? ink : cg_faded (ink, 0.6F),
-                      index == self->current ? 2 : 1, 0, x, y, width, height);
+    cg_paint_outline (painter, is_selected ? ink : cg_faded (ink, 0.6F), is_selected ? 2 : 1, 0, x,
+                      y, width, height);
   if (width >= MIN_LABEL_WIDTH)
     {
       g_autofree char *name = name_box (self, box);
@@ -183,6 +186,8 @@ find_selection (CgFlameView *self)
 
   self->current =
       shows_open_files (self) && path != NULL ? cg_flame_find_path (self->flame, path) : CG_NONE;
+  self->stands_in =
+      self->current == CG_NONE && cg_selection_get_path (selection, CG_TOP_DOWN) != NULL;
   if (self->current == CG_NONE && shows_open_files (self))
     self->current = cg_flame_find_widest (self->flame, selection->function);
   if (self->current != CG_NONE)

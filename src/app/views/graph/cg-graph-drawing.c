@@ -84,7 +84,9 @@ paint_edges (const CgPainter *painter, const CgGraphLayout *layout, CgStyle styl
 {
   const CgSubgraph *graph = layout->subgraph;
   const CgAggregate *aggregate = graph->functions->aggregate;
-  cairo_t *cairo = gtk_snapshot_append_cairo (painter->snapshot, visible);
+  /* GTK 4.8's gtk_snapshot_append_cairo() misplaces a drawing that is both scaled and moved. */
+  g_autoptr (GskRenderNode) node = gsk_cairo_node_new (visible);
+  cairo_t *cairo = gsk_cairo_node_get_draw_context (node);
   GdkRGBA color = cg_faded (painter->text, painter->scheme.is_high_contrast ? 0.9F : 0.45F);
   double heaviest = 1;
 
@@ -96,6 +98,7 @@ paint_edges (const CgPainter *painter, const CgGraphLayout *layout, CgStyle styl
       trace_edge (cairo, &layout->curves[i], 1 + 4 * graph->edges.data[i].span / heaviest,
                   !graph->edges.data[i].has_cost);
   cairo_destroy (cairo);
+  gtk_snapshot_append_node (painter->snapshot, node);
 
   style |= CG_STYLE_COMPACT | (cg_aggregate_is_comparison (aggregate) ? CG_STYLE_SIGNED : 0);
   for (gsize i = 0; i < graph->edges.len; i++)

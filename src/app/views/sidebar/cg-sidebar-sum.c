@@ -32,7 +32,9 @@ void
 cg_sidebar_sum_fill (GtkBox *box, const CgModels *models)
 {
   const CgRowSum *sum = cg_navigation_get_sum (models->navigation);
-  const char *const titles[] = { _ ("Each stack once"), _ ("Self"), _ ("Total") };
+  const char *const titles[] = { sum != NULL && sum->is_of_paths ? _ ("On these paths")
+                                                                 : _ ("Each stack once"),
+                                 _ ("Self"), _ ("Total") };
   GtkGrid *grid;
   int row = 1;
 

@@ -141,7 +141,13 @@ show_costs (CgSidebar *self, const CgModels *models)
   cg_widget_remove_children (self->costs);
   self->n_rows = 0;
   if (details->row == CG_NONE)
-    return;
+    {
+      gtk_grid_attach (
+          self->costs,
+          cg_label_new (_ ("The filters leave nothing of it"), "dim-label", CG_LABEL_SHRINKS), 0, 0,
+          1, 1);
+      return;
+    }
   add_heading (self, details->is_path ? _ ("On this path") : _ ("On all paths"), _ ("Self"),
                _ ("Total"));
   for (guint metric = 0; metric < aggregate->metrics.list.len; metric++)

@@ -10,6 +10,7 @@
 #include "report/cg-describe.h"
 
 #define MARGIN 12
+#define GAP 6.0F
 
 struct _CgSizesView
 {
@@ -98,6 +99,17 @@ get_bar_width (CgSizesView *self)
          / MAX (count_bars (self), 1);
 }
 
+/* A value stands over the middle of its bar, but gives way to the value of the other side. */
+static float
+find_indent (float bar_width, float text_width, guint slot, guint n_sides)
+{
+  float centred = (bar_width - text_width) / 2;
+
+  if (n_sides == 1)
+    return centred;
+  return slot == 0 ? MIN (centred, bar_width - text_width - GAP / 2) : MAX (centred, GAP / 2);
+}
+
 static void
 draw (gpointer owner, const CgPainter *painter)
 {
@@ -108,6 +120,9 @@ draw (gpointer owner, const CgPainter *painter)
   guint label_step = 1 + painter->character_width * 7 / width;
   double most = 1;
 
+  if (self->histogram != NULL && count_bars (self) == 0)
+    cg_paint_text (painter, _ ("Nothing has a cost in this metric"), CG_TEXT_CENTRE,
+                   cg_painter_get_dim (painter), 0, 0, painter->width, bottom);
   for (guint i = 0; i < count_bars (self) * n_sides; i++)
     most = MAX (most, ABS (get_value (self, i / n_sides, i % n_sides)));
   for (guint bar = 0; bar < count_bars (self); bar++)
@@ -130,6 +145,8 @@ draw (gpointer owner, const CgPainter *painter)
               value != 0 ? MAX (ABS (value) / most * (bottom - painter->line_height - 6), 1) : 0;
           float own_width = width * 0.76F / n_sides;
           float x = left + width * 0.12F + slot * own_width;
+          float text_width = cg_painter_measure (painter, text, CG_TEXT_SMALL);
+          float indent = find_indent (own_width, text_width, slot, n_sides);
 
           cg_paint_rect (
               painter,
@@ -137,10 +154,9 @@ draw (gpointer owner, const CgPainter *painter)
                   ? cg_faded (painter->text, 0.3F)
                   : cg_faded (cg_rgba (cg_palette_band (painter->scheme, 0)), value < 0 ? 0.4F : 1),
               x, bottom - height, own_width - 1, height);
-          if (value != 0 && cg_painter_measure (painter, text, CG_TEXT_SMALL) <= width / n_sides)
-            cg_paint_text (painter, text, CG_TEXT_SMALL | CG_TEXT_CENTRE, painter->text, x - width,
-                           bottom - height - painter->line_height, own_width + 2 * width,
-                           painter->line_height);
+          if (value != 0 && text_width + GAP <= width / n_sides)
+            cg_paint_text (painter, text, CG_TEXT_SMALL, painter->text, x + indent,
+                           bottom - height - painter->line_height, width, painter->line_height);
         }
       if (bar % label_step == 0)
         cg_paint_text (painter, label, CG_TEXT_SMALL | CG_TEXT_CENTRE, cg_painter_get_dim (painter),

@@ -104,8 +104,11 @@ static GtkWidget *
 make_row (const CgFindings *findings, const CgFinding *finding, GtkWidget *content,
           const char *label)
 {
-  g_autofree char *tip = cg_excerpt_for_tooltip (
+  g_autofree char *name = cg_excerpt_for_tooltip (
       cg_aggregate_get_function (findings->aggregate, finding->function)->name);
+  g_autofree char *tip = g_strconcat (
+      name, "\n\n",
+      _ ("The amount includes the libraries that it calls, but not your other functions."), NULL);
   GtkWidget *row =
       g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", content, "tooltip-text", tip, NULL);
   GtkGesture *click = gtk_gesture_click_new ();
@@ -116,7 +119,7 @@ make_row (const CgFindings *findings, const CgFinding *finding, GtkWidget *conte
   cg_widget_set_label (row, label);
   g_object_set_data (G_OBJECT (row), FINDING_KEY, (gpointer) finding);
   gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), GDK_BUTTON_SECONDARY);
-  g_signal_connect (click, "pressed", G_CALLBACK (on_right_click), findings->aggregate);
+  g_signal_connect (click, "released", G_CALLBACK (on_right_click), findings->aggregate);
   gtk_widget_add_controller (row, GTK_EVENT_CONTROLLER (click));
   g_signal_connect (keys, "key-pressed", G_CALLBACK (on_key), findings->aggregate);
   gtk_widget_add_controller (row, keys);

@@ -287,7 +287,7 @@ make_list (CgSummaryView *self, const CgModels *models, const CgSummaryList *lis
   g_object_set_data (G_OBJECT (box), "cg-list", (gpointer) list);
   g_signal_connect (box, "row-activated", G_CALLBACK (on_row_activated), self);
   gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), GDK_BUTTON_SECONDARY);
-  g_signal_connect (click, "pressed", G_CALLBACK (on_row_menu), self);
+  g_signal_connect (click, "released", G_CALLBACK (on_row_menu), self);
   gtk_widget_add_controller (box, GTK_EVENT_CONTROLLER (click));
   g_signal_connect (keys, "key-pressed", G_CALLBACK (on_row_key), self);
   gtk_widget_add_controller (box, keys);

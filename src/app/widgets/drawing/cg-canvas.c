@@ -158,17 +158,19 @@ on_pressed (CgCanvas *self, int n_presses, double x, double y, GtkGestureSingle 
 {
   self->is_dragging = FALSE;
   gtk_widget_grab_focus (GTK_WIDGET (self));
-  if (gtk_gesture_single_get_current_button (gesture) == GDK_BUTTON_SECONDARY
-      && self->handlers->click != NULL && self->handlers->click (self->owner, x, y, 1))
-    cg_view_open_menu (self->owner, GTK_WIDGET (self), x, y, NULL);
 }
 
 static void
 on_released (CgCanvas *self, int n_presses, double x, double y, GtkGestureSingle *gesture)
 {
-  if (gtk_gesture_single_get_current_button (gesture) == GDK_BUTTON_PRIMARY && !self->is_dragging
-      && self->handlers->click != NULL)
+  guint button = gtk_gesture_single_get_current_button (gesture);
+
+  if (self->is_dragging || self->handlers->click == NULL)
+    return;
+  if (button == GDK_BUTTON_PRIMARY)
     self->handlers->click (self->owner, x, y, n_presses);
+  else if (button == GDK_BUTTON_SECONDARY && self->handlers->click (self->owner, x, y, 1))
+    cg_view_open_menu (self->owner, GTK_WIDGET (self), x, y, NULL);
 }
 
 static void

@@ -403,7 +403,10 @@ static gboolean
 cg_cell_query_tooltip (GtkWidget *widget, int x, int y, gboolean is_keyboard, GtkTooltip *tooltip)
 {
   const CgOutlineItem *item = cg_cell_get_row (CG_CELL (widget));
-  g_autofree char *text = item != NULL ? dup_tooltip (CG_CELL (widget), item) : NULL;
+  GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (widget));
+  /* The tooltip would cover the row's menu. */
+  gboolean has_menu = focus != NULL && gtk_widget_get_ancestor (focus, GTK_TYPE_POPOVER) != NULL;
+  g_autofree char *text = item != NULL && !has_menu ? dup_tooltip (CG_CELL (widget), item) : NULL;
 
   gtk_tooltip_set_text (tooltip, text);
   return text != NULL;
@@ -518,6 +521,9 @@ on_setup (GtkListItemFactory *factory, GtkListItem *list_item, const FactoryData
   cell->column = data->column;
   g_hash_table_add (cell->context->cells, cell);
   gtk_list_item_set_child (list_item, GTK_WIDGET (cell));
+  /* In GTK 4.8 both a cell and its row would handle a click, so that Ctrl+click toggled twice. */
+  gtk_list_item_set_selectable (list_item, FALSE);
+  gtk_list_item_set_activatable (list_item, FALSE);
 }
 
 static void

@@ -6,8 +6,8 @@
 
 #include "app/widgets/table/cg-table-private.h"
 
-/* How many rows are brought into view below the cursor, to show what follows it. */
-#define ROWS_BELOW_CURSOR 3
+/* How many rows are brought into view beyond the cursor, to show that the list goes on. */
+#define ROWS_BEYOND_CURSOR 3
 
 static GtkWidget *
 get_list (CgTable *self)
@@ -43,7 +43,9 @@ can_scroll (CgTable *self)
 }
 
 /* Makes a row the one that GTK scrolls by, and in GTK 4.8 also the one that arrow keys start from.
- * A row in view stays where it is, and one that is not laid out yet goes to the top. */
+ * A row in view stays where it is, and one that is not laid out yet goes to the top. The rows that
+ * get widgets by this have no height until the next layout, so a second move before that makes the
+ * list jump. */
 static void
 anchor_at (CgTable *self, guint32 position)
 {
@@ -60,26 +62,41 @@ start_ranges_at (CgTable *self, guint32 position)
   cg_row_model_lock_selection (self->model, FALSE);
 }
 
+static gboolean
+has_focus_at (CgTable *self, guint32 position)
+{
+  CgCell *cell = cg_cell_context_find (self->cells, position);
+
+  return has_focus (self) && cell != NULL
+         && gtk_widget_get_focus_child (get_list (self)) == cg_cell_get_row_widget (cell);
+}
+
+/* GTK anchors by itself at a row that gains the focus. */
 static void
 grab_focus_at (CgTable *self, guint32 position)
 {
   CgCell *cell;
 
-  anchor_at (self, position);
+  if (has_focus_at (self, position) || cg_cell_context_find (self->cells, position) == NULL)
+    anchor_at (self, position);
   cell = can_scroll (self) ? cg_cell_context_find (self->cells, position) : NULL;
   if (cell != NULL)
     gtk_widget_grab_focus (cg_cell_get_row_widget (cell));
 }
 
-/* The scroll position that shows a row and is nearest to the present one. */
+/* A scroll position that shows a row: the present one if it can, or else the top of the list, or
+ * one that is near the present one. */
 static double
 find_scroll_value (CgTable *self, guint32 position, double row_height)
 {
+  double value = gtk_adjustment_get_value (get_scroll (self));
   double top = position * row_height;
-  double least =
-      top + (1 + ROWS_BELOW_CURSOR) * row_height - gtk_adjustment_get_page_size (get_scroll (self));
+  double margin = ROWS_BEYOND_CURSOR * row_height;
+  double least = top + row_height + margin - gtk_adjustment_get_page_size (get_scroll (self));
 
-  return MIN (MAX (gtk_adjustment_get_value (get_scroll (self)), least), top);
+  if (value > top)
+    value = least > 0 ? top - margin : 0;
+  return MIN (MAX (value, least), top);
 }
 
 /* All rows are equally high. This is 0 before any of them is laid out. */
@@ -104,6 +121,19 @@ get_row_to_show (CgTable *self)
   return cursor != CG_NONE ? cursor : 0;
 }
 
+/* Returns whether the list has moved. */
+static gboolean
+scroll_to (CgTable *self, guint32 position)
+{
+  double old_value = gtk_adjustment_get_value (get_scroll (self));
+
+  gtk_adjustment_set_value (get_scroll (self),
+                            find_scroll_value (self, position, get_row_height (self)));
+  return gtk_adjustment_get_value (get_scroll (self)) != old_value;
+}
+
+static void wait_for_layout (CgTable *self);
+
 static void
 show_cursor_now (CgTable *self)
 {
@@ -114,16 +144,19 @@ show_cursor_now (CgTable *self)
       || !can_scroll (self) || !gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
   /* The scroll position means nothing while rows wait for their layout. */
-  if (is_laid_out (self))
-    gtk_adjustment_set_value (get_scroll (self),
-                              find_scroll_value (self, position, get_row_height (self)));
+  if (is_laid_out (self) && !self->has_scrolled && scroll_to (self, position))
+    {
+      self->has_scrolled = TRUE;
+      wait_for_layout (self);
+      return;
+    }
   if (self->wants_focus)
     grab_focus_at (self, position);
   else
     anchor_at (self, position);
   if (current < cg_row_model_count_listed (self->model))
     start_ranges_at (self, current);
-  self->wants_scroll = self->wants_focus = FALSE;
+  self->wants_scroll = self->wants_focus = self->has_scrolled = FALSE;
 }
 
 static gboolean
@@ -159,6 +192,7 @@ void
 cg_table_show_cursor (CgTable *self, gboolean takes_focus)
 {
   self->wants_scroll = TRUE;
+  self->has_scrolled = FALSE;
   self->wants_focus |= takes_focus || has_focus (self);
   if (is_laid_out (self))
     show_cursor_now (self);
@@ -230,7 +264,7 @@ on_picked (CgTable *self)
 {
   guint32 current = cg_table_get_marks (self)->current;
 
-  if (has_focus (self))
+  if (has_focus (self) && !has_focus_at (self, current))
     grab_focus_at (self, current);
   start_ranges_at (self, current);
 }

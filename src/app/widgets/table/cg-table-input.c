@@ -2,28 +2,51 @@
 
 #include "app/widgets/table/cg-table-private.h"
 
+static gboolean
+is_secondary (GtkGesture *gesture)
+{
+  return gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (gesture))
+         == GDK_BUTTON_SECONDARY;
+}
+
+static CgCell *
+pick_cell (CgTable *self, double x, double y)
+{
+  GtkWidget *cell = gtk_widget_pick (GTK_WIDGET (self->view), x, y, GTK_PICK_DEFAULT);
+
+  return CG_IS_CELL (cell) && cg_cell_get_position (CG_CELL (cell)) != CG_NONE ? CG_CELL (cell)
+                                                                               : NULL;
+}
+
 static void
 on_pressed (CgTable *self, int n_presses, double x, double y, GtkGesture *gesture)
 {
-  GtkWidget *view = GTK_WIDGET (self->view);
-  GtkWidget *cell = gtk_widget_pick (view, x, y, GTK_PICK_DEFAULT);
-  guint32 position = CG_IS_CELL (cell) ? cg_cell_get_position (CG_CELL (cell)) : CG_NONE;
+  CgCell *cell = pick_cell (self, x, y);
   graphene_point_t in_cell;
 
-  if (position == CG_NONE
-      || !gtk_widget_compute_point (view, cell, &GRAPHENE_POINT_INIT (x, y), &in_cell))
+  if (cell == NULL
+      || !gtk_widget_compute_point (GTK_WIDGET (self->view), GTK_WIDGET (cell),
+                                    &GRAPHENE_POINT_INIT (x, y), &in_cell))
     return;
-  if (gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (gesture)) == GDK_BUTTON_SECONDARY)
+  if (is_secondary (gesture))
+    gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
+  else if (cg_cell_has_arrow_at (cell, in_cell.x))
     {
-      gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
-      cg_table_open_menu (self, position, view, x, y);
-    }
-  else if (cg_cell_has_arrow_at (CG_CELL (cell), in_cell.x))
-    {
+      guint32 position = cg_cell_get_position (cell);
+
       gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
       cg_table_focus_row (self, position);
       cg_table_set_open (self, position, !cg_table_is_open (self, position));
     }
+}
+
+static void
+on_released (CgTable *self, int n_presses, double x, double y, GtkGesture *gesture)
+{
+  CgCell *cell = pick_cell (self, x, y);
+
+  if (cell != NULL && is_secondary (gesture))
+    cg_table_open_menu (self, cg_cell_get_position (cell), GTK_WIDGET (self->view), x, y);
 }
 
 /* Opens a closed row, and goes to the first child of an open one. */
@@ -120,6 +143,7 @@ cg_table_input_init (CgTable *self)
   gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (click), GTK_PHASE_CAPTURE);
   gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
   g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_pressed), self);
+  g_signal_connect_swapped (click, "released", G_CALLBACK (on_released), self);
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key), self);
   gtk_widget_add_controller (GTK_WIDGET (self->view), GTK_EVENT_CONTROLLER (click));
   gtk_widget_add_controller (GTK_WIDGET (self->view), keys);

@@ -9,7 +9,9 @@ typedef struct
 {
   CgTableRequest common;
   CgFunctionId wanted; /* The job finds the heaviest path to this function, unless it is CG_NONE. */
-  CgSavedMarks *marks; /* It is NULL if the old marks mean nothing for the new rows. */
+  CgFunctionId if_path_is_gone; /* The same, but only if the plan's path leads to no row. */
+  gboolean wants_hit;           /* It finds the heaviest path to a hit of the search. */
+  CgSavedMarks *marks;          /* It is NULL if the old marks mean nothing for the new rows. */
   guint revision;
 } Request;
 
@@ -19,7 +21,8 @@ typedef struct
   CgRowMarks marks; /* The old marks, where the new outline has their rows. */
   guint metric;
   gboolean has_search;
-  guint revision; /* The model's revision when the job began. */
+  gboolean has_chosen_path; /* The revealed row is to become the selection. */
+  guint revision;           /* The model's revision when the job began. */
 } Result;
 
 /* What all jobs of a table need */
@@ -100,7 +103,19 @@ run (gpointer data, GCancellable *cancellable, GError **error)
   if (request->wanted != CG_NONE)
     cg_paths_find_in_tree (common->rows, request->wanted, common->metric, &common->plan.path,
                            cancellable);
+  if (request->wants_hit)
+    cg_paths_find_hit (common->rows, common->plan.search, common->metric, &common->plan.path,
+                       cancellable);
   result->outline = cg_outline_new (common->rows, &common->plan, cancellable);
+  result->has_chosen_path = request->wants_hit;
+  if (result->outline->revealed == CG_NONE && request->if_path_is_gone != CG_NONE)
+    {
+      cg_paths_find_in_tree (common->rows, request->if_path_is_gone, common->metric,
+                             &common->plan.path, cancellable);
+      cg_outline_free (result->outline);
+      result->outline = cg_outline_new (common->rows, &common->plan, cancellable);
+      result->has_chosen_path = TRUE;
+    }
   cg_table_request_prepare_columns (common, result->outline->levels);
   result->marks = request->marks != NULL ? cg_saved_marks_find (request->marks, result->outline)
                                          : cg_row_marks_new (CG_NONE);
@@ -165,7 +180,9 @@ follow_window_selection (CgTable *self, Result *result)
   if (is_group_at (outline, result->marks.current)
       || (position != CG_NONE && position == result->marks.current))
     return FALSE;
-  if (selection->function == CG_NONE && outline->items.len > 0)
+  if (result->has_chosen_path && position != CG_NONE)
+    substitute = position;
+  else if (selection->function == CG_NONE && outline->items.len > 0)
     substitute = 0;
   else if (position == CG_NONE && result->has_search)
     substitute = cg_table_find_hit (self, outline, 0, 1);
@@ -195,7 +212,7 @@ deliver (gpointer owner, gpointer data, const GError *error)
 
   if (self->role != CG_TABLE_SIDE && cg_document_is_about (models->document, rows->aggregate))
     must_publish = follow_window_selection (self, result);
-  self->is_selection_new = FALSE;
+  self->is_selection_new = self->is_search_new = FALSE;
   self->shows_search = result->has_search;
 
   /* The old rows may lack a metric of the new columns, and the new rows one of the old columns. */
@@ -287,6 +304,30 @@ plan_open_rows (CgTable *self, CgOutlinePlan *plan)
       !continues && !extends_shown_rows (self) && self->role == CG_TABLE_TOP_DOWN;
 }
 
+/* The top-down tree opens the way to every hit, so the heaviest can be far from view. A new search
+ * therefore selects that, unless the selection is at or below a hit already. */
+static gboolean
+wants_heaviest_hit (CgTable *self, const CgSearch *search, const CgSelection *selection)
+{
+  if (self->role != CG_TABLE_TOP_DOWN || !self->is_search_new || search == NULL
+      || cg_search_hits (search, selection->function))
+    return FALSE;
+  for (gsize i = 0; i < selection->path.len && selection->direction == CG_TOP_DOWN; i++)
+    if (cg_search_hits (search, selection->path.data[i]))
+      return FALSE;
+  return TRUE;
+}
+
+/* Whether a filter may have changed the paths, as by hiding functions on them. */
+static gboolean
+may_have_other_paths (CgTable *self)
+{
+  const CgRowSet *shown = cg_table_get_shown (self);
+
+  return cg_query_reshapes (self->roots->aggregate->query)
+         || (shown != NULL && cg_query_reshapes (shown->aggregate->query));
+}
+
 /* Has the job open the way to the window's selection. */
 static void
 plan_path_to_selection (CgTable *self, Request *request)
@@ -295,8 +336,14 @@ plan_path_to_selection (CgTable *self, Request *request)
       cg_navigation_get_selection (cg_view_get_models (self)->navigation);
   const CgIds *path = cg_selection_get_path (selection, cg_table_get_direction (self));
 
-  if (cg_table_is_call_tree (self) && path != NULL)
-    cg_ids_assign (&request->common.plan.path, path);
+  if (wants_heaviest_hit (self, request->common.plan.search, selection))
+    request->wants_hit = TRUE;
+  else if (cg_table_is_call_tree (self) && path != NULL)
+    {
+      cg_ids_assign (&request->common.plan.path, path);
+      if (may_have_other_paths (self))
+        request->if_path_is_gone = selection->function;
+    }
   else if (cg_table_is_call_tree (self))
     request->wanted = selection->function;
   else if (self->role == CG_TABLE_FUNCTIONS && selection->function != CG_NONE
@@ -312,7 +359,7 @@ cg_table_rebuild (CgTable *self)
   guint metric = self->fixed_metric != CG_CHOSEN_METRIC
                      ? self->fixed_metric
                      : cg_navigation_get_metric (models->navigation);
-  Request request = { .wanted = CG_NONE };
+  Request request = { .wanted = CG_NONE, .if_path_is_gone = CG_NONE };
   gboolean stays_on_group;
 
   self->is_rebuild_due = FALSE;

@@ -27,6 +27,7 @@ struct _CgTable
   CgJobSlot outline_job;
   gboolean is_rebuild_due; /* A rebuild waits for the rows that are being opened. */
   gboolean shows_search;   /* The outline on show was made for a search. */
+  gboolean is_search_new;  /* No outline has been shown for it yet. */
   CgTrie open_before_search;
 
   /* cg-table-opening.c */
@@ -41,6 +42,7 @@ struct _CgTable
   /* cg-table-cursor.c */
   gboolean wants_scroll; /* The table is to scroll to the cursor as soon as it can. */
   gboolean wants_focus;  /* The cursor's row is then to take the keyboard focus. */
+  gboolean has_scrolled; /* The rest waits for the layout after the scroll. */
   guint layout_tick;     /* This or the next is set while GTK has yet to lay out changed rows. */
   guint layout_source;
 

@@ -46,11 +46,12 @@ cg_table_update (CgView *view, CgModels *models, CgChanges changes)
       if (!needs_rebuild && self->roots != NULL)
         needs_rebuild = !move_to_selection (self);
     }
+  self->is_search_new |= (changes & CG_CHANGE_SEARCH) != 0;
   if (needs_rebuild)
     cg_table_rebuild (self);
   if (changes & CG_CHANGE_COLUMNS)
     cg_table_header_renew_columns (self);
-  if (changes & CG_CHANGE_LOOKS)
+  if ((changes & CG_CHANGE_LOOKS) || (!follows_window && (changes & CG_CHANGE_SEARCH)))
     cg_cell_context_refresh (self->cells);
 }
 

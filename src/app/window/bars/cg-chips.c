@@ -11,6 +11,7 @@
 #include "symbols/names/cg-short-name.h"
 
 #define MAX_CHIP_LENGTH 28
+#define MIN_CHIP_LENGTH 5
 
 /* Takes @body. */
 static void
@@ -28,10 +29,20 @@ add_chip (GtkBox *box, GtkWidget *body, const char *text, const char *removing_a
   gtk_box_append (box, chip);
 }
 
+/* Where room is short the chips shrink, so that no filter is in force unseen. */
+static void
+add_text_chip_with_tip (GtkBox *box, const char *text, const char *tip, const char *removing_action)
+{
+  add_chip (box,
+            g_object_new (GTK_TYPE_LABEL, "label", text, "tooltip-text", tip, "ellipsize",
+                          PANGO_ELLIPSIZE_END, "width-chars", MIN_CHIP_LENGTH, NULL),
+            text, removing_action);
+}
+
 static void
 add_text_chip (GtkBox *box, const char *text, const char *removing_action)
 {
-  add_chip (box, gtk_label_new (text), text, removing_action);
+  add_text_chip_with_tip (box, text, text, removing_action);
 }
 
 /* A filter by name chooses all threads of that name, so its chip must not look as if it chose only
@@ -55,6 +66,20 @@ describe_tracks (const CgProfile *profile, const CgFilter *filter)
                           : cg_filter_describe (filter);
 }
 
+/* Code without a symbol is shown under its module's name. Finding a function takes long in a large
+ * profile, so that is done only for names that do not start with a letter. */
+static char *
+name_function (const CgModels *models, const CgFilter *filter)
+{
+  const CgProfileSet *profile_set = cg_document_get_profile_set (models->document);
+  CgFunctionId function = filter->function != NULL && !g_ascii_isalpha (filter->text[0])
+                              ? cg_profile_set_find_function (profile_set, filter->function)
+                              : CG_NONE;
+
+  return function != CG_NONE ? cg_names_dup (NULL, profile_set, function)
+                             : cg_short_name (filter->text, CG_NAME_SHORTEST);
+}
+
 static char *
 describe_filter (const CgModels *models, const CgFilter *filter)
 {
@@ -63,7 +88,7 @@ describe_filter (const CgModels *models, const CgFilter *filter)
 
   if (cg_filter_is_by_track (filter))
     return describe_tracks (cg_document_get_aggregate (models->document)->sides[0].profile, filter);
-  name = filter->match == CG_MATCH_FUNCTION ? cg_short_name (filter->text, CG_NAME_SHORTEST)
+  name = filter->match == CG_MATCH_FUNCTION ? name_function (models, filter)
                                             : g_strdup (cg_path_get_base (filter->text));
   fitted = cg_fit_name (name, MAX_CHIP_LENGTH);
   return cg_filter_describe_as (filter, fitted);
@@ -92,8 +117,7 @@ add_filter_chip (GtkBox *box, const CgModels *models, guint index)
   g_autofree char *tip = filter->function != NULL ? describe_function (filter->function) : NULL;
   g_autofree char *action = g_strdup_printf ("win.remove-filter(uint32 %u)", index);
 
-  add_chip (box, g_object_new (GTK_TYPE_LABEL, "label", text, "tooltip-text", tip, NULL), text,
-            action);
+  add_text_chip_with_tip (box, text, tip ?: text, action);
 }
 
 /* Returns NULL if the limits let everything pass. */
