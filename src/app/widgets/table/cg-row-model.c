@@ -303,7 +303,7 @@ row_list_refill (RowList *list, CgOutline *outline, guint n_kept)
 
   row_list_shift_items (list, n_kept, row_list_count (list), 0);
   g_hash_table_iter_init (&items, list->items);
-  while (g_hash_table_iter_next (&items, NULL, &item))
+  while (outline != NULL && g_hash_table_iter_next (&items, NULL, &item))
     cg_row_item_set_row (item, &outline->items.data[cg_row_item_get_position (item)]);
   cg_job_clear (&list->outline, cg_outline_free);
   list->outline = outline;
