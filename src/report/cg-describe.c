@@ -70,6 +70,20 @@ cg_describe_files (const CgProfile *profile)
 }
 
 char *
+cg_describe_files_beside (const CgProfile *profile, const CgProfile *other)
+{
+  g_autofree char *files = cg_describe_files (profile);
+  g_autofree char *other_files = cg_describe_files (other);
+  g_autofree char *folder = g_path_get_dirname (profile->paths->pdata[0]);
+  g_autofree char *folder_name = g_filename_display_basename (folder);
+
+  if (!g_str_equal (files, other_files)
+      || g_str_equal (profile->paths->pdata[0], other->paths->pdata[0]))
+    return g_steal_pointer (&files);
+  return g_build_filename (folder_name, files, NULL);
+}
+
+char *
 cg_describe_drawing (CgAggregate *aggregate, guint metric, gboolean is_estimated)
 {
   const CgMetric *shown = cg_aggregate_get_metric (aggregate, metric);

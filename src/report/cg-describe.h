@@ -21,6 +21,9 @@ char *cg_describe_drawing (CgAggregate *aggregate, guint metric, gboolean is_est
 /* A profile's first file, and how many more were added to it. */
 char *cg_describe_files (const CgProfile *profile);
 
+/* The same, with the folder if it would otherwise read as @other does. */
+char *cg_describe_files_beside (const CgProfile *profile, const CgProfile *other);
+
 /* The name of the recorded program, such as "indexer", or NULL if the profile does not tell. It has
  * no folder and no arguments, which may hold secrets, so it suits whatever is stored or passed on.
  */

@@ -2,6 +2,7 @@
 
 /* Repeated runs: their means and verdicts in every kind of row, and seeded simulations of noise. */
 
+#include "analysis/aggregate/cg-track-totals.h"
 #include "analysis/code/cg-durations.h"
 #include "analysis/code/cg-lines.h"
 #include "analysis/layout/cg-timeline.h"
@@ -279,6 +280,23 @@ test_timeline_shows_the_mean (void)
   g_assert_cmpfloat (levels->totals[CG_AFTER].points[300], ==, 0);
 }
 
+static void
+test_threads_go_by_their_names (void)
+{
+#define THREAD(id, length)                                                                         \
+  "[{\"ph\":\"M\",\"name\":\"thread_name\",\"pid\":1,\"tid\":" #id                                 \
+  ",\"args\":{\"name\":\"worker\"}},"                                                              \
+  "{\"ph\":\"X\",\"pid\":1,\"tid\":" #id ",\"ts\":0,\"dur\":" #length ",\"name\":\"f\"}]"
+  g_autoptr (CgAggregate) runs =
+      compare_runs (TEXTS (THREAD (7, 10), THREAD (8, 20)), TEXTS (THREAD (9, 1)), NULL);
+  g_autoptr (CgTrackTotals) totals = cg_track_totals_new (runs);
+  const GArray *threads = totals->lists[CG_FILTER_THREAD];
+
+  g_assert_cmpuint (threads->len, ==, 1);
+  g_assert_cmpstr (g_array_index (threads, CgTrackGroup, 0).key, ==, "worker");
+  g_assert_cmpint (g_array_index (threads, CgTrackGroup, 0).totals[0], ==, 15000);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -295,5 +313,6 @@ main (int argc, char **argv)
   g_test_add_func ("/runs/noise-seldom-accuses-a-function", test_noise_seldom_accuses_a_function);
   g_test_add_func ("/runs/a-slowdown-is-found", test_a_slowdown_is_found);
   g_test_add_func ("/runs/timeline-shows-the-mean", test_timeline_shows_the_mean);
+  g_test_add_func ("/runs/threads-go-by-their-names", test_threads_go_by_their_names);
   return g_test_run ();
 }

@@ -311,6 +311,40 @@ test_the_recording_on_screen_is_repeated (void)
   cg_drive_close (window);
 }
 
+static void
+test_two_ranges_are_saved_as_a_comparison (void)
+{
+  g_autofree char *saved = cg_test_scratch_path ("ranges.callgrove");
+  CgWindow *window =
+      cg_window_test_open ("ranges", "[{\"ph\":\"X\",\"ts\":0,\"dur\":10,\"name\":\"f\"}]");
+  CgModels *models = cg_window_get_models (window);
+  CgSources sources = *cg_document_get_sources (models->document);
+  CgViewState *view_state = cg_navigation_edit (models->navigation);
+  GtkWindow *dialog;
+
+  view_state->query->ranges[CG_AFTER] = view_state->query->ranges[CG_BEFORE] = (CgRange){ 0, 3000 };
+  cg_navigation_go (models->navigation, view_state);
+  sources.compares_with_itself = TRUE;
+  cg_navigation_open (models->navigation, &sources, TRUE);
+  cg_drive_settle ();
+  cg_drive_act (window, "win.show::bottom-up");
+  cg_assert_table (window, 0, "f 4000\n");
+  cg_drive_act (window, "win.save");
+  dialog = cg_drive_find_dialog (ADW_TYPE_MESSAGE_DIALOG);
+  cg_drive_key (cg_drive_find (dialog, GTK_TYPE_CHECK_BUTTON, 0), GDK_KEY_Return, 0);
+  /* A button that a key has activated looks pressed for a moment before it acts. */
+  for (gint64 start = g_get_monotonic_time ();
+       cg_drive_find_dialog (ADW_TYPE_MESSAGE_DIALOG) != NULL;)
+    cg_drive_iterate (start);
+  cg_drive_settle ();
+  cg_drive_choose (saved);
+  cg_drive_close (window);
+
+  window = cg_drive_open (saved, NULL);
+  cg_assert_table (window, 0, "f 4000\n");
+  cg_drive_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -325,5 +359,7 @@ main (int argc, char **argv)
   g_test_add_func ("/loop/copies-what-is-shown", test_copies_what_is_shown);
   g_test_add_func ("/loop/the-recording-on-screen-is-repeated",
                    test_the_recording_on_screen_is_repeated);
+  g_test_add_func ("/loop/two-ranges-are-saved-as-a-comparison",
+                   test_two_ranges_are_saved_as_a_comparison);
   return g_test_run ();
 }

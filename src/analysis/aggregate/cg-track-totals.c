@@ -42,6 +42,22 @@ compare_keys (gconstpointer a, gconstpointer b)
   return strverscmp (((const CgTrackGroup *) a)->key, ((const CgTrackGroup *) b)->key);
 }
 
+/* Ids differ from run to run, so the mean of a thread or a process is that of all with its name.
+ * Returns NULL where the id counts. */
+static const char *
+get_name_across_runs (const CgAggregate *aggregate, CgTrackId id, CgFilterKind kind)
+{
+  const CgProfile *profile = aggregate->sides[0].profile;
+  const CgTrack *track = &profile->tracks.data[id];
+
+  if (aggregate->sides[0].n_runs < 2)
+    return NULL;
+  if (kind == CG_FILTER_PROCESS)
+    return cg_profile_string (profile, track->process_name);
+  return kind == CG_FILTER_THREAD && track->part == 0 ? cg_profile_string (profile, track->name)
+                                                      : NULL;
+}
+
 static GArray *
 list_groups (const CgAggregate *aggregate, CgFilterKind kind, CgCosts *totals, gboolean *is_summed)
 {
@@ -53,19 +69,22 @@ list_groups (const CgAggregate *aggregate, CgFilterKind kind, CgCosts *totals, g
   cg_strings_init (&known);
   for (CgTrackId track = 0; track < profile->tracks.len; track++)
     {
-      g_auto (GStrv) keys = cg_track_get_keys (profile, track, kind);
+      const char *name = get_name_across_runs (aggregate, track, kind);
+      g_auto (GStrv) keys = name != NULL ? g_strdupv ((char *[]){ (char *) name, NULL })
+                                         : cg_track_get_keys (profile, track, kind);
 
       for (guint i = 0; keys[i] != NULL; i++)
         {
           CgStringId id = cg_strings_intern (&known, keys[i], -1);
 
           if (id > list->len)
-            g_array_append_vals (list,
-                                 &(CgTrackGroup){ g_strdup (keys[i]),
-                                                  cg_track_describe (profile, track, kind, keys[i]),
-                                                  track,
-                                                  g_new0 (gint64, aggregate->metrics.n_real) },
-                                 1);
+            g_array_append_vals (
+                list,
+                &(CgTrackGroup){ g_strdup (keys[i]),
+                                 name != NULL ? g_strdup (name)
+                                              : cg_track_describe (profile, track, kind, keys[i]),
+                                 track, g_new0 (gint64, aggregate->metrics.n_real) },
+                1);
           if (!*is_summed)
             sum_tracks (aggregate, totals);
           *is_summed = TRUE;

@@ -164,6 +164,7 @@ cg_histogram_new (CgAggregate *aggregate, guint metric, GCancellable *cancellabl
           done->counts[side] = cg_aggregate_get_mean (aggregate, side, done->counts[side]);
         }
       done->functions = cg_row_set_builder_finish (&self->builders[bar], FALSE, TRUE);
+      done->functions->shows_self_time = histogram->is_durations;
       cg_vec_push (&histogram->bars, self->bars[bar]);
     }
   cg_costs_clear (&self->amounts[CG_AFTER]);

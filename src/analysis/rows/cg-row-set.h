@@ -94,6 +94,7 @@ struct _CgRowSet
   GPtrArray *texts; /* of those, if they were looked for; an entry is NULL where there is none */
   gboolean are_instructions;
   gboolean has_self;
+  gboolean shows_self_time; /* That stands in the place of the inclusive cost. */
   gboolean has_calls;
   gboolean is_estimated;
   gint64 ***columns;    /* by metric, then by slot */

@@ -59,9 +59,28 @@ cg_dialog_close_on_escape (GtkWindow *dialog)
   gtk_widget_add_controller (GTK_WIDGET (dialog), keys);
 }
 
+/* A check button would take Enter for itself, although Space is there for that. */
+static gboolean
+pass_enter_on (GtkWidget *dialog, GVariant *arguments, gpointer unused)
+{
+  GtkWidget *button = gtk_window_get_default_widget (GTK_WINDOW (dialog));
+
+  return button != NULL && gtk_widget_is_sensitive (button)
+         && GTK_IS_CHECK_BUTTON (gtk_window_get_focus (GTK_WINDOW (dialog)))
+         && gtk_widget_activate (button);
+}
+
 void
 cg_dialog_add_responses (gpointer dialog, const char *apply_label)
 {
+  GtkEventController *keys = gtk_shortcut_controller_new ();
+
+  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
+  gtk_shortcut_controller_add_shortcut (
+      GTK_SHORTCUT_CONTROLLER (keys),
+      gtk_shortcut_new (gtk_shortcut_trigger_parse_string ("Return|KP_Enter"),
+                        gtk_callback_action_new (pass_enter_on, NULL, NULL)));
+  gtk_widget_add_controller (dialog, keys);
   adw_message_dialog_add_responses (dialog, "close", _ ("_Cancel"), "apply", apply_label, NULL);
   adw_message_dialog_set_response_appearance (dialog, "apply", ADW_RESPONSE_SUGGESTED);
   adw_message_dialog_set_default_response (dialog, "apply");

@@ -27,7 +27,8 @@ struct _CgNavigation
   gboolean is_pinned;        /* The command line has chosen the view of the first files. */
   char *place_name;          /* to store the view state under, or NULL */
   guint recall_source;
-  GPtrArray *history[2]; /* back and forward; view states as variants, the nearest last */
+  gboolean recalls_comparison; /* of the profile with itself */
+  GPtrArray *history[2];       /* back and forward; view states as variants, the nearest last */
   gboolean is_by_detail;
   CgRowSum *sum;
   CgDetails *details;
@@ -136,7 +137,7 @@ store_place (CgNavigation *self)
 
 /* Where the user was when these files were last open, or else when they were saved; or NULL. */
 static CgViewState *
-recall_place (const CgNavigation *self, const CgProfileSet *profile_set)
+recall_place (CgNavigation *self, const CgProfileSet *profile_set)
 {
   g_autoptr (GVariant) stored =
       self->place_name != NULL ? cg_places_load_view (self->place_name) : NULL;
@@ -147,6 +148,10 @@ recall_place (const CgNavigation *self, const CgProfileSet *profile_set)
   if (view_state == NULL)
     return NULL;
   cg_settings_fill_query (view_state->query);
+  self->recalls_comparison = profile_set->profiles[CG_BEFORE] == NULL
+                             && cg_view_state_variant_compares_with_itself (packed);
+  if (self->recalls_comparison)
+    return view_state;
   /* The view may have been left in a comparison that is not open now. */
   if (profile_set->profiles[CG_BEFORE] == NULL)
     {
@@ -162,8 +167,15 @@ static gboolean
 ask_for_recalled_query (gpointer data)
 {
   CgNavigation *self = data;
+  CgSources sources = *cg_document_get_sources (self->document);
 
   self->recall_source = 0;
+  if (self->recalls_comparison)
+    {
+      sources.compares_with_itself = self->keeps_view_state = TRUE;
+      cg_document_load (self->document, cg_pipeline_load (&sources, self->view_state->query));
+      return G_SOURCE_REMOVE;
+    }
   cg_document_set_query (self->document, self->view_state->query);
   g_signal_emit (self, changed_signal, 0, CG_CHANGE_QUERY | CG_CHANGE_STATUS);
   return G_SOURCE_REMOVE;

@@ -59,6 +59,8 @@ cg_view_state_to_variant (const CgViewState *view_state, const CgProfileSet *pro
   g_variant_dict_insert (&fields, "time-zoom", "(xx)", view_state->time_zoom.from,
                          view_state->time_zoom.until);
   g_variant_dict_insert (&fields, "call", "(ux)", view_state->call_track, view_state->call_time);
+  if (profile_set != NULL && profile_set->profiles[CG_BEFORE] == profile_set->profiles[CG_AFTER])
+    g_variant_dict_insert (&fields, "compares-with-itself", "b", TRUE);
   return g_variant_new ("(u@a{sv})", VERSION, g_variant_dict_end (&fields));
 }
 
@@ -148,4 +150,14 @@ cg_view_state_from_variant (GVariant *variant, const CgProfileSet *profile_set)
     view_state->time_zoom = (CgRange){ 0, 0 };
   g_variant_lookup (fields, "call", "(ux)", &view_state->call_track, &view_state->call_time);
   return view_state;
+}
+
+gboolean
+cg_view_state_variant_compares_with_itself (GVariant *variant)
+{
+  g_autoptr (GVariant) fields = g_variant_get_child_value (variant, 1);
+  gboolean does = FALSE;
+
+  g_variant_lookup (fields, "compares-with-itself", "b", &does);
+  return does;
 }

@@ -14,3 +14,7 @@ GVariant *cg_view_state_to_variant (const CgViewState *view_state, const CgProfi
 /* Finds the functions in @profile_set, and drops a selection or a path that it lacks. Returns NULL
  * if @variant is not a view state, or is of a later version. */
 CgViewState *cg_view_state_from_variant (GVariant *variant, const CgProfileSet *profile_set);
+
+/* Whether the view compared two ranges or snapshots of one profile. @variant must be one that
+ * cg_view_state_from_variant() takes. */
+gboolean cg_view_state_variant_compares_with_itself (GVariant *variant);

@@ -43,6 +43,7 @@ struct _CgCodeView
   CgJobSlot source_job;
   CgJobSlot assembly_job;
   gboolean needs_linking;
+  gboolean wants_even_split;
 };
 
 G_DEFINE_FINAL_TYPE (CgCodeView, cg_code_view, CG_TYPE_VIEW)
@@ -321,6 +322,18 @@ start_job (CgCodeView *self, CgJobSlot *slot, const CgJobKind *kind, CgRowSet *r
   cg_job_start (slot, kind, self, &request);
 }
 
+/* A page that has just been made has no width yet, so this may have to wait for its layout. */
+static void
+split_evenly (CgCodeView *self)
+{
+  int width = gtk_widget_get_width (GTK_WIDGET (self->paned));
+
+  if (!self->wants_even_split || width == 0)
+    return;
+  self->wants_even_split = FALSE;
+  gtk_paned_set_position (self->paned, width / 2);
+}
+
 /* What the profile lacks is left out, whatever layout was chosen. */
 static void
 arrange (CgCodeView *self, const CgDetails *details)
@@ -338,7 +351,10 @@ arrange (CgCodeView *self, const CgDetails *details)
   if (shows_source && shows_assembly
       && !(gtk_widget_get_visible (self->source_box)
            && gtk_widget_get_visible (self->assembly_box)))
-    gtk_paned_set_position (self->paned, gtk_widget_get_width (GTK_WIDGET (self)) / 2 ?: -1);
+    {
+      self->wants_even_split = TRUE;
+      split_evenly (self);
+    }
   gtk_widget_set_visible (self->source_box, shows_source);
   gtk_widget_set_visible (self->assembly_box, shows_assembly);
   gtk_widget_set_visible (self->layouts, profile->has_addresses && has_source);
@@ -439,6 +455,8 @@ cg_code_view_init (CgCodeView *self)
   g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect_object (self->paned, "notify::max-position", G_CALLBACK (split_evenly), self,
+                           G_CONNECT_SWAPPED);
   for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
     {
       g_autoptr (GAction) action = g_settings_create_action (cg_settings_get (), keys[i]);

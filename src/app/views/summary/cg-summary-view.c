@@ -54,6 +54,7 @@ show_heading (CgSummaryView *self, const CgAggregate *aggregate, guint metric)
   g_autofree char *peak_time =
       cg_units_format (&cg_time_metric, side->stack_costs.peak_time, CG_STYLE_PLAIN);
   g_autoptr (GString) subtitle = g_string_new (side->profile->format_title);
+  guint n_files = cg_profile_count_files (side->profile);
 
   if (side->profile->dumps.len > 0)
     g_string_append_printf (
@@ -69,6 +70,11 @@ show_heading (CgSummaryView *self, const CgAggregate *aggregate, guint metric)
         g_string_append (subtitle, " · "),
         g_dngettext (GETTEXT_PACKAGE, "the mean of %u run", "the mean of %u runs", side->n_runs),
         side->n_runs);
+  if (side->n_runs == 1 && side->profile->dumps.len == 0 && n_files > 1)
+    g_string_append_printf (
+        g_string_append (subtitle, " · "),
+        g_dngettext (GETTEXT_PACKAGE, "the sum of %u file", "the sum of %u files", n_files),
+        n_files);
   if (outcome != NULL && !leads_with_outcome)
     g_string_append_printf (subtitle, " · %s", outcome);
   if (leads_with_outcome)

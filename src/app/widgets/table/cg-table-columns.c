@@ -220,6 +220,8 @@ cg_table_column_dup_title (const CgTableColumn *self, const CgRowSet *rows, guin
     return g_strdup (column.side == CG_BEFORE  ? _ ("Before")
                      : column.side == CG_AFTER ? _ ("After")
                                                : _ ("Change"));
+  if (rows->shows_self_time)
+    return g_strdup (_ ("Self Time"));
   title = cg_excerpt (g_utf8_strlen (cg_metric_get_title (shown), -1) <= 14
                           ? cg_metric_get_title (shown)
                           : shown->name,

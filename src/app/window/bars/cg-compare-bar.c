@@ -21,11 +21,12 @@ show_side (GtkLabel *label, const CgModels *models, CgSide side)
   const CgQuery *query = cg_navigation_get_query (models->navigation);
   const CgProfile *profile = cg_document_get_profile_set (models->document)->profiles[side];
   gboolean has_snapshots = profile->dumps.len > 0 || profile->snapshots.len > 0;
-  g_autofree char *name = !cg_document_get_sources (models->document)->compares_with_itself
-                              ? cg_describe_files (profile)
-                          : has_snapshots && cg_range_is_whole (query->ranges[side])
-                              ? cg_describe_snapshot (profile, query->snapshots[side])
-                              : cg_describe_range (query->ranges[side], profile);
+  g_autofree char *name =
+      !cg_document_get_sources (models->document)->compares_with_itself ? cg_describe_files_beside (
+          profile, cg_document_get_profile_set (models->document)->profiles[!side])
+      : has_snapshots && cg_range_is_whole (query->ranges[side])
+          ? cg_describe_snapshot (profile, query->snapshots[side])
+          : cg_describe_range (query->ranges[side], profile);
   g_autofree char *path = g_filename_display_name (profile->paths->pdata[0]);
   g_autofree char *text = g_strdup_printf (side == CG_AFTER    ? _ ("After: %s")
                                            : query->normalizes ? _ ("Before: %s, scaled")

@@ -303,9 +303,11 @@ close_list (CgTrackMenu *self)
   cg_job_clear (&self->listed, offer_unref);
 }
 
+/* This runs before the popover shows, since one that changes its size at once may be dismissed. */
 static void
-open_list (CgTrackMenu *self)
+open_list (GtkMenuButton *button, gpointer data)
 {
+  CgTrackMenu *self = data;
   const CgModels *models = cg_view_get_models (self);
   guint metric = cg_metrics_find (&self->offer->aggregate->metrics,
                                   cg_navigation_describe_metric (models->navigation)->name);
@@ -418,7 +420,6 @@ cg_track_menu_class_init (CgTrackMenuClass *class)
   CG_BIND (class, CgTrackMenu, search);
   CG_BIND (class, CgTrackMenu, scroller);
   CG_BIND (class, CgTrackMenu, no_match);
-  CG_BIND_CALLBACK (class, open_list);
   CG_BIND_CALLBACK (class, close_list);
   CG_BIND_CALLBACK (class, fill);
   CG_BIND_CALLBACK (class, gtk_popover_popdown);
@@ -431,4 +432,5 @@ cg_track_menu_init (CgTrackMenu *self)
 {
   self->rows = g_array_new (FALSE, FALSE, sizeof (Row));
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_menu_button_set_create_popup_func (self->button, open_list, self, NULL);
 }
