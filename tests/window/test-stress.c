@@ -237,24 +237,30 @@ test_acting_at_random (void)
 }
 
 #ifdef CG_COUNTS_LEAKS
-/* On a thread of its own, so that no copy of the pointer stays on a stack. */
+/* Any stray word that looks like a pointer to a block hides its leak, so one would not do. */
+#define N_PLANTED 32
+
+/* On a thread of its own, so that no copy of the pointers stays on a stack. */
 static gpointer
-lose_a_view_state (gpointer unused)
+lose_view_states (gpointer hidden)
 {
-  return (gpointer) ~(guintptr) cg_view_state_new ();
+  for (guint i = 0; i < N_PLANTED; i++)
+    ((guintptr *) hidden)[i] = ~(guintptr) cg_view_state_new ();
+  return NULL;
 }
 
 /* The suppressions leave a leak of ours in sight. */
 static void
 test_planted_leak_is_found (void)
 {
-  gpointer hidden;
+  guintptr hidden[N_PLANTED] = { 0 };
 
   g_assert_false (__lsan_do_recoverable_leak_check ());
-  hidden = g_thread_join (g_thread_new ("leak", lose_a_view_state, NULL));
+  g_thread_join (g_thread_new ("leak", lose_view_states, hidden));
   g_printerr ("The next report is of a leak that the test has planted.\n");
   g_assert_true (__lsan_do_recoverable_leak_check ());
-  cg_view_state_free ((CgViewState *) ~(guintptr) hidden);
+  for (guint i = 0; i < N_PLANTED; i++)
+    cg_view_state_free ((CgViewState *) ~hidden[i]);
 }
 #endif
 

@@ -10,7 +10,7 @@
 #include "report/cg-describe.h"
 
 #define MARGIN 12
-#define GAP 6.0F
+#define GAP 4.0F
 
 struct _CgSizesView
 {
@@ -154,7 +154,7 @@ draw (gpointer owner, const CgPainter *painter)
                   ? cg_faded (painter->text, 0.3F)
                   : cg_faded (cg_rgba (cg_palette_band (painter->scheme, 0)), value < 0 ? 0.4F : 1),
               x, bottom - height, own_width - 1, height);
-          if (value != 0 && text_width + GAP <= width / n_sides)
+          if (value != 0 && text_width <= width / n_sides)
             cg_paint_text (painter, text, CG_TEXT_SMALL, painter->text, x + indent,
                            bottom - height - painter->line_height, width, painter->line_height);
         }
