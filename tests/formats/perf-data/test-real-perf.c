@@ -66,6 +66,13 @@ get_cost (const CgProfile *profile, const char *metric, const char *pattern)
   return sum;
 }
 
+/* "_init" has no size, and perf stretches it over the stubs that follow it. */
+static gboolean
+is_stub (const char *name)
+{
+  return g_str_has_suffix (name, "@plt") || g_str_equal (name, "_init");
+}
+
 /* A library has several names for some functions, and perf may pick another. So only the program's
  * own frames are told by name. Inlined functions are left out. */
 static char *
@@ -90,7 +97,7 @@ describe_sample (const CgProfile *profile, gsize index)
         g_string_append_printf (text, " < %s",
                                 g_str_equal (module, "program")
                                         && !(function->flags & CG_FUNCTION_NO_SYMBOL)
-                                        && !g_str_has_suffix (name, "@plt")
+                                        && !is_stub (name)
                                     ? name
                                     : module);
     }
