@@ -3,6 +3,7 @@
 #include "analysis/annotation/cg-assembly-annotation.h"
 
 #include "analysis/rows/cg-column.h"
+#include "base/containers/cg-bisect.h"
 #include "base/containers/cg-map.h"
 
 /* A longer jump gets no arrow, since both its ends are never on screen; nor is it tried as a loop.
@@ -56,22 +57,15 @@ static guint32
 find_target (const Layout *self, guint32 position)
 {
   const CgInstruction *facts = get_facts (self, position);
-  gsize low = 0, high = self->rows.len;
+  gsize found;
 
   if (facts->target == 0 || facts->flow == CG_FLOW_CALL)
     return CG_NONE;
-  while (low < high)
-    {
-      gsize middle = (low + high) / 2;
-
-      if ((CG_COMPARE (get_facts (self, middle)->build, facts->build)
-               ?: CG_COMPARE (get_address (self, middle), facts->target))
-          < 0)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low < self->rows.len && get_address (self, low) == facts->target ? low : CG_NONE;
+  found = cg_bisect (i, 0, self->rows.len,
+                     (CG_COMPARE (get_facts (self, i)->build, facts->build)
+                          ?: CG_COMPARE (get_address (self, i), facts->target))
+                         < 0);
+  return found < self->rows.len && get_address (self, found) == facts->target ? found : CG_NONE;
 }
 
 /* Compilers move rare code to the end of a function, and jump back from there. Such a jump closes

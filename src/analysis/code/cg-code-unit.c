@@ -4,6 +4,7 @@
 
 #include "analysis/code/cg-code-listing.h"
 #include "analysis/source/cg-module-binary.h"
+#include "base/containers/cg-bisect.h"
 #include "base/io/cg-file-time.h"
 #include "symbols/binaries/cg-frame-address.h"
 
@@ -25,16 +26,12 @@ link_address (const CgCodeUnit *self, guint64 address, guint64 *linked)
 static const CgKeptInstruction *
 find_instruction (const CgCodeUnit *self, guint64 address)
 {
-  gsize low = 0, high = self->listing.n_instructions;
+  gsize found = cg_bisect (i, 0, self->listing.n_instructions,
+                           cg_code_unit_get_instruction (self, i)->end <= address);
 
-  while (low < high)
-    if (cg_code_unit_get_instruction (self, (low + high) / 2)->end <= address)
-      low = (low + high) / 2 + 1;
-    else
-      high = (low + high) / 2;
-  return low < self->listing.n_instructions
-                 && cg_code_unit_get_instruction (self, low)->address <= address
-             ? cg_code_unit_get_instruction (self, low)
+  return found < self->listing.n_instructions
+                 && cg_code_unit_get_instruction (self, found)->address <= address
+             ? cg_code_unit_get_instruction (self, found)
              : NULL;
 }
 

@@ -7,6 +7,7 @@
 #include "analysis/aggregate/cg-stack-costs.h"
 #include "analysis/query/cg-tracks.h"
 #include "base/cg-cancel.h"
+#include "base/containers/cg-bisect.h"
 #include "base/containers/cg-buckets.h"
 
 /* Samples that alternate between deep stacks could make a huge number of calls. So a thread may
@@ -455,16 +456,7 @@ find_from (const CgChartRow *row, gsize low, gint64 time)
       low = high + 1;
       high = MIN (high + step, row->len);
     }
-  while (low < high)
-    {
-      gsize middle = low + (high - low) / 2;
-
-      if (row->data[middle].end < time)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return cg_bisect (i, low, high, row->data[i].end < time);
 }
 
 gsize

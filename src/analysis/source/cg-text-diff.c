@@ -6,6 +6,7 @@
 
 #include "analysis/source/cg-text-diff.h"
 
+#include "base/containers/cg-bisect.h"
 #include "base/containers/cg-map.h"
 #include "base/containers/cg-strings.h"
 
@@ -66,16 +67,12 @@ link_ordered_pairs (Pairs *pairs)
 
   for (guint32 i = 0; i < pairs->len; i++)
     {
-      gsize low = 0, high = ends.len;
+      gsize length = cg_bisect (run, 0, ends.len,
+                                pairs->data[ends.data[run]].lines[1] < pairs->data[i].lines[1]);
 
-      while (low < high)
-        if (pairs->data[ends.data[(low + high) / 2]].lines[1] < pairs->data[i].lines[1])
-          low = (low + high) / 2 + 1;
-        else
-          high = (low + high) / 2;
-      cg_vec_extend (&ends, low + 1, 0);
-      pairs->data[i].previous = low > 0 ? ends.data[low - 1] : CG_NONE;
-      ends.data[low] = i;
+      cg_vec_extend (&ends, length + 1, 0);
+      pairs->data[i].previous = length > 0 ? ends.data[length - 1] : CG_NONE;
+      ends.data[length] = i;
     }
   return ends.len > 0 ? cg_vec_last (&ends) : CG_NONE;
 }

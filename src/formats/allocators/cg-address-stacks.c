@@ -2,6 +2,7 @@
 
 #include "formats/allocators/cg-address-stacks.h"
 
+#include "base/containers/cg-bisect.h"
 #include "formats/common/cg-frame-naming.h"
 #include "formats/common/cg-sampled.h"
 
@@ -70,14 +71,11 @@ cg_address_stacks_read_maps (CgAddressStacks *self)
 static const CgMappedRange *
 find_range (const CgAddressStacks *self, guint64 address)
 {
-  gsize low = 0, high = self->ranges.len;
+  gsize n_before = cg_bisect (i, 0, self->ranges.len, self->ranges.data[i].start <= address);
 
-  while (low < high)
-    if (self->ranges.data[(low + high) / 2].start <= address)
-      low = (low + high) / 2 + 1;
-    else
-      high = (low + high) / 2;
-  return low > 0 && address < self->ranges.data[low - 1].end ? &self->ranges.data[low - 1] : NULL;
+  return n_before > 0 && address < self->ranges.data[n_before - 1].end
+             ? &self->ranges.data[n_before - 1]
+             : NULL;
 }
 
 /* Frames */

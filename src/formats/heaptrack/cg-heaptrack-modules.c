@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+#include "base/containers/cg-bisect.h"
 #include "formats/common/cg-frame-naming.h"
 #include "formats/common/cg-reader-names.h"
 #include "formats/heaptrack/cg-heaptrack-private.h"
@@ -119,17 +120,13 @@ static const Segment *
 find_segment (CgHeaptrackModules *modules, guint64 address)
 {
   Segment *segments = modules->segments.data;
-  gsize low = 0, high = modules->segments.len;
+  gsize n_before;
 
-  if (!modules->is_sorted && high > 0)
-    qsort (segments, high, sizeof *segments, compare_segments);
+  if (!modules->is_sorted && modules->segments.len > 0)
+    qsort (segments, modules->segments.len, sizeof *segments, compare_segments);
   modules->is_sorted = TRUE;
-  while (low < high)
-    if (segments[(low + high) / 2].start <= address)
-      low = (low + high) / 2 + 1;
-    else
-      high = (low + high) / 2;
-  return low > 0 && address < segments[low - 1].end ? &segments[low - 1] : NULL;
+  n_before = cg_bisect (i, 0, modules->segments.len, segments[i].start <= address);
+  return n_before > 0 && address < segments[n_before - 1].end ? &segments[n_before - 1] : NULL;
 }
 
 /* An address belongs to the module that is loaded now, since another can take its place later. */

@@ -5,6 +5,7 @@
  * known code of it is close by, and that of no other module is. */
 
 #include "formats/perf/cg-perf-modules.h"
+#include "base/containers/cg-bisect.h"
 
 /* Functions that are this close are likely to come from one source file. */
 #define NEAR (4 << 10)
@@ -132,18 +133,7 @@ compare_starts (const void *first, const void *second)
 static gsize
 count_spans_before (const CgPerfModules *self, guint64 address)
 {
-  gsize low = 0, high = self->spans.len;
-
-  while (low < high)
-    {
-      gsize middle = low + (high - low) / 2;
-
-      if (self->spans.data[middle].start < address)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return cg_bisect (i, 0, self->spans.len, self->spans.data[i].start < address);
 }
 
 static CgStringId

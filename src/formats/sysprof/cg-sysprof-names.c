@@ -2,6 +2,7 @@
 
 #include "formats/sysprof/cg-sysprof-names.h"
 
+#include "base/containers/cg-bisect.h"
 #include "formats/common/cg-frame-naming.h"
 #include "formats/common/cg-sampled.h"
 #include "formats/common/cg-timed-order.h"
@@ -176,21 +177,13 @@ sort_ranges (Ranges *ranges, GCancellable *cancellable)
 static const Range *
 find_range (const Ranges *ranges, guint32 pid, guint64 address)
 {
-  gsize n_before = 0;
+  const Range *all = ranges->data;
+  gsize n_before =
+      cg_bisect (i, 0, ranges->len, all[i].pid != pid ? all[i].pid < pid : all[i].start <= address);
 
-  for (gsize n_open = ranges->len; n_open > 0;)
-    {
-      gsize half = n_open / 2;
-      const Range *middle = &ranges->data[n_before + half];
-      gboolean is_before = middle->pid != pid ? middle->pid < pid : middle->start <= address;
-
-      n_before += is_before ? half + 1 : 0;
-      n_open = is_before ? n_open - half - 1 : half;
-    }
-  if (n_before == 0 || ranges->data[n_before - 1].pid != pid
-      || address > ranges->data[n_before - 1].last)
+  if (n_before == 0 || all[n_before - 1].pid != pid || address > all[n_before - 1].last)
     return NULL;
-  return &ranges->data[n_before - 1];
+  return &all[n_before - 1];
 }
 
 /* Cuts the address space at both ends of every map, and gives each piece to the last map that

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "model/heap/cg-heap.h"
+#include "base/containers/cg-bisect.h"
 
 #define MAX_ENTRY_SIZE (5 + 4 * 5)
 
@@ -80,19 +81,7 @@ cg_heap_append_entry (CgHeap *heap, const CgHeapEntry *entry)
 static gsize
 count_ticks_before (const CgHeap *heap, gint64 time)
 {
-  gsize low = 0;
-  gsize high = heap->ticks.len;
-
-  while (low < high)
-    {
-      gsize middle = low + (high - low) / 2;
-
-      if (heap->ticks.data[middle].time < time)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return cg_bisect (i, 0, heap->ticks.len, heap->ticks.data[i].time < time);
 }
 
 void

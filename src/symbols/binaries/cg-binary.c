@@ -2,6 +2,7 @@
 
 #include "symbols/binaries/cg-binary.h"
 
+#include "base/containers/cg-bisect.h"
 #include "symbols/binaries/cg-elf-symbols.h"
 
 #include <elfutils/libdw.h>
@@ -204,7 +205,7 @@ search_unwind_index (const CgBinary *self, guint64 address, CgAddressRange *rang
   size_t file_size = 0;
   const char *file = elf_rawfile (self->file->elf, &file_size);
   const char *index;
-  gsize low = 0, high, n_entries;
+  gsize n_before, n_entries;
 
   if (file == NULL || file[EI_DATA] != ELFDATA2LSB || segment->p_filesz < 12
       || segment->p_offset > file_size || segment->p_filesz > file_size - segment->p_offset)
@@ -212,22 +213,15 @@ search_unwind_index (const CgBinary *self, guint64 address, CgAddressRange *rang
   index = file + segment->p_offset;
   if (memcmp (index, "\x01\x1b\x03\x3b", 4) != 0)
     return FALSE;
-  high = n_entries = MIN ((guint32) read_signed_word (index + 8), (segment->p_filesz - 12) / 8);
-  while (low < high)
-    {
-      gsize middle = low + (high - low) / 2;
-
-      if (segment->p_vaddr + read_signed_word (index + 12 + middle * 8) <= address)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  if (low == 0)
+  n_entries = MIN ((guint32) read_signed_word (index + 8), (segment->p_filesz - 12) / 8);
+  n_before = cg_bisect (i, 0, n_entries,
+                        segment->p_vaddr + read_signed_word (index + 12 + i * 8) <= address);
+  if (n_before == 0)
     return FALSE;
-  range->start = segment->p_vaddr + read_signed_word (index + 12 + (low - 1) * 8);
+  range->start = segment->p_vaddr + read_signed_word (index + 12 + (n_before - 1) * 8);
   range->end = find_section_end (self, address);
-  if (low < n_entries)
-    range->end = MIN (range->end, segment->p_vaddr + read_signed_word (index + 12 + low * 8));
+  if (n_before < n_entries)
+    range->end = MIN (range->end, segment->p_vaddr + read_signed_word (index + 12 + n_before * 8));
   return TRUE;
 }
 

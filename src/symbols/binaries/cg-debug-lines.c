@@ -6,6 +6,7 @@
 
 #include "symbols/binaries/cg-debug-lines.h"
 
+#include "base/containers/cg-bisect.h"
 #include "symbols/binaries/cg-debug-names.h"
 
 #include <dwarf.h>
@@ -74,21 +75,13 @@ sort_ranges (Ranges *ranges)
 static Range *
 find_range (const Ranges *ranges, guint32 depth, guint64 address)
 {
-  gsize low = 0, high = ranges->len;
+  Range *all = ranges->data;
+  gsize n_before = cg_bisect (
+      i, 0, ranges->len, all[i].depth != depth ? all[i].depth < depth : all[i].start <= address);
 
-  while (low < high)
-    {
-      gsize middle = low + (high - low) / 2;
-      const Range *range = &ranges->data[middle];
-
-      if (range->depth < depth || (range->depth == depth && range->start <= address))
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  if (low == 0 || ranges->data[low - 1].depth != depth || address >= ranges->data[low - 1].end)
+  if (n_before == 0 || all[n_before - 1].depth != depth || address >= all[n_before - 1].end)
     return NULL;
-  return &ranges->data[low - 1];
+  return &all[n_before - 1];
 }
 
 /* Whether a function's code may be described among an entry's children. */

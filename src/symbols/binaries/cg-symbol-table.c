@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "symbols/binaries/cg-symbol-table.h"
+#include "base/containers/cg-bisect.h"
 
 typedef struct
 {
@@ -103,19 +104,9 @@ cg_symbol_table_sort (CgSymbolTable *self, GCancellable *cancellable)
 static const Symbol *
 find_symbol (const CgSymbolTable *self, guint64 address)
 {
-  gsize low = 0, high = self->symbols.len;
-  guint32 index;
+  gsize n_before = cg_bisect (i, 0, self->symbols.len, self->symbols.data[i].start <= address);
+  guint32 index = n_before > 0 ? find_holder (self->symbols.data, n_before - 1, address) : CG_NONE;
 
-  while (low < high)
-    {
-      gsize middle = low + (high - low) / 2;
-
-      if (self->symbols.data[middle].start <= address)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  index = low > 0 ? find_holder (self->symbols.data, low - 1, address) : CG_NONE;
   return index != CG_NONE ? &self->symbols.data[index] : NULL;
 }
 
