@@ -345,6 +345,31 @@ test_two_ranges_are_saved_as_a_comparison (void)
   cg_drive_close (window);
 }
 
+static void
+test_a_slow_writer_is_waited_for (void)
+{
+  g_autofree char *path = cg_window_test_write ("slow", "main 1\n");
+  CgWindow *window = cg_drive_open (path, NULL);
+  CgFollower *follower = cg_window_get_models (window)->follower;
+  gint64 rests[2];
+
+  for (guint turn = 0; turn < G_N_ELEMENTS (rests); turn++)
+    {
+      gint64 start = g_get_monotonic_time ();
+
+      shell ("printf 'main;sort 9\\n' >> slow");
+      while (cg_follower_get_state (follower) != CG_FILES_GROWING)
+        cg_drive_iterate (start);
+      while (cg_follower_get_state (follower) == CG_FILES_GROWING)
+        cg_drive_iterate (g_get_monotonic_time ());
+      rests[turn] = g_get_monotonic_time () - start;
+    }
+  /* These are least waits, which a slow machine only lengthens. */
+  g_assert_cmpint (rests[0], >=, 4 * G_TIME_SPAN_SECOND);
+  g_assert_cmpint (rests[1], >=, 12 * G_TIME_SPAN_SECOND);
+  cg_drive_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -361,5 +386,6 @@ main (int argc, char **argv)
                    test_the_recording_on_screen_is_repeated);
   g_test_add_func ("/loop/two-ranges-are-saved-as-a-comparison",
                    test_two_ranges_are_saved_as_a_comparison);
+  g_test_add_func ("/loop/a-slow-writer-is-waited-for", test_a_slow_writer_is_waited_for);
   return g_test_run ();
 }

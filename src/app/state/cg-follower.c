@@ -8,8 +8,11 @@
 #define CHECK_INTERVAL_MS 500
 /* Following takes at most one part in this many of a processor. */
 #define TIME_PER_WORK 5
-/* A file that has not grown for this long counts as finished. */
-#define REST_TIME (4 * G_TIME_SPAN_SECOND)
+/* A file counts as finished once it has rested for several times its longest pause so far, within
+ * these limits. A recorder of a quiet program fills its buffer only now and then. */
+#define REST_PER_PAUSE 3
+#define LEAST_REST (4 * G_TIME_SPAN_SECOND)
+#define MOST_REST G_TIME_SPAN_MINUTE
 
 struct _CgFollower
 {
@@ -29,6 +32,7 @@ struct _CgFollower
   guint source;
 
   gint64 grown_at;
+  gint64 longest_pause;
   gint64 read_at;     /* when the latest reading began */
   gint64 work_before; /* the processor time of this process by then */
 };
@@ -83,6 +87,18 @@ find_change (const CgFollower *self)
   return change == CG_FILE_REPLACED && self->profile == NULL ? CG_FILE_GROWN : change;
 }
 
+/* Only a pause that was taken for the end counts. The shorter ones are waited out already. */
+static void
+note_growth (CgFollower *self)
+{
+  gint64 now = g_get_monotonic_time ();
+
+  if (self->grown_at != 0 && self->state != CG_FILES_GROWING)
+    self->longest_pause = MAX (self->longest_pause, now - self->grown_at);
+  self->grown_at = now;
+  set_state (self, CG_FILES_GROWING);
+}
+
 static gboolean
 check (gpointer data)
 {
@@ -95,8 +111,7 @@ check (gpointer data)
   change = find_change (self);
   if (change == CG_FILE_GROWN)
     {
-      self->grown_at = g_get_monotonic_time ();
-      set_state (self, CG_FILES_GROWING);
+      note_growth (self);
       if (!may_read (self))
         return G_SOURCE_CONTINUE;
       note_reading (self);
@@ -105,7 +120,8 @@ check (gpointer data)
       return G_SOURCE_CONTINUE;
     }
   if (change == CG_FILE_SAME && self->state == CG_FILES_GROWING
-      && g_get_monotonic_time () - self->grown_at < REST_TIME)
+      && g_get_monotonic_time () - self->grown_at
+             < CLAMP (REST_PER_PAUSE * self->longest_pause, LEAST_REST, MOST_REST))
     return G_SOURCE_CONTINUE;
   self->source = 0;
   set_state (self,
@@ -148,7 +164,7 @@ stop_watching (CgFollower *self)
   g_ptr_array_set_size (self->monitors, 0);
   g_clear_pointer (&self->paths, g_strfreev);
   self->profile = NULL;
-  self->grown_at = 0;
+  self->grown_at = self->longest_pause = 0;
   self->is_stopped = FALSE;
 }
 
