@@ -4,6 +4,7 @@ engine_sources += files(
   'cg-describe-finding.c',
   'cg-describe-program.c',
   'cg-describe-runs.c',
+  'cg-describe-warnings.c',
   'cg-describe.c',
   'cg-findings-report.c',
   'cg-gate-report.c',

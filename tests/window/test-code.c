@@ -105,6 +105,9 @@ test_source_and_assembly_are_linked (void)
   move_to (get_buffer (window, 1), "<sieve>");
   cg_drive_key (cg_drive_find (window, GTK_TYPE_TEXT_VIEW, 1), GDK_KEY_Return, 0);
   cg_assert_selection (window, "sieve");
+  cg_drive_act (window, "win.back");
+  cg_assert_matches (dup_cursor_line (get_buffer (window, 1)), "*<sieve>*");
+  cg_assert_matches (dup_first_linked_line (get_buffer (window, 0)), "*sieve (grain);");
   g_settings_reset (cg_settings_get (), "assembly-syntax");
   g_settings_reset (cg_settings_get (), "code-layout");
   cg_drive_close (window);

@@ -215,6 +215,43 @@ test_a_finding_fits_its_name_to_the_room (void)
                      "*…* takes all of the time.");
 }
 
+static void
+test_filters_take_all_selected_rows (void)
+{
+  CgWindow *window = cg_window_test_open ("several", "main;a 100\nmain;b 20\nmain;c 4\nmain;d 1\n");
+  const char *const cases[][2] = { { "win.filter-function::exclude", "a 100\nd 1\n" },
+                                   { "win.filter-function::hide", "a 100\nmain 24\nd 1\n" } };
+
+  cg_drive_act (window, "win.show::bottom-up");
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      cg_drive_select_row (window, 1);
+      gtk_selection_model_select_item (gtk_column_view_get_model (cg_drive_get_view (window, 0)), 2,
+                                       FALSE);
+      cg_drive_settle ();
+      cg_drive_act (window, cases[i][0]);
+      cg_assert_table (window, 0, cases[i][1]);
+      cg_drive_act (window, "win.back");
+    }
+  cg_drive_close (window);
+}
+
+static void
+test_a_warning_of_several_files_is_shown_once (void)
+{
+  g_autofree char *first = cg_window_test_write ("odd: 1", "f 8\ng 1\nno number\nh 1\n");
+  g_autofree char *second = cg_window_test_write ("odd: 2", "f 9\ng 1\nno number\nh 1\n");
+  g_autofree char *third = cg_window_test_write ("odd: 3", "f 7\ng 1\nh 1\nno number\n");
+  CgWindow *window = cg_drive_new_window ();
+
+  cg_navigation_open (
+      get_navigation (window),
+      &(CgSources){ { (GStrv) CG_PATHS (first, second, third) }, .kind = CG_FILES_RUNS }, FALSE);
+  cg_drive_settle ();
+  cg_assert_shows (window, "2 files: line 3: *\nodd: 3: line 4: *");
+  cg_drive_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -232,5 +269,9 @@ main (int argc, char **argv)
                    test_blocks_are_filtered_in_a_dialog);
   g_test_add_func ("/first-screen/a-finding-fits-its-name-to-the-room",
                    test_a_finding_fits_its_name_to_the_room);
+  g_test_add_func ("/first-screen/filters-take-all-selected-rows",
+                   test_filters_take_all_selected_rows);
+  g_test_add_func ("/first-screen/a-warning-of-several-files-is-shown-once",
+                   test_a_warning_of_several_files_is_shown_once);
   return g_test_run ();
 }

@@ -17,6 +17,20 @@ typedef struct
   guint32 is_within_hit : 1; /* it or a row above it matches the search */
 } CgOutlineItem;
 
+/* Whether a row is a function, and not a group, a cycle or a source line. */
+static inline gboolean
+cg_row_is_function (const CgOutlineItem *row)
+{
+  return row->rows->labels == NULL && row->rows->lines == NULL;
+}
+
+/* For a cycle this is its heaviest member, and for a group or a source line it is CG_NONE. */
+static inline CgFunctionId
+cg_row_get_function (const CgOutlineItem *row)
+{
+  return row->rows->functions[row->row];
+}
+
 typedef struct
 {
   CG_VEC (CgOutlineItem) items;

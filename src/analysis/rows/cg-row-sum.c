@@ -81,6 +81,23 @@ add_functions (CgRowSum *sum, const guint8 *marks, GCancellable *cancellable)
       }
 }
 
+static CgIds
+list_functions (const CgOutlineItem *items, const guint8 *is_picked, gsize n_items)
+{
+  g_autofree guint8 *is_listed =
+      cg_bulk_new0 (guint8, items[0].rows->aggregate->profile_set->functions.len);
+  CgIds functions = { 0 };
+
+  for (gsize i = 0; i < n_items; i++)
+    if (is_picked[i] && cg_row_is_function (&items[i])
+        && !is_listed[cg_row_get_function (&items[i])])
+      {
+        is_listed[cg_row_get_function (&items[i])] = TRUE;
+        cg_vec_push (&functions, cg_row_get_function (&items[i]));
+      }
+  return functions;
+}
+
 CgRowSum *
 cg_row_sum_new (const CgOutlineItem *items, const guint8 *is_picked, gsize n_items,
                 gboolean is_call_tree, GCancellable *cancellable)
@@ -91,6 +108,7 @@ cg_row_sum_new (const CgOutlineItem *items, const guint8 *is_picked, gsize n_ite
 
   sum->aggregate = cg_aggregate_ref (aggregate);
   sum->is_of_paths = is_call_tree;
+  sum->functions = list_functions (items, is_picked, n_items);
   sum->self_costs = g_new0 (gint64, aggregate->metrics.list.len);
   if (is_call_tree || cg_aggregate_has_stacks (aggregate))
     sum->inclusive_costs = g_new0 (gint64, aggregate->metrics.list.len);
@@ -107,10 +125,20 @@ cg_row_sum_new (const CgOutlineItem *items, const guint8 *is_picked, gsize n_ite
   return sum;
 }
 
+gboolean
+cg_row_sum_holds (const CgRowSum *sum, CgFunctionId function)
+{
+  for (gsize i = 0; i < sum->functions.len; i++)
+    if (sum->functions.data[i] == function)
+      return TRUE;
+  return FALSE;
+}
+
 void
 cg_row_sum_free (CgRowSum *sum)
 {
   cg_aggregate_unref (sum->aggregate);
+  cg_vec_clear (&sum->functions);
   g_free (sum->self_costs);
   g_free (sum->inclusive_costs);
   g_free (sum);

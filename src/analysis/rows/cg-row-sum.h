@@ -10,6 +10,7 @@ typedef struct
 {
   CgAggregate *aggregate;
   guint32 n_rows;
+  CgIds functions;      /* of the rows that are functions, each once */
   gboolean is_of_paths; /* The rows are paths in a call tree, and not whole functions. */
   gint64 *self_costs;   /* by metric, and for CG_NET */
   gint64
@@ -20,6 +21,7 @@ typedef struct
  * they are rows of the top-down or bottom-up tree, and otherwise functions, groups or cycles. */
 CgRowSum *cg_row_sum_new (const CgOutlineItem *items, const guint8 *is_picked, gsize n_items,
                           gboolean is_call_tree, GCancellable *cancellable);
+gboolean cg_row_sum_holds (const CgRowSum *sum, CgFunctionId function);
 void cg_row_sum_free (CgRowSum *sum);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CgRowSum, cg_row_sum_free)

@@ -5,6 +5,9 @@
 #include "app/state/cg-settings.h"
 #include "app/window/cg-window-private.h"
 
+/* Each gets a chip in the filter bar. */
+#define MAX_FILTERED_ROWS 20
+
 static const char *const side_names[] = { "after", "before", "difference" };
 
 static const struct
@@ -81,26 +84,49 @@ set_switch (GSimpleAction *action, GVariant *value, gpointer self)
 }
 
 static void
+add_function_filter (CgQuery *query, CgFilterKind kind, const CgModels *models, CgFunctionId id,
+                     gboolean is_for_module)
+{
+  g_autoptr (CgFunctionKey) function =
+      cg_profile_set_dup_key (cg_document_get_profile_set (models->document), id);
+
+  if (is_for_module && function->module != NULL)
+    cg_query_add_filter (query, kind, CG_MATCH_MODULE, function->module);
+  else
+    cg_query_add_function_filter (query, kind, function);
+}
+
+/* A stack must pass every Focus filter, so Focus takes only the row that the menu is for. The
+ * others take all selected rows. */
+static void
 add_filter (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   CgModels *models = get_models (self);
   CgFunctionId selected = cg_navigation_get_selection (models->navigation)->function;
+  const CgRowSum *sum = cg_navigation_get_sum (models->navigation);
   const char *verb = g_variant_get_string (parameter, NULL);
   CgFilterKind kind = g_str_equal (verb, "focus")     ? CG_FILTER_FOCUS
                       : g_str_equal (verb, "exclude") ? CG_FILTER_EXCLUDE
                                                       : CG_FILTER_HIDE;
-  g_autoptr (CgFunctionKey) function = NULL;
+  CgIds functions = { &selected, 1 };
   CgViewState *view_state;
 
   if (selected == CG_NONE)
     return;
-  function = cg_profile_set_dup_key (cg_document_get_profile_set (models->document), selected);
+  if (kind != CG_FILTER_FOCUS && sum != NULL
+      && cg_document_is_about (models->document, sum->aggregate)
+      && cg_row_sum_holds (sum, selected))
+    functions = sum->functions;
+  if (functions.len > MAX_FILTERED_ROWS)
+    {
+      cg_document_tell (models->document, _ ("At most %d functions can be filtered at once"),
+                        MAX_FILTERED_ROWS);
+      return;
+    }
   view_state = cg_navigation_edit (models->navigation);
-  if (g_str_has_suffix (g_action_get_name (G_ACTION (action)), "module")
-      && function->module != NULL)
-    cg_query_add_filter (view_state->query, kind, CG_MATCH_MODULE, function->module);
-  else
-    cg_query_add_function_filter (view_state->query, kind, function);
+  for (gsize i = 0; i < functions.len; i++)
+    add_function_filter (view_state->query, kind, models, functions.data[i],
+                         g_str_has_suffix (g_action_get_name (G_ACTION (action)), "module"));
   if (kind != CG_FILTER_FOCUS)
     cg_view_state_select (view_state, CG_NONE);
   cg_navigation_go (models->navigation, view_state);

@@ -195,7 +195,7 @@ read_perf_data (CgReader *reader, GError **error)
 
 static const CgRecipe recipes[] = {
   { 20, N_ ("Processor time of any program, with perf"),
-    "perf record --call-graph dwarf ./program" },
+    "perf record --call-graph dwarf --user-callchains ./program" },
   { 21, N_ ("Running and waiting time, with perf"),
     "perf record -e cpu-clock -e sched:sched_switch --switch-events --call-graph dwarf ./program" },
   { 0 },

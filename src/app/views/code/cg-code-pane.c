@@ -9,6 +9,14 @@
 
 #define CURSOR_HEIGHT 0.35 /* where a line is scrolled to, as a share of the view's height */
 
+/* The entry at which the user left a function, by following a call. */
+typedef struct
+{
+  guint64 number;
+  guint32 line;
+  CgFunctionId callee;
+} Exit;
+
 struct _CgCodePane
 {
   AdwBin parent_instance;
@@ -19,7 +27,8 @@ struct _CgCodePane
   CgCostGutter *gutter;
   GtkEventController *pointer;
   CgCodeBuffer text;
-  char *subject; /* names the function and the metric of the annotation */
+  char *subject;     /* names the function and the metric of the annotation */
+  GHashTable *exits; /* by subject, until the user has returned there */
   GtkTextMark *scroll_mark;
   guint scroll_source;
   gboolean is_filling;
@@ -122,6 +131,10 @@ activate_line (CgCodePane *self, guint line)
     {
       CgViewState *view_state = cg_navigation_edit (models->navigation);
 
+      if (self->subject != NULL)
+        g_hash_table_insert (
+            self->exits, g_strdup (self->subject),
+            g_memdup2 (&(Exit){ entry->number, entry->line, entry->callee }, sizeof (Exit)));
       cg_view_state_select (view_state, entry->callee);
       cg_navigation_go (models->navigation, view_state);
     }
@@ -321,6 +334,28 @@ show_hottest (CgCodePane *self, CgAnnotation *annotation)
   move_to (self, line);
 }
 
+/* Returns FALSE if the user did not leave this code by a call, or if that call is gone. */
+static gboolean
+show_exit (CgCodePane *self, CgAnnotation *annotation)
+{
+  const Exit *left_at =
+      self->subject != NULL ? g_hash_table_lookup (self->exits, self->subject) : NULL;
+
+  for (guint32 i = 0; left_at != NULL && i < annotation->entries.len; i++)
+    {
+      const CgEntry *entry = &annotation->entries.data[i];
+
+      if (entry->number != left_at->number || entry->line != left_at->line
+          || entry->callee != left_at->callee)
+        continue;
+      g_hash_table_remove (self->exits, self->subject);
+      cg_code_buffer_set (&self->text, annotation, cg_view_get_models (self)->document);
+      move_to (self, cg_code_buffer_reveal (&self->text, i));
+      return TRUE;
+    }
+  return FALSE;
+}
+
 static void
 show_in_place (CgCodePane *self, CgAnnotation *annotation)
 {
@@ -354,7 +389,7 @@ dup_subject (const CgModels *models)
                       : NULL;
 }
 
-gboolean
+CgCodePlace
 cg_code_pane_set_annotation (CgCodePane *self, CgAnnotation *annotation)
 {
   const CgModels *models = cg_view_get_models (self);
@@ -362,6 +397,7 @@ cg_code_pane_set_annotation (CgCodePane *self, CgAnnotation *annotation)
   const char *scheme =
       adw_style_manager_get_dark (adw_style_manager_get_default ()) ? "Adwaita-dark" : "Adwaita";
   g_autofree char *old_subject = g_steal_pointer (&self->subject);
+  CgCodePlace place = CG_CODE_PLACE_KEPT;
   gboolean keeps_place;
 
   self->subject = annotation != NULL && annotation->entries.len > 0 ? dup_subject (models) : NULL;
@@ -375,8 +411,13 @@ cg_code_pane_set_annotation (CgCodePane *self, CgAnnotation *annotation)
                                           gtk_source_style_scheme_manager_get_default (), scheme));
   if (keeps_place)
     show_in_place (self, annotation);
+  else if (annotation != NULL && show_exit (self, annotation))
+    place = CG_CODE_PLACE_EXIT;
   else
-    show_hottest (self, annotation);
+    {
+      show_hottest (self, annotation);
+      place = CG_CODE_PLACE_HOTTEST;
+    }
   self->is_filling = FALSE;
   if (annotation != NULL)
     gtk_accessible_update_property (
@@ -384,7 +425,7 @@ cg_code_pane_set_annotation (CgCodePane *self, CgAnnotation *annotation)
         annotation->rows->are_instructions ? _ ("Assembly") : _ ("Source"), -1);
   gtk_widget_queue_resize (GTK_WIDGET (self->gutter));
   gtk_widget_queue_draw (GTK_WIDGET (self->titles));
-  return !keeps_place;
+  return place;
 }
 
 const CgAnnotation *
@@ -416,6 +457,7 @@ cg_code_pane_dispose (GObject *object)
   G_OBJECT_CLASS (cg_code_pane_parent_class)->dispose (object);
   cg_code_buffer_clear (&self->text);
   g_clear_pointer (&self->subject, g_free);
+  g_clear_pointer (&self->exits, g_hash_table_unref);
 }
 
 static void
@@ -439,6 +481,7 @@ cg_code_pane_init (CgCodePane *self)
   GtkEventController *keys = gtk_event_controller_key_new ();
   GtkTextIter start;
 
+  self->exits = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   gtk_widget_init_template (GTK_WIDGET (self));
   /* Code runs to the right in every language. */
   gtk_widget_set_direction (GTK_WIDGET (self->text_view), GTK_TEXT_DIR_LTR);

@@ -14,10 +14,16 @@
 #define CG_TYPE_CODE_PANE (cg_code_pane_get_type ())
 G_DECLARE_FINAL_TYPE (CgCodePane, cg_code_pane, CG, CODE_PANE, AdwBin)
 
-/* Takes @annotation, which may be NULL. If that shows the same code anew, as when a followed file
- * has grown, the user's place is kept. Otherwise the cursor goes to the hottest entry, and this
- * returns TRUE. The pane must be in a window. */
-gboolean cg_code_pane_set_annotation (CgCodePane *pane, CgAnnotation *annotation);
+/* Where a pane puts its cursor in a new annotation. */
+typedef enum
+{
+  CG_CODE_PLACE_KEPT, /* It is the same code anew, as when a followed file has grown. */
+  CG_CODE_PLACE_EXIT, /* The user has come back, and this is the call that they had followed. */
+  CG_CODE_PLACE_HOTTEST,
+} CgCodePlace;
+
+/* Takes @annotation, which may be NULL. The pane must be in a window. */
+CgCodePlace cg_code_pane_set_annotation (CgCodePane *pane, CgAnnotation *annotation);
 
 /* The pane owns these. They may be NULL. */
 const CgAnnotation *cg_code_pane_get_annotation (CgCodePane *pane);

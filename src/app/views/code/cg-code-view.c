@@ -42,7 +42,7 @@ struct _CgCodeView
   gboolean is_sampled;
   CgJobSlot source_job;
   CgJobSlot assembly_job;
-  gboolean needs_linking;
+  CgCodePane *leader; /* that the other pane has yet to follow, or NULL */
   gboolean wants_even_split;
 };
 
@@ -185,17 +185,21 @@ describe_source (CgCodeView *self, const CgAnnotation *annotation)
   gtk_widget_set_visible (self->editor_button, annotation->path != NULL);
 }
 
-/* Takes @annotation. Once both panes have theirs, the assembly goes to the source's line. */
+/* Takes @annotation. Once both panes have theirs, the assembly goes to the source's line, unless
+ * the user has come back to a call in the assembly. */
 static void
 show_annotation (CgCodeView *self, CgCodePane *pane, CgAnnotation *annotation,
                  const CgJobSlot *other_job)
 {
-  self->needs_linking |= cg_code_pane_set_annotation (pane, annotation);
+  CgCodePlace place = cg_code_pane_set_annotation (pane, annotation);
+
+  if (place == CG_CODE_PLACE_EXIT)
+    self->leader = pane;
+  else if (place == CG_CODE_PLACE_HOTTEST && self->leader == NULL)
+    self->leader = self->source;
   name_file (self);
-  if (cg_job_is_running (other_job) || !self->needs_linking)
-    return;
-  self->needs_linking = FALSE;
-  link_panes (self, FALSE, self->source);
+  if (!cg_job_is_running (other_job) && self->leader != NULL)
+    link_panes (self, FALSE, g_steal_pointer (&self->leader));
 }
 
 static void

@@ -11,6 +11,7 @@
 
 #define MARGIN 12
 #define GAP 4.0F
+#define LINE_SPACING 0.7F /* of small text, as a share of the painter's line height */
 
 struct _CgSizesView
 {
@@ -110,6 +111,78 @@ find_indent (float bar_width, float text_width, guint slot, guint n_sides)
   return slot == 0 ? MIN (centred, bar_width - text_width - GAP / 2) : MAX (centred, GAP / 2);
 }
 
+static char *
+format_value (CgSizesView *self, guint bar, CgSide side)
+{
+  return cg_units_format (get_value_metric (self), get_value (self, bar, side),
+                          cg_document_get_style (cg_view_get_models (self)->document)
+                              | CG_STYLE_COMPACT);
+}
+
+/* Where the values of a pair of bars do not fit side by side, all pairs have theirs on two lines.
+ */
+static guint
+count_value_lines (CgSizesView *self, const CgPainter *painter, guint n_sides)
+{
+  for (guint i = 0; i < count_bars (self) * n_sides && n_sides > 1; i++)
+    {
+      g_autofree char *text = format_value (self, i / n_sides, i % n_sides);
+
+      if (cg_painter_measure (painter, text, CG_TEXT_SMALL) > get_bar_width (self) / n_sides)
+        return n_sides;
+    }
+  return 1;
+}
+
+typedef struct
+{
+  guint n_sides;
+  guint n_value_lines;
+  float bottom;
+  double height_per_value;
+} Scale;
+
+static float
+get_height (CgSizesView *self, const Scale *scale, guint bar, CgSide side)
+{
+  double value = get_value (self, bar, side);
+
+  return value != 0 ? MAX (ABS (value) * scale->height_per_value, 1) : 0;
+}
+
+/* The base's bar is on the left, and its value is the upper of two lines. */
+static void
+draw_bar (CgSizesView *self, const CgPainter *painter, const Scale *scale, guint bar, CgSide side)
+{
+  guint slot = scale->n_sides - 1 - side;
+  double value = get_value (self, bar, side);
+  g_autofree char *text = format_value (self, bar, side);
+  float text_width = cg_painter_measure (painter, text, CG_TEXT_SMALL);
+  float width = get_bar_width (self);
+  float own_width = width * 0.76F / scale->n_sides;
+  float left = MARGIN + bar * width;
+  float x = left + width * 0.12F + slot * own_width;
+  float height = get_height (self, scale, bar, side);
+  float higher = MAX (height, get_height (self, scale, bar, scale->n_sides - 1 - side));
+
+  cg_paint_rect (painter,
+                 side == CG_BEFORE ? cg_faded (painter->text, 0.3F)
+                                   : cg_faded (cg_rgba (cg_palette_band (painter->scheme, 0)),
+                                               value < 0 ? 0.4F : 1),
+                 x, scale->bottom - height, own_width - 1, height);
+  if (text_width > width)
+    return;
+  if (scale->n_value_lines > 1 && higher > 0)
+    cg_paint_text (painter, text, CG_TEXT_SMALL | CG_TEXT_CENTRE,
+                   side == CG_BEFORE ? cg_painter_get_dim (painter) : painter->text, left,
+                   scale->bottom - higher - painter->line_height * (1 + side * LINE_SPACING), width,
+                   painter->line_height);
+  else if (value != 0)
+    cg_paint_text (painter, text, CG_TEXT_SMALL, painter->text,
+                   x + find_indent (own_width, text_width, slot, scale->n_sides),
+                   scale->bottom - height - painter->line_height, width, painter->line_height);
+}
+
 static void
 draw (gpointer owner, const CgPainter *painter)
 {
@@ -118,6 +191,7 @@ draw (gpointer owner, const CgPainter *painter)
   float width = get_bar_width (self);
   float bottom = painter->height - painter->line_height - 6;
   guint label_step = 1 + painter->character_width * 7 / width;
+  Scale scale = { n_sides, count_value_lines (self, painter, n_sides), bottom };
   double most = 1;
 
   if (self->histogram != NULL && count_bars (self) == 0)
@@ -125,6 +199,7 @@ draw (gpointer owner, const CgPainter *painter)
                    cg_painter_get_dim (painter), 0, 0, painter->width, bottom);
   for (guint i = 0; i < count_bars (self) * n_sides; i++)
     most = MAX (most, ABS (get_value (self, i / n_sides, i % n_sides)));
+  scale.height_per_value = (bottom - scale.n_value_lines * painter->line_height - 6) / most;
   for (guint bar = 0; bar < count_bars (self); bar++)
     {
       g_autofree char *limit = format_limit (self, self->histogram->bars.data[bar].most);
@@ -134,30 +209,8 @@ draw (gpointer owner, const CgPainter *painter)
       if (bar == self->current)
         cg_paint_rounded (painter, cg_faded (cg_painter_get_accent (painter), 0.12F), 6, left, 2,
                           width, painter->height - 4);
-      for (guint slot = 0; slot < n_sides; slot++)
-        {
-          CgSide side = n_sides - 1 - slot;
-          double value = get_value (self, bar, side);
-          g_autofree char *text = cg_units_format (
-              get_value_metric (self), value,
-              cg_document_get_style (cg_view_get_models (self)->document) | CG_STYLE_COMPACT);
-          float height =
-              value != 0 ? MAX (ABS (value) / most * (bottom - painter->line_height - 6), 1) : 0;
-          float own_width = width * 0.76F / n_sides;
-          float x = left + width * 0.12F + slot * own_width;
-          float text_width = cg_painter_measure (painter, text, CG_TEXT_SMALL);
-          float indent = find_indent (own_width, text_width, slot, n_sides);
-
-          cg_paint_rect (
-              painter,
-              side == CG_BEFORE
-                  ? cg_faded (painter->text, 0.3F)
-                  : cg_faded (cg_rgba (cg_palette_band (painter->scheme, 0)), value < 0 ? 0.4F : 1),
-              x, bottom - height, own_width - 1, height);
-          if (value != 0 && text_width <= width / n_sides)
-            cg_paint_text (painter, text, CG_TEXT_SMALL, painter->text, x + indent,
-                           bottom - height - painter->line_height, width, painter->line_height);
-        }
+      for (CgSide side = 0; side < n_sides; side++)
+        draw_bar (self, painter, &scale, bar, side);
       if (bar % label_step == 0)
         cg_paint_text (painter, label, CG_TEXT_SMALL | CG_TEXT_CENTRE, cg_painter_get_dim (painter),
                        left - width, bottom + 2, 3 * width, painter->line_height);

@@ -27,24 +27,10 @@ void cg_row_item_set_row (CgRowItem *item,
                           const CgOutlineItem *row); /* The old row's outline must still exist. */
 void cg_row_item_set_open (CgRowItem *item, gboolean is_open);
 
-/* Whether a row is a function, and not a group, a cycle or a source line. */
-static inline gboolean
-cg_row_is_function (const CgOutlineItem *row)
-{
-  return row->rows->labels == NULL && row->rows->lines == NULL;
-}
-
 static inline gboolean
 cg_row_has_children (const CgOutlineItem *row)
 {
   return (row->rows->flags[row->row] & CG_ROW_HAS_CHILDREN) != 0;
-}
-
-/* For a cycle this is its heaviest member, and for a group or a source line it is CG_NONE. */
-static inline CgFunctionId
-cg_row_get_function (const CgOutlineItem *row)
-{
-  return row->rows->functions[row->row];
 }
 
 /* It is NULL unless the row is a function whose module is known. */

@@ -7,6 +7,7 @@
 #include "app/widgets/cg-widgets.h"
 #include "base/cg-text.h"
 #include "jobs/cg-siblings-job.h"
+#include "report/cg-describe-warnings.h"
 
 #define MAX_WARNINGS 3
 
@@ -32,42 +33,27 @@ G_DEFINE_FINAL_TYPE (CgNotices, cg_notices, CG_TYPE_VIEW)
 
 /* Warnings */
 
-/* A warning starts with the path of its file, whose folder would fill most of the bar. */
-static const char *
-skip_folder (const char *warning, const CgProfile *profile)
-{
-  const char *path = profile->paths->pdata[0];
-  const char *slash = strrchr (path, '/');
-  gsize length = slash != NULL ? slash + 1 - path : 0;
-
-  return strncmp (warning, path, length) == 0 ? warning + length : warning;
-}
-
 /* Shows the warnings that the user has not dismissed, one to a line. A range or a filter can raise
  * new ones. */
 static void
 show_warnings (CgNotices *self, const CgAggregate *aggregate)
 {
-  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GPtrArray) warnings = g_ptr_array_new ();
+  g_autoptr (GPtrArray) lines = NULL;
   g_autoptr (GString) text = g_string_new (NULL);
-  guint n_more = 0;
+  guint n_more;
 
   /* A file that is being written is bound to be cut off. Its warnings wait until it is finished. */
   for (guint i = 0; i < aggregate->warnings->len && self->files_state != CG_FILES_GROWING; i++)
+    if (!g_hash_table_contains (self->dismissed, aggregate->warnings->pdata[i]))
+      g_ptr_array_add (warnings, aggregate->warnings->pdata[i]);
+  lines = cg_describe_warnings (warnings, aggregate->profile_set);
+  n_more = lines->len - MIN (lines->len, MAX_WARNINGS);
+  for (guint i = 0; i < lines->len - n_more; i++)
     {
-      char *warning = aggregate->warnings->pdata[i];
-      g_autofree char *excerpt = NULL;
+      g_autofree char *excerpt = cg_excerpt (lines->pdata[i], CG_EXCERPT_PARAGRAPH);
 
-      if (g_hash_table_contains (self->dismissed, warning) || !g_hash_table_add (seen, warning))
-        continue;
-      if (g_hash_table_size (seen) > MAX_WARNINGS)
-        {
-          n_more++;
-          continue;
-        }
-      excerpt = cg_excerpt (skip_folder (warning, aggregate->profile_set->profiles[CG_AFTER]),
-                            CG_EXCERPT_PARAGRAPH);
-      g_string_append (g_string_append (text, text->len > 0 ? "\n" : ""), excerpt);
+      g_string_append (g_string_append (text, i > 0 ? "\n" : ""), excerpt);
     }
   if (n_more > 0)
     g_string_append_printf (g_string_append_c (text, '\n'),
