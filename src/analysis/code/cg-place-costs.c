@@ -106,25 +106,36 @@ cg_place_costs_add_graph (CgPlaceCosts *self, CgSide side, const CgGraphLines *l
  * node of it. The site's innermost shown frame is the function itself exactly if that node's
  * item has no callee. */
 
+/* The items that were last needed for a symbol, which spare most look-ups. */
+typedef struct
+{
+  guint32 as_place;
+  CgFrameId frame; /* of that place; frames at several addresses may share a symbol */
+  guint32 as_callee;
+} SymbolItems;
+
 static guint32
-enter_item (CgPlaceCosts *self, CgTrie *tree, guint32 node, Item item)
+intern_item (CgPlaceCosts *self, Item item)
 {
   guint32 number =
       cg_map_intern (&self->item_numbers, cg_pair (item.line, item.callee), self->items.len);
 
   if (number == self->items.len)
     cg_vec_push (&self->items, item);
-  return cg_trie_child (tree, node, number);
+  return number;
 }
 
 static guint32
-enter_frame (CgPlaceCosts *self, CgSide side, CgTrie *tree, guint32 node, const CgFrame *frame)
+enter_frame (CgPlaceCosts *self, CgSide side, CgTrie *tree, guint32 node, CgFrameId frame_id,
+             SymbolItems *symbol_items)
 {
   const CgAggregateSide *side_data = &self->aggregate->sides[side];
+  const CgFrame *frame = &cg_aggregate_side_get_shown (side_data)->frames.data[frame_id];
 
   CG_FOR_EACH_SYMBOL (symbol, side_data->profile, frame)
     {
       CgFunctionId function = side_data->joined[symbol->function];
+      SymbolItems *known = &symbol_items[symbol - side_data->profile->symbols.data];
 
       if (symbol->flags & CG_SYMBOL_ROOT)
         node = CG_NONE;
@@ -132,12 +143,20 @@ enter_frame (CgPlaceCosts *self, CgSide side, CgTrie *tree, guint32 node, const 
         continue;
       g_assert (node == CG_NONE || (tree->nodes.data != NULL && self->items.data != NULL));
       if (node != CG_NONE && self->items.data[tree->nodes.data[node].key].callee == CG_NONE)
-        node = enter_item (self, tree, node,
-                           (Item){ self->items.data[tree->nodes.data[node].key].line, function });
-      if (function == self->function)
-        node =
-            enter_item (self, tree, node,
-                        (Item){ self->get_frame_row (self->data, side, frame, symbol), CG_NONE });
+        {
+          guint32 line = self->items.data[tree->nodes.data[node].key].line;
+
+          if (known->as_callee == CG_NONE || self->items.data[known->as_callee].line != line)
+            known->as_callee = intern_item (self, (Item){ line, function });
+          node = cg_trie_child (tree, node, known->as_callee);
+        }
+      if (function != self->function)
+        continue;
+      if (known->frame != frame_id)
+        known->as_place = intern_item (
+            self, (Item){ self->get_frame_row (self->data, side, frame, symbol), CG_NONE });
+      known->frame = frame_id;
+      node = cg_trie_child (tree, node, known->as_place);
     }
   return node;
 }
@@ -150,6 +169,8 @@ find_site_nodes (CgPlaceCosts *self, CgSide side, CgTrie *tree)
   const CgSite *sites = profile->sites.data;
   g_autofree guint8 *is_needed = cg_stack_costs_find_sites (side_data);
   g_autofree guint8 *matters = cg_bulk_new0 (guint8, profile->frames.len);
+  g_autofree SymbolItems *symbol_items =
+      cg_bulk_filled (side_data->profile->symbols.len, sizeof (SymbolItems), 0xff);
   guint32 *nodes = cg_bulk_new_ids (profile->sites.len);
 
   for (CgFrameId i = 0; i < profile->frames.len; i++)
@@ -166,7 +187,7 @@ find_site_nodes (CgPlaceCosts *self, CgSide side, CgTrie *tree)
           && (matters[sites[site].frame]
               || (node != CG_NONE
                   && self->items.data[tree->nodes.data[node].key].callee == CG_NONE)))
-        node = enter_frame (self, side, tree, node, &profile->frames.data[sites[site].frame]);
+        node = enter_frame (self, side, tree, node, sites[site].frame, symbol_items);
       nodes[site] = node;
     }
   return nodes;
@@ -206,30 +227,77 @@ find_outermost (const CgPlaceCosts *self, const CgTrie *tree)
   return is_outermost;
 }
 
-static void
-add_tree_costs (CgPlaceCosts *self, CgSide side, guint metric, const CgTrie *tree,
-                const guint8 *is_outermost, gint64 *costs)
+/* The items that a tree holds. Those of the other side are numbered among them. */
+static CgIds
+list_items (const CgPlaceCosts *self, const CgTrie *tree, const guint8 *is_outermost)
 {
-  for (guint32 node = 0; node < tree->nodes.len; node++)
-    if (self->items.data[tree->nodes.data[node].key].callee == CG_NONE)
-      cg_row_set_builder_add (&self->builder, self->items.data[tree->nodes.data[node].key].line,
-                              CG_SELF, side, metric, costs[node]);
+  g_autofree guint8 *is_listed = cg_bulk_new0 (guint8, self->items.len);
+  CgIds listed = { 0 };
 
   for (guint32 node = tree->nodes.len; node-- > 0;)
-    {
-      Item item = self->items.data[tree->nodes.data[node].key];
-      CgRowSetBuilder *builder =
-          item.callee != CG_NONE ? &self->callees.data[item.line] : &self->builder;
+    if (is_outermost[node] && !is_listed[tree->nodes.data[node].key])
+      {
+        is_listed[tree->nodes.data[node].key] = TRUE;
+        cg_vec_push (&listed, tree->nodes.data[node].key);
+      }
+  return listed;
+}
 
-      if (tree->nodes.data[node].parent != CG_NONE)
-        costs[tree->nodes.data[node].parent] += costs[node];
-      if (is_outermost[node])
-        cg_row_set_builder_add (builder,
-                                item.callee != CG_NONE ? cg_row_set_builder_row (
-                                    builder, item.callee, item.callee, side)
-                                                       : item.line,
-                                CG_INCLUSIVE, side, metric, costs[node]);
+typedef struct
+{
+  gint64 self;
+  gint64 inclusive;
+} ItemCost;
+
+/* A recursive function has far more nodes than items, so rows are looked up only for these sums.
+ * @costs has each node's own, and is used up. */
+static ItemCost *
+sum_by_item (const CgPlaceCosts *self, const CgTrie *tree, const guint8 *is_outermost,
+             gint64 *costs)
+{
+  const CgTrieNode *nodes = tree->nodes.data;
+  ItemCost *sums = cg_bulk_new0 (ItemCost, self->items.len);
+
+  for (guint32 node = 0; node < tree->nodes.len; node++)
+    sums[nodes[node].key].self += costs[node];
+  for (guint32 node = tree->nodes.len; node-- > 0;)
+    {
+      if (nodes[node].parent != CG_NONE)
+        costs[nodes[node].parent] += costs[node];
+      sums[nodes[node].key].inclusive += is_outermost[node] ? costs[node] : 0;
     }
+  return sums;
+}
+
+static void
+add_item_cost (CgPlaceCosts *self, CgSide side, guint metric, Item item, ItemCost cost)
+{
+  CgRowSetBuilder *callees = &self->callees.data[item.line];
+
+  if (item.callee != CG_NONE)
+    {
+      cg_row_set_builder_add (callees,
+                              cg_row_set_builder_row (callees, item.callee, item.callee, side),
+                              CG_INCLUSIVE, side, metric, cost.inclusive);
+      return;
+    }
+  cg_row_set_builder_add (&self->builder, item.line, CG_SELF, side, metric, cost.self);
+  cg_row_set_builder_add (&self->builder, item.line, CG_INCLUSIVE, side, metric, cost.inclusive);
+}
+
+/* The node of each stack, or CG_NONE if it is not used or does not pass the function. */
+static guint32 *
+find_stack_nodes (CgPlaceCosts *self, CgSide side, CgTrie *tree)
+{
+  const CgAggregateSide *side_data = &self->aggregate->sides[side];
+  const CgProfile *profile = cg_aggregate_side_get_shown (side_data);
+  g_autofree guint32 *site_nodes = find_site_nodes (self, side, tree);
+  guint32 *nodes = cg_bulk_new (guint32, profile->stacks.len);
+
+  for (CgStackId i = 0; i < profile->stacks.len; i++)
+    nodes[i] =
+        side_data->stack_costs.is_used[i] ? site_nodes[profile->stacks.data[i].site] : CG_NONE;
+  return nodes;
 }
 
 void
@@ -237,28 +305,33 @@ cg_place_costs_add_stacks (CgPlaceCosts *self, CgSide side, CgFramePlaceFunc get
 {
   const CgAggregateSide *side_data = &self->aggregate->sides[side];
   g_auto (CgTrie) tree = { 0 };
-  const CgStackCosts *stack_costs = &side_data->stack_costs;
-  const CgStack *stacks = cg_aggregate_side_get_shown (side_data)->stacks.data;
-  g_autofree guint32 *site_nodes = NULL;
+  g_auto (CgIds) items = { 0 };
+  g_autofree guint32 *stack_nodes = NULL;
   g_autofree guint8 *is_outermost = NULL;
   guint n_real = self->aggregate->metrics.n_real;
 
   self->get_frame_row = get_row;
   self->data = data;
-  site_nodes = find_site_nodes (self, side, &tree);
+  stack_nodes = find_stack_nodes (self, side, &tree);
   is_outermost = find_outermost (self, &tree);
-  for (guint metric = 0; metric < self->aggregate->n_columns; metric++)
+  items = list_items (self, &tree, is_outermost);
+  for (guint metric = 0;
+       metric < self->aggregate->n_columns && !g_cancellable_is_cancelled (self->cancellable);
+       metric++)
     {
       CgNumbers column =
-          cg_costs_get_column (&stack_costs->costs, side_data->columns[metric % n_real]);
+          cg_costs_get_column (&side_data->stack_costs.costs, side_data->columns[metric % n_real]);
       g_autofree gint64 *costs = cg_bulk_new0 (gint64, tree.nodes.len);
+      g_autofree ItemCost *sums = NULL;
 
       for (gsize i = 0; i < column.len; i++)
-        if (stack_costs->is_used[i] && site_nodes[stacks[i].site] != CG_NONE
+        if (stack_nodes[i] != CG_NONE
             && (metric < n_real
                 || cg_profile_get_stack_run (side_data->profile, i) == metric / n_real - 1))
-          costs[site_nodes[stacks[i].site]] += column.data[i];
-      add_tree_costs (self, side, metric, &tree, is_outermost, costs);
+          costs[stack_nodes[i]] += column.data[i];
+      sums = sum_by_item (self, &tree, is_outermost, costs);
+      for (gsize i = 0; i < items.len; i++)
+        add_item_cost (self, side, metric, self->items.data[items.data[i]], sums[items.data[i]]);
     }
 }
 
