@@ -104,6 +104,29 @@ test_look_alikes_are_not_hidden (void)
   assert_suppressed (FALSE, NULL, STACK (APP "tzset_internal_cache"));
 }
 
+static void
+test_each_query_has_its_own_rules (void)
+{
+  g_autoptr (CgProfile) profile = make_leak (STACK (APP "cache", LIBC "strdup"), FALSE);
+  g_autoptr (CgProfileSet) profile_set = cg_profile_set_new (profile, NULL, NULL, NULL, NULL);
+  const char *const rules[] = { "^cache$", "^other$", "^cache$", "^strdup$" };
+
+  /* The profile set keeps the costs of the first, which only the third may use. */
+  for (guint i = 0; i < G_N_ELEMENTS (rules); i++)
+    {
+      g_autoptr (CgQuery) query = cg_query_new ();
+      g_autoptr (CgAggregate) aggregate = NULL;
+      const CgSuppression *rule;
+
+      g_ptr_array_add (query->suppressions, g_strdup (rules[i]));
+      aggregate = cg_aggregate_new (profile_set, query, NULL, NULL);
+      rule = &g_array_index (aggregate->sides[0].stack_costs.suppressions, CgSuppression, 0);
+      g_assert_cmpstr (rule->pattern, ==, rules[i]);
+      g_assert_cmpint (rule->bytes, ==, i == 1 ? 0 : 50);
+      g_assert_cmpint (cg_aggregate_get_total (aggregate, CG_NET, 0), ==, i == 1 ? 50 : 0);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -114,5 +137,6 @@ main (int argc, char **argv)
   g_test_add_func ("/suppressions/code-that-the-runtime-calls-is-not-hidden",
                    test_code_that_the_runtime_calls_is_not_hidden);
   g_test_add_func ("/suppressions/look-alikes-are-not-hidden", test_look_alikes_are_not_hidden);
+  g_test_add_func ("/suppressions/each-query-has-its-own-rules", test_each_query_has_its_own_rules);
   return g_test_run ();
 }

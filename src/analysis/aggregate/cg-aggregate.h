@@ -23,6 +23,7 @@ typedef struct
   gint64 peak_time;     /* when the heap was at its peak, or -1 */
   GArray *suppressions; /* of CgSuppression */
   GPtrArray *warnings;
+  gboolean borrows_costs; /* see cg-kept-costs.h */
 } CgStackCosts;
 
 /* One profile's part of the aggregate. */

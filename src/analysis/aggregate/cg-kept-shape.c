@@ -85,8 +85,9 @@ get_old_stack_nodes (const Derivation *self, CgSide side)
 static guint32
 mark_needed_nodes (const Derivation *self)
 {
-  const guint32 *parents = self->old->parents;
+  const guint32 *ends = self->old->ends;
   guint8 *is_needed = self->is_needed;
+  guint32 next_leaf = CG_NONE;
   guint32 n_needed = 0;
 
   for (CgSide side = 0; side < self->aggregate->n_sides; side++)
@@ -101,10 +102,15 @@ mark_needed_nodes (const Derivation *self)
             continue;
           if (stack_nodes[i] == CG_NONE)
             return CG_NONE;
-          for (guint32 node = stack_nodes[i]; node != CG_NONE && !is_needed[node];
-               node = parents[node], n_needed++)
-            is_needed[node] = TRUE;
+          is_needed[stack_nodes[i]] = TRUE;
         }
+    }
+  /* One pass in order is several times quicker than climbing from each leaf. */
+  for (guint32 node = self->old->n_nodes; node-- > 0;)
+    {
+      next_leaf = is_needed[node] ? node : next_leaf;
+      is_needed[node] = next_leaf < ends[node];
+      n_needed += next_leaf < ends[node];
     }
   return n_needed;
 }
@@ -166,6 +172,27 @@ append_node (CgCallTree *tree, guint32 parent, CgFunctionId function)
   return tree->n_nodes++;
 }
 
+/* Most old nodes are an only child. Below a group of one, those merge with nothing and need no
+ * group. This follows them from *@member, whose new node is @node, and returns the last new node.
+ * It leaves the last old one in *@member. */
+static inline guint32
+follow_chain (Derivation *self, guint32 *member, guint32 node)
+{
+  const guint8 *hidden = self->aggregate->function_marks.hidden;
+  const Shape *old = self->old;
+  guint32 end = old->ends[*member];
+  guint32 child = *member + 1;
+
+  for (; child < end && old->ends[child] == end && self->is_needed[child]; child++)
+    {
+      if (hidden == NULL || !hidden[old->functions[child]])
+        node = append_node (self->tree, node, old->functions[child]);
+      self->new_nodes[child] = node;
+    }
+  *member = child - 1;
+  return node;
+}
+
 /* The nodes come about depth first, and so need no renumbering. */
 static void
 add_shown_nodes (Derivation *self)
@@ -186,6 +213,8 @@ add_shown_nodes (Derivation *self)
         {
           next = self->new_nodes[member];
           self->new_nodes[member] = node;
+          if (group.first == group.last)
+            node = follow_chain (self, &member, node);
           group_children (self, member + 1, old->ends[member], first_group, node, node);
         }
       reverse_groups (self, first_group);
@@ -218,10 +247,7 @@ place_stacks (Derivation *self, CgSide side, CgMap *hidden_roots)
             append_node (tree, CG_NONE, function);
         }
       if (is_used[i])
-        {
-          tree->n_leaves += !tree->first_leaves[node];
-          tree->first_leaves[node] = TRUE;
-        }
+        tree->first_leaves[node] = TRUE;
       nodes[i] = node;
     }
 }
@@ -244,6 +270,7 @@ derive (Derivation *self, guint32 n_needed)
   g_autofree guint32 *latest_groups = cg_bulk_new_ids (self->aggregate->profile_set->functions.len);
   g_auto (CgMap) hidden_roots = { 0 };
   CgCallTree *tree = self->tree;
+  guint32 n_leaves = 0;
 
   self->new_nodes = new_nodes;
   self->latest_groups = latest_groups;
@@ -257,6 +284,9 @@ derive (Derivation *self, guint32 n_needed)
     place_stacks (self, side, &hidden_roots);
   for (CgSide side = 0; side < self->aggregate->n_sides; side++)
     place_unused_stacks (self, side, &hidden_roots);
+  for (guint32 node = 0; node < tree->n_nodes; node++)
+    n_leaves += tree->first_leaves[node];
+  tree->n_leaves = n_leaves;
 }
 
 gboolean

@@ -3,6 +3,7 @@
 #include "analysis/aggregate/cg-stack-costs.h"
 
 #include "analysis/aggregate/cg-heap-replay.h"
+#include "analysis/aggregate/cg-kept-costs.h"
 #include "analysis/query/cg-suppressions.h"
 #include "base/cg-cancel.h"
 #include "model/cg-units.h"
@@ -216,6 +217,12 @@ add_all_costs (CgStackCosts *stack_costs, const CgAggregate *aggregate, CgSide s
     add_heap (stack_costs, aggregate, side_data, side_data->heaps->pdata[i], cancellable);
   if (profile->calls.len > 0)
     add_calls (stack_costs, side_data, cancellable);
+}
+
+static void
+mark_used (CgStackCosts *stack_costs, const CgAggregate *aggregate, CgSide side)
+{
+  const CgAggregateSide *side_data = &aggregate->sides[side];
 
   for (guint metric = 0; metric < aggregate->metrics.n_real; metric++)
     {
@@ -224,27 +231,35 @@ add_all_costs (CgStackCosts *stack_costs, const CgAggregate *aggregate, CgSide s
       for (gsize i = 0; i < column.len; i++)
         stack_costs->is_used[i] |= column.data[i] != 0;
     }
-  for (CgStackId i = 0; i < profile->stacks.len; i++)
+  for (CgStackId i = 0; i < side_data->profile->stacks.len; i++)
     stack_costs->is_used[i] &= side_data->kept_stacks[i];
 }
 
 CgStackCosts
 cg_stack_costs_sum (const CgAggregate *aggregate, CgSide side, GCancellable *cancellable)
 {
-  CgStackCosts stack_costs = { .is_used = cg_bulk_new0 (guint8,
-                                                        aggregate->sides[side].profile->stacks.len),
-                               .peak_time = -1,
-                               .suppressions = cg_suppressions_new_report (),
-                               .warnings = g_ptr_array_new_with_free_func (g_free) };
+  CgStackCosts stack_costs;
 
-  add_all_costs (&stack_costs, aggregate, side, cancellable);
+  if (!cg_kept_costs_borrow (&stack_costs, aggregate, side))
+    {
+      stack_costs = (CgStackCosts){ .is_used = cg_bulk_new0 (
+                                        guint8, aggregate->sides[side].profile->stacks.len),
+                                    .peak_time = -1,
+                                    .suppressions = cg_suppressions_new_report (),
+                                    .warnings = g_ptr_array_new_with_free_func (g_free) };
+      add_all_costs (&stack_costs, aggregate, side, cancellable);
+      if (!g_cancellable_is_cancelled (cancellable))
+        cg_kept_costs_offer (&stack_costs, aggregate, side);
+    }
+  mark_used (&stack_costs, aggregate, side);
   return stack_costs;
 }
 
 void
 cg_stack_costs_clear (CgStackCosts *stack_costs)
 {
-  cg_costs_clear (&stack_costs->costs);
+  if (!stack_costs->borrows_costs)
+    cg_costs_clear (&stack_costs->costs);
   g_clear_pointer (&stack_costs->is_used, g_free);
   g_clear_pointer (&stack_costs->suppressions, g_array_unref);
   g_clear_pointer (&stack_costs->warnings, g_ptr_array_unref);

@@ -8,6 +8,7 @@ engine_sources += files(
   'cg-carry-over.c',
   'cg-graph-model.c',
   'cg-heap-replay.c',
+  'cg-kept-costs.c',
   'cg-kept-shape.c',
   'cg-lifetimes.c',
   'cg-recursion-fold.c',

@@ -81,6 +81,7 @@ profile_set_clear (gpointer data)
     {
       g_clear_pointer (&profile_set->profiles[side], cg_profile_unref);
       g_free (profile_set->joined[side]);
+      g_clear_pointer (&profile_set->whole_costs[side], profile_set->free_whole_costs[side]);
     }
   cg_code_survey_clear (&profile_set->survey);
   g_clear_pointer (&profile_set->tree_shape, profile_set->free_tree_shape);

@@ -50,6 +50,10 @@ struct _CgProfileSet
    * once, atomically. */
   gpointer tree_shape;
   GDestroyNotify free_tree_shape;
+
+  /* Likewise, by side, what the stacks cost over the whole recording. */
+  gpointer whole_costs[2];
+  GDestroyNotify free_whole_costs[2];
 };
 
 /* Returns a new reference, and keeps its own references to the profiles. @before may be NULL.

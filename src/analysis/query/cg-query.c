@@ -143,6 +143,14 @@ block_filters_equal (const CgBlockFilter *a, const CgBlockFilter *b)
 }
 
 gboolean
+cg_query_suppresses_alike (const CgQuery *a, const CgQuery *b)
+{
+  return strings_equal (a->suppressions, b->suppressions)
+         && a->ignores_builtin_suppressions == b->ignores_builtin_suppressions
+         && a->ignores_embedded_suppressions == b->ignores_embedded_suppressions;
+}
+
+gboolean
 cg_query_equal (const CgQuery *a, const CgQuery *b)
 {
   for (guint i = 0; i < a->filters->len; i++)
@@ -156,10 +164,7 @@ cg_query_equal (const CgQuery *a, const CgQuery *b)
          && memcmp (a->ranges, b->ranges, sizeof a->ranges) == 0
          && a->filters->len == b->filters->len && a->hides_system == b->hides_system
          && a->merges_inlined == b->merges_inlined
-         && a->collapses_recursion == b->collapses_recursion
-         && strings_equal (a->suppressions, b->suppressions)
-         && a->ignores_builtin_suppressions == b->ignores_builtin_suppressions
-         && a->ignores_embedded_suppressions == b->ignores_embedded_suppressions
+         && a->collapses_recursion == b->collapses_recursion && cg_query_suppresses_alike (a, b)
          && strings_equal (a->formulas, b->formulas) && a->side == b->side
          && a->normalizes == b->normalizes;
 }

@@ -121,6 +121,7 @@ CgQuery *cg_query_new (void);
 CgQuery *cg_query_copy (const CgQuery *query);
 void cg_query_free (CgQuery *query);
 gboolean cg_query_equal (const CgQuery *a, const CgQuery *b);
+gboolean cg_query_suppresses_alike (const CgQuery *a, const CgQuery *b);
 
 static inline const CgFilter *
 cg_query_get_filter (const CgQuery *query, guint index)

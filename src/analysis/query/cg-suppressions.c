@@ -109,6 +109,17 @@ typedef struct
   CgRuntimeLeak runtime;
 } SiteState;
 
+/* A frame nearly always leads from the same state to the same state, so its last step is kept. Both
+ * are numbers of states. */
+typedef struct
+{
+  guint32 from;
+  guint32 to;
+} Step;
+
+/* State 0 stands for NOT_ASKED. */
+#define FIRST_STATE 1
+
 struct _CgSuppressor
 {
   const CgProfile *profile;
@@ -116,7 +127,9 @@ struct _CgSuppressor
   CgIds rules;         /* the indices in the report of the user's and the recording's rules */
   CgIds runtime_rules; /* the indices in the report of the built-in rules */
   guint32 *string_matches;
-  SiteState *site_states;
+  CG_VEC (SiteState) states;
+  guint32 *site_states; /* Very few differ, so these are indices in `states`. */
+  Step *frame_steps;
   CgIds path;
 };
 
@@ -164,7 +177,10 @@ cg_suppressor_new (const CgProfile *profile, const CgQuery *query, const GPtrArr
   self->profile = profile;
   self->report = report;
   self->string_matches = g_new0 (guint32, profile->strings.texts.len);
-  self->site_states = g_new0 (SiteState, profile->sites.len);
+  self->site_states = cg_bulk_new0 (guint32, profile->sites.len);
+  self->frame_steps = cg_bulk_new0 (Step, profile->frames.len);
+  cg_vec_push (&self->states, (SiteState){ NOT_ASKED });
+  cg_vec_push (&self->states, (SiteState){ NO_MATCH });
   add_rules (self, query->suppressions, CG_SUPPRESSION_USER);
   if (embedded != NULL && !query->ignores_embedded_suppressions)
     add_embedded_rules (self, embedded, warnings);
@@ -183,7 +199,9 @@ cg_suppressor_free (CgSuppressor *self)
   cg_vec_clear (&self->runtime_rules);
   cg_vec_clear (&self->path);
   g_free (self->string_matches);
+  cg_vec_clear (&self->states);
   g_free (self->site_states);
+  g_free (self->frame_steps);
   g_free (self);
 }
 
@@ -229,23 +247,42 @@ enter_frame (CgSuppressor *self, SiteState state, const CgFrame *frame)
   return state;
 }
 
+static inline guint32
+take_step (CgSuppressor *self, guint32 from, CgFrameId frame)
+{
+  Step *step = &self->frame_steps[frame];
+  SiteState state;
+
+  if (G_LIKELY (step->from == from))
+    return step->to;
+  state = enter_frame (self, self->states.data[from], &self->profile->frames.data[frame]);
+  *step = (Step){ from, from };
+  if (memcmp (&state, &self->states.data[from], sizeof state) != 0)
+    {
+      step->to = self->states.len;
+      cg_vec_push (&self->states, state);
+    }
+  return step->to;
+}
+
 /* The rule that removes the stacks that end at @site, or NULL. */
 static CgSuppression *
 find_rule (CgSuppressor *self, CgSiteId site)
 {
   const CgSite *sites = self->profile->sites.data;
+  guint32 number;
   SiteState state;
 
-  for (; site != CG_NONE && self->site_states[site].match == NOT_ASKED; site = sites[site].parent)
+  for (; site != CG_NONE && self->site_states[site] == NOT_ASKED; site = sites[site].parent)
     cg_vec_push (&self->path, site);
-  state = site != CG_NONE ? self->site_states[site] : (SiteState){ NO_MATCH };
+  number = site != CG_NONE ? self->site_states[site] : FIRST_STATE;
   while (self->path.len > 0)
     {
       site = self->path.data[--self->path.len];
-      state = self->site_states[site] =
-          enter_frame (self, state, &self->profile->frames.data[sites[site].frame]);
+      number = self->site_states[site] = take_step (self, number, sites[site].frame);
     }
 
+  state = self->states.data[number];
   if (state.match != NO_MATCH)
     return &g_array_index (self->report, CgSuppression, self->rules.data[state.match - 1]);
   if (state.runtime.rule != 0)
@@ -279,6 +316,18 @@ cg_suppressor_apply (CgSuppressor *self, const CgMetric *metric, CgNumbers costs
       costs.data[stack] = 0;
     }
   return TRUE;
+}
+
+GArray *
+cg_suppressions_copy_report (const GArray *report)
+{
+  GArray *copy = cg_suppressions_new_report ();
+
+  g_array_append_vals (copy, report->data, report->len);
+  for (guint i = 0; i < copy->len; i++)
+    g_array_index (copy, CgSuppression, i).pattern =
+        g_strdup (g_array_index (report, CgSuppression, i).pattern);
+  return copy;
 }
 
 gint64

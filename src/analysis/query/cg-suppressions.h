@@ -37,6 +37,7 @@ gboolean cg_suppressions_read (const char *path, GPtrArray *patterns, GPtrArray 
 
 /* Returns an empty array of CgSuppression, which the caller unrefs. */
 GArray *cg_suppressions_new_report (void);
+GArray *cg_suppressions_copy_report (const GArray *report);
 
 /* Returns the bytes that all rules of a report removed. @report may be NULL. */
 gint64 cg_suppressions_sum_bytes (const GArray *report);
