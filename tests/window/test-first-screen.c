@@ -237,6 +237,33 @@ test_filters_take_all_selected_rows (void)
 }
 
 static void
+test_many_filters_share_a_chip (void)
+{
+  CgWindow *window = cg_window_test_open ("many", "a 100\nb 50\nc 20\nd 10\ne 5\nf 2\n");
+
+  cg_drive_act (window, "win.show::bottom-up");
+  cg_drive_act (window, "win.collapse-recursion");
+  cg_drive_select_row (window, 1);
+  gtk_selection_model_select_range (gtk_column_view_get_model (cg_drive_get_view (window, 0)), 1, 4,
+                                    FALSE);
+  cg_drive_settle ();
+  cg_drive_act (window, "win.filter-function::exclude");
+  g_assert_null (cg_drive_find_label (window, "Excl* c"));
+  cg_drive_press (window, "4 filters");
+  g_signal_emit_by_name (gtk_widget_get_next_sibling (cg_drive_find_label (window, "Excl* c")),
+                         "clicked");
+  cg_drive_settle ();
+  cg_assert_table (window, 0, "a 100\nc 20\nf 2\n");
+  cg_assert_shows (window, "Excl* b");
+
+  cg_drive_act (window, "win.back");
+  cg_drive_act (window, "win.remove-listed-filters");
+  cg_assert_table (window, 0, "a 100\nb 50\nc 20\nd 10\ne 5\nf 2\n");
+  cg_assert_shows (window, "Recursion collapsed");
+  cg_drive_close (window);
+}
+
+static void
 test_a_warning_of_several_files_is_shown_once (void)
 {
   g_autofree char *first = cg_window_test_write ("odd: 1", "f 8\ng 1\nno number\nh 1\n");
@@ -271,6 +298,7 @@ main (int argc, char **argv)
                    test_a_finding_fits_its_name_to_the_room);
   g_test_add_func ("/first-screen/filters-take-all-selected-rows",
                    test_filters_take_all_selected_rows);
+  g_test_add_func ("/first-screen/many-filters-share-a-chip", test_many_filters_share_a_chip);
   g_test_add_func ("/first-screen/a-warning-of-several-files-is-shown-once",
                    test_a_warning_of_several_files_is_shown_once);
   return g_test_run ();

@@ -5,7 +5,7 @@
 #include "app/state/cg-settings.h"
 #include "app/window/cg-window-private.h"
 
-/* Each gets a chip in the filter bar. */
+/* Each becomes a filter of its own, which the user may want to find and remove. */
 #define MAX_FILTERED_ROWS 20
 
 static const char *const side_names[] = { "after", "before", "difference" };
@@ -142,6 +142,16 @@ remove_filter (GSimpleAction *action, GVariant *index, gpointer self)
   cg_navigation_go (get_models (self)->navigation, view_state);
 }
 
+/* Unlike Clear Filters, this keeps the range and the switches, which have chips of their own. */
+static void
+remove_listed_filters (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  CgViewState *view_state = cg_navigation_edit (get_models (self)->navigation);
+
+  g_array_set_size (view_state->query->filters, 0);
+  cg_navigation_go (get_models (self)->navigation, view_state);
+}
+
 static void
 clear_filters (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
@@ -213,13 +223,13 @@ cg_window_query_update (CgWindow *self)
   const CgQuery *query = cg_navigation_get_query (models->navigation);
   gboolean is_ready = cg_document_get_status (models->document) == CG_STATUS_READY;
 
-  cg_window_enable_actions (self, is_ready,
-                            CG_NAMES ("show", "show-in", "tab", "metric", "side", "normalize",
-                                      "remove-filter", "clear-filters", "clear-range", "search",
-                                      "find", "zoom", "choose-metric", "new-formula", "export",
-                                      "save", "report", "add-note", "edit-note", "show-note",
-                                      "copy-name", "copy-stack", "copy-suppression",
-                                      "open-in-editor", "show-call", "show-cycle"));
+  cg_window_enable_actions (
+      self, is_ready,
+      CG_NAMES ("show", "show-in", "tab", "metric", "side", "normalize", "remove-filter",
+                "remove-listed-filters", "clear-filters", "clear-range", "search", "find", "zoom",
+                "choose-metric", "new-formula", "export", "save", "report", "add-note", "edit-note",
+                "show-note", "copy-name", "copy-stack", "copy-suppression", "open-in-editor",
+                "show-call", "show-cycle"));
   cg_window_enable_actions (self, is_ready,
                             CG_NAMES ("hide-system", "merge-inlined", "collapse-recursion",
                                       "filter-function", "filter-module", "treat-as-mine",
@@ -254,6 +264,7 @@ cg_window_query_init (CgWindow *self)
     { "filter-function", add_filter, "s" },
     { "filter-module", add_filter, "s" },
     { "remove-filter", remove_filter, "u" },
+    { "remove-listed-filters", remove_listed_filters },
     { "clear-filters", clear_filters },
     { "clear-range", clear_range },
     { "clear-blocks", clear_blocks },

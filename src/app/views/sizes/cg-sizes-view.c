@@ -21,6 +21,7 @@ struct _CgSizesView
   GtkToggleButton *by_count;
   GtkWidget *choice;
   CgCanvas *canvas;
+  GtkLabel *bar_title;
   CgTable *table;
   CgHistogram *histogram;
   CgJobSlot job;
@@ -227,11 +228,12 @@ show_bar (CgSizesView *self)
 
   gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
   cg_table_set_rows (self->table, NULL);
+  gtk_label_set_text (self->bar_title, "");
   if (self->current >= count_bars (self))
     return;
   text = describe_bar (self, self->current);
   cg_widget_set_label (self->canvas, text);
-  cg_table_set_texts (self->table, text, _ ("Nothing of this size"));
+  gtk_label_set_text (self->bar_title, text);
   cg_table_set_metric (self->table, histogram->metric);
   cg_table_set_rows (self->table, histogram->bars.data[self->current].functions);
 }
@@ -363,6 +365,7 @@ cg_sizes_view_class_init (CgSizesViewClass *class)
   CG_BIND (class, CgSizesView, by_count);
   CG_BIND (class, CgSizesView, choice);
   CG_BIND (class, CgSizesView, canvas);
+  CG_BIND (class, CgSizesView, bar_title);
   CG_BIND (class, CgSizesView, table);
   CG_BIND_CALLBACK (class, show_bar);
 }
@@ -372,4 +375,5 @@ cg_sizes_view_init (CgSizesView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   cg_canvas_set_handlers (self->canvas, &handlers, self);
+  cg_table_set_texts (self->table, _ ("Function"), _ ("Nothing of this size"));
 }

@@ -12,6 +12,7 @@
 
 #define MAX_CHIP_LENGTH 28
 #define MIN_CHIP_LENGTH 5
+#define MAX_FILTERS_IN_ROW 3
 
 /* Takes @body. */
 static void
@@ -151,6 +152,28 @@ add_blocks_chip (GtkBox *box, const CgBlockFilter *filter, CgStyle style)
             text, "win.clear-blocks");
 }
 
+/* Many chips in a row would shrink until all read the same. */
+static gboolean
+needs_list (const CgQuery *query)
+{
+  return query->filters->len > MAX_FILTERS_IN_ROW;
+}
+
+guint
+cg_chips_fill_list (GtkBox *list, const CgModels *models)
+{
+  const CgQuery *query = cg_navigation_get_query (models->navigation);
+  guint n_listed = needs_list (query) ? query->filters->len : 0;
+
+  cg_widget_remove_children (list);
+  for (guint i = 0; i < n_listed; i++)
+    {
+      add_filter_chip (list, models, i);
+      gtk_widget_set_halign (gtk_widget_get_last_child (GTK_WIDGET (list)), GTK_ALIGN_START);
+    }
+  return n_listed;
+}
+
 void
 cg_chips_fill (GtkBox *box, const CgModels *models)
 {
@@ -168,7 +191,7 @@ cg_chips_fill (GtkBox *box, const CgModels *models)
 
       add_chip (box, button, text, "win.clear-range");
     }
-  for (guint i = 0; i < query->filters->len; i++)
+  for (guint i = 0; i < query->filters->len && !needs_list (query); i++)
     add_filter_chip (box, models, i);
   if (cg_block_filter_is_set (&query->blocks))
     add_blocks_chip (box, &query->blocks, cg_document_get_style (models->document));

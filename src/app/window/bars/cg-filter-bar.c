@@ -17,6 +17,9 @@ struct _CgFilterBar
   GtkLabel *files;
   GtkDropDown *metric;
   GtkStringList *metric_titles;
+  GtkWidget *list_chip;
+  GtkMenuButton *list_button;
+  GtkBox *filter_list;
   GtkBox *chips;
   GtkSpinner *spinner;
   GtkLabel *share;
@@ -93,6 +96,20 @@ on_metric_chosen (CgFilterBar *self)
 }
 
 static void
+show_chips (CgFilterBar *self, const CgModels *models)
+{
+  guint n_listed = cg_chips_fill_list (self->filter_list, models);
+  g_autofree char *text = g_strdup_printf (
+      g_dngettext (GETTEXT_PACKAGE, "%u filter", "%u filters", n_listed), n_listed);
+
+  if (n_listed == 0)
+    gtk_menu_button_popdown (self->list_button);
+  gtk_menu_button_set_label (self->list_button, text);
+  gtk_widget_set_visible (self->list_chip, n_listed > 0);
+  cg_chips_fill (self->chips, models);
+}
+
+static void
 show_share (CgFilterBar *self, const CgModels *models)
 {
   const CgAggregate *aggregate = cg_document_get_aggregate (models->document);
@@ -151,7 +168,7 @@ cg_filter_bar_update (CgView *view, CgModels *models, CgChanges changes)
   if (changes & (CG_CHANGE_DATA | CG_CHANGE_METRIC | CG_CHANGE_STATUS))
     show_share (self, models);
   if (changes & (CG_CHANGE_QUERY | CG_CHANGE_LOOKS))
-    cg_chips_fill (self->chips, models);
+    show_chips (self, models);
   if (changes & CG_CHANGE_PAGE)
     show_modes (self, models);
   gtk_widget_set_visible (GTK_WIDGET (self->spinner),
@@ -183,6 +200,9 @@ cg_filter_bar_class_init (CgFilterBarClass *class)
   CG_BIND (class, CgFilterBar, files);
   CG_BIND (class, CgFilterBar, metric);
   CG_BIND (class, CgFilterBar, metric_titles);
+  CG_BIND (class, CgFilterBar, list_chip);
+  CG_BIND (class, CgFilterBar, list_button);
+  CG_BIND (class, CgFilterBar, filter_list);
   CG_BIND (class, CgFilterBar, chips);
   CG_BIND (class, CgFilterBar, spinner);
   CG_BIND (class, CgFilterBar, share);
