@@ -39,7 +39,7 @@ typedef struct
 
 static const Case cases[] = {
   { "cpu", "*Hot*compute*chores.c:2?*", TRUE },
-  { "wait", "*Wait*main*chores.c:33*", TRUE },
+  { "wait", "*Wait*main*chores.c:45*", TRUE },
   { "heap", "*Leak*forget*chores.c:14*", TRUE },
   { "instructions", "*Hot*compute*chores.c:2?*" },
 };

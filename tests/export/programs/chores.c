@@ -21,34 +21,34 @@ compute (void)
     sink += i; /* the loop */
 }
 
+static void
+announce_start (void)
+{
+  FILE *file = fopen ("started.tmp", "w");
+
+  fprintf (file, "%d\n", getpid ());
+  fclose (file);
+  rename ("started.tmp", "started");
+}
+
 int
 main (int argc, char **argv)
 {
   const char *ending = argc > 2 ? argv[2] : "";
+  int is_endless = strcmp (ending, "hang") == 0;
 
-  for (long round = strtol (argv[1], NULL, 10); round > 0; round--)
+  /* An endless run stays in this loop, so that the same lines cost most whenever it is stopped. */
+  for (long round = strtol (argv[1], NULL, 10); round > 0 || is_endless; round--)
     {
       forget ();
       compute ();
       usleep (100);
+      if (is_endless && round == 1)
+        announce_start ();
     }
   for (int i = 3; i < argc; i++)
     printf ("[%s]\n", argv[i]);
   if (strcmp (ending, "crash") == 0)
     raise (SIGSEGV);
-  if (strcmp (ending, "hang") == 0)
-    {
-      FILE *file = fopen ("started.tmp", "w");
-
-      fprintf (file, "%d\n", getpid ());
-      fclose (file);
-      rename ("started.tmp", "started");
-      for (;;)
-        {
-          forget ();
-          compute ();
-          usleep (1000);
-        }
-    }
   return strcmp (ending, "fail") == 0;
 }
