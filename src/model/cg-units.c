@@ -66,11 +66,16 @@ format_count (guint64 value, CgStyle style)
                                                      C_ ("million million", "T"), NULL });
 }
 
+/* Each is a thousand times the one before. */
+#define TIME_UNITS                                                                                 \
+  {                                                                                                \
+    C_ ("unit", "ns"), C_ ("unit", "µs"), C_ ("unit", "ms"), C_ ("unit", "s"), NULL                \
+  }
+
 static char *
 format_time (guint64 nanoseconds, CgStyle style)
 {
-  const char *const units[] = { C_ ("unit", "ns"), C_ ("unit", "µs"), C_ ("unit", "ms"),
-                                C_ ("unit", "s"), NULL };
+  const char *const units[] = TIME_UNITS;
 
   return style & CG_STYLE_EXACT ? format_integer (nanoseconds, units[0])
                                 : format_three_digits (nanoseconds, units);
@@ -107,6 +112,18 @@ cg_units_format_real (const CgMetric *metric, double value, CgStyle style)
   if (metric->unit == CG_UNIT_COUNT && fabs (value) < 100)
     return g_strdup_printf ("%s%.1f", get_sign (value, style), fabs (value));
   return cg_units_format (&unscaled, llround (CLAMP (value * metric->scale, -9e18, 9e18)), style);
+}
+
+char *
+cg_units_format_mark (const CgMetric *clock, double value, double step, double until)
+{
+  const char *const units[] = TIME_UNITS;
+  int unit = CLAMP ((int) (log10 (MAX (until, 1)) / 3), 0, 3);
+
+  if (clock->unit != CG_UNIT_NANOSECONDS)
+    return cg_units_format (clock, value, CG_STYLE_COMPACT);
+  return g_strdup_printf ("%'.*f\u00a0%s", MAX (0, 3 * unit - (int) floor (log10 (step) + 1e-9)),
+                          value / pow (1000, unit), units[unit]);
 }
 
 char *

@@ -28,6 +28,10 @@ char *cg_units_format (const CgMetric *metric, gint64 value, CgStyle style);
 /* For a mean or a cost per call, whose fraction matters while it is small. */
 char *cg_units_format_real (const CgMetric *metric, double value, CgStyle style);
 
+/* For a mark on an axis that ends at @until. A time gets enough digits to tell it from the next
+ * mark, @step away, however far into the recording it is. */
+char *cg_units_format_mark (const CgMetric *clock, double value, double step, double until);
+
 /* From now on, long numbers are grouped also where the locale has no separator for that. Call this
  * after setlocale(), and before there are other threads. */
 void cg_units_group_digits_always (void);

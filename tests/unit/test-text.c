@@ -47,6 +47,16 @@ test_costs_are_formatted (void)
 }
 
 static void
+test_marks_differ_from_their_neighbours (void)
+{
+  cg_test_assert_text (cg_units_format_mark (&cg_time_metric, 2e8, 1e8, 9e8), "200" NBSP "ms");
+  cg_test_assert_text (cg_units_format_mark (&cg_time_metric, 5e8, 5e8, 3e9), "0.5" NBSP "s");
+  cg_test_assert_text (cg_units_format_mark (&cg_time_metric, 7200000002000, 2000, 7200000010000),
+                       "7200.000002" NBSP "s");
+  cg_test_assert_text (cg_units_format_mark (&cg_count_metric, 2e6, 1e6, 9e6), "2.00" NBSP "M");
+}
+
+static void
 test_percentages (void)
 {
   cg_test_assert_text (cg_units_format_percent (4, 7, 0), "57.1%");
@@ -194,6 +204,8 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/text/costs-are-formatted", test_costs_are_formatted);
+  g_test_add_func ("/text/marks-differ-from-their-neighbours",
+                   test_marks_differ_from_their_neighbours);
   g_test_add_func ("/text/percentages", test_percentages);
   g_test_add_func ("/text/amounts-are-read", test_amounts_are_read);
   g_test_add_func ("/text/digits-are-scaled-exactly", test_digits_are_scaled_exactly);

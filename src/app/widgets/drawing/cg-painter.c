@@ -243,21 +243,6 @@ cg_paint_icon (const CgPainter *painter, const char *name, GdkRGBA color, float 
   gtk_snapshot_restore (painter->snapshot);
 }
 
-/* Formats a mark with enough digits to tell it from the next, however far into the recording it
- * is. */
-static char *
-label_mark (const CgMetric *clock, double value, double step, double until)
-{
-  const char *const units[] = { C_ ("unit", "ns"), C_ ("unit", "µs"), C_ ("unit", "ms"),
-                                C_ ("unit", "s") };
-  int unit = CLAMP ((int) (log10 (MAX (until, 1)) / 3), 0, 3);
-
-  if (clock->unit != CG_UNIT_NANOSECONDS)
-    return cg_units_format (clock, value, CG_STYLE_COMPACT);
-  return g_strdup_printf ("%'.*f\u00a0%s", MAX (0, 3 * unit - (int) floor (log10 (step) + 1e-9)),
-                          value / pow (1000, unit), units[unit]);
-}
-
 double
 cg_axis_choose_step (double least)
 {
@@ -275,7 +260,7 @@ cg_paint_axis (const CgPainter *painter, const CgMetric *clock, double from, dou
 
   for (gint64 mark = ceil (from / step); mark * step < until; mark++)
     {
-      g_autofree char *label = label_mark (clock, mark * step, step, until);
+      g_autofree char *label = cg_units_format_mark (clock, mark * step, step, until);
       float left = x + (mark * step - from) / (until - from) * width;
       float label_width = cg_painter_measure (painter, label, CG_TEXT_SMALL);
 
