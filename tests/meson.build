@@ -25,7 +25,8 @@ test_dep = declare_dependency(
 # A sanitizer reserves terabytes of address space, so the tests that cap it belong to plain builds.
 can_cap_address_space = get_option('b_sanitize') == 'none'
 
-# Each entry: {'name': ..., 'sources': files(...), 'dependencies': [...] (optional)}
+# Each entry: {'name': ..., 'sources': files(...), 'dependencies': [...], 'priority': ...}
+# The last two are optional.
 engine_tests = []
 subdir('formats')
 subdir('symbols')
@@ -49,6 +50,7 @@ foreach entry : engine_tests
       dependencies: [test_dep] + entry.get('dependencies', []),
     ),
     env: test_env,
+    priority: entry.get('priority', 0),
     protocol: 'tap',
     suite: 'engine',
     timeout: 300,
