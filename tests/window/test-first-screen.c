@@ -237,17 +237,23 @@ test_filters_take_all_selected_rows (void)
 }
 
 static void
+exclude_four_rows_after_the_first (CgWindow *window)
+{
+  cg_drive_select_row (window, 1);
+  gtk_selection_model_select_range (gtk_column_view_get_model (cg_drive_get_view (window, 0)), 1, 4,
+                                    FALSE);
+  cg_drive_settle ();
+  cg_drive_act (window, "win.filter-function::exclude");
+}
+
+static void
 test_many_filters_share_a_chip (void)
 {
   CgWindow *window = cg_window_test_open ("many", "a 100\nb 50\nc 20\nd 10\ne 5\nf 2\n");
 
   cg_drive_act (window, "win.show::bottom-up");
   cg_drive_act (window, "win.collapse-recursion");
-  cg_drive_select_row (window, 1);
-  gtk_selection_model_select_range (gtk_column_view_get_model (cg_drive_get_view (window, 0)), 1, 4,
-                                    FALSE);
-  cg_drive_settle ();
-  cg_drive_act (window, "win.filter-function::exclude");
+  exclude_four_rows_after_the_first (window);
   g_assert_null (cg_drive_find_label (window, "Excl* c"));
   cg_drive_press (window, "4 filters");
   g_signal_emit_by_name (gtk_widget_get_next_sibling (cg_drive_find_label (window, "Excl* c")),
@@ -260,6 +266,22 @@ test_many_filters_share_a_chip (void)
   cg_drive_act (window, "win.remove-listed-filters");
   cg_assert_table (window, 0, "a 100\nb 50\nc 20\nd 10\ne 5\nf 2\n");
   cg_assert_shows (window, "Recursion collapsed");
+  cg_drive_close (window);
+}
+
+static void
+test_listed_filters_keep_long_names (void)
+{
+  CgWindow *window = cg_window_test_open (
+      "long", "a 100\nb 50\nc 20\nd 10\nremove_dead_bindings_from_environment_and_store 5\n");
+
+  cg_drive_act (window, "win.show::bottom-up");
+  exclude_four_rows_after_the_first (window);
+  cg_drive_press (window, "4 filters");
+  cg_assert_shows (window, "Excl* remove_dead_bindings_from_environment_and_store");
+  /* GTK warns if a window is destroyed while the pointer is in its open popover. */
+  cg_drive_act (window, "win.remove-listed-filters");
+  g_assert_null (cg_drive_find (window, GTK_TYPE_POPOVER, 0));
   cg_drive_close (window);
 }
 
@@ -299,6 +321,8 @@ main (int argc, char **argv)
   g_test_add_func ("/first-screen/filters-take-all-selected-rows",
                    test_filters_take_all_selected_rows);
   g_test_add_func ("/first-screen/many-filters-share-a-chip", test_many_filters_share_a_chip);
+  g_test_add_func ("/first-screen/listed-filters-keep-long-names",
+                   test_listed_filters_keep_long_names);
   g_test_add_func ("/first-screen/a-warning-of-several-files-is-shown-once",
                    test_a_warning_of_several_files_is_shown_once);
   return g_test_run ();

@@ -11,6 +11,7 @@
 #include "symbols/names/cg-short-name.h"
 
 #define MAX_CHIP_LENGTH 28
+#define MAX_LISTED_CHIP_LENGTH 60
 #define MIN_CHIP_LENGTH 5
 #define MAX_FILTERS_IN_ROW 3
 
@@ -82,7 +83,7 @@ name_function (const CgModels *models, const CgFilter *filter)
 }
 
 static char *
-describe_filter (const CgModels *models, const CgFilter *filter)
+describe_filter (const CgModels *models, const CgFilter *filter, guint max_length)
 {
   g_autofree char *name = NULL;
   g_autofree char *fitted = NULL;
@@ -91,7 +92,7 @@ describe_filter (const CgModels *models, const CgFilter *filter)
     return describe_tracks (cg_document_get_aggregate (models->document)->sides[0].profile, filter);
   name = filter->match == CG_MATCH_FUNCTION ? name_function (models, filter)
                                             : g_strdup (cg_path_get_base (filter->text));
-  fitted = cg_fit_name (name, MAX_CHIP_LENGTH);
+  fitted = cg_fit_name (name, max_length);
   return cg_filter_describe_as (filter, fitted);
 }
 
@@ -109,11 +110,11 @@ describe_function (const CgFunctionKey *function)
 }
 
 static void
-add_filter_chip (GtkBox *box, const CgModels *models, guint index)
+add_filter_chip (GtkBox *box, const CgModels *models, guint index, guint max_length)
 {
   const CgFilter *filter =
       cg_query_get_filter (cg_navigation_get_query (models->navigation), index);
-  g_autofree char *description = describe_filter (models, filter);
+  g_autofree char *description = describe_filter (models, filter, max_length);
   g_autofree char *text = cg_excerpt (description, CG_EXCERPT_NAME);
   g_autofree char *tip = filter->function != NULL ? describe_function (filter->function) : NULL;
   g_autofree char *action = g_strdup_printf ("win.remove-filter(uint32 %u)", index);
@@ -168,7 +169,7 @@ cg_chips_fill_list (GtkBox *list, const CgModels *models)
   cg_widget_remove_children (list);
   for (guint i = 0; i < n_listed; i++)
     {
-      add_filter_chip (list, models, i);
+      add_filter_chip (list, models, i, MAX_LISTED_CHIP_LENGTH);
       gtk_widget_set_halign (gtk_widget_get_last_child (GTK_WIDGET (list)), GTK_ALIGN_START);
     }
   return n_listed;
@@ -192,7 +193,7 @@ cg_chips_fill (GtkBox *box, const CgModels *models)
       add_chip (box, button, text, "win.clear-range");
     }
   for (guint i = 0; i < query->filters->len && !needs_list (query); i++)
-    add_filter_chip (box, models, i);
+    add_filter_chip (box, models, i, MAX_CHIP_LENGTH);
   if (cg_block_filter_is_set (&query->blocks))
     add_blocks_chip (box, &query->blocks, cg_document_get_style (models->document));
   if (query->hides_idle
