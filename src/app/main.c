@@ -3,6 +3,7 @@
 #include "app/state/cg-installation.h"
 #include "app/state/cg-settings.h"
 #include "app/window/cg-application.h"
+#include "app/window/cg-quick-start.h"
 #include "app/window/cg-window.h"
 #include "base/cg-memory.h"
 
@@ -104,22 +105,6 @@ on_activate (GtkApplication *application, Startup *startup)
   gtk_window_present (GTK_WINDOW (window));
 }
 
-/* On X11, GTK 4.8 loads the graphics driver even when it has been told to draw without it, which
- * takes a third of its start. Returns whether a variable was set to prevent that. */
-static gboolean
-forgo_unused_gl (void)
-{
-  return g_strcmp0 (g_getenv ("GSK_RENDERER"), "cairo") == 0 && gtk_get_minor_version () < 14
-         && g_getenv ("GDK_DEBUG") == NULL && g_setenv ("GDK_DEBUG", "gl-disable", FALSE);
-}
-
-/* Programs that are recorded from the window must not inherit the variable. */
-static void
-restore_environment (void)
-{
-  g_unsetenv ("GDK_DEBUG");
-}
-
 int
 main (int argc, char **argv)
 {
@@ -128,8 +113,8 @@ main (int argc, char **argv)
   g_autoptr (AdwApplication) application = NULL;
   g_autoptr (CgQuery) query = cg_query_new ();
   g_autoptr (GError) error = NULL;
-  gboolean forgoes_gl = forgo_unused_gl ();
 
+  cg_quick_start_prepare ();
   cg_memory_adapt_to_limits ();
   cg_installation_set_locale ();
   if (!parse (&startup, &arguments, &error))
@@ -151,8 +136,7 @@ main (int argc, char **argv)
     startup.pipeline = cg_pipeline_load (&startup.sources, query);
 
   application = cg_application_new ();
-  if (forgoes_gl)
-    g_signal_connect (application, "startup", restore_environment, NULL);
+  cg_quick_start_finish ();
   g_signal_connect (application, "activate", G_CALLBACK (on_activate), &startup);
   return g_application_run (G_APPLICATION (application), 1, argv);
 }

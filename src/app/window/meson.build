@@ -3,6 +3,7 @@
 window_sources += files(
   'cg-application.c',
   'cg-editor.c',
+  'cg-quick-start.c',
   'cg-window-commands.c',
   'cg-window-drop.c',
   'cg-window-files.c',
