@@ -6,6 +6,7 @@ engine_sources += files(
   'cg-control-group.c',
   'cg-escape.c',
   'cg-memory.c',
+  'cg-sandbox.c',
   'cg-text.c',
 )
 

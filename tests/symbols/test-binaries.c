@@ -96,6 +96,26 @@ test_looks_where_the_user_says (void)
   assert_status (&in_folder, (CgRecordedBinary){ "/none/pond", "abcd" }, CG_BINARY_OTHER_BUILD);
 }
 
+/* In a Flatpak, /usr belongs to the runtime. Here it stands for that, and the host shares nothing.
+ */
+static void
+test_never_takes_a_flatpak_runtimes_file (void)
+{
+  g_autofree char *own = pond_build ("pond", NULL);
+  g_autofree char *link = cg_test_scratch_path ("link-to-env");
+  CgRecordedBinary system = { "/usr/bin/env", .recorded_at = G_MAXINT64 };
+
+  g_assert_no_errno (symlink (system.path, link));
+  assert_status (&usual_places, system, CG_BINARY_FOUND);
+  g_setenv ("FLATPAK_ID", CG_APP_ID, TRUE);
+  assert_status (&usual_places, system, CG_BINARY_MISSING);
+  assert_status (&usual_places, (CgRecordedBinary){ link, .recorded_at = G_MAXINT64 },
+                 CG_BINARY_MISSING);
+  assert_status (&usual_places, (CgRecordedBinary){ own, .recorded_at = G_MAXINT64 },
+                 CG_BINARY_FOUND);
+  g_unsetenv ("FLATPAK_ID");
+}
+
 static void
 test_reads_mini_debug_info (void)
 {
@@ -224,6 +244,8 @@ main (int argc, char **argv)
   g_test_add_func ("/elf/never-asks-a-debuginfod-server", test_never_asks_a_debuginfod_server);
   g_test_add_func ("/elf/survives-a-file-that-is-cut", test_survives_a_file_that_is_cut);
   g_test_add_func ("/elf/looks-where-the-user-says", test_looks_where_the_user_says);
+  g_test_add_func ("/elf/never-takes-a-flatpak-runtimes-file",
+                   test_never_takes_a_flatpak_runtimes_file);
   g_test_add_func ("/elf/reads-mini-debug-info", test_reads_mini_debug_info);
   g_test_add_func ("/elf/stripped-functions-keep-their-bounds",
                    test_stripped_functions_keep_their_bounds);

@@ -3,6 +3,7 @@
 /* Each task of the guide, in at most three actions from the opened file, on real recordings of
  * programs/faults.c. */
 
+#include "analysis/source/cg-source-file.h"
 #include "app/state/cg-installation.h"
 #include "app/state/cg-settings.h"
 #include "app/widgets/drawing/cg-canvas.h"
@@ -306,6 +307,18 @@ test_sandbox_is_explained (void)
 }
 
 static void
+test_sandbox_shows_no_source_of_the_runtime (void)
+{
+  const char *header = "/usr/include/stdio.h";
+
+  g_assert_true (cg_source_file_is_at_hand (NULL, header, &(CgCodeSearch){ 0 }));
+  g_setenv ("FLATPAK_ID", CG_APP_ID, TRUE);
+  g_assert_false (cg_source_file_is_at_hand (NULL, header, &(CgCodeSearch){ 0 }));
+  g_assert_true (cg_source_file_is_in_place (header, "/run/host/usr/include/stdio.h"));
+  g_unsetenv ("FLATPAK_ID");
+}
+
+static void
 test_sandbox_reads_the_original (void)
 {
   g_autofree char *original = cg_window_test_write ("original", "main 1\n");
@@ -451,5 +464,7 @@ main (int argc, char **argv)
   g_test_add_func ("/tasks/runs-are-asked-about-and-one-is-left-out",
                    test_runs_are_asked_about_and_one_is_left_out);
   g_test_add_func ("/tasks/sandbox-reads-the-original", test_sandbox_reads_the_original);
+  g_test_add_func ("/tasks/sandbox-shows-no-source-of-the-runtime",
+                   test_sandbox_shows_no_source_of_the_runtime);
   return g_test_run ();
 }

@@ -2,6 +2,8 @@
 
 #include "analysis/source/cg-source-file.h"
 
+#include "base/cg-sandbox.h"
+
 #include <sys/stat.h>
 
 /* The files of /proc claim to be regular and empty, and some of them block for ever. */
@@ -11,13 +13,16 @@ is_sane (const struct stat *info)
   return S_ISREG (info->st_mode) && info->st_size > 0 && info->st_size <= CG_MAX_SOURCE_SIZE;
 }
 
+/* Takes @taken_path, which may be NULL. */
 static char *
 keep_if_sane (char *taken_path)
 {
   g_autofree char *path = taken_path;
   struct stat info;
 
-  return stat (path, &info) == 0 && is_sane (&info) ? g_canonicalize_filename (path, NULL) : NULL;
+  return path != NULL && stat (path, &info) == 0 && is_sane (&info)
+             ? g_canonicalize_filename (path, NULL)
+             : NULL;
 }
 
 static gboolean
@@ -121,8 +126,10 @@ cg_source_file_list (const CgProfile *profile, const char *path, const CgCodeSea
     add_once (paths, find_relative (profile, path, moved));
   else
     {
+      g_autofree char *local = dup_local_path (path);
+
       add_once (paths, find_moved (path, moved));
-      add_once (paths, keep_if_sane (dup_local_path (path)));
+      add_once (paths, keep_if_sane (cg_sandbox_dup_inner_path (local)));
     }
   g_ptr_array_add (paths, NULL);
   return (GStrv) g_ptr_array_free (paths, FALSE);
@@ -135,7 +142,7 @@ cg_source_file_is_in_place (const char *recorded, const char *found)
   g_autofree char *canonical = g_canonicalize_filename (local, "/");
 
   return is_relative (recorded) ? g_str_has_suffix (found, canonical)
-                                : g_str_equal (canonical, found);
+                                : g_str_equal (canonical, cg_sandbox_get_outer_path (found));
 }
 
 void

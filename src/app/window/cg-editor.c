@@ -116,7 +116,7 @@ deliver (gpointer models, gpointer result, const GError *error)
   g_autoptr (GError) launch_error = NULL;
 
   if (found != NULL && cg_is_sandboxed ())
-    copy_file_and_line (models, found->path, found->line);
+    copy_file_and_line (models, cg_sandbox_get_outer_path (found->path), found->line);
   else if (found == NULL || !launch (found->path, found->line, &launch_error))
     cg_document_tell (((CgModels *) models)->document, "%s", (launch_error ?: error)->message);
 }

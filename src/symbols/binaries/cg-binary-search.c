@@ -2,6 +2,7 @@
 
 #include "symbols/binaries/cg-binary-search.h"
 
+#include "base/cg-sandbox.h"
 #include "base/cg-text.h"
 
 #include <elfutils/libdwelf.h>
@@ -92,7 +93,7 @@ add_system_path (GPtrArray *paths, const CgBinarySearch *search, char *taken)
   if (search->sysroot != NULL)
     add_path (paths, g_build_filename (search->sysroot, path, NULL));
   if (cg_local_symbols_are_allowed ())
-    add_path (paths, g_steal_pointer (&path));
+    add_path (paths, cg_sandbox_dup_inner_path (path));
 }
 
 static void
@@ -184,6 +185,7 @@ find_without_build_id (const CgBinarySearch *search, const CgRecordedBinary *rec
 {
   g_autoptr (GPtrArray) chosen = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (CgElfFile) file = NULL;
+  g_autofree char *local_path = NULL;
 
   if (g_str_equal (recorded->path, VDSO))
     return recorded->is_from_this_kernel ? copy_own_vdso () : NULL;
@@ -207,7 +209,9 @@ find_without_build_id (const CgBinarySearch *search, const CgRecordedBinary *rec
     return g_steal_pointer (&file);
 
   if (cg_local_symbols_are_allowed () && g_path_is_absolute (recorded->path))
-    file = cg_elf_file_open (recorded->path, NULL);
+    local_path = cg_sandbox_dup_inner_path (recorded->path);
+  if (local_path != NULL)
+    file = cg_elf_file_open (local_path, NULL);
   if (file != NULL && recorded->recorded_at != 0 && is_unchanged (file, recorded))
     return g_steal_pointer (&file);
   if (file != NULL)
@@ -259,7 +263,8 @@ add_linked_paths (GPtrArray *paths, const CgBinarySearch *search, const CgElfFil
     add_path (paths, g_build_filename (search->folders[i], link, NULL));
   add_system_path (paths, search, g_build_filename (recorded_folder, link, NULL));
   add_system_path (paths, search, g_build_filename (DEBUG_FOLDER, recorded_folder, link, NULL));
-  add_system_path (paths, search, g_build_filename (DEBUG_FOLDER, folder, link, NULL));
+  add_system_path (paths, search,
+                   g_build_filename (DEBUG_FOLDER, cg_sandbox_get_outer_path (folder), link, NULL));
 }
 
 CgElfFile *
