@@ -2,6 +2,9 @@
 
 #include "base/cg-sandbox.h"
 
+#include <sys/stat.h>
+#include <sys/xattr.h>
+
 #define HOST_FOLDER "/run/host"
 
 gboolean
@@ -38,4 +41,37 @@ cg_sandbox_get_outer_path (const char *path)
   return cg_is_sandboxed () && g_str_has_prefix (path, HOST_FOLDER "/")
              ? path + strlen (HOST_FOLDER)
              : path;
+}
+
+/* Whether @path is FOLDER/doc/ID/NAME. */
+static gboolean
+is_document_below (const char *path, const char *folder)
+{
+  g_autofree char *own_folder = g_path_get_dirname (path);
+  g_autofree char *above = g_path_get_dirname (own_folder);
+  g_autofree char *documents = g_build_filename (folder, "doc", NULL);
+
+  return g_str_equal (above, documents);
+}
+
+gboolean
+cg_sandbox_is_handed_alone (const char *path)
+{
+  return cg_is_sandboxed ()
+         && (is_document_below (path, g_getenv ("XDG_RUNTIME_DIR") ?: "/")
+             || is_document_below (path, "/run/flatpak"));
+}
+
+char *
+cg_sandbox_dup_original_path (const char *path)
+{
+  char original[PATH_MAX] = "";
+  struct stat ours, theirs;
+
+  if (cg_is_sandboxed ()
+      && getxattr (path, "user.document-portal.host-path", original, sizeof original - 1) > 0
+      && stat (path, &ours) == 0 && stat (original, &theirs) == 0 && ours.st_size == theirs.st_size
+      && ours.st_mtime == theirs.st_mtime)
+    return g_strdup (original);
+  return g_strdup (path);
 }

@@ -14,3 +14,12 @@ char *cg_sandbox_dup_inner_path (const char *path);
 
 /* The reverse. The result points into @path. */
 const char *cg_sandbox_get_outer_path (const char *path);
+
+/* Whether the portal has handed over this one file, in a folder that exists only for it. The files
+ * beside the original are not in that folder, and none can be saved there. */
+gboolean cg_sandbox_is_handed_alone (const char *path);
+
+/* The path of the original of a file that the portal has handed over, if the sandbox can see that
+ * too and the portal is new enough to tell. Otherwise it is a copy of @path. The caller frees it.
+ */
+char *cg_sandbox_dup_original_path (const char *path);

@@ -2,6 +2,8 @@
 
 /* Puts an export into a file, without harm to one that is there already. */
 
+#include "base/cg-sandbox.h"
+#include "base/io/cg-leftovers.h"
 #include "export/cg-export.h"
 #include "export/cg-temporary-file.h"
 
@@ -85,6 +87,30 @@ typedef struct
   GCancellable *cancellable;
 } Content;
 
+/* SQLite opens a file in a way that the portal refuses, so in a sandbox the database is made in the
+ * temporary folder and then copied. */
+static gboolean
+copy_database (const Content *content, GOutputStream *stream, GError **error)
+{
+  char *folder = cg_leftover_make_folder ();
+  g_autoptr (GFile) file = NULL;
+  g_autoptr (GFileIOStream) draft = NULL;
+  gboolean is_copied;
+
+  if (folder == NULL)
+    return fail_with_errno (error);
+  file = g_file_new_build_filename (folder, "database", NULL);
+  draft = g_file_create_readwrite (file, G_FILE_CREATE_PRIVATE, content->cancellable, error);
+  is_copied = draft != NULL
+              && content->kind->write_file (content->export, g_file_peek_path (file),
+                                            content->cancellable, error)
+              && g_output_stream_splice (stream, g_io_stream_get_input_stream (G_IO_STREAM (draft)),
+                                         G_OUTPUT_STREAM_SPLICE_NONE, content->cancellable, error)
+                     >= 0;
+  cg_leftover_remove (folder);
+  return is_copied;
+}
+
 static gboolean
 fill (const Content *content, int fd, const char *path, GError **error)
 {
@@ -97,6 +123,8 @@ fill (const Content *content, int fd, const char *path, GError **error)
                          g_bytes_get_size (content->bytes));
   else if (content->kind->write != NULL)
     content->kind->write (content->export, &output);
+  else if (cg_is_sandboxed ())
+    return copy_database (content, stream, error);
   else
     return content->kind->write_file (content->export, path, content->cancellable, error);
   return cg_output_finish (&output, error)
@@ -202,18 +230,23 @@ replace (const Content *content, const char *path, const struct stat *old, GErro
 
 static gboolean
 check_not_input (const Content *content, const CgProfileSet *profile_set, const char *path,
-                 const struct stat *file, GError **error)
+                 GError **error)
 {
   GStrv others = content->export != NULL ? content->export->other_inputs : NULL;
+  /* The portal shows a file under another inode than the one by which it may have been read. */
+  g_autofree char *original = cg_sandbox_dup_original_path (path);
+  struct stat file;
 
-  if (is_input (profile_set, path, file))
+  if (stat (original, &file) != 0)
+    return fail_with_errno (error);
+  if (is_input (profile_set, original, &file))
     return cg_fail (error, CG_ERROR_FAILED,
                     _ ("this is the profile that was read; choose another name"));
   for (; others != NULL && *others != NULL; others++)
-    if (is_same_file (*others, file))
+    if (is_same_file (*others, &file))
       return cg_fail (error, CG_ERROR_FAILED,
                       _ ("this file was read for the export; choose another name"));
-  if (was_profiled (profile_set, path, file))
+  if (was_profiled (profile_set, original, &file))
     return cg_fail (error, CG_ERROR_FAILED,
                     _ ("this file is part of the program that was profiled; choose another name"));
   return TRUE;
@@ -229,7 +262,7 @@ save (const Content *content, const CgProfileSet *profile_set, const char *path,
 
   if (stat (target, &old) != 0)
     is_saved = errno == ENOENT ? replace (content, target, NULL, error) : fail_with_errno (error);
-  else if (S_ISREG (old.st_mode) && !check_not_input (content, profile_set, target, &old, error))
+  else if (S_ISREG (old.st_mode) && !check_not_input (content, profile_set, target, error))
     is_saved = FALSE;
   else if (!S_ISREG (old.st_mode) || is_open_file (target))
     is_saved = write_in_place (content, target, error);

@@ -90,6 +90,15 @@ cg_formats_find_siblings (const char *format_name, const char *path)
 }
 
 gboolean
+cg_formats_expect_siblings (const char *format_name)
+{
+  for (guint i = 0; cg_formats[i] != NULL; i++)
+    if (g_str_equal (cg_formats[i]->name, format_name))
+      return cg_formats[i]->find_siblings != NULL;
+  return FALSE;
+}
+
+gboolean
 cg_formats_expect_empty_file (const char *path, const char *const *paths)
 {
   for (guint i = 0; cg_formats[i] != NULL; i++)

@@ -19,6 +19,9 @@ GPtrArray *cg_formats_list_recipes (void);
  * or NULL if it is empty. This reads files, so call it off the main thread. */
 GStrv cg_formats_find_siblings (const char *format_name, const char *path);
 
+/* Whether one run can leave several files of this format. */
+gboolean cg_formats_expect_siblings (const char *format_name);
+
 /* Whether some recorder leaves an empty file at @path when it writes one of @paths. */
 gboolean cg_formats_expect_empty_file (const char *path, const char *const *paths);
 

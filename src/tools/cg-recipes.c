@@ -180,6 +180,12 @@ check_installed (const char *program, const char *package, GError **error)
              program, package);
 }
 
+gboolean
+cg_recorder_recipe_check_profiler (const CgRecorderRecipe *recipe, GError **error)
+{
+  return check_installed (recipe->profiler, recipe->package, error);
+}
+
 static char *
 find_program (const CgTarget *target, GError **error)
 {
@@ -236,7 +242,7 @@ cg_recorder_recipe_make_command (const CgRecorderRecipe *recipe, const CgTarget 
   g_autoptr (GStrvBuilder) command = g_strv_builder_new ();
   g_autofree char *program = NULL;
 
-  if (!check_installed (recipe->profiler, recipe->package, error))
+  if (!cg_recorder_recipe_check_profiler (recipe, error))
     return NULL;
   program = target->arguments != NULL ? find_program (target, error)
                                       : find_process (recipe, target->process, error);

@@ -33,6 +33,9 @@ extern const CgRecorderRecipe cg_recorder_recipes[];
 /* Returns NULL with an error that lists the names, if there is none of this one. */
 const CgRecorderRecipe *cg_recorder_recipe_find (const char *name, GError **error);
 
+/* Fails with sentences that give the remedy, if the recipe's profiler is not at hand. */
+gboolean cg_recorder_recipe_check_profiler (const CgRecorderRecipe *recipe, GError **error);
+
 /* Returns the arguments that record @target to @output. If that cannot work here, it fails with
  * sentences that give the remedy. It runs nothing and changes nothing. */
 GStrv cg_recorder_recipe_make_command (const CgRecorderRecipe *recipe, const CgTarget *target,

@@ -29,6 +29,16 @@ test_failure_spoils_nothing (void)
 }
 
 static void
+test_database_is_the_same_in_a_sandbox (void)
+{
+  shell_assert_prints (
+      "mkdir drafts; cli export --to sqlite -o direct old; "
+      "(export FLATPAK_ID=x TMPDIR=$PWD/drafts; cli export --to sqlite -o copied old); "
+      "cmp direct copied; ls -A drafts; sqlite3 copied 'PRAGMA integrity_check'",
+      "ok\n");
+}
+
+static void
 test_input_is_kept (void)
 {
   shell_assert_prints ("cp old copy; ln -s copy soft; ln copy hard", "");
@@ -148,6 +158,8 @@ main (int argc, char **argv)
   shell_write ("parts", "events: Ir\nfn=f\n1 5\nevents: Ir\nfn=g\n1 7\n");
 
   g_test_add_func ("/export-files/failure-spoils-nothing", test_failure_spoils_nothing);
+  g_test_add_func ("/export-files/database-is-the-same-in-a-sandbox",
+                   test_database_is_the_same_in_a_sandbox);
   g_test_add_func ("/export-files/input-is-kept", test_input_is_kept);
   g_test_add_func ("/export-files/input-folder-is-kept", test_input_folder_is_kept);
   g_test_add_func ("/export-files/other-inputs-are-kept", test_other_inputs_are_kept);

@@ -33,7 +33,7 @@ window_env.set('DBUS_SESSION_BUS_ADDRESS', 'disabled:')
 window_env.set('LSAN_OPTIONS', 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp')
 
 with_display = find_program('with-display')
-foreach name : ['answers', 'browsing', 'code', 'first-screen', 'limits', 'locale', 'loop', 'quick-start', 'stress', 'table', 'tasks', 'text', 'view-state']
+foreach name : ['answers', 'browsing', 'code', 'first-screen', 'limits', 'locale', 'loop', 'quick-start', 'sandbox', 'stress', 'table', 'tasks', 'text', 'view-state']
   test(
     name,
     with_display,

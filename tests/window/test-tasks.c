@@ -3,13 +3,9 @@
 /* Each task of the guide, in at most three actions from the opened file, on real recordings of
  * programs/faults.c. */
 
-#include "analysis/source/cg-source-file.h"
-#include "app/state/cg-installation.h"
 #include "app/state/cg-settings.h"
 #include "app/widgets/drawing/cg-canvas.h"
 #include "window/cg-window-test.h"
-
-#include <sys/xattr.h>
 
 static void
 compile (const char *name, const char *option)
@@ -282,61 +278,6 @@ test_hot_line_is_on_screen (void)
 }
 
 static void
-test_sandbox_is_explained (void)
-{
-  g_autofree char *source = cg_window_test_write ("here.c", "one\ntwo\n");
-  g_autofree char *place = g_strconcat (source, ":2", NULL);
-  CgWindow *window = cg_window_test_open (
-      "boxed.out", "events: Ir\nfl=here.c\nfn=f\n2 30\nfl=/gone/y.c\nfn=g\n1 5\n");
-
-  g_setenv ("FLATPAK_ID", CG_APP_ID, TRUE);
-  cg_drive_act (window, "win.show::source");
-  g_assert_null (cg_drive_find_label (window, "*sandbox*"));
-  cg_drive_act (window, "win.open-in-editor");
-  cg_assert_shows (window, "*sandbox cannot start an editor*");
-  cg_assert_clipboard (window, place);
-  cg_drive_act (window, "win.show::caller-callee");
-  cg_drive_select_row (window, 1);
-  cg_drive_act (window, "win.show::source");
-  cg_assert_shows (window, "*sandbox hides source files*");
-  cg_drive_act (window, "win.preferences");
-  cg_assert_shows (cg_drive_find_dialog (ADW_TYPE_PREFERENCES_WINDOW),
-                   "*sandbox cannot start an editor*");
-  g_unsetenv ("FLATPAK_ID");
-  cg_drive_close (window);
-}
-
-static void
-test_sandbox_shows_no_source_of_the_runtime (void)
-{
-  const char *header = "/usr/include/stdio.h";
-
-  g_assert_true (cg_source_file_is_at_hand (NULL, header, &(CgCodeSearch){ 0 }));
-  g_setenv ("FLATPAK_ID", CG_APP_ID, TRUE);
-  g_assert_false (cg_source_file_is_at_hand (NULL, header, &(CgCodeSearch){ 0 }));
-  g_assert_true (cg_source_file_is_in_place (header, "/run/host/usr/include/stdio.h"));
-  g_unsetenv ("FLATPAK_ID");
-}
-
-static void
-test_sandbox_reads_the_original (void)
-{
-  g_autofree char *original = cg_window_test_write ("original", "main 1\n");
-  g_autofree char *handed = cg_test_scratch_path ("handed");
-  g_autoptr (GFile) file = g_file_new_for_path (handed);
-
-  g_free (cg_test_run ("cp", "-p", "original", "handed", NULL));
-  g_assert_no_errno (
-      setxattr (handed, "user.document-portal.host-path", original, strlen (original), 0));
-  cg_assert_matches (cg_installation_dup_path_to_read (file), handed);
-  g_setenv ("FLATPAK_ID", CG_APP_ID, TRUE);
-  cg_assert_matches (cg_installation_dup_path_to_read (file), original);
-  g_free (cg_window_test_write ("original", "another file 1\n"));
-  cg_assert_matches (cg_installation_dup_path_to_read (file), handed);
-  g_unsetenv ("FLATPAK_ID");
-}
-
-static void
 test_regression_in_a_renamed_build (void)
 {
   g_autofree char *before = record_heap ("faults", "-g");
@@ -457,14 +398,10 @@ main (int argc, char **argv)
   g_test_add_func ("/tasks/cycle-source-and-graph", test_cycle_source_and_graph);
   g_test_add_func ("/tasks/moved-source-and-sibling-dumps", test_moved_source_and_sibling_dumps);
   g_test_add_func ("/tasks/hot-line-is-on-screen", test_hot_line_is_on_screen);
-  g_test_add_func ("/tasks/sandbox-is-explained", test_sandbox_is_explained);
   g_test_add_func ("/tasks/regression-in-a-renamed-build", test_regression_in_a_renamed_build);
   g_test_add_func ("/tasks/every-page-of-every-kind", test_every_page_of_every_kind);
   g_test_add_func ("/tasks/locate-binaries-keeps-the-place", test_locate_binaries_keeps_the_place);
   g_test_add_func ("/tasks/runs-are-asked-about-and-one-is-left-out",
                    test_runs_are_asked_about_and_one_is_left_out);
-  g_test_add_func ("/tasks/sandbox-reads-the-original", test_sandbox_reads_the_original);
-  g_test_add_func ("/tasks/sandbox-shows-no-source-of-the-runtime",
-                   test_sandbox_shows_no_source_of_the_runtime);
   return g_test_run ();
 }

@@ -58,6 +58,9 @@ read_order (GtkWindow *dialog, CgRecordingOrder *order, GError **error)
 
   order->recipe =
       &cg_recorder_recipes[adw_combo_row_get_selected (cg_dialog_get (dialog, "question"))];
+  /* This comes first, so that nobody fills in the dialog in vain. */
+  if (!cg_recorder_recipe_check_profiler (order->recipe, error))
+    return FALSE;
   order->n_runs = gtk_spin_button_get_value_as_int (cg_dialog_get (dialog, "runs"));
   order->target.folder =
       expand_home (*get_text (dialog, "folder") != '\0' ? get_text (dialog, "folder") : "~");

@@ -6,8 +6,6 @@
 #include "model/cg-units.h"
 
 #include <locale.h>
-#include <sys/stat.h>
-#include <sys/xattr.h>
 
 /* Returns the path of @name in the build folder, or NULL if the program is installed. A built
  * program lies two folders below the top of the build. */
@@ -52,13 +50,6 @@ char *
 cg_installation_dup_path_to_read (GFile *file)
 {
   const char *path = g_file_peek_path (file);
-  char original[PATH_MAX] = "";
-  struct stat ours, theirs;
 
-  if (path != NULL && cg_is_sandboxed ()
-      && getxattr (path, "user.document-portal.host-path", original, sizeof original - 1) > 0
-      && stat (path, &ours) == 0 && stat (original, &theirs) == 0 && ours.st_size == theirs.st_size
-      && ours.st_mtime == theirs.st_mtime)
-    return g_strdup (original);
-  return g_strdup (path);
+  return path != NULL ? cg_sandbox_dup_original_path (path) : NULL;
 }

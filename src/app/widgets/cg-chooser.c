@@ -4,6 +4,7 @@
 
 #include "app/state/cg-installation.h"
 #include "base/cg-base.h"
+#include "base/cg-sandbox.h"
 
 typedef struct
 {
@@ -51,7 +52,7 @@ cg_chooser_run (GtkWidget *widget, const CgChooser *chooser)
   pending->chooser = *chooser;
   g_set_weak_pointer (&pending->widget, widget);
   gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (dialog), chooser->takes_several);
-  if (chooser->beside != NULL)
+  if (chooser->beside != NULL && !cg_sandbox_is_handed_alone (chooser->beside))
     {
       g_autoptr (GFile) file = g_file_new_for_path (chooser->beside);
       g_autoptr (GFile) folder = g_file_get_parent (file);

@@ -5,7 +5,9 @@
 #include "app/state/cg-excerpt.h"
 #include "app/widgets/cg-notice-bar.h"
 #include "app/widgets/cg-widgets.h"
+#include "base/cg-sandbox.h"
 #include "base/cg-text.h"
+#include "formats/cg-format-table.h"
 #include "jobs/cg-siblings-job.h"
 #include "report/cg-describe-warnings.h"
 
@@ -20,6 +22,7 @@ struct _CgNotices
   GtkWidget *change_bar;
   GtkWidget *siblings_bar;
   GtkLabel *siblings_label;
+  GtkWidget *sandbox_bar;
   GtkWidget *rename_bar;
   GtkLabel *rename_label;
   GHashTable *dismissed; /* the warnings that were closed since the files were opened */
@@ -146,12 +149,27 @@ deliver (gpointer owner, gpointer siblings, const GError *error)
 static const CgJobKind job = CG_SIBLINGS_JOB (deliver);
 
 static void
+look_for_siblings (CgNotices *self, const CgSources *sources, const CgProfile *profile)
+{
+  GStrv paths = sources->paths[CG_AFTER];
+
+  cg_job_cancel (&self->job);
+  gtk_widget_set_visible (self->siblings_bar, FALSE);
+  gtk_widget_set_visible (self->sandbox_bar, FALSE);
+  if (paths[1] != NULL || cg_sources_is_comparison (sources) || profile->is_saved)
+    return;
+  if (cg_sandbox_is_handed_alone (paths[0]))
+    gtk_widget_set_visible (self->sandbox_bar, cg_formats_expect_siblings (profile->format));
+  else
+    cg_job_start (&self->job, &job, self,
+                  (&(CgSiblingsRequest){ profile->format, g_strdup (paths[0]) }));
+}
+
+static void
 cg_notices_update (CgView *view, CgModels *models, CgChanges changes)
 {
   CgNotices *self = CG_NOTICES (view);
   const CgProfileSet *profile_set = cg_document_get_profile_set (models->document);
-  const CgSources *sources = cg_document_get_sources (models->document);
-  GStrv paths = sources->paths[CG_AFTER];
   gboolean has_other_files =
       (changes & CG_CHANGE_PROFILE_SET) && !cg_document_has_grown (models->document);
 
@@ -163,13 +181,8 @@ cg_notices_update (CgView *view, CgModels *models, CgChanges changes)
   if (!has_other_files)
     return;
   show_rename (self, profile_set->likely_rename);
-  cg_job_cancel (&self->job);
-  gtk_widget_set_visible (self->siblings_bar, FALSE);
-  if (paths[1] == NULL && !cg_sources_is_comparison (sources)
-      && !profile_set->profiles[CG_AFTER]->is_saved)
-    cg_job_start (
-        &self->job, &job, self,
-        (&(CgSiblingsRequest){ profile_set->profiles[CG_AFTER]->format, g_strdup (paths[0]) }));
+  look_for_siblings (self, cg_document_get_sources (models->document),
+                     profile_set->profiles[CG_AFTER]);
 }
 
 static void
@@ -197,6 +210,7 @@ cg_notices_class_init (CgNoticesClass *class)
   CG_BIND_CALLBACK (class, stop_following);
   CG_BIND (class, CgNotices, siblings_bar);
   CG_BIND (class, CgNotices, siblings_label);
+  CG_BIND (class, CgNotices, sandbox_bar);
   CG_BIND (class, CgNotices, rename_bar);
   CG_BIND (class, CgNotices, rename_label);
   CG_BIND_CALLBACK (class, dismiss_warnings);
