@@ -91,8 +91,6 @@ static void
 test_lone_dump_is_explained (void)
 {
   const char *dump = "events: Ir\nfn=f\n1 5\n";
-  g_autofree char *runtime = cg_test_scratch_path ("runtime");
-  g_autofree char *old_runtime = g_strdup (g_getenv ("XDG_RUNTIME_DIR"));
   const struct
   {
     const char *name;
@@ -104,8 +102,6 @@ test_lone_dump_is_explained (void)
     { "runtime/doc/1a/whole-folder/dump", dump, FALSE },
   };
 
-  g_free (cg_test_run ("mkdir", "-p", "runtime/doc/1a/whole-folder", NULL));
-  g_setenv ("XDG_RUNTIME_DIR", runtime, TRUE);
   g_setenv ("FLATPAK_ID", CG_APP_ID, TRUE);
   for (guint i = 0; i < G_N_ELEMENTS (files); i++)
     {
@@ -118,10 +114,23 @@ test_lone_dump_is_explained (void)
   g_assert_true (cg_sandbox_is_handed_alone ("/run/flatpak/doc/1a/dump"));
   g_unsetenv ("FLATPAK_ID");
   g_assert_false (cg_sandbox_is_handed_alone ("/run/flatpak/doc/1a/dump"));
-  if (old_runtime != NULL)
-    g_setenv ("XDG_RUNTIME_DIR", old_runtime, TRUE);
-  else
-    g_unsetenv ("XDG_RUNTIME_DIR");
+}
+
+static void
+test_handed_file_is_watched (void)
+{
+  CgWindow *window;
+  gint64 start = g_get_monotonic_time ();
+
+  g_setenv ("FLATPAK_ID", CG_APP_ID, TRUE);
+  window = cg_window_test_open ("runtime/doc/1a/changing", "main 1\n");
+  g_free (cg_window_test_write ("runtime/doc/1a/changing", "other 2\n"));
+  while (cg_drive_find_label (window, "The file has changed on disk") == NULL)
+    cg_drive_iterate (start);
+  cg_drive_act (window, "win.reload");
+  cg_assert_shows (window, "other");
+  g_unsetenv ("FLATPAK_ID");
+  cg_drive_close (window);
 }
 
 static void
@@ -142,12 +151,21 @@ test_record_refuses_at_once (void)
 int
 main (int argc, char **argv)
 {
+  g_autofree char *runtime = NULL;
+
   cg_window_test_init (&argc, &argv);
+  /* Once the display is open, this folder is free to stand for that of the portal. */
+  gtk_init ();
+  runtime = cg_test_scratch_path ("runtime");
+  g_free (cg_test_run ("mkdir", "-p", "runtime/doc/1a/whole-folder", NULL));
+  g_setenv ("XDG_RUNTIME_DIR", runtime, TRUE);
+
   g_test_add_func ("/sandbox/limits-are-explained", test_limits_are_explained);
   g_test_add_func ("/sandbox/shows-no-source-of-the-runtime", test_shows_no_source_of_the_runtime);
   g_test_add_func ("/sandbox/reads-the-original", test_reads_the_original);
   g_test_add_func ("/sandbox/export-keeps-the-original", test_export_keeps_the_original);
   g_test_add_func ("/sandbox/lone-dump-is-explained", test_lone_dump_is_explained);
+  g_test_add_func ("/sandbox/handed-file-is-watched", test_handed_file_is_watched);
   g_test_add_func ("/sandbox/record-refuses-at-once", test_record_refuses_at_once);
   return g_test_run ();
 }

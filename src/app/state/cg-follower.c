@@ -2,6 +2,8 @@
 
 #include "app/state/cg-follower.h"
 
+#include "base/cg-sandbox.h"
+
 #include <time.h>
 
 #define MAX_MONITORS 16
@@ -30,6 +32,7 @@ struct _CgFollower
   gboolean is_behind;        /* The file has grown, and could not be read then. */
   gboolean is_stopped;
   guint source;
+  guint poll_source;
 
   gint64 grown_at;
   gint64 longest_pause;
@@ -150,6 +153,17 @@ on_file_changed (CgFollower *self, GFile *file, GFile *other, GFileMonitorEvent 
     self->source = g_timeout_add (CHECK_INTERVAL_MS, check, self);
 }
 
+/* The portal's file system does not report what others write, so it has to be asked. */
+static gboolean
+poll_handed_file (gpointer data)
+{
+  CgFollower *self = data;
+
+  if (cg_file_stamp_compare (&self->stamp, self->paths[0]) != CG_FILE_SAME)
+    on_file_changed (self, NULL, NULL, G_FILE_MONITOR_EVENT_CHANGED);
+  return G_SOURCE_CONTINUE;
+}
+
 static void
 end_monitor (gpointer monitor)
 {
@@ -161,6 +175,7 @@ static void
 stop_watching (CgFollower *self)
 {
   g_clear_handle_id (&self->source, g_source_remove);
+  g_clear_handle_id (&self->poll_source, g_source_remove);
   g_ptr_array_set_size (self->monitors, 0);
   g_clear_pointer (&self->paths, g_strfreev);
   self->profile = NULL;
@@ -176,6 +191,11 @@ watch (CgFollower *self, GStrv paths)
   if (paths == NULL || g_strv_contains ((const char *const *) paths, "-"))
     return;
   self->paths = g_strdupv (paths);
+  if (paths[1] == NULL && cg_sandbox_is_handed_alone (paths[0]))
+    {
+      self->poll_source = g_timeout_add_seconds (1, poll_handed_file, self);
+      return;
+    }
   for (guint i = 0; paths[i] != NULL && i < MAX_MONITORS; i++)
     {
       g_autoptr (GFile) file = g_file_new_for_path (paths[i]);
