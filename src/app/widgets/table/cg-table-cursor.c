@@ -180,9 +180,25 @@ on_tick (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
   return G_SOURCE_REMOVE;
 }
 
+/* Styling and measuring new rows takes as long as painting them. Done before the frame, it leaves a
+ * moment for input between the two. */
+static gboolean
+measure_rows (gpointer data)
+{
+  CgTable *self = data;
+
+  self->measure_source = 0;
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    gtk_widget_measure (GTK_WIDGET (self->view), GTK_ORIENTATION_VERTICAL, -1, NULL, NULL, NULL,
+                        NULL);
+  return G_SOURCE_REMOVE;
+}
+
 static void
 wait_for_layout (CgTable *self)
 {
+  if (self->measure_source == 0)
+    self->measure_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, measure_rows, self, NULL);
   g_clear_handle_id (&self->layout_source, g_source_remove);
   if (self->layout_tick == 0)
     self->layout_tick = gtk_widget_add_tick_callback (GTK_WIDGET (self), on_tick, NULL, NULL);

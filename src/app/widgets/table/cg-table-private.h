@@ -22,6 +22,7 @@ struct _CgTable
   CgRowModel *model;
   CgCellContext *cells;
   GSimpleActionGroup *actions;
+  guint hiding_source;
 
   /* cg-table-outline.c */
   CgJobSlot outline_job;
@@ -45,6 +46,7 @@ struct _CgTable
   gboolean has_scrolled; /* The rest waits for the layout after the scroll. */
   guint layout_tick;     /* This or the next is set while GTK has yet to lay out changed rows. */
   guint layout_source;
+  guint measure_source;
 
   /* cg-table-sum.c */
   CgJobSlot sum_job;

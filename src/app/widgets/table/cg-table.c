@@ -122,8 +122,28 @@ cg_table_set_rows (CgTable *self, CgRowSet *rows)
 static void
 cg_table_map (GtkWidget *widget)
 {
+  gtk_widget_set_visible (adw_bin_get_child (ADW_BIN (widget)), TRUE);
   GTK_WIDGET_CLASS (cg_table_parent_class)->map (widget);
   cg_table_update (CG_VIEW (widget), cg_view_get_models (widget), 0);
+}
+
+/* Whenever the focus moves, GTK checks the style of every widget in the window. That includes the
+ * thousands of cells on other pages, unless those are invisible too. The focus must have left by
+ * then: GTK 4.8 leaks a page if a part of it that has the focus is hidden right after it. */
+static gboolean
+hide_cells (gpointer table)
+{
+  CG_TABLE (table)->hiding_source = 0;
+  if (!gtk_widget_get_mapped (table) && gtk_widget_get_focus_child (table) == NULL)
+    gtk_widget_set_visible (adw_bin_get_child (table), FALSE);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+hide_cells_if_off_screen (CgTable *self)
+{
+  if (self->hiding_source == 0 && !gtk_widget_get_mapped (GTK_WIDGET (self)))
+    self->hiding_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, hide_cells, self, NULL);
 }
 
 void
@@ -183,9 +203,11 @@ cg_table_dispose (GObject *object)
   cg_table_cancel_openings (self);
   g_clear_handle_id (&self->width_source, g_source_remove);
   g_clear_handle_id (&self->layout_source, g_source_remove);
+  g_clear_handle_id (&self->measure_source, g_source_remove);
   cg_cell_context_pause (self->cells);
   self->is_setting_header = TRUE;
   G_OBJECT_CLASS (cg_table_parent_class)->dispose (object);
+  g_clear_handle_id (&self->hiding_source, g_source_remove);
 }
 
 static void
@@ -233,6 +255,8 @@ cg_table_init (CgTable *self)
   g_signal_connect_object (self->model, "picked", G_CALLBACK (cg_table_publish_current), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_swapped (self->view, "activate", G_CALLBACK (cg_table_activate), self);
+  g_signal_connect_after (self, "unmap", G_CALLBACK (hide_cells_if_off_screen), NULL);
+  g_signal_connect (self, "state-flags-changed", G_CALLBACK (hide_cells_if_off_screen), NULL);
   cg_table_cursor_init (self);
   cg_table_header_init (self);
   cg_table_menu_init (self);
