@@ -338,6 +338,18 @@ show_next_part (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
+/* This runs before the frame that shows the findings, and the other parts follow that frame. */
+static gboolean
+lay_out_findings (gpointer data)
+{
+  CgSummaryView *self = data;
+
+  lay_out (self);
+  self->part_source =
+      g_idle_add_full (cg_priority_take_turn (G_PRIORITY_DEFAULT_IDLE), show_next_part, self, NULL);
+  return G_SOURCE_REMOVE;
+}
+
 static void
 show_lists (CgSummaryView *self)
 {
@@ -350,8 +362,7 @@ show_lists (CgSummaryView *self)
   cg_summary_findings_fill (self->findings, self->summary, cg_view_get_models (self));
   cg_summary_growth_fill (self->growth, self->summary, cg_view_get_models (self));
   self->n_parts_shown = 0;
-  self->part_source =
-      g_idle_add_full (cg_priority_take_turn (G_PRIORITY_DEFAULT_IDLE), show_next_part, self, NULL);
+  self->part_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, lay_out_findings, self, NULL);
 }
 
 static gpointer

@@ -232,6 +232,13 @@ count_affordable (const CgRowModel *self, guint n_listed_before)
   return MIN (row_list_count (&self->rows), n_listed_before + ROWS_PER_STEP);
 }
 
+/* Only a list that has all its widgets moves them to new rows. A shorter one makes more. */
+static gboolean
+has_all_widgets (const CgRowModel *self)
+{
+  return self->rows.n_listed + self->n_blanks >= CG_ROWS_WITH_WIDGETS;
+}
+
 /* Removes all blanks but @n_kept. */
 static void
 drop_blanks (CgRowModel *self, guint n_kept)
@@ -324,11 +331,9 @@ cg_row_model_begin_replacing (CgRowModel *self, CgOutline *outline, CgRowMarks m
   self->revision++;
   if (n_places > 0)
     gtk_selection_model_selection_changed (GTK_SELECTION_MODEL (self), 0, n_places);
-  /* Only a list that has all its widgets moves them to new rows. A shorter one makes more. */
   report_splice (self, n_kept, 0,
-                 (n_places >= CG_ROWS_WITH_WIDGETS
-                      ? row_list_count (&self->rows)
-                      : MAX (count_affordable (self, n_reached), n_kept))
+                 (has_all_widgets (self) ? row_list_count (&self->rows)
+                                         : MAX (count_affordable (self, n_reached), n_kept))
                      - n_kept);
 }
 
@@ -391,7 +396,8 @@ report_closing (CgRowModel *self, guint32 start, guint n_removed)
   row_list_shift_items (&self->rows, start, n_following, 0);
   self->n_blanks += n_removed + n_following;
   self->rows.n_listed = start;
-  report_splice (self, start, 0, n_following);
+  report_splice (self, start, 0,
+                 has_all_widgets (self) ? n_following : MIN (n_following, ROWS_PER_STEP));
   drop_some_blanks (self, 0);
   schedule_steps (self);
 }
