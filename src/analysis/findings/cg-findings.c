@@ -114,6 +114,16 @@ typedef struct
   Inquiry inquiries[CG_N_FINDING_KINDS];
 } Survey;
 
+static gpointer
+inquire_into_growth (gpointer data)
+{
+  Survey *survey = data;
+  g_autofree CgTally *tallies = cg_bulk_new0 (CgTally, survey->scene.places.len);
+
+  inquire (&survey->inquiries[CG_FINDING_GROWTH], &survey->scene, CG_FINDING_GROWTH, tallies);
+  return NULL;
+}
+
 /* The scene holds only its aggregate, side and cancellable so far. */
 static gpointer
 survey_side (gpointer data)
@@ -121,18 +131,22 @@ survey_side (gpointer data)
   Survey *survey = data;
   CgScene *scene = &survey->scene;
   g_autofree CgTally *tallies = NULL;
+  GThread *growth;
 
   cg_scene_init (scene, scene->aggregate, scene->side, scene->cancellable);
+  /* This rule goes through the whole recording, and takes longer than all the others together. */
+  growth = g_thread_new ("growth", inquire_into_growth, survey);
   tallies = cg_bulk_new0 (CgTally, scene->places.len);
   for (CgFindingKind kind = 0; kind < CG_N_FINDING_KINDS; kind++)
-    inquire (&survey->inquiries[kind], scene, kind, tallies);
+    if (kind != CG_FINDING_GROWTH)
+      inquire (&survey->inquiries[kind], scene, kind, tallies);
+  g_thread_join (growth);
   return NULL;
 }
 
 static void
 inquiry_clear (Inquiry *self)
 {
-
   cg_vec_clear (&self->suspects);
   cg_map_clear (&self->numbers);
 }
