@@ -230,26 +230,33 @@ replace (const Content *content, const char *path, const struct stat *old, GErro
 
 static gboolean
 check_not_input (const Content *content, const CgProfileSet *profile_set, const char *path,
-                 GError **error)
+                 const struct stat *file, GError **error)
 {
   GStrv others = content->export != NULL ? content->export->other_inputs : NULL;
-  /* The portal shows a file under another inode than the one by which it may have been read. */
-  g_autofree char *original = cg_sandbox_dup_original_path (path);
-  struct stat file;
 
-  if (stat (original, &file) != 0)
-    return fail_with_errno (error);
-  if (is_input (profile_set, original, &file))
+  if (is_input (profile_set, path, file))
     return cg_fail (error, CG_ERROR_FAILED,
                     _ ("this is the profile that was read; choose another name"));
   for (; others != NULL && *others != NULL; others++)
-    if (is_same_file (*others, &file))
+    if (is_same_file (*others, file))
       return cg_fail (error, CG_ERROR_FAILED,
                       _ ("this file was read for the export; choose another name"));
-  if (was_profiled (profile_set, original, &file))
+  if (was_profiled (profile_set, path, file))
     return cg_fail (error, CG_ERROR_FAILED,
                     _ ("this file is part of the program that was profiled; choose another name"));
   return TRUE;
+}
+
+/* The portal shows a file under another inode than its original, and either may have been read. */
+static gboolean
+check_original_not_input (const Content *content, const CgProfileSet *profile_set, const char *path,
+                          GError **error)
+{
+  g_autofree char *original = cg_sandbox_dup_original_path (path);
+  struct stat file;
+
+  return g_str_equal (original, path) || stat (original, &file) != 0
+         || check_not_input (content, profile_set, original, &file, error);
 }
 
 static gboolean
@@ -262,7 +269,9 @@ save (const Content *content, const CgProfileSet *profile_set, const char *path,
 
   if (stat (target, &old) != 0)
     is_saved = errno == ENOENT ? replace (content, target, NULL, error) : fail_with_errno (error);
-  else if (S_ISREG (old.st_mode) && !check_not_input (content, profile_set, target, error))
+  else if (S_ISREG (old.st_mode)
+           && (!check_not_input (content, profile_set, target, &old, error)
+               || !check_original_not_input (content, profile_set, target, error)))
     is_saved = FALSE;
   else if (!S_ISREG (old.st_mode) || is_open_file (target))
     is_saved = write_in_place (content, target, error);

@@ -66,18 +66,21 @@ test_reads_the_original (void)
   g_unsetenv ("FLATPAK_ID");
 }
 
+/* The profile was read as @name, which is either the original or what the portal shows of it. */
 static void
-test_export_keeps_the_original (void)
+test_export_keeps_the_profile (gconstpointer name)
 {
-  CgWindow *window = cg_window_test_open ("read", "main 1\n");
-  g_autofree char *original = cg_test_scratch_path ("read");
+  g_autofree char *original = cg_window_test_write ("read", "main 1\n");
+  g_autofree char *opened = cg_test_scratch_path (name);
   g_autofree char *handed = cg_test_scratch_path ("to-write");
   g_autoptr (GBytes) bytes = g_bytes_new_static ("new", 3);
   g_autoptr (GError) error = NULL;
+  CgWindow *window;
 
   g_free (cg_test_run ("cp", "-p", "read", "to-write", NULL));
   g_assert_no_errno (
       setxattr (handed, "user.document-portal.host-path", original, strlen (original), 0));
+  window = cg_drive_open (opened, NULL);
   g_setenv ("FLATPAK_ID", CG_APP_ID, TRUE);
   g_assert_false (
       cg_export_save_bytes (cg_document_get_aggregate (cg_window_get_models (window)->document),
@@ -163,7 +166,10 @@ main (int argc, char **argv)
   g_test_add_func ("/sandbox/limits-are-explained", test_limits_are_explained);
   g_test_add_func ("/sandbox/shows-no-source-of-the-runtime", test_shows_no_source_of_the_runtime);
   g_test_add_func ("/sandbox/reads-the-original", test_reads_the_original);
-  g_test_add_func ("/sandbox/export-keeps-the-original", test_export_keeps_the_original);
+  g_test_add_data_func ("/sandbox/export-keeps-the-original", "read",
+                        test_export_keeps_the_profile);
+  g_test_add_data_func ("/sandbox/export-keeps-the-handed-file", "to-write",
+                        test_export_keeps_the_profile);
   g_test_add_func ("/sandbox/lone-dump-is-explained", test_lone_dump_is_explained);
   g_test_add_func ("/sandbox/handed-file-is-watched", test_handed_file_is_watched);
   g_test_add_func ("/sandbox/record-refuses-at-once", test_record_refuses_at_once);
