@@ -3,7 +3,6 @@
 /* Puts an export into a file, without harm to one that is there already. */
 
 #include "base/cg-sandbox.h"
-#include "base/io/cg-leftovers.h"
 #include "export/cg-export.h"
 #include "export/cg-temporary-file.h"
 
@@ -92,23 +91,20 @@ typedef struct
 static gboolean
 copy_database (const Content *content, GOutputStream *stream, GError **error)
 {
-  char *folder = cg_leftover_make_folder ();
+  g_auto (CgTemporaryFile) draft;
   g_autoptr (GFile) file = NULL;
-  g_autoptr (GFileIOStream) draft = NULL;
-  gboolean is_copied;
+  g_autoptr (GFileInputStream) database = NULL;
 
-  if (folder == NULL)
+  if (!cg_temporary_file_open (&draft, g_get_tmp_dir (), 0600))
     return fail_with_errno (error);
-  file = g_file_new_build_filename (folder, "database", NULL);
-  draft = g_file_create_readwrite (file, G_FILE_CREATE_PRIVATE, content->cancellable, error);
-  is_copied = draft != NULL
-              && content->kind->write_file (content->export, g_file_peek_path (file),
-                                            content->cancellable, error)
-              && g_output_stream_splice (stream, g_io_stream_get_input_stream (G_IO_STREAM (draft)),
-                                         G_OUTPUT_STREAM_SPLICE_NONE, content->cancellable, error)
-                     >= 0;
-  cg_leftover_remove (folder);
-  return is_copied;
+  if (!content->kind->write_file (content->export, draft.path, content->cancellable, error))
+    return FALSE;
+  file = g_file_new_for_path (draft.path);
+  database = g_file_read (file, content->cancellable, error);
+  return database != NULL
+         && g_output_stream_splice (stream, G_INPUT_STREAM (database), G_OUTPUT_STREAM_SPLICE_NONE,
+                                    content->cancellable, error)
+                >= 0;
 }
 
 static gboolean

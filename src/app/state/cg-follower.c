@@ -153,14 +153,18 @@ on_file_changed (CgFollower *self, GFile *file, GFile *other, GFileMonitorEvent 
     self->source = g_timeout_add (CHECK_INTERVAL_MS, check, self);
 }
 
+static void
+look_for_change (CgFollower *self)
+{
+  if (cg_file_stamp_compare (&self->stamp, self->paths[0]) != CG_FILE_SAME)
+    on_file_changed (self, NULL, NULL, G_FILE_MONITOR_EVENT_CHANGED);
+}
+
 /* The portal's file system does not report what others write, so it has to be asked. */
 static gboolean
 poll_handed_file (gpointer data)
 {
-  CgFollower *self = data;
-
-  if (cg_file_stamp_compare (&self->stamp, self->paths[0]) != CG_FILE_SAME)
-    on_file_changed (self, NULL, NULL, G_FILE_MONITOR_EVENT_CHANGED);
+  look_for_change (data);
   return G_SOURCE_CONTINUE;
 }
 
@@ -236,9 +240,8 @@ on_document_changed (CgFollower *self, CgChanges changes)
   self->is_behind = FALSE;
   self->stamp = profile != NULL ? profile->stamp : self->stamp_in_work;
   /* The file may have changed while it was read. */
-  if (self->paths != NULL && can_follow (self)
-      && cg_file_stamp_compare (&self->stamp, self->paths[0]) != CG_FILE_SAME)
-    on_file_changed (self, NULL, NULL, G_FILE_MONITOR_EVENT_CHANGED);
+  if (self->paths != NULL && can_follow (self))
+    look_for_change (self);
 }
 
 /* The same bytes are not tried again. If no better ones come, Reload will say what is wrong. */

@@ -207,6 +207,7 @@ cg_table_dispose (GObject *object)
   cg_cell_context_pause (self->cells);
   self->is_setting_header = TRUE;
   G_OBJECT_CLASS (cg_table_parent_class)->dispose (object);
+  /* Disposing of the children can change the table's state, and so start this anew. */
   g_clear_handle_id (&self->hiding_source, g_source_remove);
 }
 
