@@ -132,6 +132,12 @@ cg_strings_intern (CgStrings *strings, const char *text, gssize length)
 }
 
 void
+cg_strings_prefetch (const CgStrings *strings, CgText text)
+{
+  cg_index_prefetch (&strings->index, cg_hash_bytes (text.data, text.length));
+}
+
+void
 cg_strings_unshare (CgStrings *strings)
 {
   CgStrings shared = *strings;

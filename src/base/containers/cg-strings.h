@@ -39,6 +39,9 @@ void cg_strings_unshare (CgStrings *strings);
  * terminated string, which may be NULL. Bytes that are not UTF-8 read back as U+FFFD. */
 CgStringId cg_strings_intern (CgStrings *strings, const char *text, gssize length);
 
+/* Says that @text will soon be interned, which then need not wait for the memory. */
+void cg_strings_prefetch (const CgStrings *strings, CgText text);
+
 /* Returns NULL for CG_NO_STRING. The text stays where it is for as long as the pool lives. */
 static inline const char *
 cg_strings_get (const CgStrings *strings, CgStringId id)

@@ -226,6 +226,11 @@ gboolean cg_callgrind_ends_early (const CgCallgrind *self);
 /* Joins all functions of the same name into one. Call it at the end of the file. */
 void cg_callgrind_join_namesakes (CgCallgrind *self);
 
+/* cg-callgrind-prefetch.c */
+
+/* Makes reading the lines from @at to @end faster. Each must end in a newline. */
+void cg_callgrind_prefetch_functions (CgCallgrind *self, const char *at, const char *end);
+
 /* cg-callgrind-costs.c */
 
 /* Reads the run of cost lines at @at, and returns where it ends. Each line before @end must end in

@@ -149,9 +149,6 @@ read_name (CgCallgrind *self, CgCallgrindIds *ids, CgText value)
 
   if (at < end)
     {
-      /* The ids come in no order, and their table outgrows the processor's cache. */
-      if (id < ids->small.len)
-        __builtin_prefetch (&ids->small.data[id]);
       name = intern_name (self, cg_text_strip (cg_text_between (at, end)));
       self->has_reused_ids |=
           id < ids->small.len && ids->small.data[id] != CG_NONE && ids->small.data[id] != name;
@@ -193,15 +190,6 @@ set_source (CgCallgrind *self, CgText value)
   self->source = read_name (self, &self->files, value);
 }
 
-static void
-set_callee (CgCallgrind *self, CgText value)
-{
-  self->callee.name = read_name (self, &self->names, value);
-  /* The function is looked up two lines later. */
-  if (self->callee.name < self->first_functions.len)
-    __builtin_prefetch (&self->first_functions.data[self->callee.name]);
-}
-
 /* Reads the count of a `calls=` line. The target position after it is ignored: it is the callee's
  * first line, which the callee's own costs give too. */
 static gboolean
@@ -235,7 +223,7 @@ read_assignment (CgCallgrind *self, CgText key, CgText value)
       cg_callgrind_index_block (self);
     }
   else if (cg_text_equal (key, "cfn"))
-    set_callee (self, value);
+    self->callee.name = read_name (self, &self->names, value);
   else if (cg_text_equal (key, "cfi") || cg_text_equal (key, "cfl"))
     self->callee.file = read_name (self, &self->files, value);
   else if (cg_text_equal (key, "cob"))
@@ -386,6 +374,7 @@ read_lines (CgCallgrind *self, const char *at, const char *end, GError **error)
   CgInput *input = self->reader->input;
   guint64 end_offset = cg_input_get_offset (input) + (end - at);
 
+  cg_callgrind_prefetch_functions (self, at, end);
   while (at < end)
     {
       CgText line, key, value;

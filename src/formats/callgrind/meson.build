@@ -6,6 +6,7 @@ engine_sources += files(
   'cg-callgrind-index.c',
   'cg-callgrind-instructions.c',
   'cg-callgrind-namesakes.c',
+  'cg-callgrind-prefetch.c',
   'cg-callgrind-producers.c',
   'cg-callgrind-siblings.c',
   'cg-callgrind.c',
