@@ -289,21 +289,23 @@ note_calls_and_estimates (CgAggregate *aggregate, CgSide side)
 static gboolean
 fill (CgAggregate *aggregate, GCancellable *cancellable, GError **error)
 {
+  g_autoptr (CgSiteMerge) merge = NULL;
   guint n_graphs = 0;
 
   if (!cg_function_marks_init (&aggregate->function_marks, aggregate->profile_set, aggregate->query,
                                aggregate->warnings, error))
     return FALSE;
   for (CgSide side = 0; side < aggregate->n_sides; side++)
-    {
-      if (!apply_query (aggregate, side, cancellable, error))
-        return FALSE;
-      n_graphs += is_call_graph (aggregate, side);
-    }
-  aggregate->model = n_graphs == 0 ? &cg_stack_model : &cg_graph_model;
+    n_graphs += is_call_graph (aggregate, side);
   if (n_graphs < aggregate->n_sides)
+    merge = cg_site_merge_start (aggregate, cancellable);
+  for (CgSide side = 0; side < aggregate->n_sides; side++)
+    if (!apply_query (aggregate, side, cancellable, error))
+      return FALSE;
+  aggregate->model = n_graphs == 0 ? &cg_stack_model : &cg_graph_model;
+  if (merge != NULL)
     {
-      aggregate->call_tree = cg_call_tree_new (aggregate, cancellable, error);
+      aggregate->call_tree = cg_call_tree_new (aggregate, merge, cancellable, error);
       if (aggregate->call_tree == NULL)
         return FALSE;
     }

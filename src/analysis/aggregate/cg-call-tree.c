@@ -115,11 +115,11 @@ cg_call_tree_mark_changes (CgCallTree *call_tree, const CgAggregate *aggregate)
 }
 
 static gboolean
-build (CgCallTree *call_tree, const CgAggregate *aggregate, GCancellable *cancellable,
-       GError **error)
+build (CgCallTree *call_tree, const CgAggregate *aggregate, CgSiteMerge *merge,
+       GCancellable *cancellable, GError **error)
 {
-  if (!cg_tree_shape_build (call_tree, aggregate, cancellable))
-    return !g_cancellable_set_error_if_cancelled (cancellable, error);
+  if (!cg_tree_shape_build (call_tree, aggregate, merge, error))
+    return FALSE;
   if (cg_aggregate_is_comparison (aggregate))
     call_tree->leaf_marks = cg_bulk_new0 (guint8, call_tree->n_leaves);
   for (CgSide side = 0; side < aggregate->n_sides; side++)
@@ -140,13 +140,14 @@ build (CgCallTree *call_tree, const CgAggregate *aggregate, GCancellable *cancel
 }
 
 CgCallTree *
-cg_call_tree_new (const CgAggregate *aggregate, GCancellable *cancellable, GError **error)
+cg_call_tree_new (const CgAggregate *aggregate, CgSiteMerge *merge, GCancellable *cancellable,
+                  GError **error)
 {
   CgCallTree *call_tree = g_new0 (CgCallTree, 1);
 
   call_tree->n_metrics = aggregate->metrics.list.len;
   call_tree->spans = g_new0 (gint64 *, call_tree->n_metrics * 2);
-  if (!build (call_tree, aggregate, cancellable, error))
+  if (!build (call_tree, aggregate, merge, cancellable, error))
     g_clear_pointer (&call_tree, cg_call_tree_free);
   return call_tree;
 }

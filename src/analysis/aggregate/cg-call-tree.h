@@ -13,6 +13,7 @@
 #pragma once
 
 #include "analysis/aggregate/cg-call-stats.h"
+#include "analysis/aggregate/cg-site-merge.h"
 #include "analysis/query/cg-block-filter.h"
 
 /* Flags for a comparison. A leaf's marks describe only the stacks that end there, and a node's
@@ -53,8 +54,8 @@ struct _CgCallTree
 
 /* The sides of @aggregate must have their stack costs. Returns NULL if a sum overflows 64 bits.
  * The caller frees the tree. */
-CgCallTree *cg_call_tree_new (const CgAggregate *aggregate, GCancellable *cancellable,
-                              GError **error);
+CgCallTree *cg_call_tree_new (const CgAggregate *aggregate, CgSiteMerge *merge,
+                              GCancellable *cancellable, GError **error);
 
 /* Adds CG_MARK_CHANGED to the marks of a comparison, whose totals must be known. */
 void cg_call_tree_mark_changes (CgCallTree *call_tree, const CgAggregate *aggregate);

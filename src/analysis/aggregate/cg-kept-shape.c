@@ -50,14 +50,23 @@ shape_free (gpointer data)
   g_free (shape);
 }
 
+gboolean
+cg_kept_shape_is_wanted (const CgAggregate *aggregate)
+{
+  const CgProfileSet *profile_set = aggregate->profile_set;
+
+  return g_atomic_pointer_get (&profile_set->tree_shape) == NULL
+         && !cg_query_is_partial (aggregate->query) && !cg_query_reshapes (aggregate->query)
+         && cg_aggregate_is_comparison (aggregate) == (profile_set->profiles[CG_BEFORE] != NULL);
+}
+
 void
 cg_kept_shape_offer (CgCallTree *call_tree, const CgAggregate *aggregate)
 {
   CgProfileSet *profile_set = aggregate->profile_set;
   Shape *shape;
 
-  if (cg_query_is_partial (aggregate->query) || cg_query_reshapes (aggregate->query)
-      || cg_aggregate_is_comparison (aggregate) != (profile_set->profiles[CG_BEFORE] != NULL))
+  if (!cg_kept_shape_is_wanted (aggregate))
     return;
   shape = g_new (Shape, 1);
   *shape = (Shape){ call_tree->n_nodes,

@@ -8,7 +8,10 @@
 
 #include "analysis/aggregate/cg-call-tree.h"
 
-/* If the tree is fit to be kept, hands `parents`, `functions`, `ends` and `stack_nodes` over to the
+/* Whether no shape is kept yet, and that of @aggregate's tree would be fit for it. */
+gboolean cg_kept_shape_is_wanted (const CgAggregate *aggregate);
+
+/* If the shape is wanted, hands `parents`, `functions`, `ends` and `stack_nodes` over to the
  * profile set, and sets `borrows_shape`. The profile set outlives the tree, which therefore goes on
  * using them. */
 void cg_kept_shape_offer (CgCallTree *call_tree, const CgAggregate *aggregate);

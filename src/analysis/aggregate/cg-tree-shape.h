@@ -7,9 +7,9 @@
 #include "analysis/aggregate/cg-call-tree.h"
 
 /* Sets the counts of nodes and leaves, the arrays that go by them, and `stack_nodes`. Returns FALSE
- * if it is cancelled. */
+ * if @merge was needed and failed. */
 gboolean cg_tree_shape_build (CgCallTree *call_tree, const CgAggregate *aggregate,
-                              GCancellable *cancellable);
+                              CgSiteMerge *merge, GError **error);
 
 /* Frees those arrays, as far as they are the tree's own. */
 void cg_tree_shape_clear (CgCallTree *call_tree);

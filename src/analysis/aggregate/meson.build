@@ -17,6 +17,7 @@ engine_sources += files(
   'cg-series.c',
   'cg-share.c',
   'cg-side-graph.c',
+  'cg-site-merge.c',
   'cg-stack-costs.c',
   'cg-stack-model.c',
   'cg-track-totals.c',
