@@ -10,6 +10,7 @@
  * "cancel" ends loads at even steps from their start to their end, and prints the longest wait, in
  * milliseconds, until all their work has stopped and their memory is free. */
 
+#include "analysis/findings/cg-footnotes.h"
 #include "analysis/findings/cg-summary.h"
 #include "analysis/layout/cg-chart.h"
 #include "analysis/layout/cg-flame.h"
@@ -50,6 +51,7 @@ make_pages (void)
   for (CgStage stage = 0; stage < CG_N_STAGES; stage++)
     cg_outline_free (cg_outline_new (results[stage], &plan, NULL));
   cg_summary_free (cg_summary_new (results[CG_STAGE_FUNCTIONS], metric, NULL));
+  cg_footnotes_free (cg_footnotes_new (results[CG_STAGE_FUNCTIONS], metric));
   cg_flame_free (cg_flame_new (results[CG_STAGE_TOP_DOWN], metric, &(CgIds){ 0 }, 0.002, NULL));
   if (cg_timeline_is_possible (aggregate))
     cg_timeline_free (cg_timeline_new (aggregate, metric, CG_WHOLE_RANGE, NULL));

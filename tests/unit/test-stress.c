@@ -2,6 +2,7 @@
 
 /* Loads, queries, page jobs and cancels at seeded random moments, and files that change while they
  * are read. This is also what runs under ThreadSanitizer. */
+#include "analysis/findings/cg-footnotes.h"
 #include "analysis/findings/cg-summary.h"
 #include "analysis/layout/cg-flame.h"
 #include "analysis/layout/cg-timeline.h"
@@ -152,7 +153,10 @@ make_page (gpointer data, GCancellable *cancellable, GError **error)
   CgOutlinePlan plan = { cg_order_by_cost (0), .opens_heaviest = TRUE };
 
   if (page->stage == CG_STAGE_FUNCTIONS)
-    cg_summary_free (cg_summary_new (page->rows, 0, cancellable));
+    {
+      cg_summary_free (cg_summary_new (page->rows, 0, cancellable));
+      cg_footnotes_free (cg_footnotes_new (page->rows, 0));
+    }
   else
     cg_flame_free (cg_flame_new (page->rows, 0, &(CgIds){ 0 }, 0.01, cancellable));
   if (cg_timeline_is_possible (page->rows->aggregate))

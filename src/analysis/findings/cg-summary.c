@@ -2,9 +2,6 @@
 
 #include "analysis/findings/cg-summary.h"
 
-#include "analysis/rows/cg-column.h"
-#include "analysis/rows/tables/cg-cycles.h"
-
 /* What the thread that makes the findings needs. */
 typedef struct
 {
@@ -74,7 +71,6 @@ cg_summary_new (CgRowSet *functions, guint metric, GCancellable *cancellable)
   gboolean compares = cg_aggregate_is_comparison (aggregate);
   g_autoptr (CgRanker) ranker = NULL;
   CgSummary *summary = g_new0 (CgSummary, 1);
-  CgOrder order = cg_order_by_cost (metric);
   Errand errand = { functions->aggregate, cancellable };
   /* The findings take as long as all the rest. */
   GThread *findings = g_thread_new ("findings", make_findings, &errand);
@@ -93,10 +89,6 @@ cg_summary_new (CgRowSet *functions, guint metric, GCancellable *cancellable)
     if (cg_aggregate_get_whole (aggregate, CG_NET, (metric + i) % aggregate->metrics.list.len) != 0)
       add_list (summary, ranker, (metric + i) % aggregate->metrics.list.len, CG_RANK_LARGEST);
 
-  g_clear_pointer (&ranker, cg_ranker_free);
-  summary->cycles = cg_cycles_new (functions, metric);
-  summary->cycle_order = cg_order_sort (&order, summary->cycles);
-  summary->unnamed = cg_ranking_list_unnamed (functions, metric);
   summary->findings = g_thread_join (findings);
   summary->leading_findings = cg_findings_choose (summary->findings, CG_SUMMARY_MAX_FINDINGS);
   summary->names = name_functions (summary, cancellable);
@@ -110,10 +102,7 @@ cg_summary_free (CgSummary *summary)
     g_array_unref (summary->lists[i].ranks);
   cg_findings_free (summary->findings);
   cg_vec_clear (&summary->leading_findings);
-  g_array_unref (summary->unnamed);
   g_clear_pointer (&summary->names, cg_names_unref);
-  cg_row_set_unref (summary->cycles);
-  cg_vec_clear (&summary->cycle_order);
   cg_row_set_unref (summary->functions);
   g_free (summary);
 }

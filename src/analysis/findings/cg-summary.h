@@ -29,10 +29,7 @@ typedef struct
   guint n_lists;
   CgFindings *findings;
   CgIds leading_findings; /* the indices of those to lead with */
-  GArray *unnamed;        /* of CgUnnamed */
-  CgRowSet *cycles;
-  CgIds cycle_order; /* their rows, the costliest first */
-  CgNames *names;    /* of the functions of the lists and findings; NULL if it was cancelled */
+  CgNames *names;         /* of the functions of the lists and findings; NULL if it was cancelled */
 } CgSummary;
 
 /* @functions is the function table, to which the summary keeps a reference. */

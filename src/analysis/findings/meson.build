@@ -4,6 +4,7 @@ engine_sources += files(
   'cg-attribution.c',
   'cg-doubts.c',
   'cg-findings.c',
+  'cg-footnotes.c',
   'cg-gate.c',
   'cg-growth-rule.c',
   'cg-hottest-code.c',

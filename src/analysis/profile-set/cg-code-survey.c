@@ -124,6 +124,14 @@ note_module (CgCodeSurvey *survey, const char *module)
     add_word (survey, parts[3]);
 }
 
+/* The first byte spares most names a call, which would read further than was prefetched. */
+static gboolean
+is_of_go (const char *name)
+{
+  return (name[0] == 'r' && g_str_has_prefix (name, "runtime."))
+         || (name[0] == 'm' && g_str_equal (name, "main.main"));
+}
+
 static gboolean
 is_idle (const CgFunctionInfo *function)
 {
@@ -182,8 +190,7 @@ cg_code_survey_init (CgCodeSurvey *survey, const CgProfileSet *profile_set)
             cg_map_intern (&files, (guintptr) function->file, note_file (survey, function->file));
       counts[kind]++;
       survey->has_modules |= function->module != NULL;
-      survey->is_go |= g_str_has_prefix (function->name, "runtime.")
-                       || g_str_equal (function->name, "main.main");
+      survey->is_go |= is_of_go (function->name);
       if (is_idle (function))
         cg_vec_push (&survey->idle_functions, id);
     }

@@ -40,6 +40,8 @@ struct _CgWindow
   GtkWidget *focus_before_menu; /* a weak pointer */
   guint delay_source;           /* delays the progress page, so that a quick load shows none */
   guint fit_source;
+  guint warm_up_source;
+  guint n_warm_up_steps;
   gboolean is_narrow;
   gboolean wants_sidebar[2]; /* indexed by `is_narrow` */
   CgJobSlot editor_job;
@@ -84,6 +86,9 @@ void cg_window_selection_init (CgWindow *self);
 
 /* cg-window-commands.c: search, panes and dialogs. */
 void cg_window_commands_init (CgWindow *self);
+
+/* cg-window-warm-up.c: using the wait for the first file. Only the first call does anything. */
+void cg_window_warm_up (CgWindow *self);
 
 /* cg-window.c. @names ends with NULL. */
 void cg_window_enable_actions (CgWindow *self, gboolean is_enabled, const char *const *names);

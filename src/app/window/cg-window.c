@@ -79,6 +79,8 @@ show_status (CgWindow *self)
 
   if (status != CG_STATUS_LOADING)
     g_clear_handle_id (&self->delay_source, g_source_remove);
+  else
+    cg_window_warm_up (self);
   if (status == CG_STATUS_LOADING && self->delay_source == 0)
     self->delay_source = g_timeout_add (PROGRESS_DELAY_MS, show_progress, self);
   else if (status == CG_STATUS_READY)
@@ -233,6 +235,7 @@ cg_window_dispose (GObject *object)
   cg_job_cancel (&self->editor_job);
   g_clear_handle_id (&self->delay_source, g_source_remove);
   g_clear_handle_id (&self->fit_source, g_source_remove);
+  g_clear_handle_id (&self->warm_up_source, g_source_remove);
   g_clear_weak_pointer (&self->toast);
   cg_recording_order_clear (&self->order);
   g_clear_pointer (&self->orders, g_hash_table_unref);

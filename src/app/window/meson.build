@@ -12,6 +12,7 @@ window_sources += files(
   'cg-window-record.c',
   'cg-window-runs.c',
   'cg-window-selection.c',
+  'cg-window-warm-up.c',
   'cg-window.c',
 )
 

@@ -106,16 +106,16 @@ add_section (GtkListBox *list, const char *title, char *gist, GArray *notes)
 }
 
 static void
-add_cycles (GtkListBox *list, const CgSummary *summary, CgStyle style)
+add_cycles (GtkListBox *list, const CgFootnotes *footnotes, CgStyle style)
 {
-  const CgIds sorted = summary->cycle_order;
+  const CgIds sorted = footnotes->cycle_order;
   GArray *notes = notes_new ();
 
   for (gsize i = 0; i < sorted.len; i++)
     {
-      add_note (notes, summary->cycles->labels->pdata[sorted.data[i]],
-                cg_describe_row (summary->cycles, sorted.data[i], summary->metric, style));
-      g_array_index (notes, Note, i).cycle = summary->cycles->functions[sorted.data[i]];
+      add_note (notes, footnotes->cycles->labels->pdata[sorted.data[i]],
+                cg_describe_row (footnotes->cycles, sorted.data[i], footnotes->metric, style));
+      g_array_index (notes, Note, i).cycle = footnotes->cycles->functions[sorted.data[i]];
     }
   add_section (list, _ ("Cycles of Recursion"), NULL, notes);
 }
@@ -144,16 +144,17 @@ add_suppressions (GtkListBox *list, const GArray *rules, CgStyle style)
 }
 
 static void
-add_unnamed (GtkListBox *list, const CgSummary *summary, gboolean are_missing)
+add_unnamed (GtkListBox *list, const CgFootnotes *footnotes, gboolean are_missing)
 {
-  gint64 whole = cg_aggregate_get_whole (summary->functions->aggregate, CG_AFTER, summary->metric);
+  gint64 whole =
+      cg_aggregate_get_whole (footnotes->functions->aggregate, CG_AFTER, footnotes->metric);
   GArray *notes = notes_new ();
   AdwExpanderRow *section;
   guint64 total = 0;
 
-  for (guint i = 0; i < summary->unnamed->len; i++)
+  for (guint i = 0; i < footnotes->unnamed->len; i++)
     {
-      const CgUnnamed *unnamed = &g_array_index (summary->unnamed, CgUnnamed, i);
+      const CgUnnamed *unnamed = &g_array_index (footnotes->unnamed, CgUnnamed, i);
       g_autofree char *share = cg_units_format_percent (unnamed->cost, whole, CG_STYLE_PLAIN);
 
       if ((unnamed->missing != NULL) != are_missing)
@@ -196,10 +197,10 @@ add_file (GtkListBox *list, const CgProfile *profile, const char *title)
 }
 
 void
-cg_summary_notes_fill (GtkListBox *list, const CgSummary *summary, const CgModels *models)
+cg_summary_notes_fill (GtkListBox *list, const CgFootnotes *footnotes, const CgModels *models)
 {
   CgStyle style = cg_document_get_style (models->document);
-  const CgAggregate *aggregate = summary->functions->aggregate;
+  const CgAggregate *aggregate = footnotes->functions->aggregate;
   GArray *warnings = notes_new ();
   GArray *pairings = notes_new ();
 
@@ -212,10 +213,10 @@ cg_summary_notes_fill (GtkListBox *list, const CgSummary *summary, const CgModel
 
   cg_widget_remove_children (list);
   add_section (list, _ ("Warnings"), NULL, warnings);
-  add_cycles (list, summary, style);
+  add_cycles (list, footnotes, style);
   add_suppressions (list, aggregate->sides[0].stack_costs.suppressions, style);
-  add_unnamed (list, summary, TRUE);
-  add_unnamed (list, summary, FALSE);
+  add_unnamed (list, footnotes, TRUE);
+  add_unnamed (list, footnotes, FALSE);
   add_section (list, _ ("Taken as the Same"), NULL, pairings);
   add_file (list, aggregate->sides[0].profile, _ ("File Details"));
   if (cg_aggregate_is_comparison (aggregate)

@@ -4,10 +4,10 @@
  * symbols, pairings and the file's details. Only the main loop may use it. */
 #pragma once
 
-#include "analysis/findings/cg-summary.h"
+#include "analysis/findings/cg-footnotes.h"
 #include "app/state/cg-models.h"
 
 #include <adwaita.h>
 
-/* Replaces the rows of @list. It copies what it needs of @summary. */
-void cg_summary_notes_fill (GtkListBox *list, const CgSummary *summary, const CgModels *models);
+/* Replaces the rows of @list. It copies what it needs of @footnotes. */
+void cg_summary_notes_fill (GtkListBox *list, const CgFootnotes *footnotes, const CgModels *models);

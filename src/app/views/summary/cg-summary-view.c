@@ -31,9 +31,12 @@ struct _CgSummaryView
   GtkListBox *notes;
   CgSummary *summary;
   CgJobSlot job;
+  CgFootnotes *footnotes; /* of `summary`, or NULL while their job runs */
+  CgJobSlot footnotes_job;
   gboolean selects_first; /* a clicked card's top function is to be selected once it is known */
   CgStyle style;
   guint n_parts_shown;
+  gboolean was_in_sight;
   guint part_source;
 };
 
@@ -301,19 +304,32 @@ make_list (CgSummaryView *self, const CgModels *models, const CgSummaryList *lis
                      box, NULL);
 }
 
-/* Laying out text is slow. Doing it as each part is made leaves the next frame little to do. */
-static void
+/* Laying out text is slow. Doing it as each part is made leaves the next frame little to do.
+ * Returns the height of the page. */
+static int
 lay_out (CgSummaryView *self)
 {
   GtkWidget *page = gtk_widget_get_parent (GTK_WIDGET (self->lists));
-  int least_width;
+  int least_width, height;
 
   gtk_widget_measure (page, GTK_ORIENTATION_HORIZONTAL, -1, &least_width, NULL, NULL, NULL);
   gtk_widget_measure (page, GTK_ORIENTATION_VERTICAL,
                       MAX (least_width, gtk_widget_get_allocated_width (page)
                                             + gtk_widget_get_margin_start (page)
                                             + gtk_widget_get_margin_end (page)),
-                      NULL, NULL, NULL, NULL);
+                      &height, NULL, NULL, NULL);
+  return height;
+}
+
+/* They come last, once both their job and the other parts are done. */
+static void
+show_footnotes (CgSummaryView *self)
+{
+  if (self->footnotes == NULL || self->part_source != 0)
+    return;
+  cg_summary_notes_fill (self->notes, self->footnotes, cg_view_get_models (self));
+  gtk_widget_set_visible (GTK_WIDGET (self->notes), TRUE);
+  lay_out (self);
 }
 
 /* The page is made a part at a time: the findings, each list, then the notes. */
@@ -323,30 +339,27 @@ show_next_part (gpointer data)
   CgSummaryView *self = data;
   const CgModels *models = cg_view_get_models (self);
   guint part = self->n_parts_shown++;
+  guint list = part - 1;
+  gboolean is_next_in_sight;
 
-  if (part < self->summary->n_lists)
-    {
-      gtk_grid_attach (self->lists, make_list (self, models, &self->summary->lists[part]), part % 2,
-                       part / 2, 1, 1);
-      lay_out (self);
-      return G_SOURCE_CONTINUE;
-    }
-  gtk_widget_set_size_request (GTK_WIDGET (self->lists), -1, -1);
-  cg_summary_notes_fill (self->notes, self->summary, models);
-  gtk_widget_set_visible (GTK_WIDGET (self->notes), TRUE);
   self->part_source = 0;
-  return G_SOURCE_REMOVE;
-}
+  if (part > self->summary->n_lists)
+    {
+      gtk_widget_set_size_request (GTK_WIDGET (self->lists), -1, -1);
+      show_footnotes (self);
+      return G_SOURCE_REMOVE;
+    }
+  if (part > 0)
+    gtk_grid_attach (self->lists, make_list (self, models, &self->summary->lists[list]), list % 2,
+                     list / 2, 1, 1);
 
-/* This runs before the frame that shows the findings, and the other parts follow that frame. */
-static gboolean
-lay_out_findings (gpointer data)
-{
-  CgSummaryView *self = data;
-
-  lay_out (self);
-  self->part_source =
-      g_idle_add_full (cg_priority_take_turn (G_PRIORITY_DEFAULT_IDLE), show_next_part, self, NULL);
+  /* What is in sight comes before the next frame, and so is painted only once. */
+  is_next_in_sight = lay_out (self) < gtk_widget_get_height (GTK_WIDGET (self))
+                     || (part == 1 && self->was_in_sight);
+  self->was_in_sight = is_next_in_sight;
+  self->part_source = g_idle_add_full (
+      is_next_in_sight ? G_PRIORITY_HIGH_IDLE : cg_priority_take_turn (G_PRIORITY_DEFAULT_IDLE),
+      show_next_part, self, NULL);
   return G_SOURCE_REMOVE;
 }
 
@@ -362,8 +375,24 @@ show_lists (CgSummaryView *self)
   cg_summary_findings_fill (self->findings, self->summary, cg_view_get_models (self));
   cg_summary_growth_fill (self->growth, self->summary, cg_view_get_models (self));
   self->n_parts_shown = 0;
-  self->part_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, lay_out_findings, self, NULL);
+  self->part_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, show_next_part, self, NULL);
 }
+
+static gpointer
+run_footnotes (gpointer data, GCancellable *cancellable, GError **error)
+{
+  return cg_footnotes_new (((CgRequest *) data)->rows, ((CgRequest *) data)->metric);
+}
+
+static void
+deliver_footnotes (gpointer owner, gpointer footnotes, const GError *error)
+{
+  CG_SUMMARY_VIEW (owner)->footnotes = footnotes;
+  show_footnotes (owner);
+}
+
+static const CgJobKind footnotes_job = { run_footnotes, cg_request_clear,
+                                         (GDestroyNotify) cg_footnotes_free, deliver_footnotes };
 
 static gpointer
 run (gpointer data, GCancellable *cancellable, GError **error)
@@ -377,7 +406,12 @@ deliver (gpointer owner, gpointer summary, const GError *error)
   CgSummaryView *self = owner;
 
   cg_job_clear (&self->summary, cg_summary_free);
+  cg_job_clear (&self->footnotes, cg_footnotes_free);
   self->summary = summary;
+  cg_job_start (
+      &self->footnotes_job, &footnotes_job, self,
+      (&(CgRequest){ cg_aggregate_ref (self->summary->functions->aggregate),
+                     cg_row_set_ref (self->summary->functions), CG_NONE, self->summary->metric }));
   show_lists (self);
   if (self->summary->functions->aggregate
       == cg_document_get_aggregate (cg_view_get_models (self)->document))
@@ -437,6 +471,8 @@ cg_summary_view_dispose (GObject *object)
   CgSummaryView *self = CG_SUMMARY_VIEW (object);
 
   cg_job_cancel (&self->job);
+  cg_job_cancel (&self->footnotes_job);
+  cg_job_clear (&self->footnotes, cg_footnotes_free);
   g_clear_handle_id (&self->part_source, g_source_remove);
   cg_job_clear (&self->summary, cg_summary_free);
   G_OBJECT_CLASS (cg_summary_view_parent_class)->dispose (object);
