@@ -30,6 +30,54 @@ cg_fit_text (const char *text, glong n_characters)
                      n_characters >= MIN_LENGTH_WITH_END ? n_characters * 2 / 5 : 0);
 }
 
+/* Whether a word of a name ends or begins before @at, as in "read_line", "readLine" or "XMLLine".
+ */
+static gboolean
+is_between_words (const char *at)
+{
+  if ((at[-1] | at[0]) & 0x80)
+    return FALSE;
+  if (!g_ascii_isalnum (at[-1]) || !g_ascii_isalnum (at[0]))
+    return TRUE;
+  return g_ascii_isupper (at[0]) && (!g_ascii_isupper (at[-1]) || g_ascii_islower (at[1]));
+}
+
+/* Keeps whole words of the start and the end, unless that would waste a third of the room. */
+static char *
+cut_between_words (const char *text, glong n_characters)
+{
+  const glong room = n_characters - 1;
+  const char *end = text + strlen (text);
+  const char *best_head = NULL, *best_tail = NULL;
+  const char *head = text;
+  glong best_score = 0;
+
+  if (g_utf8_strlen (text, -1) <= n_characters)
+    return g_strdup (text);
+  for (glong n_first = 1; n_first <= room; n_first++)
+    {
+      const char *tail;
+      glong n_kept = room, score;
+
+      head = g_utf8_next_char (head);
+      if (n_first < room / 4 || !is_between_words (head) || !g_ascii_isalnum (head[-1]))
+        continue;
+      for (tail = g_utf8_offset_to_pointer (end, n_first - room);
+           tail < end && !(is_between_words (tail) && g_ascii_isalnum (*tail)); n_kept--)
+        tail = g_utf8_next_char (tail);
+      /* Names often differ only in their last word, so any cut that keeps it is better. */
+      score = tail < end ? room + n_kept : n_kept;
+      if (n_kept >= room * 2 / 3 && score > best_score)
+        {
+          best_score = score;
+          best_head = head;
+          best_tail = tail;
+        }
+    }
+  return best_head != NULL ? g_strdup_printf ("%.*s…%s", (int) (best_head - text), text, best_tail)
+                           : cg_fit_text (text, n_characters);
+}
+
 /* Drops as few scopes as will do, but not the class. Returns NULL if that is not enough. */
 static char *
 drop_outer_scopes (const char *name, const char *own_name, glong n_characters)
@@ -48,6 +96,15 @@ drop_outer_scopes (const char *name, const char *own_name, glong n_characters)
   return NULL;
 }
 
+/* Returns the scope before @own_name, which is the last part of @name, or @name if it has none. */
+static const char *
+find_class (const char *name, const char *own_name)
+{
+  for (const char *next; name != own_name && (next = cg_short_name_skip_scope (name)) != own_name;)
+    name = next;
+  return name;
+}
+
 /* @own_name is the last part of @name. */
 static char *
 shorten_class (const char *name, const char *own_name, glong n_characters)
@@ -58,16 +115,15 @@ shorten_class (const char *name, const char *own_name, glong n_characters)
   const char *separator = own_name;
 
   if (name == own_name || room <= 0)
-    return cg_fit_text (own_name, n_characters);
-  for (const char *next; (next = cg_short_name_skip_scope (name)) != own_name;)
-    name = next;
+    return cut_between_words (own_name, n_characters);
+  name = find_class (name, own_name);
   separator -= own_name[-1] == ':' || own_name[-1] == '>' ? 2 : 1;
   room -= own_name - separator;
   if (room < MIN_CLASS_LENGTH)
     return g_strconcat ("…", own_name, NULL);
   class = g_string_new_len (name, separator - name);
   g_string_replace (class, "<…>", "", 0);
-  fitted = cg_fit_text (class->str, room);
+  fitted = cut_between_words (class->str, room);
   return g_strconcat (fitted, separator, NULL);
 }
 
@@ -121,8 +177,8 @@ cg_fit_name (const char *short_name, glong n_characters)
   if (n_characters < MIN_LENGTH_WITH_END)
     return fit_function (function, n_characters);
 
-  /* The function's own name comes first. Its scopes and its nearest callers share what is left. */
-  own_length = g_utf8_strlen (cg_short_name_get_last (function), -1) + 1;
+  /* The function and its class come first. Outer scopes and the nearest callers share the rest. */
+  own_length = g_utf8_strlen (find_class (function, cg_short_name_get_last (function)), -1) + 1;
   fitted = fit_function (
       function, MIN (own_length + MAX (n_characters - own_length, 0) / 2, n_characters - 2));
   room = n_characters - g_utf8_strlen (fitted, -1);
@@ -134,7 +190,7 @@ cg_fit_name (const char *short_name, glong n_characters)
 
 /* Whether @name has all the @pieces of a fitted name, in their order. */
 static gboolean
-could_be_read_as (const char *name, GStrv pieces)
+has_pieces (const char *name, GStrv pieces)
 {
   for (guint i = 0; pieces[i] != NULL; i++)
     {
@@ -146,6 +202,20 @@ could_be_read_as (const char *name, GStrv pieces)
       name += strlen (pieces[i]);
     }
   return *name == '\0';
+}
+
+/* A name whose class or own name is cut has lost its outer scopes without a mark. */
+static gboolean
+could_be_read_as (const char *name, GStrv pieces)
+{
+  const char *own_name;
+
+  if (has_pieces (name, pieces))
+    return TRUE;
+  if (strstr (name, pieces[0]) == NULL)
+    return FALSE;
+  own_name = cg_short_name_get_last (name);
+  return has_pieces (own_name, pieces) || has_pieces (find_class (name, own_name), pieces);
 }
 
 static const char *
@@ -168,7 +238,26 @@ quote_difference (const char *name, const char *difference, glong n_characters)
 
   while (start > name && difference - start < n_characters / 2 && is_word (start[-1]))
     start--;
+  /* Within a long identifier, a later word is a better start than the middle of one. */
+  for (const char *at = start; at > name && at <= difference && is_word (start[-1]); at++)
+    if (is_between_words (at))
+      {
+        start = at;
+        break;
+      }
   return g_utf8_substring (start, 0, MIN (n_characters, g_utf8_strlen (start, -1)));
+}
+
+/* @quote is a part of the @callers at the end of @name. */
+static char *
+fit_with_caller (const char *name, const char *callers, const char *quote, glong n_characters)
+{
+  g_autofree char *function = g_strndup (name, callers - name);
+  g_autofree char *rest = g_strconcat (g_str_has_prefix (callers + 1, quote) ? "'" : "'…", quote,
+                                       g_str_has_suffix (callers, quote) ? "" : "…", NULL);
+  g_autofree char *fitted = fit_function (function, n_characters - g_utf8_strlen (rest, -1));
+
+  return g_strconcat (fitted, rest, NULL);
 }
 
 char *
@@ -178,6 +267,7 @@ cg_fit_name_among (const char *short_name, glong n_characters, const char *const
   g_auto (GStrv) pieces = g_strsplit (fitted, "…", -1);
   const char *own_name = cg_short_name_get_last (short_name);
   const char *difference = NULL;
+  const char *callers;
   g_autofree char *quote = NULL;
   g_autofree char *rest = NULL;
 
@@ -190,6 +280,9 @@ cg_fit_name_among (const char *short_name, glong n_characters, const char *const
     return g_steal_pointer (&fitted);
 
   quote = quote_difference (short_name, difference, n_characters * 2 / 5);
+  callers = find_callers (short_name);
+  if (callers != NULL && difference > callers)
+    return fit_with_caller (short_name, callers, quote, n_characters);
   rest = cut_middle (own_name, n_characters - g_utf8_strlen (quote, -1) - 2, 0);
   if (difference < own_name)
     return g_strconcat (g_str_has_prefix (short_name, quote) ? "" : "…", quote, "…", rest, NULL);

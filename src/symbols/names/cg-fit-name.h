@@ -7,7 +7,8 @@
 #include "base/cg-base.h"
 
 /* For a short name. Its outer scopes go first, then a compiler's suffix, and then the middle of the
- * class. The function's own name is cut only if that is not enough. An address stays whole. */
+ * class. The function's own name is cut only if that is not enough. Cuts fall between words where
+ * they can. An address stays whole. */
 char *cg_fit_name (const char *short_name, glong n_characters);
 
 /* The same, but if the result could also stand for one of the @others, it shows where the name
