@@ -78,6 +78,27 @@ cg_label_set_excerpt (GtkLabel *label, const char *text)
   gtk_label_set_text (label, excerpt);
 }
 
+void
+cg_label_set_wrapped_name (GtkLabel *label, const char *name)
+{
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+
+  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
+  for (const char *at = name; (at = strpbrk (at, ":.(<'")) != NULL;)
+    if (g_ascii_isalpha (*++at) || *at == '_')
+      {
+        PangoAttribute *word = pango_attr_word_new ();
+
+        /* A line may break before a word. */
+        word->start_index = at - name;
+        word->end_index =
+            word->start_index + strspn (at, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_");
+        pango_attr_list_insert (attributes, word);
+      }
+  gtk_label_set_text (label, name);
+  gtk_label_set_attributes (label, attributes);
+}
+
 GtkWidget *
 cg_box_new (GtkOrientation orientation, int spacing, ...)
 {

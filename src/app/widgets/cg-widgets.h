@@ -27,6 +27,10 @@ GtkWidget *cg_note_label_new (const char *text);
 
 void cg_label_set_excerpt (GtkLabel *label, const char *text);
 
+/* For a label that wraps a function's name. Its lines break after a scope or an opening bracket
+ * rather than within a word, and get no hyphens. */
+void cg_label_set_wrapped_name (GtkLabel *label, const char *name);
+
 /* A box of these children; the list ends with NULL. */
 GtkWidget *cg_box_new (GtkOrientation orientation, int spacing, ...) G_GNUC_NULL_TERMINATED;
 

@@ -58,10 +58,10 @@ show_identity (CgSidebar *self, const CgModels *models)
   if (function->module != NULL)
     g_string_append (g_string_append (place, place->len > 0 ? " · " : ""),
                      cg_path_get_base (function->module));
-  gtk_label_set_text (self->name, name);
+  cg_label_set_wrapped_name (self->name, name);
   cg_label_set_excerpt (self->place, place->str);
   gtk_widget_set_visible (GTK_WIDGET (self->place), place->len > 0);
-  gtk_label_set_text (self->full_name, full_name);
+  cg_label_set_wrapped_name (self->full_name, full_name);
   gtk_widget_set_visible (GTK_WIDGET (self->full_name),
                           !g_str_equal (name, full_name)
                               && !(function->flags & CG_FUNCTION_PLACEHOLDER));

@@ -120,25 +120,26 @@ format_value (CgSizesView *self, guint bar, CgSide side)
                               | CG_STYLE_COMPACT);
 }
 
-/* Where the values of a pair of bars do not fit side by side, all pairs have theirs on two lines.
- */
-static guint
-count_value_lines (CgSizesView *self, const CgPainter *painter, guint n_sides)
+static float
+measure_widest_value (CgSizesView *self, const CgPainter *painter, guint n_sides)
 {
-  for (guint i = 0; i < count_bars (self) * n_sides && n_sides > 1; i++)
+  float widest = 0;
+
+  for (guint i = 0; i < count_bars (self) * n_sides; i++)
     {
       g_autofree char *text = format_value (self, i / n_sides, i % n_sides);
+      float width = cg_painter_measure (painter, text, CG_TEXT_SMALL);
 
-      if (cg_painter_measure (painter, text, CG_TEXT_SMALL) > get_bar_width (self) / n_sides)
-        return n_sides;
+      widest = MAX (widest, width);
     }
-  return 1;
+  return widest;
 }
 
 typedef struct
 {
   guint n_sides;
-  guint n_value_lines;
+  guint n_value_lines; /* 2 if the values of a pair of bars do not fit side by side */
+  gboolean is_crowded; /* Only the bars that stand above their neighbours have a value. */
   float bottom;
   double height_per_value;
 } Scale;
@@ -149,6 +150,23 @@ get_height (CgSizesView *self, const Scale *scale, guint bar, CgSide side)
   double value = get_value (self, bar, side);
 
   return value != 0 ? MAX (ABS (value) * scale->height_per_value, 1) : 0;
+}
+
+/* Returns the height of a bar or of the higher of a pair, and 0 beyond the ends. */
+static float
+get_top (CgSizesView *self, const Scale *scale, guint bar)
+{
+  return bar < count_bars (self) ? MAX (get_height (self, scale, bar, CG_AFTER),
+                                        get_height (self, scale, bar, scale->n_sides - 1))
+                                 : 0;
+}
+
+/* Such a bar's value may reach over its neighbours, up to their middle. */
+static gboolean
+stands_out (CgSizesView *self, const Scale *scale, guint bar)
+{
+  return get_top (self, scale, bar) > get_top (self, scale, bar - 1)
+         && get_top (self, scale, bar) >= get_top (self, scale, bar + 1);
 }
 
 /* The base's bar is on the left, and its value is the upper of two lines. */
@@ -164,20 +182,21 @@ draw_bar (CgSizesView *self, const CgPainter *painter, const Scale *scale, guint
   float left = MARGIN + bar * width;
   float x = left + width * 0.12F + slot * own_width;
   float height = get_height (self, scale, bar, side);
-  float higher = MAX (height, get_height (self, scale, bar, scale->n_sides - 1 - side));
+  float higher = get_top (self, scale, bar);
 
   cg_paint_rect (painter,
                  side == CG_BEFORE ? cg_faded (painter->text, 0.3F)
                                    : cg_faded (cg_rgba (cg_palette_band (painter->scheme, 0)),
                                                value < 0 ? 0.4F : 1),
                  x, scale->bottom - height, own_width - 1, height);
-  if (text_width > width)
+  if (scale->is_crowded && (!stands_out (self, scale, bar) || text_width > 2 * width - GAP))
     return;
-  if (scale->n_value_lines > 1 && higher > 0)
-    cg_paint_text (painter, text, CG_TEXT_SMALL | CG_TEXT_CENTRE,
-                   side == CG_BEFORE ? cg_painter_get_dim (painter) : painter->text, left,
-                   scale->bottom - higher - painter->line_height * (1 + side * LINE_SPACING), width,
-                   painter->line_height);
+  if ((scale->n_value_lines > 1 || scale->is_crowded) && higher > 0)
+    cg_paint_text (painter, text, CG_TEXT_SMALL,
+                   side == CG_BEFORE ? cg_painter_get_dim (painter) : painter->text,
+                   CLAMP (left + (width - text_width) / 2, 0, painter->width - text_width),
+                   scale->bottom - higher - painter->line_height * (1 + side * LINE_SPACING),
+                   2 * width, painter->line_height);
   else if (value != 0)
     cg_paint_text (painter, text, CG_TEXT_SMALL, painter->text,
                    x + find_indent (own_width, text_width, slot, scale->n_sides),
@@ -192,7 +211,8 @@ draw (gpointer owner, const CgPainter *painter)
   float width = get_bar_width (self);
   float bottom = painter->height - painter->line_height - 6;
   guint label_step = 1 + painter->character_width * 7 / width;
-  Scale scale = { n_sides, count_value_lines (self, painter, n_sides), bottom };
+  float widest = measure_widest_value (self, painter, n_sides);
+  Scale scale = { n_sides, widest > width / n_sides ? n_sides : 1, widest > width, bottom };
   double most = 1;
 
   if (self->histogram != NULL && count_bars (self) == 0)

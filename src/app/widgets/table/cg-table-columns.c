@@ -168,8 +168,10 @@ cg_table_columns_choose (CgRowSet *rows, CgTableRole role, guint metric, guint w
   CgTableColumns columns = { 0 };
 
   add_column (&columns, CG_MEASURE_NAME, CG_NET, 0, 0);
-  /* The module is shown only where that leaves plenty of room for the name. */
-  if (rows->lines == NULL && rows->aggregate->profile_set->survey.has_modules && width > 100)
+  /* The module is shown only where that leaves plenty of room for the name. The Top-Down tree
+   * opens deep, so much of that goes into indents. */
+  if (rows->lines == NULL && rows->aggregate->profile_set->survey.has_modules
+      && width > (role == CG_TABLE_TOP_DOWN ? 115 : 100))
     add_column (&columns, CG_MEASURE_MODULE, CG_NET, 20, 6);
   if (compares)
     {
