@@ -13,6 +13,10 @@
 /* Tables refer to each other by 32-bit index. This index refers to no row. */
 #define CG_NONE G_MAXUINT32
 
+/* Begins a function that only prefetches. GCC takes such a function to have no effect, and drops
+ * each call that it has not inlined by then. */
+#define CG_PREFETCHER G_ALWAYS_INLINE static inline
+
 #define CG_ERROR (cg_error_quark ())
 
 typedef enum

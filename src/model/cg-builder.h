@@ -231,7 +231,7 @@ cg_builder_set_site_frame (CgBuilder *builder, CgSiteId site, CgFrameId frame)
 CgStackId cg_builder_stack (CgBuilder *builder, CgSiteId site, CgTrackId track);
 
 /* Says that this stack will soon be asked for, so that the processor can fetch what that needs. */
-static inline void
+CG_PREFETCHER void
 cg_builder_expect_stack (const CgBuilder *builder, CgSiteId site, CgTrackId track)
 {
   if (site < builder->first_stacks.len)

@@ -45,9 +45,8 @@ cg_index_intern (CgIndex *index, guint32 hash, CgIndexEqual equal, gconstpointer
   return new_row;
 }
 
-/* Asks for the slot at which a look-up of @hash will begin. GCC drops a call that only
- * prefetches, unless it has inlined that first. */
-G_ALWAYS_INLINE static inline void
+/* Asks for the slot at which a look-up of @hash will begin. */
+CG_PREFETCHER void
 cg_index_prefetch (const CgIndex *index, guint32 hash)
 {
   if (index->slots != NULL)

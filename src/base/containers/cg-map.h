@@ -46,7 +46,7 @@ cg_map_get (const CgMap *map, guint64 key)
 }
 
 /* Has the processor fetch the slot where the search for @key begins. */
-static inline void
+CG_PREFETCHER void
 cg_map_prefetch (const CgMap *map, guint64 key)
 {
   if (map->slots != NULL)

@@ -70,7 +70,7 @@ cg_input_at_end (CgInput *input)
 
 /* Asks for the bytes that a reader at @at will soon need. Another core has just written them, and
  * they take long to come from there. */
-static inline void
+CG_PREFETCHER void
 cg_input_prefetch (const char *at)
 {
   __builtin_prefetch (at + 2048, 0, 2);

@@ -382,7 +382,7 @@ scan_batch (const CgHeaptrack *self, CgInput *input, Event *events)
 }
 
 /* Fetches the place that depends on the one which the scan has asked for. */
-static inline void
+CG_PREFETCHER void
 prefetch_family (const CgHeaptrackPointers *state, guint64 trace)
 {
   if (trace < state->latest_families.len && state->latest_families.data[trace] != CG_NONE)
