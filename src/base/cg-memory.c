@@ -51,6 +51,27 @@ cg_bulk_realloc (gpointer block, gsize n_before, gsize n, gsize size)
   return bytes;
 }
 
+/* This changes no byte, so it does no harm if the memory has been freed meanwhile. */
+static void
+populate (gpointer stretch, gpointer unused)
+{
+  madvise (stretch, CG_MEMORY_STRETCH, MADV_POPULATE_WRITE);
+}
+
+void
+cg_memory_prepare (const char *start, gsize size)
+{
+  static GThreadPool *pool;
+
+  for (gsize offset = -(guintptr) start % CG_MEMORY_STRETCH; offset + CG_MEMORY_STRETCH <= size;
+       offset += CG_MEMORY_STRETCH)
+    {
+      if (g_once_init_enter (&pool))
+        g_once_init_leave (&pool, g_thread_pool_new (populate, NULL, 1, FALSE, NULL));
+      g_thread_pool_push (pool, (gpointer) (start + offset), NULL);
+    }
+}
+
 gpointer
 cg_bulk_filled (gsize n, gsize size, int byte)
 {

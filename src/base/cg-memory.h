@@ -34,6 +34,14 @@ gboolean cg_bulk_append (GString *bytes, const char *data, gsize length);
 /* Frees a NULL-terminated list of columns, and each column in it. @columns may be NULL. */
 void cg_columns_free (gint64 **columns);
 
+/* The size of a huge page. */
+#define CG_MEMORY_STRETCH (2 << 20)
+
+/* Says that @size bytes of a bulk allocation will soon be written. Another thread then has the
+ * kernel clear the whole stretches among them. In a virtual machine whose host has taken the memory
+ * back, that takes longer than filling it. */
+void cg_memory_prepare (const char *start, gsize size);
+
 /* Call this first in main(), before any thread starts. */
 void cg_memory_adapt_to_limits (void);
 

@@ -2,6 +2,8 @@
 
 #include "base/containers/cg-strings.h"
 
+#include "base/cg-memory.h"
+
 #define MIN_BLOCK_SIZE (4 << 10)
 #define MAX_BLOCK_SIZE (32 << 20)
 
@@ -50,6 +52,9 @@ store_text (CgStrings *strings, const char *text, gsize length)
   copy = memcpy (cg_vec_last (&strings->blocks) + strings->block_used, text, length);
   copy[length] = '\0';
   strings->block_used += length + 1;
+  if (strings->block_used % CG_MEMORY_STRETCH <= length + 1)
+    cg_memory_prepare (copy + length + 1,
+                       MIN (strings->block_size - strings->block_used, 4 * CG_MEMORY_STRETCH));
   return copy;
 }
 
