@@ -170,6 +170,7 @@ test_fitted_names_stay_apart (void)
     { "0x920bf0'clang::Lexer::read'clang::Lexer::lex", 22, "0x920bf0'clang::Lexer…" },
     { "llvm::StringMap::find'clang::Lexer::lex", 20, "…StringMap::find'cl…" },
     { "ParseDeclarationAfterDeclaratorAndAttributes", 36, "ParseDeclarationAfter…AndAttributes" },
+    { "_json-cpython-311-x86_64-linux-gnu", 24, "_json-cpython…linux-gnu" },
     { "RecursiveASTVisitor<…>::TraverseDecl", 32, "Recursive…Visitor::TraverseDecl" },
     { "größeDerÄpfelImKorbMessen", 20, "größeDerÄpfel…Messen" },
     { "a::Parser<'a>::next", 12, "Parse…::next" },

@@ -85,16 +85,18 @@ cg_label_set_wrapped_name (GtkLabel *label, const char *name)
 
   pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
   for (const char *at = name; (at = strpbrk (at, ":.(<'")) != NULL;)
-    if (g_ascii_isalpha (*++at) || *at == '_')
-      {
-        PangoAttribute *word = pango_attr_word_new ();
+    {
+      gsize length = strspn (++at, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_");
+      PangoAttribute *word;
 
-        /* A line may break before a word. */
-        word->start_index = at - name;
-        word->end_index =
-            word->start_index + strspn (at, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_");
-        pango_attr_list_insert (attributes, word);
-      }
+      /* A line may break before a word, but a suffix such as ".so" stays with its name. */
+      if (length < 3)
+        continue;
+      word = pango_attr_word_new ();
+      word->start_index = at - name;
+      word->end_index = word->start_index + length;
+      pango_attr_list_insert (attributes, word);
+    }
   gtk_label_set_text (label, name);
   gtk_label_set_attributes (label, attributes);
 }

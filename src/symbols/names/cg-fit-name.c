@@ -65,8 +65,9 @@ cut_between_words (const char *text, glong n_characters)
       for (tail = g_utf8_offset_to_pointer (end, n_first - room);
            tail < end && !(is_between_words (tail) && g_ascii_isalnum (*tail)); n_kept--)
         tail = g_utf8_next_char (tail);
-      /* Names often differ only in their last word, so any cut that keeps it is better. */
-      score = tail < end ? room + n_kept : n_kept;
+      /* Names often differ only in their last word, so any cut that keeps it is better. Of those,
+       * one that gives the start about three fifths is best. */
+      score = tail < end ? room + n_kept - ABS (n_first - room * 3 / 5) / 2 : n_kept;
       if (n_kept >= room * 2 / 3 && score > best_score)
         {
           best_score = score;
