@@ -161,6 +161,18 @@ test_summary_by_keyboard (void)
 }
 
 static void
+test_summary_ends_with_cycles (void)
+{
+  CgWindow *window = cg_window_test_open ("cycles.txt", "main;ping;pong;ping 5\nmain;rest 3\n");
+
+  cg_assert_shows (window, "Cycles of Recursion");
+  cg_drive_act (window, "win.collapse-recursion");
+  cg_assert_shows (window, "File Details");
+  g_assert_null (cg_drive_find_label (window, "Cycles of Recursion"));
+  cg_drive_close (window);
+}
+
+static void
 test_tabs_take_the_focus (void)
 {
   static const char *const tabs[] = { "win.tab(3)", "win.tab(1)", "win.tab(2)", "win.tab(3)" };
@@ -248,6 +260,11 @@ test_neighbours_share_by_need (void)
   cg_assert_selection (window, "f300");
   cg_drive_select_row (window, 0);
   cg_assert_selection (window, "main");
+  g_assert_cmpint (gtk_widget_get_height (cg_drive_find (window, CG_TYPE_TABLE, 2)), >,
+                   4 * gtk_widget_get_height (cg_drive_find (window, CG_TYPE_TABLE, 1)));
+
+  /* Room that no table needs goes below the last one. */
+  cg_drive_select_row (window, 1);
   g_assert_cmpint (gtk_widget_get_height (cg_drive_find (window, CG_TYPE_TABLE, 2)), >,
                    4 * gtk_widget_get_height (cg_drive_find (window, CG_TYPE_TABLE, 1)));
   cg_drive_close (window);
@@ -378,6 +395,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/filters-and-history", test_filters_and_history);
   g_test_add_func ("/window/flame-graph-by-keyboard", test_flame_graph_by_keyboard);
   g_test_add_func ("/window/summary-by-keyboard", test_summary_by_keyboard);
+  g_test_add_func ("/window/summary-ends-with-cycles", test_summary_ends_with_cycles);
   g_test_add_func ("/window/tabs-take-the-focus", test_tabs_take_the_focus);
   g_test_add_func ("/window/list-model-contract", test_list_model_contract);
   g_test_add_func ("/window/new-table-has-no-gap", test_new_table_has_no_gap);

@@ -453,6 +453,37 @@ test_only_missing_costs_are_gaps (void)
   assert_gaps ("events: A\nfn=f\n1 2\ntotals: 1\n", -1, "");
 }
 
+/* So many functions make the reader look ahead, and their names fill several huge pages. */
+static void
+test_many_long_names (void)
+{
+  const guint n_functions = 20000;
+  g_autoptr (GString) text = g_string_new ("events: A\n");
+  g_autofree gint64 *sums = g_new0 (gint64, n_functions);
+  g_autoptr (CgProfile) profile = NULL;
+
+  for (guint i = 0; i < n_functions; i++)
+    g_string_append_printf (text, "fn=(%u) %0500u(int)\n1 1\n", n_functions - i, i);
+  for (guint i = 0; i < n_functions; i++)
+    g_string_append_printf (text, "fn=(%u)\r\n1 %u\r\n", n_functions - i, i);
+  g_string_append (text, "fn=(\nfn=()\nfn=(99999999999999999999999)\n# fn=(1\n");
+  profile = cg_test_load (text->str, (gssize) text->len);
+
+  g_assert_cmpuint (profile->functions.len, ==, n_functions);
+  for (gsize row = 0; row < profile->line_costs.rows.len; row++)
+    {
+      CgFunctionId function = profile->line_costs.rows.data[row].function;
+      g_autofree char *name = g_strdup_printf ("%0500u(int)", function);
+      gint64 cost = cg_costs_get (&profile->line_costs.values, 0, row);
+
+      g_assert_cmpstr (cg_profile_string (profile, profile->functions.data[function].name), ==,
+                       name);
+      sums[function] += cost;
+    }
+  for (guint i = 0; i < n_functions; i++)
+    g_assert_cmpint (sums[i], ==, 1 + i);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -493,5 +524,6 @@ main (int argc, char **argv)
   g_test_add_func ("/callgrind/last-newline-is-expected-by-producer",
                    test_last_newline_is_expected_by_producer);
   g_test_add_func ("/callgrind/only-missing-costs-are-gaps", test_only_missing_costs_are_gaps);
+  g_test_add_func ("/callgrind/many-long-names", test_many_long_names);
   return g_test_run ();
 }
