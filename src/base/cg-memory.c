@@ -9,6 +9,11 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+/* Linux has had this since 5.14, but not every C library names it. Older kernels refuse it. */
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23
+#endif
+
 #define HUGE_BLOCK (4 << 20)
 /* The kernel is asked again after an eighth of the spare memory, but within these bounds. */
 #define LEAST_CHECK_INTERVAL (4 << 20)
@@ -53,9 +58,9 @@ cg_bulk_realloc (gpointer block, gsize n_before, gsize n, gsize size)
 
 /* This changes no byte, so it does no harm if the memory has been freed meanwhile. */
 static void
-populate (gpointer stretch, gpointer unused)
+populate (gpointer page, gpointer unused)
 {
-  madvise (stretch, CG_MEMORY_STRETCH, MADV_POPULATE_WRITE);
+  madvise (page, CG_HUGE_PAGE_SIZE, MADV_POPULATE_WRITE);
 }
 
 void
@@ -63,8 +68,8 @@ cg_memory_prepare (const char *start, gsize size)
 {
   static GThreadPool *pool;
 
-  for (gsize offset = -(guintptr) start % CG_MEMORY_STRETCH; offset + CG_MEMORY_STRETCH <= size;
-       offset += CG_MEMORY_STRETCH)
+  for (gsize offset = -(guintptr) start % CG_HUGE_PAGE_SIZE; offset + CG_HUGE_PAGE_SIZE <= size;
+       offset += CG_HUGE_PAGE_SIZE)
     {
       if (g_once_init_enter (&pool))
         g_once_init_leave (&pool, g_thread_pool_new (populate, NULL, 1, FALSE, NULL));
@@ -209,6 +214,16 @@ cg_memory_announce (gsize n, gsize size)
   check_row_count (n, size);
   if (!can_spare (watch, n * size))
     cancel_work (_ ("there is not enough memory for a profile this large"));
+}
+
+void
+cg_memory_count_from_here (void)
+{
+  g_autofree char *process = NULL;
+
+  if (current_watch != NULL && current_watch->first_resident == 0
+      && g_file_get_contents ("/proc/self/status", &process, NULL, NULL))
+    current_watch->first_resident = get_bytes (process, "\nVmRSS:", 0);
 }
 
 gpointer

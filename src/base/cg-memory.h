@@ -34,12 +34,11 @@ gboolean cg_bulk_append (GString *bytes, const char *data, gsize length);
 /* Frees a NULL-terminated list of columns, and each column in it. @columns may be NULL. */
 void cg_columns_free (gint64 **columns);
 
-/* The size of a huge page. */
-#define CG_MEMORY_STRETCH (2 << 20)
+#define CG_HUGE_PAGE_SIZE (2 << 20)
 
 /* Says that @size bytes of a bulk allocation will soon be written. Another thread then has the
- * kernel clear the whole stretches among them. In a virtual machine whose host has taken the memory
- * back, that takes longer than filling it. */
+ * kernel provide the huge pages among them. In a virtual machine whose host has taken the memory
+ * back, that takes longer than filling them. */
 void cg_memory_prepare (const char *start, gsize size);
 
 /* Call this first in main(), before any thread starts. */
@@ -81,6 +80,10 @@ gboolean cg_memory_watch_end (CgMemoryWatch *watch, GError **error);
  * allocations do this themselves. Code that allocates much in other ways should call it now and
  * then with an estimate. */
 void cg_memory_announce (gsize n, gsize size);
+
+/* A watch counts what its work has taken from its first check on. Call this before another thread
+ * joins in the work, so that what that one takes until then counts too. */
+void cg_memory_count_from_here (void);
 
 /* Whether the thread's watch has found memory short. Ask this in a step that could allocate much
  * before it next checks the cancellable. */

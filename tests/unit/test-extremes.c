@@ -2,6 +2,7 @@
 
 /* Shapes on which recursion would overflow the stack, and quadratic work would never end. */
 
+#include "analysis/code/cg-details.h"
 #include "analysis/code/cg-lines.h"
 #include "analysis/findings/cg-ranking.h"
 #include "analysis/layout/cg-chart.h"
@@ -339,6 +340,76 @@ test_drawings_of_deep_samples_are_bounded (void)
   g_assert_true (flame->is_shortened);
 }
 
+/* Returns a frame of @n_symbols functions, all of which are named @name. */
+static CgFrameId
+add_inline_chain (CgBuilder *builder, const char *name, guint n_symbols)
+{
+  g_autofree CgSymbol *symbols = g_new0 (CgSymbol, n_symbols);
+  CgFrameId frame = cg_builder_append_frame (builder, CG_NONE, 0);
+
+  for (guint i = 0; i < n_symbols; i++)
+    symbols[i].function = cg_builder_function (builder, cg_builder_string (builder, name, -1),
+                                               CG_NO_STRING, CG_NO_STRING, CG_NO_STRING);
+  cg_builder_set_symbols (builder, frame, symbols, n_symbols);
+  return frame;
+}
+
+static CgStackId
+add_stack (CgBuilder *builder, CgFrameId frame, guint depth, gint64 cost)
+{
+  CgSiteId site = CG_NONE;
+  CgStackId stack;
+
+  for (guint i = 0; i < depth; i++)
+    site = cg_builder_site (builder, site, frame);
+  stack = cg_builder_stack (builder, site, cg_builder_only_track (builder));
+  cg_builder_add_cost (builder, stack, cg_builder_standard_metric (builder, CG_ROLE_SAMPLE_COUNT),
+                       cost);
+  return stack;
+}
+
+/* The stack without a cost stands for a billion nodes. The merge stops in it, and goes on after it.
+ */
+static void
+test_costless_inline_chains_are_left_out (void)
+{
+  CgBuilder *builder = cg_builder_new ();
+  g_autoptr (CgProfile) profile = NULL;
+  g_autoptr (CgAggregate) aggregate = NULL;
+
+  add_stack (builder, add_inline_chain (builder, "early", 1), 1, 5);
+  add_stack (builder, add_inline_chain (builder, "free", 1000), 1000000, 0);
+  add_stack (builder, add_inline_chain (builder, "late", 2), 1, 3);
+  profile = cg_test_finish (builder);
+  aggregate = cg_test_merge (profile, NULL, NULL);
+  cg_test_assert_rows (cg_top_down_new (aggregate, NULL), "early 5/5 late 3/0 (late 3/3)");
+}
+
+static void
+test_only_a_stack_with_cost_marks_truncation (void)
+{
+  for (gint64 cost = 0; cost <= 1; cost++)
+    {
+      CgBuilder *builder = cg_builder_new ();
+      g_autoptr (CgProfile) profile = NULL;
+      g_autoptr (CgAggregate) aggregate = NULL;
+      g_autoptr (CgRowSet) functions = NULL;
+      g_autoptr (CgRowSet) roots = NULL;
+      g_autoptr (CgDetails) details = NULL;
+
+      add_stack (builder, add_inline_chain (builder, "f", 1), 1, 5);
+      cg_builder_mark_truncated (builder,
+                                 add_stack (builder, add_inline_chain (builder, "f", 1), 1, cost));
+      profile = cg_test_finish (builder);
+      aggregate = cg_test_merge (profile, NULL, NULL);
+      functions = cg_function_table_new (aggregate, NULL);
+      roots = cg_top_down_new (aggregate, NULL);
+      details = cg_details_new (functions, roots, cg_test_function (aggregate, "f"), &(CgIds){ 0 },
+                                0, 0, NULL, NULL);
+      g_assert_cmpint (details->is_stack_truncated, ==, cost > 0);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -350,5 +421,9 @@ main (int argc, char **argv)
   g_test_add_func ("/extremes/many-names-alike", test_many_names_alike);
   g_test_add_func ("/extremes/drawings-of-deep-samples-are-bounded",
                    test_drawings_of_deep_samples_are_bounded);
+  g_test_add_func ("/extremes/costless-inline-chains-are-left-out",
+                   test_costless_inline_chains_are_left_out);
+  g_test_add_func ("/extremes/only-a-stack-with-cost-marks-truncation",
+                   test_only_a_stack_with_cost_marks_truncation);
   return g_test_run ();
 }

@@ -12,15 +12,20 @@
 #define NO_NODE_YET (1U << 31)
 #define PASSED_OVER (CG_NONE - 1)
 
+/* Inline chains can make one site thousands of nodes. The early merge stops at this many for each
+ * site, since it does not know yet whether they have any cost. */
+#define MAX_EARLY_NODES_PER_SITE 4
+
 struct _CgSiteMerge
 {
   const CgAggregate *aggregate;
   CgTrie trie;
-  guint32 *stack_nodes[2];
+  CgSiteId n_merged[2];    /* by side: how many sites are done */
+  guint32 *site_nodes[2];  /* while a side is partly done */
+  guint32 *stack_nodes[2]; /* once it is done */
 
-  GThread *thread; /* NULL unless the merge has a head start */
+  GThread *thread; /* of the early merge, or NULL */
   CgCancelLink stop;
-  GError *error;
 };
 
 static guint32
@@ -84,23 +89,29 @@ find_unresolved (const CgAggregateSide *side_data)
   return side_data->joined[0];
 }
 
-/* Gives the side's stacks what their sites have in place of a node. @is_needed tells which sites to
- * merge, and is NULL for all. */
+/* Goes on with the side's sites. @is_needed tells which to merge, and is NULL for all. This stops
+ * once the trie has more than @max_nodes. Having reached the end, it sets each stack's node, or the
+ * NO_NODE_YET value of its site. */
 static void
-merge_side (CgSiteMerge *self, CgSide side, const guint8 *is_needed, GCancellable *cancellable)
+merge_side (CgSiteMerge *self, CgSide side, const guint8 *is_needed, gsize max_nodes,
+            GCancellable *cancellable)
 {
   const CgAggregateSide *side_data = &self->aggregate->sides[side];
   const CgProfile *profile = cg_aggregate_side_get_shown (side_data);
   const CgSite *sites = profile->sites.data;
   g_autofree CgFunctionId *plain = find_plain_frames (self, side_data);
-  g_autofree guint32 *site_nodes = cg_bulk_new (guint32, profile->sites.len);
+  guint32 *site_nodes = self->site_nodes[side] ?: cg_bulk_new (guint32, profile->sites.len);
 
-  for (CgSiteId site = 0; site < profile->sites.len; site++)
+  self->site_nodes[side] = site_nodes;
+  for (CgSiteId site = self->n_merged[side]; site < profile->sites.len; site++)
     {
       guint32 node = sites[site].parent != CG_NONE ? site_nodes[sites[site].parent] : CG_NONE;
 
-      if (cg_is_cancelled_at (cancellable, site))
-        return;
+      if (cg_is_cancelled_at (cancellable, site) || self->trie.nodes.len > max_nodes)
+        {
+          self->n_merged[side] = site;
+          return;
+        }
       if (is_needed != NULL && !is_needed[site])
         site_nodes[site] = CG_NONE;
       else if (G_LIKELY (plain[sites[site].frame] != CG_NONE && !(node & NO_NODE_YET)))
@@ -115,6 +126,7 @@ merge_side (CgSiteMerge *self, CgSide side, const guint8 *is_needed, GCancellabl
   self->stack_nodes[side] = cg_bulk_new (guint32, profile->stacks.len);
   for (CgStackId i = 0; i < profile->stacks.len; i++)
     self->stack_nodes[side][i] = site_nodes[profile->stacks.data[i].site];
+  g_clear_pointer (&self->site_nodes[side], g_free);
 }
 
 /* A stack that has no shown frame ends at a root of its own. */
@@ -136,16 +148,22 @@ place_rootless_stacks (CgSiteMerge *self, CgSide side)
       nodes[i] = cg_trie_child (&self->trie, CG_NONE, nodes[i] & ~NO_NODE_YET);
 }
 
+/* If memory runs short, this only stops. The caller's watch then decides whether the sites that are
+ * needed fit. */
 static gpointer
-merge_all_sites (gpointer data)
+merge_early (gpointer data)
 {
   CgSiteMerge *self = data;
   CgMemoryWatch watch;
+  gsize max_nodes = 0;
 
   cg_memory_watch_begin (&watch, CG_MARGIN_TO_USE, self->stop.cancellable);
   for (CgSide side = 0; side < self->aggregate->n_sides; side++)
-    merge_side (self, side, NULL, watch.cancellable);
-  cg_memory_watch_end (&watch, &self->error);
+    {
+      max_nodes += MAX_EARLY_NODES_PER_SITE * self->aggregate->sides[side].profile->sites.len;
+      merge_side (self, side, NULL, max_nodes, watch.cancellable);
+    }
+  cg_memory_watch_end (&watch, NULL);
   return NULL;
 }
 
@@ -157,7 +175,10 @@ cg_site_merge_start (const CgAggregate *aggregate, GCancellable *cancellable)
   self->aggregate = aggregate;
   self->stop = cg_cancel_link (cancellable);
   if (cg_kept_shape_is_wanted (aggregate))
-    self->thread = g_thread_new ("merge", merge_all_sites, self);
+    {
+      cg_memory_count_from_here ();
+      self->thread = g_thread_new ("merge", merge_early, self);
+    }
   return self;
 }
 
@@ -166,18 +187,14 @@ cg_site_merge_finish (CgSiteMerge *self, CgTrie *trie, guint32 *stack_nodes[2], 
 {
   GCancellable *cancellable = self->stop.cancellable;
 
-  for (CgSide side = 0; side < self->aggregate->n_sides && self->thread == NULL; side++)
-    {
-      g_autofree guint8 *is_needed = cg_stack_costs_find_sites (&self->aggregate->sides[side]);
-
-      merge_side (self, side, is_needed, cancellable);
-    }
   g_clear_pointer (&self->thread, g_thread_join);
-  if (self->error != NULL)
-    {
-      g_propagate_error (error, g_steal_pointer (&self->error));
-      return FALSE;
-    }
+  for (CgSide side = 0; side < self->aggregate->n_sides; side++)
+    if (self->stack_nodes[side] == NULL)
+      {
+        g_autofree guint8 *is_needed = cg_stack_costs_find_sites (&self->aggregate->sides[side]);
+
+        merge_side (self, side, is_needed, G_MAXSIZE, cancellable);
+      }
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return FALSE;
 
@@ -197,9 +214,11 @@ cg_site_merge_free (CgSiteMerge *self)
   g_cancellable_cancel (self->stop.cancellable);
   g_clear_pointer (&self->thread, g_thread_join);
   cg_cancel_link_clear (&self->stop);
-  g_clear_error (&self->error);
   cg_trie_clear (&self->trie);
-  g_free (self->stack_nodes[CG_AFTER]);
-  g_free (self->stack_nodes[CG_BEFORE]);
+  for (CgSide side = CG_AFTER; side <= CG_BEFORE; side++)
+    {
+      g_free (self->site_nodes[side]);
+      g_free (self->stack_nodes[side]);
+    }
   g_free (self);
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Merges the stacks of an aggregate into the nodes of its call tree, without their costs. Any
+/* Gives a call tree its nodes and leaves, numbered depth first and without their costs. Any
  * thread may call these. */
 #pragma once
 

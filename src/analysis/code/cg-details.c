@@ -44,8 +44,9 @@ describe_stack (CgDetails *details, const CgAggregate *aggregate)
       const CgProfile *profile = aggregate->sides[side].profile;
 
       for (CgStackId stack = 0; stack < profile->truncated_stacks.len; stack++)
-        details->is_stack_truncated |=
-            profile->truncated_stacks.data[stack] && tree->stack_nodes[side][stack] == node;
+        details->is_stack_truncated |= profile->truncated_stacks.data[stack]
+                                       && aggregate->sides[side].stack_costs.is_used[stack]
+                                       && tree->stack_nodes[side][stack] == node;
     }
 }
 

@@ -52,9 +52,9 @@ store_text (CgStrings *strings, const char *text, gsize length)
   copy = memcpy (cg_vec_last (&strings->blocks) + strings->block_used, text, length);
   copy[length] = '\0';
   strings->block_used += length + 1;
-  if (strings->block_used % CG_MEMORY_STRETCH <= length + 1)
+  if (strings->block_used % CG_HUGE_PAGE_SIZE <= length + 1)
     cg_memory_prepare (copy + length + 1,
-                       MIN (strings->block_size - strings->block_used, 4 * CG_MEMORY_STRETCH));
+                       MIN (strings->block_size - strings->block_used, 4 * CG_HUGE_PAGE_SIZE));
   return copy;
 }
 
