@@ -201,6 +201,9 @@ test_fitted_names_differ (void)
     { "ui::IncomingReadRequestQueue::push", "ui::IncomingWriteRequestQueue::push" },
     { "cc::Parser::parse_declarator_list'cc::Parser::parse_group'main",
       "cc::Parser::parse_declarator_list'cc::Parser::parse_single'main" },
+    { "alpha::SmallVector<…>::push_back", "beta::SmallVector<…>::push_back" },
+    { "Parser::parse_declarator_list'parse_group'main",
+      "Parser::parse_declarator_list'parse_group'main'start" },
     { "größe_der_äpfel_im_korb_messen", "größe_der_öfen_im_korb_messen" },
   };
 

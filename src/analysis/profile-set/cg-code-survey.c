@@ -124,7 +124,8 @@ note_module (CgCodeSurvey *survey, const char *module)
     add_word (survey, parts[3]);
 }
 
-/* The first byte spares most names a call, which would read further than was prefetched. */
+/* Only a name's first byte was prefetched, and the C library's comparisons read further. So that
+ * byte is tested first. */
 static gboolean
 is_of_go (const char *name)
 {

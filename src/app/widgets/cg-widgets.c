@@ -86,9 +86,11 @@ cg_label_set_wrapped_name (GtkLabel *label, const char *name)
   pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
   for (const char *at = name; (at = strpbrk (at, ":.(<'")) != NULL;)
     {
-      gsize length = strspn (++at, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_");
+      gsize length = 0;
       PangoAttribute *word;
 
+      for (at++; g_ascii_isalnum (at[length]) || at[length] == '_' || (at[length] & 0x80);)
+        length++;
       /* A line may break before a word, but a suffix such as ".so" stays with its name. */
       if (length < 3)
         continue;

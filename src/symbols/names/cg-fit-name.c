@@ -205,18 +205,25 @@ has_pieces (const char *name, GStrv pieces)
   return *name == '\0';
 }
 
-/* A name whose class or own name is cut has lost its outer scopes without a mark. */
+/* A name whose class or own name is cut has lost its outer scopes, and the brackets of its class,
+ * without a mark. */
 static gboolean
 could_be_read_as (const char *name, GStrv pieces)
 {
-  const char *own_name;
+  g_autoptr (GString) from_class = NULL;
+  const char *own_name, *class;
 
   if (has_pieces (name, pieces))
     return TRUE;
-  if (strstr (name, pieces[0]) == NULL)
+  /* This rules out most names quickly. */
+  if (memmem (name, strlen (name), pieces[0], strcspn (pieces[0], ":.-")) == NULL)
     return FALSE;
   own_name = cg_short_name_get_last (name);
-  return has_pieces (own_name, pieces) || has_pieces (find_class (name, own_name), pieces);
+  class = find_class (name, own_name);
+  from_class = g_string_new_len (class, own_name - class);
+  g_string_replace (from_class, "<…>", "", 0);
+  return has_pieces (own_name, pieces)
+         || has_pieces (g_string_append (from_class, own_name)->str, pieces);
 }
 
 static const char *
@@ -241,7 +248,7 @@ quote_difference (const char *name, const char *difference, glong n_characters)
     start--;
   /* Within a long identifier, a later word is a better start than the middle of one. */
   for (const char *at = start; at > name && at <= difference && is_word (start[-1]); at++)
-    if (is_between_words (at))
+    if (g_ascii_isalnum (*at) && is_between_words (at))
       {
         start = at;
         break;

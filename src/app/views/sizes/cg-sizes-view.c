@@ -120,18 +120,20 @@ format_value (CgSizesView *self, guint bar, CgSide side)
                               | CG_STYLE_COMPACT);
 }
 
+/* Returns the width of the widest value of the bars from @first to before @end. */
 static float
-measure_widest_value (CgSizesView *self, const CgPainter *painter, guint n_sides)
+measure_values (CgSizesView *self, const CgPainter *painter, guint first, guint end)
 {
   float widest = 0;
 
-  for (guint i = 0; i < count_bars (self) * n_sides; i++)
-    {
-      g_autofree char *text = format_value (self, i / n_sides, i % n_sides);
-      float width = cg_painter_measure (painter, text, CG_TEXT_SMALL);
+  for (guint bar = first; bar < MIN (end, count_bars (self)); bar++)
+    for (CgSide side = 0; side < self->histogram->aggregate->n_sides; side++)
+      {
+        g_autofree char *text = format_value (self, bar, side);
+        float width = cg_painter_measure (painter, text, CG_TEXT_SMALL);
 
-      widest = MAX (widest, width);
-    }
+        widest = MAX (widest, width);
+      }
   return widest;
 }
 
@@ -139,7 +141,6 @@ typedef struct
 {
   guint n_sides;
   guint n_value_lines; /* 2 if the values of a pair of bars do not fit side by side */
-  gboolean is_crowded; /* Only the bars that stand above their neighbours have a value. */
   float bottom;
   double height_per_value;
 } Scale;
@@ -161,12 +162,25 @@ get_top (CgSizesView *self, const Scale *scale, guint bar)
                                  : 0;
 }
 
-/* Such a bar's value may reach over its neighbours, up to their middle. */
+/* A value that is wider than its bar may reach to the middle of the neighbours, if those are
+ * lower. */
 static gboolean
-stands_out (CgSizesView *self, const Scale *scale, guint bar)
+has_overhanging_value (CgSizesView *self, const CgPainter *painter, const Scale *scale, guint bar)
 {
-  return get_top (self, scale, bar) > get_top (self, scale, bar - 1)
+  float width = measure_values (self, painter, bar, bar + 1);
+
+  return width > get_bar_width (self) && width <= 2 * get_bar_width (self) - GAP
+         && get_top (self, scale, bar) > get_top (self, scale, bar - 1)
          && get_top (self, scale, bar) >= get_top (self, scale, bar + 1);
+}
+
+static gboolean
+has_room_for_value (CgSizesView *self, const CgPainter *painter, const Scale *scale, guint bar)
+{
+  if (measure_values (self, painter, bar, bar + 1) > get_bar_width (self))
+    return has_overhanging_value (self, painter, scale, bar);
+  return !has_overhanging_value (self, painter, scale, bar - 1)
+         && !has_overhanging_value (self, painter, scale, bar + 1);
 }
 
 /* The base's bar is on the left, and its value is the upper of two lines. */
@@ -189,9 +203,9 @@ draw_bar (CgSizesView *self, const CgPainter *painter, const Scale *scale, guint
                                    : cg_faded (cg_rgba (cg_palette_band (painter->scheme, 0)),
                                                value < 0 ? 0.4F : 1),
                  x, scale->bottom - height, own_width - 1, height);
-  if (scale->is_crowded && (!stands_out (self, scale, bar) || text_width > 2 * width - GAP))
+  if (!has_room_for_value (self, painter, scale, bar))
     return;
-  if ((scale->n_value_lines > 1 || scale->is_crowded) && higher > 0)
+  if ((scale->n_value_lines > 1 || text_width > width) && higher > 0)
     cg_paint_text (painter, text, CG_TEXT_SMALL,
                    side == CG_BEFORE ? cg_painter_get_dim (painter) : painter->text,
                    CLAMP (left + (width - text_width) / 2, 0, painter->width - text_width),
@@ -211,8 +225,8 @@ draw (gpointer owner, const CgPainter *painter)
   float width = get_bar_width (self);
   float bottom = painter->height - painter->line_height - 6;
   guint label_step = 1 + painter->character_width * 7 / width;
-  float widest = measure_widest_value (self, painter, n_sides);
-  Scale scale = { n_sides, widest > width / n_sides ? n_sides : 1, widest > width, bottom };
+  float widest = measure_values (self, painter, 0, count_bars (self));
+  Scale scale = { n_sides, widest > width / n_sides ? n_sides : 1, bottom };
   double most = 1;
 
   if (self->histogram != NULL && count_bars (self) == 0)

@@ -36,7 +36,7 @@ struct _CgSummaryView
   gboolean selects_first; /* a clicked card's top function is to be selected once it is known */
   CgStyle style;
   guint n_parts_shown;
-  gboolean was_in_sight;
+  gboolean was_in_sight; /* the part that was made last */
   guint part_source;
 };
 
@@ -321,7 +321,7 @@ lay_out (CgSummaryView *self)
   return height;
 }
 
-/* They come last, once both their job and the other parts are done. */
+/* The footnotes come last, once both their job and the other parts are done. */
 static void
 show_footnotes (CgSummaryView *self)
 {
@@ -353,7 +353,8 @@ show_next_part (gpointer data)
     gtk_grid_attach (self->lists, make_list (self, models, &self->summary->lists[list]), list % 2,
                      list / 2, 1, 1);
 
-  /* What is in sight comes before the next frame, and so is painted only once. */
+  /* What is in sight comes before the next frame, and so is painted only once. The second
+   * list stands beside the first. */
   is_next_in_sight = lay_out (self) < gtk_widget_get_height (GTK_WIDGET (self))
                      || (part == 1 && self->was_in_sight);
   self->was_in_sight = is_next_in_sight;
