@@ -59,7 +59,7 @@ renumber (CgCallTree *call_tree, const CgAggregate *aggregate, CgTrie *trie)
       const CgAggregateSide *side_data = &aggregate->sides[side];
 
       for (CgStackId i = 0; i < side_data->profile->stacks.len; i++)
-        if (call_tree->stack_nodes[side][i] != CG_NONE)
+        if (call_tree->stack_nodes[side][i] != CG_NONE && nodes != NULL)
           call_tree->stack_nodes[side][i] = SIZE (call_tree->stack_nodes[side][i]);
     }
 #undef SIZE
