@@ -118,7 +118,8 @@ static gboolean
 build (CgCallTree *call_tree, const CgAggregate *aggregate, CgSiteMerge *merge,
        GCancellable *cancellable, GError **error)
 {
-  if (!cg_tree_shape_build (call_tree, aggregate, merge, error))
+  if (!cg_tree_shape_build (call_tree, aggregate, merge, error)
+      || g_cancellable_set_error_if_cancelled (cancellable, error))
     return FALSE;
   if (cg_aggregate_is_comparison (aggregate))
     call_tree->leaf_marks = cg_bulk_new0 (guint8, call_tree->n_leaves);
