@@ -106,6 +106,16 @@ find_class (const char *name, const char *own_name)
   return name;
 }
 
+/* A class that has to be cut loses its brackets first. */
+static GString *
+copy_without_brackets (const char *class, const char *end)
+{
+  GString *copy = g_string_new_len (class, end - class);
+
+  g_string_replace (copy, "<…>", "", 0);
+  return copy;
+}
+
 /* @own_name is the last part of @name. */
 static char *
 shorten_class (const char *name, const char *own_name, glong n_characters)
@@ -122,8 +132,7 @@ shorten_class (const char *name, const char *own_name, glong n_characters)
   room -= own_name - separator;
   if (room < MIN_CLASS_LENGTH)
     return g_strconcat ("…", own_name, NULL);
-  class = g_string_new_len (name, separator - name);
-  g_string_replace (class, "<…>", "", 0);
+  class = copy_without_brackets (name, separator);
   fitted = cut_between_words (class->str, room);
   return g_strconcat (fitted, separator, NULL);
 }
@@ -211,7 +220,7 @@ static gboolean
 could_be_read_as (const char *name, GStrv pieces)
 {
   g_autoptr (GString) from_class = NULL;
-  const char *own_name, *class;
+  const char *own_name;
 
   if (has_pieces (name, pieces))
     return TRUE;
@@ -219,9 +228,7 @@ could_be_read_as (const char *name, GStrv pieces)
   if (memmem (name, strlen (name), pieces[0], strcspn (pieces[0], ":.-")) == NULL)
     return FALSE;
   own_name = cg_short_name_get_last (name);
-  class = find_class (name, own_name);
-  from_class = g_string_new_len (class, own_name - class);
-  g_string_replace (from_class, "<…>", "", 0);
+  from_class = copy_without_brackets (find_class (name, own_name), own_name);
   return has_pieces (own_name, pieces)
          || has_pieces (g_string_append (from_class, own_name)->str, pieces);
 }

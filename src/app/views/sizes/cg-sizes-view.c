@@ -120,21 +120,21 @@ format_value (CgSizesView *self, guint bar, CgSide side)
                               | CG_STYLE_COMPACT);
 }
 
-/* Returns the width of the widest value of the bars from @first to before @end. */
-static float
-measure_values (CgSizesView *self, const CgPainter *painter, guint first, guint end)
+/* Returns the width of each bar's value, or of the wider one of a pair. */
+static float *
+measure_values (CgSizesView *self, const CgPainter *painter, guint n_sides)
 {
-  float widest = 0;
+  float *widths = g_new0 (float, count_bars (self));
 
-  for (guint bar = first; bar < MIN (end, count_bars (self)); bar++)
-    for (CgSide side = 0; side < self->histogram->aggregate->n_sides; side++)
+  for (guint bar = 0; bar < count_bars (self); bar++)
+    for (CgSide side = 0; side < n_sides; side++)
       {
         g_autofree char *text = format_value (self, bar, side);
         float width = cg_painter_measure (painter, text, CG_TEXT_SMALL);
 
-        widest = MAX (widest, width);
+        widths[bar] = MAX (widths[bar], width);
       }
-  return widest;
+  return widths;
 }
 
 typedef struct
@@ -142,6 +142,7 @@ typedef struct
   guint n_sides;
   guint n_value_lines; /* 2 if the values of a pair of bars do not fit side by side */
   float bottom;
+  const float *value_widths; /* by bar */
   double height_per_value;
 } Scale;
 
@@ -165,9 +166,9 @@ get_top (CgSizesView *self, const Scale *scale, guint bar)
 /* A value that is wider than its bar may reach to the middle of the neighbours, if those are
  * lower. */
 static gboolean
-has_overhanging_value (CgSizesView *self, const CgPainter *painter, const Scale *scale, guint bar)
+has_overhanging_value (CgSizesView *self, const Scale *scale, guint bar)
 {
-  float width = measure_values (self, painter, bar, bar + 1);
+  float width = bar < count_bars (self) ? scale->value_widths[bar] : 0;
 
   return width > get_bar_width (self) && width <= 2 * get_bar_width (self) - GAP
          && get_top (self, scale, bar) > get_top (self, scale, bar - 1)
@@ -175,12 +176,12 @@ has_overhanging_value (CgSizesView *self, const CgPainter *painter, const Scale 
 }
 
 static gboolean
-has_room_for_value (CgSizesView *self, const CgPainter *painter, const Scale *scale, guint bar)
+has_room_for_value (CgSizesView *self, const Scale *scale, guint bar)
 {
-  if (measure_values (self, painter, bar, bar + 1) > get_bar_width (self))
-    return has_overhanging_value (self, painter, scale, bar);
-  return !has_overhanging_value (self, painter, scale, bar - 1)
-         && !has_overhanging_value (self, painter, scale, bar + 1);
+  if (scale->value_widths[bar] > get_bar_width (self))
+    return has_overhanging_value (self, scale, bar);
+  return !has_overhanging_value (self, scale, bar - 1)
+         && !has_overhanging_value (self, scale, bar + 1);
 }
 
 /* The base's bar is on the left, and its value is the upper of two lines. */
@@ -203,7 +204,7 @@ draw_bar (CgSizesView *self, const CgPainter *painter, const Scale *scale, guint
                                    : cg_faded (cg_rgba (cg_palette_band (painter->scheme, 0)),
                                                value < 0 ? 0.4F : 1),
                  x, scale->bottom - height, own_width - 1, height);
-  if (!has_room_for_value (self, painter, scale, bar))
+  if (!has_room_for_value (self, scale, bar))
     return;
   if ((scale->n_value_lines > 1 || text_width > width) && higher > 0)
     cg_paint_text (painter, text, CG_TEXT_SMALL,
@@ -225,13 +226,16 @@ draw (gpointer owner, const CgPainter *painter)
   float width = get_bar_width (self);
   float bottom = painter->height - painter->line_height - 6;
   guint label_step = 1 + painter->character_width * 7 / width;
-  float widest = measure_values (self, painter, 0, count_bars (self));
-  Scale scale = { n_sides, widest > width / n_sides ? n_sides : 1, bottom };
+  g_autofree float *value_widths = measure_values (self, painter, n_sides);
+  Scale scale = { n_sides, 1, bottom, value_widths };
   double most = 1;
 
   if (self->histogram != NULL && count_bars (self) == 0)
     cg_paint_text (painter, _ ("Nothing has a cost in this metric"), CG_TEXT_CENTRE,
                    cg_painter_get_dim (painter), 0, 0, painter->width, bottom);
+  for (guint bar = 0; bar < count_bars (self); bar++)
+    if (value_widths[bar] > width / n_sides)
+      scale.n_value_lines = n_sides;
   for (guint i = 0; i < count_bars (self) * n_sides; i++)
     most = MAX (most, ABS (get_value (self, i / n_sides, i % n_sides)));
   scale.height_per_value = (bottom - scale.n_value_lines * painter->line_height - 6) / most;
