@@ -29,6 +29,7 @@ cg_builder_copy (const CgBuilder *builder)
   cg_vec_unshare (&copy->symbol_frames);
   cg_vec_unshare (&copy->first_stacks);
   cg_trie_unshare (&copy->sites);
+  cg_vec_unshare (&copy->site_guesses);
   cg_map_unshare (&copy->other_stacks);
   cg_map_unshare (&copy->missing_paths);
   return copy;
@@ -48,6 +49,7 @@ cg_builder_free (CgBuilder *builder)
   cg_vec_clear (&builder->symbol_frames);
   cg_vec_clear (&builder->first_stacks);
   cg_trie_clear (&builder->sites);
+  cg_vec_clear (&builder->site_guesses);
   cg_map_clear (&builder->other_stacks);
   cg_map_clear (&builder->missing_paths);
   g_free (builder);

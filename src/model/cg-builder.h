@@ -37,6 +37,7 @@ typedef struct
   CgIndex track_index;
   CgIndex line_cost_index;
   CgTrie sites;
+  CgIds site_guesses;
   CG_VEC (CgFirstStack) first_stacks; /* of each site */
   CgMap other_stacks;
   CgMap missing_paths;
@@ -219,6 +220,12 @@ cg_builder_site (CgBuilder *builder, CgSiteId parent, CgFrameId frame)
     cg_builder_append_site (builder, parent, frame);
   return site;
 }
+
+/* The same as cg_builder_site() for each of @frames, outermost first, but quicker where stacks
+ * share most of their frames. CG_NONE if there are no frames. If it is cancelled, it stops part of
+ * the way. */
+CgSiteId cg_builder_path (CgBuilder *builder, const CgFrameId *frames, gsize n_frames,
+                          GCancellable *cancellable);
 
 /* For a reader that learns the frames after the sites, and has made those with numbers of its own.
  * No site may be looked up afterwards. */

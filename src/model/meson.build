@@ -2,6 +2,7 @@
 
 engine_sources += files(
   'cg-builder-description.c',
+  'cg-builder-path.c',
   'cg-builder.c',
   'cg-costs.c',
   'cg-dumps.c',
