@@ -151,6 +151,7 @@ cg_input_fetch (CgInput *input)
       input->pos = memcpy (chunk->data - n_unread, input->pos, n_unread);
       input->end = chunk->data + chunk->size;
     }
+  input->notes = (CgText){ chunk->notes, chunk->notes_size };
   self->is_spilled = n_unread > CG_CHUNK_HEADROOM;
   self->end_offset += chunk->size;
   self->is_drained = chunk->is_last || g_cancellable_is_cancelled (self->cancellable);
@@ -161,6 +162,14 @@ cg_input_fetch (CgInput *input)
     cg_fail (&self->error, CG_ERROR_FAILED, _ ("after byte %llu: %s"),
              (unsigned long long) self->end_offset, chunk->error->message);
   return chunk->size > 0;
+}
+
+void
+cg_input_set_scout (CgInput *input, CgScout scout)
+{
+  const CgChunk *chunk = cg_read_ahead_set_scout (((Input *) input)->ahead, scout);
+
+  input->notes = (CgText){ chunk->notes, chunk->notes_size };
 }
 
 gboolean

@@ -12,6 +12,7 @@
 
 #include "base/cg-progress.h"
 #include "base/cg-text.h"
+#include "base/io/cg-scout.h"
 
 #define CG_MAX_LINE_LENGTH (256 << 20)
 #define CG_MAX_WINDOW_SIZE (1024 << 20)
@@ -24,6 +25,9 @@ typedef struct
    * sets it. While it is 0, errors name the offset of `pos`. */
   guint64 line;
   gboolean line_is_unterminated; /* the line just read is the last, and has no newline */
+  /* The scout's notes on the bytes that the last fetch added, which reach to `end`. A reader may
+   * take notes off the front. */
+  CgText notes;
 } CgInput;
 
 /* Opens a file, or standard input if @path is "-". Returns NULL on failure, with an error that
@@ -45,6 +49,9 @@ void cg_input_resume (CgInput *input, CgProgress *progress, GCancellable *cancel
 
 /* Keeps the unread bytes and adds more. Returns FALSE at the end of the input. */
 gboolean cg_input_fetch (CgInput *input);
+
+/* Has @scout fill `notes` from now on. There must have been a fetch. */
+void cg_input_set_scout (CgInput *input, CgScout scout);
 
 static inline gsize
 cg_input_available (const CgInput *input)

@@ -12,6 +12,8 @@
 #define BATCH 5
 /* A read gets at least this much room, so that a converter can always write a whole character. */
 #define MIN_READ 16
+/* With fewer chunks ready than this, the consumer is about to wait, and so has time to scout. */
+#define LEAD_FOR_SCOUTING 2
 
 struct _CgReadAhead
 {
@@ -24,6 +26,7 @@ struct _CgReadAhead
   guint64 n_filled;
   guint64 n_taken;
   gboolean is_closing;
+  CgScout scout; /* or NULL */
 };
 
 static void
@@ -33,7 +36,8 @@ fill (CgReadAhead *ahead, CgChunk *chunk)
     chunk->data = (char *) g_malloc (CG_CHUNK_HEADROOM + CG_CHUNK_SIZE + CG_CHUNK_PADDING)
                   + CG_CHUNK_HEADROOM;
 
-  chunk->size = 0;
+  chunk->size = chunk->notes_size = 0;
+  chunk->is_scouted = FALSE;
   while (chunk->size + MIN_READ <= CG_CHUNK_SIZE && !chunk->is_last)
     {
       gssize n_read = -1;
@@ -50,6 +54,18 @@ fill (CgReadAhead *ahead, CgChunk *chunk)
   memset (chunk->data + chunk->size, 0, CG_CHUNK_PADDING);
 }
 
+/* @scout may be NULL. */
+static void
+take_notes (CgChunk *chunk, CgScout scout)
+{
+  if (scout == NULL || chunk->is_scouted)
+    return;
+  if (chunk->notes == NULL)
+    chunk->notes = g_malloc (CG_SCOUT_ROOM);
+  chunk->notes_size = scout ((CgText){ chunk->data, chunk->size }, chunk->notes);
+  chunk->is_scouted = TRUE;
+}
+
 static gint64
 count_free (const CgReadAhead *ahead)
 {
@@ -61,18 +77,21 @@ fill_all (gpointer data)
 {
   CgReadAhead *ahead = data;
   gboolean is_done = FALSE;
+  CgScout scout = NULL;
 
   while (!is_done)
     {
       CgChunk *chunk = &ahead->chunks[ahead->n_filled % N_CHUNKS];
 
       fill (ahead, chunk);
+      take_notes (chunk, scout);
       g_mutex_lock (&ahead->mutex);
       ahead->n_filled++;
       g_cond_signal (&ahead->changed);
       while (count_free (ahead) <= 0 && !chunk->is_last && !ahead->is_closing)
         g_cond_wait (&ahead->changed, &ahead->mutex);
       is_done = chunk->is_last || ahead->is_closing;
+      scout = ahead->n_filled - ahead->n_taken >= LEAD_FOR_SCOUTING ? ahead->scout : NULL;
       g_mutex_unlock (&ahead->mutex);
     }
   return NULL;
@@ -106,6 +125,7 @@ cg_read_ahead_free (CgReadAhead *ahead)
   for (guint i = 0; i < N_CHUNKS && ahead->chunks[i].data != NULL; i++)
     {
       g_free (ahead->chunks[i].data - CG_CHUNK_HEADROOM);
+      g_free (ahead->chunks[i].notes);
       g_clear_error (&ahead->chunks[i].error);
     }
 
@@ -119,7 +139,7 @@ cg_read_ahead_free (CgReadAhead *ahead)
 const CgChunk *
 cg_read_ahead_next (CgReadAhead *ahead)
 {
-  const CgChunk *chunk = &ahead->chunks[ahead->n_taken % N_CHUNKS];
+  CgChunk *chunk = &ahead->chunks[ahead->n_taken % N_CHUNKS];
 
   /* A file that fits into one chunk needs no thread. */
   if (ahead->n_taken == 0)
@@ -138,6 +158,19 @@ cg_read_ahead_next (CgReadAhead *ahead)
   if (count_free (ahead) >= BATCH)
     g_cond_signal (&ahead->changed);
   g_mutex_unlock (&ahead->mutex);
+  take_notes (chunk, ahead->scout);
+  return chunk;
+}
+
+const CgChunk *
+cg_read_ahead_set_scout (CgReadAhead *ahead, CgScout scout)
+{
+  CgChunk *chunk = &ahead->chunks[(ahead->n_taken - 1) % N_CHUNKS];
+
+  g_mutex_lock (&ahead->mutex);
+  ahead->scout = scout;
+  g_mutex_unlock (&ahead->mutex);
+  take_notes (chunk, scout);
   return chunk;
 }
 

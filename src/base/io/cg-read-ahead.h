@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/cg-progress.h"
+#include "base/io/cg-scout.h"
 
 #define CG_CHUNK_SIZE (256 << 10)
 #define CG_CHUNK_HEADROOM (32 << 10) /* writable bytes before a chunk */
@@ -19,6 +20,9 @@ typedef struct
   gboolean has_trailing_bytes; /* in the last chunk: bytes after gzip data were ignored */
   gboolean is_wrapped;         /* The bytes were decompressed or converted. */
   GError *error;               /* in the last chunk: the failure that ended the read, or NULL */
+  gboolean is_scouted;
+  gpointer notes;
+  gsize notes_size;
 } CgChunk;
 
 typedef struct _CgReadAhead CgReadAhead;
@@ -33,6 +37,10 @@ void cg_read_ahead_free (CgReadAhead *ahead);
  * previous chunk stays valid until the call after this one, so that its unread tail can be
  * copied over. */
 const CgChunk *cg_read_ahead_next (CgReadAhead *ahead);
+
+/* Has @scout take notes on the chunk that was taken last, which it returns, and on all later ones.
+ * A chunk must have been taken. */
+const CgChunk *cg_read_ahead_set_scout (CgReadAhead *ahead, CgScout scout);
 
 /* After the last chunk was taken, goes on with a stream that has grown. The two arguments replace
  * those of cg_read_ahead_new(). */

@@ -32,6 +32,7 @@ struct _CgPerfettoHeaps
 {
   CG_VEC (Account) accounts;
   CgIndex account_index;
+  guint32 likely_account; /* the one after that which was used last */
   CG_VEC (Change) changes;
   CG_VEC (CgPerfettoTime) dump_times;
 };
@@ -158,14 +159,26 @@ read_dump (CgPerfetto *self, CgWire field)
       hold_sample (self, cg_wire_enter (&field), shared, tracks_frees, has_peak_counts);
 }
 
+/* Each dump lists its callstacks in much the same order, so most look-ups need no hashing. */
+static Account *
+get_account (CgPerfettoHeaps *heaps, const Account *key)
+{
+  guint32 row = heaps->likely_account;
+
+  if (row >= heaps->accounts.len
+      || memcmp (&heaps->accounts.data[row], key, offsetof (Account, totals)) != 0)
+    row = cg_index_intern_record (&heaps->account_index, &heaps->accounts, key,
+                                  offsetof (Account, totals));
+  heaps->likely_account = row + 1;
+  return &heaps->accounts.data[row];
+}
+
 static void
 book_sample (CgPerfetto *self, const CgPerfettoHeldSample *held, CgSiteId site)
 {
   CgPerfettoHeaps *heaps = self->heaps;
   Account key = { self->sequence->id, held->callstack_id, site, held->track };
-  guint32 row = cg_index_intern_record (&heaps->account_index, &heaps->accounts, &key,
-                                        offsetof (Account, totals));
-  gint64 *totals = heaps->accounts.data[row].totals;
+  gint64 *totals = get_account (heaps, &key)->totals;
   Change change = { .time = held->time };
 
   /* heapprofd forgets a callstack whose blocks are all freed, and starts it at 0 again. */

@@ -294,7 +294,6 @@ static CgSiteId
 resolve_callstack (const Scope *scope, CgPerfettoTables *tables, Entry *entry)
 {
   CgPerfetto *self = scope->perfetto;
-  CgSiteId site = CG_NONE;
 
   for (; entry->n_resolved < entry->length; entry->n_resolved++)
     {
@@ -305,10 +304,11 @@ resolve_callstack (const Scope *scope, CgPerfettoTables *tables, Entry *entry)
         return CG_NONE;
       *id = frame;
     }
+  self->path.len = 0;
   for (guint32 i = 0; i < entry->length && cg_perfetto_may_continue (self, i + 1); i++)
-    site = cg_builder_site (self->builder, site,
-                            cg_perfetto_use_frame (self, tables->numbers.data[entry->first + i]));
-  return site;
+    cg_vec_push (&self->path, cg_perfetto_use_frame (self, tables->numbers.data[entry->first + i]));
+  return cg_builder_path (self->builder, self->path.data, self->path.len,
+                          self->reader->cancellable);
 }
 
 void

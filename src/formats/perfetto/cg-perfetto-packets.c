@@ -126,7 +126,7 @@ read_stage (CgPerfetto *self, CgText packet, Stage stage)
       readers[field.key >> 3].read (self, cg_wire_enter (&field));
 }
 
-static inline void
+static inline __attribute__ ((always_inline)) void
 read_header (CgWire field, Header *header, CgWire *compressed)
 {
   while (cg_wire_next (&field))
@@ -200,50 +200,110 @@ skip_packet (CgPerfetto *self, const char *message)
   cg_reader_skip (self->reader, message);
 }
 
-void
-cg_perfetto_read_packet (CgPerfetto *self, CgText packet, CgWire *compressed)
+/* Takes up the packet's sequence and time. FALSE if the packet has to be left out. */
+static inline __attribute__ ((always_inline)) gboolean
+enter_packet (CgPerfetto *self, CgText packet, const Header *header)
 {
   CgPerfettoSequence *sequence = self->sequence;
-  Header header = { 0 };
 
-  read_header (cg_wire_open (packet, &self->is_damaged), &header, compressed);
-  if (compressed->key != 0 || self->is_damaged)
-    return;
-
-  if (sequence == NULL || sequence->id != header.sequence)
-    sequence = self->sequence = get_sequence (self, header.sequence);
-  if (header.is_cleared || (header.flags & FLAG_CLEARED) != 0)
+  if (sequence == NULL || sequence->id != header->sequence)
+    sequence = self->sequence = get_sequence (self, header->sequence);
+  if (header->is_cleared || (header->flags & FLAG_CLEARED) != 0)
     {
       g_clear_pointer (&sequence->interned, cg_perfetto_tables_free);
       sequence->default_clock = 0;
       sequence->default_lane = sequence->default_event = CG_NONE;
       sequence->is_valid = TRUE;
     }
-  else if (header.follows_loss)
+  else if (header->follows_loss)
     sequence->is_valid = FALSE;
-  if ((header.flags & FLAG_NEEDS_STATE) != 0 && !sequence->is_valid)
+  if ((header->flags & FLAG_NEEDS_STATE) != 0 && !sequence->is_valid)
     {
       skip_packet (self, _ ("a packet depends on others that were lost, and was left out"));
-      return;
+      return FALSE;
     }
 
-  if (header.stages & STAGE_STATE)
+  if (header->stages & STAGE_STATE)
     read_stage (self, packet, STAGE_STATE);
   /* A snapshot sets the clocks, and its own timestamp is no step on them. */
-  if (header.stages & STAGE_SNAPSHOT)
+  if (header->stages & STAGE_SNAPSHOT)
     read_stage (self, packet, STAGE_SNAPSHOT);
   if (!cg_perfetto_set_time (
-          self, header.clock != 0 ? header.clock : sequence->default_clock,
-          header.has_timestamp && !(header.stages & STAGE_SNAPSHOT) ? &header.timestamp : NULL))
+          self, header->clock != 0 ? header->clock : sequence->default_clock,
+          header->has_timestamp && !(header->stages & STAGE_SNAPSHOT) ? &header->timestamp : NULL))
     {
       skip_packet (self, _ ("a packet is timed by a clock that was never set, and was left out"));
-      return;
+      return FALSE;
     }
+  return TRUE;
+}
 
+void
+cg_perfetto_read_packet (CgPerfetto *self, CgText packet, CgWire *compressed)
+{
+  Header header = { 0 };
+
+  read_header (cg_wire_open (packet, &self->is_damaged), &header, compressed);
+  if (compressed->key != 0 || self->is_damaged || !enter_packet (self, packet, &header))
+    return;
   if (header.stages & STAGE_DESCRIPTIONS)
     read_stage (self, packet, STAGE_DESCRIPTIONS);
   if (header.stages & STAGE_DATA)
     read_stage (self, packet, STAGE_DATA);
   if (header.event.data != NULL)
     cg_perfetto_read_track_event (self, header.event);
+}
+
+/* The sample of a whole packet, if none of its other fields belongs to a stage. Otherwise, empty.
+ */
+static CgText
+find_only_sample (CgText packet)
+{
+  CgText sample = { NULL, 0 };
+  gboolean is_damaged = FALSE;
+
+  for (CgWire field = cg_wire_open (packet, &is_damaged); cg_wire_next (&field);)
+    if (field.key == PERF_SAMPLE && sample.data == NULL)
+      sample = cg_wire_get_bytes (&field);
+    else if (get_stage (field.key) != 0)
+      return (CgText){ NULL, 0 };
+  return sample;
+}
+
+gboolean
+cg_perfetto_decode_plain_packet (CgText packet, CgPerfettoPlainPacket *plain)
+{
+  gboolean is_damaged = FALSE;
+  CgWire compressed = { 0 };
+  Header header = { 0 };
+
+  read_header (cg_wire_open (packet, &is_damaged), &header, &compressed);
+  if (is_damaged || compressed.key != 0 || header.is_cleared || header.follows_loss
+      || (header.flags & FLAG_CLEARED) != 0 || !header.has_timestamp
+      || header.sequence > G_MAXUINT32 || header.clock > G_MAXUINT8)
+    return FALSE;
+  *plain = (CgPerfettoPlainPacket){ .timestamp = header.timestamp,
+                                    .sequence = header.sequence,
+                                    .clock = header.clock,
+                                    .needs_state = (header.flags & FLAG_NEEDS_STATE) != 0 };
+  if (header.event.data != NULL)
+    return header.stages == 0 && cg_perfetto_decode_plain_event (header.event, plain);
+  return cg_perfetto_decode_plain_sample (find_only_sample (packet), plain);
+}
+
+void
+cg_perfetto_read_plain_packet (CgPerfetto *self, const CgPerfettoPlainPacket *plain)
+{
+  Header header = { .sequence = plain->sequence,
+                    .timestamp = plain->timestamp,
+                    .clock = plain->clock,
+                    .flags = plain->needs_state ? FLAG_NEEDS_STATE : 0,
+                    .has_timestamp = TRUE };
+
+  if (!enter_packet (self, (CgText){ NULL, 0 }, &header))
+    return;
+  if (plain->kind == CG_PERFETTO_PLAIN_SAMPLE)
+    cg_perfetto_read_plain_sample (self, plain);
+  else
+    cg_perfetto_read_plain_event (self, plain);
 }

@@ -8,6 +8,7 @@
 #include "formats/common/cg-reader.h"
 
 #define CG_PERFETTO_NS_PER_US 1000
+#define CG_PERFETTO_PACKET CG_WIRE_BYTES (1)
 
 /* A clock that all sequences share. The system's are numbered as in the file. */
 typedef enum
@@ -47,6 +48,36 @@ typedef struct
   CgTrackId track;
   gboolean is_peak;
 } CgPerfettoHeldSample;
+
+typedef enum
+{
+  CG_PERFETTO_PLAIN_BEGIN,
+  CG_PERFETTO_PLAIN_END,
+  CG_PERFETTO_PLAIN_SAMPLE,
+} CgPerfettoPlainKind;
+
+/* A packet that only begins a slice, ends one or holds a sample, and refers to everything by
+ * number. Nearly all packets of a trace are plain, so the scout decodes them on another core. */
+typedef struct
+{
+  guint64 timestamp;
+  union
+  {
+    guint64 track; /* of a slice */
+    struct
+    {
+      guint32 pid, tid; /* of a sample */
+    };
+  };
+  guint32 sequence;
+  guint32 id;              /* of a slice's name, or of a sample's callstack */
+  guint32 distance_to_end; /* from the packet's first byte to the end of the scouted bytes */
+  guint16 size;
+  guint8 clock;
+  guint8 needs_state : 1;
+  guint8 has_track : 1;
+  guint8 kind : 2; /* a CgPerfettoPlainKind */
+} CgPerfettoPlainPacket;
 
 typedef struct _CgPerfettoTables CgPerfettoTables;
 
@@ -91,6 +122,7 @@ typedef struct
   CgIdMap sequence_rows;
   CgPerfettoSequence *sequence; /* of the packet being read */
   CgPerfettoTime time;          /* likewise */
+  CgIds path;                   /* room for the frames of one callstack */
 
   CgPerfettoClearNames *clear_names;
   CgPerfettoClocks *clocks;
@@ -150,6 +182,12 @@ cg_perfetto_run_on (CgPerfetto *self, gint64 delta_us)
 
 /* If the packet only wraps others, the field that holds them becomes @compressed. */
 void cg_perfetto_read_packet (CgPerfetto *self, CgText packet, CgWire *compressed);
+/* FALSE if @packet is damaged or not plain. This leaves out the place and the size. */
+gboolean cg_perfetto_decode_plain_packet (CgText packet, CgPerfettoPlainPacket *plain);
+/* Has the same effect as cg_perfetto_read_packet() on the bytes that @plain was decoded from. */
+void cg_perfetto_read_plain_packet (CgPerfetto *self, const CgPerfettoPlainPacket *plain);
+/* A CgScout, whose notes are plain packets. */
+gsize cg_perfetto_scout (CgText bytes, gpointer notes);
 CgPerfettoSequence *cg_perfetto_sequence_copy (const CgPerfettoSequence *self);
 void cg_perfetto_sequence_free (CgPerfettoSequence *sequence);
 
@@ -252,6 +290,8 @@ CgPerfettoSamples *cg_perfetto_samples_new (void);
 CgPerfettoSamples *cg_perfetto_samples_copy (const CgPerfettoSamples *self);
 void cg_perfetto_samples_free (CgPerfettoSamples *samples);
 void cg_perfetto_read_perf_sample (CgPerfetto *self, CgWire message);
+gboolean cg_perfetto_decode_plain_sample (CgText message, CgPerfettoPlainPacket *plain);
+void cg_perfetto_read_plain_sample (CgPerfetto *self, const CgPerfettoPlainPacket *plain);
 void cg_perfetto_read_streaming_samples (CgPerfetto *self, CgWire message);
 void cg_perfetto_read_stack_sample (CgPerfetto *self, CgWire message);
 /* Numbers the event that an Event message describes. */
@@ -265,6 +305,8 @@ CgPerfettoSlices *cg_perfetto_slices_new (CgReader *reader);
 CgPerfettoSlices *cg_perfetto_slices_copy (const CgPerfettoSlices *self);
 void cg_perfetto_slices_free (CgPerfettoSlices *slices);
 void cg_perfetto_read_track_event (CgPerfetto *self, CgText message);
+gboolean cg_perfetto_decode_plain_event (CgText message, CgPerfettoPlainPacket *plain);
+void cg_perfetto_read_plain_event (CgPerfetto *self, const CgPerfettoPlainPacket *plain);
 guint cg_perfetto_finish_slices (CgPerfetto *self);
 
 /* Once the file has ended: adds @n costs to a stack, as a timed sample if there is a time. */

@@ -35,6 +35,14 @@ typedef struct
   guint32 lane;
 } LaneSample;
 
+/* A PerfSample message. */
+typedef struct
+{
+  guint64 callstack_id, n_lost_in_kernel;
+  guint32 pid, tid;
+  gboolean has_callstack, has_failed, stops_early;
+} PerfSample;
+
 struct _CgPerfettoSamples
 {
   gboolean is_present;
@@ -127,42 +135,80 @@ keep_sample (CgPerfetto *self, CgSiteId site, guint32 pid, guint32 tid, CgPerfet
     self->samples->events.data[event].has_samples = TRUE;
 }
 
-void
-cg_perfetto_read_perf_sample (CgPerfetto *self, CgWire message)
+static inline __attribute__ ((always_inline)) PerfSample
+decode_perf_sample (CgWire field)
 {
-  CgPerfettoSamples *samples = self->samples;
-  CgPerfettoSequence *sequence = self->sequence;
-  guint64 pid = 0, tid = 0, callstack_id = 0;
-  gboolean has_callstack = FALSE;
+  PerfSample sample = { 0 };
 
-  while (cg_wire_next (&message))
-    if (message.key == CG_WIRE_VARINT (2))
-      pid = message.number;
-    else if (message.key == CG_WIRE_VARINT (3))
-      tid = message.number;
-    else if (message.key == CG_WIRE_VARINT (4))
+  while (cg_wire_next (&field))
+    if (field.key == CG_WIRE_VARINT (2))
+      sample.pid = field.number;
+    else if (field.key == CG_WIRE_VARINT (3))
+      sample.tid = field.number;
+    else if (field.key == CG_WIRE_VARINT (4))
       {
-        callstack_id = message.number;
-        has_callstack = TRUE;
+        sample.callstack_id = field.number;
+        sample.has_callstack = TRUE;
       }
-    else if (message.key == CG_WIRE_VARINT (17))
-      samples->n_lost_in_kernel += MIN (message.number, G_MAXUINT64 - samples->n_lost_in_kernel);
-    else if (message.key == CG_WIRE_VARINT (18))
-      samples->n_without_stack += message.number > 0 && message.number <= LAST_SKIP_FAILURE;
-    else if (message.key == CG_WIRE_BYTES (19)
-             && cg_wire_find_number (cg_wire_enter (&message), 1) > 0)
-      cg_reader_warn_of_loss (self->reader, 0,
-                              _ ("the profiler stopped early at its limit of memory or processor "
-                                 "time, so later samples were lost"));
+    else if (field.key == CG_WIRE_VARINT (17))
+      sample.n_lost_in_kernel = field.number;
+    else if (field.key == CG_WIRE_VARINT (18))
+      sample.has_failed = field.number > 0 && field.number <= LAST_SKIP_FAILURE;
+    else if (field.key == CG_WIRE_BYTES (19))
+      sample.stops_early |= cg_wire_find_number (cg_wire_enter (&field), 1) > 0;
+  return sample;
+}
 
-  if (!has_callstack)
-    return;
+static void
+keep_perf_sample (CgPerfetto *self, guint64 callstack_id, guint32 pid, guint32 tid)
+{
+  CgPerfettoSequence *sequence = self->sequence;
+
   /* An absent message is an empty one. */
   if (sequence->default_event == CG_NONE)
     sequence->default_event =
         cg_perfetto_read_sampled_event (self, cg_wire_open (cg_text_of (""), &self->is_damaged));
   keep_sample (self, cg_perfetto_find_callstack (self, callstack_id, FALSE), pid, tid, self->time,
                sequence->default_event);
+}
+
+void
+cg_perfetto_read_perf_sample (CgPerfetto *self, CgWire message)
+{
+  CgPerfettoSamples *samples = self->samples;
+  PerfSample sample = decode_perf_sample (message);
+
+  samples->n_lost_in_kernel +=
+      MIN (sample.n_lost_in_kernel, G_MAXUINT64 - samples->n_lost_in_kernel);
+  samples->n_without_stack += sample.has_failed;
+  if (sample.stops_early)
+    cg_reader_warn_of_loss (self->reader, 0,
+                            _ ("the profiler stopped early at its limit of memory or processor "
+                               "time, so later samples were lost"));
+  if (sample.has_callstack)
+    keep_perf_sample (self, sample.callstack_id, sample.pid, sample.tid);
+}
+
+gboolean
+cg_perfetto_decode_plain_sample (CgText message, CgPerfettoPlainPacket *plain)
+{
+  gboolean is_damaged = FALSE;
+  PerfSample sample = decode_perf_sample (cg_wire_open (message, &is_damaged));
+
+  if (is_damaged || !sample.has_callstack || sample.callstack_id > G_MAXUINT32
+      || sample.n_lost_in_kernel > 0 || sample.has_failed || sample.stops_early)
+    return FALSE;
+  plain->kind = CG_PERFETTO_PLAIN_SAMPLE;
+  plain->id = sample.callstack_id;
+  plain->pid = sample.pid;
+  plain->tid = sample.tid;
+  return TRUE;
+}
+
+void
+cg_perfetto_read_plain_sample (CgPerfetto *self, const CgPerfettoPlainPacket *plain)
+{
+  keep_perf_sample (self, plain->id, plain->pid, plain->tid);
 }
 
 void

@@ -104,7 +104,7 @@ pass_on_waiting (CgPerfetto *self, gboolean is_final)
   slices->n_passed = 0;
 }
 
-static inline void
+static inline __attribute__ ((always_inline)) void
 read_fields (CgWire field, Fields *fields)
 {
   while (cg_wire_next (&field))
@@ -189,13 +189,12 @@ read_sample (CgPerfetto *self, CgText message, guint32 lane, CgPerfettoTime time
       }
 }
 
-void
-cg_perfetto_read_track_event (CgPerfetto *self, CgText message)
+/* @fields are those of @message. */
+static inline __attribute__ ((always_inline)) void
+read_event (CgPerfetto *self, CgText message, Fields fields)
 {
   Event event = { .time = self->time };
-  Fields fields = { 0 };
 
-  read_fields (cg_wire_open (message, &self->is_damaged), &fields);
   if (fields.has_delta)
     event.time = cg_perfetto_run_on (self, fields.delta_us);
   else if (fields.has_absolute)
@@ -227,6 +226,43 @@ cg_perfetto_read_track_event (CgPerfetto *self, CgText message)
     pass_on_waiting (self, FALSE);
   if (self->slices->waiting.len > 0 || !pass_on (self, &event, FALSE))
     cg_vec_push (&self->slices->waiting, event);
+}
+
+void
+cg_perfetto_read_track_event (CgPerfetto *self, CgText message)
+{
+  Fields fields = { 0 };
+
+  read_fields (cg_wire_open (message, &self->is_damaged), &fields);
+  read_event (self, message, fields);
+}
+
+gboolean
+cg_perfetto_decode_plain_event (CgText message, CgPerfettoPlainPacket *plain)
+{
+  gboolean is_damaged = FALSE;
+  Fields fields = { 0 };
+
+  read_fields (cg_wire_open (message, &is_damaged), &fields);
+  if (is_damaged || fields.type < TYPE_BEGIN || fields.type > TYPE_END || fields.has_delta
+      || fields.has_absolute || fields.has_callstack || fields.name.length > 0
+      || fields.legacy.length > 0 || fields.name_id > G_MAXUINT32)
+    return FALSE;
+  plain->kind = fields.type == TYPE_BEGIN ? CG_PERFETTO_PLAIN_BEGIN : CG_PERFETTO_PLAIN_END;
+  plain->id = fields.name_id;
+  plain->track = fields.track;
+  plain->has_track = fields.has_track;
+  return TRUE;
+}
+
+void
+cg_perfetto_read_plain_event (CgPerfetto *self, const CgPerfettoPlainPacket *plain)
+{
+  read_event (self, (CgText){ NULL, 0 },
+              (Fields){ .type = plain->kind == CG_PERFETTO_PLAIN_BEGIN ? TYPE_BEGIN : TYPE_END,
+                        .track = plain->track,
+                        .name_id = plain->id,
+                        .has_track = plain->has_track });
 }
 
 guint

@@ -9,7 +9,6 @@
 #include "formats/perfetto/cg-perfetto-tar.h"
 #include "formats/perfetto/cg-perfetto-unpacker.h"
 
-#define PACKET CG_WIRE_BYTES (1)
 #define MAX_NESTING 4
 
 static gboolean
@@ -44,7 +43,7 @@ sniff_packets (CgText head)
             return CG_SNIFF_NO; /* OpenTelemetry; a packet holds only one of these two. */
           has_first |= field.key == CG_WIRE_BYTES (1);
         }
-      if (packet.key != PACKET || is_damaged)
+      if (packet.key != CG_PERFETTO_PACKET || is_damaged)
         return CG_SNIFF_NO;
       if (has_control_byte (cg_wire_get_bytes (&packet)))
         return CG_SNIFF_YES;
@@ -90,11 +89,36 @@ read_compressed (CgPerfetto *self, CgPerfettoUnpacker *unpackers, CgWire compres
         return _ ("a record is longer than the limit of 1 GiB");
       else if (status != CG_WIRE_WHOLE)
         self->is_damaged = TRUE;
-      else if (field.key == PACKET)
+      else if (field.key == CG_PERFETTO_PACKET)
         cg_perfetto_read_packet (self, cg_wire_get_bytes (&field), &compressed);
     }
   while (depth > 0 && !self->is_damaged);
   return NULL;
+}
+
+/* Reads the packets at the input's position for as long as the scout has decoded them, but no more
+ * than @n_left bytes. Returns how many bytes that were. */
+static gsize
+read_scouted_packets (CgPerfetto *self, guint64 n_left)
+{
+  CgInput *input = self->reader->input;
+  const CgPerfettoPlainPacket *plain = (gconstpointer) input->notes.data;
+  gsize n_notes = input->notes.length / sizeof *plain;
+  const char *start = input->pos;
+
+  for (; n_notes > 0 && plain->distance_to_end >= cg_input_available (input); plain++, n_notes--)
+    {
+      /* The reader never came to this byte, so the scout took it for a packet by mistake. */
+      if (G_UNLIKELY (plain->distance_to_end > cg_input_available (input)))
+        continue;
+      if (G_UNLIKELY ((guint64) (input->pos - start) + plain->size > n_left))
+        break;
+      cg_input_prefetch ((const char *) plain);
+      cg_perfetto_read_plain_packet (self, plain);
+      input->pos += plain->size;
+    }
+  input->notes = (CgText){ (const char *) plain, n_notes * sizeof *plain };
+  return input->pos - start;
 }
 
 /* Reads to the end of the input, but no more than @n_left bytes. */
@@ -107,10 +131,14 @@ read_packets (CgPerfetto *self, guint64 n_left, GError **error)
   CgWireStatus status = CG_WIRE_END;
   CgWire field;
 
-  while (n_left > 0 && (status = cg_wire_peek (input, &field, &self->is_damaged)) == CG_WIRE_WHOLE)
+  for (;;)
     {
       CgWire compressed = { 0 };
 
+      n_left -= read_scouted_packets (self, n_left);
+      if (n_left == 0
+          || (status = cg_wire_peek (input, &field, &self->is_damaged)) != CG_WIRE_WHOLE)
+        break;
       if (G_UNLIKELY ((guint64) (field.pos - input->pos) > n_left))
         {
           status = CG_WIRE_SHORT;
@@ -118,7 +146,7 @@ read_packets (CgPerfetto *self, guint64 n_left, GError **error)
         }
       cg_input_prefetch (field.pos);
       n_left -= field.pos - input->pos;
-      if (field.key == PACKET)
+      if (field.key == CG_PERFETTO_PACKET)
         cg_perfetto_read_packet (self, cg_wire_get_bytes (&field), &compressed);
       if (compressed.key != 0)
         passed_limit = read_compressed (self, unpackers, compressed);
@@ -157,7 +185,7 @@ read_bundle (CgPerfetto *self, GError **error)
 
       if (member == CG_PERFETTO_TAR_FILE && size > 0 && !cg_input_at_end (input))
         {
-          if (*input->pos != PACKET)
+          if (*input->pos != CG_PERFETTO_PACKET)
             cg_reader_skip (self->reader,
                             _ ("a file in the archive is no Perfetto trace, and was left out"));
           else if (!read_packets (self, size, error))
@@ -236,6 +264,7 @@ perfetto_free (gpointer data)
 
   g_ptr_array_unref (self->sequences);
   cg_id_map_clear (&self->sequence_rows);
+  cg_vec_clear (&self->path);
   cg_perfetto_clocks_free (self->clocks);
   cg_perfetto_clear_names_free (self->clear_names);
   cg_perfetto_heaps_free (self->heaps);
@@ -267,6 +296,7 @@ pause_reading (CgPerfetto *self)
   copy->sequences = g_ptr_array_copy (self->sequences, copy_sequence, NULL);
   copy->sequence = NULL;
   cg_id_map_unshare (&copy->sequence_rows);
+  cg_vec_unshare (&copy->path);
   copy->clocks = cg_perfetto_clocks_copy (self->clocks);
   copy->clear_names = cg_perfetto_clear_names_copy (self->clear_names);
   copy->heaps = cg_perfetto_heaps_copy (self->heaps);
@@ -285,7 +315,10 @@ read_perfetto (CgReader *reader, GError **error)
       self == NULL && is_bundle (cg_text_between (reader->input->pos, reader->input->end));
 
   if (self == NULL)
-    self = perfetto_new (reader);
+    {
+      self = perfetto_new (reader);
+      cg_input_set_scout (reader->input, cg_perfetto_scout);
+    }
   if (is_archive ? !read_bundle (self, error) : !read_packets (self, G_MAXUINT64, error))
     return FALSE;
   if (reader->is_followed && !is_archive)

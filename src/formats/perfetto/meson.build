@@ -7,6 +7,7 @@ engine_sources += files(
   'cg-perfetto-interned.c',
   'cg-perfetto-packets.c',
   'cg-perfetto-samples.c',
+  'cg-perfetto-scout.c',
   'cg-perfetto-slices.c',
   'cg-perfetto-symbols.c',
   'cg-perfetto-tar.c',

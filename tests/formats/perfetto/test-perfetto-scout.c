@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Packets that are decoded ahead of the reader mean the same as those that it decodes itself. */
+
+#include "base/io/cg-read-ahead.h"
+#include "formats/perfetto/cg-test-perfetto.h"
+
+#define START "1{10:1 13:1 12{2{1:1 2'a'} 2{1:0x100000001 2'wide'}}} 1{10:1" STACKS "}"
+#define ROUND                                                                                      \
+  "1{10:1 13:2 8:%u 11{9:1 10:1}} 1{10:1 13:2 8:%u 66{2:7 3:8 4:2}} 1{10:1 13:2 8:%u 11{9:2}}"
+
+static void
+append (GString *trace, const char *notation)
+{
+  g_autoptr (GString) bytes = cg_test_wire_encode (notation);
+
+  g_string_append_len (trace, bytes->str, (gssize) bytes->len);
+}
+
+/* Each round is a slice of 3 ns and a sample. */
+static void
+append_rounds (GString *trace, guint n)
+{
+  for (guint i = 0; i < n; i++)
+    {
+      g_autofree char *round = g_strdup_printf (ROUND, 10 * i, 10 * i + 1, 10 * i + 3);
+
+      append (trace, round);
+    }
+}
+
+static void
+assert_rounds (const GString *trace, guint n)
+{
+  g_autoptr (CgProfile) profile = cg_test_load (trace->str, (gssize) trace->len);
+  g_autofree char *slices = g_strdup_printf ("a %u\n", 3 * n);
+  g_autofree char *samples = g_strdup_printf ("main;work %u\n", n);
+
+  cg_test_assert_stacks (profile, "duration", slices);
+  cg_test_assert_stacks (profile, "samples", samples);
+  cg_test_assert_warnings (profile, "");
+}
+
+/* The trace is longer than the ring of chunks, so that the reading thread scouts too. */
+static void
+test_no_packet_is_lost_between_chunks (void)
+{
+  g_autoptr (GString) trace = cg_test_wire_encode (START);
+
+  append_rounds (trace, 120000);
+  g_assert_cmpuint (trace->len, >, 20 * CG_CHUNK_SIZE);
+  assert_rounds (trace, 120000);
+}
+
+/* A chunk that begins inside a long packet shows the scout only the packets that it quotes. */
+static void
+test_bytes_that_look_like_packets_do_not_count (void)
+{
+  g_autoptr (GString) trace = cg_test_wire_encode (START);
+  g_autoptr (GString) quoted = g_string_new (NULL);
+  g_autoptr (GString) packet = g_string_new (NULL);
+
+  append_rounds (quoted, 20000);
+  g_assert_cmpuint (quoted->len, >, 2 * CG_CHUNK_SIZE);
+  cg_wire_put_bytes (packet, 900, quoted->str, (gssize) quoted->len);
+  cg_wire_put_bytes (trace, 1, packet->str, (gssize) packet->len);
+  append_rounds (trace, 5);
+  assert_rounds (trace, 5);
+}
+
+static void
+test_wide_numbers_are_not_cut (void)
+{
+  cg_test_perfetto_assert (START "1{10:1 8:1 11{9:1 10:0x100000001}} 1{10:1 8:3 11{9:2}}",
+                           "duration", "wide 2\n", "");
+  cg_test_perfetto_assert (START "1{10:1 8:1 66{4:1}} 1{10:1 8:2 66{4:0x100000002}}", "samples",
+                           "main 1\n", "*callstack is unknown*");
+  cg_test_perfetto_assert (START "1{10:1 8:1 66{4:1}} 1{10:0x100000001 8:2 66{4:2}}", "samples",
+                           "main 1\n", "*callstack is unknown*");
+  cg_test_perfetto_assert (START "1{10:1 8:1 66{4:1}} 1{10:1 58:0x106 8:2 66{4:2}}", "samples",
+                           "main 1\n", "*clock that was never set*");
+}
+
+static void
+test_all_that_a_packet_holds_counts (void)
+{
+  cg_test_perfetto_assert (START "1{10:1 8:1 66{4:1} 135{6:2}}", "samples", "main 1\nmain;work 1\n",
+                           "");
+  cg_test_perfetto_assert (START "1{10:1 8:1 66{4:1} 11{9:1 10:1}} 1{10:1 8:3 11{9:2}}", "samples",
+                           "main 1\n", "");
+  cg_test_perfetto_assert (START "1{10:1 8:1 66{4:1 17:3}}", "samples", "main 1\n",
+                           "*kernel lost 3 samples");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/perfetto/scout/no-packet-is-lost-between-chunks",
+                   test_no_packet_is_lost_between_chunks);
+  g_test_add_func ("/perfetto/scout/bytes-that-look-like-packets-do-not-count",
+                   test_bytes_that_look_like_packets_do_not_count);
+  g_test_add_func ("/perfetto/scout/wide-numbers-are-not-cut", test_wide_numbers_are_not_cut);
+  g_test_add_func ("/perfetto/scout/all-that-a-packet-holds-counts",
+                   test_all_that_a_packet_holds_counts);
+  return g_test_run ();
+}
