@@ -8,9 +8,10 @@
 /* The totals of more kinds than this outgrow the processor's cache. */
 #define MAX_CACHED_KINDS 100000
 
-typedef guint32 Four __attribute__ ((vector_size (4 * sizeof (guint32))));
+#define N_LANES 8
+typedef guint32 Lanes __attribute__ ((vector_size (N_LANES * sizeof (guint32))));
 
-/* What each event changes. It is worked out beforehand, since that can be done for four at once.
+/* What each event changes. It is worked out beforehand, since that can be done for several at once.
  * Places are in bytes from the start of the recorder's tallies. */
 typedef struct
 {
@@ -39,26 +40,42 @@ has_room (const CgHeapRecorder *recorder)
          && recorder->pulse.level > -half;
 }
 
-static void
+G_ALWAYS_INLINE static inline void
 plan_steps (const CgHeapBatch *batch, gsize n_events, Steps *steps)
 {
   const char *start = (const char *) batch + offsetof (CgHeapBatch, previous);
 
-  for (gsize i = 0; i < n_events; i += 4)
+  for (gsize i = 0; i < n_events; i += N_LANES)
     {
-      Four before, events, is_free, is_temporary, totals_places, count_places, signs;
+      Lanes before, events, is_free, is_temporary, totals_places, count_places, signs;
 
       memcpy (&before, start + i * sizeof (guint32), sizeof before);
       memcpy (&events, &batch->events[i], sizeof events);
       is_free = events & 1;
-      is_temporary = (Four) (events == before + 1) & is_free;
+      /* This is `events == before + 1`. GCC would compare vectors this wide one lane at a time. */
+      is_temporary = (((events ^ (before + 1)) - 1) >> 31) & is_free;
       totals_places = (events >> 1) * (guint32) sizeof (CgHeapTotals);
       count_places = totals_places + (is_free + is_temporary) * (guint32) sizeof (guint32);
       signs = 1 - is_free - is_free;
-      memcpy (&steps->totals_places[i], &totals_places, sizeof (Four));
-      memcpy (&steps->count_places[i], &count_places, sizeof (Four));
-      memcpy (&steps->signs[i], &signs, sizeof (Four));
+      memcpy (&steps->totals_places[i], &totals_places, sizeof (Lanes));
+      memcpy (&steps->count_places[i], &count_places, sizeof (Lanes));
+      memcpy (&steps->signs[i], &signs, sizeof (Lanes));
     }
+}
+
+#ifdef __x86_64__
+__attribute__ ((target ("avx2"))) static void
+plan_steps_with_avx2 (const CgHeapBatch *batch, gsize n_events, Steps *steps)
+{
+  plan_steps (batch, n_events, steps);
+}
+#endif
+
+/* This is rare, and is kept out of the loop so that the usual event takes no jump. */
+G_NO_INLINE __attribute__ ((cold)) static void
+touch (CgHeapRecorder *recorder, guint32 event)
+{
+  cg_heap_recorder_touch (recorder, event / 2);
 }
 
 /* Returns how many of the steps led to the last new maximum of the level, or 0 if there is none. */
@@ -79,7 +96,7 @@ take_steps (CgHeapRecorder *recorder, const CgHeapBatch *batch, const Steps *ste
         gint64 sign = steps->signs[i];
 
         if (G_UNLIKELY (totals->epoch != epoch))
-          cg_heap_recorder_touch (recorder, batch->events[i] / 2);
+          touch (recorder, batch->events[i]);
         ++*(guint32 *) (tallies + offsetof (CgHeapTotals, counts) + steps->count_places[i]);
         level += sign * totals->size;
         totals->age -= sign * number++;
@@ -100,7 +117,12 @@ add_unchecked (CgHeapRecorder *recorder, const CgHeapBatch *batch, gsize n_event
   gsize n_until_rise;
   Steps steps;
 
-  plan_steps (batch, n_events, &steps);
+#ifdef __x86_64__
+  if (__builtin_cpu_supports ("avx2"))
+    plan_steps_with_avx2 (batch, n_events, &steps);
+  else
+#endif
+    plan_steps (batch, n_events, &steps);
   n_until_rise = take_steps (recorder, batch, &steps, n_events);
   if (n_until_rise == 0)
     return;
@@ -112,7 +134,7 @@ add_unchecked (CgHeapRecorder *recorder, const CgHeapBatch *batch, gsize n_event
 void
 cg_heap_batch_flush (CgHeapBatch *batch, CgHeapRecorder *recorder)
 {
-  gsize n_unchecked = has_room (recorder) ? batch->n_events / 4 * 4 : 0;
+  gsize n_unchecked = has_room (recorder) ? batch->n_events / N_LANES * N_LANES : 0;
 
   for (gsize i = 0; i < batch->n_events && recorder->tallies.len > MAX_CACHED_KINDS; i++)
     __builtin_prefetch (&recorder->tallies.data[batch->events[i] / 2]);
