@@ -4,6 +4,7 @@
 
 #include "formats/common/cg-reader-names.h"
 #include "formats/heaptrack/cg-heaptrack-private.h"
+#include "formats/heaptrack/cg-heaptrack-wide-scan.h"
 
 static const char *const allocators[] = {
   "operator new(unsigned long)",
@@ -184,53 +185,14 @@ cg_heaptrack_read_trace (CgHeaptrack *self, CgText fields)
   cg_builder_append_site (self->builder, parent > 0 ? parent : CG_NONE, address);
 }
 
-/* Reads a number of up to seven digits and the byte @after it, without a branch that depends on its
- * length. Returns how many bytes that is, or 0 if something else is there. */
-static inline guint
-scan_short_number (const char *at, char after, guint32 *number)
-{
-  const guint64 ones = G_MAXUINT64 / 255;
-  guint64 word, is_digit, is_letter, value;
-  guint length;
-
-  memcpy (&word, at, sizeof word);
-  word = GUINT64_FROM_LE (word);
-  /* Each sum has the top bit of a byte set if that byte is at least the character. */
-  is_digit = (word + (0x80 - '0') * ones) & ~(word + (0x7f - '9') * ones);
-  is_letter = (word + (0x80 - 'a') * ones) & ~(word + (0x7f - 'f') * ones);
-  length = __builtin_ctzll ((~((is_digit | is_letter) & ~word) & ones << 7) | 1ULL << 63) / 8;
-  if (G_UNLIKELY (length == 0 || at[length] != after))
-    return 0;
-
-  /* The digits' values move to the end of the word, and neighbours are joined three times. */
-  value = ((word & 0x0f * ones) + (is_letter >> 7 & ones) * 9) << (64 - 8 * length);
-  value = (value << 4 | value >> 8) & 0x00ff00ff00ff00ff;
-  value = (value << 8 | value >> 16) & 0x0000ffff0000ffff;
-  *number = value << 16 | value >> 32;
-  return length + 1;
-}
-
 void
 cg_heaptrack_read_traces (CgHeaptrack *self, CgInput *input)
 {
   const CgProfile *profile = self->builder->profile;
-  const char *line = input->pos;
   gsize n_known = profile->sites.len;
 
-  while (line[0] == 't' && line[1] == ' ' && self->modules == NULL)
-    {
-      guint32 address = 0, parent = 0;
-      guint first = scan_short_number (line + 2, ' ', &address);
-      guint second = scan_short_number (line + 2 + first, '\n', &parent);
-
-      cg_input_prefetch (line);
-      if (first == 0 || second == 0 || address >= profile->frames.len
-          || parent >= profile->sites.len)
-        break;
-      cg_builder_append_site (self->builder, parent > 0 ? parent : CG_NONE, address);
-      line += 2 + first + second;
-    }
-  input->pos = line;
+  if (self->modules == NULL)
+    input->pos = cg_heaptrack_scan_wide_traces (input->pos, self->builder);
   input->line += profile->sites.len - n_known;
 }
 

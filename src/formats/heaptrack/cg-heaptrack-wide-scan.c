@@ -114,7 +114,89 @@ cg_heaptrack_scan_wide (const char *line, guint n_digits, guint32 n_kinds, CgHea
   return scan (line, (const Pattern *) patterns + n_digits, n_digits + 3, n_kinds, batch);
 }
 
+/* The line "t FRAME PARENT" must fit into half a vector. Each of its numbers gets half of that. */
+#define TRACE_DIGITS (HALF / 2)
+
+/* The shuffle that lays out each number of such a line from its last digit on. It is chosen by
+ * where the second blank and the newline are. */
+typedef guint8 TraceOrders[HALF][HALF][HALF];
+
+static gpointer
+make_trace_orders (void)
+{
+  static TraceOrders orders;
+
+  for (int blank = 0; blank < HALF; blank++)
+    for (int newline = 0; newline < HALF; newline++)
+      for (int digit = 1; digit <= TRACE_DIGITS; digit++)
+        {
+          guint8 *order = orders[blank][newline];
+
+          order[digit - 1] = blank - digit >= 2 ? blank - digit : NOTHING;
+          order[TRACE_DIGITS + digit - 1] = newline - digit > blank ? newline - digit : NOTHING;
+        }
+  return orders;
+}
+
+__attribute__ ((target ("avx2"))) static const char *
+scan_traces (const char *line, const TraceOrders *orders, CgBuilder *builder)
+{
+  const __m128i spelling = _mm_loadu_si128 ((const void *) "0123456789abcdef");
+  const CgProfile *profile = builder->profile;
+
+  while (line[0] == 't' && line[1] == ' ')
+    {
+      __m128i bytes = _mm_loadu_si128 ((const void *) line);
+      __m128i values = _mm_and_si128 (
+          _mm_set1_epi8 (0xf), _mm_min_epu8 (_mm_sub_epi8 (bytes, _mm_set1_epi8 ('0')),
+                                             _mm_sub_epi8 (bytes, _mm_set1_epi8 ('a' - 10))));
+      /* These have one bit for each byte. The next line's start needs only the first of them, so
+       * the processor can go on before this line has been checked. */
+      guint newlines = _mm_movemask_epi8 (_mm_cmpeq_epi8 (bytes, _mm_set1_epi8 ('\n')));
+      guint others =
+          ~_mm_movemask_epi8 (_mm_cmpeq_epi8 (bytes, _mm_shuffle_epi8 (spelling, values))) & ~3U;
+      guint newline = __builtin_ctz (newlines | 1U << HALF);
+      guint blank = __builtin_ctz (others);
+      __m128i numbers;
+      guint32 frame, parent;
+
+      cg_input_prefetch (line);
+      if (newline == HALF || (guint) __builtin_ctz (others & (others - 1)) != newline
+          || line[blank] != ' ' || blank - 3 >= TRACE_DIGITS || newline - blank - 2 >= TRACE_DIGITS)
+        break;
+      numbers =
+          _mm_shuffle_epi8 (values, _mm_loadu_si128 ((const void *) (*orders)[blank][newline]));
+      numbers = _mm_maddubs_epi16 (numbers, _mm_set1_epi16 (16 << 8 | 1));
+      numbers = _mm_packus_epi16 (numbers, numbers);
+      frame = _mm_cvtsi128_si32 (numbers);
+      parent = _mm_extract_epi32 (numbers, 1);
+      if (frame >= profile->frames.len || parent >= profile->sites.len)
+        break;
+      cg_builder_append_site (builder, parent > 0 ? parent : CG_NONE, frame);
+      line += newline + 1;
+    }
+  return line;
+}
+
+const char *
+cg_heaptrack_scan_wide_traces (const char *line, CgBuilder *builder)
+{
+  static gpointer orders;
+
+  if (!__builtin_cpu_supports ("avx2"))
+    return line;
+  if (g_once_init_enter (&orders))
+    g_once_init_leave (&orders, make_trace_orders ());
+  return scan_traces (line, orders, builder);
+}
+
 #else
+
+const char *
+cg_heaptrack_scan_wide_traces (const char *line, CgBuilder *builder)
+{
+  return line;
+}
 
 const char *
 cg_heaptrack_scan_wide (const char *line, guint n_digits, guint32 n_kinds, CgHeapBatch *batch)

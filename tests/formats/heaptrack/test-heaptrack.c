@@ -194,6 +194,28 @@ test_numbers_of_any_width_are_read (void)
                           "*does not fit into 64 bits");
 }
 
+/* Traces are read by a quick path where their line is short and plain, and by the usual one
+ * otherwise. */
+static void
+test_traces_of_any_width_are_read (void)
+{
+  for (int frame_width = 1; frame_width <= 10; frame_width++)
+    for (int parent_width = 1; parent_width <= 10; parent_width++)
+      {
+        g_autofree char *text = g_strdup_printf (HEAD "t %0*x %0*x\n" ONE_BLOCK (4) "+ 2\n- 0\n",
+                                                 frame_width, 3, parent_width, 2);
+
+        cg_test_heap_assert (text, NULL, "main;f 1 0 16 16 0\nmain;f;g 1 0 8 8 8\n", "");
+      }
+  for (guint i = 0; i < 5; i++)
+    {
+      static const char *const damaged[] = { "t 3\n", "t 3 \n", "t 3,2\n", "t g 2\n", "t 3 :\n" };
+      g_autofree char *text = g_strconcat (HEAD, damaged[i], "+ 0\n", NULL);
+
+      cg_test_heap_assert (text, NULL, "main;f 1 0 16 16 16\n", "input: line 15: a malformed *");
+    }
+}
+
 static void
 test_saved_forms_agree (void)
 {
@@ -376,6 +398,7 @@ main (int argc, char **argv)
   g_test_add_func ("/heaptrack/names-are-kept-or-demangled", test_names_are_kept_or_demangled);
   g_test_add_func ("/heaptrack/function-is-name-and-module", test_function_is_name_and_module);
   g_test_add_func ("/heaptrack/numbers-of-any-width-are-read", test_numbers_of_any_width_are_read);
+  g_test_add_func ("/heaptrack/traces-of-any-width-are-read", test_traces_of_any_width_are_read);
   g_test_add_func ("/heaptrack/saved-forms-agree", test_saved_forms_agree);
   g_test_add_func ("/heaptrack/half-a-line-is-dropped", test_half_a_line_is_dropped);
   g_test_add_func ("/heaptrack/damaged-records-are-skipped", test_damaged_records_are_skipped);
