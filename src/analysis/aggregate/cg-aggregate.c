@@ -386,10 +386,13 @@ aggregate_clear (gpointer data)
       g_free (side_data->kept_stacks);
       g_clear_pointer (&side_data->heaps, g_ptr_array_unref);
       cg_stack_costs_clear (&side_data->stack_costs);
+      if (aggregate->cost_flows != NULL)
+        cg_cost_flow_clear (&aggregate->cost_flows[side]);
       g_clear_pointer (&aggregate->graphs[side], cg_call_graph_free);
       g_clear_pointer (&aggregate->cycle_graphs[side], cg_call_graph_free);
     }
   g_clear_pointer (&aggregate->call_tree, cg_call_tree_free);
+  g_free (aggregate->cost_flows);
   g_free (aggregate->claims);
   cg_runs_clear (aggregate);
   cg_function_marks_clear (&aggregate->function_marks);
@@ -494,4 +497,19 @@ cg_aggregate_get_cycle_graph (CgAggregate *aggregate, CgSide side)
     g_once_init_leave (&aggregate->cycle_graphs[side],
                        cg_side_graph_from_call_tree (aggregate, side, TRUE));
   return aggregate->cycle_graphs[side];
+}
+
+const CgCostFlow *
+cg_aggregate_get_cost_flows (CgAggregate *aggregate)
+{
+  if (g_once_init_enter (&aggregate->cost_flows))
+    {
+      CgCostFlow *cost_flows = g_new (CgCostFlow, aggregate->n_sides);
+
+      for (CgSide side = 0; side < aggregate->n_sides; side++)
+        cg_cost_flow_init (&cost_flows[side], cg_aggregate_get_graph (aggregate, side),
+                           aggregate->profile_set);
+      g_once_init_leave (&aggregate->cost_flows, cost_flows);
+    }
+  return aggregate->cost_flows;
 }

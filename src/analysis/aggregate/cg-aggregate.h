@@ -7,7 +7,7 @@
 #pragma once
 
 #include "analysis/aggregate/cg-call-model.h"
-#include "analysis/call-graph/cg-call-graph.h"
+#include "analysis/call-graph/cg-cost-flow.h"
 #include "analysis/profile-set/cg-function-marks.h"
 #include "analysis/profile-set/cg-profile-set.h"
 #include "analysis/query/cg-metrics.h"
@@ -70,6 +70,7 @@ struct _CgAggregate
   CgCallTree *call_tree;        /* NULL if no side has stacks */
   CgCallGraph *graphs[2];       /* see cg_aggregate_get_graph() */
   CgCallGraph *cycle_graphs[2]; /* see cg_aggregate_get_cycle_graph() */
+  CgCostFlow *cost_flows;       /* see cg_aggregate_get_cost_flows() */
   gboolean has_calls;           /* Calls are counted. */
   gboolean has_stats;           /* Each call is timed. */
   gboolean has_estimated_costs; /* Filters had to guess how a call graph's costs divide. */
@@ -176,6 +177,9 @@ const CgCallGraph *cg_aggregate_get_graph (CgAggregate *aggregate, CgSide side);
  * seem to call its own callers. In this graph such a function calls nothing. Only the costs of
  * the cycles' members and of the calls from and to them are sure to be there. */
 const CgCallGraph *cg_aggregate_get_cycle_graph (CgAggregate *aggregate, CgSide side);
+
+/* How cost flows through each side's call graph, by side. This too is slow on first use. */
+const CgCostFlow *cg_aggregate_get_cost_flows (CgAggregate *aggregate);
 
 /* The profile whose frames, sites and stacks are to be shown. With Collapse Recursion it is a copy
  * in which they are folded; the stacks keep their ids. */

@@ -15,8 +15,10 @@ typedef struct
   CgDirection direction;
   guint n_sides;
   guint n_metrics;
-  CgCostFlow cost_flow[2];
-  CgDrift drift; /* in a comparison */
+  CgAggregate *aggregate; /* Each level holds a reference. */
+  guint8
+      *is_entered[2]; /* bottom-up, by side and cycle: whether a call with a cost leads into it */
+  CgDrift drift;      /* in a comparison */
 } Tree;
 
 /* One side of one row. In a top-down tree its amounts are fractions of its unit's weight, and in
@@ -82,27 +84,37 @@ draft_amounts (Draft *draft, CgFunctionId function, CgSide side)
   return draft->amounts.data + branch * draft->tree->n_metrics;
 }
 
-static gboolean
-is_entered (const CgCostFlow *cost_flow, guint32 unit)
+/* The roots of a bottom-up tree do without this, and so are shown sooner. */
+static const CgCostFlow *
+get_cost_flow (const Tree *tree, CgSide side)
 {
-  for (guint metric = 0; metric < cost_flow->n_metrics; metric++)
-    if (cost_flow->entering[(gsize) unit * cost_flow->n_metrics + metric] > 0)
-      return TRUE;
-  return FALSE;
+  return &cg_aggregate_get_cost_flows (tree->aggregate)[side];
+}
+
+static guint8 *
+find_entered_cycles (const CgCallGraph *graph)
+{
+  guint8 *is_entered = cg_bulk_new0 (guint8, graph->n_units);
+
+  for (CgFunctionId function = 0; function < graph->n_functions; function++)
+    if (cg_call_graph_is_in_cycle (graph, function))
+      for (guint32 at = graph->first_in[function]; at < graph->first_in[function + 1]; at++)
+        for (guint metric = 0; metric < graph->n_metrics; metric++)
+          is_entered[graph->units[function]] |= graph->edge_costs[metric][graph->in_edges[at]] > 0;
+  return is_entered;
 }
 
 static gboolean
 branch_continues (const Tree *tree, CgSide side, CgFunctionId function, const Branch *branch)
 {
-  const CgCallGraph *graph = tree->cost_flow[side].graph;
+  const CgCallGraph *graph = tree->aggregate->graphs[side];
 
   if (branch->layout != NULL
       && branch->layout->first_children[branch->position + 1]
              > branch->layout->first_children[branch->position])
     return TRUE;
   if (branch->layout == NULL && cg_call_graph_is_in_cycle (graph, function))
-    return tree->direction == CG_TOP_DOWN
-           || is_entered (&tree->cost_flow[side], graph->units[function]);
+    return tree->direction == CG_TOP_DOWN || tree->is_entered[side][graph->units[function]];
   if (tree->direction == CG_BOTTOM_UP)
     {
       guint32 n_callers = graph->first_in[function + 1] - graph->first_in[function];
@@ -128,7 +140,7 @@ static double
 get_drift (const Level *level, guint32 row, guint metric)
 {
   const Tree *tree = level->tree;
-  const CgCostFlow *after = &tree->cost_flow[CG_AFTER];
+  const CgCostFlow *after = get_cost_flow (tree, CG_AFTER);
   const Branch *branch = &level->branches.data[(gsize) row * tree->n_sides + CG_AFTER];
   CgFunctionId function = level->rows.functions[row];
   gsize at = (gsize) branch->position * tree->n_metrics + metric;
@@ -189,7 +201,7 @@ draft_finish (Draft *draft, CgAggregate *aggregate, gboolean is_root)
           if (branch_continues (tree, side, function,
                                 &level->branches.data[row * tree->n_sides + side]))
             level->rows.flags[row] |= CG_ROW_HAS_CHILDREN;
-          if (cg_call_graph_is_in_cycle (tree->cost_flow[side].graph, function))
+          if (cg_call_graph_is_in_cycle (tree->aggregate->graphs[side], function))
             level->rows.flags[row] |= CG_ROW_IN_CYCLE;
         }
     }
@@ -208,7 +220,7 @@ static void
 add_callees (Draft *draft, CgSide side, CgFunctionId function, const Branch *branch,
              const double *shares)
 {
-  const CgCostFlow *cost_flow = &draft->tree->cost_flow[side];
+  const CgCostFlow *cost_flow = get_cost_flow (draft->tree, side);
   const CgCallGraph *graph = cost_flow->graph;
   const double *drifts = side == CG_AFTER ? draft->tree->drift.of_functions : NULL;
 
@@ -246,7 +258,7 @@ add_callees (Draft *draft, CgSide side, CgFunctionId function, const Branch *bra
 static void
 add_callers (Draft *draft, CgSide side, CgFunctionId function, const double *amounts)
 {
-  const CgCostFlow *cost_flow = &draft->tree->cost_flow[side];
+  const CgCostFlow *cost_flow = get_cost_flow (draft->tree, side);
   const CgCallGraph *graph = cost_flow->graph;
   guint32 unit = graph->units[function];
 
@@ -298,23 +310,25 @@ static void
 fill (CgRowSet *rows, CgValue value, CgSide side, guint metric, gint64 *column)
 {
   const Level *level = (Level *) rows;
-  const CgCostFlow *cost_flow = &level->tree->cost_flow[side];
+  const CgCallGraph *graph = rows->aggregate->graphs[side];
+  const CgCostFlow *cost_flow =
+      level->tree->direction == CG_TOP_DOWN ? get_cost_flow (level->tree, side) : NULL;
 
   for (guint32 row = 0; row < rows->n; row++)
     {
       gsize at = (gsize) row * level->tree->n_sides + side;
       const Branch *branch = &level->branches.data[at];
-      double amount = level->amounts.data[at * cost_flow->n_metrics + metric];
-      gint64 self = cost_flow->graph->self[metric][rows->functions[row]];
+      double amount = level->amounts.data[at * graph->n_metrics + metric];
+      gint64 self = graph->self[metric][rows->functions[row]];
 
-      if (level->tree->direction == CG_BOTTOM_UP)
+      if (cost_flow == NULL)
         column[row] = level->is_root ? self : value == CG_INCLUSIVE ? round_cost (amount) : 0;
       else if (value == CG_SELF)
         column[row] = round_cost (amount * MAX (self, 0));
       else if (branch->layout != NULL)
         column[row] = round_cost (
             amount
-            * branch->layout->inclusive[(gsize) branch->position * cost_flow->n_metrics + metric]);
+            * branch->layout->inclusive[(gsize) branch->position * graph->n_metrics + metric]);
       else
         column[row] =
             round_cost (amount * cg_cost_flow_get_weight (cost_flow, rows->functions[row], metric));
@@ -334,7 +348,7 @@ tree_clear (gpointer data)
   Tree *tree = data;
 
   for (CgSide side = 0; side < tree->n_sides; side++)
-    cg_cost_flow_clear (&tree->cost_flow[side]);
+    g_free (tree->is_entered[side]);
   cg_drift_clear (&tree->drift);
 }
 
@@ -360,7 +374,7 @@ static const CgRowSetClass level_class = { .size = sizeof (Level),
 static void
 add_top_roots (Draft *draft, CgAggregate *aggregate, CgSide side)
 {
-  const CgCostFlow *cost_flow = &draft->tree->cost_flow[side];
+  const CgCostFlow *cost_flow = get_cost_flow (draft->tree, side);
 
   for (guint32 unit = 0; unit < cost_flow->graph->n_units; unit++)
     for (guint metric = 0; metric < cost_flow->n_metrics; metric++)
@@ -379,7 +393,7 @@ add_top_roots (Draft *draft, CgAggregate *aggregate, CgSide side)
 static void
 add_bottom_roots (Draft *draft, CgSide side)
 {
-  const CgCallGraph *graph = draft->tree->cost_flow[side].graph;
+  const CgCallGraph *graph = draft->tree->aggregate->graphs[side];
 
   for (CgFunctionId function = 0; function < graph->n_functions; function++)
     for (guint metric = 0; metric < draft->tree->n_metrics; metric++)
@@ -399,11 +413,11 @@ cg_estimate_new (CgAggregate *aggregate, CgDirection direction, GCancellable *ca
 
   draft.root_rows = cg_bulk_new_ids (aggregate->profile_set->functions.len);
   draft.tree = g_atomic_rc_box_new0 (Tree);
-  *draft.tree = (Tree){ direction, aggregate->n_sides, aggregate->n_columns };
+  *draft.tree = (Tree){ direction, aggregate->n_sides, aggregate->n_columns, aggregate };
   for (CgSide side = 0; side < aggregate->n_sides; side++)
     {
-      cg_cost_flow_init (&draft.tree->cost_flow[side], aggregate->graphs[side],
-                         aggregate->profile_set);
+      if (direction == CG_BOTTOM_UP)
+        draft.tree->is_entered[side] = find_entered_cycles (aggregate->graphs[side]);
       if (g_cancellable_is_cancelled (cancellable))
         continue;
       if (direction == CG_TOP_DOWN)
@@ -412,7 +426,7 @@ cg_estimate_new (CgAggregate *aggregate, CgDirection direction, GCancellable *ca
         add_bottom_roots (&draft, side);
     }
   if (cg_aggregate_is_comparison (aggregate) && draft.functions.len > 0)
-    cg_drift_init (&draft.tree->drift, draft.tree->cost_flow, direction);
+    cg_drift_init (&draft.tree->drift, cg_aggregate_get_cost_flows (aggregate), direction);
   roots = draft_finish (&draft, aggregate, TRUE);
   g_atomic_rc_box_release_full (draft.tree, tree_clear);
   return roots;
