@@ -4,6 +4,7 @@
 
 #include "app/state/cg-places.h"
 #include "app/widgets/drawing/cg-name-label.h"
+#include "app/widgets/drawing/cg-rank-label.h"
 #include "app/widgets/drawing/cg-sentence-label.h"
 #include "app/window/cg-application.h"
 
@@ -173,6 +174,12 @@ cg_drive_find (gpointer top, GType type, guint index)
   return NULL;
 }
 
+typedef struct
+{
+  GtkWidget *widget;
+  const char *text;
+} Label;
+
 static const char *
 get_text (GtkWidget *label)
 {
@@ -183,37 +190,41 @@ get_text (GtkWidget *label)
 }
 
 /* The labels of all kinds that are on screen. */
-static GPtrArray *
+static GArray *
 collect_labels (gpointer top)
 {
   const GType types[] = { GTK_TYPE_LABEL, CG_TYPE_NAME_LABEL, CG_TYPE_SENTENCE_LABEL };
-  GPtrArray *labels = g_ptr_array_new ();
+  GArray *labels = g_array_new (FALSE, FALSE, sizeof (Label));
   GtkWidget *label;
 
   for (guint kind = 0; kind < G_N_ELEMENTS (types); kind++)
     for (guint i = 0; (label = cg_drive_find (top, types[kind], i)) != NULL; i++)
-      g_ptr_array_add (labels, label);
+      g_array_append_vals (labels, &(Label){ label, get_text (label) }, 1);
+  for (guint i = 0; (label = cg_drive_find (top, CG_TYPE_RANK_LABEL, i)) != NULL; i++)
+    for (CgRankText text = 0; text < CG_N_RANK_TEXTS; text++)
+      g_array_append_vals (
+          labels, &(Label){ label, cg_rank_label_get_text (CG_RANK_LABEL (label), text) }, 1);
   return labels;
 }
 
 GtkWidget *
 cg_drive_find_label (gpointer top, const char *pattern)
 {
-  g_autoptr (GPtrArray) labels = collect_labels (top);
+  g_autoptr (GArray) labels = collect_labels (top);
 
   for (guint i = 0; i < labels->len; i++)
-    if (g_pattern_match_simple (pattern, get_text (labels->pdata[i])))
-      return labels->pdata[i];
+    if (g_pattern_match_simple (pattern, g_array_index (labels, Label, i).text))
+      return g_array_index (labels, Label, i).widget;
   return NULL;
 }
 
 static void
 list_labels (gpointer top)
 {
-  g_autoptr (GPtrArray) labels = collect_labels (top);
+  g_autoptr (GArray) labels = collect_labels (top);
 
   for (guint i = 0; i < labels->len; i++)
-    g_printerr ("“%s” ", get_text (labels->pdata[i]));
+    g_printerr ("“%s” ", g_array_index (labels, Label, i).text);
 }
 
 void
@@ -239,11 +250,11 @@ void
 cg_drive_press (gpointer top, const char *pattern)
 {
   GtkWidget *widget = NULL;
-  g_autoptr (GPtrArray) labels = collect_labels (top);
+  g_autoptr (GArray) labels = collect_labels (top);
 
   for (guint i = 0; widget == NULL && i < labels->len; i++)
-    if (g_pattern_match_simple (pattern, get_text (labels->pdata[i])))
-      widget = find_activatable (labels->pdata[i]);
+    if (g_pattern_match_simple (pattern, g_array_index (labels, Label, i).text))
+      widget = find_activatable (g_array_index (labels, Label, i).widget);
   cg_drive_assert_shows (top, pattern, G_STRLOC);
   if (widget == NULL)
     g_error ("Nothing on screen that can be pressed says \"%s\"", pattern);

@@ -175,3 +175,22 @@ cg_widget_set_tip (gpointer widget, const char *tip)
   gtk_widget_set_tooltip_text (widget, tip);
   cg_widget_set_label (widget, tip);
 }
+
+void
+cg_widget_set_first_tooltip (GtkWidget *widget, const char *tip)
+{
+  gtk_widget_set_visible (widget, FALSE);
+  gtk_widget_set_tooltip_text (widget, tip);
+  gtk_widget_set_visible (widget, TRUE);
+}
+
+GtkWidget *
+cg_rank_row_new (GtkWidget *content, const char *label, const char *tip)
+{
+  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", content, NULL);
+
+  cg_widget_set_first_tooltip (row, tip);
+  gtk_widget_add_css_class (row, "rank");
+  cg_widget_set_label (row, label);
+  return row;
+}

@@ -54,3 +54,10 @@ void cg_widget_name_inner_control (gpointer widget, const char *label);
 
 /* Sets both the tooltip and the accessible label, as an icon button needs. */
 void cg_widget_set_tip (gpointer widget, const char *tip);
+
+/* Sets the tooltip of a widget that has just been made. For a visible widget, GTK would ask the X
+ * server where the pointer is, and wait for the answer. */
+void cg_widget_set_first_tooltip (GtkWidget *widget, const char *tip);
+
+/* Returns a floating row for a list of functions. A screen reader says @label. */
+GtkWidget *cg_rank_row_new (GtkWidget *content, const char *label, const char *tip);

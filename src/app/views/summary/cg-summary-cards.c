@@ -12,9 +12,16 @@
 #define MAX_CARDS 6
 #define MAX_LISTED_METRICS 48
 
-GtkWidget *
-cg_change_label_new (const CgMetric *metric, gint64 before, gint64 after, CgStyle style,
-                     const char *classes)
+char *
+cg_change_format (const CgMetric *metric, gint64 before, gint64 after, CgStyle style)
+{
+  return after != before ? cg_units_format (metric, after - before, style | CG_STYLE_SIGNED)
+                         : g_strdup (_ ("Unchanged"));
+}
+
+static GtkWidget *
+make_change_label (const CgMetric *metric, gint64 before, gint64 after, CgStyle style,
+                   const char *classes)
 {
   g_autofree char *all_classes = g_strconcat (classes,
                                               after > before   ? " grew"
@@ -22,10 +29,8 @@ cg_change_label_new (const CgMetric *metric, gint64 before, gint64 after, CgStyl
                                                                : " dim-label",
                                               NULL);
 
-  return cg_label_take (after != before
-                            ? cg_units_format (metric, after - before, style | CG_STYLE_SIGNED)
-                            : g_strdup (_ ("Unchanged")),
-                        all_classes, CG_LABEL_NUMBER);
+  return cg_label_take (cg_change_format (metric, before, after, style), all_classes,
+                        CG_LABEL_NUMBER);
 }
 
 char *
@@ -86,16 +91,17 @@ add_card (GtkFlowBox *cards, const CgModels *models, guint index, gboolean is_co
   g_autofree char *label = g_strdup_printf ("%s, %s", cg_metric_get_title (metric), exact);
   g_autofree char *tip = g_strconcat (
       name, ": ", exact, meaning != NULL && (is_compact || compares) ? "\n" : NULL, meaning, NULL);
-  GtkWidget *value = compares ? cg_change_label_new (metric, before, after, style, value_class)
+  GtkWidget *value = compares ? make_change_label (metric, before, after, style, value_class)
                               : cg_label_take (cg_units_format (metric, after, style), value_class,
                                                CG_LABEL_NUMBER);
   GtkWidget *box = cg_box_new (
       is_compact ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL, is_compact ? 12 : 3,
       cg_label_new (cg_metric_get_title (metric), is_compact ? NULL : "heading", CG_LABEL_SHRINKS),
       value, NULL);
-  GtkWidget *card = g_object_new (GTK_TYPE_FLOW_BOX_CHILD, "child", box, "tooltip-text", tip,
-                                  "width-request", is_compact ? 330 : 100, NULL);
+  GtkWidget *card = g_object_new (GTK_TYPE_FLOW_BOX_CHILD, "child", box, "width-request",
+                                  is_compact ? 330 : 100, NULL);
 
+  cg_widget_set_first_tooltip (card, tip);
   gtk_label_set_xalign (GTK_LABEL (value), 0);
   if (compares && cg_verdict_is_quiet (cg_runs_judge_total (aggregate, index).verdict))
     {

@@ -13,10 +13,8 @@
 void cg_summary_cards_fill (GtkFlowBox *cards, const CgModels *models);
 void cg_summary_cards_mark (GtkFlowBox *cards, guint chosen_metric);
 
-/* Returns a floating label that shows the difference, with its sign and in its colour. @classes
- * must not be NULL. */
-GtkWidget *cg_change_label_new (const CgMetric *metric, gint64 before, gint64 after, CgStyle style,
-                                const char *classes);
+/* Returns the difference with its sign, or a word for none. The caller frees the text. */
+char *cg_change_format (const CgMetric *metric, gint64 before, gint64 after, CgStyle style);
 
 /* Returns both values and the change in percent, or one value if they are equal. The caller frees
  * the text. */

@@ -5,7 +5,7 @@
 #include "app/state/cg-excerpt.h"
 #include "app/widgets/cg-view.h"
 #include "app/widgets/cg-widgets.h"
-#include "app/widgets/drawing/cg-name-label.h"
+#include "app/widgets/drawing/cg-rank-label.h"
 #include "app/widgets/drawing/cg-sentence-label.h"
 #include "report/cg-describe-finding.h"
 
@@ -109,14 +109,11 @@ make_row (const CgFindings *findings, const CgFinding *finding, GtkWidget *conte
   g_autofree char *tip = g_strconcat (
       name, "\n\n",
       _ ("The amount includes the libraries that it calls, but not your other functions."), NULL);
-  GtkWidget *row =
-      g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", content, "tooltip-text", tip, NULL);
+  GtkWidget *row = cg_rank_row_new (content, label, tip);
   GtkGesture *click = gtk_gesture_click_new ();
   GtkEventController *keys = gtk_event_controller_key_new ();
 
   gtk_box_append (GTK_BOX (content), gtk_image_new_from_icon_name ("go-next-symbolic"));
-  gtk_widget_add_css_class (row, "rank");
-  cg_widget_set_label (row, label);
   g_object_set_data (G_OBJECT (row), FINDING_KEY, (gpointer) finding);
   gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), GDK_BUTTON_SECONDARY);
   g_signal_connect (click, "released", G_CALLBACK (on_right_click), findings->aggregate);
@@ -229,17 +226,11 @@ make_growth_row (const CgModels *models, const CgSummary *summary, const CgFindi
   /* Translators: the amount that something grows to. */
   g_autofree char *reach = g_strdup_printf (_ ("to %s"), amount);
   g_autofree char *label = g_strjoin (", ", name, place, reach, rate, NULL);
-  GtkWidget *name_label = g_object_new (CG_TYPE_NAME_LABEL, "has-tooltip", FALSE, NULL);
-  GtkWidget *figures = cg_box_new (
-      GTK_ORIENTATION_VERTICAL, 0, cg_label_new (rate ?: reach, NULL, CG_LABEL_NUMBER),
-      rate != NULL ? cg_label_new (reach, "caption dim-label", CG_LABEL_NUMBER) : NULL, NULL);
+  GtkWidget *content =
+      cg_rank_label_new ((const char *[]){ name, place, rate ?: reach, rate != NULL ? reach : "" });
 
-  cg_name_label_set (CG_NAME_LABEL (name_label), name, FALSE);
-  gtk_widget_set_valign (figures, GTK_ALIGN_CENTER);
-  return make_row (
-      findings, finding,
-      cg_box_new (GTK_ORIENTATION_HORIZONTAL, 12, make_texts (name_label, place), figures, NULL),
-      label);
+  return make_row (findings, finding, cg_box_new (GTK_ORIENTATION_HORIZONTAL, 12, content, NULL),
+                   label);
 }
 
 void

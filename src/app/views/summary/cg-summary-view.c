@@ -2,17 +2,14 @@
 
 #include "app/views/summary/cg-summary-view.h"
 
-#include "analysis/aggregate/cg-share.h"
-#include "analysis/profile-set/cg-names.h"
 #include "app/state/cg-excerpt.h"
 #include "app/state/cg-models.h"
 #include "app/views/summary/cg-summary-cards.h"
 #include "app/views/summary/cg-summary-findings.h"
 #include "app/views/summary/cg-summary-notebook.h"
 #include "app/views/summary/cg-summary-notes.h"
+#include "app/views/summary/cg-summary-ranks.h"
 #include "app/widgets/cg-widgets.h"
-#include "app/widgets/drawing/cg-name-label.h"
-#include "base/cg-text.h"
 #include "report/cg-describe-runs.h"
 #include "report/cg-describe.h"
 
@@ -208,75 +205,6 @@ on_row_key (GtkEventController *keys, guint key, guint code, GdkModifierType mod
   return GDK_EVENT_STOP;
 }
 
-static char *
-describe_origin (const CgModels *models, const CgAggregate *aggregate, const CgRank *rank)
-{
-  const CgFunctionInfo *function = cg_aggregate_get_function (aggregate, rank->function);
-  g_autofree char *via =
-      rank->via != CG_NONE ? cg_names_dup (NULL, aggregate->profile_set, rank->via) : NULL;
-  g_autofree char *text =
-      via != NULL ? g_strdup_printf (_ ("via %s"), via)
-                  : g_strdup (cg_path_get_base (function->file ?: function->module) ?: "");
-  g_autofree char *with_cause = *text != '\0'
-                                    ? g_strjoin (" · ", text, cg_describe_cause (rank), NULL)
-                                    : g_strdup (cg_describe_cause (rank) ?: "");
-
-  return cg_excerpt (with_cause, CG_EXCERPT_NAME);
-}
-
-static GtkWidget *
-make_row (const CgModels *models, const CgSummary *summary, guint metric_index, const CgRank *rank)
-{
-  const CgAggregate *aggregate = summary->functions->aggregate;
-  CgStyle style = cg_document_get_style (models->document);
-  const CgMetric *metric = cg_aggregate_get_metric (aggregate, metric_index);
-  gboolean compares = cg_aggregate_is_comparison (aggregate);
-  g_autofree char *name =
-      cg_document_dup_name_among (models->document, summary->names, aggregate, rank->function);
-  g_autofree char *origin = describe_origin (models, aggregate, rank);
-  GtkWidget *value = compares
-                         ? cg_change_label_new (metric, rank->costs[CG_BEFORE],
-                                                rank->costs[CG_AFTER], style, "heading")
-                         : cg_label_take (cg_units_format (metric, rank->costs[CG_AFTER], style),
-                                          NULL, CG_LABEL_NUMBER);
-  g_autofree char *share =
-      compares ? cg_change_describe_sides (metric, rank->costs[CG_BEFORE], rank->costs[CG_AFTER],
-                                           &rank->judgement, style)
-               : cg_share_format (aggregate, metric_index, rank->costs[CG_AFTER], CG_STYLE_PLAIN);
-  g_autofree char *label =
-      g_strjoin (", ", name, origin, gtk_label_get_text (GTK_LABEL (value)), share, NULL);
-  g_autofree char *tip =
-      cg_excerpt_for_tooltip (cg_aggregate_get_function (aggregate, rank->function)->name);
-  GtkWidget *name_label = g_object_new (CG_TYPE_NAME_LABEL, "has-tooltip", FALSE, NULL);
-  GtkWidget *names = cg_box_new (
-      GTK_ORIENTATION_VERTICAL, 0, name_label,
-      *origin != '\0' ? cg_label_new (origin, "caption dim-label", CG_LABEL_SHRINKS) : NULL, NULL);
-  GtkWidget *row = g_object_new (
-      GTK_TYPE_LIST_BOX_ROW, "tooltip-text", tip, "child",
-      cg_box_new (GTK_ORIENTATION_HORIZONTAL, 12, names,
-                  cg_box_new (GTK_ORIENTATION_VERTICAL, 0, value,
-                              cg_label_new (share, "caption dim-label", CG_LABEL_NUMBER), NULL),
-                  NULL),
-      NULL);
-
-  cg_name_label_set (CG_NAME_LABEL (name_label), name, FALSE);
-  gtk_widget_set_valign (names, GTK_ALIGN_CENTER);
-  gtk_widget_add_css_class (row, "rank");
-  cg_widget_set_label (row, label);
-  return row;
-}
-
-static GtkWidget *
-make_empty_row (const CgAggregate *aggregate, const CgSummaryList *list)
-{
-  gboolean has_noise =
-      list->kind != CG_RANK_LARGEST
-      && (cg_aggregate_has_runs (aggregate) || aggregate->sample_weights[list->metric] > 0);
-
-  return cg_note_row_new (has_noise ? _ ("None beyond noise") : C_ ("functions", "None"),
-                          "dim-label note");
-}
-
 static GtkWidget *
 make_list (CgSummaryView *self, const CgModels *models, const CgSummaryList *list)
 {
@@ -286,11 +214,7 @@ make_list (CgSummaryView *self, const CgModels *models, const CgSummaryList *lis
   GtkGesture *click = gtk_gesture_click_new ();
   GtkEventController *keys = gtk_event_controller_key_new ();
 
-  for (guint i = 0; i < list->ranks->len; i++)
-    gtk_list_box_append (GTK_LIST_BOX (box), make_row (models, self->summary, list->metric,
-                                                       &g_array_index (list->ranks, CgRank, i)));
-  if (list->ranks->len == 0)
-    gtk_list_box_append (GTK_LIST_BOX (box), make_empty_row (aggregate, list));
+  cg_summary_ranks_fill (GTK_LIST_BOX (box), self->summary, list, models);
   gtk_widget_add_css_class (box, "boxed-list");
   cg_widget_set_label (box, title);
   g_object_set_data (G_OBJECT (box), "cg-list", (gpointer) list);

@@ -5,5 +5,6 @@ window_sources += files(
   'cg-summary-findings.c',
   'cg-summary-notebook.c',
   'cg-summary-notes.c',
+  'cg-summary-ranks.c',
   'cg-summary-view.c',
 )

@@ -48,7 +48,7 @@ shape (Shaper *shaper, const char *text, CgTextFlags flags)
   if (flags & CG_TEXT_BOLD)
     pango_attr_list_insert (attributes, pango_attr_weight_new (PANGO_WEIGHT_BOLD));
   if (flags & CG_TEXT_SMALL)
-    pango_attr_list_insert (attributes, pango_attr_scale_new (0.85));
+    pango_attr_list_insert (attributes, pango_attr_scale_new (CG_SMALL_TEXT_SCALE));
   layout = pango_layout_new (shaper->context);
   pango_layout_set_attributes (layout, attributes);
   pango_layout_set_single_paragraph_mode (layout, TRUE);
@@ -109,13 +109,12 @@ cg_painter_new (GtkWidget *widget, GtkSnapshot *snapshot)
 }
 
 GdkRGBA
-cg_painter_get_accent (const CgPainter *painter)
+cg_painter_get_named_color (const CgPainter *painter, const char *name)
 {
-  GdkRGBA accent = painter->text;
+  GdkRGBA color = painter->text;
 
-  gtk_style_context_lookup_color (gtk_widget_get_style_context (painter->widget), "accent_color",
-                                  &accent);
-  return accent;
+  gtk_style_context_lookup_color (gtk_widget_get_style_context (painter->widget), name, &color);
+  return color;
 }
 
 void
@@ -186,6 +185,8 @@ cg_painter_measure (const CgPainter *painter, const char *text, CgTextFlags flag
 static char *
 shorten (const CgPainter *painter, const char *text, CgTextFlags flags, glong n_characters)
 {
+  if (flags & CG_TEXT_WHOLE)
+    return g_strdup (text);
   if (!(flags & CG_TEXT_NAME))
     return cg_fit_text (text, n_characters);
   return painter->other_names != NULL ? cg_fit_name_among (text, n_characters, painter->other_names)
@@ -198,7 +199,8 @@ cg_paint_text (const CgPainter *painter, const char *text, CgTextFlags flags, Gd
 {
   Shaper *shaper = get_shaper (painter->widget);
   glong n_characters =
-      width / (painter->character_width * (flags & CG_TEXT_SMALL ? 0.85F : 1)) * 1.1F + 1;
+      width / (painter->character_width * (flags & CG_TEXT_SMALL ? CG_SMALL_TEXT_SCALE : 1)) * 1.1F
+      + 1;
   int text_width, text_height;
   PangoLayout *layout;
 
@@ -211,7 +213,7 @@ cg_paint_text (const CgPainter *painter, const char *text, CgTextFlags flags, Gd
         return 0;
       layout = shape (shaper, fitted, flags);
       pango_layout_get_pixel_size (layout, &text_width, &text_height);
-      if (text_width <= width)
+      if (text_width <= width || (flags & CG_TEXT_WHOLE))
         break;
       n_characters = g_utf8_strlen (fitted, -1) * width / text_width;
     }

@@ -29,8 +29,11 @@ typedef enum
   CG_TEXT_CENTRE = 1 << 1,
   CG_TEXT_BOLD = 1 << 2,
   CG_TEXT_SMALL = 1 << 3,
-  CG_TEXT_NAME = 1 << 4, /* a name, which is shortened by dropping its leading scopes */
+  CG_TEXT_NAME = 1 << 4,  /* a name, which is shortened by dropping its leading scopes */
+  CG_TEXT_WHOLE = 1 << 5, /* a figure whose room was measured, and which is never shortened */
 } CgTextFlags;
+
+#define CG_SMALL_TEXT_SCALE 0.85F
 
 /* @snapshot may be NULL for a painter that only measures. Its `text` colour is then not set. */
 CgPainter cg_painter_new (GtkWidget *widget, GtkSnapshot *snapshot);
@@ -47,7 +50,14 @@ cg_faded (GdkRGBA color, float alpha)
   return (GdkRGBA){ color.red, color.green, color.blue, color.alpha * alpha };
 }
 
-GdkRGBA cg_painter_get_accent (const CgPainter *painter);
+/* A colour that the style sheets define. */
+GdkRGBA cg_painter_get_named_color (const CgPainter *painter, const char *name);
+
+static inline GdkRGBA
+cg_painter_get_accent (const CgPainter *painter)
+{
+  return cg_painter_get_named_color (painter, "accent_color");
+}
 
 /* The colour of the drawings' background. */
 static inline GdkRGBA

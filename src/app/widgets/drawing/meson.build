@@ -4,5 +4,6 @@ window_sources += files(
   'cg-canvas.c',
   'cg-name-label.c',
   'cg-painter.c',
+  'cg-rank-label.c',
   'cg-sentence-label.c',
 )
