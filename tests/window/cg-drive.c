@@ -85,6 +85,20 @@ do_without_seat (void)
   class->show = show_popover_without_grab;
 }
 
+/* If the file chooser is painted before it has looked up its folder, GTK's path bar paints arrows
+ * that it has not laid out, and warns of that. On a busy machine this would fail a test now and
+ * then. A transparent widget is not painted. */
+static gboolean
+make_path_bar_transparent (GSignalInvocationHint *hint, guint n_values, const GValue *values,
+                           gpointer unused)
+{
+  GtkWidget *widget = g_value_get_object (&values[0]);
+
+  if (g_str_equal (G_OBJECT_TYPE_NAME (widget), "GtkPathBar"))
+    gtk_widget_set_opacity (widget, 0);
+  return TRUE;
+}
+
 CgWindow *
 cg_drive_new_window_for (CgPipeline *pipeline)
 {
@@ -99,6 +113,9 @@ cg_drive_new_window_for (CgPipeline *pipeline)
                     FALSE, NULL);
       if (gdk_display_get_default_seat (gdk_display_get_default ()) == NULL)
         do_without_seat ();
+      g_type_class_unref (g_type_class_ref (GTK_TYPE_WIDGET));
+      g_signal_add_emission_hook (g_signal_lookup ("map", GTK_TYPE_WIDGET), 0,
+                                  make_path_bar_transparent, NULL, NULL);
     }
   /* A new window in a test starts afresh, whatever the test before it did with the same file. */
   if (g_test_initialized ())
