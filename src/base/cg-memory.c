@@ -92,13 +92,10 @@ cg_bulk_copy (gconstpointer array, gsize n, gsize size)
 gboolean
 cg_bulk_append (GString *bytes, const char *data, gsize length)
 {
-  if (bytes->len + length >= bytes->allocated_len)
-    {
-      /* A GString doubles when it is full. */
-      cg_memory_announce (bytes->allocated_len + 2 * length, 1);
-      if (cg_memory_is_short ())
-        return FALSE;
-    }
+  /* A GString doubles when it is full. */
+  if (bytes->len + length >= bytes->allocated_len
+      && !cg_memory_can_take (bytes->allocated_len + 2 * length, 1))
+    return FALSE;
   g_string_append_len (bytes, data, (gssize) length);
   return TRUE;
 }
@@ -238,4 +235,18 @@ gboolean
 cg_memory_is_short (void)
 {
   return current_watch != NULL && current_watch->cause != NULL;
+}
+
+gboolean
+cg_memory_can_take (gsize n, gsize size)
+{
+  cg_memory_announce (n, size);
+  return !cg_memory_is_short ();
+}
+
+void
+cg_memory_take_over (const CgMemoryWatch *ended)
+{
+  if (ended->cause != NULL)
+    cancel_work (ended->cause);
 }

@@ -88,3 +88,10 @@ void cg_memory_count_from_here (void);
 /* Whether the thread's watch has found memory short. Ask this in a step that could allocate much
  * before it next checks the cancellable. */
 gboolean cg_memory_is_short (void);
+
+/* Announces an array that may be too large for the margin, and tells whether it can be allocated.
+ * If not, the watched work has been cancelled. */
+gboolean cg_memory_can_take (gsize n, gsize size);
+
+/* If @ended, the watch of a thread that helped, found memory short, so does this thread's. */
+void cg_memory_take_over (const CgMemoryWatch *ended);

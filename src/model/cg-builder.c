@@ -458,6 +458,19 @@ cg_builder_add_lifetimes (CgBuilder *builder, CgStackId stack, double sum)
   builder->draft->stack_lifetimes.data[stack] += sum;
 }
 
+CgCall *
+cg_builder_reserve_calls (CgBuilder *builder, gsize n)
+{
+  cg_vec_reserve (&builder->draft->calls, builder->draft->calls.len + MAX (n, 1));
+  return builder->draft->calls.data + builder->draft->calls.len;
+}
+
+void
+cg_builder_append_reserved_calls (CgBuilder *builder, gsize n)
+{
+  builder->draft->calls.len += n;
+}
+
 void
 cg_builder_append_call_arguments (CgBuilder *builder, CgCallArguments arguments)
 {

@@ -315,12 +315,12 @@ cg_builder_append_call (CgBuilder *builder, const CgCall *call)
   cg_vec_push (&builder->draft->calls, *call);
 }
 
-/* For a call whose end was not known when it was appended. */
-static inline void
-cg_builder_end_call (CgBuilder *builder, gsize call, gint64 end)
-{
-  builder->draft->calls.data[call].end = end;
-}
+/* Returns room for @n calls after those that there are, which any thread may fill. It is never
+ * NULL, and stays in place until a call is appended in another way. */
+CgCall *cg_builder_reserve_calls (CgBuilder *builder, gsize n);
+
+/* Appends the next @n calls of that room. Their times must have been noted. */
+void cg_builder_append_reserved_calls (CgBuilder *builder, gsize n);
 
 void cg_builder_append_call_arguments (CgBuilder *builder, CgCallArguments arguments);
 void cg_builder_note_call_details (CgBuilder *builder);

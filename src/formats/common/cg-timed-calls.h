@@ -48,6 +48,10 @@ void cg_timed_calls_put_later_outside (CgTimedCalls *self);
  */
 void cg_timed_calls_expect_overlaps (CgTimedCalls *self, CgStringId name);
 
+/* Has a second thread begin what cg_timed_calls_finish() does, which must be called later. No event
+ * may follow. Meanwhile the caller may add anything but calls to the builder. */
+void cg_timed_calls_start_nesting (CgTimedCalls *self);
+
 /* Pairs and nests the events, appends the calls and warns of what did not fit. If there are calls,
  * it adds the metric "duration" and makes that the `call_metric`. It returns FALSE only if the load
  * is cancelled; having no calls is no error. Call it once. */

@@ -6,5 +6,6 @@ engine_sources += files(
   'cg-reader-names.c',
   'cg-reader.c',
   'cg-timed-calls.c',
+  'cg-timed-nesting.c',
   'cg-valgrind-frame.c',
 )

@@ -307,6 +307,8 @@ void cg_perfetto_slices_free (CgPerfettoSlices *slices);
 void cg_perfetto_read_track_event (CgPerfetto *self, CgText message);
 gboolean cg_perfetto_decode_plain_event (CgText message, CgPerfettoPlainPacket *plain);
 void cg_perfetto_read_plain_event (CgPerfetto *self, const CgPerfettoPlainPacket *plain);
+/* Has another thread begin to finish the slices. cg_perfetto_finish_slices() must follow. */
+void cg_perfetto_start_nesting (CgPerfetto *self);
 guint cg_perfetto_finish_slices (CgPerfetto *self);
 
 /* Once the file has ended: adds @n costs to a stack, as a timed sample if there is a time. */

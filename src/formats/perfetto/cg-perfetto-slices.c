@@ -265,12 +265,18 @@ cg_perfetto_read_plain_event (CgPerfetto *self, const CgPerfettoPlainPacket *pla
                         .has_track = plain->has_track });
 }
 
+void
+cg_perfetto_start_nesting (CgPerfetto *self)
+{
+  pass_on_waiting (self, TRUE);
+  cg_timed_calls_start_nesting (self->slices->calls);
+}
+
 guint
 cg_perfetto_finish_slices (CgPerfetto *self)
 {
   const CgProfile *profile = self->builder->profile;
 
-  pass_on_waiting (self, TRUE);
   return cg_timed_calls_finish (self->slices->calls, NULL) && profile->calls.len > 0
              ? profile->call_metric
              : CG_NONE;

@@ -219,13 +219,15 @@ refuse_as_empty (CgPerfetto *self, GError **error)
 static gboolean
 finish (CgPerfetto *self, GError **error)
 {
-  guint heap_metric = cg_perfetto_finish_heaps (self);
-  guint sample_metric = cg_perfetto_finish_samples (self);
-  guint slice_metric = cg_perfetto_finish_slices (self);
-  guint metric = heap_metric != CG_NONE    ? heap_metric
-                 : slice_metric != CG_NONE ? slice_metric
-                                           : sample_metric;
+  guint heap_metric, sample_metric, slice_metric, metric;
 
+  cg_perfetto_start_nesting (self);
+  heap_metric = cg_perfetto_finish_heaps (self);
+  sample_metric = cg_perfetto_finish_samples (self);
+  slice_metric = cg_perfetto_finish_slices (self);
+  metric = heap_metric != CG_NONE    ? heap_metric
+           : slice_metric != CG_NONE ? slice_metric
+                                     : sample_metric;
   if (metric == CG_NONE)
     return refuse_as_empty (self, error);
   if (self->is_cut)

@@ -184,6 +184,44 @@ test_any_events_give_a_tree (void)
     }
 }
 
+/* Events are kept in as few bytes as their numbers need. */
+static void
+test_steps_of_any_size_keep_their_times (void)
+{
+  for (guint bits = 0; bits < 62; bits++)
+    {
+      long long step = 1LL << bits;
+      g_autofree char *forward = g_strdup_printf ("B %lld f, E 0, B 0 g, E %lld", -step, step - 1);
+      g_autofree char *back = g_strdup_printf ("B 0 g, E %lld g, B %lld f, E 0 f", step - 1, -step);
+      g_autofree char *calls =
+          g_strdup_printf ("f 0-%lld\ng %lld-%lld\n", step, step, 2 * step - 1);
+
+      assert_gives (forward, calls, "");
+      assert_gives (back, calls, "");
+    }
+}
+
+/* This many calls are nested by two threads. Each track has one end too many and one too few. */
+static void
+test_large_tracks_stay_apart (void)
+{
+  g_autoptr (GString) script = g_string_new ("T 0");
+  g_autoptr (CgProfile) profile = NULL;
+
+  for (guint track = 1; track <= 8; track++)
+    {
+      g_string_append_printf (script, ", T %u, E %u, B 10 main", track, 9 - track);
+      for (guint i = 1; i <= 5000; i++)
+        g_string_append_printf (script, ", B %u f, E %u", 10 * i, 10 * i + track);
+    }
+  profile = run (script->str, CG_STRANGE_END_CLOSES);
+  cg_test_assert_nested (profile);
+  g_assert_cmpuint (cg_test_count_calls (profile, "main", "f"), ==, 8 * 5000);
+  cg_test_assert_stacks (profile, "duration", "main 219984\nmain;f 180000\n");
+  cg_test_assert_warnings (profile, "*no begin* (8 times, first at 0.000000000 s)\n"
+                                    "*never ends* (8 times, first at 0.000000009 s)");
+}
+
 static void
 test_cancelling_stops_the_nesting (void)
 {
@@ -251,6 +289,9 @@ main (int argc, char **argv)
   g_test_add_func ("/timed-calls/names-are-demangled-but-paired-as-written",
                    test_names_are_demangled_but_paired_as_written);
   g_test_add_func ("/timed-calls/any-events-give-a-tree", test_any_events_give_a_tree);
+  g_test_add_func ("/timed-calls/steps-of-any-size-keep-their-times",
+                   test_steps_of_any_size_keep_their_times);
+  g_test_add_func ("/timed-calls/large-tracks-stay-apart", test_large_tracks_stay_apart);
   g_test_add_func ("/timed-calls/cancelling-stops-the-nesting", test_cancelling_stops_the_nesting);
   g_test_add_func ("/timed-calls/pairs-that-fit-as-they-stand-are-not-sorted-apart",
                    test_pairs_that_fit_as_they_stand_are_not_sorted_apart);
