@@ -43,10 +43,10 @@ test(
 )
 
 # Under ThreadSanitizer, calls to these go through cg-test-races.c.
-stress_sources = files('test-stress.c')
-stress_link_args = []
+thread_sources = []
+thread_link_args = []
 if get_option('b_sanitize') == 'thread'
-  stress_sources += files('../support/cg-test-races.c')
+  thread_sources += files('../support/cg-test-races.c')
   foreach name : [
     'g_atomic_rc_box_release_full',
     'g_cond_wait',
@@ -60,19 +60,22 @@ if get_option('b_sanitize') == 'thread'
     'g_thread_pool_new',
     'g_thread_pool_push',
   ]
-    stress_link_args += '-Wl,--wrap=' + name
+    thread_link_args += '-Wl,--wrap=' + name
   endforeach
 endif
-test(
-  'stress',
-  executable(
-    'test-stress',
-    stress_sources,
-    dependencies: [test_dep, unit_dep],
-    link_args: stress_link_args,
-  ),
-  env: test_env,
-  protocol: 'tap',
-  suite: 'threads',
-  timeout: 300,
-)
+foreach name : ['shared-work', 'stress']
+  test(
+    name,
+    executable(
+      'test-' + name,
+      'test-' + name + '.c',
+      thread_sources,
+      dependencies: [test_dep, unit_dep],
+      link_args: thread_link_args,
+    ),
+    env: test_env,
+    protocol: 'tap',
+    suite: 'threads',
+    timeout: 300,
+  )
+endforeach

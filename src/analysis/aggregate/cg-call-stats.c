@@ -7,6 +7,23 @@
 
 #include <math.h>
 
+/* From this many calls on, each of two threads takes half. That depends on the profile alone, so
+ * that the rounding is the same on every machine. */
+#define MIN_CALLS_TO_SHARE 100000
+/* The second half has statistics of its own, which must cost less than sharing gains. */
+#define MIN_CALLS_PER_NODE 4
+
+/* A run of a side's calls, and their statistics. */
+typedef struct
+{
+  const CgAggregate *aggregate;
+  CgSide side;
+  const CgCallTree *call_tree;
+  GCancellable *cancellable;
+  gsize first, end;
+  CgCallStats *stats; /* by node */
+} Part;
+
 /* @n_pooled is the number of calls in @pool so far, and @share is the fraction of all calls that
  * @more contributes. */
 static inline void
@@ -68,14 +85,58 @@ add_call (const CgShownCall *call, gpointer all_stats)
   stats->count++;
 }
 
+static gpointer
+collect_part (gpointer data)
+{
+  Part *part = data;
+
+  cg_call_walk_part (part->aggregate, part->side, part->call_tree, part->first, part->end, add_call,
+                     part->stats, part->cancellable);
+  return NULL;
+}
+
+/* Returns the call at which the second thread begins, or the number of calls if there is no work
+ * for one. */
+static gsize
+find_second_half (const CgProfile *profile, const CgCallTree *call_tree)
+{
+  gsize n_calls = profile->calls.len;
+  gsize half = n_calls / 2;
+
+  if (n_calls < MIN_CALLS_TO_SHARE || n_calls / MIN_CALLS_PER_NODE < call_tree->n_nodes)
+    return n_calls;
+  while (half < n_calls && profile->calls.data[half].depth > 0)
+    half++;
+  return half;
+}
+
 CgCallStats *
 cg_call_stats_collect (const CgAggregate *aggregate, CgSide side, const CgCallTree *call_tree,
                        GCancellable *cancellable)
 {
-  CgCallStats *stats = cg_bulk_new0 (CgCallStats, call_tree->n_nodes);
+  const CgProfile *profile = aggregate->sides[side].profile;
+  gsize half = find_second_half (profile, call_tree);
+  Part first = {
+    aggregate, side, call_tree, cancellable, 0, half, cg_bulk_new0 (CgCallStats, call_tree->n_nodes)
+  };
+  Part second = { aggregate, side, call_tree, cancellable, half, profile->calls.len };
+  GThread *helper = NULL;
 
-  cg_call_walk (aggregate, side, call_tree, add_call, stats, cancellable);
-  return stats;
+  if (second.first < second.end && cg_memory_can_take (call_tree->n_nodes, sizeof (CgCallStats)))
+    {
+      /* The kernel provides only those pages of this that are written. */
+      second.stats = g_new0 (CgCallStats, call_tree->n_nodes);
+      helper = g_thread_new ("call-stats", collect_part, &second);
+    }
+  collect_part (&first);
+  if (helper == NULL)
+    return first.stats;
+
+  g_thread_join (helper);
+  for (guint32 node = 0; node < call_tree->n_nodes; node++)
+    cg_call_stats_pool (&first.stats[node], &second.stats[node]);
+  g_free (second.stats);
+  return first.stats;
 }
 
 double

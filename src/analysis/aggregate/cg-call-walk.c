@@ -43,17 +43,18 @@ close_call (OpenCall *call, OpenCall *caller, OpenCall *absorber, const CgCallTr
 }
 
 void
-cg_call_walk (const CgAggregate *aggregate, CgSide side, const CgCallTree *call_tree,
-              CgCallFunc visit, gpointer data, GCancellable *cancellable)
+cg_call_walk_part (const CgAggregate *aggregate, CgSide side, const CgCallTree *call_tree,
+                   gsize first, gsize end, CgCallFunc visit, gpointer data,
+                   GCancellable *cancellable)
 {
   const CgAggregateSide *side_data = &aggregate->sides[side];
   const CgProfile *profile = side_data->profile;
   g_autofree guint32 *open_depths = cg_bulk_new_ids (call_tree->n_nodes);
   CG_VEC (OpenCall) open = { 0 };
 
-  for (gsize i = 0; i <= profile->calls.len && !cg_is_cancelled_at (cancellable, i); i++)
+  for (gsize i = first; i <= end && !cg_is_cancelled_at (cancellable, i); i++)
     {
-      const CgCall *call = i < profile->calls.len ? &profile->calls.data[i] : NULL;
+      const CgCall *call = i < end ? &profile->calls.data[i] : NULL;
       CgRange cut;
       guint32 node;
 
@@ -82,4 +83,12 @@ cg_call_walk (const CgAggregate *aggregate, CgSide side, const CgCallTree *call_
         open_depths[node] = open.len - 1;
     }
   cg_vec_clear (&open);
+}
+
+void
+cg_call_walk (const CgAggregate *aggregate, CgSide side, const CgCallTree *call_tree,
+              CgCallFunc visit, gpointer data, GCancellable *cancellable)
+{
+  cg_call_walk_part (aggregate, side, call_tree, 0, aggregate->sides[side].profile->calls.len,
+                     visit, data, cancellable);
 }

@@ -22,3 +22,9 @@ typedef void (*CgCallFunc) (const CgShownCall *call, gpointer data);
  * it makes. The calls of one node and track come in order of time. */
 void cg_call_walk (const CgAggregate *aggregate, CgSide side, const CgCallTree *call_tree,
                    CgCallFunc visit, gpointer data, GCancellable *cancellable);
+
+/* The same for the profile's calls from number @first to before @end. Each of the two must be a
+ * call without a caller, or the number of calls. */
+void cg_call_walk_part (const CgAggregate *aggregate, CgSide side, const CgCallTree *call_tree,
+                        gsize first, gsize end, CgCallFunc visit, gpointer data,
+                        GCancellable *cancellable);
