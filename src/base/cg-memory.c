@@ -15,6 +15,7 @@
 #endif
 
 #define HUGE_BLOCK (4 << 20)
+#define LEAST_TO_PREPARE (1 << 20)
 /* The kernel is asked again after an eighth of the spare memory, but within these bounds. */
 #define LEAST_CHECK_INTERVAL (4 << 20)
 #define GREATEST_CHECK_INTERVAL (64 << 20)
@@ -56,31 +57,51 @@ cg_bulk_realloc (gpointer block, gsize n_before, gsize n, gsize size)
   return bytes;
 }
 
+typedef struct
+{
+  char *start;
+  gsize size;
+} Pages;
+
 /* This changes no byte, so it does no harm if the memory has been freed meanwhile. */
 static void
-populate (gpointer page, gpointer unused)
+populate (gpointer data, gpointer unused)
 {
-  madvise (page, CG_HUGE_PAGE_SIZE, MADV_POPULATE_WRITE);
+  g_autofree Pages *pages = data;
+
+  madvise (pages->start, pages->size, MADV_POPULATE_WRITE);
 }
 
 void
-cg_memory_prepare (const char *start, gsize size)
+cg_memory_prepare (gconstpointer start, gsize size)
 {
   static GThreadPool *pool;
+  gsize into_page = (guintptr) start % getpagesize ();
+  Pages pages = { (char *) start - into_page, size + into_page };
 
-  for (gsize offset = -(guintptr) start % CG_HUGE_PAGE_SIZE; offset + CG_HUGE_PAGE_SIZE <= size;
-       offset += CG_HUGE_PAGE_SIZE)
-    {
-      if (g_once_init_enter (&pool))
-        g_once_init_leave (&pool, g_thread_pool_new (populate, NULL, 1, FALSE, NULL));
-      g_thread_pool_push (pool, (gpointer) (start + offset), NULL);
-    }
+  if (size < LEAST_TO_PREPARE)
+    return;
+  if (g_once_init_enter (&pool))
+    g_once_init_leave (&pool, g_thread_pool_new (populate, NULL, 1, FALSE, NULL));
+  g_thread_pool_push (pool, g_memdup2 (&pages, sizeof pages), NULL);
+}
+
+gpointer
+cg_bulk_prepared (gsize n, gsize size)
+{
+  gpointer array = cg_bulk_realloc (NULL, 0, n, size);
+
+  cg_memory_prepare (array, n * size);
+  return array;
 }
 
 gpointer
 cg_bulk_filled (gsize n, gsize size, int byte)
 {
-  return memset (cg_bulk_realloc (NULL, 0, n, size), byte, n * size);
+  char *array = cg_bulk_realloc (NULL, 0, n, size);
+
+  cg_memory_prepare (array + n * size / 2, n * size / 2);
+  return memset (array, byte, n * size);
 }
 
 gpointer

@@ -37,9 +37,12 @@ void cg_columns_free (gint64 **columns);
 #define CG_HUGE_PAGE_SIZE (2 << 20)
 
 /* Says that @size bytes of a bulk allocation will soon be written. Another thread then has the
- * kernel provide the huge pages among them. In a virtual machine whose host has taken the memory
- * back, that takes longer than filling them. */
-void cg_memory_prepare (const char *start, gsize size);
+ * kernel provide their pages, which takes longer than filling them. */
+void cg_memory_prepare (gconstpointer start, gsize size);
+
+/* As cg_bulk_new(), followed by cg_memory_prepare() for the whole array. */
+#define cg_bulk_new_prepared(type, n) ((type *) cg_bulk_prepared ((n), sizeof (type)))
+gpointer cg_bulk_prepared (gsize n, gsize size);
 
 /* Call this first in main(), before any thread starts. */
 void cg_memory_adapt_to_limits (void);

@@ -283,9 +283,9 @@ derive (Derivation *self, guint32 n_needed)
 
   self->new_nodes = new_nodes;
   self->latest_groups = latest_groups;
-  tree->parents = cg_bulk_new (guint32, n_needed);
-  tree->functions = cg_bulk_new (guint32, n_needed);
-  tree->ends = cg_bulk_new (guint32, n_needed);
+  tree->parents = cg_bulk_new_prepared (guint32, n_needed);
+  tree->functions = cg_bulk_new_prepared (guint32, n_needed);
+  tree->ends = cg_bulk_new_prepared (guint32, n_needed);
   tree->first_leaves = cg_bulk_new0 (guint32, (gsize) n_needed + 1);
   add_shown_nodes (self);
   cg_vec_clear (&self->waiting);

@@ -29,10 +29,10 @@ renumber (CgCallTree *call_tree, const CgAggregate *aggregate, CgTrie *trie)
           SIZE (node);
     }
 
-  call_tree->parents = cg_bulk_new (guint32, call_tree->n_nodes);
-  call_tree->functions = cg_bulk_new (guint32, call_tree->n_nodes);
-  call_tree->ends = cg_bulk_new (guint32, call_tree->n_nodes);
-  call_tree->first_leaves = cg_bulk_new (guint32, call_tree->n_nodes + 1);
+  call_tree->parents = cg_bulk_new_prepared (guint32, call_tree->n_nodes);
+  call_tree->functions = cg_bulk_new_prepared (guint32, call_tree->n_nodes);
+  call_tree->ends = cg_bulk_new_prepared (guint32, call_tree->n_nodes);
+  call_tree->first_leaves = cg_bulk_new_prepared (guint32, call_tree->n_nodes + 1);
   for (guint32 node = 0; node < n_old; node++)
     {
       guint32 parent = nodes[node].parent;
