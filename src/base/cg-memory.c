@@ -265,6 +265,13 @@ cg_memory_can_take (gsize n, gsize size)
   return !cg_memory_is_short ();
 }
 
+gboolean
+cg_columns_can_take (gsize n_columns, gsize n_rows, GError **error)
+{
+  return cg_memory_can_take (n_columns * n_rows * sizeof (gint64), 1)
+         || cg_fail (error, CG_ERROR_FAILED, "%s", current_watch->cause);
+}
+
 void
 cg_memory_take_over (const CgMemoryWatch *ended)
 {

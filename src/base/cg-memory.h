@@ -96,5 +96,9 @@ gboolean cg_memory_is_short (void);
  * If not, the watched work has been cancelled. */
 gboolean cg_memory_can_take (gsize n, gsize size);
 
+/* The same for columns of 64-bit numbers, and sets @error if there is no room. Ask before making a
+ * column for each metric: a file decides how many those are, so no margin covers them. */
+gboolean cg_columns_can_take (gsize n_columns, gsize n_rows, GError **error);
+
 /* If @ended, the watch of a thread that helped, found memory short, so does this thread's. */
 void cg_memory_take_over (const CgMemoryWatch *ended);

@@ -22,7 +22,7 @@ foreach name : [
   'suppressions',
   'text',
   'unnamed',
-]
+] + (can_cap_address_space ? ['tight-memory'] : [])
   engine_tests += {
     'name': name,
     'sources': files('test-' + name + '.c') + (name == 'stacks' ? files('naive.c') : []),

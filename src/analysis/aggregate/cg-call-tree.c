@@ -114,6 +114,18 @@ cg_call_tree_mark_changes (CgCallTree *call_tree, const CgAggregate *aggregate)
   spread_marks (call_tree);
 }
 
+/* The sums and the statistics of a side can be many times the size of the tree's shape, and so far
+ * more than the memory watch's margin. */
+static gboolean
+has_room_for_costs (const CgCallTree *call_tree, const CgAggregate *aggregate, CgSide side)
+{
+  gsize n_bytes = ((gsize) call_tree->n_leaves + 1) * aggregate->n_columns * sizeof (gint64);
+
+  if (aggregate->sides[side].profile->calls.len > 0)
+    n_bytes += call_tree->n_nodes * sizeof (CgCallStats);
+  return cg_memory_can_take (n_bytes, 1);
+}
+
 static gboolean
 build (CgCallTree *call_tree, const CgAggregate *aggregate, CgSiteMerge *merge,
        GCancellable *cancellable, GError **error)
@@ -125,7 +137,8 @@ build (CgCallTree *call_tree, const CgAggregate *aggregate, CgSiteMerge *merge,
     call_tree->leaf_marks = cg_bulk_new0 (guint8, call_tree->n_leaves);
   for (CgSide side = 0; side < aggregate->n_sides; side++)
     {
-      if (!sum_costs (call_tree, aggregate, side))
+      if (has_room_for_costs (call_tree, aggregate, side)
+          && !sum_costs (call_tree, aggregate, side))
         return cg_fail_overflow (error);
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;

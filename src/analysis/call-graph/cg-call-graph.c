@@ -154,6 +154,8 @@ cg_call_graph_new_from_lines (CgGraphLines lines, guint32 n_functions, guint n_m
     return NULL;
 
   edges = cg_call_graph_link (graph, callers, callees, n_lines);
+  if (!cg_columns_can_take (n_metrics, (gsize) n_functions + graph->n_edges, error))
+    return NULL;
   fits = add_line_calls (graph, edges);
   for (guint metric = 0; metric < n_metrics && fits; metric++)
     fits = add_line_costs (graph, metric, edges);
@@ -174,6 +176,8 @@ cg_call_graph_add_totals (CgCallGraph *graph, const CgProfile *profile, GError *
 
   if (profile->function_totals.len == 0)
     return TRUE;
+  if (!cg_columns_can_take (graph->n_metrics, graph->n_functions, error))
+    return FALSE;
   graph->measured_calls = cg_bulk_filled (graph->n_functions, sizeof (gint64), 0xff);
   graph->measured_inclusive = g_new0 (gint64 *, graph->n_metrics + 1);
   for (guint metric = 0; metric < graph->n_metrics; metric++)

@@ -19,11 +19,14 @@ index_rows (CgGraphDraft *draft)
       cg_buckets_sort (keys, draft->rows.len, draft->graph->n_functions, &draft->first_entering);
 }
 
-void
-cg_graph_draft_init (CgGraphDraft *draft, const CgCallGraph *graph)
+gboolean
+cg_graph_draft_init (CgGraphDraft *draft, const CgCallGraph *graph, GError **error)
 {
   const CgGraphLines *lines = &graph->lines;
 
+  /* The table that a filter emits holds the costs again, in lists that may be half empty. */
+  if (!cg_columns_can_take (graph->n_metrics, 3 * cg_graph_lines_count (lines), error))
+    return FALSE;
   *draft = (CgGraphDraft){ .graph = graph,
                            .costs = g_new0 (gint64 *, graph->n_metrics + 1),
                            .is_estimated = graph->is_estimated,
@@ -44,6 +47,7 @@ cg_graph_draft_init (CgGraphDraft *draft, const CgCallGraph *graph)
         draft->costs[metric][row] = cg_graph_lines_get_cost (lines, i, metric);
     }
   index_rows (draft);
+  return TRUE;
 }
 
 void

@@ -41,8 +41,9 @@ typedef struct
        at_ < (draft)->first_entering[(function) + 1] && (row = (draft)->entering[at_], TRUE);      \
        at_++)
 
-/* @graph must have lines, and outlive the draft. */
-void cg_graph_draft_init (CgGraphDraft *draft, const CgCallGraph *graph);
+/* @graph must have lines, and outlive the draft. If memory is short, this returns FALSE, and
+ * leaves @draft as it is. */
+gboolean cg_graph_draft_init (CgGraphDraft *draft, const CgCallGraph *graph, GError **error);
 void cg_graph_draft_clear (CgGraphDraft *draft);
 
 static inline gboolean

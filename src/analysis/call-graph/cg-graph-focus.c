@@ -309,7 +309,8 @@ cg_graph_focus (const CgCallGraph *graph, const guint8 *marked, gboolean exclude
   Focus self = { .marked = marked, .is_held = is_held };
   CgCallGraph *result;
 
-  cg_graph_draft_init (&self.draft, graph);
+  if (!cg_graph_draft_init (&self.draft, graph, error))
+    return NULL;
   for (guint32 unit = 0; unit < graph->n_units; unit++)
     unroll (&self, unit, &roots);
   old_costs = filter_metric (&self, 0, excludes, cancellable);

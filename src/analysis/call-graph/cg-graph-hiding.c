@@ -343,7 +343,8 @@ cg_graph_hide (const CgCallGraph *graph, const guint8 *hidden, GCancellable *can
     .visible_callees = cg_bulk_new_ids (graph->n_functions),
   };
 
-  cg_graph_draft_init (&self.draft, graph);
+  if (!cg_graph_draft_init (&self.draft, graph, error))
+    return NULL;
   for (guint32 unit = 0; unit < graph->n_units; unit++)
     cg_graph_draft_unroll (&self.draft, unit,
                            &(CgIds){ &(CgFunctionId){ choose_root (&self, unit) }, 1 });
