@@ -336,17 +336,18 @@ CgStackId
 cg_builder_stack (CgBuilder *builder, CgSiteId site, CgTrackId track)
 {
   CgProfile *profile = builder->draft;
-  CgFirstStack *first;
+  CgStackId *first;
   CgStackId stack;
 
   /* Most sites occur on one track only, and need no hashing. */
   cg_vec_extend (&builder->first_stacks, (gsize) site + 1, 0xff);
   first = &builder->first_stacks.data[site];
-  if (first->stack == CG_NONE)
-    *first = (CgFirstStack){ profile->stacks.len, track };
-  stack = first->track == track
-              ? first->stack
-              : cg_map_intern (&builder->other_stacks, cg_pair (site, track), profile->stacks.len);
+  if (*first == CG_NONE)
+    stack = *first = profile->stacks.len;
+  else if (profile->stacks.data[*first].track == track)
+    return *first;
+  else
+    stack = cg_map_intern (&builder->other_stacks, cg_pair (site, track), profile->stacks.len);
 
   if (stack == profile->stacks.len)
     cg_vec_push (&profile->stacks, (CgStack){ site, track });

@@ -14,13 +14,6 @@
  * that grows with the square of its size. */
 #define CG_MAX_SYMBOLS_PER_FRAME 1024
 
-/* The track is repeated here to spare a cache miss. */
-typedef struct
-{
-  CgStackId stack;
-  CgTrackId track;
-} CgFirstStack;
-
 typedef struct
 {
   /* The profile so far, for a reader to look at. Only the functions below change it. */
@@ -38,7 +31,7 @@ typedef struct
   CgIndex line_cost_index;
   CgTrie sites;
   CgIds site_guesses;
-  CG_VEC (CgFirstStack) first_stacks; /* of each site */
+  CgIds first_stacks; /* of each site */
   CgMap other_stacks;
   CgMap missing_paths;
   gboolean takes_dumps;
