@@ -171,11 +171,41 @@ is_whole_heap_in_one_class (const Plot *plot, const CgHeap *heap)
   return others == 0;
 }
 
+/* How many bytes a class gained in one tick. These are integers because a tick has many entries of
+ * one class, each of which waits for the addition before it. They may wrap on the way. */
+typedef struct
+{
+  guint64 at_rise;
+  guint64 at_end;
+} Gain;
+
+static void
+sum_gains (const Plot *plot, const CgHeap *heap, gsize tick, Gain *gains)
+{
+  CgHeapCursor cursor = cg_heap_get_entries (heap, tick, tick + 1);
+  const CgHeapKind *kinds = heap->kinds.data;
+  const guint32 *classes = plot->classes;
+  CgHeapEntry entry;
+
+  memset (gains, 0, plot->n_classes * sizeof *gains);
+  while (cg_heap_next_entry (&cursor, &entry))
+    {
+      guint64 size = kinds[entry.kind].size;
+      guint32 class = classes[kinds[entry.kind].stack];
+
+      if (class == CG_NONE)
+        continue;
+      gains[class].at_rise += entry.net_at_rise * size;
+      gains[class].at_end += ((guint64) entry.allocations - entry.frees) * size;
+    }
+}
+
 static void
 add_heap_levels (const Plot *plot, const CgHeap *heap)
 {
   g_autofree double *live = g_new0 (double, plot->n_classes);
   g_autofree double *at_rise = g_new (double, plot->n_classes);
+  g_autofree Gain *gains = g_new0 (Gain, plot->n_classes);
   Levels levels = { g_new0 (CgSeries, plot->n_classes), plot->n_classes };
   gboolean needs_entries = !is_whole_heap_in_one_class (plot, heap);
   double height = 0;
@@ -184,23 +214,16 @@ add_heap_levels (const Plot *plot, const CgHeap *heap)
   for (gsize i = 0; i < heap->ticks.len && !g_cancellable_is_cancelled (plot->cancellable); i++)
     {
       const CgHeapTick *tick = &heap->ticks.data[i];
-      CgHeapCursor cursor = cg_heap_get_entries (heap, i, i + 1);
       guint first = get_point (plot, tick->time);
-      CgHeapEntry entry;
 
-      memcpy (at_rise, live, plot->n_classes * sizeof *live);
-      if (!needs_entries)
-        at_rise[0] += tick->rise;
-      while (needs_entries && cg_heap_next_entry (&cursor, &entry))
+      if (needs_entries)
+        sum_gains (plot, heap, i, gains);
+      else
+        gains[0] = (Gain){ tick->rise, tick->change };
+      for (guint class = 0; class < plot->n_classes; class ++)
         {
-          const CgHeapKind *kind = &heap->kinds.data[entry.kind];
-          guint32 class = plot->classes[kind->stack];
-
-          if (class != CG_NONE)
-            {
-              at_rise[class] += (double) entry.net_at_rise * kind->size;
-              live[class] += ((double) entry.allocations - entry.frees) * kind->size;
-            }
+          at_rise[class] = live[class] + (double) (gint64) gains[class].at_rise;
+          live[class] += (double) (gint64) gains[class].at_end;
         }
       end = get_tick_end (plot->profile, heap, i);
       /* The highest level of a tick is drawn for the whole tick. */
@@ -208,8 +231,6 @@ add_heap_levels (const Plot *plot, const CgHeap *heap)
         offer_levels (&levels, first, MAX (first, get_point (plot, end - 1)), height + tick->rise,
                       at_rise);
       height += tick->change;
-      if (!needs_entries)
-        live[0] = height;
     }
   /* What it never freed stays until the others have ended too. */
   if (end < plot->profile->duration && is_visible (plot, end, plot->profile->duration))
