@@ -69,6 +69,24 @@ test_nothing_and_gone_are_said (void)
 }
 
 static void
+test_cards_appear_with_the_findings (void)
+{
+  g_autofree char *path = cg_window_test_write ("cards", "main;helper 100\n");
+  CgWindow *window = cg_drive_new_window ();
+  gint64 start = g_get_monotonic_time ();
+  GtkWidget *card;
+
+  cg_window_open (window, CG_PATHS (path), NULL);
+  while ((card = cg_drive_find (window, GTK_TYPE_FLOW_BOX_CHILD, 0)) == NULL)
+    cg_drive_iterate (start);
+  g_assert_cmpfloat (gtk_widget_get_opacity (gtk_widget_get_parent (card)), ==, 0);
+  cg_drive_settle ();
+  card = cg_drive_find (window, GTK_TYPE_FLOW_BOX_CHILD, 0);
+  g_assert_cmpfloat (gtk_widget_get_opacity (gtk_widget_get_parent (card)), ==, 1);
+  cg_drive_close (window);
+}
+
+static void
 test_own_code_is_corrected (void)
 {
   CgWindow *window = cg_window_test_open ("own", "(idle) 900\nmain;helper 100\n");
@@ -307,6 +325,8 @@ main (int argc, char **argv)
   cg_window_test_init (&argc, &argv);
   g_test_add_func ("/first-screen/a-click-shows-the-evidence", test_a_click_shows_the_evidence);
   g_test_add_func ("/first-screen/nothing-and-gone-are-said", test_nothing_and_gone_are_said);
+  g_test_add_func ("/first-screen/cards-appear-with-the-findings",
+                   test_cards_appear_with_the_findings);
   g_test_add_func ("/first-screen/own-code-is-corrected", test_own_code_is_corrected);
   g_test_add_func ("/first-screen/the-sidebar-steps-and-sums", test_the_sidebar_steps_and_sums);
   g_test_add_func ("/first-screen/dumps-are-browsed-and-compared",

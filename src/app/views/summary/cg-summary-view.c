@@ -13,6 +13,8 @@
 #include "report/cg-describe-runs.h"
 #include "report/cg-describe.h"
 
+#define CARDS_DELAY_MS 100
+
 struct _CgSummaryView
 {
   CgView parent_instance;
@@ -35,6 +37,7 @@ struct _CgSummaryView
   guint n_parts_shown;
   gboolean was_in_sight; /* the part that was made last */
   guint part_source;
+  guint cards_source; /* while the cards wait for the first findings */
 };
 
 G_DEFINE_FINAL_TYPE (CgSummaryView, cg_summary_view, CG_TYPE_VIEW)
@@ -325,6 +328,27 @@ run (gpointer data, GCancellable *cancellable, GError **error)
   return cg_summary_new (((CgRequest *) data)->rows, ((CgRequest *) data)->metric, cancellable);
 }
 
+static gboolean
+reveal_cards (gpointer data)
+{
+  CgSummaryView *self = data;
+
+  g_clear_handle_id (&self->cards_source, g_source_remove);
+  gtk_widget_set_opacity (GTK_WIDGET (self->cards), 1);
+  return G_SOURCE_REMOVE;
+}
+
+/* The findings go above the cards, and mostly come a frame or two after them. Cards that were
+ * painted meanwhile would be seen to jump. */
+static void
+hold_back_cards (CgSummaryView *self)
+{
+  if (self->cards_source != 0)
+    return;
+  gtk_widget_set_opacity (GTK_WIDGET (self->cards), 0);
+  self->cards_source = g_timeout_add (CARDS_DELAY_MS, reveal_cards, self);
+}
+
 static void
 deliver (gpointer owner, gpointer summary, const GError *error)
 {
@@ -338,6 +362,7 @@ deliver (gpointer owner, gpointer summary, const GError *error)
       (&(CgRequest){ cg_aggregate_ref (self->summary->functions->aggregate),
                      cg_row_set_ref (self->summary->functions), CG_NONE, self->summary->metric }));
   show_lists (self);
+  reveal_cards (self);
   if (self->summary->functions->aggregate
       == cg_document_get_aggregate (cg_view_get_models (self)->document))
     select_first (self);
@@ -354,15 +379,17 @@ cg_summary_view_update (CgView *view, CgModels *models, CgChanges changes)
 
   if ((changes & CG_CHANGE_DATA) || style != self->style)
     {
+      gboolean compares = cg_aggregate_is_comparison (cg_document_get_aggregate (models->document));
+
+      if (!compares && gtk_flow_box_get_child_at_index (self->cards, 0) == NULL)
+        hold_back_cards (self);
       self->style = style;
       cg_summary_cards_fill (self->cards, models);
       /* A comparison leads with how the totals have changed. */
-      gtk_box_reorder_child_after (
-          GTK_BOX (gtk_widget_get_parent (GTK_WIDGET (self->findings))),
-          GTK_WIDGET (self->findings),
-          cg_aggregate_is_comparison (cg_document_get_aggregate (models->document))
-              ? GTK_WIDGET (self->cards)
-              : GTK_WIDGET (self->outliers));
+      gtk_box_reorder_child_after (GTK_BOX (gtk_widget_get_parent (GTK_WIDGET (self->findings))),
+                                   GTK_WIDGET (self->findings),
+                                   compares ? GTK_WIDGET (self->cards)
+                                            : GTK_WIDGET (self->outliers));
     }
   if (changes & (CG_CHANGE_DATA | CG_CHANGE_METRIC))
     {
@@ -399,6 +426,7 @@ cg_summary_view_dispose (GObject *object)
   cg_job_cancel (&self->footnotes_job);
   cg_job_clear (&self->footnotes, cg_footnotes_free);
   g_clear_handle_id (&self->part_source, g_source_remove);
+  g_clear_handle_id (&self->cards_source, g_source_remove);
   cg_job_clear (&self->summary, cg_summary_free);
   G_OBJECT_CLASS (cg_summary_view_parent_class)->dispose (object);
 }
