@@ -9,7 +9,6 @@ enum
 {
   PROCESS_TREE = CG_WIRE_BYTES (2),
   CLOCK_SNAPSHOT = CG_WIRE_BYTES (6),
-  TIMESTAMP = CG_WIRE_VARINT (8),
   SEQUENCE = CG_WIRE_VARINT (10),
   TRACK_EVENT = CG_WIRE_BYTES (11),
   INTERNED = CG_WIRE_BYTES (12),
@@ -130,7 +129,7 @@ static inline __attribute__ ((always_inline)) void
 read_header (CgWire field, Header *header, CgWire *compressed)
 {
   while (cg_wire_next (&field))
-    if (field.key == TIMESTAMP)
+    if (field.key == CG_PERFETTO_TIMESTAMP)
       {
         header->timestamp = field.number;
         header->has_timestamp = TRUE;
@@ -279,12 +278,13 @@ cg_perfetto_decode_plain_packet (CgText packet, CgPerfettoPlainPacket *plain)
 
   read_header (cg_wire_open (packet, &is_damaged), &header, &compressed);
   if (is_damaged || compressed.key != 0 || header.is_cleared || header.follows_loss
-      || (header.flags & FLAG_CLEARED) != 0 || !header.has_timestamp
-      || header.sequence > G_MAXUINT32 || header.clock > G_MAXUINT8)
+      || (header.flags & FLAG_CLEARED) != 0 || header.sequence > G_MAXUINT32
+      || header.clock > G_MAXUINT8)
     return FALSE;
   *plain = (CgPerfettoPlainPacket){ .timestamp = header.timestamp,
                                     .sequence = header.sequence,
                                     .clock = header.clock,
+                                    .has_timestamp = header.has_timestamp,
                                     .needs_state = (header.flags & FLAG_NEEDS_STATE) != 0 };
   if (header.event.data != NULL)
     return header.stages == 0 && cg_perfetto_decode_plain_event (header.event, plain);
@@ -298,7 +298,7 @@ cg_perfetto_read_plain_packet (CgPerfetto *self, const CgPerfettoPlainPacket *pl
                     .timestamp = plain->timestamp,
                     .clock = plain->clock,
                     .flags = plain->needs_state ? FLAG_NEEDS_STATE : 0,
-                    .has_timestamp = TRUE };
+                    .has_timestamp = plain->has_timestamp };
 
   if (!enter_packet (self, (CgText){ NULL, 0 }, &header))
     return;

@@ -9,6 +9,7 @@
 
 #define CG_PERFETTO_NS_PER_US 1000
 #define CG_PERFETTO_PACKET CG_WIRE_BYTES (1)
+#define CG_PERFETTO_TIMESTAMP CG_WIRE_VARINT (8) /* a field of a packet */
 
 /* A clock that all sequences share. The system's are numbered as in the file. */
 typedef enum
@@ -74,6 +75,7 @@ typedef struct
   guint32 distance_to_end; /* from the packet's first byte to the end of the scouted bytes */
   guint16 size;
   guint8 clock;
+  guint8 has_timestamp : 1;
   guint8 needs_state : 1;
   guint8 has_track : 1;
   guint8 kind : 2; /* a CgPerfettoPlainKind */

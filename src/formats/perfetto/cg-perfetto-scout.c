@@ -11,6 +11,73 @@
 
 #define MAX_NOTES (CG_SCOUT_ROOM / sizeof (CgPerfettoPlainPacket))
 
+#define N_MEMOS 512
+#define MEMO_WORDS 6
+#define MEMO_SIZE (MEMO_WORDS * sizeof (guint64))
+
+/* Writers put a packet's timestamp first. The rest is the same whenever a thread ends a slice, or
+ * begins one that it began before, so the scout remembers what it has decoded. */
+typedef struct
+{
+  guint64 words[MEMO_WORDS]; /* the rest of a packet, padded with zeros */
+  guint32 length;
+  gboolean is_plain;
+  CgPerfettoPlainPacket plain;
+} Memo;
+
+/* @rest must fit into a memo, and as many bytes as would fit must be readable. Nothing here
+ * branches on its length, which follows no pattern. */
+static inline const Memo *
+recall (Memo *memos, CgText rest)
+{
+  static const guint64 mask[2 * MEMO_WORDS] = { [0 ... MEMO_WORDS - 1] = G_MAXUINT64 };
+  guint64 words[MEMO_WORDS], kept[MEMO_WORDS], sum = 0, difference;
+  Memo *memo;
+
+  memcpy (words, rest.data, MEMO_SIZE);
+  memcpy (kept, (const char *) mask + MEMO_SIZE - rest.length, MEMO_SIZE);
+#pragma GCC unroll 6
+  for (guint i = 0; i < MEMO_WORDS; i++)
+    {
+      words[i] &= kept[i];
+      sum += words[i];
+    }
+  memo = &memos[cg_hash_number (sum) % N_MEMOS];
+  difference = memo->length ^ rest.length;
+#pragma GCC unroll 6
+  for (guint i = 0; i < MEMO_WORDS; i++)
+    difference |= memo->words[i] ^ words[i];
+  if (difference != 0)
+    {
+      memcpy (memo->words, words, MEMO_SIZE);
+      memo->length = rest.length;
+      memo->is_plain = cg_perfetto_decode_plain_packet (rest, &memo->plain);
+    }
+  return memo;
+}
+
+/* The bytes are readable up to @end. */
+static inline gboolean
+decode (Memo *memos, CgText packet, const char *end, CgPerfettoPlainPacket *plain)
+{
+  const char *packet_end = packet.data + packet.length;
+  guint64 timestamp = 0;
+  const char *rest = packet.length > 0 && packet.data[0] == CG_PERFETTO_TIMESTAMP
+                         ? cg_wire_scan_varint (packet.data + 1, packet_end, &timestamp)
+                         : NULL;
+  const Memo *memo;
+
+  if (rest == NULL || (gsize) (packet_end - rest) > MEMO_SIZE || (gsize) (end - rest) < MEMO_SIZE)
+    return cg_perfetto_decode_plain_packet (packet, plain);
+  memo = recall (memos, cg_text_between (rest, packet_end));
+  *plain = memo->plain;
+  /* Of two timestamps, the later field counts. */
+  if (!memo->plain.has_timestamp)
+    plain->timestamp = timestamp;
+  plain->has_timestamp = TRUE;
+  return memo->is_plain;
+}
+
 static inline gboolean
 is_packet (CgWire *field)
 {
@@ -23,6 +90,7 @@ cg_perfetto_scout (CgText bytes, gpointer notes)
 {
   const char *pos = bytes.data, *end = bytes.data + bytes.length;
   CgPerfettoPlainPacket *packets = notes;
+  Memo memos[N_MEMOS] = { 0 };
   gsize n = 0;
 
   while (pos != NULL && pos < end && n < MAX_NOTES)
@@ -35,7 +103,7 @@ cg_perfetto_scout (CgText bytes, gpointer notes)
           continue;
         }
       if (field.pos - pos <= G_MAXUINT16
-          && cg_perfetto_decode_plain_packet (cg_wire_get_bytes (&field), &packets[n]))
+          && decode (memos, cg_wire_get_bytes (&field), end, &packets[n]))
         {
           packets[n].distance_to_end = end - pos;
           packets[n++].size = field.pos - pos;

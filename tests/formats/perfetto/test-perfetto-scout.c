@@ -7,7 +7,9 @@
 
 #define START "1{10:1 13:1 12{2{1:1 2'a'} 2{1:0x100000001 2'wide'}}} 1{10:1" STACKS "}"
 #define ROUND                                                                                      \
-  "1{10:1 13:2 8:%u 11{9:1 10:1}} 1{10:1 13:2 8:%u 66{2:7 3:8 4:2}} 1{10:1 13:2 8:%u 11{9:2}}"
+  "1{8:%u 10:1 13:2 11{9:1 10:1}} 1{10:1 13:2 8:%u 66{2:7 3:8 4:2}} 1{8:%u 10:1 13:2 11{9:2}}"
+/* The scout remembers no packet that is very near the end of its bytes. */
+#define FILLER "1{900'This text is as long as the longest packet that is remembered.'}"
 
 static void
 append (GString *trace, const char *notation)
@@ -92,6 +94,46 @@ test_all_that_a_packet_holds_counts (void)
                            "*kernel lost 3 samples");
 }
 
+static void
+test_the_last_timestamp_counts (void)
+{
+  cg_test_perfetto_assert (START "1{8:1 10:1 11{9:1 10:1}} 1{8:2 10:1 11{9:2} 8:5}" FILLER,
+                           "duration", "a 4\n", "");
+  cg_test_perfetto_assert (START "1{10:1 11{9:1 10:1}} 1{8:2 10:1 11{9:2}}" FILLER, "duration",
+                           "a 2\n", "");
+}
+
+/* There are more names than the scout remembers. Slice number n lasts n ns, and comes twice. The
+ * packets differ only after a text, whose length takes them past the longest that is remembered. */
+static void
+test_like_packets_are_told_apart (void)
+{
+  g_autoptr (GString) trace = g_string_new (NULL);
+  g_autoptr (GString) expected = g_string_new (NULL);
+  g_autoptr (CgProfile) profile = NULL;
+  guint time = 0;
+
+  for (guint id = 1000; id < 3000; id++)
+    {
+      g_autofree char *name = g_strdup_printf ("1{10:1 12{2{1:%u 2'f%u'}}}", id, id);
+
+      append (trace, name);
+      g_string_append_printf (expected, "f%u %u\n", id, 2 * id);
+    }
+  for (guint i = 0; i < 4000; i++)
+    {
+      guint id = 1000 + i / 2;
+      g_autofree char *text = g_strnfill (1 + i / 80, 'x');
+      g_autofree char *slice = g_strdup_printf (
+          "1{8:%u 10:1 900'%s' 11{9:1 10:%u}} 1{8:%u 10:1 11{9:2}}", time, text, id, time + id);
+
+      append (trace, slice);
+      time += id + 1;
+    }
+  profile = cg_test_load (trace->str, (gssize) trace->len);
+  cg_test_assert_stacks (profile, "duration", expected->str);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -103,5 +145,7 @@ main (int argc, char **argv)
   g_test_add_func ("/perfetto/scout/wide-numbers-are-not-cut", test_wide_numbers_are_not_cut);
   g_test_add_func ("/perfetto/scout/all-that-a-packet-holds-counts",
                    test_all_that_a_packet_holds_counts);
+  g_test_add_func ("/perfetto/scout/the-last-timestamp-counts", test_the_last_timestamp_counts);
+  g_test_add_func ("/perfetto/scout/like-packets-are-told-apart", test_like_packets_are_told_apart);
   return g_test_run ();
 }
