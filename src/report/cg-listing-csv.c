@@ -167,7 +167,7 @@ cg_listing_write_csv (const CgListing *listing, CgOutput *output)
     }
   append_mark_titles (&self);
   g_string_append_c (output->buffer, '\n');
-  left_out = cg_listing_each (listing, write_row, &self);
+  left_out = cg_listing_write_each (listing, write_row, &self, output);
   cg_vec_clear (&self.columns);
   return left_out;
 }

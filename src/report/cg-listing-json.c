@@ -259,7 +259,7 @@ cg_listing_write_json (const CgListing *listing, const char *key, CgOutput *outp
   if (listing->rows->is_estimated || aggregate->has_estimated_costs)
     cg_json_write_boolean (json, "estimated", TRUE);
   cg_json_begin_array (json, key);
-  left_out = cg_listing_each (listing, write_row, &self);
+  left_out = cg_listing_write_each (listing, write_row, &self, output);
   cg_json_end_array (json);
   if (left_out.cut_off.amount > 0)
     write_cut_off (json, &left_out.cut_off,

@@ -163,6 +163,36 @@ cg_listing_each (const CgListing *listing, CgListedFunc visit, gpointer data)
   return left_out;
 }
 
+typedef struct
+{
+  CgListedFunc write;
+  gpointer data;
+} WatchedWriter;
+
+static gboolean
+write_while_there_is_memory (const CgListed *listed, gpointer data)
+{
+  const WatchedWriter *writer = data;
+
+  return !cg_memory_is_short () && writer->write (listed, writer->data);
+}
+
+/* Each level on the way to a row keeps every metric that was written of it, and a file decides both
+ * how many levels and how many metrics those are. */
+CgLeftOut
+cg_listing_write_each (const CgListing *listing, CgListedFunc write, gpointer data,
+                       CgOutput *output)
+{
+  CgMemoryWatch watch;
+  CgLeftOut left_out;
+
+  cg_memory_watch_begin (&watch, CG_MARGIN_TO_STOP, NULL);
+  left_out =
+      cg_listing_each (listing, write_while_there_is_memory, &(WatchedWriter){ write, data });
+  cg_memory_watch_end (&watch, &output->error);
+  return left_out;
+}
+
 guint64
 cg_listing_fit_depth (const CgListing *listing, guint64 n_rows)
 {

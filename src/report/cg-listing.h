@@ -64,6 +64,11 @@ typedef gboolean (*CgListedFunc) (const CgListed *listed, gpointer data);
 /* Visits each row before its children. */
 CgLeftOut cg_listing_each (const CgListing *listing, CgListedFunc visit, gpointer data);
 
+/* The same for a @write that writes every metric to @output. If memory runs short, the walk stops
+ * and leaves that error in @output. */
+CgLeftOut cg_listing_write_each (const CgListing *listing, CgListedFunc write, gpointer data,
+                                 CgOutput *output);
+
 /* Returns how many whole levels of a tree fit into @n_rows, but at least 1. Returns 0 if the
  * whole tree fits. */
 guint64 cg_listing_fit_depth (const CgListing *listing, guint64 n_rows);

@@ -3,6 +3,9 @@
 /* However much address space is left, an aggregate is either made or refused. An allocation that
  * outgrows the memory watch's margin ends the process only at some limits, so these try many. */
 
+#include "analysis/rows/tables/cg-function-table.h"
+#include "analysis/rows/trees/cg-top-down.h"
+#include "report/cg-listing.h"
 #include "unit/cg-test-engine.h"
 
 #include <malloc.h>
@@ -12,6 +15,7 @@
 #define LEAST_ROOM (48 << 20)
 #define ROOM_STEP (16 << 20)
 #define GREATEST_ROOM (1 << 30)
+#define REFUSAL "there is not enough memory for a profile this large"
 
 static void
 leave_room (rlim_t room)
@@ -25,12 +29,12 @@ leave_room (rlim_t room)
   g_assert_no_errno (setrlimit (RLIMIT_AS, &limit));
 }
 
-/* Raises the limit until the aggregate fits. @before may be NULL. */
-static void
-assert_is_refused_until_it_fits (CgProfile *after, CgProfile *before, const CgQuery *query)
+/* Raises the limit until the aggregate fits, and leaves it there. @before may be NULL. */
+static CgAggregate *
+merge_at_least_limit (CgProfile *after, CgProfile *before, const CgQuery *query)
 {
   g_autoptr (CgProfileSet) profile_set = cg_profile_set_new (after, before, NULL, NULL, NULL);
-  g_autoptr (CgAggregate) aggregate = NULL;
+  CgAggregate *aggregate = NULL;
   guint n_refusals = 0;
 
   for (rlim_t room = LEAST_ROOM; aggregate == NULL && room < GREATEST_ROOM; room += ROOM_STEP)
@@ -39,14 +43,21 @@ assert_is_refused_until_it_fits (CgProfile *after, CgProfile *before, const CgQu
 
       leave_room (room);
       aggregate = cg_aggregate_new (profile_set, query, NULL, &error);
-      leave_room (GREATEST_ROOM);
       if (aggregate != NULL)
         break;
-      g_assert_cmpstr (error->message, ==, "there is not enough memory for a profile this large");
+      g_assert_cmpstr (error->message, ==, REFUSAL);
       n_refusals++;
     }
   g_assert_nonnull (aggregate);
   g_assert_cmpuint (n_refusals, >, 0);
+  return aggregate;
+}
+
+static void
+assert_is_refused_until_it_fits (CgProfile *after, CgProfile *before, const CgQuery *query)
+{
+  cg_aggregate_unref (merge_at_least_limit (after, before, query));
+  leave_room (GREATEST_ROOM);
 }
 
 /* Each call is made by the one before it, and so has a node and statistics of its own. */
@@ -129,6 +140,54 @@ test_call_graph_of_many_metrics (void)
   assert_is_refused_until_it_fits (profile, NULL, query);
 }
 
+/* One stack goes through many functions and back to its first, and each of 200 events has one
+ * sample of it or of that first function. */
+static CgProfile *
+load_deep_stack_of_many_events (guint n_functions)
+{
+  g_autoptr (GString) text = g_string_new ("program 1 1.0: 1 event0:\n");
+
+  for (guint i = 0; i <= n_functions; i++)
+    g_string_append_printf (text, "\t%x f%u (/program)\n", i + 1, i % n_functions);
+  for (guint i = 1; i < 200; i++)
+    g_string_append_printf (text, "\nprogram 1 1.0: 1 event%u:\n\t1 f0 (/program)\n", i);
+  return cg_test_load (g_string_append_c (text, '\n')->str, -1);
+}
+
+static void
+test_tables_of_many_metrics (void)
+{
+  g_autoptr (CgProfile) profile = load_deep_stack_of_many_events (40000);
+  g_autoptr (CgQuery) query = cg_query_new ();
+  g_autoptr (CgAggregate) aggregate = merge_at_least_limit (profile, NULL, query);
+  g_autoptr (CgRowSet) functions = cg_function_table_new (aggregate, NULL);
+  guint32 row = cg_row_set_find (functions, cg_test_function (aggregate, "f0"));
+
+  g_assert_cmpuint (cg_aggregate_get_cycle_graph (aggregate, CG_AFTER)->n_edges, ==, 40000);
+  for (guint metric = 0; metric < aggregate->metrics.n_real; metric++)
+    for (CgValue value = CG_SELF; value <= CG_INCLUSIVE; value++)
+      g_assert_cmpint (cg_row_set_get (functions, row, value, CG_AFTER, metric), ==,
+                       cg_aggregate_get_total (aggregate, CG_AFTER, metric));
+  leave_room (GREATEST_ROOM);
+}
+
+static void
+test_listing_of_a_deep_tree (void)
+{
+  g_autoptr (CgProfile) profile = load_deep_stack_of_many_events (40000);
+  g_autoptr (CgAggregate) aggregate = cg_test_merge (profile, NULL, NULL);
+  g_autoptr (CgRowSet) roots = cg_top_down_new (aggregate, NULL);
+  g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
+  g_auto (CgOutput) output;
+
+  cg_output_init (&output, stream, NULL);
+  leave_room (256 << 20);
+  cg_listing_write_csv (&(CgListing){ roots, cg_order_by_cost (0), TRUE }, &output);
+  leave_room (GREATEST_ROOM);
+  g_assert_nonnull (output.error);
+  g_assert_cmpstr (output.error->message, ==, REFUSAL);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -142,5 +201,7 @@ main (int argc, char **argv)
                    test_comparison_with_collapsed_recursion);
   g_test_add_func ("/tight-memory/sums-of-many-metrics", test_sums_of_many_metrics);
   g_test_add_func ("/tight-memory/call-graph-of-many-metrics", test_call_graph_of_many_metrics);
+  g_test_add_func ("/tight-memory/tables-of-many-metrics", test_tables_of_many_metrics);
+  g_test_add_func ("/tight-memory/listing-of-a-deep-tree", test_listing_of_a_deep_tree);
   return g_test_run ();
 }

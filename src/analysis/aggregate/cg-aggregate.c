@@ -14,6 +14,9 @@
 #include "model/cg-metric-join.h"
 #include "model/cg-units.h"
 
+/* For this many cost columns, the margin of the memory watch covers what is made from them. */
+#define COLUMNS_WITHIN_MARGIN 8
+
 static gboolean
 check_range (const CgAggregateSide *side_data, GError **error)
 {
@@ -286,6 +289,28 @@ note_calls_and_estimates (CgAggregate *aggregate, CgSide side)
                              "callees but no stacks"));
 }
 
+/* Tables, and the call graph of stacks, are made on first use and cannot be refused then. With many
+ * cost columns they can be far larger than the aggregate, so this asks for their room now. */
+static gboolean
+check_room_for_tables (const CgAggregate *aggregate, GError **error)
+{
+  gsize n_functions = aggregate->profile_set->functions.len;
+  gsize n_rows = 0;
+
+  if (aggregate->n_columns <= COLUMNS_WITHIN_MARGIN)
+    return TRUE;
+  for (CgSide side = 0; side < aggregate->n_sides; side++)
+    {
+      gsize n_edges = is_call_graph (aggregate, side) ? aggregate->graphs[side]->n_edges
+                                                      : cg_side_graph_count_edges (aggregate, side);
+
+      /* The table has two costs of each function. The graph, and the lines that an export writes,
+       * have one of each function and of each edge. */
+      n_rows += 2 * n_functions + 2 * (n_functions + n_edges);
+    }
+  return cg_columns_can_take (aggregate->n_columns, n_rows, error);
+}
+
 static gboolean
 fill (CgAggregate *aggregate, GCancellable *cancellable, GError **error)
 {
@@ -309,6 +334,8 @@ fill (CgAggregate *aggregate, GCancellable *cancellable, GError **error)
       if (aggregate->call_tree == NULL)
         return FALSE;
     }
+  if (!check_room_for_tables (aggregate, error))
+    return FALSE;
 
   for (CgSide side = 0; side < aggregate->n_sides; side++)
     {

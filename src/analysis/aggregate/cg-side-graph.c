@@ -102,6 +102,15 @@ link_nodes (CgCallGraph *graph, const CgAggregate *aggregate, CgSide side,
   return calls;
 }
 
+guint32
+cg_side_graph_count_edges (const CgAggregate *aggregate, CgSide side)
+{
+  g_autoptr (CgCallGraph) graph = cg_call_graph_new (aggregate->profile_set->functions.len, 0);
+
+  g_free (link_nodes (graph, aggregate, side, FALSE));
+  return graph->n_edges;
+}
+
 static void
 add_self_costs (CgCallGraph *graph, const CgCallTree *call_tree, CgSide side)
 {

@@ -17,3 +17,6 @@ CgCallGraph *cg_side_graph_from_lines (const CgAggregate *aggregate, CgSide side
  * @is_for_cycles see cg_aggregate_get_cycle_graph(). */
 CgCallGraph *cg_side_graph_from_call_tree (const CgAggregate *aggregate, CgSide side,
                                            gboolean is_for_cycles);
+
+/* Returns how many edges that graph has, without making its costs. */
+guint32 cg_side_graph_count_edges (const CgAggregate *aggregate, CgSide side);

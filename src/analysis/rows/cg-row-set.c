@@ -94,7 +94,7 @@ static gint64 **
 get_slots (CgRowSet *rows, guint metric)
 {
   return g_atomic_pointer_get (&rows->columns[metric])
-             ?: publish (&rows->columns[metric], g_new0 (gint64 *, SLOTS_PER_METRIC));
+             ?: publish (&rows->columns[metric], cg_bulk_new0 (gint64 *, SLOTS_PER_METRIC));
 }
 
 static gint64 **
