@@ -117,15 +117,37 @@ touch_track (CgTimedCalls *self, CgTrackId track, gint64 start, gint64 end)
   return &self->tracks.data[track];
 }
 
-static inline void
+/* This works on copies, which can stay in registers although bytes are written meanwhile. */
+G_ALWAYS_INLINE static inline void
+add_events (CgTimedCalls *self, CgTrackId id, const CgTimedEvent *events, gsize n)
+{
+  CgTimedTrack *track = touch_track (self, id, events[0].time, events[0].time);
+  gint64 start = self->start, end = self->rules.end;
+  gboolean is_unsorted = FALSE;
+  gsize n_begins = 0;
+  CgTimedEvents packed;
+
+  cg_timed_events_reserve (&track->events, n);
+  packed = track->events;
+  for (gsize i = 0; i < n; i++)
+    {
+      start = MIN (start, events[i].time);
+      end = MAX (end, events[i].time);
+      is_unsorted |= packed.len > 0 && events[i].time < packed.last_time;
+      n_begins += events[i].frame != CG_NONE;
+      cg_timed_events_append (&packed, events[i]);
+    }
+  track->events = packed;
+  track->is_unsorted |= is_unsorted;
+  track->n_calls += n_begins;
+  self->start = start;
+  self->rules.end = end;
+}
+
+static void
 add_event (CgTimedCalls *self, CgTrackId id, CgTimedEvent event)
 {
-  CgTimedTrack *track = touch_track (self, id, event.time, event.time);
-
-  if (track->events.len > 0 && event.time < track->events.last_time)
-    track->is_unsorted = TRUE;
-  track->n_calls += event.frame != CG_NONE;
-  cg_timed_events_append (&track->events, event);
+  add_events (self, id, &event, 1);
 }
 
 void
@@ -145,6 +167,26 @@ void
 cg_timed_calls_end (CgTimedCalls *self, CgTrackId track, gint64 time, CgStringId name)
 {
   add_event (self, track, (CgTimedEvent){ time, name, CG_NONE });
+}
+
+void
+cg_timed_calls_add_streak (CgTimedCalls *self, CgTrackId track, const CgTimedStreak *streak)
+{
+  CgTimedEvent events[CG_TIMED_STREAK_SIZE];
+
+  /* Begins and ends follow no pattern, so nothing here branches on which an event is. */
+  for (gsize i = 0; i < streak->len; i++)
+    {
+      CgStringId name = streak->names[i];
+      guint32 ones_if_end = streak->are_begins[i] - 1;
+      CgFrameId frame = name < self->frames.len ? self->frames.data[name] : CG_NONE;
+
+      if (G_UNLIKELY ((frame & ~ones_if_end) == CG_NONE))
+        frame = get_frame (self, name);
+      events[i] = (CgTimedEvent){ streak->times[i], name, frame | ones_if_end };
+    }
+  if (streak->len > 0)
+    add_events (self, track, events, streak->len);
 }
 
 void

@@ -28,6 +28,20 @@ void cg_timed_calls_free (CgTimedCalls *self);
 void cg_timed_calls_begin (CgTimedCalls *self, CgTrackId track, gint64 time, CgStringId name);
 void cg_timed_calls_end (CgTimedCalls *self, CgTrackId track, gint64 time, CgStringId name);
 
+#define CG_TIMED_STREAK_SIZE 256
+
+/* Begins and ends that follow each other on one track. */
+typedef struct
+{
+  gsize len;
+  gint64 times[CG_TIMED_STREAK_SIZE];
+  CgStringId names[CG_TIMED_STREAK_SIZE];
+  guint8 are_begins[CG_TIMED_STREAK_SIZE]; /* 1 or 0 */
+} CgTimedStreak;
+
+/* Has the effect of those two functions on each of a streak's events, in less time. */
+void cg_timed_calls_add_streak (CgTimedCalls *self, CgTrackId track, const CgTimedStreak *streak);
+
 /* Adds a call whose start and end are both known. @end must not be before @start. */
 void cg_timed_calls_add_whole (CgTimedCalls *self, CgTrackId track, gint64 start, gint64 end,
                                CgStringId name);

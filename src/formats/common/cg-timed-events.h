@@ -39,12 +39,21 @@ cg_timed_get_width (guint code, guint greatest)
   return code + (code == greatest - 1);
 }
 
-/* Returns the code of the width. Nothing here branches, since the widths follow no pattern. */
+/* Nothing here branches on the number, since the widths follow no pattern. */
+static inline guint
+cg_timed_choose_code (guint64 number, guint greatest)
+{
+  /* On some processors, comparing is much quicker than counting zeros. */
+  if (greatest == 4)
+    return (number > 0) + (number > G_MAXUINT8) + (number > G_MAXUINT16);
+  return MIN ((71 - __builtin_clzll (number | 1)) / 8 - (number == 0), 7);
+}
+
+/* Returns the code of the width. */
 static inline guint
 cg_timed_pack (guint8 **at, guint64 number, guint greatest)
 {
-  guint width = (71 - __builtin_clzll (number | 1)) / 8 - (number == 0);
-  guint code = MIN (width, greatest - 1);
+  guint code = cg_timed_choose_code (number, greatest);
   guint64 word = GUINT64_TO_LE (number);
 
   memcpy (*at, &word, sizeof word);
@@ -65,15 +74,20 @@ cg_timed_unpack (const guint8 **at, guint code, guint greatest)
 }
 
 static inline void
+cg_timed_events_reserve (CgTimedEvents *events, gsize n_more)
+{
+  cg_vec_reserve (&events->bytes, events->bytes.len + n_more * CG_TIMED_EVENT_ROOM);
+}
+
+/* Room for the event must have been reserved. */
+static inline void
 cg_timed_events_append (CgTimedEvents *events, CgTimedEvent event)
 {
   guint64 step = (guint64) event.time - (guint64) events->last_time;
-  guint8 *start, *at;
+  guint8 *start = events->bytes.data + events->bytes.len;
+  guint8 *at = start + 1;
   guint widths;
 
-  cg_vec_reserve (&events->bytes, events->bytes.len + CG_TIMED_EVENT_ROOM);
-  start = events->bytes.data + events->bytes.len;
-  at = start + 1;
   /* The sign moves to the lowest bit, so that a step back is short too. */
   widths = cg_timed_pack (&at, step << 1 ^ -(step >> 63), 8);
   widths |= cg_timed_pack (&at, event.key, 4) << 3;

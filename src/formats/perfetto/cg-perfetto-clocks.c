@@ -71,6 +71,8 @@ find_custom_clock (CgPerfetto *self, guint64 id)
 {
   CgPerfettoSequence *sequence = self->sequence;
 
+  if (id < FIRST_PRIVATE_ID)
+    return NULL;
   if (!is_private (id))
     {
       guint32 row = cg_map_get (&self->clocks->global_rows, id);
@@ -168,33 +170,33 @@ cg_perfetto_read_snapshot (CgPerfetto *self, CgWire message)
       }
 }
 
+/* @custom is the clock of @clock_id, or NULL if that is one of the system's. */
+static inline CgPerfettoTime
+read_timestamp (CgPerfetto *self, guint64 clock_id, CgPerfettoCustomClock *custom,
+                guint64 timestamp)
+{
+  if (custom == NULL)
+    return (CgPerfettoTime){ timestamp, clock_id != 0 ? clock_id : CG_PERFETTO_CLOCK_BOOT };
+  if (!custom->is_incremental)
+    return (CgPerfettoTime){ cg_perfetto_advance (self, custom->time.ns, timestamp - custom->value,
+                                                  custom->unit_ns),
+                             custom->time.clock };
+  custom->time.ns = cg_perfetto_advance (self, custom->time.ns, timestamp, custom->unit_ns);
+  return custom->time;
+}
+
 gboolean
 cg_perfetto_set_time (CgPerfetto *self, guint64 clock_id, const guint64 *timestamp)
 {
-  CgPerfettoCustomClock *clock;
+  CgPerfettoCustomClock *custom = find_custom_clock (self, clock_id);
 
   self->time = (CgPerfettoTime){ 0, CG_PERFETTO_NO_TIME };
-  if (clock_id < FIRST_PRIVATE_ID)
-    {
-      if (timestamp != NULL)
-        self->time =
-            (CgPerfettoTime){ *timestamp, clock_id != 0 ? clock_id : CG_PERFETTO_CLOCK_BOOT };
-      return TRUE;
-    }
-
-  clock = find_custom_clock (self, clock_id);
-  if (clock == NULL)
+  if (custom == NULL && clock_id >= FIRST_PRIVATE_ID)
     return timestamp == NULL;
-  if (clock->is_incremental)
-    {
-      clock->time.ns = cg_perfetto_advance (self, clock->time.ns,
-                                            timestamp != NULL ? *timestamp : 0, clock->unit_ns);
-      self->time = clock->time;
-    }
-  else if (timestamp != NULL)
-    self->time = (CgPerfettoTime){ cg_perfetto_advance (self, clock->time.ns,
-                                                        *timestamp - clock->value, clock->unit_ns),
-                                   clock->time.clock };
+  if (timestamp != NULL)
+    self->time = read_timestamp (self, clock_id, custom, *timestamp);
+  else if (custom != NULL && custom->is_incremental)
+    self->time = custom->time;
   return TRUE;
 }
 
@@ -212,4 +214,15 @@ cg_perfetto_convert_time (CgPerfetto *self, CgPerfettoTime time)
 {
   return cg_perfetto_advance (self, time.ns,
                               self->clocks->offsets[self->clocks->trace_clock][time.clock], 1);
+}
+
+void
+cg_perfetto_time_streak (CgPerfetto *self, guint64 clock_id, const CgPerfettoPlainPacket *plain,
+                         gsize n, gint64 *times)
+{
+  CgPerfettoCustomClock *custom = find_custom_clock (self, clock_id);
+
+  for (gsize i = 0; i < n; i++)
+    times[i] = cg_perfetto_convert_time (
+        self, read_timestamp (self, clock_id, custom, plain[i].timestamp));
 }

@@ -95,24 +95,19 @@ cg_perfetto_tables_free (CgPerfettoTables *tables)
   g_free (tables);
 }
 
-static void
+/* Returns the entry's id. */
+static guint64
 keep_numbers (CgWireNumbers *numbers, Table table, CgWire message)
 {
   CgWireRecord record;
+  guint64 id = 0;
 
-  if (table == FRAMES)
+  if (table == FRAMES || table == TASKS)
     {
       cg_wire_read_record (message, &record);
-      for (guint i = 0; i < N_FRAME_NUMBERS; i++)
+      for (guint i = 0; i < (table == FRAMES ? N_FRAME_NUMBERS : 2); i++)
         cg_vec_push (numbers, record.numbers[2 + i]);
-      return;
-    }
-
-  if (table == TASKS)
-    {
-      cg_vec_push (numbers, cg_wire_find_number (message, 2));
-      cg_vec_push (numbers, cg_wire_find_number (message, 3));
-      return;
+      return record.numbers[1];
     }
 
   /* A mapping is its build id and its path's parts, and a callstack is its frames. */
@@ -121,26 +116,30 @@ keep_numbers (CgWireNumbers *numbers, Table table, CgWire message)
   while (cg_wire_next (&message))
     if (cg_wire_is_numbers (&message, table == MAPPINGS ? 7 : 2))
       cg_wire_append_numbers (&message, numbers);
+    else if (message.key == CG_WIRE_VARINT (1))
+      id = message.number;
+  return id;
 }
 
 static void
 define (CgPerfettoTables **owner, Table table, CgWire message)
 {
   CgPerfettoTables *tables = *owner != NULL ? *owner : (*owner = tables_new ());
-  guint64 id = cg_wire_find_number (message, 1);
   Entry entry = { 0 };
+  guint64 id;
 
   if (table < MAPPINGS)
     {
       CgText text = cg_wire_find_bytes (message, 2);
 
+      id = cg_wire_find_number (message, 1);
       entry.first = tables->bytes->len;
       entry.length = cg_bulk_append (tables->bytes, text.data, text.length) ? text.length : 0;
     }
   else
     {
       entry.first = tables->numbers.len;
-      keep_numbers (&tables->numbers, table, message);
+      id = keep_numbers (&tables->numbers, table, message);
       entry.length = tables->numbers.len - entry.first;
     }
   cg_id_map_set (&tables->rows[table], id, tables->entries.len);
@@ -339,6 +338,22 @@ cg_perfetto_find_event_name (CgPerfetto *self, guint64 id)
     return name;
   cg_reader_note (self->reader, _ ("a slice’s name is not defined in the trace"));
   return CG_NO_STRING;
+}
+
+gsize
+cg_perfetto_recall_event_names (const CgPerfetto *self, const CgPerfettoPlainPacket *plain, gsize n,
+                                CgStringId *names)
+{
+  const CgPerfettoTables *tables = self->sequence->interned;
+
+  for (gsize i = 0; i < n && tables != NULL; i++)
+    {
+      /* Ends mostly have no id. They follow no pattern, so this does not branch on that. */
+      names[i] = cg_id_map_get (&tables->values[EVENT_NAMES], plain[i].id) & -(plain[i].id != 0);
+      if (G_UNLIKELY (names[i] == CG_NONE))
+        return i;
+    }
+  return tables != NULL ? n : 0;
 }
 
 void

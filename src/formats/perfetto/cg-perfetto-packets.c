@@ -45,7 +45,9 @@ typedef struct
   guint64 sequence, timestamp, clock, flags;
   gboolean has_timestamp, is_cleared, follows_loss;
   guint stages;
-  CgText event; /* most packets hold just this, and need no second pass */
+  guint n_staged; /* how many fields belong to a stage */
+  /* Most packets hold just one of these, and need no second pass. */
+  CgText event, sample;
 } Header;
 
 static void
@@ -148,8 +150,13 @@ read_header (CgWire field, Header *header, CgWire *compressed)
       header->follows_loss = field.number != 0;
     else if (field.key == CG_PERFETTO_ZLIB_PACKETS || field.key == CG_PERFETTO_ZSTD_PACKETS)
       *compressed = field;
-    else
-      header->stages |= get_stage (field.key);
+    else if (get_stage (field.key) != 0)
+      {
+        header->stages |= get_stage (field.key);
+        header->n_staged++;
+        if (field.key == PERF_SAMPLE)
+          header->sample = cg_wire_get_bytes (&field);
+      }
 }
 
 static CgPerfettoSequence *
@@ -199,6 +206,12 @@ skip_packet (CgPerfetto *self, const char *message)
   cg_reader_skip (self->reader, message);
 }
 
+static inline guint64
+get_clock (const CgPerfetto *self, const Header *header)
+{
+  return header->clock != 0 ? header->clock : self->sequence->default_clock;
+}
+
 /* Takes up the packet's sequence and time. FALSE if the packet has to be left out. */
 static inline __attribute__ ((always_inline)) gboolean
 enter_packet (CgPerfetto *self, CgText packet, const Header *header)
@@ -228,7 +241,7 @@ enter_packet (CgPerfetto *self, CgText packet, const Header *header)
   if (header->stages & STAGE_SNAPSHOT)
     read_stage (self, packet, STAGE_SNAPSHOT);
   if (!cg_perfetto_set_time (
-          self, header->clock != 0 ? header->clock : sequence->default_clock,
+          self, get_clock (self, header),
           header->has_timestamp && !(header->stages & STAGE_SNAPSHOT) ? &header->timestamp : NULL))
     {
       skip_packet (self, _ ("a packet is timed by a clock that was never set, and was left out"));
@@ -253,22 +266,6 @@ cg_perfetto_read_packet (CgPerfetto *self, CgText packet, CgWire *compressed)
     cg_perfetto_read_track_event (self, header.event);
 }
 
-/* The sample of a whole packet, if none of its other fields belongs to a stage. Otherwise, empty.
- */
-static CgText
-find_only_sample (CgText packet)
-{
-  CgText sample = { NULL, 0 };
-  gboolean is_damaged = FALSE;
-
-  for (CgWire field = cg_wire_open (packet, &is_damaged); cg_wire_next (&field);)
-    if (field.key == PERF_SAMPLE && sample.data == NULL)
-      sample = cg_wire_get_bytes (&field);
-    else if (get_stage (field.key) != 0)
-      return (CgText){ NULL, 0 };
-  return sample;
-}
-
 gboolean
 cg_perfetto_decode_plain_packet (CgText packet, CgPerfettoPlainPacket *plain)
 {
@@ -288,11 +285,11 @@ cg_perfetto_decode_plain_packet (CgText packet, CgPerfettoPlainPacket *plain)
                                     .needs_state = (header.flags & FLAG_NEEDS_STATE) != 0 };
   if (header.event.data != NULL)
     return header.stages == 0 && cg_perfetto_decode_plain_event (header.event, plain);
-  return cg_perfetto_decode_plain_sample (find_only_sample (packet), plain);
+  return header.n_staged == 1 && cg_perfetto_decode_plain_sample (header.sample, plain);
 }
 
-void
-cg_perfetto_read_plain_packet (CgPerfetto *self, const CgPerfettoPlainPacket *plain)
+gsize
+cg_perfetto_read_plain_packets (CgPerfetto *self, const CgPerfettoPlainPacket *plain, gsize n)
 {
   Header header = { .sequence = plain->sequence,
                     .timestamp = plain->timestamp,
@@ -301,9 +298,12 @@ cg_perfetto_read_plain_packet (CgPerfetto *self, const CgPerfettoPlainPacket *pl
                     .has_timestamp = plain->has_timestamp };
 
   if (!enter_packet (self, (CgText){ NULL, 0 }, &header))
-    return;
+    return 1;
   if (plain->kind == CG_PERFETTO_PLAIN_SAMPLE)
     cg_perfetto_read_plain_sample (self, plain);
   else
     cg_perfetto_read_plain_event (self, plain);
+  if (n == 1 || !plain[1].continues_streak)
+    return 1;
+  return 1 + cg_perfetto_continue_streak (self, get_clock (self, &header), plain + 1, n - 1);
 }

@@ -71,8 +71,12 @@ typedef struct
     };
   };
   guint32 sequence;
-  guint32 id;              /* of a slice's name, or of a sample's callstack */
-  guint32 distance_to_end; /* from the packet's first byte to the end of the scouted bytes */
+  guint32 id;                   /* of a slice's name, or of a sample's callstack */
+  guint32 distance_to_end : 31; /* from the packet's first byte to the end of the scouted bytes */
+  /* A streak is slices' packets that follow each other directly, and differ only in their
+   * timestamp, name and kind. A thread's packets mostly come that way, and are then read together.
+   */
+  guint32 continues_streak : 1;
   guint16 size;
   guint8 clock;
   guint8 has_timestamp : 1;
@@ -186,8 +190,10 @@ cg_perfetto_run_on (CgPerfetto *self, gint64 delta_us)
 void cg_perfetto_read_packet (CgPerfetto *self, CgText packet, CgWire *compressed);
 /* FALSE if @packet is damaged or not plain. This leaves out the place and the size. */
 gboolean cg_perfetto_decode_plain_packet (CgText packet, CgPerfettoPlainPacket *plain);
-/* Has the same effect as cg_perfetto_read_packet() on the bytes that @plain was decoded from. */
-void cg_perfetto_read_plain_packet (CgPerfetto *self, const CgPerfettoPlainPacket *plain);
+/* Has the same effect as cg_perfetto_read_packet() on the bytes that these were decoded from. It
+ * reads the first of @n packets and perhaps more of its streak, and returns how many. */
+gsize cg_perfetto_read_plain_packets (CgPerfetto *self, const CgPerfettoPlainPacket *plain,
+                                      gsize n);
 /* A CgScout, whose notes are plain packets. */
 gsize cg_perfetto_scout (CgText bytes, gpointer notes);
 CgPerfettoSequence *cg_perfetto_sequence_copy (const CgPerfettoSequence *self);
@@ -206,6 +212,9 @@ gboolean cg_perfetto_set_time (CgPerfetto *self, guint64 clock_id, const guint64
 /* Whether the rest of the file can no longer change what cg_perfetto_convert_time() gives. */
 gboolean cg_perfetto_clock_is_settled (const CgPerfetto *self, CgPerfettoClock clock);
 gint64 cg_perfetto_convert_time (CgPerfetto *self, CgPerfettoTime time);
+/* Sets and converts the time of each of @n packets, on a clock that is known. */
+void cg_perfetto_time_streak (CgPerfetto *self, guint64 clock_id,
+                              const CgPerfettoPlainPacket *plain, gsize n, gint64 *times);
 
 /* Interned data */
 
@@ -220,6 +229,10 @@ void cg_perfetto_read_heap_table (CgPerfetto *self, const CgWire *field);
 CgStringId cg_perfetto_find_event_name (CgPerfetto *self, guint64 id);
 CgSiteId cg_perfetto_find_callstack (CgPerfetto *self, guint64 id, gboolean is_for_heap);
 void cg_perfetto_warn_of_callstack (CgPerfetto *self);
+
+/* Finds the names of up to @n slices, for as long as each was found before. Returns how many. */
+gsize cg_perfetto_recall_event_names (const CgPerfetto *self, const CgPerfettoPlainPacket *plain,
+                                      gsize n, CgStringId *names);
 
 /* An id that is not known gives a warning, and 0 for both. */
 void cg_perfetto_find_task (CgPerfetto *self, guint64 id, guint32 *pid, guint32 *tid);
@@ -309,6 +322,10 @@ void cg_perfetto_slices_free (CgPerfettoSlices *slices);
 void cg_perfetto_read_track_event (CgPerfetto *self, CgText message);
 gboolean cg_perfetto_decode_plain_event (CgText message, CgPerfettoPlainPacket *plain);
 void cg_perfetto_read_plain_event (CgPerfetto *self, const CgPerfettoPlainPacket *plain);
+/* Reads more of the streak whose packet was read last, from the @n packets that follow that one.
+ * Returns how many it has read. */
+gsize cg_perfetto_continue_streak (CgPerfetto *self, guint64 clock_id,
+                                   const CgPerfettoPlainPacket *plain, gsize n);
 /* Has another thread begin to finish the slices. cg_perfetto_finish_slices() must follow. */
 void cg_perfetto_start_nesting (CgPerfetto *self);
 guint cg_perfetto_finish_slices (CgPerfetto *self);

@@ -11,7 +11,10 @@
 
 #define MAX_NOTES (CG_SCOUT_ROOM / sizeof (CgPerfettoPlainPacket))
 
-#define N_MEMOS 512
+#define MEMO_BITS 9
+#define N_MEMOS (1 << MEMO_BITS)
+/* The next packet waits for the hash, so that is a single multiplication. */
+#define HASH_FACTOR G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)
 #define MEMO_WORDS 6
 #define MEMO_SIZE (MEMO_WORDS * sizeof (guint64))
 
@@ -21,7 +24,7 @@ typedef struct
 {
   guint64 words[MEMO_WORDS]; /* the rest of a packet, padded with zeros */
   guint32 length;
-  gboolean is_plain;
+  gboolean is_usable; /* The rest is plain, and has no second timestamp. */
   CgPerfettoPlainPacket plain;
 } Memo;
 
@@ -42,7 +45,7 @@ recall (Memo *memos, CgText rest)
       words[i] &= kept[i];
       sum += words[i];
     }
-  memo = &memos[cg_hash_number (sum) % N_MEMOS];
+  memo = &memos[sum * HASH_FACTOR >> (64 - MEMO_BITS)];
   difference = memo->length ^ rest.length;
 #pragma GCC unroll 6
   for (guint i = 0; i < MEMO_WORDS; i++)
@@ -51,31 +54,35 @@ recall (Memo *memos, CgText rest)
     {
       memcpy (memo->words, words, MEMO_SIZE);
       memo->length = rest.length;
-      memo->is_plain = cg_perfetto_decode_plain_packet (rest, &memo->plain);
+      memo->is_usable =
+          cg_perfetto_decode_plain_packet (rest, &memo->plain) && !memo->plain.has_timestamp;
+      memo->plain.has_timestamp = TRUE;
     }
   return memo;
 }
 
-/* The bytes are readable up to @end. */
-static inline gboolean
-decode (Memo *memos, CgText packet, const char *end, CgPerfettoPlainPacket *plain)
+/* Returns what @packet holds, apart from *@timestamp, or NULL if it is not plain. The result is in
+ * @memos or is @spare. The bytes are readable up to @end. */
+static inline const CgPerfettoPlainPacket *
+decode (Memo *memos, CgText packet, const char *end, CgPerfettoPlainPacket *spare,
+        guint64 *timestamp)
 {
   const char *packet_end = packet.data + packet.length;
-  guint64 timestamp = 0;
   const char *rest = packet.length > 0 && packet.data[0] == CG_PERFETTO_TIMESTAMP
-                         ? cg_wire_scan_varint (packet.data + 1, packet_end, &timestamp)
+                         ? cg_wire_scan_varint (packet.data + 1, packet_end, timestamp)
                          : NULL;
-  const Memo *memo;
 
-  if (rest == NULL || (gsize) (packet_end - rest) > MEMO_SIZE || (gsize) (end - rest) < MEMO_SIZE)
-    return cg_perfetto_decode_plain_packet (packet, plain);
-  memo = recall (memos, cg_text_between (rest, packet_end));
-  *plain = memo->plain;
-  /* Of two timestamps, the later field counts. */
-  if (!memo->plain.has_timestamp)
-    plain->timestamp = timestamp;
-  plain->has_timestamp = TRUE;
-  return memo->is_plain;
+  if (rest != NULL && (gsize) (packet_end - rest) <= MEMO_SIZE && (gsize) (end - rest) >= MEMO_SIZE)
+    {
+      const Memo *memo = recall (memos, cg_text_between (rest, packet_end));
+
+      if (memo->is_usable)
+        return &memo->plain;
+    }
+  if (!cg_perfetto_decode_plain_packet (packet, spare))
+    return NULL;
+  *timestamp = spare->timestamp;
+  return spare;
 }
 
 static inline gboolean
@@ -85,28 +92,52 @@ is_packet (CgWire *field)
          && (field->pos == field->end || *field->pos == CG_PERFETTO_PACKET);
 }
 
+static inline gboolean
+continues_streak (const CgPerfettoPlainPacket *before, const CgPerfettoPlainPacket *packet)
+{
+  return packet->kind != CG_PERFETTO_PLAIN_SAMPLE && before->kind != CG_PERFETTO_PLAIN_SAMPLE
+         && before->sequence == packet->sequence && before->needs_state == packet->needs_state
+         && before->has_timestamp && packet->has_timestamp && before->clock == packet->clock
+         && before->has_track == packet->has_track && before->track == packet->track;
+}
+
 gsize
 cg_perfetto_scout (CgText bytes, gpointer notes)
 {
   const char *pos = bytes.data, *end = bytes.data + bytes.length;
   CgPerfettoPlainPacket *packets = notes;
   Memo memos[N_MEMOS] = { 0 };
+  CgPerfettoPlainPacket spare, before = { 0 };
   gsize n = 0;
 
   while (pos != NULL && pos < end && n < MAX_NOTES)
     {
       CgWire field = cg_wire_open (cg_text_between (pos, end), NULL);
+      const CgPerfettoPlainPacket *plain = NULL;
+      guint64 timestamp = 0;
 
       if (!is_packet (&field))
         {
           pos = memchr (pos + 1, CG_PERFETTO_PACKET, end - (pos + 1));
+          before.has_timestamp = FALSE;
           continue;
         }
-      if (field.pos - pos <= G_MAXUINT16
-          && decode (memos, cg_wire_get_bytes (&field), end, &packets[n]))
+      if (field.pos - pos <= G_MAXUINT16)
+        plain = decode (memos, cg_wire_get_bytes (&field), end, &spare, &timestamp);
+      if (plain == NULL)
+        before.has_timestamp = FALSE;
+      else
         {
+          gboolean continues = continues_streak (&before, plain);
+
+          /* The notes were last read on the other core, so they are only written here. */
+          __builtin_prefetch (&packets[n + 16], 1);
+          packets[n] = *plain;
+          packets[n].timestamp = timestamp;
           packets[n].distance_to_end = end - pos;
+          packets[n].continues_streak = continues;
           packets[n++].size = field.pos - pos;
+          before = *plain;
         }
       pos = field.pos;
     }

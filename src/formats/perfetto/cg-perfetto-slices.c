@@ -265,6 +265,27 @@ cg_perfetto_read_plain_event (CgPerfetto *self, const CgPerfettoPlainPacket *pla
                         .has_track = plain->has_track });
 }
 
+gsize
+cg_perfetto_continue_streak (CgPerfetto *self, guint64 clock_id, const CgPerfettoPlainPacket *plain,
+                             gsize n)
+{
+  CgTimedStreak streak;
+  guint32 lane;
+
+  /* If the packet before did not have to wait, neither do these, which share its clock and lane. */
+  if (self->slices->waiting.len > 0)
+    return 0;
+  n = MIN (n, CG_TIMED_STREAK_SIZE);
+  for (streak.len = 0; streak.len < n && plain[streak.len].continues_streak; streak.len++)
+    streak.are_begins[streak.len] = plain[streak.len].kind == CG_PERFETTO_PLAIN_BEGIN;
+  streak.len = cg_perfetto_recall_event_names (self, plain, streak.len, streak.names);
+  cg_perfetto_time_streak (self, clock_id, plain, streak.len, streak.times);
+  lane = find_lane (self, &(Fields){ .track = plain->track, .has_track = plain->has_track });
+  cg_timed_calls_add_streak (self->slices->calls, cg_perfetto_lane_track (self, lane, FALSE),
+                             &streak);
+  return streak.len;
+}
+
 void
 cg_perfetto_start_nesting (CgPerfetto *self)
 {

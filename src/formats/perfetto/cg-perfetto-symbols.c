@@ -10,12 +10,6 @@
 
 #define MAX_BUILD_ID_LENGTH 256
 
-typedef struct
-{
-  CgPerfettoFrame recorded;
-  CgFrameId id; /* CG_NONE until a stack uses it */
-} Frame;
-
 /* The late symbols of one address. */
 typedef struct
 {
@@ -27,7 +21,8 @@ typedef struct
 
 struct _CgPerfettoSymbols
 {
-  CG_VEC (Frame) frames;
+  CG_VEC (CgPerfettoFrame) frames;
+  CgIds frame_ids; /* of each of those in the profile; CG_NONE until a stack uses it */
   CgIndex frame_index;
   CG_VEC (Address) addresses;
   CG_VEC (CgPerfettoFrame) lines;
@@ -47,6 +42,7 @@ cg_perfetto_symbols_copy (const CgPerfettoSymbols *self)
   CgPerfettoSymbols *copy = g_memdup2 (self, sizeof *self);
 
   cg_vec_unshare (&copy->frames);
+  cg_vec_unshare (&copy->frame_ids);
   cg_index_unshare (&copy->frame_index);
   cg_vec_unshare (&copy->addresses);
   cg_vec_unshare (&copy->lines);
@@ -59,6 +55,7 @@ void
 cg_perfetto_symbols_free (CgPerfettoSymbols *symbols)
 {
   cg_vec_clear (&symbols->frames);
+  cg_vec_clear (&symbols->frame_ids);
   cg_index_clear (&symbols->frame_index);
   cg_vec_clear (&symbols->addresses);
   cg_vec_clear (&symbols->lines);
@@ -82,25 +79,26 @@ cg_perfetto_mapping (CgPerfetto *self, CgText path, CgText build_id)
 guint32
 cg_perfetto_intern_frame (CgPerfetto *self, const CgPerfettoFrame *recorded)
 {
-  Frame frame = { *recorded, CG_NONE };
+  CgPerfettoSymbols *symbols = self->symbols;
+  guint32 number =
+      cg_index_intern_record (&symbols->frame_index, &symbols->frames, recorded, sizeof *recorded);
 
-  return cg_index_intern_record (&self->symbols->frame_index, &self->symbols->frames, &frame,
-                                 sizeof *recorded);
+  cg_vec_extend (&symbols->frame_ids, symbols->frames.len, 0xff);
+  return number;
 }
 
 CgFrameId
 cg_perfetto_use_frame (CgPerfetto *self, guint32 number)
 {
-  Frame *frame = &self->symbols->frames.data[number];
-  CgMappingId mapping = frame->recorded.mapping;
-  guint64 address = frame->recorded.address;
+  const CgPerfettoFrame *frame = &self->symbols->frames.data[number];
+  CgFrameId *id = &self->symbols->frame_ids.data[number];
 
   /* Interpreted code has many names at one address. The first of them stands in the index. */
-  if (frame->id == CG_NONE)
-    frame->id = cg_builder_find_frame (self->builder, mapping, address) == CG_NONE
-                    ? cg_builder_address_frame (self->builder, mapping, address)
-                    : cg_builder_append_frame (self->builder, mapping, address);
-  return frame->id;
+  if (*id == CG_NONE)
+    *id = cg_builder_find_frame (self->builder, frame->mapping, frame->address) == CG_NONE
+              ? cg_builder_address_frame (self->builder, frame->mapping, frame->address)
+              : cg_builder_append_frame (self->builder, frame->mapping, frame->address);
+  return *id;
 }
 
 CgPerfettoFrame
@@ -166,11 +164,11 @@ find_function (CgPerfetto *self, const CgPerfettoFrame *frame, const CgPerfettoF
 
 /* @late may be NULL. */
 static void
-name_frame (CgPerfetto *self, const Frame *frame, const Address *late)
+name_frame (CgPerfetto *self, CgFrameId id, const CgPerfettoFrame *frame, const Address *late)
 {
   CgPerfettoSymbols *symbols = self->symbols;
-  CgStringId module = self->builder->profile->mappings.data[frame->recorded.mapping].path;
-  CgPerfettoFrame own = { .file = frame->recorded.file, .line = frame->recorded.line };
+  CgStringId module = self->builder->profile->mappings.data[frame->mapping].path;
+  CgPerfettoFrame own = { .file = frame->file, .line = frame->line };
 
   symbols->chain.len = 0;
   for (guint32 i = late != NULL ? late->n_lines : 1;
@@ -178,11 +176,11 @@ name_frame (CgPerfetto *self, const Frame *frame, const Address *late)
     {
       const CgPerfettoFrame *line =
           late != NULL ? &symbols->lines.data[late->first_line + i] : &own;
-      CgFunctionId function = find_function (self, &frame->recorded, line, module);
+      CgFunctionId function = find_function (self, frame, line, module);
 
       cg_vec_push (&symbols->chain, (CgSymbol){ function, line->file, line->line });
     }
-  cg_builder_set_symbols (self->builder, frame->id, symbols->chain.data, symbols->chain.len);
+  cg_builder_set_symbols (self->builder, id, symbols->chain.data, symbols->chain.len);
 }
 
 void
@@ -204,13 +202,13 @@ cg_perfetto_finish_symbols (CgPerfetto *self)
                     && !g_cancellable_is_cancelled (self->reader->cancellable);
        i++)
     {
-      const Frame *frame = &symbols->frames.data[i];
+      const CgPerfettoFrame *frame = &symbols->frames.data[i];
+      CgFrameId id = symbols->frame_ids.data[i];
       guint32 row;
 
-      if (frame->id == CG_NONE)
+      if (id == CG_NONE)
         continue;
-      row = late_rows[cg_builder_find_frame (self->builder, frame->recorded.mapping,
-                                             frame->recorded.address)];
-      name_frame (self, frame, row != CG_NONE ? &symbols->addresses.data[row] : NULL);
+      row = late_rows[cg_builder_find_frame (self->builder, frame->mapping, frame->address)];
+      name_frame (self, id, frame, row != CG_NONE ? &symbols->addresses.data[row] : NULL);
     }
 }

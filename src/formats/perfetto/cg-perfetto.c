@@ -105,17 +105,20 @@ read_scouted_packets (CgPerfetto *self, guint64 n_left)
   const CgPerfettoPlainPacket *plain = (gconstpointer) input->notes.data;
   gsize n_notes = input->notes.length / sizeof *plain;
   const char *start = input->pos;
+  gboolean has_room_for_all = cg_input_available (input) <= n_left;
 
-  for (; n_notes > 0 && plain->distance_to_end >= cg_input_available (input); plain++, n_notes--)
+  for (gsize n_read; n_notes > 0 && plain->distance_to_end >= cg_input_available (input);
+       plain += n_read, n_notes -= n_read)
     {
+      n_read = 1;
       /* The reader never came to this byte, so the scout took it for a packet by mistake. */
       if (G_UNLIKELY (plain->distance_to_end > cg_input_available (input)))
         continue;
       if (G_UNLIKELY ((guint64) (input->pos - start) + plain->size > n_left))
         break;
       cg_input_prefetch ((const char *) plain);
-      cg_perfetto_read_plain_packet (self, plain);
-      input->pos += plain->size;
+      n_read = cg_perfetto_read_plain_packets (self, plain, has_room_for_all ? n_notes : 1);
+      input->pos = input->end - plain[n_read - 1].distance_to_end + plain[n_read - 1].size;
     }
   input->notes = (CgText){ (const char *) plain, n_notes * sizeof *plain };
   return input->pos - start;

@@ -5,7 +5,9 @@
 #include "base/io/cg-read-ahead.h"
 #include "formats/perfetto/cg-test-perfetto.h"
 
-#define START "1{10:1 13:1 12{2{1:1 2'a'} 2{1:0x100000001 2'wide'}}} 1{10:1" STACKS "}"
+/* Slices wait until the trace has named its clock, and are read one by one meanwhile. */
+#define START                                                                                      \
+  "1{10:1 6{2:6}} 1{10:1 13:1 12{2{1:1 2'a'} 2{1:0x100000001 2'wide'}}} 1{10:1" STACKS "}"
 #define ROUND                                                                                      \
   "1{8:%u 10:1 13:2 11{9:1 10:1}} 1{10:1 13:2 8:%u 66{2:7 3:8 4:2}} 1{8:%u 10:1 13:2 11{9:2}}"
 /* The scout remembers no packet that is very near the end of its bytes. */
@@ -134,6 +136,45 @@ test_like_packets_are_told_apart (void)
   cg_test_assert_stacks (profile, "duration", expected->str);
 }
 
+/* The begin of "a" at 1 ns starts a streak, and @second may look as if it continued that. */
+#define AFTER_BEGIN(second) START "1{8:1 10:1 11{9:1 10:1}}" second "1{8:9 10:1 11{9:2}}" FILLER
+#define NO_BEGIN "*an end has no begin*"
+
+static void
+test_a_streak_ends_where_packets_differ (void)
+{
+  cg_test_perfetto_assert (AFTER_BEGIN ("1{8:2 10:1 11{9:2 11:5}}"), "duration", "a 8\n", NO_BEGIN);
+  cg_test_perfetto_assert (START "1{8:1 10:1 11{9:1 10:1 11:4}} 1{8:2 10:1 11{9:2 11:5}}"
+                                 "1{8:9 10:1 11{9:2 11:4}}" FILLER,
+                           "duration", "a 8\n", NO_BEGIN);
+  cg_test_perfetto_assert (AFTER_BEGIN ("1{8:2 10:2 13:2 11{9:2}}"), "duration", "a 8\n",
+                           "*depends on others that were lost*");
+  cg_test_perfetto_assert (AFTER_BEGIN ("1{8:2 10:1 58:70 11{9:2}}"), "duration", "a 8\n",
+                           "*clock that was never set*");
+  cg_test_perfetto_assert (AFTER_BEGIN ("1{8:2 10:1 66{4:1}}"), "duration", "a 8\n", "");
+  cg_test_perfetto_assert (
+      AFTER_BEGIN ("1{10:1 12{2{1:1 2'b'}}} 1{8:2 10:1 11{9:1 10:1}} 1{8:5 10:1 11{9:2}}"),
+      "duration", "a 5\na;b 3\n", "");
+  cg_test_perfetto_assert (AFTER_BEGIN ("1{8:2 10:1 11{9:1 10:7}} 1{8:5 10:1 11{9:2}}"), "duration",
+                           "a 5\na;[unnamed] 3\n", "*name is not defined*");
+}
+
+/* Each step on an incremental clock counts once, however often a long streak is cut. */
+static void
+test_a_long_streak_keeps_its_clock (void)
+{
+  g_autoptr (GString) trace = cg_test_wire_encode (
+      START "1{10:1 6{1{1:6 2:100} 1{1:64 2:0 3:1 4:10}}} 1{8:0 10:1 58:64 11{9:1 10:1}}");
+  g_autoptr (CgProfile) profile = NULL;
+
+  for (guint i = 0; i < 1000; i++)
+    append (trace, "1{8:1 10:1 58:64 11{9:1 10:1}} 1{8:2 10:1 58:64 11{9:2}}");
+  append (trace, "1{8:5 10:1 58:64 11{9:2}}");
+  profile = cg_test_load (trace->str, (gssize) trace->len);
+  cg_test_assert_stacks (profile, "duration", "a 10050\na;a 20000\n");
+  cg_test_assert_warnings (profile, "");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -147,5 +188,9 @@ main (int argc, char **argv)
                    test_all_that_a_packet_holds_counts);
   g_test_add_func ("/perfetto/scout/the-last-timestamp-counts", test_the_last_timestamp_counts);
   g_test_add_func ("/perfetto/scout/like-packets-are-told-apart", test_like_packets_are_told_apart);
+  g_test_add_func ("/perfetto/scout/a-streak-ends-where-packets-differ",
+                   test_a_streak_ends_where_packets_differ);
+  g_test_add_func ("/perfetto/scout/a-long-streak-keeps-its-clock",
+                   test_a_long_streak_keeps_its_clock);
   return g_test_run ();
 }
