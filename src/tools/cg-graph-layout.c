@@ -88,7 +88,7 @@ cg_graph_layout_new (CgSubgraph *subgraph, CgPoint node_size, GCancellable *canc
   g_autoptr (CgGraphLayout) layout = g_new0 (CgGraphLayout, 1);
   g_autoptr (GSubprocess) dot =
       g_subprocess_new (G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE
-                            | G_SUBPROCESS_FLAGS_STDERR_PIPE,
+                            | G_SUBPROCESS_FLAGS_STDERR_PIPE | CG_SUBPROCESS_WITHOUT_FORK,
                         NULL, "dot", "-Tplain", NULL);
   g_autofree char *input = describe (subgraph, node_size);
   g_autofree char *output = NULL;

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* LTTng-UST function traces: a folder of CTF, which callgrove-ctf-decoder reads for us. */
+#include "base/io/cg-subprocess.h"
 #include "formats/common/cg-format.h"
 #include "formats/ctf/cg-ctf-calls.h"
 #include "formats/ctf/cg-ctf-index.h"
@@ -42,7 +43,8 @@ start_decoder (const CgCtfTraces *traces, const CgCtfSlices *slices, guint share
   for (gsize i = 0; i < slices->edges.len; i++)
     g_ptr_array_add (argv, g_strdup_printf ("%" G_GUINT64_FORMAT, slices->edges.data[i]));
   return g_subprocess_newv ((const char *const *) argv->pdata,
-                            G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE,
+                            G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE
+                                | CG_SUBPROCESS_WITHOUT_FORK,
                             error);
 }
 

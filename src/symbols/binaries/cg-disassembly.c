@@ -183,8 +183,9 @@ read_output (CgDisassembly *disassembly, GElf_Half machine, const CgAddressRange
 static GSubprocess *
 start_objdump (int fd, GElf_Half machine, const char *cross_program, CgSyntax syntax)
 {
-  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (
-      G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
+  g_autoptr (GSubprocessLauncher) launcher =
+      g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE
+                                 | CG_SUBPROCESS_WITHOUT_FORK);
   g_autofree char *program = g_find_program_in_path (cross_program);
 
   g_subprocess_launcher_take_stdin_fd (launcher, fd);
