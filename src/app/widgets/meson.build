@@ -5,6 +5,7 @@ window_sources += files(
   'cg-context-menu.c',
   'cg-notice-bar.c',
   'cg-split-view.c',
+  'cg-text-bin.c',
   'cg-view.c',
   'cg-widgets.c',
 )

@@ -9,6 +9,7 @@
 #include "app/state/cg-settings.h"
 #include "app/views/code/cg-code-pane.h"
 #include "app/widgets/cg-chooser.h"
+#include "app/widgets/cg-text-bin.h"
 #include "app/widgets/cg-widgets.h"
 #include "app/widgets/table/cg-table-columns.h"
 #include "base/cg-sandbox.h"
@@ -432,6 +433,7 @@ cg_code_view_class_init (CgCodeViewClass *class)
   CG_VIEW_CLASS (class)->update = cg_code_view_update;
   CG_VIEW_CLASS (class)->obey = cg_code_view_obey;
   g_type_ensure (CG_TYPE_CODE_PANE);
+  g_type_ensure (CG_TYPE_TEXT_BIN);
   cg_view_class_set_template (class, "views/code/cg-code-view");
   CG_BIND (class, CgCodeView, file_label);
   CG_BIND (class, CgCodeView, verdict);

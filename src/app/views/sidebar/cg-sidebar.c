@@ -7,6 +7,7 @@
 #include "app/state/cg-excerpt.h"
 #include "app/views/sidebar/cg-sidebar-plots.h"
 #include "app/views/sidebar/cg-sidebar-sum.h"
+#include "app/widgets/cg-text-bin.h"
 #include "app/widgets/cg-widgets.h"
 #include "app/widgets/drawing/cg-name-label.h"
 #include "base/cg-text.h"
@@ -356,6 +357,7 @@ cg_sidebar_class_init (CgSidebarClass *class)
 {
   G_OBJECT_CLASS (class)->dispose = cg_sidebar_dispose;
   CG_VIEW_CLASS (class)->update = cg_sidebar_update;
+  g_type_ensure (CG_TYPE_TEXT_BIN);
   cg_view_class_set_template (class, "views/sidebar/cg-sidebar");
   CG_BIND (class, CgSidebar, stack);
   CG_BIND (class, CgSidebar, placeholder);

@@ -4,6 +4,7 @@
 
 #include "app/state/cg-excerpt.h"
 #include "app/widgets/cg-notice-bar.h"
+#include "app/widgets/cg-text-bin.h"
 #include "app/widgets/cg-widgets.h"
 #include "base/cg-sandbox.h"
 #include "base/cg-text.h"
@@ -202,6 +203,7 @@ cg_notices_class_init (CgNoticesClass *class)
   G_OBJECT_CLASS (class)->dispose = cg_notices_dispose;
   CG_VIEW_CLASS (class)->update = cg_notices_update;
   g_type_ensure (CG_TYPE_NOTICE_BAR);
+  g_type_ensure (CG_TYPE_TEXT_BIN);
   cg_view_class_set_template (class, "window/bars/cg-notices");
   CG_BIND (class, CgNotices, warning_bar);
   CG_BIND (class, CgNotices, warning);
