@@ -11,6 +11,8 @@
  * MAX_LISTED_METRICS. */
 #define MAX_CARDS 6
 #define MAX_LISTED_METRICS 48
+/* More cards than this would cut their titles, or leave one alone in a second row. */
+#define MAX_CARDS_IN_ONE_ROW 5
 
 char *
 cg_change_format (const CgMetric *metric, gint64 before, gint64 after, CgStyle style)
@@ -126,7 +128,7 @@ cg_summary_cards_fill (GtkFlowBox *cards, const CgModels *models)
       MIN (cg_document_get_aggregate (models->document)->metrics.list.len, MAX_LISTED_METRICS);
 
   cg_widget_remove_children (cards);
-  gtk_flow_box_set_max_children_per_line (cards, n_metrics > MAX_CARDS ? 3 : n_metrics);
+  gtk_flow_box_set_max_children_per_line (cards, n_metrics > MAX_CARDS_IN_ONE_ROW ? 3 : n_metrics);
   for (guint i = 0; i < n_metrics; i++)
     add_card (cards, models, i, n_metrics > MAX_CARDS);
 }
