@@ -89,7 +89,18 @@ cg_label_set_wrapped_name (GtkLabel *label, const char *name)
       gsize length = 0;
       PangoAttribute *word;
 
-      for (at++; g_ascii_isalnum (at[length]) || at[length] == '_' || (at[length] & 0x80);)
+      /* What stands for left-out arguments stays between its brackets. */
+      if (g_str_has_prefix (++at, "…"))
+        {
+          PangoAttribute *unbroken = pango_attr_allow_breaks_new (FALSE);
+
+          unbroken->start_index = at - 1 - name;
+          at += strlen ("…");
+          unbroken->end_index = at + strspn (at, ">)") - name;
+          pango_attr_list_insert (attributes, unbroken);
+          continue;
+        }
+      while (g_ascii_isalnum (at[length]) || at[length] == '_' || (at[length] & 0x80))
         length++;
       /* A line may break before a word, but a suffix such as ".so" stays with its name. */
       if (length < 3)
