@@ -94,10 +94,7 @@ add_section (GtkListBox *list, const char *title, char *gist, GArray *notes)
       g_free (gist);
       return NULL;
     }
-  /* The row's own title wraps, and takes milliseconds to measure. */
-  section = adw_expander_row_new ();
-  adw_expander_row_add_prefix (ADW_EXPANDER_ROW (section),
-                               cg_label_new (title, NULL, CG_LABEL_PLAIN));
+  section = g_object_new (ADW_TYPE_EXPANDER_ROW, "title", title, NULL);
   cg_widget_set_label (section, title);
   adw_expander_row_add_action (
       ADW_EXPANDER_ROW (section),
