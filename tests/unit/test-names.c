@@ -192,7 +192,7 @@ test_fitted_names_stay_apart (void)
 static void
 test_fitted_names_differ (void)
 {
-  static const char *const screens[][4] = {
+  static const char *const screens[][5] = {
     { "map<alpha, Token>::insert", "map<omega, Token>::insert", "map<omega, Color>::insert" },
     { "client::net::Socket::send", "server::net::Socket::send" },
     { "handle_incoming_read_request_v2", "handle_incoming_write_request_v2" },
@@ -205,6 +205,19 @@ test_fitted_names_differ (void)
     { "Parser::parse_declarator_list'parse_group'main",
       "Parser::parse_declarator_list'parse_group'main'start" },
     { "größe_der_äpfel_im_korb_messen", "größe_der_öfen_im_korb_messen" },
+    /* The rest differ in two places, and neither is enough by itself. */
+    { "Text::find'scan_header'split_lines'read_plain_file'main",
+      "Text::find'scan_header'split_lines'load_packed_file'main",
+      "Text::find'copy_header'split_lines'read_plain_file'main",
+      "Text::find'copy_header'split_lines'load_packed_file'main" },
+    { "client::network::stream::detail::Socket::send",
+      "client::network::packet::detail::Socket::send",
+      "server::network::stream::detail::Socket::send",
+      "server::network::packet::detail::Socket::send" },
+    { "die_größe_aller_roten_äpfel_im_großen_korb_vor_dem_haus_messen",
+      "die_größe_aller_roten_öfen_im_großen_korb_vor_dem_haus_messen",
+      "die_größe_aller_roten_äpfel_im_großen_sack_vor_dem_haus_messen",
+      "die_größe_aller_roten_öfen_im_großen_sack_vor_dem_haus_messen" },
   };
 
   for (guint screen = 0; screen < G_N_ELEMENTS (screens); screen++)
@@ -223,6 +236,7 @@ test_fitted_names_differ (void)
       }
   cg_test_assert_text (cg_fit_name_among (screens[1][0], 16, screens[1]), "client…send");
   cg_test_assert_text (cg_fit_name_among (screens[1][0], 16, screens[0]), "…Socket::send");
+  cg_test_assert_text (cg_fit_name_among (screens[10][0], 24, screens[10]), "find…scan_h…read_p…");
 }
 
 static void

@@ -275,32 +275,125 @@ fit_with_caller (const char *name, const char *callers, const char *quote, glong
   return g_strconcat (fitted, rest, NULL);
 }
 
+/* Returns where @name differs from the most similar of the @others that its @fitted form could also
+ * stand for, or NULL if there is none. */
+static const char *
+find_last_difference (const char *name, const char *fitted, const char *const *others)
+{
+  g_auto (GStrv) pieces = g_strsplit (fitted, "…", -1);
+  const char *difference = NULL;
+
+  for (; *others != NULL; others++)
+    if (could_be_read_as (*others, pieces) && !g_str_equal (*others, name))
+      difference = MAX (difference ?: name, find_difference (name, *others));
+  return difference;
+}
+
+/* @quote is the part of @name around @difference. */
+static char *
+fit_with_quote (const char *name, const char *difference, const char *quote, glong n_characters)
+{
+  const char *own_name = cg_short_name_get_last (name);
+  const char *callers = find_callers (name);
+  g_autofree char *rest = NULL;
+
+  if (callers != NULL && difference > callers)
+    return fit_with_caller (name, callers, quote, n_characters);
+  rest = cut_middle (own_name, n_characters - g_utf8_strlen (quote, -1) - 2, 0);
+  if (difference < own_name)
+    return g_strconcat (g_str_has_prefix (name, quote) ? "" : "…", quote, "…", rest, NULL);
+  return g_strconcat (rest, g_str_has_suffix (rest, "…") ? "" : "…", quote,
+                      g_str_has_suffix (name, quote) ? "" : "…", NULL);
+}
+
+/* A name that shows at most one place where it differs from the others. */
+typedef struct
+{
+  char *text;
+  const char *difference; /* within the name, or NULL if none had to be shown */
+  char *quote;
+} Label;
+
+static void
+label_clear (Label *label)
+{
+  g_free (label->text);
+  g_free (label->quote);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Label, label_clear)
+
+static Label
+make_label (const char *name, glong n_characters, const char *const *others)
+{
+  Label label = { cg_fit_name (name, n_characters) };
+
+  if (!g_str_equal (label.text, name) && n_characters >= MIN_LENGTH_WITH_END)
+    label.difference = find_last_difference (name, label.text, others);
+  if (label.difference == NULL)
+    return label;
+  g_free (label.text);
+  label.quote = quote_difference (name, label.difference, n_characters * 2 / 5);
+  label.text = fit_with_quote (name, label.difference, label.quote, n_characters);
+  return label;
+}
+
+/* Returns where @name differs from the most similar of the @others that get the same @label, or
+ * NULL if none does. */
+static const char *
+find_hidden_difference (const char *name, const Label *label, glong n_characters,
+                        const char *const *others)
+{
+  const char *difference = NULL;
+
+  for (const char *const *other = others; *other != NULL; other++)
+    {
+      const char *candidate = find_difference (name, *other);
+      g_auto (Label) theirs = { 0 };
+
+      /* Making a label takes a pass over all the others, so these checks come first. */
+      if ((difference != NULL && candidate <= difference) || strstr (*other, label->quote) == NULL
+          || g_str_equal (*other, name))
+        continue;
+      theirs = make_label (*other, n_characters, others);
+      if (g_str_equal (theirs.text, label->text))
+        difference = candidate;
+    }
+  return difference;
+}
+
+/* The start of the function's own name and the two quotes get about a third of the room each. */
+static char *
+fit_with_two_quotes (const char *name, const char *first, const char *second, glong n_characters)
+{
+  const glong n_marks = 4; /* An ellipsis may stand before, between and after the three pieces. */
+  const glong quote_length = (n_characters - n_marks) / 3;
+  const char *callers = find_callers (name);
+  g_autofree char *function = callers != NULL ? g_strndup (name, callers - name) : g_strdup (name);
+  const char *own_name = cg_short_name_get_last (function);
+  const char *own_start = name + (own_name - function);
+  g_autofree char *start = g_utf8_substring (
+      own_name, 0, MIN (n_characters - n_marks - 2 * quote_length, g_utf8_strlen (own_name, -1)));
+  g_autofree char *first_quote = quote_difference (name, first, quote_length);
+  g_autofree char *second_quote = quote_difference (name, second, quote_length);
+
+  if (second < own_start)
+    return g_strdup_printf ("…%s…%s…%s…", first_quote, second_quote, start);
+  if (first < own_start)
+    return g_strdup_printf ("…%s…%s…%s…", first_quote, start, second_quote);
+  return g_strdup_printf ("%s…%s…%s…", start, first_quote, second_quote);
+}
+
 char *
 cg_fit_name_among (const char *short_name, glong n_characters, const char *const *others)
 {
-  g_autofree char *fitted = cg_fit_name (short_name, n_characters);
-  g_auto (GStrv) pieces = g_strsplit (fitted, "…", -1);
-  const char *own_name = cg_short_name_get_last (short_name);
-  const char *difference = NULL;
-  const char *callers;
-  g_autofree char *quote = NULL;
-  g_autofree char *rest = NULL;
+  g_auto (Label) label = make_label (short_name, n_characters, others);
+  const char *hidden = label.difference != NULL
+                           ? find_hidden_difference (short_name, &label, n_characters, others)
+                           : NULL;
 
-  if (g_str_equal (fitted, short_name) || n_characters < MIN_LENGTH_WITH_END)
-    return g_steal_pointer (&fitted);
-  for (; *others != NULL; others++)
-    if (could_be_read_as (*others, pieces) && !g_str_equal (*others, short_name))
-      difference = MAX (difference ?: short_name, find_difference (short_name, *others));
-  if (difference == NULL)
-    return g_steal_pointer (&fitted);
-
-  quote = quote_difference (short_name, difference, n_characters * 2 / 5);
-  callers = find_callers (short_name);
-  if (callers != NULL && difference > callers)
-    return fit_with_caller (short_name, callers, quote, n_characters);
-  rest = cut_middle (own_name, n_characters - g_utf8_strlen (quote, -1) - 2, 0);
-  if (difference < own_name)
-    return g_strconcat (g_str_has_prefix (short_name, quote) ? "" : "…", quote, "…", rest, NULL);
-  return g_strconcat (rest, g_str_has_suffix (rest, "…") ? "" : "…", quote,
-                      g_str_has_suffix (short_name, quote) ? "" : "…", NULL);
+  if (hidden == NULL)
+    return g_steal_pointer (&label.text);
+  return fit_with_two_quotes (short_name, MIN (hidden, label.difference),
+                              MAX (hidden, label.difference), n_characters);
 }

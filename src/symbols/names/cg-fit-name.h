@@ -12,7 +12,8 @@
 char *cg_fit_name (const char *short_name, glong n_characters);
 
 /* The same, but if the result could also stand for one of the @others, it shows where the name
- * differs from the most similar of those. */
+ * differs from the most similar of those. If one of them would still read the same, it shows two
+ * such places. */
 char *cg_fit_name_among (const char *short_name, glong n_characters, const char *const *others);
 
 /* For any other text, such as a file with a line: it loses its middle. */
