@@ -311,14 +311,12 @@ typedef struct
 {
   char *text;
   const char *difference; /* within the name, or NULL if none had to be shown */
-  char *quote;
 } Label;
 
 static void
 label_clear (Label *label)
 {
   g_free (label->text);
-  g_free (label->quote);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Label, label_clear)
@@ -327,15 +325,27 @@ static Label
 make_label (const char *name, glong n_characters, const char *const *others)
 {
   Label label = { cg_fit_name (name, n_characters) };
+  g_autofree char *quote = NULL;
 
   if (!g_str_equal (label.text, name) && n_characters >= MIN_LENGTH_WITH_END)
     label.difference = find_last_difference (name, label.text, others);
   if (label.difference == NULL)
     return label;
   g_free (label.text);
-  label.quote = quote_difference (name, label.difference, n_characters * 2 / 5);
-  label.text = fit_with_quote (name, label.difference, label.quote, n_characters);
+  quote = quote_difference (name, label.difference, n_characters * 2 / 5);
+  label.text = fit_with_quote (name, label.difference, quote, n_characters);
   return label;
+}
+
+/* Whether @other has each of the @pieces that @name has. A piece may be in neither, since a class
+ * that is cut loses its brackets. */
+static gboolean
+shares_pieces (const char *other, const char *name, GStrv pieces)
+{
+  for (guint i = 0; pieces[i] != NULL; i++)
+    if (strstr (other, pieces[i]) == NULL && strstr (name, pieces[i]) != NULL)
+      return FALSE;
+  return TRUE;
 }
 
 /* Returns where @name differs from the most similar of the @others that get the same @label, or
@@ -344,6 +354,7 @@ static const char *
 find_hidden_difference (const char *name, const Label *label, glong n_characters,
                         const char *const *others)
 {
+  g_auto (GStrv) pieces = g_strsplit (label->text, "…", -1);
   const char *difference = NULL;
 
   for (const char *const *other = others; *other != NULL; other++)
@@ -352,7 +363,7 @@ find_hidden_difference (const char *name, const Label *label, glong n_characters
       g_auto (Label) theirs = { 0 };
 
       /* Making a label takes a pass over all the others, so these checks come first. */
-      if ((difference != NULL && candidate <= difference) || strstr (*other, label->quote) == NULL
+      if ((difference != NULL && candidate <= difference) || !shares_pieces (*other, name, pieces)
           || g_str_equal (*other, name))
         continue;
       theirs = make_label (*other, n_characters, others);
