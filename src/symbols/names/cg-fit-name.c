@@ -306,35 +306,22 @@ fit_with_quote (const char *name, const char *difference, const char *quote, glo
                       g_str_has_suffix (name, quote) ? "" : "…", NULL);
 }
 
-/* A name that shows at most one place where it differs from the others. */
-typedef struct
+/* Fits @name so that it shows at most one place where it differs from the @others. @difference is
+ * set to that place, or to NULL if none had to be shown. */
+static char *
+make_label (const char *name, glong n_characters, const char *const *others,
+            const char **difference)
 {
-  char *text;
-  const char *difference; /* within the name, or NULL if none had to be shown */
-} Label;
-
-static void
-label_clear (Label *label)
-{
-  g_free (label->text);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Label, label_clear)
-
-static Label
-make_label (const char *name, glong n_characters, const char *const *others)
-{
-  Label label = { cg_fit_name (name, n_characters) };
+  g_autofree char *fitted = cg_fit_name (name, n_characters);
   g_autofree char *quote = NULL;
 
-  if (!g_str_equal (label.text, name) && n_characters >= MIN_LENGTH_WITH_END)
-    label.difference = find_last_difference (name, label.text, others);
-  if (label.difference == NULL)
-    return label;
-  g_free (label.text);
-  quote = quote_difference (name, label.difference, n_characters * 2 / 5);
-  label.text = fit_with_quote (name, label.difference, quote, n_characters);
-  return label;
+  *difference = NULL;
+  if (!g_str_equal (fitted, name) && n_characters >= MIN_LENGTH_WITH_END)
+    *difference = find_last_difference (name, fitted, others);
+  if (*difference == NULL)
+    return g_steal_pointer (&fitted);
+  quote = quote_difference (name, *difference, n_characters * 2 / 5);
+  return fit_with_quote (name, *difference, quote, n_characters);
 }
 
 /* Whether @other has each of the @pieces that @name has. A piece may be in neither, since a class
@@ -351,23 +338,24 @@ shares_pieces (const char *other, const char *name, GStrv pieces)
 /* Returns where @name differs from the most similar of the @others that get the same @label, or
  * NULL if none does. */
 static const char *
-find_hidden_difference (const char *name, const Label *label, glong n_characters,
+find_hidden_difference (const char *name, const char *label, glong n_characters,
                         const char *const *others)
 {
-  g_auto (GStrv) pieces = g_strsplit (label->text, "…", -1);
+  g_auto (GStrv) pieces = g_strsplit (label, "…", -1);
   const char *difference = NULL;
 
   for (const char *const *other = others; *other != NULL; other++)
     {
       const char *candidate = find_difference (name, *other);
-      g_auto (Label) theirs = { 0 };
+      g_autofree char *their_label = NULL;
+      const char *their_difference;
 
       /* Making a label takes a pass over all the others, so these checks come first. */
       if ((difference != NULL && candidate <= difference) || !shares_pieces (*other, name, pieces)
           || g_str_equal (*other, name))
         continue;
-      theirs = make_label (*other, n_characters, others);
-      if (g_str_equal (theirs.text, label->text))
+      their_label = make_label (*other, n_characters, others, &their_difference);
+      if (g_str_equal (their_label, label))
         difference = candidate;
     }
   return difference;
@@ -398,13 +386,12 @@ fit_with_two_quotes (const char *name, const char *first, const char *second, gl
 char *
 cg_fit_name_among (const char *short_name, glong n_characters, const char *const *others)
 {
-  g_auto (Label) label = make_label (short_name, n_characters, others);
-  const char *hidden = label.difference != NULL
-                           ? find_hidden_difference (short_name, &label, n_characters, others)
-                           : NULL;
+  const char *shown;
+  g_autofree char *label = make_label (short_name, n_characters, others, &shown);
+  const char *hidden =
+      shown != NULL ? find_hidden_difference (short_name, label, n_characters, others) : NULL;
 
   if (hidden == NULL)
-    return g_steal_pointer (&label.text);
-  return fit_with_two_quotes (short_name, MIN (hidden, label.difference),
-                              MAX (hidden, label.difference), n_characters);
+    return g_steal_pointer (&label);
+  return fit_with_two_quotes (short_name, MIN (hidden, shown), MAX (hidden, shown), n_characters);
 }
