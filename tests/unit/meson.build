@@ -15,6 +15,7 @@ foreach name : [
   'matching',
   'names',
   'outline',
+  'owners',
   'queries',
   'runs',
   'stacks',

@@ -70,23 +70,112 @@ choose_owner (guint32 outer, guint32 inner)
   return !(inner & WEAK) || ((outer & WEAK) && inner != CG_NONE) ? inner : outer;
 }
 
-guint32 *
-cg_attribution_find_nodes (const CgAggregate *aggregate)
+/* A node that owns the nodes after it up to its end, unless a better one comes between. */
+typedef struct
 {
-  const CgCallTree *call_tree = aggregate->call_tree;
-  const guint8 *claims = get_claims (aggregate);
-  guint32 *owners = cg_bulk_new (guint32, call_tree->n_nodes);
+  guint32 node;
+  guint32 end;
+  Claim claim;
+  CgOwner owner;
+} Claimant;
 
-  for (guint32 node = 0; node < call_tree->n_nodes; node++)
-    owners[node] = choose_owner (
-        call_tree->parents[node] != CG_NONE ? owners[call_tree->parents[node]] : CG_NONE,
-        make_owner (node, claims[call_tree->functions[node]]));
-  for (guint32 node = 0; node < call_tree->n_nodes; node++)
-    owners[node] = owners[node] != CG_NONE ? owners[node] & ~WEAK : node;
+CgOwner *
+cg_attribution_find_for_leaves (const CgAggregate *aggregate)
+{
+  const CgCallTree *tree = aggregate->call_tree;
+  const guint8 *claims = get_claims (aggregate);
+  CgOwner *owners = cg_bulk_new (CgOwner, tree->n_leaves + 1);
+  CG_VEC (Claimant) outer = { 0 };
+  Claimant best = { CG_NONE, tree->n_nodes, CLAIM_NONE, { CG_NONE, CG_NONE } };
+
+  for (guint32 node = 0; node < tree->n_nodes; node++)
+    {
+      CgFunctionId function = tree->functions[node];
+
+      while (node >= best.end && outer.len > 0)
+        best = outer.data[--outer.len];
+      /* Without a claim above it, each node stands in as its own owner. */
+      if (claims[function] >= best.claim)
+        {
+          if (tree->ends[node] < best.end)
+            cg_vec_push (&outer, best);
+          best = (Claimant){ node, tree->ends[node], claims[function], { function, CG_NONE } };
+        }
+      else if (tree->parents[node] == best.node)
+        best.owner.via = function;
+      /* What an inner node writes here, the next leaf overwrites. That is quicker than asking. */
+      owners[tree->first_leaves[node]] = best.owner;
+    }
+  cg_vec_clear (&outer);
   return owners;
 }
 
-/* For each kept stack, the shown symbol that has the best claim, or CG_NONE. */
+/* What the frames of one side claim. Owners are symbols here. */
+typedef struct
+{
+  const CgProfile *profile;
+  guint32 *owners;
+  guint8 *is_root; /* The frames outside it do not count. */
+} FrameClaims;
+
+static void
+judge_frames (FrameClaims *frames, const CgAggregate *aggregate, const CgAggregateSide *side_data,
+              const guint8 *claims)
+{
+  const CgProfile *profile = frames->profile;
+
+  for (CgFrameId frame = 0; frame < profile->frames.len; frame++)
+    CG_FOR_EACH_SYMBOL (symbol, profile, &profile->frames.data[frame])
+      {
+        if (symbol->flags & CG_SYMBOL_ROOT)
+          {
+            frames->is_root[frame] = TRUE;
+            frames->owners[frame] = CG_NONE;
+          }
+        if (cg_symbol_is_shown (aggregate, side_data, symbol))
+          frames->owners[frame] = choose_owner (
+              frames->owners[frame], make_owner (symbol - profile->symbols.data,
+                                                 claims[side_data->joined[symbol->function]]));
+      }
+}
+
+/* Goes outwards from @site until a frame has a full claim, and adds the frames to @n_steps. */
+static guint32
+climb_to_owner (const FrameClaims *frames, CgSiteId site, gsize *n_steps)
+{
+  guint32 owner = CG_NONE;
+
+  for (; site != CG_NONE && (owner & WEAK); ++*n_steps)
+    {
+      CgSite at = frames->profile->sites.data[site];
+
+      owner = choose_owner (frames->owners[at.frame], owner);
+      site = frames->is_root[at.frame] ? CG_NONE : at.parent;
+    }
+  return owner;
+}
+
+static guint32 *
+find_owners_of_sites (const FrameClaims *frames)
+{
+  guint32 *owners = cg_bulk_new (guint32, frames->profile->sites.len);
+
+  for (CgSiteId i = 0; i < frames->profile->sites.len; i++)
+    {
+      CgSite site = frames->profile->sites.data[i];
+
+      owners[i] = choose_owner (
+          site.parent != CG_NONE && !frames->is_root[site.frame] ? owners[site.parent] : CG_NONE,
+          frames->owners[site.frame]);
+    }
+  return owners;
+}
+
+/* For each kept stack, the shown symbol that has the best claim, or CG_NONE.
+ *
+ * That is mostly a few frames from the stack's end, so climbing to it spares a table of all the
+ * sites. But stacks share their outer frames. If the climbs have taken as many steps as there are
+ * sites, the table is made after all, which keeps the time linear. */
 static guint32 *
 find_claimants (const CgAggregate *aggregate, const CgAggregateSide *side_data,
                 const guint8 *claims)
@@ -94,34 +183,21 @@ find_claimants (const CgAggregate *aggregate, const CgAggregateSide *side_data,
   const CgProfile *profile = cg_aggregate_side_get_shown (side_data);
   g_autofree guint32 *by_frame = cg_bulk_new_ids (profile->frames.len);
   g_autofree guint8 *is_root = cg_bulk_new0 (guint8, profile->frames.len);
-  g_autofree guint32 *by_site = cg_bulk_new (guint32, profile->sites.len);
+  g_autofree guint32 *by_site = NULL;
   guint32 *by_stack = cg_bulk_new (guint32, profile->stacks.len);
+  FrameClaims frames = { profile, by_frame, is_root };
+  gsize n_steps = 0;
 
-  for (CgFrameId frame = 0; frame < profile->frames.len; frame++)
-    CG_FOR_EACH_SYMBOL (symbol, profile, &profile->frames.data[frame])
-      {
-        if (symbol->flags & CG_SYMBOL_ROOT)
-          {
-            is_root[frame] = TRUE;
-            by_frame[frame] = CG_NONE;
-          }
-        if (cg_symbol_is_shown (aggregate, side_data, symbol))
-          by_frame[frame] = choose_owner (by_frame[frame],
-                                          make_owner (symbol - profile->symbols.data,
-                                                      claims[side_data->joined[symbol->function]]));
-      }
-  for (CgSiteId i = 0; i < profile->sites.len; i++)
-    {
-      CgSite site = profile->sites.data[i];
-
-      by_site[i] = choose_owner (
-          site.parent != CG_NONE && !is_root[site.frame] ? by_site[site.parent] : CG_NONE,
-          by_frame[site.frame]);
-    }
+  judge_frames (&frames, aggregate, side_data, claims);
   for (CgStackId i = 0; i < profile->stacks.len; i++)
     {
-      guint32 owner = side_data->kept_stacks[i] ? by_site[profile->stacks.data[i].site] : CG_NONE;
+      CgSiteId site = profile->stacks.data[i].site;
+      guint32 owner = CG_NONE;
 
+      if (by_site == NULL && n_steps > profile->sites.len)
+        by_site = find_owners_of_sites (&frames);
+      if (side_data->kept_stacks[i])
+        owner = by_site != NULL ? by_site[site] : climb_to_owner (&frames, site, &n_steps);
       by_stack[i] = owner != CG_NONE ? owner & ~WEAK : CG_NONE;
     }
   return by_stack;

@@ -13,8 +13,14 @@
 /* Whether some metric measures memory. */
 gboolean cg_attribution_is_of_memory (const CgAggregate *aggregate);
 
-/* For each node of the call tree, the node of its owner. */
-guint32 *cg_attribution_find_nodes (const CgAggregate *aggregate);
+typedef struct
+{
+  CgFunctionId function;
+  CgFunctionId via; /* what the owner called on the way to the cost, or CG_NONE */
+} CgOwner;
+
+/* Returns the owner of each leaf of the call tree. */
+CgOwner *cg_attribution_find_for_leaves (const CgAggregate *aggregate);
 
 /* Returns the owner of each of a side's stacks, even of one that costs nothing in the range. It
  * is CG_NONE for a stack that was filtered out. */

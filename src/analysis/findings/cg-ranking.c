@@ -4,34 +4,19 @@
 
 #include "analysis/aggregate/cg-call-tree.h"
 #include "analysis/findings/cg-attribution.h"
+#include "analysis/rows/cg-row-verdict.h"
 #include "analysis/rows/cg-search.h"
 #include "base/containers/cg-map.h"
 #include "model/cg-units.h"
 
-#include "analysis/rows/cg-row-verdict.h"
 #include <math.h>
 
 struct _CgRanker
 {
   CgRowSet *functions;
   gboolean lists_all;
-  guint32 *owners;    /* by node; NULL where self costs are ranked */
-  CgFunctionId *vias; /* by node: what its owner called on the way to it, or CG_NONE */
+  CgOwner *owners; /* by leaf; NULL where self costs are ranked */
 };
-
-static void
-find_owners (CgRanker *ranker, const CgAggregate *aggregate)
-{
-  const CgCallTree *call_tree = aggregate->call_tree;
-
-  ranker->owners = cg_attribution_find_nodes (aggregate);
-  ranker->vias = cg_bulk_new (CgFunctionId, call_tree->n_nodes);
-  for (guint32 node = 0; node < call_tree->n_nodes; node++)
-    ranker->vias[node] = ranker->owners[node] == node ? CG_NONE
-                         : ranker->owners[node] == call_tree->parents[node]
-                             ? call_tree->functions[node]
-                             : ranker->vias[call_tree->parents[node]];
-}
 
 CgRanker *
 cg_ranker_new (CgRowSet *functions)
@@ -42,7 +27,7 @@ cg_ranker_new (CgRowSet *functions)
   ranker->functions = cg_row_set_ref (functions);
   if (cg_aggregate_has_stacks (aggregate)
       && (cg_aggregate_is_comparison (aggregate) || cg_attribution_is_of_memory (aggregate)))
-    find_owners (ranker, aggregate);
+    ranker->owners = cg_attribution_find_for_leaves (aggregate);
   return ranker;
 }
 
@@ -50,7 +35,7 @@ void
 cg_ranker_count_for_owners (CgRanker *ranker)
 {
   if (ranker->owners == NULL && cg_aggregate_has_stacks (ranker->functions->aggregate))
-    find_owners (ranker, ranker->functions->aggregate);
+    ranker->owners = cg_attribution_find_for_leaves (ranker->functions->aggregate);
 }
 
 void
@@ -64,7 +49,6 @@ cg_ranker_free (CgRanker *ranker)
 {
   cg_row_set_unref (ranker->functions);
   g_free (ranker->owners);
-  g_free (ranker->vias);
   g_free (ranker);
 }
 
@@ -119,7 +103,8 @@ add_to_owner (guint32 place, CgFunctionId function, gint64 cost, gpointer data)
   if (!is_within (sums->search, place, function))
     return;
   if (ranker->owners != NULL)
-    function = ranker->functions->aggregate->call_tree->functions[ranker->owners[place]];
+    function =
+        ranker->owners[ranker->functions->aggregate->call_tree->first_leaves[place]].function;
   sums->costs[function] += cost;
 }
 
@@ -147,14 +132,13 @@ find_vias (const CgRanker *ranker, guint metric, const CgSearch *search, GArray 
     function_ranks[g_array_index (ranks, CgRank, i).function] = i;
   for (guint32 leaf = 0; leaf < call_tree->n_leaves; leaf++)
     {
-      guint32 node = call_tree->leaf_nodes[leaf];
-      guint32 owner = ranker->owners[node];
-      guint32 rank = function_ranks[call_tree->functions[owner]];
+      CgOwner owner = ranker->owners[leaf];
+      guint32 rank = function_ranks[owner.function];
       guint32 number;
 
       if (rank == CG_NONE || !is_leaf_within (search, call_tree, leaf))
         continue;
-      number = cg_map_intern (&sum_numbers, cg_pair (rank, ranker->vias[node]), sums.len);
+      number = cg_map_intern (&sum_numbers, cg_pair (rank, owner.via), sums.len);
       cg_vec_extend (&sums, (gsize) number + 1, 0);
       CG_ASSUME (sums.data != NULL);
       sums.data[number] += cg_call_tree_get_leaf_cost (aggregate, CG_NET, metric, leaf);

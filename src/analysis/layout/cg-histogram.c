@@ -86,7 +86,7 @@ count_call (const CgShownCall *call, gpointer data)
 /* @costs are by kind. A stack whose leaks are suppressed has none among the side's costs. */
 static void
 count_kinds (Counter *self, const CgHeap *heap, const gint64 *costs, guint metric,
-             const guint32 *owners)
+             const CgOwner *owners)
 {
   const CgAggregate *aggregate = self->histogram->aggregate;
   const CgAggregateSide *side_data = &aggregate->sides[self->side];
@@ -99,12 +99,13 @@ count_kinds (Counter *self, const CgHeap *heap, const gint64 *costs, guint metri
       if (costs[i] != 0 && side_data->stack_costs.is_used[stack]
           && cg_costs_get (&side_data->stack_costs.costs, side_data->columns[metric], stack) != 0)
         add_cost (self, find_bar (self, heap->kinds.data[i].size),
-                  tree->functions[owners[tree->stack_nodes[self->side][stack]]], metric, costs[i]);
+                  owners[tree->first_leaves[tree->stack_nodes[self->side][stack]]].function, metric,
+                  costs[i]);
     }
 }
 
 static void
-count_heap (Counter *self, const CgHeap *heap, const guint32 *owners, GCancellable *cancellable)
+count_heap (Counter *self, const CgHeap *heap, const CgOwner *owners, GCancellable *cancellable)
 {
   const CgAggregate *aggregate = self->histogram->aggregate;
   const CgAggregateSide *side_data = &aggregate->sides[self->side];
@@ -125,7 +126,8 @@ cg_histogram_new (CgAggregate *aggregate, guint metric, GCancellable *cancellabl
 {
   CgHistogram *histogram = g_new0 (CgHistogram, 1);
   g_autofree Counter *self = g_new0 (Counter, 1);
-  g_autofree guint32 *owners = aggregate->has_stats ? NULL : cg_attribution_find_nodes (aggregate);
+  g_autofree CgOwner *owners =
+      aggregate->has_stats ? NULL : cg_attribution_find_for_leaves (aggregate);
   guint first = 0;
   guint end = MAX_BARS;
 
