@@ -134,8 +134,9 @@ survey_side (gpointer data)
   GThread *growth;
 
   cg_scene_init (scene, scene->aggregate, scene->side, scene->cancellable);
-  /* This rule goes through the whole recording, and takes longer than all the others together. */
+  /* This rule goes through the whole recording, and takes as long as all the rest. */
   growth = g_thread_new ("growth", inquire_into_growth, survey);
+  cg_scene_count_blocks (scene);
   tallies = cg_bulk_new0 (CgTally, scene->places.len);
   for (CgFindingKind kind = 0; kind < CG_N_FINDING_KINDS; kind++)
     if (kind != CG_FINDING_GROWTH)

@@ -67,33 +67,27 @@ count_allocations (const CgScene *scene, CgRange range)
   return counts;
 }
 
-static gpointer
-add_counts (gpointer data)
+void
+cg_scene_count_blocks (CgScene *scene)
 {
-  CgScene *scene = data;
-
   scene->whole_counts = count_allocations (scene, CG_WHOLE_RANGE);
   scene->counts = scene->is_whole_run ? g_ptr_array_ref (scene->whole_counts)
                                       : count_allocations (scene, scene->side_data->range);
-  return NULL;
 }
 
 void
 cg_scene_init (CgScene *scene, CgAggregate *aggregate, CgSide side, GCancellable *cancellable)
 {
   const CgAggregateSide *side_data = &aggregate->sides[side];
-  GThread *counter;
 
   *scene = (CgScene){ aggregate, side, side_data,
                       cg_range_is_whole (
                           aggregate->query->ranges[cg_aggregate_get_source (aggregate, side)]),
                       .cancellable = cancellable };
-  counter = g_thread_new ("count", add_counts, scene);
   if (side_data->profile->evidence == CG_EVIDENCE_STACKS)
     find_places (scene);
   else if (aggregate->metrics.n_real > 0)
     find_large_functions (scene);
-  g_thread_join (counter);
 }
 
 void

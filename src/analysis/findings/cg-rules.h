@@ -32,6 +32,9 @@ typedef struct
 } CgScene;
 
 void cg_scene_init (CgScene *scene, CgAggregate *aggregate, CgSide side, GCancellable *cancellable);
+
+/* Sets the counts, which every rule but that for growth may use. This must come before clearing. */
+void cg_scene_count_blocks (CgScene *scene);
 void cg_scene_clear (CgScene *scene);
 
 /* The real metric that has a role, or CG_NONE. */
