@@ -177,7 +177,9 @@ cg_suppressor_new (const CgProfile *profile, const CgQuery *query, const GPtrArr
   self->profile = profile;
   self->report = report;
   self->string_matches = g_new0 (guint32, profile->strings.texts.len);
-  self->site_states = cg_bulk_new0 (guint32, profile->sites.len);
+  /* Few sites lead to a leak, and calloc() leaves the pages of the others untouched. */
+  cg_memory_announce (profile->sites.len, sizeof (guint32));
+  self->site_states = g_new0 (guint32, profile->sites.len);
   self->frame_steps = cg_bulk_new0 (Step, profile->frames.len);
   cg_vec_push (&self->states, (SiteState){ NOT_ASKED });
   cg_vec_push (&self->states, (SiteState){ NO_MATCH });
