@@ -35,7 +35,6 @@ struct _CgSummaryView
   gboolean selects_first; /* a clicked card's top function is to be selected once it is known */
   CgStyle style;
   guint n_parts_shown;
-  gboolean was_in_sight; /* the part that was made last */
   guint part_source;
   guint cards_source; /* while the cards wait for the first findings */
 };
@@ -231,21 +230,19 @@ make_list (CgSummaryView *self, const CgModels *models, const CgSummaryList *lis
                      box, NULL);
 }
 
-/* Laying out text is slow. Doing it as each part is made leaves the next frame little to do.
- * Returns the height of the page. */
-static int
+/* Laying out text is slow. Doing it as each part is made leaves the next frame little to do. */
+static void
 lay_out (CgSummaryView *self)
 {
   GtkWidget *page = gtk_widget_get_parent (GTK_WIDGET (self->lists));
-  int least_width, height;
+  int least_width;
 
   gtk_widget_measure (page, GTK_ORIENTATION_HORIZONTAL, -1, &least_width, NULL, NULL, NULL);
   gtk_widget_measure (page, GTK_ORIENTATION_VERTICAL,
                       MAX (least_width, gtk_widget_get_allocated_width (page)
                                             + gtk_widget_get_margin_start (page)
                                             + gtk_widget_get_margin_end (page)),
-                      &height, NULL, NULL, NULL);
-  return height;
+                      NULL, NULL, NULL, NULL);
 }
 
 /* The footnotes come last, once both their job and the other parts are done. */
@@ -259,7 +256,9 @@ show_footnotes (CgSummaryView *self)
   lay_out (self);
 }
 
-/* The page is made a part at a time: the findings, each list, then the notes. */
+/* The page is made a part at a time, with a look at the user's input in between: the findings, each
+ * list, then the notes. All of them come before the next frame, so the page is painted only once.
+ */
 static gboolean
 show_next_part (gpointer data)
 {
@@ -267,11 +266,10 @@ show_next_part (gpointer data)
   const CgModels *models = cg_view_get_models (self);
   guint part = self->n_parts_shown++;
   guint list = part - 1;
-  gboolean is_next_in_sight;
 
-  self->part_source = 0;
   if (part > self->summary->n_lists)
     {
+      self->part_source = 0;
       gtk_widget_set_size_request (GTK_WIDGET (self->lists), -1, -1);
       show_footnotes (self);
       return G_SOURCE_REMOVE;
@@ -279,16 +277,8 @@ show_next_part (gpointer data)
   if (part > 0)
     gtk_grid_attach (self->lists, make_list (self, models, &self->summary->lists[list]), list % 2,
                      list / 2, 1, 1);
-
-  /* What is in sight comes before the next frame, and so is painted only once. The second
-   * list stands beside the first. */
-  is_next_in_sight = lay_out (self) < gtk_widget_get_height (GTK_WIDGET (self))
-                     || (part == 1 && self->was_in_sight);
-  self->was_in_sight = is_next_in_sight;
-  self->part_source = g_idle_add_full (
-      is_next_in_sight ? G_PRIORITY_HIGH_IDLE : cg_priority_take_turn (G_PRIORITY_DEFAULT_IDLE),
-      show_next_part, self, NULL);
-  return G_SOURCE_REMOVE;
+  lay_out (self);
+  return G_SOURCE_CONTINUE;
 }
 
 static void
