@@ -5,6 +5,7 @@
 #include "analysis/rows/tables/cg-groups.h"
 #include "formats/common/cg-reader-names.h"
 #include "symbols/names/cg-demangle.h"
+#include "symbols/names/cg-distinct-name.h"
 #include "symbols/names/cg-fit-name.h"
 #include "symbols/names/cg-short-name.h"
 #include "unit/cg-test-engine.h"
@@ -227,16 +228,16 @@ test_fitted_names_differ (void)
 
         for (const char *const *name = screens[screen]; *name != NULL; name++)
           {
-            char *fitted = cg_fit_name_among (*name, n_characters, screens[screen]);
+            char *fitted = cg_distinct_name (*name, n_characters, screens[screen]);
 
             g_assert_true (g_utf8_validate (fitted, -1, NULL));
             g_assert_cmpint (g_utf8_strlen (fitted, -1), <=, n_characters);
             g_assert_true (g_hash_table_add (seen, fitted));
           }
       }
-  cg_test_assert_text (cg_fit_name_among (screens[1][0], 16, screens[1]), "client…send");
-  cg_test_assert_text (cg_fit_name_among (screens[1][0], 16, screens[0]), "…Socket::send");
-  cg_test_assert_text (cg_fit_name_among (screens[10][0], 24, screens[10]), "find…scan_h…read_p…");
+  cg_test_assert_text (cg_distinct_name (screens[1][0], 16, screens[1]), "client…send");
+  cg_test_assert_text (cg_distinct_name (screens[1][0], 16, screens[0]), "…Socket::send");
+  cg_test_assert_text (cg_distinct_name (screens[10][0], 24, screens[10]), "find…scan_h…read_p…");
 }
 
 static void

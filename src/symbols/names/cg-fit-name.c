@@ -7,8 +7,6 @@
 
 /* Fewer characters than this say nothing about a class. */
 #define MIN_CLASS_LENGTH 4
-/* A shorter text is more readable by its start alone. */
-#define MIN_LENGTH_WITH_END 10
 
 /* Keeps the start, and @n_last characters of the end. */
 static char *
@@ -24,22 +22,16 @@ cut_middle (const char *text, glong n_characters, glong n_last)
 }
 
 char *
+cg_fit_start (const char *text, glong n_characters)
+{
+  return cut_middle (text, n_characters, 0);
+}
+
+char *
 cg_fit_text (const char *text, glong n_characters)
 {
   return cut_middle (text, n_characters,
-                     n_characters >= MIN_LENGTH_WITH_END ? n_characters * 2 / 5 : 0);
-}
-
-/* Whether a word of a name ends or begins before @at, as in "read_line", "readLine" or "XMLLine".
- */
-static gboolean
-is_between_words (const char *at)
-{
-  if ((at[-1] | at[0]) & 0x80)
-    return FALSE;
-  if (!g_ascii_isalnum (at[-1]) || !g_ascii_isalnum (at[0]))
-    return TRUE;
-  return g_ascii_isupper (at[0]) && (!g_ascii_isupper (at[-1]) || g_ascii_islower (at[1]));
+                     n_characters >= CG_FIT_MIN_LENGTH_WITH_END ? n_characters * 2 / 5 : 0);
 }
 
 /* Keeps whole words of the start and the end, unless that would waste a third of the room. */
@@ -160,18 +152,6 @@ fit_function (const char *short_name, glong n_characters)
              ?: shorten_class (plain, own_name, n_characters);
 }
 
-/* Callgrind's --separate-callers puts the callers after the function, each after an apostrophe.
- * That of a Rust lifetime is within brackets. Returns NULL if there are none. */
-static const char *
-find_callers (const char *name)
-{
-  for (const char *at = name; *at != '\0';
-       at = *at == '<' || *at == '(' ? skip_brackets (name, at) : at + 1)
-    if (*at == '\'' && at > name)
-      return at;
-  return NULL;
-}
-
 char *
 cg_fit_name (const char *short_name, glong n_characters)
 {
@@ -184,7 +164,7 @@ cg_fit_name (const char *short_name, glong n_characters)
   if (callers == NULL || g_utf8_strlen (short_name, -1) <= n_characters)
     return fit_function (short_name, n_characters);
   function = g_strndup (short_name, callers - short_name);
-  if (n_characters < MIN_LENGTH_WITH_END)
+  if (n_characters < CG_FIT_MIN_LENGTH_WITH_END)
     return fit_function (function, n_characters);
 
   /* The function and its class come first. Outer scopes and the nearest callers share the rest. */
@@ -192,11 +172,9 @@ cg_fit_name (const char *short_name, glong n_characters)
   fitted = fit_function (
       function, MIN (own_length + MAX (n_characters - own_length, 0) / 2, n_characters - 2));
   room = n_characters - g_utf8_strlen (fitted, -1);
-  fitted_callers = cut_middle (callers, room, 0);
+  fitted_callers = cg_fit_start (callers, room);
   return g_strconcat (fitted, fitted_callers, NULL);
 }
-
-/* Telling apart */
 
 /* Whether @name has all the @pieces of a fitted name, in their order. */
 static gboolean
@@ -216,8 +194,8 @@ has_pieces (const char *name, GStrv pieces)
 
 /* A name whose class or own name is cut has lost its outer scopes, and the brackets of its class,
  * without a mark. */
-static gboolean
-could_be_read_as (const char *name, GStrv pieces)
+gboolean
+cg_fit_name_could_be (const char *name, GStrv pieces)
 {
   g_autoptr (GString) from_class = NULL;
   const char *own_name;
@@ -231,167 +209,4 @@ could_be_read_as (const char *name, GStrv pieces)
   from_class = copy_without_brackets (find_class (name, own_name), own_name);
   return has_pieces (own_name, pieces)
          || has_pieces (g_string_append (from_class, own_name)->str, pieces);
-}
-
-static const char *
-find_difference (const char *name, const char *other)
-{
-  const char *at = name;
-
-  while (*at != '\0' && *at == other[at - name])
-    at++;
-  while (at > name && (*at & 0xc0) == 0x80)
-    at--;
-  return at;
-}
-
-/* Up to @n_characters around @difference, from the start of its word if that is near. */
-static char *
-quote_difference (const char *name, const char *difference, glong n_characters)
-{
-  const char *start = difference;
-
-  while (start > name && difference - start < n_characters / 2 && is_word (start[-1]))
-    start--;
-  /* Within a long identifier, a later word is a better start than the middle of one. */
-  for (const char *at = start; at > name && at <= difference && is_word (start[-1]); at++)
-    if (g_ascii_isalnum (*at) && is_between_words (at))
-      {
-        start = at;
-        break;
-      }
-  return g_utf8_substring (start, 0, MIN (n_characters, g_utf8_strlen (start, -1)));
-}
-
-/* @quote is a part of the @callers at the end of @name. */
-static char *
-fit_with_caller (const char *name, const char *callers, const char *quote, glong n_characters)
-{
-  g_autofree char *function = g_strndup (name, callers - name);
-  g_autofree char *rest = g_strconcat (g_str_has_prefix (callers + 1, quote) ? "'" : "'…", quote,
-                                       g_str_has_suffix (callers, quote) ? "" : "…", NULL);
-  g_autofree char *fitted = fit_function (function, n_characters - g_utf8_strlen (rest, -1));
-
-  return g_strconcat (fitted, rest, NULL);
-}
-
-/* Returns where @name differs from the most similar of the @others that its @fitted form could also
- * stand for, or NULL if there is none. */
-static const char *
-find_last_difference (const char *name, const char *fitted, const char *const *others)
-{
-  g_auto (GStrv) pieces = g_strsplit (fitted, "…", -1);
-  const char *difference = NULL;
-
-  for (; *others != NULL; others++)
-    if (could_be_read_as (*others, pieces) && !g_str_equal (*others, name))
-      difference = MAX (difference ?: name, find_difference (name, *others));
-  return difference;
-}
-
-/* @quote is the part of @name around @difference. */
-static char *
-fit_with_quote (const char *name, const char *difference, const char *quote, glong n_characters)
-{
-  const char *own_name = cg_short_name_get_last (name);
-  const char *callers = find_callers (name);
-  g_autofree char *rest = NULL;
-
-  if (callers != NULL && difference > callers)
-    return fit_with_caller (name, callers, quote, n_characters);
-  rest = cut_middle (own_name, n_characters - g_utf8_strlen (quote, -1) - 2, 0);
-  if (difference < own_name)
-    return g_strconcat (g_str_has_prefix (name, quote) ? "" : "…", quote, "…", rest, NULL);
-  return g_strconcat (rest, g_str_has_suffix (rest, "…") ? "" : "…", quote,
-                      g_str_has_suffix (name, quote) ? "" : "…", NULL);
-}
-
-/* Fits @name so that it shows at most one place where it differs from the @others. @difference is
- * set to that place, or to NULL if none had to be shown. */
-static char *
-make_label (const char *name, glong n_characters, const char *const *others,
-            const char **difference)
-{
-  g_autofree char *fitted = cg_fit_name (name, n_characters);
-  g_autofree char *quote = NULL;
-
-  *difference = NULL;
-  if (!g_str_equal (fitted, name) && n_characters >= MIN_LENGTH_WITH_END)
-    *difference = find_last_difference (name, fitted, others);
-  if (*difference == NULL)
-    return g_steal_pointer (&fitted);
-  quote = quote_difference (name, *difference, n_characters * 2 / 5);
-  return fit_with_quote (name, *difference, quote, n_characters);
-}
-
-/* Whether @other has each of the @pieces that @name has. A piece may be in neither, since a class
- * that is cut loses its brackets. */
-static gboolean
-shares_pieces (const char *other, const char *name, GStrv pieces)
-{
-  for (guint i = 0; pieces[i] != NULL; i++)
-    if (strstr (other, pieces[i]) == NULL && strstr (name, pieces[i]) != NULL)
-      return FALSE;
-  return TRUE;
-}
-
-/* Returns where @name differs from the most similar of the @others that get the same @label, or
- * NULL if none does. */
-static const char *
-find_hidden_difference (const char *name, const char *label, glong n_characters,
-                        const char *const *others)
-{
-  g_auto (GStrv) pieces = g_strsplit (label, "…", -1);
-  const char *difference = NULL;
-
-  for (const char *const *other = others; *other != NULL; other++)
-    {
-      const char *candidate = find_difference (name, *other);
-      g_autofree char *their_label = NULL;
-      const char *their_difference;
-
-      /* Making a label takes a pass over all the others, so these checks come first. */
-      if ((difference != NULL && candidate <= difference) || !shares_pieces (*other, name, pieces)
-          || g_str_equal (*other, name))
-        continue;
-      their_label = make_label (*other, n_characters, others, &their_difference);
-      if (g_str_equal (their_label, label))
-        difference = candidate;
-    }
-  return difference;
-}
-
-/* The start of the function's own name and the two quotes get about a third of the room each. */
-static char *
-fit_with_two_quotes (const char *name, const char *first, const char *second, glong n_characters)
-{
-  const glong n_marks = 4; /* An ellipsis may stand before, between and after the three pieces. */
-  const glong quote_length = (n_characters - n_marks) / 3;
-  const char *callers = find_callers (name);
-  g_autofree char *function = callers != NULL ? g_strndup (name, callers - name) : g_strdup (name);
-  const char *own_name = cg_short_name_get_last (function);
-  const char *own_start = name + (own_name - function);
-  g_autofree char *start = g_utf8_substring (
-      own_name, 0, MIN (n_characters - n_marks - 2 * quote_length, g_utf8_strlen (own_name, -1)));
-  g_autofree char *first_quote = quote_difference (name, first, quote_length);
-  g_autofree char *second_quote = quote_difference (name, second, quote_length);
-
-  if (second < own_start)
-    return g_strdup_printf ("…%s…%s…%s…", first_quote, second_quote, start);
-  if (first < own_start)
-    return g_strdup_printf ("…%s…%s…%s…", first_quote, start, second_quote);
-  return g_strdup_printf ("%s…%s…%s…", start, first_quote, second_quote);
-}
-
-char *
-cg_fit_name_among (const char *short_name, glong n_characters, const char *const *others)
-{
-  const char *shown;
-  g_autofree char *label = make_label (short_name, n_characters, others, &shown);
-  const char *hidden =
-      shown != NULL ? find_hidden_difference (short_name, label, n_characters, others) : NULL;
-
-  if (hidden == NULL)
-    return g_steal_pointer (&label);
-  return fit_with_two_quotes (short_name, MIN (hidden, shown), MAX (hidden, shown), n_characters);
 }

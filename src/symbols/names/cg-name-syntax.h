@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The tokens and brackets of a function's name, for the files behind cg-short-name.h. Any thread
+/* The tokens and brackets of a function's name, for the files of this folder. Any thread
  * may call these, and each pointer that they return points into the name. */
 #pragma once
 
@@ -10,6 +10,18 @@ static inline gboolean
 is_word (char c)
 {
   return g_ascii_isalnum (c) || c == '_';
+}
+
+/* Whether a word of a name ends or begins before @at, as in "read_line", "readLine" or
+ * "XMLLine". */
+static inline gboolean
+is_between_words (const char *at)
+{
+  if ((at[-1] | at[0]) & 0x80)
+    return FALSE;
+  if (!g_ascii_isalnum (at[-1]) || !g_ascii_isalnum (at[0]))
+    return TRUE;
+  return g_ascii_isupper (at[0]) && (!g_ascii_isupper (at[-1]) || g_ascii_islower (at[1]));
 }
 
 static inline gboolean
@@ -71,6 +83,18 @@ skip_brackets (const char *name, const char *at)
     }
   while (*at != '\0' && n_round + n_angle > 0);
   return at;
+}
+
+/* Callgrind's --separate-callers puts the callers after the function, each after an apostrophe.
+ * That of a Rust lifetime is within brackets. Returns NULL if there are none. */
+static inline const char *
+find_callers (const char *name)
+{
+  for (const char *at = name; *at != '\0';
+       at = *at == '<' || *at == '(' ? skip_brackets (name, at) : at + 1)
+    if (*at == '\'' && at > name)
+      return at;
+  return NULL;
 }
 
 static inline const char *

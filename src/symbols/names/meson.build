@@ -2,6 +2,7 @@
 
 engine_sources += files(
   'cg-demangle.c',
+  'cg-distinct-name.c',
   'cg-fit-name.c',
   'cg-name-fold.c',
   'cg-name-roles.c',

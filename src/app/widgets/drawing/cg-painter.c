@@ -3,6 +3,7 @@
 #include "app/widgets/drawing/cg-painter.h"
 
 #include "model/cg-units.h"
+#include "symbols/names/cg-distinct-name.h"
 #include "symbols/names/cg-fit-name.h"
 
 #include <math.h>
@@ -189,7 +190,7 @@ shorten (const CgPainter *painter, const char *text, CgTextFlags flags, glong n_
     return g_strdup (text);
   if (!(flags & CG_TEXT_NAME))
     return cg_fit_text (text, n_characters);
-  return painter->other_names != NULL ? cg_fit_name_among (text, n_characters, painter->other_names)
+  return painter->other_names != NULL ? cg_distinct_name (text, n_characters, painter->other_names)
                                       : cg_fit_name (text, n_characters);
 }
 
