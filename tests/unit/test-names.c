@@ -240,6 +240,33 @@ test_fitted_names_differ (void)
   cg_test_assert_text (cg_distinct_name (screens[10][0], 24, screens[10]), "find…scan_h…read_p…");
 }
 
+/* Every name of three callers out of four: they differ in three places, and share shifted chains.
+ */
+static void
+test_names_of_caller_chains_differ (void)
+{
+  static const char *const callers[] = { "cc::Parser::parse_group", "cc::Parser::parse_single",
+                                         "cc::Sema::look_up_name", "cc::Sema::look_up_type" };
+  const guint n = G_N_ELEMENTS (callers);
+  g_auto (GStrv) names = g_new0 (char *, n *n *n + 1);
+
+  for (guint i = 0; i < n * n * n; i++)
+    names[i] =
+        g_strjoin ("'", "Text::find", callers[i / n / n], callers[i / n % n], callers[i % n], NULL);
+  for (glong n_characters = CG_FIT_MIN_LENGTH_WITH_END; n_characters < 90; n_characters += 3)
+    {
+      g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+      for (char **name = names; *name != NULL; name++)
+        {
+          char *label = cg_distinct_name (*name, n_characters, (const char *const *) names);
+
+          g_assert_cmpint (g_utf8_strlen (label, -1), <=, n_characters);
+          g_assert_true (g_hash_table_add (seen, label));
+        }
+    }
+}
+
 static void
 test_last_component (void)
 {
@@ -336,6 +363,7 @@ main (int argc, char **argv)
   g_test_add_func ("/names/callgrind-suffixes", test_callgrind_suffixes);
   g_test_add_func ("/names/broken-and-huge-names", test_broken_and_huge_names);
   g_test_add_func ("/names/fitted-names-differ", test_fitted_names_differ);
+  g_test_add_func ("/names/caller-chains-differ", test_names_of_caller_chains_differ);
   g_test_add_func ("/names/last-component", test_last_component);
   g_test_add_func ("/names/classes", test_classes);
   g_test_add_func ("/names/only-the-difference-is-restored", test_only_the_difference_is_restored);

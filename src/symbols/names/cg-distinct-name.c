@@ -6,6 +6,10 @@
 #include "symbols/names/cg-name-syntax.h"
 #include "symbols/names/cg-short-name.h"
 
+#define TAG_DIGITS 4
+/* Labels are made while a table is painted, so only this many others are tried against one. */
+#define MAX_RIVALS 3
+
 static const char *
 find_difference (const char *name, const char *other)
 {
@@ -156,15 +160,69 @@ fit_with_two_quotes (const char *name, const char *first, const char *second, gl
   return g_strdup_printf ("%s…%s…%s…", start, first_quote, second_quote);
 }
 
+/* As make_label(), but with a second place if one of the @others would get the same label. */
+static char *
+make_fuller_label (const char *name, glong n_characters, const char *const *others,
+                   gboolean *shows_two_places)
+{
+  const char *shown;
+  g_autofree char *label = make_label (name, n_characters, others, &shown);
+  const char *hidden =
+      shown != NULL ? find_hidden_difference (name, label, n_characters, others) : NULL;
+
+  *shows_two_places = hidden != NULL;
+  if (hidden == NULL)
+    return g_steal_pointer (&label);
+  return fit_with_two_quotes (name, MIN (hidden, shown), MAX (hidden, shown), n_characters);
+}
+
+/* Whether one of the @others gets the same fuller @label, or too many could. */
+static gboolean
+is_ambiguous (const char *name, const char *label, glong n_characters, const char *const *others)
+{
+  g_auto (GStrv) pieces = g_strsplit (label, "…", -1);
+  const char *rivals[MAX_RIVALS];
+  guint n_rivals = 0;
+
+  for (const char *const *other = others; *other != NULL; other++)
+    if (shares_pieces (*other, name, pieces) && !g_str_equal (*other, name))
+      {
+        if (n_rivals == MAX_RIVALS)
+          return TRUE;
+        rivals[n_rivals++] = *other;
+      }
+  for (guint i = 0; i < n_rivals; i++)
+    {
+      gboolean shows_two_places;
+      g_autofree char *theirs =
+          make_fuller_label (rivals[i], n_characters, others, &shows_two_places);
+
+      if (g_str_equal (theirs, label))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* The tag comes from the whole name and not from counting, so a row keeps it as the table scrolls.
+ */
+static char *
+fit_with_tag (const char *name, glong n_characters, const char *const *others)
+{
+  g_autofree char *digest = g_compute_checksum_for_string (G_CHECKSUM_SHA1, name, -1);
+  g_autofree char *tag = g_strdup_printf (" #%.*s", TAG_DIGITS, digest);
+  const char *shown;
+  g_autofree char *label = make_label (name, n_characters - (glong) strlen (tag), others, &shown);
+
+  return g_strconcat (label, tag, NULL);
+}
+
 char *
 cg_distinct_name (const char *short_name, glong n_characters, const char *const *others)
 {
-  const char *shown;
-  g_autofree char *label = make_label (short_name, n_characters, others, &shown);
-  const char *hidden =
-      shown != NULL ? find_hidden_difference (short_name, label, n_characters, others) : NULL;
+  gboolean shows_two_places;
+  g_autofree char *label = make_fuller_label (short_name, n_characters, others, &shows_two_places);
 
-  if (hidden == NULL)
-    return g_steal_pointer (&label);
-  return fit_with_two_quotes (short_name, MIN (hidden, shown), MAX (hidden, shown), n_characters);
+  if (shows_two_places && is_ambiguous (short_name, label, n_characters, others))
+    return fit_with_tag (short_name, n_characters, others);
+  return g_steal_pointer (&label);
 }
