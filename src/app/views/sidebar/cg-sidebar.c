@@ -12,6 +12,8 @@
 #include "app/widgets/drawing/cg-name-label.h"
 #include "base/cg-text.h"
 
+/* Two numbers of more characters would leave too little room for the name of their metric. */
+#define LONGEST_NUMBER 9
 #define MAX_METRICS 14
 #define MAX_FRAMES 40
 
@@ -119,7 +121,7 @@ add_row (CgSidebar *self, const CgModels *models, const char *title, CgMeasure f
       g_autofree char *text = cg_column_format (column, details->rows, details->row, style);
       GtkWidget *label;
 
-      if (text != NULL && g_utf8_strlen (text, -1) > 10)
+      if (text != NULL && g_utf8_strlen (text, -1) > LONGEST_NUMBER)
         {
           g_free (text);
           text = cg_column_format (column, details->rows, details->row, style | CG_STYLE_COMPACT);
