@@ -300,6 +300,36 @@ test_shared_callee_is_divided (void)
   cg_test_assert_path (aggregate, &path, "main;right;leaf");
 }
 
+/* Every function of a level calls both of the next, so the estimated tree has 2^20 rows that are
+ * heavier than "light". */
+static void
+test_a_light_function_has_a_stack (void)
+{
+  const guint n_levels = 20;
+  const guint64 half = G_GUINT64_CONSTANT (1) << 40;
+  g_autoptr (GString) text = g_string_new ("events: Ir\n");
+  g_autoptr (CgAggregate) aggregate = NULL;
+  g_autoptr (CgRowSet) roots = NULL;
+  g_auto (CgIds) path = { 0 };
+
+  for (guint level = 0; level < n_levels; level++)
+    for (guint i = 0; i < 4; i++)
+      g_string_append_printf (text, "fn=%c%u\ncfn=%c%u\ncalls=1 0\n0 %" G_GUINT64_FORMAT "\n",
+                              'a' + i / 2, level, 'a' + i % 2, level + 1, half);
+  for (guint i = 0; i < 2; i++)
+    g_string_append_printf (text, "fn=%c%u\n0 %" G_GUINT64_FORMAT "\ncfn=light\ncalls=1 0\n0 %u\n",
+                            'a' + i, n_levels, 2 * half - (i + 1), i + 1);
+  aggregate = cg_test_merge_text (g_string_append (text, "fn=light\n0 3\n")->str, NULL, NULL);
+  roots = cg_top_down_new (aggregate, NULL);
+
+  cg_paths_find_stack (roots, cg_test_function (aggregate, "light"), &(CgIds){ 0 }, 0, 0, &path,
+                       NULL);
+  g_assert_cmpuint (path.len, ==, n_levels + 2);
+  g_assert_cmpuint (cg_row_set_find (roots, path.data[0]), !=, CG_NONE);
+  g_assert_cmpuint (path.data[n_levels], ==, cg_test_function (aggregate, "b20"));
+  g_assert_cmpuint (path.data[n_levels + 1], ==, cg_test_function (aggregate, "light"));
+}
+
 static void
 test_moved_cost_keeps_its_caller (void)
 {
@@ -388,6 +418,7 @@ main (int argc, char **argv)
   g_test_add_func ("/graphs/comparison-subtracts-finished-costs",
                    test_comparison_subtracts_finished_costs);
   g_test_add_func ("/graphs/shared-callee-is-divided", test_shared_callee_is_divided);
+  g_test_add_func ("/graphs/a-light-function-has-a-stack", test_a_light_function_has_a_stack);
   g_test_add_func ("/graphs/moved-cost-keeps-its-caller", test_moved_cost_keeps_its_caller);
   g_test_add_func ("/graphs/stacks-against-a-graph", test_stacks_against_a_graph);
   g_test_add_func ("/graphs/parts-are-listed-whatever-is-chosen",

@@ -89,6 +89,52 @@ cg_paths_find_in_tree (CgRowSet *roots, CgFunctionId function, guint metric, CgI
   cg_paths_find_hit (roots, search, metric, path, cancellable);
 }
 
+/* Returns the caller through which most of @function's cost comes, or CG_NONE. It passes over those
+ * that @is_taken marks. */
+static CgFunctionId
+find_heaviest_caller (CgAggregate *aggregate, CgSide side, CgFunctionId function, guint metric,
+                      const guint8 *is_taken)
+{
+  const CgCallGraph *graph = cg_aggregate_get_graph (aggregate, side);
+  CgFunctionId heaviest = CG_NONE;
+  guint64 most = 0;
+
+  for (guint32 i = graph->first_in[function]; i < graph->first_in[function + 1]; i++)
+    {
+      guint32 edge = graph->in_edges[i];
+      guint64 cost = cg_magnitude (
+          cg_aggregate_weigh (aggregate, side, metric, real, graph->edge_costs[real][edge]));
+
+      if (!is_taken[graph->callers[edge]] && (heaviest == CG_NONE || cost > most))
+        {
+          heaviest = graph->callers[edge];
+          most = cost;
+        }
+    }
+  return heaviest;
+}
+
+/* An estimated tree can have countless rows that outweigh a light function, and the search from its
+ * roots then gives up. This goes the other way, from the function to ever outer callers. */
+static void
+climb_callers (CgAggregate *aggregate, CgFunctionId function, guint metric, CgIds *path)
+{
+  CgSide side = cg_aggregate_get_graph (aggregate, CG_AFTER)->is_present[function]
+                    ? CG_AFTER
+                    : aggregate->n_sides - 1;
+  g_autofree guint8 *is_taken = cg_bulk_new0 (guint8, aggregate->profile_set->functions.len);
+
+  if (!cg_aggregate_get_graph (aggregate, side)->is_present[function])
+    return;
+  for (; function != CG_NONE;
+       function = find_heaviest_caller (aggregate, side, function, metric, is_taken))
+    {
+      is_taken[function] = TRUE;
+      cg_vec_push (path, function);
+    }
+  cg_ids_reverse (path);
+}
+
 static void
 extend_estimate (CgRowSet *roots, guint metric, CgIds *path)
 {
@@ -206,6 +252,8 @@ cg_paths_find_stack (CgRowSet *top_down, CgFunctionId function, const CgIds *wit
       cg_ids_assign (path, within);
       if (!holds (path, function) || cg_row_set_find (top_down, path->data[0]) == CG_NONE)
         cg_paths_find_in_tree (top_down, function, metric, path, cancellable);
+      if (path->len == 0)
+        climb_callers (top_down->aggregate, function, metric, path);
       extend_estimate (top_down, metric, path);
       return choice;
     }
