@@ -303,7 +303,7 @@ test_shared_callee_is_divided (void)
 /* Every function of a level calls both of the next, so the estimated tree has 2^20 rows that are
  * heavier than "light". */
 static void
-test_a_light_function_has_a_stack (void)
+test_a_light_function_is_found (void)
 {
   const guint n_levels = 20;
   const guint64 half = G_GUINT64_CONSTANT (1) << 40;
@@ -321,6 +321,11 @@ test_a_light_function_has_a_stack (void)
                             'a' + i, n_levels, 2 * half - (i + 1), i + 1);
   aggregate = cg_test_merge_text (g_string_append (text, "fn=light\n0 3\n")->str, NULL, NULL);
   roots = cg_top_down_new (aggregate, NULL);
+
+  g_assert_false (
+      cg_paths_find_in_tree (roots, cg_test_function (aggregate, "light"), 0, &path, NULL));
+  g_assert_cmpuint (path.len, ==, n_levels + 2);
+  g_assert_cmpuint (cg_vec_last (&path), ==, cg_test_function (aggregate, "light"));
 
   cg_paths_find_stack (roots, cg_test_function (aggregate, "light"), &(CgIds){ 0 }, 0, 0, &path,
                        NULL);
@@ -418,7 +423,7 @@ main (int argc, char **argv)
   g_test_add_func ("/graphs/comparison-subtracts-finished-costs",
                    test_comparison_subtracts_finished_costs);
   g_test_add_func ("/graphs/shared-callee-is-divided", test_shared_callee_is_divided);
-  g_test_add_func ("/graphs/a-light-function-has-a-stack", test_a_light_function_has_a_stack);
+  g_test_add_func ("/graphs/a-light-function-is-found", test_a_light_function_is_found);
   g_test_add_func ("/graphs/moved-cost-keeps-its-caller", test_moved_cost_keeps_its_caller);
   g_test_add_func ("/graphs/stacks-against-a-graph", test_stacks_against_a_graph);
   g_test_add_func ("/graphs/parts-are-listed-whatever-is-chosen",

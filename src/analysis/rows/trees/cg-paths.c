@@ -6,7 +6,10 @@
 #include "analysis/rows/cg-search.h"
 #include "model/cg-units.h"
 
-#define MAX_EXPANSIONS 20000
+/* An estimated tree can have countless rows that outweigh a light function. After this many, the
+ * search dives: it follows the heaviest way down from the row that it has reached. It gives up
+ * after as many again. */
+#define EXPANSIONS_BEFORE_DIVE 20000
 
 typedef struct
 {
@@ -14,12 +17,13 @@ typedef struct
   guint32 row;
   guint32 parent; /* among the candidates */
   guint64 weight;
+  guint dive_step; /* 0 until the dive begins */
 } Candidate;
 
 typedef CG_VEC (Candidate) Candidates;
 
-/* The heaviest candidate comes first. A tie goes to the latest, so the search goes deep before
- * it goes wide. */
+/* The latest step of a dive comes first, and then the heaviest candidate. A tie goes to the latest,
+ * so the search goes deep before it goes wide. */
 static int
 compare_candidates (gconstpointer a, gconstpointer b, gpointer data)
 {
@@ -27,11 +31,13 @@ compare_candidates (gconstpointer a, gconstpointer b, gpointer data)
   guint first = GPOINTER_TO_UINT (a);
   guint second = GPOINTER_TO_UINT (b);
 
+  if (all[first].dive_step != all[second].dive_step)
+    return CG_COMPARE (all[second].dive_step, all[first].dive_step);
   return CG_COMPARE (all[second].weight, all[first].weight) ?: CG_COMPARE (second, first);
 }
 
 /* No row outweighs its parent, so the first hit that a best-first search meets is the heaviest. */
-void
+gboolean
 cg_paths_find_hit (CgRowSet *roots, const CgSearch *search, guint metric, CgIds *path,
                    GCancellable *cancellable)
 {
@@ -39,6 +45,7 @@ cg_paths_find_hit (CgRowSet *roots, const CgSearch *search, guint metric, CgIds 
   g_autoptr (GTree) queue = NULL;
   Candidates candidates = { 0 };
   guint32 best = CG_NONE;
+  guint dive_step = 0;
 
   path->len = 0;
   queue = g_tree_new_with_data (compare_candidates, &candidates);
@@ -46,17 +53,18 @@ cg_paths_find_hit (CgRowSet *roots, const CgSearch *search, guint metric, CgIds 
        rows = cg_row_set_expand (candidates.data[best].rows, candidates.data[best].row))
     {
       g_ptr_array_add (levels, rows);
+      dive_step += roots->is_estimated && levels->len > EXPANSIONS_BEFORE_DIVE;
       for (guint32 row = 0; row < rows->n; row++)
         if (cg_row_set_is_listed (rows, row)
             && (cg_search_hits (search, rows->functions[row])
                 || cg_search_is_below (search, rows, row)))
           {
             cg_vec_push (&candidates,
-                         (Candidate){ rows, row, best, cg_row_set_get_spans (rows, metric)[row] });
+                         (Candidate){ rows, row, best, cg_row_set_get_spans (rows, metric)[row],
+                                      dive_step });
             g_tree_insert (queue, GUINT_TO_POINTER (candidates.len - 1), NULL);
           }
-      if (candidates.len == 0 || g_tree_nnodes (queue) == 0
-          || (roots->is_estimated && levels->len > MAX_EXPANSIONS)
+      if (candidates.len == 0 || g_tree_nnodes (queue) == 0 || dive_step > EXPANSIONS_BEFORE_DIVE
           || g_cancellable_is_cancelled (cancellable))
         break;
 
@@ -71,9 +79,10 @@ cg_paths_find_hit (CgRowSet *roots, const CgSearch *search, guint metric, CgIds 
     }
   cg_ids_reverse (path);
   cg_vec_clear (&candidates);
+  return dive_step == 0;
 }
 
-void
+gboolean
 cg_paths_find_in_tree (CgRowSet *roots, CgFunctionId function, guint metric, CgIds *path,
                        GCancellable *cancellable)
 {
@@ -83,10 +92,10 @@ cg_paths_find_in_tree (CgRowSet *roots, CgFunctionId function, guint metric, CgI
   if (cg_row_set_find (roots, function) != CG_NONE)
     {
       cg_vec_push (path, function);
-      return;
+      return TRUE;
     }
   search = cg_search_new_for_function (roots->aggregate, function);
-  cg_paths_find_hit (roots, search, metric, path, cancellable);
+  return cg_paths_find_hit (roots, search, metric, path, cancellable);
 }
 
 /* Returns the caller through which most of @function's cost comes, or CG_NONE. It passes over those
@@ -114,8 +123,8 @@ find_heaviest_caller (CgAggregate *aggregate, CgSide side, CgFunctionId function
   return heaviest;
 }
 
-/* An estimated tree can have countless rows that outweigh a light function, and the search from its
- * roots then gives up. This goes the other way, from the function to ever outer callers. */
+/* A dive ends on whichever row it meets first. Going from the function to ever outer callers gives
+ * a far heavier path. */
 static void
 climb_callers (CgAggregate *aggregate, CgFunctionId function, guint metric, CgIds *path)
 {
@@ -124,8 +133,7 @@ climb_callers (CgAggregate *aggregate, CgFunctionId function, guint metric, CgId
                     : aggregate->n_sides - 1;
   g_autofree guint8 *is_taken = cg_bulk_new0 (guint8, aggregate->profile_set->functions.len);
 
-  if (!cg_aggregate_get_graph (aggregate, side)->is_present[function])
-    return;
+  path->len = 0;
   for (; function != CG_NONE;
        function = find_heaviest_caller (aggregate, side, function, metric, is_taken))
     {
@@ -250,9 +258,8 @@ cg_paths_find_stack (CgRowSet *top_down, CgFunctionId function, const CgIds *wit
   if (!cg_aggregate_has_stacks (aggregate))
     {
       cg_ids_assign (path, within);
-      if (!holds (path, function) || cg_row_set_find (top_down, path->data[0]) == CG_NONE)
-        cg_paths_find_in_tree (top_down, function, metric, path, cancellable);
-      if (path->len == 0)
+      if ((!holds (path, function) || cg_row_set_find (top_down, path->data[0]) == CG_NONE)
+          && !cg_paths_find_in_tree (top_down, function, metric, path, cancellable))
         climb_callers (top_down->aggregate, function, metric, path);
       extend_estimate (top_down, metric, path);
       return choice;

@@ -7,13 +7,14 @@
 #include "analysis/rows/cg-row-set.h"
 
 /* Finds the functions from a root to the heaviest row of @function. If @function is itself a
- * root, the path is that root alone, whatever it weighs. */
-void cg_paths_find_in_tree (CgRowSet *roots, CgFunctionId function, guint metric, CgIds *path,
-                            GCancellable *cancellable);
+ * root, the path is that root alone, whatever it weighs. Returns FALSE if an estimated tree was too
+ * large to search, and the path may therefore lead to a lighter row. */
+gboolean cg_paths_find_in_tree (CgRowSet *roots, CgFunctionId function, guint metric, CgIds *path,
+                                GCancellable *cancellable);
 
 /* The same for the heaviest row of any hit. */
-void cg_paths_find_hit (CgRowSet *roots, const CgSearch *search, guint metric, CgIds *path,
-                        GCancellable *cancellable);
+gboolean cg_paths_find_hit (CgRowSet *roots, const CgSearch *search, guint metric, CgIds *path,
+                            GCancellable *cancellable);
 
 typedef struct
 {
