@@ -71,6 +71,7 @@ static CgAggregate *
 roll_profile (guint32 seed, GArray *paths)
 {
   g_autoptr (GRand) dice = g_rand_new_with_seed (seed);
+  g_autoptr (CgProfile) profile = NULL;
   CgBuilder *builder = cg_builder_new ();
   guint metric = cg_builder_metric (builder, &(CgMetric){ "bytes", .unit = CG_UNIT_BYTES });
 
@@ -83,7 +84,8 @@ roll_profile (guint32 seed, GArray *paths)
       if (stack == paths->len)
         g_array_append_val (paths, path);
     }
-  return cg_test_merge (cg_test_finish (builder), NULL, NULL);
+  profile = cg_test_finish (builder);
+  return cg_test_merge (profile, NULL, NULL);
 }
 
 static void
