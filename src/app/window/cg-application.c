@@ -53,6 +53,19 @@ quit (GSimpleAction *action, GVariant *parameter, gpointer application)
     gtk_window_close (window->data);
 }
 
+/* libadwaita turns transitions off for 250 ms whenever it loads a style, also at the start. Turning
+ * them on again restyles every widget, just as the first profile appears. So this ends the pause
+ * while there is little to restyle. It does nothing if libadwaita has no such timer. */
+static void
+end_pause_of_transitions (void)
+{
+  GSource *timer = g_main_context_find_source_by_user_data (
+      NULL, adw_style_manager_get_for_display (gdk_display_get_default ()));
+
+  if (timer != NULL)
+    g_source_set_ready_time (timer, 0);
+}
+
 static void
 on_startup (GtkApplication *application)
 {
@@ -72,6 +85,7 @@ on_startup (GtkApplication *application)
   gtk_window_set_default_icon_name (CG_APP_ID);
   /* This adds icons and styles. Done later, it would have every widget look up its own again. */
   gtk_source_init ();
+  end_pause_of_transitions ();
 }
 
 AdwApplication *
