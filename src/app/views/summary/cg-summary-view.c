@@ -257,8 +257,8 @@ show_footnotes (CgSummaryView *self)
 }
 
 /* The page is made a part at a time, with a look at the user's input in between: the findings, each
- * list, then the notes. All of them come before the next frame, so the page is painted only once.
- */
+ * list, then the notes. They all come before the next frame, unless the notes still wait for their
+ * job. */
 static gboolean
 show_next_part (gpointer data)
 {
